@@ -1,0 +1,303 @@
+"""The `Reader` that parses: it fills a case's fields and remembers where each value stood."""
+
+from collections.abc import Sequence
+from itertools import cycle
+from typing import Any, NamedTuple, NoReturn
+
+import numpy as np
+
+from pipeline.errors import ProblemError
+from pipeline.kit.case import Case, Count, Reader
+from pipeline.kit.conversion import hole, is_hole
+from pipeline.kit.shapes import Shape, shapes_of
+from pipeline.kit.validation import broken_rules
+from pipeline.kit.walk import Fault, Stop, Walk
+from pipeline.reading.diagnostics import MOST_FAULTS
+from pipeline.reading.display import counted, singular
+from pipeline.reading.numbers import as_list
+from pipeline.reading.words import WordCursor
+
+_LARGE_COUNT = 100_000
+
+
+class Span(NamedTuple):
+    starts: Sequence[int]  # the position of the value, or of each item of the list
+    nested: Sequence["CaseReader"] = ()
+
+
+class CaseReader(Reader):
+    def __init__(self, schema: type[Case], walk: Walk) -> None:
+        self.schema = schema
+        self.shapes = shapes_of(schema)
+        self.fields: dict[str, Any] = {}
+        self.spans: dict[str, Span] = {}
+        self.start = walk.cursor.position
+        self._walk = walk
+        self._cursor = walk.cursor
+        self._line_start = self.start
+        self._line_names: tuple[str, ...] = ()
+        self._began_line = True
+
+    def values(self, *names: str, same_line: bool = False) -> Any:
+        kinds = tuple([self._shape(name, "values", 0).kinds[0] for name in names])
+        self._begin_line(same_line)
+        start, wanted = self._cursor.position, len(names)
+        if self._walk.by_lines and 0 < (left := self._cursor.left_on_line()) < wanted:
+            found = self._padded(self._take(left, kinds), wanted, kinds)
+            self._wrong_names(start, left, names)
+        else:
+            found = as_list(self._take(wanted, kinds))
+        for offset, value in enumerate(found):
+            self.fields[names[offset]] = value
+            self.spans[names[offset]] = Span((start + offset,))
+        if len(found) < wanted:
+            self._end_of_file(f"the file ends before {', '.join(names[len(found) :])}", start)
+        self._line_names += names
+        if float in kinds:
+            found = [float(v) if kind is float else v for v, kind in zip(found, kinds, strict=True)]
+        return found[0] if wanted == 1 else tuple(found)
+
+    def row(self, name: str, count: Count | None = None, *, same_line: bool = False) -> None:
+        shape, walk, cursor = self._shape(name, "row", 1), self._walk, self._cursor
+        self._begin_line(same_line)
+        start = cursor.position
+        has_line = not (same_line and cursor.at_line_start)
+        if count is None:
+            size = cursor.left_on_line() if has_line else 0
+        else:
+            size = self._count(count)
+        if walk.by_lines and walk.many_cases and size:
+            left = cursor.left_on_line() if has_line else 0
+            values = self._line_of(left, size, shape, "this line", count, singular(name))
+        else:
+            tokens = cursor.take(size)
+            values = walk.converted(tokens, shape.kinds)
+            if walk.many_cases and size and len(values) == size:
+                alone = self._began_line and has_line and tokens.ends.find(1) == size - 1
+                walk.note_step(alone)
+                if not alone:
+                    walk.note_layout(self._line_start, "this case" if same_line else "this row")
+        self._line_names = ()
+        self.fields[name] = values if shape.is_array else as_list(values)
+        self.spans[name] = Span(range(start, start + len(values)))
+        self._require(len(values), size, name, count, start)
+
+    def rows(self, name: str, count: Count | None = None, width: Count | None = None) -> None:
+        shape, walk, cursor = self._shape(name, "rows", 1, 2), self._walk, self._cursor
+        is_table = shape.depth == 2 or (shape.is_array and width is not None)
+        if width is None and is_table and not shape.is_tuple:
+            raise ProblemError(f"reader.rows({name!r}) needs a width")
+        self._begin_line(same_line=False)
+        start = cursor.position
+        size = None if count is None else self._count(count)
+        walk.open_ended |= size is None
+        if shape.nested:
+            self._nested_rows(name, shape.nested, size)
+        else:
+            columns = len(shape.kinds) if width is None else self._count(width)
+            if size is None or (walk.by_lines and not self._rows_fit(size, columns)):
+                values, starts = self._row_by_row(name, shape, size, columns, width)
+            else:
+                values, starts = self._all_rows(name, shape, size, columns)
+            self.fields[name] = _table(values, len(starts), columns if is_table else None, shape)
+            self.spans[name] = Span(starts)
+        self._require(len(self.fields[name]), size or 0, name, count, start)
+
+    def line(self, name: str, *, same_line: bool = False, keep_blank: bool = False) -> str:
+        self._shape(name, "line", 0)
+        cursor = self._words(name)
+        start = cursor.position
+        if same_line and cursor.at_line_start:
+            text, start = b"", start - 1
+        elif (found := cursor.take_line(keep_blank)) is not None:
+            text = found
+        else:
+            self._end_of_file(f"the file ends before {name}", start)
+        self._line_names = ()
+        self.fields[name] = text.decode()
+        self.spans[name] = Span((start,))
+        return text.decode()
+
+    def lines(self, name: str, count: Count | None = None, *, keep_blank: bool = False) -> None:
+        self._shape(name, "lines", 1)
+        cursor = self._words(name)
+        start = cursor.position
+        size = None if count is None else self._count(count)
+        self._walk.open_ended |= size is None
+        found = self.fields[name] = list[str]()
+        while self._wants_more(len(found), size):
+            if (text := cursor.take_line(keep_blank)) is None:
+                break
+            found.append(text.decode())
+        self._line_names = ()
+        self.spans[name] = Span(range(start, cursor.position))
+        self._require(len(found), size or 0, name, count, start)
+
+    def _all_rows(self, name: str, shape: Shape, size: int, columns: int) -> tuple[Any, range]:
+        walk, start = self._walk, self._cursor.position
+        tokens = self._cursor.take(size * columns)
+        whole = len(tokens.ends) // columns if columns else size
+        if columns and whole:
+            expected = (bytes(columns - 1) + b"\1") * whole
+            if self._began_line and tokens.ends.startswith(expected):
+                walk.note_step(True, whole)
+            else:
+                seen = np.frombuffer(tokens.ends, np.uint8)[: len(expected)]
+                differs = seen != np.frombuffer(expected, np.uint8)
+                first = int(differs.argmax()) // columns if self._began_line else 0
+                walk.note_layout(start + first * columns, f"{singular(name)} {first + 1}")
+                walk.note_step(False)
+                walk.regained_step |= not differs[-columns:].any() and whole > first + 1
+        starts = range(start, start + whole * columns, columns) if columns else range(whole)
+        return walk.converted(tokens, shape.kinds), starts
+
+    def _rows_fit(self, size: int, columns: int) -> bool:
+        """Whether a reading by lines can take all these rows at once."""
+        if not size or not columns:
+            return True
+        ends = self._cursor.ahead(size * columns).ends
+        if len(ends) < size * columns or ends != (bytes(columns - 1) + b"\1") * size:
+            return False
+        return len(self._cursor.ahead(size * columns + 1).ends) > len(ends)
+
+    def _row_by_row(
+        self, name: str, shape: Shape, size: int | None, columns: int, width: Count | None
+    ) -> tuple[list[Any], list[int]]:
+        walk, cursor = self._walk, self._cursor
+        values: list[Any] = []
+        starts: list[int] = []
+        while (left := cursor.left_on_line()) and self._wants_more(len(starts), size):
+            start, subject = cursor.position, f"{singular(name)} {len(starts) + 1}"
+            if not walk.by_lines:
+                if left != columns:
+                    walk.note_step(False)
+                row = as_list(self._take(columns, shape.kinds))
+                if len(row) < columns:
+                    self._end_of_file(f"the file ends inside {subject}", start)
+                if left != columns:
+                    walk.note_layout(start, subject)
+            elif walk.at_terminator() and len(cursor.peek(left + 1)) == len(walk.terminator):
+                walk.met_terminator = True
+                break
+            else:
+                row = self._line_of(left, columns, shape, subject, width, walk.noun)
+            values += row
+            starts.append(start)
+        return values, starts
+
+    def _nested_rows(self, name: str, schema: type[Case], size: int | None) -> None:
+        items = self.fields[name] = list[dict[str, Any]]()
+        starts: list[int] = []
+        readers: list[CaseReader] = []
+        self.spans[name] = Span(starts, readers)
+        while self._wants_more(len(items), size) and self._cursor.peek(1):
+            reader = CaseReader(schema, self._walk)
+            items.append(reader.fields)
+            starts.append(reader.start)
+            readers.append(reader)
+            schema.read(reader)
+
+    def _line_of(
+        self, left: int, size: int, shape: Shape, subject: str, count: Count | None, noun: str
+    ) -> list[Any]:
+        """The rest of this line as `size` values, however many it has."""
+        walk, start = self._walk, self._cursor.position
+        values = as_list(self._take(min(left, size), shape.kinds))
+        if left == size:
+            walk.note_step(True)
+            return values
+        self._take(left - len(values), shape.kinds[-1:])
+        rule = f"{count} is {size}" if isinstance(count, str) else f"it must have {size}"
+        message = f"{subject} has {counted(left, noun)}, but {rule}"
+        lacking = range(start, start + left) if left < size else range(0)
+        at = start + size if left > size else start if left else start - 1
+        walk.misfit(Fault(at, "wrong-count", message, lacking=lacking))
+        if walk.misfit_lines > MOST_FAULTS or size > _LARGE_COUNT:
+            raise Stop
+        return self._padded(values, size, shape.kinds)
+
+    def _begin_line(self, same_line: bool) -> None:
+        if same_line:
+            return
+        walk, cursor, names = self._walk, self._cursor, self._line_names
+        if len(names) > 1 and not cursor.at_line_start:
+            walk.note_step(False)
+            if walk.by_lines:
+                extra = len(cursor.take(cursor.left_on_line()).ends)
+                self._wrong_names(self._line_start, len(names) + extra, names)
+        self._line_start, self._line_names = cursor.position, ()
+        self._began_line = cursor.at_line_start
+
+    def _wrong_names(self, start: int, found: int, names: tuple[str, ...]) -> None:
+        message = f"this line has {counted(found, self._walk.noun)}, but must be {' '.join(names)}"
+        hint = "if it belongs to the case above, check that case's count" if self.start else None
+        self._walk.misfit(Fault(start, "wrong-count", message, hint))
+        if self.start:
+            raise Stop
+
+    def _take(self, count: int, kinds: tuple[type, ...]) -> Any:
+        return self._walk.converted(self._cursor.take(count), kinds)
+
+    def _padded(self, values: Any, size: int, kinds: tuple[type, ...]) -> list[Any]:
+        start = self._cursor.position
+        holes = [hole(start + at, kind) for at, kind in zip(range(size), cycle(kinds))]
+        return [*as_list(values), *holes[len(values) :]]
+
+    def _wants_more(self, found: int, size: int | None) -> bool:
+        return bool(self._cursor.peek(1)) if size is None else found < size
+
+    def _count(self, count: Count) -> int:
+        if isinstance(count, str) and not isinstance(self.fields.get(count), int):
+            raise ProblemError(f"{count!r} is used as a count, but no such integer was read")
+        size: int = self.fields[count] if isinstance(count, str) else count
+        if not 0 < size < _LARGE_COUNT:
+            # An absurd count must not drag the rest of the file into memory.
+            if is_hole(size) or broken_rules(self.schema, self.fields):
+                raise Stop
+            if size < 0:
+                message = f"{count if isinstance(count, str) else 'a count'} is {size}"
+                fault = Fault(
+                    self._line_start, "out-of-bounds", f"{message}, but must be at least 0"
+                )
+                self._walk.faults.append(fault)
+                raise Stop
+        return size
+
+    def _require(self, found: int, size: int, name: str, count: Count | None, start: int) -> None:
+        if found < size:
+            rule = f"{count} is {size}" if isinstance(count, str) else f"there must be {size}"
+            what = "the closing line comes" if self._walk.met_terminator else "the file ends"
+            missing = f"{size - found} {'is' if size - found == 1 else 'are'} missing"
+            message = f"{what} after {counted(found, singular(name))}, but {rule}: {missing}"
+            self._end_of_file(message, start)
+
+    def _end_of_file(self, message: str, start: int) -> NoReturn:
+        if self._walk.met_terminator:
+            self._cursor.take(1)
+        stop = self._cursor.position
+        last = stop - 1 if stop > self.start else None
+        self._walk.faults.append(Fault(last, "too-few-values", message, lacking=range(start, stop)))
+        raise Stop
+
+    def _shape(self, name: str, method: str, *depths: int) -> Shape:
+        shape = self.shapes.get(name)
+        if shape is None:
+            raise ProblemError(f"{self.schema.__name__} has no field {name!r} to read")
+        if shape.depth not in depths:
+            raise ProblemError(f"reader.{method} cannot read {self.schema.__name__}.{name}'s type")
+        return shape
+
+    def _words(self, name: str) -> WordCursor:
+        if not isinstance(self._cursor, WordCursor):
+            raise ProblemError(f"{self.schema.__name__}.{name} must be a str to hold a line")
+        self._walk.reads_lines = True
+        return self._cursor
+
+
+def _table(values: Any, rows: int, columns: int | None, shape: Shape) -> Any:
+    if columns is None:
+        return values if shape.is_array else as_list(values)
+    if shape.is_array and isinstance(values, np.ndarray):
+        return values[: rows * columns].reshape(rows, columns)
+    flat = as_list(values)
+    return [flat[row * columns : (row + 1) * columns] for row in range(rows)]

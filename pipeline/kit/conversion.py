@@ -1,0 +1,59 @@
+"""One token as the kind of value that its field holds."""
+
+import re
+from typing import Any, NamedTuple
+
+INTEGER = re.compile(rb"[-+]?\d+")
+DECIMAL = re.compile(rb"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d{1,4})?")
+MOST_DIGITS = 4000  # int() refuses a little more
+UNREADABLE = ("not-an-integer", "not-a-number", "ambiguous-comma")
+_COMMA = re.compile(rb"[-+]?[\d.]*\d,\d[\d,.]*")
+_HOLE = 1 << 62
+
+
+class Unreadable(NamedTuple):
+    code: str
+    complaint: str
+    hint: str | None = None
+
+
+def convert(token: int | bytes, kind: type) -> int | str | Unreadable:
+    """Decimals stay text until pydantic reads them, so that `2.50` is written back as it came."""
+    if isinstance(token, int):
+        return token
+    if kind is str:
+        return token.decode()
+    if INTEGER.fullmatch(token):
+        digits = token.lstrip(b"+-").lstrip(b"0") or b"0"
+        if len(digits) > MOST_DIGITS:
+            return Unreadable("out-of-bounds", f"has {len(digits)} digits: it is out of bounds")
+        return -int(digits) if token.startswith(b"-") else int(digits)
+    if _COMMA.fullmatch(token):
+        hint = "write decimals with a point" if kind is float else "write integers with no comma"
+        complaint = "could be a decimal, a number with a thousands mark, or two numbers"
+        return Unreadable("ambiguous-comma", complaint, f"{hint}, and put spaces between numbers")
+    if kind is float:
+        is_decimal = DECIMAL.fullmatch(token)
+        return token.decode() if is_decimal else Unreadable("not-a-number", "is not a number")
+    return Unreadable("not-an-integer", "is not an integer", _integer_hint(token))
+
+
+def hole(position: int, kind: type) -> int | str:
+    """Stands in for a missing or unreadable value, so that the others can still be validated."""
+    return f"\0{position}" if kind is str else _HOLE + position
+
+
+def is_hole(value: Any) -> bool:
+    if isinstance(value, list | tuple):
+        return any(map(is_hole, value))
+    if isinstance(value, str):
+        return value.startswith("\0")
+    return isinstance(value, dict) or (value is not None and _HOLE <= value < _HOLE + (1 << 40))
+
+
+def _integer_hint(token: bytes) -> str | None:
+    if DECIMAL.fullmatch(token):
+        return "write whole numbers with no decimal point, thousands mark or exponent"
+    if INTEGER.fullmatch(token.translate(bytes.maketrans(b"OoIl", b"0011"))):
+        return "a letter may have been typed for the digit 0 or 1"
+    return None

@@ -1,0 +1,219 @@
+"""Reads a whole input as a problem's cases, or says what is wrong with it."""
+
+from collections.abc import Iterator
+from enum import IntEnum
+from typing import Any, NamedTuple, NoReturn
+
+from pipeline.errors import ProblemError
+from pipeline.kit.case import Case
+from pipeline.kit.case_reader import CaseReader
+from pipeline.kit.conversion import UNREADABLE, convert
+from pipeline.kit.explaining import explain
+from pipeline.kit.problem import ClosedBy, Counted, OneCase, Problem, UntilEnd, failure_of
+from pipeline.kit.shapes import kinds_in
+from pipeline.kit.validation import broken_rules
+from pipeline.kit.walk import Fault, Stop, Walk
+from pipeline.reading.cursor import Cursor
+from pipeline.reading.diagnostics import MOST_FAULTS, Diagnostic, Rejected, error, warning
+from pipeline.reading.filetypes import binary_kind
+from pipeline.reading.numbers import NumberCursor
+from pipeline.reading.source import Source
+from pipeline.reading.words import WordCursor
+
+
+class Parsed(NamedTuple):
+    case: Case
+    fields: dict[str, Any]  # as they were written, before pydantic converted them
+
+
+class _Reach(IntEnum):
+    STOPPED = 0
+    LAST_CASE = 1
+    END = 2
+
+
+class Parser:
+    """Iterate over it for the cases. An invalid input raises `Rejected`, maybe after some."""
+
+    def __init__(self, problem: Problem[Any], source: Source, by_lines: bool = False) -> None:
+        self._problem = problem
+        self._source = source
+        self._errors: list[Diagnostic] = []
+        self._reach = _Reach.STOPPED
+        self.count = 0
+        kinds, framing = kinds_in(problem.schema), problem.cases
+        terminator = framing.terminator.encode().split() if isinstance(framing, ClosedBy) else []
+        self._cursor: Cursor
+        self._cursor = WordCursor(source) if str in kinds else NumberCursor(source, float in kinds)
+        self._walk = Walk(
+            self._cursor,
+            by_lines,
+            many_cases=not isinstance(framing, OneCase),
+            terminator=terminator,
+            noun="value" if str in kinds else "number",
+        )
+
+    def __iter__(self) -> Iterator[Parsed]:
+        if kind := binary_kind(self._source):
+            hint = "save it as plain text"
+            raise Rejected([error("not-text", f"the file is {kind}, not text", hint=hint)])
+        yield from self._cases()
+        if self._errors:
+            raise Rejected(_without_echoes(self._likeliest_errors())[:MOST_FAULTS])
+
+    @property
+    def warnings(self) -> list[Diagnostic]:
+        return sorted(self._cursor.warnings.values(), key=lambda each: each.line or 0)
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether nothing that a writer might still append could give another valid input."""
+        if isinstance(self._problem.cases, UntilEnd) or self._walk.open_ended:
+            return False
+        return isinstance(self._problem.cases, ClosedBy) or self._cursor.ends_cleanly
+
+    @property
+    def reads_lines(self) -> bool:
+        return self._walk.reads_lines
+
+    def _cases(self) -> Iterator[Parsed]:
+        try:
+            if not self._cursor.peek(1):
+                titled = "title" in self._cursor.warnings
+                self._stop(
+                    None, "empty", "the file has no numbers" if titled else "the file is empty"
+                )
+            for _ in self._case_starts():
+                self.count += 1
+                parsed = self._read_case()
+                if parsed and not self._errors:
+                    yield parsed
+            self._check_end()
+        except Stop:
+            pass
+
+    def _case_starts(self) -> Iterator[None]:
+        cursor, walk = self._cursor, self._walk
+        match self._problem.cases:
+            case OneCase():
+                yield
+            case UntilEnd():
+                while cursor.peek(1):
+                    yield
+            case Counted(at_most):
+                count = convert(cursor.peek(1)[0], int)
+                cursor.take(1)
+                if not isinstance(count, int) or not 1 <= count <= at_most:
+                    self._stop(0, "out-of-bounds", f"the number of cases must be 1 to {at_most}")
+                for done in range(count):
+                    if not cursor.peek(1):
+                        message = f"the file ends after {done} of its {count} cases"
+                        self._stop(None, "too-few-values", message)
+                    yield
+            case ClosedBy(terminator):
+                while not walk.at_terminator():
+                    rest = cursor.peek(len(walk.terminator))
+                    if len(rest) < len(walk.terminator) and not any(convert(t, int) for t in rest):
+                        self._reach = _Reach.LAST_CASE
+                        message = (
+                            f"the closing {terminator} is {'cut short' if rest else 'missing'}"
+                        )
+                        hint = f"end the file with the line {terminator}"
+                        self._stop(None, "no-terminator", message, hint)
+                    yield
+                cursor.take(len(walk.terminator))
+                if not self.count:
+                    message = f"there is only the closing {terminator}, so the answer is empty"
+                    cursor.warnings["no-cases"] = warning("no-cases", message)
+
+    def _read_case(self) -> Parsed | None:
+        schema, walk = self._problem.schema, self._walk
+        self._cursor.forget()
+        walk.faults, walk.case_in_step = [], True
+        reader = CaseReader(schema, walk)
+        crash: BaseException | None = None
+        is_complete = False
+        try:
+            schema.read(reader)
+            is_complete = True
+            if self._cursor.position == reader.start:
+                raise ProblemError(f"{schema.__name__}.read reads nothing")
+            if not walk.faults:
+                return Parsed(schema.model_validate(reader.fields), reader.fields)
+        except Stop:
+            pass
+        except (Rejected, OSError):
+            raise
+        except (Exception, SystemExit) as cause:
+            crash = cause
+
+        broken = broken_rules(schema, reader.fields)
+        if not broken and not walk.faults:
+            raise failure_of(self._problem.name, crash or ProblemError("the reader stopped"))
+        # A count that breaks a rule makes all that was read with it doubtful.
+        counts = [rule for rule in broken if len(rule["loc"]) == 1 and type(rule["input"]) is int]
+        if counts and not walk.by_lines and not (is_complete and walk.case_in_step):
+            broken, is_complete = counts, False
+            walk.faults = [each for each in walk.faults if each.code != "too-few-values"]
+        faults = explain(reader, broken, walk.faults)[: MOST_FAULTS - len(self._errors)]
+        case = self.count if walk.many_cases else None
+        self._errors += [walk.diagnostic(fault, case) for fault in faults]
+        if walk.met_terminator:
+            self._reach = _Reach.END
+        if (
+            not is_complete
+            or (counts and not walk.case_in_step)
+            or len(self._errors) >= MOST_FAULTS
+        ):
+            raise Stop
+        return None
+
+    def _check_end(self) -> None:
+        self._reach = _Reach.END
+        if self._cursor.take(1).ends:
+            self._reach = _Reach.LAST_CASE
+            framing = self._problem.cases
+            if isinstance(framing, ClosedBy):
+                message = f"data follows the closing {framing.terminator}"
+                hint = "if two files were joined, keep only the last closing line"
+            else:
+                message, hint = "data follows the end of the input", "check the counts above it"
+            self._stop(self._cursor.position - 1, "trailing-data", message, hint)
+
+    def _stop(self, at: int | None, code: str, message: str, hint: str | None = None) -> NoReturn:
+        self._errors.append(self._walk.diagnostic(Fault(at, code, message, hint), None))
+        raise Stop
+
+    def _likeliest_errors(self) -> list[Diagnostic]:
+        """Blame the line that lacks a number, rather than its echo many lines later."""
+        if self._reach == _Reach.END and not self._walk.lost_step:
+            return self._errors
+        lines = Parser(self._problem, self._source, by_lines=True)
+        for _ in lines._cases():
+            pass
+        seen = lines._walk
+        if seen.met_terminator and seen.fitting_lines >= seen.misfit_lines:
+            return lines._errors
+        if not seen.misfit_lines:
+            return self._errors
+        if lines._reach < _Reach.END and seen.fitting_lines < seen.misfit_lines:
+            return self._errors
+        if lines._reach > _Reach.STOPPED or len(lines._errors) >= MOST_FAULTS:
+            is_better = (lines._reach, -len(lines._errors)) > (self._reach, -len(self._errors))
+            is_better |= len(lines._errors) >= MOST_FAULTS and not self._reach
+            return lines._errors if is_better else self._errors
+        if self._reach > _Reach.STOPPED or self._walk.regained_step:
+            return self._errors
+        codes = [each.code in ("wrong-count", "lost-spaces") for each in lines._errors]
+        return lines._errors[: codes.index(True) + 1] if any(codes) else self._errors
+
+
+def _without_echoes(errors: list[Diagnostic]) -> list[Diagnostic]:
+    """A token that could not be read may stand for any number of values."""
+    lines = {each.line for each in errors if each.code in UNREADABLE}
+    return [
+        each
+        for each in errors
+        if not (lines and each.code in ("too-few-values", "trailing-data"))
+        and not (each.code == "wrong-count" and each.line in lines)
+    ]

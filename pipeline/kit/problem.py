@@ -1,0 +1,109 @@
+"""`Problem`: all that the pipeline knows about one exercise."""
+
+import traceback
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from pydantic import ValidationError
+
+from pipeline.errors import ProblemError
+from pipeline.kit.answer import Answer
+from pipeline.kit.case import Case
+
+CaseT = TypeVar("CaseT", bound=Case)
+
+
+@dataclass(frozen=True)
+class OneCase:
+    """The input is a single case."""
+
+
+@dataclass(frozen=True)
+class UntilEnd:
+    """Cases follow one another to the end of the file."""
+
+
+@dataclass(frozen=True)
+class ClosedBy:
+    """Cases follow one another up to a terminator, such as `0 0 0`."""
+
+    terminator: str
+
+
+@dataclass(frozen=True)
+class Counted:
+    """The first value says how many cases follow."""
+
+    at_most: int
+
+
+class Sample(NamedTuple):
+    input: str
+    output: str
+
+
+class Problem(ABC, Generic[CaseT]):
+    """Subclass it, with the statement as the docstring."""
+
+    name: str
+    """Letters only. A file with this word in its name belongs to the problem."""
+    aliases: Sequence[str] = ()
+    schema: type[CaseT]
+    cases: OneCase | UntilEnd | ClosedBy | Counted = OneCase()
+    samples: Sequence[Sample] = ()
+    heading: str = ""
+    """A line above each case's answer, in which `{}` is the case's number."""
+    blank_line_between_cases: bool = False
+    tolerance: float | None = None
+    """The absolute or relative error that is allowed in a decimal answer."""
+
+    @abstractmethod
+    def solve(self, case: CaseT) -> object:
+        """Return the answer's line, or return or yield its lines. Each is written as by `print`.
+
+        `bytes` are written as they are, line ends included.
+        """
+
+    def generate(self, random: Random) -> Iterable[tuple[str, CaseT | Sequence[CaseT]]]:
+        """Yield each test's name and its case or cases. The samples are added for you."""
+        return ()
+
+    def check(self, case: CaseT, answer: Answer) -> str | None:
+        """Define it where several answers are right: read one, and return why it is wrong."""
+        raise NotImplementedError
+
+    def answer_size(self, case: CaseT) -> int:
+        """Define it where answers can be huge: the bytes that `solve` will write."""
+        raise NotImplementedError
+
+
+def defines(problem: Problem[Any], method: str) -> bool:
+    return getattr(type(problem), method) is not getattr(Problem, method)
+
+
+def failure_of(problem_name: str, cause: BaseException) -> ProblemError:
+    """An exception from a problem's code, with the line of the author's that raised it."""
+    if isinstance(cause, ProblemError):
+        return cause
+    what = f"{type(cause).__name__}: {cause}"
+    if isinstance(cause, ValidationError):
+        first = cause.errors()[0]
+        what = f"invalid {cause.title}: {'.'.join(map(str, first['loc']))}: {first['msg']}"
+    if isinstance(cause, SyntaxError):
+        return ProblemError(f"{cause.filename}:{cause.lineno}: SyntaxError: {cause.msg}")
+    frames = traceback.extract_tb(cause.__traceback__)
+    theirs = [frame.filename for frame in frames if not _is_machinery(frame.filename)]
+    if not theirs:
+        return ProblemError(f"problem {problem_name}: {what}")
+    line = [frame.lineno for frame in frames if frame.filename == theirs[0]][-1]
+    return ProblemError(f"{theirs[0]}:{line}: {what}")
+
+
+def _is_machinery(file: str) -> bool:
+    path = Path(file)
+    ours = path.is_relative_to(Path(__file__).parents[1])
+    return ours or file.startswith("<") or "pydantic" in path.parts

@@ -1,0 +1,80 @@
+"""What the annotations of a schema say about the tokens of each field."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import cache
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
+
+import numpy as np
+
+from pipeline.errors import ProblemError
+from pipeline.kit.case import Case
+from pipeline.kit.rules import RELATIONS, Rule
+
+
+@dataclass(frozen=True)
+class Shape:
+    kinds: tuple[type, ...]  # int, float or str: one for each column of a tuple, or else one
+    depth: int = 0  # 0 for a value, 1 for a list, 2 for a table
+    is_array: bool = False
+    is_tuple: bool = False
+    columns: tuple[str, ...] = ()  # of a NamedTuple
+    nested: type[Case] | None = None
+
+
+@cache
+def shapes_of(schema: type[Case]) -> dict[str, Shape]:
+    schema.model_rebuild()
+    shapes: dict[str, Shape] = {}
+    for name, field in schema.model_fields.items():
+        where = f"{schema.__name__}.{name}"
+        for bound in _named_bounds([field.annotation, *field.metadata]):
+            if bound not in shapes:
+                raise ProblemError(f"a Rule of {where} names {bound!r}, not an earlier field")
+        shapes[name] = _shape(field.annotation, where)
+    return shapes
+
+
+@cache
+def kinds_in(schema: type[Case]) -> frozenset[type]:
+    return frozenset(kind for shape in shapes_of(schema).values() for kind in shape.kinds)
+
+
+def _shape(annotation: Any, where: str) -> Shape:
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        return _shape(arguments[0], where)
+    if origin in (Union, UnionType) and len(arguments) == 2 and NoneType in arguments:
+        return _shape(next(each for each in arguments if each is not NoneType), where)
+    if origin is Literal:
+        return _shape(type(arguments[0]), where)
+    if annotation in (int, float, str, Decimal):
+        return Shape((float if annotation is Decimal else annotation,))
+    if np.ndarray in (origin, getattr(origin, "__value__", origin)) or "NDArray" in str(origin):
+        return Shape((int,), depth=1, is_array=True)
+    if origin is list:
+        item = _shape(arguments[0], where)
+        return replace(item, depth=item.depth + 1)
+    if origin is None and isinstance(annotation, type) and issubclass(annotation, Case):
+        return Shape(tuple(kinds_in(annotation)), nested=annotation)
+    columns = getattr(annotation, "_fields", ())
+    if columns or (origin is tuple and ... not in arguments):
+        items = get_type_hints(annotation).values() if columns else arguments
+        kinds = tuple(_shape(item, where).kinds[0] for item in items)
+        return Shape(kinds, depth=1, is_tuple=True, columns=columns)
+    raise ProblemError(
+        f"{where} cannot be read: use int, float, Decimal, str or Literal,"
+        " or a list of these, of tuples, of lists or of cases"
+    )
+
+
+def _named_bounds(annotations: list[Any]) -> Iterator[str]:
+    for each in annotations:
+        if isinstance(each, Rule):
+            yield from (name for key in RELATIONS if isinstance(name := getattr(each, key), str))
+        elif hasattr(each, "_fields"):
+            yield from _named_bounds(list(get_type_hints(each, include_extras=True).values()))
+        else:
+            yield from _named_bounds(list(get_args(each)))

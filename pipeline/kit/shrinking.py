@@ -1,0 +1,150 @@
+"""Makes a failing input small. Every candidate is written and parsed again, so it stays valid."""
+
+import time
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import Any
+
+from pipeline.errors import ProblemError
+from pipeline.kit.parser import Parser
+from pipeline.kit.problem import Problem
+from pipeline.kit.writer import write
+from pipeline.reading.diagnostics import Rejected
+from pipeline.reading.source import Source
+
+_Path = tuple[int | str, ...]
+_Edit = tuple[Any, int]  # the edited cases, and where lists lose what a lowered count leaves over
+_FEW = 200  # values; with more, editing them one by one is a waste of the budget
+
+
+def shrink(
+    problem: Problem[Any], text: bytes, fails: Callable[[bytes], bool], seconds: float
+) -> bytes:
+    """The smallest input found in `seconds` on which `fails` is still true."""
+    deadline = time.monotonic() + seconds
+    cases = _parsed(problem, text)
+    tried = {hash(text)}
+
+    def improves(edits: Iterator[_Edit]) -> bool:
+        nonlocal text, cases
+        for edited, cut_at in edits:
+            if time.monotonic() > deadline:
+                break
+            try:
+                candidate = write(problem, edited, cut_at)
+            except Exception:  # the author's `read` met a value that the schema would refuse
+                continue
+            if (len(candidate), candidate) >= (len(text), text) or hash(candidate) in tried:
+                continue
+            tried.add(hash(candidate))
+            parsed = _parsed(problem, candidate)
+            if parsed and write(problem, parsed) == candidate and fails(candidate):
+                text, cases = candidate, parsed
+                return True
+        return False
+
+    passes = (_fewer_cases, _lower_counts, _fewer_items, _renumbered, _simpler_values)
+    while any(improves(edits(cases)) for edits in passes):
+        pass
+    return text
+
+
+def _parsed(problem: Problem[Any], text: bytes) -> list[Any]:
+    try:
+        return [_plain(parsed.fields) for parsed in Parser(problem, Source(text))]
+    except (Rejected, ProblemError):
+        return []
+
+
+def _fewer_cases(cases: list[Any]) -> Iterator[_Edit]:
+    for fewer in _without_a_run(cases):
+        yield fewer, 0
+
+
+def _lower_counts(cases: list[Any]) -> Iterator[_Edit]:
+    for path, value in _fields(cases, ()):
+        if isinstance(value, int):
+            for lower in _lower(value):
+                step = max(1, abs(value - lower), value // _FEW)
+                for cut_at in dict.fromkeys([abs(lower), *range(0, min(lower, _FEW * step), step)]):
+                    yield _with(cases, path, lower), cut_at
+
+
+def _fewer_items(cases: list[Any]) -> Iterator[_Edit]:
+    """For lists that have no count."""
+    for path, value in _fields(cases, ()):
+        if isinstance(value, list):
+            for fewer in islice(_without_a_run(value), 40):
+                yield _with(cases, path, fewer), 0
+
+
+def _renumbered(cases: list[Any]) -> Iterator[_Edit]:
+    """The same order with the smallest numbers, which lets a bound on them come down."""
+    for path, value in _fields(cases, ()):
+        if isinstance(value, list):
+            numbers = sorted({leaf for _, leaf in _leaves(value, ()) if isinstance(leaf, int)})
+            ranks = {number: rank for rank, number in enumerate(numbers, 1)}
+            yield _with(cases, path, _mapped(value, ranks)), 0
+
+
+def _simpler_values(cases: list[Any]) -> Iterator[_Edit]:
+    leaves = list(islice(_leaves(cases, ()), _FEW + 1))
+    for path, value in leaves if len(leaves) <= _FEW else ():
+        if isinstance(value, int):
+            simpler: list[Any] = list(_lower(value))
+        else:
+            simpler = ["0", "1", "a", *("".join(rest) for rest in _without_a_run(list(value)))]
+        for each in simpler:
+            yield _with(cases, path, each), 0
+
+
+def _lower(value: int) -> Iterator[int]:
+    sign, size = (-1 if value < 0 else 1), abs(value)
+    yield from (small for small in (0, 1, 2, 3) if small < size or value < 0)
+    gap = size // 2
+    while gap:
+        yield sign * (size - gap)
+        gap //= 2
+
+
+def _without_a_run(items: list[Any]) -> Iterator[list[Any]]:
+    run = len(items) // 2
+    while run:
+        for start in range(0, len(items), run):
+            yield items[:start] + items[start + run :]
+        run //= 2
+
+
+def _fields(value: Any, path: _Path) -> Iterator[tuple[_Path, Any]]:
+    """Every field of every case, nested ones included."""
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        for index, case in enumerate(value):
+            for name, field in case.items():
+                yield (*path, index, name), field
+                yield from _fields(field, (*path, index, name))
+
+
+def _leaves(value: Any, path: _Path) -> Iterator[tuple[_Path, Any]]:
+    if not isinstance(value, list | dict):
+        yield path, value
+        return
+    for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+        yield from _leaves(item, (*path, key))
+
+
+def _with(value: Any, path: _Path, new: Any) -> Any:
+    if not path:
+        return new
+    copy = value.copy()
+    copy[path[0]] = _with(value[path[0]], path[1:], new)
+    return copy
+
+
+def _mapped(value: Any, ranks: dict[int, int]) -> Any:
+    if isinstance(value, list):
+        return [_mapped(item, ranks) for item in value]
+    return ranks[value] if isinstance(value, int) else value
+
+
+def _plain(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: v.tolist() if hasattr(v, "tolist") else v for name, v in fields.items()}

@@ -1,0 +1,172 @@
+"""Validating, solving and generating: what every command does with a problem."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+from random import Random
+from tempfile import SpooledTemporaryFile
+from typing import Any
+
+from pipeline.errors import ProblemError
+from pipeline.kit.case import Case
+from pipeline.kit.parser import Parser
+from pipeline.kit.problem import OneCase, Problem, defines, failure_of
+from pipeline.kit.shapes import kinds_in
+from pipeline.kit.writer import write
+from pipeline.reading.diagnostics import MOST_FAULTS, Diagnostic, Rejected, error, render
+from pipeline.reading.display import byte_size
+from pipeline.reading.source import BLOCK_SIZE, Source
+
+_KEEP_CASES_UP_TO = 256 * 1024  # bytes of input; a larger one is read again rather than held
+_SPOOL_IN_MEMORY = 8 << 20
+
+
+@dataclass
+class Valid:
+    """An input that passed every rule."""
+
+    problem: Problem[Any]
+    source: Source
+    count: int
+    warnings: list[Diagnostic]
+    is_whole: bool
+    answer_size: int | None
+    _kept: list[Case] | None
+
+    def cases(self) -> Iterable[Case]:
+        if self._kept is not None:
+            return self._kept
+        return (parsed.case for parsed in Parser(self.problem, self.source))
+
+    def answer(self, limit: int) -> Iterator[bytes]:
+        """Raises `Rejected` for an answer above `limit`: at once, if its size is known."""
+        if self.answer_size is not None and self.answer_size > limit:
+            raise _too_large(f"would be {byte_size(self.answer_size)}", limit)
+        return _answer(self.problem, self.cases(), limit)
+
+
+def validate(problem: Problem[Any], source: Source) -> Valid:
+    parser = Parser(problem, source)
+    kept: list[Case] | None = [] if source.size <= _KEEP_CASES_UP_TO else None
+    size = 0 if defines(problem, "answer_size") else None
+    for case, _ in parser:
+        if kept is not None:
+            kept.append(case)
+        if size is not None:
+            size += len(_preamble(problem, parser.count)) + problem.answer_size(case)
+    return Valid(problem, source, parser.count, parser.warnings, parser.is_whole, size, kept)
+
+
+def diagnose(problem: Problem[Any], source: Source, strict: bool) -> list[Diagnostic]:
+    """All that there is to say about an input. It is valid if none of it is an error."""
+    from pipeline.reading.strict import irregularities
+
+    parser = Parser(problem, source)
+    try:
+        for _ in parser:
+            pass
+    except Rejected as rejected:
+        return list(rejected.diagnostics)
+    if not strict:
+        return parser.warnings
+    found = [each.model_copy(update={"severity": "error"}) for each in parser.warnings]
+    found += irregularities(source, str in kinds_in(problem.schema), parser.reads_lines)
+    return sorted(found, key=lambda each: each.line or 0)[:MOST_FAULTS]
+
+
+def solve(
+    problem: Problem[Any], source: Source, limit: int
+) -> tuple[Iterator[bytes], list[Diagnostic]]:
+    """The answer's blocks and the warnings. It returns only if the whole input is valid."""
+    if defines(problem, "answer_size"):
+        valid = validate(problem, source)
+        return valid.answer(limit), valid.warnings
+    parser = Parser(problem, source)
+    blocks = _answer(problem, (parsed.case for parsed in parser), limit)
+    return _held_back(blocks), parser.warnings
+
+
+def clean_form(problem: Problem[Any], source: Source) -> bytes:
+    """A valid input as a judge would write it."""
+    return write(problem, [parsed.fields for parsed in Parser(problem, source)])
+
+
+def generate(problem: Problem[Any], seed: int) -> Iterator[tuple[str, bytes]]:
+    """The samples and the generator's tests: a numbered name and a valid input for each."""
+    for number, (name, text) in enumerate(_inputs(problem, seed), 1):
+        try:
+            clean = clean_form(problem, Source(text))
+        except Rejected as rejected:
+            faults = render(rejected.diagnostics, name).rstrip()
+            raise ProblemError(f"{problem.name}'s test {name} is invalid:\n{faults}") from None
+        yield f"{number:02}-" + "".join(c if c.isalnum() else "-" for c in name), clean
+
+
+def _inputs(problem: Problem[Any], seed: int) -> Iterator[tuple[str, bytes]]:
+    for sample in problem.samples:
+        yield "sample", sample.input.encode()
+    try:
+        for name, made in problem.generate(Random(seed)):
+            cases = [made] if isinstance(made, Case) else made
+            if isinstance(problem.cases, OneCase) and len(cases) != 1:
+                raise ProblemError(f"{problem.name}'s test {name} must have one case")
+            yield str(name), write(problem, [dict(case) for case in cases])
+    except (Exception, SystemExit) as cause:
+        raise failure_of(problem.name, cause) from cause
+
+
+def _answer(problem: Problem[Any], cases: Iterable[Case], limit: int) -> Iterator[bytes]:
+    pending: list[bytes] = []
+    size = sent = 0
+    for number, case in enumerate(cases, 1):
+        for piece in _lines(problem, case, number):
+            pending.append(piece)
+            size += len(piece)
+            if size > limit:
+                raise _too_large("is too large", limit)
+            if size - sent >= BLOCK_SIZE:
+                yield b"".join(pending)
+                pending, sent = [], size
+    yield b"".join(pending)
+
+
+def _lines(problem: Problem[Any], case: Case, number: int) -> Iterator[bytes]:
+    try:
+        if preamble := _preamble(problem, number):
+            yield preamble
+        result = problem.solve(case)
+        if result is None:
+            raise ProblemError(f"{problem.name}'s solve must return or yield its answer")
+        is_one = isinstance(result, str | bytes) or not isinstance(result, Iterable)
+        for line in [result] if is_one else result:  # type: ignore[attr-defined]
+            yield line if isinstance(line, bytes) else f"{line}\n".encode()
+    except (Exception, SystemExit) as cause:
+        raise failure_of(problem.name, cause) from cause
+
+
+def _preamble(problem: Problem[Any], number: int) -> bytes:
+    gap = "\n" if number > 1 and problem.blank_line_between_cases else ""
+    return (gap + (problem.heading and problem.heading.format(number) + "\n")).encode()
+
+
+def _held_back(blocks: Iterator[bytes]) -> Iterator[bytes]:
+    """Run `blocks` to the end first, since the last case may be the invalid one."""
+    first, second = next(blocks), next(blocks, None)
+    if second is None:
+        return iter([first])
+    spool = SpooledTemporaryFile(_SPOOL_IN_MEMORY)  # noqa: SIM115  (`replay` closes it)
+    for block in chain([first, second], blocks):
+        spool.write(block)
+
+    def replay() -> Iterator[bytes]:
+        with spool:
+            spool.seek(0)
+            yield from iter(lambda: spool.read(BLOCK_SIZE), b"")
+
+    return replay()
+
+
+def _too_large(how_large: str, limit: int) -> Rejected:
+    message = f"the answer {how_large}; the limit is {byte_size(limit)}"
+    hint = "split the input, or raise the setting max_answer_size"
+    return Rejected([error("answer-too-large", message, hint=hint)])

@@ -1,0 +1,101 @@
+"""The state of one pass over an input, and the line structure that it sees on the way."""
+
+from dataclasses import dataclass, field
+from itertools import cycle
+from typing import Any
+
+from pipeline.kit.conversion import Unreadable, convert, hole
+from pipeline.reading.cursor import Cursor
+from pipeline.reading.diagnostics import Diagnostic, Place, error, warning
+from pipeline.reading.display import shortened
+from pipeline.reading.numbers import as_list
+from pipeline.reading.tokens import Tokens
+
+
+class Stop(Exception):
+    """Nothing that follows can be read with confidence."""
+
+
+@dataclass
+class Fault:
+    position: int | None  # of the token; None for the end of the file
+    code: str
+    message: str
+    hint: str | None = None
+    lacking: range = range(0)  # the tokens of a row that is too short
+
+
+@dataclass
+class Walk:
+    """Judges read by tokens, and so does the first pass.
+
+    A second pass, `by_lines`, holds each row to a line of its own. It never accepts an input:
+    it finds the line that lacks a number, where the first sees only the shifted tokens.
+    """
+
+    cursor: Cursor
+    by_lines: bool
+    many_cases: bool
+    terminator: list[bytes]
+    noun: str  # "number" or "value"
+    faults: list[Fault] = field(default_factory=list)  # of the current case
+    case_in_step: bool = True
+    lost_step: bool = False
+    regained_step: bool = False
+    fitting_lines: int = 0
+    misfit_lines: int = 0
+    met_terminator: bool = False
+    open_ended: bool = False  # any number of further lines would be valid too
+    reads_lines: bool = False
+
+    def converted(self, tokens: Tokens, kinds: tuple[type, ...]) -> Any:
+        """The tokens just taken, as values."""
+        if tokens.are_integers:
+            return tokens.values
+        values = []
+        position = self.cursor.position - len(tokens.ends)
+        for token, kind in zip(as_list(tokens.values), cycle(kinds)):
+            value = convert(token, kind)
+            if isinstance(value, Unreadable):
+                assert isinstance(token, bytes)
+                message = f"'{shortened(token[:200].decode(errors='replace'))}' {value.complaint}"
+                self.faults.append(Fault(position, value.code, message, value.hint))
+                value = hole(position, kind)
+            values.append(value)
+            position += 1
+        return values
+
+    def note_step(self, in_step: bool, lines: int = 1) -> None:
+        if in_step:
+            self.fitting_lines += lines
+            self.regained_step = self.lost_step
+        else:
+            self.case_in_step = False
+            self.lost_step = True
+
+    def note_layout(self, position: int, subject: str) -> None:
+        if "layout" not in self.cursor.warnings:
+            message = f"{subject} does not sit on a line of its own"
+            hint = "the tokens are valid, but check that none is missing or extra"
+            place = self.cursor.place(position)
+            self.cursor.warnings["layout"] = warning("layout", message, place, hint=hint)
+
+    def misfit(self, fault: Fault) -> None:
+        self.misfit_lines += 1
+        self.case_in_step = False
+        self.faults.append(fault)
+
+    def at_terminator(self) -> bool:
+        ahead = self.cursor.peek(len(self.terminator))
+        return len(ahead) == len(self.terminator) > 0 and all(map(_same, ahead, self.terminator))
+
+    def diagnostic(self, fault: Fault, case: int | None) -> Diagnostic:
+        place: Place | None = None if fault.position is None else self.cursor.place(fault.position)
+        return error(fault.code, fault.message, place, hint=fault.hint, case=case)
+
+
+def _same(token: int | bytes, expected: bytes) -> bool:
+    if token == expected:
+        return True
+    number = convert(expected, int)
+    return isinstance(number, int) and number == convert(token, int)

@@ -1,0 +1,1 @@
+"""The built-in problems, a file each, and the registry that finds them and the user's own."""

@@ -1,0 +1,95 @@
+from collections.abc import Iterator
+from itertools import combinations, permutations
+from math import factorial
+from random import Random
+from typing import Annotated
+
+from pipeline.kit.case import Case, Reader
+from pipeline.kit.problem import ClosedBy, Problem, Sample
+from pipeline.kit.rules import Rule
+
+BILLION = 1_000_000_000
+
+
+class Stickers(Case):
+    n: Annotated[int, Rule(ge=1, le=8)]
+    stickers: Annotated[list[int], Rule(gt=-BILLION, lt=BILLION, distinct=True)]
+
+    @classmethod
+    def read(cls, reader: Reader) -> None:
+        reader.values("n")
+        reader.row("stickers", count="n", same_line=True)
+
+
+class Figurinhas(Problem[Stickers]):
+    """Brincadeira das Tentativas (SPOJ Brasil TENTA).
+
+    Input: several cases, closed by 0. A case is n, then n distinct integers.
+
+    Answer: every ordering of the case, one per line, in lexicographic order by numeric value.
+    One blank line between cases, and none after the last.
+    """
+
+    name = "figurinhas"
+    aliases = ("tenta", "stickers")
+    schema = Stickers
+    cases = ClosedBy("0")
+    blank_line_between_cases = True
+    samples = (
+        Sample(
+            "3 10 20 30\n2 1 2\n2 2 1\n0\n",
+            "10 20 30\n10 30 20\n20 10 30\n20 30 10\n30 10 20\n30 20 10\n\n1 2\n2 1\n\n1 2\n2 1\n",
+        ),
+    )
+
+    def solve(self, case: Stickers) -> Iterator[bytes]:
+        # Many heads leave the same stickers over. The orderings of each such set are built
+        # once, and a single join puts a head in front of them all.
+        words = tuple(b"%d" % sticker for sticker in sorted(case.stickers))
+        tail_size = (case.n + 1) // 2
+        tails = {
+            rest: [b"", *(b" ".join(tail) + b"\n" for tail in permutations(rest))]
+            for rest in combinations(words, tail_size)
+        }
+
+        def orderings(head: bytes, rest: tuple[bytes, ...]) -> bytes:
+            if len(rest) == tail_size:
+                return head.join(tails[rest])
+            return b"".join(starting_with_each(head, rest))
+
+        def starting_with_each(head: bytes, rest: tuple[bytes, ...]) -> list[bytes]:
+            return [
+                orderings(head + w + b" ", rest[:i] + rest[i + 1 :]) for i, w in enumerate(rest)
+            ]
+
+        yield from starting_with_each(b"", words) if case.n > 1 else [orderings(b"", words)]
+
+    def answer_size(self, case: Stickers) -> int:
+        return factorial(case.n) * sum(len(str(sticker)) + 1 for sticker in case.stickers)
+
+    def generate(self, random: Random) -> Iterator[tuple[str, list[Stickers]]]:
+        def given(*stickers: int) -> Stickers:
+            return Stickers(n=len(stickers), stickers=list(stickers))
+
+        def drawn(n: int, low: int = 1 - BILLION, high: int = BILLION - 1) -> Stickers:
+            return given(*random.sample(range(low, high + 1), n))
+
+        yield "smallest", [given(7)]
+        yield "sorted", [given(1, 2, 3, 4)]
+        yield "reversed", [given(4, 3, 2, 1)]
+        yield "numeric-order", [given(10, 9, 100)]
+        yield "zero-sticker", [given(0), given(2, 0, 1), given(3, 0)]
+        yield "negative", [given(-1, -10, -2)]
+        yield "mixed-signs", [given(10, -5, 9, 0)]
+        yield "opposites", [given(3, -3, 30, -30)]
+        yield "past-8-bits", [given(256, 0, 128, -129)]
+        yield "past-16-bits", [given(65_536, 0, 32_768, -32_769)]
+        yield "extremes", [given(BILLION - 1, 1 - BILLION, BILLION - 2, 2 - BILLION)]
+        yield "same-case-twice", [given(2, 1, 3), given(2, 1, 3)]
+        yield "n-shrinks", [drawn(n, 1, 99) for n in (5, 4, 3, 2, 1)]
+        yield "n-grows", [drawn(n, -99, 99) for n in (1, 2, 3, 4, 5)]
+        yield "many-cases", [drawn(random.randint(1, 3), -50, 50) for _ in range(300)]
+        yield "largest-n", [drawn(8, 1, 9)]
+        yield "largest", [drawn(8, high=-BILLION // 10)]
+        for n in (2, 3, 4, 5, 6, 6, 7):
+            yield "random", [drawn(n), drawn(random.randint(1, n), -1000, 1000)]

@@ -1,0 +1,75 @@
+"""Turns a file or an entry point into problems, and checks that they are well formed."""
+
+import inspect
+import sys
+import zlib
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from pipeline.errors import ProblemError
+from pipeline.kit.case import Case
+from pipeline.kit.problem import ClosedBy, Counted, OneCase, Problem, Sample, UntilEnd
+from pipeline.kit.shapes import shapes_of
+
+
+def load_file(path: Path) -> list[Problem[Any]]:
+    """Compiled from source each time: a cached .pyc can miss an edit made within a second."""
+    source = path.read_bytes()
+    module = ModuleType(f"pipeline_problem_{path.stem}_{zlib.crc32(source):x}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module  # pydantic resolves annotations through it
+    exec(compile(source, path, "exec"), module.__dict__)
+    return problems_in(module)
+
+
+def problems_in(found: object) -> list[Problem[Any]]:
+    """`found` is a module, or a `Problem` subclass."""
+    classes: list[Any] = [found]
+    if isinstance(found, ModuleType):
+        classes = [
+            c for c in vars(found).values() if getattr(c, "__module__", "") == found.__name__
+        ]
+    classes = [c for c in classes if isinstance(c, type) and issubclass(c, Problem)]
+    named = [each for each in classes if hasattr(each, "name")] or classes
+    if not named:
+        raise ProblemError(f"{getattr(found, '__file__', found)}: it defines no Problem")
+    return [instantiate(each) for each in dict.fromkeys(named)]
+
+
+def instantiate(kind: type[Problem[Any]]) -> Problem[Any]:
+    try:
+        _check_form(kind)
+    except ProblemError as fault:
+        raise ProblemError(f"{_location(kind)}: {fault}") from None
+    return kind()
+
+
+def file_of(problem: Problem[Any] | type[Problem[Any]]) -> str:
+    return getattr(sys.modules.get(problem.__module__), "__file__", None) or problem.__module__
+
+
+def _check_form(kind: type[Problem[Any]]) -> None:
+    if inspect.isabstract(kind):
+        raise ProblemError(f"{kind.__name__} needs a solve method")
+    if isinstance(kind.aliases, str):
+        raise ProblemError("aliases must be a list of names")
+    for name in (getattr(kind, "name", None), *kind.aliases):
+        if not isinstance(name, str) or not name.isalpha():
+            raise ProblemError(f"{kind.__name__}'s name must be letters only, not {name!r}")
+    schema = getattr(kind, "schema", None)
+    if not (isinstance(schema, type) and issubclass(schema, Case)):
+        raise ProblemError(f"{kind.__name__}'s schema must be a subclass of Case")
+    if not isinstance(kind.cases, OneCase | UntilEnd | ClosedBy | Counted):
+        raise ProblemError("cases must be OneCase(), UntilEnd(), ClosedBy(text) or Counted(most)")
+    if not all(isinstance(sample, Sample) for sample in kind.samples):
+        raise ProblemError("samples must be a list of Sample(input, output)")
+    if not kind.__module__.startswith(f"{__package__}."):  # built-in schemas are built on first use
+        shapes_of(schema)
+
+
+def _location(kind: type[Problem[Any]]) -> str:
+    try:
+        return f"{file_of(kind)}:{inspect.getsourcelines(kind)[1]}"
+    except (OSError, TypeError):
+        return file_of(kind)

@@ -1,0 +1,111 @@
+"""Every known problem, and which one a file belongs to."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from importlib.metadata import entry_points
+from pathlib import Path
+from typing import Any
+
+from pipeline.errors import ProblemError, UsageError
+from pipeline.kit.problem import Problem, failure_of
+from pipeline.kit.solving import validate
+from pipeline.problems import figurinhas, loteria, terraformacao
+from pipeline.problems.loading import file_of, load_file, problems_in
+from pipeline.reading.diagnostics import Rejected, error
+from pipeline.reading.names import folded, words_of
+from pipeline.reading.source import Source
+
+ENTRY_POINT_GROUP = "contest_pipeline.problems"
+_GUESS_CONTENT_UP_TO = 4 << 20
+
+
+class Registry:
+    """A file that is broken, or takes a name that is in use, costs only its own problem."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.problems: list[Problem[Any]] = []
+        self.faults: list[str] = []
+        self.files: dict[str, Path] = {}  # of the problems that came from the folder
+        self._by_word: dict[str, Problem[Any] | ProblemError] = {}
+        for module in (loteria, terraformacao, figurinhas):
+            self._add(module.__name__, partial(problems_in, module))
+        for entry in entry_points(group=ENTRY_POINT_GROUP):
+            self._add(entry.name, lambda entry=entry: problems_in(entry.load()))  # type: ignore[misc]
+        for path in sorted(folder.glob("[!_.]*.py")) if folder else ():
+            added = self._add(path.stem, partial(load_file, path))
+            self.files.update({problem.name: path for problem in added})
+
+    def named(self, name: str) -> Problem[Any]:
+        found = self._by_word.get(folded(name))
+        if found is None:
+            raise UsageError(f"no problem is named {name!r}; {self._suggestion([folded(name)])}")
+        if isinstance(found, ProblemError):
+            raise UsageError(str(found))
+        return found
+
+    def mentioned_in(self, path: str) -> list[Problem[Any]]:
+        """The problems in the file's name, or else in the nearest folder that names any."""
+        for part in reversed(path.split("/")):
+            found = [self._by_word[word] for word in words_of(part) if word in self._by_word]
+            for each in found:
+                if isinstance(each, ProblemError):
+                    raise each
+            if found:
+                return list(
+                    {id(each): each for each in found if isinstance(each, Problem)}.values()
+                )
+        return []
+
+    def of_file(self, path: str, source: Source) -> Problem[Any]:
+        """Never a guess: a name with no problem, or with two, is rejected."""
+        found = self.mentioned_in(path)
+        if len(found) == 1:
+            return found[0]
+        fitting = list(self._fitting(source))
+        content = f"; the content is valid for {fitting[0]}" if len(fitting) == 1 else ""
+        if found:
+            message = f"the name mentions {' and '.join(each.name for each in found)}{content}"
+            raise Rejected([error("two-problems", message, hint="keep one of them in the name")])
+        words = words_of("/".join(path.split("/")[-2:]))
+        message = f"no problem has this name; {self._suggestion(words)}{content}"
+        hint = "put the problem's name in the name of the file, or of a folder above it"
+        raise Rejected([error("unknown-problem", message, hint=hint)])
+
+    def _add(self, origin: str, load: Callable[[], list[Problem[Any]]]) -> list[Problem[Any]]:
+        try:
+            problems = load()
+        except (Exception, SystemExit) as cause:
+            fault = failure_of(origin, cause)
+            self.faults.append(str(fault))
+            self._by_word.setdefault(folded(origin), ProblemError(f"{origin} is broken: {fault}"))
+            return []
+        for problem in problems:
+            self.problems.append(problem)
+            for word in dict.fromkeys(map(folded, (problem.name, *problem.aliases))):
+                self._claim(word, problem)
+        return problems
+
+    def _claim(self, word: str, problem: Problem[Any]) -> None:
+        rivals = [p for p in self.problems if word in map(folded, (p.name, *p.aliases))]
+        self._by_word[word] = problem
+        if len(rivals) > 1:
+            clash = f"two problems are named {word}: {' and '.join(map(file_of, rivals))}"
+            self.faults.append(clash)
+            self._by_word[word] = ProblemError(clash)
+
+    def _suggestion(self, words: list[str]) -> str:
+        from difflib import SequenceMatcher
+
+        pairs = [(word, name) for word in words for name in self._by_word]
+        scores = [(SequenceMatcher(None, *pair).ratio(), pair[1]) for pair in pairs]
+        likeness, closest = max(scores, default=(0, ""))
+        if likeness >= 0.6:
+            return f"the closest is {closest}"
+        return f"the problems are {', '.join(sorted({each.name for each in self.problems}))}"
+
+    def _fitting(self, source: Source) -> Iterator[str]:
+        for problem in self.problems if source.size <= _GUESS_CONTENT_UP_TO else ():
+            with suppress(Rejected, ProblemError):
+                validate(problem, source)
+                yield problem.name

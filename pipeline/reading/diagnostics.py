@@ -1,0 +1,94 @@
+"""What is said about an input, and how it looks to a person."""
+
+from collections.abc import Iterable
+from typing import Any, Literal, NamedTuple
+
+from pydantic import BaseModel, ConfigDict
+
+from pipeline.reading.display import printable
+
+MOST_FAULTS = 20
+_EXCERPT_RADIUS = 36
+
+
+class Diagnostic(BaseModel):
+    """One fault or warning. `code` is stable; the wording may improve."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    severity: Literal["error", "warning"]
+    code: str
+    message: str
+    line: int | None = None
+    column: int | None = None
+    case: int | None = None
+    hint: str | None = None
+    excerpt: str | None = None
+    caret: int | None = None
+
+    def render(self, file: str = "input") -> str:
+        where = ":".join(str(part) for part in (printable(file), self.line, self.column) if part)
+        case = f"case {self.case}: " if self.case else ""
+        lines = [f"{where}: {self.severity}[{self.code}]: {case}{self.message}"]
+        if self.excerpt is not None and self.caret is not None:
+            lines.append(f"  {self.line} | {self.excerpt}")
+            lines.append(f"  {' ' * len(str(self.line))} | {' ' * self.caret}^")
+        if self.hint:
+            lines.append(f"  hint: {self.hint}")
+        return "\n".join(lines) + "\n"
+
+
+class Place(NamedTuple):
+    line: int
+    column: int
+    excerpt: str
+    caret: int
+    token: str
+
+
+class Rejected(Exception):
+    """The input is at fault; `diagnostics` says where and why."""
+
+    def __init__(self, diagnostics: Iterable[Diagnostic]) -> None:
+        self.diagnostics = tuple(diagnostics)
+        super().__init__(self.diagnostics)
+
+    def __str__(self) -> str:
+        return render(self.diagnostics, "input").rstrip()
+
+
+def place_in(text: bytes, offset: int, line: int = 1, column: int = 1, length: int = 0) -> Place:
+    """The place of `text[offset]`, given the line and column at which `text` starts."""
+    line_start = text.rfind(b"\n", 0, offset) + 1
+    before = text[line_start:offset].decode(errors="replace")
+    after = text[offset : offset + 8 * _EXCERPT_RADIUS].partition(b"\n")[0].decode(errors="replace")
+    column = len(before) + (1 if line_start else column)
+    head = before[-_EXCERPT_RADIUS:]
+    head = _shown(("…" if column - 1 > len(head) else "") + head)
+    tail = _shown(after[:_EXCERPT_RADIUS] + ("…" if len(after) > _EXCERPT_RADIUS else ""))
+    return Place(
+        line=line + text.count(b"\n", 0, offset),
+        column=column,
+        excerpt=(head + tail).rstrip(),
+        caret=len(head),
+        token=text[offset : offset + min(length, 200)].decode(errors="replace"),
+    )
+
+
+def error(code: str, message: str, place: Place | None = None, **details: Any) -> Diagnostic:
+    if place:
+        details.update(line=place.line, column=place.column)
+        details.update(excerpt=place.excerpt, caret=place.caret)
+    return Diagnostic(severity="error", code=code, message=printable(message), **details)
+
+
+def warning(code: str, message: str, place: Place | None = None, **details: Any) -> Diagnostic:
+    return error(code, message, place, **details).model_copy(update={"severity": "warning"})
+
+
+def render(diagnostics: Iterable[Diagnostic], file: str) -> str:
+    return "".join(diagnostic.render(file) for diagnostic in diagnostics)
+
+
+def _shown(text: str) -> str:
+    return printable(text.replace("\t", " "))

@@ -1,0 +1,20 @@
+"""File names as words, whatever their case, accents or Unicode form."""
+
+import re
+import unicodedata
+
+_LETTERS = re.compile(r"[^\W\d_]+")
+
+
+def unaccented(text: str) -> str:
+    if text.isascii():
+        return text
+    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+
+
+def folded(text: str) -> str:
+    return unaccented(text).casefold()
+
+
+def words_of(name: str) -> list[str]:
+    return _LETTERS.findall(folded(name))

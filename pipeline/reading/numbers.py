@@ -1,0 +1,100 @@
+"""A cursor over an input made of numbers. Tokens are located only when a message needs it."""
+
+import re
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from pipeline.reading.cleaning import Cleaner, Piece
+from pipeline.reading.diagnostics import Place, place_in
+from pipeline.reading.source import Source
+from pipeline.reading.tokens import Tokens, Values, tokenize
+
+_TOKEN = re.compile(rb"\S+")
+
+
+class _Chunk(NamedTuple):
+    start: int
+    stop: int
+    tokens: Tokens
+    piece: Piece
+
+
+class NumberCursor:
+    def __init__(self, source: Source, has_decimals: bool) -> None:
+        cleaner = Cleaner(source, has_decimals)
+        self.position = 0
+        self.at_line_start = True
+        self.ends_cleanly = True
+        self.warnings = cleaner.warnings
+        self._pieces = cleaner.pieces()
+        self._chunks: list[_Chunk] = []
+        self._current = 0  # no chunk before this one has tokens left
+        self._loaded = 0
+
+    def take(self, count: int) -> Tokens:
+        tokens = self.ahead(count)
+        if tokens.ends:
+            self.position += len(tokens.ends)
+            self.at_line_start = tokens.ends[-1] == 1
+        return tokens
+
+    def peek(self, count: int) -> list[int | bytes]:
+        return as_list(self.ahead(count).values)
+
+    def left_on_line(self) -> int:
+        count = 16
+        while True:
+            ends = self.ahead(count).ends
+            if 1 in ends or len(ends) < count:
+                return ends.find(1) + 1 or len(ends)
+            count *= 8
+
+    def place(self, position: int) -> Place:
+        chunk = next(chunk for chunk in self._chunks if position < chunk.stop)
+        piece = chunk.piece
+        token = next(islice(_TOKEN.finditer(piece.spaced), position - chunk.start, None))
+        return place_in(piece.shown, token.start(), piece.line, piece.column, len(token[0]))
+
+    def forget(self) -> None:
+        del self._chunks[: self._current]
+        self._current = 0
+
+    def ahead(self, count: int) -> Tokens:
+        start, stop, chunks = self.position, self.position + count, self._chunks
+        while self._loaded < stop and self._load():
+            pass
+        while self._current < len(chunks) - 1 and chunks[self._current].stop <= start:
+            self._current += 1
+        parts = []
+        for index in range(self._current, len(chunks)):
+            first, last, (values, ends, are_integers), _ = chunks[index]
+            span = slice(max(0, start - first), stop - first)
+            parts.append(Tokens(values[span], ends[span], are_integers))
+            if last >= stop:
+                break
+        return parts[0] if len(parts) == 1 else _joined(parts)
+
+    def _load(self) -> bool:
+        for piece in self._pieces:
+            tokens = tokenize(piece.spaced, piece.is_last)
+            if piece.is_last:
+                self.ends_cleanly = piece.spaced[-1:].isspace()
+            if tokens.ends:
+                start, self._loaded = self._loaded, self._loaded + len(tokens.ends)
+                self._chunks.append(_Chunk(start, self._loaded, tokens, piece))
+                return True
+        return False
+
+
+def as_list(values: Values) -> list[int | bytes]:
+    return values.tolist() if isinstance(values, np.ndarray) else list(values)
+
+
+def _joined(parts: list[Tokens]) -> Tokens:
+    ends = b"".join(part.ends for part in parts)
+    if parts and all(isinstance(part.values, np.ndarray) for part in parts):
+        return Tokens(np.concatenate([part.values for part in parts]), ends, True)
+    values = [value for part in parts for value in as_list(part.values)]
+    return Tokens(values, ends, all(part.are_integers for part in parts))

@@ -1,0 +1,60 @@
+"""Bytes that can be read any number of times, a block at a time."""
+
+import os
+import shutil
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO
+
+# Small enough for the tokenizer's work arrays to stay in the processor's cache.
+BLOCK_SIZE = 96 * 1024
+
+
+class Source:
+    """Bytes in memory, or the contents of an open file, which stays the caller's to close."""
+
+    def __init__(self, content: bytes | int, block_size: int = BLOCK_SIZE) -> None:
+        self.size = len(content) if isinstance(content, bytes) else os.fstat(content).st_size
+        if isinstance(content, int) and self.size <= block_size:
+            content = os.pread(content, self.size, 0)
+        self._content = content
+        self._block_size = block_size
+
+    def read(self, start: int, count: int) -> bytes:
+        if isinstance(self._content, bytes):
+            return self._content[start : start + count]
+        return os.pread(self._content, count, start)
+
+    def blocks(self, start: int = 0) -> Iterator[bytes]:
+        for offset in range(start, self.size, self._block_size):
+            yield self.read(offset, self._block_size)
+
+    def sha256(self) -> str:
+        import hashlib  # loads OpenSSL, which `solve` does not need
+
+        digest = hashlib.sha256()
+        for block in self.blocks():
+            digest.update(block)
+        return digest.hexdigest()
+
+
+@contextmanager
+def open_source(path: str | os.PathLike[str]) -> Iterator[Source]:
+    with open(path, "rb", buffering=0) as file:
+        if stat.S_ISREG(os.fstat(file.fileno()).st_mode):
+            yield Source(file.fileno())
+        else:
+            with spool_source(file) as source:
+                yield source
+
+
+@contextmanager
+def spool_source(stream: IO[bytes]) -> Iterator[Source]:
+    """A pipe can be read only once, so its bytes go to a temporary file first."""
+    import tempfile
+
+    with tempfile.TemporaryFile() as file:
+        shutil.copyfileobj(stream, file)
+        file.flush()
+        yield Source(file.fileno())

@@ -1,0 +1,68 @@
+"""Finds the forms that are read silently but have no place in a published test."""
+
+import codecs
+import re
+from collections.abc import Iterator
+
+from pipeline.reading.cleaning import PASTED
+from pipeline.reading.diagnostics import Diagnostic, error, place_in
+from pipeline.reading.encoding import is_utf8, wide_encoding
+from pipeline.reading.source import Source
+
+_ANY_INPUT = {
+    "line-ends": (rb"\r", "a line ends in CR or CRLF", "save the file with Unix (LF) line ends"),
+    "trailing-space": (rb"[ \t]\r?\n", "the line ends in a space", "remove it"),
+    "ctrl-z": (rb"\x1a", "the file holds a Ctrl-Z character", "remove it"),
+}
+_SPACING = {
+    "tab": (rb"[\t\v\f]", "a tab or form feed separates values", "use one space"),
+    "extra-space": (rb"(?<=[ \n]) (?=\S)", "a space too many", "use one between values"),
+    "blank-line": (rb"(?<=\n)\r?\n", "the line is blank", "remove it"),
+}
+_NUMBERS = {
+    "pasted-character": (
+        b"|".join(re.escape(chr(code).encode()) for code in PASTED),
+        "a special space or dash, as pasted from a page",
+        "type it again",
+    ),
+    "number-form": (
+        rb"(?<=[\s,;])(?:\+\d|-?0\d|-0\s)",
+        "a number has a leading zero or a needless sign",
+        "write 6 for 06 or +6",
+    ),
+}
+
+
+def irregularities(source: Source, has_words: bool, has_lines: bool) -> Iterator[Diagnostic]:
+    """The first occurrence of each form. In whole lines of text, spacing is data."""
+    head = source.read(0, 32)
+    hint = "save the file as UTF-8 without a BOM"
+    if wide_encoding(head) or not is_utf8(source):
+        yield error("encoding", "the file is not UTF-8", hint=hint)
+        return
+    start = len(codecs.BOM_UTF8) if head.startswith(codecs.BOM_UTF8) else 0
+    if start:
+        yield error("bom", "the file starts with a byte order mark", hint=hint)
+
+    forms = _ANY_INPUT | ({} if has_lines else _SPACING) | ({} if has_words else _NUMBERS)
+    line, text = 0, b"\n"
+    for block in _whole_lines(source, start):
+        text = b"\n" + block
+        for code, (pattern, message, hint) in list(forms.items()):
+            if found := re.search(pattern, text):
+                yield error(code, message, place_in(text, found.start(), line), hint=hint)
+                del forms[code]
+        line += block.count(b"\n")
+    if not text.endswith((b"\n", b"\r", b"\x1a")):
+        yield error("no-final-newline", "the last line has no line end", line=line + 1)
+
+
+def _whole_lines(source: Source, start: int) -> Iterator[bytes]:
+    pending: list[bytes] = []
+    for block in source.blocks(start):
+        if cut := block.rfind(b"\n") + 1:
+            yield b"".join([*pending, block[:cut]])
+            pending = []
+        pending.append(block[cut:])
+    if rest := b"".join(pending):
+        yield rest

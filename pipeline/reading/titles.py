@@ -1,0 +1,55 @@
+"""Title lines above the first number."""
+
+import re
+from collections.abc import Iterator
+
+from pipeline.reading.diagnostics import Diagnostic, Rejected, error, place_in, warning
+
+_FILLER = b' \t\v\f,;"'
+_NUMBER_START = tuple(bytes([char]) for char in b"0123456789+-.")
+_DATA = re.compile(rb':[\s"]*([-+]?\d)|(?<![\w.-])([-+]?\d+[\s,;"]+[-+]?\d+)(?!\w)')
+
+
+def without_titles(blocks: Iterator[bytes], warnings: dict[str, Diagnostic]) -> Iterator[bytes]:
+    """Empty the title lines, so that the other lines keep their numbers."""
+    number = 1
+    pending: list[bytes] = []
+    for block in blocks:
+        start = 0
+        while start < len(block):
+            end = block.find(b"\n", start) + 1 or len(block)
+            piece = block[start:end]
+            is_data = not pending and piece.lstrip(_FILLER).startswith(_NUMBER_START)
+            pending.append(piece)
+            start = end
+            if not is_data and not piece.endswith(b"\n"):
+                continue
+            line = b"".join(pending)
+            if is_data or not _is_skipped(line, number, warnings):
+                yield line + block[end:]
+                yield from blocks
+                return
+            yield b"\n"
+            number += 1
+            pending = []
+    if pending and not _is_skipped(line := b"".join(pending), number, warnings):
+        yield line
+
+
+def _is_skipped(line: bytes, number: int, warnings: dict[str, Diagnostic]) -> bool:
+    words = line.lstrip(_FILLER).split(maxsplit=1)
+    if not words:
+        return True
+    first = words[0].decode()
+    is_word = sum(map(str.isalpha, first)) >= 2 and not any(map(str.isdigit, first))
+    if not is_word and not first.startswith("#"):
+        return False
+    if data := _DATA.search(line):
+        place = place_in(line, data.start(data.lastindex or 0), number)
+        message = "this line starts like a title, but its numbers may be data"
+        hint = "remove the words if the numbers are data, or else the whole line"
+        raise Rejected([error("title-with-data", message, place, hint=hint)])
+    if "title" not in warnings:
+        place = place_in(line, line.index(words[0]), number)
+        warnings["title"] = warning("title", "the text above the first number was skipped", place)
+    return True
