@@ -1,0 +1,1 @@
+"""Runs a function over tasks, on local workers or on a cluster."""

@@ -1,0 +1,188 @@
+"""Runs tasks on an existing dask.distributed cluster, whose workers share no files with us."""
+
+import io
+import logging
+import shutil
+import tarfile
+import threading
+import time
+import uuid
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from pipeline.errors import PipelineError, UsageError
+from pipeline.pool.local import Lost, Result, Task
+
+_DISTRIBUTION = "contest-pipeline"
+_CONNECT_SECONDS = 5
+_ROLL_CALL_SECONDS = 2
+_NO_WORKER_SECONDS = 30
+_unpacking = threading.Lock()
+
+
+def map_on_cluster(
+    address: str,
+    function: Callable[[Path, Task], Result],
+    tasks: Sequence[Task],
+    folder: Path,
+    shortcoming: Callable[[], str | None],
+    warn: Callable[[str], None],
+) -> Iterator[tuple[Task, Result | Lost]]:
+    """`function` is given a copy of `folder`, which travels to each worker once.
+
+    `shortcoming` runs on each worker, and says why that one cannot be used.
+    """
+    token = f"pipeline-{uuid.uuid4().hex}"
+    with _connected(address) as client:
+        from distributed import wait
+
+        roll = _Roll(client, shortcoming, warn)
+        roll.call()
+        if not roll.fit:
+            raise PipelineError(f"no worker of {address} can grade" + roll.excuses())
+        # As a task rather than scattered data, it can be made again if its workers are lost.
+        bundle = client.submit(bytes, _packed(folder), key=f"{token}-tests")
+        left = dict(enumerate(tasks))
+        try:
+            while left:
+                futures = {
+                    client.submit(
+                        _run, function, token, bundle, task, workers=sorted(roll.fit), pure=False
+                    ): index
+                    for index, task in left.items()
+                }
+                while futures and not roll.has_newcomer():
+                    with suppress(TimeoutError):
+                        wait(list(futures), _ROLL_CALL_SECONDS, "FIRST_COMPLETED")
+                    for future in [each for each in futures if each.done()]:
+                        if future.cancelled():
+                            raise PipelineError(f"the scheduler at {address} was lost")
+                        result = _result_of(future)
+                        yield left.pop(futures.pop(future)), result
+                client.cancel(list(futures))
+        finally:
+            if client.status == "running":
+                with suppress(OSError):
+                    client.run(
+                        _forget, token, workers=sorted(roll.present_fit()), on_error="ignore"
+                    )
+
+
+class _Roll:
+    """Which workers can take our tasks. Dask does the rest."""
+
+    def __init__(
+        self, client: Any, shortcoming: Callable[[], str | None], warn: Callable[[str], None]
+    ) -> None:
+        self._client = client
+        self._shortcoming = shortcoming
+        self._warn = warn
+        self._unfit: dict[str, str] = {}
+        self._called = self._last_manned = time.monotonic()
+        self.fit: set[str] = set()
+
+    def call(self) -> None:
+        for worker in set(self._client.nthreads()) - self.fit - set(self._unfit):
+            if reason := self._examine(worker):
+                self._unfit[worker] = reason
+                self._warn(f"worker {worker} is not used: {reason}")
+            else:
+                self.fit.add(worker)
+        self._called = time.monotonic()
+
+    def present_fit(self) -> set[str]:
+        return self.fit & set(self._client.nthreads())
+
+    def has_newcomer(self) -> bool:
+        if time.monotonic() - self._called < _ROLL_CALL_SECONDS:
+            return False
+        known = len(self.fit)
+        self.call()
+        if self.present_fit():
+            self._last_manned = self._called
+        elif self._called - self._last_manned > _NO_WORKER_SECONDS:
+            raise PipelineError(
+                "the cluster lost every worker that can grade; run it again to resume"
+            )
+        return len(self.fit) > known
+
+    def excuses(self) -> str:
+        return (
+            "".join(f"\n  {worker}: {why}" for worker, why in self._unfit.items())
+            or ": it has none"
+        )
+
+    def _examine(self, worker: str) -> str | None:
+        def ask(*call: Any) -> Any:
+            return self._client.run(*call, workers=[worker], on_error="return")[worker]
+
+        # The first question is one that a worker without this package can still answer.
+        theirs, ours = ask(version, _DISTRIBUTION), version(_DISTRIBUTION)
+        if isinstance(theirs, ImportError):
+            return f"{_DISTRIBUTION} is not installed there"
+        if isinstance(theirs, str) and theirs != ours:
+            return f"it has {_DISTRIBUTION} {theirs}, and this is {ours}"
+        reason = ask(self._shortcoming) if isinstance(theirs, str) else theirs
+        return f"it failed to answer: {reason!r}" if isinstance(reason, Exception) else reason
+
+
+@contextmanager
+def _connected(address: str) -> Iterator[Any]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise UsageError(f"a cluster needs the extra {_DISTRIBUTION}[cluster]") from None
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    warnings.filterwarnings("ignore", "Sending large graph")
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (ValueError, TypeError, RuntimeError) as cause:
+        raise UsageError(f"the cluster address {address} cannot be used: {cause}") from None
+    except OSError as cause:
+        raise PipelineError(f"no Dask scheduler answers at {address}: {cause}") from None
+    try:
+        yield client
+    except PipelineError:
+        raise
+    except Exception as cause:  # Dask reports a lost connection in many ways
+        raise PipelineError(f"the cluster at {address} failed: {cause!r}") from cause
+    finally:
+        with suppress(OSError):
+            client.close(timeout=_CONNECT_SECONDS)
+
+
+def _result_of(future: Any) -> Any:
+    try:
+        return future.result()
+    except Exception as cause:
+        return Lost(f"{type(cause).__name__}: {cause}")
+
+
+def _packed(folder: Path) -> bytes:
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w:gz", compresslevel=1) as archive:
+        archive.add(folder, ".")
+    return packed.getvalue()
+
+
+def _run(function: Callable[[Path, Task], Result], token: str, bundle: bytes, task: Task) -> Result:
+    from distributed import get_worker
+
+    folder = Path(get_worker().local_directory, token)
+    with _unpacking:
+        if not folder.exists():
+            partial = folder.with_suffix(".partial")
+            with tarfile.open(fileobj=io.BytesIO(bundle)) as archive:
+                # Python before 3.11.4 has no filters; the archive is our own in any case.
+                archive.extraction_filter = getattr(tarfile, "data_filter", None)
+                archive.extractall(partial)
+            partial.rename(folder)
+    return function(folder, task)
+
+
+def _forget(token: str, dask_worker: Any) -> None:
+    shutil.rmtree(Path(dask_worker.local_directory, token), ignore_errors=True)

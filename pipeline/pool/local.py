@@ -1,0 +1,171 @@
+"""Forked workers with a pipe each, so that one's death or silence costs only its own task."""
+
+import ctypes
+import multiprocessing
+import os
+import signal
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from math import inf
+from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
+from typing import Generic, Self, TypeVar
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+_PR_SET_PDEATHSIG = 1
+
+
+@dataclass(frozen=True)
+class Lost:
+    """Stands for the result of a task whose worker died, raised or ran out of time."""
+
+    reason: str
+    timed_out: bool = False
+
+
+@dataclass(eq=False)
+class _Worker:
+    process: BaseProcess
+    pipe: Connection
+
+    def kill(self) -> None:
+        self.process.kill()
+        self.process.join()
+        self.pipe.close()
+
+
+class Workers(Generic[Task, Result]):
+    """`function` is inherited by forking: only tasks and results are pickled."""
+
+    def __init__(self, function: Callable[[Task], Result]) -> None:
+        self._function = function
+        self._idle: list[_Worker] = []
+        self._busy: dict[_Worker, tuple[Task, float]] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        workers = [*self._idle, *self._busy]
+        for worker in workers:
+            worker.process.kill()
+        for worker in workers:
+            worker.kill()
+        self._idle, self._busy = [], {}
+
+    @property
+    def running(self) -> list[Task]:
+        return [task for task, _ in self._busy.values()]
+
+    def start(self, task: Task, timeout: float = inf) -> None:
+        """On an idle worker, or else on a new one: the caller decides how many run at once."""
+        while True:
+            worker = self._idle.pop() if self._idle else self._fork()
+            try:
+                worker.pipe.send(task)
+            except OSError:  # it died while idle
+                worker.kill()
+            else:
+                self._busy[worker] = task, time.monotonic() + timeout
+                return
+
+    def collect(self, timeout: float, wake: int | None = None) -> list[tuple[Task, Result | Lost]]:
+        """What has finished, after waiting for a task, for `timeout`, or for `wake` to be ready."""
+        soonest = min((deadline for _, deadline in self._busy.values()), default=inf)
+        timeout = max(0, min(timeout, soonest - time.monotonic()))
+        watched = [each for w in self._busy for each in (w.pipe, w.process.sentinel)]
+        ready = wait(watched if wake is None else [*watched, wake], timeout)
+        finished: list[tuple[Task, Result | Lost]] = []
+        for worker, (task, deadline) in list(self._busy.items()):
+            if worker.pipe in ready or worker.process.sentinel in ready:
+                finished.append((task, self._receive(worker)))
+            elif time.monotonic() >= deadline:
+                worker.kill()
+                finished.append((task, Lost("it ran out of time", timed_out=True)))
+            else:
+                continue
+            del self._busy[worker]
+        return finished
+
+    def _receive(self, worker: _Worker) -> Result | Lost:
+        try:
+            if not worker.pipe.poll():
+                raise EOFError
+            result: Result | Lost = worker.pipe.recv()
+        except (EOFError, OSError):
+            worker.process.join(1)
+            worker.kill()
+            code = worker.process.exitcode or 0
+            how = f"signal {-code}, {signal.strsignal(-code)}" if code < 0 else f"status {code}"
+            return Lost(f"its worker died ({how})")
+        self._idle.append(worker)
+        return result
+
+    def _fork(self) -> _Worker:
+        context = multiprocessing.get_context("fork")
+        ours, theirs = context.Pipe()
+        process = context.Process(target=self._serve, args=(theirs, os.getpid()))
+        # Until the child has its own handlers, a signal would run ours there.
+        held = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
+        try:
+            process.start()
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, held)
+        theirs.close()
+        return _Worker(process, ours)
+
+    def _serve(self, pipe: Connection, parent: int) -> None:
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+        signal.set_wakeup_fd(-1)
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        signal.pthread_sigmask(signal.SIG_SETMASK, ())
+        while os.getppid() == parent:
+            task = pipe.recv()
+            try:
+                pipe.send(self._function(task))
+            except Exception as cause:
+                pipe.send(Lost(f"{type(cause).__name__}: {cause}"))
+
+
+def map_locally(
+    function: Callable[[Task], Result], tasks: Iterable[Task], workers: int
+) -> Iterator[tuple[Task, Result | Lost]]:
+    """Results as they come. A task that is lost is tried once more."""
+    waiting = deque((task, False) for task in tasks)
+    with Workers[tuple[Task, bool], Result](lambda attempt: function(attempt[0])) as pool:
+        finished: list[tuple[Task, Result | Lost]] = []
+        while waiting or pool.running or finished:
+            while waiting and len(pool.running) < workers:
+                pool.start(waiting.popleft())
+            yield from finished
+            finished = []
+            for (task, was_retried), result in pool.collect(3600) if pool.running else ():
+                if isinstance(result, Lost) and not was_retried:
+                    waiting.append((task, True))
+                else:
+                    finished.append((task, result))
+
+
+def map_in_batches(
+    function: Callable[[Task], Result], tasks: list[Task], workers: int
+) -> Iterator[tuple[Task, Result | Lost]]:
+    """For many small tasks. A batch that is lost is run again one task at a time."""
+
+    def run(batch: range) -> list[Result]:
+        return [function(tasks[index]) for index in batch]
+
+    size = max(1, min(100, len(tasks) // (8 * workers)))
+    batches = [range(len(tasks))[start : start + size] for start in range(0, len(tasks), size)]
+    alone: list[range] = []
+    for queue in (batches, alone):
+        for batch, results in map_locally(run, queue, workers):
+            if not isinstance(results, Lost):
+                yield from zip((tasks[index] for index in batch), results, strict=True)
+            elif len(batch) == 1:
+                yield tasks[batch[0]], results
+            else:
+                alone += [range(index, index + 1) for index in batch]

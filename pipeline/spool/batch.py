@@ -1,0 +1,83 @@
+"""A batch: the folder under `.work/` that holds some claimed inputs and their staged results.
+
+.work/BATCH/in/NAME         a claimed input, under the name that it had in the inbox
+.work/BATCH/copy/NAME       an input on its way from another filesystem
+.work/BATCH/staged/KEY.*    results and records; worth nothing until there is a plan
+.work/BATCH/plan.json       the renames that publish them
+"""
+
+import hashlib
+import os
+import secrets
+import shutil
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+
+from pipeline.spool.durability import flush, make_folders, tree
+
+WORK = ".work"
+ARCHIVE = "_archive"
+
+
+@dataclass(frozen=True)
+class Batch:
+    outbox: str
+    id: str
+
+    @classmethod
+    def new(cls, outbox: str) -> "Batch":
+        return cls(outbox, f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(4)}")
+
+    @classmethod
+    def all_in(cls, outbox: str) -> list["Batch"]:
+        with suppress(FileNotFoundError), os.scandir(f"{outbox}/{WORK}") as entries:
+            names = sorted(each.name for each in entries if each.is_dir(follow_symlinks=False))
+            return [cls(outbox, name) for name in names if name[:8].isdigit()]
+        return []
+
+    @property
+    def folder(self) -> str:
+        return f"{self.outbox}/{WORK}/{self.id}"
+
+    @property
+    def archive(self) -> str:
+        """Where its originals go, from the top of the outbox."""
+        return f"{ARCHIVE}/{self.id[:4]}-{self.id[4:6]}-{self.id[6:8]}/{self.id[9:]}"
+
+    def job_id(self, name: str) -> str:
+        return f"{self.id}-{hashlib.blake2s(os.fsencode(name), digest_size=6).hexdigest()}"
+
+    def input_path(self, name: str) -> str:
+        return f"{self.folder}/in/{name}"
+
+    def staged_path(self, name: str, suffix: str) -> str:
+        return f"{self.folder}/staged/{self.job_id(name)[-12:]}{suffix}"
+
+    def names(self, under: str = "in") -> list[str]:
+        top = f"{self.folder}/{under}/"
+        walk = os.walk(top)
+        return sorted(os.path.join(at, file)[len(top) :] for at, _, files in walk for file in files)
+
+    def flush(self) -> None:
+        flush([*tree(self.folder), f"{self.outbox}/{WORK}"])
+
+    def discard_staged(self) -> None:
+        shutil.rmtree(f"{self.folder}/staged", ignore_errors=True)
+
+    def split(self) -> list["Batch"]:
+        """One batch for each input, so that each is retried alone."""
+        batches = [self]
+        for name in self.names()[1:]:
+            single = Batch.new(self.outbox)
+            changed = make_folders(os.path.dirname(single.input_path(name)))
+            flush(changed)
+            os.rename(self.input_path(name), single.input_path(name))
+            flush(os.path.dirname(each.input_path(name)) for each in (single, self))
+            batches.append(single)
+        return batches
+
+    def remove(self) -> None:
+        """Only once it holds no input."""
+        if not self.names():
+            shutil.rmtree(self.folder, ignore_errors=True)

@@ -1,0 +1,113 @@
+"""Taking a file out of the inbox, into a place from which a restart recovers it.
+
+On one filesystem this is a rename. Across two, it is: copy, hide the source under a name that
+only this job has, move the copy into place, delete the source. The hidden name tells a restart
+whether the copy counts.
+"""
+
+import ctypes
+import errno
+import os
+from contextlib import suppress
+
+from pipeline.reading.source import Source
+from pipeline.spool.batch import Batch
+from pipeline.spool.durability import flush, make_folders, sync, write_file
+from pipeline.spool.inbox import Dropped, Signature, Unusable, open_folder
+from pipeline.spool.writers import Writer, is_contested, lease
+
+_LONGEST_PATH = 3800  # PATH_MAX, less what the archive and a result's name add
+_AT_FDCWD, _RENAME_NOREPLACE = -100, 1
+_libc = ctypes.CDLL(None, use_errno=True)
+
+
+def claim(dropped: Dropped, batch: Batch) -> bool:
+    """False if the file changed since it was opened: it then stays in the inbox."""
+    target = batch.input_path(dropped.name)
+    if len(os.fsencode(target)) > _LONGEST_PATH:
+        raise Unusable("its path is too long for the outbox")
+    make_folders(os.path.dirname(target))
+    # Through another hard link, the archived original could still be edited.
+    if dropped.status.st_nlink == 1:
+        try:
+            return _move_unchanged(dropped, target, None)
+        except OSError as error:
+            if error.errno != errno.EXDEV:
+                raise
+    copy = f"{batch.folder}/copy/{dropped.name}"
+    changed = make_folders(os.path.dirname(copy))
+    write_file(copy, Source(dropped.descriptor).blocks())
+    os.utime(copy, ns=(dropped.status.st_atime_ns, dropped.status.st_mtime_ns))
+    flush([copy, os.path.dirname(copy), *changed, os.path.dirname(batch.folder)])
+    hidden = _hidden_name(batch, dropped.name)
+    is_ours = False
+    try:
+        is_ours = _move_unchanged(dropped, hidden, dropped.folder)
+    finally:
+        if not is_ours:
+            os.unlink(copy)
+    if is_ours:
+        _finish_copy(batch, dropped.name, dropped.folder)
+    return is_ours
+
+
+def finish_claims(inbox: str, batch: Batch) -> None:
+    """Complete or undo the copies that a crash interrupted."""
+    for name in {*batch.names("copy"), *batch.names()}:
+        with suppress(FileNotFoundError), open_folder(inbox, os.path.dirname(name)) as folder:
+            os.stat(_hidden_name(batch, name), dir_fd=folder, follow_symlinks=False)
+            _finish_copy(batch, name, folder)
+        with suppress(FileNotFoundError):
+            os.unlink(f"{batch.folder}/copy/{name}")
+
+
+def _finish_copy(batch: Batch, name: str, folder: int) -> None:
+    sync(folder)
+    copy, target = f"{batch.folder}/copy/{name}", batch.input_path(name)
+    if os.path.exists(copy):
+        make_folders(os.path.dirname(target))
+        os.rename(copy, target)
+    steps = name.split("/")[:-1]
+    flush([batch.folder, *(batch.input_path("/".join(steps[:n])) for n in range(len(steps) + 1))])
+    os.unlink(_hidden_name(batch, name), dir_fd=folder)
+    sync(folder)
+
+
+def _move_unchanged(dropped: Dropped, target: str, target_folder: int | None) -> bool:
+    base = os.path.basename(dropped.name)
+    with lease(dropped.descriptor) as writer:
+        try:
+            now = os.stat(base, dir_fd=dropped.folder, follow_symlinks=False)
+            if writer is Writer.OPEN or Signature.of(now) != Signature.of(dropped.status):
+                return False
+            os.rename(base, target, src_dir_fd=dropped.folder, dst_dir_fd=target_folder)
+        except FileNotFoundError:
+            return False
+        except OSError as error:
+            is_refused = error.errno in (errno.EACCES, errno.EPERM, errno.EBUSY, errno.EROFS)
+            if is_refused and (target_folder or os.access(os.path.dirname(target), os.W_OK)):
+                raise Unusable(f"it cannot be moved: {error.strerror}") from None
+            raise
+        moved = os.stat(target, dir_fd=target_folder, follow_symlinks=False)
+        if moved.st_ino == now.st_ino and not (
+            writer is Writer.NONE and is_contested(dropped.descriptor)
+        ):
+            return True
+        # In that instant it was replaced, or a writer came, who will write wherever it now is.
+        return not _put_back(target, target_folder, base, dropped.folder)
+
+
+def _put_back(source: str, source_folder: int | None, name: str, folder: int) -> bool:
+    """False if the name was taken again meanwhile; the job then goes on with what was moved."""
+    origin = _AT_FDCWD if source_folder is None else source_folder
+    names = os.fsencode(source), os.fsencode(name)
+    if _libc.renameat2(origin, names[0], folder, names[1], _RENAME_NOREPLACE) == 0:
+        return True
+    if source_folder is not None:  # our copy is stale, so this file must get a name of its own
+        os.rename(source, f"{source[-12:]}-{name[-100:]}", src_dir_fd=folder, dst_dir_fd=folder)
+        return True
+    return False
+
+
+def _hidden_name(batch: Batch, name: str) -> str:
+    return f".pipeline-{batch.job_id(name)}"

@@ -1,0 +1,106 @@
+"""Publishing a batch's results. Only the daemon's main process does it.
+
+The plan is the point of no return. Before it is on disk, a restart does the jobs again; after,
+a restart repeats its renames. Each step is flushed before the next, so that even after a power
+cut no record stands without its answer.
+"""
+
+import errno
+import json
+import os
+import shutil
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from pipeline.spool.batch import Batch
+from pipeline.spool.durability import flush, make_folders, write_file
+from pipeline.spool.naming import Namer
+
+REPORT = ".report"
+_Moves = list[tuple[str, str]]
+
+
+class Staged(NamedTuple):
+    """A finished job, whose files are on disk under its batch's `staged/`."""
+
+    name: str
+    result: str | None  # ".out", ".err" or REPORT
+    keeps_extension: bool
+    summary: dict[str, Any]
+
+
+class Plan(NamedTuple):
+    steps: list[_Moves]  # paths from the top of the outbox
+    summaries: list[dict[str, Any]]
+
+
+def make_plan(batch: Batch, jobs: list[Staged]) -> Plan:
+    def relative(path: str) -> str:
+        return path[len(batch.outbox) + 1 :]
+
+    namer = Namer(batch.outbox)
+    retire: _Moves = []
+    clear: _Moves = []
+    results: _Moves = [(relative(f"{batch.folder}/in"), batch.archive)]
+    records: _Moves = []
+    for job in jobs:
+        stem, superseded = namer.stem_for(job.name, job.keeps_extension, job.result == REPORT)
+        for old in superseded:
+            step = retire if old == f"{stem}.json" else clear
+            step.append((old, f"{batch.archive}.superseded/{old}"))
+        if job.result:
+            target = stem if job.result == REPORT else stem + job.result
+            results.append((relative(batch.staged_path(job.name, job.result)), target))
+        records.append((relative(batch.staged_path(job.name, ".json")), f"{stem}.json"))
+
+    plan = Plan([retire, clear, results, records], [job.summary for job in jobs])
+    _make_room(batch.outbox, plan)
+    content = json.dumps({"format": 1, **plan._asdict()}).encode()
+    write_file(f"{batch.folder}/plan.json", [content])
+    flush([f"{batch.folder}/plan.json", batch.folder])
+    return plan
+
+
+def read_plan(batch: Batch) -> Plan | None:
+    try:
+        with open(f"{batch.folder}/plan.json", "rb") as file:
+            stored = json.load(file)
+    except (FileNotFoundError, ValueError):  # a torn plan was never acted on
+        return None
+    return Plan(stored["steps"], stored["summaries"])
+
+
+def carry_out(batch: Batch, plan: Plan) -> None:
+    """Safe to repeat from the start, however far an earlier attempt got."""
+    for moves in plan.steps:
+        changed: set[str] = set()
+        for source, target in moves:
+            source, target = f"{batch.outbox}/{source}", f"{batch.outbox}/{target}"
+            folder = os.path.dirname(target)
+            if folder not in changed:
+                changed.update(make_folders(folder), [folder])
+            if not source.startswith(batch.folder):
+                changed.add(os.path.dirname(source))
+                if os.path.lexists(target):
+                    continue  # superseded already: the source is now the new result
+            elif os.access(target, os.F_OK, follow_symlinks=False) and os.path.lexists(source):
+                aside = f"{batch.outbox}/{batch.archive}.superseded/{os.path.basename(source)}"
+                changed.update(make_folders(os.path.dirname(aside)))
+                os.rename(target, aside)  # someone put it there since the plan was made
+            with suppress(FileNotFoundError):
+                os.rename(source, target)
+        flush(filter(os.path.isdir, changed))
+
+
+def close(batch: Batch) -> None:
+    """Once the jobs are in the log."""
+    shutil.rmtree(batch.folder)
+
+
+def _make_room(outbox: str, plan: Plan) -> None:
+    """Meet a full or forbidden folder now, while the batch can still step aside for others."""
+    folders = {os.path.dirname(f"{outbox}/{to}") for moves in plan.steps for _, to in moves}
+    flush({changed for folder in folders for changed in make_folders(folder)})
+    for folder in folders:
+        if not os.access(folder, os.W_OK | os.X_OK):
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), folder)

@@ -1,0 +1,59 @@
+"""Getting files and folders onto the disk, many at a time."""
+
+import errno
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+
+def flush(paths: Iterable[str]) -> None:
+    """Start every write before waiting for any: it takes a third of the time."""
+    pending = list(paths)
+    for start in range(0, len(pending), 256):
+        opened: list[int] = []
+        try:
+            for path in pending[start : start + 256]:
+                opened.append(os.open(path, os.O_RDONLY | os.O_NONBLOCK))
+                os.posix_fadvise(opened[-1], 0, 0, os.POSIX_FADV_DONTNEED)
+            for descriptor in opened:
+                sync(descriptor)
+        finally:
+            for descriptor in opened:
+                os.close(descriptor)
+
+
+def sync(descriptor: int) -> None:
+    try:
+        os.fsync(descriptor)
+    except OSError as error:
+        if error.errno != errno.EINVAL:  # some network filesystems cannot sync a folder
+            raise
+
+
+def write_file(path: str, blocks: Iterable[bytes]) -> None:
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o666)
+    try:
+        for block in blocks:
+            rest = memoryview(block)
+            while rest:
+                rest = rest[os.write(descriptor, rest) :]
+    finally:
+        os.close(descriptor)
+
+
+def make_folders(path: str) -> list[str]:
+    """Returns the folders that gained an entry, which are the ones to flush."""
+    if os.path.isdir(path):
+        return []
+    parent = os.path.dirname(path)
+    changed = make_folders(parent)
+    with suppress(FileExistsError):
+        os.mkdir(path)
+    return [*changed, parent]
+
+
+def tree(folder: str) -> Iterator[str]:
+    """Every file and folder from `folder` down."""
+    for parent, _, files in os.walk(folder):
+        yield from (f"{parent}/{name}" for name in files)
+        yield parent

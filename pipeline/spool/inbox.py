@@ -1,0 +1,120 @@
+"""Looking into the inbox. Anyone may write there, so no link in it is ever followed."""
+
+import errno
+import os
+import re
+import stat
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+_LEFT_ALONE = re.compile(
+    r"\..*|~\$.*|~syncthing~.*|#.*#|.*~|.*\.(tmp|part|partial|filepart|crdownload|download)"
+    r"|thumbs\.db|desktop\.ini|__macosx|lost\+found|\$recycle\.bin|system volume information",
+    re.IGNORECASE | re.DOTALL,
+)
+_DOWNLOADS = (".part", ".crdownload")
+_FOLDER = os.O_RDONLY | os.O_DIRECTORY
+_SPECIAL = {
+    stat.S_IFLNK: "a symbolic link",
+    stat.S_IFIFO: "a FIFO",
+    stat.S_IFSOCK: "a socket",
+    stat.S_IFDIR: "a folder",
+}
+
+
+class Signature(NamedTuple):
+    """Differs whenever the file's content, owner or permissions may have changed."""
+
+    inode: int
+    size: int
+    modified_ns: int
+    changed_ns: int
+
+    @classmethod
+    def of(cls, status: os.stat_result) -> "Signature":
+        return cls(status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+
+
+class Unusable(Exception):
+    """The file cannot be taken as it is now; the message says why."""
+
+
+@dataclass
+class Listing:
+    files: list[str] = field(default_factory=list)  # all that is not a folder, links included
+    folders: list[str] = field(default_factory=list)
+    unreadable: dict[str, str] = field(default_factory=dict)
+    downloads: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Dropped:
+    """An open regular file of the inbox."""
+
+    name: str
+    folder: int
+    descriptor: int
+    status: os.stat_result
+
+
+def list_inbox(inbox: str) -> Listing:
+    listing = Listing()
+    pending = [""]
+    while pending:
+        prefix = pending.pop()
+        try:
+            with open_folder(inbox, prefix) as folder, os.scandir(folder) as entries:
+                for entry in entries:
+                    name = prefix + entry.name
+                    if _LEFT_ALONE.fullmatch(entry.name):
+                        if name.endswith(_DOWNLOADS):
+                            listing.downloads.append(name)
+                    elif entry.is_dir(follow_symlinks=False):
+                        listing.folders.append(name)
+                        pending.append(name + "/")
+                    else:
+                        listing.files.append(name)
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+        except OSError as error:
+            listing.unreadable[prefix or "./"] = f"the folder cannot be read: {error.strerror}"
+    return listing
+
+
+@contextmanager
+def open_folder(inbox: str, path: str) -> Iterator[int]:
+    folder = os.open(inbox, _FOLDER)
+    try:
+        for part in filter(None, path.split("/")):
+            folder, parent = os.open(part, _FOLDER | os.O_NOFOLLOW, dir_fd=folder), folder
+            os.close(parent)
+        yield folder
+    finally:
+        os.close(folder)
+
+
+@contextmanager
+def open_dropped(inbox: str, name: str) -> Iterator[Dropped | None]:
+    """None if the file is gone, or is briefly held by someone's lease."""
+    path, _, base = name.rpartition("/")
+    with ExitStack() as opened:
+        dropped = None
+        try:
+            folder = opened.enter_context(open_folder(inbox, path))
+            _require_regular(os.stat(base, dir_fd=folder, follow_symlinks=False))
+            descriptor = os.open(base, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=folder)
+            opened.callback(os.close, descriptor)
+            dropped = Dropped(name, folder, descriptor, os.fstat(descriptor))
+            _require_regular(dropped.status)
+        except OSError as error:
+            if error.errno not in (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.EAGAIN):
+                raise Unusable(f"it cannot be read: {error.strerror}") from None
+        yield dropped
+
+
+def _require_regular(status: os.stat_result) -> None:
+    if not stat.S_ISREG(status.st_mode):
+        kind = _SPECIAL.get(stat.S_IFMT(status.st_mode), "a device")
+        raise Unusable(f"it is {kind}, and only regular files are read")

@@ -1,0 +1,48 @@
+"""The outbox's log: a JSON object a line, rotated by size."""
+
+import errno
+import json
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import pairwise
+from typing import Any
+
+LOG = "pipeline.jsonl"
+JOB_EVENT = "job"
+
+
+class Journal:
+    def __init__(self, outbox: str, size: int = 10 << 20, backups: int = 5) -> None:
+        self._path = f"{outbox}/{LOG}"
+        self._size = size
+        self._backups = backups
+
+    def append(self, line: str) -> None:
+        """A whole line or nothing. It is opened each time, since people do delete logs."""
+        data = line.encode() + b"\n"
+        descriptor = os.open(self._path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o666)
+        try:
+            written = os.write(descriptor, data)
+            end = os.lseek(descriptor, 0, os.SEEK_CUR)
+            if written < len(data):
+                os.ftruncate(descriptor, end - written)
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), self._path)
+        finally:
+            os.close(descriptor)
+        if end >= self._size:
+            self._rotate()
+
+    def recent(self) -> Iterator[dict[str, Any]]:
+        """The events of the last two files, oldest first."""
+        for path in (f"{self._path}.1", self._path):
+            with suppress(FileNotFoundError), open(path, "rb") as file:
+                for line in file:
+                    with suppress(ValueError):  # torn by a power cut
+                        yield json.loads(line)
+
+    def _rotate(self) -> None:
+        names = [self._path, *(f"{self._path}.{n}" for n in range(1, self._backups + 1))]
+        for newer, older in reversed(list(pairwise(names))):
+            with suppress(FileNotFoundError):
+                os.rename(newer, older)

@@ -1,0 +1,113 @@
+"""One daemon to an inbox, and one to an outbox. The kernel frees both locks when it dies."""
+
+import fcntl
+import json
+import os
+import socket
+import struct
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import Any
+
+from pipeline.errors import UsageError
+from pipeline.spool.batch import WORK
+from pipeline.spool.durability import flush, make_folders, write_file
+
+_WORK_FORMAT = "1"
+_PATIENCE = 1.0  # seconds; the workers of a killed daemon hold its locks for a moment
+_WHOLE_FILE = struct.pack("hhqqi4x", fcntl.F_WRLCK, os.SEEK_SET, 0, 0, 0)
+
+
+class Lock:
+    def __init__(self, path: str, descriptor: int) -> None:
+        self._path = path
+        self._descriptor = descriptor
+
+    def is_current(self) -> bool:
+        """False once the folder has been deleted or replaced."""
+        try:
+            return os.path.samestat(os.stat(self._path), os.fstat(self._descriptor))
+        except OSError:
+            return False
+
+    def release(self) -> None:
+        # Forked workers share the descriptor, so closing ours is not enough.
+        with suppress(OSError):
+            fcntl.flock(self._descriptor, fcntl.LOCK_UN)
+            unlock = struct.pack("h", fcntl.F_UNLCK) + _WHOLE_FILE[2:]
+            fcntl.fcntl(self._descriptor, fcntl.F_OFD_SETLK, unlock)
+        os.close(self._descriptor)
+
+
+def lock_inbox(inbox: str) -> Lock:
+    """The lock is on the folder itself, where those who drop files cannot delete it."""
+    os.makedirs(os.path.realpath(inbox), exist_ok=True)
+    descriptor = os.open(inbox, os.O_RDONLY | os.O_DIRECTORY)
+    if not _acquired(lambda: fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)):
+        holder = _flock_holder(os.fstat(descriptor))
+        os.close(descriptor)
+        raise UsageError(f"the inbox {inbox} is in use by {holder}")
+    return Lock(inbox, descriptor)
+
+
+def lock_outbox(outbox: str, inbox: str) -> Lock:
+    flush(make_folders(f"{outbox}/{WORK}"))
+    path = f"{outbox}/{WORK}/lock"
+    descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o644)
+    try:
+        if not _acquired(lambda: fcntl.fcntl(descriptor, fcntl.F_OFD_SETLK, _WHOLE_FILE)):
+            first = running_daemon(outbox) or {}
+            holder = f"pid {first.get('pid')} on {first.get('host')}, inbox {first.get('inbox')}"
+            raise UsageError(f"the outbox {outbox} is in use by another pipeline ({holder})")
+        _check_format(f"{outbox}/{WORK}/format")
+        since = datetime.now(UTC).isoformat(timespec="seconds")
+        owner = {"pid": os.getpid(), "host": socket.gethostname(), "inbox": inbox, "since": since}
+        write_file(path, [json.dumps(owner).encode()])
+    except BaseException:
+        os.close(descriptor)
+        raise
+    return Lock(path, descriptor)
+
+
+def running_daemon(outbox: str) -> dict[str, Any] | None:
+    """Asks without taking the lock, so it never gets in a starting daemon's way."""
+    try:
+        with open(f"{outbox}/{WORK}/lock", "rb") as file:
+            state = fcntl.fcntl(file, fcntl.F_OFD_GETLK, _WHOLE_FILE)
+            is_held = struct.unpack_from("h", state)[0] != fcntl.F_UNLCK
+            return json.loads(file.read() or b"{}") if is_held else None
+    except FileNotFoundError:
+        return None
+
+
+def _acquired(attempt: Callable[[], object]) -> bool:
+    deadline = time.monotonic() + _PATIENCE
+    while time.monotonic() < deadline:
+        try:
+            attempt()
+        except BlockingIOError:
+            time.sleep(0.02)
+        else:
+            return True
+    return False
+
+
+def _check_format(path: str) -> None:
+    found = ""
+    with suppress(FileNotFoundError), open(path) as file:
+        found = file.read().strip()
+    if not found:
+        write_file(path, [f"{_WORK_FORMAT}\n".encode()])
+        flush([path, os.path.dirname(path)])
+    elif found != _WORK_FORMAT:
+        raise UsageError(f"{path} says format {found}, which needs a newer pipeline")
+
+
+def _flock_holder(folder: os.stat_result) -> str:
+    with suppress(OSError), open("/proc/locks") as locks:
+        for fields in map(str.split, locks):
+            if fields[1] == "FLOCK" and fields[5].endswith(f":{folder.st_ino}"):
+                return f"another pipeline (pid {fields[4]})"
+    return "another pipeline"

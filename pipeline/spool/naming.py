@@ -1,0 +1,98 @@
+"""Which name in the outbox a result takes."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from itertools import count
+
+from pipeline.spool.batch import ARCHIVE
+from pipeline.spool.journal import LOG
+from pipeline.spool.record import Record, read_record, recorded_name
+
+SUFFIXES = (".json", ".out", ".err")
+_LONGEST_STEM = 255 - len(".json")
+
+
+class Namer:
+    """Names the results of one batch. Paths are from the top of the outbox."""
+
+    def __init__(self, outbox: str) -> None:
+        self._outbox = outbox
+        self._taken: set[str] = set()
+        self._mirrors: dict[str, str] = {"": ""}
+
+    def stem_for(self, name: str, keeps_extension: bool, is_report: bool) -> tuple[str, list[str]]:
+        """The result's path less its suffix, and the paths of what it supersedes, record first."""
+        for stem in self._stems(name, keeps_extension):
+            paths = [stem + suffix for suffix in SUFFIXES]
+            if self._taken.intersection(paths):
+                continue
+            old = [path for path in paths if _exists(f"{self._outbox}/{path}")]
+            record = read_record(f"{self._outbox}/{paths[0]}") if paths[0] in old else None
+            if paths[0] in old and (record is None or record.input != recorded_name(name)):
+                continue
+            if any(os.path.isdir(f"{self._outbox}/{path}") for path in old):
+                continue
+            if any(path in self._mirrors.values() for path in paths):
+                continue
+            if record and record.submissions is not None:
+                old += [stem] if _exists(f"{self._outbox}/{stem}") else []
+            elif is_report and not self._is_free(stem):
+                continue
+            self._taken.update([*paths, stem] if is_report else paths)
+            return stem, old
+        raise AssertionError("there is always another stem")
+
+    def record_of(self, name: str) -> Record | None:
+        """The current record of the input that was dropped under this name."""
+        stems = self._stems(name, keeps_extension=False)
+        for stem in (next(stems), next(stems)):
+            record = read_record(f"{self._outbox}/{stem}.json")
+            if record and record.input == recorded_name(name):
+                return record
+        return None
+
+    def _stems(self, name: str, keeps_extension: bool) -> Iterator[str]:
+        folder, base = os.path.split(name)
+        mirror = self._mirror(folder)
+        if not keeps_extension:
+            plain = base[:-7] if base.lower().endswith(".tar.gz") else os.path.splitext(base)[0]
+            yield os.path.join(mirror, _fitted(plain))
+        for number in count(1):
+            yield os.path.join(mirror, _fitted(base if number == 1 else f"{base}~{number}"))
+
+    def _mirror(self, folder: str) -> str:
+        """A folder whose name is the outbox's own, a file's or a report's gains an underscore."""
+        if folder not in self._mirrors:
+            parent, base = os.path.split(folder)
+            while not self._can_mirror(path := os.path.join(self._mirror(parent), base)):
+                base = _fitted(base + "_")
+            self._mirrors[folder] = path
+        return self._mirrors[folder]
+
+    def _can_mirror(self, path: str) -> bool:
+        full = f"{self._outbox}/{path}"
+        if not os.path.isdir(full) or os.path.islink(full):
+            return not _is_reserved(path) and path not in self._taken and not _exists(full)
+        record = read_record(f"{full}.json")
+        return not _is_reserved(path) and (record is None or record.submissions is None)
+
+    def _is_free(self, path: str) -> bool:
+        is_used = path in self._taken or path in self._mirrors.values()
+        return not (is_used or _is_reserved(path) or _exists(f"{self._outbox}/{path}"))
+
+
+def _is_reserved(path: str) -> bool:
+    return path == ARCHIVE or path.rstrip("0123456789.") == LOG
+
+
+def _exists(path: str) -> bool:
+    return os.access(path, os.F_OK, follow_symlinks=False)
+
+
+def _fitted(stem: str) -> str:
+    raw = os.fsencode(stem)
+    if len(raw) <= _LONGEST_STEM:
+        return stem
+    head = raw[: _LONGEST_STEM - 10].decode(errors="ignore")
+    return f"{head}~{hashlib.blake2s(raw, digest_size=4).hexdigest()}"

@@ -1,0 +1,64 @@
+"""The record of one job. It appears last, so its presence means that the job has finished."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from pipeline.reading.diagnostics import Diagnostic
+
+Status = Literal["solved", "rejected", "graded", "failed"]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    format: Literal[1] = 1
+    id: str
+    input: str
+    """Its path in the inbox. A byte that is not UTF-8 is spelt `\\xff`."""
+    problem: str | None = None
+    status: Status
+    sha256: str | None
+    """Null only for a file of more than 1 GiB that was refused for its size."""
+    size: int
+    original: str
+    """Where the file now is, from the top of the outbox."""
+    finished_at: datetime
+    duration_ms: float
+    cases: int | None = None
+    diagnostics: list[Diagnostic] = []
+    verdict: str | None = None
+    message: str | None = None
+    input_sha256: str | None = None
+    """Of the input that an answer file was graded against."""
+    submissions: int | None = None
+    """How many rows there are in the folder of reports beside this record."""
+
+    def summary(self) -> dict[str, Any]:
+        """What the log says of the job."""
+        faults = (each.message for each in self.diagnostics if each.severity == "error")
+        summary = {
+            "id": self.id,
+            "input": self.input,
+            "problem": self.problem,
+            "status": self.status,
+            "verdict": self.verdict,
+            "cases": self.cases,
+            "duration_ms": self.duration_ms,
+            "reason": next(faults, self.message),
+        }
+        return {key: value for key, value in summary.items() if value is not None}
+
+
+def read_record(path: str) -> Record | None:
+    """None if the file is missing, or is not a record."""
+    try:
+        with open(path, "rb") as file:
+            return Record.model_validate_json(file.read(1 << 20))
+    except (OSError, ValidationError):
+        return None
+
+
+def recorded_name(name: str) -> str:
+    return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
