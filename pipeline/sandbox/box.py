@@ -1,0 +1,154 @@
+"""A running sandbox, seen from outside. It serves many runs, as long as none leaves a trace."""
+
+import fcntl
+import json
+import os
+import select
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from pipeline.errors import PipelineError
+from pipeline.reading.source import Source
+from pipeline.sandbox import bubblewrap, seccomp
+from pipeline.sandbox.languages import Language
+
+_KEPT_ERRORS = 4096  # bytes from each end of stderr
+_LAUNCHER_GRACE = 60  # seconds
+_SEALS = fcntl.F_SEAL_WRITE | fcntl.F_SEAL_GROW | fcntl.F_SEAL_SHRINK | fcntl.F_SEAL_SEAL
+
+
+@dataclass(frozen=True)
+class Limits:
+    cpu_seconds: float
+    wall_seconds: float
+    memory_kb: int
+    output_bytes: int
+    processes: int = 64
+
+
+@dataclass(frozen=True)
+class Run:
+    status: int  # the exit status, or minus the signal
+    stopped_for: str | None  # the limit for which the launcher killed it
+    cpu_seconds: float
+    wall_seconds: float
+    queued_seconds: float
+    memory_kb: int
+    output: Source
+    errors: str
+
+
+class Box:
+    def __init__(self, folder: str, language: Language, is_sandboxed: bool, is_writable: bool):
+        self.folder = bubblewrap.BOX if is_sandboxed else folder  # as the program sees it
+        self._host_folder = folder
+        self._language = language
+        self._is_sandboxed = is_sandboxed
+        self._is_writable = is_writable
+        self._channel: socket.socket | None = None
+        self._resources = ExitStack()
+
+    def close(self) -> None:
+        self._resources.close()
+        self._channel = None
+
+    @contextmanager
+    def run(self, command: list[str], stdin: Source, limits: Limits) -> Iterator[Run]:
+        """The output can be read until the block ends."""
+        channel = self._channel = self._channel or self._start()
+        environment = {"PATH": self._language.search_path(), "LANG": "C.UTF-8", "HOME": "."}
+        environment |= {"PYTHONHASHSEED": "0"}  # or the order of a set could change a grade
+        request = {"command": command, "environment": environment, **asdict(limits)}
+        with ExitStack() as opened:
+            # Files in memory, so that the program holds no descriptor of the host's filesystem.
+            given, output = (
+                _memory_file(stdin.blocks(), sealed=True),
+                _memory_file([], sealed=False),
+            )
+            errors, errors_in = os.pipe()
+            for descriptor in (given, output, errors, errors_in):
+                opened.callback(os.close, descriptor)
+            os.fchmod(errors_in, 0o666)  # for programs that open /dev/stderr
+            try:
+                socket.send_fds(channel, [json.dumps(request).encode()], [given, output, errors_in])
+                text = _drain(errors, channel, limits.wall_seconds + _LAUNCHER_GRACE)
+                reply = json.loads(channel.recv(4096, socket.MSG_DONTWAIT))
+            except (OSError, ValueError):
+                self.close()
+                raise PipelineError("the sandbox stopped in the middle of a run") from None
+            if reply.pop("left_traces"):
+                self.close()
+            yield Run(**reply, output=Source(output), errors=text.replace(self.folder + "/", ""))
+
+    def _start(self) -> socket.socket:
+        channel, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        with ExitStack() as resources, ExitStack() as passed:
+            resources.enter_context(channel)
+            descriptors = [passed.enter_context(theirs).fileno()]
+            user, scratch, command = None, "/", [sys.executable]
+            if self._is_sandboxed:
+                user = bubblewrap.unprivileged_id()
+                rules = seccomp.compiled_filter() if seccomp.is_supported() else b""
+                descriptors.append(_memory_file([rules], sealed=True))
+                passed.callback(os.close, descriptors[1])
+                toolchain = self._language.toolchain()
+                command = bubblewrap.command(
+                    self._host_folder, self._is_writable, toolchain, descriptors[1]
+                )
+            else:
+                scratch = tempfile.mkdtemp(prefix="pipeline-scratch-")
+                resources.callback(shutil.rmtree, scratch, ignore_errors=True)
+            launcher = Path(__file__).with_name("launcher.py").read_text(encoding="utf-8")
+            process = subprocess.Popen(
+                [*command, "-I", "-S", "-c", launcher, str(descriptors[0])],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
+                pass_fds=descriptors,
+                cwd=scratch,
+                env={},
+                start_new_session=True,
+                user=user,
+                group=user,
+                extra_groups=None if user is None else [],
+            )
+            resources.enter_context(process)
+            resources.callback(process.kill)
+            passed.close()
+            if not channel.recv(16):
+                said = process.communicate()[1].decode(errors="replace").strip().splitlines()
+                raise bubblewrap.NoSandbox(said[-1] if said else "it ended without a word")
+            self._resources = resources.pop_all()
+        return channel
+
+
+def _memory_file(blocks: Iterable[bytes], sealed: bool) -> int:
+    descriptor = os.memfd_create("stream", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING)
+    with open(descriptor, "wb", closefd=False) as file:
+        file.writelines(blocks)
+    os.lseek(descriptor, 0, os.SEEK_SET)
+    if sealed:
+        fcntl.fcntl(descriptor, fcntl.F_ADD_SEALS, _SEALS)
+    return descriptor
+
+
+def _drain(pipe: int, channel: socket.socket, seconds: float) -> str:
+    """Read stderr until the launcher replies, keeping its start and its end."""
+    deadline = time.monotonic() + seconds
+    poller = select.poll()
+    poller.register(pipe, select.POLLIN)
+    poller.register(channel, select.POLLIN)
+    kept = b""
+    while pipe in dict(poller.poll(1000 * max(0, deadline - time.monotonic()))):
+        kept += os.read(pipe, 1 << 16)
+        if len(kept) > 2 * _KEPT_ERRORS + 8:
+            kept = kept[:_KEPT_ERRORS] + "\n…\n".encode() + kept[-_KEPT_ERRORS:]
+    return kept.decode(errors="replace")

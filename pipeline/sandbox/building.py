@@ -1,0 +1,99 @@
+"""Builds a program in one sandbox, and runs it in another where it can change nothing."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
+from pathlib import Path
+
+from pipeline.reading.source import Source
+from pipeline.sandbox.box import Box, Limits, Run
+from pipeline.sandbox.bubblewrap import NoSandbox, unprivileged_id
+from pipeline.sandbox.languages import Language
+from pipeline.sandbox.program import Program, assemble
+
+BUILD_LIMITS = Limits(cpu_seconds=30, wall_seconds=300, memory_kb=2 << 20, output_bytes=128 << 20)
+_TRIAL_LIMITS = Limits(cpu_seconds=10, wall_seconds=60, memory_kb=256 << 10, output_bytes=1 << 20)
+
+
+class BuildFailed(Exception):
+    def __init__(self, output: str, passed_limit: str | None) -> None:
+        self.output = output
+        self.passed_limit = passed_limit
+
+
+class Built:
+    def __init__(self, program: Program, box: Box) -> None:
+        self._program = program
+        self._box = box
+
+    def run(self, stdin: Source, limits: Limits) -> AbstractContextManager[Run]:
+        command = _filled(self._program.language.run, self._program, self._box.folder, limits)
+        return self._box.run(command, stdin, limits)
+
+
+@contextmanager
+def build(program: Program, is_sandboxed: bool) -> Iterator[Built]:
+    language = program.language
+    owner = unprivileged_id() if is_sandboxed else None
+    # Root's own temporary folder may be out of the unprivileged user's reach.
+    folder = tempfile.mkdtemp(prefix="pipeline-build-", dir=None if owner is None else "/tmp")
+    try:
+        _write_files(program, Path(folder), owner)
+        if language.build:
+            with closing(Box(folder, language, is_sandboxed, is_writable=True)) as box:
+                command = _filled(language.build, program, box.folder, BUILD_LIMITS)
+                with box.run(command, Source(b""), BUILD_LIMITS) as run:
+                    if run.status or run.stopped_for:
+                        said = run.errors + run.output.read(0, 4096).decode(errors="replace")
+                        raise BuildFailed(said, run.stopped_for)
+        with closing(Box(folder, language, is_sandboxed, is_writable=False)) as box:
+            yield Built(program, box)
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def require_sandbox() -> None:
+    """Raises `NoSandbox` unless a command can really be run in one."""
+    shell = Language(name="sh", extensions=[".sh"], run=["sh", "{main}"], self_test="echo 42")
+    if fault := self_test(shell, is_sandboxed=True):
+        raise NoSandbox(fault)
+
+
+def self_test(language: Language, is_sandboxed: bool) -> str | None:
+    """Why the language's own small program, given 41, does not print 42."""
+    source = {f"main{language.extensions[0]}": (language.self_test or "").encode()}
+    program = assemble(source, [language])
+    assert program
+    try:
+        with (
+            build(program, is_sandboxed) as built,
+            built.run(Source(b"41\n"), _TRIAL_LIMITS) as run,
+        ):
+            said = run.output.read(0, 200).decode(errors="replace").strip()
+            return None if said == "42" else f"its self-test printed {said!r}: {run.errors[:300]}"
+    except BuildFailed as failure:
+        return f"its self-test does not build: {failure.output[:300]}"
+
+
+def _write_files(program: Program, folder: Path, owner: int | None) -> None:
+    for path, text in program.files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_text(text, encoding="utf-8")
+    if owner is not None:
+        for each in [*folder.rglob("*"), folder]:
+            os.chown(each, owner, owner)
+
+
+def _filled(template: list[str], program: Program, folder: str, limits: Limits) -> list[str]:
+    """Paths are absolute, so no file's name can be taken for an option."""
+    main = program.main if program.language.names_by_class else f"{folder}/{program.main}"
+    command = []
+    for word in template:
+        if word == "{sources}":
+            command += [f"{folder}/{path}" for path in program.sources]
+        else:
+            word = word.replace("{folder}", folder).replace("{memory}", str(limits.memory_kb >> 10))
+            command.append(word.replace("{main}", main))
+    return command

@@ -1,0 +1,78 @@
+"""Languages are data: `languages.toml`, and whatever the user's settings add to it."""
+
+import glob
+import os
+import re
+import shutil
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+
+from pipeline.errors import UsageError
+
+_SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
+
+
+def _pattern(text: str) -> str:
+    try:
+        re.compile(text)
+    except re.error as error:
+        raise ValueError(f"not a regular expression: {error}") from None
+    return text
+
+
+_Pattern = Annotated[str, AfterValidator(_pattern)]
+
+
+class Language(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    name: str
+    extensions: list[Annotated[str, Field(pattern=r"^\.[^A-Z]+$")]] = Field(min_length=1)
+    run: list[str] = Field(min_length=1)
+    build: list[str] = []
+    package: str = ""
+    time_factor: float = Field(1, gt=0)
+    companions: list[str] = []
+    folders: list[str] = []
+    entry: _Pattern = ""
+    uses: _Pattern | None = None
+    out_of_memory: _Pattern | None = None
+    names_by_class: bool = False
+    self_test: str | None = None
+
+    def toolchain(self) -> list[str]:
+        """The folders beyond the system's own that it needs to see."""
+        return [found for pattern in self.folders for found in sorted(glob.glob(pattern))]
+
+    def search_path(self) -> str:
+        own = [each for folder in self.toolchain() for each in (f"{folder}/bin", folder)]
+        return os.pathsep.join([*own, *_SYSTEM_PATH])
+
+    def missing_tool(self) -> str | None:
+        tools = (command[0] for command in (self.build, self.run) if command)
+        path = self.search_path()
+        return next((t for t in tools if "{" not in t and not shutil.which(t, path=path)), None)
+
+
+def load_languages(overrides: Mapping[str, Mapping[str, Any]]) -> list[Language]:
+    """The user's own come first, so they can take over an extension."""
+    built_in = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    languages = []
+    for name in dict.fromkeys([*overrides, *built_in]):
+        table = {"name": name, **built_in.get(name, {}), **overrides.get(name, {})}
+        try:
+            languages.append(Language.model_validate(table))
+        except ValidationError as invalid:
+            fault = invalid.errors()[0]
+            key = ".".join(map(str, ("languages", name, *fault["loc"])))
+            raise UsageError(f"the setting {key}: {fault['msg']}") from None
+    return languages
+
+
+def language_of(file: str, languages: list[Language]) -> Language | None:
+    extension = os.path.splitext(file)[1].lower()
+    return next((each for each in languages if extension in each.extensions), None)

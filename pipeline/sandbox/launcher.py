@@ -1,0 +1,179 @@
+"""Process 1 of the sandbox: starts a program, limits it, measures it, and ends all it left.
+
+It runs on the system's Python, 3.9 or later, with only the standard library. A request is a
+JSON message with three descriptors, and the reply is a JSON message.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import json
+import os
+import resource
+import signal
+import socket
+import sys
+import time
+from contextlib import suppress
+from typing import Any
+
+PR_SET_DUMPABLE, PR_SET_CHILD_SUBREAPER = 4, 36
+TICKS = os.sysconf("SC_CLK_TCK")
+PAGE_KB = os.sysconf("SC_PAGE_SIZE") // 1024
+POLL_SECONDS = 0.015
+# A child's peak memory starts from its parent's size, so a small shell forks the program and
+# leaves it to us. The program waits on descriptor 3 until its limits are set.
+STARTER = 'exec 4<&0; { read _ <&3; exec "$@" <&4 3<&- 4<&-; } & echo $! >&3'
+
+
+def serve(channel: socket.socket) -> None:
+    libc = ctypes.CDLL(None)
+    libc.prctl(PR_SET_DUMPABLE, 0, 0, 0, 0)  # hides our memory and descriptors from the program
+    libc.prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # process 1 gets no signal that it does not handle
+    signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGCHLD})
+    channel.set_inheritable(False)
+    pristine = scratch_state()
+    channel.send(b"{}")
+    while True:
+        message, descriptors, _, _ = socket.recv_fds(channel, 1 << 20, 3)
+        if not message:
+            return
+        for descriptor in descriptors:
+            os.set_inheritable(descriptor, False)
+        reply = run(json.loads(message), descriptors)
+        for descriptor in descriptors:
+            os.close(descriptor)
+        channel.send(json.dumps({**reply, "left_traces": scratch_state() != pristine}).encode())
+
+
+def run(request: dict[str, Any], descriptors: list[int]) -> dict[str, Any]:
+    pid = start(request, descriptors)
+    began = time.monotonic()
+    usages: list[resource.struct_rusage] = []
+    status = stopped_for = None
+    ticks: dict[int, int] = {}
+    peak_kb = last_kb = 0
+    next_poll = began + POLL_SECONDS
+    while status is None and stopped_for is None:
+        signal.sigtimedwait({signal.SIGCHLD}, max(0, next_poll - time.monotonic()))
+        status = reap(usages).get(pid)
+        if status is not None or time.monotonic() < next_poll:
+            continue
+        next_poll = time.monotonic() + POLL_SECONDS
+        processes = survey()
+        ticks.update({each: int(stat[11]) + int(stat[12]) for each, stat in processes.items()})
+        now_kb = sum(int(stat[21]) for stat in processes.values()) * PAGE_KB
+        # A child shares its parent's pages until it execs, so one reading may count them twice.
+        peak_kb, last_kb = max(peak_kb, min(now_kb, last_kb)), now_kb
+        passed = {
+            "output": os.fstat(descriptors[1]).st_size > request["output_bytes"],
+            "memory": peak_kb > request["memory_kb"],
+            "cpu": sum(ticks.values()) / TICKS > request["cpu_seconds"],
+            "wall": time.monotonic() - began > request["wall_seconds"],
+            "processes": sum(int(stat[17]) for stat in processes.values()) > request["processes"],
+        }
+        stopped_for = next((limit for limit, is_passed in passed.items() if is_passed), None)
+    wall = time.monotonic() - began
+    queued = seconds_queued() if stopped_for == "wall" else 0
+    status = kill_all(usages).get(pid, status)
+    cpu = sum(usage.ru_utime + usage.ru_stime for usage in usages)
+    return {
+        "status": os.waitstatus_to_exitcode(status or 0),
+        "stopped_for": stopped_for,
+        "cpu_seconds": max(cpu, sum(ticks.values()) / TICKS),
+        "wall_seconds": wall,
+        "queued_seconds": queued,
+        "memory_kb": max(peak_kb, *(usage.ru_maxrss for usage in usages)),
+    }
+
+
+def start(request: dict[str, Any], descriptors: list[int]) -> int:
+    gate, theirs = socket.socketpair()
+    with gate, theirs:
+        copies = enumerate([*descriptors, theirs.fileno()])
+        shell = os.posix_spawn(
+            "/bin/sh",
+            ["sh", "-c", STARTER, "sh", *request["command"]],
+            request["environment"],
+            file_actions=[(os.POSIX_SPAWN_DUP2, source, target) for target, source in copies],
+            setpgroup=0,
+            setsigmask=(),
+            setsigdef=(signal.SIGPIPE, signal.SIGXFSZ),
+        )
+        os.waitpid(shell, 0)
+        pid = int(gate.recv(32, socket.MSG_DONTWAIT))
+        memory = request["memory_kb"] * 1024
+        limits = {
+            resource.RLIMIT_CPU: int(request["cpu_seconds"]) + 2,
+            resource.RLIMIT_DATA: max(4 * memory, memory + (1 << 30)),
+            resource.RLIMIT_STACK: memory,
+            resource.RLIMIT_FSIZE: request["output_bytes"] + 1,
+            resource.RLIMIT_NOFILE: 256,
+            resource.RLIMIT_CORE: 0,
+        }
+        if os.getpid() == 1:  # elsewhere it would count all of the user's processes
+            limits[resource.RLIMIT_NPROC] = request["processes"]
+        for kind, value in limits.items():
+            ceiling = resource.getrlimit(kind)[1]
+            value = value if ceiling == resource.RLIM_INFINITY else min(value, ceiling)
+            resource.prlimit(pid, kind, (value, value))
+        gate.send(b"\n")
+    return pid
+
+
+def reap(usages: list[resource.struct_rusage], flags: int = os.WNOHANG) -> dict[int, int]:
+    statuses = {}
+    with suppress(ChildProcessError):
+        while (child := os.wait4(-1, flags))[0]:
+            statuses[child[0]] = child[1]
+            usages.append(child[2])
+    return statuses
+
+
+def kill_all(usages: list[resource.struct_rusage]) -> dict[int, int]:
+    if os.getpid() == 1:
+        with suppress(ProcessLookupError):
+            os.kill(-1, signal.SIGKILL)
+        return reap(usages, 0)
+    statuses = {}
+    while processes := survey():
+        for pid in processes:
+            with suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
+        signal.sigtimedwait({signal.SIGCHLD}, POLL_SECONDS)
+        statuses.update(reap(usages))
+    return statuses
+
+
+def survey() -> dict[int, list[bytes]]:
+    """The fields of /proc/PID/stat after the name, for each process of the program's."""
+    me = os.getpid()
+    found = {}
+    for pid in (int(name) for name in os.listdir("/proc") if name.isdigit()):
+        with suppress(OSError), open(f"/proc/{pid}/stat", "rb") as file:
+            stat = file.read().rpartition(b")")[2].split()
+            if stat and pid != me and (me == 1 or me in (int(stat[1]), int(stat[3]))):
+                found[pid] = stat
+    return found
+
+
+def seconds_queued() -> float:
+    """The longest that any of its threads was ready to run while others had the processor."""
+    longest = 0
+    for pid in survey():
+        with suppress(OSError):
+            for thread in os.listdir(f"/proc/{pid}/task"):
+                with open(f"/proc/{pid}/task/{thread}/schedstat") as file:
+                    longest = max(longest, int(file.read().split()[1]))
+    return longest / 1e9
+
+
+def scratch_state() -> object:
+    with suppress(OSError):
+        return os.stat(".").st_ctime_ns, os.listdir(".")
+    return None
+
+
+if __name__ == "__main__":
+    serve(socket.socket(fileno=int(sys.argv[1])))
