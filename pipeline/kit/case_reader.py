@@ -62,12 +62,9 @@ class CaseReader(Reader):
         self._begin_line(same_line)
         start = cursor.position
         has_line = not (same_line and cursor.at_line_start)
-        if count is None:
-            size = cursor.left_on_line() if has_line else 0
-        else:
-            size = self._count(count)
+        left = cursor.left_on_line() if has_line and (count is None or walk.by_lines) else 0
+        size = left if count is None else self._count(count)
         if walk.by_lines and walk.many_cases and size:
-            left = cursor.left_on_line() if has_line else 0
             values = self._line_of(left, size, shape, "this line", count, singular(name))
         else:
             tokens = cursor.take(size)
@@ -95,6 +92,7 @@ class CaseReader(Reader):
             self._nested_rows(name, shape.nested, size)
         else:
             columns = len(shape.kinds) if width is None else self._count(width)
+            starts: Sequence[int]
             if size is None or (walk.by_lines and not self._rows_fit(size, columns)):
                 values, starts = self._row_by_row(name, shape, size, columns, width)
             else:

@@ -1,7 +1,7 @@
 """`Rule` and `IntArray`: pydantic annotations for the bounds that statements give."""
 
 import operator
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -116,11 +116,8 @@ class Rule:
                 seen.add(item)
 
 
-def _within(low: Any, high: Any, bounds: Sequence[tuple[str, str | None, Any]]) -> bool:
-    for key, _, bound in bounds:
-        if not RELATIONS[key][0](low if key[0] == "g" else high, bound):
-            return False
-    return True
+def _within(low: Any, high: Any, bounds: _Bounds) -> bool:
+    return all(RELATIONS[key][0](low if "g" in key else high, bound) for key, _, bound in bounds)
 
 
 def _has_repeats(values: NDArray[np.int64], spread: int) -> bool:

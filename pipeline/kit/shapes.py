@@ -37,7 +37,6 @@ def shapes_of(schema: type[Case]) -> dict[str, Shape]:
     return shapes
 
 
-@cache
 def kinds_in(schema: type[Case]) -> frozenset[type]:
     return frozenset(kind for shape in shapes_of(schema).values() for kind in shape.kinds)
 

@@ -36,6 +36,9 @@ class Registry:
             added = self._add(path.stem, partial(load_file, path))
             self.files.update({problem.name: path for problem in added})
 
+    def knows(self, word: str) -> bool:
+        return word in self._by_word
+
     def named(self, name: str) -> Problem[Any]:
         found = self._by_word.get(folded(name))
         if found is None:

@@ -96,6 +96,7 @@ class Box:
             user, scratch, command = None, "/", [sys.executable]
             if self._is_sandboxed:
                 user = bubblewrap.unprivileged_id()
+                bubblewrap.keep_capabilities_from_children()
                 rules = seccomp.compiled_filter() if seccomp.is_supported() else b""
                 descriptors.append(_memory_file([rules], sealed=True))
                 passed.callback(os.close, descriptors[1])

@@ -1,5 +1,6 @@
 """The walls: what a sandboxed program can see, and as whom it runs."""
 
+import ctypes
 import os
 import shutil
 import sys
@@ -12,6 +13,7 @@ from pipeline.sandbox import seccomp
 BOX = "/box"
 SCRATCH_BYTES = 64 << 20
 _NOBODY = 65534
+_PR_CAP_AMBIENT, _PR_CAP_AMBIENT_CLEAR_ALL = 47, 4
 _TOOLCHAIN = [
     *(f"/usr/{name}" for name in ("bin", "sbin", "include", "libexec", "share")),
     *(f"/usr/local/{name}" for name in ("bin", "include", "lib", "libexec")),
@@ -72,6 +74,11 @@ def unprivileged_id() -> int | None:
         map(int, line.split()) for line in Path("/proc/self/uid_map").read_text().splitlines()
     )
     return _NOBODY if any(start <= _NOBODY < start + size for start, _, size in ranges) else None
+
+
+def keep_capabilities_from_children() -> None:
+    """The service holds some to empty the inbox. bubblewrap rightly refuses to start with any."""
+    ctypes.CDLL(None).prctl(_PR_CAP_AMBIENT, _PR_CAP_AMBIENT_CLEAR_ALL, 0, 0, 0)
 
 
 def _launcher_python() -> tuple[str, list[str]]:

@@ -35,7 +35,7 @@ class Language(BaseModel):
     run: list[str] = Field(min_length=1)
     build: list[str] = []
     package: str = ""
-    time_factor: float = Field(1, gt=0)
+    time_factor: float = Field(default=1, gt=0)
     companions: list[str] = []
     folders: list[str] = []
     entry: _Pattern = ""

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from natsort import natsorted
@@ -24,8 +24,10 @@ class Program:
     passed_over: list[str]  # other programs among the files
 
 
-def assemble(files: Mapping[str, bytes], languages: list[Language]) -> Program | None:
-    """Of several programs, the one in a file called main, or else the last by name."""
+def assemble(
+    files: Mapping[str, bytes], languages: list[Language], preferred: Collection[str] = ()
+) -> Program | None:
+    """Of several programs: one that is `preferred`; or else `main`; or else the last by name."""
     texts = {path: _CODING_LINE.sub(r"\1utf-8", decoded(data)) for path, data in files.items()}
     spoken = {path: found for path in natsorted(texts) if (found := language_of(path, languages))}
     if not spoken:
@@ -44,7 +46,10 @@ def assemble(files: Mapping[str, bytes], languages: list[Language]) -> Program |
         if not is_used(path, os.path.basename(path)) and not is_used(path, _stem(path))
     ]
     entries = entries or startable or list(spoken)[-1:]
-    chosen = max(reversed(entries), key=lambda path: _stem(path).lower().strip("_") == "main")
+    chosen = max(
+        reversed(entries),
+        key=lambda path: (path in preferred, _stem(path).lower().strip("_") == "main"),
+    )
     language = spoken[chosen]
     others = [path for path in entries if path != chosen]
     own = [path for path in spoken if spoken[path] is language and path not in others]

@@ -1,0 +1,62 @@
+"""Remembers how each program did on each test, so that grading again runs only what changed."""
+
+import hashlib
+import os
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ValidationError
+
+from pipeline.grading.running import Judged, Trial
+from pipeline.version import __version__
+
+
+class _Entry(BaseModel):
+    format: Literal[1] = 1
+    digests: list[str]
+    judged: Judged
+
+
+class Cache:
+    """With no folder, it remembers nothing."""
+
+    def __init__(self, folder: Path | None, problem_sources: bytes) -> None:
+        self._folder = folder
+        self._salt = __version__.encode() + problem_sources
+
+    def recall(self, trial: Trial) -> Judged | Trial:
+        """The whole result, or else the trial with the tests that need no new run."""
+        if self._folder:
+            with suppress(OSError, ValidationError):
+                entry = _Entry.model_validate_json(self._path(self._folder, trial).read_bytes())
+                results = list(zip(entry.digests, entry.judged.tests, strict=True))
+                is_same = [(d, r.name) for d, r in results] == [
+                    (t.digest, t.name) for t in trial.tests
+                ]
+                if is_same and all(result.verdict != "JE" for _, result in results):
+                    return entry.judged
+                known = {d: result for d, result in results if result.verdict not in ("JE", "CE")}
+                return replace(trial, known=known)
+        return trial
+
+    def store(self, trial: Trial, judged: Judged) -> None:
+        if self._folder:
+            self._folder.mkdir(parents=True, exist_ok=True)
+            entry = _Entry(digests=[test.digest for test in trial.tests], judged=judged)
+            path = self._path(self._folder, trial)
+            partial = path.with_suffix(f".{os.getpid()}")
+            partial.write_text(entry.model_dump_json(exclude_defaults=True), encoding="utf-8")
+            partial.replace(path)
+
+    def _path(self, folder: Path, trial: Trial) -> Path:
+        options = trial.options
+        rules = (
+            options.time_limit,
+            options.memory_limit,
+            options.shrink_time,
+            options.is_sandboxed,
+        )
+        identity = repr((trial.program, trial.problem, trial.comparison, rules)).encode()
+        return folder / f"{hashlib.sha256(self._salt + identity).hexdigest()}.json"

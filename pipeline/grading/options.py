@@ -1,0 +1,43 @@
+"""How to grade."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pipeline.sandbox.languages import Language
+
+WALL_FACTOR = 3
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The options after `mode` are those of the ICPC validator, and apply to `tokens`."""
+
+    mode: Literal["lines", "exact", "tokens"] = "lines"
+    case_sensitive: bool = False
+    space_change_sensitive: bool = False
+    absolute_tolerance: float | None = None
+    relative_tolerance: float | None = None
+
+
+@dataclass(frozen=True)
+class ArchiveLimits:
+    entries: int
+    size: int
+    depth: int
+
+
+@dataclass(frozen=True)
+class Options:
+    comparison: Comparison | None  # None: what suits the problem
+    time_limit: float
+    memory_limit: int
+    shrink_time: float
+    languages: list[Language]
+    is_sandboxed: bool
+    workers: int
+    cluster: str | None
+    max_answer_size: int
+    archive_limits: ArchiveLimits
+
+    def cpu_seconds(self, language: Language) -> float:
+        return round(self.time_limit * language.time_factor, 3)

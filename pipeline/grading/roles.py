@@ -1,0 +1,122 @@
+"""Tells inputs from answers, and pairs them, by name alone. Content cannot: `2 1 3` is both."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Iterator
+from enum import Enum
+from itertools import product
+from typing import NamedTuple
+
+from pipeline.reading.names import folded, unaccented
+
+
+class Role(Enum):
+    INPUT = "input"
+    ANSWER = "answer"
+    UNMARKED = "unmarked"
+
+
+class Marked(NamedTuple):
+    role: Role
+    key: str  # the same for an input and its answer
+    name: str  # the test's, for people
+
+
+_INPUT_WORDS = ("in", "input", "inputs", "entrada", "entradas")
+_ANSWER_WORDS = (
+    *("out", "output", "outputs", "saida", "saidas", "sol", "ans", "answer", "answers"),
+    *("expected", "gabarito", "resposta", "respostas"),
+)
+_ROLES = dict.fromkeys(_INPUT_WORDS, Role.INPUT) | dict.fromkeys(_ANSWER_WORDS, Role.ANSWER)
+_PLAIN_EXTENSIONS = (".txt", ".dat", ".csv")
+_WORD = "(?P<word>(?i:" + "|".join(sorted(_ROLES, key=len, reverse=True)) + "))"
+_EXTENSION = re.compile(rf"\.(?:{_WORD}|(?P<letter>[ioIO])(?P<number>\d+))$")
+# `out1`, `saida`, `outFaith1`, `loteria_out`; but not `outliers` or `out_of_range`.
+_LEADING = re.compile(rf"{_WORD}(?:[-_. ]*(?=\d)|$|(?<=[a-z])(?=[A-Z]))")
+_TRAILING = re.compile(rf"(?:(?<=[\d_. -])|(?<=[a-z])(?=[A-Z])){_WORD}(?=[-_. ]*\d*$)")
+_PREFIX = re.compile(rf"{_WORD}[-_. ]+")  # counts only where a folder confirms it
+_NOT_TESTS = re.compile(r"(limits?|points?|readme|leia-?me|license|makefile)(\.txt)?")
+STRAY = re.compile(r"\..*|.*~|~\$.*|__macosx|__pycache__|thumbs\.db|desktop\.ini", re.I | re.S)
+_ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar\.gz)$", re.IGNORECASE)
+_SEPARATORS = re.compile(r"[-_. ]+")
+
+
+def mark(path: str) -> Marked:
+    """The extension decides; or else a word in the name; or else the nearest folder."""
+    *folders, base = unicodedata.normalize("NFC", path).split("/")
+    roles = [_ROLES.get(folded(folder)) for folder in folders]
+    folder_role = next(filter(None, reversed(roles)), None)
+    role = None
+    if base.lower().endswith(_PLAIN_EXTENSIONS):
+        base = base[:-4]
+    suffix = ""
+    while found := _EXTENSION.search(unaccented(base)):  # 1.in.out is an answer
+        role = role or _role_of(found)
+        suffix = found["number"] or suffix
+        base = base[: len(base) - len(found[0])]
+    plain = unaccented(base)
+    found = _LEADING.match(plain) or _TRAILING.search(plain)
+    if not found and folder_role and (prefix := _PREFIX.match(plain)):
+        found = prefix if _role_of(prefix) is folder_role else None
+    if found and len(plain) == len(base) and (role := role or _role_of(found)) is _role_of(found):
+        base = base[: found.start()] + base[found.end() :]
+    base = _SEPARATORS.sub(lambda run: run[0][0], f"{base}.{suffix}").strip("-_. ")
+    parts = [folder for folder, each in zip(folders, roles, strict=True) if not each]
+    name = "/".join(filter(None, [*parts, base]))
+    return Marked(role or folder_role or Role.UNMARKED, _SEPARATORS.sub("_", folded(name)), name)
+
+
+def is_archive(name: str) -> bool:
+    return bool(_ARCHIVE.search(name))
+
+
+def without_archive_suffix(name: str) -> str:
+    return _ARCHIVE.sub("", name)
+
+
+def may_be_test(unmarked: str) -> bool:
+    """`loteria_01.txt` may; `statement.pdf`, `README` and `limits` may not."""
+    base = unmarked.rpartition("/")[2].lower()
+    extension = os.path.splitext(base)[1]
+    is_plain = extension in ("", *_PLAIN_EXTENSIONS) or extension[1:].isdigit()
+    return is_plain and not _NOT_TESTS.fullmatch(base)
+
+
+def possible_inputs(answer: str) -> Iterator[str]:
+    """The names that this answer's input could have, were it saved in any usual way."""
+    *folders, base = answer.split("/")
+    key = mark(answer).key
+    choices = [
+        ["", *_inputs_cased(folder)] if _ROLES.get(folded(folder)) is Role.ANSWER else [folder]
+        for folder in folders
+    ]
+    stem = base[:-4] if base.lower().endswith(_PLAIN_EXTENSIONS) else base
+    bases = [base]
+    if found := _EXTENSION.search(unaccented(stem)):
+        stem = stem[: len(stem) - len(found[0])]
+        bases += [f"{stem}.{letter}{found['number']}" for letter in "iI" if found["number"]]
+    stems = [stem]
+    plain = unaccented(stem)
+    if found := _LEADING.match(plain) or _TRAILING.search(plain) or _PREFIX.match(plain):
+        head, tail = stem[: found.start("word")], stem[found.end("word") :]
+        stems += [head + word + tail for word in _inputs_cased(found["word"])]
+        stems.append((head + tail).strip("-_. "))
+    extensions = ["", ".in.txt", *_PLAIN_EXTENSIONS, *(f".{word}" for word in _INPUT_WORDS)]
+    bases += [s + each for s in stems for e in extensions for each in dict.fromkeys([e, e.upper()])]
+    for *parts, last in product(*choices, dict.fromkeys(bases)):
+        path = "/".join(filter(None, [*parts, last]))
+        marked = mark(path)
+        if last and marked.role is not Role.ANSWER and marked.key == key:
+            yield path
+
+
+def _role_of(found: re.Match[str]) -> Role:
+    if found["word"]:
+        return _ROLES[found["word"].lower()]
+    return Role.INPUT if found["letter"] in "iI" else Role.ANSWER
+
+
+def _inputs_cased(like: str) -> list[str]:
+    recase = str.upper if like.isupper() else str.title if like.istitle() else str.lower
+    return [recase(word) for word in _INPUT_WORDS]

@@ -1,0 +1,157 @@
+"""A suite: one problem's tests, validated, with their keys, in a folder that can travel."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from natsort import natsorted
+
+from pipeline.errors import ProblemError
+from pipeline.grading.comparison import assess, comparison_for
+from pipeline.grading.messages import note
+from pipeline.grading.options import Comparison, Options
+from pipeline.grading.results import InvalidTest, SuiteSummary, TestResult, outcome
+from pipeline.grading.roles import mark
+from pipeline.grading.testsets import Pair
+from pipeline.kit.problem import Problem, defines
+from pipeline.kit.solving import clean_form, generate, solve
+from pipeline.pool.local import Lost, map_in_batches
+from pipeline.reading.diagnostics import Rejected
+from pipeline.reading.display import printable
+from pipeline.reading.source import Source, open_source
+
+SEED = 1
+
+
+class Test(NamedTuple):
+    name: str
+    key: str
+    stem: str  # of its .in and .out files
+    digest: str = ""
+    fault: str | None = None  # why the problem's own code failed on it
+
+
+@dataclass(frozen=True)
+class Suite:
+    tests: list[Test]
+    comparison: Comparison
+    summary: SuiteSummary
+    supplied: dict[str, str]  # the answers that came with the tests, by test name
+
+
+class _Prepared(NamedTuple):
+    test: Test | InvalidTest
+    wrong_key: TestResult | None = None
+
+
+def generated_pairs(problem: Problem[Any], scratch: Path) -> list[Pair]:
+    pairs = []
+    for name, text in generate(problem, SEED):
+        path = scratch / f"{problem.name}-{name}.in"
+        path.write_bytes(text)
+        pairs.append(Pair(name, mark(f"{name}.in").key, f"{name}.in", str(path), None))
+    return pairs
+
+
+def prepare(
+    problem: Problem[Any] | None,
+    pairs: list[Pair],
+    folder: Path,
+    options: Options,
+    *,
+    is_generated: bool,
+    for_programs: bool,
+) -> Suite:
+    """A known problem's solver gives the keys. Otherwise the supplied ones are used as they are."""
+    how = comparison_for(problem, options.comparison)
+    pairs = natsorted(pairs, key=lambda pair: pair.name)
+    prefix = problem.name if problem else "_"
+    work = [(f"{prefix}-{number}", pair) for number, pair in enumerate(pairs)]
+    keeps_input = for_programs or bool(problem and defines(problem, "check"))
+    prepare_one = partial(_prepare, problem, folder, how, options.max_answer_size, keeps_input)
+    done = {
+        stem: result for (stem, _), result in map_in_batches(prepare_one, work, options.workers)
+    }
+    prepared = [
+        _Prepared(Test(printable(pair.name), pair.key, stem, fault=result.reason))
+        if isinstance(result := done[stem], Lost)
+        else result
+        for stem, pair in work
+    ]
+    tests = [each.test for each in prepared if isinstance(each.test, Test)]
+    summary = SuiteSummary(
+        problem=problem.name if problem else None,
+        is_generated=is_generated,
+        compare="checker" if problem and defines(problem, "check") else how.mode,
+        tests=[test.name for test in tests],
+        invalid=[each.test for each in prepared if isinstance(each.test, InvalidTest)],
+        wrong_keys=[each.wrong_key for each in prepared if each.wrong_key],
+    )
+    supplied = {printable(pair.name): pair.answer for pair in pairs if pair.answer}
+    return Suite(tests, how, summary, supplied)
+
+
+@contextmanager
+def opened(folder: Path, test: Test) -> Iterator[tuple[Source, Source]]:
+    """The test's input (empty, where nothing needs it) and its key."""
+    stem = f"{folder}/{test.stem}"
+    with open_source(f"{stem}.out") as key:
+        if not test.digest:
+            yield Source(b""), key
+            return
+        with open_source(f"{stem}.in") as given:
+            yield given, key
+
+
+def judge_file(
+    problem: Problem[Any] | None, folder: Path, test: Test, answer: str, how: Comparison
+) -> TestResult:
+    try:
+        with opened(folder, test) as (given, key), open_source(answer) as got:
+            mismatch = assess(problem, given, key, got, how)
+    except (ProblemError, OSError) as fault:
+        return outcome(test.name, "JE", note("judge-error", reason=str(fault)))
+    return outcome(test.name, **mismatch._asdict()) if mismatch else outcome(test.name, "AC")
+
+
+def _prepare(
+    problem: Problem[Any] | None,
+    folder: Path,
+    how: Comparison,
+    limit: int,
+    keeps_input: bool,
+    work: tuple[str, Pair],
+) -> _Prepared:
+    stem, pair = work
+    test = Test(printable(pair.name), pair.key, stem)
+    digest = hashlib.sha256()
+
+    def keep(suffix: str, blocks: Iterable[bytes]) -> None:
+        with open(f"{folder}/{stem}{suffix}", "wb") as file:
+            for block in blocks:
+                digest.update(block)
+                file.write(block)
+        digest.update(suffix.encode())
+
+    try:
+        with open_source(pair.input) as given:
+            if problem:
+                keep(".out", solve(problem, given, limit)[0])
+            else:
+                with open_source(pair.answer or "") as key:
+                    keep(".out", key.blocks())
+            if keeps_input:
+                keep(".in", [clean_form(problem, given)] if problem else given.blocks())
+                test = test._replace(digest=digest.hexdigest())
+    except Rejected as rejected:
+        return _Prepared(InvalidTest(name=test.name, diagnostics=list(rejected.diagnostics)))
+    except (ProblemError, OSError) as fault:
+        return _Prepared(test._replace(fault=str(fault)))
+    if problem and pair.answer:
+        supplied = judge_file(problem, folder, test, pair.answer, how)
+        return _Prepared(test, None if supplied.verdict == "AC" else supplied)
+    return _Prepared(test)

@@ -1,0 +1,138 @@
+"""An output as a stream, in the forms that comparison needs. Memory stays bounded in each."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from pipeline.grading.results import Excerpt
+from pipeline.reading.encoding import text_blocks
+from pipeline.reading.source import Source
+
+_LONGEST_RUN = 1 << 20  # of whitespace that is held back, or of a token that is kept whole
+_SPACES = bytes.maketrans(b"\t\n\v\f\r", b"     ")
+_TRAILING = re.compile(rb"(?<![ \t])[ \t]+(?=\n)")
+_TOKEN = re.compile(rb"\S+")
+_CONTEXT = 240  # bytes on each side of a difference
+
+
+class TokenBlock(NamedTuple):
+    tokens: list[bytes]
+    text: bytes
+    offset: int
+
+    def offset_of(self, index: int) -> int:
+        return self.offset + next(islice(_TOKEN.finditer(self.text), index, None)).start()
+
+
+class Spot(NamedTuple):
+    line: int
+    token: int  # on its line
+    before: bytes
+    after: bytes
+
+    def excerpt(self) -> Excerpt:
+        """The line, with up to two above it and one below."""
+        above = self.before.split(b"\n")
+        is_cut = len(self.before) == _CONTEXT
+        above = above[1:][-3:] if is_cut and len(above) > 1 else above[-3:]
+        below = self.after.split(b"\n")
+        before = b"\n".join(above).decode(errors="replace")
+        after = b"\n".join([*below[:2], b""] if len(below) > 2 else below).decode(errors="replace")
+        if len(above) == 1 and len(before) > 60:
+            before = "…" + before[-60:]
+        if len(self.after) == _CONTEXT and len(below) <= 2:
+            after = after[:120] + "…"
+        return Excerpt(line=self.line - len(above) + 1, before=before, after=after)
+
+
+def tidy_lines(source: Source) -> Iterator[bytes]:
+    """Plain UTF-8, with no space at the end of a line and no blank line at the end."""
+    held, is_empty = b"", True
+    for block in text_blocks(source):
+        block = held + block
+        solid = block.rstrip(b" \t\n")
+        held = block[len(solid) :][:_LONGEST_RUN]
+        if solid:
+            is_empty = False
+            solid = solid.replace(b" \n", b"\n")  # the usual case, at a tenth of the cost
+            has_more = b" \n" in solid or (b"\t" in solid and b"\t\n" in solid)
+            yield _TRAILING.sub(b"", solid) if has_more else solid
+    if not is_empty:
+        yield b"\n"
+
+
+def first_difference(left: Iterator[bytes], right: Iterator[bytes]) -> tuple[int, int] | None:
+    """Its offset, and the offset at which the token that holds it starts."""
+    ours = theirs = b""
+    offset = token_start = 0
+    while True:
+        ours, theirs = ours or next(left, b""), theirs or next(right, b"")
+        if not ours and not theirs:
+            return None
+        size = min(len(ours), len(theirs))
+        same = size if ours[:size] == theirs[:size] else _common_length(ours, theirs)
+        for start in (max(0, same - 64), 0):
+            if (space := ours[start:same].translate(_SPACES).rfind(b" ")) >= 0:
+                token_start = offset + start + space + 1
+                break
+        offset += same
+        if same < size or not size:
+            return offset, token_start
+        ours, theirs = ours[size:], theirs[size:]
+
+
+def token_blocks(blocks: Iterator[bytes], start: int) -> Iterator[TokenBlock]:
+    """The tokens from offset `start`. A giant one comes in pieces, each marked as such."""
+    offset, held = 0, b""
+    for block in blocks:
+        if offset < start:
+            skipped = min(len(block), start - offset)
+            offset, block = offset + skipped, block[skipped:]
+        text = held + block
+        spaced = text.translate(_SPACES)
+        if len(text) > _LONGEST_RUN and b" " not in spaced[: _LONGEST_RUN + 1]:
+            yield TokenBlock([text[:_LONGEST_RUN] + b" "], text, offset)
+            offset, text, spaced = offset + _LONGEST_RUN, text[_LONGEST_RUN:], spaced[_LONGEST_RUN:]
+        cut = spaced.rfind(b" ") + 1
+        if tokens := text[:cut].split():
+            yield TokenBlock(tokens, text, offset)
+        offset, held = offset + cut, text[cut:]
+    if held:
+        yield TokenBlock([held], held, offset)
+
+
+def spacing(source: Source) -> Iterator[bytes]:
+    """The whitespace alone, with an x for each token."""
+    in_token = False
+    for block in source.blocks():
+        shape = _TOKEN.sub(b"x", block)
+        if rest := shape[1:] if in_token and shape[:1] == b"x" else shape:
+            yield rest
+        in_token = shape[-1:] == b"x"
+
+
+def spot_at(blocks: Iterator[bytes], offset: int | None) -> Spot:
+    """None stands for the end."""
+    line, tokens, before, after = 1, 0, b"", b""
+    for block in blocks:
+        head = block if offset is None else block[:offset]
+        if offset is not None:
+            after += block[offset : offset + _CONTEXT - len(after)]
+            offset -= len(head)
+        breaks = head.count(b"\n")
+        rest = head.rpartition(b"\n")[2]
+        continues = not breaks and bool(rest[:1].strip()) and bool(before[-1:].strip())
+        line, tokens = line + breaks, (0 if breaks else tokens) + len(rest.split()) - continues
+        before = (before + head[-_CONTEXT:])[-_CONTEXT:]
+        if len(after) == _CONTEXT:
+            break
+    return Spot(line, tokens + 1, before, after)
+
+
+def _common_length(left: bytes, right: bytes) -> int:
+    low, high = 0, min(len(left), len(right))
+    while low < high:
+        middle = (low + high + 1) // 2
+        low, high = (middle, high) if left[low:middle] == right[low:middle] else (low, middle - 1)
+    return low

@@ -1,0 +1,23 @@
+"""The first draft of a user's own problem."""
+
+from pathlib import Path
+from string import Template
+
+from pipeline.errors import UsageError
+from pipeline.problems.registry import Registry
+from pipeline.reading.names import folded
+
+
+def new_problem(name: str, folder: Path, registry: Registry) -> Path:
+    word = folded(name)
+    if not word.isalpha():
+        raise UsageError(f"{name!r} cannot name a problem: use letters only")
+    path = folder / f"{word}.py"
+    if path.exists():
+        raise UsageError(f"{path} already exists")
+    if registry.knows(word):
+        raise UsageError(f"there is already a problem named {word}")
+    template = Template(Path(__file__).with_name("template.txt").read_text(encoding="utf-8"))
+    folder.mkdir(parents=True, exist_ok=True)
+    path.write_text(template.substitute(name=word, Name=f"{word.title()}Problem"), encoding="utf-8")
+    return path

@@ -1,0 +1,1 @@
+"""One `Results`, rendered for each of its readers. `folder.write_reports` is the way in."""

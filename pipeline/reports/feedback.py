@@ -1,0 +1,96 @@
+"""A text for each student, and the zip in which Moodle takes them all back."""
+
+import codecs
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from itertools import count
+from textwrap import indent
+
+from pipeline.grading.results import Results, SubmissionResult, TestResult
+from pipeline.reading.display import printable_lines
+from pipeline.reports.excerpts import POINTER, numbered
+from pipeline.reports.gradebook import Row, conditions, passed, rows_of
+from pipeline.reports.wording import Wording
+
+_DETAILED_FAILURES = 3
+
+
+def feedback_files(results: Results, say: Wording) -> dict[str, bytes]:
+    files: dict[str, bytes] = {}
+    taken: set[str] = set()
+    uploads: dict[str, bytes] = {}
+    rows = rows_of(results)
+    is_moodle = any(row.submissions[0].upload_path for row in rows)
+    for row in rows:
+        name = _file_name(row.label, taken)
+        text = files[f"feedback/{name}.txt"] = "\n".join(_lines(row, results, say)).encode()
+        if path := row.submissions[0].upload_path if is_moodle else f"{name}/":
+            uploads[f"{path}feedback.txt"] = text
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for path, text in uploads.items():
+            # Moodle serves a text with no charset; the BOM keeps browsers from garbling accents.
+            archive.writestr(path, codecs.BOM_UTF8 + text)
+    return {**files, "feedback.zip": packed.getvalue()}
+
+
+def _lines(row: Row, results: Results, say: Wording) -> Iterator[str]:
+    yield row.label
+    yield "=" * min(len(row.label), 78)
+    for submission in row.submissions:
+        yield ""
+        yield from _submission(submission, say)
+        if submission.language:
+            yield ""
+            yield from conditions(results, say, submission.language)
+    yield ""
+
+
+def _submission(submission: SubmissionResult, say: Wording) -> Iterator[str]:
+    score = say("no-score") if submission.score is None else f"{say.number(submission.score)} / 100"
+    tally = say("passed", passed=passed(submission), total=len(submission.tests))
+    yield f"{say('problem')}: {submission.problem or say('exercise')}"
+    yield f"{say('verdict')}: {say.verdicts[submission.verdict]} ({submission.verdict})"
+    yield f"{say('score')}: {score} ({tally})"
+    if submission.note:
+        yield f"{say('remark')}: {say.note(submission.note)}"
+    if submission.compiler_output:
+        yield from ("", _block(say("compiler"), submission.compiler_output, say))
+    if example := submission.counterexample:
+        yield from ("", f"{say('counterexample')}:")
+        for label in ("input", "expected", "got"):
+            yield indent(_block(say(label), getattr(example, label), say), "  ")
+    failures = [t for t in submission.tests if t.verdict != "AC" and t.note != submission.note]
+    for number, test in enumerate(failures):
+        if number <= _DETAILED_FAILURES:
+            yield ""
+        yield f"{say('test')} {test.name}: {say.verdicts[test.verdict]}: {say.note(test.note)}"
+        if number < _DETAILED_FAILURES:
+            yield from (indent(block, "  ") for block in _details(test, say))
+    if any(test.got for test in failures[:_DETAILED_FAILURES]):
+        yield from ("", say("whitespace-key"))
+
+
+def _details(test: TestResult, say: Wording) -> Iterator[str]:
+    for label, excerpt in (("expected", test.expected), ("got", test.got)):
+        if excerpt:
+            yield _block(
+                say(label), (POINTER if test.expected else "").join(numbered(excerpt)), say
+            )
+    if test.stderr:
+        yield _block(say("stderr"), test.stderr, say)
+
+
+def _block(title: str, text: str, say: Wording) -> str:
+    return f"{title}:\n" + indent(printable_lines(text.removesuffix("\n")) or say("empty"), "    ")
+
+
+def _file_name(label: str, taken: set[str]) -> str:
+    """Safe on Windows too, where two names that differ only in case are one."""
+    safe = re.sub(r'[<>:"/\\|?*]', "_", label).strip(". ").encode()[:180].decode(errors="ignore")
+    names = (safe if number == 1 else f"{safe} ({number})" for number in count(1))
+    name = next(each for each in names if each and each.casefold() not in taken)
+    taken.add(name.casefold())
+    return name

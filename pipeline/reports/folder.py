@@ -1,0 +1,101 @@
+"""Writes every report into a folder, replacing only what an earlier grading wrote there."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from pipeline.errors import UsageError
+from pipeline.grading.results import Results
+from pipeline.reports.feedback import feedback_files
+from pipeline.reports.junit import junit_xml
+from pipeline.reports.page import report_html
+from pipeline.reports.spreadsheet import grades_csv
+from pipeline.reports.wording import Lang, Wording
+from pipeline.reports.worksheet import Worksheet
+
+STATE = ".grading"
+_ALWAYS = ("results.json", "report.html", "grades.csv", "junit.xml", "feedback.zip")
+_WORKSHEET = "worksheet.csv"
+
+
+def check_folder(folder: Path, has_worksheet: bool) -> None:
+    """Refuse before the grading, rather than after it."""
+    _refuse_strangers(folder, [*_ALWAYS, _WORKSHEET] if has_worksheet else _ALWAYS)
+    nearest = next(each for each in (folder, *folder.absolute().parents) if each.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise UsageError(f"{nearest} is not a folder that can be written to")
+
+
+def write_reports(results: Results, folder: Path, lang: Lang, worksheet: Worksheet | None) -> None:
+    say = Wording(lang)
+    files = {
+        "report.html": report_html(results, say),
+        "grades.csv": grades_csv(results, say),
+        "junit.xml": junit_xml(results, say),
+        **feedback_files(results, say),
+        **({_WORKSHEET: worksheet.filled(results, say)} if worksheet else {}),
+        "results.json": results.model_dump_json(indent=1).encode() + b"\n",
+    }
+    _refuse_strangers(folder, files)
+    earlier = _manifest(folder)
+    digests = {name: [_digest(content)] for name, content in files.items()}
+    # Until the last file is written, both the old contents and the new are ours.
+    both = {name: earlier.get(name, []) + digests.get(name, []) for name in earlier | digests}
+    _write_manifest(folder, both)
+    for name, content in files.items():
+        _replace(folder, name, content)
+    for name in earlier.keys() - files.keys():
+        if (folder / name).exists() and _is_ours(folder, name, earlier):
+            (folder / name).unlink()
+    _write_manifest(folder, digests)
+
+
+def _refuse_strangers(folder: Path, names: Iterable[str]) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise UsageError(f"{folder} is not a folder")
+    manifest = _manifest(folder)
+    for name in names:
+        if os.path.lexists(folder / name) and not _is_ours(folder, name, manifest):
+            how = (
+                "was edited after grade wrote it"
+                if name in manifest
+                else "was not written by grade"
+            )
+            raise UsageError(f"{folder / name} {how}: move it away, or choose another folder")
+
+
+def _is_ours(folder: Path, name: str, manifest: dict[str, list[str]]) -> bool:
+    path = folder / name
+    return path.is_file() and _digest(path.read_bytes()) in manifest.get(name, [])
+
+
+def _manifest(folder: Path) -> dict[str, list[str]]:
+    with suppress(OSError, ValueError, KeyError):
+        files: dict[str, list[str]] = json.loads((folder / STATE / "files.json").read_bytes())[
+            "files"
+        ]
+        return {
+            name: each
+            for name, each in files.items()
+            if ".." not in name.split("/") and name[0] != "/"
+        }
+    return {}
+
+
+def _write_manifest(folder: Path, files: dict[str, list[str]]) -> None:
+    _replace(folder, f"{STATE}/files.json", json.dumps({"format": 1, "files": files}).encode())
+
+
+def _replace(folder: Path, name: str, content: bytes) -> None:
+    partial = folder / STATE / "partial"
+    for parent in (partial.parent, (folder / name).parent):
+        parent.mkdir(parents=True, exist_ok=True)
+    partial.write_bytes(content)
+    partial.replace(folder / name)
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()

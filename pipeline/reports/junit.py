@@ -1,0 +1,35 @@
+"""junit.xml, for CI systems: a suite for each submission, a case for each test."""
+
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from pipeline.grading.results import Results
+from pipeline.reading.display import printable_lines
+from pipeline.reports.gradebook import passed, rows_of
+from pipeline.reports.wording import Wording
+
+
+def junit_xml(results: Results, say: Wording) -> bytes:
+    root = Element("testsuites")
+    for row in rows_of(results):
+        for submission in row.submissions:
+            name = f"{row.label} / {submission.problem}" if len(row.submissions) > 1 else row.label
+            errors = sum(test.verdict == "JE" for test in submission.tests)
+            total = len(submission.tests)
+            counts = {
+                "tests": total,
+                "failures": total - passed(submission) - errors,
+                "errors": errors,
+            }
+            suite = SubElement(root, "testsuite", {k: str(n) for k, n in counts.items()}, name=name)
+            for key, count in counts.items():
+                root.set(key, str(int(root.get(key, 0)) + count))
+            for test in submission.tests:
+                seconds = f"{(test.cpu_ms or 0) / 1000:.3f}"
+                case = SubElement(suite, "testcase", name=test.name, classname=name, time=seconds)
+                if test.verdict != "AC":
+                    tag = "error" if test.verdict == "JE" else "failure"
+                    fault = SubElement(case, tag, type=test.verdict, message=say.note(test.note))
+                    fault.text = printable_lines(test.stderr or submission.compiler_output)
+    indent(root)
+    document: bytes = tostring(root, encoding="utf-8", xml_declaration=True)
+    return document + b"\n"
