@@ -63,21 +63,26 @@ class Batch:
         flush([*tree(self.folder), f"{self.outbox}/{WORK}"])
 
     def discard_staged(self) -> None:
+        with suppress(FileNotFoundError):
+            os.unlink(f"{self.folder}/plan.json")
         shutil.rmtree(f"{self.folder}/staged", ignore_errors=True)
 
     def split(self) -> list["Batch"]:
-        """One batch for each input, so that each is retried alone."""
+        """One batch for each input, so that each is retried alone; fewer, if the disk is full."""
         batches = [self]
         for name in self.names()[1:]:
             single = Batch.new(self.outbox)
-            changed = make_folders(os.path.dirname(single.input_path(name)))
-            flush(changed)
-            os.rename(self.input_path(name), single.input_path(name))
-            flush(os.path.dirname(each.input_path(name)) for each in (single, self))
-            batches.append(single)
+            try:
+                flush(make_folders(os.path.dirname(single.input_path(name))))
+                os.rename(self.input_path(name), single.input_path(name))
+                batches.append(single)
+                flush(os.path.dirname(each.input_path(name)) for each in (single, self))
+            except OSError:
+                single.remove()
+                break
         return batches
 
     def remove(self) -> None:
         """Only once it holds no input."""
-        if not self.names():
+        if not self.names() and not self.names("copy"):
             shutil.rmtree(self.folder, ignore_errors=True)

@@ -31,6 +31,7 @@ class Staged(NamedTuple):
 
 class Plan(NamedTuple):
     steps: list[_Moves]  # paths from the top of the outbox
+    names: list[str]  # of the inputs
     summaries: list[dict[str, Any]]
 
 
@@ -53,7 +54,8 @@ def make_plan(batch: Batch, jobs: list[Staged]) -> Plan:
             results.append((relative(batch.staged_path(job.name, job.result)), target))
         records.append((relative(batch.staged_path(job.name, ".json")), f"{stem}.json"))
 
-    plan = Plan([retire, clear, results, records], [job.summary for job in jobs])
+    steps = [retire, clear, results, records]
+    plan = Plan(steps, [job.name for job in jobs], [job.summary for job in jobs])
     _make_room(batch.outbox, plan)
     content = json.dumps({"format": 1, **plan._asdict()}).encode()
     write_file(f"{batch.folder}/plan.json", [content])
@@ -67,7 +69,7 @@ def read_plan(batch: Batch) -> Plan | None:
             stored = json.load(file)
     except (FileNotFoundError, ValueError):  # a torn plan was never acted on
         return None
-    return Plan(stored["steps"], stored["summaries"])
+    return Plan(stored["steps"], stored["names"], stored["summaries"])
 
 
 def carry_out(batch: Batch, plan: Plan) -> None:
@@ -94,7 +96,8 @@ def carry_out(batch: Batch, plan: Plan) -> None:
 
 def close(batch: Batch) -> None:
     """Once the jobs are in the log."""
-    shutil.rmtree(batch.folder)
+    with suppress(FileNotFoundError):
+        shutil.rmtree(batch.folder)
 
 
 def _make_room(outbox: str, plan: Plan) -> None:

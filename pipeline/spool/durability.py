@@ -13,8 +13,9 @@ def flush(paths: Iterable[str]) -> None:
         opened: list[int] = []
         try:
             for path in pending[start : start + 256]:
-                opened.append(os.open(path, os.O_RDONLY | os.O_NONBLOCK))
-                os.posix_fadvise(opened[-1], 0, 0, os.POSIX_FADV_DONTNEED)
+                with suppress(PermissionError):  # an original still belongs to its sender
+                    opened.append(os.open(path, os.O_RDONLY | os.O_NONBLOCK))
+                    os.posix_fadvise(opened[-1], 0, 0, os.POSIX_FADV_DONTNEED)
             for descriptor in opened:
                 sync(descriptor)
         finally:

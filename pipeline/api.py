@@ -1,0 +1,102 @@
+"""Solve, check and grade from Python. Nothing here prints, or needs the daemon."""
+
+import os
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from pipeline.kit import solving
+from pipeline.kit.problem import Problem
+from pipeline.problems.loading import instantiate
+from pipeline.reading.diagnostics import Diagnostic
+from pipeline.reading.source import Source, open_source
+from pipeline.settings import Settings, load_settings
+
+if TYPE_CHECKING:
+    from pipeline.grading.results import Results
+
+_Path = str | os.PathLike[str]
+
+
+def solve(problem: str | type[Problem[Any]], input: str | bytes | os.PathLike[str]) -> str:
+    """The answer. A `str` is the input's text, and a `Path` its file.
+
+    Raises `Rejected` if the input is invalid, and `ProblemError` if the solver fails.
+    """
+    settings = load_settings()
+    with _source(input) as source:
+        blocks, _ = solving.solve(_problem(problem, settings), source, settings.max_answer_size)
+        return b"".join(blocks).decode()
+
+
+def check(
+    problem: str | type[Problem[Any]],
+    input: str | bytes | os.PathLike[str],
+    *,
+    strict: bool = False,
+) -> list[Diagnostic]:
+    """The input's errors and warnings. It is valid if none has the severity "error"."""
+    with _source(input) as source:
+        return solving.diagnose(_problem(problem, load_settings()), source, strict)
+
+
+def grade(
+    submissions: Sequence[_Path] = (),
+    *,
+    tests: _Path | None = None,
+    class_: _Path | None = None,
+    problem: str | None = None,
+    out: _Path | None = None,
+    worksheet: _Path | None = None,
+    compare: Literal["lines", "exact", "tokens"] | None = None,
+    time_limit: float | None = None,
+    memory_limit: int | None = None,
+    workers: int | None = None,
+    lang: Literal["en", "pt"] | None = None,
+    sandbox: bool = True,
+    cluster: str | None = None,
+) -> "Results":
+    """As `pipeline grade`. The reports are written only if `out` is given."""
+    from pipeline.grading.session import Observer
+    from pipeline.jobs.grading import Request, grade_request
+
+    if isinstance(submissions, str | os.PathLike):
+        submissions = [submissions]
+    settings = load_settings(
+        compare=compare,
+        time_limit=time_limit,
+        memory_limit=memory_limit,
+        workers=workers,
+        lang=lang,
+        cluster=cluster,
+    )
+    request = Request(
+        submissions=[Path(each) for each in submissions],
+        tests=_path(tests),
+        class_=_path(class_),
+        problem=problem,
+        out=_path(out),
+        worksheet=_path(worksheet),
+        lang=settings.lang,
+    )
+    options = settings.grading_options(sandbox)
+    return grade_request(request, settings.registry(), options, Observer(warn=warnings.warn))
+
+
+def _problem(problem: str | type[Problem[Any]], settings: Settings) -> Problem[Any]:
+    return settings.registry().named(problem) if isinstance(problem, str) else instantiate(problem)
+
+
+def _path(path: _Path | None) -> Path | None:
+    return None if path is None else Path(path)
+
+
+@contextmanager
+def _source(input: str | bytes | os.PathLike[str]) -> Iterator[Source]:
+    if isinstance(input, os.PathLike):
+        with open_source(input) as source:
+            yield source
+    else:
+        yield Source(input.encode() if isinstance(input, str) else input)

@@ -1,0 +1,62 @@
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+
+from pipeline.cli import options
+from pipeline.cli.output import complain, progress_bar
+from pipeline.reading.display import printable
+
+
+@click.command()
+@click.argument("submissions", nargs=-1, metavar="[SUBMISSION]...", type=options.EXISTING)
+@click.option("--tests", type=options.EXISTING, help="A folder or archive. [default: generated]")
+@click.option("--class", "class_", type=options.EXISTING, help="A zip or folder of submissions.")
+@options.problem
+@click.option(
+    "-o", "--out", type=options.FOLDER, metavar="DIR", required=True, help="For the reports."
+)
+@click.option("--compare", type=click.Choice(["lines", "exact", "tokens"]), help="[default: lines]")
+@options.switch("--case-sensitive", "With tokens: letter case matters.")
+@options.switch("--space-change-sensitive", "With tokens: whitespace matters.")
+@click.option("--float-tolerance", type=float, metavar="E", help="With tokens: both of these.")
+@click.option("--float-absolute-tolerance", type=float, metavar="E")
+@click.option("--float-relative-tolerance", type=float, metavar="E")
+@click.option(
+    "--time-limit", type=float, metavar="SECONDS", help="CPU; Java x2, Python x3. [default: 2]"
+)
+@click.option("--memory-limit", type=int, metavar="MB", help="[default: 256]")
+@options.workers
+@click.option("--lang", type=click.Choice(["en", "pt"]), help="Of the reports. [default: en]")
+@click.option(
+    "--worksheet", type=options.EXISTING_FILE, metavar="CSV", help="Moodle's, to fill in."
+)
+@click.option("--no-sandbox", is_flag=True, help="Only for code of your own.")
+@options.cluster
+def grade(
+    submissions: tuple[Path, ...],
+    tests: Path | None,
+    class_: Path | None,
+    problem: str | None,
+    out: Path,
+    worksheet: Path | None,
+    no_sandbox: bool,
+    **flags: Any,
+) -> int:
+    """Grade programs or folders of answers; with --tests alone, audit the keys."""
+    from pipeline.grading.session import Observer
+    from pipeline.jobs.grading import Request, exit_status, grade_request
+    from pipeline.reports.terminal import print_results
+    from pipeline.reports.wording import Wording
+    from pipeline.settings import load_settings
+
+    settings = load_settings(**flags)
+    request = Request(submissions, tests, class_, problem, out, worksheet, settings.lang)
+    grading = settings.grading_options(is_sandboxed=not no_sandbox)
+    with progress_bar("Grading") as progress:
+        observer = Observer(progress, partial(complain, level="warning"))
+        results = grade_request(request, settings.registry(), grading, observer)
+    print_results(results, Wording(settings.lang))
+    click.echo(f"\n{printable(str(out / 'report.html'))}", err=True)
+    return exit_status(results)

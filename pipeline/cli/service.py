@@ -1,0 +1,41 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from pipeline.cli import options
+
+
+@click.command()
+@click.option("--user", "is_user", is_flag=True, help="For `systemctl --user`.")
+@options.daemon
+def service(is_user: bool, **flags: Any) -> int:
+    """Print a systemd unit for this installation.
+
+    A system unit uses /var/lib/pipeline/inbox and /var/lib/pipeline/outbox, unless others are set.
+    """
+    from pipeline.daemon.unit import CONFIG_FOLDER, STATE_FOLDER, Service, unit_text
+    from pipeline.settings import FILE, from_environment, load_settings
+
+    settings = load_settings(**flags)
+    if not is_user:
+        unset = {"inbox", "outbox"} - settings.model_fields_set
+        settings = settings.model_copy(update={name: STATE_FOLDER / name for name in unset})
+    rules = settings.job_rules()
+    arguments = []
+    for name, value in flags.items():
+        if value is not None and name not in ("inbox", "outbox"):
+            arguments += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
+    has_home = is_user or FILE.exists() or settings.problems.exists()
+    described = Service(
+        inbox=Path(rules.inbox),
+        outbox=Path(rules.outbox),
+        home=Path.cwd() if has_home else CONFIG_FOLDER,
+        flags=arguments,
+        environment={f"PIPELINE_{key.upper()}": value for key, value in from_environment().items()},
+        is_user=is_user,
+        runs_programs=settings.run_programs,
+        uses_network=settings.cluster is not None,
+    )
+    click.echo(unit_text(described), nl=False)
+    return 0

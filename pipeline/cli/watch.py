@@ -1,0 +1,68 @@
+import signal
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from pipeline.cli import options
+from pipeline.cli.output import progress_bar
+from pipeline.reading.display import counted, printable
+
+if TYPE_CHECKING:
+    from pipeline.daemon.loop import Tally
+
+
+@click.command()
+@options.daemon
+def watch(**flags: Any) -> int:
+    """Solve or grade each file that is dropped in the inbox, until stopped."""
+    _run_daemon(flags, once=False, progress=lambda done, total: None)
+    return 0
+
+
+@click.command()
+@options.daemon
+def run(**flags: Any) -> int:
+    """Empty the inbox once, print a summary, and exit."""
+    with progress_bar("Emptying the inbox") as progress:
+        tally = _run_daemon(flags, once=True, progress=progress)
+    counts = tally.statuses
+    parts = [f"{counts[each]} {each}" for each in ("solved", "graded", "rejected", "failed")]
+    if tally.not_accepted:
+        parts[1] += f" ({tally.not_accepted} not accepted)"
+    click.echo(f"{counted(counts.total(), 'file')}: {', '.join(parts)}")
+    unfinished = dict.fromkeys(tally.unfinished, "it, or its input, is still being written")
+    for name, reason in sorted(({} if tally.was_interrupted else unfinished | tally.stuck).items()):
+        click.echo(f"left in the inbox: {printable(name)}: {reason}")
+    if tally.was_interrupted:
+        return 128 + signal.SIGINT
+    if counts["failed"] or tally.judge_errors:
+        return 3
+    return 1 if counts["rejected"] or tally.not_accepted or tally.stuck else 0
+
+
+def _run_daemon(flags: dict[str, Any], once: bool, progress: Callable[[int, int], None]) -> "Tally":
+    from pipeline.cli.logs import make_logger
+    from pipeline.daemon.config import Config
+    from pipeline.daemon.loop import Daemon
+    from pipeline.settings import load_settings
+    from pipeline.spool.journal import Journal
+
+    settings = load_settings(**flags)
+    config = Config(
+        rules=settings.job_rules(),
+        workers=settings.workers,
+        once=once,
+        poll=settings.poll,
+        job_timeout=settings.job_timeout,
+        grading_timeout=settings.grading_timeout,
+        answer_wait=0 if once else settings.answer_wait,
+        tidy_after=settings.tidy_after,
+        archive_days=settings.archive_days,
+    )
+    if settings.run_programs and not settings.cluster:
+        from pipeline.sandbox.building import require_sandbox
+
+        require_sandbox()
+    journal = Journal(config.rules.outbox, settings.log_size, settings.log_backups)
+    return Daemon(config, make_logger(journal, is_brief=once), journal, progress).run()

@@ -1,0 +1,89 @@
+"""Tries everything that the pipeline depends on, and says how to mend what fails."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from pipeline.daemon.status import outbox_trouble
+from pipeline.errors import PipelineError
+from pipeline.jobs.rules import Rules
+from pipeline.reading.display import counted
+from pipeline.sandbox.building import require_sandbox, self_test
+from pipeline.sandbox.languages import Language
+from pipeline.spool.writers import Writer, is_network_share, writer_of
+
+
+class Finding(NamedTuple):
+    """`note` is a limitation; `fail` stops something that the settings ask for."""
+
+    level: Literal["ok", "note", "fail"]
+    subject: str
+    text: str
+
+
+def examine(rules: Rules) -> Iterator[Finding]:
+    inbox, outbox = (_nearest(Path(each)) for each in (rules.inbox, rules.outbox))
+    yield _folder("inbox", rules.inbox, inbox)
+    yield _folder("outbox", rules.outbox, outbox)
+    if inbox.stat().st_dev != outbox.stat().st_dev:
+        yield Finding("note", "folders", "they are on two filesystems, so each file is copied")
+    if os.access(inbox, os.W_OK) and inbox.is_dir():
+        yield _leases(inbox)
+
+    yield Finding("ok", "problems", f"{counted(len(rules.registry.problems), 'problem')} loaded")
+    yield from (Finding("fail", "problems", fault) for fault in rules.registry.faults)
+
+    missing: Literal["note", "fail"] = "fail" if rules.run_programs else "note"
+    try:
+        require_sandbox()
+    except PipelineError as fault:
+        is_sandboxed = False
+        yield Finding(missing, "sandbox", str(fault))
+    else:
+        is_sandboxed = True
+        yield Finding("ok", "sandbox", "bubblewrap works")
+    yield from (_language(each, is_sandboxed) for each in rules.options.languages)
+
+
+def _nearest(path: Path) -> Path:
+    return next(each for each in (path, *path.parents) if os.path.exists(each))
+
+
+def _folder(subject: str, path: str, nearest: Path) -> Finding:
+    if not nearest.is_dir():
+        return Finding("fail", subject, f"{nearest} is not a folder: move it, or set another")
+    if trouble := outbox_trouble(str(nearest)):
+        return Finding("fail", subject, f"{path}: {trouble}")
+    if not os.access(nearest, os.R_OK | os.W_OK | os.X_OK):
+        return Finding(
+            "fail", subject, f"this user cannot write in {nearest}: check owner and mode"
+        )
+    return Finding("ok", subject, path if str(nearest) == path else f"{path} will be created")
+
+
+def _leases(inbox: Path) -> Finding:
+    if is_network_share(inbox.stat().st_dev):
+        advice = "use --poll, and a --settle longer than any pause of a copy"
+        return Finding("note", "writers", f"they cannot be seen on a network share: {advice}")
+    with (
+        tempfile.NamedTemporaryFile(dir=inbox, prefix=".doctor-") as written,
+        open(written.name, "rb") as read,
+    ):
+        is_seen = writer_of(read.fileno()) is Writer.OPEN
+    if not is_seen:
+        return Finding("note", "writers", "this filesystem has no leases: files wait for --settle")
+    return Finding("ok", "writers", "they are seen; for other users' files that takes CAP_LEASE")
+
+
+def _language(language: Language, is_sandboxed: bool) -> Finding:
+    if tool := language.missing_tool():
+        remedy = f"install the package {language.package or tool}"
+        return Finding("note", language.name, f"{tool} was not found: {remedy}")
+    if language.self_test is None:
+        return Finding("note", language.name, "its tools are there, but it has no self_test")
+    if fault := self_test(language, is_sandboxed):
+        remedy = f"if it needs files outside /usr, list them in languages.{language.name}.folders"
+        return Finding("fail", language.name, f"{fault.strip()}; {remedy}")
+    return Finding("ok", language.name, "its self-test passes")

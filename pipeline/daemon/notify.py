@@ -1,0 +1,26 @@
+"""Tells systemd that the daemon is ready, alive and stopping. Without systemd it does nothing."""
+
+import os
+import socket
+import time
+from contextlib import suppress
+
+
+class Notifier:
+    def __init__(self) -> None:
+        address = os.environ.get("NOTIFY_SOCKET", "")
+        self._address = "\0" + address[1:] if address.startswith("@") else address
+        microseconds = int(os.environ.get("WATCHDOG_USEC", 0))
+        self.interval = min(1.0, microseconds / 4e6) if microseconds else 1.0
+        self._next_beat = 0.0
+
+    def send(self, message: str) -> None:
+        if self._address:
+            with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as channel:
+                channel.sendto(message.encode(errors="replace"), socket.MSG_DONTWAIT, self._address)
+
+    def beat(self, status: str) -> None:
+        """Only the main loop calls this, so a loop that is stuck gets the daemon restarted."""
+        if time.monotonic() >= self._next_beat:
+            self._next_beat = time.monotonic() + self.interval
+            self.send(f"WATCHDOG=1\nSTATUS={status}")

@@ -1,0 +1,197 @@
+"""Which files of the inbox are ready for a worker, and when to look at the others again."""
+
+import os
+import time
+from collections import Counter, deque
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from math import inf
+
+from pipeline.daemon.config import Config
+from pipeline.grading.roles import mark
+from pipeline.jobs.rules import Kind, is_small
+from pipeline.jobs.worker import Left, Ticket
+from pipeline.spool.inbox import Dropped, Listing, Signature, Unusable, open_dropped
+from pipeline.spool.writers import Writer, writer_of
+
+_RETRY_UNMOVABLE = 60  # seconds, since a remount changes nothing that we can see
+
+
+@dataclass(slots=True)
+class _Arrival:
+    kind: Kind
+    key: str
+    seen_at: float
+    signature: Signature | None = None
+    quiet_since: float = 0
+    left: Left = Left.UNTRIED  # what a worker found, for this signature
+    is_large: bool = False
+    goes_alone: bool = False
+    refusal: tuple[object, float] | None = None  # how things stood when it could not be moved
+    permissions: object = None
+
+
+class Arrivals:
+    """Each name is in one place: queued for a look, held until the next scan, or handed out."""
+
+    def __init__(self, config: Config, report: Callable[[str, str], None]) -> None:
+        self._config = config
+        self._report = report
+        self._known: dict[str, _Arrival] = {}
+        self._queue: deque[str] = deque()
+        self._held: set[str] = set()
+        self._out: set[str] = set()
+        self._dropped_again: set[str] = set()
+        self._inputs: Counter[str] = Counter()  # by key: in the inbox, or in progress
+        self._solved_keys: set[str] = set()
+        self._downloads: list[str] = []
+        self._unreadable: dict[str, str] = {}
+        self.stuck: dict[str, str] = {}  # name: why
+        self.due = inf  # when a held file may have become ready
+
+    def __len__(self) -> int:
+        return len(self._known)
+
+    @property
+    def queued(self) -> int:
+        return len(self._queue)
+
+    @property
+    def held(self) -> set[str]:
+        return self._held
+
+    def scanned(self, listing: Listing) -> None:
+        self._downloads, self.due = listing.downloads, inf
+        for folder in self._unreadable.keys() - listing.unreadable.keys():
+            del self.stuck[folder]
+        self._unreadable = listing.unreadable
+        for folder, reason in listing.unreadable.items():
+            self._set_aside(folder, reason)
+        for name in listing.files:
+            if name in self._out:
+                self._dropped_again.add(name)
+            elif name not in self._known:
+                self._add(name)
+                self._queue.append(name)
+        for name in self._held:
+            arrival = self._known[name]
+            if arrival.left is Left.NO_INPUT and arrival.key in self._solved_keys:
+                arrival.left = Left.UNTRIED
+        self._queue.extend(self._held)
+        self._held, self._solved_keys = set(), set()
+
+    def next_ready(self) -> tuple[Ticket, bool, bool] | None:
+        """A ticket, whether its job is small, and whether it must have a batch to itself."""
+        while self._queue:
+            name = self._queue.popleft()
+            arrival = self._known[name]
+            try:
+                with open_dropped(self._config.rules.inbox, name) as file:
+                    ticket = file and self._ticket(file, arrival)
+                if file is None:
+                    self._forget(name)
+                    continue
+            except Unusable as fault:
+                self._set_aside(name, str(fault))
+                ticket = None
+            if ticket:
+                self._out.add(name)
+                is_quick = is_small(ticket.kind, ticket.signature.size) and not arrival.is_large
+                return ticket, is_quick, arrival.goes_alone
+            self._held.add(name)
+        return None
+
+    def in_progress(self, names: Iterable[str]) -> None:
+        """Inputs that a restart found claimed."""
+        for name in names:
+            if name not in self._known:
+                self._add(name)
+            self._out.add(name)
+
+    def give_back(self, name: str, why: Left | Unusable) -> None:
+        self._out.discard(name)
+        self._dropped_again.discard(name)
+        arrival = self._known[name]
+        if isinstance(why, Unusable):
+            arrival.refusal = arrival.permissions, time.monotonic() + _RETRY_UNMOVABLE
+            self._set_aside(name, str(why))
+        elif why is Left.LARGE:
+            arrival.is_large = True
+        elif why is not Left.UNTRIED:
+            arrival.left = why
+        self._queue.appendleft(name)
+
+    def isolate(self, name: str) -> None:
+        """Its batch was lost. With a batch of its own, we will know whose fault that was."""
+        self._known[name].goes_alone = True
+        self.give_back(name, Left.UNTRIED)
+
+    def finished(self, name: str) -> None:
+        arrival = self._forget(name)
+        self._out.discard(name)
+        if arrival.kind is Kind.INPUT and self._held:
+            self._solved_keys.add(arrival.key)
+            self.due = 0  # an answer may have been waiting for it
+        if name in self._dropped_again:
+            self._dropped_again.remove(name)
+            self.due = 0
+
+    def _ticket(self, file: Dropped, arrival: _Arrival) -> Ticket | None:
+        now, signature = time.monotonic(), Signature.of(file.status)
+        writer = writer_of(file.descriptor)
+        if signature != arrival.signature:
+            # Another machine's clock may have stamped a file that gives no lease.
+            age = time.time() - file.status.st_ctime if writer is Writer.NONE else 0
+            arrival.signature, arrival.left = signature, Left.UNTRIED
+            arrival.quiet_since = now - max(0, age)
+        folder = os.fstat(file.folder)
+        arrival.permissions = signature, folder.st_mode, folder.st_uid, folder.st_gid
+        if (
+            arrival.refusal
+            and arrival.refusal[0] == arrival.permissions
+            and now < arrival.refusal[1]
+        ):
+            return None
+        if not signature.size and self._is_placeholder(file.name):
+            return None
+
+        settles_at = arrival.quiet_since + self._config.rules.settle
+        if now < settles_at:
+            is_untried = arrival.kind is Kind.INPUT and arrival.left is Left.UNTRIED
+            if is_untried and writer is Writer.NONE and signature.size:
+                return Ticket(file.name, arrival.kind, signature, False, False)
+            self.due = min(self.due, settles_at)
+            return None
+        if writer is Writer.OPEN or (arrival.kind is Kind.ANSWER and self._inputs[arrival.key]):
+            return None
+        gives_up_at = arrival.seen_at + self._config.answer_wait
+        awaits_input = arrival.kind is Kind.ANSWER and now < gives_up_at
+        if awaits_input and arrival.left is Left.NO_INPUT:
+            self.due = min(self.due, gives_up_at)
+            return None
+        return Ticket(file.name, arrival.kind, signature, True, awaits_input)
+
+    def _is_placeholder(self, name: str) -> bool:
+        """A browser keeps the final name empty, beside NAME.part or STEM.xyz.EXT.part."""
+        stem = os.path.splitext(name)[0] + "."
+        return any(download.startswith(stem) for download in self._downloads)
+
+    def _add(self, name: str) -> None:
+        arrival = _Arrival(self._config.rules.kind_of(name), mark(name).key, time.monotonic())
+        self._known[name] = arrival
+        if arrival.kind is Kind.INPUT:
+            self._inputs[arrival.key] += 1
+
+    def _forget(self, name: str) -> _Arrival:
+        arrival = self._known.pop(name)
+        self.stuck.pop(name, None)
+        if arrival.kind is Kind.INPUT:
+            self._inputs[arrival.key] -= 1
+            if not self._inputs[arrival.key]:
+                del self._inputs[arrival.key]
+        return arrival
+
+    def _set_aside(self, name: str, reason: str) -> None:
+        if self.stuck.get(name) != reason:
+            self.stuck[name] = reason
+            self._report(name, reason)

@@ -1,0 +1,64 @@
+"""The systemd unit for this installation."""
+
+import os
+import re
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from jinja2 import Environment, StrictUndefined
+
+from pipeline.errors import UsageError
+
+STATE_FOLDER = Path("/var/lib/pipeline")
+CONFIG_FOLDER = Path("/etc/pipeline")
+
+
+@dataclass(frozen=True)
+class Service:
+    inbox: Path
+    outbox: Path
+    home: Path  # where pipeline.toml and problems/ are
+    flags: list[str]
+    environment: Mapping[str, str]
+    is_user: bool
+    runs_programs: bool
+    uses_network: bool
+
+
+def unit_text(service: Service) -> str:
+    folders = [service.inbox, service.outbox]
+    paths = [*folders, service.home, Path(sys.executable), Path(sys.base_prefix), Path(__file__)]
+    if not all(str(each).isprintable() for each in paths):
+        raise UsageError("a unit cannot name a path that holds a control character")
+    command = [sys.executable, "-P", "-m", "pipeline", "watch"]
+    command += ["--inbox", str(service.inbox), "--outbox", str(service.outbox), *service.flags]
+    environment = Environment(
+        undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True
+    )
+    environment.filters |= {
+        "quoted": _quoted,
+        "argument": lambda word: _quoted(word).replace("$", "$$"),
+    }
+
+    def any_under(*tops: str) -> bool:
+        return any(Path(os.path.realpath(p)).is_relative_to(top) for p in paths for top in tops)
+
+    template = Path(__file__).with_name("pipeline.service.jinja").read_text(encoding="utf-8")
+    return environment.from_string(template).render(
+        service=service,
+        command=command,
+        # Separate entries are separate mounts, and a claim between them has to copy.
+        writable=[STATE_FOLDER] if all(f.parent == STATE_FOLDER for f in folders) else folders,
+        has_own_home=service.home != CONFIG_FOLDER,
+        needs_homes=any_under("/home", "/root", "/run/user"),
+        needs_tmp=any_under("/tmp", "/var/tmp"),
+    )
+
+
+def _quoted(word: object) -> str:
+    text = str(word).replace("%", "%%")
+    if re.fullmatch(r"[\w/.:=@%+-]+", text):
+        return text
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'

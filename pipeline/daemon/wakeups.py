@@ -1,0 +1,63 @@
+"""Events only wake the daemon; a scan of the inbox decides. So a lost event loses no file."""
+
+import os
+from contextlib import suppress
+
+from watchdog.events import FileSystemEvent, FileSystemEventHandler
+from watchdog.observers.api import BaseObserver
+from watchdog.observers.inotify import InotifyEmitter
+from watchdog.observers.inotify_c import InotifyConstants, Mask
+
+
+class _Emitter(InotifyEmitter):
+    def get_event_mask_from_filter(self) -> Mask:
+        # With IN_MOVED_FROM, each file that we claim would hold later events back for 0.5 s.
+        return Mask(
+            InotifyConstants.IN_CREATE
+            | InotifyConstants.IN_MOVED_TO
+            | InotifyConstants.IN_CLOSE_WRITE
+            | InotifyConstants.IN_ATTRIB
+            | InotifyConstants.IN_DELETE_SELF
+        )
+
+
+class Wakeups(FileSystemEventHandler):
+    """`descriptor` becomes readable when something happens in the inbox."""
+
+    def __init__(self) -> None:
+        self.descriptor, self.bell = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
+        self._has_rung = False
+        self._observer: BaseObserver | None = None
+
+    def dispatch(self, event: FileSystemEvent) -> None:
+        if not self._has_rung:
+            self._has_rung = True
+            with suppress(BlockingIOError):
+                os.write(self.bell, b"\0")
+
+    def take(self) -> bool:
+        """Whether there was a wake-up since the last call."""
+        try:
+            os.read(self.descriptor, 4096)
+        except BlockingIOError:
+            return False
+        self._has_rung = False
+        return True
+
+    def is_watching(self) -> bool:
+        """The emitter dies with its folder, though the observer stays alive."""
+        observer = self._observer
+        return bool(observer and all(each.is_alive() for each in (observer, *observer.emitters)))
+
+    def watch(self, inbox: str) -> None:
+        self.stop()
+        observer = BaseObserver(_Emitter)
+        observer.schedule(self, os.path.realpath(inbox), recursive=True)  # a link sends no events
+        observer.start()
+        self._observer = observer
+
+    def stop(self) -> None:
+        if self._observer:
+            with suppress(OSError):
+                self._observer.stop()
+        self._observer = None

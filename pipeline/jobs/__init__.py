@@ -1,0 +1,1 @@
+"""What becomes of one file: it is solved, or graded."""

@@ -1,0 +1,58 @@
+"""A dropped archive or program, graded into a folder of reports."""
+
+import shutil
+from pathlib import Path
+
+from pipeline.errors import PipelineError, UsageError
+from pipeline.grading.files import BadArchive
+from pipeline.grading.intake import UnknownProblem
+from pipeline.grading.results import verdict_of
+from pipeline.grading.session import Observer, grade, has_programs, new_intake
+from pipeline.jobs.outcome import Outcome
+from pipeline.jobs.rules import Rules
+from pipeline.reading.diagnostics import Rejected, error, warning
+from pipeline.reports.folder import write_reports
+from pipeline.reports.gradebook import remark_on
+from pipeline.reports.wording import Wording
+from pipeline.spool.batch import Batch
+from pipeline.spool.commit import REPORT
+
+
+def grade_work(rules: Rules, batch: Batch, name: str) -> Outcome:
+    warnings: list[str] = []
+    try:
+        with new_intake(rules.registry, rules.options) as intake:
+            intake.add_drop(Path(batch.input_path(name)), name, rules.options.languages)
+            if has_programs(intake, rules.options) and not rules.run_programs:
+                message = "grading this would run a program, which is turned off"
+                hint = "start the pipeline with --run-programs, or use `pipeline grade`"
+                raise Rejected([error("programs-off", message, hint=hint)])
+            # The cache outlives a restart, so an interrupted class resumes.
+            cache = Path(batch.folder, "cache")
+            results = grade(intake, None, rules.options, cache, Observer(warn=warnings.append))
+    except UnknownProblem as fault:
+        hint = "put one problem's name in the name of the file, or of a folder above it"
+        return Outcome.of(Rejected([error("unknown-problem", fault.cause, hint=hint)]))
+    except UsageError as fault:
+        code = "bad-archive" if isinstance(fault, BadArchive) else "cannot-grade"
+        return Outcome.of(Rejected([error(code, str(fault))]))
+    except (Rejected, PipelineError) as fault:
+        return Outcome.of(fault)
+
+    folder = Path(batch.staged_path(name, REPORT))
+    shutil.rmtree(folder, ignore_errors=True)
+    write_reports(results, folder, rules.lang, None)
+    submissions = results.submissions
+    accepted = sum(each.verdict == "AC" for each in submissions)
+    message = f"{accepted} of {len(submissions)} submissions were accepted"
+    details = {
+        "verdict": verdict_of([each.verdict for each in submissions]),
+        "message": remark_on(submissions[0], Wording("en")) or None
+        if len(submissions) == 1
+        else message,
+        "submissions": len(submissions),
+    }
+    problem = results.problems[0].problem if len(results.problems) == 1 else None
+    return Outcome(
+        "graded", REPORT, problem, [warning("cluster", each) for each in warnings], details
+    )

@@ -1,0 +1,178 @@
+"""Solving and checking files where they are, for the commands that move nothing."""
+
+import filecmp
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pipeline.errors import ProblemError, UsageError
+from pipeline.grading.roles import STRAY, Role, mark, may_be_test
+from pipeline.kit.problem import Problem
+from pipeline.kit.solving import diagnose, generate, solve
+from pipeline.problems.registry import Registry
+from pipeline.reading.diagnostics import Diagnostic, Rejected, error, render
+from pipeline.reading.display import printable
+from pipeline.reading.source import Source, open_source, spool_source
+from pipeline.spool.durability import write_file
+
+_STDIN = "<stdin>"
+
+
+class Input(NamedTuple):
+    path: str
+    name: str  # inside the folder that was given
+
+
+class Said(NamedTuple):
+    """What became of one input: an exit status, and the text for the user."""
+
+    status: int = 0
+    text: str = ""
+
+
+@dataclass
+class Found:
+    inputs: list[Input] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)  # neither inputs nor answers, by their names
+
+
+@dataclass(frozen=True)
+class Desk:
+    registry: Registry
+    problem: Problem[Any] | None  # for every file, whatever its name
+    max_answer_size: int
+
+    @classmethod
+    def open(cls, registry: Registry, problem: str | None, max_answer_size: int) -> "Desk":
+        return cls(registry, registry.named(problem) if problem else None, max_answer_size)
+
+    def solve(self, path: str, source: Source, write: Callable[[Iterator[bytes]], None]) -> Said:
+        def attempt(problem: Problem[Any]) -> list[Diagnostic]:
+            blocks, warnings = solve(problem, source, self.max_answer_size)
+            write(blocks)
+            return warnings
+
+        return self._said(path, source, attempt)
+
+    def check(self, path: str, source: Source, strict: bool) -> Said:
+        return self._said(path, source, lambda problem: diagnose(problem, source, strict))
+
+    def _said(
+        self, path: str, source: Source, attempt: Callable[[Problem[Any]], list[Diagnostic]]
+    ) -> Said:
+        try:
+            found = attempt(self.problem or self.registry.of_file(os.path.abspath(path), source))
+        except Rejected as rejected:
+            found = list(rejected.diagnostics)
+        except ProblemError as fault:
+            return Said(3, error("problem-failed", str(fault)).render(path))
+        return Said(any(each.severity == "error" for each in found), render(found, path))
+
+
+def find_inputs(paths: Sequence[Path], knows_problem: bool) -> Found:
+    """In a folder, answers and strays are passed over. `-` is stdin."""
+    found = Found()
+    for top in map(str, paths):
+        if top == "-" and (not knows_problem or len(paths) > 1):
+            raise UsageError("stdin must be the only input, and -p must name its problem")
+        if not os.path.isdir(top):
+            is_stdin = top == "-"
+            found.inputs.append(
+                Input(_STDIN, "stdin") if is_stdin else Input(top, os.path.basename(top))
+            )
+            continue
+        for parent, folders, files in os.walk(top, onerror=_raise):
+            folders[:] = sorted(each for each in folders if not STRAY.fullmatch(each))
+            prefix = "" if parent == top else os.path.relpath(parent, top) + "/"
+            for name in (prefix + each for each in sorted(files) if not STRAY.fullmatch(each)):
+                path, role = os.path.join(top, name), mark(name).role
+                if role is Role.INPUT or (role is Role.UNMARKED and may_be_test(name)):
+                    found.inputs.append(Input(path, name))
+                elif role is Role.UNMARKED:
+                    found.skipped.append(path)
+    if not found.inputs:
+        raise UsageError("no input file was found")
+    return found
+
+
+def answer_paths(inputs: list[Input], folder: Path) -> list[str]:
+    """Of `a.in` and `a.txt`, the later keeps its extension, as in the outbox."""
+    owners: dict[str, str] = {}
+    for path, name in inputs:
+        choices = (f"{folder}/{stem}.out" for stem in (os.path.splitext(name)[0], name))
+        target = next((each for each in choices if each not in owners), None)
+        if target is None:
+            rival = owners[f"{folder}/{name}.out"]
+            raise UsageError(f"the answers of {path} and {rival} would have one name")
+        owners[target] = path
+    return list(owners)
+
+
+def for_each(
+    act: Callable[[int, Source], Said], inputs: list[Input], workers: int
+) -> Iterator[Said]:
+    """`act` gets each input's index and content. What it says comes back in order."""
+
+    def on_file(index: int) -> Said:
+        path = inputs[index].path
+        try:
+            with ExitStack() as opened:
+                try:
+                    source = opened.enter_context(
+                        spool_source(sys.stdin.buffer) if path == _STDIN else open_source(path)
+                    )
+                except OSError as fault:
+                    return Said(1, error("unreadable", str(fault.strerror)).render(path))
+                return act(index, source)
+        except BrokenPipeError:
+            raise
+        except OSError as fault:
+            return Said(3, f"{printable(path)}: error: {printable(str(fault))}\n")
+
+    if len(inputs) == 1:
+        yield on_file(0)
+        return
+    from pipeline.pool.local import Lost, map_in_batches
+
+    results = dict(map_in_batches(on_file, list(range(len(inputs))), workers))
+    for index, (path, _) in enumerate(inputs):
+        said = results[index]
+        yield Said(3, error("failed", said.reason).render(path)) if isinstance(said, Lost) else said
+
+
+def save(path: str, blocks: Iterable[bytes], force: bool) -> None:
+    """Whole or not at all; and never over different content, unless forced."""
+    folder = os.path.dirname(path)
+    partial = f"{folder}/.pipeline-{os.getpid()}.tmp"
+    if not os.path.isdir(folder):
+        os.makedirs(folder, exist_ok=True)
+    try:
+        write_file(partial, blocks)
+        if force or not os.access(path, os.F_OK, follow_symlinks=False):
+            os.rename(partial, path)
+            return
+        filecmp.clear_cache()
+        if not filecmp.cmp(partial, path, shallow=False):
+            message = f"{path} exists, with different content"
+            raise Rejected([error("would-overwrite", message, hint="--force replaces it")])
+    except BaseException:
+        with suppress(OSError):
+            os.unlink(partial)
+        raise
+    os.unlink(partial)
+
+
+def write_test_set(problem: Problem[Any], seed: int, folder: Path, limit: int, force: bool) -> int:
+    tests = list(generate(problem, seed))
+    for name, text in tests:
+        save(f"{folder}/{name}.in", [text], force)
+        save(f"{folder}/{name}.out", solve(problem, Source(text), limit)[0], force)
+    return len(tests)
+
+
+def _raise(fault: OSError) -> None:
+    raise fault

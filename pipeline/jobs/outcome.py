@@ -1,0 +1,57 @@
+"""How a job ended, and its files as they are staged for the commit."""
+
+import time
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any
+
+from pipeline.errors import PipelineError
+from pipeline.reading.diagnostics import Diagnostic, Rejected, error, render
+from pipeline.reading.source import Source
+from pipeline.spool.batch import Batch
+from pipeline.spool.commit import Staged
+from pipeline.spool.durability import write_file
+from pipeline.spool.record import Record, Status, recorded_name
+
+_HASH_REFUSED_UP_TO = 1 << 30
+
+
+@dataclass
+class Outcome:
+    status: Status
+    result: str | None = None  # the suffix of what the job staged itself
+    problem: str | None = None
+    diagnostics: list[Diagnostic] = field(default_factory=list)
+    details: dict[str, Any] = field(default_factory=dict)  # more fields of the record
+
+    @classmethod
+    def of(cls, fault: Rejected | PipelineError, problem: str | None = None) -> "Outcome":
+        if isinstance(fault, Rejected):
+            return cls("rejected", None, problem, list(fault.diagnostics))
+        hint = "the fault is not in this file; it is kept in the archive, to be dropped again"
+        return cls("failed", None, problem, [error("failed", str(fault), hint=hint)])
+
+
+def stage(
+    batch: Batch, name: str, source: Source, outcome: Outcome, began: float, keeps_extension: bool
+) -> Staged:
+    result = outcome.result
+    if outcome.status in ("rejected", "failed") and result is None:
+        result = ".err"
+        write_file(batch.staged_path(name, result), [render(outcome.diagnostics, name).encode()])
+    is_hashed = source.size <= _HASH_REFUSED_UP_TO or outcome.status != "rejected"
+    record = Record(
+        id=batch.job_id(name),
+        input=recorded_name(name),
+        problem=outcome.problem,
+        status=outcome.status,
+        sha256=source.sha256() if is_hashed else None,
+        size=source.size,
+        original=recorded_name(f"{batch.archive}/{name}"),
+        finished_at=datetime.now(UTC),
+        duration_ms=round(1000 * (time.monotonic() - began), 2),
+        diagnostics=outcome.diagnostics,
+        **outcome.details,
+    )
+    write_file(batch.staged_path(name, ".json"), [record.model_dump_json(indent=1).encode(), b"\n"])
+    return Staged(name, result, keeps_extension, record.summary())

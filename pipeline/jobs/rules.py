@@ -1,0 +1,39 @@
+"""What every job of a daemon is given, and the kinds of job."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+from pipeline.grading.options import Options
+from pipeline.grading.roles import Role, is_archive, mark
+from pipeline.problems.registry import Registry
+from pipeline.reports.wording import Lang
+from pipeline.sandbox.languages import language_of
+
+_SMALL_FILE = 256 << 10
+
+
+class Kind(Enum):
+    INPUT = "input"
+    ANSWER = "answer"
+    WORK = "work"  # an archive or a program, which is graded into a folder of reports
+
+
+@dataclass(frozen=True)
+class Rules:
+    inbox: str
+    outbox: str
+    registry: Registry
+    options: Options
+    lang: Lang
+    settle: float
+    max_input_size: int
+    run_programs: bool
+
+    def kind_of(self, name: str) -> Kind:
+        if is_archive(name) or language_of(name, self.options.languages):
+            return Kind.WORK
+        return Kind.ANSWER if mark(name).role is Role.ANSWER else Kind.INPUT
+
+
+def is_small(kind: Kind, size: int) -> bool:
+    return kind is not Kind.WORK and size <= _SMALL_FILE

@@ -1,0 +1,166 @@
+"""Settings come from flags, then PIPELINE_* variables, then pipeline.toml in the current folder."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from pydantic import BaseModel, ByteSize, ConfigDict, Field, ValidationError
+
+from pipeline.errors import UsageError
+from pipeline.problems.registry import Registry
+from pipeline.reading.encoding import decoded
+
+if TYPE_CHECKING:
+    from pipeline.grading.options import Options
+    from pipeline.jobs.rules import Rules
+
+FILE = Path("pipeline.toml")
+_Size = Annotated[ByteSize, Field(gt=0)]
+_Seconds = Annotated[float, Field(ge=0, le=1e7)]
+_Tolerance = Annotated[float, Field(ge=0)] | None
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    inbox: Path = Path("inbox")
+    outbox: Path = Path("outbox")
+    problems: Path = Path("problems")
+    workers: int = Field(default_factory=lambda: len(os.sched_getaffinity(0)), ge=1, le=512)
+    settle: _Seconds = 3
+    poll: bool = False
+    run_programs: bool = False
+    answer_wait: _Seconds = 60
+    tidy_after: Annotated[_Seconds, Field(gt=0)] = 60
+    max_input_size: _Size = ByteSize(256 << 20)
+    max_answer_size: _Size = ByteSize(2 << 30)
+    job_timeout: Annotated[_Seconds, Field(gt=0)] = 300
+    grading_timeout: Annotated[_Seconds, Field(gt=0)] = 6 * 3600
+    archive_days: int | None = Field(None, ge=1, le=100_000)
+    log_size: _Size = ByteSize(10 << 20)
+    log_backups: int = Field(5, ge=1, le=1000)
+
+    lang: Literal["en", "pt"] = "en"
+    compare: Literal["lines", "exact", "tokens"] | None = None
+    case_sensitive: bool = False
+    space_change_sensitive: bool = False
+    float_tolerance: _Tolerance = None
+    float_absolute_tolerance: _Tolerance = None
+    float_relative_tolerance: _Tolerance = None
+    time_limit: float = Field(2, gt=0, le=3600)
+    memory_limit: int = Field(256, ge=4, le=1 << 20)
+    shrink_time: _Seconds = 5
+    cluster: str | None = None
+    max_archive_entries: int = Field(100_000, ge=1)
+    max_archive_size: _Size = ByteSize(2 << 30)
+    max_archive_depth: int = Field(3, ge=1, le=20)
+    languages: dict[str, dict[str, Any]] = {}
+
+    def registry(self) -> Registry:
+        for name, folder in (("inbox", self.inbox), ("outbox", self.outbox)):
+            if self.problems.resolve().is_relative_to(folder.resolve()):
+                if not self.problems.exists() and "problems" not in self.model_fields_set:
+                    return Registry()
+                raise UsageError(f"the problems folder holds code, so it cannot be in the {name}")
+        return Registry(self.problems)
+
+    def grading_options(self, is_sandboxed: bool = True) -> "Options":
+        from pipeline.grading.options import ArchiveLimits, Comparison, Options
+        from pipeline.sandbox.languages import load_languages
+
+        absolute, relative = (
+            self.float_tolerance if own is None else own
+            for own in (self.float_absolute_tolerance, self.float_relative_tolerance)
+        )
+        tokens = Comparison(
+            "tokens", self.case_sensitive, self.space_change_sensitive, absolute, relative
+        )
+        comparison = Comparison(self.compare) if self.compare else None
+        if tokens != Comparison("tokens"):
+            if self.compare not in (None, "tokens"):
+                raise UsageError("the options for case, spaces and floats need --compare tokens")
+            comparison = tokens
+        return Options(
+            comparison=comparison,
+            time_limit=float(self.time_limit),
+            memory_limit=self.memory_limit,
+            shrink_time=float(self.shrink_time),
+            languages=load_languages(self.languages),
+            is_sandboxed=is_sandboxed,
+            workers=self.workers,
+            cluster=self.cluster,
+            max_answer_size=self.max_answer_size,
+            archive_limits=ArchiveLimits(
+                self.max_archive_entries, self.max_archive_size, self.max_archive_depth
+            ),
+        )
+
+    def job_rules(self) -> "Rules":
+        from pipeline.jobs.rules import Rules
+
+        inbox, outbox = self.inbox.resolve(), self.outbox.resolve()
+        if outbox.is_relative_to(inbox):
+            raise UsageError(
+                f"the outbox {outbox} cannot be inside the inbox: results would be read"
+            )
+        if inbox.is_relative_to(outbox):
+            raise UsageError(f"the inbox {inbox} cannot be inside the outbox")
+        for folder in (inbox, outbox):
+            if folder.exists() and not folder.is_dir():
+                raise UsageError(f"{folder} is not a folder")
+        return Rules(
+            inbox=os.path.abspath(
+                self.inbox
+            ),  # unresolved, so that a link can be pointed elsewhere
+            outbox=str(outbox),
+            registry=self.registry(),
+            options=self.grading_options(),
+            lang=self.lang,
+            settle=self.settle,
+            max_input_size=self.max_input_size,
+            run_programs=self.run_programs,
+        )
+
+
+def load_settings(**flags: Any) -> Settings:
+    """A flag that is None was not given."""
+    layers = [
+        (lambda key: f"{key} in {FILE}", _from_file()),
+        (lambda key: f"PIPELINE_{key.upper()}", from_environment()),
+        (
+            lambda key: f"--{key.replace('_', '-')}",
+            {k: v for k, v in flags.items() if v is not None},
+        ),
+    ]
+    try:
+        return Settings.model_validate({k: v for _, layer in layers for k, v in layer.items()})
+    except ValidationError as invalid:
+        fault = invalid.errors()[0]
+        key = str(fault["loc"][0])
+        origin = next(name(key) for name, layer in reversed(layers) if key in layer)
+        if fault["type"] != "extra_forbidden":
+            raise UsageError(f"{origin} is {fault['input']!r}: {fault['msg']}") from None
+        from difflib import get_close_matches
+
+        closest = get_close_matches(key, Settings.model_fields, n=1, cutoff=0)[0]
+        raise UsageError(f"{origin} is not a setting; the closest is {closest}") from None
+
+
+def from_environment() -> dict[str, str]:
+    """Other PIPELINE_* variables are left alone: CI systems set their own."""
+    given = {key: os.environ.get(f"PIPELINE_{key.upper()}") for key in Settings.model_fields}
+    return {key: value for key, value in given.items() if value}
+
+
+def _from_file() -> dict[str, Any]:
+    if not os.path.exists(FILE):
+        return {}
+    import tomllib
+
+    try:
+        table = tomllib.loads(decoded(FILE.read_bytes()))
+    except (tomllib.TOMLDecodeError, OSError) as fault:
+        raise UsageError(f"{FILE}: {fault}") from None
+    if table.pop("format", 1) != 1:
+        raise UsageError(f"{FILE} is in a format that needs a newer pipeline")
+    return {key.replace("-", "_"): value for key, value in table.items()}
