@@ -1,0 +1,42 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint bench
+
+demo: .venv/.run
+	@for problem in loteria terraformacao figurinhas; do \
+	  cp tests/fixtures/inputs/solved/$${problem}_sample.in inbox/ && \
+	  echo "dropped inbox/$${problem}_sample.in"; done
+	@$(BIN)/pipeline run --inbox inbox --outbox outbox || [ $$? = 1 ]
+	@for problem in loteria terraformacao figurinhas; do \
+	  echo; echo "outbox/$${problem}_sample.out:"; cat outbox/$${problem}_sample.out; done
+	@echo; echo "To start the daemon: $(BIN)/pipeline watch"
+	@echo "Then drop a file such as loteria_01.txt into inbox/."
+
+test: .venv/.test
+	$(BIN)/pytest -n 3 $(ARGS)
+
+lint: .venv/.lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/.test
+	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or later is needed: make PYTHON=..." if sys.version_info < (3, 11) else 0)'
+	$(PYTHON) -m venv .venv
+
+.venv/.run: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+.venv/.test: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[test]'
+	@touch $@
+
+.venv/.lint: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[cluster,lint]'
+	@touch $@

@@ -1,0 +1,66 @@
+from tests.benchmarks import workloads
+from tests.benchmarks.measuring import Figure, peak_megabytes, ratio
+
+SAME_FILE = "cmp ours theirs; rm ours theirs"
+
+
+def shell_loop(programs):
+    """No process but the baseline's own."""
+    folder = programs["loteria"].parent
+    return f"for f in ../in/*; do n=${{f##*/}}; {folder}/${{n%_*}} <$f >theirs/${{n%.in}}.out; done"
+
+
+def loteria(folder, programs):
+    workloads.largest_loteria(folder / "loteria.in", 500)
+    ours, theirs = "pipeline solve ../loteria.in", f"{programs['loteria']} <../loteria.in"
+    name = "solve, Loteria, 500 largest cases"
+    yield ratio(name, 0.5, folder, f"{ours} >ours", f"{theirs} >theirs", after=SAME_FILE)
+
+
+def figurinhas(folder, programs):
+    cases = "".join(workloads.figurinhas_case(8) for _ in range(100))
+    (folder / "tenta.in").write_text(cases + "0\n")
+    ours, theirs = "pipeline solve ../tenta.in", f"{programs['figurinhas']} <../tenta.in"
+    name = "solve, Figurinhas, 100 cases of 8"
+    yield ratio(name, 0.3, folder, f"{ours} >ours", f"{theirs} >theirs", after=SAME_FILE)
+
+
+def terraformacao(folder, programs):
+    (folder / "in").mkdir()
+    for number in range(400):
+        (folder / f"in/terraformacao_{number}.in").write_text(workloads.terraformacao(100, 10_000))
+    name, ours = "solve -o, 400 largest Terraformação files", "pipeline solve ../in -o ours"
+    yield ratio(
+        name, 0.9, folder, ours, shell_loop(programs), "mkdir theirs", "diff -r ours theirs"
+    )
+
+
+def small(folder, programs):
+    workloads.small_files(folder / "in", 3000)
+    name, ours = "solve -o, 3,000 small mixed files", "pipeline solve ../in -o ours"
+    yield ratio(
+        name, 0.3, folder, ours, shell_loop(programs), "mkdir theirs", "diff -r ours theirs"
+    )
+
+
+def run(folder, programs):
+    workloads.small_files(folder / "in", 3000)
+    before = "mkdir theirs; cp -r ../in inbox"
+    after = "diff -r -x '*.json*' -x _archive -x .work outbox theirs"
+    name = "run, the same 3,000, fsynced"
+    yield ratio(name, 0.75, folder, "pipeline run 2>log", shell_loop(programs), before, after)
+
+
+def memory(folder, programs):
+    workloads.largest_loteria(folder / "loteria.in", 790)
+    size = (folder / "loteria.in").stat().st_size / 1e6
+    peak = peak_megabytes("pipeline solve loteria.in >ours", folder)
+    yield Figure(f"solve, peak MB for a {size:.0f} MB input", peak, 150)
+    cases = "".join(workloads.figurinhas_case(8) for _ in range(435))
+    (folder / "tenta.in").write_text(cases + "0\n")
+    peak = peak_megabytes("pipeline solve tenta.in >ours", folder)
+    size = (folder / "ours").stat().st_size / 1e9
+    yield Figure(f"solve, peak MB for a {size:.1f} GB answer", peak, 150)
+
+
+ALL = [loteria, figurinhas, terraformacao, small, run, memory]

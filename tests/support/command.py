@@ -1,0 +1,59 @@
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+FIXTURES = ROOT / "tests/fixtures"
+BASELINES = ROOT / "tests/benchmarks/baselines"
+PIPELINE = str(Path(sys.executable).with_name("pipeline"))
+
+LOTERIA = (FIXTURES / "inputs/solved/loteria_sample.in").read_bytes()
+LOTERIA_ANSWER = b"1\n1 2 3 4\n"
+
+
+def environment(**settings):
+    clean = {key: value for key, value in os.environ.items() if not key.startswith("PIPELINE_")}
+    return clean | {f"PIPELINE_{key.upper()}": str(value) for key, value in settings.items()}
+
+
+def pipeline(*arguments, cwd=None, stdin="", status=0, **settings):
+    """Run the installed command, and hold it to its exit status and to showing no traceback."""
+    done = subprocess.run(
+        [PIPELINE, *map(str, arguments)],
+        cwd=cwd,
+        input=stdin,
+        env=environment(**settings),
+        capture_output=True,
+        text=True,
+        timeout=280,
+    )
+    assert "Traceback" not in done.stderr, done.stderr
+    assert done.returncode == status, done.stdout + done.stderr
+    return done
+
+
+def wait_for(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.01)
+    return result
+
+
+def write_tree(folder, files):
+    for name, content in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder
+
+
+def compile_baselines(folder):
+    programs = {}
+    for source in sorted(BASELINES.iterdir()):
+        programs[source.stem] = folder / source.stem
+        compiler = "gcc" if source.suffix == ".c" else "g++"
+        subprocess.run([compiler, "-O2", "-o", programs[source.stem], source], check=True)
+    return programs
