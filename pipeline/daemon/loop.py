@@ -148,7 +148,7 @@ class Daemon:
         """Lock and watch both folders; and again, whenever one is deleted or replaced."""
         is_new_inbox = not (self._inbox_lock and self._inbox_lock.is_current())
         if is_new_inbox:
-            self._inbox_lock = _renewed(self._inbox_lock, lock_inbox(self._inbox))
+            self._inbox_lock = _renewed(self._inbox_lock, lock_inbox(self._inbox, self._inbox_lock))
         if not (self._outbox_lock and self._outbox_lock.is_current()):
             self._outbox_lock = _renewed(self._outbox_lock, lock_outbox(self._outbox, self._inbox))
         if (

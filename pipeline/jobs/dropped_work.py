@@ -45,11 +45,12 @@ def grade_work(rules: Rules, batch: Batch, name: str) -> Outcome:
     submissions = results.submissions
     accepted = sum(each.verdict == "AC" for each in submissions)
     message = f"{accepted} of {len(submissions)} submissions were accepted"
+    if len(submissions) == 1:
+        message = remark_on(submissions[0], Wording("en"))
+    has_judge_error = any(each.score is None for each in submissions)
     details = {
-        "verdict": verdict_of([each.verdict for each in submissions]),
-        "message": remark_on(submissions[0], Wording("en")) or None
-        if len(submissions) == 1
-        else message,
+        "verdict": "JE" if has_judge_error else verdict_of([each.verdict for each in submissions]),
+        "message": message or None,
         "submissions": len(submissions),
     }
     problem = results.problems[0].problem if len(results.problems) == 1 else None

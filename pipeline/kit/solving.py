@@ -71,7 +71,7 @@ def diagnose(problem: Problem[Any], source: Source, strict: bool) -> list[Diagno
         return parser.warnings
     found = [each.model_copy(update={"severity": "error"}) for each in parser.warnings]
     found += irregularities(source, str in kinds_in(problem.schema), parser.reads_lines)
-    return sorted(found, key=lambda each: each.line or 0)[:MOST_FAULTS]
+    return sorted(found, key=lambda each: (each.line or 0, each.column or 0))[:MOST_FAULTS]
 
 
 def solve(

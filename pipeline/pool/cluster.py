@@ -139,7 +139,7 @@ def _connected(address: str) -> Iterator[Any]:
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     warnings.filterwarnings("ignore", "Sending large graph")
     try:
-        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        client = Client(address, timeout=_CONNECT_SECONDS)
     except (ValueError, TypeError, RuntimeError) as cause:
         raise UsageError(f"the cluster address {address} cannot be used: {cause}") from None
     except OSError as cause:

@@ -45,24 +45,15 @@ class Figurinhas(Problem[Stickers]):
     def solve(self, case: Stickers) -> Iterator[bytes]:
         # Many heads leave the same stickers over. The orderings of each such set are built
         # once, and a single join puts a head in front of them all.
-        words = tuple(b"%d" % sticker for sticker in sorted(case.stickers))
-        tail_size = (case.n + 1) // 2
+        words = [b"%d" % sticker for sticker in sorted(case.stickers)]
+        head_size = (case.n + 1) // 3
         tails = {
-            rest: [b"", *(b" ".join(tail) + b"\n" for tail in permutations(rest))]
-            for rest in combinations(words, tail_size)
+            frozenset(rest): [b"", *(b" ".join(tail) + b"\n" for tail in permutations(rest))]
+            for rest in combinations(words, case.n - head_size)
         }
-
-        def orderings(head: bytes, rest: tuple[bytes, ...]) -> bytes:
-            if len(rest) == tail_size:
-                return head.join(tails[rest])
-            return b"".join(starting_with_each(head, rest))
-
-        def starting_with_each(head: bytes, rest: tuple[bytes, ...]) -> list[bytes]:
-            return [
-                orderings(head + w + b" ", rest[:i] + rest[i + 1 :]) for i, w in enumerate(rest)
-            ]
-
-        yield from starting_with_each(b"", words) if case.n > 1 else [orderings(b"", words)]
+        everything = frozenset(words)
+        for head in permutations(words, head_size):
+            yield b" ".join([*head, b""]).join(tails[everything.difference(head)])
 
     def answer_size(self, case: Stickers) -> int:
         return factorial(case.n) * sum(len(str(sticker)) + 1 for sticker in case.stickers)

@@ -21,8 +21,10 @@ class Row:
 
     @property
     def score(self) -> float | None:
-        scores = [each.score for each in self.submissions if each.score is not None]
-        return round(fmean(scores), 2) if len(scores) == len(self.submissions) else None
+        """The mean over the problems, unrounded so that it can be scaled."""
+        if any(each.score is None for each in self.submissions):
+            return None
+        return fmean(100 * passed(each) / len(each.tests) for each in self.submissions)
 
 
 def rows_of(results: Results) -> list[Row]:

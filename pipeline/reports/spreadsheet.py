@@ -28,7 +28,9 @@ def grades_csv(results: Results, say: Wording) -> bytes:
             table.writerow([*who, *problems, only.verdict, *scores, *tests])
         else:
             verdicts = [each.verdict for each in row.submissions]
-            table.writerow([*who, *scores, say.number(row.score), *verdicts])
+            table.writerow(
+                [*who, *scores, say.number(row.score and round(row.score, 2)), *verdicts]
+            )
     return text.getvalue().encode("utf-8-sig")
 
 

@@ -4,6 +4,7 @@ import fcntl
 import json
 import os
 import socket
+import stat
 import struct
 import time
 from collections.abc import Callable
@@ -25,10 +26,13 @@ class Lock:
         self._path = path
         self._descriptor = descriptor
 
+    def status(self) -> os.stat_result:
+        return os.fstat(self._descriptor)
+
     def is_current(self) -> bool:
         """False once the folder has been deleted or replaced."""
         try:
-            return os.path.samestat(os.stat(self._path), os.fstat(self._descriptor))
+            return os.path.samestat(os.stat(self._path), self.status())
         except OSError:
             return False
 
@@ -41,9 +45,14 @@ class Lock:
         os.close(self._descriptor)
 
 
-def lock_inbox(inbox: str) -> Lock:
+def lock_inbox(inbox: str, former: Lock | None) -> Lock:
     """The lock is on the folder itself, where those who drop files cannot delete it."""
-    os.makedirs(os.path.realpath(inbox), exist_ok=True)
+    if not os.path.isdir(inbox):
+        os.makedirs(os.path.realpath(inbox), exist_ok=True)
+        if former:  # whoever could drop files before it was deleted still can
+            with suppress(PermissionError):
+                os.chown(inbox, -1, former.status().st_gid)
+            os.chmod(inbox, stat.S_IMODE(former.status().st_mode))
     descriptor = os.open(inbox, os.O_RDONLY | os.O_DIRECTORY)
     if not _acquired(lambda: fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)):
         holder = _flock_holder(os.fstat(descriptor))

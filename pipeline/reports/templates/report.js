@@ -56,7 +56,7 @@ function showTest(origin, row, name, [detail, cpu, memory]) {
       got && (expected ? marked(labels.got, got) : pane(labels.got, got.join(""))),
       stderr && pane(labels.stderr, stderr),
       verdict === "CE" && row.compiler && pane(labels.compiler, row.compiler)),
-    element("p", "quiet", [usage, expected && labels["whitespace-key"]].filter(Boolean).join("   |   ")));
+    element("p", "quiet small-print", element("span", "", expected && labels["whitespace-key"]), element("span", "", usage)));
 }
 
 function drawRow(row, tests, untroubled) {

@@ -1,0 +1,46 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.command import compile_baselines
+from tests.support.daemon import Site
+from tests.support.needs import lacking
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "needs(*things): programs, or 'sandbox' or 'namespaces'")
+
+
+def pytest_runtest_setup(item):
+    for mark in item.iter_markers("needs"):
+        if reason := next(filter(None, map(lacking, mark.args)), None):
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    """So that no pipeline.toml, problems/ or variable of the developer's is seen."""
+    monkeypatch.chdir(tmp_path)
+    for name in [name for name in os.environ if name.startswith("PIPELINE_")]:
+        monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def site(tmp_path):
+    with Site(tmp_path) as made:
+        yield made
+
+
+@pytest.fixture(scope="session")
+def baselines(tmp_path_factory):
+    return compile_baselines(tmp_path_factory.mktemp("baselines"))

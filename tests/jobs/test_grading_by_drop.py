@@ -1,0 +1,105 @@
+import hashlib
+
+import pytest
+
+from tests.support.command import LOTERIA, LOTERIA_ANSWER, pipeline, write_tree
+from tests.support.grading import IGNORES_UNDRAWN_C, RIGHT_C, TWO_TESTS, results_in, under, zipped
+
+
+def rows(folder):
+    return [(s["name"], s["verdict"], len(s["tests"])) for s in results_in(folder)["submissions"]]
+
+
+def test_answers_are_paired_in_every_layout(site):
+    layouts = {
+        "loteria_01.sol": "loteria_01.txt",
+        "loteria/a/1.ans": "loteria/a/1.in",
+        "loteria/b/out1": "loteria/b/in1",
+        "loteria/c/saida": "loteria/c/entrada",
+        "loteria/d/p.o1": "loteria/d/p.i1",
+        "loteria/d/p.o2": "loteria/d/p.i2",
+        "loteria/output/A_1": "loteria/input/A_1",
+        "loteria/out/outFaith1.txt": "loteria/in/inFaith1.txt",
+    }
+    inputs = {answer: LOTERIA + b"\n" * number for number, answer in enumerate(layouts)}
+    for answer, name in layouts.items():
+        write_tree(site.inbox, {name: inputs[answer], answer: LOTERIA_ANSWER})
+    assert pipeline("run", settle=0.1).stdout.startswith("16 files: 8 solved, 8 graded")
+    for answer in layouts:
+        record = site.record(answer)
+        digest = hashlib.sha256(inputs[answer]).hexdigest()
+        assert (record["verdict"], record["input_sha256"]) == ("AC", digest)
+
+
+def test_an_answer_waits_for_its_input_and_is_never_read_as_one(site):
+    site.start()
+    site.drop("terraformacao.sol", "2 1 3\n")
+    site.pass_a_scan()
+    site.pass_a_scan()
+    assert (site.inbox / "terraformacao.sol").exists()
+    site.drop("terraformacao.in", "3\n5\n1 3 5 2 2\n")
+    record = site.record("terraformacao.sol")
+    assert (record["verdict"], record["message"]) == ("PE", "line 1: a line break is missing")
+
+
+def test_an_answer_is_graded_against_the_input_that_is_still_arriving(site):
+    site.start()
+    site.drop("tenta.in", "1 1\n0\n")
+    site.record("tenta")
+    with open(site.inbox / "tenta.in", "w") as writer:
+        site.drop("tenta.sol", "2\n")
+        site.pass_a_scan()
+        site.pass_a_scan()
+        writer.write("1 2\n0\n")
+    assert site.record("tenta.sol")["verdict"] == "AC"
+
+
+def test_an_answer_with_no_usable_input_is_told_why(site):
+    site.start(answer_wait=0.5)
+    write_tree(site.inbox, {"tenta_1.sol": "1\n", "tenta_2.sol": "1\n", "tenta_2.in": "x"})
+    codes = [site.record(f"tenta_{n}.sol")["diagnostics"][0]["code"] for n in (1, 2)]
+    assert codes == ["no-input", "input-not-solved"]
+
+
+def test_archives_of_tests_and_of_answers(site):
+    answers = {"ana/1.out": LOTERIA_ANSWER, "ana/2.out": "1 3", "bia/1.out": LOTERIA_ANSWER}
+    drops = {
+        "loteria_keys.zip": zipped(TWO_TESTS | {"2.out": "1\n"}),
+        "turma.zip": zipped(under("tests", TWO_TESTS) | answers),
+        "loteria_broken.zip": zipped(TWO_TESTS)[:60],
+        "keys.zip": zipped(TWO_TESTS),
+    }
+    write_tree(site.inbox, drops)
+    pipeline("run", settle=0, status=1)
+    assert rows(site.outbox / "loteria_keys") == [("loteria_keys.zip", "WA", 2)]
+    assert rows(site.outbox / "turma") == [("ana", "AC", 2), ("bia", "NO", 2)]
+    assert site.record("turma")["status"] == "graded"
+    assert "damaged" in (site.outbox / "loteria_broken.err").read_text()
+    assert "unknown-problem" in (site.outbox / "keys.err").read_text()
+
+
+def test_programs_are_refused_unless_asked_for(site):
+    write_tree(site.inbox, {"loteria_ana.c": RIGHT_C, "loteria.zip": zipped({"ana/a.c": RIGHT_C})})
+    pipeline("run", settle=0, status=1)
+    for stem in ("loteria_ana", "loteria"):
+        assert "--run-programs" in (site.outbox / f"{stem}.err").read_text()
+
+
+@pytest.mark.needs("sandbox", "gcc")
+def test_dropped_programs_and_classes(site):
+    moodle = {
+        "Ana_1_assignsubmission_file/main.c": RIGHT_C,
+        "Bia_2_assignsubmission_file/main.c": IGNORES_UNDRAWN_C,
+    }
+    drops = {
+        "loteria_ana.c": RIGHT_C,
+        "loteria_class.zip": zipped(moodle),
+        "loteria_own.zip": zipped(moodle | under("tests", TWO_TESTS)),
+        "loteria_caio.zip": zipped({"main.c": '#include "all.h"\n//main(', "all.h": RIGHT_C}),
+    }
+    write_tree(site.inbox, drops)
+    pipeline("run", "--run-programs", settle=0, status=1)
+    assert site.record("loteria_ana")["verdict"] == "AC"
+    assert rows(site.outbox / "loteria_class") == [("Ana", "AC", 25), ("Bia", "WA", 25)]
+    assert rows(site.outbox / "loteria_own") == [("Ana", "AC", 2), ("Bia", "WA", 2)]
+    assert rows(site.outbox / "loteria_caio") == [("loteria_caio.zip", "AC", 25)]

@@ -1,0 +1,23 @@
+import shutil
+import subprocess
+from functools import cache
+
+from pipeline.errors import PipelineError
+from pipeline.sandbox.building import require_sandbox
+
+
+@cache
+def lacking(thing):
+    """Why a test that needs this cannot run here."""
+    if thing == "sandbox":
+        try:
+            return require_sandbox()
+        except PipelineError as fault:
+            return str(fault)
+    if thing == "namespaces":
+        command = ["unshare", "-Urm", "mount", "-t", "tmpfs", "tmpfs", "/tmp"]
+        works = (
+            shutil.which("unshare") and not subprocess.run(command, capture_output=True).returncode
+        )
+        return None if works else "user and mount namespaces are not available"
+    return None if shutil.which(thing) else f"{thing} is not installed"
