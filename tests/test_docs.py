@@ -27,7 +27,7 @@ def commands(page):
 
 
 @pytest.mark.needs("sandbox", "gcc", "g++", "javac")
-@pytest.mark.parametrize("page", filter(commands, PAGES), ids=lambda page: page.stem)
+@pytest.mark.parametrize("page", list(filter(commands, PAGES)), ids=lambda page: page.stem)
 def test_the_commands_work(tmp_path, page):
     shutil.copytree(DOCS / "example", tmp_path / "docs/example")
     for command in commands(page):

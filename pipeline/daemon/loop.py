@@ -146,6 +146,10 @@ class Daemon:
 
     def _own_folders(self) -> None:
         """Lock and watch both folders; and again, whenever one is deleted or replaced."""
+        locks = filter(None, (self._inbox_lock, self._outbox_lock))
+        if self._notifier.is_supervised and not all(lock.is_current() for lock in locks):
+            # The unit's writable mounts went with the old folder; only a restart makes new ones.
+            raise PipelineError("the inbox or the outbox was replaced: exiting, to be restarted")
         is_new_inbox = not (self._inbox_lock and self._inbox_lock.is_current())
         if is_new_inbox:
             self._inbox_lock = _renewed(self._inbox_lock, lock_inbox(self._inbox, self._inbox_lock))

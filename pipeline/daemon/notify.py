@@ -10,6 +10,7 @@ class Notifier:
     def __init__(self) -> None:
         address = os.environ.get("NOTIFY_SOCKET", "")
         self._address = "\0" + address[1:] if address.startswith("@") else address
+        self.is_supervised = bool(address) and "INVOCATION_ID" in os.environ
         microseconds = int(os.environ.get("WATCHDOG_USEC", 0))
         self.interval = min(1.0, microseconds / 4e6) if microseconds else 1.0
         self._next_beat = 0.0

@@ -92,5 +92,10 @@ def test_readiness_the_watchdog_and_stop_under_a_real_manager(site):
             assert site.answer("loteria_2") == LOTERIA_ANSWER
             assert int(show("NRestarts")) > restarts
 
+            restarts = int(show("NRestarts"))
+            site.inbox.rmdir()
+            wait_for(lambda: int(show("NRestarts")) > restarts and show("SubState") == "running")
+            assert site.inbox.exists()
+
             systemctl("stop pipeline")
             assert (show("ActiveState"), show("Result"), daemons()) == ("inactive", "success", [])
