@@ -6,7 +6,7 @@ import shutil
 from operator import attrgetter
 
 import pipeline as api
-from pipeline.cli import pipeline as commands
+from pipeline.cli.commands import pipeline as commands
 from tests.support.command import FIXTURES, LOTERIA_ANSWER, pipeline
 
 STORED = FIXTURES / "format-1"

@@ -6,52 +6,14 @@ import signal
 import sys
 from typing import NoReturn
 
-import click
-
-from pipeline.cli import (
-    check,
-    doctor,
-    generate,
-    grade,
-    new,
-    problems,
-    service,
-    solve,
-    status,
-    watch,
-)
 from pipeline.cli.output import complain
 from pipeline.errors import PipelineError, UsageError
-from pipeline.version import __version__
-
-
-@click.group(
-    commands=[
-        watch.watch,
-        watch.run,
-        solve.solve,
-        check.check,
-        generate.generate,
-        grade.grade,
-        problems.problems,
-        new.new,
-        status.status,
-        service.service,
-        doctor.doctor,
-    ],
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-)
-@click.version_option(__version__, message="pipeline %(version)s")
-def pipeline() -> None:
-    """A drop-folder judge and batch grader for programming problems.
-
-    \b
-    Exit status: 0 all well; 1 an input was rejected or an answer not accepted;
-    2 wrong usage or settings; 3 the pipeline itself failed.
-    """
 
 
 def main() -> NoReturn:
+    if sys.getfilesystemencoding() != "utf-8":  # a student's name may not fit the locale
+        os.environ.setdefault("PYTHONIOENCODING", f"{sys.stdout.encoding}:backslashreplace")
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     # Start-up is most of a small job: no BLAS threads, no search for plugins, few collections.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
@@ -63,16 +25,11 @@ def main() -> NoReturn:
 
 def _status_of_command() -> int:
     try:
-        try:
-            with pipeline.make_context("pipeline", sys.argv[1:]) as context:
-                return int(pipeline.invoke(context) or 0)
-        finally:
-            sys.stdout.flush()
-    except click.exceptions.Exit as done:
-        return done.exit_code
-    except click.ClickException as fault:
-        fault.show()
-        return 2
+        from pipeline.cli.commands import run_command
+
+        status = run_command(sys.argv[1:])
+        sys.stdout.flush()
+        return status
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
     except PipelineError as fault:

@@ -60,8 +60,10 @@ class _Entry:
 
 
 @contextmanager
-def new_intake(registry: Registry, options: Options) -> Iterator[Intake]:
-    with tempfile.TemporaryDirectory(prefix="pipeline-") as scratch:
+def new_intake(
+    registry: Registry, options: Options, parent: Path | None = None
+) -> Iterator[Intake]:
+    with tempfile.TemporaryDirectory(prefix="pipeline-", dir=parent) as scratch:
         yield Intake(registry, Unpacker(Path(scratch), options.archive_limits), Path(scratch))
 
 

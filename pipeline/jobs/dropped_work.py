@@ -20,8 +20,10 @@ from pipeline.spool.commit import REPORT
 
 def grade_work(rules: Rules, batch: Batch, name: str) -> Outcome:
     warnings: list[str] = []
+    folder = Path(batch.staged_path(name, REPORT))
     try:
-        with new_intake(rules.registry, rules.options) as intake:
+        # Unpacked among the staged files, which a restart clears away.
+        with new_intake(rules.registry, rules.options, folder.parent) as intake:
             intake.add_drop(Path(batch.input_path(name)), name, rules.options.languages)
             if has_programs(intake, rules.options) and not rules.run_programs:
                 message = "grading this would run a program, which is turned off"
@@ -39,7 +41,6 @@ def grade_work(rules: Rules, batch: Batch, name: str) -> Outcome:
     except (Rejected, PipelineError) as fault:
         return Outcome.of(fault)
 
-    folder = Path(batch.staged_path(name, REPORT))
     shutil.rmtree(folder, ignore_errors=True)
     write_reports(results, folder, rules.lang, None)
     submissions = results.submissions

@@ -7,6 +7,7 @@ import signal
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from math import inf
 from multiprocessing.connection import Connection, wait
@@ -49,10 +50,13 @@ class Workers(Generic[Task, Result]):
         return self
 
     def __exit__(self, *_: object) -> None:
-        workers = [*self._idle, *self._busy]
-        for worker in workers:
+        for worker in self._idle:
             worker.process.kill()
-        for worker in workers:
+        for worker in self._busy:
+            worker.process.terminate()  # first, a moment to remove its temporary files
+        deadline = time.monotonic() + 1
+        for worker in (*self._idle, *self._busy):
+            wait([worker.process.sentinel], max(0, deadline - time.monotonic()))
             worker.kill()
         self._idle, self._busy = [], {}
 
@@ -121,14 +125,15 @@ class Workers(Generic[Task, Result]):
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
         signal.set_wakeup_fd(-1)
         signal.signal(signal.SIGINT, signal.SIG_IGN)
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        signal.pthread_sigmask(signal.SIG_SETMASK, ())
-        while os.getppid() == parent:
-            task = pipe.recv()
-            try:
-                pipe.send(self._function(task))
-            except Exception as cause:
-                pipe.send(Lost(f"{type(cause).__name__}: {cause}"))
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        with suppress(KeyboardInterrupt, EOFError, BrokenPipeError):
+            signal.pthread_sigmask(signal.SIG_SETMASK, ())
+            while os.getppid() == parent:
+                task = pipe.recv()
+                try:
+                    pipe.send(self._function(task))
+                except Exception as cause:
+                    pipe.send(Lost(f"{type(cause).__name__}: {cause}"))
 
 
 def map_locally(

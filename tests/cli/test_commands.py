@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from tests.support.command import LOTERIA, LOTERIA_ANSWER, PIPELINE, pipeline, write_tree
+from tests.support.grading import zipped
 
 EIGHT = "8 1 2 3 4 5 6 7 8\n"
 
@@ -83,6 +84,14 @@ def test_generate_check_and_audit_agree(tmp_path):
     assert pipeline("check", "--strict", "-p", "terraformacao", "t").stdout == "25 of 25 valid\n"
     assert "25/25" in pipeline("grade", "--tests", "t", "-p", "terraformacao", "-o", "out").stdout
     assert "--force" in pipeline("generate", "terraformacao", "-o", "t", status=1).stderr
+
+
+def test_accents_survive_an_ascii_locale(tmp_path, monkeypatch):
+    for name, value in {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}.items():
+        monkeypatch.setenv(name, value)
+    write_tree(tmp_path, {"t/1.in": "", "t/1.out": "1", "c.zip": zipped({"João/1.out": "1"})})
+    assert "Jo\\xe3o" in pipeline("grade", "--class", "c.zip", "--tests", "t", "-o", "out").stdout
+    assert (tmp_path / "out/feedback/João.txt").exists()
 
 
 def test_problems_lists_and_describes():

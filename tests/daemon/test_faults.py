@@ -5,18 +5,10 @@ import subprocess
 from contextlib import contextmanager
 from pathlib import Path
 
-import psutil
 import pytest
 
 from tests.support.command import LOTERIA, LOTERIA_ANSWER, PIPELINE, pipeline, wait_for, write_tree
-from tests.support.daemon import WITHOUT_PRIVILEGE
-
-
-def is_gone(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
+from tests.support.daemon import WITHOUT_PRIVILEGE, is_gone
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -9,7 +10,16 @@ import pytest
 from pipeline import grade
 from tests.benchmarks import workloads
 from tests.support.command import BASELINES, PIPELINE, pipeline, wait_for, write_tree
-from tests.support.grading import IGNORES_UNDRAWN_C, RIGHT_C, TWO_TESTS, results_in, under, zipped
+from tests.support.daemon import is_gone
+from tests.support.grading import (
+    IGNORES_UNDRAWN_C,
+    RIGHT_C,
+    TWO_TESTS,
+    results_in,
+    under,
+    verdicts,
+    zipped,
+)
 from tests.support.solving import attempt
 
 pytestmark = pytest.mark.needs("sandbox", "gcc")
@@ -163,6 +173,26 @@ def test_grading_again_runs_only_what_changed(tmp_path):
     second = outputs()
     assert [key for key in second if second[key] == first.get(key)] == [("ana", "1")]
     assert outputs() == second
+
+
+def test_an_interrupted_grading_leaves_nothing_running_and_resumes(tmp_path):
+    programs = {"class/ana.c": C % 'puts("42");', "class/bia.c": C % "sleep(90);"}
+    write_tree(tmp_path, programs | {"t/1.in": "", "t/1.out": "42"})
+    grading = psutil.Popen(
+        [PIPELINE, "grade", "--class", "class", "--tests", "t", "--time-limit", "50", "-o", "out"],
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    (cached,) = wait_for(lambda: list(tmp_path.glob("out/.grading/cache/*.json")))
+    family, written = grading.children(recursive=True), cached.stat().st_mtime_ns
+    grading.send_signal(signal.SIGINT)
+    assert grading.wait() == 130
+    wait_for(lambda: all(map(is_gone, family)))
+    write_tree(tmp_path, {"class/bia.c": C % ""})
+    assert verdicts(grade(class_="class", tests="t", time_limit=50, out="out")) == {
+        "ana": "AC",
+        "bia": "WA",
+    }
+    assert cached.stat().st_mtime_ns == written
 
 
 def test_a_missing_compiler_is_our_fault(tmp_path):

@@ -30,7 +30,7 @@ def run(limit, inbox, outbox):
     main()
 
 
-for module in ("cli.logs", "daemon.loop", "settings"):
+for module in ("cli.commands", "cli.logs", "daemon.loop", "settings"):
     import_module(f"pipeline.{module}")
 for line in sys.stdin:
     limit, *folders = line.rstrip("\n").split("\t")

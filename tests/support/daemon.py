@@ -136,3 +136,10 @@ class Site:
 def numbered_input(number):
     """A Figurinhas input, and its answer, that no other number gives."""
     return f"1 {number}\n0\n".encode(), f"{number}\n".encode()
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True

@@ -1,0 +1,52 @@
+import click
+
+from pipeline.cli import (
+    check,
+    doctor,
+    generate,
+    grade,
+    new,
+    problems,
+    service,
+    solve,
+    status,
+    watch,
+)
+from pipeline.version import __version__
+
+
+@click.group(
+    commands=[
+        watch.watch,
+        watch.run,
+        solve.solve,
+        check.check,
+        generate.generate,
+        grade.grade,
+        problems.problems,
+        new.new,
+        status.status,
+        service.service,
+        doctor.doctor,
+    ],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(__version__, message="pipeline %(version)s")
+def pipeline() -> None:
+    """A drop-folder judge and batch grader for programming problems.
+
+    \b
+    Exit status: 0 all well; 1 an input was rejected or an answer not accepted;
+    2 wrong usage or settings; 3 the pipeline itself failed.
+    """
+
+
+def run_command(arguments: list[str]) -> int:
+    try:
+        with pipeline.make_context("pipeline", arguments) as context:
+            return int(pipeline.invoke(context) or 0)
+    except click.exceptions.Exit as done:
+        return done.exit_code
+    except click.ClickException as fault:
+        fault.show()
+        return 2
