@@ -47,7 +47,7 @@ def grade(
     *,
     tests: _Path | None = None,
     class_: _Path | None = None,
-    problem: str | None = None,
+    problem: str | type[Problem[Any]] | None = None,
     out: _Path | None = None,
     worksheet: _Path | None = None,
     compare: Literal["lines", "exact", "tokens"] | None = None,
@@ -72,6 +72,10 @@ def grade(
         lang=lang,
         cluster=cluster,
     )
+    registry = settings.registry()
+    if isinstance(problem, type):
+        registry.override(instantiate(problem))
+        problem = problem.name
     request = Request(
         submissions=[Path(each) for each in submissions],
         tests=_path(tests),
@@ -82,7 +86,7 @@ def grade(
         lang=settings.lang,
     )
     options = settings.grading_options(sandbox)
-    return grade_request(request, settings.registry(), options, Observer(warn=warnings.warn))
+    return grade_request(request, registry, options, Observer(warn=warnings.warn))
 
 
 def _problem(problem: str | type[Problem[Any]], settings: Settings) -> Problem[Any]:

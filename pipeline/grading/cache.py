@@ -5,11 +5,13 @@ import os
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
 from pipeline.grading.running import Judged, Trial
+from pipeline.kit.problem import Problem
+from pipeline.problems.loading import file_of
 from pipeline.version import __version__
 
 
@@ -22,9 +24,11 @@ class _Entry(BaseModel):
 class Cache:
     """With no folder, it remembers nothing."""
 
-    def __init__(self, folder: Path | None, problem_sources: bytes) -> None:
-        self._folder = folder
-        self._salt = __version__.encode() + problem_sources
+    def __init__(self, folder: Path | None, problems: list[Problem[Any]]) -> None:
+        files = [Path(file_of(problem)) for problem in problems]
+        # A problem from a notebook has no file, so a change in it could not be noticed.
+        self._folder = folder if all(map(Path.is_file, files)) else None
+        self._salt = __version__.encode() + b"".join(f.read_bytes() for f in files if f.is_file())
 
     def recall(self, trial: Trial) -> Judged | Trial:
         """The whole result, or else the trial with the tests that need no new run."""
@@ -35,7 +39,8 @@ class Cache:
                 is_same = [(d, r.name) for d, r in results] == [
                     (t.digest, t.name) for t in trial.tests
                 ]
-                if is_same and all(result.verdict != "JE" for _, result in results):
+                is_sound = not any(test.fault for test in trial.tests)
+                if is_same and is_sound and all(result.verdict != "JE" for _, result in results):
                     return entry.judged
                 known = {d: result for d, result in results if result.verdict not in ("JE", "CE")}
                 return replace(trial, known=known)

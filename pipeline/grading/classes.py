@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pipeline.grading.files import Files, unwrapped
+from pipeline.grading.files import Files
 from pipeline.grading.roles import is_archive, without_archive_suffix
 from pipeline.reading.display import printable
 
@@ -32,16 +32,6 @@ class Student:
 def is_download(files: Files) -> bool:
     """Whether the names are those that Moodle or Canvas gives."""
     return any(_MOODLE.fullmatch(n.partition("/")[0]) or _CANVAS.fullmatch(n) for n in files)
-
-
-def inside_class(files: Files, archive: str | None) -> tuple[str, Files]:
-    """Zipping a class's folder adds a level, which must not be taken for one student."""
-    top, inner = unwrapped(files)
-    if not top or is_download(files):
-        return "", files
-    has_students = all("/" in name or is_archive(name) for name in inner)
-    is_wrapper = archive is not None and (without_archive_suffix(archive) == top or has_students)
-    return (top, inner) if is_wrapper or is_download(inner) else ("", files)
 
 
 def students_of(files: Files, folders: list[str], owner_of: Callable[[str], str]) -> list[Student]:

@@ -22,6 +22,7 @@ from pipeline.kit.answer import Answer, Malformed
 from pipeline.kit.conversion import DECIMAL
 from pipeline.kit.parser import Parser
 from pipeline.kit.problem import Problem, defines, failure_of
+from pipeline.problems.loading import file_of
 from pipeline.reading.source import Source
 
 _View = Callable[[Source], Iterator[bytes]]
@@ -168,7 +169,7 @@ def _checked(problem: Problem[Any], given: Source, got: Source) -> Note | None:
             raise failure_of(problem.name, cause) from cause
         if reason is not None:
             if not isinstance(reason, str):  # True or False could be meant either way
-                raise ProblemError(f"{problem.name}'s check must return a reason, or None")
+                raise ProblemError(f"{file_of(problem)}: check must return a reason, or None")
             return note("checker", case=number, reason=reason)
     extra = answer.peek()
     return None if extra is None else note("checker-wants-end", got=extra)

@@ -25,6 +25,7 @@ from pipeline.reading.display import byte_size, printable
 Files = dict[str, str]
 """Names as their owner sees them, with `/` between folders, and where each file is on disk."""
 
+STATE = ".grading"  # marks a folder of reports, which is no student and no test
 _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError)
 _UTF8_FLAG, _ENCRYPTED_FLAG = 0x800, 0x1
 
@@ -48,14 +49,14 @@ class Unpacker:
         self.skipped: list[str] = []
         self.folders: list[str] = []  # that `files_at` last met, empty ones included
 
-    def files_at(self, path: Path, name: str | None = None, trusts_links: bool = False) -> Files:
-        name = name or path.name
+    def files_at(self, path: Path, trusts_links: bool = False) -> Files:
+        """A folder's files, or an archive's, whatever its extension."""
         self.folders = []
         if path.is_dir():
             return dict(self._walk(str(path), "", trusts_links, {os.path.realpath(path)}))
         if not path.is_file():
             raise UsageError(f"{path}: no such file or folder")
-        return self.unpack(str(path), name) if is_archive(name) else {name: str(path)}
+        return self.unpack(str(path), path.name)
 
     def with_archives_opened(self, files: Files, depth: int = 1) -> Files:
         opened: Files = {}
@@ -131,8 +132,9 @@ class Unpacker:
                 plain.write(block)
             self._size = used
             plain.seek(0)
-            if not tarfile.is_tarfile(plain):
-                raise BadArchive("it is damaged, or is neither a zip nor a tar archive")
+            if plain.read(262)[257:] != b"ustar":
+                raise BadArchive("it is damaged, or is not a zip, tar or tar.gz archive")
+            plain.seek(0)
             with tarfile.open(fileobj=plain, mode="r:", encoding="utf-8") as archive:
                 for member in archive:
                     name = _decoded(member.name.encode(errors="surrogateescape"))
@@ -147,7 +149,7 @@ class Unpacker:
             entries = sorted(scan, key=lambda entry: entry.name)
         for entry in entries:
             name = prefix + unicodedata.normalize("NFC", _decoded(os.fsencode(entry.name)))
-            if STRAY.fullmatch(entry.name):
+            if STRAY.fullmatch(entry.name) or os.path.isdir(f"{entry.path}/{STATE}"):
                 continue
             if entry.is_file(follow_symlinks=trusts_links):
                 yield name, entry.path

@@ -23,10 +23,10 @@ class Marked(NamedTuple):
     name: str  # the test's, for people
 
 
-_INPUT_WORDS = ("in", "input", "inputs", "entrada", "entradas")
+_INPUT_WORDS = ("in", "input", "inputs", "entrada", "entradas", "ent")
 _ANSWER_WORDS = (
     *("out", "output", "outputs", "saida", "saidas", "sol", "ans", "answer", "answers"),
-    *("expected", "gabarito", "resposta", "respostas"),
+    *("expected", "gabarito", "resposta", "respostas", "sai"),
 )
 _ROLES = dict.fromkeys(_INPUT_WORDS, Role.INPUT) | dict.fromkeys(_ANSWER_WORDS, Role.ANSWER)
 _PLAIN_EXTENSIONS = (".txt", ".dat", ".csv")
@@ -37,7 +37,11 @@ _LEADING = re.compile(rf"{_WORD}(?:[-_. ]*(?=\d)|$|(?<=[a-z])(?=[A-Z]))")
 _TRAILING = re.compile(rf"(?:(?<=[\d_. -])|(?<=[a-z])(?=[A-Z])){_WORD}(?=[-_. ]*\d*$)")
 _PREFIX = re.compile(rf"{_WORD}[-_. ]+")  # counts only where a folder confirms it
 _NOT_TESTS = re.compile(r"(limits?|points?|readme|leia-?me|license|makefile)(\.txt)?")
-STRAY = re.compile(r"\..*|.*~|~\$.*|__macosx|__pycache__|thumbs\.db|desktop\.ini", re.I | re.S)
+STRAY = re.compile(
+    r"\..*|.*~|~\$.*|__macosx|thumbs\.db|desktop\.ini"
+    r"|__pycache__|venv|site-packages|node_modules|cmake-build-.*",
+    re.I | re.S,
+)
 _ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar\.gz)$", re.IGNORECASE)
 _SEPARATORS = re.compile(r"[-_. ]+")
 

@@ -58,13 +58,15 @@ def all_fail(tests: list[Test], verdict: Verdict, reason: Note) -> Judged:
     return Judged(tests=[outcome(test.name, verdict, reason) for test in tests], note=reason)
 
 
-def judge_program(folder: Path, trial: Trial) -> Judged:
+def judge_program(folder: Path, trial: Trial, registry: Registry | None = None) -> Judged:
+    """On a cluster there is no `registry`, and the user's problems have come in `folder`."""
     language = trial.program.language
     if tool := language.missing_tool():
         reason = note("missing-tool", tool=tool, package=language.package or tool)
         return all_fail(trial.tests, "JE", reason)
     try:
-        problem = _problems_in(folder).named(trial.problem) if trial.problem else None
+        registry = registry or _problems_in(folder)
+        problem = registry.named(trial.problem) if trial.problem else None
         with build(trial.program, trial.options.is_sandboxed) as built:
             judge = _Judge(folder, trial, problem, built)
             results = [judge.result_of(test) for test in trial.tests]

@@ -14,6 +14,7 @@ from natsort import natsorted
 
 from pipeline.grading.cache import Cache
 from pipeline.grading.classes import Student
+from pipeline.grading.exercises import Exercise, exercises_of
 from pipeline.grading.files import Unpacker
 from pipeline.grading.intake import Intake
 from pipeline.grading.messages import note
@@ -29,11 +30,10 @@ from pipeline.grading.results import (
 )
 from pipeline.grading.running import Judged, Trial, all_fail, judge_program, shortcoming
 from pipeline.grading.submissions import Answers, Ungradable, Work, work_of
-from pipeline.grading.suites import Suite, Test, generated_pairs, judge_file, prepare
+from pipeline.grading.suites import Suite, Test, judge_file, prepare
 from pipeline.kit.problem import Problem
 from pipeline.pool.cluster import map_on_cluster
 from pipeline.pool.local import Lost, map_locally
-from pipeline.problems.loading import file_of
 from pipeline.problems.registry import Registry
 from pipeline.reading.display import printable
 from pipeline.reading.names import folded
@@ -50,7 +50,7 @@ class Observer:
 
 @dataclass
 class _Entry:
-    """One student on one problem."""
+    """One student on one exercise."""
 
     student: Student
     problem: Problem[Any] | None
@@ -64,41 +64,36 @@ def new_intake(
     registry: Registry, options: Options, parent: Path | None = None
 ) -> Iterator[Intake]:
     with tempfile.TemporaryDirectory(prefix="pipeline-", dir=parent) as scratch:
-        yield Intake(registry, Unpacker(Path(scratch), options.archive_limits), Path(scratch))
+        unpacker = Unpacker(Path(scratch), options.archive_limits)
+        yield Intake(registry, options.languages, unpacker, Path(scratch))
 
 
-def has_programs(intake: Intake, options: Options) -> bool:
-    return any(language_of(name, options.languages) for s in intake.students for name in s.files)
+def has_programs(intake: Intake) -> bool:
+    return any(language_of(name, intake.languages) for s in intake.students for name in s.files)
 
 
 def grade(
     intake: Intake, problem: str | None, options: Options, cache: Path | None, observer: Observer
 ) -> Results:
     registry, is_audit = intake.registry, not intake.students
-    test_sets, unpaired = intake.problems(registry.named(problem) if problem else None)
-    for_programs = has_programs(intake, options)
+    for fault in registry.faults:
+        observer.warn(f"a problem is not loaded: {fault}")
+    exercises, unpaired = exercises_of(intake, registry.named(problem) if problem else None)
+    problems = [each.problem for each in exercises if each.problem]
+    for_programs = has_programs(intake)
     if for_programs and options.is_sandboxed and not options.cluster:
         require_sandbox()
 
     folder = intake.scratch / "suites"
     (folder / "problems").mkdir(parents=True)
-    for file in {registry.files[p.name] for p in test_sets if p and p.name in registry.files}:
+    for file in {registry.files[each.name] for each in problems if each.name in registry.files}:
         shutil.copyfile(file, folder / "problems" / file.name)
     suites = {
-        each: prepare(
-            each,
-            generated_pairs(each, intake.scratch) if each and pairs is None else pairs or [],
-            folder,
-            options,
-            is_generated=pairs is None,
-            for_programs=for_programs,
-        )
-        for each, pairs in test_sets.items()
+        each: prepare(each, str(number), folder, options, for_programs)
+        for number, each in enumerate(exercises)
     }
-
-    entries = list(_entries(intake, suites, options))
-    sources = b"".join(Path(file_of(each)).read_bytes() for each in suites if each)
-    _judge(entries, folder, registry, options, Cache(cache, sources), observer)
+    entries = list(_entries(intake, suites))
+    _judge(entries, folder, registry, options, Cache(cache, problems), observer)
     languages = {
         e.work.language.name: e.work.language for e in entries if isinstance(e.work, Program)
     }
@@ -122,25 +117,16 @@ def grade(
     )
 
 
-def _entries(
-    intake: Intake, suites: dict[Problem[Any] | None, Suite], options: Options
-) -> Iterator[_Entry]:
+def _entries(intake: Intake, suites: dict[Exercise, Suite]) -> Iterator[_Entry]:
     if not intake.students:
         auditee = Student(printable(intake.tests_name))
-        for problem, suite in suites.items():
-            if problem:
-                yield _Entry(auditee, problem, suite, Answers(suite.supplied))
+        for exercise, suite in suites.items():
+            yield _Entry(auditee, exercise.problem, suite, Answers(suite.supplied))
     for student in natsorted(intake.students, key=lambda each: (folded(each.name), each.id or "")):
-        for problem, suite in suites.items():
-            work = work_of(
-                student,
-                problem,
-                suite.tests,
-                intake.registry,
-                options.languages,
-                is_only_problem=len(suites) == 1,
-            )
-            yield _Entry(student, problem, suite, work)
+        for exercise, suite in suites.items():
+            rivals = [each for each in suites if each is not exercise]
+            work = work_of(student, exercise, suite.tests, rivals, intake)
+            yield _Entry(student, exercise.problem, suite, work)
 
 
 def _judge(
@@ -162,7 +148,7 @@ def _judge(
         elif isinstance(entry.work, Answers):
             answered.append(index)
         else:
-            name = suite.summary.problem
+            name = entry.problem.name if entry.problem else None
             found = cache.recall(
                 Trial(entry.work, name, suite.tests, suite.comparison, options, {})
             )
@@ -200,15 +186,19 @@ def _run_trials(
     observer: Observer,
 ) -> Iterator[tuple[tuple[int, Trial], Judged | Lost]]:
     if not options.cluster or not trials:
-        return map_locally(partial(_judge_trial, folder), trials, options.workers)
+        return map_locally(
+            partial(_judge_trial, folder, registry=registry), trials, options.workers
+        )
     languages = {trial.program.language.name: trial.program.language for _, trial in trials}
     installed = {trial.problem for _, trial in trials if trial.problem} - set(registry.files)
     needs = partial(shortcoming, list(languages.values()), options.is_sandboxed, list(installed))
     return map_on_cluster(options.cluster, _judge_trial, trials, folder, needs, observer.warn)
 
 
-def _judge_trial(folder: Path, numbered: tuple[int, Trial]) -> Judged:
-    return judge_program(folder, numbered[1])
+def _judge_trial(
+    folder: Path, numbered: tuple[int, Trial], registry: Registry | None = None
+) -> Judged:
+    return judge_program(folder, numbered[1], registry)
 
 
 def _judge_answers(folder: Path, entry: _Entry) -> Judged:

@@ -1,26 +1,25 @@
-"""What a student handed in for one problem: a program, answer files, or nothing."""
+"""What a student handed in for one exercise: a program, answer files, or nothing."""
 
 import os
 import re
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from pipeline.grading.classes import Student
+from pipeline.grading.exercises import Exercise, named_by_student
 from pipeline.grading.files import Files
+from pipeline.grading.intake import Intake
 from pipeline.grading.messages import Note, note
 from pipeline.grading.results import Verdict
-from pipeline.grading.roles import Role, mark
+from pipeline.grading.roles import Role, mark, may_be_test
 from pipeline.grading.suites import Test
-from pipeline.kit.problem import Problem
-from pipeline.problems.registry import Registry
 from pipeline.reading.display import byte_size
 from pipeline.reading.names import folded
 from pipeline.sandbox.languages import Language, language_of
 from pipeline.sandbox.program import Program, assemble
 
-_LARGEST_PROGRAM = 4 << 20
+_LARGEST_PROGRAM, _MOST_SOURCES = 4 << 20, 500
 
 
 @dataclass(frozen=True)
@@ -38,77 +37,88 @@ Work = Program | Answers | Ungradable
 
 
 def work_of(
-    student: Student,
-    problem: Problem[Any] | None,
-    tests: list[Test],
-    registry: Registry,
-    languages: list[Language],
-    *,
-    is_only_problem: bool,
+    student: Student, exercise: Exercise, tests: list[Test], rivals: list[Exercise], intake: Intake
 ) -> Work:
-    named: Files = {}
-    unnamed: Files = {}
-    others: Files = {}
-    for name, path in student.files.items():
-        found = registry.mentioned_in(f"{student.label}/{name}")
-        group = named if problem in found else others if found and problem else unnamed
-        group[name] = path
+    """With `rivals`, the other exercises, a file must be named for this one to count."""
 
-    # A file that names no problem counts if there is only one, or as a named program's helper.
-    choices = [named | unnamed, others] if is_only_problem else [named | unnamed] if named else []
-    for files in choices:
-        sources = {name: path for name, path in files.items() if _is_source(name, languages)}
-        preferred = {name for name in named if language_of(name, languages)}
-        if sum(map(os.path.getsize, sources.values())) > _LARGEST_PROGRAM:
-            return Ungradable("CE", note("source-too-large", size=byte_size(_LARGEST_PROGRAM)))
-        contents = {name: Path(path).read_bytes() for name, path in sources.items()}
-        if (preferred or is_only_problem) and (program := assemble(contents, languages, preferred)):
-            return program
-        if answers := _answers(files if is_only_problem else named, tests, problem):
-            return Answers(answers)
+    def rank_of(name: str) -> int:
+        path = f"{student.label}/{name}"
+        if exercise.is_named_in(path, intake.registry):
+            return 1
+        if rivals:
+            return -any(rival.is_named_in(path, intake.registry) for rival in rivals)
+        return -bool(named_by_student(name, intake.registry))
+
+    rank = {name: rank_of(name) for name in student.files}
+    least = 1 if rivals and exercise.name else 0 if rivals else -1
+    counted = {name: path for name, path in student.files.items() if rank[name] >= least}
+    if any(language_of(name, intake.languages) for name in counted):
+        return _program(student.files, rank, bool(rivals), intake.languages)
+    if answers := _answers(counted, rank, tests, exercise):
+        return Answers(answers)
 
     listed = ", ".join(student.files)
     if student.fault:
         return Ungradable("NO", note("bad-archive", reason=student.fault))
     if not student.files:
         return Ungradable("NO", note("nothing"))
-    if problem and not is_only_problem and not named:
-        return Ungradable("NO", note("nothing-for-problem", problem=problem.name, files=listed))
+    if exercise.name and not counted:
+        return Ungradable("NO", note("nothing-for-problem", problem=exercise.name, files=listed))
+    if tests and any(mark(name).role is Role.ANSWER or may_be_test(name) for name in counted):
+        return Ungradable("NO", note("no-test-named", example=f"{tests[0].name}.out", files=listed))
     return Ungradable("NO", note("nothing-usable", files=listed))
 
 
-def _is_source(name: str, languages: list[Language]) -> bool:
-    extension = os.path.splitext(name)[1].lower()
-    return any(extension in (*each.extensions, *each.companions) for each in languages)
+def _program(
+    files: Files, rank: dict[str, int], has_rivals: bool, languages: list[Language]
+) -> Program | Ungradable:
+    extensions = {suffix for each in languages for suffix in (*each.extensions, *each.companions)}
+    sources = {n: path for n, path in files.items() if os.path.splitext(n)[1].lower() in extensions}
+    if (
+        len(sources) > _MOST_SOURCES
+        or sum(map(os.path.getsize, sources.values())) > _LARGEST_PROGRAM
+    ):
+        size = byte_size(_LARGEST_PROGRAM)
+        return Ungradable("CE", note("source-too-large", size=size, count=_MOST_SOURCES))
+    contents = {name: Path(path).read_bytes() for name, path in sources.items()}
+    barred = [name for name in sources if has_rivals and rank[name] < 0]
+    program = assemble(contents, languages, rank, barred)
+    assert program
+    return program
 
 
-def _answers(files: Files, tests: list[Test], problem: Problem[Any] | None) -> dict[str, str]:
-    """A file belongs to the test whose path it shares the longest ending with, if there is one."""
+def _answers(
+    files: Files, rank: dict[str, int], tests: list[Test], exercise: Exercise
+) -> dict[str, str]:
+    """A file belongs to the test whose path it shares the longest ending with, if there is one.
+
+    Failing that, it belongs to the only test with the same numbers: 01.out answers teste1.
+    """
+    problem = exercise.problem
     names = "|".join(map(folded, (problem.name, *problem.aliases))) if problem else "(?!)"
     problem_word = re.compile(rf"(?<![a-z])(?:{names})(?![a-z])_?")
 
-    def steps(key: str) -> tuple[str, ...]:
-        return tuple(
-            filter(None, (part.strip("_") for part in problem_word.sub("", key).split("/")))
-        )
+    def endings(key: str) -> list[tuple[str | int, ...]]:
+        steps = [step.strip("_") for step in problem_word.sub("", key).split("/")]
+        steps = list(filter(None, steps))
+        numbers = tuple(map(int, re.findall(r"\d{1,9}", key.rpartition("/")[2])))
+        return [tuple(steps[at:]) for at in range(len(steps) or 1)] + [numbers] * bool(numbers)
 
-    by_ending: dict[tuple[str, ...], list[Test]] = defaultdict(list)
-    exact = {steps(test.key): test for test in tests}
+    exact = {endings(test.key)[0]: test for test in tests}
+    by_ending: dict[tuple[str | int, ...], list[Test]] = defaultdict(list)
     for test in tests:
-        own = steps(test.key)
-        for start in range(len(own) or 1):
-            by_ending[own[start:]].append(test)
+        for ending in endings(test.key):
+            by_ending[ending].append(test)
 
-    offers: dict[str, list[tuple[bool, int, int, str]]] = defaultdict(list)
+    offers: dict[str, list[tuple[int, bool, int, str]]] = defaultdict(list)
     for name, path in files.items():
         marked = mark(name)
-        own = steps(marked.key)
-        for start in range(len(own) or 1) if marked.role is not Role.INPUT else ():
-            ending = own[start:]
+        is_answer = marked.role is Role.ANSWER
+        if not is_answer and (marked.role is Role.INPUT or not may_be_test(name)):
+            continue
+        for looseness, ending in enumerate(endings(marked.key)):
             fitting = [exact[ending]] if ending in exact else by_ending.get(ending, [])
             if len(fitting) == 1:
-                offers[fitting[0].name].append(
-                    (marked.role is Role.ANSWER, len(ending), -start, path)
-                )
+                offers[fitting[0].name].append((rank[name], is_answer, -looseness, path))
                 break
     return {name: max(offered)[-1] for name, offered in offers.items()}

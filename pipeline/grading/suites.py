@@ -1,5 +1,6 @@
 """A suite: one problem's tests, validated, with their keys, in a folder that can travel."""
 
+import codecs
 import hashlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -12,16 +13,19 @@ from natsort import natsorted
 
 from pipeline.errors import ProblemError
 from pipeline.grading.comparison import assess, comparison_for
+from pipeline.grading.exercises import Exercise
 from pipeline.grading.messages import note
 from pipeline.grading.options import Comparison, Options
 from pipeline.grading.results import InvalidTest, SuiteSummary, TestResult, outcome
 from pipeline.grading.roles import mark
 from pipeline.grading.testsets import Pair
+from pipeline.grading.verifying import contradictions
 from pipeline.kit.problem import Problem, defines
 from pipeline.kit.solving import clean_form, generate, solve
 from pipeline.pool.local import Lost, map_in_batches
 from pipeline.reading.diagnostics import Rejected
 from pipeline.reading.display import printable
+from pipeline.reading.encoding import text_blocks, wide_encoding
 from pipeline.reading.source import Source, open_source
 
 SEED = 1
@@ -48,7 +52,7 @@ class _Prepared(NamedTuple):
     wrong_key: TestResult | None = None
 
 
-def generated_pairs(problem: Problem[Any], scratch: Path) -> list[Pair]:
+def _generated_pairs(problem: Problem[Any], scratch: Path) -> list[Pair]:
     pairs = []
     for name, text in generate(problem, SEED):
         path = scratch / f"{problem.name}-{name}.in"
@@ -58,18 +62,14 @@ def generated_pairs(problem: Problem[Any], scratch: Path) -> list[Pair]:
 
 
 def prepare(
-    problem: Problem[Any] | None,
-    pairs: list[Pair],
-    folder: Path,
-    options: Options,
-    *,
-    is_generated: bool,
-    for_programs: bool,
+    exercise: Exercise, prefix: str, folder: Path, options: Options, for_programs: bool
 ) -> Suite:
     """A known problem's solver gives the keys. Otherwise the supplied ones are used as they are."""
+    problem, pairs = exercise.problem, exercise.pairs or []
+    if problem and exercise.pairs is None:
+        pairs = _generated_pairs(problem, folder.parent)
     how = comparison_for(problem, options.comparison)
     pairs = natsorted(pairs, key=lambda pair: pair.name)
-    prefix = problem.name if problem else "_"
     work = [(f"{prefix}-{number}", pair) for number, pair in enumerate(pairs)]
     keeps_input = for_programs or bool(problem and defines(problem, "check"))
     prepare_one = partial(_prepare, problem, folder, how, options.max_answer_size, keeps_input)
@@ -83,9 +83,11 @@ def prepare(
         for stem, pair in work
     ]
     tests = [each.test for each in prepared if isinstance(each.test, Test)]
+    if problem and (fault := next(contradictions(problem, options.max_answer_size), None)):
+        tests = [test._replace(fault=f"{problem.name}, {fault}") for test in tests]
     summary = SuiteSummary(
-        problem=problem.name if problem else None,
-        is_generated=is_generated,
+        problem=exercise.name,
+        is_generated=exercise.pairs is None,
         compare="checker" if problem and defines(problem, "check") else how.mode,
         tests=[test.name for test in tests],
         invalid=[each.test for each in prepared if isinstance(each.test, InvalidTest)],
@@ -145,7 +147,7 @@ def _prepare(
                 with open_source(pair.answer or "") as key:
                     keep(".out", key.blocks())
             if keeps_input:
-                keep(".in", [clean_form(problem, given)] if problem else given.blocks())
+                keep(".in", [clean_form(problem, given)] if problem else _without_bom(given))
                 test = test._replace(digest=digest.hexdigest())
     except Rejected as rejected:
         return _Prepared(InvalidTest(name=test.name, diagnostics=list(rejected.diagnostics)))
@@ -155,3 +157,10 @@ def _prepare(
         supplied = judge_file(problem, folder, test, pair.answer, how)
         return _Prepared(test, None if supplied.verdict == "AC" else supplied)
     return _Prepared(test)
+
+
+def _without_bom(given: Source) -> Iterator[bytes]:
+    """An unknown exercise's input stays as it is, unless it has a mark that no program expects."""
+    head = given.read(0, 32)
+    is_marked = head.startswith(codecs.BOM_UTF8) or wide_encoding(head)
+    return text_blocks(given) if is_marked else given.blocks()

@@ -12,12 +12,13 @@ from pipeline.grading.files import Files
 from pipeline.grading.roles import Marked, Role, mark, may_be_test
 from pipeline.reading.encoding import decoded
 
-_VPL_FILE = "vpl_evaluate.cases"
+VPL_FILE = "vpl_evaluate.cases"
 _VPL_STATEMENT = re.compile(
     r"^[ \t]*(case|input|output|grade reduction|fail message|program to run|program arguments"
     r"|expected exit code|time limit|variation)[ \t]*=[ \t]?",
     re.I | re.M,
 )
+_VPL_COMMENT = re.compile(r'(?<=["\n])(\n+#.*)+\Z')  # after a closing quote or a blank line
 
 
 class Pair(NamedTuple):
@@ -31,22 +32,26 @@ class Pair(NamedTuple):
 def find_tests(files: Files, scratch: Path) -> tuple[list[Pair], list[str]]:
     """The tests, and the names of the files that lack a partner."""
     pairs: list[Pair] = []
+    unpaired: list[str] = []
     groups: dict[str, dict[Role, list[tuple[str, Marked]]]] = defaultdict(lambda: defaultdict(list))
     for file, path in files.items():
-        if os.path.basename(file) == _VPL_FILE:
+        if os.path.basename(file) == VPL_FILE:
             pairs += _vpl_tests(file, path, scratch)
         elif (marked := mark(file)).role is not Role.UNMARKED or may_be_test(file):
             groups[marked.key][marked.role].append((file, marked))
+        elif re.search(r"\d\.\w+$", file):  # numbered like a test, with an unknown extension
+            unpaired.append(file)
 
     has_marked_inputs = bool(pairs) or any(group[Role.INPUT] for group in groups.values())
-    unpaired: list[str] = []
     for key, group in groups.items():
         plain = group[Role.UNMARKED]
-        answers = [file for file, _ in group[Role.ANSWER]]
-        is_test = answers or not has_marked_inputs or re.search(r"\d[^/]*$", key)  # not notes.txt
-        inputs = group[Role.INPUT] or (plain if is_test else [])
+        # Beside 1.sol or 1.ans, 1.out is more likely some program's output than the key.
+        answers = sorted((file for file, _ in group[Role.ANSWER]), key=lambda f: f.endswith(".out"))
+        # Among marked inputs, a lone caso3.txt is one too, but not notes.txt or BOCA's limits/py3.
+        numbered = [each for each in plain if re.search(r"\d[^/]*\.[^/]+$", each[0])]
+        inputs = group[Role.INPUT] or (plain if answers or not has_marked_inputs else numbered)
         if not inputs:
-            unpaired += [*answers, *(file for file, _ in plain)]
+            unpaired += [*answers, *(file for file, _ in plain if "." in os.path.basename(file))]
             continue
         (file, marked), *twins = inputs
         name = file if twins else marked.name or file
@@ -72,8 +77,11 @@ def _vpl_tests(file: str, path: str, scratch: Path) -> Iterator[Pair]:
         names.add(os.path.basename(name))
         given, answer = folder / f"{number}.in", folder / f"{number}.out"
         given.write_text(case.get("input", "") + "\n", encoding="utf-8")
-        key = case.get("output", "").strip()
+        key = _VPL_COMMENT.sub("", case.get("output", "")).strip()
         is_quoted = len(key) > 1 and key[0] == key[-1] == '"'
         answer.write_text((key[1:-1] if is_quoted else key).rstrip("\n") + "\n", encoding="utf-8")
         has_key = "output" in case and not re.fullmatch(r"/.*/[im]*", key, re.S)  # not a pattern
-        yield Pair(name, mark(f"{name}.in").key, file, str(given), str(answer) if has_key else None)
+        where = f"{file}: {os.path.basename(name)}"
+        yield Pair(
+            name, mark(f"{name}.in").key, where, str(given), str(answer) if has_key else None
+        )

@@ -1,6 +1,7 @@
 """Checks a problem against its own samples and generator."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from pipeline.errors import ProblemError
@@ -28,6 +29,18 @@ def verify(problem: Problem[Any], max_answer_size: int) -> tuple[int, list[str]]
     except ProblemError as fault:
         return 0, [*faults, str(fault)]
     return len(tests), faults
+
+
+def contradictions(problem: Problem[Any], max_answer_size: int) -> Iterator[str]:
+    """Samples on which the solver gives another answer. Such a solver must grade no one."""
+    how = comparison_for(problem, None)
+    for number, sample in enumerate(problem.samples, 1):
+        with suppress(Rejected, ProblemError):  # these show on the tests that they affect
+            given, key = (Source(text.encode()) for text in sample)
+            answer = Source(b"".join(validate(problem, given).answer(max_answer_size)))
+            mismatch = assess(problem, given, key, answer, how)
+            if mismatch and mismatch.verdict == "WA":
+                yield f"sample {number}: the solver's answer is not accepted: {mismatch.note}"
 
 
 def _faults(

@@ -4,8 +4,8 @@ import shutil
 from pathlib import Path
 
 from pipeline.errors import PipelineError, UsageError
+from pipeline.grading.exercises import UnknownProblem
 from pipeline.grading.files import BadArchive
-from pipeline.grading.intake import UnknownProblem
 from pipeline.grading.results import verdict_of
 from pipeline.grading.session import Observer, grade, has_programs, new_intake
 from pipeline.jobs.outcome import Outcome
@@ -24,8 +24,8 @@ def grade_work(rules: Rules, batch: Batch, name: str) -> Outcome:
     try:
         # Unpacked among the staged files, which a restart clears away.
         with new_intake(rules.registry, rules.options, folder.parent) as intake:
-            intake.add_drop(Path(batch.input_path(name)), name, rules.options.languages)
-            if has_programs(intake, rules.options) and not rules.run_programs:
+            intake.add_drop(Path(batch.input_path(name)), name)
+            if has_programs(intake) and not rules.run_programs:
                 message = "grading this would run a program, which is turned off"
                 hint = "start the pipeline with --run-programs, or use `pipeline grade`"
                 raise Rejected([error("programs-off", message, hint=hint)])
@@ -56,5 +56,5 @@ def grade_work(rules: Rules, batch: Batch, name: str) -> Outcome:
     }
     problem = results.problems[0].problem if len(results.problems) == 1 else None
     return Outcome(
-        "graded", REPORT, problem, [warning("cluster", each) for each in warnings], details
+        "graded", REPORT, problem, [warning("grading", each) for each in warnings], details
     )

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pipeline.errors import UsageError
+from pipeline.grading.files import STATE
 from pipeline.grading.options import Options
 from pipeline.grading.results import Results
 from pipeline.grading.session import Observer, grade, new_intake
 from pipeline.problems.registry import Registry
-from pipeline.reports.folder import STATE, check_folder, write_reports
+from pipeline.reports.folder import check_folder, report_paths, write_reports
 from pipeline.reports.wording import Lang
 from pipeline.reports.worksheet import Worksheet
 
@@ -36,14 +37,18 @@ def grade_request(
     if request.out:
         check_folder(request.out, has_worksheet=worksheet is not None)
     with new_intake(registry, options) as intake:
+        reports = report_paths(request.out) if request.out else []
         if request.tests:
-            intake.add_tests(request.tests, request.out)
+            intake.add_tests(request.tests, reports)
         if request.class_:
-            own = (request.tests, request.out, request.worksheet)
-            intake.add_class(request.class_, [each for each in own if each])
+            intake.add_class(
+                request.class_, [*filter(None, [request.tests, request.worksheet]), *reports]
+            )
         intake.add_submissions(request.submissions)
         for name in intake.add_absent(worksheet.roster) if worksheet else ():
-            observer.warn(f"{name} is not in the worksheet")
+            observer.warn(
+                f"{name} is not in the worksheet, so it gives no 0 to those who seem absent"
+            )
         cache = request.out and request.out / STATE / "cache"
         results = grade(intake, request.problem, options, cache, observer)
     if request.out:

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
-from pipeline.errors import ProblemError
 from pipeline.kit.case import Case, Count, Reader
 from pipeline.kit.conversion import hole, is_hole
 from pipeline.kit.shapes import Shape, shapes_of
@@ -83,7 +82,7 @@ class CaseReader(Reader):
         shape, walk, cursor = self._shape(name, "rows", 1, 2), self._walk, self._cursor
         is_table = shape.depth == 2 or (shape.is_array and width is not None)
         if width is None and is_table and not shape.is_tuple:
-            raise ProblemError(f"reader.rows({name!r}) needs a width")
+            raise TypeError(f"reader.rows({name!r}) needs a width")
         self._begin_line(same_line=False)
         start = cursor.position
         size = None if count is None else self._count(count)
@@ -246,7 +245,7 @@ class CaseReader(Reader):
 
     def _count(self, count: Count) -> int:
         if isinstance(count, str) and not isinstance(self.fields.get(count), int):
-            raise ProblemError(f"{count!r} is used as a count, but no such integer was read")
+            raise TypeError(f"{count!r} is used as a count, but no such integer was read")
         size: int = self.fields[count] if isinstance(count, str) else count
         if not 0 < size < _LARGE_COUNT:
             # An absurd count must not drag the rest of the file into memory.
@@ -280,14 +279,17 @@ class CaseReader(Reader):
     def _shape(self, name: str, method: str, *depths: int) -> Shape:
         shape = self.shapes.get(name)
         if shape is None:
-            raise ProblemError(f"{self.schema.__name__} has no field {name!r} to read")
+            raise TypeError(f"{self.schema.__name__} has no field {name!r} to read")
         if shape.depth not in depths:
-            raise ProblemError(f"reader.{method} cannot read {self.schema.__name__}.{name}'s type")
+            raise TypeError(
+                f"reader.{method} cannot read {self.schema.__name__}.{name}: in `read`,"
+                " a single value takes values or line, and a list takes row, rows or lines"
+            )
         return shape
 
     def _words(self, name: str) -> WordCursor:
         if not isinstance(self._cursor, WordCursor):
-            raise ProblemError(f"{self.schema.__name__}.{name} must be a str to hold a line")
+            raise TypeError(f"{self.schema.__name__}.{name} must be a str to hold a line")
         self._walk.reads_lines = True
         return self._cursor
 

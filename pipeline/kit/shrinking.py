@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any
 
 from pipeline.errors import ProblemError
+from pipeline.kit.conversion import DECIMAL
 from pipeline.kit.parser import Parser
 from pipeline.kit.problem import Problem
 from pipeline.kit.writer import write
@@ -93,7 +94,8 @@ def _simpler_values(cases: list[Any]) -> Iterator[_Edit]:
         if isinstance(value, int):
             simpler: list[Any] = list(_lower(value))
         else:
-            simpler = ["0", "1", "a", *("".join(rest) for rest in _without_a_run(list(value)))]
+            simpler = ["0", "1"] if DECIMAL.fullmatch(value.encode()) else []
+            simpler += ["".join(rest) for rest in _without_a_run(list(value))]
         for each in simpler:
             yield _with(cases, path, each), 0
 

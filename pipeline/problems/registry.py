@@ -1,7 +1,9 @@
 """Every known problem, and which one a file belongs to."""
 
+import re
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from functools import partial
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -17,6 +19,7 @@ from pipeline.reading.names import folded, words_of
 from pipeline.reading.source import Source
 
 ENTRY_POINT_GROUP = "contest_pipeline.problems"
+_DECLARED_NAME = re.compile(r"""^\s+name = ["'](\w+)["']""", re.M)  # in a file that does not load
 _GUESS_CONTENT_UP_TO = 4 << 20
 
 
@@ -34,7 +37,14 @@ class Registry:
             self._add(entry.name, lambda entry=entry: problems_in(entry.load()))  # type: ignore[misc]
         for path in sorted(folder.glob("[!_.]*.py")) if folder else ():
             added = self._add(path.stem, partial(load_file, path))
+            for word in () if added else _DECLARED_NAME.findall(_text_of(path)):
+                self._by_word.setdefault(folded(word), ProblemError(self.faults[-1]))
             self.files.update({problem.name: path for problem in added})
+
+    def override(self, problem: Problem[Any]) -> None:
+        """A problem that a script defined takes its name from any other."""
+        self.files.pop(problem.name, None)
+        self._by_word[folded(problem.name)] = problem
 
     def knows(self, word: str) -> bool:
         return word in self._by_word
@@ -77,7 +87,8 @@ class Registry:
 
     def _add(self, origin: str, load: Callable[[], list[Problem[Any]]]) -> list[Problem[Any]]:
         try:
-            problems = load()
+            with redirect_stdout(sys.stderr):  # a stray print() is not part of an answer
+                problems = load()
         except (Exception, SystemExit) as cause:
             fault = failure_of(origin, cause)
             self.faults.append(str(fault))
@@ -112,3 +123,9 @@ class Registry:
             with suppress(Rejected, ProblemError):
                 validate(problem, source)
                 yield problem.name
+
+
+def _text_of(path: Path) -> str:
+    with suppress(OSError):
+        return path.read_bytes().decode(errors="replace")
+    return ""

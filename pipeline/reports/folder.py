@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from pipeline.errors import UsageError
+from pipeline.grading.files import STATE
 from pipeline.grading.results import Results
 from pipeline.reports.feedback import feedback_files
 from pipeline.reports.junit import junit_xml
@@ -16,7 +17,6 @@ from pipeline.reports.spreadsheet import grades_csv
 from pipeline.reports.wording import Lang, Wording
 from pipeline.reports.worksheet import Worksheet
 
-STATE = ".grading"
 _ALWAYS = ("results.json", "report.html", "grades.csv", "junit.xml", "feedback.zip")
 _WORKSHEET = "worksheet.csv"
 
@@ -27,6 +27,10 @@ def check_folder(folder: Path, has_worksheet: bool) -> None:
     nearest = next(each for each in (folder, *folder.absolute().parents) if each.exists())
     if not nearest.is_dir() or not os.access(nearest, os.W_OK):
         raise UsageError(f"{nearest} is not a folder that can be written to")
+
+
+def report_paths(folder: Path) -> list[Path]:
+    return [folder / name for name in (*_ALWAYS, _WORKSHEET, "feedback")]
 
 
 def write_reports(results: Results, folder: Path, lang: Lang, worksheet: Worksheet | None) -> None:

@@ -17,10 +17,10 @@ def print_results(results: Results, say: Wording) -> None:
     console = Console(highlight=False)
     if not console.is_terminal:
         console.width = 1000
-    several = len(results.problems) > 1
+    is_named = any(suite.problem for suite in results.problems)
     table = Table(
         Column(say("name"), overflow="fold"),
-        *([Column(say("problem"), no_wrap=True)] if several else []),
+        *([Column(say("problem"), no_wrap=True)] if is_named else []),
         Column(say("verdict"), no_wrap=True),
         Column(say("score"), justify="right", no_wrap=True),
         Column(say("tests"), justify="right", no_wrap=True),
@@ -33,7 +33,7 @@ def print_results(results: Results, say: Wording) -> None:
         for each in row.submissions:
             table.add_row(
                 Text(row.label),
-                *([Text(each.problem or say("exercise"))] if several else []),
+                *([Text(each.problem or say("exercise"))] if is_named else []),
                 Text(each.verdict, _COLOURS.get(each.verdict, "red")),
                 say.number(each.score),
                 f"{passed(each)}/{len(each.tests)}",

@@ -49,9 +49,15 @@ class Worksheet:
         return {id: self._cell(cells, "name") or id for id, cells in self._rows.items()}
 
     def filled(self, results: Results, say: Wording) -> bytes:
-        for row in rows_of(results):
+        rows = rows_of(results)
+        has_strangers = any(row.id not in self._rows for row in rows)
+        for row in rows:
             cells = self._rows.get(row.id or "")
             if cells is None or row.score is None:
+                continue
+            reason = row.submissions[0].note
+            # Who seems absent may be one of the strangers, or have been graded another way.
+            if reason and reason.id == "nothing" and (has_strangers or self._cell(cells, "grade")):
                 continue
             maximum = self._cell(cells, "maximum")
             grade = f"{row.score * _number(maximum) / 100:.2f}"

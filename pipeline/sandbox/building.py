@@ -29,7 +29,10 @@ class Built:
         self._box = box
 
     def run(self, stdin: Source, limits: Limits) -> AbstractContextManager[Run]:
-        command = _filled(self._program.language.run, self._program, self._box.folder, limits)
+        program = self._program
+        command = _filled(
+            program.language.run, program, self._box.folder, limits, program.builds[-1]
+        )
         return self._box.run(command, stdin, limits)
 
 
@@ -43,11 +46,7 @@ def build(program: Program, is_sandboxed: bool) -> Iterator[Built]:
         _write_files(program, Path(folder), owner)
         if language.build:
             with closing(Box(folder, language, is_sandboxed, is_writable=True)) as box:
-                command = _filled(language.build, program, box.folder, BUILD_LIMITS)
-                with box.run(command, Source(b""), BUILD_LIMITS) as run:
-                    if run.status or run.stopped_for:
-                        said = run.errors + run.output.read(0, 4096).decode(errors="replace")
-                        raise BuildFailed(said, run.stopped_for)
+                _compile(program, box)
         with closing(Box(folder, language, is_sandboxed, is_writable=False)) as box:
             yield Built(program, box)
     finally:
@@ -77,6 +76,18 @@ def self_test(language: Language, is_sandboxed: bool) -> str | None:
         return f"its self-test does not build: {failure.output[:300]}"
 
 
+def _compile(program: Program, box: Box) -> None:
+    failures = []
+    for sources in program.builds:
+        command = _filled(program.language.build, program, box.folder, BUILD_LIMITS, sources)
+        with box.run(command, Source(b""), BUILD_LIMITS) as run:
+            if not run.status and not run.stopped_for:
+                return
+            said = run.errors + run.output.read(0, 4096).decode(errors="replace")
+            failures.append(BuildFailed(said, run.stopped_for))
+    raise failures[0]
+
+
 def _write_files(program: Program, folder: Path, owner: int | None) -> None:
     for path, text in program.files.items():
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
@@ -86,13 +97,15 @@ def _write_files(program: Program, folder: Path, owner: int | None) -> None:
             os.chown(each, owner, owner)
 
 
-def _filled(template: list[str], program: Program, folder: str, limits: Limits) -> list[str]:
+def _filled(
+    template: list[str], program: Program, folder: str, limits: Limits, sources: list[str]
+) -> list[str]:
     """Paths are absolute, so no file's name can be taken for an option."""
     main = program.main if program.language.names_by_class else f"{folder}/{program.main}"
     command = []
     for word in template:
         if word == "{sources}":
-            command += [f"{folder}/{path}" for path in program.sources]
+            command += [f"{folder}/{path}" for path in sources]
         else:
             word = word.replace("{folder}", folder).replace("{memory}", str(limits.memory_kb >> 10))
             command.append(word.replace("{main}", main))

@@ -1,6 +1,6 @@
 import pytest
 
-from pipeline import grade
+from pipeline import Case, Problem, Sample, UsageError, grade
 from tests.support.command import BASELINES, LOTERIA_ANSWER, write_tree
 from tests.support.grading import RIGHT_C, TWO_TESTS, under, verdicts, zipped
 
@@ -75,3 +75,77 @@ def test_files_named_for_several_problems_get_a_column_each(tmp_path):
         "caio,,0,0,0,NO,NO",
     ]
     assert rows[4].message == "no file is named for loteria; handed in: main.c"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        under("Turma A/ana", ANSWERS)
+        | under("Turma A/bia", ANSWERS)
+        | {"Turma A/bia/enunciado.pdf": ""},
+        under("a/b/ana", ANSWERS) | under("a/b/bia", ANSWERS),
+        {
+            "m.zip": zipped(
+                {f"{n}_assignsubmission_file/a.zip": zipped(ANSWERS) for n in ("ana_1", "bia_2")}
+            )
+        },
+        {"ana/01.out": LOTERIA_ANSWER, "ana/teste2.txt": "1 3", "bia.zip": zipped(ANSWERS)},
+    ],
+)
+def test_a_class_is_found_inside_its_wrappers(tmp_path, files):
+    write_tree(tmp_path, {"c.zip": zipped(files), **under("c", files), **under("t", TWO_TESTS)})
+    for form in ("c.zip", "c", "c"):
+        assert verdicts(grade(class_=form, tests="t", out="c")) == {"ana": "AC", "bia": "AC"}
+
+
+def test_a_class_in_an_unknown_format_is_refused(tmp_path):
+    write_tree(tmp_path, {"c.rar": "Rar!", **under("t", TWO_TESTS)})
+    with pytest.raises(UsageError, match="not a zip"):
+        grade(class_="c.rar", tests="t")
+
+
+@pytest.mark.needs("sandbox", "gcc")
+def test_one_students_file_name_does_not_set_the_problem(tmp_path):
+    files = {"T/ana.c": RIGHT_C, "T/bia.c": RIGHT_C, "T/tenta2.c": RIGHT_C}
+    write_tree(tmp_path, {"loteria.zip": zipped(files), "turma.zip": zipped(files)})
+    rows = grade(class_="loteria.zip").submissions
+    assert [(row.problem, row.verdict) for row in rows] == [("loteria", "AC")] * 3
+    with pytest.raises(UsageError, match="no name says which problem"):
+        grade(class_="turma.zip")
+
+
+def test_a_name_outside_the_tests_never_overrules_all_the_keys(tmp_path):
+    files = {"t/1.in": "2 1 5", "t/1.out": "8", "ana/1.out": "8"}
+    write_tree(tmp_path, under("terraformacao-aula", files) | under("loteria/t", TWO_TESTS))
+    (row,) = grade(["terraformacao-aula/ana"], tests="terraformacao-aula/t").submissions
+    assert (row.problem, row.verdict) == (None, "AC")
+    assert grade(["terraformacao-aula/ana"], tests="loteria/t").submissions[0].problem == "loteria"
+
+
+@pytest.mark.needs("sandbox", "gcc")
+def test_unknown_exercises_get_a_column_each(tmp_path):
+    tests = {"ex1/1.in": "\ufeff3\n", "ex1/1.out": "4", "ex2/1.in": "3\n", "ex2/1.out": "6"}
+    work = {"ex1.py": "print(int(input()) + 1)", "ex2.py": "print(int(input()) * 2)"}
+    write_tree(tmp_path, under("t", tests | under("loteria", TWO_TESTS)))
+    write_tree(tmp_path / "ana", work | {"LoteriaAna.c": RIGHT_C})
+    rows = grade(["ana"], tests="t").submissions
+    assert [(row.problem, row.score) for row in rows] == [
+        ("loteria", 100),
+        ("ex1", 100),
+        ("ex2", 100),
+    ]
+
+
+def test_a_solver_that_contradicts_its_sample_grades_no_one(tmp_path):
+    class One(Case):
+        n: int
+
+    class Double(Problem):
+        name, schema, samples = "dobro", One, [Sample("2\n", "4\n")]
+
+        def solve(self, case):
+            return 3 * case.n
+
+    write_tree(tmp_path, {"ana/01-sample.out": "4"})
+    (row,) = grade(["ana"], problem=Double).submissions
+    assert (row.verdict, row.score) == ("JE", None) and "sample 1" in row.tests[0].message

@@ -140,7 +140,7 @@ def flagged(archive, offset, value):
         ("t.zip", flagged(zipped(TWO_TESTS), 24, 1), {}, "damaged"),  # it lies about its size
         ("t.zip", zipped(TWO_TESTS)[:-30], {}, "damaged"),
         ("t.tgz", tarred(TWO_TESTS)[:-30], {}, "damaged"),
-        ("t.zip", b"not an archive", {}, "neither a zip nor a tar"),
+        ("t.zip", b"not an archive", {}, "not a zip, tar or tar.gz"),
         ("t.zip", zipped(TWO_TESTS), {"ENTRIES": "3"}, "more than 3 entries"),
         ("t.zip", zipped({"1.in": bytes(3 << 20)}), {"SIZE": "1MiB"}, "max_archive_size"),
         ("t.tgz", tarred({"1.in": bytes(3 << 20)}), {"SIZE": "1MiB"}, "max_archive_size"),

@@ -108,6 +108,9 @@ def test_an_english_worksheet_and_one_that_is_not_moodles(tmp_path, course):
         course(worksheet="a.csv")
     filled = (tmp_path / "out/worksheet.csv").read_text()
     assert filled == header + '"Participant 101",João,16.67,50.00\n'
+    write_tree(tmp_path, {"c.csv": header + '"Participant 901",João,,50.00\n'})
+    with pytest.raises(UsageError, match="another assignment"):
+        course(worksheet="c.csv")
     with pytest.raises(UsageError, match="not a Moodle grading worksheet"):
         course(worksheet="b.csv")
 
