@@ -12,7 +12,7 @@ from pipeline.reading.encoding import decoded
 
 if TYPE_CHECKING:
     from pipeline.grading.options import Options
-    from pipeline.jobs.rules import Rules
+    from pipeline.jobs.context import JobContext
 
 FILE = Path("pipeline.toml")
 _Size = Annotated[ByteSize, Field(gt=0)]
@@ -95,8 +95,8 @@ class Settings(BaseModel):
             ),
         )
 
-    def job_rules(self) -> "Rules":
-        from pipeline.jobs.rules import Rules
+    def job_context(self) -> "JobContext":
+        from pipeline.jobs.context import JobContext
 
         inbox, outbox = self.inbox.resolve(), self.outbox.resolve()
         if outbox.is_relative_to(inbox):
@@ -108,7 +108,7 @@ class Settings(BaseModel):
         for folder in (inbox, outbox):
             if folder.exists() and not folder.is_dir():
                 raise UsageError(f"{folder} is not a folder")
-        return Rules(
+        return JobContext(
             inbox=os.path.abspath(
                 self.inbox
             ),  # unresolved, so that a link can be pointed elsewhere

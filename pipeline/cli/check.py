@@ -13,17 +13,17 @@ from pipeline.cli.output import mention_skipped, tell
 @options.workers
 def check(problem: str | None, strict: bool, paths: tuple[Path, ...], workers: int | None) -> int:
     """Validate input files and folders, without solving them."""
-    from pipeline.jobs.files import Desk, Said, find_inputs, for_each
+    from pipeline.jobs.files import FileOutcome, InputHandler, find_inputs, for_each
     from pipeline.reading.source import Source
     from pipeline.settings import load_settings
 
     settings = load_settings(workers=workers)
-    desk = Desk.open(settings.registry(), problem, settings.max_answer_size)
+    handler = InputHandler.open(settings.registry(), problem, settings.max_answer_size)
     found = find_inputs(paths, knows_problem=problem is not None)
     mention_skipped(found.skipped)
 
-    def check_one(index: int, source: Source) -> Said:
-        return desk.check(found.inputs[index].path, source, strict)
+    def check_one(index: int, source: Source) -> FileOutcome:
+        return handler.check(found.inputs[index].path, source, strict)
 
     statuses = tell(for_each(check_one, found.inputs, settings.workers))
     click.echo(f"{statuses.count(0)} of {len(statuses)} valid")

@@ -15,7 +15,7 @@ def doctor(**flags: Any) -> int:
     from pipeline.settings import load_settings
 
     status = 0
-    for level, subject, text in examine(load_settings(**flags).job_rules()):
+    for level, subject, text in examine(load_settings(**flags).job_context()):
         mark = click.style(f"{level:4}", fg={"ok": "green", "note": "yellow", "fail": "red"}[level])
         click.echo(f"{mark}  {printable_lines(f'{subject:9} {text}')}")
         status = 3 if level == "fail" else status

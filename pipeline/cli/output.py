@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from pipeline.reading.display import counted, printable, printable_lines
 
 if TYPE_CHECKING:
-    from pipeline.jobs.files import Said
+    from pipeline.jobs.files import FileOutcome
 
 _REDRAW_SECONDS = 0.1
 
@@ -21,13 +21,13 @@ def complain(message: str, level: str = "error") -> None:
 def mention_skipped(paths: list[str]) -> None:
     if paths:
         names = ", ".join(map(printable, paths[:3])) + (", …" if paths[3:] else "")
-        complain(f"{counted(len(paths), 'file')} skipped, not named like an input: {names}", "note")
+        complain(f"{counted(len(paths), 'file')} skipped as no input: {names}", "note")
 
 
-def tell(said: Iterator["Said"]) -> list[int]:
+def tell(outcomes: Iterator["FileOutcome"]) -> list[int]:
     """Show each input's messages, and return the statuses."""
     statuses = []
-    for status, text in said:
+    for status, text in outcomes:
         sys.stderr.write(text)
         statuses.append(status)
     return statuses

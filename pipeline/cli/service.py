@@ -21,15 +21,15 @@ def service(is_user: bool, **flags: Any) -> int:
     if not is_user:
         unset = {"inbox", "outbox"} - settings.model_fields_set
         settings = settings.model_copy(update={name: STATE_FOLDER / name for name in unset})
-    rules = settings.job_rules()
+    context = settings.job_context()
     arguments = []
     for name, value in flags.items():
         if value is not None and name not in ("inbox", "outbox"):
             arguments += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
     has_home = is_user or FILE.exists() or settings.problems.exists()
     described = Service(
-        inbox=Path(rules.inbox),
-        outbox=Path(rules.outbox),
+        inbox=Path(context.inbox),
+        outbox=Path(context.outbox),
         home=Path.cwd() if has_home else CONFIG_FOLDER,
         flags=arguments,
         environment={f"PIPELINE_{key.upper()}": value for key, value in from_environment().items()},

@@ -21,12 +21,19 @@ def solve(
     problem: str | None, paths: tuple[Path, ...], out: Path | None, force: bool, workers: int | None
 ) -> int:
     """Answer one file, or stdin, on stdout; with -o, any files and folders."""
-    from pipeline.jobs.files import Desk, Said, answer_paths, find_inputs, for_each, save
+    from pipeline.jobs.files import (
+        FileOutcome,
+        InputHandler,
+        answer_paths,
+        find_inputs,
+        for_each,
+        save,
+    )
     from pipeline.reading.source import Source
     from pipeline.settings import load_settings
 
     settings = load_settings(workers=workers)
-    desk = Desk.open(settings.registry(), problem, settings.max_answer_size)
+    handler = InputHandler.open(settings.registry(), problem, settings.max_answer_size)
     if out is None and (len(paths) > 1 or any(path.is_dir() for path in paths)):
         raise UsageError("several inputs need -o DIR for their answers")
     found = find_inputs(paths or [Path("-")], knows_problem=problem is not None)
@@ -34,9 +41,9 @@ def solve(
     targets = answer_paths(found.inputs, out) if out else []
     stdout = sys.stdout.buffer
 
-    def solve_one(index: int, source: Source) -> Said:
+    def solve_one(index: int, source: Source) -> FileOutcome:
         write = partial(save, targets[index], force=force) if out else stdout.writelines
-        return desk.solve(found.inputs[index].path, source, write)
+        return handler.solve(found.inputs[index].path, source, write)
 
     with redirect_stdout(sys.stderr):  # a solver's own print() is not part of the answer
         statuses = tell(for_each(solve_one, found.inputs, settings.workers))

@@ -6,6 +6,7 @@ import click
 
 from pipeline.cli import options
 from pipeline.cli.output import progress_bar
+from pipeline.errors import PipelineError
 from pipeline.reading.display import counted, printable
 
 if TYPE_CHECKING:
@@ -31,11 +32,15 @@ def run(**flags: Any) -> int:
     if tally.not_accepted:
         parts[1] += f" ({tally.not_accepted} not accepted)"
     click.echo(f"{counted(counts.total(), 'file')}: {', '.join(parts)}")
-    unfinished = dict.fromkeys(tally.unfinished, "it, or its input, is still being written")
+    unfinished = dict.fromkeys(
+        tally.unfinished, "it is still being written, or waits for its input"
+    )
     for name, reason in sorted(({} if tally.was_interrupted else unfinished | tally.stuck).items()):
         click.echo(f"left in the inbox: {printable(name)}: {reason}")
     if tally.was_interrupted:
         return 128 + signal.SIGINT
+    if tally.trouble:
+        raise PipelineError(f"{tally.trouble}. Nothing is lost: mend it, and run again")
     if counts["failed"] or tally.judge_errors:
         return 3
     return 1 if counts["rejected"] or tally.not_accepted or tally.stuck else 0
@@ -50,7 +55,7 @@ def _run_daemon(flags: dict[str, Any], once: bool, progress: Callable[[int, int]
 
     settings = load_settings(**flags)
     config = Config(
-        rules=settings.job_rules(),
+        context=settings.job_context(),
         workers=settings.workers,
         once=once,
         poll=settings.poll,
@@ -64,5 +69,5 @@ def _run_daemon(flags: dict[str, Any], once: bool, progress: Callable[[int, int]
         from pipeline.sandbox.building import require_sandbox
 
         require_sandbox()
-    journal = Journal(config.rules.outbox, settings.log_size, settings.log_backups)
+    journal = Journal(config.context.outbox, settings.log_size, settings.log_backups)
     return Daemon(config, make_logger(journal, is_brief=once), journal, progress).run()

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from pipeline.jobs.rules import Rules
+from pipeline.jobs.context import JobContext
 
 
 @dataclass(frozen=True)
 class Config:
-    rules: Rules
+    context: JobContext
     workers: int
     once: bool  # empty the inbox and exit
     poll: bool

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from pipeline.daemon.status import outbox_trouble
 from pipeline.errors import PipelineError
-from pipeline.jobs.rules import Rules
+from pipeline.jobs.context import JobContext
 from pipeline.reading.display import counted
 from pipeline.sandbox.building import require_sandbox, self_test
 from pipeline.sandbox.languages import Language
@@ -23,19 +23,19 @@ class Finding(NamedTuple):
     text: str
 
 
-def examine(rules: Rules) -> Iterator[Finding]:
-    inbox, outbox = (_nearest(Path(each)) for each in (rules.inbox, rules.outbox))
-    yield _folder("inbox", rules.inbox, inbox)
-    yield _folder("outbox", rules.outbox, outbox)
+def examine(context: JobContext) -> Iterator[Finding]:
+    inbox, outbox = (_nearest(Path(each)) for each in (context.inbox, context.outbox))
+    yield _folder("inbox", context.inbox, inbox)
+    yield _folder("outbox", context.outbox, outbox)
     if inbox.stat().st_dev != outbox.stat().st_dev:
         yield Finding("note", "folders", "they are on two filesystems, so each file is copied")
     if os.access(inbox, os.W_OK) and inbox.is_dir():
         yield _leases(inbox)
 
-    yield Finding("ok", "problems", f"{counted(len(rules.registry.problems), 'problem')} loaded")
-    yield from (Finding("fail", "problems", fault) for fault in rules.registry.faults)
+    yield Finding("ok", "problems", f"{counted(len(context.registry.problems), 'problem')} loaded")
+    yield from (Finding("fail", "problems", fault) for fault in context.registry.faults)
 
-    missing: Literal["note", "fail"] = "fail" if rules.run_programs else "note"
+    missing: Literal["note", "fail"] = "fail" if context.run_programs else "note"
     try:
         require_sandbox()
     except PipelineError as fault:
@@ -44,7 +44,7 @@ def examine(rules: Rules) -> Iterator[Finding]:
     else:
         is_sandboxed = True
         yield Finding("ok", "sandbox", "bubblewrap works")
-    yield from (_language(each, is_sandboxed) for each in rules.options.languages)
+    yield from (_language(each, is_sandboxed) for each in context.options.languages)
 
 
 def _nearest(path: Path) -> Path:

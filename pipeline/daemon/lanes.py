@@ -6,28 +6,23 @@ is one worker more than the slow lane may use, so a small file never waits for a
 
 import os
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 
 from pipeline.daemon.config import Config
 from pipeline.daemon.readiness import Arrivals
-from pipeline.jobs.rules import Kind, is_small
+from pipeline.jobs.context import Kind, is_small
 from pipeline.jobs.worker import Left, Task, Ticket
 from pipeline.pool.local import Lost
 from pipeline.spool.batch import Batch
 from pipeline.spool.claim import finish_claims
+from pipeline.spool.inbox import Unusable
 
 _LARGEST_BATCH = 100
 _QUICK_SECONDS = 2
 _MOST_DEATHS, _MOST_TIMEOUTS = 3, 2
-
-
-@dataclass
-class _Retry:
-    task: Task
-    not_before: float
+_LONGEST_POSTPONEMENT = 10  # seconds
 
 
 class Lanes:
@@ -36,8 +31,9 @@ class Lanes:
         self._arrivals = arrivals
         self._slow: deque[Task] = deque()
         self._alone: deque[Task] = deque()
-        self._postponed: list[_Retry] = []
-        self._losses: dict[Batch, list[Lost]] = {}  # in memory, so our own death blames no one
+        self._postponed: list[tuple[float, Task]] = []
+        self._losses: dict[str, list[Lost]] = {}  # in memory, so our own death blames no one
+        self.failed_writes: Counter[str] = Counter()  # of claimed inputs, by name
 
     def __len__(self) -> int:
         return len(self._slow) + len(self._alone) + len(self._postponed)
@@ -45,86 +41,105 @@ class Lanes:
     def next_tasks(self, running: list[Task]) -> Iterator[tuple[Task, float]]:
         """Each with its time-out."""
         now, workers = time.monotonic(), self._config.workers
-        for retry in [each for each in self._postponed if each.not_before <= now]:
-            self._postponed.remove(retry)
-            self._enqueue(retry.task)
+        for task in (task for due, task in self._postponed if due <= now):
+            self._enqueue(task)
+        self._postponed = [(due, task) for due, task in self._postponed if due > now]
         slow = sum(not task.is_quick for task in running)
         for _ in range(workers + 1 - len(running)):
-            task = None if self._slow and slow < workers else self._next_quick()
-            if task is None and self._slow and slow < workers:
-                task, slow = self._slow.popleft(), slow + 1
-            if task is None:
+            chosen = None if self._slow and slow < workers else self._next_quick()
+            if chosen is None and self._slow and slow < workers:
+                chosen, slow = self._slow.popleft(), slow + 1
+            if chosen is None:
                 return
-            yield task, self._timeout(task)
+            yield chosen, self._timeout(chosen)
 
-    def resume(self, batch: Batch, not_before: float = 0) -> set[str]:
-        """Queue and return what a batch holds after a restart or a failed write, with no blame."""
-        self._salvage(batch)
-        claimed = set(batch.names())
-        for single in batch.split() if not_before else [batch]:
-            if names := single.names():
-                self._arrivals.in_progress(names)
-                kind_of = self._config.rules.kind_of
-                is_quick = all(
-                    is_small(kind_of(n), os.lstat(single.input_path(n)).st_size) for n in names
+    def recover(self, batch: Batch) -> None:
+        """Whatever a batch holds after a restart."""
+        if names := self._salvage(Task(batch)):
+            self._arrivals.in_progress(names)
+            self._enqueue(self._task_for(batch))
+
+    def postpone(self, task: Task, reason: str) -> None:
+        """The outbox would not take its results. No one is to blame."""
+        claimed = self._salvage(task)
+        for ticket in task.tickets:
+            if ticket.name not in claimed:
+                self._arrivals.give_back(
+                    ticket.name, Unusable(reason) if self._config.once else Left.UNTRIED
                 )
-                self._postponed.append(_Retry(Task(single, [], is_quick), not_before))
-            else:
-                single.remove()
-        return claimed
+        for single in map(self._task_for, task.batch.split()) if claimed else ():
+            self.failed_writes.update(single.claimed)
+            failures = self.failed_writes[single.claimed[0]]
+            if not self._config.once or failures == 1:  # `run` leaves it for the next run
+                delay = min(_LONGEST_POSTPONEMENT, 0.25 * 2 ** min(failures, 9))
+                self._postponed.append((time.monotonic() + delay, single))
 
     def lost(self, task: Task, loss: Lost) -> None:
-        self._salvage(task.batch)
-        claimed = task.batch.names()
-        is_alone = len(task.tickets or claimed) == 1
-        for ticket in task.tickets:
-            if ticket.name in claimed:
-                continue
-            if not is_alone:
+        claimed = self._salvage(task)
+        unclaimed = [ticket for ticket in task.tickets if ticket.name not in claimed]
+        if len(task.names) > 1:  # each goes alone, and then we will know whose fault it was
+            for ticket in unclaimed:
                 self._arrivals.isolate(ticket.name)
-            else:
-                # Once settled, the slow lane claims a file before it reads it.
+            self._alone.extend(map(self._task_for, task.batch.split()) if claimed else ())
+        elif claimed:
+            give_up = task.give_up or self._verdict(task, loss)
+            self._slow.appendleft(Task(task.batch, claimed=claimed, give_up=give_up))
+        for ticket in unclaimed if len(task.names) == 1 else ():
+            if task.is_quick or not ticket.is_settled:
+                self._arrivals.distrust(ticket.name)
+            else:  # even claiming it fails, so it cannot be set aside in the outbox
+                verdict = self._verdict(task, loss)
                 self._arrivals.give_back(
-                    ticket.name, Left.LARGE if task.is_quick else Left.NOT_WHOLE
+                    ticket.name, Unusable(verdict) if verdict else Left.UNTRIED
                 )
-        if not claimed:
-            task.batch.remove()
-        elif not is_alone:
-            self._alone.extend(Task(each, [], is_quick=True) for each in task.batch.split())
-        else:
-            self._slow.appendleft(Task(task.batch, [], False, self._verdict(task, loss)))
 
-    def done(self, batch: Batch) -> None:
-        self._losses.pop(batch, None)
+    def finished(self, name: str) -> None:
+        self._losses.pop(name, None)
+        del self.failed_writes[name]
+        self._arrivals.finished(name)
 
     def _verdict(self, task: Task, loss: Lost) -> str | None:
         """Why to give up on a job that ran alone, if it is time to."""
-        if task.give_up or (task.is_quick and loss.timed_out):
-            return task.give_up
-        losses = self._losses.setdefault(task.batch, [])
+        if task.is_quick and loss.timed_out:
+            return None
+        losses = self._losses.setdefault(task.names[0], [])
         losses.append(loss)
         if sum(each.timed_out for each in losses) >= _MOST_TIMEOUTS:
             setting, seconds = self._time_limit(task)
             return f"it took more than {seconds:g} s twice (the setting {setting})"
         return (
-            f"it was tried {len(losses)} times: {loss.reason}"
-            if len(losses) >= _MOST_DEATHS
-            else None
+            f"it was tried again and again: {loss.reason}" if len(losses) >= _MOST_DEATHS else None
         )
+
+    def _salvage(self, task: Task) -> list[str]:
+        """The inputs that its batch holds, with nothing staged for them."""
+        with suppress(OSError):  # on a read-only outbox, the worker will say so
+            task.batch.discard_staged()
+            finish_claims(self._config.context.inbox, task.batch)
+        claimed = task.batch.names()
+        for name in set(task.claimed) - set(claimed):  # someone emptied .work
+            self.finished(name)
+        task.batch.remove()
+        return claimed
+
+    def _task_for(self, batch: Batch) -> Task:
+        names, kind_of = batch.names(), self._config.context.kind_of
+        is_quick = all(is_small(kind_of(n), os.lstat(batch.input_path(n)).st_size) for n in names)
+        return Task(batch, claimed=names, is_quick=is_quick)
 
     def _next_quick(self) -> Task | None:
         if self._alone:
             return self._alone.popleft()
+        outbox = self._config.context.outbox
         size = min(_LARGEST_BATCH, 1 + self._arrivals.queued // (self._config.workers + 1))
         tickets: list[Ticket] = []
-        while len(tickets) < size and (ready := self._arrivals.next_ready()):
-            ticket, is_quick, goes_alone = ready
-            if is_quick and not goes_alone:
+        while len(tickets) < size and (ticket := self._arrivals.next_ready()):
+            if ticket.is_quick and not ticket.goes_alone:
                 tickets.append(ticket)
             else:
-                self._enqueue(Task(Batch.new(self._config.rules.outbox), [ticket], is_quick))
+                self._enqueue(Task(Batch.new(outbox), [ticket], is_quick=ticket.is_quick))
         if tickets:
-            return Task(Batch.new(self._config.rules.outbox), tickets, is_quick=True)
+            return Task(Batch.new(outbox), tickets, is_quick=True)
         return self._alone.popleft() if self._alone else None
 
     def _enqueue(self, task: Task) -> None:
@@ -133,19 +148,11 @@ class Lanes:
     def _timeout(self, task: Task) -> float:
         if task.give_up:
             return 600  # only the record is left to write
-        return (
-            min(_QUICK_SECONDS, self._config.job_timeout)
-            if task.is_quick
-            else self._time_limit(task)[1]
-        )
+        if task.is_quick:
+            return min(_QUICK_SECONDS, self._config.job_timeout)
+        return self._time_limit(task)[1]
 
     def _time_limit(self, task: Task) -> tuple[str, float]:
-        names = [ticket.name for ticket in task.tickets] or task.batch.names()
-        if any(self._config.rules.kind_of(name) is Kind.WORK for name in names):
+        if any(self._config.context.kind_of(name) is Kind.WORK for name in task.names):
             return "grading_timeout", self._config.grading_timeout
         return "job_timeout", self._config.job_timeout
-
-    def _salvage(self, batch: Batch) -> None:
-        with suppress(OSError):  # on a read-only outbox, the worker will say so
-            batch.discard_staged()
-            finish_claims(self._config.rules.inbox, batch)

@@ -2,7 +2,6 @@
 
 import os
 import signal
-import threading
 import time
 from collections import Counter, deque
 from collections.abc import Callable
@@ -18,10 +17,11 @@ from pipeline.daemon.lanes import Lanes
 from pipeline.daemon.notify import Notifier
 from pipeline.daemon.publishing import Publisher
 from pipeline.daemon.readiness import Arrivals
-from pipeline.daemon.tidying import prune_archive, quiet_folders, remove_empty
+from pipeline.daemon.tidying import Tidier
+from pipeline.daemon.trouble import Trouble
 from pipeline.daemon.wakeups import Wakeups
 from pipeline.errors import PipelineError
-from pipeline.jobs.worker import Left, Report, Task, work
+from pipeline.jobs.worker import Report, Task, work
 from pipeline.pool.local import Lost, Workers
 from pipeline.reading.display import printable
 from pipeline.spool.batch import Batch
@@ -33,8 +33,6 @@ from pipeline.spool.locks import Lock, lock_inbox, lock_outbox
 _RESCAN_SECONDS, _POLL_SECONDS = 2.0, 0.5
 _BUSY_SCAN_SHARE, _IDLE_SCAN_SHARE = 1 / 8, 1 / 250  # of the time, however full the inbox is
 _STOP_GRACE = 5  # seconds for running jobs to finish; longer ones resume at the next start
-_LONGEST_BACKOFF = 5
-_PRUNE_SECONDS = 3600
 
 
 @dataclass
@@ -44,6 +42,7 @@ class Tally:
     judge_errors: int = 0
     stuck: dict[str, str] = field(default_factory=dict)  # left in the inbox, and why
     unfinished: set[str] = field(default_factory=set)  # left because someone is still writing
+    trouble: str | None = None  # why some results could not be written
     was_interrupted: bool = False
 
     def add(self, summary: dict[str, Any]) -> None:
@@ -61,15 +60,17 @@ class Daemon:
         progress: Callable[[int, int], None],
     ) -> None:
         self._config = config
-        self._inbox, self._outbox = config.rules.inbox, config.rules.outbox
+        self._inbox, self._outbox = config.context.inbox, config.context.outbox
         self._log = log
         self._progress = progress
         self._arrivals = Arrivals(config, self._report_stuck)
         self._lanes = Lanes(config, self._arrivals)
         self._publisher = Publisher(log, journal)
-        self._pool: Workers[Task, Report] = Workers(partial(work, config.rules))
+        self._pool: Workers[Task, Report] = Workers(partial(work, config.context))
         self._wakeups = Wakeups()
         self._notifier = Notifier()
+        self._tidier = Tidier(config, log)
+        self._trouble = Trouble(log)
         self._tally = Tally()
         self._staged: deque[tuple[Task, Report]] = deque()
         self._inbox_lock: Lock | None = None
@@ -77,10 +78,7 @@ class Daemon:
         self._has_recovered = False
         self._polls = config.poll
         self._was_woken = True
-        self._scanned_at = self._scan_cost = self._tidy_at = self._prune_at = 0.0
-        self._to_tidy: list[str] | None = None
-        self._trouble: str | None = None
-        self._backoff = self._resume_at = 0.0
+        self._scanned_at = self._scan_cost = 0.0
         self._stop_at = inf
 
     def run(self) -> Tally:
@@ -94,7 +92,8 @@ class Daemon:
                 self._turn()
         self._wakeups.stop()
         if self._config.once and not self._tally.was_interrupted:
-            remove_empty(self._inbox, self._to_tidy or [])
+            self._tidier.at_exit()
+        self._tally.trouble = self._trouble.reason
         self._tally.stuck = self._arrivals.stuck
         self._tally.unfinished = self._arrivals.held - self._arrivals.stuck.keys()
         self._log.info("stopped", **self._tally.statuses)
@@ -102,19 +101,19 @@ class Daemon:
 
     def _turn(self) -> None:
         is_stopping = self._stop_at < inf
-        if time.monotonic() >= self._resume_at:
+        if not self._trouble.is_paused:
             if not is_stopping and time.monotonic() >= self._next_scan():
                 self._attempt(self._scan)
-            if not is_stopping and self._has_recovered and time.monotonic() >= self._resume_at:
+            if not is_stopping and self._has_recovered and not self._trouble.is_paused:
                 for task, timeout in self._lanes.next_tasks(self._pool.running):
                     self._pool.start(task, timeout)
             self._attempt(self._commit)
         done = self._tally.statuses.total()
         self._progress(done, done + len(self._arrivals))
-        self._notifier.beat(self._trouble or f"{len(self._arrivals)} waiting, {done} done")
+        self._notifier.beat(self._trouble.reason or f"{len(self._arrivals)} waiting, {done} done")
         if self._is_done():
             return
-        wake_at = max(self._resume_at, inf if is_stopping else self._next_scan())
+        wake_at = max(self._trouble.paused_until, inf if is_stopping else self._next_scan())
         timeout = min(wake_at - time.monotonic(), self._notifier.interval)
         for task, report in self._pool.collect(timeout, self._wakeups.descriptor):
             self._receive(task, report)
@@ -142,7 +141,7 @@ class Daemon:
         held_cost = len(self._arrivals.held) * 30e-6
         self._arrivals.scanned(listing)
         self._scanned_at, self._scan_cost = time.monotonic(), time.thread_time() - began + held_cost
-        self._tidy(listing.folders)
+        self._tidier.after_scan(listing.folders)
 
     def _own_folders(self) -> None:
         """Lock and watch both folders; and again, whenever one is deleted or replaced."""
@@ -164,7 +163,7 @@ class Daemon:
                 self._wakeups.watch(self._inbox)
             except FileNotFoundError:
                 raise
-            except OSError as fault:
+            except (OSError, RecursionError) as fault:
                 self._polls = True
                 self._log.warning("polling", reason=f"the inbox cannot be watched: {fault}")
         if not self._has_recovered:
@@ -177,30 +176,13 @@ class Daemon:
                 self._arrivals.in_progress(plan.names)
                 self._publisher.add(batch, plan, is_recovered=True)
             else:
-                self._lanes.resume(batch)
+                self._lanes.recover(batch)
         self._has_recovered = True
         where = {"inbox": printable(self._inbox), "outbox": printable(self._outbox)}
         self._log.info("started", **where, pid=os.getpid(), recovered=len(self._arrivals))
-        for fault in self._config.rules.registry.faults:
+        for fault in self._config.context.registry.faults:
             self._log.error("broken problem", reason=printable(fault))
-        self._clear_trouble()
-
-    def _tidy(self, folders: list[str]) -> None:
-        now, config = time.monotonic(), self._config
-        if config.once and self._to_tidy is None:  # before our own claims make them look busy
-            self._to_tidy = quiet_folders(self._inbox, folders, config.tidy_after)
-        elif not config.once and now >= self._tidy_at:
-            self._tidy_at = now + config.tidy_after / 2
-            remove_empty(self._inbox, quiet_folders(self._inbox, folders, config.tidy_after))
-        if config.archive_days and now >= self._prune_at:
-            self._prune_at = now + _PRUNE_SECONDS
-            threading.Thread(
-                target=self._prune, args=[config.archive_days], daemon=not config.once
-            ).start()
-
-    def _prune(self, days: int) -> None:
-        if pruned := prune_archive(self._outbox, days):
-            self._log.info("pruned", days=pruned)
+        self._trouble.eased(is_over=True)
 
     def _receive(self, task: Task, report: Report | Lost) -> None:
         self._was_woken |= self._config.once  # `run` has no events, so it looks once more
@@ -213,55 +195,42 @@ class Daemon:
         else:
             for name, why in report.left.items():
                 self._arrivals.give_back(name, why)
+            task.tickets = [each for each in task.tickets if each.name not in report.left]
             self._staged.append((task, report))
 
     def _commit(self) -> None:
         while True:
             for plan in self._publisher.publish():
                 for name, summary in zip(plan.names, plan.summaries, strict=True):
-                    self._arrivals.finished(name)
+                    self._lanes.finished(name)
+                    self._tidier.took(name)
                     self._tally.add(summary)
-                self._clear_trouble()
+                self._trouble.eased(is_over=not self._lanes.failed_writes)
             if not self._staged:
                 return
             task, report = self._staged.popleft()
-            self._lanes.done(task.batch)
             try:
                 if report.staged:
                     self._publisher.add(task.batch, make_plan(task.batch, report.staged))
                 else:
                     task.batch.remove()
             except OSError as fault:
-                task.tickets = [each for each in task.tickets if each.name not in report.left]
                 self._step_back(task, str(fault))
 
-    def _step_back(self, task: Task, reason: str) -> None:
-        """Keep what was claimed, leave the rest in the inbox, and try again later."""
-        self._note_trouble(f"the outbox cannot be written: {reason}")
-        claimed = self._lanes.resume(task.batch, not_before=self._resume_at + self._backoff)
-        for name in {ticket.name for ticket in task.tickets} - claimed:
-            self._arrivals.give_back(name, Left.UNTRIED)
+    def _step_back(self, task: Task, cause: str) -> None:
+        """Only new work that fails pauses the rest: one job that does not fit must not."""
+        reason = f"the outbox cannot be written: {cause}"
+        self._trouble.met(reason, pauses=bool(task.tickets) and not self._config.once)
+        self._lanes.postpone(task, reason)
 
     def _attempt(self, step: Callable[[], None]) -> None:
         try:
             step()
         except OSError as fault:
-            self._note_trouble(f"the inbox or the outbox cannot be used: {fault}")
-
-    def _note_trouble(self, reason: str) -> None:
-        reason = printable(reason)
-        if self._config.once:
-            raise PipelineError(f"{reason}. Nothing is lost: mend it, and run again")
-        if self._trouble is None:
-            self._log.error("paused", reason=reason, hint="inputs are kept; it will try again")
-        self._trouble = reason
-        self._backoff = min(_LONGEST_BACKOFF, max(0.25, 2 * self._backoff))
-        self._resume_at = time.monotonic() + self._backoff
-
-    def _clear_trouble(self) -> None:
-        if self._trouble:
-            self._log.info("resumed")
-        self._trouble, self._backoff, self._resume_at = None, 0, 0
+            reason = f"the inbox or the outbox cannot be used: {fault}"
+            if self._config.once:
+                raise PipelineError(reason) from None
+            self._trouble.met(reason)
 
     def _report_stuck(self, name: str, reason: str) -> None:
         self._log.warning("left in the inbox", input=printable(name), reason=reason)

@@ -1,15 +1,17 @@
 """Which files of the inbox are ready for a worker, and when to look at the others again."""
 
 import os
+import re
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from math import inf
 
 from pipeline.daemon.config import Config
 from pipeline.grading.roles import mark
-from pipeline.jobs.rules import Kind, is_small
+from pipeline.jobs.context import Kind, is_small
 from pipeline.jobs.worker import Left, Ticket
 from pipeline.spool.inbox import Dropped, Listing, Signature, Unusable, open_dropped
 from pipeline.spool.writers import Writer, writer_of
@@ -80,13 +82,12 @@ class Arrivals:
         self._queue.extend(self._held)
         self._held, self._solved_keys = set(), set()
 
-    def next_ready(self) -> tuple[Ticket, bool, bool] | None:
-        """A ticket, whether its job is small, and whether it must have a batch to itself."""
+    def next_ready(self) -> Ticket | None:
         while self._queue:
             name = self._queue.popleft()
             arrival = self._known[name]
             try:
-                with open_dropped(self._config.rules.inbox, name) as file:
+                with open_dropped(self._config.context.inbox, name) as file:
                     ticket = file and self._ticket(file, arrival)
                 if file is None:
                     self._forget(name)
@@ -96,8 +97,7 @@ class Arrivals:
                 ticket = None
             if ticket:
                 self._out.add(name)
-                is_quick = is_small(ticket.kind, ticket.signature.size) and not arrival.is_large
-                return ticket, is_quick, arrival.goes_alone
+                return ticket
             self._held.add(name)
         return None
 
@@ -122,9 +122,14 @@ class Arrivals:
         self._queue.appendleft(name)
 
     def isolate(self, name: str) -> None:
-        """Its batch was lost. With a batch of its own, we will know whose fault that was."""
+        """It was in a batch that was lost."""
         self._known[name].goes_alone = True
         self.give_back(name, Left.UNTRIED)
+
+    def distrust(self, name: str) -> None:
+        """Reading it in the inbox cost a worker, so it settles and goes to the slow lane."""
+        self._known[name].is_large = True
+        self.give_back(name, Left.NOT_WHOLE)
 
     def finished(self, name: str) -> None:
         arrival = self._forget(name)
@@ -155,11 +160,20 @@ class Arrivals:
         if not signature.size and self._is_placeholder(file.name):
             return None
 
-        settles_at = arrival.quiet_since + self._config.rules.settle
+        is_quick = is_small(arrival.kind, signature.size) and not arrival.is_large
+        ticket = partial(
+            Ticket,
+            file.name,
+            arrival.kind,
+            signature,
+            is_quick=is_quick,
+            goes_alone=arrival.goes_alone,
+        )
+        settles_at = arrival.quiet_since + self._config.context.settle
         if now < settles_at:
             is_untried = arrival.kind is Kind.INPUT and arrival.left is Left.UNTRIED
             if is_untried and writer is Writer.NONE and signature.size:
-                return Ticket(file.name, arrival.kind, signature, False, False)
+                return ticket(is_settled=False, awaits_input=False)
             self.due = min(self.due, settles_at)
             return None
         if writer is Writer.OPEN or (arrival.kind is Kind.ANSWER and self._inputs[arrival.key]):
@@ -169,15 +183,16 @@ class Arrivals:
         if awaits_input and arrival.left is Left.NO_INPUT:
             self.due = min(self.due, gives_up_at)
             return None
-        return Ticket(file.name, arrival.kind, signature, True, awaits_input)
+        return ticket(is_settled=True, awaits_input=awaits_input)
 
     def _is_placeholder(self, name: str) -> bool:
         """A browser keeps the final name empty, beside NAME.part or STEM.xyz.EXT.part."""
-        stem = os.path.splitext(name)[0] + "."
-        return any(download.startswith(stem) for download in self._downloads)
+        stem, extension = map(re.escape, os.path.splitext(name))
+        download = re.compile(rf"{stem}(\.[\w-]+)?{extension}\.\w+")
+        return any(map(download.fullmatch, self._downloads))
 
     def _add(self, name: str) -> None:
-        arrival = _Arrival(self._config.rules.kind_of(name), mark(name).key, time.monotonic())
+        arrival = _Arrival(self._config.context.kind_of(name), mark(name).key, time.monotonic())
         self._known[name] = arrival
         if arrival.kind is Kind.INPUT:
             self._inputs[arrival.key] += 1

@@ -2,57 +2,89 @@
 
 import os
 import shutil
+import threading
 import time
 from contextlib import suppress
 from datetime import date, timedelta
 from glob import glob
 
+from structlog.typing import FilteringBoundLogger
+
+from pipeline.daemon.config import Config
 from pipeline.spool.batch import ARCHIVE
 from pipeline.spool.inbox import open_folder
 
-
-def quiet_folders(inbox: str, folders: list[str], seconds: float) -> list[str]:
-    """Those in a tree where nothing at all has changed lately.
-
-    One folder's age would not do: rsync makes every folder first, and fills them slowly.
-    """
-    since = time.time() - seconds
-    quiet = {top for top in folders if "/" not in top and not _changed(f"{inbox}/{top}", since)}
-    return [folder for folder in folders if folder.partition("/")[0] in quiet]
+_PRUNE_SECONDS = 3600
 
 
-def remove_empty(inbox: str, folders: list[str]) -> None:
-    """Except one that is someone's current folder, or that they have open."""
-    in_use = None
-    for path in sorted(folders, reverse=True):
-        parent, name = os.path.split(path)
-        with suppress(OSError), open_folder(inbox, parent) as folder:
-            if not os.listdir(f"{inbox}/{path}"):
-                in_use = _open_paths() if in_use is None else in_use
-                if os.path.realpath(f"{inbox}/{path}") not in in_use:
-                    os.rmdir(name, dir_fd=folder)
+class Tidier:
+    def __init__(self, config: Config, log: FilteringBoundLogger) -> None:
+        self._config = config
+        self._inbox = config.context.inbox
+        self._log = log
+        self._emptied: set[str] = set()  # folders from which we took a file
+        self._at_exit: list[str] | None = None
+        self._tidy_at = self._prune_at = 0.0
+
+    def took(self, name: str) -> None:
+        while name := os.path.dirname(name):
+            self._emptied.add(name)
+
+    def after_scan(self, folders: list[str]) -> None:
+        now, config = time.monotonic(), self._config
+        if config.once and self._at_exit is None:  # before our own claims make them look busy
+            self._at_exit = self._quiet(folders)
+        elif not config.once and now >= self._tidy_at:
+            self._tidy_at = now + config.tidy_after / 2
+            self._emptied.intersection_update(folders)
+            self._remove_empty(self._quiet(folders))
+        if config.archive_days and now >= self._prune_at:
+            self._prune_at = now + _PRUNE_SECONDS
+            days = config.archive_days
+            threading.Thread(target=self._prune, args=[days], daemon=not config.once).start()
+
+    def at_exit(self) -> None:
+        self._remove_empty(self._at_exit or [])
+
+    def _quiet(self, folders: list[str]) -> list[str]:
+        """One that we never used must have a quiet tree too: rsync makes every folder first."""
+        since = time.time() - self._config.tidy_after
+        busy = {folder for folder in folders if _has_changed(f"{self._inbox}/{folder}", since)}
+        busy_trees = {folder.partition("/")[0] for folder in busy}
+        return [
+            folder
+            for folder in folders
+            if folder not in busy
+            and (folder in self._emptied or folder.partition("/")[0] not in busy_trees)
+        ]
+
+    def _remove_empty(self, folders: list[str]) -> None:
+        """Except one that is someone's current folder, or that they have open."""
+        in_use = None
+        for path in sorted(folders, reverse=True):
+            parent, name = os.path.split(path)
+            with suppress(OSError), open_folder(self._inbox, parent) as folder:
+                if not os.listdir(f"{self._inbox}/{path}"):
+                    in_use = _open_paths() if in_use is None else in_use
+                    if os.path.realpath(f"{self._inbox}/{path}") not in in_use:
+                        os.rmdir(name, dir_fd=folder)
+
+    def _prune(self, days: int) -> None:
+        archive, oldest = f"{self._config.context.outbox}/{ARCHIVE}", date.today() - timedelta(days)
+        with suppress(OSError):
+            for name in sorted(os.listdir(archive)):
+                with suppress(ValueError):
+                    if date.fromisoformat(name) < oldest:
+                        shutil.rmtree(f"{archive}/{name}", ignore_errors=True)
+                        self._log.info("pruned", day=name)
 
 
-def prune_archive(outbox: str, days: int) -> list[str]:
-    oldest = date.today() - timedelta(days)
-    pruned = []
-    with suppress(OSError):
-        for name in sorted(os.listdir(f"{outbox}/{ARCHIVE}")):
-            with suppress(ValueError):
-                if date.fromisoformat(name) < oldest:
-                    shutil.rmtree(f"{outbox}/{ARCHIVE}/{name}", ignore_errors=True)
-                    pruned.append(name)
-    return pruned
-
-
-def _changed(top: str, since: float) -> bool:
+def _has_changed(folder: str, since: float) -> bool:
     try:
-        for parent, _, files in os.walk(top):
-            if any(os.lstat(f"{parent}/{name}").st_ctime > since for name in (".", *files)):
-                return True
+        names = (".", *os.listdir(folder))
+        return any(os.lstat(f"{folder}/{name}").st_ctime > since for name in names)
     except OSError:
         return True
-    return False
 
 
 def _open_paths() -> set[str]:

@@ -3,9 +3,7 @@
 import os
 import re
 import unicodedata
-from collections.abc import Iterator
 from enum import Enum
-from itertools import product
 from typing import NamedTuple
 
 from pipeline.reading.names import folded, unaccented
@@ -87,40 +85,7 @@ def may_be_test(unmarked: str) -> bool:
     return is_plain and not _NOT_TESTS.fullmatch(base)
 
 
-def possible_inputs(answer: str) -> Iterator[str]:
-    """The names that this answer's input could have, were it saved in any usual way."""
-    *folders, base = answer.split("/")
-    key = mark(answer).key
-    choices = [
-        ["", *_inputs_cased(folder)] if _ROLES.get(folded(folder)) is Role.ANSWER else [folder]
-        for folder in folders
-    ]
-    stem = base[:-4] if base.lower().endswith(_PLAIN_EXTENSIONS) else base
-    bases = [base]
-    if found := _EXTENSION.search(unaccented(stem)):
-        stem = stem[: len(stem) - len(found[0])]
-        bases += [f"{stem}.{letter}{found['number']}" for letter in "iI" if found["number"]]
-    stems = [stem]
-    plain = unaccented(stem)
-    if found := _LEADING.match(plain) or _TRAILING.search(plain) or _PREFIX.match(plain):
-        head, tail = stem[: found.start("word")], stem[found.end("word") :]
-        stems += [head + word + tail for word in _inputs_cased(found["word"])]
-        stems.append((head + tail).strip("-_. "))
-    extensions = ["", ".in.txt", *_PLAIN_EXTENSIONS, *(f".{word}" for word in _INPUT_WORDS)]
-    bases += [s + each for s in stems for e in extensions for each in dict.fromkeys([e, e.upper()])]
-    for *parts, last in product(*choices, dict.fromkeys(bases)):
-        path = "/".join(filter(None, [*parts, last]))
-        marked = mark(path)
-        if last and marked.role is not Role.ANSWER and marked.key == key:
-            yield path
-
-
 def _role_of(found: re.Match[str]) -> Role:
     if found["word"]:
         return _ROLES[found["word"].lower()]
     return Role.INPUT if found["letter"] in "iI" else Role.ANSWER
-
-
-def _inputs_cased(like: str) -> list[str]:
-    recase = str.upper if like.isupper() else str.title if like.istitle() else str.lower
-    return [recase(word) for word in _INPUT_WORDS]

@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from pipeline.grading.results import Excerpt
 from pipeline.reading.encoding import text_blocks
-from pipeline.reading.source import Source
+from pipeline.reading.source import LONGEST_RUN, Source
 
-_LONGEST_RUN = 1 << 20  # of whitespace that is held back, or of a token that is kept whole
 _SPACES = bytes.maketrans(b"\t\n\v\f\r", b"     ")
 _TRAILING = re.compile(rb"(?<![ \t])[ \t]+(?=\n)")
 _TOKEN = re.compile(rb"\S+")
@@ -52,7 +51,7 @@ def tidy_lines(source: Source) -> Iterator[bytes]:
     for block in text_blocks(source):
         block = held + block
         solid = block.rstrip(b" \t\n")
-        held = block[len(solid) :][:_LONGEST_RUN]
+        held = block[len(solid) :][:LONGEST_RUN]
         if solid:
             is_empty = False
             solid = solid.replace(b" \n", b"\n")  # the usual case, at a tenth of the cost
@@ -91,9 +90,9 @@ def token_blocks(blocks: Iterator[bytes], start: int) -> Iterator[TokenBlock]:
             offset, block = offset + skipped, block[skipped:]
         text = held + block
         spaced = text.translate(_SPACES)
-        if len(text) > _LONGEST_RUN and b" " not in spaced[: _LONGEST_RUN + 1]:
-            yield TokenBlock([text[:_LONGEST_RUN] + b" "], text, offset)
-            offset, text, spaced = offset + _LONGEST_RUN, text[_LONGEST_RUN:], spaced[_LONGEST_RUN:]
+        if len(text) > LONGEST_RUN and b" " not in spaced[: LONGEST_RUN + 1]:
+            yield TokenBlock([text[:LONGEST_RUN] + b" "], text, offset)
+            offset, text, spaced = offset + LONGEST_RUN, text[LONGEST_RUN:], spaced[LONGEST_RUN:]
         cut = spaced.rfind(b" ") + 1
         if tokens := text[:cut].split():
             yield TokenBlock(tokens, text, offset)

@@ -4,26 +4,26 @@ import os
 from contextlib import suppress
 
 from pipeline.errors import ProblemError
+from pipeline.jobs.context import JobContext
 from pipeline.jobs.outcome import Outcome
-from pipeline.jobs.rules import Rules
 from pipeline.kit.solving import Valid, validate
 from pipeline.reading.diagnostics import Rejected
 from pipeline.reading.source import Source
 from pipeline.spool.durability import write_file
 
 
-def examine(rules: Rules, name: str, source: Source) -> Valid | Outcome:
+def examine(context: JobContext, name: str, source: Source) -> Valid | Outcome:
     problem = None
     try:
-        problem = rules.registry.of_file(name, source)
-        return validate(problem, source)
+        problem = context.registry.of_file(name, source)
+        return validate(problem, source, context.options.max_answer_size)
     except (Rejected, ProblemError) as fault:
         return Outcome.of(fault, problem.name if problem else None)
 
 
-def answer(rules: Rules, valid: Valid, target: str) -> Outcome:
+def answer(context: JobContext, valid: Valid, target: str) -> Outcome:
     try:
-        write_file(target, valid.answer(rules.options.max_answer_size))
+        write_file(target, valid.answer(context.options.max_answer_size))
     except (Rejected, ProblemError) as fault:
         with suppress(FileNotFoundError):
             os.unlink(target)

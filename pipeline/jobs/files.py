@@ -18,6 +18,7 @@ from pipeline.reading.diagnostics import Diagnostic, Rejected, error, render
 from pipeline.reading.display import printable
 from pipeline.reading.source import Source, open_source, spool_source
 from pipeline.spool.durability import write_file
+from pipeline.spool.naming import fitted
 
 _STDIN = "<stdin>"
 
@@ -27,7 +28,7 @@ class Input(NamedTuple):
     name: str  # inside the folder that was given
 
 
-class Said(NamedTuple):
+class FileOutcome(NamedTuple):
     """What became of one input: an exit status, and the text for the user."""
 
     status: int = 0
@@ -41,36 +42,38 @@ class Found:
 
 
 @dataclass(frozen=True)
-class Desk:
+class InputHandler:
     registry: Registry
     problem: Problem[Any] | None  # for every file, whatever its name
     max_answer_size: int
 
     @classmethod
-    def open(cls, registry: Registry, problem: str | None, max_answer_size: int) -> "Desk":
+    def open(cls, registry: Registry, problem: str | None, max_answer_size: int) -> "InputHandler":
         return cls(registry, registry.named(problem) if problem else None, max_answer_size)
 
-    def solve(self, path: str, source: Source, write: Callable[[Iterator[bytes]], None]) -> Said:
+    def solve(
+        self, path: str, source: Source, write: Callable[[Iterator[bytes]], None]
+    ) -> FileOutcome:
         def attempt(problem: Problem[Any]) -> list[Diagnostic]:
             blocks, warnings = solve(problem, source, self.max_answer_size)
             write(blocks)
             return warnings
 
-        return self._said(path, source, attempt)
+        return self._outcome(path, source, attempt)
 
-    def check(self, path: str, source: Source, strict: bool) -> Said:
-        return self._said(path, source, lambda problem: diagnose(problem, source, strict))
+    def check(self, path: str, source: Source, strict: bool) -> FileOutcome:
+        return self._outcome(path, source, lambda problem: diagnose(problem, source, strict))
 
-    def _said(
+    def _outcome(
         self, path: str, source: Source, attempt: Callable[[Problem[Any]], list[Diagnostic]]
-    ) -> Said:
+    ) -> FileOutcome:
         try:
             found = attempt(self.problem or self.registry.of_file(os.path.abspath(path), source))
         except Rejected as rejected:
             found = list(rejected.diagnostics)
         except ProblemError as fault:
-            return Said(3, error("problem-failed", str(fault)).render(path))
-        return Said(any(each.severity == "error" for each in found), render(found, path))
+            return FileOutcome(3, error("problem-failed", str(fault)).render(path))
+        return FileOutcome(any(each.severity == "error" for each in found), render(found, path))
 
 
 def find_inputs(paths: Sequence[Path], knows_problem: bool) -> Found:
@@ -90,9 +93,10 @@ def find_inputs(paths: Sequence[Path], knows_problem: bool) -> Found:
             prefix = "" if parent == top else os.path.relpath(parent, top) + "/"
             for name in (prefix + each for each in sorted(files) if not STRAY.fullmatch(each)):
                 path, role = os.path.join(top, name), mark(name).role
-                if role is Role.INPUT or (role is Role.UNMARKED and may_be_test(name)):
+                is_input = role is Role.INPUT or (role is Role.UNMARKED and may_be_test(name))
+                if is_input and os.path.isfile(path):
                     found.inputs.append(Input(path, name))
-                elif role is Role.UNMARKED:
+                elif role is not Role.ANSWER:
                     found.skipped.append(path)
     if not found.inputs:
         raise UsageError("no input file was found")
@@ -103,21 +107,21 @@ def answer_paths(inputs: list[Input], folder: Path) -> list[str]:
     """Of `a.in` and `a.txt`, the later keeps its extension, as in the outbox."""
     owners: dict[str, str] = {}
     for path, name in inputs:
-        choices = (f"{folder}/{stem}.out" for stem in (os.path.splitext(name)[0], name))
+        parent, base = os.path.split(f"{folder}/{name}")
+        choices = [f"{parent}/{fitted(stem)}.out" for stem in (os.path.splitext(base)[0], base)]
         target = next((each for each in choices if each not in owners), None)
         if target is None:
-            rival = owners[f"{folder}/{name}.out"]
-            raise UsageError(f"the answers of {path} and {rival} would have one name")
+            raise UsageError(f"the answers of {path} and {owners[choices[1]]} would have one name")
         owners[target] = path
     return list(owners)
 
 
 def for_each(
-    act: Callable[[int, Source], Said], inputs: list[Input], workers: int
-) -> Iterator[Said]:
+    act: Callable[[int, Source], FileOutcome], inputs: list[Input], workers: int
+) -> Iterator[FileOutcome]:
     """`act` gets each input's index and content. What it says comes back in order."""
 
-    def on_file(index: int) -> Said:
+    def on_file(index: int) -> FileOutcome:
         path = inputs[index].path
         try:
             with ExitStack() as opened:
@@ -126,12 +130,12 @@ def for_each(
                         spool_source(sys.stdin.buffer) if path == _STDIN else open_source(path)
                     )
                 except OSError as fault:
-                    return Said(1, error("unreadable", str(fault.strerror)).render(path))
+                    return FileOutcome(1, error("unreadable", str(fault.strerror)).render(path))
                 return act(index, source)
         except BrokenPipeError:
             raise
         except OSError as fault:
-            return Said(3, f"{printable(path)}: error: {printable(str(fault))}\n")
+            return FileOutcome(3, f"{printable(path)}: error: {printable(str(fault))}\n")
 
     if len(inputs) == 1:
         yield on_file(0)
@@ -140,8 +144,12 @@ def for_each(
 
     results = dict(map_in_batches(on_file, list(range(len(inputs))), workers))
     for index, (path, _) in enumerate(inputs):
-        said = results[index]
-        yield Said(3, error("failed", said.reason).render(path)) if isinstance(said, Lost) else said
+        outcome = results[index]
+        yield (
+            FileOutcome(3, error("failed", outcome.reason).render(path))
+            if isinstance(outcome, Lost)
+            else outcome
+        )
 
 
 def save(path: str, blocks: Iterable[bytes], force: bool) -> None:

@@ -41,7 +41,7 @@ class CaseReader(Reader):
         kinds = tuple([self._shape(name, "values", 0).kinds[0] for name in names])
         self._begin_line(same_line)
         start, wanted = self._cursor.position, len(names)
-        if self._walk.by_lines and 0 < (left := self._cursor.left_on_line()) < wanted:
+        if self._walk.by_lines and 0 < (left := self._cursor.left_on_line(wanted)) < wanted:
             found = self._padded(self._take(left, kinds), wanted, kinds)
             self._wrong_names(start, left, names)
         else:
@@ -61,9 +61,9 @@ class CaseReader(Reader):
         self._begin_line(same_line)
         start = cursor.position
         has_line = not (same_line and cursor.at_line_start)
-        left = cursor.left_on_line() if has_line and (count is None or walk.by_lines) else 0
-        size = left if count is None else self._count(count)
+        size = cursor.left_on_line() * has_line if count is None else self._count(count)
         if walk.by_lines and walk.many_cases and size:
+            left = walk.line_length(size) if has_line else 0
             values = self._line_of(left, size, shape, "this line", count, singular(name))
         else:
             tokens = cursor.take(size)
@@ -163,7 +163,7 @@ class CaseReader(Reader):
         walk, cursor = self._walk, self._cursor
         values: list[Any] = []
         starts: list[int] = []
-        while (left := cursor.left_on_line()) and self._wants_more(len(starts), size):
+        while (left := cursor.left_on_line(columns + 1)) and self._wants_more(len(starts), size):
             start, subject = cursor.position, f"{singular(name)} {len(starts) + 1}"
             if not walk.by_lines:
                 if left != columns:
@@ -173,11 +173,15 @@ class CaseReader(Reader):
                     self._end_of_file(f"the file ends inside {subject}", start)
                 if left != columns:
                     walk.note_layout(start, subject)
-            elif walk.at_terminator() and len(cursor.peek(left + 1)) == len(walk.terminator):
+            elif walk.at_terminator() and len(cursor.peek(1 + len(walk.terminator))) == len(
+                walk.terminator
+            ):
                 walk.met_terminator = True
                 break
             else:
-                row = self._line_of(left, columns, shape, subject, width, walk.noun)
+                row = self._line_of(
+                    walk.line_length(columns), columns, shape, subject, width, walk.noun
+                )
             values += row
             starts.append(start)
         return values, starts
@@ -220,7 +224,7 @@ class CaseReader(Reader):
         if len(names) > 1 and not cursor.at_line_start:
             walk.note_step(False)
             if walk.by_lines:
-                extra = len(cursor.take(cursor.left_on_line()).ends)
+                extra = len(cursor.take(walk.line_length(0)).ends)
                 self._wrong_names(self._line_start, len(names) + extra, names)
         self._line_start, self._line_names = cursor.position, ()
         self._began_line = cursor.at_line_start
@@ -249,7 +253,7 @@ class CaseReader(Reader):
         size: int = self.fields[count] if isinstance(count, str) else count
         if not 0 < size < _LARGE_COUNT:
             # An absurd count must not drag the rest of the file into memory.
-            if is_hole(size) or broken_rules(self.schema, self.fields):
+            if (self._walk.faults and is_hole(size)) or broken_rules(self.schema, self.fields):
                 raise Stop
             if size < 0:
                 message = f"{count if isinstance(count, str) else 'a count'} is {size}"

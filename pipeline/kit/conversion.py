@@ -26,7 +26,9 @@ def convert(token: int | bytes, kind: type) -> int | str | Unreadable:
     if INTEGER.fullmatch(token):
         digits = token.lstrip(b"+-").lstrip(b"0") or b"0"
         if len(digits) > MOST_DIGITS:
-            return Unreadable("out-of-bounds", f"has {len(digits)} digits: it is out of bounds")
+            return Unreadable(
+                "out-of-bounds", f"has over {MOST_DIGITS} digits: it is out of bounds"
+            )
         return -int(digits) if token.startswith(b"-") else int(digits)
     if _COMMA.fullmatch(token):
         hint = "write decimals with a point" if kind is float else "write integers with no comma"

@@ -149,7 +149,8 @@ class Parser:
 
         broken = broken_rules(schema, reader.fields)
         if not broken and not walk.faults:
-            raise failure_of(self._problem.name, crash or ProblemError("the reader stopped"))
+            assert crash or walk.by_lines
+            raise failure_of(self._problem.name, crash) if crash else Stop
         # A count that breaks a rule makes all that was read with it doubtful.
         counts = [rule for rule in broken if len(rule["loc"]) == 1 and type(rule["input"]) is int]
         if counts and not walk.by_lines and not (is_complete and walk.case_in_step):
@@ -188,24 +189,27 @@ class Parser:
         """Blame the line that lacks a number, rather than its echo many lines later."""
         if self._reach == _Reach.END and not self._walk.lost_step:
             return self._errors
-        lines = Parser(self._problem, self._source, by_lines=True)
-        for _ in lines._cases():
+        by_lines = Parser(self._problem, self._source, by_lines=True)
+        for _ in by_lines._cases():
             pass
-        seen = lines._walk
-        if seen.met_terminator and seen.fitting_lines >= seen.misfit_lines:
-            return lines._errors
-        if not seen.misfit_lines:
+        if not by_lines._explains_better_than(self):
             return self._errors
-        if lines._reach < _Reach.END and seen.fitting_lines < seen.misfit_lines:
-            return self._errors
-        if lines._reach > _Reach.STOPPED or len(lines._errors) >= MOST_FAULTS:
-            is_better = (lines._reach, -len(lines._errors)) > (self._reach, -len(self._errors))
-            is_better |= len(lines._errors) >= MOST_FAULTS and not self._reach
-            return lines._errors if is_better else self._errors
-        if self._reach > _Reach.STOPPED or self._walk.regained_step:
-            return self._errors
-        codes = [each.code in ("wrong-count", "lost-spaces") for each in lines._errors]
-        return lines._errors[: codes.index(True) + 1] if any(codes) else self._errors
+        errors = by_lines._errors
+        if by_lines._reach or len(errors) >= MOST_FAULTS:
+            return errors
+        # It lost its way too, so only what leads up to its first odd line can be trusted.
+        is_odd = [each.code in ("wrong-count", "lost-spaces") for each in errors]
+        return errors[: is_odd.index(True) + 1] if any(is_odd) else self._errors
+
+    def _explains_better_than(self, by_tokens: "Parser") -> bool:
+        walk = self._walk
+        if not walk.misfit_lines:
+            return walk.met_terminator
+        if self._reach < _Reach.END and walk.fitting_lines < walk.misfit_lines:
+            return False  # the file is not laid out in lines at all
+        if self._reach or by_tokens._reach:  # the one that got further, with fewer faults
+            return (self._reach, -len(self._errors)) >= (by_tokens._reach, -len(by_tokens._errors))
+        return len(self._errors) >= MOST_FAULTS or not by_tokens._walk.regained_step
 
 
 def _without_echoes(errors: list[Diagnostic]) -> list[Diagnostic]:

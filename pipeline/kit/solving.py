@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
+from math import inf
 from random import Random
 from tempfile import SpooledTemporaryFile
 from typing import Any
@@ -39,13 +40,12 @@ class Valid:
         return (parsed.case for parsed in Parser(self.problem, self.source))
 
     def answer(self, limit: int) -> Iterator[bytes]:
-        """Raises `Rejected` for an answer above `limit`: at once, if its size is known."""
-        if self.answer_size is not None and self.answer_size > limit:
-            raise _too_large(f"would be {byte_size(self.answer_size)}", limit)
+        """Raises `Rejected` once the answer passes `limit`."""
         return _answer(self.problem, self.cases(), limit)
 
 
-def validate(problem: Problem[Any], source: Source) -> Valid:
+def validate(problem: Problem[Any], source: Source, limit: float = inf) -> Valid:
+    """An answer that is known to pass `limit` is refused before any of it is made."""
     parser = Parser(problem, source)
     kept: list[Case] | None = [] if source.size <= _KEEP_CASES_UP_TO else None
     size = 0 if defines(problem, "answer_size") else None
@@ -54,6 +54,8 @@ def validate(problem: Problem[Any], source: Source) -> Valid:
             kept.append(case)
         if size is not None:
             size += len(_preamble(problem, parser.count)) + problem.answer_size(case)
+            if size > limit:
+                raise _too_large(f"would have more than {byte_size(limit)} by case {parser.count}")
     return Valid(problem, source, parser.count, parser.warnings, parser.is_whole, size, kept)
 
 
@@ -79,7 +81,7 @@ def solve(
 ) -> tuple[Iterator[bytes], list[Diagnostic]]:
     """The answer's blocks and the warnings. It returns only if the whole input is valid."""
     if defines(problem, "answer_size"):
-        valid = validate(problem, source)
+        valid = validate(problem, source, limit)
         return valid.answer(limit), valid.warnings
     parser = Parser(problem, source)
     blocks = _answer(problem, (parsed.case for parsed in parser), limit)
@@ -123,7 +125,7 @@ def _answer(problem: Problem[Any], cases: Iterable[Case], limit: int) -> Iterato
             pending.append(piece)
             size += len(piece)
             if size > limit:
-                raise _too_large("is too large", limit)
+                raise _too_large(f"has more than {byte_size(limit)}")
             if size - sent >= BLOCK_SIZE:
                 yield b"".join(pending)
                 pending, sent = [], size
@@ -166,7 +168,7 @@ def _held_back(blocks: Iterator[bytes]) -> Iterator[bytes]:
     return replay()
 
 
-def _too_large(how_large: str, limit: int) -> Rejected:
-    message = f"the answer {how_large}; the limit is {byte_size(limit)}"
+def _too_large(how_large: str) -> Rejected:
+    message = f"the answer {how_large}, which is past the limit"
     hint = "split the input, or raise the setting max_answer_size"
     return Rejected([error("answer-too-large", message, hint=hint)])

@@ -11,6 +11,8 @@ from pipeline.reading.display import shortened
 from pipeline.reading.numbers import as_list
 from pipeline.reading.tokens import Tokens
 
+_MOST_SURPLUS = 1000  # values on a line
+
 
 class Stop(Exception):
     """Nothing that follows can be read with confidence."""
@@ -64,6 +66,13 @@ class Walk:
             values.append(value)
             position += 1
         return values
+
+    def line_length(self, expected: int) -> int:
+        """For the pass by lines, which gives up on a file that is not laid out in lines."""
+        most = expected + _MOST_SURPLUS
+        if (left := self.cursor.left_on_line(most)) == most:
+            raise Stop
+        return left
 
     def note_step(self, in_step: bool, lines: int = 1) -> None:
         if in_step:

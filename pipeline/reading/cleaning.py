@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pipeline.reading.diagnostics import Diagnostic, place_in, warning
 from pipeline.reading.encoding import text_blocks
-from pipeline.reading.source import Source
+from pipeline.reading.source import LONGEST_RUN, Source
 from pipeline.reading.titles import without_titles
 
 PASTED = {
@@ -53,6 +53,8 @@ class Cleaner:
                     line, column = line + text.count(b"\n"), 1
                 else:
                     column += len(text.decode())
+            elif len(pending) > LONGEST_RUN:
+                pending = bytearray(_squeezed(bytes(pending)))
         if pending:
             yield self._piece(bytes(pending), line, column, is_last=True)
 
@@ -67,6 +69,8 @@ class Cleaner:
         """After the last line break; in a long line, before its last token."""
         if cut := text.rfind(b"\n", start) + 1:
             return cut
+        if len(text) < min(256, self._source.block_size):  # so that a message can show it whole
+            return 0
         cuts_at_commas = text.find(b",", start) >= 0 and self._commas_separate
         last = (_LAST_CELL if cuts_at_commas else _LAST_TOKEN).match(text, start)
         return last.end() if last else 0
@@ -96,3 +100,10 @@ class Cleaner:
             solid = text.rstrip(b" \t")
             tail = solid[-24:] + text[len(solid) : len(solid) + 1]
         return has_points or not self._has_decimals
+
+
+def _squeezed(text: bytes) -> bytes:
+    """One endless token or gap, made short. It reads as the same value, or the same fault."""
+    text = re.sub(rb'[\s,;"]{4096,}', b" ", text)
+    text = re.sub(rb"(?<![\d.])0{4096,}", b"0", text)
+    return re.sub(rb"(\S{8192})\S+", rb"\1", text).decode(errors="ignore").encode()

@@ -21,8 +21,8 @@ class Cursor(Protocol):
     def peek(self, count: int) -> list[int | bytes]:
         """The values of `ahead`."""
 
-    def left_on_line(self) -> int:
-        """How many tokens there are from the next one to the end of its line."""
+    def left_on_line(self, most: int = ...) -> int:
+        """How many tokens there are from the next one to the end of its line, up to `most`."""
 
     def place(self, position: int) -> Place:
         """Where a token that was taken since the last `forget` stands."""

@@ -22,7 +22,7 @@ def text_blocks(source: Source) -> Iterator[bytes]:
         if _CTRL_Z in block:
             end = block.find(_CTRL_Z, len(block.rstrip(b"\x1a\r\n")))
             if end >= 0:
-                block, held = block[:end], block[end:]
+                block, held = block[:end], block[end : end + 4096]
         if b"\r" in block:
             if not held and block.endswith(b"\r"):
                 block, held = block[:-1], b"\r"

@@ -1,6 +1,7 @@
 """A cursor over an input made of numbers. Tokens are located only when a message needs it."""
 
 import re
+import sys
 from itertools import islice
 from typing import NamedTuple
 
@@ -43,13 +44,13 @@ class NumberCursor:
     def peek(self, count: int) -> list[int | bytes]:
         return as_list(self.ahead(count).values)
 
-    def left_on_line(self) -> int:
-        count = 16
+    def left_on_line(self, most: int = sys.maxsize) -> int:
+        count = min(16, most)
         while True:
             ends = self.ahead(count).ends
-            if 1 in ends or len(ends) < count:
+            if 1 in ends or len(ends) < count or count == most:
                 return ends.find(1) + 1 or len(ends)
-            count *= 8
+            count = min(8 * count, most)
 
     def place(self, position: int) -> Place:
         chunk = next(chunk for chunk in self._chunks if position < chunk.stop)

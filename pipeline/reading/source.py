@@ -9,6 +9,7 @@ from typing import IO
 
 # Small enough for the tokenizer's work arrays to stay in the processor's cache.
 BLOCK_SIZE = 96 * 1024
+LONGEST_RUN = 1 << 18  # of one token, gap or title that a reader will hold in memory
 
 
 class Source:
@@ -19,7 +20,7 @@ class Source:
         if isinstance(content, int) and self.size <= block_size:
             content = os.pread(content, self.size, 0)
         self._content = content
-        self._block_size = block_size
+        self.block_size = block_size
 
     def read(self, start: int, count: int) -> bytes:
         if isinstance(self._content, bytes):
@@ -27,8 +28,8 @@ class Source:
         return os.pread(self._content, count, start)
 
     def blocks(self, start: int = 0) -> Iterator[bytes]:
-        for offset in range(start, self.size, self._block_size):
-            yield self.read(offset, self._block_size)
+        for offset in range(start, self.size, self.block_size):
+            yield self.read(offset, self.block_size)
 
     def sha256(self) -> str:
         import hashlib  # loads OpenSSL, which `solve` does not need

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pipeline.reading.cleaning import PASTED
 from pipeline.reading.diagnostics import Diagnostic, error, place_in
 from pipeline.reading.encoding import is_utf8, wide_encoding
-from pipeline.reading.source import Source
+from pipeline.reading.source import LONGEST_RUN, Source
 
 _ANY_INPUT = {
     "line-ends": (rb"\r", "a line ends in CR or CRLF", "save the file with Unix (LF) line ends"),
@@ -58,11 +58,15 @@ def irregularities(source: Source, has_words: bool, has_lines: bool) -> Iterator
 
 
 def _whole_lines(source: Source, start: int) -> Iterator[bytes]:
-    pending: list[bytes] = []
+    """An endless line is cut before a token, or anywhere if it has none."""
+    pending = bytearray()
     for block in source.blocks(start):
-        if cut := block.rfind(b"\n") + 1:
-            yield b"".join([*pending, block[:cut]])
-            pending = []
-        pending.append(block[cut:])
-    if rest := b"".join(pending):
-        yield rest
+        pending += block
+        cut = pending.rfind(b"\n", -len(block)) + 1
+        if not cut and len(pending) > LONGEST_RUN:
+            cut = pending.rstrip().rfind(b" ") + 1 or len(pending)
+        if cut:
+            yield bytes(pending[:cut])
+            del pending[:cut]
+    if pending:
+        yield bytes(pending)

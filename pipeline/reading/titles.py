@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from pipeline.reading.diagnostics import Diagnostic, Rejected, error, place_in, warning
+from pipeline.reading.source import LONGEST_RUN
 
 _FILLER = b' \t\v\f,;"'
 _NUMBER_START = tuple(bytes([char]) for char in b"0123456789+-.")
@@ -13,26 +14,27 @@ _DATA = re.compile(rb':[\s"]*([-+]?\d)|(?<![\w.-])([-+]?\d+[\s,;"]+[-+]?\d+)(?!\
 def without_titles(blocks: Iterator[bytes], warnings: dict[str, Diagnostic]) -> Iterator[bytes]:
     """Empty the title lines, so that the other lines keep their numbers."""
     number = 1
-    pending: list[bytes] = []
+    pending = bytearray()
     for block in blocks:
         start = 0
         while start < len(block):
             end = block.find(b"\n", start) + 1 or len(block)
             piece = block[start:end]
             is_data = not pending and piece.lstrip(_FILLER).startswith(_NUMBER_START)
-            pending.append(piece)
+            pending += piece
+            is_data |= len(pending) > LONGEST_RUN
             start = end
             if not is_data and not piece.endswith(b"\n"):
                 continue
-            line = b"".join(pending)
+            line = bytes(pending)
             if is_data or not _is_skipped(line, number, warnings):
                 yield line + block[end:]
                 yield from blocks
                 return
             yield b"\n"
             number += 1
-            pending = []
-    if pending and not _is_skipped(line := b"".join(pending), number, warnings):
+            pending.clear()
+    if pending and not _is_skipped(line := bytes(pending), number, warnings):
         yield line
 
 

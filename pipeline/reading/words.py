@@ -1,6 +1,7 @@
 """A cursor over an input that holds text: every character in it is data."""
 
 import re
+import sys
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -74,9 +75,9 @@ class WordCursor:
     def peek(self, count: int) -> list[int | bytes]:
         return list(self.ahead(count).values)
 
-    def left_on_line(self) -> int:
+    def left_on_line(self, most: int = sys.maxsize) -> int:
         self.peek(1)
-        return next((len(line.words) - line.taken for line in self._ahead if line.words), 0)
+        return min(most, next((len(e.words) - e.taken for e in self._ahead if e.words), 0))
 
     def place(self, position: int) -> Place:
         line, word = self._taken[position - self.position]

@@ -8,6 +8,7 @@ whether the copy counts.
 import ctypes
 import errno
 import os
+import shutil
 from contextlib import suppress
 
 from pipeline.reading.source import Source
@@ -49,6 +50,12 @@ def claim(dropped: Dropped, batch: Batch) -> bool:
     if is_ours:
         _finish_copy(batch, dropped.name, dropped.folder)
     return is_ours
+
+
+def would_crowd(dropped: Dropped, outbox: str) -> bool:
+    """Whether claiming it could mean a copy that takes half the room that is left."""
+    is_copied = dropped.status.st_nlink > 1 or _mount_of(dropped.folder) != _mount_of(outbox)
+    return is_copied and 2 * dropped.status.st_size > shutil.disk_usage(outbox).free
 
 
 def finish_claims(inbox: str, batch: Batch) -> None:
@@ -111,3 +118,13 @@ def _put_back(source: str, source_folder: int | None, name: str, folder: int) ->
 
 def _hidden_name(batch: Batch, name: str) -> str:
     return f".pipeline-{batch.job_id(name)}"
+
+
+def _mount_of(folder: int | str) -> str:
+    """Two mounts of one filesystem refuse a rename too."""
+    descriptor = os.dup(folder) if isinstance(folder, int) else os.open(folder, os.O_PATH)
+    try:
+        with open(f"/proc/self/fdinfo/{descriptor}") as facts:
+            return next((line for line in facts if line.startswith("mnt_id")), "")
+    finally:
+        os.close(descriptor)

@@ -79,8 +79,7 @@ def carry_out(batch: Batch, plan: Plan) -> None:
         for source, target in moves:
             source, target = f"{batch.outbox}/{source}", f"{batch.outbox}/{target}"
             folder = os.path.dirname(target)
-            if folder not in changed:
-                changed.update(make_folders(folder), [folder])
+            changed.add(folder)
             if not source.startswith(batch.folder):
                 changed.add(os.path.dirname(source))
                 if os.path.lexists(target):
@@ -89,9 +88,13 @@ def carry_out(batch: Batch, plan: Plan) -> None:
                 aside = f"{batch.outbox}/{batch.archive}.superseded/{os.path.basename(source)}"
                 changed.update(make_folders(os.path.dirname(aside)))
                 os.rename(target, aside)  # someone put it there since the plan was made
-            with suppress(FileNotFoundError):
-                os.rename(source, target)
-        flush(filter(os.path.isdir, changed))
+            while os.access(source, os.F_OK, follow_symlinks=False):
+                try:
+                    os.rename(source, target)
+                    break
+                except FileNotFoundError:  # someone who collects results took the folder away
+                    changed.update(make_folders(folder))
+        flush(changed)
 
 
 def close(batch: Batch) -> None:
@@ -105,5 +108,5 @@ def _make_room(outbox: str, plan: Plan) -> None:
     folders = {os.path.dirname(f"{outbox}/{to}") for moves in plan.steps for _, to in moves}
     flush({changed for folder in folders for changed in make_folders(folder)})
     for folder in folders:
-        if not os.access(folder, os.W_OK | os.X_OK):
+        if not os.access(folder, os.W_OK | os.X_OK) and os.path.isdir(folder):
             raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), folder)

@@ -13,7 +13,8 @@ def flush(paths: Iterable[str]) -> None:
         opened: list[int] = []
         try:
             for path in pending[start : start + 256]:
-                with suppress(PermissionError):  # an original still belongs to its sender
+                # An original still belongs to its sender, and people move the outbox's folders.
+                with suppress(PermissionError, FileNotFoundError):
                     opened.append(os.open(path, os.O_RDONLY | os.O_NONBLOCK))
                     os.posix_fadvise(opened[-1], 0, 0, os.POSIX_FADV_DONTNEED)
             for descriptor in opened:
@@ -48,8 +49,7 @@ def make_folders(path: str) -> list[str]:
         return []
     parent = os.path.dirname(path)
     changed = make_folders(parent)
-    with suppress(FileExistsError):
-        os.mkdir(path)
+    os.makedirs(path, exist_ok=True)
     return [*changed, parent]
 
 

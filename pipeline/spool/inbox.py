@@ -14,6 +14,7 @@ _LEFT_ALONE = re.compile(
     r"|thumbs\.db|desktop\.ini|__macosx|lost\+found|\$recycle\.bin|system volume information",
     re.IGNORECASE | re.DOTALL,
 )
+_DEEPEST = 64  # the standard library walks folders by recursion
 _DOWNLOADS = (".part", ".crdownload")
 _FOLDER = os.O_RDONLY | os.O_DIRECTORY
 _SPECIAL = {
@@ -71,11 +72,13 @@ def list_inbox(inbox: str) -> Listing:
                     if _LEFT_ALONE.fullmatch(entry.name):
                         if name.endswith(_DOWNLOADS):
                             listing.downloads.append(name)
-                    elif entry.is_dir(follow_symlinks=False):
+                    elif not entry.is_dir(follow_symlinks=False):
+                        listing.files.append(name)
+                    elif name.count("/") < _DEEPEST:
                         listing.folders.append(name)
                         pending.append(name + "/")
                     else:
-                        listing.files.append(name)
+                        listing.unreadable[name + "/"] = f"it is more than {_DEEPEST} folders deep"
         except (FileNotFoundError, NotADirectoryError):
             continue
         except OSError as error:

@@ -7,7 +7,7 @@ from itertools import count
 
 from pipeline.spool.batch import ARCHIVE
 from pipeline.spool.journal import LOG
-from pipeline.spool.record import Record, read_record, recorded_name
+from pipeline.spool.record import read_record, recorded_name
 
 SUFFIXES = (".json", ".out", ".err")
 _LONGEST_STEM = 255 - len(".json")
@@ -43,30 +43,21 @@ class Namer:
             return stem, old
         raise AssertionError("there is always another stem")
 
-    def record_of(self, name: str) -> Record | None:
-        """The current record of the input that was dropped under this name."""
-        stems = self._stems(name, keeps_extension=False)
-        for stem in (next(stems), next(stems)):
-            record = read_record(f"{self._outbox}/{stem}.json")
-            if record and record.input == recorded_name(name):
-                return record
-        return None
-
     def _stems(self, name: str, keeps_extension: bool) -> Iterator[str]:
         folder, base = os.path.split(name)
         mirror = self._mirror(folder)
         if not keeps_extension:
             plain = base[:-7] if base.lower().endswith(".tar.gz") else os.path.splitext(base)[0]
-            yield os.path.join(mirror, _fitted(plain))
+            yield os.path.join(mirror, fitted(plain))
         for number in count(1):
-            yield os.path.join(mirror, _fitted(base if number == 1 else f"{base}~{number}"))
+            yield os.path.join(mirror, fitted(base if number == 1 else f"{base}~{number}"))
 
     def _mirror(self, folder: str) -> str:
         """A folder whose name is the outbox's own, a file's or a report's gains an underscore."""
         if folder not in self._mirrors:
             parent, base = os.path.split(folder)
             while not self._can_mirror(path := os.path.join(self._mirror(parent), base)):
-                base = _fitted(base + "_")
+                base = fitted(base + "_")
             self._mirrors[folder] = path
         return self._mirrors[folder]
 
@@ -90,7 +81,7 @@ def _exists(path: str) -> bool:
     return os.access(path, os.F_OK, follow_symlinks=False)
 
 
-def _fitted(stem: str) -> str:
+def fitted(stem: str) -> str:
     raw = os.fsencode(stem)
     if len(raw) <= _LONGEST_STEM:
         return stem

@@ -1,5 +1,6 @@
 """The record of one job. It appears last, so its presence means that the job has finished."""
 
+import re
 from datetime import datetime
 from typing import Any, Literal
 
@@ -62,3 +63,7 @@ def read_record(path: str) -> Record | None:
 
 def recorded_name(name: str) -> str:
     return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
+
+
+def actual_name(recorded: str) -> str:
+    return re.sub(r"\\x([89a-f][0-9a-f])", lambda found: chr(0xDC00 + int(found[1], 16)), recorded)

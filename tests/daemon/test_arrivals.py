@@ -5,6 +5,8 @@ import shutil
 import signal
 import subprocess
 import tempfile
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -85,18 +87,18 @@ def test_a_browsers_placeholder_waits_for_its_download(site):
 
 
 def test_files_dropped_before_and_during_start_up(site):
-    count = 0
+    last = 0
     site.drop("tenta_0.in", numbered_input(0)[0])
     site.start(wait=False)
 
     def drop_until_started():
-        nonlocal count
-        count += 1
-        site.drop(f"tenta_{count}.in", numbered_input(count)[0])
+        nonlocal last
+        last += 1
+        site.drop(f"tenta_{last}.in", numbered_input(last)[0])
         return site.events("started")
 
     wait_for(drop_until_started)
-    for number in range(count + 1):
+    for number in range(last + 1):
         assert site.answer(f"tenta_{number}") == numbered_input(number)[1]
 
 
@@ -248,3 +250,41 @@ def test_emptied_folders_go_unless_someone_is_at_work_in_them(site):
         wait_for(lambda: part.write_text("more") and not (site.inbox / "week").exists())
         assert (site.inbox / "shell").exists() and (site.inbox / "copy/made-early").exists()
     assert site.answer("week/3/loteria") == LOTERIA_ANSWER
+
+
+def test_emptied_folders_go_from_a_tree_that_stays_busy(site):
+    site.drop("loteria/week/1.in")
+    site.start(tidy_after=0.5)
+    busy = site.inbox / "loteria/.busy"
+    wait_for(lambda: busy.write_text("more") and not (site.inbox / "loteria/week").exists())
+    assert site.answer("loteria/week/1") == LOTERIA_ANSWER
+
+
+def test_a_bottomless_folder_is_reported_and_stops_nothing(site):
+    subprocess.run(["mkdir", "-p", "inbox/" + "a/" * 1100], check=True)
+    try:
+        site.start()
+        site.drop("loteria.in")
+        assert site.answer("loteria") == LOTERIA_ANSWER
+        assert [e["reason"] for e in site.events("left in the inbox")] == [
+            "it is more than 64 folders deep"
+        ]
+    finally:
+        subprocess.run(["rm", "-r", "inbox/a"], check=True)
+
+
+def test_no_answer_is_lost_to_someone_who_moves_the_outboxs_folders(site):
+    write_tree(site.inbox, {f"tenta/{n}.in": numbered_input(n)[0] for n in range(600)})
+    site.start(wait=False)
+    taken = count()
+
+    def collect():
+        with suppress(FileNotFoundError):
+            (site.outbox / "tenta").rename(site.root / f"got-{next(taken)}")
+        return len(site.events("job")) == 600
+
+    wait_for(collect)
+    collect()
+    assert sorted(int(path.read_text()) for path in site.root.glob("got-*/*.out")) == list(
+        range(600)
+    )

@@ -64,7 +64,7 @@ def test_limits_are_refused_by_name(site):
     write_tree(site.inbox, {"tenta.in": bomb, "loteria.in": LOTERIA + b" " * 200_000})
     pipeline("run", settle=0, max_input_size="100KiB", status=1)
     said = (site.outbox / "tenta.err").read_text()
-    assert "would be 2.403 GiB; the limit is 2 GiB" in said and "max_answer_size" in said
+    assert "would have more than 2 GiB by case 3329" in said and "max_answer_size" in said
     said = (site.outbox / "loteria.err").read_text()
     assert "the limit is 100 KiB" in said and "max_input_size" in said
 
@@ -155,3 +155,36 @@ def test_a_second_ctrl_c_stops_it_at_once(site):
     (site.root / "go").touch()
     pipeline("run")
     site.assert_one_outcome_each([b"wait\n"])
+
+
+@pytest.mark.needs("setpriv")
+def test_one_forbidden_folder_of_the_outbox_holds_up_no_other_file(site):
+    (site.outbox / "week").mkdir(0o555, parents=True)
+    for round in range(2):
+        write_tree(
+            site.inbox, {f"week/loteria_{round}.in": LOTERIA, f"loteria_{round}.in": LOTERIA}
+        )
+        done = subprocess.run([*WITHOUT_PRIVILEGE, PIPELINE, "run"], capture_output=True, text=True)
+        assert done.returncode == 3 and (site.outbox / f"loteria_{round}.out").exists()
+    (site.outbox / "week").chmod(0o755)
+    pipeline("run")
+    site.assert_one_outcome_each([LOTERIA] * 4)
+
+
+def test_a_name_is_free_again_if_its_job_in_progress_is_deleted(site):
+    site.add_tricks()
+    write_tree(site.outbox, {".work/20260101-000000-00000000/in/trick.in": "wait\n"})
+    site.start()
+    wait_for((site.root / "started-wait").exists)
+    (site.outbox / ".work").rename(site.root / "trash")
+    (site.root / "go").touch()
+    site.drop("trick.in", "again\n")
+    assert site.answer("trick") == b"again\n"
+
+
+@pytest.mark.needs("namespaces")
+def test_an_oversized_file_that_the_archive_has_no_room_for_stays(site):
+    with own_small_outbox(site) as inside:
+        site.drop("loteria.in", bytes(2 << 20))
+        site.start(command=[*inside, PIPELINE], max_input_size="1MiB")
+        assert "max_input_size" in wait_for(lambda: site.events("left in the inbox"))[0]["reason"]

@@ -81,4 +81,4 @@ def test_the_archive_is_pruned_only_when_asked(site):
 def test_run_leaves_a_file_that_is_still_open_and_says_so(site):
     with open(site.inbox / "loteria.in", "wb", buffering=0) as writer:
         writer.write(LOTERIA)
-        assert "loteria.in: it, or its input, is still being" in pipeline("run", settle=0).stdout
+        assert "loteria.in: it is still being written" in pipeline("run", settle=0).stdout

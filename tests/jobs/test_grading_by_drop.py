@@ -13,6 +13,8 @@ def rows(folder):
 def test_answers_are_paired_in_every_layout(site):
     layouts = {
         "loteria_01.sol": "loteria_01.txt",
+        "loteria_2.sol": "Loteria-2.IN",
+        "loteria/out/out/out/out/out/\udce7": "loteria/in/\udce7",
         "loteria/a/1.ans": "loteria/a/1.in",
         "loteria/b/out1": "loteria/b/in1",
         "loteria/c/saida": "loteria/c/entrada",
@@ -24,7 +26,7 @@ def test_answers_are_paired_in_every_layout(site):
     inputs = {answer: LOTERIA + b"\n" * number for number, answer in enumerate(layouts)}
     for answer, name in layouts.items():
         write_tree(site.inbox, {name: inputs[answer], answer: LOTERIA_ANSWER})
-    assert pipeline("run", settle=0.1).stdout.startswith("16 files: 8 solved, 8 graded")
+    assert pipeline("run", settle=0.1).stdout.startswith("20 files: 10 solved, 10 graded")
     for answer in layouts:
         record = site.record(answer)
         digest = hashlib.sha256(inputs[answer]).hexdigest()

@@ -1,6 +1,7 @@
 """Every form that is tolerated, and every kind of rejection."""
 
 import csv
+import tracemalloc
 
 import pytest
 
@@ -121,6 +122,8 @@ def test_only_the_terminator_is_an_empty_answer():
         ("tenta", "1 7\n0\nFIM\n", [("trailing-data", 3)]),
         ("tenta", "3 1 2\n0\n", [("wrong-count", 1)]),
         ("tenta", "1 7\n2 1 2 3\n1 4\n0\n", [("wrong-count", 2)]),
+        ("tenta", "3 95 24\n4 6 2 0 7\n2 47 80\n0\n", [("wrong-count", 1)]),
+        ("loteria", "2 4 28\n23 3 24 16 4\n26 16 15 3\n1 2 5\n1 2\n0 0 0\n", [("wrong-count", 2)]),
         ("tenta", "3\n1 2 3\n2\n1 2\n", [("no-terminator", None)]),
         ("tenta", "2 4 4\n1 5\n2 6 x\n0\n", [("repeat", 1), ("not-an-integer", 3)]),
         ("loteria", "1 1 2\n1\n0 0", [("no-terminator", None)]),
@@ -180,3 +183,27 @@ def test_a_long_line_is_cut_short_around_the_caret():
     assert (fault.line, fault.column) == (1, 16008)
     assert len(fault.excerpt) < 90 and fault.excerpt[fault.caret :].startswith("x\\x1b[2J")
     assert "\x1b" not in fault.render()
+
+
+@pytest.mark.parametrize(
+    ("problem", "start", "repeated", "end", "code"),
+    [
+        ("loteria", b"", b"9999 1 2 " + b"1 " * 9999, b"", "no-terminator"),
+        ("terraformacao", b"3\n5\n", b"12 ", b"", "trailing-data"),
+        ("tenta", b"1 5\n" * 2000, b"\0", b"", "not-an-integer"),
+        ("tenta", b"1 ", b"7", b"\n0\n", "out-of-bounds"),
+        ("tenta", b"", b"word ", b"", "not-an-integer"),
+        ("tenta", b"1 ", b"0", b"5\n0\n", None),
+        ("tenta", b"1", b" ", b"5\n0\n", None),
+        ("tenta", b"1 5\n0\n", b"\x1a", b"", None),
+    ],
+    ids=lambda value: repr(value)[:12],
+)
+def test_memory_does_not_grow_with_an_endless_line(problem, start, repeated, end, code):
+    data = start + repeated * ((24 << 20) // len(repeated)) + end
+    tracemalloc.start()
+    answer, found = attempt(problem, data)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (found[0].code == code) if code else (answer == "5\n")
+    assert peak < 24 << 20

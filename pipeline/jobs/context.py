@@ -19,7 +19,7 @@ class Kind(Enum):
 
 
 @dataclass(frozen=True)
-class Rules:
+class JobContext:
     inbox: str
     outbox: str
     registry: Registry

@@ -1,0 +1,64 @@
+"""Finds, in the outbox, the record of the input that an answer file belongs to."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from pipeline.grading.roles import Role, mark
+from pipeline.jobs.context import JobContext, Kind
+from pipeline.spool.batch import ARCHIVE, WORK
+from pipeline.spool.record import Record, read_record, recorded_name
+
+_NUMBERS = re.compile(r"\d+")
+
+
+class _Listing(NamedTuple):
+    folders: list[str]
+    records: dict[tuple[str, ...], list[str]]  # by the numbers in their names
+
+
+class InputFinder:
+    """It lists each folder once, so it serves one batch only."""
+
+    def __init__(self, context: JobContext) -> None:
+        self._context = context
+        self._listings: dict[str, _Listing] = {}
+
+    def input_of(self, answer: str) -> Record | None:
+        key = mark(recorded_name(answer)).key
+        records = filter(None, map(read_record, self._candidates(self._context.outbox, key)))
+        inputs = [
+            each
+            for each in records
+            if mark(each.input).key == key and self._context.kind_of(each.input) is Kind.INPUT
+        ]
+        return max(inputs, key=lambda record: record.finished_at, default=None)
+
+    def _candidates(self, folder: str, key: str) -> Iterator[str]:
+        listing = self._listings[folder] = self._listings.get(folder) or _listed(folder)
+        first, _, rest = key.partition("/")
+        if not rest:
+            numbers = tuple(_NUMBERS.findall(key))
+            for each in {numbers, numbers[:-1]}:  # p.i1's record is p.json
+                yield from (f"{folder}/{name}" for name in listing.records.get(each, ()))
+        for name in listing.folders:
+            marked = mark(f"{recorded_name(name).rstrip('_')}/x")
+            if marked.role is not Role.UNMARKED:
+                yield from self._candidates(f"{folder}/{name}", key)
+            elif marked.key.removesuffix("/x") == first.rstrip("_"):
+                yield from self._candidates(f"{folder}/{name}", rest)
+
+
+def _listed(folder: str) -> _Listing:
+    listing = _Listing([], defaultdict(list))
+    with suppress(FileNotFoundError, PermissionError), os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.is_dir(follow_symlinks=False) and entry.name not in (ARCHIVE, WORK):
+                listing.folders.append(entry.name)
+            elif entry.name.endswith(".json"):
+                numbers = _NUMBERS.findall(recorded_name(entry.name).partition("~")[0])
+                listing.records[tuple(numbers)].append(entry.name)
+    return listing
