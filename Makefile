@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# As pip does on installing; an editable install may otherwise compile at every start.
+COMPILE := $(BIN)/python -m compileall -q pipeline
 
 .PHONY: demo test lint bench
 
@@ -14,6 +16,7 @@ demo: .venv/.run
 	@echo "Then drop a file such as loteria_01.txt into inbox/."
 
 test: .venv/.test
+	@$(COMPILE)
 	$(BIN)/pytest -n 3 $(ARGS)
 
 lint: .venv/.lint
@@ -23,6 +26,7 @@ lint: .venv/.lint
 	$(BIN)/lint-imports
 
 bench: .venv/.test
+	@$(COMPILE)
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
 $(BIN)/pip:

@@ -5,7 +5,7 @@ import shutil
 import signal
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -22,6 +22,7 @@ from pipeline.grading.suites import Test, opened
 from pipeline.kit.problem import Problem
 from pipeline.kit.shrinking import shrink
 from pipeline.kit.solving import solve
+from pipeline.pool.local import Lost, map_locally
 from pipeline.problems.registry import Registry
 from pipeline.reading.diagnostics import Rejected
 from pipeline.reading.display import byte_size, shortened
@@ -58,7 +59,9 @@ def all_fail(tests: list[Test], verdict: Verdict, reason: Note) -> Judged:
     return Judged(tests=[outcome(test.name, verdict, reason) for test in tests], note=reason)
 
 
-def judge_program(folder: Path, trial: Trial, registry: Registry | None = None) -> Judged:
+def judge_program(
+    folder: Path, trial: Trial, registry: Registry | None = None, cores: int = 1
+) -> Judged:
     """On a cluster there is no `registry`, and the user's problems have come in `folder`."""
     language = trial.program.language
     if tool := language.missing_tool():
@@ -69,7 +72,7 @@ def judge_program(folder: Path, trial: Trial, registry: Registry | None = None) 
         problem = registry.named(trial.problem) if trial.problem else None
         with build(trial.program, trial.options.is_sandboxed) as built:
             judge = _Judge(folder, trial, problem, built)
-            results = [judge.result_of(test) for test in trial.tests]
+            results = judge.results(cores)
             return Judged(tests=results, counterexample=judge.counterexample(results))
     except BuildFailed as failure:
         if "No space left on device" in failure.output and not _has_room():
@@ -106,7 +109,23 @@ class _Judge:
         self._problem = problem
         self._built = built
 
-    def result_of(self, test: Test) -> TestResult:
+    def results(self, cores: int) -> list[TestResult]:
+        tests = self._trial.tests
+        if cores == 1:
+            return [self._result_of(test) for test in tests]
+
+        def share(first: int) -> list[TestResult]:
+            with closing(self._built):  # each process starts a sandbox of its own
+                return [self._result_of(test) for test in tests[first::cores]]
+
+        shares = {}
+        for first, results in map_locally(share, range(cores), cores):
+            if isinstance(results, Lost):
+                raise PipelineError(results.reason)
+            shares[first] = results
+        return [shares[index % cores][index // cores] for index in range(len(tests))]
+
+    def _result_of(self, test: Test) -> TestResult:
         if test.fault:
             return outcome(test.name, "JE", note("judge-error", reason=test.fault))
         if known := self._trial.known.get(test.digest):

@@ -186,19 +186,20 @@ def _run_trials(
     observer: Observer,
 ) -> Iterator[tuple[tuple[int, Trial], Judged | Lost]]:
     if not options.cluster or not trials:
+        cores = max(1, options.workers // max(1, len(trials)))  # few programs share out their tests
         return map_locally(
-            partial(_judge_trial, folder, registry=registry), trials, options.workers
+            lambda numbered: judge_program(folder, numbered[1], registry, cores),
+            trials,
+            options.workers,
         )
     languages = {trial.program.language.name: trial.program.language for _, trial in trials}
     installed = {trial.problem for _, trial in trials if trial.problem} - set(registry.files)
     needs = partial(shortcoming, list(languages.values()), options.is_sandboxed, list(installed))
-    return map_on_cluster(options.cluster, _judge_trial, trials, folder, needs, observer.warn)
+    return map_on_cluster(options.cluster, _judge_remotely, trials, folder, needs, observer.warn)
 
 
-def _judge_trial(
-    folder: Path, numbered: tuple[int, Trial], registry: Registry | None = None
-) -> Judged:
-    return judge_program(folder, numbered[1], registry)
+def _judge_remotely(folder: Path, numbered: tuple[int, Trial]) -> Judged:
+    return judge_program(folder, numbered[1])
 
 
 def _judge_answers(folder: Path, entry: _Entry) -> Judged:

@@ -233,8 +233,7 @@ class CaseReader(Reader):
         message = f"this line has {counted(found, self._walk.noun)}, but must be {' '.join(names)}"
         hint = "if it belongs to the case above, check that case's count" if self.start else None
         self._walk.misfit(Fault(start, "wrong-count", message, hint))
-        if self.start:
-            raise Stop
+        self._walk.doubts_counts |= bool(self.start)
 
     def _take(self, count: int, kinds: tuple[type, ...]) -> Any:
         return self._walk.converted(self._cursor.take(count), kinds)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, NoReturn
 from pipeline.errors import ProblemError
 from pipeline.kit.case import Case
 from pipeline.kit.case_reader import CaseReader
-from pipeline.kit.conversion import UNREADABLE, convert
+from pipeline.kit.conversion import UNREADABLE, convert, is_hole
 from pipeline.kit.explaining import explain
 from pipeline.kit.problem import ClosedBy, Counted, OneCase, Problem, UntilEnd, failure_of
 from pipeline.kit.shapes import kinds_in
@@ -153,6 +153,7 @@ class Parser:
             raise failure_of(self._problem.name, crash) if crash else Stop
         # A count that breaks a rule makes all that was read with it doubtful.
         counts = [rule for rule in broken if len(rule["loc"]) == 1 and type(rule["input"]) is int]
+        counts = [rule for rule in counts if not (walk.by_lines and is_hole(rule["input"]))]
         if counts and not walk.by_lines and not (is_complete and walk.case_in_step):
             broken, is_complete = counts, False
             walk.faults = [each for each in walk.faults if each.code != "too-few-values"]
@@ -192,18 +193,16 @@ class Parser:
         by_lines = Parser(self._problem, self._source, by_lines=True)
         for _ in by_lines._cases():
             pass
-        if not by_lines._explains_better_than(self):
-            return self._errors
-        errors = by_lines._errors
-        if by_lines._reach or len(errors) >= MOST_FAULTS:
-            return errors
-        # It lost its way too, so only what leads up to its first odd line can be trusted.
+        walk, errors = by_lines._walk, by_lines._errors
         is_odd = [each.code in ("wrong-count", "lost-spaces") for each in errors]
-        return errors[: is_odd.index(True) + 1] if any(is_odd) else self._errors
+        is_lost = walk.doubts_counts or (not by_lines._reach and len(errors) < MOST_FAULTS)
+        if is_lost and any(is_odd):  # only what leads up to its first odd line can be trusted
+            by_lines._errors = errors[: is_odd.index(True) + 1]
+        return by_lines._errors if by_lines._explains_better_than(self) else self._errors
 
     def _explains_better_than(self, by_tokens: "Parser") -> bool:
         walk = self._walk
-        if not walk.misfit_lines:
+        if not walk.misfit_lines or not self._errors:
             return walk.met_terminator
         if self._reach < _Reach.END and walk.fitting_lines < walk.misfit_lines:
             return False  # the file is not laid out in lines at all

@@ -46,6 +46,7 @@ class Walk:
     regained_step: bool = False
     fitting_lines: int = 0
     misfit_lines: int = 0
+    doubts_counts: bool = False  # an odd first line may belong to the case above it
     met_terminator: bool = False
     open_ended: bool = False  # any number of further lines would be valid too
     reads_lines: bool = False

@@ -11,7 +11,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -122,13 +122,21 @@ class Box:
                 extra_groups=None if user is None else [],
             )
             resources.enter_context(process)
-            resources.callback(process.kill)
+            resources.callback(_end, process, channel)
             passed.close()
             if not channel.recv(16):
                 said = process.communicate()[1].decode(errors="replace").strip().splitlines()
                 raise bubblewrap.NoSandbox(said[-1] if said else "it ended without a word")
             self._resources = resources.pop_all()
         return channel
+
+
+def _end(process: subprocess.Popen[bytes], channel: socket.socket) -> None:
+    """An idle launcher leaves by itself and is reaped; a killed one would be left to init."""
+    channel.close()
+    with suppress(subprocess.TimeoutExpired):
+        process.wait(0.25)
+    process.kill()
 
 
 def _memory_file(blocks: Iterable[bytes], sealed: bool) -> int:

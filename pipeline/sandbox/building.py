@@ -35,6 +35,10 @@ class Built:
         )
         return self._box.run(command, stdin, limits)
 
+    def close(self) -> None:
+        """End the sandbox. Another run would start a new one."""
+        self._box.close()
+
 
 @contextmanager
 def build(program: Program, is_sandboxed: bool) -> Iterator[Built]:

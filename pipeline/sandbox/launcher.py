@@ -38,7 +38,7 @@ def serve(channel: socket.socket) -> None:
     while True:
         message, descriptors, _, _ = socket.recv_fds(channel, 1 << 20, 3)
         if not message:
-            return
+            os._exit(0)
         for descriptor in descriptors:
             os.set_inheritable(descriptor, False)
         reply = run(json.loads(message), descriptors)

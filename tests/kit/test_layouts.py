@@ -140,7 +140,7 @@ def test_a_layout_is_read_and_written_back(problem, text, answer, clean, block_s
         (problem_of(Pair), "0 5", (1, 1), "a is 0, but must be at least 1"),
         (problem_of(Pair), "3\n2", (2, 1), "b is 2: must not be below a"),
         (problem_of(Pair, UntilEnd()), "1 2\n6 7", (2, 1), "a + b must not be 13"),
-        (problem_of(Pair, UntilEnd()), "1 2\n6", (2, 1), "the file ends before b"),
+        (problem_of(Pair, UntilEnd()), "1 2\n6", (2, 1), "has 1 number, but must be a b"),
         (problem_of(Pair, Counted(5)), "6\n1 2", (1, 1), "the number of cases must be 1 to 5"),
         (problem_of(Pair, Counted(5)), "2\n1 2", (None, None), "ends after 1 of its 2 cases"),
         (problem_of(Script), "2\nPOP\nPUSH 10", (3, 6), "value of command 2 is 10, but must be at"),

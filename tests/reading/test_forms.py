@@ -124,6 +124,8 @@ def test_only_the_terminator_is_an_empty_answer():
         ("tenta", "1 7\n2 1 2 3\n1 4\n0\n", [("wrong-count", 2)]),
         ("tenta", "3 95 24\n4 6 2 0 7\n2 47 80\n0\n", [("wrong-count", 1)]),
         ("loteria", "2 4 28\n23 3 24 16 4\n26 16 15 3\n1 2 5\n1 2\n0 0 0\n", [("wrong-count", 2)]),
+        ("loteria", "1 3 14\n10 7 2\n2 4\n13 2 1 5\n8 17 16 13\n0 0 0\n", [("wrong-count", 3)]),
+        ("loteria", "1 1 10\n9\n4 1 2 7\n1\n1\n2\n2\n0 0 0\n", [("wrong-count", 3)]),
         ("tenta", "3\n1 2 3\n2\n1 2\n", [("no-terminator", None)]),
         ("tenta", "2 4 4\n1 5\n2 6 x\n0\n", [("repeat", 1), ("not-an-integer", 3)]),
         ("loteria", "1 1 2\n1\n0 0", [("no-terminator", None)]),
