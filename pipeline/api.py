@@ -59,7 +59,7 @@ def grade(
     cluster: str | None = None,
 ) -> "Results":
     """As `pipeline grade`. The reports are written only if `out` is given."""
-    from pipeline.grading.session import Observer
+    from pipeline.grading.judging import Observer
     from pipeline.jobs.grading import Request, grade_request
 
     if isinstance(submissions, str | os.PathLike):

@@ -45,7 +45,7 @@ def grade(
     **flags: Any,
 ) -> int:
     """Grade programs or folders of answers; with --tests alone, audit the keys."""
-    from pipeline.grading.session import Observer
+    from pipeline.grading.judging import Observer
     from pipeline.jobs.grading import Request, exit_status, grade_request
     from pipeline.reports.terminal import print_results
     from pipeline.reports.wording import Wording

@@ -2,13 +2,10 @@
 
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import partial
 from pathlib import Path
-from typing import Any
 
 from natsort import natsorted
 
@@ -17,46 +14,24 @@ from pipeline.grading.classes import Student
 from pipeline.grading.exercises import Exercise, exercises_of
 from pipeline.grading.files import Unpacker
 from pipeline.grading.intake import Intake
+from pipeline.grading.judging import Entry, Observer, judge
 from pipeline.grading.messages import note
 from pipeline.grading.options import WALL_FACTOR, Options
 from pipeline.grading.results import (
     Results,
     SubmissionResult,
-    TestResult,
     TimeAndMemory,
-    outcome,
     score_of,
     verdict_of,
 )
-from pipeline.grading.running import Judged, Trial, all_fail, judge_program, shortcoming
-from pipeline.grading.submissions import Answers, Ungradable, Work, work_of
-from pipeline.grading.suites import Suite, Test, judge_file, prepare
-from pipeline.kit.problem import Problem
-from pipeline.pool.cluster import map_on_cluster
-from pipeline.pool.local import Lost, map_locally
+from pipeline.grading.submissions import Answers, work_of
+from pipeline.grading.suites import Suite, prepare
 from pipeline.problems.registry import Registry
 from pipeline.reading.display import printable
 from pipeline.reading.names import folded
 from pipeline.sandbox.building import require_sandbox
 from pipeline.sandbox.languages import language_of
 from pipeline.sandbox.program import Program
-
-
-@dataclass(frozen=True)
-class Observer:
-    progress: Callable[[int, int], None] = lambda done, total: None
-    warn: Callable[[str], None] = lambda message: None
-
-
-@dataclass
-class _Entry:
-    """One student on one exercise."""
-
-    student: Student
-    problem: Problem[Any] | None
-    suite: Suite
-    work: Work
-    judged: Judged | None = None
 
 
 @contextmanager
@@ -93,7 +68,7 @@ def grade(
         for number, each in enumerate(exercises)
     }
     entries = list(_entries(intake, suites))
-    _judge(entries, folder, registry, options, Cache(cache, problems), observer)
+    judge(entries, folder, registry, options, Cache(cache, problems), observer)
     languages = {
         e.work.language.name: e.work.language for e in entries if isinstance(e.work, Program)
     }
@@ -117,104 +92,19 @@ def grade(
     )
 
 
-def _entries(intake: Intake, suites: dict[Exercise, Suite]) -> Iterator[_Entry]:
+def _entries(intake: Intake, suites: dict[Exercise, Suite]) -> Iterator[Entry]:
     if not intake.students:
         auditee = Student(printable(intake.tests_name))
         for exercise, suite in suites.items():
-            yield _Entry(auditee, exercise.problem, suite, Answers(suite.supplied))
+            yield Entry(auditee, exercise.problem, suite, Answers(suite.supplied))
     for student in natsorted(intake.students, key=lambda each: (folded(each.name), each.id or "")):
         for exercise, suite in suites.items():
             rivals = [each for each in suites if each is not exercise]
             work = work_of(student, exercise, suite.tests, rivals, intake)
-            yield _Entry(student, exercise.problem, suite, work)
+            yield Entry(student, exercise.problem, suite, work)
 
 
-def _judge(
-    entries: list[_Entry],
-    folder: Path,
-    registry: Registry,
-    options: Options,
-    cache: Cache,
-    observer: Observer,
-) -> None:
-    answered: list[int] = []
-    trials: list[tuple[int, Trial]] = []
-    for index, entry in enumerate(entries):
-        suite = entry.suite
-        if not suite.tests:
-            entry.judged = Judged(tests=[], note=note("no-tests"))
-        elif isinstance(entry.work, Ungradable):
-            entry.judged = all_fail(suite.tests, entry.work.verdict, entry.work.reason)
-        elif isinstance(entry.work, Answers):
-            answered.append(index)
-        else:
-            name = entry.problem.name if entry.problem else None
-            found = cache.recall(
-                Trial(entry.work, name, suite.tests, suite.comparison, options, {})
-            )
-            if isinstance(found, Judged):
-                entry.judged = found
-            else:
-                trials.append((index, found))
-
-    done = len(entries) - len(answered) - len(trials)
-
-    def record(index: int, result: Judged | Lost) -> Judged:
-        nonlocal done
-        if isinstance(result, Lost):
-            reason = note("judge-error", reason=result.reason)
-            result = all_fail(entries[index].suite.tests, "JE", reason)
-        entries[index].judged = result
-        done += 1
-        observer.progress(done, len(entries))
-        return result
-
-    observer.progress(done, len(entries))
-    for index, result in map_locally(
-        lambda index: _judge_answers(folder, entries[index]), answered, options.workers
-    ):
-        record(index, result)
-    for (index, trial), result in _run_trials(trials, folder, registry, options, observer):
-        cache.store(trial, record(index, result))
-
-
-def _run_trials(
-    trials: list[tuple[int, Trial]],
-    folder: Path,
-    registry: Registry,
-    options: Options,
-    observer: Observer,
-) -> Iterator[tuple[tuple[int, Trial], Judged | Lost]]:
-    if not options.cluster or not trials:
-        cores = max(1, options.workers // max(1, len(trials)))  # few programs share out their tests
-        return map_locally(
-            lambda numbered: judge_program(folder, numbered[1], registry, cores),
-            trials,
-            options.workers,
-        )
-    languages = {trial.program.language.name: trial.program.language for _, trial in trials}
-    installed = {trial.problem for _, trial in trials if trial.problem} - set(registry.files)
-    needs = partial(shortcoming, list(languages.values()), options.is_sandboxed, list(installed))
-    return map_on_cluster(options.cluster, _judge_remotely, trials, folder, needs, observer.warn)
-
-
-def _judge_remotely(folder: Path, numbered: tuple[int, Trial]) -> Judged:
-    return judge_program(folder, numbered[1])
-
-
-def _judge_answers(folder: Path, entry: _Entry) -> Judged:
-    def result_of(test: Test) -> TestResult:
-        assert isinstance(entry.work, Answers)
-        if test.fault:
-            return outcome(test.name, "JE", note("judge-error", reason=test.fault))
-        if answer := entry.work.by_test.get(test.name):
-            return judge_file(entry.problem, folder, test, answer, entry.suite.comparison)
-        return outcome(test.name, "NO", note("no-answer"))
-
-    return Judged(tests=[result_of(test) for test in entry.suite.tests])
-
-
-def _result(entry: _Entry) -> SubmissionResult:
+def _result(entry: Entry) -> SubmissionResult:
     judged, student = entry.judged, entry.student
     assert judged
     program = entry.work if isinstance(entry.work, Program) else None

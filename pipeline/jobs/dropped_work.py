@@ -6,8 +6,9 @@ from pathlib import Path
 from pipeline.errors import PipelineError, UsageError
 from pipeline.grading.exercises import UnknownProblem
 from pipeline.grading.files import BadArchive
+from pipeline.grading.judging import Observer
 from pipeline.grading.results import verdict_of
-from pipeline.grading.session import Observer, grade, has_programs, new_intake
+from pipeline.grading.session import grade, has_programs, new_intake
 from pipeline.jobs.context import JobContext
 from pipeline.jobs.outcome import Outcome
 from pipeline.reading.diagnostics import Rejected, error, warning

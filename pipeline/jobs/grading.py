@@ -6,9 +6,10 @@ from pathlib import Path
 
 from pipeline.errors import UsageError
 from pipeline.grading.files import STATE
+from pipeline.grading.judging import Observer
 from pipeline.grading.options import Options
 from pipeline.grading.results import Results
-from pipeline.grading.session import Observer, grade, new_intake
+from pipeline.grading.session import grade, new_intake
 from pipeline.problems.registry import Registry
 from pipeline.reports.folder import check_folder, report_paths, write_reports
 from pipeline.reports.wording import Lang
