@@ -18,7 +18,7 @@ _SYSLOG_PRIORITIES = {"error": 3, "warning": 4, "info": 6}
 
 def make_logger(journal: Journal, is_brief: bool) -> FilteringBoundLogger:
     """When `is_brief`, a terminal is shown only what went wrong."""
-    is_terminal, is_journald = sys.stderr.isatty(), _goes_to_journald()
+    is_terminal, is_journald = os.isatty(2), _goes_to_journald()
     readable = structlog.dev.ConsoleRenderer(
         colors=is_terminal and not os.environ.get("NO_COLOR"), pad_event_to=8, sort_keys=False
     )

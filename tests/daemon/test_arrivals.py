@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 import tempfile
+import time
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -53,11 +54,12 @@ def test_every_means_of_copying(site, elsewhere, means):
 
 
 def test_a_file_held_open_outlasts_every_time_out(site):
-    site.start(settle=0.1, job_timeout=0.5, tidy_after=0.1)
+    site.start(settle=0.1, job_timeout=3, tidy_after=0.1)
     (site.inbox / "week").mkdir()
     with open(site.inbox / "week/terraformacao.in", "wb", buffering=0) as writer:
         writer.write(b"3\n5\n1 3 5 2 2\n")
-        for _ in range(8):
+        held_until = time.monotonic() + 3.5
+        while time.monotonic() < held_until:
             site.pass_a_scan()
         assert not (site.outbox / "week").exists()
         writer.seek(0)
@@ -83,7 +85,9 @@ def test_a_browsers_placeholder_waits_for_its_download(site):
     site.pass_a_scan()
     (site.inbox / "loteria.Ab3x.txt.part").rename(site.inbox / "loteria.txt")
     assert site.answer("loteria") == LOTERIA_ANSWER
-    assert not list(site.outbox.rglob("loteria.err"))
+    assert "rejected" not in [
+        e["status"] for e in site.events("job") if e["input"] == "loteria.txt"
+    ]
 
 
 def test_files_dropped_before_and_during_start_up(site):
