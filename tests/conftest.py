@@ -18,7 +18,7 @@ settings.load_profile("seeded")
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "needs(*things): programs, or 'sandbox' or 'namespaces'")
+    config.addinivalue_line("markers", "needs(*things): programs, sandbox, namespaces or root")
 
 
 def pytest_runtest_setup(item):

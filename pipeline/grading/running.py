@@ -70,7 +70,9 @@ def judge_program(
     try:
         registry = registry or _problems_in(folder)
         problem = registry.named(trial.problem) if trial.problem else None
-        with build(trial.program, trial.options.is_sandboxed) as built:
+        with build(
+            trial.program, trial.options.is_sandboxed, 15 * trial.options.time_limit
+        ) as built:
             judge = _Judge(folder, trial, problem, built)
             results = judge.results(cores)
             return Judged(tests=results, counterexample=judge.counterexample(results))

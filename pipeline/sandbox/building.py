@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
+from pipeline.errors import PipelineError
 from pipeline.reading.source import Source
 from pipeline.sandbox.box import Box, Limits, Run
 from pipeline.sandbox.bubblewrap import NoSandbox, unprivileged_id
 from pipeline.sandbox.languages import Language
 from pipeline.sandbox.program import Program, assemble
 
-BUILD_LIMITS = Limits(cpu_seconds=30, wall_seconds=300, memory_kb=2 << 20, output_bytes=128 << 20)
+_BUILD_SECONDS = 30
 _TRIAL_LIMITS = Limits(cpu_seconds=10, wall_seconds=60, memory_kb=256 << 10, output_bytes=1 << 20)
 
 
@@ -41,7 +42,8 @@ class Built:
 
 
 @contextmanager
-def build(program: Program, is_sandboxed: bool) -> Iterator[Built]:
+def build(program: Program, is_sandboxed: bool, seconds: float = 0) -> Iterator[Built]:
+    """`seconds` can raise the compiler's CPU limit, for a slow machine."""
     language = program.language
     owner = unprivileged_id() if is_sandboxed else None
     # Root's own temporary folder may be out of the unprivileged user's reach.
@@ -50,7 +52,7 @@ def build(program: Program, is_sandboxed: bool) -> Iterator[Built]:
         _write_files(program, Path(folder), owner)
         if language.build:
             with closing(Box(folder, language, is_sandboxed, is_writable=True)) as box:
-                _compile(program, box)
+                _compile(program, box, max(_BUILD_SECONDS, seconds))
         with closing(Box(folder, language, is_sandboxed, is_writable=False)) as box:
             yield Built(program, box)
     finally:
@@ -80,13 +82,16 @@ def self_test(language: Language, is_sandboxed: bool) -> str | None:
         return f"its self-test does not build: {failure.output[:300]}"
 
 
-def _compile(program: Program, box: Box) -> None:
+def _compile(program: Program, box: Box, seconds: float) -> None:
+    limits = Limits(seconds, 10 * seconds, memory_kb=2 << 20, output_bytes=128 << 20)
     failures = []
     for sources in program.builds:
-        command = _filled(program.language.build, program, box.folder, BUILD_LIMITS, sources)
-        with box.run(command, Source(b""), BUILD_LIMITS) as run:
+        command = _filled(program.language.build, program, box.folder, limits, sources)
+        with box.run(command, Source(b""), limits) as run:
             if not run.status and not run.stopped_for:
                 return
+            if run.stopped_for == "wall" and run.queued_seconds > run.cpu_seconds:
+                raise PipelineError("the machine was too busy to compile it")
             said = run.errors + run.output.read(0, 4096).decode(errors="replace")
             failures.append(BuildFailed(said, run.stopped_for))
     raise failures[0]

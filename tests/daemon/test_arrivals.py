@@ -78,6 +78,20 @@ def test_a_script_that_appends_is_not_cut_short(site):
     assert site.answer("terraformacao") == b"1\n2\n"
 
 
+@pytest.mark.needs("root", "setpriv")
+def test_a_file_that_gives_no_lease_waits_to_settle(site):
+    site.drop("loteria_theirs.in")
+    os.chown(site.inbox / "loteria_theirs.in", 65534, 65534)
+    daemon = site.start(command=[*WITHOUT_PRIVILEGE, PIPELINE], settle=600)
+    site.drop("loteria_ours.in")
+    assert site.answer("loteria_ours") == LOTERIA_ANSWER
+    daemon.terminate()
+    daemon.wait()
+    assert os.listdir(site.inbox) == ["loteria_theirs.in"]
+    site.start(command=[*WITHOUT_PRIVILEGE, PIPELINE])
+    assert site.answer("loteria_theirs") == LOTERIA_ANSWER
+
+
 def test_a_browsers_placeholder_waits_for_its_download(site):
     site.start()
     write_tree(site.inbox, {"loteria.Ab3x.txt.part": LOTERIA, "loteria.txt": ""})

@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 from functools import cache
@@ -14,6 +15,8 @@ def lacking(thing):
             return require_sandbox()
         except PipelineError as fault:
             return str(fault)
+    if thing == "root":
+        return None if os.geteuid() == 0 else "only root can make another user's file"
     if thing == "namespaces":
         command = ["unshare", "-Urm", "mount", "-t", "tmpfs", "tmpfs", "/tmp"]
         works = (
