@@ -33,6 +33,10 @@ function show(origin, title, verdict, ...content) {
   const heading = element("h2", "", title + " ", element("b", verdict, verdicts[verdict]));
   panel.replaceChildren(close, heading, ...content.filter(Boolean));
   panel.hidden = false;
+  for (const mark of panel.querySelectorAll("mark")) {
+    const pane = mark.parentNode;
+    pane.scrollLeft = mark.offsetLeft - pane.offsetLeft - pane.clientWidth / 2;
+  }
 }
 
 function showSubmission(origin, row) {
