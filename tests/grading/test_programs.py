@@ -139,6 +139,7 @@ def test_programs_get_the_clean_form_of_the_input(tmp_path):
     assert grade(["a.c"], tests="loteria").submissions[0].verdict == "AC"
 
 
+@pytest.mark.needs("g++")
 def test_the_output_limit_follows_the_key(tmp_path):
     case = "8 " + " ".join(str(-(10**8) - n) for n in range(8)) + "\n"
     write_tree(tmp_path, {"tenta/1.in": case * 3 + "0\n"})
