@@ -19,8 +19,9 @@ from typing import IO, NamedTuple
 
 from pipeline.errors import UsageError
 from pipeline.grading.options import ArchiveLimits
-from pipeline.grading.roles import STRAY, is_archive, without_archive_suffix
+from pipeline.grading.roles import is_archive, without_archive_suffix
 from pipeline.reading.display import byte_size, printable
+from pipeline.reading.strays import is_clutter
 
 Files = dict[str, str]
 """Names as their owner sees them, with `/` between folders, and where each file is on disk."""
@@ -96,7 +97,7 @@ class Unpacker:
             parts = [part for part in raw.split("/") if part not in ("", ".")]
             if ".." in parts or re.match(r"/|[A-Za-z]:/", raw):
                 self._skip(f"{archive}/{raw}", "it points outside the archive")
-            elif not parts or any(map(STRAY.fullmatch, parts)):
+            elif not parts or any(map(is_clutter, parts)):
                 continue
             elif raw.endswith("/"):
                 self.folders.append("/".join(parts))
@@ -149,7 +150,7 @@ class Unpacker:
             entries = sorted(scan, key=lambda entry: entry.name)
         for entry in entries:
             name = prefix + unicodedata.normalize("NFC", _decoded(os.fsencode(entry.name)))
-            if STRAY.fullmatch(entry.name) or os.path.isdir(f"{entry.path}/{STATE}"):
+            if is_clutter(entry.name) or os.path.isdir(f"{entry.path}/{STATE}"):
                 continue
             if entry.is_file(follow_symlinks=trusts_links):
                 yield name, entry.path

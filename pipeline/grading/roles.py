@@ -35,11 +35,6 @@ _LEADING = re.compile(rf"{_WORD}(?:[-_. ]*(?=\d)|$|(?<=[a-z])(?=[A-Z]))")
 _TRAILING = re.compile(rf"(?:(?<=[\d_. -])|(?<=[a-z])(?=[A-Z])){_WORD}(?=[-_. ]*\d*$)")
 _PREFIX = re.compile(rf"{_WORD}[-_. ]+")  # counts only where a folder confirms it
 _NOT_TESTS = re.compile(r"(limits?|points?|readme|leia-?me|license|makefile)(\.txt)?")
-STRAY = re.compile(
-    r"\..*|.*~|~\$.*|__macosx|thumbs\.db|desktop\.ini"
-    r"|__pycache__|venv|site-packages|node_modules|cmake-build-.*",
-    re.I | re.S,
-)
 _ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar\.gz)$", re.IGNORECASE)
 _SEPARATORS = re.compile(r"[-_. ]+")
 

@@ -10,15 +10,16 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pipeline.errors import ProblemError, UsageError
-from pipeline.grading.roles import STRAY, Role, mark, may_be_test
+from pipeline.grading.roles import Role, mark, may_be_test
 from pipeline.kit.problem import Problem
 from pipeline.kit.solving import diagnose, generate, solve
 from pipeline.problems.registry import Registry
 from pipeline.reading.diagnostics import Diagnostic, Rejected, error, render
 from pipeline.reading.display import printable
 from pipeline.reading.source import Source, open_source, spool_source
+from pipeline.reading.strays import is_clutter
 from pipeline.spool.durability import write_file
-from pipeline.spool.naming import fitted
+from pipeline.spool.naming import stems_of
 
 _STDIN = "<stdin>"
 
@@ -89,9 +90,9 @@ def find_inputs(paths: Sequence[Path], knows_problem: bool) -> Found:
             )
             continue
         for parent, folders, files in os.walk(top, onerror=_raise):
-            folders[:] = sorted(each for each in folders if not STRAY.fullmatch(each))
+            folders[:] = sorted(each for each in folders if not is_clutter(each))
             prefix = "" if parent == top else os.path.relpath(parent, top) + "/"
-            for name in (prefix + each for each in sorted(files) if not STRAY.fullmatch(each)):
+            for name in (prefix + each for each in sorted(files) if not is_clutter(each)):
                 path, role = os.path.join(top, name), mark(name).role
                 is_input = role is Role.INPUT or (role is Role.UNMARKED and may_be_test(name))
                 if is_input and os.path.isfile(path):
@@ -104,11 +105,11 @@ def find_inputs(paths: Sequence[Path], knows_problem: bool) -> Found:
 
 
 def answer_paths(inputs: list[Input], folder: Path) -> list[str]:
-    """Of `a.in` and `a.txt`, the later keeps its extension, as in the outbox."""
+    """Where each input's answer goes. They are named as in the outbox."""
     owners: dict[str, str] = {}
     for path, name in inputs:
         parent, base = os.path.split(f"{folder}/{name}")
-        choices = [f"{parent}/{fitted(stem)}.out" for stem in (os.path.splitext(base)[0], base)]
+        choices = [f"{parent}/{stem}.out" for stem in stems_of(base)]
         target = next((each for each in choices if each not in owners), None)
         if target is None:
             raise UsageError(f"the answers of {path} and {owners[choices[1]]} would have one name")

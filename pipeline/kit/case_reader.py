@@ -1,22 +1,20 @@
-"""The `Reader` that parses: it fills a case's fields and remembers where each value stood."""
+"""The `Reader` that reads by tokens. It fills a case, and notes where each value stood."""
 
 from collections.abc import Sequence
-from itertools import cycle
 from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
 from pipeline.kit.case import Case, Count, Reader
-from pipeline.kit.conversion import hole, is_hole
+from pipeline.kit.conversion import is_hole
 from pipeline.kit.shapes import Shape, shapes_of
 from pipeline.kit.validation import broken_rules
 from pipeline.kit.walk import Fault, Stop, Walk
-from pipeline.reading.diagnostics import MOST_FAULTS
 from pipeline.reading.display import counted, singular
 from pipeline.reading.numbers import as_list
 from pipeline.reading.words import WordCursor
 
-_LARGE_COUNT = 100_000
+LARGE_COUNT = 100_000
 
 
 class Span(NamedTuple):
@@ -41,11 +39,7 @@ class CaseReader(Reader):
         kinds = tuple([self._shape(name, "values", 0).kinds[0] for name in names])
         self._begin_line(same_line)
         start, wanted = self._cursor.position, len(names)
-        if self._walk.by_lines and 0 < (left := self._cursor.left_on_line(wanted)) < wanted:
-            found = self._padded(self._take(left, kinds), wanted, kinds)
-            self._wrong_names(start, left, names)
-        else:
-            found = as_list(self._take(wanted, kinds))
+        found = self._read_named(names, kinds)
         for offset, value in enumerate(found):
             self.fields[names[offset]] = value
             self.spans[names[offset]] = Span((start + offset,))
@@ -57,22 +51,14 @@ class CaseReader(Reader):
         return found[0] if wanted == 1 else tuple(found)
 
     def row(self, name: str, count: Count | None = None, *, same_line: bool = False) -> None:
-        shape, walk, cursor = self._shape(name, "row", 1), self._walk, self._cursor
+        shape, cursor = self._shape(name, "row", 1), self._cursor
         self._begin_line(same_line)
         start = cursor.position
-        has_line = not (same_line and cursor.at_line_start)
-        size = cursor.left_on_line() * has_line if count is None else self._count(count)
-        if walk.by_lines and walk.many_cases and size:
-            left = walk.line_length(size) if has_line else 0
-            values = self._line_of(left, size, shape, "this line", count, singular(name))
+        if count is None:
+            size = cursor.left_on_line() if self._has_line(same_line) else 0
         else:
-            tokens = cursor.take(size)
-            values = walk.converted(tokens, shape.kinds)
-            if walk.many_cases and size and len(values) == size:
-                alone = self._began_line and has_line and tokens.ends.find(1) == size - 1
-                walk.note_step(alone)
-                if not alone:
-                    walk.note_layout(self._line_start, "this case" if same_line else "this row")
+            size = self._count(count)
+        values = self._read_row(name, shape, size, count, same_line)
         self._line_names = ()
         self.fields[name] = values if shape.is_array else as_list(values)
         self.spans[name] = Span(range(start, start + len(values)))
@@ -91,11 +77,7 @@ class CaseReader(Reader):
             self._nested_rows(name, shape.nested, size)
         else:
             columns = len(shape.kinds) if width is None else self._count(width)
-            starts: Sequence[int]
-            if size is None or (walk.by_lines and not self._rows_fit(size, columns)):
-                values, starts = self._row_by_row(name, shape, size, columns, width)
-            else:
-                values, starts = self._all_rows(name, shape, size, columns)
+            values, starts = self._read_rows(name, shape, size, columns, width)
             self.fields[name] = _table(values, len(starts), columns if is_table else None, shape)
             self.spans[name] = Span(starts)
         self._require(len(self.fields[name]), size or 0, name, count, start)
@@ -130,6 +112,30 @@ class CaseReader(Reader):
         self.spans[name] = Span(range(start, cursor.position))
         self._require(len(found), size or 0, name, count, start)
 
+    def _read_named(self, names: tuple[str, ...], kinds: tuple[type, ...]) -> list[Any]:
+        return as_list(self._take(len(names), kinds))
+
+    def _read_row(
+        self, name: str, shape: Shape, size: int, count: Count | None, same_line: bool
+    ) -> Any:
+        walk, has_line = self._walk, self._has_line(same_line)
+        tokens = self._cursor.take(size)
+        values = walk.converted(tokens, shape.kinds)
+        if walk.many_cases and size and len(values) == size:
+            alone = self._began_line and has_line and tokens.ends.find(1) == size - 1
+            walk.note_step(alone)
+            if not alone:
+                walk.note_layout(self._line_start, "this case" if same_line else "this row")
+        return values
+
+    def _read_rows(
+        self, name: str, shape: Shape, size: int | None, columns: int, width: Count | None
+    ) -> tuple[Any, Sequence[int]]:
+        """The values, and the position at which each row starts."""
+        if size is None:
+            return self._rows_to_the_end(name, shape, columns)
+        return self._all_rows(name, shape, size, columns)
+
     def _all_rows(self, name: str, shape: Shape, size: int, columns: int) -> tuple[Any, range]:
         walk, start = self._walk, self._cursor.position
         tokens = self._cursor.take(size * columns)
@@ -148,40 +154,21 @@ class CaseReader(Reader):
         starts = range(start, start + whole * columns, columns) if columns else range(whole)
         return walk.converted(tokens, shape.kinds), starts
 
-    def _rows_fit(self, size: int, columns: int) -> bool:
-        """Whether a reading by lines can take all these rows at once."""
-        if not size or not columns:
-            return True
-        ends = self._cursor.ahead(size * columns).ends
-        if len(ends) < size * columns or ends != (bytes(columns - 1) + b"\1") * size:
-            return False
-        return len(self._cursor.ahead(size * columns + 1).ends) > len(ends)
-
-    def _row_by_row(
-        self, name: str, shape: Shape, size: int | None, columns: int, width: Count | None
+    def _rows_to_the_end(
+        self, name: str, shape: Shape, columns: int
     ) -> tuple[list[Any], list[int]]:
         walk, cursor = self._walk, self._cursor
         values: list[Any] = []
         starts: list[int] = []
-        while (left := cursor.left_on_line(columns + 1)) and self._wants_more(len(starts), size):
+        while left := cursor.left_on_line(columns + 1):
             start, subject = cursor.position, f"{singular(name)} {len(starts) + 1}"
-            if not walk.by_lines:
-                if left != columns:
-                    walk.note_step(False)
-                row = as_list(self._take(columns, shape.kinds))
-                if len(row) < columns:
-                    self._end_of_file(f"the file ends inside {subject}", start)
-                if left != columns:
-                    walk.note_layout(start, subject)
-            elif walk.at_terminator() and len(cursor.peek(1 + len(walk.terminator))) == len(
-                walk.terminator
-            ):
-                walk.met_terminator = True
-                break
-            else:
-                row = self._line_of(
-                    walk.line_length(columns), columns, shape, subject, width, walk.noun
-                )
+            if left != columns:
+                walk.note_step(False)
+            row = as_list(self._take(columns, shape.kinds))
+            if len(row) < columns:
+                self._end_of_file(f"the file ends inside {subject}", start)
+            if left != columns:
+                walk.note_layout(start, subject)
             values += row
             starts.append(start)
         return values, starts
@@ -192,56 +179,31 @@ class CaseReader(Reader):
         readers: list[CaseReader] = []
         self.spans[name] = Span(starts, readers)
         while self._wants_more(len(items), size) and self._cursor.peek(1):
-            reader = CaseReader(schema, self._walk)
+            reader = type(self)(schema, self._walk)
             items.append(reader.fields)
             starts.append(reader.start)
             readers.append(reader)
             schema.read(reader)
 
-    def _line_of(
-        self, left: int, size: int, shape: Shape, subject: str, count: Count | None, noun: str
-    ) -> list[Any]:
-        """The rest of this line as `size` values, however many it has."""
-        walk, start = self._walk, self._cursor.position
-        values = as_list(self._take(min(left, size), shape.kinds))
-        if left == size:
-            walk.note_step(True)
-            return values
-        self._take(left - len(values), shape.kinds[-1:])
-        rule = f"{count} is {size}" if isinstance(count, str) else f"it must have {size}"
-        message = f"{subject} has {counted(left, noun)}, but {rule}"
-        lacking = range(start, start + left) if left < size else range(0)
-        at = start + size if left > size else start if left else start - 1
-        walk.misfit(Fault(at, "wrong-count", message, lacking=lacking))
-        if walk.misfit_lines > MOST_FAULTS or size > _LARGE_COUNT:
-            raise Stop
-        return self._padded(values, size, shape.kinds)
-
     def _begin_line(self, same_line: bool) -> None:
         if same_line:
             return
-        walk, cursor, names = self._walk, self._cursor, self._line_names
-        if len(names) > 1 and not cursor.at_line_start:
-            walk.note_step(False)
-            if walk.by_lines:
-                extra = len(cursor.take(walk.line_length(0)).ends)
-                self._wrong_names(self._line_start, len(names) + extra, names)
+        cursor = self._cursor
+        if len(self._line_names) > 1 and not cursor.at_line_start:
+            self._note_surplus()
         self._line_start, self._line_names = cursor.position, ()
         self._began_line = cursor.at_line_start
 
-    def _wrong_names(self, start: int, found: int, names: tuple[str, ...]) -> None:
-        message = f"this line has {counted(found, self._walk.noun)}, but must be {' '.join(names)}"
-        hint = "if it belongs to the case above, check that case's count" if self.start else None
-        self._walk.misfit(Fault(start, "wrong-count", message, hint))
-        self._walk.doubts_counts |= bool(self.start)
+    def _note_surplus(self) -> None:
+        """The line goes on after its last named value."""
+        self._walk.note_step(False)
+
+    def _has_line(self, same_line: bool) -> bool:
+        """A row that should go on a line has none if that line has ended."""
+        return not (same_line and self._cursor.at_line_start)
 
     def _take(self, count: int, kinds: tuple[type, ...]) -> Any:
         return self._walk.converted(self._cursor.take(count), kinds)
-
-    def _padded(self, values: Any, size: int, kinds: tuple[type, ...]) -> list[Any]:
-        start = self._cursor.position
-        holes = [hole(start + at, kind) for at, kind in zip(range(size), cycle(kinds))]
-        return [*as_list(values), *holes[len(values) :]]
 
     def _wants_more(self, found: int, size: int | None) -> bool:
         return bool(self._cursor.peek(1)) if size is None else found < size
@@ -250,7 +212,7 @@ class CaseReader(Reader):
         if isinstance(count, str) and not isinstance(self.fields.get(count), int):
             raise TypeError(f"{count!r} is used as a count, but no such integer was read")
         size: int = self.fields[count] if isinstance(count, str) else count
-        if not 0 < size < _LARGE_COUNT:
+        if not 0 < size < LARGE_COUNT:
             # An absurd count must not drag the rest of the file into memory.
             if (self._walk.faults and is_hole(size)) or broken_rules(self.schema, self.fields):
                 raise Stop

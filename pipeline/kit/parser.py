@@ -9,6 +9,7 @@ from pipeline.kit.case import Case
 from pipeline.kit.case_reader import CaseReader
 from pipeline.kit.conversion import UNREADABLE, convert, is_hole
 from pipeline.kit.explaining import explain
+from pipeline.kit.line_reader import LineReader
 from pipeline.kit.problem import ClosedBy, Counted, OneCase, Problem, UntilEnd, failure_of
 from pipeline.kit.shapes import kinds_in
 from pipeline.kit.validation import broken_rules
@@ -38,6 +39,7 @@ class Parser:
     def __init__(self, problem: Problem[Any], source: Source, by_lines: bool = False) -> None:
         self._problem = problem
         self._source = source
+        self._by_lines = by_lines
         self._errors: list[Diagnostic] = []
         self._reach = _Reach.STOPPED
         self.count = 0
@@ -47,7 +49,6 @@ class Parser:
         self._cursor = WordCursor(source) if str in kinds else NumberCursor(source, float in kinds)
         self._walk = Walk(
             self._cursor,
-            by_lines,
             many_cases=not isinstance(framing, OneCase),
             terminator=terminator,
             noun="value" if str in kinds else "number",
@@ -130,7 +131,7 @@ class Parser:
         schema, walk = self._problem.schema, self._walk
         self._cursor.forget()
         walk.faults, walk.case_in_step = [], True
-        reader = CaseReader(schema, walk)
+        reader = (LineReader if self._by_lines else CaseReader)(schema, walk)
         crash: BaseException | None = None
         is_complete = False
         try:
@@ -149,12 +150,12 @@ class Parser:
 
         broken = broken_rules(schema, reader.fields)
         if not broken and not walk.faults:
-            assert crash or walk.by_lines
+            assert crash or self._by_lines
             raise failure_of(self._problem.name, crash) if crash else Stop
         # A count that breaks a rule makes all that was read with it doubtful.
         counts = [rule for rule in broken if len(rule["loc"]) == 1 and type(rule["input"]) is int]
-        counts = [rule for rule in counts if not (walk.by_lines and is_hole(rule["input"]))]
-        if counts and not walk.by_lines and not (is_complete and walk.case_in_step):
+        counts = [rule for rule in counts if not (self._by_lines and is_hole(rule["input"]))]
+        if counts and not self._by_lines and not (is_complete and walk.case_in_step):
             broken, is_complete = counts, False
             walk.faults = [each for each in walk.faults if each.code != "too-few-values"]
         faults = explain(reader, broken, walk.faults)[: MOST_FAULTS - len(self._errors)]

@@ -29,14 +29,9 @@ class Fault:
 
 @dataclass
 class Walk:
-    """Judges read by tokens, and so does the first pass.
-
-    A second pass, `by_lines`, holds each row to a line of its own. It never accepts an input:
-    it finds the line that lacks a number, where the first sees only the shifted tokens.
-    """
+    """What one pass has seen so far, by tokens or by lines."""
 
     cursor: Cursor
-    by_lines: bool
     many_cases: bool
     terminator: list[bytes]
     noun: str  # "number" or "value"

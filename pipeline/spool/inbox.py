@@ -2,18 +2,14 @@
 
 import errno
 import os
-import re
 import stat
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-_LEFT_ALONE = re.compile(
-    r"\..*|~\$.*|~syncthing~.*|#.*#|.*~|.*\.(tmp|part|partial|filepart|crdownload|download)"
-    r"|thumbs\.db|desktop\.ini|__macosx|lost\+found|\$recycle\.bin|system volume information",
-    re.IGNORECASE | re.DOTALL,
-)
+from pipeline.reading.strays import is_stray
+
 _DEEPEST = 64  # the standard library walks folders by recursion
 _DOWNLOADS = (".part", ".crdownload")
 _FOLDER = os.O_RDONLY | os.O_DIRECTORY
@@ -69,7 +65,7 @@ def list_inbox(inbox: str) -> Listing:
             with open_folder(inbox, prefix) as folder, os.scandir(folder) as entries:
                 for entry in entries:
                     name = prefix + entry.name
-                    if _LEFT_ALONE.fullmatch(entry.name):
+                    if is_stray(entry.name):
                         if name.endswith(_DOWNLOADS):
                             listing.downloads.append(name)
                     elif not entry.is_dir(follow_symlinks=False):

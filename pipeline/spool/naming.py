@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections.abc import Iterator
-from itertools import count
+from itertools import chain, count
 
 from pipeline.spool.batch import ARCHIVE
 from pipeline.spool.journal import LOG
@@ -46,11 +46,9 @@ class Namer:
     def _stems(self, name: str, keeps_extension: bool) -> Iterator[str]:
         folder, base = os.path.split(name)
         mirror = self._mirror(folder)
-        if not keeps_extension:
-            plain = base[:-7] if base.lower().endswith(".tar.gz") else os.path.splitext(base)[0]
-            yield os.path.join(mirror, fitted(plain))
-        for number in count(1):
-            yield os.path.join(mirror, fitted(base if number == 1 else f"{base}~{number}"))
+        stems = [fitted(base)] if keeps_extension else stems_of(base)
+        numbered = (fitted(f"{base}~{number}") for number in count(2))
+        return (os.path.join(mirror, stem) for stem in chain(stems, numbered))
 
     def _mirror(self, folder: str) -> str:
         """A folder whose name is the outbox's own, a file's or a report's gains an underscore."""
@@ -71,6 +69,12 @@ class Namer:
     def _is_free(self, path: str) -> bool:
         is_used = path in self._taken or path in self._mirrors.values()
         return not (is_used or _is_reserved(path) or _exists(f"{self._outbox}/{path}"))
+
+
+def stems_of(base: str) -> list[str]:
+    """The names for a file's result, best first: `a.txt` gives `a`, or `a.txt` if that is taken."""
+    plain = base[:-7] if base.lower().endswith(".tar.gz") else os.path.splitext(base)[0]
+    return [fitted(plain), fitted(base)]
 
 
 def _is_reserved(path: str) -> bool:

@@ -1,0 +1,104 @@
+"""A second reading of a rejected input, which holds each row to a line of its own.
+
+It never accepts an input. It finds the line that lacks a number, where a reading by tokens sees
+only that the later tokens have shifted.
+"""
+
+from collections.abc import Sequence
+from itertools import cycle
+from typing import Any
+
+from pipeline.kit.case import Count
+from pipeline.kit.case_reader import LARGE_COUNT, CaseReader
+from pipeline.kit.conversion import hole
+from pipeline.kit.shapes import Shape
+from pipeline.kit.walk import Fault, Stop
+from pipeline.reading.diagnostics import MOST_FAULTS
+from pipeline.reading.display import counted, singular
+from pipeline.reading.numbers import as_list
+
+
+class LineReader(CaseReader):
+    def _read_named(self, names: tuple[str, ...], kinds: tuple[type, ...]) -> list[Any]:
+        start, left = self._cursor.position, self._cursor.left_on_line(len(names))
+        if not 0 < left < len(names):
+            return super()._read_named(names, kinds)
+        found = self._padded(self._take(left, kinds), len(names), kinds)
+        self._wrong_names(start, left, names)
+        return found
+
+    def _read_row(
+        self, name: str, shape: Shape, size: int, count: Count | None, same_line: bool
+    ) -> Any:
+        if not (self._walk.many_cases and size):
+            return super()._read_row(name, shape, size, count, same_line)
+        left = self._walk.line_length(size) if self._has_line(same_line) else 0
+        return self._line_of(left, size, shape, "this line", count, singular(name))
+
+    def _read_rows(
+        self, name: str, shape: Shape, size: int | None, columns: int, width: Count | None
+    ) -> tuple[Any, Sequence[int]]:
+        if size is not None and self._rows_fit(size, columns):
+            return self._all_rows(name, shape, size, columns)
+        walk, cursor = self._walk, self._cursor
+        values: list[Any] = []
+        starts: list[int] = []
+        while cursor.left_on_line(columns + 1) and self._wants_more(len(starts), size):
+            if self._is_at_closing_line():
+                walk.met_terminator = True
+                break
+            starts.append(cursor.position)
+            subject = f"{singular(name)} {len(starts)}"
+            left = walk.line_length(columns)
+            values += self._line_of(left, columns, shape, subject, width, walk.noun)
+        return values, starts
+
+    def _note_surplus(self) -> None:
+        super()._note_surplus()
+        surplus = len(self._cursor.take(self._walk.line_length(0)).ends)
+        self._wrong_names(self._line_start, len(self._line_names) + surplus, self._line_names)
+
+    def _is_at_closing_line(self) -> bool:
+        length = len(self._walk.terminator)
+        return self._walk.at_terminator() and len(self._cursor.peek(length + 1)) == length
+
+    def _rows_fit(self, size: int, columns: int) -> bool:
+        """Whether all these rows can be taken at once."""
+        if not size or not columns:
+            return True
+        ends = self._cursor.ahead(size * columns).ends
+        if len(ends) < size * columns or ends != (bytes(columns - 1) + b"\1") * size:
+            return False
+        return len(self._cursor.ahead(size * columns + 1).ends) > len(ends)
+
+    def _line_of(
+        self, left: int, size: int, shape: Shape, subject: str, count: Count | None, noun: str
+    ) -> list[Any]:
+        """The rest of this line as `size` values, however many it has."""
+        walk, start = self._walk, self._cursor.position
+        values = as_list(self._take(min(left, size), shape.kinds))
+        if left == size:
+            walk.note_step(True)
+            return values
+        self._take(left - len(values), shape.kinds[-1:])
+        rule = f"{count} is {size}" if isinstance(count, str) else f"it must have {size}"
+        message = f"{subject} has {counted(left, noun)}, but {rule}"
+        lacking = range(start, start + left) if left < size else range(0)
+        at = start + size if left > size else start
+        if not left:
+            at -= 1  # an empty line has no token, so the one before it is blamed
+        walk.misfit(Fault(at, "wrong-count", message, lacking=lacking))
+        if walk.misfit_lines > MOST_FAULTS or size > LARGE_COUNT:
+            raise Stop
+        return self._padded(values, size, shape.kinds)
+
+    def _wrong_names(self, start: int, found: int, names: tuple[str, ...]) -> None:
+        message = f"this line has {counted(found, self._walk.noun)}, but must be {' '.join(names)}"
+        hint = "if it belongs to the case above, check that case's count" if self.start else None
+        self._walk.misfit(Fault(start, "wrong-count", message, hint))
+        self._walk.doubts_counts |= bool(self.start)
+
+    def _padded(self, values: Any, size: int, kinds: tuple[type, ...]) -> list[Any]:
+        start = self._cursor.position
+        holes = [hole(start + at, kind) for at, kind in zip(range(size), cycle(kinds))]
+        return [*as_list(values), *holes[len(values) :]]

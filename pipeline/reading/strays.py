@@ -1,0 +1,30 @@
+"""The files and folders that tools leave among people's own, told by their names."""
+
+import re
+
+_FLAGS = re.IGNORECASE | re.DOTALL
+_SYSTEM = re.compile(
+    r"\..*|thumbs\.db|desktop\.ini|__macosx|lost\+found|\$recycle\.bin|system volume information",
+    _FLAGS,
+)
+_TEMPORARY = re.compile(
+    r"~\$.*|~syncthing~.*|#.*#|.*~|.*\.(tmp|part|partial|filepart|crdownload|download)", _FLAGS
+)
+_TOOLING = re.compile(
+    r"__pycache__|venv|site-packages|node_modules|cmake-build-.*|cmakefiles", _FLAGS
+)
+
+
+def is_system_file(name: str) -> bool:
+    """Hidden, or made by an operating system for itself."""
+    return bool(_SYSTEM.fullmatch(name))
+
+
+def is_stray(name: str) -> bool:
+    """A system file, an editor's backup, or a download that has not finished."""
+    return is_system_file(name) or bool(_TEMPORARY.fullmatch(name))
+
+
+def is_clutter(name: str) -> bool:
+    """A stray, or a folder that a programmer's tools fill."""
+    return is_stray(name) or bool(_TOOLING.fullmatch(name))
