@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
+from pipeline.checking.options import Mode
 from pipeline.kit import solving
 from pipeline.kit.problem import Problem
 from pipeline.problems.loading import instantiate
@@ -50,7 +51,7 @@ def grade(
     problem: str | type[Problem[Any]] | None = None,
     out: _Path | None = None,
     worksheet: _Path | None = None,
-    compare: Literal["lines", "exact", "tokens"] | None = None,
+    compare: Mode | None = None,
     time_limit: float | None = None,
     memory_limit: int | None = None,
     workers: int | None = None,

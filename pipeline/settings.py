@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BaseModel, ByteSize, ConfigDict, Field, ValidationError
 
+from pipeline.checking.options import Comparison, Mode
 from pipeline.errors import UsageError
 from pipeline.problems.registry import Registry
 from pipeline.reading.encoding import decoded
@@ -41,7 +42,7 @@ class Settings(BaseModel):
     log_backups: int = Field(5, ge=1, le=1000)
 
     lang: Literal["en", "pt"] = "en"
-    compare: Literal["lines", "exact", "tokens"] | None = None
+    compare: Mode | None = None
     case_sensitive: bool = False
     space_change_sensitive: bool = False
     float_tolerance: _Tolerance = None
@@ -65,7 +66,7 @@ class Settings(BaseModel):
         return Registry(self.problems)
 
     def grading_options(self, is_sandboxed: bool = True) -> "Options":
-        from pipeline.grading.options import ArchiveLimits, Comparison, Options
+        from pipeline.grading.options import ArchiveLimits, Options
         from pipeline.sandbox.languages import load_languages
 
         absolute, relative = (

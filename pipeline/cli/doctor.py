@@ -3,7 +3,7 @@ from typing import Any
 import click
 
 from pipeline.cli import options
-from pipeline.reading.display import printable_lines
+from pipeline.messages.display import printable_lines
 
 
 @click.command()

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from pipeline.cli import options
-from pipeline.reading.display import counted, printable
+from pipeline.messages.display import counted, printable
 
 
 @click.command()

@@ -6,7 +6,7 @@ import click
 
 from pipeline.cli import options
 from pipeline.cli.output import complain, progress_bar
-from pipeline.reading.display import printable
+from pipeline.messages.display import printable
 
 
 @click.command()
@@ -47,8 +47,8 @@ def grade(
     """Grade programs or folders of answers; with --tests alone, audit the keys."""
     from pipeline.grading.judging import Observer
     from pipeline.jobs.grading import Request, exit_status, grade_request
+    from pipeline.messages.wording import Wording
     from pipeline.reports.terminal import print_results
-    from pipeline.reports.wording import Wording
     from pipeline.settings import load_settings
 
     settings = load_settings(**flags)

@@ -10,7 +10,7 @@ from typing import Any
 import structlog
 from structlog.typing import EventDict, FilteringBoundLogger
 
-from pipeline.reading.display import printable
+from pipeline.messages.display import printable
 from pipeline.spool.journal import JOB_EVENT, Journal
 
 _SYSLOG_PRIORITIES = {"error": 3, "warning": 4, "info": 6}

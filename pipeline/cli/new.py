@@ -1,6 +1,6 @@
 import click
 
-from pipeline.reading.display import printable
+from pipeline.messages.display import printable
 
 
 @click.command()

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from pipeline.reading.display import counted, printable, printable_lines
+from pipeline.messages.display import counted, printable, printable_lines
 
 if TYPE_CHECKING:
     from pipeline.jobs.files import FileOutcome

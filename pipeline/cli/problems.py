@@ -1,7 +1,7 @@
 import click
 
 from pipeline.cli.output import complain
-from pipeline.reading.display import counted, printable_lines
+from pipeline.messages.display import counted, printable_lines
 
 
 @click.command()
@@ -9,7 +9,7 @@ from pipeline.reading.display import counted, printable_lines
 @click.option("--verify", is_flag=True, help="Check against the samples and the generator.")
 def problems(name: str | None, verify: bool) -> int:
     """List the problems; with NAME, show its format, bounds and sample."""
-    from pipeline.grading.verifying import verify as faults_of
+    from pipeline.checking.solver import verify as faults_of
     from pipeline.kit.describing import describe, statement
     from pipeline.settings import load_settings
 

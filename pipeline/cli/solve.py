@@ -8,7 +8,7 @@ import click
 from pipeline.cli import options
 from pipeline.cli.output import mention_skipped, tell
 from pipeline.errors import UsageError
-from pipeline.reading.display import printable
+from pipeline.messages.display import printable
 
 
 @click.command()

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from pipeline.cli import options
-from pipeline.reading.display import printable
+from pipeline.messages.display import printable
 
 
 @click.command()

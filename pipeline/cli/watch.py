@@ -7,7 +7,7 @@ import click
 from pipeline.cli import options
 from pipeline.cli.output import progress_bar
 from pipeline.errors import PipelineError
-from pipeline.reading.display import counted, printable
+from pipeline.messages.display import counted, printable
 
 if TYPE_CHECKING:
     from pipeline.daemon.loop import Tally

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from pipeline.daemon.status import outbox_trouble
 from pipeline.errors import PipelineError
 from pipeline.jobs.context import JobContext
-from pipeline.reading.display import counted
+from pipeline.messages.display import counted
 from pipeline.sandbox.building import require_sandbox, self_test
 from pipeline.sandbox.languages import Language
 from pipeline.spool.writers import Writer, is_network_share, writer_of

@@ -22,8 +22,8 @@ from pipeline.daemon.trouble import Trouble
 from pipeline.daemon.wakeups import Wakeups
 from pipeline.errors import PipelineError
 from pipeline.jobs.worker import Report, Task, work
+from pipeline.messages.display import printable
 from pipeline.pool.local import Lost, Workers
-from pipeline.reading.display import printable
 from pipeline.spool.batch import Batch
 from pipeline.spool.commit import make_plan, read_plan
 from pipeline.spool.inbox import list_inbox

@@ -4,7 +4,7 @@ import time
 
 from structlog.typing import FilteringBoundLogger
 
-from pipeline.reading.display import printable
+from pipeline.messages.display import printable
 
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.25, 5
 

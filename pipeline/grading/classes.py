@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pipeline.grading.files import Files
 from pipeline.grading.roles import is_archive, without_archive_suffix
-from pipeline.reading.display import printable
+from pipeline.messages.display import printable
 
 _MOODLE = re.compile(
     r"(?P<prefix>(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+)(?:_(?P<file>.*))?", re.S

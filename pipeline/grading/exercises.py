@@ -8,16 +8,16 @@ from typing import Any
 
 from natsort import natsorted
 
+from pipeline.checking.assessing import assess, comparison_for
 from pipeline.errors import ProblemError, UsageError
 from pipeline.grading.classes import Student
-from pipeline.grading.comparison import assess, comparison_for
 from pipeline.grading.intake import Intake
 from pipeline.grading.testsets import Pair, find_tests
 from pipeline.kit.problem import Problem
 from pipeline.kit.solving import solve
+from pipeline.messages.display import printable
 from pipeline.problems.registry import Registry
 from pipeline.reading.diagnostics import Rejected
-from pipeline.reading.display import printable
 from pipeline.reading.names import folded
 from pipeline.reading.source import Source, open_source
 from pipeline.sandbox.languages import language_of

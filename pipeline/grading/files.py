@@ -20,7 +20,7 @@ from typing import IO, NamedTuple
 from pipeline.errors import UsageError
 from pipeline.grading.options import ArchiveLimits
 from pipeline.grading.roles import is_archive, without_archive_suffix
-from pipeline.reading.display import byte_size, printable
+from pipeline.messages.display import byte_size, printable
 from pipeline.reading.strays import is_clutter
 
 Files = dict[str, str]

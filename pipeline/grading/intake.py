@@ -13,8 +13,8 @@ from pipeline.grading.contents import inside_class, is_one_program, split_off_te
 from pipeline.grading.files import BadArchive, Files, Unpacker, unwrapped
 from pipeline.grading.roles import Role, is_archive, mark
 from pipeline.grading.testsets import VPL_FILE
+from pipeline.messages.display import printable
 from pipeline.problems.registry import Registry
-from pipeline.reading.display import printable
 from pipeline.reading.names import folded, words_of
 from pipeline.sandbox.languages import Language
 

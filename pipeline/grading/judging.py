@@ -8,7 +8,6 @@ from typing import Any
 
 from pipeline.grading.cache import Cache
 from pipeline.grading.classes import Student
-from pipeline.grading.messages import note
 from pipeline.grading.options import Options
 from pipeline.grading.results import (
     TestResult,
@@ -18,6 +17,7 @@ from pipeline.grading.running import Judged, Trial, all_fail, judge_program, sho
 from pipeline.grading.submissions import Answers, Ungradable, Work
 from pipeline.grading.suites import Suite, Test, judge_file
 from pipeline.kit.problem import Problem
+from pipeline.messages.notes import note
 from pipeline.pool.cluster import map_on_cluster
 from pipeline.pool.local import Lost, map_locally
 from pipeline.problems.registry import Registry

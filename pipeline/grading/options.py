@@ -1,22 +1,11 @@
 """How to grade."""
 
 from dataclasses import dataclass
-from typing import Literal
 
+from pipeline.checking.options import Comparison
 from pipeline.sandbox.languages import Language
 
 WALL_FACTOR = 3
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """The options after `mode` are those of the ICPC validator, and apply to `tokens`."""
-
-    mode: Literal["lines", "exact", "tokens"] = "lines"
-    case_sensitive: bool = False
-    space_change_sensitive: bool = False
-    absolute_tolerance: float | None = None
-    relative_tolerance: float | None = None
 
 
 @dataclass(frozen=True)

@@ -5,22 +5,13 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from pipeline.grading.messages import Note
+from pipeline.checking.verdicts import Excerpt, Verdict
+from pipeline.messages.notes import Note
 from pipeline.reading.diagnostics import Diagnostic
-
-Verdict = Literal["AC", "PE", "WA", "NO", "TLE", "MLE", "OLE", "RE", "CE", "JE"]
 
 
 class _Model(BaseModel):
     model_config = ConfigDict(defer_build=True)
-
-
-class Excerpt(_Model):
-    """A few lines of an output. The first difference lies between `before` and `after`."""
-
-    line: int  # on which `before` starts
-    before: str
-    after: str
 
 
 class TestResult(_Model):

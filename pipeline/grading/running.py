@@ -13,19 +13,21 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from pipeline.checking.assessing import assess
+from pipeline.checking.options import Comparison
+from pipeline.checking.verdicts import Verdict
 from pipeline.errors import PipelineError
-from pipeline.grading.comparison import assess
-from pipeline.grading.messages import Note, note
-from pipeline.grading.options import WALL_FACTOR, Comparison, Options
-from pipeline.grading.results import Counterexample, TestResult, Verdict, outcome
+from pipeline.grading.options import WALL_FACTOR, Options
+from pipeline.grading.results import Counterexample, TestResult, outcome
 from pipeline.grading.suites import Test, opened
 from pipeline.kit.problem import Problem
 from pipeline.kit.shrinking import shrink
 from pipeline.kit.solving import solve
+from pipeline.messages.display import byte_size, shortened
+from pipeline.messages.notes import Note, note
 from pipeline.pool.local import Lost, map_locally
 from pipeline.problems.registry import Registry
 from pipeline.reading.diagnostics import Rejected
-from pipeline.reading.display import byte_size, shortened
 from pipeline.reading.source import Source
 from pipeline.sandbox.box import Limits, Run
 from pipeline.sandbox.bubblewrap import NoSandbox

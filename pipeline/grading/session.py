@@ -15,7 +15,6 @@ from pipeline.grading.exercises import Exercise, exercises_of
 from pipeline.grading.files import Unpacker
 from pipeline.grading.intake import Intake
 from pipeline.grading.judging import Entry, Observer, judge
-from pipeline.grading.messages import note
 from pipeline.grading.options import WALL_FACTOR, Options
 from pipeline.grading.results import (
     Results,
@@ -26,8 +25,9 @@ from pipeline.grading.results import (
 )
 from pipeline.grading.submissions import Answers, work_of
 from pipeline.grading.suites import Suite, prepare
+from pipeline.messages.display import printable
+from pipeline.messages.notes import note
 from pipeline.problems.registry import Registry
-from pipeline.reading.display import printable
 from pipeline.reading.names import folded
 from pipeline.sandbox.building import require_sandbox
 from pipeline.sandbox.languages import language_of

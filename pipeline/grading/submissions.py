@@ -6,15 +6,15 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
+from pipeline.checking.verdicts import Verdict
 from pipeline.grading.classes import Student
 from pipeline.grading.exercises import Exercise, named_by_student
 from pipeline.grading.files import Files
 from pipeline.grading.intake import Intake
-from pipeline.grading.messages import Note, note
-from pipeline.grading.results import Verdict
 from pipeline.grading.roles import Role, mark, may_be_test
 from pipeline.grading.suites import Test
-from pipeline.reading.display import byte_size
+from pipeline.messages.display import byte_size
+from pipeline.messages.notes import Note, note
 from pipeline.reading.names import folded
 from pipeline.sandbox.languages import Language, language_of
 from pipeline.sandbox.program import Program, assemble

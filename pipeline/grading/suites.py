@@ -11,20 +11,21 @@ from typing import Any, NamedTuple
 
 from natsort import natsorted
 
+from pipeline.checking.assessing import assess, comparison_for
+from pipeline.checking.options import Comparison
+from pipeline.checking.solver import contradicted_sample
 from pipeline.errors import ProblemError
-from pipeline.grading.comparison import assess, comparison_for
 from pipeline.grading.exercises import Exercise
-from pipeline.grading.messages import note
-from pipeline.grading.options import Comparison, Options
+from pipeline.grading.options import Options
 from pipeline.grading.results import InvalidTest, SuiteSummary, TestResult, outcome
 from pipeline.grading.roles import mark
 from pipeline.grading.testsets import Pair
-from pipeline.grading.verifying import contradictions
 from pipeline.kit.problem import Problem, defines
 from pipeline.kit.solving import clean_form, generate, solve
+from pipeline.messages.display import printable
+from pipeline.messages.notes import note
 from pipeline.pool.local import Lost, map_in_batches
 from pipeline.reading.diagnostics import Rejected
-from pipeline.reading.display import printable
 from pipeline.reading.encoding import text_blocks, wide_encoding
 from pipeline.reading.source import Source, open_source
 
@@ -83,7 +84,7 @@ def prepare(
         for stem, pair in work
     ]
     tests = [each.test for each in prepared if isinstance(each.test, Test)]
-    if problem and (fault := next(contradictions(problem, options.max_answer_size), None)):
+    if problem and (fault := contradicted_sample(problem, options.max_answer_size)):
         tests = [test._replace(fault=f"{problem.name}, {fault}") for test in tests]
     summary = SuiteSummary(
         problem=exercise.name,

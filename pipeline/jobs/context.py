@@ -5,8 +5,8 @@ from enum import Enum
 
 from pipeline.grading.options import Options
 from pipeline.grading.roles import Role, is_archive, mark
+from pipeline.messages.wording import Lang
 from pipeline.problems.registry import Registry
-from pipeline.reports.wording import Lang
 from pipeline.sandbox.languages import language_of
 
 _SMALL_FILE = 256 << 10

@@ -3,8 +3,8 @@
 import tempfile
 from contextlib import ExitStack, suppress
 
+from pipeline.checking.assessing import assess, comparison_for
 from pipeline.errors import PipelineError
-from pipeline.grading.comparison import assess, comparison_for
 from pipeline.jobs.context import JobContext
 from pipeline.jobs.outcome import Outcome
 from pipeline.kit.solving import solve

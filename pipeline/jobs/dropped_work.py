@@ -11,10 +11,10 @@ from pipeline.grading.results import verdict_of
 from pipeline.grading.session import grade, has_programs, new_intake
 from pipeline.jobs.context import JobContext
 from pipeline.jobs.outcome import Outcome
+from pipeline.messages.wording import Wording
 from pipeline.reading.diagnostics import Rejected, error, warning
 from pipeline.reports.folder import write_reports
 from pipeline.reports.gradebook import remark_on
-from pipeline.reports.wording import Wording
 from pipeline.spool.batch import Batch
 from pipeline.spool.commit import REPORT
 

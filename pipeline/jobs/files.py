@@ -13,9 +13,9 @@ from pipeline.errors import ProblemError, UsageError
 from pipeline.grading.roles import Role, mark, may_be_test
 from pipeline.kit.problem import Problem
 from pipeline.kit.solving import diagnose, generate, solve
+from pipeline.messages.display import printable
 from pipeline.problems.registry import Registry
 from pipeline.reading.diagnostics import Diagnostic, Rejected, error, render
-from pipeline.reading.display import printable
 from pipeline.reading.source import Source, open_source, spool_source
 from pipeline.reading.strays import is_clutter
 from pipeline.spool.durability import write_file

@@ -10,9 +10,9 @@ from pipeline.grading.judging import Observer
 from pipeline.grading.options import Options
 from pipeline.grading.results import Results
 from pipeline.grading.session import grade, new_intake
+from pipeline.messages.wording import Lang
 from pipeline.problems.registry import Registry
 from pipeline.reports.folder import check_folder, report_paths, write_reports
-from pipeline.reports.wording import Lang
 from pipeline.reports.worksheet import Worksheet
 
 

@@ -14,8 +14,8 @@ from pipeline.jobs.dropped_input import answer, examine
 from pipeline.jobs.outcome import Outcome, stage
 from pipeline.jobs.pairing import InputFinder
 from pipeline.kit.solving import Valid
+from pipeline.messages.display import byte_size
 from pipeline.reading.diagnostics import Rejected, error
-from pipeline.reading.display import byte_size
 from pipeline.reading.source import Source
 from pipeline.spool.batch import Batch
 from pipeline.spool.claim import claim, would_crowd

@@ -3,7 +3,7 @@
 import math
 
 from pipeline.kit.conversion import DECIMAL, INTEGER, MOST_DIGITS
-from pipeline.reading.display import shortened
+from pipeline.messages.display import shortened
 from pipeline.reading.source import Source
 from pipeline.reading.words import WordCursor
 

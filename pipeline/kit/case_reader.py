@@ -10,7 +10,7 @@ from pipeline.kit.conversion import is_hole
 from pipeline.kit.shapes import Shape, shapes_of
 from pipeline.kit.validation import broken_rules
 from pipeline.kit.walk import Fault, Stop, Walk
-from pipeline.reading.display import counted, singular
+from pipeline.messages.display import counted, singular
 from pipeline.reading.numbers import as_list
 from pipeline.reading.words import WordCursor
 

@@ -8,7 +8,7 @@ from pipeline.kit.case_reader import CaseReader
 from pipeline.kit.conversion import is_hole
 from pipeline.kit.rules import RELATIONS
 from pipeline.kit.walk import Fault
-from pipeline.reading.display import shortened, singular
+from pipeline.messages.display import shortened, singular
 
 _FIELD_BOUNDS = {
     "greater_than_equal": "ge",

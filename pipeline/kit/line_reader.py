@@ -13,8 +13,8 @@ from pipeline.kit.case_reader import LARGE_COUNT, CaseReader
 from pipeline.kit.conversion import hole
 from pipeline.kit.shapes import Shape
 from pipeline.kit.walk import Fault, Stop
+from pipeline.messages.display import counted, singular
 from pipeline.reading.diagnostics import MOST_FAULTS
-from pipeline.reading.display import counted, singular
 from pipeline.reading.numbers import as_list
 
 

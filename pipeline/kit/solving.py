@@ -14,8 +14,8 @@ from pipeline.kit.parser import Parser
 from pipeline.kit.problem import OneCase, Problem, defines, failure_of
 from pipeline.kit.shapes import kinds_in
 from pipeline.kit.writer import write
+from pipeline.messages.display import byte_size
 from pipeline.reading.diagnostics import MOST_FAULTS, Diagnostic, Rejected, error, render
-from pipeline.reading.display import byte_size
 from pipeline.reading.source import BLOCK_SIZE, Source
 
 _KEEP_CASES_UP_TO = 256 * 1024  # bytes of input; a larger one is read again rather than held

@@ -5,9 +5,9 @@ from itertools import cycle
 from typing import Any
 
 from pipeline.kit.conversion import Unreadable, convert, hole
+from pipeline.messages.display import shortened
 from pipeline.reading.cursor import Cursor
 from pipeline.reading.diagnostics import Diagnostic, Place, error, warning
-from pipeline.reading.display import shortened
 from pipeline.reading.numbers import as_list
 from pipeline.reading.tokens import Tokens
 

@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
-from pipeline.reading.display import printable
+from pipeline.messages.display import printable
 
 MOST_FAULTS = 20
 _EXCERPT_RADIUS = 36

@@ -1,7 +1,7 @@
 """Outputs with their whitespace made visible, for the page and for the feedback."""
 
-from pipeline.grading.results import Excerpt
-from pipeline.reading.display import printable
+from pipeline.checking.verdicts import Excerpt
+from pipeline.messages.display import printable
 
 POINTER = "▸"
 _VISIBLE = str.maketrans({" ": "·", "\t": "→"})

@@ -9,10 +9,10 @@ from itertools import count
 from textwrap import indent
 
 from pipeline.grading.results import Results, SubmissionResult, TestResult
-from pipeline.reading.display import printable_lines
+from pipeline.messages.display import printable_lines
+from pipeline.messages.wording import Wording
 from pipeline.reports.excerpts import POINTER, numbered
 from pipeline.reports.gradebook import Row, conditions, passed, rows_of
-from pipeline.reports.wording import Wording
 
 _DETAILED_FAILURES = 3
 

@@ -10,11 +10,11 @@ from pathlib import Path
 from pipeline.errors import UsageError
 from pipeline.grading.files import STATE
 from pipeline.grading.results import Results
+from pipeline.messages.wording import Lang, Wording
 from pipeline.reports.feedback import feedback_files
 from pipeline.reports.junit import junit_xml
 from pipeline.reports.page import report_html
 from pipeline.reports.spreadsheet import grades_csv
-from pipeline.reports.wording import Lang, Wording
 from pipeline.reports.worksheet import Worksheet
 
 _ALWAYS = ("results.json", "report.html", "grades.csv", "junit.xml", "feedback.zip")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from statistics import fmean
 
 from pipeline.grading.results import Results, SubmissionResult
-from pipeline.reports.wording import Wording
+from pipeline.messages.wording import Wording
 
 
 @dataclass
@@ -58,7 +58,11 @@ def findings(results: Results, say: Wording) -> dict[str, list[str]]:
     invalid, wrong_keys = [], []
     for suite in results.problems:
         prefix = f"{suite.problem}: " if several and suite.problem else ""
-        invalid += [f"{prefix}{t.name}: {say.fault(t.diagnostics[0])}" for t in suite.invalid]
+        for test in suite.invalid:
+            first = test.diagnostics[0]
+            invalid.append(
+                f"{prefix}{test.name}: {say.fault(first.code, first.message, first.line)}"
+            )
         wrong_keys += [f"{prefix}{t.name}: {say.note(t.note)}" for t in suite.wrong_keys]
     found = {
         "invalid-tests": invalid,

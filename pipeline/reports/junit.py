@@ -3,9 +3,9 @@
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from pipeline.grading.results import Results
-from pipeline.reading.display import printable_lines
+from pipeline.messages.display import printable_lines
+from pipeline.messages.wording import Wording
 from pipeline.reports.gradebook import passed, rows_of
-from pipeline.reports.wording import Wording
 
 
 def junit_xml(results: Results, say: Wording) -> bytes:

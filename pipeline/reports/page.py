@@ -10,10 +10,10 @@ from typing import Any
 from jinja2 import Environment, StrictUndefined
 
 from pipeline.grading.results import Results, SubmissionResult, SuiteSummary, TestResult
-from pipeline.reading.display import printable_lines
+from pipeline.messages.display import printable_lines
+from pipeline.messages.wording import Wording
 from pipeline.reports.excerpts import numbered, visible
 from pipeline.reports.gradebook import conditions, findings, rows_of
-from pipeline.reports.wording import Wording
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _MOST_FAILED = 8

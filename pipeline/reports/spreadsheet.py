@@ -4,8 +4,8 @@ import csv
 import io
 
 from pipeline.grading.results import Results
+from pipeline.messages.wording import Wording
 from pipeline.reports.gradebook import passed, remark_on, rows_of
-from pipeline.reports.wording import Wording
 
 
 def grades_csv(results: Results, say: Wording) -> bytes:

@@ -6,8 +6,8 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from pipeline.grading.results import Results
+from pipeline.messages.wording import Wording
 from pipeline.reports.gradebook import conditions, findings, passed, remark_on, rows_of
-from pipeline.reports.wording import Wording
 
 _COLOURS = {"AC": "green", "PE": "yellow", "JE": "yellow", "NO": "dim"}
 _MOST_FINDINGS = 10

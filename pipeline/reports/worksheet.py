@@ -7,12 +7,12 @@ from pathlib import Path
 
 from pipeline.errors import UsageError
 from pipeline.grading.results import Results
+from pipeline.messages.wording import Wording
 from pipeline.reading.encoding import is_utf8, wide_encoding
 from pipeline.reading.names import folded
 from pipeline.reading.source import Source
 from pipeline.reports.gradebook import Row, passed, remark_on, rows_of
 from pipeline.reports.spreadsheet import as_text
-from pipeline.reports.wording import Wording
 
 _HEADERS = {
     "id": ("Identifier", "Identificador"),

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from pipeline import check
-from pipeline.grading.comparison import compare
-from pipeline.grading.options import Comparison
+from pipeline.checking.assessing import compare
+from pipeline.checking.options import Comparison
 from pipeline.kit.parser import Parser
 from pipeline.kit.solving import generate
 from pipeline.reading.source import Source

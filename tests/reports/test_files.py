@@ -7,8 +7,8 @@ from xml.etree import ElementTree
 import pytest
 
 from pipeline import UsageError, grade
-from pipeline.grading.messages import ENGLISH
-from pipeline.reports.wording import _catalog
+from pipeline.messages.english import ENGLISH
+from pipeline.messages.wording import _catalog
 from tests.support.command import LOTERIA, LOTERIA_ANSWER, pipeline, write_tree
 from tests.support.grading import TWO_TESTS, results_in, under, zipped
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from pipeline.grading.results import Excerpt
+from pipeline.checking.verdicts import Excerpt
 from pipeline.reading.encoding import text_blocks
 from pipeline.reading.source import LONGEST_RUN, Source
 
@@ -24,7 +24,16 @@ class TokenBlock(NamedTuple):
         return self.offset + next(islice(_TOKEN.finditer(self.text), index, None)).start()
 
 
+class Difference(NamedTuple):
+    """Where two outputs first differ."""
+
+    offset: int
+    token_start: int  # the offset of the token that holds it
+
+
 class Spot(NamedTuple):
+    """A place in an output, with the bytes around it."""
+
     line: int
     token: int  # on its line
     before: bytes
@@ -61,8 +70,7 @@ def tidy_lines(source: Source) -> Iterator[bytes]:
         yield b"\n"
 
 
-def first_difference(left: Iterator[bytes], right: Iterator[bytes]) -> tuple[int, int] | None:
-    """Its offset, and the offset at which the token that holds it starts."""
+def first_difference(left: Iterator[bytes], right: Iterator[bytes]) -> Difference | None:
     ours = theirs = b""
     offset = token_start = 0
     while True:
@@ -77,7 +85,7 @@ def first_difference(left: Iterator[bytes], right: Iterator[bytes]) -> tuple[int
                 break
         offset += same
         if same < size or not size:
-            return offset, token_start
+            return Difference(offset, token_start)
         ours, theirs = ours[size:], theirs[size:]
 
 
@@ -122,7 +130,10 @@ def spot_at(blocks: Iterator[bytes], offset: int | None) -> Spot:
         breaks = head.count(b"\n")
         rest = head.rpartition(b"\n")[2]
         continues = not breaks and bool(rest[:1].strip()) and bool(before[-1:].strip())
-        line, tokens = line + breaks, (0 if breaks else tokens) + len(rest.split()) - continues
+        line += breaks
+        tokens = len(rest.split()) if breaks else tokens + len(rest.split())
+        if continues:  # its first token was counted with the block before
+            tokens -= 1
         before = (before + head[-_CONTEXT:])[-_CONTEXT:]
         if len(after) == _CONTEXT:
             break

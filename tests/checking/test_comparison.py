@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pipeline.grading.comparison import compare
-from pipeline.grading.options import Comparison
+from pipeline.checking.assessing import compare
+from pipeline.checking.options import Comparison
 from pipeline.reading.source import Source
 
 KEY = b"1 2\n\n3 4\n"

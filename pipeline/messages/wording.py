@@ -5,8 +5,8 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from pipeline.grading.messages import ENGLISH, Note
-from pipeline.reading.diagnostics import Diagnostic
+from pipeline.messages.english import ENGLISH
+from pipeline.messages.notes import Note
 
 Lang = Literal["en", "pt"]
 
@@ -28,11 +28,11 @@ class Wording:
             return ""
         return self._notes[note.id].format_map({k: self._shown(v) for k, v in note.values.items()})
 
-    def fault(self, diagnostic: Diagnostic) -> str:
-        """Diagnostics are in English; another language puts the kind of fault in front."""
-        where = self("at-line", line=diagnostic.line) if diagnostic.line else ""
-        kind = self._faults.get(diagnostic.code)
-        return where + (f"{kind} ({diagnostic.message})" if kind else diagnostic.message)
+    def fault(self, code: str, message: str, line: int | None) -> str:
+        """A diagnostic. Its message is in English, so another language puts its kind in front."""
+        where = self("at-line", line=line) if line else ""
+        kind = self._faults.get(code)
+        return where + (f"{kind} ({message})" if kind else message)
 
     def number(self, value: float | None) -> str:
         if value is None:

@@ -1,0 +1,1 @@
+"""Is this output right? `assessing.assess` is the way in."""

@@ -1,0 +1,49 @@
+"""Picks the comparison or the checker that applies, and applies it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from pipeline.checking import checker, exact, lines, tokens
+from pipeline.checking.options import Comparison, Mode
+from pipeline.checking.verdicts import Mismatch
+from pipeline.checking.views import first_difference
+from pipeline.kit.problem import Problem, defines
+from pipeline.messages.notes import note
+from pipeline.reading.source import Source
+
+_COMPARISONS: dict[Mode, Callable[[Source, Source, Comparison], Mismatch | None]] = {
+    "lines": lines.compare,
+    "exact": exact.compare,
+    "tokens": tokens.compare,
+}
+
+
+def comparison_for(problem: Problem[Any] | None, chosen: Comparison | None) -> Comparison:
+    """The teacher's choice, with the problem's own tolerance where it gives none."""
+    tolerance = problem.tolerance if problem else None
+    if chosen is None:
+        chosen = Comparison("lines" if tolerance is None else "tokens")
+    if chosen.absolute_tolerance is None and chosen.relative_tolerance is None:
+        return replace(chosen, absolute_tolerance=tolerance, relative_tolerance=tolerance)
+    return chosen
+
+
+def assess(
+    problem: Problem[Any] | None, given: Source, expected: Source, got: Source, how: Comparison
+) -> Mismatch | None:
+    """By the problem's own checker if it has one, and otherwise against the key."""
+    if problem and defines(problem, "check"):
+        return checker.check(problem, given, got)
+    return compare(expected, got, how, bool(problem and problem.blank_line_between_cases))
+
+
+def compare(
+    expected: Source, got: Source, how: Comparison, blank_between_cases: bool = False
+) -> Mismatch | None:
+    if expected.size == got.size and not first_difference(expected.blocks(), got.blocks()):
+        return None
+    mismatch = _COMPARISONS[how.mode](expected, got, how)
+    if mismatch and blank_between_cases and mismatch.note.id == "missing-blank-line":
+        return mismatch._replace(note=note("missing-blank-between-cases", **mismatch.note.values))
+    return mismatch

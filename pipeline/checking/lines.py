@@ -1,0 +1,11 @@
+"""The same lines, whatever the encoding, the line ends and the whitespace after the last token."""
+
+from pipeline.checking.differences import compare_views
+from pipeline.checking.options import Comparison
+from pipeline.checking.verdicts import Mismatch
+from pipeline.checking.views import tidy_lines
+from pipeline.reading.source import Source
+
+
+def compare(expected: Source, got: Source, how: Comparison) -> Mismatch | None:
+    return compare_views(expected, got, tidy_lines)

@@ -1,0 +1,28 @@
+"""What checking an output yields."""
+
+from typing import Literal, NamedTuple
+
+from pydantic import BaseModel, ConfigDict
+
+from pipeline.messages.notes import Note
+
+Verdict = Literal["AC", "PE", "WA", "NO", "TLE", "MLE", "OLE", "RE", "CE", "JE"]
+
+
+class Excerpt(BaseModel):
+    """A few lines of an output. The first difference lies between `before` and `after`."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    line: int  # on which `before` starts
+    before: str
+    after: str
+
+
+class Mismatch(NamedTuple):
+    """Why an output is not accepted."""
+
+    verdict: Verdict
+    note: Note
+    expected: Excerpt | None = None
+    got: Excerpt | None = None
