@@ -58,6 +58,7 @@ def grade(
     lang: Literal["en", "pt"] | None = None,
     sandbox: bool = True,
     cluster: str | None = None,
+    overwrite_grades: bool = False,
 ) -> "Results":
     """As `pipeline grade`. The reports are written only if `out` is given."""
     from pipeline.grading.judging import Observer
@@ -85,6 +86,7 @@ def grade(
         out=_path(out),
         worksheet=_path(worksheet),
         lang=settings.lang,
+        overwrite_grades=overwrite_grades,
     )
     options = settings.grading_options(sandbox)
     return grade_request(request, registry, options, Observer(warn=warnings.warn))

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from pipeline.jobs.context import JobContext
 
 FILE = Path("pipeline.toml")
+_CLASS_SIZE = 8 << 30
 _Size = Annotated[ByteSize, Field(gt=0)]
 _Seconds = Annotated[float, Field(ge=0, le=1e7)]
 _Tolerance = Annotated[float, Field(ge=0)] | None
@@ -55,6 +56,7 @@ class Settings(BaseModel):
     max_archive_entries: int = Field(100_000, ge=1)
     max_archive_size: _Size = ByteSize(2 << 30)
     max_archive_depth: int = Field(3, ge=1, le=20)
+    max_class_size: _Size | None = None
     languages: dict[str, dict[str, Any]] = {}
 
     def registry(self) -> Registry:
@@ -66,7 +68,8 @@ class Settings(BaseModel):
         return Registry(self.problems)
 
     def grading_options(self, is_sandboxed: bool = True) -> "Options":
-        from pipeline.grading.options import ArchiveLimits, Options
+        from pipeline.archives.limits import ArchiveLimits
+        from pipeline.grading.options import Options
         from pipeline.sandbox.languages import load_languages
 
         absolute, relative = (
@@ -94,6 +97,7 @@ class Settings(BaseModel):
             archive_limits=ArchiveLimits(
                 self.max_archive_entries, self.max_archive_size, self.max_archive_depth
             ),
+            max_class_size=self.max_class_size or max(_CLASS_SIZE, self.max_archive_size),
         )
 
     def job_context(self) -> "JobContext":

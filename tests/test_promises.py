@@ -21,7 +21,7 @@ OPTIONS = {
     "grade": "submissions --tests --class -p --problem -o --out --compare --case-sensitive"
     " --space-change-sensitive --float-tolerance --float-absolute-tolerance"
     " --float-relative-tolerance --time-limit --memory-limit --workers --lang --worksheet"
-    " --no-sandbox --cluster",
+    " --no-sandbox --cluster --overwrite-grades",
     "problems": "name --verify",
     "new": "name",
     "status": "--json --inbox --outbox",
@@ -31,7 +31,7 @@ PARAMETERS = {
     "solve": "problem input",
     "check": "problem input strict",
     "grade": "submissions tests class_ problem out worksheet compare time_limit memory_limit"
-    " workers lang sandbox cluster",
+    " workers lang sandbox cluster overwrite_grades",
     "Rule": "ge gt le lt distinct",
     "Sample": "input output",
     "ClosedBy": "terminator",

@@ -34,6 +34,7 @@ from pipeline.messages.display import printable
 )
 @click.option("--no-sandbox", is_flag=True, help="Only for code of your own.")
 @options.cluster
+@click.option("--overwrite-grades", is_flag=True, help="Also those typed into the worksheet.")
 def grade(
     submissions: tuple[Path, ...],
     tests: Path | None,
@@ -42,6 +43,7 @@ def grade(
     out: Path,
     worksheet: Path | None,
     no_sandbox: bool,
+    overwrite_grades: bool,
     **flags: Any,
 ) -> int:
     """Grade programs or folders of answers; with --tests alone, audit the keys."""
@@ -52,7 +54,9 @@ def grade(
     from pipeline.settings import load_settings
 
     settings = load_settings(**flags)
-    request = Request(submissions, tests, class_, problem, out, worksheet, settings.lang)
+    request = Request(
+        submissions, tests, class_, problem, out, worksheet, settings.lang, overwrite_grades
+    )
     grading = settings.grading_options(is_sandboxed=not no_sandbox)
     with progress_bar("Grading") as progress:
         observer = Observer(progress, partial(complain, level="warning"))

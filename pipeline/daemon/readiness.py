@@ -10,7 +10,7 @@ from functools import partial
 from math import inf
 
 from pipeline.daemon.config import Config
-from pipeline.grading.roles import mark
+from pipeline.exercises.roles import mark
 from pipeline.jobs.context import Kind, is_small
 from pipeline.jobs.worker import Left, Ticket
 from pipeline.spool.inbox import Dropped, Listing, Signature, Unusable, open_dropped
@@ -192,7 +192,7 @@ class Arrivals:
         return any(map(download.fullmatch, self._downloads))
 
     def _add(self, name: str) -> None:
-        arrival = _Arrival(self._config.context.kind_of(name), mark(name).key, time.monotonic())
+        arrival = _Arrival(self._config.context.kind_of(name), mark(name).pair_id, time.monotonic())
         self._known[name] = arrival
         if arrival.kind is Kind.INPUT:
             self._inputs[arrival.key] += 1

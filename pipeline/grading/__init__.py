@@ -1,1 +1,1 @@
-"""From a test set and submissions to one result. `session.grade` is the way in."""
+"""From files to one `Results`: intake, plan, judge, choose, score. `session` is the way in."""

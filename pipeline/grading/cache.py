@@ -9,13 +9,13 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
-from pipeline.grading.running import Judged, Trial
+from pipeline.grading.trials import Judged, Trial
 from pipeline.kit.problem import Problem
 from pipeline.problems.loading import file_of
 from pipeline.version import __version__
 
 
-class _Entry(BaseModel):
+class _Stored(BaseModel):
     format: Literal[1] = 1
     digests: list[str]
     judged: Judged
@@ -32,28 +32,34 @@ class Cache:
 
     def recall(self, trial: Trial) -> Judged | Trial:
         """The whole result, or else the trial with the tests that need no new run."""
-        if self._folder:
-            with suppress(OSError, ValidationError):
-                entry = _Entry.model_validate_json(self._path(self._folder, trial).read_bytes())
-                results = list(zip(entry.digests, entry.judged.tests, strict=True))
-                is_same = [(d, r.name) for d, r in results] == [
-                    (t.digest, t.name) for t in trial.tests
-                ]
-                is_sound = not any(test.fault for test in trial.tests)
-                if is_same and is_sound and all(result.verdict != "JE" for _, result in results):
-                    return entry.judged
-                known = {d: result for d, result in results if result.verdict not in ("JE", "CE")}
-                return replace(trial, known=known)
-        return trial
+        stored = self._stored(trial)
+        if stored is None:
+            return trial
+        judged = stored.judged
+        names, digests = [t.name for t in trial.tests], [t.digest for t in trial.tests]
+        is_same = stored.digests == digests and [result.name for result in judged.tests] == names
+        if is_same and "JE" not in judged.verdicts and not any(t.fault for t in trial.tests):
+            return judged
+        if judged.advice:  # another form of the program may do best on the new tests
+            return trial
+        results = zip(stored.digests, judged.tests, strict=False)
+        known = {digest: result for digest, result in results if result.verdict not in ("JE", "CE")}
+        return replace(trial, known=known)
 
     def store(self, trial: Trial, judged: Judged) -> None:
         if self._folder:
             self._folder.mkdir(parents=True, exist_ok=True)
-            entry = _Entry(digests=[test.digest for test in trial.tests], judged=judged)
+            stored = _Stored(digests=[test.digest for test in trial.tests], judged=judged)
             path = self._path(self._folder, trial)
             partial = path.with_suffix(f".{os.getpid()}")
-            partial.write_text(entry.model_dump_json(exclude_defaults=True), encoding="utf-8")
+            partial.write_text(stored.model_dump_json(exclude_defaults=True), encoding="utf-8")
             partial.replace(path)
+
+    def _stored(self, trial: Trial) -> _Stored | None:
+        if self._folder:
+            with suppress(OSError, ValidationError):
+                return _Stored.model_validate_json(self._path(self._folder, trial).read_bytes())
+        return None
 
     def _path(self, folder: Path, trial: Trial) -> Path:
         options = trial.options
@@ -62,6 +68,7 @@ class Cache:
             options.memory_limit,
             options.shrink_time,
             options.is_sandboxed,
+            trial.is_strict,
         )
-        identity = repr((trial.program, trial.problem, trial.comparison, rules)).encode()
+        identity = repr((trial.program.digest, trial.problem, trial.comparison, rules)).encode()
         return folder / f"{hashlib.sha256(self._salt + identity).hexdigest()}.json"

@@ -1,150 +1,154 @@
-"""Opens what the teacher pointed at, and settles who is graded."""
+"""Opens what the teacher pointed at: the tests, and then the class."""
 
 import os
-import re
-from collections.abc import Collection, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
+import tempfile
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from pipeline.archives.folders import read_folder
+from pipeline.archives.isolation import unpack
+from pipeline.archives.links import with_links_followed
+from pipeline.archives.members import BadArchive
+from pipeline.archives.names import is_archive
+from pipeline.archives.pruning import Pruning
+from pipeline.archives.tree import File, Tree
 from pipeline.errors import UsageError
-from pipeline.grading.classes import Student, distinguish, is_download, students_of
-from pipeline.grading.contents import inside_class, is_one_program, split_off_tests
-from pipeline.grading.files import BadArchive, Files, Unpacker, unwrapped
-from pipeline.grading.roles import Role, is_archive, mark
-from pipeline.grading.testsets import VPL_FILE
+from pipeline.exercises.formats import vpl
+from pipeline.exercises.survey import Survey, survey
+from pipeline.grading.options import Options
 from pipeline.messages.display import printable
 from pipeline.problems.registry import Registry
-from pipeline.reading.names import folded, words_of
-from pipeline.sandbox.languages import Language
+from pipeline.submissions.downloads import is_download, read_downloads
+from pipeline.submissions.opening import pruning_of_builds, with_archives_opened
+from pipeline.submissions.plain import read_plain
+from pipeline.submissions.student import Student
+from pipeline.submissions.wrappers import Unwrapped, inside_class, without_loose_extras
 
 
-@dataclass
+@dataclass(frozen=True)
+class Class:
+    students: list[Student] = field(default_factory=list)
+    label: str = ""  # the path of its folder or archive, which may say the problem
+    skipped: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
 class Intake:
-    """What there is to grade. With no students, the test set's own answers are audited.
+    """What there is to grade. With no students, the tests' own keys are audited."""
 
-    Labels are names that may say the problem.
-    """
+    tests: Survey | None
+    class_: Class
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """What every step of one grading is given."""
 
     registry: Registry
-    languages: list[Language]
-    unpacker: Unpacker
+    options: Options
     scratch: Path
-    students: list[Student] = field(default_factory=list)
-    class_label: str = ""
-    tests: Files | None = None
-    tests_name: str = ""
-    tests_label: str = ""
-    tests_folder: str = ""  # where the test set lies
 
-    def add_tests(self, path: Path, ignored: Sequence[Path]) -> None:
-        """`ignored` are the teacher's other files, should they lie inside `path`."""
-        is_vpl = path.name == VPL_FILE
-        files = (
-            {path.name: str(path)} if is_vpl else self.unpacker.files_at(path, trusts_links=True)
-        )
-        self._use_tests(_without(files, _names_in(path, ignored)), os.path.abspath(path))
+    def tree_at(self, path: Path, pruning: Pruning, is_teachers: bool = False) -> Tree:
+        """A folder's files, or an archive's, whatever its extension."""
+        if path.is_dir():
+            return read_folder(path, pruning, follows_links=is_teachers)
+        if not path.is_file():
+            raise UsageError(f"{path}: no such file or folder")
+        return unpack(str(path), path.name, self.scratch, self.options.archive_limits, pruning).tree
 
-    def add_class(self, path: Path, ignored: Sequence[Path]) -> None:
-        names = _names_in(path, ignored)
-        files = self._download_in(_without(self.unpacker.files_at(path), names))
-        top, inner = inside_class(files, None if path.is_dir() else path.name, self.languages)
-        self._use_class(inner, os.path.abspath(path), top, names)
-        if not self.students:
-            raise UsageError(f"{path} holds no submission")
 
-    def add_submissions(self, paths: Sequence[Path], label: str | None = None) -> None:
-        students = []
-        for path in paths:
-            folder, name = os.path.split(label or os.path.abspath(path))
-            student = Student(printable(name), label=folder)
-            if path.is_dir():
-                student.label, student.files = f"{folder}/{name}", self.unpacker.files_at(path)
-            elif path.is_file():
-                student.files = {name: str(path)}
-            else:
-                raise UsageError(f"{path}: no such file or folder")
-            students.append(self._opened(student))
-        distinguish(students, list(paths))
-        self.students += students
+@contextmanager
+def workspace(
+    registry: Registry, options: Options, parent: Path | None = None
+) -> Iterator[Workspace]:
+    with tempfile.TemporaryDirectory(prefix="pipeline-", dir=parent) as scratch:
+        yield Workspace(registry, options, Path(scratch))
 
-    def add_drop(self, path: Path, label: str) -> None:
-        """A file from the inbox: a program, a test set, a class, or a class with its tests."""
-        name = os.path.basename(label)
-        if not is_archive(name):
-            self.add_submissions([path], label)
-            return
-        files = self._download_in(self.unpacker.files_at(path))
-        if not files:
-            raise BadArchive(f"{name}: it holds no file")
-        top, inner = inside_class(files, name, self.languages)
-        tests, work = split_off_tests(inner, self.languages)
-        if tests:
-            self._use_tests(tests if work else files, label)
-        if not is_download(work) and is_one_program(work, self.languages):
-            self.students.append(Student(printable(name), files=work, label=label))
-        elif work:
-            self._use_class(work, label, top, {each.partition("/")[0] for each in tests})
 
-    def add_absent(self, roster: dict[str, str]) -> list[str]:
-        """Add those on the teacher's list who sent nothing. Returns who is not on the list."""
-        listed = [words_of(name) for name in roster.values()]
-        for id, words in zip(roster, listed, strict=True):
-            namesakes = [s for s in self.students if s.id is None and words_of(s.name) == words]
-            if len(namesakes) == 1 and listed.count(words) == 1:
-                namesakes[0].id = id
-        unlisted = [student.name for student in self.students if student.id not in roster]
-        if len(unlisted) == len(self.students):
-            raise UsageError("no one in the class is in the worksheet: is it another assignment's?")
-        present = {student.id for student in self.students}
-        self.students += [
-            Student(printable(n), id) for id, n in roster.items() if id not in present
-        ]
-        return unlisted
+def read_tests(path: Path, ignored: Sequence[Path], space: Workspace) -> Survey:
+    """`ignored` are the teacher's other files, should they lie inside `path`."""
+    if path.name == vpl.FILE:
+        tree = Tree({path.name: File(str(path))})
+    else:
+        tree = space.tree_at(path, Pruning(), is_teachers=True).without(_names_in(path, ignored))
+    return tests_in(tree, os.path.abspath(path), space)
 
-    def _use_tests(self, files: Files, path: str) -> None:
-        self.tests_folder, self.tests_name = os.path.split(path)
-        self.tests, self.tests_label = files, self.tests_name
-        while (found := unwrapped(self.tests))[0] and mark(f"{found[0]}/x").role is Role.UNMARKED:
-            self.tests, self.tests_label = found[1], f"{self.tests_label}/{found[0]}"
 
-    def _use_class(self, files: Files, label: str, top: str, ignored: Collection[str]) -> None:
-        """`files` are those inside `top`. An empty folder there is a student too."""
-        self.class_label = f"{label}/{top}"
-        folders = [os.path.split(folder) for folder in self.unpacker.folders]
-        present = [name for parent, name in folders if parent == top and name not in ignored]
-        self.students += map(self._opened, students_of(files, present, self._without_problem))
+def tests_in(tree: Tree, path: str, space: Workspace) -> Survey:
+    followed = with_links_followed(tree, space.options.archive_limits.entries)
+    return survey(followed, path, space.scratch)
 
-    def _download_in(self, files: Files) -> Files:
-        """Moodle's zip may come alone in a folder, or in another zip."""
-        if len(files) == 1 and is_archive(name := next(iter(files))) and not is_download(files):
-            with suppress(BadArchive):
-                inner = self.unpacker.unpack(files[name], name)
-                return inner if is_download(inner) else files
-        return files
 
-    def _opened(self, student: Student) -> Student:
-        """One student's broken archive is that student's trouble alone."""
-        opened: Files = {}
-        for name, path in student.files.items():
-            try:
-                opened |= self.unpacker.with_archives_opened({name: path})
-            except BadArchive as fault:
-                student.fault = str(fault)
-        student.files = opened
-        return student
+def read_class(
+    path: Path, ignored: Sequence[Path], tests: Survey | None, space: Workspace
+) -> Class:
+    tree = class_tree_at(path, ignored, space)
+    archive = None if path.is_dir() else path.name
+    inside = inside_class(tree, archive, _exercise_names(tests, space), space.options.languages)
+    found = class_in(inside, os.path.abspath(path), tests, space)
+    if not found.students:
+        raise UsageError(f"{path} holds no submission")
+    return found
 
-    def _without_problem(self, stem: str) -> str:
-        """ana_loteria.c and ana_tenta.c are both ana's."""
-        parts = re.split(r"([^\W\d_]+)", stem)
-        rest = "".join(part for part in parts if not self.registry.knows(folded(part)))
-        return rest.strip("-_. ") or stem
+
+def class_tree_at(path: Path, ignored: Sequence[Path], space: Workspace) -> Tree:
+    """Moodle's zip may come alone in a folder, or in another zip."""
+    pruning = pruning_of_builds(space.options.languages)
+    tree = space.tree_at(path, pruning).without(_names_in(path, ignored))
+    files = without_loose_extras(tree, space.options.languages).files
+    if len(files) == 1 and is_archive(name := next(iter(files))) and not is_download(tree):
+        with suppress(BadArchive):
+            inner = space.tree_at(Path(files[name]), pruning)
+            return inner if is_download(inner) else tree
+    return tree
+
+
+def class_in(inside: Unwrapped, path: str, tests: Survey | None, space: Workspace) -> Class:
+    downloaded, rest = read_downloads(inside.tree)
+    by_hand, ownerless = read_plain(rest, _exercise_names(tests, space), space.options.languages)
+    origin = os.path.basename(path)
+    extras = [f"{origin}/{name}: it is no student's program" for name in ownerless.files]
+    skipped = [*map(printable, extras), *ownerless.skipped(origin)]
+    return Class(opened([*downloaded, *by_hand], space), f"{path}/{inside.folder}", skipped)
+
+
+def read_submissions(
+    paths: Sequence[Path], space: Workspace, label: str | None = None
+) -> list[Student]:
+    """Each file or folder is a student. `label` stands for the path, if that says nothing."""
+    students = []
+    namesakes = Counter(os.path.basename(os.path.abspath(path)) for path in paths)
+    for path in paths:
+        folder, name = os.path.split(label or os.path.abspath(path))
+        id = printable(str(path)) if namesakes[name] > 1 else None  # a/main.c and b/main.c
+        if path.is_file():
+            students.append(Student(name, id, Tree({name: File(str(path))}), folder))
+        else:
+            tree = space.tree_at(path, pruning_of_builds(space.options.languages))
+            students.append(Student(name, id, tree, f"{folder}/{name}"))
+    return opened(students, space)
+
+
+def opened(students: list[Student], space: Workspace) -> list[Student]:
+    options = space.options
+    return with_archives_opened(
+        [replace(each, name=printable(each.name)) for each in students],
+        space.scratch,
+        options.archive_limits,
+        options.max_class_size,
+        options.languages,
+        options.workers,
+    )
+
+
+def _exercise_names(tests: Survey | None, space: Workspace) -> list[str]:
+    """All that a file may be named after, and so is no part of a student's name."""
+    around = [*tests.folders, tests.label.rpartition("/")[2]] if tests else []
+    return [*space.registry.words, *around]
 
 
 def _names_in(folder: Path, paths: Sequence[Path]) -> set[str]:
     return {os.path.relpath(each, folder) for each in paths}
-
-
-def _without(files: Files, names: set[str]) -> Files:
-    inside = tuple(f"{name}/" for name in names)
-    return {name: path for name, path in files.items() if not f"{name}/".startswith(inside)}

@@ -1,26 +1,27 @@
-"""Gets every entry judged: from the cache, on local workers, or on a cluster."""
+"""Gets a plan judged: from the cache, on local workers, or on a cluster."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
 
+from pipeline.checking.assessing import assess
+from pipeline.errors import ProblemError
+from pipeline.exercises.suites import Suite, Test, opened
 from pipeline.grading.cache import Cache
-from pipeline.grading.classes import Student
-from pipeline.grading.options import Options
-from pipeline.grading.results import (
-    TestResult,
-    outcome,
-)
-from pipeline.grading.running import Judged, Trial, all_fail, judge_program, shortcoming
-from pipeline.grading.submissions import Answers, Ungradable, Work
-from pipeline.grading.suites import Suite, Test, judge_file
-from pipeline.kit.problem import Problem
+from pipeline.grading.intake import Workspace
+from pipeline.grading.plan import Plan, TrialId
+from pipeline.grading.programs import judge_program, shortcoming
+from pipeline.grading.results import TestResult, outcome
+from pipeline.grading.trials import Judged, Trial, all_fail
 from pipeline.messages.notes import note
 from pipeline.pool.cluster import map_on_cluster
 from pipeline.pool.local import Lost, map_locally
-from pipeline.problems.registry import Registry
+from pipeline.reading.source import open_source
+from pipeline.submissions.submission import Answers
+
+Judgements = dict[TrialId | Answers, Judged]
+_Numbered = tuple[int, Trial]  # a copy of it may come back, so the number says which it was
 
 
 @dataclass(frozen=True)
@@ -29,97 +30,83 @@ class Observer:
     warn: Callable[[str], None] = lambda message: None
 
 
-@dataclass
-class Entry:
-    """One student on one exercise."""
-
-    student: Student
-    problem: Problem[Any] | None
-    suite: Suite
-    work: Work
-    judged: Judged | None = None
-
-
-def judge(
-    entries: list[Entry],
-    folder: Path,
-    registry: Registry,
-    options: Options,
-    cache: Cache,
-    observer: Observer,
-) -> None:
-    answered: list[int] = []
-    trials: list[tuple[int, Trial]] = []
-    for index, entry in enumerate(entries):
-        suite = entry.suite
-        if not suite.tests:
-            entry.judged = Judged(tests=[], note=note("no-tests"))
-        elif isinstance(entry.work, Ungradable):
-            entry.judged = all_fail(suite.tests, entry.work.verdict, entry.work.reason)
-        elif isinstance(entry.work, Answers):
-            answered.append(index)
+def judge(plan: Plan, space: Workspace, cache: Cache, observer: Observer) -> Judgements:
+    answered = [
+        (submission, plan.suites[exercise])
+        for portfolio in plan.portfolios
+        for exercise, submission in portfolio.submissions.items()
+        if isinstance(submission, Answers)
+    ]
+    judgements: Judgements = {}
+    waiting: dict[TrialId, Trial] = {}
+    for id, trial in plan.trials.items():
+        found = cache.recall(trial) if trial.tests else Judged(tests=[])
+        if isinstance(found, Judged):
+            judgements[id] = found
         else:
-            name = entry.problem.name if entry.problem else None
-            found = cache.recall(
-                Trial(entry.work, name, suite.tests, suite.comparison, options, {})
-            )
-            if isinstance(found, Judged):
-                entry.judged = found
-            else:
-                trials.append((index, found))
+            waiting[id] = found
 
-    done = len(entries) - len(answered) - len(trials)
-
-    def record(index: int, result: Judged | Lost) -> Judged:
-        nonlocal done
-        if isinstance(result, Lost):
-            reason = note("judge-error", reason=result.reason)
-            result = all_fail(entries[index].suite.tests, "JE", reason)
-        entries[index].judged = result
-        done += 1
-        observer.progress(done, len(entries))
-        return result
-
-    observer.progress(done, len(entries))
-    for index, result in map_locally(
-        lambda index: _judge_answers(folder, entries[index]), answered, options.workers
+    total = len(answered) + len(plan.trials)
+    observer.progress(len(judgements), total)
+    for at, result in map_locally(
+        lambda at: _judge_answers(plan.folder, *answered[at]),
+        range(len(answered)),
+        space.options.workers,
     ):
-        record(index, result)
-    for (index, trial), result in _run_trials(trials, folder, registry, options, observer):
-        cache.store(trial, record(index, result))
+        answers, suite = answered[at]
+        judgements[answers] = _as_judged(result, suite.tests)
+        observer.progress(len(judgements), total)
+    ids = list(waiting)
+    for (at, trial), result in _run(list(enumerate(waiting.values())), plan, space, observer):
+        judgements[ids[at]] = _as_judged(result, trial.tests)
+        cache.store(trial, judgements[ids[at]])
+        observer.progress(len(judgements), total)
+    return judgements
 
 
-def _run_trials(
-    trials: list[tuple[int, Trial]],
-    folder: Path,
-    registry: Registry,
-    options: Options,
-    observer: Observer,
-) -> Iterator[tuple[tuple[int, Trial], Judged | Lost]]:
+def _as_judged(result: Judged | Lost, tests: list[Test]) -> Judged:
+    if isinstance(result, Lost):
+        return all_fail(tests, "JE", note("judge-error", reason=result.reason))
+    return result
+
+
+def _run(
+    trials: list[_Numbered], plan: Plan, space: Workspace, observer: Observer
+) -> Iterator[tuple[_Numbered, Judged | Lost]]:
+    options, registry = space.options, space.registry
     if not options.cluster or not trials:
         cores = max(1, options.workers // max(1, len(trials)))  # few programs share out their tests
         return map_locally(
-            lambda numbered: judge_program(folder, numbered[1], registry, cores),
+            lambda numbered: judge_program(plan.folder, numbered[1], registry, cores),
             trials,
             options.workers,
         )
     languages = {trial.program.language.name: trial.program.language for _, trial in trials}
     installed = {trial.problem for _, trial in trials if trial.problem} - set(registry.files)
     needs = partial(shortcoming, list(languages.values()), options.is_sandboxed, list(installed))
-    return map_on_cluster(options.cluster, _judge_remotely, trials, folder, needs, observer.warn)
+    return map_on_cluster(
+        options.cluster, _judge_remotely, trials, plan.folder, needs, observer.warn
+    )
 
 
-def _judge_remotely(folder: Path, numbered: tuple[int, Trial]) -> Judged:
+def _judge_remotely(folder: Path, numbered: _Numbered) -> Judged:
     return judge_program(folder, numbered[1])
 
 
-def _judge_answers(folder: Path, entry: Entry) -> Judged:
+def _judge_answers(folder: Path, answers: Answers, suite: Suite) -> Judged:
     def result_of(test: Test) -> TestResult:
-        assert isinstance(entry.work, Answers)
         if test.fault:
             return outcome(test.name, "JE", note("judge-error", reason=test.fault))
-        if answer := entry.work.by_test.get(test.name):
-            return judge_file(entry.problem, folder, test, answer, entry.suite.comparison)
-        return outcome(test.name, "NO", note("no-answer"))
+        if test.name not in answers.by_test:
+            return outcome(test.name, "NO", note("no-answer"))
+        try:
+            with (
+                opened(folder, test) as (given, key),
+                open_source(answers.by_test[test.name]) as got,
+            ):
+                mismatch = assess(suite.exercise.problem, given, key, got, suite.comparison)
+        except (ProblemError, OSError) as fault:
+            return outcome(test.name, "JE", note("judge-error", reason=str(fault)))
+        return outcome(test.name, **mismatch._asdict()) if mismatch else outcome(test.name, "AC")
 
-    return Judged(tests=[result_of(test) for test in entry.suite.tests])
+    return Judged(tests=[result_of(test) for test in suite.tests])

@@ -2,17 +2,11 @@
 
 from dataclasses import dataclass
 
+from pipeline.archives.limits import ArchiveLimits
 from pipeline.checking.options import Comparison
 from pipeline.sandbox.languages import Language
 
 WALL_FACTOR = 3
-
-
-@dataclass(frozen=True)
-class ArchiveLimits:
-    entries: int
-    size: int
-    depth: int
 
 
 @dataclass(frozen=True)
@@ -27,6 +21,7 @@ class Options:
     cluster: str | None
     max_answer_size: int
     archive_limits: ArchiveLimits
+    max_class_size: int
 
     def cpu_seconds(self, language: Language) -> float:
         return round(self.time_limit * language.time_factor, 3)

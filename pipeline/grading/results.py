@@ -32,20 +32,47 @@ class Counterexample(_Model):
     got: str
 
 
+class Remark(_Model):
+    message: str
+    note: Note  # the message, for translation
+
+    @classmethod
+    def of(cls, note: Note) -> "Remark":
+        return cls(message=str(note), note=note)
+
+
 class SubmissionResult(_Model):
     name: str
     student_id: str | None = None  # tells apart two students with one name
     problem: str | None
     verdict: Verdict
-    score: float | None
+    score: float | None  # null after a JE, and for review
+    review: str | None = None  # why a teacher must look; `note` says the same
+    file: str | None = None  # where the program that was graded starts
+    choice: Remark | None = None  # why that was graded
+    advice: list[Remark] = []  # on habits that cost no marks
     message: str = ""
     note: Note | None = None
     compiler_output: str = ""
     language: str | None = None
     late: bool = False
     upload_path: str | None = None  # where Moodle expects this student's feedback
+    group: str | None = None
     tests: list[TestResult]
     counterexample: Counterexample | None = None
+
+    @property
+    def is_unjudged(self) -> bool:
+        """Whether the judge failed on it."""
+        return self.score is None and self.review is None
+
+
+class StudentResult(_Model):
+    name: str
+    student_id: str | None = None
+    score: float | None  # out of 100; null while any exercise has none
+    grade: float | None  # on the teacher's scale
+    kept_grade: str | None = None  # a person's, which stays in the worksheet in place of ours
 
 
 class InvalidTest(_Model):
@@ -78,6 +105,8 @@ class Results(_Model):
     problems: list[SuiteSummary]
     unpaired: list[str] = []
     skipped: list[str] = []  # entries of archives and folders, each with the reason
+    inferences: list[Remark] = []  # what the teacher did not say, and was worked out
+    students: list[StudentResult] = []
     submissions: list[SubmissionResult]
 
 
@@ -87,10 +116,3 @@ def outcome(name: str, verdict: Verdict, note: Note | None = None, **details: An
 
 def verdict_of(verdicts: list[Verdict]) -> Verdict:
     return next((verdict for verdict in verdicts if verdict != "AC"), "AC")
-
-
-def score_of(tests: list[TestResult]) -> float | None:
-    verdicts = [test.verdict for test in tests]
-    if not verdicts or "JE" in verdicts:
-        return None
-    return round(100 * verdicts.count("AC") / len(verdicts), 2)

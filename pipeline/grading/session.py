@@ -1,130 +1,137 @@
-"""One grading from start to end: tests, then each student's work, then one `Results`."""
+"""Judges a plan, and gathers all that came of it into one `Results`."""
 
-import shutil
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
-from natsort import natsorted
-
+from pipeline.exercises.suites import Suite
 from pipeline.grading.cache import Cache
-from pipeline.grading.classes import Student
-from pipeline.grading.exercises import Exercise, exercises_of
-from pipeline.grading.files import Unpacker
-from pipeline.grading.intake import Intake
-from pipeline.grading.judging import Entry, Observer, judge
+from pipeline.grading.choosing import Choice, choose
+from pipeline.grading.intake import Workspace
+from pipeline.grading.judging import Observer, judge
 from pipeline.grading.options import WALL_FACTOR, Options
+from pipeline.grading.plan import Plan
 from pipeline.grading.results import (
+    InvalidTest,
+    Remark,
     Results,
+    StudentResult,
     SubmissionResult,
+    SuiteSummary,
     TimeAndMemory,
-    score_of,
+    outcome,
     verdict_of,
 )
-from pipeline.grading.submissions import Answers, work_of
-from pipeline.grading.suites import Suite, prepare
+from pipeline.grading.scores import Scale, overall_score, rounded, score_of
+from pipeline.grading.trials import Judged, all_fail
+from pipeline.kit.problem import defines
 from pipeline.messages.display import printable
 from pipeline.messages.notes import note
-from pipeline.problems.registry import Registry
-from pipeline.reading.names import folded
 from pipeline.sandbox.building import require_sandbox
-from pipeline.sandbox.languages import language_of
-from pipeline.sandbox.program import Program
-
-
-@contextmanager
-def new_intake(
-    registry: Registry, options: Options, parent: Path | None = None
-) -> Iterator[Intake]:
-    with tempfile.TemporaryDirectory(prefix="pipeline-", dir=parent) as scratch:
-        unpacker = Unpacker(Path(scratch), options.archive_limits)
-        yield Intake(registry, options.languages, unpacker, Path(scratch))
-
-
-def has_programs(intake: Intake) -> bool:
-    return any(language_of(name, intake.languages) for s in intake.students for name in s.files)
+from pipeline.submissions.student import Student
+from pipeline.submissions.submission import Nothing
 
 
 def grade(
-    intake: Intake, problem: str | None, options: Options, cache: Path | None, observer: Observer
+    plan: Plan, space: Workspace, scale: Scale, cache: Path | None, observer: Observer
 ) -> Results:
-    registry, is_audit = intake.registry, not intake.students
-    for fault in registry.faults:
+    options = space.options
+    for fault in space.registry.faults:
         observer.warn(f"a problem is not loaded: {fault}")
-    exercises, unpaired = exercises_of(intake, registry.named(problem) if problem else None)
-    problems = [each.problem for each in exercises if each.problem]
-    for_programs = has_programs(intake)
-    if for_programs and options.is_sandboxed and not options.cluster:
+    if plan.trials and options.is_sandboxed and not options.cluster:
         require_sandbox()
+    problems = [each.problem for each in plan.suites if each.problem]
+    judgements = judge(plan, space, Cache(cache, problems), observer)
 
-    folder = intake.scratch / "suites"
-    (folder / "problems").mkdir(parents=True)
-    for file in {registry.files[each.name] for each in problems if each.name in registry.files}:
-        shutil.copyfile(file, folder / "problems" / file.name)
-    suites = {
-        each: prepare(each, str(number), folder, options, for_programs)
-        for number, each in enumerate(exercises)
-    }
-    entries = list(_entries(intake, suites))
-    judge(entries, folder, registry, options, Cache(cache, problems), observer)
-    languages = {
-        e.work.language.name: e.work.language for e in entries if isinstance(e.work, Program)
-    }
+    students, submissions = [], []
+    for portfolio in plan.portfolios:
+        choices = choose(portfolio, judgements)
+        own = [_result(portfolio.student, plan.suites[each], choices[each]) for each in choices]
+        students.append(_standing(portfolio.student, own, scale))
+        submissions += own
+    inferences = list(plan.assignment.inferences)
+    if scale.steps:
+        inferences.append(note("scale-steps", steps=" < ".join(scale.steps)))
     return Results(
         created_at=datetime.now(UTC),
-        is_audit=is_audit,
+        is_audit=plan.is_audit,
         is_sandboxed=options.is_sandboxed,
-        limits=[
-            TimeAndMemory(
-                language=name,
-                cpu_seconds=options.cpu_seconds(language),
-                wall_seconds=round(WALL_FACTOR * options.cpu_seconds(language), 3),
-                memory_mb=options.memory_limit,
-            )
-            for name, language in sorted(languages.items())
-        ],
-        problems=[suite.summary for suite in suites.values()],
-        unpaired=unpaired,
-        skipped=intake.unpacker.skipped,
-        submissions=[_result(entry) for entry in entries],
+        limits=_limits(submissions, options),
+        problems=list(map(_summary, plan.suites.values())),
+        unpaired=plan.assignment.unpaired,
+        skipped=plan.skipped,
+        inferences=list(map(Remark.of, inferences)),
+        students=students,
+        submissions=submissions,
     )
 
 
-def _entries(intake: Intake, suites: dict[Exercise, Suite]) -> Iterator[Entry]:
-    if not intake.students:
-        auditee = Student(printable(intake.tests_name))
-        for exercise, suite in suites.items():
-            yield Entry(auditee, exercise.problem, suite, Answers(suite.supplied))
-    for student in natsorted(intake.students, key=lambda each: (folded(each.name), each.id or "")):
-        for exercise, suite in suites.items():
-            rivals = [each for each in suites if each is not exercise]
-            work = work_of(student, exercise, suite.tests, rivals, intake)
-            yield Entry(student, exercise.problem, suite, work)
-
-
-def _result(entry: Entry) -> SubmissionResult:
-    judged, student = entry.judged, entry.student
-    assert judged
-    program = entry.work if isinstance(entry.work, Program) else None
-    remark = judged.note
-    if program and program.passed_over and not remark:
-        remark = note(
-            "several-programs", chosen=program.chosen, others=", ".join(program.passed_over)
-        )
+def _result(student: Student, suite: Suite, choice: Choice) -> SubmissionResult:
+    candidate = why = review = None
+    if not suite.tests:
+        judged = Judged(tests=[], note=note("no-tests"))
+    elif isinstance(choice, Nothing):
+        judged = all_fail(suite.tests, "NO", choice.reason)
+        review = str(choice.reason) if choice.needs_review else None
+    else:
+        judged, candidate, why = choice.judged, choice.candidate, Remark.of(choice.why)
+        if candidate and choice.passed_over and not judged.note:
+            others = ", ".join(choice.passed_over)
+            several = note("several-programs", chosen=candidate.file, others=others)
+            judged = judged.model_copy(update={"note": several})
     return SubmissionResult(
         name=student.name,
         student_id=student.id,
-        problem=entry.suite.summary.problem,
+        problem=suite.exercise.name,
         verdict=verdict_of([test.verdict for test in judged.tests] or ["JE"]),
-        score=score_of(judged.tests),
-        message=str(remark or ""),
-        note=remark,
+        score=None if review else rounded(score_of(judged.tests)),
+        review=review,
+        file=printable(candidate.file) if candidate else None,
+        choice=why,
+        advice=list(map(Remark.of, judged.advice)),
+        message=str(judged.note or ""),
+        note=judged.note,
         compiler_output=judged.compiler_output,
-        language=program.language.name if program else None,
-        late=student.late,
+        language=candidate.program.language.name if candidate else None,
+        late=student.is_late,
         upload_path=student.upload_path,
+        group=student.group,
         tests=judged.tests,
         counterexample=judged.counterexample,
     )
+
+
+def _standing(student: Student, submissions: list[SubmissionResult], scale: Scale) -> StudentResult:
+    score = overall_score(submissions)
+    return StudentResult(
+        name=student.name,
+        student_id=student.id,
+        score=rounded(score),
+        grade=None if score is None else scale.grade_for(score),
+        kept_grade=student.typed_grade,
+    )
+
+
+def _summary(suite: Suite) -> SuiteSummary:
+    problem = suite.exercise.problem
+    return SuiteSummary(
+        problem=suite.exercise.name,
+        is_generated=suite.exercise.is_generated,
+        compare="checker" if problem and defines(problem, "check") else suite.comparison.mode,
+        tests=[test.name for test in suite.tests],
+        invalid=[InvalidTest(name=n, diagnostics=faults) for n, faults in suite.invalid.items()],
+        wrong_keys=[outcome(name, **found._asdict()) for name, found in suite.wrong_keys.items()],
+    )
+
+
+def _limits(submissions: list[SubmissionResult], options: Options) -> list[TimeAndMemory]:
+    used = {each.language for each in submissions}
+    return [
+        TimeAndMemory(
+            language=language.name,
+            cpu_seconds=options.cpu_seconds(language),
+            wall_seconds=round(WALL_FACTOR * options.cpu_seconds(language), 3),
+            memory_mb=options.memory_limit,
+        )
+        for language in sorted(options.languages, key=lambda each: each.name)
+        if language.name in used
+    ]

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from enum import Enum
 
+from pipeline.archives.names import is_archive
+from pipeline.exercises.roles import Role, mark
 from pipeline.grading.options import Options
-from pipeline.grading.roles import Role, is_archive, mark
 from pipeline.messages.wording import Lang
 from pipeline.problems.registry import Registry
 from pipeline.sandbox.languages import language_of

@@ -3,18 +3,23 @@
 import shutil
 from pathlib import Path
 
+from pipeline.archives.members import BadArchive
 from pipeline.errors import PipelineError, UsageError
-from pipeline.grading.exercises import UnknownProblem
-from pipeline.grading.files import BadArchive
+from pipeline.exercises.settling import UnknownProblem
+from pipeline.grading.drops import read_drop
+from pipeline.grading.intake import workspace
 from pipeline.grading.judging import Observer
+from pipeline.grading.plan import make_plan
 from pipeline.grading.results import verdict_of
-from pipeline.grading.session import grade, has_programs, new_intake
+from pipeline.grading.scores import Scale
+from pipeline.grading.session import grade
 from pipeline.jobs.context import JobContext
 from pipeline.jobs.outcome import Outcome
 from pipeline.messages.wording import Wording
 from pipeline.reading.diagnostics import Rejected, error, warning
 from pipeline.reports.folder import write_reports
 from pipeline.reports.gradebook import remark_on
+from pipeline.sandbox.languages import language_of
 from pipeline.spool.batch import Batch
 from pipeline.spool.commit import REPORT
 
@@ -24,15 +29,17 @@ def grade_work(context: JobContext, batch: Batch, name: str) -> Outcome:
     folder = Path(batch.staged_path(name, REPORT))
     try:
         # Unpacked among the staged files, which a restart clears away.
-        with new_intake(context.registry, context.options, folder.parent) as intake:
-            intake.add_drop(Path(batch.input_path(name)), name)
-            if has_programs(intake) and not context.run_programs:
-                message = "grading this would run a program, which is turned off"
-                hint = "start the pipeline with --run-programs, or use `pipeline grade`"
-                raise Rejected([error("programs-off", message, hint=hint)])
+        with workspace(context.registry, context.options, folder.parent) as space:
+            intake = read_drop(Path(batch.input_path(name)), name, space)
+            files = (file for student in intake.class_.students for file in student.tree.files)
+            if any(language_of(file, context.options.languages) for file in files):
+                _require_leave_to_run(context)
+            plan = make_plan(intake, None, space)
+            if plan.trials:  # code may also come in a text or a notebook
+                _require_leave_to_run(context)
             # The cache outlives a restart, so an interrupted class resumes.
             cache = Path(batch.folder, "cache")
-            results = grade(intake, None, context.options, cache, Observer(warn=warnings.append))
+            results = grade(plan, space, Scale(), cache, Observer(warn=warnings.append))
     except UnknownProblem as fault:
         hint = "put one problem's name in the name of the file, or of a folder above it"
         return Outcome.of(Rejected([error("unknown-problem", fault.cause, hint=hint)]))
@@ -45,11 +52,11 @@ def grade_work(context: JobContext, batch: Batch, name: str) -> Outcome:
     shutil.rmtree(folder, ignore_errors=True)
     write_reports(results, folder, context.lang, None)
     submissions = results.submissions
-    accepted = sum(each.verdict == "AC" for each in submissions)
+    accepted = [each.verdict for each in submissions].count("AC")
     message = f"{accepted} of {len(submissions)} submissions were accepted"
     if len(submissions) == 1:
         message = remark_on(submissions[0], Wording("en"))
-    has_judge_error = any(each.score is None for each in submissions)
+    has_judge_error = any(each.is_unjudged for each in submissions)
     details = {
         "verdict": "JE" if has_judge_error else verdict_of([each.verdict for each in submissions]),
         "message": message or None,
@@ -59,3 +66,10 @@ def grade_work(context: JobContext, batch: Batch, name: str) -> Outcome:
     return Outcome(
         "graded", REPORT, problem, [warning("grading", each) for each in warnings], details
     )
+
+
+def _require_leave_to_run(context: JobContext) -> None:
+    if not context.run_programs:
+        message = "grading this would run a program, which is turned off"
+        hint = "start the pipeline with --run-programs, or use `pipeline grade`"
+        raise Rejected([error("programs-off", message, hint=hint)])

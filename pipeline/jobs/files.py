@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pipeline.errors import ProblemError, UsageError
-from pipeline.grading.roles import Role, mark, may_be_test
+from pipeline.exercises.roles import Role, mark, may_be_test
 from pipeline.kit.problem import Problem
 from pipeline.kit.solving import diagnose, generate, solve
 from pipeline.messages.display import printable

@@ -1,19 +1,24 @@
 """Grading what a teacher pointed at, and writing the reports."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from pipeline.archives.folders import STATE
 from pipeline.errors import UsageError
-from pipeline.grading.files import STATE
+from pipeline.grading import intake
+from pipeline.grading.intake import Intake, Workspace, workspace
 from pipeline.grading.judging import Observer
 from pipeline.grading.options import Options
+from pipeline.grading.plan import make_plan
 from pipeline.grading.results import Results
-from pipeline.grading.session import grade, new_intake
+from pipeline.grading.scores import Scale
+from pipeline.grading.session import grade
 from pipeline.messages.wording import Lang
 from pipeline.problems.registry import Registry
-from pipeline.reports.folder import check_folder, report_paths, write_reports
-from pipeline.reports.worksheet import Worksheet
+from pipeline.reports.folder import check_folder, remembered_grades, report_paths, write_reports
+from pipeline.reports.moodle.worksheet import Worksheet
+from pipeline.submissions.roster import enrol
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,7 @@ class Request:
     out: Path | None
     worksheet: Path | None
     lang: Lang
+    overwrite_grades: bool
 
 
 def grade_request(
@@ -34,31 +40,44 @@ def grade_request(
         raise UsageError("there is nothing to grade: give submissions, --class or --tests")
     if request.worksheet and not request.class_:
         raise UsageError("--worksheet needs --class")
-    worksheet = Worksheet(request.worksheet) if request.worksheet else None
+    if request.overwrite_grades and not request.worksheet:
+        raise UsageError("--overwrite-grades needs --worksheet")
+    worksheet = None
+    if request.worksheet:
+        memory = remembered_grades(request.out) if request.out else {}
+        worksheet = Worksheet(request.worksheet, memory, request.overwrite_grades)
     if request.out:
         check_folder(request.out, has_worksheet=worksheet is not None)
-    with new_intake(registry, options) as intake:
-        reports = report_paths(request.out) if request.out else []
-        if request.tests:
-            intake.add_tests(request.tests, reports)
-        if request.class_:
-            intake.add_class(
-                request.class_, [*filter(None, [request.tests, request.worksheet]), *reports]
-            )
-        intake.add_submissions(request.submissions)
-        for name in intake.add_absent(worksheet.roster) if worksheet else ():
-            observer.warn(
-                f"{name} is not in the worksheet, so it gives no 0 to those who seem absent"
-            )
+    with workspace(registry, options) as space:
+        plan = make_plan(_intake(request, worksheet, space, observer), request.problem, space)
         cache = request.out and request.out / STATE / "cache"
-        results = grade(intake, request.problem, options, cache, observer)
+        results = grade(plan, space, worksheet.scale if worksheet else Scale(), cache, observer)
     if request.out:
         write_reports(results, request.out, request.lang, worksheet)
     return results
 
 
 def exit_status(results: Results) -> int:
-    if any(each.score is None for each in results.submissions):
+    if any(each.is_unjudged for each in results.submissions):
         return 3
     is_clean = all(each.verdict == "AC" for each in results.submissions)
     return 0 if is_clean and not any(suite.invalid for suite in results.problems) else 1
+
+
+def _intake(
+    request: Request, worksheet: Worksheet | None, space: Workspace, observer: Observer
+) -> Intake:
+    reports = report_paths(request.out) if request.out else []
+    tests = intake.read_tests(request.tests, reports, space) if request.tests else None
+    class_ = intake.Class()
+    if request.class_:
+        teachers_own = [*filter(None, [request.tests, request.worksheet]), *reports]
+        class_ = intake.read_class(request.class_, teachers_own, tests, space)
+    students = [*class_.students, *intake.read_submissions(request.submissions, space)]
+    if worksheet:
+        students, unlisted = enrol(students, worksheet.participants)
+        for name in unlisted:
+            observer.warn(
+                f"{name} is not in the worksheet, so it gives no 0 to those who seem absent"
+            )
+    return Intake(tests, replace(class_, students=students))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from pipeline.grading.roles import Role, mark
+from pipeline.exercises.roles import Role, mark
 from pipeline.jobs.context import JobContext, Kind
 from pipeline.spool.batch import ARCHIVE, WORK
 from pipeline.spool.record import Record, read_record, recorded_name
@@ -28,27 +28,28 @@ class InputFinder:
         self._listings: dict[str, _Listing] = {}
 
     def input_of(self, answer: str) -> Record | None:
-        key = mark(recorded_name(answer)).key
-        records = filter(None, map(read_record, self._candidates(self._context.outbox, key)))
+        pair_id = mark(recorded_name(answer)).pair_id
+        records = filter(None, map(read_record, self._candidates(self._context.outbox, pair_id)))
         inputs = [
             each
             for each in records
-            if mark(each.input).key == key and self._context.kind_of(each.input) is Kind.INPUT
+            if mark(each.input).pair_id == pair_id
+            and self._context.kind_of(each.input) is Kind.INPUT
         ]
         return max(inputs, key=lambda record: record.finished_at, default=None)
 
-    def _candidates(self, folder: str, key: str) -> Iterator[str]:
+    def _candidates(self, folder: str, pair_id: str) -> Iterator[str]:
         listing = self._listings[folder] = self._listings.get(folder) or _listed(folder)
-        first, _, rest = key.partition("/")
+        first, _, rest = pair_id.partition("/")
         if not rest:
-            numbers = tuple(_NUMBERS.findall(key))
+            numbers = tuple(_NUMBERS.findall(pair_id))
             for each in {numbers, numbers[:-1]}:  # p.i1's record is p.json
                 yield from (f"{folder}/{name}" for name in listing.records.get(each, ()))
         for name in listing.folders:
             marked = mark(f"{recorded_name(name).rstrip('_')}/x")
             if marked.role is not Role.UNMARKED:
-                yield from self._candidates(f"{folder}/{name}", key)
-            elif marked.key.removesuffix("/x") == first.rstrip("_"):
+                yield from self._candidates(f"{folder}/{name}", pair_id)
+            elif marked.pair_id.removesuffix("/x") == first.rstrip("_"):
                 yield from self._candidates(f"{folder}/{name}", rest)
 
 

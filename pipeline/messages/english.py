@@ -35,13 +35,82 @@ ENGLISH = {
     "build-limit": "compiling it took too much time or memory",
     "no-answer": "no answer was handed in for this test",
     "nothing": "nothing was handed in",
-    "nothing-usable": "no program or answer file was handed in, only: {files}",
+    "nothing-usable": "nothing that can be graded was handed in, only: {files}",
     "nothing-for-problem": "no file is named for {problem}; handed in: {files}",
     "no-test-named": "no file is named after a test, as {example} is; handed in: {files}",
     "bad-archive": "an archive could not be opened: {reason}",
-    "source-too-large": "the program has more than {size} or {count} files",
+    "source-too-large": "the sources have more than {size} or {count} files",
     "several-programs": "there are several programs: {chosen} was graded, and not {others}",
     "missing-tool": "{tool} is not installed; install the package {package}",
     "no-tests": "there is no valid test",
     "judge-error": "the judge failed: {reason}",
+    "scratch-limit": "it wrote more than {size} of files",
+    "too-many-programs": (
+        "{count} programs could be for this exercise, and their names do not say which: {files}"
+    ),
+    "unplaced": (
+        "a program passes no test of any exercise that is left, and its name does not say which"
+        " it is for: {files}"
+    ),
+    "unreadable-code": "{file} seems to hold code, but that code does not compile as it stands",
+    "not-in-download": "the download has no work of theirs, but the worksheet says: {status}",
+    "may-be-unlisted": (
+        "no work has their name, but some work fits no row of the worksheet: {names}"
+    ),
+    "several-folders": "several folders have their group's name: {folders}",
+    "chosen-by-name": "{file}, which is named after the exercise",
+    "chosen-by-part-of-name": "{file}, whose name holds the exercise's name or number",
+    "chosen-only": "{file}, the only program",
+    "chosen-likeliest": "{file}, whose name makes it the likeliest of the programs",
+    "chosen-best": "{file}, the best of the programs that could be for the exercise",
+    "chosen-by-running": "{file}, which is not named after the exercise, but scores best on it",
+    "chosen-by-number": "{file}, which has the exercise's number in its name",
+    "chosen-by-elimination": "{file}, the program that was left, for the exercise that was left",
+    "chosen-answers": "answer files, with no program",
+    "problem-by-vote": (
+        "most students named their files after {names}, so that was graded; to say it yourself,"
+        " use -p"
+    ),
+    "problem-of-few": (
+        "{names} was not graded, since at most half of the class named a file after it; to grade "
+        "it, put it in the name of the class, or give its tests"
+    ),
+    "list-by-vote": (
+        "each of the folders {names} is an exercise, since most students named programs after "
+        "them; to say it yourself, put an exercise.toml in each (or in {tests} alone, for one "
+        "exercise)"
+    ),
+    "one-exercise-by-vote": (
+        "the folders {names} hold tests of one exercise, since most students named no program "
+        "after them; to say it yourself, put an exercise.toml in {tests} (or in each folder, "
+        "for a list)"
+    ),
+    "own-exercise": (
+        "{name} is your own exercise, since its keys are not the answers of the built-in "
+        "problem; for the built-in one, use -p {name}"
+    ),
+    "scale-steps": "each score became the nearest step of the scale, taken as {steps}",
+    "habit-void-main": "write `int main`, and end it with `return 0;`: `void main` is not standard",
+    "habit-windows-header": "{name} exists only on Windows, and the program does not need it",
+    "habit-windows-function": "`{name}` exists only on Windows; use the standard library",
+    "habit-console-command": (
+        'leave out `system("{name}")`: a program that is graded has no window'
+    ),
+    "habit-gets": (
+        "use `fgets`: `{name}` can write past the end of the array, and is no longer in the "
+        "language"
+    ),
+    "habit-emptied-input": (
+        "emptying the input, as with `fflush(stdin)`, works only on Windows; read the rest of "
+        "the line instead"
+    ),
+    "habit-wide-format": "write `%lld`: `%I64d` works only on Windows",
+    "habit-accented-character": (
+        "{character} does not fit in one `char` in UTF-8; keep accented letters in strings"
+    ),
+    "habit-forgotten-return": (
+        "{file}, line {line}: a function can end without a `return`; add one, or make the "
+        "function `void`"
+    ),
+    "habit-last-input": "leave out the last read that waits for Enter: the input has ended by then",
 }

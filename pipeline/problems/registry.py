@@ -33,6 +33,7 @@ class Registry:
         self._by_word: dict[str, Problem[Any] | ProblemError] = {}
         for module in (loteria, terraformacao, figurinhas):
             self._add(module.__name__, partial(problems_in, module))
+        self._built_in = list(self.problems)
         for entry in entry_points(group=ENTRY_POINT_GROUP):
             self._add(entry.name, lambda entry=entry: problems_in(entry.load()))  # type: ignore[misc]
         for path in sorted(folder.glob("[!_.]*.py")) if folder else ():
@@ -46,8 +47,13 @@ class Registry:
         self.files.pop(problem.name, None)
         self._by_word[folded(problem.name)] = problem
 
-    def knows(self, word: str) -> bool:
-        return word in self._by_word
+    @property
+    def words(self) -> list[str]:
+        """Every name and alias, those of broken problems too."""
+        return list(self._by_word)
+
+    def is_built_in(self, problem: Problem[Any]) -> bool:
+        return any(problem is each for each in self._built_in)
 
     def named(self, name: str) -> Problem[Any]:
         found = self._by_word.get(folded(name))

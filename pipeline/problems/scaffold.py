@@ -15,7 +15,7 @@ def new_problem(name: str, folder: Path, registry: Registry) -> Path:
     path = folder / f"{word}.py"
     if path.exists():
         raise UsageError(f"{path} already exists")
-    if registry.knows(word):
+    if word in registry.words:
         raise UsageError(f"there is already a problem named {word}")
     template = Template(Path(__file__).with_name("template.txt").read_text(encoding="utf-8"))
     folder.mkdir(parents=True, exist_ok=True)

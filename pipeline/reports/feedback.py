@@ -9,10 +9,11 @@ from itertools import count
 from textwrap import indent
 
 from pipeline.grading.results import Results, SubmissionResult, TestResult
+from pipeline.grading.scores import passed
 from pipeline.messages.display import printable_lines
 from pipeline.messages.wording import Wording
 from pipeline.reports.excerpts import POINTER, numbered
-from pipeline.reports.gradebook import Row, conditions, passed, rows_of
+from pipeline.reports.gradebook import Standing, conditions, standings_of
 
 _DETAILED_FAILURES = 3
 
@@ -21,13 +22,14 @@ def feedback_files(results: Results, say: Wording) -> dict[str, bytes]:
     files: dict[str, bytes] = {}
     taken: set[str] = set()
     uploads: dict[str, bytes] = {}
-    rows = rows_of(results)
-    is_moodle = any(row.submissions[0].upload_path for row in rows)
-    for row in rows:
-        name = _file_name(row.label, taken)
-        text = files[f"feedback/{name}.txt"] = "\n".join(_lines(row, results, say)).encode()
-        if path := row.submissions[0].upload_path if is_moodle else f"{name}/":
-            uploads[f"{path}feedback.txt"] = text
+    standings = standings_of(results)
+    is_moodle = any(each.upload_path for each in results.submissions)
+    for standing in standings:
+        name, first = _file_name(standing.label, taken), standing.submissions[0]
+        text = _text(first.group or standing.label, standing, results, say)
+        files[f"feedback/{name}.txt"] = text
+        if path := first.upload_path if is_moodle else f"{name}/":
+            uploads[f"{path}feedback.txt"] = text  # one for a whole group
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         for path, text in uploads.items():
@@ -36,26 +38,29 @@ def feedback_files(results: Results, say: Wording) -> dict[str, bytes]:
     return {**files, "feedback.zip": packed.getvalue()}
 
 
-def _lines(row: Row, results: Results, say: Wording) -> Iterator[str]:
-    yield row.label
-    yield "=" * min(len(row.label), 78)
-    for submission in row.submissions:
-        yield ""
-        yield from _submission(submission, say)
+def _text(title: str, standing: Standing, results: Results, say: Wording) -> bytes:
+    lines = [title, "=" * min(len(title), 78)]
+    for submission in standing.submissions:
+        lines += ["", *_submission(submission, say)]
         if submission.language:
-            yield ""
-            yield from conditions(results, say, submission.language)
-    yield ""
+            lines += ["", *conditions(results, say, submission.language)]
+    return "\n".join([*lines, ""]).encode()
 
 
 def _submission(submission: SubmissionResult, say: Wording) -> Iterator[str]:
-    score = say("no-score") if submission.score is None else f"{say.number(submission.score)} / 100"
-    tally = say("passed", passed=passed(submission), total=len(submission.tests))
     yield f"{say('problem')}: {submission.problem or say('exercise')}"
+    if submission.review:
+        yield f"{say('in-review')}: {say.note(submission.note)}"
+        return
+    score = say("no-score") if submission.score is None else f"{say.number(submission.score)} / 100"
+    tally = say("passed", passed=passed(submission.tests), total=len(submission.tests))
     yield f"{say('verdict')}: {say.verdicts[submission.verdict]} ({submission.verdict})"
     yield f"{say('score')}: {score} ({tally})"
+    if submission.choice:
+        yield f"{say('graded')}: {say.note(submission.choice.note)}"
     if submission.note:
         yield f"{say('remark')}: {say.note(submission.note)}"
+    yield from (f"{say('advice')}: {say.note(each.note)}" for each in submission.advice)
     if submission.compiler_output:
         yield from ("", _block(say("compiler"), submission.compiler_output, say))
     if example := submission.counterexample:

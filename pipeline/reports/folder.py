@@ -7,18 +7,19 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from pipeline.archives.folders import STATE
 from pipeline.errors import UsageError
-from pipeline.grading.files import STATE
 from pipeline.grading.results import Results
 from pipeline.messages.wording import Lang, Wording
 from pipeline.reports.feedback import feedback_files
 from pipeline.reports.junit import junit_xml
+from pipeline.reports.moodle.worksheet import Memory, Worksheet
 from pipeline.reports.page import report_html
 from pipeline.reports.spreadsheet import grades_csv
-from pipeline.reports.worksheet import Worksheet
 
 _ALWAYS = ("results.json", "report.html", "grades.csv", "junit.xml", "feedback.zip")
 _WORKSHEET = "worksheet.csv"
+_GRADES = f"{STATE}/grades.json"
 
 
 def check_folder(folder: Path, has_worksheet: bool) -> None:
@@ -33,14 +34,21 @@ def report_paths(folder: Path) -> list[Path]:
     return [folder / name for name in (*_ALWAYS, _WORKSHEET, "feedback")]
 
 
+def remembered_grades(folder: Path) -> Memory:
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        return dict(json.loads((folder / _GRADES).read_bytes())["grades"])
+    return {}
+
+
 def write_reports(results: Results, folder: Path, lang: Lang, worksheet: Worksheet | None) -> None:
     say = Wording(lang)
+    filled = worksheet.filled(results, say) if worksheet else None
     files = {
         "report.html": report_html(results, say),
         "grades.csv": grades_csv(results, say),
         "junit.xml": junit_xml(results, say),
         **feedback_files(results, say),
-        **({_WORKSHEET: worksheet.filled(results, say)} if worksheet else {}),
+        **({_WORKSHEET: filled.content} if filled else {}),
         "results.json": results.model_dump_json(indent=1).encode() + b"\n",
     }
     _refuse_strangers(folder, files)
@@ -49,6 +57,8 @@ def write_reports(results: Results, folder: Path, lang: Lang, worksheet: Workshe
     # Until the last file is written, both the old contents and the new are ours.
     both = {name: earlier.get(name, []) + digests.get(name, []) for name in earlier | digests}
     _write_manifest(folder, both)
+    if filled and filled.memory:
+        _replace(folder, _GRADES, json.dumps({"format": 1, "grades": filled.memory}).encode())
     for name, content in files.items():
         _replace(folder, name, content)
     for name in earlier.keys() - files.keys():

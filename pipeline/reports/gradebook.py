@@ -1,45 +1,34 @@
-"""The results by student, and what the teacher should know beside them."""
+"""The results by student."""
 
-from collections import Counter
-from dataclasses import dataclass, field
-from statistics import fmean
+from collections import Counter, defaultdict
+from dataclasses import dataclass
 
-from pipeline.grading.results import Results, SubmissionResult
+from pipeline.grading.results import Results, StudentResult, SubmissionResult
 from pipeline.messages.wording import Wording
 
 
-@dataclass
-class Row:
-    name: str
-    id: str | None
-    has_namesake: bool = False
-    submissions: list[SubmissionResult] = field(default_factory=list)  # one for each problem
+@dataclass(frozen=True)
+class Standing:
+    student: StudentResult
+    label: str  # the name, and the id too if another student has that name
+    submissions: list[SubmissionResult]  # one for each exercise
 
     @property
-    def label(self) -> str:
-        return f"{self.name} ({self.id})" if self.has_namesake else self.name
-
-    @property
-    def score(self) -> float | None:
-        """The mean over the problems, unrounded so that it can be scaled."""
-        if any(each.score is None for each in self.submissions):
-            return None
-        return fmean(100 * passed(each) / len(each.tests) for each in self.submissions)
+    def needs_review(self) -> bool:
+        return any(each.review for each in self.submissions)
 
 
-def rows_of(results: Results) -> list[Row]:
-    rows: dict[tuple[str, str | None], Row] = {}
-    for each in results.submissions:
-        row = rows.setdefault((each.name, each.student_id), Row(each.name, each.student_id))
-        row.submissions.append(each)
-    names = Counter(row.name for row in rows.values())
-    for row in rows.values():
-        row.has_namesake = names[row.name] > 1 and row.id is not None
-    return list(rows.values())
-
-
-def passed(submission: SubmissionResult) -> int:
-    return sum(test.verdict == "AC" for test in submission.tests)
+def standings_of(results: Results) -> list[Standing]:
+    count = len(results.problems)
+    names = Counter(student.name for student in results.students)
+    standings = []
+    for at, student in enumerate(results.students):
+        has_namesake = names[student.name] > 1 and student.student_id is not None
+        label = f"{student.name} ({student.student_id})" if has_namesake else student.name
+        standings.append(
+            Standing(student, label, results.submissions[at * count : (at + 1) * count])
+        )
+    return standings
 
 
 def remark_on(submission: SubmissionResult, say: Wording) -> str:
@@ -52,25 +41,16 @@ def remark_on(submission: SubmissionResult, say: Wording) -> str:
     return "; ".join(parts)
 
 
-def findings(results: Results, say: Wording) -> dict[str, list[str]]:
-    """What is wrong with the test set or the download, under headings."""
-    several = len(results.problems) > 1
-    invalid, wrong_keys = [], []
-    for suite in results.problems:
-        prefix = f"{suite.problem}: " if several and suite.problem else ""
-        for test in suite.invalid:
-            first = test.diagnostics[0]
-            invalid.append(
-                f"{prefix}{test.name}: {say.fault(first.code, first.message, first.line)}"
-            )
-        wrong_keys += [f"{prefix}{t.name}: {say.note(t.note)}" for t in suite.wrong_keys]
-    found = {
-        "invalid-tests": invalid,
-        "wrong-keys": wrong_keys,
-        "unpaired": results.unpaired,
-        "skipped": results.skipped,
-    }
-    return {say(heading): lines for heading, lines in found.items() if lines}
+def reviews_of(standing: Standing, say: Wording) -> list[str]:
+    """Each reason once, with its exercises unless it holds for all."""
+    by_reason: dict[str, list[str]] = defaultdict(list)
+    for each in standing.submissions:
+        if each.review:
+            by_reason[say.note(each.note)].append(each.problem or say("exercise"))
+    return [
+        reason if len(names) == len(standing.submissions) else f"{', '.join(names)}: {reason}"
+        for reason, names in by_reason.items()
+    ]
 
 
 def conditions(results: Results, say: Wording, language: str | None = None) -> list[str]:

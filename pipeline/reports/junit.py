@@ -3,21 +3,22 @@
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from pipeline.grading.results import Results
+from pipeline.grading.scores import passed
 from pipeline.messages.display import printable_lines
 from pipeline.messages.wording import Wording
-from pipeline.reports.gradebook import passed, rows_of
+from pipeline.reports.gradebook import standings_of
 
 
 def junit_xml(results: Results, say: Wording) -> bytes:
     root = Element("testsuites")
-    for row in rows_of(results):
+    for row in standings_of(results):
         for submission in row.submissions:
             name = f"{row.label} / {submission.problem}" if len(row.submissions) > 1 else row.label
-            errors = sum(test.verdict == "JE" for test in submission.tests)
+            errors = [test.verdict for test in submission.tests].count("JE")
             total = len(submission.tests)
             counts = {
                 "tests": total,
-                "failures": total - passed(submission) - errors,
+                "failures": total - passed(submission.tests) - errors,
                 "errors": errors,
             }
             suite = SubElement(root, "testsuite", {k: str(n) for k, n in counts.items()}, name=name)

@@ -13,7 +13,8 @@ from pipeline.grading.results import Results, SubmissionResult, SuiteSummary, Te
 from pipeline.messages.display import printable_lines
 from pipeline.messages.wording import Wording
 from pipeline.reports.excerpts import numbered, visible
-from pipeline.reports.gradebook import conditions, findings, rows_of
+from pipeline.reports.findings import findings
+from pipeline.reports.gradebook import conditions, standings_of
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _MOST_FAILED = 8
@@ -24,7 +25,7 @@ def report_html(results: Results, say: Wording) -> bytes:
         (_TEMPLATES / f"report.{kind}").read_text(encoding="utf-8")
         for kind in ("js", "css", "html")
     )
-    labelled = [(row.label, each) for row in rows_of(results) for each in row.submissions]
+    labelled = [(row.label, each) for row in standings_of(results) for each in row.submissions]
     details: dict[tuple[Any, ...], int] = {}  # many students make the same mistake
     sections, matrices = [], []
     for suite in results.problems:
@@ -69,7 +70,7 @@ def _section(suite: SuiteSummary, submissions: list[SubmissionResult]) -> dict[s
         "suite": suite,
         "count": len(submissions),
         "tried": len(tried),
-        "accepted": sum(each.verdict == "AC" for each in submissions),
+        "accepted": [each.verdict for each in submissions].count("AC"),
         "mean": round(fmean(scores), 1) if scores else None,
         "median": round(median(scores), 1) if scores else None,
         "bands": [bands[band] for band in range(11)],
@@ -89,7 +90,10 @@ def _row(
         "language": submission.language,
         "tried": _was_tried(submission),
         "late": submission.late,
+        "review": submission.review is not None,
         "remark": say.note(submission.note),
+        "choice": say.note(submission.choice.note) if submission.choice else "",
+        "advice": [say.note(each.note) for each in submission.advice],
         "compiler": printable_lines(submission.compiler_output),
         "example": example
         and [printable_lines(example.input), *map(visible, (example.expected, example.got))],

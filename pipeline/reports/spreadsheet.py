@@ -4,36 +4,45 @@ import csv
 import io
 
 from pipeline.grading.results import Results
+from pipeline.grading.scores import passed
 from pipeline.messages.wording import Wording
-from pipeline.reports.gradebook import passed, remark_on, rows_of
+from pipeline.reports.gradebook import Standing, remark_on, reviews_of, standings_of
 
 
 def grades_csv(results: Results, say: Wording) -> bytes:
-    rows = rows_of(results)
-    problems = [each.problem or say("exercise") for each in rows[0].submissions]
+    """Those for review come first, and only then is there a column for the reason."""
+    standings = sorted(standings_of(results), key=lambda each: not each.needs_review)
+    problems = [as_text(each.problem or say("exercise")) for each in results.problems]
+    if len(problems) == 1:
+        header = [
+            say(each) for each in ("problem", "verdict", "score", "accepted", "tests", "remark")
+        ]
+        rows = [[*problems, *_one_exercise(each, say)] for each in standings]
+    else:
+        header = [*problems, say("mean"), *(f"{say('verdict')} {each}" for each in problems)]
+        rows = [_several_exercises(each, say) for each in standings]
+    has_reviews = standings[0].needs_review
     text = io.StringIO()
     table = csv.writer(text, delimiter=say("csv-separator"))
-    if len(problems) == 1:
-        labels = ("name", "id", "problem", "verdict", "score", "accepted", "tests", "remark")
-        table.writerow(map(say, labels))
-    else:
-        verdicts = [f"{say('verdict')} {problem}" for problem in problems]
-        table.writerow([say("name"), say("id"), *problems, say("mean"), *verdicts])
-    for row in rows:
-        who = [as_text(row.name), as_text(row.id or "")]
-        scores = [say.number(each.score) for each in row.submissions]
-        if len(problems) == 1:
-            (only,) = row.submissions
-            tests = [passed(only), len(only.tests), as_text(remark_on(only, say))]
-            table.writerow([*who, *problems, only.verdict, *scores, *tests])
-        else:
-            verdicts = [each.verdict for each in row.submissions]
-            table.writerow(
-                [*who, *scores, say.number(row.score and round(row.score, 2)), *verdicts]
-            )
+    table.writerow([say("name"), say("id"), *header, *([say("review")] if has_reviews else [])])
+    for standing, cells in zip(standings, rows, strict=True):
+        who = [as_text(standing.student.name), as_text(standing.student.student_id or "")]
+        review = [as_text(" | ".join(reviews_of(standing, say)))] if has_reviews else []
+        table.writerow([*who, *cells, *review])
     return text.getvalue().encode("utf-8-sig")
 
 
 def as_text(cell: str) -> str:
     """A spreadsheet would run a cell that starts like a formula."""
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+
+
+def _one_exercise(standing: Standing, say: Wording) -> list[str]:
+    (only,) = standing.submissions
+    counts = [str(passed(only.tests)), str(len(only.tests))]
+    return [only.verdict, say.number(only.score), *counts, as_text(remark_on(only, say))]
+
+
+def _several_exercises(standing: Standing, say: Wording) -> list[str]:
+    scores = [*(each.score for each in standing.submissions), standing.student.score]
+    return [*map(say.number, scores), *(each.verdict for each in standing.submissions)]

@@ -20,7 +20,6 @@ from pipeline.reading.source import Source
 from pipeline.sandbox import bubblewrap, seccomp
 from pipeline.sandbox.languages import Language
 
-_KEPT_ERRORS = 4096  # bytes from each end of stderr
 _LAUNCHER_GRACE = 60  # seconds
 _SEALS = fcntl.F_SEAL_WRITE | fcntl.F_SEAL_GROW | fcntl.F_SEAL_SHRINK | fcntl.F_SEAL_SEAL
 
@@ -32,6 +31,8 @@ class Limits:
     memory_kb: int
     output_bytes: int
     processes: int = 64
+    scratch_bytes: int = bubblewrap.SCRATCH_BYTES
+    error_bytes: int = 4096  # kept from each end of stderr
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ class Box:
             os.fchmod(errors_in, 0o666)  # for programs that open /dev/stderr
             try:
                 socket.send_fds(channel, [json.dumps(request).encode()], [given, output, errors_in])
-                text = _drain(errors, channel, limits.wall_seconds + _LAUNCHER_GRACE)
+                text = _drain(errors, channel, limits)
                 reply = json.loads(channel.recv(4096, socket.MSG_DONTWAIT))
             except (OSError, ValueError):
                 self.close()
@@ -149,15 +150,15 @@ def _memory_file(blocks: Iterable[bytes], sealed: bool) -> int:
     return descriptor
 
 
-def _drain(pipe: int, channel: socket.socket, seconds: float) -> str:
+def _drain(pipe: int, channel: socket.socket, limits: Limits) -> str:
     """Read stderr until the launcher replies, keeping its start and its end."""
-    deadline = time.monotonic() + seconds
+    deadline = time.monotonic() + limits.wall_seconds + _LAUNCHER_GRACE
     poller = select.poll()
     poller.register(pipe, select.POLLIN)
     poller.register(channel, select.POLLIN)
     kept = b""
     while pipe in dict(poller.poll(1000 * max(0, deadline - time.monotonic()))):
         kept += os.read(pipe, 1 << 16)
-        if len(kept) > 2 * _KEPT_ERRORS + 8:
-            kept = kept[:_KEPT_ERRORS] + "\n…\n".encode() + kept[-_KEPT_ERRORS:]
+        if len(kept) > 2 * limits.error_bytes + 8:
+            kept = kept[: limits.error_bytes] + "\n…\n".encode() + kept[-limits.error_bytes :]
     return kept.decode(errors="replace")

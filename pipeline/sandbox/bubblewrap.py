@@ -3,12 +3,14 @@
 import ctypes
 import os
 import shutil
+import subprocess
 import sys
 from functools import cache
 from pathlib import Path
 
 from pipeline.errors import PipelineError
 from pipeline.sandbox import seccomp
+from pipeline.sandbox.cures import cure_for
 
 BOX = "/box"
 SCRATCH_BYTES = 64 << 20
@@ -25,9 +27,8 @@ _TOOLCHAIN = [
 class NoSandbox(PipelineError):
     def __init__(self, cause: str) -> None:
         super().__init__(
-            f"the sandbox does not work: {cause}. It needs bubblewrap (apt install bubblewrap)"
-            " and unprivileged user namespaces; `pipeline doctor` tests it."
-            " For code of your own there is --no-sandbox"
+            f"the sandbox does not work: {cause}. {cure_for(cause)}."
+            " `pipeline doctor` tests it. For code of your own there is --no-sandbox"
         )
 
 
@@ -42,16 +43,8 @@ def command(folder: str, is_writable: bool, extra: list[str], filter_fd: int) ->
     arguments = [bwrap, "--unshare-all", "--unshare-user", "--die-with-parent", "--new-session"]
     arguments += ["--as-pid-1", "--cap-drop", "ALL", "--uid", str(_NOBODY), "--gid", str(_NOBODY)]
     arguments += ["--hostname", "sandbox", "--seccomp", str(filter_fd)]
-    arguments += [
-        "--proc",
-        "/proc",
-        "--dev",
-        "/dev",
-        "--size",
-        str(SCRATCH_BYTES),
-        "--tmpfs",
-        "/tmp",
-    ]
+    size = ["--size", str(SCRATCH_BYTES)] if _has_size_option(bwrap) else []
+    arguments += ["--proc", "/proc", "--dev", "/dev", *size, "--tmpfs", "/tmp"]
     visible = [path for path in (*_TOOLCHAIN, *home, *extra) if os.path.exists(path)]
     for path in visible:
         is_alias = path in _TOOLCHAIN and os.path.islink(path)
@@ -79,6 +72,14 @@ def unprivileged_id() -> int | None:
 def keep_capabilities_from_children() -> None:
     """The service holds some to empty the inbox. bubblewrap rightly refuses to start with any."""
     ctypes.CDLL(None).prctl(_PR_CAP_AMBIENT, _PR_CAP_AMBIENT_CLEAR_ALL, 0, 0, 0)
+
+
+@cache
+def _has_size_option(bwrap: str) -> bool:
+    """It came with 0.7. Without it, the launcher alone bounds the scratch space."""
+    keep_capabilities_from_children()
+    probe = [bwrap, "--size", "1", "--tmpfs", "/tmp", "--version"]
+    return subprocess.run(probe, capture_output=True).returncode == 0
 
 
 def _launcher_python() -> tuple[str, list[str]]:

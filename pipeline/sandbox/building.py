@@ -5,14 +5,17 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
+from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 from pipeline.errors import PipelineError
 from pipeline.reading.source import Source
 from pipeline.sandbox.box import Box, Limits, Run
 from pipeline.sandbox.bubblewrap import NoSandbox, unprivileged_id
+from pipeline.sandbox.compiler_output import without_warnings
 from pipeline.sandbox.languages import Language
-from pipeline.sandbox.program import Program, assemble
+from pipeline.sandbox.program import Program
 
 _BUILD_SECONDS = 30
 _TRIAL_LIMITS = Limits(cpu_seconds=10, wall_seconds=60, memory_kb=256 << 10, output_bytes=1 << 20)
@@ -25,16 +28,18 @@ class BuildFailed(Exception):
 
 
 class Built:
-    def __init__(self, program: Program, box: Box) -> None:
-        self._program = program
+    def __init__(self, program: Program, box: Box, warnings: str) -> None:
+        self.program = program
+        self.warnings = warnings  # what the compiler said
         self._box = box
 
     def run(self, stdin: Source, limits: Limits) -> AbstractContextManager[Run]:
-        program = self._program
+        program = self.program
         command = _filled(
             program.language.run, program, self._box.folder, limits, program.builds[-1]
         )
-        return self._box.run(command, stdin, limits)
+        memory_kb = program.language.resident_limit_kb(limits.memory_kb)
+        return self._box.run(command, stdin, replace(limits, memory_kb=memory_kb))
 
     def close(self) -> None:
         """End the sandbox. Another run would start a new one."""
@@ -50,11 +55,12 @@ def build(program: Program, is_sandboxed: bool, seconds: float = 0) -> Iterator[
     folder = tempfile.mkdtemp(prefix="pipeline-build-", dir=None if owner is None else "/tmp")
     try:
         _write_files(program, Path(folder), owner)
+        warnings = ""
         if language.build:
             with closing(Box(folder, language, is_sandboxed, is_writable=True)) as box:
-                _compile(program, box, max(_BUILD_SECONDS, seconds))
+                warnings = _compile(program, box, max(_BUILD_SECONDS, seconds))
         with closing(Box(folder, language, is_sandboxed, is_writable=False)) as box:
-            yield Built(program, box)
+            yield Built(program, box, warnings)
     finally:
         shutil.rmtree(folder, ignore_errors=True)
 
@@ -68,9 +74,7 @@ def require_sandbox() -> None:
 
 def self_test(language: Language, is_sandboxed: bool) -> str | None:
     """Why the language's own small program, given 41, does not print 42."""
-    source = {f"main{language.extensions[0]}": (language.self_test or "").encode()}
-    program = assemble(source, [language])
-    assert program
+    program = Program.of_one_file(language, language.self_test or "")
     try:
         with (
             build(program, is_sandboxed) as built,
@@ -82,18 +86,26 @@ def self_test(language: Language, is_sandboxed: bool) -> str | None:
         return f"its self-test does not build: {failure.output[:300]}"
 
 
-def _compile(program: Program, box: Box, seconds: float) -> None:
-    limits = Limits(seconds, 10 * seconds, memory_kb=2 << 20, output_bytes=128 << 20)
+def _compile(program: Program, box: Box, seconds: float) -> str:
+    """Tries each set of sources under each of the language's standards. Returns the warnings."""
+    language = program.language
+    limits = Limits(
+        seconds, 10 * seconds, memory_kb=2 << 20, output_bytes=128 << 20, error_bytes=1 << 17
+    )
     failures = []
-    for sources in program.builds:
-        command = _filled(program.language.build, program, box.folder, limits, sources)
-        with box.run(command, Source(b""), limits) as run:
+    for standard, sources in product([[], *language.fallbacks], program.builds):
+        template = [*language.build, *standard, *program.flags]
+        with box.run(
+            _filled(template, program, box.folder, limits, sources), Source(b""), limits
+        ) as run:
             if not run.status and not run.stopped_for:
-                return
+                return run.errors
             if run.stopped_for == "wall" and run.queued_seconds > run.cpu_seconds:
                 raise PipelineError("the machine was too busy to compile it")
             said = run.errors + run.output.read(0, 4096).decode(errors="replace")
-            failures.append(BuildFailed(said, run.stopped_for))
+            failures.append(BuildFailed(without_warnings(said), run.stopped_for))
+            if run.stopped_for and sources is program.builds[-1]:
+                break  # another standard would only take as long
     raise failures[0]
 
 

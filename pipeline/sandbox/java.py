@@ -1,10 +1,8 @@
 """Java insists on names that students get wrong. These come from the source instead."""
 
 import re
+from typing import NamedTuple
 
-_NOT_CODE = re.compile(
-    r'//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])*\'', re.S
-)
 _PACKAGE = re.compile(r"\bpackage\s+([\w.\s]+);")
 _STRUCTURE = re.compile(
     r"(?P<public>\bpublic\s+(?:[\w-]+\s+){0,3}?)?(?<![.\w])(?:class|interface|enum|record)\s+"
@@ -12,14 +10,21 @@ _STRUCTURE = re.compile(
 )
 
 
-def names_in(source: str) -> tuple[str | None, str | None]:
-    """The type that the file must be named after, and the full name of the one with `main`."""
-    code = _NOT_CODE.sub(" ", source)
+class Names(NamedTuple):
+    public: str | None  # the type that the file must be named after
+    main: str | None  # the full name of the type with `main`
+    types: set[str]  # all that the file declares
+
+
+def names_in(code: str) -> Names:
+    """`code` is a source without its comments and strings."""
     public = main = declared = None
+    types = set()
     enclosing: list[str | None] = []
     for found in _STRUCTURE.finditer(code):
         if found["type"]:
             declared = found["type"]
+            types.add(declared)
             if found["public"] and not enclosing:
                 public = public or declared
         elif found["main"]:
@@ -31,4 +36,4 @@ def names_in(source: str) -> tuple[str | None, str | None]:
             enclosing.pop()
     if main and (package := _PACKAGE.search(code)):
         main = f"{''.join(package[1].split())}.{main}"
-    return public, main
+    return Names(public, main, types)

@@ -14,6 +14,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 from pipeline.errors import UsageError
 
 _SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
+_NOTHING = "(?!)"
 
 
 def _pattern(text: str) -> str:
@@ -34,15 +35,34 @@ class Language(BaseModel):
     extensions: list[Annotated[str, Field(pattern=r"^\.[^A-Z]+$")]] = Field(min_length=1)
     run: list[str] = Field(min_length=1)
     build: list[str] = []
+    fallbacks: list[list[str]] = []
     package: str = ""
     time_factor: float = Field(default=1, gt=0)
+    memory_overhead: int = Field(default=0, ge=0)
     companions: list[str] = []
+    mistaken_for: list[str] = []
     folders: list[str] = []
     entry: _Pattern = ""
     uses: _Pattern | None = None
+    signs: _Pattern | None = None
+    comments: _Pattern = _NOTHING
+    strings: _Pattern = _NOTHING
     out_of_memory: _Pattern | None = None
     names_by_class: bool = False
     self_test: str | None = None
+
+    def code_of(self, text: str, keeps_strings: bool = False) -> str:
+        """The text with its comments and strings blanked out, and all else where it was."""
+
+        def blanked(found: re.Match[str]) -> str:
+            is_kept = keeps_strings and found["comment"] is None
+            return found[0] if is_kept else re.sub(r"[^\n]", " ", found[0])
+
+        return re.sub(f"(?P<comment>{self.comments})|{self.strings}", blanked, text)
+
+    def resident_limit_kb(self, limit_kb: int) -> int:
+        """The memory limit, with room for the language's own runtime."""
+        return limit_kb + (self.memory_overhead << 10)
 
     def toolchain(self) -> list[str]:
         """The folders beyond the system's own that it needs to see."""
@@ -63,7 +83,10 @@ def load_languages(overrides: Mapping[str, Mapping[str, Any]]) -> list[Language]
     built_in = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
     languages = []
     for name in dict.fromkeys([*overrides, *built_in]):
-        table = {"name": name, **built_in.get(name, {}), **overrides.get(name, {})}
+        ours, theirs = built_in.get(name, {}), overrides.get(name, {})
+        if "build" in theirs:  # a teacher who names a standard means that one
+            ours.pop("fallbacks", None)
+        table = {"name": name, **ours, **theirs}
         try:
             languages.append(Language.model_validate(table))
         except ValidationError as invalid:

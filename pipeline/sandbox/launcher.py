@@ -72,6 +72,7 @@ def run(request: dict[str, Any], descriptors: list[int]) -> dict[str, Any]:
             "cpu": sum(ticks.values()) / TICKS > request["cpu_seconds"],
             "wall": time.monotonic() - began > request["wall_seconds"],
             "processes": sum(int(stat[17]) for stat in processes.values()) > request["processes"],
+            "scratch": scratch_used() > request["scratch_bytes"],
         }
         stopped_for = next((limit for limit, is_passed in passed.items() if is_passed), None)
     wall = time.monotonic() - began
@@ -167,6 +168,14 @@ def seconds_queued() -> float:
                 with open(f"/proc/{pid}/task/{thread}/schedstat") as file:
                     longest = max(longest, int(file.read().split()[1]))
     return longest / 1e9
+
+
+def scratch_used() -> int:
+    """Bytes in the sandbox's own /tmp. With no sandbox the folder is on a shared disk."""
+    if os.getpid() != 1:
+        return 0
+    usage = os.statvfs(".")
+    return (usage.f_blocks - usage.f_bfree) * usage.f_frsize
 
 
 def scratch_state() -> object:

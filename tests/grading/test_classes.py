@@ -7,26 +7,6 @@ from tests.support.grading import RIGHT_C, TWO_TESTS, under, verdicts, zipped
 ANSWERS = {"1.out": LOTERIA_ANSWER, "2.out": "1 3\n"}
 
 
-@pytest.mark.parametrize(
-    ("pattern", "name"),
-    [
-        ("Ana da Silva_101_assignsubmission_file/{}", "Ana da Silva"),
-        ("Ana da Silva_101_assignsubmission_file_/{}", "Ana da Silva"),
-        ("Ana da Silva_101_assignsubmission_file_{}", "Ana da Silva"),
-        ("download/Ana da Silva_101_assignsubmission_file/{}", "Ana da Silva"),
-        ("silvaana_101_5501_{}", "silvaana"),
-        ("silvaana_LATE_101_5501_{}", "silvaana"),
-        ("turma/Ana/{}", "Ana"),
-        ("Ana/{}", "Ana"),
-    ],
-)
-def test_every_kind_of_download(tmp_path, pattern, name):
-    files = {pattern.format(file): content for file, content in ANSWERS.items()}
-    write_tree(tmp_path, {"turma.zip": zipped(files), **under("t", TWO_TESTS)})
-    (only,) = grade(class_="turma.zip", tests="t").submissions
-    assert (only.name, only.verdict, only.late) == (name, "AC", "LATE" in pattern)
-
-
 def test_everyone_has_a_row_and_a_reason(tmp_path):
     deep = zipped({"b.zip": zipped({"c.zip": zipped(ANSWERS)})})
     files = {
@@ -42,14 +22,16 @@ def test_everyone_has_a_row_and_a_reason(tmp_path):
     rows = grade(class_="turma.zip", tests="t").submissions
     assert [(row.name, row.student_id, row.verdict, row.score) for row in rows] == [
         ("Ana", "1", "AC", 100),
-        ("Ana", "2", "NO", 0),
+        ("Ana", "2", "NO", None),
         ("Bia", "3", "AC", 100),
-        ("Caio", "4", "NO", 0),
-        ("Davi", "5", "NO", 0),
+        ("Caio", "4", "NO", None),
+        ("Davi", "5", "NO", None),
         ("Eva", "6", "NO", 0),
     ]
     reasons = ["", "only: trabalho.pdf", "", "damaged", "nested more than 3", "nothing was handed"]
-    assert all(reason in row.message for reason, row in zip(reasons, rows, strict=True))
+    for reason, row in zip(reasons, rows, strict=True):
+        assert reason in row.message if reason else not row.message
+        assert row.review == (row.message if row.score is None else None)
 
 
 def test_a_class_folder_may_hold_the_tests_but_a_link_to_them_is_not_an_answer(tmp_path):
@@ -66,15 +48,15 @@ def test_a_class_folder_may_hold_the_tests_but_a_link_to_them_is_not_an_answer(t
 def test_files_named_for_several_problems_get_a_column_each(tmp_path):
     queue = (BASELINES / "terraformacao.cpp").read_text()
     files = {"ana/loteria.c": RIGHT_C, "ana/Terraformação.cpp": queue, "bia_loteria.c": RIGHT_C}
-    write_tree(tmp_path / "c", files | {"caio/main.c": RIGHT_C})
+    write_tree(tmp_path / "c", files | {"caio/main.c": RIGHT_C, "caio/terraformacao.cpp": queue})
     rows = grade(class_="c", out="out").submissions
     assert (tmp_path / "out/grades.csv").read_text("utf-8-sig").splitlines() == [
         "Name,ID,loteria,terraformacao,Mean,Verdict loteria,Verdict terraformacao",
         "ana,,100,100,100,AC,AC",
         "bia,,100,0,50,AC,NO",
-        "caio,,0,0,0,NO,NO",
+        "caio,,100,100,100,AC,AC",
     ]
-    assert rows[4].message == "no file is named for loteria; handed in: main.c"
+    assert rows[3].message == "no file is named for terraformacao; handed in: bia_loteria.c"
 
 
 @pytest.mark.parametrize(
@@ -99,9 +81,9 @@ def test_a_class_is_found_inside_its_wrappers(tmp_path, files):
 
 
 def test_a_class_in_an_unknown_format_is_refused(tmp_path):
-    write_tree(tmp_path, {"c.rar": "Rar!", **under("t", TWO_TESTS)})
+    write_tree(tmp_path, {"c.arj": "`ê", **under("t", TWO_TESTS)})
     with pytest.raises(UsageError, match="not a zip"):
-        grade(class_="c.rar", tests="t")
+        grade(class_="c.arj", tests="t")
 
 
 @pytest.mark.needs("sandbox", "gcc")

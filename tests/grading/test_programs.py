@@ -18,7 +18,6 @@ from tests.support.grading import (
     results_in,
     under,
     verdicts,
-    zipped,
 )
 from tests.support.solving import attempt
 
@@ -26,7 +25,6 @@ pytestmark = pytest.mark.needs("sandbox", "gcc")
 
 C = "#include <stdio.h>\n#include <stdlib.h>\n#include <unistd.h>\nint main(void) { %s }\n"
 JAVA = "%s class Resposta { public static void main(String[] a) { %s } }"
-PRINTS = 'System.out.println("42");'
 SPINS = "#include <time.h>\n" + C % 'while (clock() < 400000) {} puts("42");'
 
 
@@ -76,61 +74,22 @@ def test_verdicts(tmp_path, name, source, verdict, said):
     assert said in submission.tests[0].message + submission.compiler_output
 
 
-@pytest.mark.needs("g++", "javac")
-@pytest.mark.parametrize(
-    "files",
-    [
-        {"-o Exercício (1).C": b"\xef\xbb\xbf" + (C % 'puts("42");').encode()},
-        {"a.c": (C % 'puts("42");').encode("utf-16")},
-        {"a.c": C % 'for (int i = 0; i < 99999; i++) fprintf(stderr, "%200d", i); puts("42");'},
-        {
-            "a.c": "int f(int n) { volatile char b[99]; return n ? f(n - 1) + (b[0] = 0) : 42; }\n"
-            + C % 'printf("%d", f(500000));'
-        },
-        {
-            "src/a.c": '#include "f.h"\n' + C % "f();",
-            "src/f.h": "void f();",
-            "src/f.c": 'void f() { __builtin_puts("42"); }',
-        },
-        {"a.c": '#include "f.c"\n' + C % "f();", "f.c": 'void f() { __builtin_puts("42"); }'},
-        {"v1.c": C % "", "v2.c": C % 'puts("42");', "notes.pdf": "%PDF"},
-        {
-            "main.py": "import sys, f\nfrom p import g\nf.f(g.n)",
-            "f-1.py": "f = print",
-            "p/g.py": "n = 42",
-        },
-        {"a.py": "if __name__ == '__main__': print(42)", "teste.py": "import a\nprint(0)"},
-        {"teste.py": "import tenta\ntenta.f()", "tenta.py": "def f():\n    print(42)"},
-        {"a.py": "print(42)", "venv/Lib/pip/__main__.py": "print(0)", "rascunho.py": "def"},
-        {"a.c": '#include "Tenta.H"\n' + C % "puts(N);", "tenta.h": '#define N "42"', "b.c": "int"},
-        {
-            "Resposta.java": JAVA % ("public", PRINTS),
-            "Resposta (1).java": JAVA % ("public", PRINTS),
-        },
-        {"A.java": JAVA % ("", PRINTS), "test/ATest.java": "import org.junit.Test; class ATest {}"},
-        {"work.zip": zipped({"work/a.cpp": '#include <cstdio>\nint main() { puts("42"); }'})},
-        {"a.py": "# coding: cp1252\nprint(len('ação') + 38)".encode("cp1252")},
-        {"a.py": "import zeta\nprint(zeta.n + int(open('/dev/stdin').read()))", "zeta.py": "n = 1"},
-        {
-            "ex 1.java": ("package br.ufx;\n// class Solução\n" + JAVA % ("public", PRINTS)).encode(
-                "cp1252"
-            )
-        },
-        {
-            "Main-1.java": '\ufeffclass Outra { String s = "}"; }\npublic class A { static '
-            + JAVA % ("", PRINTS)
-            + "}"
-        },
-        {
-            "a.java": "import u.F;" + JAVA % ("", "F.f();"),
-            "b.java": f"package u; public class F {{ public static void f() {{ {PRINTS} }} }}",
-        },
-    ],
-    ids=lambda files: "+".join(files),
-)
-def test_a_right_program_loses_no_marks_for_its_form(tmp_path, files):
-    submission = graded(tmp_path, files)
-    assert submission.verdict == "AC", (submission.compiler_output, submission.tests)
+@pytest.mark.needs("javac")
+@pytest.mark.parametrize(("megabytes", "verdict"), [(100, "AC"), (140, "MLE")])
+def test_javas_live_data_counts_against_the_limit_and_its_garbage_does_not(
+    tmp_path, megabytes, verdict
+):
+    churns = f"""byte[][] kept = new byte[{megabytes}][];
+        for (int i = 0; i < 600; i++) kept[i % kept.length] = new byte[1 << 20];
+        System.out.println(kept[0][0] + 42);"""
+    submission = graded(tmp_path, {"a.java": JAVA % ("", churns)}, memory_limit=128, time_limit=9)
+    assert submission.verdict == verdict
+
+
+def test_warnings_do_not_crowd_out_the_error(tmp_path):
+    source = C % ("int *p;\n" + "p = 1;\n" * 60 + "puts(x);")
+    said = graded(tmp_path, {"a.c": source}).compiler_output
+    assert "a.c:65:6: error" in said.splitlines()[1] and "warning" not in said
 
 
 def test_programs_get_the_clean_form_of_the_input(tmp_path):
@@ -217,6 +176,21 @@ def test_a_missing_compiler_is_our_fault(tmp_path):
     assert "install the package some-cc" in said
     assert results_in(tmp_path / "out")["submissions"][0]["score"] is None
     assert "a.c,,loteria,JE,,0,2" in (tmp_path / "out/grades.csv").read_text()
+
+
+@pytest.mark.parametrize(
+    ("file", "settings"),
+    [
+        ("a.py", '[languages.python]\nrun = ["env", "no-such-python", "{main}"]'),
+        ("a.py", '[languages.python]\nbuild = ["python3", "-m", "no_such_module"]'),
+        ("a.xyz", '[languages.xyz]\nextensions = [".xyz"]\nrun = ["env", "no-such", "{main}"]'),
+    ],
+)
+def test_an_interpreter_that_cannot_start_is_our_fault(tmp_path, file, settings):
+    write_tree(tmp_path, {"pipeline.toml": settings})
+    submission = graded(tmp_path, {file: "print(42)"})
+    assert (submission.verdict, submission.score) == ("JE", None)
+    assert "such" in submission.message
 
 
 @pytest.mark.needs("perl")

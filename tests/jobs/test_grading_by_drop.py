@@ -3,7 +3,15 @@ import hashlib
 import pytest
 
 from tests.support.command import LOTERIA, LOTERIA_ANSWER, pipeline, write_tree
-from tests.support.grading import IGNORES_UNDRAWN_C, RIGHT_C, TWO_TESTS, results_in, under, zipped
+from tests.support.grading import (
+    IGNORES_UNDRAWN_C,
+    RIGHT_C,
+    TWO_TESTS,
+    results_in,
+    tarred,
+    under,
+    zipped,
+)
 
 
 def rows(folder):
@@ -113,3 +121,16 @@ def test_dropped_programs_and_classes(site):
     assert rows(site.outbox / "loteria_davi") == [("loteria_davi.zip", "AC", 25)]
     assert rows(site.outbox / "loose") == [("ana", "AC", 2), ("bia", "AC", 2)]
     assert rows(site.outbox / "casos") == [("Ana", "AC", 2), ("Bia", "WA", 2)]
+
+
+def test_code_in_a_text_is_a_program_too_and_a_review_is_no_judge_error(site):
+    tests = under("tests", TWO_TESTS)
+    drops = {
+        "text.zip": zipped(tests | {"Ana_1_assignsubmission_file/a.txt": RIGHT_C}),
+        "paper.zip": zipped(tests | {"Ana_1_assignsubmission_file/a.pdf": "%PDF-"}),
+        "loteria.tar.xz": tarred(TWO_TESTS, compression="xz"),
+    }
+    write_tree(site.inbox, drops)
+    pipeline("run", settle=0, status=1)
+    assert "--run-programs" in (site.outbox / "text.err").read_text()
+    assert (site.record("paper")["verdict"], site.record("loteria.tar")["verdict"]) == ("NO", "AC")

@@ -10,7 +10,7 @@ from pipeline import UsageError, grade
 from pipeline.messages.english import ENGLISH
 from pipeline.messages.wording import _catalog
 from tests.support.command import LOTERIA, LOTERIA_ANSWER, pipeline, write_tree
-from tests.support.grading import TWO_TESTS, results_in, under, zipped
+from tests.support.grading import LIST, TWO_TESTS, python, results_in, under, zipped
 
 HOSTILE = "=1+1 <b>&[red]\x1b[2J"
 TESTS = under("loteria", TWO_TESTS | {"3.in": LOTERIA})
@@ -19,13 +19,6 @@ CLASS = {
     "João_101_assignsubmission_file/2.out": b"<i>\x00\xff\x1b[2J",
     f"{HOSTILE}_102_assignsubmission_file_1.out": "",
 }
-PORTUGUESE = (
-    '\ufeffIdentificador,"Nome completo",Status,Nota,"Nota máxima","Última modificação (nota)",'
-    '"Comentários de feedback"\r\n'
-    'Participante101,"João","Enviado, ""ok""",,"10,00",-,\r\n'
-    'Participante102,X,-,"9,00","10,00",-,"Já\nvisto"\r\n'
-    'Participante103,"Zé Ausente",-,,"10,00",-,\r\n'
-)
 
 
 @pytest.fixture
@@ -83,38 +76,6 @@ def test_the_feedback_zip_keeps_moodles_names(tmp_path, course):
     ]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "cp1252"])
-def test_the_worksheet_changes_only_in_grades_and_empty_comments(tmp_path, course, encoding):
-    given = PORTUGUESE[encoding == "cp1252" :]
-    write_tree(tmp_path, {"notas.csv": given.encode(encoding)})
-    results = course(worksheet="notas.csv", lang="pt")
-    assert [each.verdict for each in results.submissions if each.name == "Zé Ausente"] == ["NO"]
-    filled = (tmp_path / "out/worksheet.csv").read_bytes().decode(encoding).split("\r\n")
-    assert filled[0] == given.split("\r\n")[0]
-    assert filled[1].startswith(
-        'Participante101,"João","Enviado, ""ok""","3,33","10,00",-,"Resposta'
-    )
-    assert "&lt;i&gt;" in filled[1]
-    assert filled[2] == 'Participante102,X,-,"0,00","10,00",-,"Já\nvisto"'
-    assert filled[3].startswith('Participante103,"Zé Ausente",-,"0,00","10,00",-,"Nada entregue')
-
-
-def test_an_english_worksheet_and_one_that_is_not_moodles(tmp_path, course):
-    header = 'Identifier,"Full name",Grade,"Maximum Grade"\n'
-    write_tree(
-        tmp_path, {"a.csv": header + '"Participant 101",João,,50.00\n', "b.csv": "name,grade\n"}
-    )
-    with pytest.warns(UserWarning, match="is not in the worksheet"):
-        course(worksheet="a.csv")
-    filled = (tmp_path / "out/worksheet.csv").read_text()
-    assert filled == header + '"Participant 101",João,16.67,50.00\n'
-    write_tree(tmp_path, {"c.csv": header + '"Participant 901",João,,50.00\n'})
-    with pytest.raises(UsageError, match="another assignment"):
-        course(worksheet="c.csv")
-    with pytest.raises(UsageError, match="not a Moodle grading worksheet"):
-        course(worksheet="b.csv")
-
-
 def test_only_what_grade_wrote_is_replaced(tmp_path, course):
     write_tree(tmp_path, {"out/report.html": "mine", "out/feedback/notes.txt": "mine"})
     with pytest.raises(UsageError, match=r"report\.html was not written by grade"):
@@ -126,3 +87,40 @@ def test_only_what_grade_wrote_is_replaced(tmp_path, course):
     (tmp_path / "out/grades.csv").write_text("with my corrections")
     with pytest.raises(UsageError, match=r"grades\.csv was edited"):
         course()
+
+
+@pytest.mark.needs("sandbox")
+def test_what_needs_the_teacher_heads_every_report(tmp_path):
+    keys = {name[2:]: text for name, text in LIST.items() if name.endswith(".out")}
+    work = {"ana/ex1.py": python("a + b") + "input()", "zeca/=a.pdf": "%PDF-", **under("bia", keys)}
+    write_tree(tmp_path, LIST | under("c", work))
+    shown = pipeline("grade", "--class", "c", "--tests", "t", "-o", "out", status=1).stdout
+    reason = "nothing that can be graded was handed in, only: =a.pdf"
+    assert shown.splitlines()[:5] == [
+        "For your review: these grades are blank:",
+        f"  zeca: {reason}",
+        "",
+        "Sent answer files, and no program:",
+        "  bia: ex1, ex2, ex3",
+    ]
+    with open("out/grades.csv", encoding="utf-8-sig") as table:
+        rows = [(row["Name"], row["Mean"], row["Review"]) for row in csv.DictReader(table)]
+    assert rows == [("zeca", "", reason), ("ana", "33.33", ""), ("bia", "100", "")]
+    page = (tmp_path / "out/report.html").read_text()
+    assert page.index(reason) < page.index("bia: ex1, ex2, ex3") < page.index("<section>")
+    assert [
+        (s["name"], s["score"], s["grade"]) for s in results_in(tmp_path / "out")["students"]
+    ] == [
+        ("ana", 33.33, 33.33),
+        ("bia", 100, 100),
+        ("zeca", None, None),
+    ]
+    feedback = (tmp_path / "out/feedback/ana.txt").read_text()
+    assert "Graded: ex1.py, which is named after the exercise" in feedback
+    assert "Advice, at no cost: leave out the last read" in feedback
+    assert "Score" not in (tmp_path / "out/feedback/zeca.txt").read_text()
+
+
+def test_a_class_of_answer_files_is_not_remarked_on(course):
+    shown = pipeline("grade", "--class", "turma.zip", "--tests", "loteria", "-o", "out", status=1)
+    assert shown.stdout.startswith("Name")

@@ -10,8 +10,8 @@ import pytest
 from pipeline.reading.source import Source
 from pipeline.sandbox.box import Limits
 from pipeline.sandbox.building import BuildFailed, build
-from pipeline.sandbox.languages import load_languages
-from pipeline.sandbox.program import assemble
+from pipeline.sandbox.languages import language_of, load_languages
+from pipeline.sandbox.program import Program
 
 pytestmark = pytest.mark.needs("sandbox", "gcc")
 LIMITS = Limits(cpu_seconds=20, wall_seconds=60, memory_kb=256 << 10, output_bytes=100 << 20)
@@ -27,7 +27,7 @@ def attempt(action):
 
 
 def runs(source, name="main.py", times=1, is_sandboxed=True):
-    program = assemble({name: source.encode()}, load_languages({}))
+    program = Program.of_one_file(language_of(name, load_languages({})), source)
     results = []
     with build(program, is_sandboxed) as built:
         for _ in range(times):

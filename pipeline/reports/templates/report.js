@@ -25,12 +25,12 @@ function marked(title, [before, after]) {
   return pane(title, before, element("mark", "", "▸" + differing), after.slice(differing.length));
 }
 
-function show(origin, title, verdict, ...content) {
+function show(origin, title, verdict, isForReview, ...content) {
   document.querySelector(".picked")?.classList.remove("picked");
   origin.classList.add("picked");
   const close = element("button", "", labels.close);
   close.onclick = () => { panel.hidden = true; };
-  const heading = element("h2", "", title + " ", element("b", verdict, verdicts[verdict]));
+  const heading = element("h2", "", title + " ", element("b", verdict, isForReview ? labels.review : verdicts[verdict]));
   panel.replaceChildren(close, heading, ...content.filter(Boolean));
   panel.hidden = false;
   for (const mark of panel.querySelectorAll("mark")) {
@@ -40,11 +40,14 @@ function show(origin, title, verdict, ...content) {
 }
 
 function showSubmission(origin, row) {
-  const facts = [row.score === null ? labels["no-score"] : `${labels.score}: ${numbers.format(row.score)}`];
+  const blank = labels[row.review ? "in-review" : "no-score"];
+  const facts = [row.score === null ? blank : `${labels.score}: ${numbers.format(row.score)}`];
   facts.push(row.language, row.late && labels.late, row.remark);
   const panes = row.example?.map((text, at) => pane(labels[["input", "expected", "got"][at]], text));
-  show(origin, row.name, row.verdict,
+  show(origin, row.name, row.verdict, row.review,
     element("p", "", facts.filter(Boolean).join(" · ")),
+    row.choice && element("p", "", `${labels.graded}: ${row.choice}`),
+    ...row.advice.map((advice) => element("p", "", `${labels.advice}: ${advice}`)),
     row.compiler && pane(labels.compiler, row.compiler),
     panes && element("p", "", labels.counterexample + ":"),
     panes && element("div", "panes", ...panes));
@@ -53,7 +56,7 @@ function showSubmission(origin, row) {
 function showTest(origin, row, name, [detail, cpu, memory]) {
   const [verdict, message, expected, got, stderr] = details[detail];
   const usage = cpu === null ? "" : `CPU ${numbers.format(cpu)} ms · ${numbers.format(memory / 1024)} MB`;
-  show(origin, `${row.name} · ${labels.test} ${name}`, verdict,
+  show(origin, `${row.name} · ${labels.test} ${name}`, verdict, row.review,
     element("p", "", message),
     element("div", "panes",
       expected && marked(labels.expected, expected),
@@ -66,7 +69,8 @@ function showTest(origin, row, name, [detail, cpu, memory]) {
 function drawRow(row, tests, untroubled) {
   const name = element("th", "", element("button", "", row.name));
   name.scope = "row";
-  const score = element("td", "score", row.score === null ? "–" : numbers.format(row.score));
+  const blank = row.review ? labels["review-short"] : "–";
+  const score = element("td", "score", row.score === null ? blank : numbers.format(row.score));
   const line = element("tr", "", name, score, element("td", row.verdict, row.verdict));
   tests.forEach((_, test) => {
     const verdict = verdictAt(row, test);

@@ -17,7 +17,7 @@ class Role(Enum):
 
 class Marked(NamedTuple):
     role: Role
-    key: str  # the same for an input and its answer
+    pair_id: str  # the same for an input and its answer
     name: str  # the test's, for people
 
 
@@ -35,8 +35,15 @@ _LEADING = re.compile(rf"{_WORD}(?:[-_. ]*(?=\d)|$|(?<=[a-z])(?=[A-Z]))")
 _TRAILING = re.compile(rf"(?:(?<=[\d_. -])|(?<=[a-z])(?=[A-Z])){_WORD}(?=[-_. ]*\d*$)")
 _PREFIX = re.compile(rf"{_WORD}[-_. ]+")  # counts only where a folder confirms it
 _NOT_TESTS = re.compile(r"(limits?|points?|readme|leia-?me|license|makefile)(\.txt)?")
-_ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar\.gz)$", re.IGNORECASE)
 _SEPARATORS = re.compile(r"[-_. ]+")
+
+
+class _Stem(NamedTuple):
+    """A file's name, less the parts that gave its role."""
+
+    base: str
+    number: str  # from an extension such as .i1
+    role: Role | None
 
 
 def mark(path: str) -> Marked:
@@ -44,32 +51,17 @@ def mark(path: str) -> Marked:
     *folders, base = unicodedata.normalize("NFC", path).split("/")
     roles = [_ROLES.get(folded(folder)) for folder in folders]
     folder_role = next(filter(None, reversed(roles)), None)
-    role = None
-    if base.lower().endswith(_PLAIN_EXTENSIONS):
-        base = base[:-4]
-    suffix = ""
-    while found := _EXTENSION.search(unaccented(base)):  # 1.in.out is an answer
-        role = role or _role_of(found)
-        suffix = found["number"] or suffix
-        base = base[: len(base) - len(found[0])]
-    plain = unaccented(base)
-    found = _LEADING.match(plain) or _TRAILING.search(plain)
-    if not found and folder_role and (prefix := _PREFIX.match(plain)):
-        found = prefix if _role_of(prefix) is folder_role else None
-    if found and len(plain) == len(base) and (role := role or _role_of(found)) is _role_of(found):
-        base = base[: found.start()] + base[found.end() :]
-    base = _SEPARATORS.sub(lambda run: run[0][0], f"{base}.{suffix}").strip("-_. ")
-    parts = [folder for folder, each in zip(folders, roles, strict=True) if not each]
-    name = "/".join(filter(None, [*parts, base]))
-    return Marked(role or folder_role or Role.UNMARKED, _SEPARATORS.sub("_", folded(name)), name)
+    stem = _without_role_word(_without_extensions(base), folder_role)
+    text = _SEPARATORS.sub(lambda run: run[0][0], f"{stem.base}.{stem.number}").strip("-_. ")
+    plain_folders = [folder for folder, role in zip(folders, roles, strict=True) if not role]
+    name = "/".join(filter(None, [*plain_folders, text]))
+    role = stem.role or folder_role or Role.UNMARKED
+    return Marked(role, _SEPARATORS.sub("_", folded(name)), name)
 
 
-def is_archive(name: str) -> bool:
-    return bool(_ARCHIVE.search(name))
-
-
-def without_archive_suffix(name: str) -> str:
-    return _ARCHIVE.sub("", name)
+def role_of_folder(folder: str) -> Role:
+    """`entradas/` holds inputs, and `out/` answers."""
+    return _ROLES.get(folded(folder), Role.UNMARKED)
 
 
 def may_be_test(unmarked: str) -> bool:
@@ -78,6 +70,30 @@ def may_be_test(unmarked: str) -> bool:
     extension = os.path.splitext(base)[1]
     is_plain = extension in ("", *_PLAIN_EXTENSIONS) or extension[1:].isdigit()
     return is_plain and not _NOT_TESTS.fullmatch(base)
+
+
+def _without_extensions(base: str) -> _Stem:
+    """The last one decides: 1.in.out is an answer."""
+    if base.lower().endswith(_PLAIN_EXTENSIONS):
+        base = base.rpartition(".")[0]
+    role, number = None, ""
+    while found := _EXTENSION.search(unaccented(base)):
+        role = role or _role_of(found)
+        number = found["number"] or number
+        base = base[: len(base) - len(found[0])]
+    return _Stem(base, number, role)
+
+
+def _without_role_word(stem: _Stem, folder_role: Role | None) -> _Stem:
+    """A word that contradicts the extension is only part of the name."""
+    plain = unaccented(stem.base)
+    found = _LEADING.match(plain) or _TRAILING.search(plain)
+    if not found and folder_role and (prefix := _PREFIX.match(plain)):
+        found = prefix if _role_of(prefix) is folder_role else None
+    if not found or len(plain) != len(stem.base) or stem.role not in (None, _role_of(found)):
+        return stem
+    base = stem.base[: found.start()] + stem.base[found.end() :]
+    return _Stem(base, stem.number, _role_of(found))
 
 
 def _role_of(found: re.Match[str]) -> Role:

@@ -1,0 +1,75 @@
+"""Runs unpacking in worker processes, where a bomb can take only so much memory and time."""
+
+import resource
+import signal
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from pipeline.archives.limits import ArchiveLimits
+from pipeline.archives.members import BadArchive
+from pipeline.archives.names import is_archive
+from pipeline.archives.pruning import Pruning
+from pipeline.archives.tree import Tree
+from pipeline.archives.unpacking import Opened, Unpacker
+from pipeline.errors import PipelineError
+from pipeline.messages.display import printable
+from pipeline.pool.local import Lost, map_locally
+
+_SPARE_MEMORY = 1 << 30
+_LEAST_CPU_SECONDS = 60
+_SLOWEST_BYTES_A_SECOND = 16 << 20
+
+
+def unpack(path: str, name: str, scratch: Path, limits: ArchiveLimits, pruning: Pruning) -> Opened:
+    """One archive; those inside it stay closed. Raises `BadArchive`."""
+
+    def work(path: str) -> Opened | BadArchive | OSError:
+        return _bounded(lambda: Unpacker(scratch, limits, pruning).unpack(path), limits)
+
+    ((_, result),) = map_locally(work, [path], 1)
+    if isinstance(result, OSError):
+        raise PipelineError(printable(f"{name} could not be unpacked: {result}"))
+    if isinstance(result, Opened):
+        return result
+    raise BadArchive(printable(f"{name}: {_reason(result)}"))
+
+
+def open_each(
+    trees: Sequence[Tree], scratch: Path, limits: ArchiveLimits, pruning: Pruning, workers: int
+) -> Iterator[tuple[int, Opened]]:
+    """Each tree that holds archives, by its index, as it is opened. Each has the limits anew."""
+
+    def work(index: int) -> Opened | BadArchive | OSError:
+        return _bounded(
+            lambda: Unpacker(scratch, limits, pruning).open_within(trees[index]), limits
+        )
+
+    packed = [index for index, tree in enumerate(trees) if any(map(is_archive, tree.files))]
+    for index, result in map_locally(work, packed, workers):
+        if isinstance(result, OSError):
+            raise PipelineError(f"an archive could not be unpacked: {result}")
+        if not isinstance(result, Opened):
+            archives = set(filter(is_archive, trees[index].files))
+            faults = dict.fromkeys(sorted(archives), _reason(result))
+            result = Opened(trees[index].without(archives), faults, 0)
+        yield index, result
+
+
+def _bounded(work: Callable[[], Opened], limits: ArchiveLimits) -> Opened | BadArchive | OSError:
+    """An `OSError` is the machine's fault, such as a full disk, and not the archive's."""
+    in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+    ceiling = resource.getrlimit(resource.RLIMIT_AS)[1]
+    if ceiling == resource.RLIM_INFINITY or ceiling > in_use + _SPARE_MEMORY:
+        resource.setrlimit(resource.RLIMIT_AS, (in_use + _SPARE_MEMORY, ceiling))
+    # SIGPROF ends the worker even inside a library's call, where no handler would run.
+    signal.setitimer(signal.ITIMER_PROF, _LEAST_CPU_SECONDS + limits.size / _SLOWEST_BYTES_A_SECOND)
+    try:
+        return work()
+    except (BadArchive, OSError) as fault:
+        return fault
+
+
+def _reason(failure: BadArchive | Lost) -> str:
+    return (
+        f"it could not be unpacked: {failure.reason}" if isinstance(failure, Lost) else str(failure)
+    )

@@ -1,0 +1,140 @@
+"""Unpacks archives within limits. Each file is stored under a number, never under its name."""
+
+import errno
+import filecmp
+import lzma
+import re
+import shutil
+import tarfile
+import tempfile
+import unicodedata
+import zipfile
+import zlib
+from pathlib import Path
+from typing import NamedTuple
+
+from pipeline.archives.formats import members_of
+from pipeline.archives.limits import ArchiveLimits
+from pipeline.archives.members import BadArchive, Content, Member, damaged
+from pipeline.archives.names import is_archive, without_archive_suffix
+from pipeline.archives.pruning import Pruning
+from pipeline.archives.tree import File, Folder, Node, Omitted, Tree
+from pipeline.messages.display import byte_size, printable
+
+_DAMAGE = (
+    *(zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError),
+    *(EOFError, NotImplementedError, OverflowError, ValueError, RecursionError),
+)
+_ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
+_LONGEST_NAME = 4096
+
+
+class Opened(NamedTuple):
+    tree: Tree
+    faults: dict[str, str]  # why each archive that stays closed was refused, by its name
+    size: int  # bytes unpacked
+
+
+class Unpacker:
+    """It serves one owner, whose archives share the limits."""
+
+    def __init__(self, scratch: Path, limits: ArchiveLimits, pruning: Pruning) -> None:
+        self._scratch = scratch
+        self._limits = limits
+        self._pruning = pruning
+        self._entries = self._size = 0
+
+    def unpack(self, path: str) -> Opened:
+        """One archive; those inside it stay closed. Raises `BadArchive`."""
+        return Opened(self._unpacked(path), {}, self._size)
+
+    def open_within(self, tree: Tree, depth: int = 1) -> Opened:
+        """Each archive in the tree becomes a folder. A bad one spoils no other."""
+        nodes: dict[str, Node] = {}
+        faults: dict[str, str] = {}
+        for name, node in tree.nodes.items():
+            if not isinstance(node, File) or not is_archive(name):
+                nodes[name] = node
+                continue
+            try:
+                if depth >= self._limits.depth:
+                    rule = f"archives are nested more than {self._limits.depth} deep"
+                    raise BadArchive(f"{rule} (the setting max_archive_depth)")
+                inner = self.open_within(self._unpacked(node.path), depth + 1)
+            except BadArchive as fault:
+                faults[name] = printable(str(fault))
+                continue
+            folder = _free_name(without_archive_suffix(name), name, tree, nodes)
+            nodes |= {folder: Folder(), **inner.tree.placed_in(folder).nodes}
+            faults |= {f"{folder}/{each}": fault for each, fault in inner.faults.items()}
+        return Opened(Tree(nodes), faults, self._size)
+
+    def _unpacked(self, path: str) -> Tree:
+        """A refused archive leaves nothing behind, and uses up none of the limits."""
+        folder = tempfile.mkdtemp(dir=self._scratch)
+        entries, size = self._entries, self._size
+        nodes: dict[str, Node] = {}
+        try:
+            for member in members_of(path):
+                self._add(member, nodes, folder)
+        except (*_DAMAGE, BadArchive, MemoryError, OSError) as cause:
+            self._entries, self._size = entries, size
+            shutil.rmtree(folder)
+            raise _refusal(cause) from None
+        return Tree(nodes)
+
+    def _add(self, member: Member, nodes: dict[str, Node], folder: str) -> None:
+        if len(member.name) > _LONGEST_NAME:
+            raise BadArchive(f"a name in it has more than {_LONGEST_NAME} characters")
+        written = unicodedata.normalize("NFC", member.name).replace("\\", "/")
+        parts = [part for part in written.split("/") if part not in ("", ".")]
+        name, content = "/".join(parts), member.content
+        if ".." in parts or (parts and _ABSOLUTE.match(written)):
+            name, content = written.replace("/", "\\"), Omitted.OUTSIDE  # in no folder of ours
+        elif cut := self._pruning.cut_at(parts):
+            name, content = cut, Omitted.CLUTTER
+        if not name:
+            return
+        if content is not Omitted.CLUTTER:
+            self._count_entry()
+        if not callable(content):
+            nodes.setdefault(name, content)
+            return
+        stored, earlier = f"{folder}/{self._entries}", nodes.get(name)
+        self._write(content, stored)
+        differs = isinstance(earlier, File) and not filecmp.cmp(earlier.path, stored, shallow=False)
+        nodes[name] = File(stored, replaced_another=differs)
+
+    def _count_entry(self) -> None:
+        self._entries += 1
+        if self._entries > self._limits.entries:
+            rule = f"it has more than {self._limits.entries} entries"
+            raise BadArchive(f"{rule} (the setting max_archive_entries)")
+
+    def _write(self, content: Content, path: str) -> None:
+        with open(path, "wb") as file:
+            for block in content():
+                self._size += len(block)
+                if self._size > self._limits.size:
+                    rule = f"it unpacks to more than {byte_size(self._limits.size)}"
+                    raise BadArchive(f"{rule} (the setting max_archive_size)")
+                file.write(block)
+
+
+def _free_name(plain: str, full: str, tree: Tree, opened: dict[str, Node]) -> str:
+    """work.zip becomes work/, unless that is taken: its files must replace no others."""
+    is_taken = plain in opened or any(
+        name.startswith(f"{plain}/") or name == plain for name in tree.nodes
+    )
+    return full if is_taken else plain
+
+
+def _refusal(cause: BaseException) -> BaseException:
+    if isinstance(cause, BadArchive):
+        return cause
+    if isinstance(cause, MemoryError):
+        return BadArchive("unpacking it takes too much memory")
+    # bz2 and gzip report damage as an OSError with no number, and a bad offset gives EINVAL.
+    if isinstance(cause, OSError) and cause.errno not in (None, errno.EINVAL):
+        return cause
+    return damaged(cause)

@@ -1,0 +1,125 @@
+"""What a name says about exercises, whatever its case, accents, separators and leading zeros."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import takewhile
+from typing import NamedTuple
+
+from pipeline.reading.names import folded
+
+_EXERCISE_WORD = re.compile(
+    r"e|ex|exe|exer|exerc|exercicios?|exercises?|ejercicio|q|qst|quest|questao|question"
+    r"|p|pb|prob|problema?|atv|ativ|atividade|tarefa|task|desafio|item"
+)
+# A number after one of these counts lists or copies, not exercises.
+_OTHER_COUNT = re.compile(
+    r"l|listas?|list|lab|laboratorio|aula|semana|week|trabalho|trab|tp|prova|unidade|turma"
+    r"|v|ver|versao|version|copia|copy|tentativa|try|rev"
+)
+_WORD = re.compile(r"\d+|[^\W\d_]+")
+_CAMEL_HUMP = re.compile(r"(?<=[^\W\dA-ZÀ-Þ_])(?=[A-ZÀ-Þ])")
+_COPY_NUMBER = re.compile(r"(-\d+| ?\(\d+\))$")  # main-1, main (2)
+
+Label = tuple[str, ...]
+"""An exercise's place in its list: ("2",) for `questao2`, ("1", "a") for `ex1a`, ("b",) for `B`."""
+
+
+class Word(NamedTuple):
+    text: str  # folded; a number has no leading zeros
+    start: int
+    end: int
+
+    @property
+    def is_short(self) -> bool:
+        """A number or a single letter, which says little by itself."""
+        return self.text.isdigit() or len(self.text) == 1
+
+
+@dataclass(frozen=True)
+class Name:
+    """A file's stem, a folder's name or an exercise's. Make one with `name_of`."""
+
+    written: str
+
+    @cached_property
+    def words(self) -> list[Word]:
+        return list(_words_in(self.written))
+
+    @cached_property
+    def plain(self) -> str:
+        return _joined(self.words)
+
+    @cached_property
+    def is_only_a_label(self) -> bool:
+        """As `2`, `B` and `1a` are."""
+        return bool(self.words) and all(word.is_short for word in self.words)
+
+    @cached_property
+    def labels(self) -> list[Label]:
+        """Those that follow a word such as `ex`; or the whole name, if it is only a label."""
+        found = [tuple(word.text for word in run[1:]) for run in self._counts(_EXERCISE_WORD)]
+        if not found and self.is_only_a_label and not any(self._counts(_OTHER_COUNT)):
+            return [tuple(word.text for word in self.words)]
+        return found
+
+    @cached_property
+    def strays(self) -> list[str]:
+        """Numbers and letters that nothing explains, as in `main2` and `2_soma`."""
+        counted = {word for run in self.counts() for word in run}
+        return [word.text for word in self.words if word.is_short and word not in counted]
+
+    @property
+    def is_like_an_exercise(self) -> bool:
+        """`ex1`, `questao2` and `A` are. A bare number more often names a group of tests."""
+        return any(self._counts(_EXERCISE_WORD)) or bool(re.fullmatch("[A-Z]", self.written))
+
+    def is_same_as(self, other: "Name") -> bool:
+        """A second copy, such as `ex1 (2)`, has the same name."""
+        return other.plain in (self.plain, name_of(without_copy_number(self.written)).plain)
+
+    def runs_of(self, other: "Name") -> Iterator[list[Word]]:
+        """Each run of its words that spells the other name."""
+        for first in range(len(self.words)):
+            for last in range(first, len(self.words)):
+                spelt = _joined(run := self.words[first : last + 1])
+                if spelt == other.plain:
+                    yield run
+                if not other.plain.startswith(spelt):
+                    break
+
+    def counts(self) -> list[list[Word]]:
+        """Each run of words such as `ex 1 a`, `lista 2` or `v 3`."""
+        return [*self._counts(_EXERCISE_WORD), *(run[:2] for run in self._counts(_OTHER_COUNT))]
+
+    def _counts(self, noun: re.Pattern[str]) -> Iterator[list[Word]]:
+        for at, word in enumerate(self.words):
+            if noun.fullmatch(word.text):
+                count = list(takewhile(lambda each: each.is_short, self.words[at + 1 :]))
+                # A letter counts only after a real word: `ex a`, but not `Ana P. S`.
+                if count and (count[0].text.isdigit() or not word.is_short):
+                    yield [word, *count]
+
+
+@lru_cache(maxsize=4096)
+def name_of(written: str) -> Name:
+    return Name(written)
+
+
+def without_copy_number(stem: str) -> str:
+    return _COPY_NUMBER.sub("", stem)
+
+
+def _words_in(text: str) -> Iterator[Word]:
+    for found in _WORD.finditer(text):
+        start = found.start()
+        for piece in _CAMEL_HUMP.split(found[0]):
+            plain = re.sub(r"^0+(?=\d)", "", folded(piece))
+            yield Word(plain, start, start + len(piece))
+            start += len(piece)
+
+
+def _joined(words: list[Word]) -> str:
+    """Numbers stay apart, so that `ex1_1` is not `ex11`."""
+    return "".join(f"<{word.text}>" if word.text.isdigit() else word.text for word in words)

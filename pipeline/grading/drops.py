@@ -1,0 +1,81 @@
+"""What a file from the inbox is: a program, a test set, a class, or a class with its tests."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from pipeline.archives.members import BadArchive
+from pipeline.archives.names import is_archive
+from pipeline.archives.tree import Tree
+from pipeline.exercises.formats import holds_tests
+from pipeline.exercises.roles import Role, mark, role_of_folder
+from pipeline.grading import intake
+from pipeline.grading.intake import Class, Intake, Workspace
+from pipeline.reading.names import folded
+from pipeline.sandbox.languages import Language, language_of
+from pipeline.submissions.downloads import is_download
+from pipeline.submissions.student import Student
+from pipeline.submissions.wrappers import Unwrapped, has_work, inside_class, is_one_program
+
+_TEST_FOLDERS = ("tests", "testes", "data")
+
+
+class _Parts(NamedTuple):
+    """Either may be empty."""
+
+    tests: Tree
+    work: Tree
+
+
+def read_drop(path: Path, label: str, space: Workspace) -> Intake:
+    """`label` is its path in the inbox."""
+    name, languages = os.path.basename(label), space.options.languages
+    if not is_archive(name):
+        return Intake(None, Class(intake.read_submissions([path], space, label)))
+    tree = intake.class_tree_at(path, [], space)
+    if not tree.files:
+        raise BadArchive(f"{name}: it holds no file")
+    inside = inside_class(tree, name, space.registry.words, languages)
+    test_files, work = _split(inside.tree, languages)
+    tests = intake.tests_in(test_files if work else tree, label, space) if test_files else None
+    if not work:
+        return Intake(tests, Class())
+    if not is_download(work) and is_one_program(work, languages):
+        return Intake(tests, Class(intake.opened([Student(name, tree=work, label=label)], space)))
+    class_ = intake.class_in(Unwrapped(inside.folder, work), label, tests, space)
+    return Intake(tests, class_)
+
+
+def _split(tree: Tree, languages: list[Language]) -> _Parts:
+    if "problem.yaml" in tree.files:  # an ICPC package, whose programs are the setter's own
+        return _Parts(tree, Tree())
+    names = {
+        name
+        for name, inside in tree.folders.items()
+        if folded(name) in _TEST_FOLDERS and inside.files
+    }
+    if not names and not _is_students(tree, languages):
+        is_flat = all("/" not in name and not is_archive(name) for name in tree.files)
+        return _Parts(tree, Tree()) if is_flat or holds_tests(tree) else _Parts(Tree(), tree)
+    names = names or _tests_among_work(tree, languages)
+    work = tree.without(names)
+    is_class = has_work(work, languages) or is_download(work)
+    return _Parts(tree.only(names), work if is_class else Tree())
+
+
+def _tests_among_work(tree: Tree, languages: list[Language]) -> set[str]:
+    """The folders, and the loose files, that are tests rather than a student's."""
+    names = set()
+    for name, inside in tree.folders.items():
+        folder = inside.placed_in(name)
+        is_like_tests = holds_tests(folder) or role_of_folder(name) is Role.ANSWER
+        if inside.files and is_like_tests and not _is_students(folder, languages):
+            names.add(name)
+    marked = tree.loose.where(lambda name: mark(name).role is not Role.UNMARKED)
+    if holds_tests(marked) and not _is_students(marked, languages):
+        names |= set(marked.nodes)
+    return names
+
+
+def _is_students(tree: Tree, languages: list[Language]) -> bool:
+    return is_download(tree) or any(language_of(name, languages) for name in tree.files)

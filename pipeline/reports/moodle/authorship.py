@@ -1,0 +1,77 @@
+"""Tells what we wrote into a worksheet before from what a person typed.
+
+Our comment ends with a seal, `[auto 7,50 #1a2b3c]`: the grade that we gave, and a hash of our
+words. Moodle flattens a comment on the way back, so only its letters and digits are hashed.
+"""
+
+import hashlib
+import html
+import re
+from statistics import fmean
+from typing import NamedTuple, get_args
+
+from pipeline.messages.wording import Lang, Wording
+from pipeline.reports.moodle.grades import GradeForm
+
+_SEAL = re.compile(r"\[auto\s(?P<grade>[^\[]{0,300}?)\s#(?P<hash>[0-9a-f]{6})\]")
+_WORD = re.compile(r"\S+")
+_LONGEST_COMMENT = 20_000
+
+
+class Comment(NamedTuple):
+    """A comment cell, with our own words taken out of it."""
+
+    before: str = ""  # a person's words
+    after: str = ""
+    has_ours: bool = False
+    our_grade: str | None = None
+
+    @property
+    def is_personal(self) -> bool:
+        """Whether a person wrote all of it."""
+        return bool(self.before) and not self.has_ours
+
+    def renewed(self, ours: str, grade: str) -> str:
+        """`ours` is plain text. Moodle shows a comment as HTML, and may garble a backslash."""
+        words = _as_html(ours)
+        seal = f"[auto {_as_html(grade) or '-'} #{_hash(words)}]"
+        return " ".join(filter(None, [self.before, words, seal, self.after]))
+
+
+def read_comment(cell: str, form: GradeForm) -> Comment:
+    seals = list(_SEAL.finditer(cell))
+    if not seals:
+        score = _score_in_unsealed(cell)
+        return Comment(cell) if score is None else Comment("", "", True, form.written(score))
+    seal = seals[-1]  # an earlier one may be a program's output, quoted
+    text, after = cell[: seal.start()], cell[seal.end() :].strip()
+    starts = (word.start() for word in _WORD.finditer(text[:_LONGEST_COMMENT]))
+    # If our words were edited, they are the teacher's now.
+    ours = next((start for start in starts if _hash(text[start:]) == seal["hash"]), len(text))
+    return Comment(text[:ours].strip(), after, True, html.unescape(seal["grade"]).strip())
+
+
+def fingerprint(id: str, comment: str) -> str:
+    """Of a row whose comment has no seal, by which its grade is remembered beside the reports."""
+    return f"{id}#{_hash(comment)}"
+
+
+def _score_in_unsealed(cell: str) -> float | None:
+    """Version 1.0 wrote `Accepted; 25 of 25 tests accepted`, with ` | ` between exercises."""
+    for lang in get_args(Lang):
+        say = Wording(lang)
+        verdict = "|".join(map(re.escape, say.verdicts.values()))
+        tally = say.labels["passed"].format(passed="([0-9]{1,9})", total="([1-9][0-9]{0,8})")
+        part = re.compile(rf"(?:^'?| \| )(?:[^:|;]+: )?(?:{verdict}); {tally}(?=$|;| \| )")
+        if part.match(cell):
+            return fmean(100 * int(good) / int(total) for good, total in part.findall(cell))
+    return None
+
+
+def _as_html(text: str) -> str:
+    return html.escape(text, quote=False).replace("\\", "&#92;")
+
+
+def _hash(text: str) -> str:
+    letters = "".join(char for char in html.unescape(text) if char.isalnum())
+    return hashlib.sha256(letters.encode()).hexdigest()[:6]

@@ -1,0 +1,148 @@
+"""Who is in the worksheet, and what goes into each row of it."""
+
+import re
+from collections.abc import Mapping
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from pipeline.errors import UsageError
+from pipeline.grading.results import Results
+from pipeline.grading.scores import Scale, overall_score, passed
+from pipeline.messages.display import printable
+from pipeline.messages.wording import Wording
+from pipeline.reading.names import folded
+from pipeline.reports.gradebook import Standing, remark_on, standings_of
+from pipeline.reports.moodle.authorship import Comment, fingerprint, read_comment
+from pipeline.reports.moodle.grades import GradeForm, form_of
+from pipeline.reports.moodle.sheet import Column, Row, Sheet
+from pipeline.reports.spreadsheet import as_text
+from pipeline.submissions.roster import Participant, Status
+
+_SENT_NOTHING = re.compile(r"no submission|nenhum envio")
+_MAY_SEND = re.compile(
+    r"^(submitted|enviado|draft|rascunho|reopened|reaberto)|extension|prorrogacao"
+)
+_ENGLISH_TIME = re.compile(r"\b[AP]M$")
+_NOT_SEEN = ("not-in-download", "may-be-unlisted")  # notes on those whose work we never had
+
+Memory = Mapping[str, list[str]]
+"""The grades that we wrote with no seal beside them, by `fingerprint`."""
+
+
+class Filled(NamedTuple):
+    content: bytes
+    memory: Memory
+
+
+class _Entry(NamedTuple):
+    """One participant's row, as it came."""
+
+    row: Row
+    form: GradeForm
+    comment: Comment
+    is_grade_ours: bool  # or there is none
+
+
+class Worksheet:
+    def __init__(self, path: Path, memory: Memory, overwrites_grades: bool) -> None:
+        self._path, self._data = path, path.read_bytes()
+        self._memory = memory
+        self._overwrites_grades = overwrites_grades
+        self._entries = self._entries_of(Sheet(path, self._data))
+
+    @property
+    def participants(self) -> list[Participant]:
+        return [
+            Participant(
+                id,
+                printable(entry.row[Column.NAME]),
+                printable(entry.row[Column.GROUP]) or None,
+                _status(entry.row[Column.STATUS]),
+                entry.row[Column.STATUS].rstrip("- "),
+                printable(entry.row[Column.GRADE]) if self._is_kept(entry) else None,
+            )
+            for id, entry in self._entries.items()
+        ]
+
+    @property
+    def scale(self) -> Scale:
+        return next((entry.form.scale for entry in self._entries.values()), Scale())
+
+    def filled(self, results: Results, say: Wording) -> Filled:
+        sheet = Sheet(self._path, self._data)
+        standings = {each.student.student_id: each for each in standings_of(results)}
+        memory = {key: list(grades) for key, grades in self._memory.items()}
+        for id, entry in self._entries_of(sheet).items():
+            row, standing = entry.row, standings[id]
+            if self._is_kept(entry) or not _was_seen(standing):
+                _make_moodle_skip(row)
+                continue
+            _fill(entry, standing, results.created_at, say)
+            if row[Column.GRADE] and not read_comment(row[Column.COMMENTS], entry.form).has_ours:
+                grades = memory.setdefault(fingerprint(id, row[Column.COMMENTS]), [])
+                grades += [] if row[Column.GRADE] in grades else [row[Column.GRADE]]
+        return Filled(sheet.as_bytes(), memory)
+
+    def _is_kept(self, entry: _Entry) -> bool:
+        return not entry.is_grade_ours and not self._overwrites_grades
+
+    def _entries_of(self, sheet: Sheet) -> dict[str, _Entry]:
+        entries: dict[str, _Entry] = {}
+        for row in sheet.rows:
+            where = f"{self._path}, row {row.number}"
+            found = re.search(r"\d+$", row[Column.ID])
+            if found is None or found[0] in entries:
+                raise UsageError(f"{where}: {row[Column.ID]!r} is not a new participant's id")
+            form = form_of(row, where)
+            comment, grade = read_comment(row[Column.COMMENTS], form), row[Column.GRADE]
+            remembered = self._memory.get(fingerprint(found[0], row[Column.COMMENTS]), [])
+            ours = ["", "-", comment.our_grade or "", *remembered]
+            is_ours = any(form.are_equal(grade, each) for each in ours)
+            entries[found[0]] = _Entry(row, form, comment, is_ours)
+        return entries
+
+
+def _status(text: str) -> Status:
+    if _MAY_SEND.search(folded(text)):
+        return Status.SENT_OR_MAY_SEND
+    return Status.SENT_NOTHING if _SENT_NOTHING.match(folded(text)) else Status.UNKNOWN
+
+
+def _was_seen(standing: Standing) -> bool:
+    """A failure of the judge is not the student's business either."""
+    return not any(
+        each.is_unjudged or (each.note and each.note.id in _NOT_SEEN)
+        for each in standing.submissions
+    )
+
+
+def _fill(entry: _Entry, standing: Standing, graded_at: datetime, say: Wording) -> None:
+    row, score = entry.row, overall_score(standing.submissions)
+    if score is None:
+        # Moodle passes over a blank, so a grade that we gave before is still there, and still ours.
+        sealed = row[Column.GRADE] if entry.is_grade_ours else ""
+        if entry.is_grade_ours:
+            row[Column.GRADE] = ""
+    else:
+        sealed = row[Column.GRADE] = entry.form.written(score)
+    if not entry.comment.is_personal:
+        row[Column.COMMENTS] = entry.comment.renewed(as_text(_summary(standing, say)), sealed)
+    # Moodle skips a row that is older than the student's grade record, or that it cannot date.
+    row[Column.MODIFIED] = graded_at.astimezone().isoformat(timespec="seconds")
+
+
+def _make_moodle_skip(row: Row) -> None:
+    """Or the flattened copy of a comment would replace the comment. It can date only English."""
+    if row[Column.COMMENTS] and _ENGLISH_TIME.search(row[Column.MODIFIED]):
+        row[Column.MODIFIED] = "-"
+
+
+def _summary(standing: Standing, say: Wording) -> str:
+    parts = []
+    for each in standing.submissions:
+        tally = say("passed", passed=passed(each.tests), total=len(each.tests))
+        outcome = [say("in-review")] if each.review else [say.verdicts[each.verdict], tally]
+        line = "; ".join(filter(None, [*outcome, remark_on(each, say)]))
+        parts.append(f"{each.problem}: {line}" if len(standing.submissions) > 1 else line)
+    return " | ".join(parts)

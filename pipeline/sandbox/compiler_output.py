@@ -1,0 +1,24 @@
+"""Reads what a compiler said, in the form that gcc and javac share."""
+
+import re
+
+_WARNING = re.compile(r"\S.*?: warning: ")
+_NOTE = re.compile(r"\S.*?: note: ")
+_CONTEXT = re.compile(r"\S.*: (In .*|At top level|At global scope):$|In file included from ")
+
+
+def without_warnings(output: str) -> str:
+    """A student shown the first lines of a failed build should see why it failed."""
+    kept: list[str] = []
+    context: list[str] = []  # such as "In function 'main':", which serves an error too
+    is_warning = False
+    for line in output.splitlines():
+        if _CONTEXT.match(line) or (context and line.lstrip().startswith("from ")):
+            context = [*context, line] if line[0].isspace() else [line]
+            continue
+        if line[:1].strip() and not _NOTE.match(line):
+            is_warning = bool(_WARNING.match(line))
+        if not is_warning:
+            kept += [*context, line]
+            context = []
+    return "\n".join(kept) or output

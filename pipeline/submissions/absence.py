@@ -1,0 +1,92 @@
+"""Why there is nothing to grade: a zero if nothing was handed in, and otherwise a review."""
+
+import posixpath
+from collections.abc import Mapping
+
+from pipeline.archives.tree import Folder, Omitted
+from pipeline.exercises.fitting import NameMatch
+from pipeline.exercises.model import Exercise
+from pipeline.messages.display import byte_size
+from pipeline.messages.notes import Note, note
+from pipeline.reading.strays import is_system_file
+from pipeline.submissions.answers import may_be_answer
+from pipeline.submissions.sources import LARGEST_PROGRAM, MOST_SOURCES
+from pipeline.submissions.student import Student
+from pipeline.submissions.submission import Nothing
+from pipeline.submissions.work import Work
+
+# Languages that first courses use, and containers of code. Here they could not be read or run.
+_CODE_SUFFIXES = {
+    *(".alg", ".por", ".pas", ".pp", ".js", ".ts", ".cs", ".vb", ".go", ".rs", ".kt", ".rb"),
+    *(".php", ".lua", ".pl", ".hs", ".r", ".m", ".f90", ".swift", ".dart", ".scala", ".jl"),
+    *(".c", ".cpp", ".py", ".pyw", ".java", ".ipynb", ".jar", ".gz", ".xz", ".bz2"),
+}
+
+
+def handed_in(student: Student) -> list[str]:
+    """Every name, read or not, but for folders and what an operating system left."""
+    names = [
+        name
+        for name, node in student.tree.nodes.items()
+        if not isinstance(node, Folder)
+        and not (node is Omitted.CLUTTER and _is_junk(posixpath.basename(name)))
+    ]
+    return [*names, *student.closed_archives]
+
+
+def closed_archive(student: Student, fits: Mapping[str, NameMatch]) -> Note | None:
+    """The first that may hold work for this exercise."""
+    for name, fault in student.closed_archives.items():
+        if fits[name] is not NameMatch.OTHER_EXERCISE:
+            return note("bad-archive", reason=f"{name}: {fault}")
+    return None
+
+
+def absence(
+    work: Work, exercise: Exercise, fits: Mapping[str, NameMatch], has_other_work: bool
+) -> Nothing:
+    """`fits` says how each name that was handed in fits this exercise."""
+    student = work.student
+    if student.doubt:
+        return Nothing(student.doubt, needs_review=True)
+    if not fits:
+        return Nothing(note("nothing"), needs_review=False)
+    if work.is_too_large:
+        size = byte_size(LARGEST_PROGRAM)
+        return Nothing(note("source-too-large", size=size, count=MOST_SOURCES), needs_review=True)
+    if reason := closed_archive(student, fits):
+        return Nothing(reason, needs_review=True)
+
+    in_programs = {file.file for each in work.candidates for file in each.needed}
+    unread = [
+        name
+        for name, match in fits.items()
+        if name not in in_programs and _may_be_work(name, match, has_other_work)
+    ]
+    if not unread:
+        name = exercise.name or "?"
+        reason = note("nothing-for-problem", problem=name, files=", ".join(fits))
+        is_misplaced = not has_other_work and bool(work.candidates)
+        return Nothing(reason, needs_review=is_misplaced)
+    listed = ", ".join(unread)
+    if all(name in student.tree.files and _is_like_answer(name) for name in unread):
+        example = f"{exercise.pairs[0].name}.out"
+        return Nothing(note("no-test-named", example=example, files=listed), needs_review=True)
+    return Nothing(note("nothing-usable", files=listed), needs_review=True)
+
+
+def _may_be_work(name: str, match: NameMatch, has_other_work: bool) -> bool:
+    """Beside work for other exercises, a report or a picture is not work for this one."""
+    if match is NameMatch.OTHER_EXERCISE:
+        return False
+    is_code = posixpath.splitext(name)[1].lower() in _CODE_SUFFIXES
+    return not has_other_work or is_code or match >= NameMatch.PARTIAL
+
+
+def _is_like_answer(name: str) -> bool:
+    return may_be_answer(name) and any(map(str.isdigit, name))
+
+
+def _is_junk(name: str) -> bool:
+    is_code = posixpath.splitext(name)[1].lower() in _CODE_SUFFIXES and not name.startswith("._")
+    return is_system_file(name) and not is_code

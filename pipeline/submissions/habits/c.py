@@ -1,0 +1,135 @@
+"""Habits in C and C++."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from pipeline.messages.notes import Note, note
+from pipeline.sandbox.program import Program
+from pipeline.submissions.habits import c_library
+from pipeline.submissions.habits.editing import Edit, Forgiven, bodies, edited
+
+_HEADER, _RETURNS_HEADER = ".habits.h", ".returns.h"
+_VOID_MAIN = re.compile(r"\bvoid(?=\s+main\s*\()")
+_MAIN = re.compile(r"\bmain\s*\([^(){};]*\)\s*\{")
+_BARE_RETURN = re.compile(r"\breturn\s*;")
+_WINDOWS_HEADER = re.compile(
+    r'(?im)^[ \t]*#[ \t]*include[ \t]*[<"]((?:conio2?|windows|dos|tchar|stdafx|pch)\.h)[>"]'
+)
+_WAIT_FOR_KEY = re.compile(r"(?<=[;{}])\s*+\b(_?getche?\s*\(\s*\))\s*;")
+_CONSOLE_COMMAND = re.compile(
+    r'(?:\bstd::|\b)system\s*\(\s*"\s*(?i:(pause|cls|clear|color|title|chcp|mode|read))\b[^"\n]*"\s*\)'
+)
+_EMPTY_INPUT = re.compile(
+    r"(?:\bstd::|\b)(?:(?:fflush|__fpurge)\s*\(\s*stdin|setbuf\s*\(\s*stdin\s*,\s*NULL)\s*\)"
+)
+_WIDE_FORMAT = re.compile(r"%[-+ 0-9]*(I64)[diux]")
+_ACCENTED_CHARACTER = re.compile(r"(?<![\w'])'[\xa1-\xff]'")
+_FORGOTTEN_RETURN = re.compile(
+    r"(?m)^(.+?):(\d+):\d+: warning: (?:control reaches end|no return s)"
+)
+# From gcc 13, an unoptimised C++ function that runs off its end is made to crash.
+_FALL_OFF_QUIETLY = '#if __GNUC__ >= 13\n#pragma GCC optimize("no-unreachable-traps")\n#endif\n'
+
+
+def forgive(program: Program) -> Forgiven:
+    language = program.language
+    whole = "\n".join(language.code_of(text) for text in program.files.values())
+    own_headers = {posixpath.basename(path).lower() for path in program.files}
+
+    def edits_for(text: str) -> Iterator[Edit]:
+        code, with_strings = language.code_of(text), language.code_of(text, keeps_strings=True)
+        yield from _main_edits(code)
+        yield from _library_edits(code, with_strings, own_headers)
+        for found in _WAIT_FOR_KEY.finditer(code):
+            name = found[1].partition("(")[0].strip()
+            if not _is_defined(name, whole):
+                yield Edit(*found.span(1), "(void)0", note("habit-windows-function", name=name))
+
+    program, advice = edited(program, edits_for)
+    header = _stand_ins(program, advice)
+    if header.definitions:
+        program = _with_header(program, _HEADER, c_library.PRELUDE + header.definitions)
+    advice += [each for each in header.advice if each not in advice]
+    if literal := _accented_character(program):
+        flags = (*program.flags, "-fexec-charset=CP1252")
+        program = replace(program, flags=flags, encoding="cp1252")
+        advice.append(note("habit-accented-character", character=literal))
+    return Forgiven(program, advice)
+
+
+def forgive_forgotten_return(program: Program, warnings: str) -> Forgiven | None:
+    """Unoptimised, as beginners' tools build it, the function returns what it last computed."""
+    found = _FORGOTTEN_RETURN.search(warnings)
+    if found is None:
+        return None
+    program = _with_header(program, _RETURNS_HEADER, _FALL_OFF_QUIETLY)
+    advice = note("habit-forgotten-return", file=found[1], line=int(found[2]))
+    return Forgiven(replace(program, flags=(*program.flags, "-O0")), [advice])
+
+
+def _main_edits(code: str) -> Iterator[Edit]:
+    for found in _VOID_MAIN.finditer(code):
+        yield Edit(*found.span(), "int ", note("habit-void-main"))
+    for body in bodies(code, _MAIN):
+        for found in _BARE_RETURN.finditer(code, body.start, body.stop):
+            yield Edit(*found.span(), "return 0;", note("habit-void-main"))
+
+
+def _library_edits(code: str, with_strings: str, own_headers: set[str]) -> Iterator[Edit]:
+    for found in _WINDOWS_HEADER.finditer(with_strings):
+        if found[1].lower() not in own_headers:
+            yield Edit(*found.span(), "", note("habit-windows-header", name=found[1].lower()))
+    for found in _CONSOLE_COMMAND.finditer(with_strings):
+        if code[found.start()] != " ":  # or else it is only quoted
+            yield Edit(*found.span(), "0", note("habit-console-command", name=found[1].lower()))
+    for found in _EMPTY_INPUT.finditer(code):
+        yield Edit(*found.span(), "habit_drop_line()", note("habit-emptied-input"))
+    for found in _WIDE_FORMAT.finditer(with_strings):
+        if code[found.start()] == " ":
+            yield Edit(*found.span(1), "ll", note("habit-wide-format"))
+
+
+class _Header(NamedTuple):
+    definitions: str
+    advice: list[Note]
+
+
+def _stand_ins(program: Program, advice_so_far: list[Note]) -> _Header:
+    """For what the program calls and does not define."""
+    code = "\n".join(map(program.language.code_of, program.files.values()))
+    called = set(re.findall(r"(?<![.>\w])(\w+)\s*\(", code))
+    definitions, advice = [], []
+    for stand_in in c_library.FUNCTIONS:
+        for name in stand_in.names.split():
+            if name in called and not _is_defined(name, code):
+                definitions.append(stand_in.definition.replace("NAME", name))
+                advice.append(note(f"habit-{stand_in.advice}", name=name))
+    if "habit_drop_line" in called:
+        definitions.append(c_library.DROP_REST_OF_LINE)
+    if note("habit-windows-header", name="windows.h") in advice_so_far:
+        definitions.append(c_library.WINDOWS_TYPES)
+    return _Header("".join(f"{each}\n" for each in definitions), advice)
+
+
+def _is_defined(name: str, code: str) -> bool:
+    definition = rf"\b{name}\s*\([^(){{}};]*\)\s*\{{|#\s*define\s+{name}\b"
+    return bool(re.search(definition, code))
+
+
+def _accented_character(program: Program) -> str | None:
+    """On Windows 'ç' is one byte. Here it is two, and equals no char."""
+    language = program.language
+    for text in program.files.values():
+        if not text.isascii():
+            for found in re.finditer(f"{language.comments}|{language.strings}", text):
+                if _ACCENTED_CHARACTER.match(text, found.start()):
+                    return found[0]
+    return None
+
+
+def _with_header(program: Program, name: str, text: str) -> Program:
+    flags = (*program.flags, "-include", f"{{folder}}/{name}")
+    return replace(program, files={**program.files, name: text}, flags=flags)

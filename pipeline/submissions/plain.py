@@ -1,0 +1,64 @@
+"""A class that someone put together by hand: a folder, an archive or some files for each."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from pipeline.archives.names import is_archive
+from pipeline.archives.tree import Omitted, Tree
+from pipeline.exercises.fitting import stem_of
+from pipeline.exercises.names import name_of
+from pipeline.sandbox.languages import Language
+from pipeline.submissions.sources import TooLarge, sources_in
+from pipeline.submissions.student import Student
+
+
+class PlainClass(NamedTuple):
+    students: list[Student]
+    ownerless: Tree  # loose files that are no one's work, such as the statement
+
+
+def read_plain(tree: Tree, exercise_names: Sequence[str], languages: list[Language]) -> PlainClass:
+    """A loose file makes a student only if it is a program or an archive."""
+    students = {name: Student(name, tree=inside) for name, inside in tree.folders.items()}
+    by_plain_name = {name_of(name).plain: name for name in students}
+    loose = {name: node for name, node in tree.loose.nodes.items() if node is not Omitted.CLUTTER}
+    owners = {name: owner_of(stem_of(name), exercise_names) or stem_of(name) for name in loose}
+    for name, node in loose.items():
+        if owners[name] not in students and _is_work(Tree({name: node}), languages):
+            owner = by_plain_name.setdefault(name_of(owners[name]).plain, owners[name])
+            students.setdefault(owner, Student(owner))
+
+    ownerless = {}
+    for name, node in loose.items():
+        owner = owners[name]
+        if owner not in students:
+            owner = by_plain_name.get(name_of(owner).plain, owner)
+        if student := students.get(owner):
+            students[owner] = replace(student, tree=student.tree | Tree({name: node}))
+        else:
+            ownerless[name] = node
+    return PlainClass(list(students.values()), Tree(ownerless))
+
+
+def _is_work(one_file: Tree, languages: list[Language]) -> bool:
+    try:
+        sources = sources_in(one_file, languages)
+    except TooLarge:
+        return True
+    return any(map(is_archive, one_file.files)) or any(each.language for each in sources)
+
+
+def owner_of(stem: str, exercise_names: Sequence[str]) -> str:
+    """What is left of `ana_lista1_ex2` without the exercise; empty if nothing is."""
+    name = name_of(stem)
+    wanted = [each for each in map(name_of, exercise_names) if each.words]
+    mentions = [
+        run for each in wanted if not each.plain.startswith("<") for run in name.runs_of(each)
+    ]
+    if not mentions and not name.labels:
+        return stem
+    for run in sorted([*mentions, *name.counts()], key=lambda run: run[0].start):
+        start, end = run[0].start, run[-1].end
+        stem = stem[:start] + "\0" * (end - start) + stem[end:]
+    return "_".join(filter(None, (piece.strip("-_. ") for piece in stem.split("\0"))))

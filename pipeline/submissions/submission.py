@@ -1,0 +1,51 @@
+"""What one student handed in for one exercise."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pipeline.exercises.fitting import NameMatch
+from pipeline.messages.notes import Note
+from pipeline.submissions.assembling import Candidate
+
+
+class Offer(NamedTuple):
+    """A program that may be for an exercise, and what its name says to that."""
+
+    candidate: Candidate
+    match: NameMatch
+
+
+@dataclass(frozen=True)
+class Nothing:
+    """No work that can be graded."""
+
+    reason: Note
+    needs_review: bool  # something was handed in that a teacher should look at
+
+
+@dataclass(frozen=True)
+class Programs:
+    """The programs that tie for the exercise by their names. The best of them counts."""
+
+    offers: list[Offer]
+    passed_over: list[str]  # others that could be for it, but whose names fit less well
+    doubt: Note | None = None  # why a failure may not be the last word
+
+
+@dataclass(frozen=True)
+class Unclaimed:
+    """No program is named for the exercise. One of these may earn the place by running."""
+
+    offers: list[Offer]
+    otherwise: Nothing
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    """Files with the outputs, in place of a program."""
+
+    by_test: dict[str, str]  # on disk
+    doubt: Note | None = None  # why a zero may not be the last word
+
+
+Submission = Nothing | Programs | Unclaimed | Answers

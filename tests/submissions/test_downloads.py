@@ -1,0 +1,106 @@
+import pytest
+
+from tests.support.grading import LIST, SUM, exercise, zipped
+from tests.support.planning import files_by_student, plan_of
+
+PROGRAM = "print()"
+DAY, LATER = "2026-09-14-21-51-00", "2026-09-15-08-00-00"
+
+
+def downloaded(*names, tests=SUM, **contents):
+    files = dict.fromkeys(names, PROGRAM) | contents
+    return plan_of(tests | {"c.zip": zipped(files)}, class_="c.zip")
+
+
+@pytest.mark.parametrize(
+    ("path", "name", "id"),
+    [
+        ("Ana da Silva_101_assignsubmission_file/a.py", "Ana da Silva", "101"),
+        ("Ana da Silva_101_assignsubmission_file_/a.py", "Ana da Silva", "101"),
+        ("Ana da Silva_101_assignsubmission_file_a.py", "Ana da Silva", "101"),
+        ("download/Turma_2_7_assignsubmission_file/a.py", "Turma_2", "7"),
+        ("Grupo padrão_assignsubmission_file/a.py", "Grupo padrão", None),
+        ("silvaana_101_5501_a.py", "silvaana", "101"),
+        ("silvaana_LATE_101_5501_a.py", "silvaana", "101"),
+        ("grupo2_101_5501_a.py", "grupo2", "101"),
+        ("conceiçãojoão_101_5501_a.py", "conceiçãojoão", "101"),
+        ("anon_x7Kp2_5501_a.py", "anon", "x7Kp2"),
+        ("LATE_anon_x7Kp2_5501_a.py", "anon", "x7Kp2"),
+        (f"Lista 1_alima_attempt_{DAY}_a.py", "alima", None),
+        (f"Lista_1_alima_tentativa_{DAY}_a.py", "alima", None),
+        (f"Lima Ana 31 alima/{DAY}/a.py", "Lima Ana", "31"),
+        (f"Equipe 2 Group 7/{DAY}/a.py", "Equipe 2", "7"),
+        ("turma/Ana/a.py", "Ana", None),
+        ("Ana/a.py", "Ana", None),
+    ],
+)
+def test_every_kind_of_download(path, name, id):
+    ((student, _),) = downloaded(path).portfolios
+    assert (student.name, student.id, list(student.tree.files)) == (name, id, ["a.py"])
+    assert student.is_late == ("LATE" in path)
+
+
+def test_canvas_texts_and_links_have_no_file_id():
+    plan = downloaded("limaana_101_text.html", "reisbia_LATE_102_link.html")
+    assert files_by_student(plan) == {"limaana": ["text.html"], "reisbia": ["link.html"]}
+
+
+def test_blackboard_gives_the_last_attempt_and_its_receipt_the_username():
+    receipt = {f"Lista_1_a_lima_attempt_{DAY}.txt": "Name: Ana Lima (a_lima)\r\nAssignment: 1"}
+    plan = downloaded(
+        f"Lista_1_a_lima_attempt_{DAY}_old.py",
+        f"Lista_1_a_lima_attempt_{LATER}_new.py",
+        f"Lista_1_b_reis_attempt_{DAY}_b.py",
+        f"Lista_1_c_reis_attempt_{DAY}_c.py",
+        **receipt,
+    )
+    assert [(s.name, s.id, *s.tree.files) for s, _ in plan.portfolios] == [
+        ("a_lima", None, "new.py"),
+        ("reis", "Lista_1_b_reis", "b.py"),
+        ("reis", "Lista_1_c_reis", "c.py"),
+    ]
+
+
+def test_vpl_gives_the_last_submission_and_none_of_its_own_files():
+    top = "Lima Ana 31 alima"
+    own = {f"{top}/{LATER}.ceg/execution.txt": PROGRAM, "Report.txt": "1", "Errors.txt": ""}
+    plan = downloaded(f"{top}/{DAY}/old.py", f"{top}/{LATER}/new.py", **own)
+    assert files_by_student(plan) == {"Lima Ana": ["new.py"]}
+
+
+def test_work_added_by_hand_to_a_download_is_graded_too():
+    plan = downloaded("Ana_1_assignsubmission_file/a.py", "Bia/a.py", "caio.py")
+    assert list(files_by_student(plan)) == ["Ana", "Bia", "caio"]
+
+
+@pytest.mark.parametrize(
+    ("tests", "files"),
+    [
+        (LIST, ["ana_ex1.py", "ana_ex2.py", "Ana-Lista1-Q3 v2.py", "ex3_ana.h"]),
+        (
+            exercise("a", "t/soma") | exercise("b", "t/B"),
+            ["ana_soma.py", "anaB.py", "tenta_ana.py"],
+        ),
+    ],
+)
+def test_loose_files_that_differ_only_in_the_exercise_are_one_students(tests, files):
+    found = files_by_student(downloaded(*files, "aluno1.py", "aluno2.py", tests=tests))
+    assert found == {"aluno1": ["aluno1.py"], "aluno2": ["aluno2.py"], "ana": sorted(files)}
+
+
+def test_a_loose_file_that_is_no_program_is_no_student_and_is_listed():
+    extras = {"enunciado.pdf": "%PDF-", "notas.csv": "a,b", "LEIAME.txt": "oi", ".DS_Store": ""}
+    plan = downloaded("Turma/ana/a.py", "Turma/bia.txt", "Turma/caio/a.py", **{
+        f"Turma/{name}": text for name, text in extras.items()
+    })  # fmt: skip
+    assert list(files_by_student(plan)) == ["ana", "bia", "caio"]
+    assert sorted(plan.skipped) == [
+        f"c.zip/{name}: it is no student's program"
+        for name in ("LEIAME.txt", "enunciado.pdf", "notas.csv")
+    ]
+
+
+@pytest.mark.parametrize("files", [("ex1/a.py", "ex2/a.py"), ("ex1.py", "q2.py")])
+def test_a_lone_students_exercises_are_not_taken_for_a_class(files):
+    plan = downloaded(*(f"ana/{each}" for each in files), tests=LIST)
+    assert files_by_student(plan) == {"ana": list(files)}

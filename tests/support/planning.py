@@ -1,0 +1,21 @@
+"""Plans, made from real folders, with nothing run."""
+
+from pathlib import Path
+
+from pipeline.grading.intake import Intake, read_class, read_tests, workspace
+from pipeline.grading.plan import make_plan
+from pipeline.settings import load_settings
+from tests.support.command import write_tree
+
+
+def plan_of(files, tests="t", class_="c", problem=None):
+    write_tree(Path.cwd(), files)
+    settings = load_settings(workers=1)
+    with workspace(settings.registry(), settings.grading_options()) as space:
+        survey = read_tests(Path(tests), [], space) if tests else None
+        students = read_class(Path(class_), [], survey, space)
+        return make_plan(Intake(survey, students), problem, space)
+
+
+def files_by_student(plan):
+    return {each.student.name: sorted(each.student.tree.files) for each in plan.portfolios}
