@@ -1,9 +1,10 @@
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 
+from pipeline.checking.options import Mode
 from pipeline.cli import options
 from pipeline.cli.output import complain, progress_bar
 from pipeline.messages.display import printable
@@ -17,7 +18,7 @@ from pipeline.messages.display import printable
 @click.option(
     "-o", "--out", type=options.FOLDER, metavar="DIR", required=True, help="For the reports."
 )
-@click.option("--compare", type=click.Choice(["lines", "exact", "tokens"]), help="[default: lines]")
+@click.option("--compare", type=click.Choice(get_args(Mode)), help="[default: lines]")
 @options.switch("--case-sensitive", "With tokens: letter case matters.")
 @options.switch("--space-change-sensitive", "With tokens: whitespace matters.")
 @click.option("--float-tolerance", type=float, metavar="E", help="With tokens: both of these.")

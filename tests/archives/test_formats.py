@@ -65,7 +65,7 @@ def rar(files):
         *(tarred(FILES, compression=each) for each in ("", "gz", "bz2", "xz")),
         rar(FILES),
     ],
-    ids=lambda data: data[:10].hex(),
+    ids=lambda data: data[:4].hex(),
 )
 def test_each_format_gives_the_same_files(data):
     assert contents(tree_of(data)) == FILES

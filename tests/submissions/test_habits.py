@@ -15,9 +15,8 @@ TESTS = {"t/1.in": "2\nação\n", "t/1.out": "42\n"}
 PRINTS = 'puts("42");'
 STDIO = "#include <stdio.h>\n"
 READS = 'int n; char s[99]; scanf("%d", &n);'
-JAVA = "class A { public static void main(String[] a) { %s } }" % (
-    "var s = new java.util.Scanner(System.in); %s"
-)
+JAVA = """class A { public static void main(String[] a) {
+    var s = new java.util.Scanner(System.in); %s } }"""
 HABITS = [
     ("void-main", "a.c", STDIO + 'void main() { puts("42"); }'),
     ("void-main", "a.cpp", STDIO + 'void\nmain(void) { puts("42"); if (1) { return; } }'),
