@@ -18,6 +18,7 @@ from contextlib import suppress
 from typing import Any
 
 PR_SET_DUMPABLE, PR_SET_CHILD_SUBREAPER = 4, 36
+ADDR_NO_RANDOMIZE = 0x40000
 TICKS = os.sysconf("SC_CLK_TCK")
 PAGE_KB = os.sysconf("SC_PAGE_SIZE") // 1024
 POLL_SECONDS = 0.015
@@ -30,6 +31,7 @@ def serve(channel: socket.socket) -> None:
     libc = ctypes.CDLL(None)
     libc.prctl(PR_SET_DUMPABLE, 0, 0, 0, 0)  # hides our memory and descriptors from the program
     libc.prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    libc.personality(ADDR_NO_RANDOMIZE)  # or a variable with no value gives a new grade each time
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # process 1 gets no signal that it does not handle
     signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGCHLD})
     channel.set_inheritable(False)

@@ -86,6 +86,12 @@ def test_javas_live_data_counts_against_the_limit_and_its_garbage_does_not(
     assert submission.verdict == verdict
 
 
+def test_a_program_that_prints_what_memory_held_gets_the_same_grade_each_time(tmp_path):
+    source = C % 'int local; printf("%p %p", (void *)&local, malloc(1));'
+    first, second = (graded(tmp_path, {"a.c": source}).tests[0].got for _ in range(2))
+    assert first.after.startswith("0x") and first == second
+
+
 def test_warnings_do_not_crowd_out_the_error(tmp_path):
     source = C % ("int *p;\n" + "p = 1;\n" * 60 + "puts(x);")
     said = graded(tmp_path, {"a.c": source}).compiler_output

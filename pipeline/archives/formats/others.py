@@ -51,10 +51,15 @@ def _member(entry: Any) -> Member:
 def _content(entry: Any) -> Iterator[bytes]:
     from libarchive import ArchiveError
 
+    missing = entry.size or 0
     try:
-        yield from entry.get_blocks(BLOCK_SIZE)
+        for block in entry.get_blocks(BLOCK_SIZE):
+            missing -= len(block)
+            yield block
     except ArchiveError as fault:
         raise _refusal(fault) from None
+    if missing > 0:
+        raise damaged("it ends too soon, as one volume of several does")
 
 
 def _text(name: str | bytes | None) -> str:
@@ -65,6 +70,5 @@ def _refusal(fault: Any) -> BadArchive:
     said = _text(fault.msg) or "libarchive gives no reason"
     if re.search("encrypt|passphrase", said, re.IGNORECASE):
         return encrypted()
-    if re.search("unsupported|not supported|unavailable", said, re.IGNORECASE):
-        return BadArchive(f"libarchive cannot read it ({said}); pack it again as a zip")
-    return damaged(said)
+    # Older versions take a RAR's password for damage.
+    return BadArchive(f"it is damaged, has a password, or is more than libarchive reads ({said})")

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from pipeline.messages.notes import Note, note
+from pipeline.sandbox.languages import Language
 from pipeline.sandbox.program import Program
 from pipeline.submissions.habits import c_library
 from pipeline.submissions.habits.editing import Edit, Forgiven, bodies, edited
@@ -26,7 +27,10 @@ _EMPTY_INPUT = re.compile(
     r"(?:\bstd::|\b)(?:(?:fflush|__fpurge)\s*\(\s*stdin|setbuf\s*\(\s*stdin\s*,\s*NULL)\s*\)"
 )
 _WIDE_FORMAT = re.compile(r"%[-+ 0-9]*(I64)[diux]")
-_ACCENTED_CHARACTER = re.compile(r"(?<![\w'])'[\xa1-\xff]'")
+_ACCENTED_CHARACTER = re.compile(r"'[\xa1-\xff]'")
+_NOT_ASCII = re.compile(r"[^\0-\x7f]")
+_BEFORE_OTHER_LITERAL = re.compile(r"(?:\b[LuU]|\binclude\s*)\Z")
+_WINDOWS_ENCODING = "cp1252"
 _FORGOTTEN_RETURN = re.compile(
     r"(?m)^(.+?):(\d+):\d+: warning: (?:control reaches end|no return s)"
 )
@@ -53,10 +57,11 @@ def forgive(program: Program) -> Forgiven:
     if header.definitions:
         program = _with_header(program, _HEADER, c_library.PRELUDE + header.definitions)
     advice += [each for each in header.advice if each not in advice]
-    if literal := _accented_character(program):
-        flags = (*program.flags, "-fexec-charset=CP1252")
-        program = replace(program, flags=flags, encoding="cp1252")
-        advice.append(note("habit-accented-character", character=literal))
+    if character := _accented_character(program):
+        said = note("habit-accented-character", character=character)
+        program = edited(program, lambda text: _narrowed_literals(text, language, said)).program
+        program = replace(program, encoding=_WINDOWS_ENCODING)
+        advice.append(said)
     return Forgiven(program, advice)
 
 
@@ -121,13 +126,25 @@ def _is_defined(name: str, code: str) -> bool:
 
 def _accented_character(program: Program) -> str | None:
     """On Windows 'ç' is one byte. Here it is two, and equals no char."""
-    language = program.language
-    for text in program.files.values():
-        if not text.isascii():
-            for found in re.finditer(f"{language.comments}|{language.strings}", text):
-                if _ACCENTED_CHARACTER.match(text, found.start()):
-                    return found[0]
-    return None
+    texts = (text for text in program.files.values() if not text.isascii())
+    literals = (found[0] for text in texts for found in _literals(text, program.language))
+    return next(filter(_ACCENTED_CHARACTER.fullmatch, literals), None)
+
+
+def _narrowed_literals(text: str, language: Language, advice: Note) -> Iterator[Edit]:
+    """Each accented letter as the one byte that it is on Windows."""
+    for literal in _literals(text, language):
+        for found in _NOT_ASCII.finditer(text, *literal.span()):
+            (byte,) = found[0].encode(_WINDOWS_ENCODING, "replace")
+            yield Edit(*found.span(), f"\\{byte:03o}", advice)
+
+
+def _literals(text: str, language: Language) -> Iterator[re.Match[str]]:
+    """Strings and characters, but for wide ones such as L'ç' and the names of included files."""
+    for found in re.finditer(f"(?P<comment>{language.comments})|{language.strings}", text):
+        before = text[max(0, found.start() - 20) : found.start()]
+        if not found["comment"] and not _BEFORE_OTHER_LITERAL.search(before):
+            yield found
 
 
 def _with_header(program: Program, name: str, text: str) -> Program:
