@@ -1,7 +1,6 @@
 """Runs unpacking in worker processes, where a bomb can take only so much memory and time."""
 
 import resource
-import signal
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from pipeline.archives.tree import Tree
 from pipeline.archives.unpacking import Opened, Unpacker
 from pipeline.errors import PipelineError
 from pipeline.messages.display import printable
-from pipeline.pool.local import Lost, map_locally
+from pipeline.pool.local import Lost, limit_cpu, map_locally
 
 _SPARE_MEMORY = 1 << 30
 _LEAST_CPU_SECONDS = 60
@@ -61,8 +60,7 @@ def _bounded(work: Callable[[], Opened], limits: ArchiveLimits) -> Opened | BadA
     ceiling = resource.getrlimit(resource.RLIMIT_AS)[1]
     if ceiling == resource.RLIM_INFINITY or ceiling > in_use + _SPARE_MEMORY:
         resource.setrlimit(resource.RLIMIT_AS, (in_use + _SPARE_MEMORY, ceiling))
-    # SIGPROF ends the worker even inside a library's call, where no handler would run.
-    signal.setitimer(signal.ITIMER_PROF, _LEAST_CPU_SECONDS + limits.size / _SLOWEST_BYTES_A_SECOND)
+    limit_cpu(_LEAST_CPU_SECONDS + limits.size / _SLOWEST_BYTES_A_SECOND)
     try:
         return work()
     except (BadArchive, OSError) as fault:

@@ -1,17 +1,16 @@
 """What is left out of a tree unread: clutter, and what a build left behind."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from pipeline.reading.strays import is_clutter
 
-_BUILD_FOLDER = re.compile(r"build|bin|obj|target|dist|debug|release|x64", re.IGNORECASE)
+BUILD_FOLDERS = {"build", "bin", "obj", "target", "dist", "debug", "release", "x64"}
 
 
 @dataclass(frozen=True)
 class Pruning:
-    is_work: Callable[[str], bool] = lambda name: True  # which files a build folder keeps
+    keeps_in_build: Callable[[str], bool] = lambda name: True  # is asked about each file there
 
     def cut_at(self, parts: list[str], may_hold_work: bool = False) -> str | None:
         """The name under which this entry is left out, if it is. A whole folder has one name.
@@ -22,6 +21,10 @@ class Pruning:
             if is_clutter(part):
                 return "/".join(parts[:depth])
         for depth, part in enumerate(parts[:-1], 1):
-            if _BUILD_FOLDER.fullmatch(part) and not may_hold_work:
-                return None if self.is_work("/".join(parts)) else "/".join([*parts[:depth], "…"])
+            if part.lower() in BUILD_FOLDERS and not may_hold_work:
+                return (
+                    None
+                    if self.keeps_in_build("/".join(parts))
+                    else "/".join([*parts[:depth], "…"])
+                )
         return None

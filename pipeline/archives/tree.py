@@ -31,6 +31,7 @@ class Omitted(Enum):
     CLUTTER = "it is hidden, temporary or made by a tool"
     SPECIAL = "it is a link or a device"
     OUTSIDE = "it points outside the archive"
+    SUPERSEDED = "it is only in an earlier attempt"
 
 
 Node = File | Folder | Link | Omitted
@@ -111,6 +112,6 @@ def _why_skipped(node: Node) -> str | None:
             return "a later entry with the same name was used"
         case Link():
             return Omitted.SPECIAL.value
-        case Omitted.SPECIAL | Omitted.OUTSIDE:
+        case Omitted() if node is not Omitted.CLUTTER:
             return str(node.value)
     return None

@@ -95,7 +95,7 @@ class Unpacker:
             name, content = cut, Omitted.CLUTTER
         if not name:
             return
-        if content is not Omitted.CLUTTER:
+        if content is not Omitted.CLUTTER or name not in nodes:  # all of venv/ is one entry
             self._count_entry()
         if not callable(content):
             nodes.setdefault(name, content)

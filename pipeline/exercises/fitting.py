@@ -5,12 +5,13 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from enum import IntEnum, auto
+from functools import lru_cache
 from typing import Any
 
 from pipeline.archives.names import without_archive_suffix
 from pipeline.errors import ProblemError
 from pipeline.exercises.model import Exercise
-from pipeline.exercises.names import Label, Name, name_of
+from pipeline.exercises.names import Name, Position, name_of
 from pipeline.kit.problem import Problem
 from pipeline.problems.registry import Registry
 
@@ -21,6 +22,7 @@ class NameMatch(IntEnum):
     """How well a file's name fits an exercise, from worst to best."""
 
     OTHER_EXERCISE = auto()
+    FOREIGN = auto()  # it is named for an exercise, but for none of the teacher's
     SAYS_NOTHING = auto()
     STRAY_NUMBER = auto()  # main2.c: the second exercise, or a second try
     PARTIAL = auto()  # it holds the exercise's name, or has its number
@@ -36,8 +38,10 @@ def fits_of(path: str, label: str, exercises: Sequence[Exercise], registry: Regi
     if named := _named(parts, exercises):
         return {each: named.get(each, NameMatch.OTHER_EXERCISE) for each in exercises}
     if problems_named_in(path, registry) or _has_foreign_number(parts, exercises):
-        return dict.fromkeys(exercises, NameMatch.OTHER_EXERCISE)
-    above = [part for part in map(name_of, reversed(label.split("/"))) if not part.is_only_a_label]
+        return dict.fromkeys(exercises, NameMatch.FOREIGN)
+    above = [
+        part for part in map(name_of, reversed(label.split("/"))) if not part.is_only_a_position
+    ]
     if named := _named(above, exercises):
         return {each: named.get(each, NameMatch.OTHER_EXERCISE) for each in exercises}
     return {each: _best_match(parts, each) for each in exercises}
@@ -56,18 +60,19 @@ def stem_of(file: str) -> str:
     return unpacked if unpacked != base else _EXTENSIONS.sub("", base)
 
 
+@lru_cache(maxsize=4096)
 def match_of(part: Name, wanted: Name) -> NameMatch:
     if not wanted.words:
         return NameMatch.SAYS_NOTHING
     if part.is_same_as(wanted):
         return NameMatch.EXACT
-    # `A` and `2` turn up in any name, so only a label can hold them.
-    if not wanted.is_only_a_label and any(part.runs_of(wanted)):
+    # `A` and `2` turn up in any name, so only a position can hold them.
+    if not wanted.is_only_a_position and any(part.runs_of(wanted)):
         return NameMatch.PARTIAL
-    label = _label_of(wanted)
-    if label and any(each[: len(label)] == label for each in part.labels):
+    position = _position_of(wanted)
+    if position and any(each[: len(position)] == position for each in part.positions):
         return NameMatch.PARTIAL
-    if label and len(label) == 1 and label[0] in part.strays:
+    if position and len(position) == 1 and position[0] in part.loose_numbers:
         return NameMatch.STRAY_NUMBER
     return NameMatch.SAYS_NOTHING
 
@@ -106,17 +111,18 @@ def _most_specific(exercises: list[Exercise]) -> list[Exercise]:
     return [each for each in exercises if not is_within_another(names[each])]
 
 
-def _label_of(name: Name) -> Label | None:
+@lru_cache
+def _position_of(name: Name) -> Position | None:
     """That of `ex2`; or the only number of `soma2`, `02-soma` or `lab2`."""
-    if name.labels:
-        return name.labels[-1]
+    if name.positions:
+        return name.positions[-1]
     numbers = [word.text for word in name.words if word.text.isdigit()]
     return (numbers[0],) if len(numbers) == 1 else None
 
 
 def _has_foreign_number(parts: list[Name], exercises: Sequence[Exercise]) -> bool:
     """ex7.c, in a list whose exercises are all numbered and none is the seventh."""
-    labels = [_label_of(name_of(each.name or "")) for each in exercises]
-    theirs = [label[0] for label in parts[0].labels if label[0].isdigit()]
-    ours = [label[0] for label in labels if label and label[0].isdigit()]
+    positions = [_position_of(name_of(each.name or "")) for each in exercises]
+    theirs = [each[0] for each in parts[0].positions if each[0].isdigit()]
+    ours = [each[0] for each in positions if each and each[0].isdigit()]
     return bool(theirs) and len(ours) == len(exercises) and not set(theirs) & set(ours)

@@ -17,7 +17,7 @@ class Pair(NamedTuple):
     key: str | None  # on disk
 
 
-class Found(NamedTuple):
+class Loaded(NamedTuple):
     """What a format's loader finds."""
 
     pairs: list[Pair]

@@ -18,11 +18,12 @@ _OTHER_COUNT = re.compile(
     r"l|listas?|list|lab|laboratorio|aula|semana|week|trabalho|trab|tp|prova|unidade|turma"
     r"|v|ver|versao|version|copia|copy|tentativa|try|rev"
 )
+_VERSION_WORD = re.compile(r"final|nov[oa]|antig[oa]|velh[oa]|corrigid[oa]|copia|copy|new|old|ok")
 _WORD = re.compile(r"\d+|[^\W\d_]+")
 _CAMEL_HUMP = re.compile(r"(?<=[^\W\dA-ZÀ-Þ_])(?=[A-ZÀ-Þ])")
 _COPY_NUMBER = re.compile(r"(-\d+| ?\(\d+\))$")  # main-1, main (2)
 
-Label = tuple[str, ...]
+Position = tuple[str, ...]
 """An exercise's place in its list: ("2",) for `questao2`, ("1", "a") for `ex1a`, ("b",) for `B`."""
 
 
@@ -52,20 +53,20 @@ class Name:
         return _joined(self.words)
 
     @cached_property
-    def is_only_a_label(self) -> bool:
+    def is_only_a_position(self) -> bool:
         """As `2`, `B` and `1a` are."""
         return bool(self.words) and all(word.is_short for word in self.words)
 
     @cached_property
-    def labels(self) -> list[Label]:
-        """Those that follow a word such as `ex`; or the whole name, if it is only a label."""
+    def positions(self) -> list[Position]:
+        """Those that follow a word such as `ex`; or the whole name, if it is only a position."""
         found = [tuple(word.text for word in run[1:]) for run in self._counts(_EXERCISE_WORD)]
-        if not found and self.is_only_a_label and not any(self._counts(_OTHER_COUNT)):
+        if not found and self.is_only_a_position and not any(self._counts(_OTHER_COUNT)):
             return [tuple(word.text for word in self.words)]
         return found
 
     @cached_property
-    def strays(self) -> list[str]:
+    def loose_numbers(self) -> list[str]:
         """Numbers and letters that nothing explains, as in `main2` and `2_soma`."""
         counted = {word for run in self.counts() for word in run}
         return [word.text for word in self.words if word.is_short and word not in counted]
@@ -73,7 +74,9 @@ class Name:
     @property
     def is_like_an_exercise(self) -> bool:
         """`ex1`, `questao2` and `A` are. A bare number more often names a group of tests."""
-        return any(self._counts(_EXERCISE_WORD)) or bool(re.fullmatch("[A-Z]", self.written))
+        opens_with_count = any(run[0] == self.words[0] for run in self.counts())  # not sub_task_1
+        is_numbered = opens_with_count and any(self._counts(_EXERCISE_WORD))
+        return is_numbered or bool(re.fullmatch("[A-Z]", self.written))
 
     def is_same_as(self, other: "Name") -> bool:
         """A second copy, such as `ex1 (2)`, has the same name."""
@@ -88,6 +91,9 @@ class Name:
                     yield run
                 if not other.plain.startswith(spelt):
                     break
+
+    def version_words(self) -> list[Word]:
+        return [word for word in self.words if _VERSION_WORD.fullmatch(word.text)]
 
     def counts(self) -> list[list[Word]]:
         """Each run of words such as `ex 1 a`, `lista 2` or `v 3`."""

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from pipeline.archives.tree import Tree
 from pipeline.errors import UsageError
@@ -18,8 +18,21 @@ class Rules(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", strict=True, defer_build=True)
 
     format: Literal[1] = 1
+    is_list: bool | None = Field(
+        default=None, alias="list"
+    )  # whether the folders below are exercises
     aliases: list[str] = []
     strict: bool = False
+
+    @property
+    def says_list(self) -> bool | None:
+        """None where it holds only defaults, which suit a list and an exercise alike."""
+        if self.is_list is None and (self.aliases or self.model_fields_set <= {"format"}):
+            return False
+        return self.is_list
+
+
+_KEYS = [field.alias or name for name, field in Rules.model_fields.items()]
 
 
 def rules_of(tree: Tree, origin: str, folder: str = "") -> Rules | None:
@@ -44,6 +57,6 @@ def _table(path: str, shown: str) -> dict[str, Any]:
         key = str(error["loc"][0])
         if error["type"] != "extra_forbidden":
             raise UsageError(f"{shown}: {key} is {error['input']!r}: {error['msg']}") from None
-        closest = get_close_matches(key, Rules.model_fields, n=1, cutoff=0)[0]
+        closest = get_close_matches(key, _KEYS, n=1, cutoff=0)[0]
         raise UsageError(f"{shown}: {key} is not a key; the closest is {closest}") from None
     return table

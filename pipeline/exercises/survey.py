@@ -11,6 +11,7 @@ from pipeline.errors import UsageError
 from pipeline.exercises import rules
 from pipeline.exercises.formats import load_tests
 from pipeline.exercises.model import Pair
+from pipeline.exercises.names import name_of
 from pipeline.exercises.roles import Role, role_of_folder
 
 
@@ -38,7 +39,21 @@ class Survey:
     def declares(self, folder: str = "") -> bool:
         """Whether a folder holds an `exercise.toml`, a `solution.*` or a package's own file."""
         inside = self.tree.folders.get(folder, Tree()) if folder else self.tree
-        return any(map(_is_declaration, inside.loose.files))
+        return any(name == rules.FILE or _is_of_one_exercise(name) for name in inside.loose.files)
+
+    @cached_property
+    def is_list(self) -> bool | None:
+        """Whether each top folder is an exercise. None where the teacher's side does not say."""
+        own = rules.rules_of(self.tree, self.label)
+        if own and own.is_list is not None:
+            return own.is_list
+        if any(self.declares(each) or name_of(each).is_like_an_exercise for each in self.folders):
+            return True
+        if len(self.folders) < 2 or "" in self.by_folder:
+            return False
+        if any(map(_is_of_one_exercise, self.tree.loose.files)):
+            return False
+        return own.says_list if own else None
 
 
 def survey(tree: Tree, path: str, scratch: Path) -> Survey:
@@ -58,7 +73,7 @@ def folder_of(pair: Pair) -> str:
     return top if slash or f"/{top}/" in f"/{pair.file}" else ""
 
 
-def _is_declaration(file: str) -> bool:
+def _is_of_one_exercise(file: str) -> bool:
     stem, extension = os.path.splitext(file)
     is_solution = stem == "solution" and extension not in ("", ".txt", ".out", ".pdf", ".md")
-    return is_solution or file in (rules.FILE, "problem.yaml")
+    return is_solution or file == "problem.yaml"

@@ -22,7 +22,7 @@ class Voters:
 
     class_label: str  # the path of the class's folder or archive; empty if there is none
     files: Sequence[Sequence[str]]
-    programs: Sequence[Sequence[str]]  # the same, of programs only
+    programs: Sequence[Sequence[str]]  # the same, of whole programs only
 
     def problems(self, registry: Registry) -> Vote:
         """Files that were given one by one are no class: each may name its own."""
@@ -37,21 +37,24 @@ class Voters:
         winners = [problem for problem in named if _is_most(votes[problem], len(namings))]
         return Vote(winners, [problem for problem in named if problem not in winners])
 
-    def name_files_after(self, folders: list[str]) -> bool:
-        """Whether most of those who wrote programs named one after one of these folders."""
+    def take_for_a_list(self, folders: list[str]) -> bool:
+        """Whether most of those who wrote programs treated these folders as exercises."""
         names = [name_of(folder) for folder in folders]
         voters = list(filter(None, self.programs))
-        return _is_most(len([paths for paths in voters if _name_after(paths, names)]), len(voters))
+        return _is_most(
+            len([paths for paths in voters if _takes_for_a_list(paths, names)]), len(voters)
+        )
 
 
-def _name_after(paths: Sequence[str], folders: list[Name]) -> bool:
+def _takes_for_a_list(paths: Sequence[str], folders: list[Name]) -> bool:
     """One number is not enough: ex1.c may be the only exercise, with groups `1` and `2`."""
     parts = [part for path in paths for part in parts_of(path)]
     named = [f for f in folders if any(match_of(part, f) >= NameMatch.PARTIAL for part in parts)]
     spelt_out = [
-        f for f in named if not f.is_only_a_label and any(any(p.runs_of(f)) for p in parts)
+        f for f in named if not f.is_only_a_position and any(any(p.runs_of(f)) for p in parts)
     ]
-    return bool(spelt_out) or len(named) > 1
+    has_one_for_most = len(paths) > 1 and 2 * len(paths) >= len(folders)  # ex1.c for soma/
+    return bool(spelt_out) or len(named) > 1 or has_one_for_most
 
 
 def _is_most(count: int, total: int) -> bool:

@@ -15,7 +15,7 @@ from pipeline.reading.names import folded
 from pipeline.sandbox.languages import Language, language_of
 from pipeline.submissions.downloads import is_download
 from pipeline.submissions.student import Student
-from pipeline.submissions.wrappers import Unwrapped, has_work, inside_class, is_one_program
+from pipeline.submissions.wrappers import has_work, inside_class, is_one_program
 
 _TEST_FOLDERS = ("tests", "testes", "data")
 
@@ -41,8 +41,8 @@ def read_drop(path: Path, label: str, space: Workspace) -> Intake:
     if not work:
         return Intake(tests, Class())
     if not is_download(work) and is_one_program(work, languages):
-        return Intake(tests, Class(intake.opened([Student(name, tree=work, label=label)], space)))
-    class_ = intake.class_in(Unwrapped(inside.folder, work), label, tests, space)
+        return Intake(tests, Class(intake.unpacked([Student(name, tree=work, label=label)], space)))
+    class_ = intake.class_in(inside._replace(tree=work), label, tests, space)
     return Intake(tests, class_)
 
 

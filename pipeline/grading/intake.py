@@ -20,6 +20,7 @@ from pipeline.exercises.formats import vpl
 from pipeline.exercises.survey import Survey, survey
 from pipeline.grading.options import Options
 from pipeline.messages.display import printable
+from pipeline.messages.notes import Note, note
 from pipeline.problems.registry import Registry
 from pipeline.submissions.downloads import is_download, read_downloads
 from pipeline.submissions.opening import pruning_of_builds, with_archives_opened
@@ -33,6 +34,8 @@ class Class:
     students: list[Student] = field(default_factory=list)
     label: str = ""  # the path of its folder or archive, which may say the problem
     skipped: list[str] = field(default_factory=list)
+    ownerless: list[str] = field(default_factory=list)  # loose files that are no one's program
+    inferences: list[Note] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -112,7 +115,13 @@ def class_in(inside: Unwrapped, path: str, tests: Survey | None, space: Workspac
     origin = os.path.basename(path)
     extras = [f"{origin}/{name}: it is no student's program" for name in ownerless.files]
     skipped = [*map(printable, extras), *ownerless.skipped(origin)]
-    return Class(opened([*downloaded, *by_hand], space), f"{path}/{inside.folder}", skipped)
+    return Class(
+        unpacked([*downloaded, *by_hand], space),
+        f"{path}/{inside.folder}",
+        skipped,
+        list(ownerless.files),
+        [note("class-in-folder", folder=inside.folder)] if inside.is_guess else [],
+    )
 
 
 def read_submissions(
@@ -129,10 +138,10 @@ def read_submissions(
         else:
             tree = space.tree_at(path, pruning_of_builds(space.options.languages))
             students.append(Student(name, id, tree, f"{folder}/{name}"))
-    return opened(students, space)
+    return unpacked(students, space)
 
 
-def opened(students: list[Student], space: Workspace) -> list[Student]:
+def unpacked(students: list[Student], space: Workspace) -> list[Student]:
     options = space.options
     return with_archives_opened(
         [replace(each, name=printable(each.name)) for each in students],

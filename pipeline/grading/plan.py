@@ -1,8 +1,9 @@
 """The plan: the exercises with their tests ready, each student's submissions, and what to run."""
 
 import shutil
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,12 +17,13 @@ from pipeline.exercises.votes import Voters
 from pipeline.grading.intake import Class, Intake, Workspace
 from pipeline.grading.trials import Trial
 from pipeline.messages.display import printable
+from pipeline.messages.notes import Note
 from pipeline.reading.names import folded
 from pipeline.sandbox.program import Program
 from pipeline.submissions.matching import Matcher
 from pipeline.submissions.student import Student
 from pipeline.submissions.submission import Answers, Programs, Submission, Unclaimed
-from pipeline.submissions.work import Work, work_of
+from pipeline.submissions.work import Work, works_of
 
 
 class Portfolio(NamedTuple):
@@ -47,12 +49,13 @@ class Plan:
     trials: dict[TrialId, Trial]
     is_audit: bool
     skipped: list[str]
+    inferences: list[Note]
 
 
 def make_plan(intake: Intake, problem: str | None, space: Workspace) -> Plan:
     registry, options = space.registry, space.options
-    students = natsorted(intake.class_.students, key=lambda s: (folded(s.name), s.id or ""))
-    works = [work_of(student, options.languages) for student in students]
+    students = _told_apart(intake.class_.students)
+    works = works_of(students, options.languages, options.workers)
     chosen = registry.named(problem) if problem else None
     voters = _voters(intake.class_, works) if works else None
     assignment = settle(intake.tests, chosen, voters, registry, space.scratch)
@@ -73,7 +76,24 @@ def make_plan(intake: Intake, problem: str | None, space: Workspace) -> Plan:
         TrialId(exercise, program.digest): _trial(program, suites[exercise], space)
         for exercise, program in programs
     }
-    return Plan(assignment, folder, suites, portfolios, trials, not works, _skipped(intake))
+    inferences = [*assignment.inferences, *intake.class_.inferences]
+    is_audit = not works
+    return Plan(
+        assignment, folder, suites, portfolios, trials, is_audit, _skipped(intake), inferences
+    )
+
+
+def _told_apart(students: list[Student]) -> list[Student]:
+    """In order. A name and an id must say who is meant, even for ana.c given twice."""
+    seen: Counter[tuple[str, str | None]] = Counter()
+    distinct = []
+    for student in students:
+        seen[student.name, student.id] += 1
+        count = seen[student.name, student.id]
+        distinct.append(
+            replace(student, id=f"{student.id or ''}#{count}") if count > 1 else student
+        )
+    return natsorted(distinct, key=lambda each: (folded(each.name), each.id or ""))
 
 
 def _voters(class_: Class, works: list[Work]) -> Voters:
@@ -81,7 +101,10 @@ def _voters(class_: Class, works: list[Work]) -> Voters:
     return Voters(
         class_.label,
         files=[[f"{w.student.label}/{name}" for name in w.student.tree.files] for w in present],
-        programs=[[each.file for each in work.candidates] for work in present],
+        programs=[
+            [each.file for each in w.candidates if each.can_start and not each.is_helper]
+            for w in present
+        ],
     )
 
 

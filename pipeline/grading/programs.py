@@ -1,5 +1,6 @@
 """Judges one trial. It runs in a worker, here or on a cluster."""
 
+import re
 import shutil
 import tempfile
 from dataclasses import dataclass, replace
@@ -20,8 +21,7 @@ from pipeline.sandbox.bubblewrap import NoSandbox
 from pipeline.sandbox.building import BuildFailed, build, require_sandbox, self_test
 from pipeline.sandbox.languages import Language
 from pipeline.sandbox.program import Program
-from pipeline.submissions.habits import forgive
-from pipeline.submissions.habits.c import forgive_forgotten_return
+from pipeline.submissions.habits import forgive, remedy
 
 _BUILD_FACTOR = 15  # of the time limit, where that gives more than the usual 30 s
 _CANNOT_EXECUTE = (126, 127)  # as a shell reports it
@@ -29,7 +29,7 @@ _CANNOT_EXECUTE = (126, 127)  # as a shell reports it
 
 class _Tried(NamedTuple):
     judged: Judged
-    warnings: str = ""  # the compiler's
+    complaints: str  # the compiler's, and what failed runs wrote to stderr
 
 
 def judge_program(
@@ -75,16 +75,17 @@ class _Judge:
         """With its habits forgiven; and, so that this never costs marks, as written too."""
         written = self.trial.program
         program, advice = forgive(written)
-        best, warnings = self.tried(program)
-        others = [] if program == written else [written]
-        if unoptimised := forgive_forgotten_return(program, warnings):
-            others.insert(0, unoptimised.program)
-            advice = [*advice, *unoptimised.advice]
+        best, complaints = self.tried(program)
         afresh = replace(self, trial=replace(self.trial, known={}))
-        for other in others:
-            if not best.is_accepted and "JE" not in best.verdicts:
-                best = max(best, afresh.tried(other).judged, key=_merit)
-        return best.model_copy(update={"advice": advice})
+        if remedied := remedy(program, complaints):
+            second = best if _is_final(best) else afresh.tried(remedied.program).judged
+            is_better = _merit(second) > _merit(best)
+            if is_better or best.verdicts.isdisjoint({"CE", "RE"}):  # or else it was not the cause
+                advice = [*advice, *remedied.advice]
+            best = second if is_better else best
+        if program != written and not _is_final(best):
+            best = max(best, afresh.tried(written).judged, key=_merit)
+        return best.model_copy(update={"advice": advice, "doubt": _lacking(written.language, best)})
 
     def tried(self, program: Program) -> _Tried:
         options = self.trial.options
@@ -93,14 +94,24 @@ class _Judge:
                 runner = Runner(self.folder, self.trial, self.problem, built)
                 results = runner.results(self.cores)
                 judged = Judged(tests=results, counterexample=counterexample(runner, results))
-                return _Tried(judged, built.warnings)
+                return _Tried(judged, "\n".join([built.warnings, *(r.stderr for r in results)]))
         except BuildFailed as failure:
             if "No space left on device" in failure.output and not _has_room():
                 raise PipelineError("the disk is full") from None
             reason = note("build-limit" if failure.passed_limit else "build-failed")
             judged = all_fail(self.trial.tests, "CE", reason)
             judged.compiler_output = shortened("\n".join(failure.output.splitlines()[:20]), 3000)
-            return _Tried(judged)
+            return _Tried(judged, failure.output)
+
+
+def _is_final(judged: Judged) -> bool:
+    return judged.is_accepted or "JE" in judged.verdicts
+
+
+def _lacking(language: Language, judged: Judged) -> Note | None:
+    """A package or a screen that the program wants on every test, and the student may have."""
+    found = [re.search(language.unavailable or "(?!)", test.stderr) for test in judged.tests]
+    return note("unavailable", said=found[0][0]) if found and found[0] and all(found) else None
 
 
 def _merit(judged: Judged) -> tuple[int, bool]:

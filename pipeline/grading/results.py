@@ -50,6 +50,7 @@ class SubmissionResult(_Model):
     review: str | None = None  # why a teacher must look; `note` says the same
     file: str | None = None  # where the program that was graded starts
     choice: Remark | None = None  # why that was graded
+    not_run: list[str] = []  # other programs for the exercise, whose names fit less well
     advice: list[Remark] = []  # on habits that cost no marks
     message: str = ""
     note: Note | None = None

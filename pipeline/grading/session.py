@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pipeline.exercises.suites import Suite
 from pipeline.grading.cache import Cache
-from pipeline.grading.choosing import Choice, choose
+from pipeline.grading.choosing import choose
 from pipeline.grading.intake import Workspace
 from pipeline.grading.judging import Observer, judge
 from pipeline.grading.options import WALL_FACTOR, Options
@@ -22,6 +22,7 @@ from pipeline.grading.results import (
     verdict_of,
 )
 from pipeline.grading.scores import Scale, overall_score, rounded, score_of
+from pipeline.grading.showings import Choice
 from pipeline.grading.trials import Judged, all_fail
 from pipeline.kit.problem import defines
 from pipeline.messages.display import printable
@@ -48,7 +49,7 @@ def grade(
         own = [_result(portfolio.student, plan.suites[each], choices[each]) for each in choices]
         students.append(_standing(portfolio.student, own, scale))
         submissions += own
-    inferences = list(plan.assignment.inferences)
+    inferences = list(plan.inferences)
     if scale.steps:
         inferences.append(note("scale-steps", steps=" < ".join(scale.steps)))
     return Results(
@@ -67,6 +68,7 @@ def grade(
 
 def _result(student: Student, suite: Suite, choice: Choice) -> SubmissionResult:
     candidate = why = review = None
+    not_run: list[str] = []
     if not suite.tests:
         judged = Judged(tests=[], note=note("no-tests"))
     elif isinstance(choice, Nothing):
@@ -74,8 +76,9 @@ def _result(student: Student, suite: Suite, choice: Choice) -> SubmissionResult:
         review = str(choice.reason) if choice.needs_review else None
     else:
         judged, candidate, why = choice.judged, choice.candidate, Remark.of(choice.why)
-        if candidate and choice.passed_over and not judged.note:
-            others = ", ".join(choice.passed_over)
+        not_run = list(map(printable, choice.not_run))
+        others = ", ".join([*choice.beaten, *choice.not_run])
+        if candidate and others and not judged.note:
             several = note("several-programs", chosen=candidate.file, others=others)
             judged = judged.model_copy(update={"note": several})
     return SubmissionResult(
@@ -87,6 +90,7 @@ def _result(student: Student, suite: Suite, choice: Choice) -> SubmissionResult:
         review=review,
         file=printable(candidate.file) if candidate else None,
         choice=why,
+        not_run=not_run,
         advice=list(map(Remark.of, judged.advice)),
         message=str(judged.note or ""),
         note=judged.note,

@@ -34,6 +34,7 @@ class Judged(BaseModel):
     compiler_output: str = ""
     counterexample: Counterexample | None = None
     advice: list[Note] = []
+    doubt: Note | None = None  # why its failure may be this machine's
 
     @property
     def verdicts(self) -> set[Verdict]:
@@ -42,6 +43,12 @@ class Judged(BaseModel):
     @property
     def is_accepted(self) -> bool:
         return self.verdicts == {"AC"}
+
+    @property
+    def gave_any_answer(self) -> bool:
+        """Whether it ever ran to its end and printed something."""
+        ended = [test for test in self.tests if test.verdict not in ("CE", "RE")]
+        return any(not test.note or test.note.id != "output-empty" for test in ended)
 
 
 def all_fail(tests: list[Test], verdict: Verdict, reason: Note) -> Judged:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pipeline.archives.members import BadArchive
 from pipeline.errors import PipelineError, UsageError
-from pipeline.exercises.settling import UnknownProblem
+from pipeline.exercises.dividing import UnknownProblem
 from pipeline.grading.drops import read_drop
 from pipeline.grading.intake import workspace
 from pipeline.grading.judging import Observer

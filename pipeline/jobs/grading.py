@@ -75,7 +75,8 @@ def _intake(
         class_ = intake.read_class(request.class_, teachers_own, tests, space)
     students = [*class_.students, *intake.read_submissions(request.submissions, space)]
     if worksheet:
-        students, unlisted = enrol(students, worksheet.participants)
+        students, unlisted, inferences = enrol(students, worksheet.participants, class_.ownerless)
+        class_ = replace(class_, inferences=[*class_.inferences, *inferences])
         for name in unlisted:
             observer.warn(
                 f"{name} is not in the worksheet, so it gives no 0 to those who seem absent"

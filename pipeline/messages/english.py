@@ -52,12 +52,10 @@ ENGLISH = {
         "a program passes no test of any exercise that is left, and its name does not say which"
         " it is for: {files}"
     ),
-    "unreadable-code": "{file} seems to hold code, but that code does not compile as it stands",
     "not-in-download": "the download has no work of theirs, but the worksheet says: {status}",
     "may-be-unlisted": (
         "no work has their name, but some work fits no row of the worksheet: {names}"
     ),
-    "several-folders": "several folders have their group's name: {folders}",
     "chosen-by-name": "{file}, which is named after the exercise",
     "chosen-by-part-of-name": "{file}, whose name holds the exercise's name or number",
     "chosen-only": "{file}, the only program",
@@ -74,16 +72,6 @@ ENGLISH = {
     "problem-of-few": (
         "{names} was not graded, since at most half of the class named a file after it; to grade "
         "it, put it in the name of the class, or give its tests"
-    ),
-    "list-by-vote": (
-        "each of the folders {names} is an exercise, since most students named programs after "
-        "them; to say it yourself, put an exercise.toml in each (or in {tests} alone, for one "
-        "exercise)"
-    ),
-    "one-exercise-by-vote": (
-        "the folders {names} hold tests of one exercise, since most students named no program "
-        "after them; to say it yourself, put an exercise.toml in {tests} (or in each folder, "
-        "for a list)"
     ),
     "own-exercise": (
         "{name} is your own exercise, since its keys are not the answers of the built-in "
@@ -113,4 +101,33 @@ ENGLISH = {
         "function `void`"
     ),
     "habit-last-input": "leave out the last read that waits for Enter: the input has ended by then",
+    "groups-alike": "Moodle gives the folders of {group} and of another group the same name",
+    "matched-by-id": (
+        "the work of {folder} went to the row of {row}, since both have the number {number}"
+    ),
+    "class-in-folder": "{folder} was taken for the class, and not for one student's folder",
+    "list-by-vote": (
+        "each of the folders {names} is an exercise, as most students' programs suggest; to say"
+        " it yourself, write `list = true` (or false) in {tests}/exercise.toml"
+    ),
+    "one-exercise-by-vote": (
+        "the folders {names} hold the tests of one exercise, as most students' programs "
+        "suggest; to say it yourself, write `list = false` (or true) in {tests}/exercise.toml"
+    ),
+    "unreadable-code": "{file} seems to hold code, but as it stands that code gives no answer",
+    "unreadable-work": "the files could not be read: {reason}",
+    "may-be-for-this": (
+        "no file is named for this exercise, but {file} passes at least half of its tests"
+    ),
+    "unavailable": "the program needs something that the grading machine lacks: {said}",
+    "habit-header-case": "write <{name}> in lower case: only Windows finds it otherwise",
+    "habit-missing-include": (
+        "include the header that declares `{name}`: only some compilers bring it in by themselves"
+    ),
+    "habit-several-scanners": (
+        "make one Scanner and keep it: each reads ahead, and the next finds nothing"
+    ),
+    "habit-last-sleep": (
+        "leave out the last `sleep`: a program that is graded has no window to keep open"
+    ),
 }

@@ -136,6 +136,11 @@ class Workers(Generic[Task, Result]):
                     pipe.send(Lost(f"{type(cause).__name__}: {cause}"))
 
 
+def limit_cpu(seconds: float) -> None:
+    """For a task, from now on. The signal ends its worker even inside a library's call."""
+    signal.setitimer(signal.ITIMER_PROF, seconds)
+
+
 def map_locally(
     function: Callable[[Task], Result], tasks: Iterable[Task], workers: int
 ) -> Iterator[tuple[Task, Result | Lost]]:

@@ -4,7 +4,8 @@ import re
 
 _FLAGS = re.IGNORECASE | re.DOTALL
 _SYSTEM = re.compile(
-    r"\..*|thumbs\.db|desktop\.ini|__macosx|lost\+found|\$recycle\.bin|system volume information",
+    r"\.ds_store|\._.*|thumbs\.db|desktop\.ini|__macosx"
+    r"|lost\+found|\$recycle\.bin|system volume information",
     _FLAGS,
 )
 _TEMPORARY = re.compile(
@@ -15,9 +16,14 @@ _TOOLING = re.compile(
 )
 
 
-def is_system_file(name: str) -> bool:
-    """Hidden, or made by an operating system for itself."""
+def is_litter(name: str) -> bool:
+    """Made by an operating system for itself."""
     return bool(_SYSTEM.fullmatch(name))
+
+
+def is_system_file(name: str) -> bool:
+    """Hidden, or litter."""
+    return name.startswith(".") or is_litter(name)
 
 
 def is_stray(name: str) -> bool:

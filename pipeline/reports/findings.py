@@ -27,6 +27,7 @@ def findings(results: Results, say: Wording) -> list[Finding]:
     others = {
         "invalid-tests": _invalid_tests(results, say),
         "wrong-keys": _wrong_keys(results, say),
+        "passed-over": _passed_over(standings),
         "placed-unnamed": _placed_unnamed(standings, say),
         "unpaired": results.unpaired,
         "skipped": results.skipped,
@@ -74,6 +75,16 @@ def _placed_unnamed(standings: list[Standing], say: Wording) -> list[str]:
         for standing in standings
         for each in standing.submissions
         if each.choice and each.choice.note.id in _PLACED_UNNAMED
+    ]
+
+
+def _passed_over(standings: list[Standing]) -> list[str]:
+    """ex1.c beats ex1_final.c by its name, though the other may be the better."""
+    return [
+        f"{standing.label}: {each.file} ({each.verdict}); {', '.join(each.not_run)}"
+        for standing in standings
+        for each in standing.submissions
+        if each.not_run and each.verdict != "AC"
     ]
 
 

@@ -19,15 +19,15 @@ class Standing:
 
 
 def standings_of(results: Results) -> list[Standing]:
-    count = len(results.problems)
+    own: dict[tuple[str, str | None], list[SubmissionResult]] = defaultdict(list)
+    for submission in results.submissions:
+        own[submission.name, submission.student_id].append(submission)
     names = Counter(student.name for student in results.students)
     standings = []
-    for at, student in enumerate(results.students):
+    for student in results.students:
         has_namesake = names[student.name] > 1 and student.student_id is not None
         label = f"{student.name} ({student.student_id})" if has_namesake else student.name
-        standings.append(
-            Standing(student, label, results.submissions[at * count : (at + 1) * count])
-        )
+        standings.append(Standing(student, label, own[student.name, student.student_id]))
     return standings
 
 

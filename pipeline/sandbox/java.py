@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-_PACKAGE = re.compile(r"\bpackage\s+([\w.\s]+);")
+_PACKAGE = re.compile(r"\bpackage\s++([\w.\s]{1,500}+);")
 _STRUCTURE = re.compile(
     r"(?P<public>\bpublic\s+(?:[\w-]+\s+){0,3}?)?(?<![.\w])(?:class|interface|enum|record)\s+"
     r"(?P<type>[\w$]+)|(?P<main>\bvoid\s+main\s*\()|[{}]"

@@ -48,6 +48,7 @@ class Language(BaseModel):
     comments: _Pattern = _NOTHING
     strings: _Pattern = _NOTHING
     out_of_memory: _Pattern | None = None
+    unavailable: _Pattern | None = None
     names_by_class: bool = False
     self_test: str | None = None
 

@@ -6,11 +6,9 @@ from collections.abc import Mapping
 from pipeline.archives.tree import Folder, Omitted
 from pipeline.exercises.fitting import NameMatch
 from pipeline.exercises.model import Exercise
-from pipeline.messages.display import byte_size
+from pipeline.exercises.roles import Role, mark
 from pipeline.messages.notes import Note, note
-from pipeline.reading.strays import is_system_file
-from pipeline.submissions.answers import may_be_answer
-from pipeline.submissions.sources import LARGEST_PROGRAM, MOST_SOURCES
+from pipeline.reading.strays import is_litter
 from pipeline.submissions.student import Student
 from pipeline.submissions.submission import Nothing
 from pipeline.submissions.work import Work
@@ -19,7 +17,7 @@ from pipeline.submissions.work import Work
 _CODE_SUFFIXES = {
     *(".alg", ".por", ".pas", ".pp", ".js", ".ts", ".cs", ".vb", ".go", ".rs", ".kt", ".rb"),
     *(".php", ".lua", ".pl", ".hs", ".r", ".m", ".f90", ".swift", ".dart", ".scala", ".jl"),
-    *(".c", ".cpp", ".py", ".pyw", ".java", ".ipynb", ".jar", ".gz", ".xz", ".bz2"),
+    *(".c", ".cpp", ".py", ".java", ".ipynb", ".jar", ".gz", ".xz", ".bz2"),
 }
 
 
@@ -29,7 +27,7 @@ def handed_in(student: Student) -> list[str]:
         name
         for name, node in student.tree.nodes.items()
         if not isinstance(node, Folder)
-        and not (node is Omitted.CLUTTER and _is_junk(posixpath.basename(name)))
+        and not (node is Omitted.CLUTTER and is_litter(posixpath.basename(name)))
     ]
     return [*names, *student.closed_archives]
 
@@ -51,13 +49,12 @@ def absence(
         return Nothing(student.doubt, needs_review=True)
     if not fits:
         return Nothing(note("nothing"), needs_review=False)
-    if work.is_too_large:
-        size = byte_size(LARGEST_PROGRAM)
-        return Nothing(note("source-too-large", size=size, count=MOST_SOURCES), needs_review=True)
+    if work.fault:
+        return Nothing(work.fault, needs_review=True)
     if reason := closed_archive(student, fits):
         return Nothing(reason, needs_review=True)
 
-    in_programs = {file.file for each in work.candidates for file in each.needed}
+    in_programs = {file for each in work.candidates for file in each.needed}
     unread = [
         name
         for name, match in fits.items()
@@ -84,9 +81,5 @@ def _may_be_work(name: str, match: NameMatch, has_other_work: bool) -> bool:
 
 
 def _is_like_answer(name: str) -> bool:
-    return may_be_answer(name) and any(map(str.isdigit, name))
-
-
-def _is_junk(name: str) -> bool:
-    is_code = posixpath.splitext(name)[1].lower() in _CODE_SUFFIXES and not name.startswith("._")
-    return is_system_file(name) and not is_code
+    is_plain_text = name.lower().endswith(".txt") and any(map(str.isdigit, name))
+    return is_plain_text or mark(name).role is Role.ANSWER

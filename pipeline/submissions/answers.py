@@ -14,7 +14,7 @@ from pipeline.reading.names import folded
 _Ending = tuple[str, ...] | tuple[int, ...]
 
 
-class _Offer(NamedTuple):
+class _Fit(NamedTuple):
     """A file that may answer a test. The fields are in the order in which they count."""
 
     match: NameMatch
@@ -23,7 +23,7 @@ class _Offer(NamedTuple):
     file: str
 
 
-def may_be_answer(file: str) -> bool:
+def _may_be_answer(file: str) -> bool:
     role = mark(file).role
     return role is Role.ANSWER or (role is Role.UNMARKED and may_be_test(file))
 
@@ -49,15 +49,15 @@ class AnswerFinder:
 
     def answers_among(self, files: Mapping[str, NameMatch]) -> dict[str, str]:
         """A file's name for each test that has one. `files` says how each fits the exercise."""
-        offers: dict[str, list[_Offer]] = defaultdict(list)
-        for file in filter(may_be_answer, files):
+        fits: dict[str, list[_Fit]] = defaultdict(list)
+        for file in filter(_may_be_answer, files):
             marked = mark(file)
             for looseness, ending in enumerate(self._endings(marked.pair_id)):
                 if test := self._only_test_with(ending):
                     is_marked = marked.role is Role.ANSWER
-                    offers[test].append(_Offer(files[file], is_marked, -looseness, file))
+                    fits[test].append(_Fit(files[file], is_marked, -looseness, file))
                     break
-        return {test: max(offered).file for test, offered in offers.items()}
+        return {test: max(fitting).file for test, fitting in fits.items()}
 
     def _only_test_with(self, ending: _Ending) -> str | None:
         fitting = self._by_ending.get(ending, [])

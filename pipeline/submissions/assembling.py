@@ -1,90 +1,52 @@
 """The programs that can be made of a student's sources: one for each place where one can start."""
 
-import re
-from dataclasses import dataclass
-from functools import cached_property
-
-from pipeline.sandbox.program import Program
+from pipeline.submissions.candidate import Candidate, is_test
 from pipeline.submissions.layout import laid_out
 from pipeline.submissions.linking import Linker, closeness
 from pipeline.submissions.sources import SourceFile
 
-_TEST_FILE = re.compile(r"(?i:teste?s?(?![a-z]).*|.*[-_]teste?s?)|.+Teste?s?")
-
-
-@dataclass(frozen=True, eq=False)
-class Candidate:
-    """A file at which a program may start, and the files that go with it."""
-
-    entry: SourceFile
-    needed: list[SourceFile]  # those that it names, directly or not; the entry comes first
-    spare: list[SourceFile]  # those nearby that it may use without naming them
-    linker: Linker
-    is_helper: bool  # another program uses it
-
-    @property
-    def file(self) -> str:
-        return self.entry.file
-
-    @property
-    def can_start(self) -> bool:
-        return self.entry.can_start
-
-    @property
-    def is_whole(self) -> bool:
-        """Whether it is plainly a program in its own right."""
-        return self.can_start and not self.is_helper and not self.entry.is_guessed
-
-    @property
-    def is_extracted(self) -> bool:
-        """Whether it was taken out of a text, a page or a notebook."""
-        return self.entry.is_guessed or self.file.lower().endswith(".ipynb")
-
-    @property
-    def is_test(self) -> bool:
-        return _is_test(self.entry)
-
-    @property
-    def is_main(self) -> bool:
-        return self.entry.stem.lower() in ("main", "__main__")
-
-    @cached_property
-    def program(self) -> Program:
-        return laid_out(self.needed, self.spare, self.linker)
-
 
 def candidates_among(sources: list[SourceFile]) -> list[Candidate]:
-    """Even a file with no `main` is one: it may be all that there is for its exercise."""
+    """A file with no `main` that no program uses is one too: it may be all there is."""
     languages = {each.language.name: each.language for each in sources if each.language}
     linkers = {name: Linker(sources, language) for name, language in languages.items()}
     linker_of = {each: linkers[each.language.name] for each in sources if each.language}
-    needs = {entry: linker.reached_from(entry) for entry, linker in linker_of.items()}
-    programs = [entry for entry in needs if entry.can_start]
-    helpers = {
-        file
-        for user in programs
-        if not _is_test(user)
-        for file in needs[user][1:]
-        if user not in needs.get(file, ())
-    }
+    programs = [each for each in linker_of if each.can_start]
+    plain_programs = [each for each in programs if not each.is_guessed]
     best_closeness = {
-        file: max((closeness(file, each) for each in programs if not each.is_guessed), default=0)
-        for file in sources
+        file: max((closeness(file, each) for each in plain_programs), default=0) for file in sources
     }
 
-    def spare_for(entry: SourceFile) -> list[SourceFile]:
+    def nearby(entry: SourceFile) -> list[SourceFile]:
+        """The files with no `main` to which no other program is nearer."""
         linker = linker_of[entry]
-        others = [file for file in linker.files if file not in needs[entry]]
+        others = [file for file in linker.files if file is not entry]
         if linker.language.uses is None:  # nothing says what it needs, so all is at hand
             return others
         near = [file for file in others if closeness(file, entry) >= best_closeness[file]]
         return [file for file in near if not file.can_start and not file.is_guessed]
 
-    return [
-        Candidate(entry, needs[entry], spare_for(entry), linker_of[entry], entry in helpers)
-        for entry in needs
-    ]
+    def needed(entry: SourceFile) -> list[SourceFile]:
+        linker = linker_of[entry]
+        return linker.with_callees(linker.reached_from(entry), nearby(entry))
 
+    needs = {each: needed(each) for each in programs}
+    used = {each: set(files[1:]) for each, files in needs.items() if not is_test(each.stem)}
+    helpers = {file for user in used for file in used[user] if user not in used.get(file, ())}
+    needs |= {each: needed(each) for each in linker_of if each not in needs and each not in helpers}
 
-def _is_test(file: SourceFile) -> bool:
-    return bool(_TEST_FILE.fullmatch(file.stem))
+    def candidate(entry: SourceFile) -> Candidate:
+        own = set(needs[entry])
+        near = [file for file in nearby(entry) if file not in own]
+        return Candidate(
+            file=entry.file,
+            stem=entry.stem,
+            program=laid_out(needs[entry], near, linker_of[entry]),
+            needed=frozenset(each.file for each in own),
+            nearby=frozenset(each.file for each in near),
+            can_start=entry.can_start,
+            is_helper=entry in helpers,
+            is_guessed=entry.is_guessed,
+        )
+
+    return [candidate(entry) for entry in linker_of if entry in needs]

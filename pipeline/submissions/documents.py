@@ -1,11 +1,14 @@
 """The code inside a notebook or a web page."""
 
+import html
 import json
 import re
-from html.parser import HTMLParser
 
-_WRITE_FILE = re.compile(r"\s*%%(?:write)?file\s+(?:-a\s+)?(\S+)[^\n]*\n")
+_WRITE_FILE = re.compile(r"\s*%%(?:write)?file\s+(?:-a\s+)?(\S++)[^\n]*+\n")
+_TIMED = re.compile(r"\A\s*%%(?:time|capture)\b")
 _MAGIC = re.compile(r"(?m)^([ \t]*)(?:%[A-Za-z]|![^=]).*$")
+_TAG = re.compile(r"<(?:(/?)([A-Za-z][A-Za-z0-9]*+)|!)[^<>]*+>")
+_HUGE_ENTITY = re.compile(r"&(?=#[0-9]{9})")
 _BREAKING_TAGS = {"p", "div", "pre", "li", "tr", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote"}
 _UNSEEN_TAGS = {"head", "script", "style"}
 
@@ -21,7 +24,8 @@ def notebook_files(text: str, name: str) -> dict[str, str]:
     except (ValueError, LookupError, TypeError, RecursionError):
         return {}
     files, code = {}, []
-    for source in (each.encode(errors="replace").decode() for each in sources):
+    for cell in sources:
+        source = _TIMED.sub("#", cell.encode(errors="replace").decode())
         if found := _WRITE_FILE.match(source):
             files[found[1].rpartition("/")[2]] = source[found.end() :]
         elif not source.lstrip().startswith("%%") and _MAGIC.sub("", source).strip():
@@ -30,49 +34,23 @@ def notebook_files(text: str, name: str) -> dict[str, str]:
 
 
 def page_text(page: str) -> str:
-    """What a browser would show, with the spaces that were typed."""
-    reader = _PageReader()
-    try:
-        reader.feed(page)
-        reader.close()
-    except AssertionError:  # how HTMLParser refuses a broken declaration
-        return ""
-    return reader.text.replace("\xa0", " ").replace("\u200b", "").strip("\n") + "\n"
+    """What a browser would show, with the spaces that were typed.
 
-
-class _PageReader(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self._pieces: list[str] = []
-        self._open: set[str] = set()
-
-    @property
-    def text(self) -> str:
-        return "".join(self._pieces)
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self._open.add(tag)
-        if tag == "br":
-            self._pieces.append("\n")
-        elif tag in _BREAKING_TAGS:
-            self._end_line()
-
-    def handle_endtag(self, tag: str) -> None:
-        self._open.discard(tag)
-        if tag in _BREAKING_TAGS:
-            self._end_line()
-
-    def handle_data(self, data: str) -> None:
-        if self._open & _UNSEEN_TAGS:
-            return
-        if "pre" not in self._open and self._is_at_line_start():
-            data = data.removeprefix("\n")  # editors write one after each <br> and </p>
-        if data:
-            self._pieces.append(data)
-
-    def _end_line(self) -> None:
-        if not self._is_at_line_start():
-            self._pieces.append("\n")
-
-    def _is_at_line_start(self) -> bool:
-        return not self._pieces or self._pieces[-1].endswith("\n")
+    An editor's HTML is regular. `html.parser` takes quadratic time on some that is not.
+    """
+    pieces, position = ["\n"], 0
+    open_tags: set[str] = set()
+    for tag in _TAG.finditer(page + "<p>"):
+        text, position = page[position : tag.start()], tag.end()
+        if "pre" not in open_tags and pieces[-1].endswith("\n"):
+            text = text.removeprefix("\n")  # editors write one after each <br> and </p>
+        if text and not open_tags & _UNSEEN_TAGS:
+            pieces.append(html.unescape(_HUGE_ENTITY.sub("&amp;", text)) or " ")
+        name, is_closing = (tag[2] or "").lower(), bool(tag[1])
+        if name == "br" or (name in _BREAKING_TAGS and not pieces[-1].endswith("\n")):
+            pieces.append("\n")
+        if is_closing:
+            open_tags.discard(name)
+        else:
+            open_tags.add(name)
+    return "".join(pieces).replace("\xa0", " ").replace("\u200b", "").strip("\n") + "\n"

@@ -15,10 +15,10 @@ _LONGEST_PART, _LONGEST_PATH = 120, 800  # in bytes, well within what a filesyst
 _UNSAFE = re.compile(r'[\x00-\x1f"\\]')
 
 
-def laid_out(needed: list[SourceFile], spare: list[SourceFile], linker: Linker) -> Program:
+def laid_out(needed: list[SourceFile], nearby: list[SourceFile], linker: Linker) -> Program:
     """The entry is the first of those needed."""
     entry, language = needed[0], linker.language
-    places = _places([*needed, *spare], language.names_by_class)
+    places = _places([*needed, *nearby], language.names_by_class)
     files = {place: file.text for file, place in places.items()}
     main = places[entry]
     if language.names_by_class:
@@ -29,7 +29,7 @@ def laid_out(needed: list[SourceFile], spare: list[SourceFile], linker: Linker) 
         files = _modules_as_named(needed, places, linker) | files
 
     # If a build fails, it is tried with fewer files: one that it does not use must not break it.
-    groups = [[*needed, *(file for file in spare if not file.can_start)], needed, [entry]]
+    groups = [[*needed, *(file for file in nearby if not file.can_start)], needed, [entry]]
     builds = dict.fromkeys(tuple(places[f] for f in _compiled(each, linker)) for each in groups)
     has_headers = any(place.startswith(f"{_HEADERS}/") for place in files)
     flags = ("-idirafter", f"{{folder}}/{_HEADERS}") if has_headers else ()

@@ -3,6 +3,7 @@
 It sees one student and the teacher's exercises, so no classmate can change what it finds.
 """
 
+import posixpath
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -16,18 +17,11 @@ from pipeline.reading.filetypes import binary_kind
 from pipeline.reading.source import open_source
 from pipeline.submissions.absence import absence, closed_archive, handed_in
 from pipeline.submissions.answers import AnswerFinder
-from pipeline.submissions.assembling import Candidate
+from pipeline.submissions.candidate import Candidate
 from pipeline.submissions.submission import Answers, Nothing, Offer, Programs, Submission, Unclaimed
 from pipeline.submissions.work import Work
 
 MOST_TIED = 5
-# While too many tie, each of these in turn leaves out the less likely.
-_NARROWINGS: tuple[Callable[[Candidate], bool], ...] = (
-    lambda each: not each.entry.is_guessed,
-    lambda each: not each.is_helper,
-    lambda each: not each.is_test,
-    lambda each: each.is_main,
-)
 
 
 class Matcher:
@@ -38,8 +32,9 @@ class Matcher:
 
     def submissions_of(self, work: Work) -> dict[Exercise, Submission]:
         student, exercises = work.student, self._exercises
+        wrapper = _wrapper_of(work) if len(exercises) > 1 else ""
         fits = {
-            name: fits_of(name, student.label, exercises, self._registry)
+            name: fits_of(name.removeprefix(wrapper), student.label, exercises, self._registry)
             for name in handed_in(student)
         }
         return _Matching(work, exercises, fits, self._finder_for).submissions()
@@ -70,7 +65,7 @@ class _Matching:
     def _claim(self, exercise: Exercise) -> Submission | None:
         """Programs come before answer files, unless only their content says that they are code."""
         offers = self._offers_by_name(exercise)
-        if all(offer.candidate.entry.is_guessed for offer in offers):
+        if all(offer.candidate.is_guessed for offer in offers):
             code = {offer.candidate.file for offer in offers}
             answers = self._answers(exercise, code)
             if answers and not (offers and answers.doubt):
@@ -78,7 +73,8 @@ class _Matching:
         if not offers:
             return None
         best = max(offer.match for offer in offers)
-        tied = _narrowed([offer for offer in offers if offer.match is best], MOST_TIED)
+        likeliest = _likeliest([o.candidate for o in offers if o.match is best], MOST_TIED)
+        tied = [offer for offer in offers if offer.candidate in likeliest]
         if len(tied) > MOST_TIED:
             return _too_many(tied)
         others = [o.candidate for o in offers if o not in tied and o.candidate.is_whole]
@@ -87,34 +83,35 @@ class _Matching:
 
     def _offers_by_name(self, exercise: Exercise) -> list[Offer]:
         """In a list a program must be named for the exercise. A lone exercise takes any."""
-        candidates = self.work.candidates
-        own = {each.entry: self._match(each, exercise) for each in candidates}
         offers = []
-        for candidate in candidates:
-            match = own[candidate.entry]
-            if self._is_unnamed(candidate):  # main.py is for soma if soma.py is a part of it
-                parts = [own[file] for file in (*candidate.needed, *candidate.spare) if file in own]
-                match = max(parts) if max(parts) >= NameMatch.PARTIAL else NameMatch.SAYS_NOTHING
+        for candidate in self.work.candidates:
+            match = self._match(candidate, exercise)
+            if self._is_unnamed(candidate):
+                match = self._match_through_parts(candidate, exercise)
             if match >= NameMatch.PARTIAL or len(self.exercises) == 1:
                 offers.append(Offer(candidate, match))
         return [offer for offer in offers if offer.candidate.can_start] or offers
 
+    def _match_through_parts(self, candidate: Candidate, exercise: Exercise) -> NameMatch:
+        """main.py ties with soma.py if it uses it, since either may be the program."""
+        parts = candidate.needed | candidate.nearby if candidate.can_start else frozenset()
+        rivals = [each for each in self.work.candidates if each.file in parts]
+        best = max((self._match(each, exercise) for each in rivals), default=NameMatch.SAYS_NOTHING)
+        return best if best >= NameMatch.PARTIAL else NameMatch.SAYS_NOTHING
+
     def _spare(self, claims: list[Submission], free: int) -> list[Candidate]:
-        """The programs that may be for an exercise that has none: all but its only claimants."""
-        placed = [
+        """The programs to try on the free exercises: all that their names did not settle."""
+        settled = [
             claim.offers[0].candidate
             for claim in claims
             if isinstance(claim, Programs) and len(claim.offers) == 1
         ]
         candidates = self.work.candidates
-        whole = [each for each in candidates if each.can_start and not each.is_helper]
-        spare = [
-            each for each in whole or candidates if each not in placed or self._is_unnamed(each)
-        ]
-        for is_likelier in (self._is_unnamed, *_NARROWINGS[:-1]):
-            if len(spare) > free + MOST_TIED:
-                spare = list(filter(is_likelier, spare))
-        return spare
+        programs = [each for each in candidates if each.can_start] or candidates
+        spare = [each for each in programs if each not in settled or self._is_unnamed(each)]
+        if len(spare) > free + MOST_TIED:
+            spare = list(filter(self._is_unnamed, spare))
+        return _likeliest(spare, free + MOST_TIED, is_for_one_exercise=False)
 
     def _answers(self, exercise: Exercise, code: set[str]) -> Answers | None:
         on_disk = self.work.student.tree.files
@@ -143,11 +140,30 @@ class _Matching:
         return {name: fits[exercise] for name, fits in self.fits.items()}
 
 
-def _narrowed(offers: list[Offer], most: int) -> list[Offer]:
-    for is_likelier in _NARROWINGS:
-        if len(offers) > most:
-            offers = [offer for offer in offers if is_likelier(offer.candidate)] or offers
-    return offers
+def _wrapper_of(work: Work) -> str:
+    """The folders around several programs: there `Atividade 1/` names the whole list."""
+    folders = [each.file.split("/")[:-1] for each in work.candidates if each.is_whole]
+    if len(folders) < 2:
+        return ""
+    return "".join(f"{folder}/" for folder in posixpath.commonprefix(folders))
+
+
+def _likeliest(
+    candidates: list[Candidate], most: int, is_for_one_exercise: bool = True
+) -> list[Candidate]:
+    """While there are more than `most`, each test in turn leaves out the less likely."""
+    top_depth = min((each.file.count("/") for each in candidates), default=0)
+    tests: list[Callable[[Candidate], bool]] = [
+        lambda each: not each.is_guessed,
+        lambda each: not each.is_helper,
+        lambda each: not each.is_test,
+    ]
+    if is_for_one_exercise:
+        tests += [lambda each: each.is_main, lambda each: each.file.count("/") == top_depth]
+    for is_likely in tests:
+        if len(candidates) > most:
+            candidates = list(filter(is_likely, candidates)) or candidates
+    return candidates
 
 
 def _too_many(offers: list[Offer]) -> Nothing:

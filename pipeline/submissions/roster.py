@@ -1,6 +1,7 @@
 """Joins a class's download with the teacher's list of participants."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,9 +9,12 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from pipeline.errors import UsageError
+from pipeline.exercises.fitting import stem_of
 from pipeline.messages.notes import Note, note
 from pipeline.reading.names import folded, words_of
 from pipeline.submissions.student import Student
+
+_LOST_IN_FOLDER_NAMES = re.compile(r"""[&<>"`|':\\/]""")
 
 
 class Status(Enum):
@@ -18,88 +22,93 @@ class Status(Enum):
 
     SENT_NOTHING = auto()
     SENT_OR_MAY_SEND = auto()  # a submission, a draft, a reopened attempt or an extension
-    UNKNOWN = auto()
 
 
 @dataclass(frozen=True)
 class Participant:
     id: str
     name: str  # empty under blind marking
-    group: str | None = None
-    status: Status = Status.UNKNOWN
-    status_text: str = ""
-    typed_grade: str | None = None  # one that a person gave, and that is to stay
+    group: str | None
+    status: Status
+    status_text: str
+    typed_grade: str | None  # one that a person gave, and that is to stay
 
 
 class Enrolment(NamedTuple):
     students: list[Student]  # every participant, and then those who are not on the list
     unlisted: list[str]  # their names
+    inferences: list[Note]
 
 
-def enrol(students: Sequence[Student], participants: Sequence[Participant]) -> Enrolment:
-    """Each participant gets their own files, or their group's."""
+def enrol(
+    students: Sequence[Student], participants: Sequence[Participant], ownerless: Sequence[str]
+) -> Enrolment:
+    """Each participant gets their own files, or their group's. `ownerless` are loose files."""
     namesakes = Counter(_name_key(each.name) for each in participants)
     found = {
         each.id: [s for s in students if _is_theirs(s, each, namesakes[_name_key(each.name)] == 1)]
         for each in participants
     }
-    agreeing = [p for p in participants if any(_names_agree(s, p) for s in found[p.id])]
-    if not agreeing:
+    pairs = [(student, each) for each in participants for student in found[each.id]]
+    misnamed = [(student, each) for student, each in pairs if not _names_agree(student, each)]
+    if len(misnamed) == len(pairs):
         raise UsageError("no one in the class is in the worksheet: is it another assignment's?")
-    taken = {id(student) for own in found.values() for student in own}
+    taken = {id(student) for student, _ in pairs}
     unlisted = [student for student in students if id(student) not in taken]
-    enrolled = [
-        replace(_enrolled(each, found[each.id], unlisted), typed_grade=each.typed_grade)
-        for each in participants
-    ]
+    groups = Counter(map(_as_in_folders, {each.group for each in participants if each.group}))
+
+    def enrolled(participant: Participant) -> Student:
+        own, group = found[participant.id], participant.group
+        absent = Student(participant.name or participant.id, participant.id)
+        if not own:
+            return replace(absent, doubt=_doubt_of_absence(participant, unlisted, ownerless))
+        folders = {student.id for student in own if student.is_from_moodle}
+        if group and (len(folders) > 1 or groups[_as_in_folders(group)] > 1):
+            return replace(absent, doubt=note("groups-alike", group=group))
+        student = replace(_merged(own), id=participant.id, group=group)
+        return replace(student, name=absent.name) if group else student
+
+    listed = [replace(enrolled(each), typed_grade=each.typed_grade) for each in participants]
     # A group's number may equal some participant's, whose row must not get its grade.
     apart = [replace(s, id=f"{s.name}_{s.id}") if s.id in found else s for s in unlisted]
-    return Enrolment(enrolled + apart, [student.name for student in unlisted])
+    inferences = [
+        note("matched-by-id", folder=s.name, row=p.name, number=p.id) for s, p in misnamed
+    ]
+    return Enrolment(listed + apart, [student.name for student in unlisted], inferences)
 
 
 def _is_theirs(student: Student, participant: Participant, has_own_name: bool) -> bool:
     """A number in Moodle's download is the group's if the assignment has groups."""
-    if participant.group and _is_groups(student, participant.group):
+    if participant.group and _as_in_folders(student.name) == _as_in_folders(participant.group):
         return True
     if not student.is_from_moodle:
         return has_own_name and _name_key(student.name) == _name_key(participant.name) != ()
-    if participant.group is None:
-        return student.id == participant.id
-    return student.id == participant.id and _names_agree(student, participant)
-
-
-def _is_groups(student: Student, group: str) -> bool:
-    return _cleaned(student.name) == _cleaned(group)
+    has_the_id = student.id == participant.id
+    return has_the_id and (participant.group is None or _names_agree(student, participant))
 
 
 def _names_agree(student: Student, participant: Participant) -> bool:
-    if group := participant.group:
-        # Older versions name a folder `Group-Member` for each member.
-        return _is_groups(student, group) or _cleaned(student.name).startswith(
-            f"{_cleaned(group)}-"
-        )
-    return not participant.name or not set(words_of(student.name)).isdisjoint(
-        words_of(participant.name)
-    )
+    if participant.group and student.is_from_moodle:
+        folder, group = _as_in_folders(student.name), _as_in_folders(participant.group)
+        return folder == group or folder.startswith(f"{group}-")  # older: `Group-Member`
+    theirs = set(words_of(participant.name))
+    return not student.is_from_moodle or not theirs or not theirs.isdisjoint(words_of(student.name))
 
 
-def _enrolled(participant: Participant, own: list[Student], unlisted: list[Student]) -> Student:
-    name = participant.name or participant.id
-    if len({student.id for student in own if student.is_from_moodle}) > 1:
-        folders = ", ".join(f"{student.name}_{student.id}" for student in own)
-        return Student(name, participant.id, doubt=note("several-folders", folders=folders))
-    if not own:
-        return Student(name, participant.id, doubt=_doubt_of_absence(participant, unlisted))
-    student, *added_by_hand = sorted(own, key=lambda each: not each.is_from_moodle)
-    for more in added_by_hand:
+def _merged(own: list[Student]) -> Student:
+    """What came from Moodle, with what the teacher added by hand under the same name."""
+    student, *others = sorted(own, key=lambda each: not each.is_from_moodle)
+    for more in others:
         closed = {**student.closed_archives, **more.closed_archives}
         student = replace(student, tree=student.tree | more.tree, closed_archives=closed)
-    if participant.group:
-        return replace(student, name=name, id=participant.id, group=participant.group)
-    return replace(student, id=participant.id)
+    return student
 
 
-def _doubt_of_absence(participant: Participant, unlisted: list[Student]) -> Note | None:
+def _doubt_of_absence(
+    participant: Participant, unlisted: list[Student], ownerless: Sequence[str]
+) -> Note | None:
+    if files := [f for f in ownerless if _name_key(stem_of(f)) == _name_key(participant.name)]:
+        return note("nothing-usable", files=", ".join(files))
     if participant.status is Status.SENT_OR_MAY_SEND:
         return note("not-in-download", status=participant.status_text)
     if unlisted:
@@ -107,9 +116,10 @@ def _doubt_of_absence(participant: Participant, unlisted: list[Student]) -> Note
     return None
 
 
-def _cleaned(name: str) -> str:
+def _as_in_folders(name: str) -> str:
     """A name, as far as it survives in the name of one of Moodle's folders."""
-    return " ".join(re.sub(r"""[&<>"`|':\\/]""", "", re.sub("[_*?]", " ", folded(name))).split())
+    spaced = re.sub("[_*?]", " ", unicodedata.normalize("NFC", name))
+    return " ".join(_LOST_IN_FOLDER_NAMES.sub("", spaced).split())
 
 
 def _name_key(name: str) -> tuple[str, ...]:

@@ -20,6 +20,9 @@ from pipeline.submissions.documents import notebook_files, page_text
 LARGEST_PROGRAM, MOST_SOURCES = 4 << 20, 500
 _LARGEST_TEXT, _LARGEST_NOTEBOOK = 256 << 10, 32 << 20
 _NOTEBOOK, _PAGES, _TEXTS = ".ipynb", (".html", ".htm"), (".txt", "")
+_CALL = re.compile(r"\b(\w++)\s*+\(")
+_DEFINITION = re.compile(r"\b(\w++)\s*+\([^(){};]*+\)\s*+\{")
+_CONTROL_WORDS = {"if", "for", "while", "switch", "catch"}
 _CODING_LINE = re.compile(r"\A((?:.*\n)?[ \t]*#.*?coding[:=][ \t]*)[-\w.]+")
 
 
@@ -44,7 +47,16 @@ class SourceFile:
     def can_start(self) -> bool:
         return bool(self.language and re.search(self.language.entry, self.code))
 
-    @property
+    @cached_property
+    def defined_functions(self) -> set[str]:
+        """In a language with C's syntax."""
+        return set(_DEFINITION.findall(self.code)) - _CONTROL_WORDS
+
+    @cached_property
+    def called_functions(self) -> set[str]:
+        return set(_CALL.findall(self.code))
+
+    @cached_property
     def stem(self) -> str:
         return posixpath.splitext(posixpath.basename(self.path))[0]
 

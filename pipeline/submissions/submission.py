@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pipeline.exercises.fitting import NameMatch
 from pipeline.messages.notes import Note
-from pipeline.submissions.assembling import Candidate
+from pipeline.submissions.candidate import Candidate
 
 
 class Offer(NamedTuple):
@@ -28,7 +28,7 @@ class Programs:
     """The programs that tie for the exercise by their names. The best of them counts."""
 
     offers: list[Offer]
-    passed_over: list[str]  # others that could be for it, but whose names fit less well
+    not_run: list[str]  # others that could be for it, but whose names fit less well
     doubt: Note | None = None  # why a failure may not be the last word
 
 

@@ -1,22 +1,43 @@
-"""All of a student's files, read once: the programs that they make, and what is left."""
+"""Reads each student's files once, for the programs that they make.
 
+That happens in workers, within a time limit, so that no file can stop the rest of the class.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from pipeline.messages.display import byte_size
+from pipeline.messages.notes import Note, note
+from pipeline.pool.local import Lost, limit_cpu, map_locally
 from pipeline.sandbox.languages import Language
-from pipeline.submissions.assembling import Candidate, candidates_among
-from pipeline.submissions.sources import TooLarge, sources_in
+from pipeline.submissions.assembling import candidates_among
+from pipeline.submissions.candidate import Candidate
+from pipeline.submissions.sources import LARGEST_PROGRAM, MOST_SOURCES, TooLarge, sources_in
 from pipeline.submissions.student import Student
+
+_CPU_SECONDS = 30
 
 
 @dataclass(frozen=True, eq=False)
 class Work:
     student: Student
     candidates: list[Candidate]
-    is_too_large: bool = False  # its sources were not read
+    fault: Note | None = None  # why its sources were not read
 
 
-def work_of(student: Student, languages: list[Language]) -> Work:
-    try:
-        return Work(student, candidates_among(sources_in(student.tree, languages)))
-    except TooLarge:
-        return Work(student, [], is_too_large=True)
+def works_of(students: Sequence[Student], languages: list[Language], workers: int) -> list[Work]:
+    def read(at: int) -> list[Candidate] | Note:
+        limit_cpu(_CPU_SECONDS)
+        try:
+            return candidates_among(sources_in(students[at].tree, languages))
+        except TooLarge:
+            return note("source-too-large", size=byte_size(LARGEST_PROGRAM), count=MOST_SOURCES)
+
+    found = dict(map_locally(read, range(len(students)), workers))
+    return [_work(student, found[at]) for at, student in enumerate(students)]
+
+
+def _work(student: Student, found: list[Candidate] | Note | Lost) -> Work:
+    if isinstance(found, Lost):
+        found = note("unreadable-work", reason=found.reason)
+    return Work(student, [], found) if isinstance(found, Note) else Work(student, found)

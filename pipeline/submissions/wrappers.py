@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pipeline.archives.names import is_archive, without_archive_suffix
+from pipeline.archives.pruning import BUILD_FOLDERS
 from pipeline.archives.tree import Tree
 from pipeline.exercises.fitting import stem_of
 from pipeline.exercises.roles import Role, mark
@@ -14,15 +15,13 @@ from pipeline.submissions.downloads import is_download
 from pipeline.submissions.plain import owner_of
 from pipeline.submissions.sources import TooLarge, may_be_source, sources_in
 
-_PROJECT_FOLDERS = {
-    *("src", "source", "include", "lib", "test"),
-    *("bin", "obj", "build", "target", "out"),
-}
+_PROJECT_FOLDERS = {"src", "source", "include", "lib", "test", "out", *BUILD_FOLDERS}
 
 
 class Unwrapped(NamedTuple):
     folder: str  # the wrappers' names; empty if there were none
     tree: Tree
+    is_guess: bool = False  # the wrapper could also be the folder of one student
 
 
 def inside_class(
@@ -39,18 +38,19 @@ def inside_class(
         return Unwrapped("", tree)
     deeper = inside_class(inner, None, exercise_names, languages)
     if deeper.folder:
-        return Unwrapped(f"{top}/{deeper.folder}", deeper.tree)
-    is_class = (archive is not None and without_archive_suffix(archive) == top) or (
-        _names_people(inner, exercise_names, languages)
-        and _holds_students(inner, languages, is_zipped=archive is not None)
+        return deeper._replace(folder=f"{top}/{deeper.folder}")
+    if archive is not None and without_archive_suffix(archive) == top:
+        return Unwrapped(top, inner)
+    is_class = _names_people(inner, exercise_names, languages) and _holds_students(
+        inner, languages, is_zipped=archive is not None
     )
-    return Unwrapped(top, inner) if is_class else Unwrapped("", tree)
+    return Unwrapped(top, inner, is_guess=True) if is_class else Unwrapped("", tree)
 
 
 def without_loose_extras(tree: Tree, languages: list[Language]) -> Tree:
     """Less the statement, the worksheet and whatever else lies at the top and is no one's work."""
     loose = tree.loose.files
-    return tree.without({name for name in loose if not _is_work(name, languages)})
+    return tree.without({name for name in loose if not _is_named_like_work(name, languages)})
 
 
 def is_one_program(tree: Tree, languages: list[Language]) -> bool:
@@ -59,10 +59,10 @@ def is_one_program(tree: Tree, languages: list[Language]) -> bool:
 
 
 def has_work(tree: Tree, languages: list[Language]) -> bool:
-    return any(_is_work(name, languages) for name in tree.files)
+    return any(_is_named_like_work(name, languages) for name in tree.files)
 
 
-def _is_work(name: str, languages: list[Language]) -> bool:
+def _is_named_like_work(name: str, languages: list[Language]) -> bool:
     return may_be_source(name, languages) or is_archive(name) or mark(name).role is Role.ANSWER
 
 

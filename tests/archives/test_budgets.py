@@ -65,3 +65,10 @@ def test_a_teachers_links_are_followed_and_a_students_are_not(tmp_path):
     )
     ana, bia = grade(class_="c.tgz", tests="t.tgz").submissions
     assert (ana.score, len(ana.tests), bia.score, bool(bia.review)) == (100, 2, None, True)
+
+
+def test_hidden_files_count_against_their_owner_and_not_the_class(tmp_path):
+    litter = zipped({f".{number}": "" for number in range(30)})
+    write_tree(tmp_path, {"c/ana.zip": zipped(ANSWER), "c/bia.zip": litter})
+    ana, bia = grade(class_="c", tests="t").submissions
+    assert ana.verdict == "AC" and "more than 20 entries" in bia.review

@@ -91,3 +91,4 @@ def test_a_giant_token_is_compared_in_pieces():
     token = b"7" * (3 << 20)
     assert judged(b"1 " + token, b"1\n\n\n" + token, "tokens") == "AC"
     assert judged(token, token[: 1 << 20] + b" " + token[1 << 20 :], "tokens")[:2] == "WA"
+    assert judged(token, b"8" + token[1:], "tokens")[:2] == "WA"

@@ -12,7 +12,7 @@ def fitting(path, names, label=""):
     """What the path says, for each exercise of which it says anything good."""
     exercises = [Exercise(name, None, []) for name in names.split()]
     fits = fits_of(path, label, exercises, REGISTRY)
-    if set(fits.values()) == {NameMatch.OTHER_EXERCISE}:
+    if set(fits.values()) == {NameMatch.FOREIGN}:
         return "foreign"
     return " ".join(f"{e.name}:{m.name}" for e, m in fits.items() if m > NameMatch.SAYS_NOTHING)
 

@@ -47,6 +47,8 @@ def test_a_declaration_beats_the_whole_class(declaration, folder, files, expecte
     [
         ("soma vezes", ["soma.py", "vezes.py", "a.py"], ["soma", "vezes"], "list-by-vote"),
         ("soma vezes", ["soma.py vezes.py", "a.py"], [None], "one-exercise-by-vote"),
+        ("soma vezes", ["q1.py q2.py"] * 2, ["soma", "vezes"], "list-by-vote"),
+        ("sub_task_1 sub_task_2", ["a.py"], [None], "one-exercise-by-vote"),
         ("1 2", ["ex1.py", "ex1.py"], [None], "one-exercise-by-vote"),
         ("1 2", ["ex1.py ex2.py"] * 2, ["1", "2"], "list-by-vote"),
     ],
@@ -55,6 +57,21 @@ def test_only_most_of_a_class_decides_and_that_is_said(folders, students, expect
     assignment = settled(in_folders(*folders.split()), *students)
     assert (names(assignment), inferred(assignment)) == (expected, [said])
     assert "exercise.toml" in str(assignment.inferences[0])
+
+
+@pytest.mark.parametrize(
+    ("folders", "text", "expected", "said"),
+    [
+        ("soma vezes", "strict = true", ["soma", "vezes"], ["list-by-vote"]),
+        ("soma vezes", "strict = true\nlist = true", ["soma", "vezes"], []),
+        ("A B", "list = false", [None], []),
+    ],
+)
+def test_defaults_at_the_top_do_not_say_what_the_folders_are_but_list_does(
+    folders, text, expected, said
+):
+    assignment = settled(in_folders(*folders.split()) | {"t/exercise.toml": text}, "soma.py")
+    assert (names(assignment), inferred(assignment)) == (expected, said)
 
 
 def test_with_no_tests_a_name_that_few_use_adds_no_exercise():

@@ -3,6 +3,8 @@
 import pytest
 
 from pipeline import grade
+from pipeline.messages.wording import Wording
+from pipeline.reports.findings import findings
 from tests.support.command import write_tree
 from tests.support.grading import LIST, SUM, exercise, python, scores, under
 
@@ -21,6 +23,18 @@ STUDENTS = {
     ),
     "misleading folder": (under("ex1", {"x.py": ADDS, "y.py": MULTIPLIES}), [100, 100, 0]),
     "misnumbered": ({"ex4.py": SUBTRACTS, "ex1.py": ADDS, "ex5.py": python("4")}, [100, 0, 100]),
+    "named like a list": (
+        under("Atividade 1", {"x.py": ADDS, "y.py": MOSTLY_SUBTRACTS}),
+        [100, 0, 75],
+    ),
+    "may be another": ({"ex1a.py": ADDS, "ex1c.py": MOSTLY_SUBTRACTS}, [100, 0, None]),
+    "lost its best": ({"x.py": ADDS, "y.py": python("a * b if a == 9 else a + b")}, [100, None, 0]),
+    "module's namesake": (
+        {"x.py": "from math import prod\n" + ADDS, "prod.py": MULTIPLIES},
+        [100, 100, 0],
+    ),
+    "lacks a package": ({"ex1.py": "import no_such_package\n" + ADDS}, [None, 0, 0]),
+    "signed text": ({"ex1.txt": ADDS + "Obrigado", "ex2.txt": USELESS}, [None, 0, 0]),
     "wrong list": ({"ex7.py": USELESS}, [None] * 3),
     "one left": ({"ex1.py": ADDS, "ex2.py": MULTIPLIES, "x.py": "def f(:\nf()"}, [100, 100, 0]),
     "two left": ({"ex1.py": ADDS, "x.py": USELESS}, [100, None, None]),
@@ -67,6 +81,8 @@ def test_each_result_says_which_file_was_graded_and_why(results):
     assert said("one left")[2] == ("x.py", "chosen-by-elimination")
     exact = next(each for each in results.submissions if each.name == "exact name")
     assert exact.message == "there are several programs: ex1.py was graded, and not ex1_certo.py"
+    (listed,) = [each for each in findings(results, Wording("en")) if "not run" in each.heading]
+    assert listed.lines == ["exact name: ex1.py (WA); ex1_certo.py"]
 
 
 def test_a_right_program_counts_for_every_exercise_that_it_solves(tmp_path):

@@ -42,6 +42,8 @@ def test_a_class_folder_may_hold_the_tests_but_a_link_to_them_is_not_an_answer(t
     for _ in range(2):
         results = grade(class_="c", tests="c/tests", out="c/notas")
         assert verdicts(results) == {"ana": "AC", "bia": "NO", "caio": "NO"}
+        assert [each.score for each in results.submissions] == [100, None, 0]
+        assert results.skipped == ["bia/1.out: it is a link or a device"]
 
 
 @pytest.mark.needs("sandbox", "gcc", "g++")

@@ -14,7 +14,7 @@ from tests.support.command import pipeline, write_tree
 from tests.support.grading import zipped
 
 TESTS = {"t/1.in": "", "t/1.out": "a", "t/2.in": "", "t/2.out": "b"}
-RIGHT, HALF, WRONG = {"1.out": "a", "2.out": "b"}, {"1.out": "a"}, {"1.out": 'x\\"<i>'}
+RIGHT, HALF, WRONG = {"1.out": "a", "2.out": "b"}, {"1.out": "a"}, {"1.out": 'x\\"<i>&nota'}
 SENT, DATE = "Enviado para avaliação -  - ", "segunda-feira, 14 set. 2026, 21:51"
 MODIFIED, COMMENT = "Última modificação (nota)", "Comentários de feedback"
 
@@ -79,6 +79,23 @@ def test_an_old_download_has_a_folder_for_each_member():
 def test_groups_whose_folders_cannot_be_told_apart_are_for_review():
     rows = [row(1, "Ana", Grupo="A/B"), row(2, "Bia", Grupo="AB"), row(3, "Caio", Grupo="C")]
     assert grades({"AB_1": RIGHT, "AB_2": WRONG, "C_3": HALF}, rows) == ["", "", "5,00"]
+    assert grades({"AB_1": RIGHT, "C_3": HALF}, rows) == ["", "", "5,00"]
+
+
+def test_a_number_that_joins_two_different_names_is_reported():
+    _, results = filled({"Ana_1": RIGHT, "Bia_2": HALF}, [row(1, "Ana Lima"), row(2, "Zeca")])
+    assert [each.message for each in results.inferences] == [
+        "the work of Bia went to the row of Zeca, since both have the number 2"
+    ]
+
+
+def test_a_loose_file_with_a_participants_name_is_for_review():
+    write_tree(Path.cwd(), {"c/Ana/1.out": "a", "c/Davi/1.out": "a", "c/Bia Reis.pdf": "%PDF-"})
+    rows = [
+        row(n, name, Status="Nenhum envio")
+        for n, name in enumerate(["Ana", "Bia Reis", "Caio", "Davi"])
+    ]
+    assert grades({}, rows, class_="c") == ["5,00", "", "0,00", "5,00"]
 
 
 @pytest.mark.parametrize("folders", [{"Ana_9": RIGHT}, {"Azul_1": RIGHT}])
@@ -153,6 +170,20 @@ def test_our_words_are_the_teachers_once_edited():
 )
 def test_what_version_1_0_wrote_is_known_as_ours(given, comment, expected):
     assert grades({"Ana_1": RIGHT}, [row(1, "Ana", Nota=given, **{COMMENT: comment})]) == [expected]
+
+
+def test_a_line_that_a_teacher_added_to_a_comment_of_version_1_0_stays():
+    comment = "Aceito; 2 de 2 testes aceitos   Venha falar comigo."
+    (after,), _ = filled({"Ana_1": HALF}, [row(1, "Ana", Nota="10,00", **{COMMENT: comment})])
+    assert after["Nota"] == "5,00" and after[COMMENT].endswith("] Venha falar comigo.")
+
+
+def test_a_programs_output_never_goes_back_as_html():
+    (first,), _ = filled({"Ana_1": WRONG}, [row(1, "Ana")], out="first")
+    back = exported(first)
+    for changed in ({"Nota": "3,00"}, {COMMENT: back[COMMENT].replace("linha", "na linha")}):
+        (after,), _ = filled({"Ana_1": RIGHT}, [back | changed])
+        assert "&lt;i&gt;" in after[COMMENT]
 
 
 @pytest.mark.parametrize("before", [row(1, "Ana", **{COMMENT: "Oi"}), less(row(1, "Ana"), COMMENT)])

@@ -59,6 +59,7 @@ def test_blackboard_gives_the_last_attempt_and_its_receipt_the_username():
         ("reis", "Lista_1_b_reis", "b.py"),
         ("reis", "Lista_1_c_reis", "c.py"),
     ]
+    assert plan.skipped == ["a_lima/old.py: it is only in an earlier attempt"]
 
 
 def test_vpl_gives_the_last_submission_and_none_of_its_own_files():
@@ -76,7 +77,16 @@ def test_work_added_by_hand_to_a_download_is_graded_too():
 @pytest.mark.parametrize(
     ("tests", "files"),
     [
-        (LIST, ["ana_ex1.py", "ana_ex2.py", "Ana-Lista1-Q3 v2.py", "ex3_ana.h"]),
+        (
+            LIST,
+            [
+                "ana_ex1.py",
+                "ana_ex2.py",
+                "Ana-Lista1-Q3 v2.py",
+                "ex3_ana.h",
+                "ana_ex1_final (1).py",
+            ],
+        ),
         (
             exercise("a", "t/soma") | exercise("b", "t/B"),
             ["ana_soma.py", "anaB.py", "tenta_ana.py"],
@@ -104,3 +114,15 @@ def test_a_loose_file_that_is_no_program_is_no_student_and_is_listed():
 def test_a_lone_students_exercises_are_not_taken_for_a_class(files):
     plan = downloaded(*(f"ana/{each}" for each in files), tests=LIST)
     assert files_by_student(plan) == {"ana": list(files)}
+
+
+def test_a_class_may_be_laid_out_by_exercise():
+    plan = downloaded("ex1/ana.py", "ex1/bia/a.py", "ex2/ana.py", tests=LIST)
+    assert files_by_student(plan) == {"ana": ["ex1/ana.py", "ex2/ana.py"], "bia": ["ex1/a.py"]}
+
+
+def test_a_folder_that_is_only_guessed_to_be_the_class_is_reported():
+    assert [each.id for each in downloaded("T/ana/a.py", "T/bia/a.py").inferences] == [
+        "class-in-folder"
+    ]
+    assert downloaded("ana/a.py", "bia/a.py").inferences == []

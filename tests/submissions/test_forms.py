@@ -60,6 +60,8 @@ FORMS = [
     {"src/a.c": "#include <f.h>\n" + C % "f();", "include/f.h": F, "include/stdio.h": "#error"},
     {"a.c": '# include "C:\\Users\\ana\\f.h"\n' + C % "f();", "f.h": F},
     {"main.c": "void f();\n" + C % "f();", "f.c": '/* for main() */ char *s = "main(";' + F},
+    {"main.c": "void f();\n" + C % "f();", "f.c": F, "f - Copia.c": F, "draft.c": "int x( {"},
+    {"a.py": "from decimal import Decimal\nprint(Decimal(42))", "Decimal.py": "def f(): pass"},
     {"a.c": C % '\n#ifndef ONLINE_JUDGE\nabort();\n#endif\nputs("42");'},
     {"w.zip": zipped({"ç" * 200 + "/" + "d/" * 900 + "é" * 200 + ".c": C % 'puts("42");'})},
     {"a.c": "int n; inline int f() { return 42; }\n" + C % 'printf("%d", f());', "b.c": "int n;"},

@@ -66,6 +66,37 @@ HABITS = [
         "a.py",
         "import sys\ndef f():\n  print(42); sys.stdin.read()\n  x = input(\n'>')\n  exit()\nf()",
     ),
+    ("header-case", "a.c", '#include <STDIO.H>\nint main() { puts("42"); }'),
+    ("missing-include", "a.cpp", "#include <iostream>\nint main() { std::cout << sqrt(1764); }"),
+    (
+        "windows-function",
+        "a.cpp",
+        "#include <windows.h>\n#include <tchar.h>\nint _tmain(int n, _TCHAR *v[]) { char s[9];"
+        'BOOL b = TRUE; __int64 x; strcpy_s(s, _countof(s), "42"); puts(s); return getch(); }',
+    ),
+    (
+        "emptied-input",
+        "a.c",
+        "#include <conio.h>\nint index, div = 42;\n"
+        + c_program('rewind(stdin); printf("%d", div);'),
+    ),
+    (
+        "several-scanners",
+        "a.java",
+        JAVA
+        % "s.next(); System.out.println(38 + new java.util.Scanner(System.in).next().length());",
+    ),
+    (
+        "console-command",
+        "a.java",
+        JAVA
+        % (
+            'try { new ProcessBuilder("cmd", "/c", "cls").start(); System.out.println(42); }'
+            " catch (Exception e) {}"
+        ),
+    ),
+    ("last-sleep", "a.py", "import time\nprint(42)\ntime.sleep(60)"),
+    ("windows-header", "a.py", "from msvcrt import getch\nprint(42)\ngetch()"),
     ("windows-header", "a.py", "import msvcrt, subprocess\nprint(42)\nmsvcrt.getch()"),
     (
         "console-command",
@@ -94,7 +125,7 @@ def test_a_habit_costs_no_marks_and_gets_advice(tmp_path):
 
 
 def test_a_strict_exercise_forgives_nothing(tmp_path):
-    programs = [HABITS[number][1:] for number in (1, 2, 15)]
+    programs = [HABITS[1][1:], HABITS[2][1:], ("a.py", "input(); input(); print(42); input()")]
     results = graded(tmp_path, programs, "strict = true")
     assert [(each.verdict, each.advice) for each in results] == [("CE", []), ("CE", []), ("RE", [])]
 

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from pipeline.submissions import work
 from pipeline.submissions.documents import notebook_files, page_text
 from pipeline.submissions.submission import Answers, Nothing, Programs, Unclaimed
 from tests.support.grading import LIST, SUM, c_program, exercise, under, zipped
@@ -44,6 +45,9 @@ def matched(files, tests=LIST):
         ("ex1.py relatorio.pdf ex3.pdf", ["ex1.py", "zero", "review"]),
         ("ex1.py ex2.py outro.pas", ["ex1.py", "ex2.py", "review"]),
         ("lista.pdf", ["review"] * 3),
+        ("atividade5.pdf", ["review"] * 3),
+        ("tarefa4.zip", ["review"] * 3),
+        (".vscode/ex1.py", ["review"] * 3),
         ("ex2.pdf", ["zero", "review", "zero"]),
         ("ex1.py.crdownload", ["review", "zero", "zero"]),
         ("venv/main.py", ["review"] * 3),
@@ -66,6 +70,7 @@ def test_a_list(files, expected):
         ("a.py b.py c.py d.py e.py f.py", "review"),
         ("a.py b.py c.py d.py e.py teste.py", "a.py b.py c.py d.py e.py"),
         ("a.py b.py c.py d.py e.py main.py", "main.py"),
+        ("a.py o/b.py o/c.py o/d.py o/e.py o/f.py", "a.py"),
         ("1.out a.py", "a.py"),
     ],
 )
@@ -91,6 +96,22 @@ def test_a_file_with_no_main_is_a_candidate_only_if_there_is_no_better():
 def test_sources_above_the_limit_are_for_review():
     (only,) = submissions({"a.c": C + " " * (5 << 20)}, SUM)
     assert only.needs_review and "more than 4 MiB" in str(only.reason)
+
+
+@pytest.mark.parametrize(
+    "page", ["&#" + "9" * 5000 + ";", "<a " * 80_000, '<a b=">' * 30_000], ids=lambda page: page[:4]
+)
+def test_a_malformed_page_is_only_that_students_trouble(page):
+    assert matched({"onlinetext.html": page}, SUM) == ["review"]
+
+
+def test_files_that_take_too_long_to_read_are_for_review():
+    """The pattern stands for any that a file can make run away."""
+    settings = "[languages.python]\nentry = '(a+)+$'"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(work, "_CPU_SECONDS", 0.3)
+        (only,) = submissions({"a.py": "a" * 34 + "!"}, SUM | {"pipeline.toml": settings})
+    assert only.needs_review and "could not be read" in str(only.reason)
 
 
 def program_of(files, tests=SUM):
@@ -154,12 +175,13 @@ def test_a_notebook_is_its_code_cells_and_the_files_that_they_write():
         ["!pip install x\n", "a = 1 \\\n", "  % 2"],
         "%%writefile d/ex1.c\nint a;",
         "%%bash\nls",
+        "%%time\nf()",
         "!ls",
     ]
     cells = [{"cell_type": "code", "source": each} for each in sources]
     notebook = json.dumps({"cells": [{"cell_type": "markdown", "source": "# oi"}, *cells]})
     assert notebook_files(notebook, "n.py") == {
-        "n.py": "pass\na = 1 \\\n  % 2\n",
+        "n.py": "pass\na = 1 \\\n  % 2\n#\nf()\n",
         "ex1.c": "int a;",
     }
 

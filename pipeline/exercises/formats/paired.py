@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from pipeline.archives.tree import Tree
-from pipeline.exercises.model import Found, Pair
+from pipeline.exercises.model import Loaded, Pair
 from pipeline.exercises.roles import Role, mark, may_be_test
 
 _NUMBERED = re.compile(r"\d[^/]*\.[^/]+$")  # caso3.txt; but not notes.txt or BOCA's limits/py3
@@ -42,7 +42,7 @@ def detects(tree: Tree) -> bool:
     return bool(ids[Role.UNMARKED] & ids[Role.ANSWER])
 
 
-def load(tree: Tree, scratch: Path) -> Found:
+def load(tree: Tree, scratch: Path) -> Loaded:
     files = tree.files
     pairs: list[Pair] = []
     unpaired: list[str] = []
@@ -66,4 +66,4 @@ def load(tree: Tree, scratch: Path) -> Found:
         pairs.append(Pair(name, id, file, files[file], files[keys[0]] if keys else None))
         pairs += [Pair(twin, twin, twin, files[twin], None) for twin in twins]
         unpaired += keys[1:]
-    return Found(pairs, unpaired)
+    return Loaded(pairs, unpaired)

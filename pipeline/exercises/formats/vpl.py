@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pipeline.archives.tree import Tree
-from pipeline.exercises.model import Found, Pair
+from pipeline.exercises.model import Loaded, Pair
 from pipeline.exercises.roles import mark
 from pipeline.reading.encoding import decoded
 
@@ -25,9 +25,9 @@ def detects(tree: Tree) -> bool:
     return any(map(_is_cases_file, tree.files))
 
 
-def load(tree: Tree, scratch: Path) -> Found:
+def load(tree: Tree, scratch: Path) -> Loaded:
     files = filter(_is_cases_file, tree.files)
-    return Found([pair for file in files for pair in _pairs(file, tree.files[file], scratch)], [])
+    return Loaded([pair for file in files for pair in _pairs(file, tree.files[file], scratch)], [])
 
 
 def _is_cases_file(name: str) -> bool:

@@ -15,6 +15,7 @@ from pipeline.reports.moodle.grades import GradeForm
 
 _SEAL = re.compile(r"\[auto\s(?P<grade>[^\[]{0,300}?)\s#(?P<hash>[0-9a-f]{6})\]")
 _WORD = re.compile(r"\S+")
+_EXPORTED_LINE_BREAK = "   "
 _LONGEST_COMMENT = 20_000
 
 
@@ -34,26 +35,32 @@ class Comment(NamedTuple):
     def renewed(self, ours: str, grade: str) -> str:
         """`ours` is plain text. Moodle shows a comment as HTML, and may garble a backslash."""
         words = _as_html(ours)
-        seal = f"[auto {_as_html(grade) or '-'} #{_hash(words)}]"
-        return " ".join(filter(None, [self.before, words, seal, self.after]))
+        seal = f"[auto {_as_html(grade) or '-'} #{_hash(ours)}]"
+        return without_tags(" ".join(filter(None, [self.before, words, seal, self.after])))
 
 
 def read_comment(cell: str, form: GradeForm) -> Comment:
     seals = list(_SEAL.finditer(cell))
     if not seals:
         score = _score_in_unsealed(cell)
-        return Comment(cell) if score is None else Comment("", "", True, form.written(score))
+        added = cell.partition(_EXPORTED_LINE_BREAK)[2].strip()
+        return Comment(cell) if score is None else Comment("", added, True, form.written(score))
     seal = seals[-1]  # an earlier one may be a program's output, quoted
     text, after = cell[: seal.start()], cell[seal.end() :].strip()
     starts = (word.start() for word in _WORD.finditer(text[:_LONGEST_COMMENT]))
     # If our words were edited, they are the teacher's now.
-    ours = next((start for start in starts if _hash(text[start:]) == seal["hash"]), len(text))
+    ours = next((start for start in starts if _has_hash(text[start:], seal["hash"])), len(text))
     return Comment(text[:ours].strip(), after, True, html.unescape(seal["grade"]).strip())
 
 
 def fingerprint(id: str, comment: str) -> str:
-    """Of a row whose comment has no seal, by which its grade is remembered beside the reports."""
+    """The key under which the report folder remembers a grade that has no seal beside it."""
     return f"{id}#{_hash(comment)}"
+
+
+def without_tags(comment: str) -> str:
+    """Moodle's export turns our `&lt;` back into `<`, which its import would take for HTML."""
+    return comment.replace("<", "&lt;").replace(">", "&gt;")
 
 
 def _score_in_unsealed(cell: str) -> float | None:
@@ -62,7 +69,7 @@ def _score_in_unsealed(cell: str) -> float | None:
         say = Wording(lang)
         verdict = "|".join(map(re.escape, say.verdicts.values()))
         tally = say.labels["passed"].format(passed="([0-9]{1,9})", total="([1-9][0-9]{0,8})")
-        part = re.compile(rf"(?:^'?| \| )(?:[^:|;]+: )?(?:{verdict}); {tally}(?=$|;| \| )")
+        part = re.compile(rf"(?:^'?| \| )(?:[^:|;]+: )?(?:{verdict}); {tally}(?=$|;| \| |   )")
         if part.match(cell):
             return fmean(100 * int(good) / int(total) for good, total in part.findall(cell))
     return None
@@ -72,6 +79,11 @@ def _as_html(text: str) -> str:
     return html.escape(text, quote=False).replace("\\", "&#92;")
 
 
+def _has_hash(text: str, hash: str) -> bool:
+    """It is plain text if it came through Moodle, and HTML if it is our own file again."""
+    return hash in (_hash(text), _hash(html.unescape(text)))
+
+
 def _hash(text: str) -> str:
-    letters = "".join(char for char in html.unescape(text) if char.isalnum())
+    letters = "".join(char for char in text if char.isalnum())
     return hashlib.sha256(letters.encode()).hexdigest()[:6]

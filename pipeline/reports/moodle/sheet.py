@@ -41,8 +41,10 @@ class _Line(NamedTuple):
     end: str
 
 
-@dataclass(frozen=True)
+@dataclass
 class Row:
+    """A participant's line. Setting a cell changes the sheet."""
+
     number: int  # as a spreadsheet counts
     cells: list[str]
     columns: dict[Column, int]

@@ -13,16 +13,13 @@ from pipeline.messages.display import printable
 from pipeline.messages.wording import Wording
 from pipeline.reading.names import folded
 from pipeline.reports.gradebook import Standing, remark_on, standings_of
-from pipeline.reports.moodle.authorship import Comment, fingerprint, read_comment
+from pipeline.reports.moodle.authorship import Comment, fingerprint, read_comment, without_tags
 from pipeline.reports.moodle.grades import GradeForm, form_of
 from pipeline.reports.moodle.sheet import Column, Row, Sheet
 from pipeline.reports.spreadsheet import as_text
 from pipeline.submissions.roster import Participant, Status
 
-_SENT_NOTHING = re.compile(r"no submission|nenhum envio")
-_MAY_SEND = re.compile(
-    r"^(submitted|enviado|draft|rascunho|reopened|reaberto)|extension|prorrogacao"
-)
+_SENT_NOTHING = re.compile(r"(no submission|nenhum envio)(?!.*(extension|prorrogacao))|[- ]*$")
 _ENGLISH_TIME = re.compile(r"\b[AP]M$")
 _NOT_SEEN = ("not-in-download", "may-be-unlisted")  # notes on those whose work we never had
 
@@ -76,7 +73,7 @@ class Worksheet:
         for id, entry in self._entries_of(sheet).items():
             row, standing = entry.row, standings[id]
             if self._is_kept(entry) or not _was_seen(standing):
-                _make_moodle_skip(row)
+                _leave_alone(entry)
                 continue
             _fill(entry, standing, results.created_at, say)
             if row[Column.GRADE] and not read_comment(row[Column.COMMENTS], entry.form).has_ours:
@@ -104,13 +101,12 @@ class Worksheet:
 
 
 def _status(text: str) -> Status:
-    if _MAY_SEND.search(folded(text)):
-        return Status.SENT_OR_MAY_SEND
-    return Status.SENT_NOTHING if _SENT_NOTHING.match(folded(text)) else Status.UNKNOWN
+    """A worksheet with no statuses cannot contradict an absence."""
+    return Status.SENT_NOTHING if _SENT_NOTHING.match(folded(text)) else Status.SENT_OR_MAY_SEND
 
 
 def _was_seen(standing: Standing) -> bool:
-    """A failure of the judge is not the student's business either."""
+    """Whether their work was in the download, and the judge did not fail on it."""
     return not any(
         each.is_unjudged or (each.note and each.note.id in _NOT_SEEN)
         for each in standing.submissions
@@ -132,10 +128,13 @@ def _fill(entry: _Entry, standing: Standing, graded_at: datetime, say: Wording) 
     row[Column.MODIFIED] = graded_at.astimezone().isoformat(timespec="seconds")
 
 
-def _make_moodle_skip(row: Row) -> None:
-    """Or the flattened copy of a comment would replace the comment. It can date only English."""
+def _leave_alone(entry: _Entry) -> None:
+    """An exported comment is flattened. With no date, Moodle skips the row and keeps its own."""
+    row = entry.row
     if row[Column.COMMENTS] and _ENGLISH_TIME.search(row[Column.MODIFIED]):
         row[Column.MODIFIED] = "-"
+    if entry.comment.has_ours and "<" in row[Column.COMMENTS]:  # it quotes a program's output
+        row[Column.COMMENTS] = without_tags(row[Column.COMMENTS])
 
 
 def _summary(standing: Standing, say: Wording) -> str:

@@ -7,12 +7,13 @@ receipt tells them apart.
 import re
 from collections import Counter, defaultdict
 
-from pipeline.archives.tree import File, Node, Tree
+from pipeline.archives.tree import File, Node, Omitted, Tree
 from pipeline.submissions.student import Student
 
 _NAME = re.compile(
     r"(?P<owner>.+?_.+?)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)", re.S
 )
+_RECEIPT = "receipt.txt"
 _USERNAME = re.compile(r"\(([^()\n]+)\)\s*$")  # the receipt opens with "Name: Ana Lima (alima)"
 
 
@@ -31,22 +32,24 @@ def read(tree: Tree) -> list[Student]:
                 usernames.setdefault(owner, owner.rpartition("_")[2])
             else:
                 usernames[owner] = _username(owner, node)
-                files["receipt.txt"] = node
+                files[_RECEIPT] = node
     namesakes = Counter(usernames.values())
     return [
         Student(
             name=usernames[owner],
             id=owner if namesakes[usernames[owner]] > 1 else None,
-            tree=_work_in(by_time[max(by_time)]),
+            tree=_work_in([by_time[time] for time in sorted(by_time)]),
         )
         for owner, by_time in attempts.items()
     ]
 
 
-def _work_in(attempt: dict[str, Node]) -> Tree:
+def _work_in(attempts: list[dict[str, Node]]) -> Tree:
     """The receipt holds any text that was typed in, so it is the work if there is no file."""
-    tree = Tree(attempt)
-    return tree.without({"receipt.txt"}) or tree
+    *earlier, last = attempts
+    superseded = Tree({name: Omitted.SUPERSEDED for files in earlier for name in files})
+    files = Tree(last).without({_RECEIPT}) or Tree(last)
+    return superseded.without({_RECEIPT}) | files
 
 
 def _username(owner: str, receipt: Node) -> str:

@@ -14,17 +14,21 @@ from pipeline.submissions.habits.editing import Edit, Forgiven, bodies, edited
 
 _HEADER, _RETURNS_HEADER = ".habits.h", ".returns.h"
 _VOID_MAIN = re.compile(r"\bvoid(?=\s+main\s*\()")
-_MAIN = re.compile(r"\bmain\s*\([^(){};]*\)\s*\{")
+_WINDOWS_MAIN = re.compile(r"\b_tmain(?=\s*\()")
+_SYSTEM_HEADER = re.compile(r"(?m)^[ \t]*#[ \t]*include[ \t]*<(\w+(?:\.[hH])?)>")
+_MAIN = re.compile(r"\b(?:_t)?main\s*\([^(){};]*\)\s*\{")
 _BARE_RETURN = re.compile(r"\breturn\s*;")
 _WINDOWS_HEADER = re.compile(
-    r'(?im)^[ \t]*#[ \t]*include[ \t]*[<"]((?:conio2?|windows|dos|tchar|stdafx|pch)\.h)[>"]'
+    r'(?im)^[ \t]*#[ \t]*include[ \t]*[<"]'
+    r'((?:conio2?|windows|dos|io|process|tchar|stdafx|pch)\.h|conio\.c)[>"]'
 )
 _WAIT_FOR_KEY = re.compile(r"(?<=[;{}])\s*+\b(_?getche?\s*\(\s*\))\s*;")
+_RETURNED_KEY = re.compile(r"\breturn\s+((_?getche?)\s*\(\s*\))\s*;")
 _CONSOLE_COMMAND = re.compile(
     r'(?:\bstd::|\b)system\s*\(\s*"\s*(?i:(pause|cls|clear|color|title|chcp|mode|read))\b[^"\n]*"\s*\)'
 )
 _EMPTY_INPUT = re.compile(
-    r"(?:\bstd::|\b)(?:(?:fflush|__fpurge)\s*\(\s*stdin|setbuf\s*\(\s*stdin\s*,\s*NULL)\s*\)"
+    r"(?:\bstd::|\b)(?:(?:fflush|__fpurge|rewind)\s*\(\s*stdin|setbuf\s*\(\s*stdin\s*,\s*NULL)\s*\)"
 )
 _WIDE_FORMAT = re.compile(r"%[-+ 0-9]*(I64)[diux]")
 _ACCENTED_CHARACTER = re.compile(r"'[\xa1-\xff]'")
@@ -34,6 +38,7 @@ _WINDOWS_ENCODING = "cp1252"
 _FORGOTTEN_RETURN = re.compile(
     r"(?m)^(.+?):(\d+):\d+: warning: (?:control reaches end|no return s)"
 )
+_UNDECLARED = re.compile(r"error: .(\w+). (?:was not declared|is not a member of .std)")
 # From gcc 13, an unoptimised C++ function that runs off its end is made to crash.
 _FALL_OFF_QUIETLY = '#if __GNUC__ >= 13\n#pragma GCC optimize("no-unreachable-traps")\n#endif\n'
 
@@ -65,14 +70,18 @@ def forgive(program: Program) -> Forgiven:
     return Forgiven(program, advice)
 
 
-def forgive_forgotten_return(program: Program, warnings: str) -> Forgiven | None:
-    """Unoptimised, as beginners' tools build it, the function returns what it last computed."""
-    found = _FORGOTTEN_RETURN.search(warnings)
-    if found is None:
-        return None
-    program = _with_header(program, _RETURNS_HEADER, _FALL_OFF_QUIETLY)
-    advice = note("habit-forgotten-return", file=found[1], line=int(found[2]))
-    return Forgiven(replace(program, flags=(*program.flags, "-O0")), [advice])
+def remedy(program: Program, complaints: str) -> Forgiven | None:
+    if found := _UNDECLARED.search(complaints):
+        # Other compilers' <iostream> brings in <cmath> and more.
+        flags = (*program.flags, "-include", "bits/stdc++.h")
+        advice = note("habit-missing-include", name=found[1])
+        return Forgiven(replace(program, flags=flags), [advice])
+    if found := _FORGOTTEN_RETURN.search(complaints):
+        # Unoptimised, as beginners' tools build it, a function returns what it last computed.
+        program = _with_header(program, _RETURNS_HEADER, _FALL_OFF_QUIETLY)
+        advice = note("habit-forgotten-return", file=found[1], line=int(found[2]))
+        return Forgiven(replace(program, flags=(*program.flags, "-O0")), [advice])
+    return None
 
 
 def _main_edits(code: str) -> Iterator[Edit]:
@@ -81,12 +90,19 @@ def _main_edits(code: str) -> Iterator[Edit]:
     for body in bodies(code, _MAIN):
         for found in _BARE_RETURN.finditer(code, body.start, body.stop):
             yield Edit(*found.span(), "return 0;", note("habit-void-main"))
+        for found in _RETURNED_KEY.finditer(code, body.start, body.stop):
+            yield Edit(*found.span(1), "0", note("habit-windows-function", name=found[2]))
+    for found in _WINDOWS_MAIN.finditer(code):
+        yield Edit(*found.span(), "main", note("habit-windows-function", name=found[0]))
 
 
 def _library_edits(code: str, with_strings: str, own_headers: set[str]) -> Iterator[Edit]:
     for found in _WINDOWS_HEADER.finditer(with_strings):
         if found[1].lower() not in own_headers:
             yield Edit(*found.span(), "", note("habit-windows-header", name=found[1].lower()))
+    for found in _SYSTEM_HEADER.finditer(with_strings):
+        if (name := found[1].lower()) != found[1] and name not in own_headers:
+            yield Edit(*found.span(1), name, note("habit-header-case", name=name))
     for found in _CONSOLE_COMMAND.finditer(with_strings):
         if code[found.start()] != " ":  # or else it is only quoted
             yield Edit(*found.span(), "0", note("habit-console-command", name=found[1].lower()))
@@ -114,8 +130,12 @@ def _stand_ins(program: Program, advice_so_far: list[Note]) -> _Header:
                 advice.append(note(f"habit-{stand_in.advice}", name=name))
     if "habit_drop_line" in called:
         definitions.append(c_library.DROP_REST_OF_LINE)
-    if note("habit-windows-header", name="windows.h") in advice_so_far:
-        definitions.append(c_library.WINDOWS_TYPES)
+    has_windows_h = note("habit-windows-header", name="windows.h") in advice_so_far
+    words = c_library.BUILT_IN_WORDS | (c_library.WINDOWS_H_WORDS if has_windows_h else {})
+    for word in sorted(words.keys() & re.findall(r"\w+", code)):
+        if not re.search(rf"\b(?:typedef|enum|define)\b[^;\n]*\b{word}\b", code):
+            definitions.append(f"#define {word} {words[word]}")
+            advice.append(note("habit-windows-function", name=word))
     return _Header("".join(f"{each}\n" for each in definitions), advice)
 
 

@@ -2,12 +2,8 @@
 
 from typing import NamedTuple
 
-PRELUDE = """\
-#include <ctype.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-"""
+# No other header: the student may have an `index` or a `strlen` of their own.
+PRELUDE = "#include <stdio.h>\n"
 
 _READ_LINE = """
 static inline char *habit_gets(char *line) {
@@ -38,13 +34,13 @@ static inline int NAME(void) {
 _CHANGE_CASE = """
 static inline char *NAME(char *text) {
     char *at;
-    for (at = text; *at; at++) *at = %s((unsigned char)*at);
+    for (at = text; *at; at++) *at = __builtin_%s((unsigned char)*at);
     return text;
 }
 """
 _REVERSE = """
 static inline char *NAME(char *text) {
-    size_t i, size = strlen(text);
+    size_t i, size = __builtin_strlen(text);
     for (i = 0; i < size / 2; i++) {
         char c = text[i];
         text[i] = text[size - 1 - i];
@@ -70,7 +66,7 @@ _DOES_NOTHING = "#define NAME(...) 0"
 
 class StandIn(NamedTuple):
     names: str  # with spaces between
-    definition: str  # of the function NAME
+    definition: str  # of NAME
     advice: str = "windows-function"  # a note's id
 
 
@@ -84,13 +80,22 @@ FUNCTIONS = (
     StandIn("SetConsoleTitle SetConsoleTextAttribute GetStdHandle", _DOES_NOTHING),
     StandIn("scanf_s", "#define NAME scanf"),
     StandIn("printf_s", "#define NAME printf"),
-    StandIn("stricmp _stricmp strcmpi", "#define NAME strcasecmp"),
+    StandIn("stricmp _stricmp strcmpi", "#define NAME __builtin_strcasecmp"),
     StandIn("strupr _strupr", _CHANGE_CASE % "toupper"),
     StandIn("strlwr _strlwr", _CHANGE_CASE % "tolower"),
     StandIn("strrev _strrev", _REVERSE),
     StandIn("itoa _itoa", _IN_BASE),
+    StandIn("strcpy_s", "#define NAME(to, ...) __builtin_strcpy(to, (__VA_ARGS__))"),
+    StandIn("strcat_s", "#define NAME(to, ...) __builtin_strcat(to, (__VA_ARGS__))"),
+    StandIn("_countof", "#define NAME(array) (sizeof(array) / sizeof *(array))"),
 )
-WINDOWS_TYPES = """
-typedef void *HANDLE;
-typedef unsigned int UINT, DWORD;
-"""
+# Words that are no calls. Those of windows.h are common enough to be the student's own.
+BUILT_IN_WORDS = {"__int64": "long long", "_TCHAR": "char"}
+WINDOWS_H_WORDS = {
+    "HANDLE": "void *",
+    "UINT": "unsigned",
+    "DWORD": "unsigned",
+    "BOOL": "int",
+    "TRUE": "1",
+    "FALSE": "0",
+}

@@ -12,6 +12,7 @@ from pipeline.submissions.habits.editing import Edit, Forgiven, edited
 # It still reads its line, in case there is one, but shows no prompt and expects none.
 _QUIET_INPUT = "__import__('sys').stdin.readline()"
 _CONSOLE_COMMAND = re.compile(r"(pause|cls|clear|color|title|chcp|mode)\b", re.IGNORECASE)
+_WAIT_FOR_KEY = re.compile(r"(msvcrt\.)?getw?che?")
 _EXITS = ("exit", "quit", "sys.exit")
 
 
@@ -20,7 +21,7 @@ def forgive(program: Program) -> Forgiven:
 
 
 def _edits(text: str) -> list[Edit]:
-    if not re.search("input|msvcrt|system", text):
+    if not re.search("input|msvcrt|system|sleep", text):
         return []
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -38,6 +39,10 @@ def _edits(text: str) -> list[Edit]:
         return Edit(offset(node.lineno, node.col_offset), end, new, advice)
 
     edits = [edit(call, _QUIET_INPUT, note("habit-last-input")) for call in _last_inputs(module)]
+    for last in _endings(module.body):
+        match last:
+            case ast.Expr(ast.Call(function)) if ast.unparse(function) in ("time.sleep", "sleep"):
+                edits.append(edit(last, "pass", note("habit-last-sleep")))
     for node in ast.walk(module):
         if isinstance(node, ast.alias) and node.name == "msvcrt":
             edits.append(edit(node, "sys", note("habit-windows-header", name="msvcrt")))
@@ -83,7 +88,9 @@ def _only_leaves(statement: ast.stmt) -> bool:
 
 def _windows_statement(node: ast.stmt) -> Note | None:
     match node:
-        case ast.Expr(ast.Call(ast.Attribute(ast.Name("msvcrt"), "getch" | "getche" | "getwch"))):
+        case ast.ImportFrom("msvcrt"):
+            return note("habit-windows-header", name="msvcrt")
+        case ast.Expr(ast.Call(function, [])) if _WAIT_FOR_KEY.fullmatch(ast.unparse(function)):
             return note("habit-windows-header", name="msvcrt")
         case ast.Expr(ast.Call(ast.Attribute(_, "system") | ast.Name("system"), [command])):
             texts = [each.value for each in ast.walk(command) if isinstance(each, ast.Constant)]

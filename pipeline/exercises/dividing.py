@@ -1,0 +1,129 @@
+"""Divides a test set into the tests of each exercise."""
+
+from collections import defaultdict
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from pipeline.checking.solver import contradiction
+from pipeline.errors import UsageError
+from pipeline.exercises.model import Pair
+from pipeline.exercises.survey import Survey, folder_of
+from pipeline.exercises.votes import Voters
+from pipeline.kit.problem import Problem
+from pipeline.messages.display import printable
+from pipeline.messages.notes import Note, note
+from pipeline.problems.registry import Registry
+from pipeline.reading.diagnostics import Rejected
+from pipeline.reading.source import open_source
+
+_Problem = Problem[Any]
+_KEYS_TRIED = 10
+
+
+class UnknownProblem(UsageError):
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"{cause}: say which with -p")
+        self.cause = cause
+
+
+class Part(NamedTuple):
+    """The tests of one exercise."""
+
+    name: str | None
+    problem: _Problem | None
+    pairs: list[Pair]
+
+
+class Divider:
+    """With no `voters` there is no class, and the tests' own keys are to be audited."""
+
+    def __init__(self, tests: Survey, voters: Voters | None, registry: Registry) -> None:
+        self._tests = tests
+        self._voters = voters
+        self._registry = registry
+        self.inferences: list[Note] = []
+
+    def for_problem(self, problem: _Problem) -> Part:
+        """The tests that are named for it or for none; or else all."""
+        by_problem = self._by_problem(allows_two=True)
+        own = [*by_problem.get(problem, ()), *by_problem.get(None, ())]
+        return Part(problem.name, problem, own or self._tests.pairs)
+
+    def parts(self) -> list[Part]:
+        by_problem = self._by_problem(allows_two=False)
+        if list(by_problem) == [None] and not self._tests.is_list and (hinted := self._hinted()):
+            return [Part(hinted.name, hinted, self._tests.pairs)]
+        known = [
+            Part(problem.name, problem, pairs)
+            for problem, pairs in by_problem.items()
+            if problem and self._is_meant(problem, pairs)
+        ]
+        own = {
+            key: pairs for key, pairs in by_problem.items() if key not in (k.problem for k in known)
+        }
+        if len(by_problem) > 1 or (own and self._is_list()):
+            return known + _by_folder(own)
+        return known + [Part(None, None, pairs) for pairs in own.values()]
+
+    def _by_problem(self, allows_two: bool) -> dict[_Problem | None, list[Pair]]:
+        """The tests by the problem that their paths name."""
+        by_problem: dict[_Problem | None, list[Pair]] = defaultdict(list)
+        for pair in self._tests.pairs:
+            found = self._registry.mentioned_in(f"{self._tests.label}/{pair.file}")
+            if len(found) > 1 and not allows_two:
+                raise UnknownProblem(f"{pair.file} is named for two problems")
+            by_problem[found[0] if found else None].append(pair)
+        return by_problem
+
+    def _is_list(self) -> bool:
+        """Whether the top folders are exercises, and not groups of one exercise's tests."""
+        tests, voters = self._tests, self._voters
+        if tests.is_list is not None or not voters or not any(voters.programs):
+            return bool(tests.is_list)
+        is_list = voters.take_for_a_list(tests.folders)
+        said = "list-by-vote" if is_list else "one-exercise-by-vote"
+        self.inferences.append(note(said, names=", ".join(tests.folders), tests=tests.label))
+        return is_list
+
+    def _hinted(self) -> _Problem | None:
+        """The problem that a name outside the test set says, if the keys bear it out."""
+        tests, voters, registry = self._tests, self._voters, self._registry
+        hints = registry.mentioned_in(tests.parent)
+        if not hints and voters:
+            hints = registry.mentioned_in(voters.class_label)
+        is_by_vote = not hints
+        if is_by_vote and voters and not tests.declares():
+            hints = voters.problems(registry).by_most
+        if len(hints) != 1 or not self._may_solve(hints[0], tests.pairs):
+            return None
+        if is_by_vote and voters and voters.class_label:
+            self.inferences.append(note("problem-by-vote", names=hints[0].name))
+        return hints[0]
+
+    def _is_meant(self, problem: _Problem, pairs: list[Pair]) -> bool:
+        """A teacher's exercise may only share a built-in problem's name."""
+        if not self._registry.is_built_in(problem) or self._may_solve(problem, pairs):
+            return True
+        self.inferences.append(note("own-exercise", name=problem.name))
+        return False
+
+    def _may_solve(self, problem: _Problem, pairs: list[Pair]) -> bool:
+        keyed = [pair for pair in pairs if pair.key][:_KEYS_TRIED]
+        return not keyed or not self._voters or any(_agrees(problem, pair) for pair in keyed)
+
+
+def _by_folder(tests: dict[_Problem | None, list[Pair]]) -> list[Part]:
+    """Tests in no folder go by the built-in name that they have, if any."""
+    by_name: dict[str | None, list[Pair]] = defaultdict(list)
+    for namesake, pairs in tests.items():
+        for pair in pairs:
+            by_name[printable(folder_of(pair)) or (namesake.name if namesake else None)].append(
+                pair
+            )
+    return [Part(name, None, pairs) for name, pairs in by_name.items()]
+
+
+def _agrees(problem: _Problem, pair: Pair) -> bool:
+    with suppress(Rejected), open_source(pair.input) as given, open_source(pair.key or "") as key:
+        return contradiction(problem, given, key, 2 * key.size + 4096) is None
+    return False
