@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from pipeline.checking.options import Mode
-from pipeline.kit import solving
+from pipeline.jobs.solvers import ProblemSolver, Solver
 from pipeline.kit.problem import Problem
 from pipeline.problems.loading import instantiate
 from pipeline.reading.diagnostics import Diagnostic
@@ -28,7 +28,7 @@ def solve(problem: str | type[Problem[Any]], input: str | bytes | os.PathLike[st
     """
     settings = load_settings()
     with _source(input) as source:
-        blocks, _ = solving.solve(_problem(problem, settings), source, settings.max_answer_size)
+        blocks, _ = _solver(problem, settings).solve(source)
         return b"".join(blocks).decode()
 
 
@@ -40,7 +40,7 @@ def check(
 ) -> list[Diagnostic]:
     """The input's errors and warnings. It is valid if none has the severity "error"."""
     with _source(input) as source:
-        return solving.diagnose(_problem(problem, load_settings()), source, strict)
+        return _solver(problem, load_settings()).diagnose(source, strict)
 
 
 def grade(
@@ -59,6 +59,9 @@ def grade(
     sandbox: bool = True,
     cluster: str | None = None,
     overwrite_grades: bool = False,
+    max_grade: float | None = None,
+    late: float | None = None,
+    adjust: _Path | None = None,
 ) -> "Results":
     """As `pipeline grade`. The reports are written only if `out` is given."""
     from pipeline.grading.judging import Observer
@@ -87,13 +90,18 @@ def grade(
         worksheet=_path(worksheet),
         lang=settings.lang,
         overwrite_grades=overwrite_grades,
+        max_grade=max_grade,
+        late=late,
+        adjust=_path(adjust),
     )
     options = settings.grading_options(sandbox)
     return grade_request(request, registry, options, Observer(warn=warnings.warn))
 
 
-def _problem(problem: str | type[Problem[Any]], settings: Settings) -> Problem[Any]:
-    return settings.registry().named(problem) if isinstance(problem, str) else instantiate(problem)
+def _solver(problem: str | type[Problem[Any]], settings: Settings) -> Solver:
+    if isinstance(problem, str):
+        return settings.catalog().named(problem)
+    return ProblemSolver(instantiate(problem), settings.max_answer_size, settings.grading_options)
 
 
 def _path(path: _Path | None) -> Path | None:

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BaseModel, ByteSize, ConfigDict, Field, ValidationError
 
-from pipeline.checking.options import Comparison, Mode
+from pipeline.checking.options import Mode
 from pipeline.errors import UsageError
 from pipeline.problems.registry import Registry
 from pipeline.reading.encoding import decoded
 
 if TYPE_CHECKING:
     from pipeline.grading.options import Options
+    from pipeline.jobs.catalog import Catalog
     from pipeline.jobs.context import JobContext
 
 FILE = Path("pipeline.toml")
@@ -59,6 +60,8 @@ class Settings(BaseModel):
     max_class_size: _Size | None = None
     languages: dict[str, dict[str, Any]] = {}
 
+    _flags: frozenset[str] = frozenset()  # the settings that a flag gave
+
     def registry(self) -> Registry:
         for name, folder in (("inbox", self.inbox), ("outbox", self.outbox)):
             if self.problems.resolve().is_relative_to(folder.resolve()):
@@ -67,29 +70,26 @@ class Settings(BaseModel):
                 raise UsageError(f"the problems folder holds code, so it cannot be in the {name}")
         return Registry(self.problems)
 
+    def catalog(self) -> "Catalog":
+        from pipeline.jobs.catalog import Catalog
+
+        return Catalog(self.registry(), self.max_answer_size, self.grading_options)
+
     def grading_options(self, is_sandboxed: bool = True) -> "Options":
         from pipeline.archives.limits import ArchiveLimits
+        from pipeline.exercises.terms import Layer, Terms
         from pipeline.grading.options import Options
         from pipeline.sandbox.languages import load_languages
 
-        absolute, relative = (
-            self.float_tolerance if own is None else own
-            for own in (self.float_absolute_tolerance, self.float_relative_tolerance)
-        )
-        tokens = Comparison(
-            "tokens", self.case_sensitive, self.space_change_sensitive, absolute, relative
-        )
-        comparison = Comparison(self.compare) if self.compare else None
-        if tokens != Comparison("tokens"):
-            if self.compare not in (None, "tokens"):
-                raise UsageError("the options for case, spaces and floats need --compare tokens")
-            comparison = tokens
+        said = self.model_dump(include=set(Layer.model_fields))
+        languages = load_languages(self.languages)
+        missing = [each for each in languages if each.is_optional and each.missing_tool()]
         return Options(
-            comparison=comparison,
-            time_limit=float(self.time_limit),
-            memory_limit=self.memory_limit,
+            terms=Terms().under(Layer(**said)),
+            flags=Layer(**{key: value for key, value in said.items() if key in self._flags}),
             shrink_time=float(self.shrink_time),
-            languages=load_languages(self.languages),
+            languages=[each for each in languages if each not in missing],
+            missing_languages=missing,
             is_sandboxed=is_sandboxed,
             workers=self.workers,
             cluster=self.cluster,
@@ -138,7 +138,7 @@ def load_settings(**flags: Any) -> Settings:
         ),
     ]
     try:
-        return Settings.model_validate({k: v for _, layer in layers for k, v in layer.items()})
+        settings = Settings.model_validate({k: v for _, layer in layers for k, v in layer.items()})
     except ValidationError as invalid:
         fault = invalid.errors()[0]
         key = str(fault["loc"][0])
@@ -149,6 +149,8 @@ def load_settings(**flags: Any) -> Settings:
 
         closest = get_close_matches(key, Settings.model_fields, n=1, cutoff=0)[0]
         raise UsageError(f"{origin} is not a setting; the closest is {closest}") from None
+    settings._flags = frozenset(layers[-1][1])
+    return settings
 
 
 def from_environment() -> dict[str, str]:

@@ -9,6 +9,7 @@ import sys
 import pytest
 
 from pipeline import grade
+from pipeline.exercises.rules import Rules, read_rules
 from pipeline.settings import Settings, load_settings
 from tests.support.command import PIPELINE, ROOT, pipeline, write_tree
 from tests.support.grading import results_in, verdicts
@@ -33,7 +34,10 @@ def test_the_commands_work(tmp_path, page):
     for command in commands(page):
         done = subprocess.run([PIPELINE, *command], capture_output=True, text=True)
         assert done.returncode == ("--class" in command), done.stderr
-        if "--class" in command:
+        if "lista" in command:
+            students = results_in(tmp_path / "lista")["students"]
+            assert [each["grade"] for each in students] == [10, 4.25]
+        elif "--class" in command:
             found = [each["verdict"] for each in results_in(tmp_path / "notas")["submissions"]]
             assert found[:8] == ["AC", "WA", "AC", "RE", "PE", "CE", "NO", "WA"]
 
@@ -111,6 +115,15 @@ def test_every_setting_is_documented_and_the_examples_load(tmp_path):
         1 << 30,
         "perl",
     )
+
+
+def test_every_key_of_an_exercise_is_documented_and_the_example_loads(tmp_path):
+    page = DOCS / "exercises.md"
+    table = "".join(line.split("|")[1] for line in page.open() if line[0] == "|")
+    keys = {field.alias or name for name, field in Rules.model_fields.items()}
+    assert keys <= set(re.findall(r"`(\w+)`", table))
+    write_tree(tmp_path, {"e.toml": "".join(blocks(page, "toml"))})
+    assert read_rules("e.toml", "").rules.groups[1].all_or_nothing
 
 
 def test_links_lead_somewhere():

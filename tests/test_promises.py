@@ -21,9 +21,9 @@ OPTIONS = {
     "grade": "submissions --tests --class -p --problem -o --out --compare --case-sensitive"
     " --space-change-sensitive --float-tolerance --float-absolute-tolerance"
     " --float-relative-tolerance --time-limit --memory-limit --workers --lang --worksheet"
-    " --no-sandbox --cluster --overwrite-grades",
+    " --no-sandbox --cluster --overwrite-grades --max-grade --late --adjust",
     "problems": "name --verify",
-    "new": "name",
+    "new": "name --language",
     "status": "--json --inbox --outbox",
     "doctor": "--inbox --outbox",
 }
@@ -31,7 +31,7 @@ PARAMETERS = {
     "solve": "problem input",
     "check": "problem input strict",
     "grade": "submissions tests class_ problem out worksheet compare time_limit memory_limit"
-    " workers lang sandbox cluster overwrite_grades",
+    " workers lang sandbox cluster overwrite_grades max_grade late adjust",
     "Rule": "ge gt le lt distinct",
     "Sample": "input output",
     "ClosedBy": "terminator",

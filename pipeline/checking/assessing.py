@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from pipeline.checking import checker, exact, lines, tokens
+from pipeline.checking import checker, exact, lines, relaxed, tokens
 from pipeline.checking.options import Comparison, Mode
 from pipeline.checking.verdicts import Mismatch
 from pipeline.checking.views import first_difference
@@ -12,10 +12,12 @@ from pipeline.kit.problem import Problem, defines
 from pipeline.messages.notes import note
 from pipeline.reading.source import Source
 
-_COMPARISONS: dict[Mode, Callable[[Source, Source, Comparison], Mismatch | None]] = {
+_NO_INPUT = Source(b"")
+_COMPARISONS: dict[Mode, Callable[[Source, Source, Source, Comparison], Mismatch | None]] = {
     "lines": lines.compare,
     "exact": exact.compare,
     "tokens": tokens.compare,
+    "relaxed": relaxed.compare,
 }
 
 
@@ -35,15 +37,19 @@ def assess(
     """By the problem's own checker if it has one, and otherwise against the key."""
     if problem and defines(problem, "check"):
         return checker.check(problem, given, got)
-    return compare(expected, got, how, bool(problem and problem.blank_line_between_cases))
+    return compare(expected, got, how, bool(problem and problem.blank_line_between_cases), given)
 
 
 def compare(
-    expected: Source, got: Source, how: Comparison, blank_between_cases: bool = False
+    expected: Source,
+    got: Source,
+    how: Comparison,
+    blank_between_cases: bool = False,
+    given: Source = _NO_INPUT,
 ) -> Mismatch | None:
     if expected.size == got.size and not first_difference(expected.blocks(), got.blocks()):
         return None
-    mismatch = _COMPARISONS[how.mode](expected, got, how)
+    mismatch = _COMPARISONS[how.mode](given, expected, got, how)
     if mismatch and blank_between_cases and mismatch.note.id == "missing-blank-line":
         return mismatch._replace(note=note("missing-blank-between-cases", **mismatch.note.values))
     return mismatch

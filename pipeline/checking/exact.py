@@ -6,5 +6,5 @@ from pipeline.checking.verdicts import Mismatch
 from pipeline.reading.source import Source
 
 
-def compare(expected: Source, got: Source, how: Comparison) -> Mismatch | None:
+def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mismatch | None:
     return compare_views(expected, got, Source.blocks)

@@ -7,5 +7,5 @@ from pipeline.checking.views import tidy_lines
 from pipeline.reading.source import Source
 
 
-def compare(expected: Source, got: Source, how: Comparison) -> Mismatch | None:
+def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mismatch | None:
     return compare_views(expected, got, tidy_lines)

@@ -11,7 +11,7 @@ from pipeline.kit.conversion import DECIMAL
 from pipeline.reading.source import Source
 
 
-def compare(expected: Source, got: Source, how: Comparison) -> Mismatch | None:
+def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mismatch | None:
     difference = first_difference(expected.blocks(), got.blocks())
     if difference is None:
         return None

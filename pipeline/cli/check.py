@@ -18,7 +18,7 @@ def check(problem: str | None, strict: bool, paths: tuple[Path, ...], workers: i
     from pipeline.settings import load_settings
 
     settings = load_settings(workers=workers)
-    handler = InputHandler.open(settings.registry(), problem, settings.max_answer_size)
+    handler = InputHandler.open(settings.catalog(), problem)
     found = find_inputs(paths, knows_problem=problem is not None)
     mention_skipped(found.skipped)
 

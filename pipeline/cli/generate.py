@@ -19,8 +19,7 @@ def generate(problem: str, out: Path, seed: int, force: bool) -> int:
 
     settings = load_settings()
     try:
-        chosen = settings.registry().named(problem)
-        count = write_test_set(chosen, seed, out, settings.max_answer_size, force)
+        count = write_test_set(settings.catalog().named(problem), seed, out, force)
     except Rejected as rejected:
         click.echo(render(rejected.diagnostics, "pipeline"), err=True, nl=False)
         return 1

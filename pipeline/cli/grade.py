@@ -36,6 +36,11 @@ from pipeline.messages.display import printable
 @click.option("--no-sandbox", is_flag=True, help="Only for code of your own.")
 @options.cluster
 @click.option("--overwrite-grades", is_flag=True, help="Also those typed into the worksheet.")
+@click.option("--max-grade", type=float, metavar="N", help="[default: the worksheet's, or 100]")
+@click.option("--late", type=float, metavar="PERCENT", help="Taken off for each day begun.")
+@click.option(
+    "--adjust", type=options.EXISTING_FILE, metavar="CSV", help="Your last word on grades."
+)
 def grade(
     submissions: tuple[Path, ...],
     tests: Path | None,
@@ -45,6 +50,9 @@ def grade(
     worksheet: Path | None,
     no_sandbox: bool,
     overwrite_grades: bool,
+    max_grade: float | None,
+    late: float | None,
+    adjust: Path | None,
     **flags: Any,
 ) -> int:
     """Grade programs or folders of answers; with --tests alone, audit the keys."""
@@ -56,7 +64,17 @@ def grade(
 
     settings = load_settings(**flags)
     request = Request(
-        submissions, tests, class_, problem, out, worksheet, settings.lang, overwrite_grades
+        submissions,
+        tests,
+        class_,
+        problem,
+        out,
+        worksheet,
+        settings.lang,
+        overwrite_grades,
+        max_grade,
+        late,
+        adjust,
     )
     grading = settings.grading_options(is_sandboxed=not no_sandbox)
     with progress_bar("Grading") as progress:

@@ -33,7 +33,7 @@ def solve(
     from pipeline.settings import load_settings
 
     settings = load_settings(workers=workers)
-    handler = InputHandler.open(settings.registry(), problem, settings.max_answer_size)
+    handler = InputHandler.open(settings.catalog(), problem)
     if out is None and (len(paths) > 1 or any(path.is_dir() for path in paths)):
         raise UsageError("several inputs need -o DIR for their answers")
     found = find_inputs(paths or [Path("-")], knows_problem=problem is not None)

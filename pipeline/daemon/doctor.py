@@ -44,7 +44,8 @@ def examine(context: JobContext) -> Iterator[Finding]:
     else:
         is_sandboxed = True
         yield Finding("ok", "sandbox", "bubblewrap works")
-    yield from (_language(each, is_sandboxed) for each in context.options.languages)
+    languages = [*context.options.languages, *context.options.missing_languages]
+    yield from (_language(each, is_sandboxed) for each in languages)
 
 
 def _nearest(path: Path) -> Path:

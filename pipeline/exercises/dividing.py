@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from pipeline.checking.solver import contradiction
 from pipeline.errors import UsageError
-from pipeline.exercises.model import Pair
+from pipeline.exercises.contents import PROBLEM
+from pipeline.exercises.pairs import Pair
 from pipeline.exercises.survey import Survey, folder_of
 from pipeline.exercises.votes import Voters
 from pipeline.kit.problem import Problem
@@ -70,10 +71,14 @@ class Divider:
         by_problem: dict[_Problem | None, list[Pair]] = defaultdict(list)
         for pair in self._tests.pairs:
             found = self._registry.mentioned_in(f"{self._tests.label}/{pair.file}")
+            found = [] if self._brings_problem(folder_of(pair)) else found
             if len(found) > 1 and not allows_two:
                 raise UnknownProblem(f"{pair.file} is named for two problems")
             by_problem[found[0] if found else None].append(pair)
         return by_problem
+
+    def _brings_problem(self, folder: str) -> bool:
+        return any(PROBLEM in self._tests.inside(each).files for each in ("", folder))
 
     def _is_list(self) -> bool:
         """Whether the top folders are exercises, and not groups of one exercise's tests."""
@@ -93,8 +98,12 @@ class Divider:
             hints = registry.mentioned_in(voters.class_label)
         is_by_vote = not hints
         if is_by_vote and voters and not tests.declares():
-            hints = voters.problems(registry).by_most
-        if len(hints) != 1 or not self._may_solve(hints[0], tests.pairs):
+            hints = list(map(registry.named, voters.on_problems(registry).by_most))
+        if (
+            len(hints) != 1
+            or self._brings_problem("")
+            or not self._may_solve(hints[0], tests.pairs)
+        ):
             return None
         if is_by_vote and voters and voters.class_label:
             self.inferences.append(note("problem-by-vote", names=hints[0].name))
@@ -109,7 +118,9 @@ class Divider:
 
     def _may_solve(self, problem: _Problem, pairs: list[Pair]) -> bool:
         keyed = [pair for pair in pairs if pair.key][:_KEYS_TRIED]
-        return not keyed or not self._voters or any(_agrees(problem, pair) for pair in keyed)
+        has_own_code = self._tests.has_code() or self._tests.has_code(folder_of(pairs[0]))
+        is_unopposed = not has_own_code and not (keyed and self._voters)
+        return is_unopposed or any(_agrees(problem, pair) for pair in keyed)
 
 
 def _by_folder(tests: dict[_Problem | None, list[Pair]]) -> list[Part]:

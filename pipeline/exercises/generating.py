@@ -1,20 +1,56 @@
-"""The exercise of a known problem for which the teacher gave no tests."""
+"""Tests that are made by a problem's `generate`, or by an exercise's generator."""
 
+import tempfile
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from pipeline.exercises.model import Exercise, Pair
+from pipeline.errors import PipelineError
+from pipeline.exercises.equipment import Tool, ToolFailed, output_of, started
+from pipeline.exercises.pairs import Pair
 from pipeline.exercises.roles import mark
 from pipeline.kit.problem import Problem
 from pipeline.kit.solving import generate
+from pipeline.reading.source import Source
+from pipeline.sandbox.box import Limits
 
-_SEED = 1  # as `pipeline generate` has by default
+SEEDS_IN_A_SET = 1000  # so the sets of two seeds share no test
+_LIMITS = Limits(cpu_seconds=30, wall_seconds=120, memory_kb=2 << 20, output_bytes=256 << 20)
 
 
-def generated_exercise(problem: Problem[Any], scratch: Path) -> Exercise:
-    pairs = []
-    for name, text in generate(problem, _SEED):
-        path = scratch / f"{problem.name}-{name}.in"
-        path.write_bytes(text)
-        pairs.append(Pair(name, mark(f"{name}.in").pair_id, f"{name}.in", str(path), None))
-    return Exercise(problem.name, problem, pairs, is_generated=True)
+def from_problem(problem: Problem[Any], seed: int, folder: str, scratch: Path) -> list[Pair]:
+    return _saved(generate(problem, seed), folder, scratch)
+
+
+def from_generator(
+    generator: Tool, seed: int, count: int, folder: str, suites: Path, scratch: Path
+) -> list[Pair]:
+    """Each is named after the seed that the generator was given. Repeats are left out."""
+    first = (seed - 1) * SEEDS_IN_A_SET + 1
+    by_input: dict[bytes, str] = {}
+    for own_seed, text in inputs_from(generator, range(first, first + count), suites):
+        by_input.setdefault(text, f"generated/{own_seed}")
+    return _saved(((name, text) for text, name in by_input.items()), folder, scratch)
+
+
+def inputs_from(generator: Tool, seeds: Iterable[int], suites: Path) -> Iterator[tuple[int, bytes]]:
+    with started(generator, suites) as built:
+        assert built
+        for seed in seeds:
+            try:
+                with output_of(built, Source(b""), _LIMITS, str(seed)) as text:
+                    yield seed, text.read(0, text.size)
+            except ToolFailed as fault:
+                raise PipelineError(f"{generator.file} fails on the seed {seed}: {fault}") from None
+
+
+def _saved(tests: Iterable[tuple[str, bytes]], folder: str, scratch: Path) -> list[Pair]:
+    place, pairs = Path(tempfile.mkdtemp(dir=scratch)), []
+    for number, (own_name, text) in enumerate(tests):
+        (place / str(number)).write_bytes(text)
+        name = f"{folder}/{own_name}" if folder else own_name
+        id = mark(f"{name}.in").pair_id
+        pairs.append(
+            Pair(name, id, f"{name}.in", str(place / str(number)), None, is_generated=True)
+        )
+    return pairs

@@ -1,42 +1,38 @@
 """An exercise, as every later step sees it, whatever the format that it came in."""
 
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import Any
 
+from pipeline.exercises.equipment import Equipment
+from pipeline.exercises.pairs import Pair
+from pipeline.exercises.rules import Rules
+from pipeline.exercises.scoring import Scoring
+from pipeline.exercises.terms import Terms
 from pipeline.kit.problem import Problem
 from pipeline.messages.notes import Note
-
-
-class Pair(NamedTuple):
-    """A test as the teacher gave it."""
-
-    name: str
-    id: str  # what an answer file's name is compared with
-    file: str  # the input's name in the test set
-    input: str  # on disk
-    key: str | None  # on disk
-
-
-class Loaded(NamedTuple):
-    """What a format's loader finds."""
-
-    pairs: list[Pair]
-    unpaired: list[str]  # the names of files that lack a partner
 
 
 @dataclass(frozen=True, eq=False)
 class Exercise:
     name: str | None  # None: nothing names it
-    problem: Problem[Any] | None  # None: there is no solver, and the teacher's keys are the truth
+    problem: Problem[Any] | None  # it validates inputs, and may solve them
     pairs: list[Pair]
     aliases: tuple[str, ...] = ()  # more names by which a student may call it
-    is_generated: bool = False
-    is_strict: bool = False
+    terms: Terms = field(default_factory=Terms)
+    rules: Rules = field(default_factory=Rules.model_construct)
+    equipment: Equipment = field(default_factory=Equipment)
+    scoring: Scoring = field(default_factory=Scoring)
+    hidden: frozenset[str] = frozenset()  # names of tests
 
     @property
     def names(self) -> tuple[str, ...]:
         known = (self.problem.name, *self.problem.aliases) if self.problem else ()
         return tuple(dict.fromkeys(filter(None, (self.name, *known, *self.aliases))))
+
+    @property
+    def has_driver(self) -> bool:
+        """Whether it asks for a function, and not a program."""
+        return bool(self.equipment.recipe.given.driver_languages)
 
 
 @dataclass(frozen=True)

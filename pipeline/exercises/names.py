@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from pipeline.reading.names import folded
+from pipeline.reading.names import folded, without_copy_number
 
 _EXERCISE_WORD = re.compile(
     r"e|ex|exe|exer|exerc|exercicios?|exercises?|ejercicio|q|qst|quest|questao|question"
@@ -21,7 +21,6 @@ _OTHER_COUNT = re.compile(
 _VERSION_WORD = re.compile(r"final|nov[oa]|antig[oa]|velh[oa]|corrigid[oa]|copia|copy|new|old|ok")
 _WORD = re.compile(r"\d+|[^\W\d_]+")
 _CAMEL_HUMP = re.compile(r"(?<=[^\W\dA-ZÀ-Þ_])(?=[A-ZÀ-Þ])")
-_COPY_NUMBER = re.compile(r"(-\d+| ?\(\d+\))$")  # main-1, main (2)
 
 Position = tuple[str, ...]
 """An exercise's place in its list: ("2",) for `questao2`, ("1", "a") for `ex1a`, ("b",) for `B`."""
@@ -111,10 +110,6 @@ class Name:
 @lru_cache(maxsize=4096)
 def name_of(written: str) -> Name:
     return Name(written)
-
-
-def without_copy_number(stem: str) -> str:
-    return _COPY_NUMBER.sub("", stem)
 
 
 def _words_in(text: str) -> Iterator[Word]:

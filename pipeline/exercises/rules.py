@@ -1,62 +1,120 @@
 """`exercise.toml`: what a teacher declares about an exercise, or about all of those below it."""
 
 import tomllib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from pipeline.archives.tree import Tree
 from pipeline.errors import UsageError
+from pipeline.exercises.terms import Layer
 from pipeline.reading.encoding import decoded
 
-FILE = "exercise.toml"
+_CONFIG = ConfigDict(
+    frozen=True, extra="forbid", strict=True, allow_inf_nan=False, defer_build=True
+)
+_NOT_INHERITED = {"title", "aliases", "is_list"}
 
 
-class Rules(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", strict=True, defer_build=True)
+class GroupRule(BaseModel):
+    model_config = _CONFIG
+
+    name: str | None = None
+    tests: list[str] = Field(min_length=1)
+    points: float = Field(ge=0)
+    all_or_nothing: bool = False
+
+
+class Rules(Layer):
+    model_config = _CONFIG
 
     format: Literal[1] = 1
-    is_list: bool | None = Field(
-        default=None, alias="list"
-    )  # whether the folders below are exercises
+    is_list: bool | None = Field(default=None, alias="list")  # the folders below are exercises
+    title: str | None = None
     aliases: list[str] = []
+    weight: float = Field(default=1, ge=0)
+    languages: list[str] | None = Field(default=None, min_length=1)
+    hidden: list[str] = []
+    presentation_credit: float = Field(default=0, ge=0, le=1)
+    flags: dict[str, list[str]] = {}
+    memory_errors: Literal["report", "fail", "ignore"] = "report"
     strict: bool = False
+    makefile: bool = False
+    generated_tests: int = Field(default=10, ge=0, le=1000)
+    groups: list[GroupRule] = []
 
     @property
     def says_list(self) -> bool | None:
         """None where it holds only defaults, which suit a list and an exercise alike."""
-        if self.is_list is None and (self.aliases or self.model_fields_set <= {"format"}):
+        is_about_one = self.aliases or self.groups or self.hidden
+        if self.is_list is None and (is_about_one or self.model_fields_set <= {"format"}):
             return False
         return self.is_list
 
 
-_KEYS = [field.alias or name for name, field in Rules.model_fields.items()]
+class RulesFile(NamedTuple):
+    name: str  # as the teacher would know it
+    rules: Rules
 
 
-def rules_of(tree: Tree, origin: str, folder: str = "") -> Rules | None:
-    """A folder's own rules, over those at the top of the tree. None if neither has any."""
-    files = [FILE, f"{folder}/{FILE}"] if folder else [FILE]
-    tables = [_table(tree.files[f], f"{origin}/{f}") for f in files if f in tree.files]
-    if folder and FILE in tree.files:
-        tables[0].pop("aliases", None)  # a list's other names are not those of its exercises
-    if not tables:
-        return None
-    return Rules.model_validate({key: value for table in tables for key, value in table.items()})
+@dataclass(frozen=True)
+class Rulebook:
+    """An exercise's own file, if it has one, over those of the folders above it."""
+
+    above: Sequence[RulesFile] = ()  # the outermost first
+    own: RulesFile | None = None
+
+    @property
+    def files(self) -> list[RulesFile]:
+        return [*self.above, *filter(None, [self.own])]
+
+    @cached_property
+    def rules(self) -> Rules:
+        merged: dict[str, Any] = {}
+        for file in self.files:
+            keys = file.rules.model_fields_set - (set() if file is self.own else _NOT_INHERITED)
+            flags = merged.get("flags", {}) | file.rules.flags
+            merged |= {key: getattr(file.rules, key) for key in keys} | {"flags": flags}
+        return Rules.model_construct(**merged)
+
+    def file_of(self, key: str) -> RulesFile:
+        """The one whose value for this key holds."""
+        return next(each for each in reversed(self.files) if key in each.rules.model_fields_set)
 
 
-def _table(path: str, shown: str) -> dict[str, Any]:
+def read_rules(path: str, shown: str) -> RulesFile:
     try:
-        table = tomllib.loads(decoded(Path(path).read_bytes()))
-        Rules.model_validate(table)
-    except (tomllib.TOMLDecodeError, RecursionError) as fault:
-        raise UsageError(f"{shown}: {fault}") from None
+        rules = Rules.model_validate(tomllib.loads(decoded(Path(path).read_bytes())))
+        rules.over(None)
+    except (tomllib.TOMLDecodeError, RecursionError, UsageError) as fault:
+        raise UsageError(
+            f"{shown}: {fault}".replace("--compare tokens", 'compare = "tokens"')
+        ) from None
     except ValidationError as invalid:
-        error = invalid.errors()[0]
-        key = str(error["loc"][0])
-        if error["type"] != "extra_forbidden":
-            raise UsageError(f"{shown}: {key} is {error['input']!r}: {error['msg']}") from None
-        closest = get_close_matches(key, _KEYS, n=1, cutoff=0)[0]
-        raise UsageError(f"{shown}: {key} is not a key; the closest is {closest}") from None
-    return table
+        raise UsageError(f"{shown}: {_explained(invalid)}") from None
+    return RulesFile(shown, rules)
+
+
+def closest(word: str, valid: Iterable[str]) -> str:
+    return get_close_matches(word, list(valid), n=1, cutoff=0)[0]
+
+
+def _explained(invalid: ValidationError) -> str:
+    """A misspelt key comes first: it may be why another is missing."""
+    error = min(invalid.errors(), key=lambda each: each["type"] != "extra_forbidden")
+    key = ".".join(str(part + 1 if isinstance(part, int) else part) for part in error["loc"])
+    if error["type"] == "missing":
+        return f"{key} is missing"
+    if error["type"] != "extra_forbidden":
+        return f"{key} is {error['input']!r}: {error['msg']}"
+    word, fields = str(error["loc"][-1]), Rules.model_fields
+    top_keys = [field.alias or name for name, field in fields.items()]
+    if len(error["loc"]) == 1:
+        return f"{key} is not a key; the closest is {closest(word, top_keys)}"
+    if word in top_keys:
+        return f"{word} is not a key of a group: put it above the first [[groups]]"
+    return f"{key} is not a key; the closest is {closest(word, GroupRule.model_fields)}"

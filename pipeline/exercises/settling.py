@@ -5,85 +5,155 @@ from typing import Any
 
 from natsort import natsorted
 
+from pipeline.archives.folders import read_folder
+from pipeline.archives.pruning import Pruning
+from pipeline.errors import UsageError
 from pipeline.exercises.dividing import Divider, Part, UnknownProblem
-from pipeline.exercises.fitting import stem_of
-from pipeline.exercises.generating import generated_exercise
+from pipeline.exercises.equipment import Equipment
+from pipeline.exercises.fitting import problems_named_in
+from pipeline.exercises.generating import from_problem
+from pipeline.exercises.loading import Loader
 from pipeline.exercises.model import Assignment, Exercise
-from pipeline.exercises.names import name_of
-from pipeline.exercises.rules import Rules, rules_of
-from pipeline.exercises.survey import Survey, folder_of
+from pipeline.exercises.scoring import Selector, no_match
+from pipeline.exercises.shelf import Shelf
+from pipeline.exercises.survey import Survey, folder_of, survey
 from pipeline.exercises.votes import Voters
+from pipeline.exercises.workshop import Workshop
 from pipeline.kit.problem import Problem
 from pipeline.messages.display import printable
 from pipeline.messages.notes import Note, note
 from pipeline.problems.registry import Registry
 
-_NAMES_FOR_ANY_TESTS = ("t", "test", "tests", "teste", "testes", "casos", "cases", "data")
-
 
 def settle(
     tests: Survey | None,
-    chosen: Problem[Any] | None,
+    chosen: str | None,
     voters: Voters | None,
     registry: Registry,
-    scratch: Path,
+    shop: Workshop,
 ) -> Assignment:
     """With no `voters` there is no class, and the tests' own keys are to be audited."""
-    if tests is None:
-        if chosen:
-            return Assignment([generated_exercise(chosen, scratch)], [], [])
-        assert voters
-        return _named_by_class(voters, registry, scratch)
+    shelf = Shelf(registry)
+    if chosen and (name := shelf.named(chosen)):
+        return _from_shelf(shelf.folders[name], tests, voters, registry, shop)
+    problem = registry.named(chosen) if chosen else None
+    if tests:
+        divider = Divider(tests, voters, registry)
+        parts = [divider.for_problem(problem)] if problem else _all_parts(divider, tests)
+        return _loaded(parts, tests, bool(voters), divider.inferences, shop)
+    if problem:
+        return Assignment([_generated(problem, shop)], [], [])
+    assert voters
+    return _named_by_class(voters, registry, shelf, shop)
 
-    divider = Divider(tests, voters, registry)
-    parts = [divider.for_problem(chosen)] if chosen else divider.parts()
-    has_keys = any(pair.key for pair in tests.pairs)
-    unpaired = {*tests.unpaired, *(pair.file for pair in tests.pairs if has_keys and not pair.key)}
-    exercises = []
+
+def shelf_loader(folder: Path, shop: Workshop, other_tests: Survey | None = None) -> Loader:
+    """Of a folder that is one exercise. `other_tests` take the place of its own."""
+    tree = read_folder(folder, Pruning(), follows_links=True)
+    tests = survey(tree, str(folder), shop.scratch, is_trusted=True, may_be_empty=True)
+    pairs = (other_tests or tests).pairs
+    return Loader(Part(printable(folder.name), None, pairs), "", tests, shop)
+
+
+def _from_shelf(
+    folder: Path,
+    other_tests: Survey | None,
+    voters: Voters | None,
+    registry: Registry,
+    shop: Workshop,
+) -> Assignment:
+    loader = shelf_loader(folder, shop, other_tests)
+    if loader.tests.is_list and not other_tests:
+        return settle(loader.tests, None, voters, registry, shop)
+    return Assignment([loader.exercise()], (other_tests or loader.tests).unpaired, [])
+
+
+def _all_parts(divider: Divider, tests: Survey) -> list[Part]:
+    """Known problems come first. An exercise whose tests are all to be made is a part too."""
+    parts = divider.parts()
+    if tests.is_list:
+        parts += [Part(printable(f), None, []) for f in tests.folders if f not in tests.by_folder]
     own = natsorted((part for part in parts if not part.problem), key=lambda part: part.name or "")
-    for part in [*(part for part in parts if part.problem), *own]:
+    return [*(part for part in parts if part.problem), *own] or [Part(None, None, [])]
+
+
+def _loaded(
+    parts: list[Part], tests: Survey, has_class: bool, inferences: list[Note], shop: Workshop
+) -> Assignment:
+    has_keys = any(pair.key for pair in tests.pairs)
+    unpaired, loaders = set(tests.unpaired), []
+    for part in parts:
+        loader = Loader(part, _folder_of(part, tests), tests, shop)
+        keyless = {pair.file for pair in part.pairs if not pair.key}
         is_beside_a_list = part.name is None and tests.is_list
-        keyed = [pair for pair in part.pairs if pair.key]
-        if part.problem:
-            exercises.append(_exercise(part, tests))
-        elif keyed and voters and not is_beside_a_list:  # an audit needs a solver
-            exercises.append(_exercise(part._replace(pairs=keyed), tests))
-        else:
+        is_keyed = has_class and (len(keyless) < len(part.pairs) or tests.declares(loader.folder))
+        if is_beside_a_list or not (loader.can_make_keys or is_keyed):  # an audit needs a solver
             unpaired |= {pair.file for pair in part.pairs}
-    if not exercises:
+            continue
+        loaders.append(loader)
+        if has_keys and (part.problem or not loader.can_make_keys):
+            unpaired |= keyless
+    if not loaders:
         raise UnknownProblem(f"{tests.name} needs a solver, but no name says its problem")
-    return Assignment(exercises, natsorted(map(printable, unpaired)), divider.inferences)
+    exercises = [loader.exercise() for loader in loaders]
+    _check_the_lists_rules(loaders, exercises)
+    inferences = [*inferences, *(each for loader in loaders for each in loader.inferences)]
+    return Assignment(exercises, natsorted(map(printable, unpaired)), inferences)
 
 
-def _named_by_class(voters: Voters, registry: Registry, scratch: Path) -> Assignment:
-    """With no tests: the problems in the class's own name, and those that most students name."""
-    labelled, vote = registry.mentioned_in(voters.class_label), voters.problems(registry)
-    added = [each for each in vote.by_most if each not in labelled]
-    left_out = [each for each in vote.by_few if each not in labelled]
-    problems = sorted([*labelled, *added], key=lambda each: each.name)
-    if not problems:
+def _folder_of(part: Part, tests: Survey) -> str:
+    """The top folder that is the exercise; or none, if the whole set is."""
+    folders = set(map(folder_of, part.pairs)) or {
+        f for f in tests.folders if printable(f) == part.name
+    }
+    is_whole_set = part.name is None or (not tests.is_list and len(part.pairs) == len(tests.pairs))
+    return folders.pop() if len(folders) == 1 and not is_whole_set else ""
+
+
+def _check_the_lists_rules(loaders: list[Loader], exercises: list[Exercise]) -> None:
+    first = loaders[0]
+    if not any(each.rules.weight for each in exercises):
+        raise UsageError(f"{first.book.file_of('weight').name}: no exercise has any weight")
+    top = first.tests.rulebook()
+    if not first.folder or top.own is None or any(each.equipment.fault for each in exercises):
+        return
+    selectors = [Selector(e.pairs, each.folder) for each, e in zip(loaders, exercises, strict=True)]
+    for pattern in top.own.rules.hidden:
+        if not any(each.matching(pattern) for each in selectors):
+            raise no_match(top, "hidden", pattern, selectors[0])
+
+
+def _named_by_class(voters: Voters, registry: Registry, shelf: Shelf, shop: Workshop) -> Assignment:
+    """With no tests: what the class's own name says, and what most students name."""
+
+    def on_shelf(path: str) -> list[str]:
+        return next(filter(None, map(shelf.mentioned_in, reversed(path.split("/")))), [])
+
+    labelled = [each.name for each in registry.mentioned_in(voters.class_label)]
+    vote = voters.on_problems(registry)
+    if shelf.folders and not labelled:
+        labelled = on_shelf(voters.class_label)
+        vote = voters.vote(lambda path: on_shelf(path) or _names_in(path, registry))
+    added = [name for name in vote.by_most if name not in labelled]
+    left_out = [name for name in vote.by_few if name not in labelled]
+    exercises: list[Exercise] = []
+    for name in natsorted([*labelled, *added]):
+        if name in shelf.folders:
+            exercises += _from_shelf(shelf.folders[name], None, voters, registry, shop).exercises
+        else:
+            exercises.append(_generated(registry.named(name), shop))
+    if not exercises:
         raise UnknownProblem("there are no tests, and no name says which problem this is")
-    inferences: list[Note] = []
-    for said, named in (("problem-by-vote", added), ("problem-of-few", left_out)):
-        if named and voters.class_label:
-            inferences.append(note(said, names=", ".join(each.name for each in named)))
-    return Assignment([generated_exercise(each, scratch) for each in problems], [], inferences)
+    said = {"problem-by-vote": added, "problem-of-few": left_out} if voters.class_label else {}
+    inferences = [note(id, names=", ".join(names)) for id, names in said.items() if names]
+    return Assignment(exercises, [], inferences)
 
 
-def _exercise(part: Part, tests: Survey) -> Exercise:
-    folders = set(map(folder_of, part.pairs))
-    folder = folders.pop() if len(folders) == 1 and part.name else ""
-    rules = rules_of(tests.tree, tests.label, folder) or Rules()
-    around = [folder] if part.name else _names_around(tests)
-    aliases = tuple(filter(None, [*around, *rules.aliases]))
-    return Exercise(part.name, part.problem, part.pairs, aliases, is_strict=rules.strict)
+def _names_in(path: str, registry: Registry) -> list[str]:
+    return [each.name for each in problems_named_in(path, registry)]
 
 
-def _names_around(tests: Survey) -> list[str]:
-    """`--tests lista1/ex2` and `--tests ex2/testes` both say which program to grade."""
-    parts = [stem_of(part) for part in tests.label.split("/")]
-    names = [part for part in parts if name_of(part).plain not in _NAMES_FOR_ANY_TESTS]
-    parent = tests.parent.rpartition("/")[2]
-    if not names and name_of(parent).is_like_an_exercise:
-        return [parent]
-    return names[-1:]
+def _generated(problem: Problem[Any], shop: Workshop) -> Exercise:
+    pairs = from_problem(problem, 1, "", shop.scratch)  # the seed of `pipeline generate`
+    equipment = Equipment(recipe=shop.recipe(shop.terms))
+    return Exercise(problem.name, problem, pairs, terms=shop.terms, equipment=equipment)

@@ -8,72 +8,100 @@ from pathlib import Path
 
 from pipeline.archives.tree import Tree
 from pipeline.errors import UsageError
-from pipeline.exercises import rules
-from pipeline.exercises.formats import load_tests
-from pipeline.exercises.model import Pair
+from pipeline.exercises.contents import DATA, RULES, is_code_of_exercise, makes_tests
+from pipeline.exercises.formats import holds_tests, load_tests
 from pipeline.exercises.names import name_of
+from pipeline.exercises.pairs import Pair
 from pipeline.exercises.roles import Role, role_of_folder
+from pipeline.exercises.rules import Rulebook, RulesFile, read_rules
+from pipeline.exercises.scoring import HIDING_FOLDERS
+from pipeline.reading.names import folded
 
 
 @dataclass(frozen=True)
 class Survey:
+    """A `folder` is one at the top of the set; the empty name stands for the set itself."""
+
     tree: Tree
     parent: str  # the folder that the set lies in
     name: str  # of the folder or the archive
     label: str  # that name, with those of the folders that only wrap the set
     pairs: list[Pair]
     unpaired: list[str]
+    is_trusted: bool  # it is a folder that the person running the command named
 
     @cached_property
     def by_folder(self) -> dict[str, list[Pair]]:
-        """The tests by their top folder. Those in none are under the empty name."""
         folders: dict[str, list[Pair]] = defaultdict(list)
         for pair in self.pairs:
             folders[folder_of(pair)].append(pair)
         return dict(folders)
 
-    @property
+    @cached_property
     def folders(self) -> list[str]:
-        return list(filter(None, self.by_folder))
+        """Those with tests, and those that are declared to be exercises."""
+        declared = [each for each in self.tree.folders if each != DATA and self.declares(each)]
+        return list(filter(None, dict.fromkeys([*self.by_folder, *declared])))
+
+    def inside(self, folder: str) -> Tree:
+        return self.tree.folders.get(folder, Tree()) if folder else self.tree
+
+    def has_code(self, folder: str = "") -> bool:
+        return any(map(is_code_of_exercise, self.inside(folder).loose.files))
 
     def declares(self, folder: str = "") -> bool:
-        """Whether a folder holds an `exercise.toml`, a `solution.*` or a package's own file."""
-        inside = self.tree.folders.get(folder, Tree()) if folder else self.tree
-        return any(name == rules.FILE or _is_of_one_exercise(name) for name in inside.loose.files)
+        files = self.inside(folder).loose.files
+        return self.has_code(folder) or RULES in files or "problem.yaml" in files
+
+    def rulebook(self, folder: str = "") -> Rulebook:
+        beside = os.path.join(self.parent, RULES)
+        above = [read_rules(beside, beside)] if self.is_trusted and os.path.isfile(beside) else []
+        if folder:
+            above += filter(None, [self._rules_in("")])
+        return Rulebook(above, self._rules_in(folder))
 
     @cached_property
     def is_list(self) -> bool | None:
         """Whether each top folder is an exercise. None where the teacher's side does not say."""
-        own = rules.rules_of(self.tree, self.label)
-        if own and own.is_list is not None:
-            return own.is_list
+        own = self._rules_in("")
+        if own and own.rules.is_list is not None:
+            return own.rules.is_list
         if any(self.declares(each) or name_of(each).is_like_an_exercise for each in self.folders):
             return True
-        if len(self.folders) < 2 or "" in self.by_folder:
+        groups_tests = any(folded(each) in HIDING_FOLDERS for each in self.folders)
+        if groups_tests or len(self.folders) < 2 or "" in self.by_folder:
             return False
-        if any(map(_is_of_one_exercise, self.tree.loose.files)):
+        if self.has_code() or "problem.yaml" in self.tree.files:
             return False
-        return own.says_list if own else None
+        return own.rules.says_list if own else None
+
+    def _rules_in(self, folder: str) -> RulesFile | None:
+        path = self.inside(folder).files.get(RULES)
+        return (
+            read_rules(path, "/".join(filter(None, [self.label, folder, RULES]))) if path else None
+        )
 
 
-def survey(tree: Tree, path: str, scratch: Path) -> Survey:
+def survey(
+    tree: Tree, path: str, scratch: Path, is_trusted: bool, may_be_empty: bool = False
+) -> Survey:
     parent, name = os.path.split(path)
     label = name
     while (wrapper := tree.wrapper) and role_of_folder(wrapper) is Role.UNMARKED:
         tree, label = tree.folders[wrapper], f"{label}/{wrapper}"
-    pairs, unpaired = load_tests(tree, scratch)
-    if not pairs:
-        raise UsageError(f"{name} holds no test input")
-    return Survey(tree, parent, name, label, pairs, unpaired)
+    makers = [
+        each for each in tree.files if each.count("/") < 2 and makes_tests(os.path.basename(each))
+    ]
+    data = {each for each in tree.nodes if DATA in each.split("/")[:-1][:2]}
+    without_data = tree.without(data)
+    is_data_tests = bool(data) and not makers and not holds_tests(without_data)
+    pairs, unpaired = load_tests(tree if is_data_tests else without_data, scratch)
+    if not pairs and not makers and not may_be_empty:
+        raise UsageError(f"{name} holds no test input, and no generator")
+    return Survey(tree, parent, name, label, pairs, unpaired, is_trusted)
 
 
 def folder_of(pair: Pair) -> str:
     """Folders such as `input/` are not counted. `ex1/in` is a test in `ex1`, and named after it."""
     top, slash, _ = pair.name.partition("/")
     return top if slash or f"/{top}/" in f"/{pair.file}" else ""
-
-
-def _is_of_one_exercise(file: str) -> bool:
-    stem, extension = os.path.splitext(file)
-    is_solution = stem == "solution" and extension not in ("", ".txt", ".out", ".pdf", ".md")
-    return is_solution or file == "problem.yaml"

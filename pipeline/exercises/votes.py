@@ -1,19 +1,18 @@
 """What the names of a class's files say. They count only where the teacher's side is silent."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pipeline.exercises.fitting import NameMatch, match_of, parts_of, problems_named_in
 from pipeline.exercises.names import Name, name_of
-from pipeline.kit.problem import Problem
 from pipeline.problems.registry import Registry
 
 
 class Vote(NamedTuple):
-    by_most: list[Problem[Any]]
-    by_few: list[Problem[Any]]
+    by_most: list[str]
+    by_few: list[str]
 
 
 @dataclass(frozen=True)
@@ -24,18 +23,17 @@ class Voters:
     files: Sequence[Sequence[str]]
     programs: Sequence[Sequence[str]]  # the same, of whole programs only
 
-    def problems(self, registry: Registry) -> Vote:
-        """Files that were given one by one are no class: each may name its own."""
-        namings = [
-            {problem for path in paths for problem in problems_named_in(path, registry)}
-            for paths in self.files
-        ]
-        votes = Counter(problem for naming in namings for problem in naming)
-        named = sorted(votes, key=lambda problem: problem.name)
+    def vote(self, named_in: Callable[[str], Iterable[str]]) -> Vote:
+        """`named_in` gives what a path names. Files given one by one may each name their own."""
+        namings = [{name for path in paths for name in named_in(path)} for paths in self.files]
+        votes = Counter(name for naming in namings for name in naming)
         if not self.class_label and _is_most(len(list(filter(None, namings))), len(namings)):
-            return Vote(named, [])
-        winners = [problem for problem in named if _is_most(votes[problem], len(namings))]
-        return Vote(winners, [problem for problem in named if problem not in winners])
+            return Vote(sorted(votes), [])
+        winners = sorted(name for name in votes if _is_most(votes[name], len(namings)))
+        return Vote(winners, sorted(votes.keys() - winners))
+
+    def on_problems(self, registry: Registry) -> Vote:
+        return self.vote(lambda path: (each.name for each in problems_named_in(path, registry)))
 
     def take_for_a_list(self, folders: list[str]) -> bool:
         """Whether most of those who wrote programs treated these folders as exercises."""

@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
+from pipeline.checking.options import Vocabulary
 from pipeline.grading.trials import Judged, Trial
 from pipeline.kit.problem import Problem
 from pipeline.problems.loading import file_of
@@ -62,13 +63,12 @@ class Cache:
         return None
 
     def _path(self, folder: Path, trial: Trial) -> Path:
-        options = trial.options
-        rules = (
-            options.time_limit,
-            options.memory_limit,
-            options.shrink_time,
-            options.is_sandboxed,
-            trial.is_strict,
-        )
-        identity = repr((trial.program.digest, trial.problem, trial.comparison, rules)).encode()
+        conditions = trial.conditions
+        comparison = conditions.comparison
+        if comparison.mode != "relaxed":  # or a new test's words would void every result
+            comparison = replace(comparison, vocabulary=Vocabulary())
+        rules = (conditions.problem, conditions.terms, comparison, conditions.equipment.digest)
+        hidden = [test.name for test in conditions.tests if test.is_hidden]
+        manner = (conditions.shrink_time, conditions.is_sandboxed, hidden)
+        identity = repr((trial.program.digest, rules, manner)).encode()
         return folder / f"{hashlib.sha256(self._salt + identity).hexdigest()}.json"

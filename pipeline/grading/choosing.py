@@ -7,7 +7,7 @@ from pipeline.exercises.model import Exercise
 from pipeline.grading.judging import Judgements
 from pipeline.grading.placing import place
 from pipeline.grading.plan import Portfolio, TrialId
-from pipeline.grading.scores import score_of
+from pipeline.grading.scores import passed
 from pipeline.grading.showings import Choice, Chosen, Showing, best_of
 from pipeline.grading.trials import Judged
 from pipeline.messages.notes import note
@@ -19,9 +19,7 @@ _REASONS = {NameMatch.EXACT: "chosen-by-name", NameMatch.PARTIAL: "chosen-by-par
 def choose(portfolio: Portfolio, judgements: Judgements) -> dict[Exercise, Choice]:
     def showings(exercise: Exercise, offers: list[Offer]) -> list[Showing]:
         return [
-            Showing(
-                exercise, candidate, match, judgements[TrialId(exercise, candidate.program.digest)]
-            )
+            Showing(exercise, candidate, match, judgements[TrialId(exercise, candidate)])
             for candidate, match in offers
         ]
 
@@ -40,13 +38,13 @@ def choose(portfolio: Portfolio, judgements: Judgements) -> dict[Exercise, Choic
                 free[exercise] = submission.otherwise
                 spare += showings(exercise, submission.offers)
     chosen = [each for each in choices.values() if isinstance(each, Chosen)]
-    scoring = [each.candidate for each in chosen if score_of(each.judged.tests)]
+    scoring = [each.candidate for each in chosen if passed(each.judged.tests)]
     choices |= place([each for each in spare if each.candidate not in scoring], free)
     return {exercise: choices[exercise] for exercise in portfolio.submissions}
 
 
 def _of_answers(answers: Answers, judged: Judged) -> Choice:
-    if answers.doubt and score_of(judged.tests) == 0:
+    if answers.doubt and judged.verdicts.isdisjoint({"AC", "PE", "JE"}):
         return Nothing(answers.doubt, needs_review=True)
     return Chosen(judged, note("chosen-answers"))
 

@@ -1,41 +1,104 @@
-"""Shrinks a test that a program fails to an input that a student can follow by hand."""
+"""Finds an input that a program fails, small enough for a student to follow by hand."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cached_property
 
 from pipeline.errors import PipelineError
+from pipeline.exercises.equipment import output_of, started
+from pipeline.exercises.suites import INPUT, Test, opened
 from pipeline.grading.results import Counterexample, TestResult
 from pipeline.grading.running import KEPT_OUTPUT, Runner
+from pipeline.kit.problem import defines
 from pipeline.kit.shrinking import shrink
 from pipeline.kit.solving import solve
 from pipeline.messages.display import shortened
 from pipeline.reading.diagnostics import Rejected
 from pipeline.reading.source import Source
+from pipeline.sandbox.building import Built
 
 _LONGEST_SHOWN = 2000  # characters of the input or of an output
 
 
 def counterexample(runner: Runner, results: list[TestResult]) -> Counterexample | None:
-    problem, options = runner.problem, runner.trial.options
-    pairs = zip(runner.trial.tests, results, strict=True)
-    wrong = [runner.folder / f"{test.stem}.in" for test, got in pairs if got.verdict == "WA"]
-    if problem is None or not wrong or not options.shrink_time:
+    """It never comes from a hidden test, nor happens to equal one."""
+    conditions, problem = runner.trial.conditions, runner.examiner.problem
+    wrong = [
+        test for test, got in zip(conditions.tests, results, strict=True) if got.verdict == "WA"
+    ]
+    if not wrong or not conditions.shrink_time or not (problem or conditions.spares):
         return None
+    deadline = time.monotonic() + conditions.shrink_time
+    with _search(runner) as search:
+        starts = [test for test in wrong if not test.is_hidden]
+        for test in sorted([*starts, *conditions.spares], key=search.size_of):
+            if search.fails_test(test) or time.monotonic() > deadline:
+                break
+        if search.smallest and problem and search.can_solve:
+            shrink(problem, search.text, search.fails, deadline - time.monotonic())
+        return search.smallest if len(search.text) <= _LONGEST_SHOWN else None
+
+
+@dataclass
+class _Search:
+    runner: Runner
+    solution: Built | None
+    text: bytes = b""  # the last input that failed
     smallest: Counterexample | None = None
 
-    def fails(text: bytes) -> bool:
-        nonlocal smallest
-        try:
-            key = b"".join(solve(problem, Source(text), options.max_answer_size)[0])
-            result, got = runner.attempt("", Source(text), Source(key))
-        except (PipelineError, Rejected):
-            return False
-        if result.verdict == "WA":
-            smallest = Counterexample(input=_shown(text), expected=_shown(key), got=_shown(got))
-        return result.verdict == "WA"
+    @property
+    def can_solve(self) -> bool:
+        problem = self.runner.examiner.problem
+        return self.solution is not None or bool(problem and defines(problem, "solve"))
 
-    start = min(wrong, key=lambda path: path.stat().st_size).read_bytes()
-    if not fails(start):
-        return None
-    is_small = len(shrink(problem, start, fails, options.shrink_time)) <= _LONGEST_SHOWN
-    return smallest if is_small else None
+    def size_of(self, test: Test) -> int:
+        return (self.runner.folder / f"{test.stem}{INPUT}").stat().st_size
+
+    def fails_test(self, test: Test) -> bool:
+        with opened(self.runner.folder, test) as (given, keys):
+            return self._fails_on(given.read(0, given.size), keys)
+
+    def fails(self, text: bytes) -> bool:
+        with suppress(PipelineError, Rejected):
+            return self._fails_on(text, [Source(self._key_for(text))])
+        return False
+
+    def _fails_on(self, text: bytes, keys: list[Source]) -> bool:
+        if text.split() in self._hidden_inputs:
+            return False
+        with suppress(PipelineError):
+            result, got = self.runner.attempt("", Source(text), keys)
+            if result.verdict == "WA":
+                given, expected, shown = map(_shown, (text, keys[0].read(0, KEPT_OUTPUT), got))
+                self.text = text
+                self.smallest = Counterexample(input=given, expected=expected, got=shown)
+                return True
+        return False
+
+    def _key_for(self, text: bytes) -> bytes:
+        conditions, problem = self.runner.trial.conditions, self.runner.examiner.problem
+        if self.solution is None:
+            assert problem
+            return b"".join(solve(problem, Source(text), conditions.max_answer_size)[0])
+        limits = conditions.terms.limits(self.solution.program.language)
+        with output_of(self.solution, Source(text), limits) as key:
+            return key.read(0, key.size)
+
+    @cached_property
+    def _hidden_inputs(self) -> list[list[bytes]]:
+        """Those small enough to be shown, as tokens."""
+        hidden = (test for test in self.runner.trial.tests if test.is_hidden and test.digest)
+        small = [test for test in hidden if self.size_of(test) <= 2 * _LONGEST_SHOWN]
+        return [(self.runner.folder / f"{test.stem}{INPUT}").read_bytes().split() for test in small]
+
+
+@contextmanager
+def _search(runner: Runner) -> Iterator[_Search]:
+    solution = runner.trial.conditions.equipment.solution if runner.examiner.problem else None
+    with started(solution, runner.folder) as built:
+        yield _Search(runner, built)
 
 
 def _shown(data: bytes) -> str:

@@ -7,10 +7,12 @@ from typing import NamedTuple
 from pipeline.archives.members import BadArchive
 from pipeline.archives.names import is_archive
 from pipeline.archives.tree import Tree
+from pipeline.exercises.contents import RULES
 from pipeline.exercises.formats import holds_tests
 from pipeline.exercises.roles import Role, mark, role_of_folder
 from pipeline.grading import intake
-from pipeline.grading.intake import Class, Intake, Workspace
+from pipeline.grading.intake import Class, Intake
+from pipeline.grading.workspace import Workspace
 from pipeline.reading.names import folded
 from pipeline.sandbox.languages import Language, language_of
 from pipeline.submissions.downloads import is_download
@@ -78,4 +80,6 @@ def _tests_among_work(tree: Tree, languages: list[Language]) -> set[str]:
 
 
 def _is_students(tree: Tree, languages: list[Language]) -> bool:
-    return is_download(tree) or any(language_of(name, languages) for name in tree.files)
+    """The code in a folder with an `exercise.toml` is the teacher's."""
+    own = tree.without({os.path.dirname(n) for n in tree.files if n.endswith(f"/{RULES}")})
+    return is_download(tree) or any(language_of(name, languages) for name in own.files)

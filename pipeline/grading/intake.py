@@ -1,10 +1,9 @@
 """Opens what the teacher pointed at: the tests, and then the class."""
 
 import os
-import tempfile
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -17,11 +16,11 @@ from pipeline.archives.pruning import Pruning
 from pipeline.archives.tree import File, Tree
 from pipeline.errors import UsageError
 from pipeline.exercises.formats import vpl
+from pipeline.exercises.shelf import Shelf
 from pipeline.exercises.survey import Survey, survey
-from pipeline.grading.options import Options
+from pipeline.grading.workspace import Workspace
 from pipeline.messages.display import printable
 from pipeline.messages.notes import Note, note
-from pipeline.problems.registry import Registry
 from pipeline.submissions.downloads import is_download, read_downloads
 from pipeline.submissions.opening import pruning_of_builds, with_archives_opened
 from pipeline.submissions.plain import read_plain
@@ -46,29 +45,13 @@ class Intake:
     class_: Class
 
 
-@dataclass(frozen=True)
-class Workspace:
-    """What every step of one grading is given."""
-
-    registry: Registry
-    options: Options
-    scratch: Path
-
-    def tree_at(self, path: Path, pruning: Pruning, is_teachers: bool = False) -> Tree:
-        """A folder's files, or an archive's, whatever its extension."""
-        if path.is_dir():
-            return read_folder(path, pruning, follows_links=is_teachers)
-        if not path.is_file():
-            raise UsageError(f"{path}: no such file or folder")
-        return unpack(str(path), path.name, self.scratch, self.options.archive_limits, pruning).tree
-
-
-@contextmanager
-def workspace(
-    registry: Registry, options: Options, parent: Path | None = None
-) -> Iterator[Workspace]:
-    with tempfile.TemporaryDirectory(prefix="pipeline-", dir=parent) as scratch:
-        yield Workspace(registry, options, Path(scratch))
+def _tree_at(path: Path, pruning: Pruning, space: Workspace, is_teachers: bool = False) -> Tree:
+    """A folder's files, or an archive's, whatever its extension."""
+    if path.is_dir():
+        return read_folder(path, pruning, follows_links=is_teachers)
+    if not path.is_file():
+        raise UsageError(f"{path}: no such file or folder")
+    return unpack(str(path), path.name, space.scratch, space.options.archive_limits, pruning).tree
 
 
 def read_tests(path: Path, ignored: Sequence[Path], space: Workspace) -> Survey:
@@ -76,13 +59,13 @@ def read_tests(path: Path, ignored: Sequence[Path], space: Workspace) -> Survey:
     if path.name == vpl.FILE:
         tree = Tree({path.name: File(str(path))})
     else:
-        tree = space.tree_at(path, Pruning(), is_teachers=True).without(_names_in(path, ignored))
-    return tests_in(tree, os.path.abspath(path), space)
+        tree = _tree_at(path, Pruning(), space, is_teachers=True).without(_names_in(path, ignored))
+    return tests_in(tree, os.path.abspath(path), space, is_trusted=path.is_dir())
 
 
-def tests_in(tree: Tree, path: str, space: Workspace) -> Survey:
+def tests_in(tree: Tree, path: str, space: Workspace, is_trusted: bool = False) -> Survey:
     followed = with_links_followed(tree, space.options.archive_limits.entries)
-    return survey(followed, path, space.scratch)
+    return survey(followed, path, space.scratch, is_trusted)
 
 
 def read_class(
@@ -100,11 +83,11 @@ def read_class(
 def class_tree_at(path: Path, ignored: Sequence[Path], space: Workspace) -> Tree:
     """Moodle's zip may come alone in a folder, or in another zip."""
     pruning = pruning_of_builds(space.options.languages)
-    tree = space.tree_at(path, pruning).without(_names_in(path, ignored))
+    tree = _tree_at(path, pruning, space).without(_names_in(path, ignored))
     files = without_loose_extras(tree, space.options.languages).files
     if len(files) == 1 and is_archive(name := next(iter(files))) and not is_download(tree):
         with suppress(BadArchive):
-            inner = space.tree_at(Path(files[name]), pruning)
+            inner = _tree_at(Path(files[name]), pruning, space)
             return inner if is_download(inner) else tree
     return tree
 
@@ -136,7 +119,7 @@ def read_submissions(
         if path.is_file():
             students.append(Student(name, id, Tree({name: File(str(path))}), folder))
         else:
-            tree = space.tree_at(path, pruning_of_builds(space.options.languages))
+            tree = _tree_at(path, pruning_of_builds(space.options.languages), space)
             students.append(Student(name, id, tree, f"{folder}/{name}"))
     return unpacked(students, space)
 
@@ -156,7 +139,7 @@ def unpacked(students: list[Student], space: Workspace) -> list[Student]:
 def _exercise_names(tests: Survey | None, space: Workspace) -> list[str]:
     """All that a file may be named after, and so is no part of a student's name."""
     around = [*tests.folders, tests.label.rpartition("/")[2]] if tests else []
-    return [*space.registry.words, *around]
+    return [*space.registry.words, *Shelf(space.registry).folders, *around]
 
 
 def _names_in(folder: Path, paths: Sequence[Path]) -> set[str]:

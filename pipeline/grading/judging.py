@@ -5,15 +5,16 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from pipeline.checking.assessing import assess
-from pipeline.errors import ProblemError
+from pipeline.checking.examiner import Examiner
+from pipeline.errors import PipelineError
+from pipeline.exercises.equipment import started
 from pipeline.exercises.suites import Suite, Test, opened
 from pipeline.grading.cache import Cache
-from pipeline.grading.intake import Workspace
 from pipeline.grading.plan import Plan, TrialId
 from pipeline.grading.programs import judge_program, shortcoming
 from pipeline.grading.results import TestResult, outcome
 from pipeline.grading.trials import Judged, Trial, all_fail
+from pipeline.grading.workspace import Workspace
 from pipeline.messages.notes import note
 from pipeline.pool.cluster import map_on_cluster
 from pipeline.pool.local import Lost, map_locally
@@ -37,31 +38,41 @@ def judge(plan: Plan, space: Workspace, cache: Cache, observer: Observer) -> Jud
         for exercise, submission in portfolio.submissions.items()
         if isinstance(submission, Answers)
     ]
-    judgements: Judgements = {}
-    waiting: dict[TrialId, Trial] = {}
-    for id, trial in plan.trials.items():
-        found = cache.recall(trial) if trial.tests else Judged(tests=[])
+    judged: dict[Trial | Answers, Judged] = {}
+    waiting: dict[Trial, Trial] = {}  # each with the results that the cache has of it
+    for trial in dict.fromkeys(plan.trials.values()):
+        found = _without_running(trial.tests) or cache.recall(trial)
         if isinstance(found, Judged):
-            judgements[id] = found
+            judged[trial] = found
         else:
-            waiting[id] = found
+            waiting[trial] = found
 
-    total = len(answered) + len(plan.trials)
-    observer.progress(len(judgements), total)
+    total = len(answered) + len(judged) + len(waiting)
+    observer.progress(len(judged), total)
     for at, result in map_locally(
         lambda at: _judge_answers(plan.folder, *answered[at]),
         range(len(answered)),
         space.options.workers,
     ):
         answers, suite = answered[at]
-        judgements[answers] = _as_judged(result, suite.tests)
-        observer.progress(len(judgements), total)
-    ids = list(waiting)
+        judged[answers] = _as_judged(result, suite.tests)
+        observer.progress(len(judged), total)
+    trials = list(waiting)
     for (at, trial), result in _run(list(enumerate(waiting.values())), plan, space, observer):
-        judgements[ids[at]] = _as_judged(result, trial.tests)
-        cache.store(trial, judgements[ids[at]])
-        observer.progress(len(judgements), total)
-    return judgements
+        judged[trials[at]] = _as_judged(result, trial.tests)
+        cache.store(trial, judged[trials[at]])
+        observer.progress(len(judged), total)
+    judgements: Judgements = {answers: judged[answers] for answers, _ in answered}
+    return judgements | {id: judged[trial] for id, trial in plan.trials.items()}
+
+
+def _without_running(tests: list[Test]) -> Judged | None:
+    """Where the exercise's own code failed on every test, there is nothing to run."""
+    if not all(test.fault for test in tests):
+        return None
+    return Judged(
+        tests=[outcome(t.name, "JE", note("judge-error", reason=t.fault or "")) for t in tests]
+    )
 
 
 def _as_judged(result: Judged | Lost, tests: list[Test]) -> Judged:
@@ -82,7 +93,11 @@ def _run(
             options.workers,
         )
     languages = {trial.program.language.name: trial.program.language for _, trial in trials}
-    installed = {trial.problem for _, trial in trials if trial.problem} - set(registry.files)
+    conditions = [trial.conditions for _, trial in trials]
+    known = {
+        each.problem for each in conditions if each.problem and not each.equipment.problem_file
+    }
+    installed = known - set(registry.files)
     needs = partial(shortcoming, list(languages.values()), options.is_sandboxed, list(installed))
     return map_on_cluster(
         options.cluster, _judge_remotely, trials, plan.folder, needs, observer.warn
@@ -94,19 +109,21 @@ def _judge_remotely(folder: Path, numbered: _Numbered) -> Judged:
 
 
 def _judge_answers(folder: Path, answers: Answers, suite: Suite) -> Judged:
-    def result_of(test: Test) -> TestResult:
+    def result_of(test: Test, examiner: Examiner) -> TestResult:
         if test.fault:
             return outcome(test.name, "JE", note("judge-error", reason=test.fault))
         if test.name not in answers.by_test:
             return outcome(test.name, "NO", note("no-answer"))
         try:
             with (
-                opened(folder, test) as (given, key),
+                opened(folder, test) as (given, keys),
                 open_source(answers.by_test[test.name]) as got,
             ):
-                mismatch = assess(suite.exercise.problem, given, key, got, suite.comparison)
-        except (ProblemError, OSError) as fault:
+                mismatch = examiner.assess(given, keys, got)
+        except (PipelineError, OSError) as fault:
             return outcome(test.name, "JE", note("judge-error", reason=str(fault)))
         return outcome(test.name, **mismatch._asdict()) if mismatch else outcome(test.name, "AC")
 
-    return Judged(tests=[result_of(test) for test in suite.tests])
+    with started(suite.exercise.equipment.checker, folder) as checker:
+        examiner = Examiner(suite.exercise.problem, suite.comparison, checker)
+        return Judged(tests=[result_of(test, examiner) for test in suite.tests])

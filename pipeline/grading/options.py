@@ -3,25 +3,20 @@
 from dataclasses import dataclass
 
 from pipeline.archives.limits import ArchiveLimits
-from pipeline.checking.options import Comparison
+from pipeline.exercises.terms import Layer, Terms
 from pipeline.sandbox.languages import Language
-
-WALL_FACTOR = 3
 
 
 @dataclass(frozen=True)
 class Options:
-    comparison: Comparison | None  # None: what suits the problem
-    time_limit: float
-    memory_limit: int
+    terms: Terms  # by the settings; an exercise may have its own
+    flags: Layer  # what the command said of those, which beats an exercise's own
     shrink_time: float
-    languages: list[Language]
+    languages: list[Language]  # that work can be graded in
+    missing_languages: list[Language]  # optional ones whose tools are not installed
     is_sandboxed: bool
     workers: int
     cluster: str | None
     max_answer_size: int
     archive_limits: ArchiveLimits
     max_class_size: int
-
-    def cpu_seconds(self, language: Language) -> float:
-        return round(self.time_limit * language.time_factor, 3)

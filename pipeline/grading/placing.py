@@ -7,7 +7,7 @@ from pipeline.exercises.fitting import NameMatch
 from pipeline.exercises.model import Exercise
 from pipeline.grading.showings import Choice, Showing, best_of
 from pipeline.messages.notes import note
-from pipeline.submissions.candidate import Candidate
+from pipeline.programs.candidate import Candidate
 from pipeline.submissions.submission import Nothing
 
 _HALF = 50  # a lower score can come by chance

@@ -9,15 +9,18 @@ from typing import NamedTuple
 
 from natsort import natsorted
 
-from pipeline.checking.assessing import comparison_for
 from pipeline.exercises.model import Assignment, Exercise
+from pipeline.exercises.preparing import Purpose, prepare
 from pipeline.exercises.settling import settle
-from pipeline.exercises.suites import Preparation, Suite, prepare
+from pipeline.exercises.suites import KEY, Suite
 from pipeline.exercises.votes import Voters
-from pipeline.grading.intake import Class, Intake, Workspace
-from pipeline.grading.trials import Trial
+from pipeline.grading.intake import Class, Intake
+from pipeline.grading.trials import Conditions, Trial
+from pipeline.grading.workspace import Workspace
 from pipeline.messages.display import printable
 from pipeline.messages.notes import Note
+from pipeline.programs.candidate import Candidate
+from pipeline.programs.making import with_makefile
 from pipeline.reading.names import folded
 from pipeline.sandbox.program import Program
 from pipeline.submissions.matching import Matcher
@@ -34,10 +37,8 @@ class Portfolio(NamedTuple):
 
 
 class TrialId(NamedTuple):
-    """Students with the same program, as in a group, share one trial."""
-
     exercise: Exercise
-    digest: str
+    candidate: Candidate
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Plan:
     folder: Path  # with the suites' files, and the user's own problems
     suites: dict[Exercise, Suite]
     portfolios: list[Portfolio]
-    trials: dict[TrialId, Trial]
+    trials: dict[TrialId, Trial]  # students with the same program, as in a group, share one
     is_audit: bool
     skipped: list[str]
     inferences: list[Note]
@@ -56,26 +57,30 @@ def make_plan(intake: Intake, problem: str | None, space: Workspace) -> Plan:
     registry, options = space.registry, space.options
     students = _told_apart(intake.class_.students)
     works = works_of(students, options.languages, options.workers)
-    chosen = registry.named(problem) if problem else None
     voters = _voters(intake.class_, works) if works else None
-    assignment = settle(intake.tests, chosen, voters, registry, space.scratch)
+    assignment = settle(intake.tests, problem, voters, registry, space.shop)
 
     matcher = Matcher(assignment.exercises, registry)
     portfolios = [Portfolio(work.student, matcher.submissions_of(work)) for work in works]
-    if intake.tests and not works:
-        portfolios = [_own_keys(intake.tests.name, assignment)]
-    programs = list(_programs(portfolios))
+    programs = dict(_programs(portfolios))
 
-    folder = _folder_for(assignment, space)
-    suites = {}
-    for number, exercise in enumerate(assignment.exercises):
-        comparison = comparison_for(exercise.problem, options.comparison)
-        how = Preparation(folder, comparison, options.max_answer_size, bool(programs))
-        suites[exercise] = prepare(exercise, str(number), how, options.workers)
-    trials = {
-        TrialId(exercise, program.digest): _trial(program, suites[exercise], space)
-        for exercise, program in programs
+    _copy_problem_files(assignment, space)
+    purpose = Purpose(bool(programs), not works, options.shrink_time if programs else 0)
+    suites = {
+        exercise: prepare(exercise, str(number), space.shop, purpose, options.workers)
+        for number, exercise in enumerate(assignment.exercises)
     }
+    conditions = {exercise: _conditions(suite, space) for exercise, suite in suites.items()}
+    shared: dict[tuple[Exercise, str], Trial] = {}
+    trials = {
+        id: shared.setdefault(
+            (id.exercise, program.digest), Trial(program, conditions[id.exercise])
+        )
+        for id, program in programs.items()
+    }
+    folder = space.shop.suites
+    if intake.tests and not works:
+        portfolios = [_own_keys(intake.tests.name, suites, folder)]
     inferences = [*assignment.inferences, *intake.class_.inferences]
     is_audit = not works
     return Plan(
@@ -108,35 +113,58 @@ def _voters(class_: Class, works: list[Work]) -> Voters:
     )
 
 
-def _own_keys(name: str, assignment: Assignment) -> Portfolio:
+def _own_keys(name: str, suites: dict[Exercise, Suite], folder: Path) -> Portfolio:
     """In an audit the teacher's keys are graded as if they were a student's answers."""
     submissions: dict[Exercise, Submission] = {
-        exercise: Answers({printable(pair.name): pair.key for pair in exercise.pairs if pair.key})
-        for exercise in assignment.exercises
+        exercise: Answers(_keys_of(suite, folder)) for exercise, suite in suites.items()
     }
     return Portfolio(Student(printable(name)), submissions)
 
 
-def _programs(portfolios: list[Portfolio]) -> Iterator[tuple[Exercise, Program]]:
-    for portfolio in portfolios:
-        for exercise, submission in portfolio.submissions.items():
-            if isinstance(submission, Programs | Unclaimed):
-                yield from ((exercise, offer.candidate.program) for offer in submission.offers)
+def _keys_of(suite: Suite, folder: Path) -> dict[str, str]:
+    """A key that is left to the exercise's own solution is not missing."""
+    exercise = suite.exercise
+    given = {printable(pair.name): pair.key for pair in exercise.pairs if pair.key}
+    if not exercise.equipment.solution and not exercise.equipment.problem_file:
+        return given
+    return {test.name: f"{folder}/{test.stem}{KEY}" for test in suite.tests} | given
 
 
-def _folder_for(assignment: Assignment, space: Workspace) -> Path:
-    folder, files = space.scratch / "suites", space.registry.files
-    (folder / "problems").mkdir(parents=True)
+def _programs(portfolios: list[Portfolio]) -> Iterator[tuple[TrialId, Program]]:
+    for student, submissions in portfolios:
+        for exercise, submission in submissions.items():
+            offers = submission.offers if isinstance(submission, Programs | Unclaimed) else []
+            for candidate, _ in offers:
+                program = candidate.program
+                if exercise.rules.makefile:
+                    given = exercise.equipment.files
+                    program = with_makefile(program, candidate.file, student.tree, given)
+                yield TrialId(exercise, candidate), program
+
+
+def _copy_problem_files(assignment: Assignment, space: Workspace) -> None:
+    """The user's own problems, for a cluster's workers."""
+    folder, files = space.shop.suites / "problems", space.registry.files
+    folder.mkdir()
     names = [each.problem.name for each in assignment.exercises if each.problem]
     for file in {files[name] for name in names if name in files}:
-        shutil.copyfile(file, folder / "problems" / file.name)
-    return folder
+        shutil.copyfile(file, folder / file.name)
 
 
-def _trial(program: Program, suite: Suite, space: Workspace) -> Trial:
+def _conditions(suite: Suite, space: Workspace) -> Conditions:
     exercise = suite.exercise
-    problem = exercise.problem.name if exercise.problem else None
-    return Trial(program, problem, suite.tests, suite.comparison, exercise.is_strict, space.options)
+    return Conditions(
+        problem=exercise.problem.name if exercise.problem else None,
+        tests=suite.tests,
+        spares=suite.spares,
+        comparison=suite.comparison,
+        terms=exercise.terms,
+        equipment=exercise.equipment,
+        is_strict=exercise.rules.strict,
+        memory_errors=exercise.rules.memory_errors,
+        shrink_time=space.options.shrink_time,
+        max_answer_size=space.options.max_answer_size,
+    )
 
 
 def _skipped(intake: Intake) -> list[str]:

@@ -8,28 +8,36 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from pipeline.checking.examiner import Examiner
 from pipeline.errors import PipelineError
+from pipeline.exercises.equipment import started
 from pipeline.grading.counterexamples import counterexample
+from pipeline.grading.memory import with_memory_checked
 from pipeline.grading.running import Runner
 from pipeline.grading.scores import passed
-from pipeline.grading.trials import Judged, Trial, all_fail
+from pipeline.grading.trials import Conditions, Judged, Trial, all_fail
 from pipeline.kit.problem import Problem
 from pipeline.messages.display import shortened
 from pipeline.messages.notes import Note, note
+from pipeline.problems.loading import load_exercise_problem
 from pipeline.problems.registry import Registry
+from pipeline.programs.habits import forgive, remedy
+from pipeline.programs.recipe import as_the_student_knows_them
 from pipeline.sandbox.bubblewrap import NoSandbox
-from pipeline.sandbox.building import BuildFailed, build, require_sandbox, self_test
+from pipeline.sandbox.building import BuildFailed, require_sandbox, self_test
 from pipeline.sandbox.languages import Language
 from pipeline.sandbox.program import Program
-from pipeline.submissions.habits import forgive, remedy
 
-_BUILD_FACTOR = 15  # of the time limit, where that gives more than the usual 30 s
 _CANNOT_EXECUTE = (126, 127)  # as a shell reports it
 
 
 class _Tried(NamedTuple):
     judged: Judged
-    complaints: str  # the compiler's, and what failed runs wrote to stderr
+    compiler_said: str
+
+    @property
+    def runs_said(self) -> str:
+        return "\n".join(test.stderr for test in self.judged.tests)
 
 
 def judge_program(
@@ -39,11 +47,16 @@ def judge_program(
     if missing := _missing_tool(trial.program.language):
         return all_fail(trial.tests, "JE", missing)
     try:
-        registry = registry or _problems_in(folder)
-        judge = _Judge(
-            folder, trial, registry.named(trial.problem) if trial.problem else None, cores
-        )
-        judged = judge.tried(trial.program).judged if trial.is_strict else judge.leniently()
+        conditions = trial.conditions
+        program = conditions.equipment.recipe.completed(trial.program)
+        with started(conditions.equipment.checker, folder) as checker:
+            examiner = Examiner(
+                _problem(conditions, folder, registry), conditions.comparison, checker
+            )
+            judge = _Judge(folder, trial, examiner, cores)
+            judged = (
+                judge.tried(program).judged if conditions.is_strict else judge.leniently(program)
+            )
         fault = _toolchain_fault(trial, judged)
     except (PipelineError, OSError) as failure:
         fault = str(failure)
@@ -68,16 +81,16 @@ def shortcoming(languages: list[Language], is_sandboxed: bool, installed: list[s
 class _Judge:
     folder: Path
     trial: Trial
-    problem: Problem[Any] | None
+    examiner: Examiner
     cores: int
 
-    def leniently(self) -> Judged:
+    def leniently(self, written: Program) -> Judged:
         """With its habits forgiven; and, so that this never costs marks, as written too."""
-        written = self.trial.program
         program, advice = forgive(written)
-        best, complaints = self.tried(program)
+        first = self.tried(program)
+        best = first.judged
         afresh = replace(self, trial=replace(self.trial, known={}))
-        if remedied := remedy(program, complaints):
+        if remedied := remedy(program, first.compiler_said, first.runs_said):
             second = best if _is_final(best) else afresh.tried(remedied.program).judged
             is_better = _merit(second) > _merit(best)
             if is_better or best.verdicts.isdisjoint({"CE", "RE"}):  # or else it was not the cause
@@ -85,33 +98,51 @@ class _Judge:
             best = second if is_better else best
         if program != written and not _is_final(best):
             best = max(best, afresh.tried(written).judged, key=_merit)
-        return best.model_copy(update={"advice": advice, "doubt": _lacking(written.language, best)})
+        return best.model_copy(update={"advice": advice, "doubt": _lacking(self.trial, best)})
 
     def tried(self, program: Program) -> _Tried:
-        options = self.trial.options
         try:
-            with build(program, options.is_sandboxed, _BUILD_FACTOR * options.time_limit) as built:
-                runner = Runner(self.folder, self.trial, self.problem, built)
-                results = runner.results(self.cores)
+            with self.trial.conditions.equipment.recipe.built(program, self.folder) as built:
+                runner = Runner(self.folder, self.trial, self.examiner, built)
+                results = with_memory_checked(runner, runner.results(self.cores))
                 judged = Judged(tests=results, counterexample=counterexample(runner, results))
-                return _Tried(judged, "\n".join([built.warnings, *(r.stderr for r in results)]))
+                return _Tried(judged, as_the_student_knows_them(built.warnings))
         except BuildFailed as failure:
             if "No space left on device" in failure.output and not _has_room():
                 raise PipelineError("the disk is full") from None
             reason = note("build-limit" if failure.passed_limit else "build-failed")
             judged = all_fail(self.trial.tests, "CE", reason)
-            judged.compiler_output = shortened("\n".join(failure.output.splitlines()[:20]), 3000)
-            return _Tried(judged, failure.output)
+            said = as_the_student_knows_them(failure.output)
+            judged.compiler_output = shortened("\n".join(said.splitlines()[:20]), 3000)
+            return _Tried(judged, said)
 
 
 def _is_final(judged: Judged) -> bool:
     return judged.is_accepted or "JE" in judged.verdicts
 
 
-def _lacking(language: Language, judged: Judged) -> Note | None:
+def _lacking(trial: Trial, judged: Judged) -> Note | None:
     """A package or a screen that the program wants on every test, and the student may have."""
-    found = [re.search(language.unavailable or "(?!)", test.stderr) for test in judged.tests]
-    return note("unavailable", said=found[0][0]) if found and found[0] and all(found) else None
+    pattern = trial.program.language.unavailable or "(?!)"
+    found = [re.search(pattern, test.stderr) for test in judged.tests]
+    if not all(found):
+        return None
+    shown = (
+        each[0]
+        for each, test in zip(found, trial.tests, strict=True)
+        if each and not test.is_hidden
+    )
+    return note("unavailable", said=next(shown, "…"))
+
+
+def _problem(
+    conditions: Conditions, folder: Path, registry: Registry | None
+) -> Problem[Any] | None:
+    if conditions.problem is None:
+        return None
+    if file := conditions.equipment.problem_file:
+        return _exercise_problem(folder / file, conditions.problem)
+    return (registry or _problems_in(folder)).named(conditions.problem)
 
 
 def _merit(judged: Judged) -> tuple[int, bool]:
@@ -128,18 +159,22 @@ def _toolchain_fault(trial: Trial, judged: Judged) -> str | None:
     language = trial.program.language
     if judged.verdicts not in ({"CE"}, {"RE"}):
         return None
-    if language.self_test is not None:
-        fault = _self_test(language.model_dump_json(), trial.options.is_sandboxed)
+    if language.self_test is not None and not trial.program.has_own_build:
+        fault = _self_test(language.model_dump_json(), trial.conditions.is_sandboxed)
         return fault and f"{language.name} does not work here: {fault}"
     first = judged.tests[0]
     if first.note and first.note.values.get("status") in _CANNOT_EXECUTE:
-        return f"{language.name} could not be started: {first.stderr}"
+        said = "" if trial.tests[0].is_hidden else first.stderr
+        return f"{language.name} could not be started: {said}"
     return None
 
 
 @lru_cache
 def _self_test(language_json: str, is_sandboxed: bool) -> str | None:
     return self_test(Language.model_validate_json(language_json), is_sandboxed)
+
+
+_exercise_problem = lru_cache(load_exercise_problem)
 
 
 @lru_cache(maxsize=1)

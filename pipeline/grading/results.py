@@ -24,6 +24,9 @@ class TestResult(_Model):
     expected: Excerpt | None = None
     got: Excerpt | None = None
     stderr: str = ""
+    memory_error: str | None = None  # what the sanitizers found in a test that had failed anyway
+    relaxed_accepts: bool = False  # it failed, but would pass under `--compare relaxed`
+    hidden: bool = False
 
 
 class Counterexample(_Model):
@@ -39,6 +42,20 @@ class Remark(_Model):
     @classmethod
     def of(cls, note: Note) -> "Remark":
         return cls(message=str(note), note=note)
+
+
+class GroupResult(_Model):
+    name: str
+    points: float
+    earned: float
+
+
+class Adjusted(_Model):
+    """The teacher's last word on one exercise, or with no `problem` on the whole grade."""
+
+    problem: str | None
+    grade: float | None  # on the teacher's scale; null if there is only a comment
+    comment: str
 
 
 class SubmissionResult(_Model):
@@ -59,20 +76,26 @@ class SubmissionResult(_Model):
     late: bool = False
     upload_path: str | None = None  # where Moodle expects this student's feedback
     group: str | None = None
+    groups: list[GroupResult] = []  # of tests
     tests: list[TestResult]
     counterexample: Counterexample | None = None
 
     @property
     def is_unjudged(self) -> bool:
         """Whether the judge failed on it."""
-        return self.score is None and self.review is None
+        return not self.tests or any(test.verdict == "JE" for test in self.tests)
 
 
 class StudentResult(_Model):
     name: str
     student_id: str | None = None
     score: float | None  # out of 100; null while any exercise has none
-    grade: float | None  # on the teacher's scale
+    grade: float | None  # on the teacher's scale, after lateness and adjustments
+    computed_grade: float | None = None  # before them
+    final_score: float | None = None  # `grade`, out of 100
+    days_late: int | None = None  # null where it is not known
+    late_percent: float = 0  # that was taken off
+    adjustments: list[Adjusted] = []
     kept_grade: str | None = None  # a person's, which stays in the worksheet in place of ours
 
 
@@ -83,15 +106,21 @@ class InvalidTest(_Model):
 
 class SuiteSummary(_Model):
     problem: str | None
+    title: str | None = None
+    weight: float = 1
     is_generated: bool
     compare: str
     tests: list[str]
+    hidden: list[str] = []
+    fault: str | None = None  # why no one could be judged
     invalid: list[InvalidTest] = []
-    wrong_keys: list[TestResult] = []  # supplied keys that the solver disagrees with
+    wrong_keys: list[TestResult] = []  # supplied keys that the reference disagrees with
+    accepts_either_key: bool = False  # the reference is a solution.*, which may be the one at fault
 
 
 class TimeAndMemory(_Model):
     language: str
+    problem: str | None = None  # where the exercises' limits differ
     cpu_seconds: float
     wall_seconds: float
     memory_mb: int
@@ -102,6 +131,7 @@ class Results(_Model):
     created_at: datetime
     is_audit: bool = False
     is_sandboxed: bool = True
+    max_grade: float | None = None  # where a scale, lateness or adjustments were asked for
     limits: list[TimeAndMemory] = []
     problems: list[SuiteSummary]
     unpaired: list[str] = []

@@ -3,27 +3,31 @@
 from datetime import UTC, datetime
 from pathlib import Path
 
+from natsort import natsorted
+
+from pipeline.exercises.model import Exercise
 from pipeline.exercises.suites import Suite
+from pipeline.grading.adjustments import assigned
 from pipeline.grading.cache import Cache
 from pipeline.grading.choosing import choose
-from pipeline.grading.intake import Workspace
+from pipeline.grading.grades import Policy, is_settled, remarks_on, standing
 from pipeline.grading.judging import Observer, judge
-from pipeline.grading.options import WALL_FACTOR, Options
+from pipeline.grading.options import Options
 from pipeline.grading.plan import Plan
 from pipeline.grading.results import (
     InvalidTest,
     Remark,
     Results,
-    StudentResult,
     SubmissionResult,
     SuiteSummary,
     TimeAndMemory,
     outcome,
     verdict_of,
 )
-from pipeline.grading.scores import Scale, overall_score, rounded, score_of
+from pipeline.grading.scores import group_results, rounded, score_of
 from pipeline.grading.showings import Choice
 from pipeline.grading.trials import Judged, all_fail
+from pipeline.grading.workspace import Workspace
 from pipeline.kit.problem import defines
 from pipeline.messages.display import printable
 from pipeline.messages.notes import note
@@ -33,30 +37,40 @@ from pipeline.submissions.submission import Nothing
 
 
 def grade(
-    plan: Plan, space: Workspace, scale: Scale, cache: Path | None, observer: Observer
+    plan: Plan, space: Workspace, policy: Policy, cache: Path | None, observer: Observer
 ) -> Results:
     options = space.options
     for fault in space.registry.faults:
         observer.warn(f"a problem is not loaded: {fault}")
+    for suite in plan.suites.values():
+        if suite.fault:
+            observer.warn(
+                f"no one can be judged on {suite.exercise.name or 'the exercise'}: {suite.fault}"
+            )
+    everyone = [each.student for each in plan.portfolios]
+    adjustments = assigned(policy.adjustments, everyone, list(plan.suites))
     if plan.trials and options.is_sandboxed and not options.cluster:
         require_sandbox()
     problems = [each.problem for each in plan.suites if each.problem]
     judgements = judge(plan, space, Cache(cache, problems), observer)
 
-    students, submissions = [], []
-    for portfolio in plan.portfolios:
-        choices = choose(portfolio, judgements)
-        own = [_result(portfolio.student, plan.suites[each], choices[each]) for each in choices]
-        students.append(_standing(portfolio.student, own, scale))
-        submissions += own
-    inferences = list(plan.inferences)
-    if scale.steps:
-        inferences.append(note("scale-steps", steps=" < ".join(scale.steps)))
+    students = []
+    submissions: list[SubmissionResult] = []
+    for portfolio, adjusted in zip(plan.portfolios, adjustments, strict=True):
+        own = {
+            each: _result(portfolio.student, plan.suites[each], choice, is_settled(each, adjusted))
+            for each, choice in choose(portfolio, judgements).items()
+        }
+        scores = {e: each.score and score_of(each.tests, e.scoring) for e, each in own.items()}
+        students.append(standing(portfolio.student, scores, adjusted, policy))
+        submissions += own.values()
+    inferences = [*plan.inferences, *remarks_on(policy, everyone)]
     return Results(
         created_at=datetime.now(UTC),
         is_audit=plan.is_audit,
         is_sandboxed=options.is_sandboxed,
-        limits=_limits(submissions, options),
+        max_grade=policy.scale.grade_for(100) if policy.is_stated else None,
+        limits=_limits(submissions, list(plan.suites), options),
         problems=list(map(_summary, plan.suites.values())),
         unpaired=plan.assignment.unpaired,
         skipped=plan.skipped,
@@ -66,10 +80,12 @@ def grade(
     )
 
 
-def _result(student: Student, suite: Suite, choice: Choice) -> SubmissionResult:
+def _result(student: Student, suite: Suite, choice: Choice, is_settled: bool) -> SubmissionResult:
     candidate = why = review = None
     not_run: list[str] = []
-    if not suite.tests:
+    if suite.fault:
+        judged = all_fail(suite.tests, "JE", note("judge-error", reason=suite.fault))
+    elif not suite.tests:
         judged = Judged(tests=[], note=note("no-tests"))
     elif isinstance(choice, Nothing):
         judged = all_fail(suite.tests, "NO", choice.reason)
@@ -81,13 +97,19 @@ def _result(student: Student, suite: Suite, choice: Choice) -> SubmissionResult:
         if candidate and others and not judged.note:
             several = note("several-programs", chosen=candidate.file, others=others)
             judged = judged.model_copy(update={"note": several})
+    exercise = suite.exercise
+    score = None if review else score_of(judged.tests, exercise.scoring)
+    tests = [
+        test.model_copy(update={"hidden": True}) if test.name in exercise.hidden else test
+        for test in judged.tests
+    ]
     return SubmissionResult(
         name=student.name,
         student_id=student.id,
         problem=suite.exercise.name,
         verdict=verdict_of([test.verdict for test in judged.tests] or ["JE"]),
-        score=None if review else rounded(score_of(judged.tests)),
-        review=review,
+        score=rounded(score),
+        review=None if is_settled else review,
         file=printable(candidate.file) if candidate else None,
         choice=why,
         not_run=not_run,
@@ -96,46 +118,52 @@ def _result(student: Student, suite: Suite, choice: Choice) -> SubmissionResult:
         note=judged.note,
         compiler_output=judged.compiler_output,
         language=candidate.program.language.name if candidate else None,
-        late=student.is_late,
+        late=bool(student.days_late),
         upload_path=student.upload_path,
         group=student.group,
-        tests=judged.tests,
+        groups=[] if score is None else group_results(judged.tests, exercise.scoring),
+        tests=tests,
         counterexample=judged.counterexample,
     )
 
 
-def _standing(student: Student, submissions: list[SubmissionResult], scale: Scale) -> StudentResult:
-    score = overall_score(submissions)
-    return StudentResult(
-        name=student.name,
-        student_id=student.id,
-        score=rounded(score),
-        grade=None if score is None else scale.grade_for(score),
-        kept_grade=student.typed_grade,
-    )
-
-
 def _summary(suite: Suite) -> SuiteSummary:
-    problem = suite.exercise.problem
+    exercise = suite.exercise
+    has_checker = exercise.equipment.checker or (
+        exercise.problem and defines(exercise.problem, "check")
+    )
     return SuiteSummary(
-        problem=suite.exercise.name,
-        is_generated=suite.exercise.is_generated,
-        compare="checker" if problem and defines(problem, "check") else suite.comparison.mode,
+        problem=exercise.name,
+        title=exercise.rules.title and printable(exercise.rules.title),
+        weight=exercise.rules.weight,
+        is_generated=all(pair.is_generated for pair in exercise.pairs),
+        compare="checker" if has_checker else suite.comparison.mode,
         tests=[test.name for test in suite.tests],
+        hidden=natsorted(exercise.hidden),
+        fault=suite.fault and printable(suite.fault),
         invalid=[InvalidTest(name=n, diagnostics=faults) for n, faults in suite.invalid.items()],
         wrong_keys=[outcome(name, **found._asdict()) for name, found in suite.wrong_keys.items()],
+        accepts_either_key=exercise.equipment.solution is not None,
     )
 
 
-def _limits(submissions: list[SubmissionResult], options: Options) -> list[TimeAndMemory]:
-    used = {each.language for each in submissions}
-    return [
-        TimeAndMemory(
-            language=language.name,
-            cpu_seconds=options.cpu_seconds(language),
-            wall_seconds=round(WALL_FACTOR * options.cpu_seconds(language), 3),
-            memory_mb=options.memory_limit,
-        )
-        for language in sorted(options.languages, key=lambda each: each.name)
-        if language.name in used
-    ]
+def _limits(
+    submissions: list[SubmissionResult], exercises: list[Exercise], options: Options
+) -> list[TimeAndMemory]:
+    are_alike = len({(each.terms.time_limit, each.terms.memory_limit) for each in exercises}) == 1
+    listed = []
+    for exercise in exercises[:1] if are_alike else exercises:
+        used = {s.language for s in submissions if are_alike or s.problem == exercise.name}
+        for language in sorted(options.languages, key=lambda each: each.name):
+            if language.name in used:
+                limits = exercise.terms.limits(language)
+                listed.append(
+                    TimeAndMemory(
+                        language=language.name,
+                        problem=None if are_alike else exercise.name,
+                        cpu_seconds=limits.cpu_seconds,
+                        wall_seconds=limits.wall_seconds,
+                        memory_mb=exercise.terms.memory_limit,
+                    )
+                )
+    return listed

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from pipeline.exercises.fitting import NameMatch
 from pipeline.exercises.model import Exercise
+from pipeline.exercises.scoring import Scoring
 from pipeline.grading.scores import score_of
 from pipeline.grading.trials import Judged
 from pipeline.messages.notes import Note, note
-from pipeline.submissions.candidate import Candidate
+from pipeline.programs.candidate import Candidate
 from pipeline.submissions.submission import Nothing
 
 
@@ -31,6 +32,7 @@ class _Merit(NamedTuple):
 
     is_accepted: bool
     is_unjudged: bool  # one that the judge failed on might have been the best
+    points: float
     score: float
     is_whole: bool
     is_no_test: bool
@@ -47,11 +49,16 @@ class Showing:
 
     @property
     def score(self) -> float:
-        return score_of(self.judged.tests) or 0
+        """The share of tests passed, whatever they are worth."""
+        return score_of(self.judged.tests, Scoring()) or 0
+
+    @property
+    def points(self) -> float:
+        return score_of(self.judged.tests, self.exercise.scoring) or 0
 
     @property
     def is_unjudged(self) -> bool:
-        return score_of(self.judged.tests) is None
+        return score_of(self.judged.tests, Scoring()) is None
 
     def chosen(self, reason: str) -> Choice:
         """`reason` is a note's id. A failure that may not be the student's is for review."""
@@ -71,6 +78,7 @@ def best_of(showings: list[Showing]) -> Showing:
         return _Merit(
             judged.is_accepted,
             showing.is_unjudged,
+            showing.points,
             showing.score,
             candidate.is_whole,
             not candidate.is_test,

@@ -6,24 +6,43 @@ from pydantic import BaseModel, ConfigDict
 
 from pipeline.checking.options import Comparison
 from pipeline.checking.verdicts import Verdict
+from pipeline.exercises.equipment import Equipment
 from pipeline.exercises.suites import Test
-from pipeline.grading.options import Options
+from pipeline.exercises.terms import Terms
 from pipeline.grading.results import Counterexample, TestResult, outcome
 from pipeline.messages.notes import Note
 from pipeline.sandbox.program import Program
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
-    """All that a worker needs, here or on a cluster."""
+class Conditions:
+    """What a worker needs to know of an exercise, here or on a cluster."""
 
-    program: Program
     problem: str | None
     tests: list[Test]
+    spares: list[Test]
     comparison: Comparison
+    terms: Terms
+    equipment: Equipment
     is_strict: bool
-    options: Options
+    memory_errors: str
+    shrink_time: float
+    max_answer_size: int
+
+    @property
+    def is_sandboxed(self) -> bool:
+        return self.equipment.recipe.is_sandboxed
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    program: Program
+    conditions: Conditions
     known: dict[str, TestResult] = field(default_factory=dict)  # by the test's digest
+
+    @property
+    def tests(self) -> list[Test]:
+        return self.conditions.tests
 
 
 class Judged(BaseModel):

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 
 from pipeline.archives.names import is_archive
 from pipeline.exercises.roles import Role, mark
 from pipeline.grading.options import Options
+from pipeline.jobs.catalog import Catalog
 from pipeline.messages.wording import Lang
 from pipeline.problems.registry import Registry
 from pipeline.sandbox.languages import language_of
@@ -29,6 +31,11 @@ class JobContext:
     settle: float
     max_input_size: int
     run_programs: bool
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        limit = self.options.max_answer_size
+        return Catalog(self.registry, limit, lambda: self.options, self.run_programs)
 
     def kind_of(self, name: str) -> Kind:
         if is_archive(name) or language_of(name, self.options.languages):

@@ -1,13 +1,10 @@
 """A dropped answer file, graded against the archived original of its input."""
 
-import tempfile
 from contextlib import ExitStack, suppress
 
-from pipeline.checking.assessing import assess, comparison_for
 from pipeline.errors import PipelineError
 from pipeline.jobs.context import JobContext
 from pipeline.jobs.outcome import Outcome
-from pipeline.kit.solving import solve
 from pipeline.reading.diagnostics import Rejected, error
 from pipeline.reading.source import Source
 from pipeline.spool.batch import WORK
@@ -25,14 +22,10 @@ def grade_answer(context: JobContext, record: Record | None, got: Source) -> Out
         if record.status != "solved" or record.problem is None:
             message = f"its input {record.input} was not solved: it is {record.status}"
             raise Rejected([error("input-not-solved", message)])
-        problem = context.registry.named(record.problem)
+        solver = context.catalog.named(record.problem)
         with ExitStack() as opened:
             given = _original(context, record, opened)
-            key = opened.enter_context(tempfile.TemporaryFile(dir=f"{context.outbox}/{WORK}"))
-            key.writelines(solve(problem, given, context.options.max_answer_size)[0])
-            key.flush()
-            how = comparison_for(problem, context.options.comparison)
-            mismatch = assess(problem, given, Source(key.fileno()), got, how)
+            mismatch = solver.assess(given, got, f"{context.outbox}/{WORK}")
     except (Rejected, PipelineError) as fault:
         return Outcome.of(fault, record.problem)
     details = {"verdict": "AC", "cases": record.cases, "input_sha256": record.sha256}

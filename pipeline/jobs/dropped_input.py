@@ -3,29 +3,29 @@
 import os
 from contextlib import suppress
 
-from pipeline.errors import ProblemError
+from pipeline.errors import PipelineError
 from pipeline.jobs.context import JobContext
 from pipeline.jobs.outcome import Outcome
-from pipeline.kit.solving import Valid, validate
+from pipeline.jobs.solvers import Examined
 from pipeline.reading.diagnostics import Rejected
 from pipeline.reading.source import Source
 from pipeline.spool.durability import write_file
 
 
-def examine(context: JobContext, name: str, source: Source) -> Valid | Outcome:
-    problem = None
+def examine(context: JobContext, name: str, source: Source) -> Examined | Outcome:
+    solver = None
     try:
-        problem = context.registry.of_file(name, source)
-        return validate(problem, source, context.options.max_answer_size)
-    except (Rejected, ProblemError) as fault:
-        return Outcome.of(fault, problem.name if problem else None)
+        solver = context.catalog.of_file(name, source)
+        return solver.examine(source)
+    except (Rejected, PipelineError) as fault:
+        return Outcome.of(fault, solver.name if solver else None)
 
 
-def answer(context: JobContext, valid: Valid, target: str) -> Outcome:
+def answer(valid: Examined, target: str) -> Outcome:
     try:
-        write_file(target, valid.answer(context.options.max_answer_size))
-    except (Rejected, ProblemError) as fault:
+        write_file(target, valid.answer())
+    except (Rejected, PipelineError) as fault:
         with suppress(FileNotFoundError):
             os.unlink(target)
-        return Outcome.of(fault, valid.problem.name)
-    return Outcome("solved", ".out", valid.problem.name, valid.warnings, {"cases": valid.count})
+        return Outcome.of(fault, valid.problem)
+    return Outcome("solved", ".out", valid.problem, valid.warnings, {"cases": valid.cases})

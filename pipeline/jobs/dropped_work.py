@@ -6,19 +6,21 @@ from pathlib import Path
 from pipeline.archives.members import BadArchive
 from pipeline.errors import PipelineError, UsageError
 from pipeline.exercises.dividing import UnknownProblem
+from pipeline.exercises.workshop import MayNotRun
 from pipeline.grading.drops import read_drop
-from pipeline.grading.intake import workspace
+from pipeline.grading.grades import Policy
 from pipeline.grading.judging import Observer
 from pipeline.grading.plan import make_plan
 from pipeline.grading.results import verdict_of
-from pipeline.grading.scores import Scale
 from pipeline.grading.session import grade
+from pipeline.grading.workspace import workspace
 from pipeline.jobs.context import JobContext
-from pipeline.jobs.outcome import Outcome
+from pipeline.jobs.outcome import Outcome, programs_off
 from pipeline.messages.wording import Wording
 from pipeline.reading.diagnostics import Rejected, error, warning
 from pipeline.reports.folder import write_reports
 from pipeline.reports.gradebook import remark_on
+from pipeline.reports.hiding import for_students
 from pipeline.sandbox.languages import language_of
 from pipeline.spool.batch import Batch
 from pipeline.spool.commit import REPORT
@@ -29,17 +31,22 @@ def grade_work(context: JobContext, batch: Batch, name: str) -> Outcome:
     folder = Path(batch.staged_path(name, REPORT))
     try:
         # Unpacked among the staged files, which a restart clears away.
-        with workspace(context.registry, context.options, folder.parent) as space:
+        with workspace(
+            context.registry, context.options, folder.parent, context.run_programs
+        ) as space:
             intake = read_drop(Path(batch.input_path(name)), name, space)
             files = (file for student in intake.class_.students for file in student.tree.files)
-            if any(language_of(file, context.options.languages) for file in files):
-                _require_leave_to_run(context)
+            has_sources = any(language_of(file, context.options.languages) for file in files)
+            if has_sources and not context.run_programs:
+                raise programs_off("grading this")
             plan = make_plan(intake, None, space)
-            if plan.trials:  # code may also come in a text or a notebook
-                _require_leave_to_run(context)
+            if plan.trials and not context.run_programs:  # code may also come in a text
+                raise programs_off("grading this")
             # The cache outlives a restart, so an interrupted class resumes.
             cache = Path(batch.folder, "cache")
-            results = grade(plan, space, Scale(), cache, Observer(warn=warnings.append))
+            results = grade(plan, space, Policy(), cache, Observer(warn=warnings.append))
+    except MayNotRun:
+        return Outcome.of(programs_off("grading this"))
     except UnknownProblem as fault:
         hint = "put one problem's name in the name of the file, or of a folder above it"
         return Outcome.of(Rejected([error("unknown-problem", fault.cause, hint=hint)]))
@@ -49,6 +56,7 @@ def grade_work(context: JobContext, batch: Batch, name: str) -> Outcome:
     except (Rejected, PipelineError) as fault:
         return Outcome.of(fault)
 
+    results = for_students(results)  # whoever dropped the file reads the outbox
     shutil.rmtree(folder, ignore_errors=True)
     write_reports(results, folder, context.lang, None)
     submissions = results.submissions
@@ -66,10 +74,3 @@ def grade_work(context: JobContext, batch: Batch, name: str) -> Outcome:
     return Outcome(
         "graded", REPORT, problem, [warning("grading", each) for each in warnings], details
     )
-
-
-def _require_leave_to_run(context: JobContext) -> None:
-    if not context.run_programs:
-        message = "grading this would run a program, which is turned off"
-        hint = "start the pipeline with --run-programs, or use `pipeline grade`"
-        raise Rejected([error("programs-off", message, hint=hint)])

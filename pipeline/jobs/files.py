@@ -7,14 +7,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pipeline.errors import ProblemError, UsageError
 from pipeline.exercises.roles import Role, mark, may_be_test
-from pipeline.kit.problem import Problem
-from pipeline.kit.solving import diagnose, generate, solve
+from pipeline.jobs.catalog import Catalog
+from pipeline.jobs.solvers import Solver
 from pipeline.messages.display import printable
-from pipeline.problems.registry import Registry
 from pipeline.reading.diagnostics import Diagnostic, Rejected, error, render
 from pipeline.reading.source import Source, open_source, spool_source
 from pipeline.reading.strays import is_clutter
@@ -44,32 +43,31 @@ class Found:
 
 @dataclass(frozen=True)
 class InputHandler:
-    registry: Registry
-    problem: Problem[Any] | None  # for every file, whatever its name
-    max_answer_size: int
+    catalog: Catalog
+    solver: Solver | None  # for every file, whatever its name
 
     @classmethod
-    def open(cls, registry: Registry, problem: str | None, max_answer_size: int) -> "InputHandler":
-        return cls(registry, registry.named(problem) if problem else None, max_answer_size)
+    def open(cls, catalog: Catalog, problem: str | None) -> "InputHandler":
+        return cls(catalog, catalog.named(problem) if problem else None)
 
     def solve(
         self, path: str, source: Source, write: Callable[[Iterator[bytes]], None]
     ) -> FileOutcome:
-        def attempt(problem: Problem[Any]) -> list[Diagnostic]:
-            blocks, warnings = solve(problem, source, self.max_answer_size)
+        def attempt(solver: Solver) -> list[Diagnostic]:
+            blocks, warnings = solver.solve(source)
             write(blocks)
             return warnings
 
         return self._outcome(path, source, attempt)
 
     def check(self, path: str, source: Source, strict: bool) -> FileOutcome:
-        return self._outcome(path, source, lambda problem: diagnose(problem, source, strict))
+        return self._outcome(path, source, lambda solver: solver.diagnose(source, strict))
 
     def _outcome(
-        self, path: str, source: Source, attempt: Callable[[Problem[Any]], list[Diagnostic]]
+        self, path: str, source: Source, attempt: Callable[[Solver], list[Diagnostic]]
     ) -> FileOutcome:
         try:
-            found = attempt(self.problem or self.registry.of_file(os.path.abspath(path), source))
+            found = attempt(self.solver or self.catalog.of_file(os.path.abspath(path), source))
         except Rejected as rejected:
             found = list(rejected.diagnostics)
         except ProblemError as fault:
@@ -175,12 +173,13 @@ def save(path: str, blocks: Iterable[bytes], force: bool) -> None:
     os.unlink(partial)
 
 
-def write_test_set(problem: Problem[Any], seed: int, folder: Path, limit: int, force: bool) -> int:
-    tests = list(generate(problem, seed))
-    for name, text in tests:
-        save(f"{folder}/{name}.in", [text], force)
-        save(f"{folder}/{name}.out", solve(problem, Source(text), limit)[0], force)
-    return len(tests)
+def write_test_set(solver: Solver, seed: int, folder: Path, force: bool) -> int:
+    count = 0
+    for test in solver.tests(seed):
+        save(f"{folder}/{test.name}.in", [test.input], force)
+        save(f"{folder}/{test.name}.out", test.key, force)
+        count += 1
+    return count
 
 
 def _raise(fault: OSError) -> None:

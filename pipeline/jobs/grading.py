@@ -7,18 +7,31 @@ from pathlib import Path
 from pipeline.archives.folders import STATE
 from pipeline.errors import UsageError
 from pipeline.grading import intake
-from pipeline.grading.intake import Intake, Workspace, workspace
+from pipeline.grading.adjustments import read_adjustments
+from pipeline.grading.grades import Policy
+from pipeline.grading.intake import Intake
 from pipeline.grading.judging import Observer
 from pipeline.grading.options import Options
 from pipeline.grading.plan import make_plan
 from pipeline.grading.results import Results
-from pipeline.grading.scores import Scale
+from pipeline.grading.scales import Scale
 from pipeline.grading.session import grade
+from pipeline.grading.workspace import Workspace, workspace
+from pipeline.messages.notes import note
 from pipeline.messages.wording import Lang
 from pipeline.problems.registry import Registry
-from pipeline.reports.folder import check_folder, remembered_grades, report_paths, write_reports
+from pipeline.reports.folder import (
+    check_folder,
+    remember_adjustments,
+    remembered_adjustments,
+    remembered_grades,
+    report_paths,
+    write_reports,
+)
 from pipeline.reports.moodle.worksheet import Worksheet
 from pipeline.submissions.roster import enrol
+
+_LARGEST_GRADE = 1e6
 
 
 @dataclass(frozen=True)
@@ -31,6 +44,9 @@ class Request:
     worksheet: Path | None
     lang: Lang
     overwrite_grades: bool
+    max_grade: float | None
+    late: float | None
+    adjust: Path | None
 
 
 def grade_request(
@@ -38,6 +54,9 @@ def grade_request(
 ) -> Results:
     if not (request.submissions or request.class_ or request.tests):
         raise UsageError("there is nothing to grade: give submissions, --class or --tests")
+    for file in filter(None, [request.worksheet, request.adjust]):
+        if not file.is_file():
+            raise UsageError(f"{file}: no such file")
     if request.worksheet and not request.class_:
         raise UsageError("--worksheet needs --class")
     if request.overwrite_grades and not request.worksheet:
@@ -48,12 +67,15 @@ def grade_request(
         worksheet = Worksheet(request.worksheet, memory, request.overwrite_grades)
     if request.out:
         check_folder(request.out, has_worksheet=worksheet is not None)
+    policy = _policy(request, worksheet)
     with workspace(registry, options) as space:
         plan = make_plan(_intake(request, worksheet, space, observer), request.problem, space)
         cache = request.out and request.out / STATE / "cache"
-        results = grade(plan, space, worksheet.scale if worksheet else Scale(), cache, observer)
+        results = grade(plan, space, policy, cache, observer)
     if request.out:
         write_reports(results, request.out, request.lang, worksheet)
+        if request.adjust:
+            remember_adjustments(request.out, policy.adjustments)
     return results
 
 
@@ -64,6 +86,27 @@ def exit_status(results: Results) -> int:
     return 0 if is_clean and not any(suite.invalid for suite in results.problems) else 1
 
 
+def _policy(request: Request, worksheet: Worksheet | None) -> Policy:
+    if request.max_grade is not None and not 0 < request.max_grade <= _LARGEST_GRADE:
+        raise UsageError(
+            f"--max-grade is {request.max_grade:g}, but must be above 0, and at most a million"
+        )
+    if request.late is not None and not 0 <= request.late <= 100:
+        raise UsageError(f"--late is {request.late:g}, but must be from 0 to 100")
+    scale, remarks = worksheet.scale if worksheet else Scale(), []
+    if request.max_grade is not None:
+        if worksheet and scale != Scale(request.max_grade):
+            remarks.append(note("two-scales", ours=float(request.max_grade)))
+        scale = Scale(request.max_grade)
+    if request.adjust:
+        adjustments = read_adjustments(request.adjust, scale)
+    else:
+        adjustments = remembered_adjustments(request.out) if request.out else []
+        remarks += [note("adjustments-remembered", count=len(adjustments))] if adjustments else []
+    is_stated = bool(adjustments) or (request.max_grade, request.late) != (None, None)
+    return Policy(scale, request.late or 0, adjustments, is_stated, remarks)
+
+
 def _intake(
     request: Request, worksheet: Worksheet | None, space: Workspace, observer: Observer
 ) -> Intake:
@@ -71,7 +114,7 @@ def _intake(
     tests = intake.read_tests(request.tests, reports, space) if request.tests else None
     class_ = intake.Class()
     if request.class_:
-        teachers_own = [*filter(None, [request.tests, request.worksheet]), *reports]
+        teachers_own = [*filter(None, [request.tests, request.worksheet, request.adjust]), *reports]
         class_ = intake.read_class(request.class_, teachers_own, tests, space)
     students = [*class_.students, *intake.read_submissions(request.submissions, space)]
     if worksheet:

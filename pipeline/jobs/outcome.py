@@ -55,3 +55,9 @@ def stage(
     )
     write_file(batch.staged_path(name, ".json"), [record.model_dump_json(indent=1).encode(), b"\n"])
     return Staged(name, result, keeps_extension, record.summary())
+
+
+def programs_off(action: str) -> Rejected:
+    message = f"{action} would run a program, which is turned off"
+    hint = "start the pipeline with --run-programs, or use `pipeline grade` or `pipeline solve`"
+    return Rejected([error("programs-off", message, hint=hint)])

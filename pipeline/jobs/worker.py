@@ -13,7 +13,7 @@ from pipeline.jobs.dropped_answer import grade_answer
 from pipeline.jobs.dropped_input import answer, examine
 from pipeline.jobs.outcome import Outcome, stage
 from pipeline.jobs.pairing import InputFinder
-from pipeline.kit.solving import Valid
+from pipeline.jobs.solvers import Examined
 from pipeline.messages.display import byte_size
 from pipeline.reading.diagnostics import Rejected, error
 from pipeline.reading.source import Source
@@ -25,7 +25,6 @@ from pipeline.spool.inbox import Dropped, Signature, Unusable, open_dropped
 from pipeline.spool.writers import Writer, writer_of
 
 _TIME_SLICE = 0.25  # seconds, after which a batch leaves its other files for the next one
-_SMALL_ANSWER = 4 << 20
 
 
 class Ticket(NamedTuple):
@@ -106,14 +105,14 @@ class _Worker:
                     return Left.NO_INPUT
                 source = Source(file.descriptor)
                 refusal = _refusal_for_size(context, ticket.kind, source)
-                examined: Valid | Outcome | None = refusal
+                examined: Examined | Outcome | None = refusal
                 # The slow lane claims a settled file first, so that even a crash gets a record.
                 if ticket.kind is Kind.INPUT and (is_quick or not ticket.is_settled):
                     examined = refusal or examine(context, ticket.name, source)
-                    valid = examined if isinstance(examined, Valid) else None
+                    valid = examined if isinstance(examined, Examined) else None
                     if not ticket.is_settled and not (valid and valid.is_whole):
                         return Left.NOT_WHOLE
-                    if is_quick and valid and (valid.answer_size or 0) > _SMALL_ANSWER:
+                    if is_quick and valid and valid.is_slow:
                         return Left.LARGE
                 if refusal and would_crowd(file, context.outbox):
                     fault = refusal.diagnostics[0]
@@ -144,7 +143,7 @@ class _Worker:
             time.sleep(max(self._context.settle, 0.1))
 
     def _finish(
-        self, kind: Kind, file: Dropped, source: Source, known: Valid | Outcome | None
+        self, kind: Kind, file: Dropped, source: Source, known: Examined | Outcome | None
     ) -> Staged | None:
         """None if the file changed while it was read."""
         context, batch, name = self._context, self._task.batch, file.name
@@ -160,7 +159,7 @@ class _Worker:
             outcome = grade_work(context, batch, name)
         else:
             read, target = known or examine(context, name, source), batch.staged_path(name, ".out")
-            outcome = answer(context, read, target) if isinstance(read, Valid) else read
+            outcome = answer(read, target) if isinstance(read, Examined) else read
         staged = stage(batch, name, source, outcome, self._began, kind is Kind.ANSWER)
         now, then = os.lstat(batch.input_path(name)), file.status
         is_same = (now.st_size, now.st_mtime_ns) == (then.st_size, then.st_mtime_ns)

@@ -130,4 +130,26 @@ ENGLISH = {
     "habit-last-sleep": (
         "leave out the last `sleep`: a program that is graded has no window to keep open"
     ),
+    "habit-crt": "leave out `crt`, `clrscr` and `readkey`: a program that is graded has no window",
+    "answer-differs": "expected the answer '{expected}', but the output holds '{got}'",
+    "checker-says": "the checker says: {reason}",
+    "checker-rejects": "the checker does not accept the output",
+    "problem-not-loaded": (
+        "{file} was not used: such code is loaded only from a folder that the command names"
+    ),
+    "other-language": "{file} is in {language}, but the exercise takes only {allowed}",
+    "answers-not-program": (
+        "answer files were handed in, but the exercise takes a program in {allowed}"
+    ),
+    "failed-memory-check": "it has a memory error: {error}",
+    "hidden-test": "this test is hidden",
+    "lateness-unknown": "nothing was taken off for lateness where it is not known: {names}",
+    "lateness-at-least": (
+        "the download says late but not by how much, so one day was taken off for: {names}"
+    ),
+    "two-scales": "grades are out of {ours} here; in the worksheet they are on its own scale",
+    "adjustments-remembered": (
+        "the adjustments of an earlier grading into this folder were applied ({count}); to drop"
+        " them, give --adjust a file with only its header"
+    ),
 }

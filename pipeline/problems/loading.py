@@ -3,33 +3,58 @@
 import inspect
 import sys
 import zlib
+from contextlib import redirect_stdout
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, TypeGuard
 
 from pipeline.errors import ProblemError
 from pipeline.kit.case import Case
-from pipeline.kit.problem import ClosedBy, Counted, OneCase, Problem, Sample, UntilEnd
+from pipeline.kit.problem import ClosedBy, Counted, OneCase, Problem, Sample, UntilEnd, failure_of
 from pipeline.kit.shapes import shapes_of
 
 
 def load_file(path: Path) -> list[Problem[Any]]:
+    return problems_in(_executed(path))
+
+
+def load_exercise_problem(path: Path, name: str) -> Problem[Any]:
+    """An exercise's `problem.py`. It takes the folder's name, and need not solve."""
+    try:
+        with redirect_stdout(sys.stderr):
+            module = _executed(path)
+        own = [each for each in vars(module).values() if _is_problem_of(module, each)]
+        if not own:
+            raise ProblemError(f"{path}: it defines no Problem")
+        kind = own[-1]
+        kind.name, kind.__abstractmethods__ = "exercise", frozenset()
+        problem = instantiate(kind)
+    except (Exception, SystemExit) as cause:
+        raise failure_of(name, cause) from cause
+    kind.name = name
+    return problem
+
+
+def _executed(path: Path) -> ModuleType:
     """Compiled from source each time: a cached .pyc can miss an edit made within a second."""
     source = path.read_bytes()
     module = ModuleType(f"pipeline_problem_{path.stem}_{zlib.crc32(source):x}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module  # pydantic resolves annotations through it
     exec(compile(source, path, "exec"), module.__dict__)
-    return problems_in(module)
+    return module
+
+
+def _is_problem_of(module: ModuleType, found: object) -> TypeGuard[type[Problem[Any]]]:
+    is_problem = isinstance(found, type) and issubclass(found, Problem)
+    return is_problem and found.__module__ == module.__name__
 
 
 def problems_in(found: object) -> list[Problem[Any]]:
     """`found` is a module, or a `Problem` subclass."""
     classes: list[Any] = [found]
     if isinstance(found, ModuleType):
-        classes = [
-            c for c in vars(found).values() if getattr(c, "__module__", "") == found.__name__
-        ]
+        classes = [each for each in vars(found).values() if _is_problem_of(found, each)]
     classes = [c for c in classes if isinstance(c, type) and issubclass(c, Problem)]
     named = [each for each in classes if hasattr(each, "name")] or classes
     if not named:
@@ -50,7 +75,7 @@ def file_of(problem: Problem[Any] | type[Problem[Any]]) -> str:
 
 
 def _check_form(kind: type[Problem[Any]]) -> None:
-    if inspect.isabstract(kind):
+    if getattr(kind, "__abstractmethods__", None):
         raise ProblemError(f"{kind.__name__} needs a solve method")
     if isinstance(kind.aliases, str):
         raise ProblemError("aliases must be a list of names")

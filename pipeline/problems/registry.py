@@ -27,6 +27,7 @@ class Registry:
     """A file that is broken, or takes a name that is in use, costs only its own problem."""
 
     def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder
         self.problems: list[Problem[Any]] = []
         self.faults: list[str] = []
         self.files: dict[str, Path] = {}  # of the problems that came from the folder
@@ -51,6 +52,10 @@ class Registry:
     def words(self) -> list[str]:
         """Every name and alias, those of broken problems too."""
         return list(self._by_word)
+
+    def get(self, name: str) -> Problem[Any] | None:
+        found = self._by_word.get(folded(name))
+        return found if isinstance(found, Problem) else None
 
     def is_built_in(self, problem: Problem[Any]) -> bool:
         return any(problem is each for each in self._built_in)

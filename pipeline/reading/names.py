@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 _LETTERS = re.compile(r"[^\W\d_]+")
+_COPY_NUMBER = re.compile(r"(-\d+| ?\(\d+\))$")  # main-1, main (2)
 
 
 def unaccented(text: str) -> str:
@@ -18,3 +19,7 @@ def folded(text: str) -> str:
 
 def words_of(name: str) -> list[str]:
     return _LETTERS.findall(folded(name))
+
+
+def without_copy_number(stem: str) -> str:
+    return _COPY_NUMBER.sub("", stem)

@@ -8,12 +8,19 @@ from collections.abc import Iterator
 from itertools import count
 from textwrap import indent
 
-from pipeline.grading.results import Results, SubmissionResult, TestResult
+from pipeline.grading.results import Results, SubmissionResult, SuiteSummary, TestResult
 from pipeline.grading.scores import passed
 from pipeline.messages.display import printable_lines
 from pipeline.messages.wording import Wording
 from pipeline.reports.excerpts import POINTER, numbered
-from pipeline.reports.gradebook import Standing, conditions, standings_of
+from pipeline.reports.gradebook import (
+    Standing,
+    changes_to,
+    conditions,
+    heading_of,
+    said_of,
+    standings_of,
+)
 
 _DETAILED_FAILURES = 3
 
@@ -40,22 +47,28 @@ def feedback_files(results: Results, say: Wording) -> dict[str, bytes]:
 
 def _text(title: str, standing: Standing, results: Results, say: Wording) -> bytes:
     lines = [title, "=" * min(len(title), 78)]
-    for submission in standing.submissions:
-        lines += ["", *_submission(submission, say)]
+    is_shared = standing.submissions[0].group is not None  # members' own grades may differ
+    if results.max_grade is not None and standing.student.grade is not None and not is_shared:
+        grade = f"{say.number(standing.student.grade)} / {say.number(results.max_grade)}"
+        lines += ["", f"{say('grade')}: {grade}", *changes_to(standing.student, say)]
+    for submission, suite in zip(standing.submissions, results.problems, strict=True):
+        lines += ["", *_submission(submission, suite, say)]
         if submission.language:
-            lines += ["", *conditions(results, say, submission.language)]
+            lines += ["", *conditions(results, say, submission)]
     return "\n".join([*lines, ""]).encode()
 
 
-def _submission(submission: SubmissionResult, say: Wording) -> Iterator[str]:
-    yield f"{say('problem')}: {submission.problem or say('exercise')}"
-    if submission.review:
-        yield f"{say('in-review')}: {say.note(submission.note)}"
+def _submission(submission: SubmissionResult, suite: SuiteSummary, say: Wording) -> Iterator[str]:
+    yield f"{say('problem')}: {heading_of(suite, say)}"
+    if submission.score is None and not submission.is_unjudged:
+        yield f"{say('in-review' if submission.review else 'remark')}: {say.note(submission.note)}"
         return
     score = say("no-score") if submission.score is None else f"{say.number(submission.score)} / 100"
     tally = say("passed", passed=passed(submission.tests), total=len(submission.tests))
     yield f"{say('verdict')}: {say.verdicts[submission.verdict]} ({submission.verdict})"
     yield f"{say('score')}: {score} ({tally})"
+    for group in submission.groups:
+        yield f"  {group.name}: {say.number(round(group.earned, 2))} / {say.number(group.points)}"
     if submission.choice:
         yield f"{say('graded')}: {say.note(submission.choice.note)}"
     if submission.note:
@@ -71,7 +84,7 @@ def _submission(submission: SubmissionResult, say: Wording) -> Iterator[str]:
     for number, test in enumerate(failures):
         if number <= _DETAILED_FAILURES:
             yield ""
-        yield f"{say('test')} {test.name}: {say.verdicts[test.verdict]}: {say.note(test.note)}"
+        yield f"{say('test')} {test.name}: {say.verdicts[test.verdict]}: {said_of(test, say)}"
         if number < _DETAILED_FAILURES:
             yield from (indent(block, "  ") for block in _details(test, say))
     if any(test.got for test in failures[:_DETAILED_FAILURES]):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pipeline.grading.results import Results
 from pipeline.messages.wording import Wording
-from pipeline.reports.gradebook import Standing, reviews_of, standings_of
+from pipeline.reports.gradebook import Standing, changes_to, reviews_of, standings_of
 
 _PLACED_UNNAMED = ("chosen-by-running", "chosen-by-number", "chosen-by-elimination")
 
@@ -19,14 +19,20 @@ class Finding(NamedTuple):
 def findings(results: Results, say: Wording) -> list[Finding]:
     standings = standings_of(results)
     urgent = {
+        "exercise-faults": [
+            f"{_prefix(results, s.problem)}{s.fault}" for s in results.problems if s.fault
+        ],
         "for-review": _reviews(standings, say),
         "answers-among-programs": _answer_senders(results, standings),
         "inferred": [say.note(each.note) for each in results.inferences],
         "kept-grades": _kept_grades(standings, say),
+        "doubtful-keys": _wrong_keys(results, say, accepts_either=True),
+        "relaxed-hint": _relaxed_hints(results, say),
     }
     others = {
         "invalid-tests": _invalid_tests(results, say),
-        "wrong-keys": _wrong_keys(results, say),
+        "wrong-keys": _wrong_keys(results, say, accepts_either=False),
+        "changed-grades": _changed_grades(standings, say),
         "passed-over": _passed_over(standings),
         "placed-unnamed": _placed_unnamed(standings, say),
         "unpaired": results.unpaired,
@@ -69,6 +75,33 @@ def _kept_grades(standings: list[Standing], say: Wording) -> list[str]:
     ]
 
 
+def _changed_grades(standings: list[Standing], say: Wording) -> list[str]:
+    lines = []
+    for standing in standings:
+        student = standing.student
+        if changes := changes_to(student, say):
+            grade, computed = (
+                say.number(each) or "-" for each in (student.grade, student.computed_grade)
+            )
+            both = say("kept-grade", name=standing.label, kept=grade, ours=computed)
+            lines.append("; ".join([both, *changes]))
+    return lines
+
+
+def _relaxed_hints(results: Results, say: Wording) -> list[str]:
+    lines = []
+    for suite in results.problems:
+        own = [each for each in results.submissions if each.problem == suite.problem]
+        failed = [each for each in own if each.language and each.verdict != "AC"]
+        rescued = [
+            s for s in failed if all(t.verdict == "AC" or t.relaxed_accepts for t in s.tests)
+        ]
+        if rescued:
+            count = say("relaxed-would-accept", count=len(rescued), failed=len(failed))
+            lines.append(f"{_prefix(results, suite.problem)}{count}")
+    return lines
+
+
 def _placed_unnamed(standings: list[Standing], say: Wording) -> list[str]:
     return [
         f"{standing.label}: {each.problem or say('exercise')}: {say.note(each.choice.note)}"
@@ -98,11 +131,12 @@ def _invalid_tests(results: Results, say: Wording) -> list[str]:
     return lines
 
 
-def _wrong_keys(results: Results, say: Wording) -> list[str]:
+def _wrong_keys(results: Results, say: Wording, accepts_either: bool) -> list[str]:
     return [
         f"{_prefix(results, suite.problem)}{test.name}: {say.note(test.note)}"
         for suite in results.problems
         for test in suite.wrong_keys
+        if suite.accepts_either_key == accepts_either
     ]
 
 

@@ -9,9 +9,11 @@ from pathlib import Path
 
 from pipeline.archives.folders import STATE
 from pipeline.errors import UsageError
+from pipeline.grading.adjustments import Adjustment
 from pipeline.grading.results import Results
 from pipeline.messages.wording import Lang, Wording
 from pipeline.reports.feedback import feedback_files
+from pipeline.reports.hiding import for_students
 from pipeline.reports.junit import junit_xml
 from pipeline.reports.moodle.worksheet import Memory, Worksheet
 from pipeline.reports.page import report_html
@@ -19,7 +21,7 @@ from pipeline.reports.spreadsheet import grades_csv
 
 _ALWAYS = ("results.json", "report.html", "grades.csv", "junit.xml", "feedback.zip")
 _WORKSHEET = "worksheet.csv"
-_GRADES = f"{STATE}/grades.json"
+_GRADES, _ADJUSTMENTS = f"{STATE}/grades.json", f"{STATE}/adjustments.json"
 
 
 def check_folder(folder: Path, has_worksheet: bool) -> None:
@@ -40,14 +42,30 @@ def remembered_grades(folder: Path) -> Memory:
     return {}
 
 
+def remembered_adjustments(folder: Path) -> list[Adjustment]:
+    try:
+        stored = json.loads((folder / _ADJUSTMENTS).read_bytes())["adjustments"]
+        return [Adjustment(**each) for each in stored]
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    except (ValueError, KeyError, TypeError):
+        raise UsageError(f"{folder / _ADJUSTMENTS} is damaged: give --adjust again") from None
+
+
+def remember_adjustments(folder: Path, adjustments: Iterable[Adjustment]) -> None:
+    stored = [each._replace(where="")._asdict() for each in adjustments]
+    _replace(folder, _ADJUSTMENTS, json.dumps({"format": 1, "adjustments": stored}).encode())
+
+
 def write_reports(results: Results, folder: Path, lang: Lang, worksheet: Worksheet | None) -> None:
     say = Wording(lang)
-    filled = worksheet.filled(results, say) if worksheet else None
+    public = for_students(results)  # only the page and results.json show hidden tests
+    filled = worksheet.filled(public, say) if worksheet else None
     files = {
         "report.html": report_html(results, say),
-        "grades.csv": grades_csv(results, say),
-        "junit.xml": junit_xml(results, say),
-        **feedback_files(results, say),
+        "grades.csv": grades_csv(public, say),
+        "junit.xml": junit_xml(public, say),
+        **feedback_files(public, say),
         **({_WORKSHEET: filled.content} if filled else {}),
         "results.json": results.model_dump_json(indent=1).encode() + b"\n",
     }

@@ -3,7 +3,13 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from pipeline.grading.results import Results, StudentResult, SubmissionResult
+from pipeline.grading.results import (
+    Results,
+    StudentResult,
+    SubmissionResult,
+    SuiteSummary,
+    TestResult,
+)
 from pipeline.messages.wording import Wording
 
 
@@ -31,13 +37,35 @@ def standings_of(results: Results) -> list[Standing]:
     return standings
 
 
+def heading_of(suite: SuiteSummary, say: Wording) -> str:
+    name = ": ".join(filter(None, [suite.problem, suite.title])) or say("exercise")
+    return name if suite.weight == 1 else f"{name} ({say('weight', weight=float(suite.weight))})"
+
+
+def said_of(test: TestResult, say: Wording) -> str:
+    return "; ".join(filter(None, [say.note(test.note), test.memory_error]))
+
+
+def changes_to(student: StudentResult, say: Wording) -> list[str]:
+    """How the grade came to differ from the computed one."""
+    changes = []
+    if student.late_percent:
+        changes.append(
+            say("late-penalty", days=student.days_late, percent=float(student.late_percent))
+        )
+    for each in student.adjustments:
+        what = "" if each.grade is None else say("adjusted-to", grade=float(each.grade))
+        changes.append(": ".join(filter(None, [each.problem, what, each.comment])))
+    return changes
+
+
 def remark_on(submission: SubmissionResult, say: Wording) -> str:
     """One line: what holds for the whole submission, and its first failure."""
     parts = [say("late")] if submission.late else []
     parts += [say.note(submission.note)] if submission.note else []
     failed = next((test for test in submission.tests if test.verdict != "AC"), None)
     if failed and failed.note != submission.note:
-        parts.append(f"{say('test')} {failed.name}: {say.note(failed.note)}")
+        parts.append(f"{say('test')} {failed.name}: {said_of(failed, say)}")
     return "; ".join(parts)
 
 
@@ -53,17 +81,12 @@ def reviews_of(standing: Standing, say: Wording) -> list[str]:
     ]
 
 
-def conditions(results: Results, say: Wording, language: str | None = None) -> list[str]:
-    """The limits that programs ran under: all of them, or one language's."""
-    lines = [
-        say(
-            "limits",
-            language=e.language,
-            cpu=e.cpu_seconds,
-            wall=e.wall_seconds,
-            memory=e.memory_mb,
-        )
-        for e in results.limits
-        if language in (None, e.language)
-    ]
+def conditions(results: Results, say: Wording, of: SubmissionResult | None = None) -> list[str]:
+    """The limits that programs ran under: all of them, or one submission's."""
+    lines = []
+    for each in results.limits:
+        if of is None or (each.language == of.language and each.problem in (None, of.problem)):
+            subject = f"{each.language} ({each.problem})" if each.problem else each.language
+            times = {"cpu": each.cpu_seconds, "wall": each.wall_seconds}
+            lines.append(say("limits", language=subject, memory=each.memory_mb, **times))
     return lines if results.is_sandboxed or not lines else [*lines, say("not-sandboxed")]

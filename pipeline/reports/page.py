@@ -14,7 +14,7 @@ from pipeline.messages.display import printable_lines
 from pipeline.messages.wording import Wording
 from pipeline.reports.excerpts import numbered, visible
 from pipeline.reports.findings import findings
-from pipeline.reports.gradebook import conditions, standings_of
+from pipeline.reports.gradebook import conditions, heading_of, said_of, standings_of
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _MOST_FAILED = 8
@@ -31,9 +31,15 @@ def report_html(results: Results, say: Wording) -> bytes:
     for suite in results.problems:
         own = [(label, each) for label, each in labelled if each.problem == suite.problem]
         if own:
-            sections.append(_section(suite, [each for _, each in own]))
+            sections.append(
+                _section(suite, [each for _, each in own]) | {"heading": heading_of(suite, say)}
+            )
             rows = [_row(label, each, details, say) for label, each in own]
-            matrices.append({"tests": suite.tests, "rows": rows})
+            tests = [
+                f"{name} ({say('hidden')})" if name in suite.hidden else name
+                for name in suite.tests
+            ]
+            matrices.append({"tests": tests, "rows": rows})
     data = {
         "matrices": matrices,
         "details": list(details),
@@ -93,6 +99,10 @@ def _row(
         "review": submission.review is not None,
         "remark": say.note(submission.note),
         "choice": say.note(submission.choice.note) if submission.choice else "",
+        "groups": [
+            f"{g.name}: {say.number(round(g.earned, 2))} / {say.number(g.points)}"
+            for g in submission.groups
+        ],
         "advice": [say.note(each.note) for each in submission.advice],
         "compiler": printable_lines(submission.compiler_output),
         "example": example
@@ -106,7 +116,7 @@ def _row(
 
 def _detail(test: TestResult, say: Wording) -> tuple[Any, ...]:
     expected, got = (each and numbered(each) for each in (test.expected, test.got))
-    return test.verdict, say.note(test.note), expected, got, printable_lines(test.stderr)
+    return test.verdict, said_of(test, say), expected, got, printable_lines(test.stderr)
 
 
 def _was_tried(submission: SubmissionResult) -> bool:

@@ -6,7 +6,7 @@ import io
 from pipeline.grading.results import Results
 from pipeline.grading.scores import passed
 from pipeline.messages.wording import Wording
-from pipeline.reports.gradebook import Standing, remark_on, reviews_of, standings_of
+from pipeline.reports.gradebook import Standing, changes_to, remark_on, reviews_of, standings_of
 
 
 def grades_csv(results: Results, say: Wording) -> bytes:
@@ -21,6 +21,9 @@ def grades_csv(results: Results, say: Wording) -> bytes:
     else:
         header = [*problems, say("mean"), *(f"{say('verdict')} {each}" for each in problems)]
         rows = [_several_exercises(each, say) for each in standings]
+    if results.max_grade is not None:
+        header += [say("computed-grade"), say("grade"), say("changes")]
+        rows = [[*cells, *_grades(each, say)] for each, cells in zip(standings, rows, strict=True)]
     has_reviews = standings[0].needs_review
     text = io.StringIO()
     table = csv.writer(text, delimiter=say("csv-separator"))
@@ -35,6 +38,12 @@ def grades_csv(results: Results, say: Wording) -> bytes:
 def as_text(cell: str) -> str:
     """A spreadsheet would run a cell that starts like a formula."""
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+
+
+def _grades(standing: Standing, say: Wording) -> list[str]:
+    student = standing.student
+    changes = as_text("; ".join(changes_to(student, say)))
+    return [say.number(student.computed_grade), say.number(student.grade), changes]
 
 
 def _one_exercise(standing: Standing, say: Wording) -> list[str]:

@@ -10,6 +10,7 @@ from pipeline.grading.scores import passed
 from pipeline.messages.wording import Wording
 from pipeline.reports.findings import Finding, findings
 from pipeline.reports.gradebook import conditions, remark_on, standings_of
+from pipeline.reports.hiding import for_students
 
 _COLOURS = {"AC": "green", "PE": "yellow", "JE": "yellow", "NO": "dim"}
 _MOST_FINDINGS = 10
@@ -19,6 +20,7 @@ def print_results(results: Results, say: Wording) -> None:
     console = Console(highlight=False)
     if not console.is_terminal:
         console.width = 1000
+    results = for_students(results)  # a terminal's text often ends in a log
     found = findings(results, say)
     for finding in (each for each in found if each.is_urgent):
         _print_finding(console, finding, say)

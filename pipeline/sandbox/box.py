@@ -19,6 +19,7 @@ from pipeline.errors import PipelineError
 from pipeline.reading.source import Source
 from pipeline.sandbox import bubblewrap, seccomp
 from pipeline.sandbox.languages import Language
+from pipeline.sandbox.program import Sanitizer
 
 _LAUNCHER_GRACE = 60  # seconds
 _SEALS = fcntl.F_SEAL_WRITE | fcntl.F_SEAL_GROW | fcntl.F_SEAL_SHRINK | fcntl.F_SEAL_SEAL
@@ -48,12 +49,20 @@ class Run:
 
 
 class Box:
-    def __init__(self, folder: str, language: Language, is_sandboxed: bool, is_writable: bool):
+    def __init__(
+        self,
+        folder: str,
+        language: Language,
+        is_sandboxed: bool,
+        is_writable: bool,
+        sanitizer: Sanitizer = Sanitizer.NONE,
+    ):
         self.folder = bubblewrap.BOX if is_sandboxed else folder  # as the program sees it
         self._host_folder = folder
         self._language = language
         self._is_sandboxed = is_sandboxed
         self._is_writable = is_writable
+        self._sanitizer = sanitizer
         self._channel: socket.socket | None = None
         self._resources = ExitStack()
 
@@ -62,12 +71,19 @@ class Box:
         self._channel = None
 
     @contextmanager
-    def run(self, command: list[str], stdin: Source, limits: Limits) -> Iterator[Run]:
-        """The output can be read until the block ends."""
+    def run(
+        self, command: list[str], stdin: Source, limits: Limits, files: str | None = None
+    ) -> Iterator[Run]:
+        """The output can be read until the block ends. `files` are copied to its working folder."""
         channel = self._channel = self._channel or self._start()
         environment = {"PATH": self._language.search_path(), "LANG": "C.UTF-8", "HOME": "."}
         environment |= {"PYTHONHASHSEED": "0"}  # or the order of a set could change a grade
-        request = {"command": command, "environment": environment, **asdict(limits)}
+        environment |= {"OPENBLAS_NUM_THREADS": "1"}  # or numpy starts a thread for each core
+        if self._sanitizer is Sanitizer.WITHOUT_LEAKS:
+            environment |= {"ASAN_OPTIONS": "detect_leaks=0"}
+        request = {"command": command, "environment": environment, "files": files, **asdict(limits)}
+        request["stack_mb"] = self._language.stack_limit
+        request["caps_allocations"] = self._sanitizer is Sanitizer.NONE
         with ExitStack() as opened:
             # Files in memory, so that the program holds no descriptor of the host's filesystem.
             given, output = (
@@ -98,7 +114,8 @@ class Box:
             if self._is_sandboxed:
                 user = bubblewrap.unprivileged_id()
                 bubblewrap.keep_capabilities_from_children()
-                rules = seccomp.compiled_filter() if seccomp.is_supported() else b""
+                traces = self._sanitizer is Sanitizer.WITH_LEAKS
+                rules = seccomp.compiled_filter(traces) if seccomp.is_supported() else b""
                 descriptors.append(_memory_file([rules], sealed=True))
                 passed.callback(os.close, descriptors[1])
                 toolchain = self._language.toolchain()

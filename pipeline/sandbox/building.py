@@ -3,7 +3,7 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import replace
 from itertools import product
@@ -18,6 +18,7 @@ from pipeline.sandbox.languages import Language
 from pipeline.sandbox.program import Program
 
 _BUILD_SECONDS = 30
+_DATA = ".files"
 _TRIAL_LIMITS = Limits(cpu_seconds=10, wall_seconds=60, memory_kb=256 << 10, output_bytes=1 << 20)
 
 
@@ -28,18 +29,31 @@ class BuildFailed(Exception):
 
 
 class Built:
-    def __init__(self, program: Program, box: Box, warnings: str) -> None:
+    def __init__(self, program: Program, folder: Path, box: Box, warnings: str) -> None:
         self.program = program
+        self.folder = folder  # on this side of the sandbox
         self.warnings = warnings  # what the compiler said
         self._box = box
+        self._files = f"{box.folder}/{_DATA}" if (folder / _DATA).is_dir() else None
 
-    def run(self, stdin: Source, limits: Limits) -> AbstractContextManager[Run]:
+    @property
+    def inner_folder(self) -> str:
+        """Where the program finds what lies in `folder`."""
+        return self._box.folder
+
+    def run(
+        self,
+        stdin: Source,
+        limits: Limits,
+        arguments: Sequence[str] = (),
+        wrapper: Sequence[str] = (),
+    ) -> AbstractContextManager[Run]:
         program = self.program
         command = _filled(
             program.language.run, program, self._box.folder, limits, program.builds[-1]
         )
-        memory_kb = program.language.resident_limit_kb(limits.memory_kb)
-        return self._box.run(command, stdin, replace(limits, memory_kb=memory_kb))
+        limits = replace(limits, memory_kb=program.language.resident_limit_kb(limits.memory_kb))
+        return self._box.run([*wrapper, *command, *arguments], stdin, limits, self._files)
 
     def close(self) -> None:
         """End the sandbox. Another run would start a new one."""
@@ -47,22 +61,40 @@ class Built:
 
 
 @contextmanager
-def build(program: Program, is_sandboxed: bool, seconds: float = 0) -> Iterator[Built]:
-    """`seconds` can raise the compiler's CPU limit, for a slow machine."""
+def build(
+    program: Program, is_sandboxed: bool, seconds: float = 0, data: Path | None = None
+) -> Iterator[Built]:
+    """`seconds` can raise the compiler's CPU limit, for a slow machine.
+
+    What lies in `data` is beside the sources, and in the working folder of each run.
+    """
     language = program.language
-    owner = unprivileged_id() if is_sandboxed else None
-    # Root's own temporary folder may be out of the unprivileged user's reach.
-    folder = tempfile.mkdtemp(prefix="pipeline-build-", dir=None if owner is None else "/tmp")
-    try:
-        _write_files(program, Path(folder), owner)
+    with _new_folder(is_sandboxed) as folder:
+        if data:
+            beside = "" if language.names_by_class else os.path.dirname(program.main)
+            for place in (_DATA, beside):
+                shutil.copytree(data, folder / place, dirs_exist_ok=True)
+        for path, text in program.files.items():
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / path).write_text(text, encoding="utf-8")
+        _hand_over(folder, is_sandboxed)
         warnings = ""
         if language.build:
-            with closing(Box(folder, language, is_sandboxed, is_writable=True)) as box:
+            with closing(Box(str(folder), language, is_sandboxed, is_writable=True)) as box:
                 warnings = _compile(program, box, max(_BUILD_SECONDS, seconds))
-        with closing(Box(folder, language, is_sandboxed, is_writable=False)) as box:
-            yield Built(program, box, warnings)
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
+        with closing(Box(str(folder), language, is_sandboxed, False, program.sanitizer)) as box:
+            yield Built(program, folder, box, warnings)
+
+
+@contextmanager
+def restore(program: Program, saved: Path, is_sandboxed: bool) -> Iterator[Built]:
+    """`saved` is a copy of the folder of an earlier build."""
+    with _new_folder(is_sandboxed) as folder:
+        shutil.copytree(saved, folder, symlinks=True, dirs_exist_ok=True)
+        _hand_over(folder, is_sandboxed)
+        box = Box(str(folder), program.language, is_sandboxed, False, program.sanitizer)
+        with closing(box):
+            yield Built(program, folder, box, "")
 
 
 def require_sandbox() -> None:
@@ -109,13 +141,22 @@ def _compile(program: Program, box: Box, seconds: float) -> str:
     raise failures[0]
 
 
-def _write_files(program: Program, folder: Path, owner: int | None) -> None:
-    for path, text in program.files.items():
-        (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        (folder / path).write_text(text, encoding="utf-8")
-    if owner is not None:
+@contextmanager
+def _new_folder(is_sandboxed: bool) -> Iterator[Path]:
+    # Root's own temporary folder may be out of the unprivileged user's reach.
+    parent = "/tmp" if is_sandboxed and unprivileged_id() is not None else None
+    folder = tempfile.mkdtemp(prefix="pipeline-build-", dir=parent)
+    try:
+        yield Path(folder)
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _hand_over(folder: Path, is_sandboxed: bool) -> None:
+    folder.chmod(0o700)
+    if is_sandboxed and (owner := unprivileged_id()) is not None:
         for each in [*folder.rglob("*"), folder]:
-            os.chown(each, owner, owner)
+            os.chown(each, owner, owner, follow_symlinks=False)
 
 
 def _filled(

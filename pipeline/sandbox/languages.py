@@ -6,6 +6,7 @@ import re
 import shutil
 import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -36,9 +37,12 @@ class Language(BaseModel):
     run: list[str] = Field(min_length=1)
     build: list[str] = []
     fallbacks: list[list[str]] = []
+    sanitize: list[str] = []
+    is_optional: bool = False
     package: str = ""
     time_factor: float = Field(default=1, gt=0)
     memory_overhead: int = Field(default=0, ge=0)
+    stack_limit: int | None = Field(default=None, gt=0)
     companions: list[str] = []
     mistaken_for: list[str] = []
     folders: list[str] = []
@@ -67,7 +71,9 @@ class Language(BaseModel):
 
     def toolchain(self) -> list[str]:
         """The folders beyond the system's own that it needs to see."""
-        return [found for pattern in self.folders for found in sorted(glob.glob(pattern))]
+        patterns = [os.path.abspath(os.path.expanduser(each)) for each in self.folders]
+        found = [folder for pattern in patterns for folder in sorted(glob.glob(pattern))]
+        return [*found, *filter(None, map(_base_python_of, found))]
 
     def search_path(self) -> str:
         own = [each for folder in self.toolchain() for each in (f"{folder}/bin", folder)]
@@ -85,6 +91,8 @@ def load_languages(overrides: Mapping[str, Mapping[str, Any]]) -> list[Language]
     languages = []
     for name in dict.fromkeys([*overrides, *built_in]):
         ours, theirs = built_in.get(name, {}), overrides.get(name, {})
+        if ours.get("is_optional") and {"extensions", "run"} <= theirs.keys():
+            ours = {}  # a whole language of the user's own, which only has that name
         if "build" in theirs:  # a teacher who names a standard means that one
             ours.pop("fallbacks", None)
         table = {"name": name, **ours, **theirs}
@@ -95,6 +103,14 @@ def load_languages(overrides: Mapping[str, Mapping[str, Any]]) -> list[Language]
             key = ".".join(map(str, ("languages", name, *fault["loc"])))
             raise UsageError(f"the setting {key}: {fault['msg']}") from None
     return languages
+
+
+def _base_python_of(folder: str) -> str | None:
+    """A virtual environment needs the Python that it was made from."""
+    with suppress(OSError):
+        found = re.search(r"(?m)^home = (.+)/bin$", Path(folder, "pyvenv.cfg").read_text("utf-8"))
+        return found[1] if found and found[1] not in ("/usr", "/usr/local") else None
+    return None
 
 
 def language_of(file: str, languages: list[Language]) -> Language | None:

@@ -50,6 +50,10 @@ def serve(channel: socket.socket) -> None:
 
 
 def run(request: dict[str, Any], descriptors: list[int]) -> dict[str, Any]:
+    if request["files"]:
+        import shutil  # most runs never need it
+
+        shutil.copytree(request["files"], ".", dirs_exist_ok=True)
     pid = start(request, descriptors)
     began = time.monotonic()
     usages: list[resource.struct_rusage] = []
@@ -110,11 +114,13 @@ def start(request: dict[str, Any], descriptors: list[int]) -> int:
         limits = {
             resource.RLIMIT_CPU: int(request["cpu_seconds"]) + 2,
             resource.RLIMIT_DATA: max(4 * memory, memory + (1 << 30)),
-            resource.RLIMIT_STACK: memory,
+            resource.RLIMIT_STACK: request["stack_mb"] << 20 if request["stack_mb"] else memory,
             resource.RLIMIT_FSIZE: request["output_bytes"] + 1,
             resource.RLIMIT_NOFILE: 256,
             resource.RLIMIT_CORE: 0,
         }
+        if not request["caps_allocations"]:  # what it really uses is still watched
+            del limits[resource.RLIMIT_DATA]
         if os.getpid() == 1:  # elsewhere it would count all of the user's processes
             limits[resource.RLIMIT_NPROC] = request["processes"]
         for kind, value in limits.items():

@@ -2,10 +2,19 @@
 
 import hashlib
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cached_property
 
 from pipeline.sandbox import java
 from pipeline.sandbox.languages import Language
+
+
+class Sanitizer(Enum):
+    """A sanitized program reserves terabytes, and traces itself to find leaks."""
+
+    NONE = auto()
+    WITHOUT_LEAKS = auto()
+    WITH_LEAKS = auto()
 
 
 @dataclass(frozen=True)
@@ -18,6 +27,7 @@ class Program:
     main: str  # the file, or the class, where it starts
     flags: tuple[str, ...] = ()  # added to the build command
     encoding: str | None = None  # in which it reads and writes, if that is not UTF-8
+    finds_leaks: bool = True  # if it is built with a sanitizer
 
     @classmethod
     def of_one_file(cls, language: Language, text: str) -> "Program":
@@ -26,6 +36,17 @@ class Program:
             names = java.names_in(language.code_of(text))
             path, main = f"{names.public or 'main'}{language.extensions[0]}", names.main or "main"
         return cls(language, {path: text}, [[path]], main)
+
+    @property
+    def has_own_build(self) -> bool:
+        """As with a Makefile, which says for itself what the sources are."""
+        return self.builds == [[]]
+
+    @property
+    def sanitizer(self) -> Sanitizer:
+        if not any("-fsanitize=" in word for word in (*self.language.build, *self.flags)):
+            return Sanitizer.NONE
+        return Sanitizer.WITH_LEAKS if self.finds_leaks else Sanitizer.WITHOUT_LEAKS
 
     @cached_property
     def digest(self) -> str:

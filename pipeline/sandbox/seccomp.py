@@ -39,7 +39,7 @@ _REFUSED = {  # name: (x86_64, aarch64)
 _CLONE, _CLONE3, _PRLIMIT = (56, 220), 435, (302, 261)
 _CLONE_NEWUSER, _X32_CALLS, _LAUNCHER_PID = 0x10000000, 0x40000000, 1
 _LOAD, _IF_EQUAL, _IF_AT_LEAST, _IF_ANY_BIT, _RETURN = 0x20, 0x15, 0x35, 0x45, 0x06
-_NUMBER, _ARCHITECTURE, _FIRST_ARGUMENT = 0, 4, 16
+_NUMBER, _ARCHITECTURE, _FIRST_ARGUMENT, _SECOND_ARGUMENT = 0, 4, 16, 24
 _ALLOW, _KILL, _FAIL = 0x7FFF0000, 0x80000000, 0x00050000
 
 
@@ -47,7 +47,7 @@ def is_supported() -> bool:
     return platform.machine() in _ARCHITECTURES
 
 
-def compiled_filter() -> bytes:
+def compiled_filter(allows_tracing: bool) -> bytes:
     """Classic BPF. An instruction is: operation, skip if true, skip if false, operand."""
     column, architecture = _ARCHITECTURES[platform.machine()]
     refuse = (_RETURN, 0, 0, _FAIL | errno.EPERM)
@@ -63,6 +63,9 @@ def compiled_filter() -> bytes:
         (_IF_EQUAL, 0, 1, _CLONE3),
         (_RETURN, 0, 0, _FAIL | errno.ENOSYS),
     ]
+    if allows_tracing:  # of any process but the launcher
+        program += [(_IF_EQUAL, 0, 4, _REFUSED["ptrace"][column]), (_LOAD, 0, 0, _SECOND_ARGUMENT)]
+        program += [(_IF_EQUAL, 0, 1, _LAUNCHER_PID), refuse, allow]
     for numbers in _REFUSED.values():
         program += [(_IF_EQUAL, 0, 1, numbers[column]), refuse]
     for call, test, operand in (

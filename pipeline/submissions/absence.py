@@ -54,7 +54,7 @@ def absence(
     if reason := closed_archive(student, fits):
         return Nothing(reason, needs_review=True)
 
-    in_programs = {file for each in work.candidates for file in each.needed}
+    in_programs = {file for each in work.candidates if not each.is_header for file in each.needed}
     unread = [
         name
         for name, match in fits.items()
@@ -66,7 +66,7 @@ def absence(
         is_misplaced = not has_other_work and bool(work.candidates)
         return Nothing(reason, needs_review=is_misplaced)
     listed = ", ".join(unread)
-    if all(name in student.tree.files and _is_like_answer(name) for name in unread):
+    if exercise.pairs and all(n in student.tree.files and _is_like_answer(n) for n in unread):
         example = f"{exercise.pairs[0].name}.out"
         return Nothing(note("no-test-named", example=example, files=listed), needs_review=True)
     return Nothing(note("nothing-usable", files=listed), needs_review=True)

@@ -13,11 +13,17 @@ from pipeline.exercises.model import Exercise
 from pipeline.exercises.roles import Role, mark
 from pipeline.messages.notes import Note, note
 from pipeline.problems.registry import Registry
+from pipeline.programs.candidate import Candidate
 from pipeline.reading.filetypes import binary_kind
 from pipeline.reading.source import open_source
 from pipeline.submissions.absence import absence, closed_archive, handed_in
 from pipeline.submissions.answers import AnswerFinder
-from pipeline.submissions.candidate import Candidate
+from pipeline.submissions.languages import (
+    in_another_language,
+    is_allowed,
+    languages_of,
+    only_answers,
+)
 from pipeline.submissions.submission import Answers, Nothing, Offer, Programs, Submission, Unclaimed
 from pipeline.submissions.work import Work
 
@@ -55,8 +61,13 @@ class _Matching:
         unclaimed: dict[Exercise, Submission] = {}
         for exercise in free:
             nothing = absence(self.work, exercise, self._fits_for(exercise), has_work)
-            offers = [Offer(each, self._match(each, exercise)) for each in spare]
-            if len(spare) > len(free) + MOST_TIED:
+            fitting = [each for each in spare if self._is_of_the_kind(each, exercise)]
+            offers = [
+                Offer(e, self._match(e, exercise)) for e in fitting if is_allowed(e, exercise)
+            ]
+            barred = [e for e in fitting if self._is_unnamed(e) and not is_allowed(e, exercise)]
+            nothing = in_another_language(barred, exercise) if barred else nothing
+            if len(offers) > len(free) + MOST_TIED:
                 unclaimed[exercise] = _too_many(offers)
             else:
                 unclaimed[exercise] = Unclaimed(offers, nothing) if offers else nothing
@@ -69,9 +80,13 @@ class _Matching:
             code = {offer.candidate.file for offer in offers}
             answers = self._answers(exercise, code)
             if answers and not (offers and answers.doubt):
-                return answers
+                return only_answers(exercise) if languages_of(exercise) else answers
         if not offers:
             return None
+        allowed = [offer for offer in offers if is_allowed(offer.candidate, exercise)]
+        if not allowed:
+            return in_another_language([offer.candidate for offer in offers], exercise)
+        offers = allowed
         best = max(offer.match for offer in offers)
         likeliest = _likeliest([o.candidate for o in offers if o.match is best], MOST_TIED)
         tied = [offer for offer in offers if offer.candidate in likeliest]
@@ -85,12 +100,15 @@ class _Matching:
         """In a list a program must be named for the exercise. A lone exercise takes any."""
         offers = []
         for candidate in self.work.candidates:
+            if candidate.is_header and not exercise.has_driver:
+                continue
             match = self._match(candidate, exercise)
             if self._is_unnamed(candidate):
                 match = self._match_through_parts(candidate, exercise)
             if match >= NameMatch.PARTIAL or len(self.exercises) == 1:
                 offers.append(Offer(candidate, match))
-        return [offer for offer in offers if offer.candidate.can_start] or offers
+        whole = [offer for offer in offers if offer.candidate.can_start]
+        return offers if exercise.has_driver or not whole else whole
 
     def _match_through_parts(self, candidate: Candidate, exercise: Exercise) -> NameMatch:
         """main.py ties with soma.py if it uses it, since either may be the program."""
@@ -106,12 +124,21 @@ class _Matching:
             for claim in claims
             if isinstance(claim, Programs) and len(claim.offers) == 1
         ]
-        candidates = self.work.candidates
-        programs = [each for each in candidates if each.can_start] or candidates
+        programs = [
+            each
+            for each in self.work.candidates
+            if any(self._is_of_the_kind(each, exercise) for exercise in self.exercises)
+        ]
         spare = [each for each in programs if each not in settled or self._is_unnamed(each)]
         if len(spare) > free + MOST_TIED:
             spare = list(filter(self._is_unnamed, spare))
         return _likeliest(spare, free + MOST_TIED, is_for_one_exercise=False)
+
+    def _is_of_the_kind(self, candidate: Candidate, exercise: Exercise) -> bool:
+        """A file with no `main` is for a driver; or else it counts only if there is no program."""
+        if candidate.can_start or exercise.has_driver:
+            return True
+        return not candidate.is_header and not any(each.can_start for each in self.work.candidates)
 
     def _answers(self, exercise: Exercise, code: set[str]) -> Answers | None:
         on_disk = self.work.student.tree.files

@@ -9,8 +9,8 @@ from pipeline.archives.members import BadArchive
 from pipeline.archives.names import is_archive
 from pipeline.archives.pruning import Pruning
 from pipeline.exercises.roles import Role, mark
+from pipeline.programs.sources import may_be_source
 from pipeline.sandbox.languages import Language
-from pipeline.submissions.sources import may_be_source
 from pipeline.submissions.student import Student
 
 _DISK_BLOCK = 4096  # what even an empty file takes

@@ -10,8 +10,8 @@ from pipeline.archives.names import is_archive
 from pipeline.archives.tree import Omitted, Tree
 from pipeline.exercises.fitting import stem_of
 from pipeline.exercises.names import name_of
+from pipeline.programs.sources import TooLarge, sources_in
 from pipeline.sandbox.languages import Language
-from pipeline.submissions.sources import TooLarge, sources_in
 from pipeline.submissions.student import Student
 
 _COPY_NUMBER = re.compile(r"\(\d+\)")

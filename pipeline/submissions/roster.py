@@ -31,6 +31,7 @@ class Participant:
     group: str | None
     status: Status
     status_text: str
+    days_late: int | None
     typed_grade: str | None  # one that a person gave, and that is to stay
 
 
@@ -44,9 +45,9 @@ def enrol(
     students: Sequence[Student], participants: Sequence[Participant], ownerless: Sequence[str]
 ) -> Enrolment:
     """Each participant gets their own files, or their group's. `ownerless` are loose files."""
-    namesakes = Counter(_name_key(each.name) for each in participants)
+    namesakes = Counter(name_key(each.name) for each in participants)
     found = {
-        each.id: [s for s in students if _is_theirs(s, each, namesakes[_name_key(each.name)] == 1)]
+        each.id: [s for s in students if _is_theirs(s, each, namesakes[name_key(each.name)] == 1)]
         for each in participants
     }
     pairs = [(student, each) for each in participants for student in found[each.id]]
@@ -66,6 +67,8 @@ def enrol(
         if group and (len(folders) > 1 or groups[_as_in_folders(group)] > 1):
             return replace(absent, doubt=note("groups-alike", group=group))
         student = replace(_merged(own), id=participant.id, group=group)
+        if participant.days_late is not None and student.days_late is None:
+            student = replace(student, days_late=participant.days_late)
         return replace(student, name=absent.name) if group else student
 
     listed = [replace(enrolled(each), typed_grade=each.typed_grade) for each in participants]
@@ -82,7 +85,7 @@ def _is_theirs(student: Student, participant: Participant, has_own_name: bool) -
     if participant.group and _as_in_folders(student.name) == _as_in_folders(participant.group):
         return True
     if not student.is_from_moodle:
-        return has_own_name and _name_key(student.name) == _name_key(participant.name) != ()
+        return has_own_name and name_key(student.name) == name_key(participant.name) != ()
     has_the_id = student.id == participant.id
     return has_the_id and (participant.group is None or _names_agree(student, participant))
 
@@ -107,7 +110,7 @@ def _merged(own: list[Student]) -> Student:
 def _doubt_of_absence(
     participant: Participant, unlisted: list[Student], ownerless: Sequence[str]
 ) -> Note | None:
-    if files := [f for f in ownerless if _name_key(stem_of(f)) == _name_key(participant.name)]:
+    if files := [f for f in ownerless if name_key(stem_of(f)) == name_key(participant.name)]:
         return note("nothing-usable", files=", ".join(files))
     if participant.status is Status.SENT_OR_MAY_SEND:
         return note("not-in-download", status=participant.status_text)
@@ -122,6 +125,6 @@ def _as_in_folders(name: str) -> str:
     return " ".join(_LOST_IN_FOLDER_NAMES.sub("", spaced).split())
 
 
-def _name_key(name: str) -> tuple[str, ...]:
+def name_key(name: str) -> tuple[str, ...]:
     """The same for `Ana Lima` and `Lima, Ana`."""
     return tuple(sorted(re.findall(r"[^\W_]+", folded(name))))

@@ -13,7 +13,8 @@ class Student:
     id: str | None = None
     tree: Tree = field(default_factory=Tree)
     label: str = ""  # the path above their files, which may say the exercise
-    is_late: bool = False
+    days_late: int | None = None  # begun, after the deadline; None if that is not known
+    is_lateness_a_minimum: bool = False
     is_from_moodle: bool = False
     upload_path: str | None = None  # where Moodle expects their feedback
     group: str | None = None  # whose files these are, if they are shared

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pipeline.exercises.fitting import NameMatch
 from pipeline.messages.notes import Note
-from pipeline.submissions.candidate import Candidate
+from pipeline.programs.candidate import Candidate
 
 
 class Offer(NamedTuple):

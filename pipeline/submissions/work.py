@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from pipeline.messages.display import byte_size
 from pipeline.messages.notes import Note, note
 from pipeline.pool.local import Lost, limit_cpu, map_locally
+from pipeline.programs.assembling import candidates_among
+from pipeline.programs.candidate import Candidate
+from pipeline.programs.sources import LARGEST_PROGRAM, MOST_SOURCES, TooLarge, sources_in
 from pipeline.sandbox.languages import Language
-from pipeline.submissions.assembling import candidates_among
-from pipeline.submissions.candidate import Candidate
-from pipeline.submissions.sources import LARGEST_PROGRAM, MOST_SOURCES, TooLarge, sources_in
 from pipeline.submissions.student import Student
 
 _CPU_SECONDS = 30
@@ -29,7 +29,7 @@ def works_of(students: Sequence[Student], languages: list[Language], workers: in
     def read(at: int) -> list[Candidate] | Note:
         limit_cpu(_CPU_SECONDS)
         try:
-            return candidates_among(sources_in(students[at].tree, languages))
+            return candidates_among(sources_in(students[at].tree, languages), languages)
         except TooLarge:
             return note("source-too-large", size=byte_size(LARGEST_PROGRAM), count=MOST_SOURCES)
 

@@ -8,12 +8,12 @@ from pipeline.archives.pruning import BUILD_FOLDERS
 from pipeline.archives.tree import Tree
 from pipeline.exercises.fitting import stem_of
 from pipeline.exercises.roles import Role, mark
+from pipeline.programs.assembling import candidates_among
+from pipeline.programs.sources import TooLarge, may_be_source, sources_in
 from pipeline.reading.names import folded
 from pipeline.sandbox.languages import Language, language_of
-from pipeline.submissions.assembling import candidates_among
 from pipeline.submissions.downloads import is_download
 from pipeline.submissions.plain import owner_of
-from pipeline.submissions.sources import TooLarge, may_be_source, sources_in
 
 _PROJECT_FOLDERS = {"src", "source", "include", "lib", "test", "out", *BUILD_FOLDERS}
 
@@ -96,6 +96,6 @@ def _count_programs(tree: Tree, languages: list[Language]) -> int:
         sources = sources_in(tree.loose | tree.only(usual), languages)
     except TooLarge:
         return len(tree.files)
-    candidates = candidates_among([each for each in sources if not each.is_guessed])
+    candidates = candidates_among([each for each in sources if not each.is_guessed], languages)
     whole = [each for each in candidates if each.is_whole]
     return len(whole) or min(1, len(candidates))

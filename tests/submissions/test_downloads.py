@@ -37,7 +37,7 @@ def downloaded(*names, tests=SUM, **contents):
 def test_every_kind_of_download(path, name, id):
     ((student, _),) = downloaded(path).portfolios
     assert (student.name, student.id, list(student.tree.files)) == (name, id, ["a.py"])
-    assert student.is_late == ("LATE" in path)
+    assert bool(student.days_late) == ("LATE" in path)
 
 
 def test_canvas_texts_and_links_have_no_file_id():

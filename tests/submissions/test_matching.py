@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from pipeline.programs.documents import notebook_files, page_text
 from pipeline.submissions import work
-from pipeline.submissions.documents import notebook_files, page_text
 from pipeline.submissions.submission import Answers, Nothing, Programs, Unclaimed
 from tests.support.grading import LIST, SUM, c_program, exercise, under, zipped
 from tests.support.planning import plan_of

@@ -2,15 +2,16 @@
 
 from pathlib import Path
 
-from pipeline.grading.intake import Intake, read_class, read_tests, workspace
+from pipeline.grading.intake import Intake, read_class, read_tests
 from pipeline.grading.plan import make_plan
+from pipeline.grading.workspace import workspace
 from pipeline.settings import load_settings
 from tests.support.command import write_tree
 
 
-def plan_of(files, tests="t", class_="c", problem=None):
+def plan_of(files, tests="t", class_="c", problem=None, **flags):
     write_tree(Path.cwd(), files)
-    settings = load_settings(workers=1)
+    settings = load_settings(workers=1, **flags)
     with workspace(settings.registry(), settings.grading_options()) as space:
         survey = read_tests(Path(tests), [], space) if tests else None
         students = read_class(Path(class_), [], survey, space)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pipeline.archives.tree import Tree
 from pipeline.exercises.formats import paired, vpl
-from pipeline.exercises.model import Loaded
+from pipeline.exercises.pairs import Loaded
 
 _FORMATS = (vpl, paired)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from pipeline.archives.tree import Tree
-from pipeline.exercises.model import Loaded, Pair
+from pipeline.exercises.pairs import Loaded, Pair
 from pipeline.exercises.roles import Role, mark, may_be_test
 
 _NUMBERED = re.compile(r"\d[^/]*\.[^/]+$")  # caso3.txt; but not notes.txt or BOCA's limits/py3

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pipeline.archives.tree import Tree
-from pipeline.exercises.model import Loaded, Pair
+from pipeline.exercises.pairs import Loaded, Pair
 from pipeline.exercises.roles import mark
 from pipeline.reading.encoding import decoded
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from pipeline.errors import UsageError
-from pipeline.grading.scores import Scale
+from pipeline.grading.scales import Scale
 from pipeline.reports.moodle.sheet import Column, Row
 
 _NUMBER = re.compile(r"[0-9]+([.,][0-9]+)*")

@@ -8,18 +8,18 @@ from typing import NamedTuple
 
 from pipeline.errors import UsageError
 from pipeline.grading.results import Results
-from pipeline.grading.scores import Scale, overall_score, passed
+from pipeline.grading.scales import Scale
+from pipeline.grading.scores import passed
 from pipeline.messages.display import printable
 from pipeline.messages.wording import Wording
-from pipeline.reading.names import folded
-from pipeline.reports.gradebook import Standing, remark_on, standings_of
+from pipeline.reports.gradebook import Standing, changes_to, remark_on, standings_of
 from pipeline.reports.moodle.authorship import Comment, fingerprint, read_comment, without_tags
 from pipeline.reports.moodle.grades import GradeForm, form_of
 from pipeline.reports.moodle.sheet import Column, Row, Sheet
+from pipeline.reports.moodle.statuses import days_late, status_of
 from pipeline.reports.spreadsheet import as_text
-from pipeline.submissions.roster import Participant, Status
+from pipeline.submissions.roster import Participant
 
-_SENT_NOTHING = re.compile(r"(no submission|nenhum envio)(?!.*(extension|prorrogacao))|[- ]*$")
 _ENGLISH_TIME = re.compile(r"\b[AP]M$")
 _NOT_SEEN = ("not-in-download", "may-be-unlisted")  # notes on those whose work we never had
 
@@ -55,8 +55,9 @@ class Worksheet:
                 id,
                 printable(entry.row[Column.NAME]),
                 printable(entry.row[Column.GROUP]) or None,
-                _status(entry.row[Column.STATUS]),
+                status_of(entry.row[Column.STATUS]),
                 entry.row[Column.STATUS].rstrip("- "),
+                days_late(entry.row[Column.STATUS]),
                 printable(entry.row[Column.GRADE]) if self._is_kept(entry) else None,
             )
             for id, entry in self._entries.items()
@@ -72,7 +73,7 @@ class Worksheet:
         memory = {key: list(grades) for key, grades in self._memory.items()}
         for id, entry in self._entries_of(sheet).items():
             row, standing = entry.row, standings[id]
-            if self._is_kept(entry) or not _was_seen(standing):
+            if self._is_kept(entry) or (standing.student.grade is None and not _was_seen(standing)):
                 _leave_alone(entry)
                 continue
             _fill(entry, standing, results.created_at, say)
@@ -100,11 +101,6 @@ class Worksheet:
         return entries
 
 
-def _status(text: str) -> Status:
-    """A worksheet with no statuses cannot contradict an absence."""
-    return Status.SENT_NOTHING if _SENT_NOTHING.match(folded(text)) else Status.SENT_OR_MAY_SEND
-
-
 def _was_seen(standing: Standing) -> bool:
     """Whether their work was in the download, and the judge did not fail on it."""
     return not any(
@@ -114,7 +110,7 @@ def _was_seen(standing: Standing) -> bool:
 
 
 def _fill(entry: _Entry, standing: Standing, graded_at: datetime, say: Wording) -> None:
-    row, score = entry.row, overall_score(standing.submissions)
+    row, score = entry.row, standing.student.final_score
     if score is None:
         # Moodle passes over a blank, so a grade that we gave before is still there, and still ours.
         sealed = row[Column.GRADE] if entry.is_grade_ours else ""
@@ -141,7 +137,8 @@ def _summary(standing: Standing, say: Wording) -> str:
     parts = []
     for each in standing.submissions:
         tally = say("passed", passed=passed(each.tests), total=len(each.tests))
-        outcome = [say("in-review")] if each.review else [say.verdicts[each.verdict], tally]
+        outcome = [say("in-review")] if each.review else []
+        outcome += [] if each.score is None else [say.verdicts[each.verdict], tally]
         line = "; ".join(filter(None, [*outcome, remark_on(each, say)]))
         parts.append(f"{each.problem}: {line}" if len(standing.submissions) > 1 else line)
-    return " | ".join(parts)
+    return " | ".join([*parts, *changes_to(standing.student, say)])

@@ -46,6 +46,7 @@ function showSubmission(origin, row) {
   const panes = row.example?.map((text, at) => pane(labels[["input", "expected", "got"][at]], text));
   show(origin, row.name, row.verdict, row.review,
     element("p", "", facts.filter(Boolean).join(" · ")),
+    row.groups.length && element("p", "", row.groups.join(" · ")),
     row.choice && element("p", "", `${labels.graded}: ${row.choice}`),
     ...row.advice.map((advice) => element("p", "", `${labels.advice}: ${advice}`)),
     row.compiler && pane(labels.compiler, row.compiler),

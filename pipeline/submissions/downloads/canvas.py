@@ -26,10 +26,12 @@ def read(tree: Tree) -> list[Student]:
     for file, node in tree.nodes.items():
         if found := _parsed(file):
             name, id = found["name"], found["id"]
-            student = students.get((name, id), Student(name, id))
+            student = students.get((name, id), Student(name, id, days_late=0))
             own = Tree({found["file"] or found["page"]: node})
-            is_late = student.is_late or bool(found["late"])
-            students[name, id] = replace(student, tree=student.tree | own, is_late=is_late)
+            student = replace(student, tree=student.tree | own)
+            if found["late"]:  # Canvas does not say by how much
+                student = replace(student, days_late=1, is_lateness_a_minimum=True)
+            students[name, id] = student
     return list(students.values())
 
 

@@ -1,0 +1,3 @@
+from aluno import fatorial
+
+print(fatorial(int(input())))

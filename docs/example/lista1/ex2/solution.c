@@ -1,0 +1,3 @@
+long long fatorial(int n) {
+    return n < 2 ? 1 : n * fatorial(n - 1);
+}

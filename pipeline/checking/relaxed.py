@@ -1,0 +1,109 @@
+"""Accepts an output that holds the key's answer, whatever prompts and labels surround it."""
+
+from collections.abc import Callable, Iterable
+from decimal import Decimal
+from functools import partial
+from itertools import groupby
+
+from pipeline.checking import lines
+from pipeline.checking.answers import Item, items_of, telling_words
+from pipeline.checking.options import Comparison
+from pipeline.checking.verdicts import Mismatch
+from pipeline.messages.notes import note
+from pipeline.reading.encoding import decoded
+from pipeline.reading.source import Source
+
+LARGEST = 256 << 10  # of a text that is read this way; no one talks to a person at such length
+_Likeness = Callable[[Item, Item], bool]
+
+
+def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mismatch | None:
+    by_lines = lines.compare(given, expected, got, how)
+    if by_lines is None or max(expected.size, got.size) > LARGEST:
+        return by_lines if by_lines and by_lines.verdict == "WA" else None
+    input_, key, output = (decoded(each.read(0, LARGEST)) for each in (given, expected, got))
+    if _is_about_form(input_, key):
+        return by_lines
+    telling = telling_words(how.vocabulary, list(items_of(key)))
+
+    def answer_in(text: str, reads_commas: bool = True) -> list[Item]:
+        items = items_of(text, reads_commas)
+        return [each for each in items if isinstance(each.value, Decimal) or each.value in telling]
+
+    wanted, is_alike = answer_in(key), partial(_is_alike, how=how)
+    typed = [item for item in items_of(input_, False) if isinstance(item.value, Decimal)]
+    if any(_holds(answer_in(output, each), wanted, typed, is_alike) for each in (True, False)):
+        return None
+    found = [item for item in answer_in(output) if not item.is_in_prompt]
+    reason = note("answer-differs", expected=_shown(wanted), got=_shown(found))
+    return by_lines._replace(verdict="WA", note=reason)
+
+
+def _is_about_form(given: str, key: str) -> bool:
+    """If the key is the input's text in another case or spacing, that form is the answer."""
+    typed, wanted = ("".join(filter(str.isalnum, _joined(items_of(t)))) for t in (given, key))
+    return typed == wanted and any(map(str.isalpha, wanted))
+
+
+def _holds(found: list[Item], wanted: list[Item], typed: list[Item], is_alike: _Likeness) -> bool:
+    """Beside the answer there may only be prompts, and the input's own numbers said back."""
+    if _is_the_answer(found, wanted, is_alike):
+        return True
+    runs = [list(run) for _, run in groupby(found, key=lambda item: item.run)]
+    values = [item.value for item in typed]
+    if {item.value for item in wanted}.isdisjoint(values):
+        choices = [[run for run in runs if {item.value for item in run} <= set(values)]]
+    else:  # saying the input back would then pass for an answer, so all of it must be there too
+        backwards = _echo_of(values[::-1], [run[::-1] for run in reversed(runs)])
+        choices = [_echo_of(values, runs), backwards]
+    for echo in choices:
+        echoed = {item.run for run in echo for item in run if not item.is_in_prompt}
+        rest = [item for item in found if item.run not in echoed]
+        said_back = [item for item in found if item.run in echoed]
+        # In `Par: 2`, `Par: 4`, the 4 is offered as an answer even if it was typed.
+        if _labels(said_back).isdisjoint(_labels(rest)) and _is_the_answer(rest, wanted, is_alike):
+            return True
+    return False
+
+
+def _labels(items: list[Item]) -> set[str]:
+    numbers = (each for each in items if isinstance(each.value, Decimal) and not each.is_in_prompt)
+    return {each.after for each in numbers if len(each.after) > 1}
+
+
+def _echo_of(values: list[Decimal | str], runs: list[list[Item]]) -> list[list[Item]]:
+    """The first runs that together say all of the values, in order; or none."""
+    echo, said = [], 0
+    for run in runs:
+        if [item.value for item in run] == values[said : said + len(run)]:
+            echo.append(run)
+            said += len(run)
+    return echo if said == len(values) else []
+
+
+def _is_the_answer(found: list[Item], wanted: list[Item], is_alike: _Likeness) -> bool:
+    """What is in a prompt may be passed over. It counts only where the key has it in one too."""
+    at = 0
+    for item in found:
+        may_count = at < len(wanted) and (wanted[at].is_in_prompt or not item.is_in_prompt)
+        if may_count and is_alike(wanted[at], item):
+            at += 1
+        elif not item.is_in_prompt:
+            return False
+    return at == len(wanted)
+
+
+def _is_alike(wanted: Item, found: Item, how: Comparison) -> bool:
+    if isinstance(wanted.value, str) or isinstance(found.value, str) or wanted.value == found.value:
+        return wanted.value == found.value
+    key, answer = float(wanted.value), float(found.value)
+    allowed = max(how.absolute_tolerance or 0, (how.relative_tolerance or 0) * abs(key))
+    return allowed > 0 and abs(answer - key) <= allowed
+
+
+def _joined(items: Iterable[Item]) -> str:
+    return " ".join(item.written for item in items)
+
+
+def _shown(items: list[Item]) -> str:
+    return _joined(items[:40])

@@ -1,0 +1,63 @@
+"""The code and data that come with an exercise, built and ready to travel."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pipeline.checking.runs import failure_of, fair_run
+from pipeline.checking.verdicts import Mismatch
+from pipeline.errors import PipelineError
+from pipeline.programs.recipe import Recipe
+from pipeline.reading.source import Source
+from pipeline.sandbox.box import Limits
+from pipeline.sandbox.building import Built, restore
+from pipeline.sandbox.program import Program
+
+
+class ToolFailed(PipelineError):
+    """A program of the teacher's crashed or passed a limit."""
+
+    def __init__(self, failure: Mismatch) -> None:
+        super().__init__(f"{failure.verdict}: {failure.note}")
+        self.verdict = failure.verdict
+
+
+@dataclass(frozen=True)
+class Tool:
+    """A solution, a checker or a generator."""
+
+    file: str
+    program: Program
+    saved: str  # its build, within the suites' folder
+    is_sandboxed: bool
+
+
+@dataclass(frozen=True)
+class Equipment:
+    solution: Tool | None = None
+    checker: Tool | None = None
+    generator: Tool | None = None
+    recipe: Recipe = field(default_factory=Recipe)
+    files: Mapping[str, str] = field(default_factory=dict)  # those of files/ on disk, by name
+    problem_file: str | None = None  # the copy of problem.py, within the suites' folder
+    digest: str = ""  # of all in the folder but the tests
+    fault: str | None = None  # why no one can be judged
+
+
+@contextmanager
+def started(tool: Tool | None, suites: Path) -> Iterator[Built | None]:
+    if tool is None:
+        yield None
+        return
+    with restore(tool.program, suites / tool.saved, tool.is_sandboxed) as built:
+        yield built
+
+
+@contextmanager
+def output_of(built: Built, given: Source, limits: Limits, *arguments: str) -> Iterator[Source]:
+    """Raises `ToolFailed`."""
+    with fair_run(built, given, limits, *arguments) as run:
+        if failure := failure_of(run, limits, built.program.language):
+            raise ToolFailed(failure)
+        yield run.output

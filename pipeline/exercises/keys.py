@@ -1,0 +1,137 @@
+"""Writes one test's files: the input as programs get it, and the key."""
+
+import codecs
+import hashlib
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from pipeline.checking.examiner import Examiner
+from pipeline.checking.options import Comparison
+from pipeline.checking.verdicts import Mismatch
+from pipeline.errors import PipelineError, ProblemError
+from pipeline.exercises.equipment import ToolFailed, output_of
+from pipeline.exercises.model import Exercise
+from pipeline.exercises.pairs import Pair
+from pipeline.exercises.suites import INPUT, KEY, SECOND_KEY, Test, opened
+from pipeline.exercises.workshop import Workshop
+from pipeline.kit.problem import Problem, defines
+from pipeline.kit.solving import clean_form, solve
+from pipeline.reading.diagnostics import Diagnostic, Rejected
+from pipeline.reading.encoding import text_blocks, wide_encoding
+from pipeline.reading.source import Source, open_source
+from pipeline.sandbox.building import Built
+
+LARGEST_KEY = 256 << 20  # that a solution may write; it is held in memory
+
+
+class Written(NamedTuple):
+    test: Test
+    rejection: list[Diagnostic] | None = None
+    wrong_key: Mismatch | None = None
+
+
+@dataclass(frozen=True)
+class KeyWriter:
+    exercise: Exercise
+    shop: Workshop
+    examiner: Examiner
+    solution: Built | None
+    keeps_inputs: bool
+    is_audit: bool  # then the teacher's keys are what is graded
+
+    def write(self, pair: Pair, test: Test) -> Written:
+        """Raises `PipelineError` if the solution or the checker fails."""
+        problem = self.exercise.problem
+        try:
+            with open_source(pair.input) as given:
+                if problem and defines(problem, "solve"):
+                    return self._by_solver(pair, test, given)
+                blocks = as_programs_get_it(given, problem, self.examiner.comparison)
+                digest = self._saved(test, INPUT, blocks) if self.keeps_inputs or problem else ""
+            return self._by_teacher(pair, test._replace(digest=digest))
+        except Rejected as rejected:
+            return Written(test, rejection=list(rejected.diagnostics))
+        except (ProblemError, OSError) as fault:
+            return Written(test._replace(fault=str(fault)))
+
+    def _by_solver(self, pair: Pair, test: Test, given: Source) -> Written:
+        """A problem's solver has been checked against its samples, so its answer is the key."""
+        problem = self.exercise.problem
+        assert problem
+        digest = self._saved(test, KEY, solve(problem, given, self.shop.max_answer_size)[0])
+        if self.keeps_inputs:
+            test = test._replace(
+                digest=digest + self._saved(test, INPUT, [clean_form(problem, given)])
+            )
+        if not pair.key:
+            return Written(test)
+        with opened(self.shop.suites, test) as (clean, answers), open_source(pair.key) as key:
+            return Written(test, wrong_key=self.examiner.assess(clean, answers, key))
+
+    def _by_teacher(self, pair: Pair, test: Test) -> Written:
+        """Where the teacher's key and solution disagree, a student may agree with either."""
+        with ExitStack() as files:
+            given = Source(b"")
+            if test.digest:
+                given = files.enter_context(open_source(f"{self.shop.suites}/{test.stem}{INPUT}"))
+            key = files.enter_context(open_source(pair.key)) if pair.key else None
+            answer = self._solved(test, given, files) if self.solution else None
+            keys = [each for each in (key, answer) if each is not None] or [Source(b"")]
+            wrong_key = None
+            if answer is not None and (key is not None or self.examiner.checker):
+                wrong_key = self.examiner.assess(given, [answer], keys[0])
+            if wrong_key and key is None:
+                said = "" if test.is_hidden else f": {wrong_key.note}"
+                raise PipelineError(f"the checker rejects the solution on test {test.name}{said}")
+            if self.is_audit:
+                keys = keys[-1:]
+            elif wrong_key is None:
+                keys = keys[:1]
+            digests = [
+                self._saved(test, s, k.blocks())
+                for s, k in zip((KEY, SECOND_KEY), keys, strict=False)
+            ]
+        digest = test.digest and test.digest + "".join(digests)
+        return Written(test._replace(digest=digest, has_second_key=len(keys) > 1), None, wrong_key)
+
+    def _solved(self, test: Test, given: Source, files: ExitStack) -> Source:
+        tool = self.exercise.equipment.solution
+        assert self.solution and tool
+        limits = self.exercise.terms.limits(tool.program.language)
+        limits = replace(limits, output_bytes=min(self.shop.max_answer_size, LARGEST_KEY))
+        try:
+            return files.enter_context(output_of(self.solution, given, limits))
+        except ToolFailed as fault:
+            how = fault.verdict if test.is_hidden else fault
+            raise PipelineError(f"{tool.file} fails on test {test.name}: {how}") from None
+
+    def _saved(self, test: Test, suffix: str, blocks: Iterable[bytes]) -> str:
+        """Returns the digest of what was written."""
+        digest = hashlib.sha256()
+        with open(f"{self.shop.suites}/{test.stem}{suffix}", "wb") as file:
+            for block in blocks:
+                digest.update(block)
+                file.write(block)
+        return digest.hexdigest()[:32]
+
+
+def as_programs_get_it(
+    given: Source, problem: Problem[Any] | None, how: Comparison
+) -> Iterator[bytes]:
+    """A problem's input in its clean form; any other as it would be read where it was saved."""
+    head = given.read(0, 32)
+    if problem:
+        yield clean_form(problem, given)
+    elif head.startswith(codecs.BOM_UTF8) or wide_encoding(head):
+        yield from text_blocks(given)
+    elif how.mode == "exact":
+        yield from given.blocks()
+    else:
+        held = b""
+        for block in given.blocks():
+            block = held + block
+            held = b"\r" if block.endswith(b"\r") else b""
+            yield block.removesuffix(held).replace(b"\r\n", b"\n")
+        yield held

@@ -1,0 +1,149 @@
+"""Makes one exercise of a part of the test set, and of what lies in its folder."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from pipeline.errors import PipelineError, ProblemError, UsageError
+from pipeline.exercises import generating
+from pipeline.exercises.contents import PROBLEM, tool_file
+from pipeline.exercises.dividing import Part
+from pipeline.exercises.equipment import Equipment
+from pipeline.exercises.equipping import Equipper
+from pipeline.exercises.fitting import stem_of
+from pipeline.exercises.model import Exercise
+from pipeline.exercises.names import name_of
+from pipeline.exercises.pairs import Pair
+from pipeline.exercises.rules import Rulebook
+from pipeline.exercises.scoring import Selector, hidden_among, scoring_of
+from pipeline.exercises.survey import Survey
+from pipeline.exercises.workshop import MayNotRun, Workshop
+from pipeline.kit.problem import Problem, defines
+from pipeline.messages.display import printable
+from pipeline.messages.notes import Note, note
+from pipeline.problems.loading import load_exercise_problem
+from pipeline.sandbox.bubblewrap import NoSandbox
+
+_NAMES_FOR_ANY_TESTS = ("t", "test", "tests", "teste", "testes", "casos", "cases", "data")
+
+
+@dataclass(frozen=True)
+class Loader:
+    part: Part
+    folder: str  # the exercise's, within the test set
+    tests: Survey
+    shop: Workshop
+
+    @cached_property
+    def book(self) -> Rulebook:
+        return self.tests.rulebook(self.folder)
+
+    @cached_property
+    def name(self) -> str | None:
+        """A folder that is declared to be an exercise is named by itself."""
+        around = self._names_around() if self.tests.declares() else []
+        return self.part.name or next(map(printable, around), None)
+
+    @cached_property
+    def problem(self) -> Problem[Any] | None:
+        """Raises `ProblemError` if the folder's own is broken."""
+        if self.part.problem or not self.tests.is_trusted or PROBLEM not in self._files:
+            return self.part.problem
+        return load_exercise_problem(Path(self._files[PROBLEM]), self.name or "exercise")
+
+    @property
+    def inferences(self) -> list[Note]:
+        is_ignored = PROBLEM in self._files and not self.tests.is_trusted
+        return [note("problem-not-loaded", file=f"{self.origin}/{PROBLEM}")] if is_ignored else []
+
+    @property
+    def origin(self) -> str:
+        return printable("/".join(filter(None, [self.tests.label, self.folder])))
+
+    def equipment(self, *roles: str) -> Equipment:
+        tests = {path for pair in self.part.pairs for path in (pair.input, pair.key) if path}
+        equipper = Equipper(self.tests.inside(self.folder), self.origin, self.book, self.shop)
+        equipment = equipper.equipment(roles, tests)
+        is_own = self.problem is not None and self.part.problem is None
+        return equipment if is_own else replace(equipment, problem_file=None)
+
+    def exercise(self, seed: int = 1) -> Exercise:
+        """Where its own code fails, it has the `fault`, and whatever tests it came with."""
+        problem, equipment, pairs = None, Equipment(), self.part.pairs
+        try:
+            problem = self.problem
+            equipment = self.equipment(*self._roles())
+            pairs = self._pairs(equipment, seed) if not equipment.fault else pairs
+        except (UsageError, NoSandbox):
+            raise
+        except PipelineError as fault:
+            equipment = replace(equipment, fault=str(fault))
+        rules = self.book.rules
+        around = [self.folder] if self.part.name else self._names_around()
+        aliases = tuple(filter(None, [*around, *rules.aliases, rules.title]))
+        terms = self.shop.terms_for(self.book)
+        exercise = Exercise(self.name, problem, pairs, aliases, terms, rules, equipment)
+        if equipment.fault:
+            return exercise
+        tests = Selector(pairs, self.folder)
+        hidden = hidden_among(tests, self.book, self.tests.label)
+        return replace(exercise, scoring=scoring_of(tests, self.book), hidden=hidden)
+
+    @property
+    def can_make_keys(self) -> bool:
+        return self._has_solver or any(role in self._tools for role in ("solution", "checker"))
+
+    @property
+    def _has_solver(self) -> bool:
+        try:
+            return self.problem is not None and defines(self.problem, "solve")
+        except ProblemError:
+            return True  # loading the exercise says what is wrong
+
+    @property
+    def _files(self) -> dict[str, str]:
+        return self.tests.inside(self.folder).loose.files
+
+    @cached_property
+    def _tools(self) -> set[str]:
+        return set(filter(None, map(tool_file, self._files)))
+
+    def _roles(self) -> set[str]:
+        """The tools that are of use. A problem's solver does the work of a solution."""
+        roles = self._tools - ({"solution"} if self._has_solver else set())
+        if not self.can_make_keys:
+            roles -= {"generator"}
+        if not self.shop.may_run:
+            if roles - {"solution"} or (roles and not all(pair.key for pair in self.part.pairs)):
+                raise MayNotRun(f"{self.origin} has programs of its own")
+            return set()
+        return roles
+
+    def _pairs(self, equipment: Equipment, seed: int) -> list[Pair]:
+        """Where the tests are in groups, generated ones count only if a group takes them."""
+        given, rules, scratch = self.part.pairs, self.book.rules, self.shop.scratch
+        if not self.can_make_keys:
+            given = [pair for pair in given if pair.key]
+        made = []
+        if tool := equipment.generator:
+            count, suites = rules.generated_tests, self.shop.suites
+            made = generating.from_generator(tool, seed, count, self.folder, suites, scratch)
+        elif self.problem and not given and self.can_make_keys:
+            made = generating.from_problem(self.problem, seed, self.folder, scratch)
+        if given and made and rules.groups:
+            tests = Selector(made, self.folder)
+            patterns = (pattern for group in rules.groups for pattern in group.tests)
+            made = made if any(map(tests.matching, patterns)) else []
+        if not given and not made:
+            raise UsageError(f"{self.origin} has no test with a key, and no way to make one")
+        return [*given, *made]
+
+    def _names_around(self) -> list[str]:
+        """`--tests lista1/ex2` and `--tests ex2/testes` both say which program to grade."""
+        parts = [stem_of(part) for part in self.tests.label.split("/")]
+        names = [part for part in parts if name_of(part).plain not in _NAMES_FOR_ANY_TESTS]
+        parent = self.tests.parent.rpartition("/")[2]
+        if not names and name_of(parent).is_like_an_exercise:
+            return [parent]
+        return names[-1:]

@@ -1,0 +1,21 @@
+"""Tests as a format's loader finds them."""
+
+from typing import NamedTuple
+
+
+class Pair(NamedTuple):
+    """A test as the teacher gave it."""
+
+    name: str
+    id: str  # what an answer file's name is compared with
+    file: str  # the input's name in the test set
+    input: str  # on disk
+    key: str | None  # on disk
+    is_generated: bool = False
+
+
+class Loaded(NamedTuple):
+    """What a format's loader finds."""
+
+    pairs: list[Pair]
+    unpaired: list[str]  # the names of files that lack a partner

@@ -1,0 +1,148 @@
+"""Prepares an exercise's suite: its tests are validated, and its keys written and checked."""
+
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from natsort import natsorted
+
+from pipeline.checking import relaxed
+from pipeline.checking.answers import vocabulary_of
+from pipeline.checking.assessing import comparison_for
+from pipeline.checking.examiner import Examiner
+from pipeline.checking.options import Comparison
+from pipeline.checking.solver import contradicted_sample
+from pipeline.errors import PipelineError
+from pipeline.exercises.equipment import started
+from pipeline.exercises.generating import inputs_from
+from pipeline.exercises.keys import KeyWriter, Written
+from pipeline.exercises.model import Exercise
+from pipeline.exercises.pairs import Pair
+from pipeline.exercises.suites import KEY, Suite, Test
+from pipeline.exercises.workshop import Workshop
+from pipeline.kit.problem import defines
+from pipeline.messages.display import printable
+from pipeline.pool.local import Lost, map_in_batches
+from pipeline.reading.encoding import decoded
+from pipeline.sandbox.bubblewrap import NoSandbox
+
+_SPARE_SEEDS = range(1_000_001, 1_000_061)  # apart from those of any test
+_LARGEST_SPARE = 2000  # bytes; a larger input explains nothing
+_KEYS_READ, _KEYS_READ_FOR_HINT = 4 << 20, 32 << 10  # bytes in all, for the vocabulary
+
+
+class Purpose(NamedTuple):
+    """What a suite is prepared for."""
+
+    is_for_programs: bool = False  # or else only answer files are checked
+    is_audit: bool = False
+    spare_seconds: float = 0  # to make inputs in which counterexamples are looked for
+
+
+def prepare(
+    exercise: Exercise, prefix: str, shop: Workshop, purpose: Purpose, workers: int
+) -> Suite:
+    problem, equipment = exercise.problem, exercise.equipment
+    comparison = comparison_for(problem, exercise.terms.comparison)
+    pairs = natsorted(exercise.pairs, key=lambda pair: pair.name)
+    names = [printable(pair.name) for pair in pairs]
+    tests = [
+        Test(n, f"{prefix}-{at}", is_hidden=n in exercise.hidden) for at, n in enumerate(names)
+    ]
+    fault = equipment.fault
+    if problem and defines(problem, "solve") and not fault:
+        sample = contradicted_sample(problem, shop.max_answer_size)
+        fault = sample and f"{problem.name}, {sample}"
+    if not fault:
+        try:
+            return _prepared(exercise, pairs, tests, shop, purpose, workers)
+        except NoSandbox:
+            raise
+        except PipelineError as failure:
+            fault = str(failure)
+    return Suite(
+        exercise, comparison, [test._replace(fault=fault) for test in tests], {}, {}, fault
+    )
+
+
+def _prepared(
+    exercise: Exercise,
+    pairs: list[Pair],
+    tests: list[Test],
+    shop: Workshop,
+    purpose: Purpose,
+    workers: int,
+) -> Suite:
+    problem, equipment = exercise.problem, exercise.equipment
+    comparison = comparison_for(problem, exercise.terms.comparison)
+    has_tools = bool(equipment.solution or equipment.checker)
+    is_relaxed = comparison.mode == "relaxed"
+    reads_input = has_tools or is_relaxed or bool(problem and defines(problem, "check"))
+    if is_relaxed:  # the teacher's keys are compared with the reference's answers
+        comparison = _with_vocabulary(comparison, [pair.key for pair in pairs if pair.key])
+    with (
+        started(equipment.solution, shop.suites) as solution,
+        started(equipment.checker, shop.suites) as checker,
+    ):
+        examiner, keeps_inputs = (
+            Examiner(problem, comparison, checker),
+            reads_input or purpose.is_for_programs,
+        )
+        writer = KeyWriter(exercise, shop, examiner, solution, keeps_inputs, purpose.is_audit)
+        if has_tools:  # they have their sandboxes in this process
+            written = list(map(writer.write, pairs, tests))
+        else:
+            written = _written_in_workers(writer, pairs, tests, workers)
+        spares = list(_spares(writer, tests[0].stem, purpose.spare_seconds))
+    valid = [each.test for each in written if each.rejection is None]
+    if is_relaxed or purpose.is_for_programs:
+        keys = [f"{shop.suites}/{test.stem}{KEY}" for test in valid if not test.fault]
+        comparison = _with_vocabulary(comparison, keys)
+    invalid = {each.test.name: each.rejection for each in written if each.rejection is not None}
+    wrong_keys = {each.test.name: each.wrong_key for each in written if each.wrong_key}
+    return Suite(exercise, comparison, valid, invalid, wrong_keys, spares=spares)
+
+
+def _written_in_workers(
+    writer: KeyWriter, pairs: list[Pair], tests: list[Test], workers: int
+) -> list[Written]:
+    indices = list(range(len(pairs)))
+    done = dict(map_in_batches(lambda at: writer.write(pairs[at], tests[at]), indices, workers))
+    return [
+        Written(tests[at]._replace(fault=each.reason))
+        if isinstance(each := done[at], Lost)
+        else each
+        for at in indices
+    ]
+
+
+def _spares(writer: KeyWriter, prefix: str, seconds: float) -> Iterator[Test]:
+    """They grade no one, so a failure here only ends the list."""
+    generator, shop = writer.exercise.equipment.generator, writer.shop
+    deadline = time.monotonic() + seconds
+    with suppress(PipelineError):
+        for seed, text in (
+            inputs_from(generator, _SPARE_SEEDS, shop.suites) if generator and seconds else ()
+        ):
+            if len(text) <= _LARGEST_SPARE:
+                path = shop.scratch / f"{prefix}-{seed}"
+                path.write_bytes(text)
+                written = writer.write(Pair("", "", "", str(path), None), Test("", path.name))
+                if written.rejection is None and not written.test.fault:
+                    yield written.test
+            if time.monotonic() > deadline:
+                break
+
+
+def _with_vocabulary(comparison: Comparison, keys: list[str]) -> Comparison:
+    """For the hint on `relaxed`, the smaller keys are enough."""
+    room = _KEYS_READ if comparison.mode == "relaxed" else _KEYS_READ_FOR_HINT
+    texts = []
+    for size, path in sorted((Path(each).stat().st_size, each) for each in keys):
+        if size <= min(room, relaxed.LARGEST):
+            texts.append(decoded(Path(path).read_bytes()))
+            room -= size
+    return replace(comparison, vocabulary=vocabulary_of(texts))

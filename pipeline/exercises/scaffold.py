@@ -1,0 +1,28 @@
+"""The first draft of an exercise's folder."""
+
+import re
+import shutil
+from pathlib import Path
+
+from pipeline.errors import UsageError
+from pipeline.exercises.shelf import Shelf
+from pipeline.problems.registry import Registry
+from pipeline.sandbox.languages import load_languages
+
+_TEMPLATE = Path(__file__).with_name("template")
+_NAME = re.compile(r"[^\W_][\w-]{0,99}")
+
+
+def new_exercise(name: str, language: str, folder: Path, registry: Registry) -> Path:
+    solutions = {each.name: f"solution{each.extensions[0]}" for each in load_languages({})}
+    if language not in solutions:
+        raise UsageError(f"{language!r} is not one of {', '.join(solutions)}")
+    if not _NAME.fullmatch(name):
+        raise UsageError(f"{name!r} cannot name an exercise: use letters, digits, - and _")
+    if (folder / name).exists():
+        raise UsageError(f"{folder / name} already exists")
+    if registry.get(name) or Shelf(registry).named(name):
+        raise UsageError(f"there is already a problem named {name}")
+    shutil.copytree(_TEMPLATE / "common", folder / name, copy_function=shutil.copyfile)
+    shutil.copyfile(_TEMPLATE / f"{solutions[language]}.txt", folder / name / solutions[language])
+    return folder / name

@@ -1,0 +1,66 @@
+"""The exercises that lie in the problems folder, which every command knows by name."""
+
+import os
+import tomllib
+from contextlib import suppress
+from pathlib import Path
+
+from pipeline.exercises.contents import RULES, is_code_of_exercise
+from pipeline.exercises.names import Name, name_of
+from pipeline.exercises.roles import Role, mark
+from pipeline.problems.registry import Registry
+from pipeline.reading.encoding import decoded
+from pipeline.reading.strays import is_clutter
+
+
+class Shelf:
+    """Only names are read here. A fault in a folder shows when that folder is used."""
+
+    def __init__(self, registry: Registry) -> None:
+        found = sorted(registry.folder.glob("[!_.]*/")) if registry.folder else []
+        self.folders = {
+            each.name: each.absolute() for each in found if _is_exercise(each, registry)
+        }
+        self.aliases = {name: _aliases_in(path) for name, path in self.folders.items()}
+
+    def named(self, wanted: str) -> str | None:
+        plain = name_of(wanted).plain
+        own = [name for name in self.folders if name_of(name).plain == plain]
+        aliased = [name for name in self.folders if plain in (n.plain for n in self._names(name))]
+        return next(iter([*own, *aliased]), None)
+
+    def mentioned_in(self, part: str) -> list[str]:
+        """Those that one file's or folder's name holds; of `soma` and `soma_vetor`, the longer."""
+        said = name_of(part)
+        found = [name for name in self.folders if any(_holds(said, n) for n in self._names(name))]
+        longer = {name: [each for each in found if each != name] for name in found}
+        return [n for n in found if not any(_holds(name_of(o), name_of(n)) for o in longer[n])]
+
+    def _names(self, name: str) -> list[Name]:
+        return [name_of(each) for each in (name, *self.aliases[name])]
+
+
+def _holds(said: Name, wanted: Name) -> bool:
+    """`A` and `2` turn up in any name, so they count only at its start."""
+    runs = said.runs_of(wanted) if wanted.words else ()
+    return any(not wanted.is_only_a_position or run[0] == said.words[0] for run in runs)
+
+
+def _is_exercise(folder: Path, registry: Registry) -> bool:
+    """It may take a built-in problem's name only if it says that it is an exercise."""
+    if not folder.is_dir() or is_clutter(folder.name):
+        return False
+    with suppress(OSError):
+        is_declared = any(n == RULES or is_code_of_exercise(n) for n in os.listdir(folder))
+        if taken := registry.get(folder.name):
+            return is_declared and registry.is_built_in(taken)
+        files = (str(each.relative_to(folder)) for each in folder.rglob("*"))
+        return is_declared or any(mark(each).role is Role.INPUT for each in files)
+    return False
+
+
+def _aliases_in(folder: Path) -> list[str]:
+    with suppress(OSError, ValueError, RecursionError):
+        aliases = tomllib.loads(decoded((folder / RULES).read_bytes())).get("aliases")
+        return [str(each) for each in aliases] if isinstance(aliases, list) else []
+    return []

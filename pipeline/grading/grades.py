@@ -1,0 +1,84 @@
+"""A student's score and grade. Every report takes them from here."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from statistics import fmean
+
+from pipeline.exercises.model import Exercise
+from pipeline.grading.adjustments import Adjustment, Adjustments
+from pipeline.grading.results import Adjusted, StudentResult
+from pipeline.grading.scales import Scale
+from pipeline.grading.scores import rounded
+from pipeline.messages.notes import Note, note
+from pipeline.submissions.student import Student
+
+Scores = Mapping[Exercise, float | None]
+
+
+@dataclass(frozen=True)
+class Policy:
+    """How scores become grades."""
+
+    scale: Scale = field(default_factory=Scale)
+    late_percent: float = 0  # of the grade, for each day begun
+    adjustments: Sequence[Adjustment] = ()
+    is_stated: bool = False  # the teacher asked for any of these
+    remarks: Sequence[Note] = ()  # on how they were arrived at
+
+
+def standing(
+    student: Student, scores: Scores, adjustments: Adjustments, policy: Policy
+) -> StudentResult:
+    """An adjusted grade is the last word: nothing is taken off it for lateness."""
+    taken_off = min(100, policy.late_percent * (student.days_late or 0))
+    given = {key: each.score for key, each in adjustments.items() if each.score is not None}
+    penalised = {e: score and score * (100 - taken_off) / 100 for e, score in scores.items()}
+    final = given.get(None, _weighted_mean({e: given.get(e, own) for e, own in penalised.items()}))
+    score = _weighted_mean(scores)
+
+    def on_scale(score: float | None) -> float | None:
+        return None if score is None else policy.scale.grade_for(score)
+
+    return StudentResult(
+        name=student.name,
+        student_id=student.id,
+        score=rounded(score),
+        grade=on_scale(final),
+        computed_grade=on_scale(score),
+        final_score=final and round(final, 6),
+        days_late=student.days_late,
+        late_percent=0 if None in given else taken_off,
+        adjustments=[
+            Adjusted(
+                problem=key.name if key else None, grade=on_scale(each.score), comment=each.comment
+            )
+            for key, each in adjustments.items()
+        ],
+        kept_grade=student.typed_grade,
+    )
+
+
+def is_settled(exercise: Exercise, adjustments: Adjustments) -> bool:
+    """Whether the teacher has given a grade that stands for this exercise's."""
+    return any(adjustments[key].score is not None for key in (exercise, None) if key in adjustments)
+
+
+def remarks_on(policy: Policy, students: Sequence[Student]) -> list[Note]:
+    remarks = list(policy.remarks)
+    if policy.scale.steps:
+        remarks.append(note("scale-steps", steps=" < ".join(policy.scale.steps)))
+    present = [each for each in students if each.tree and policy.late_percent]
+    unknown = [each.name for each in present if each.days_late is None]
+    at_least = [each.name for each in present if each.is_lateness_a_minimum]
+    for id, names in (("lateness-unknown", unknown), ("lateness-at-least", at_least)):
+        remarks += [note(id, names=", ".join(names))] if names else []
+    return remarks
+
+
+def _weighted_mean(scores: Scores) -> float | None:
+    """None while any exercise that counts has no score."""
+    counted = {exercise: score for exercise, score in scores.items() if exercise.rules.weight}
+    known = [score for score in counted.values() if score is not None]
+    if len(known) < len(counted):
+        return None
+    return fmean(known, [exercise.rules.weight for exercise in counted])

@@ -1,0 +1,76 @@
+"""Runs a C or C++ program again under the sanitizers, to explain a crash or to find an error."""
+
+from dataclasses import replace
+
+from pipeline.checking.sanitizers import memory_error_in
+from pipeline.errors import PipelineError
+from pipeline.exercises.suites import opened
+from pipeline.grading.results import TestResult, outcome
+from pipeline.grading.running import Runner
+from pipeline.messages.notes import note
+from pipeline.programs.recipe import as_the_student_knows_them
+from pipeline.sandbox.box import Limits
+from pipeline.sandbox.building import BuildFailed
+
+_CRASHES_EXPLAINED = 5
+_SLOWDOWN, _GROWTH, _SPARE_KB = 10, 3, 512 << 10  # of a sanitized run over an ordinary one
+
+
+def with_memory_checked(runner: Runner, results: list[TestResult]) -> list[TestResult]:
+    """Limits were judged on the ordinary build: a sanitized run that passes one says nothing."""
+    trial, program = runner.trial, runner.built.program
+    conditions, flags = trial.conditions, program.language.sanitize
+    must_be_clean = conditions.memory_errors == "fail"
+    fresh = [at for at, test in enumerate(trial.tests) if test.digest not in trial.known]
+    if must_be_clean:
+        chosen = [at for at in fresh if results[at].verdict in ("AC", "PE", "WA", "RE")]
+    else:
+        chosen = [at for at in fresh if _is_crash(results[at])][:_CRASHES_EXPLAINED]
+    if not chosen or not flags or conditions.memory_errors == "ignore":
+        return results
+
+    sanitized = replace(program, flags=(*program.flags, *flags), finds_leaks=must_be_clean)
+    files = list(trial.program.files)
+    results = list(results)
+    try:
+        with conditions.equipment.recipe.built(sanitized, runner.folder) as built:
+            for at in chosen:
+                with opened(runner.folder, trial.tests[at]) as (given, keys):
+                    limits = _eased(conditions.terms.limits(program.language, keys[0].size))
+                    with built.run(given, limits) as run:
+                        report = as_the_student_knows_them(run.errors) if run.status else ""
+                if error := memory_error_in(report, files):
+                    results[at] = _with_error(results[at], error)
+    except BuildFailed as failure:
+        if must_be_clean:
+            said = failure.output.strip().rpartition("\n")[2]
+            raise PipelineError(f"it could not be built with the sanitizers: {said}") from None
+    return results
+
+
+def _is_crash(result: TestResult) -> bool:
+    return result.note is not None and result.note.id == "signal"
+
+
+def _eased(limits: Limits) -> Limits:
+    return replace(
+        limits,
+        cpu_seconds=_SLOWDOWN * limits.cpu_seconds,
+        wall_seconds=_SLOWDOWN * limits.wall_seconds,
+        memory_kb=_GROWTH * limits.memory_kb + _SPARE_KB,
+        error_bytes=1 << 16,
+    )
+
+
+def _with_error(result: TestResult, error: str) -> TestResult:
+    """A test that had failed keeps its verdict."""
+    if result.verdict in ("AC", "PE"):
+        usage = {"cpu_ms": result.cpu_ms, "memory_kb": result.memory_kb}
+        return outcome(result.name, "RE", note("failed-memory-check", error=error), **usage)
+    return result.model_copy(
+        update={
+            "memory_error": error,
+            "relaxed_accepts": False,
+            "message": f"{result.message}; {error}",
+        }
+    )

@@ -1,0 +1,31 @@
+"""What a full score is worth: a number, or the last of some named steps."""
+
+import re
+from dataclasses import dataclass
+
+from pipeline.reading.names import folded
+
+_NUMBER = re.compile(r"[0-9]*[.,]?[0-9]+")
+
+
+@dataclass(frozen=True)
+class Scale:
+    maximum: float = 100
+    steps: tuple[str, ...] = ()  # the worst first
+
+    def grade_for(self, score: float) -> float:
+        """With steps, the number of the nearest, from 1."""
+        if self.steps:
+            return 1 + int(score * (len(self.steps) - 1) / 100 + 0.5)
+        return round(score * self.maximum / 100, 2)
+
+    def score_for(self, grade: str) -> float:
+        """Raises `ValueError`, saying what a grade may be."""
+        if self.steps:
+            steps = list(map(folded, self.steps))
+            if folded(grade) not in steps:
+                raise ValueError(f"one of {', '.join(self.steps)}")
+            return 100 * steps.index(folded(grade)) / max(1, len(steps) - 1)
+        if not _NUMBER.fullmatch(grade) or float(grade.replace(",", ".")) > self.maximum:
+            raise ValueError(f"a number from 0 to {self.maximum:g}")
+        return 100 * float(grade.replace(",", ".")) / (self.maximum or 1)

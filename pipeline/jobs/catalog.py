@@ -1,0 +1,64 @@
+"""Every problem and exercise that a command can be asked for by name."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from pipeline.exercises.shelf import Shelf
+from pipeline.jobs.solvers import ProblemSolver, Solver
+from pipeline.problems.registry import Registry
+from pipeline.reading.diagnostics import Rejected, error
+from pipeline.reading.source import Source
+
+if TYPE_CHECKING:
+    from pipeline.grading.options import Options
+
+
+class Catalog:
+    def __init__(
+        self,
+        registry: Registry,
+        max_answer_size: int,
+        options: "Callable[[], Options]",
+        may_run: bool = True,
+    ) -> None:
+        self.registry = registry
+        self._shelf = Shelf(registry)
+        self._max_answer_size = max_answer_size
+        self._options = options
+        self._may_run = may_run
+
+    @property
+    def solvers(self) -> list[Solver]:
+        known = [each for each in self.registry.problems if not self._shelf.named(each.name)]
+        problems = [ProblemSolver(each, self._max_answer_size, self._options) for each in known]
+        return [*problems, *map(self._exercise, self._shelf.folders)]
+
+    def named(self, name: str) -> Solver:
+        if own := self._shelf.named(name):
+            return self._exercise(own)
+        return ProblemSolver(self.registry.named(name), self._max_answer_size, self._options)
+
+    def of_file(self, path: str, source: Source) -> Solver:
+        """By the file's name, or else by the nearest folder that names any."""
+        for part in reversed(path.split("/")) if self._shelf.folders else ():
+            exercises = self._shelf.mentioned_in(part)
+            problems = [
+                p.name for p in self.registry.mentioned_in(part) if not self._shelf.named(p.name)
+            ]
+            if exercises and len(exercises + problems) > 1:
+                message = f"the name mentions {' and '.join(exercises + problems)}"
+                raise Rejected(
+                    [error("two-problems", message, hint="keep one of them in the name")]
+                )
+            if exercises:
+                return self._exercise(exercises[0])
+            if problems:
+                break
+        problem = self.registry.of_file(path, source)
+        return ProblemSolver(problem, self._max_answer_size, self._options)
+
+    def _exercise(self, name: str) -> Solver:
+        from pipeline.jobs.exercise_solver import ExerciseSolver  # it loads all of grading
+
+        folder = self._shelf.folders[name]
+        return ExerciseSolver(name, folder, self.registry, self._options, self._may_run)

@@ -1,0 +1,175 @@
+"""An exercise of the problems folder, for the commands that answer inputs."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from textwrap import indent
+
+from pipeline.checking.assessing import comparison_for
+from pipeline.checking.examiner import Examiner
+from pipeline.checking.solver import Verification
+from pipeline.checking.verdicts import Mismatch
+from pipeline.errors import PipelineError, ProblemError
+from pipeline.exercises.equipment import ToolFailed, output_of, started
+from pipeline.exercises.keys import LARGEST_KEY, as_programs_get_it
+from pipeline.exercises.loading import Loader
+from pipeline.exercises.preparing import Purpose, prepare
+from pipeline.exercises.settling import shelf_loader
+from pipeline.exercises.suites import INPUT, KEY, Suite
+from pipeline.grading.options import Options
+from pipeline.grading.workspace import workspace
+from pipeline.jobs.outcome import programs_off
+from pipeline.jobs.solvers import Examined, ProblemSolver, TestWithKey
+from pipeline.kit import solving
+from pipeline.kit.describing import describe
+from pipeline.kit.problem import defines
+from pipeline.messages.display import counted, shortened
+from pipeline.problems.registry import Registry
+from pipeline.reading.diagnostics import Diagnostic, Rejected, error
+from pipeline.reading.encoding import decoded
+from pipeline.reading.filetypes import binary_kind
+from pipeline.reading.source import Source
+
+
+@dataclass(frozen=True)
+class ExerciseSolver:
+    """The folder is read anew for each request, so an edit needs no restart."""
+
+    name: str
+    folder: Path
+    registry: Registry
+    options: Callable[[], Options]
+    may_run: bool
+
+    def examine(self, source: Source) -> Examined:
+        with self._loader() as loader:
+            problem = loader.problem
+        limit = self.options().max_answer_size
+        if problem and defines(problem, "solve"):
+            return ProblemSolver(problem, limit, self.options).examine(source)
+        if not self.may_run:
+            raise programs_off("answering this")
+        _refuse_binary(source)
+        examined = Examined(self.name, None, [], False, True, lambda: self.solve(source)[0])
+        if problem is None:
+            return examined
+        valid = solving.validate(problem, source)
+        return examined._replace(
+            cases=valid.count, warnings=valid.warnings, is_whole=valid.is_whole
+        )
+
+    def solve(self, source: Source) -> tuple[Iterator[bytes], list[Diagnostic]]:
+        with self._loader() as loader:
+            problem = loader.problem
+            if problem and defines(problem, "solve"):
+                return solving.solve(problem, source, self.options().max_answer_size)
+            warnings = solving.validate(problem, source).warnings if problem else []
+            return iter([self._answer(loader, source)]), warnings
+
+    def diagnose(self, source: Source, strict: bool) -> list[Diagnostic]:
+        with self._loader() as loader:
+            if loader.problem is None:
+                raise ProblemError(f"{self.name} has no problem.py, so its inputs have no rules")
+            return solving.diagnose(loader.problem, source, strict)
+
+    def assess(self, given: Source, got: Source, scratch: str) -> Mismatch | None:
+        key = Source(b"".join(self.solve(given)[0]))
+        with self._loader() as loader:
+            equipment = loader.equipment("checker")
+            if equipment.checker and not self.may_run:
+                raise programs_off("grading this")
+            if equipment.fault:
+                raise ProblemError(equipment.fault)
+            how = comparison_for(loader.problem, loader.shop.terms_for(loader.book).comparison)
+            with started(equipment.checker, loader.shop.suites) as checker:
+                return Examiner(loader.problem, how, checker).assess(given, [key], got)
+
+    def tests(self, seed: int) -> Iterator[TestWithKey]:
+        """Hidden ones are left out: this is what is handed to students."""
+        with self._loader() as loader:
+            suite = _suite(loader, seed)
+            if suite.fault:
+                raise ProblemError(suite.fault)
+            for test in (each for each in suite.tests if not each.is_hidden):
+                text, key = (
+                    (loader.shop.suites / f"{test.stem}{s}").read_bytes() for s in (INPUT, KEY)
+                )
+                yield TestWithKey(test.name.replace("..", "_").lstrip("/"), text, iter([key]))
+
+    def summary(self) -> str:
+        try:
+            with self._loader() as loader:
+                rules = loader.book.rules
+        except PipelineError as fault:
+            return f"broken: {fault}"
+        aliases = f" Also: {', '.join(rules.aliases)}." if rules.aliases else ""
+        return f"{rules.title or 'An exercise of your own'}.{aliases}"
+
+    def describe(self) -> str:
+        with self._loader() as loader:
+            exercise = loader.exercise()
+            if exercise.equipment.fault:
+                raise ProblemError(exercise.equipment.fault)
+            hidden = f", {len(exercise.hidden)} of them hidden" if exercise.hidden else ""
+            parts = [
+                self.summary(),
+                f"{self.folder}: {counted(len(exercise.pairs), 'test')}{hidden}",
+            ]
+            parts += [describe(exercise.problem)] if exercise.problem else []
+            visible = [pair for pair in exercise.pairs if pair.name not in exercise.hidden]
+            for pair in visible[:1]:
+                files = {"Sample input": pair.input, "Sample answer": pair.key}
+                parts += [f"{title}:\n{_quoted(path)}" for title, path in files.items() if path]
+        return "\n\n".join(parts)
+
+    def verify(self) -> Verification:
+        try:
+            with self._loader() as loader:
+                suite = _suite(loader, seed=1)
+        except PipelineError as fault:
+            return Verification(0, [str(fault)])
+        faults = [suite.fault] if suite.fault else [t.fault for t in suite.tests if t.fault]
+        faults += [f"test {name}: {found[0].message}" for name, found in suite.invalid.items()]
+        faults += [f"test {n}: its key differs: {m.note}" for n, m in suite.wrong_keys.items()]
+        return Verification(len(suite.tests), faults)
+
+    @contextmanager
+    def _loader(self) -> Iterator[Loader]:
+        with workspace(self.registry, self.options(), may_run=self.may_run) as space:
+            yield shelf_loader(self.folder, space.shop)
+
+    def _answer(self, loader: Loader, source: Source) -> bytes:
+        if not self.may_run:
+            raise programs_off("answering this")
+        _refuse_binary(source)
+        equipment, terms = loader.equipment("solution"), loader.shop.terms_for(loader.book)
+        if equipment.solution is None:
+            raise ProblemError(equipment.fault or f"{self.name} has no solution.* to answer with")
+        how = comparison_for(loader.problem, terms.comparison)
+        given = Source(b"".join(as_programs_get_it(source, loader.problem, how)))
+        limits = terms.limits(equipment.solution.program.language)
+        limits = replace(limits, output_bytes=min(loader.shop.max_answer_size, LARGEST_KEY))
+        try:
+            with started(equipment.solution, loader.shop.suites) as built:
+                assert built
+                with output_of(built, given, limits) as answer:
+                    return answer.read(0, answer.size)
+        except ToolFailed as fault:
+            raise ProblemError(f"{equipment.solution.file} fails on this input: {fault}") from None
+
+
+def _suite(loader: Loader, seed: int) -> Suite:
+    return prepare(
+        loader.exercise(seed), "0", loader.shop, Purpose(is_for_programs=True), workers=1
+    )
+
+
+def _refuse_binary(source: Source) -> None:
+    if kind := binary_kind(source):
+        raise Rejected([error("not-text", f"this is {kind}, not a text file")])
+
+
+def _quoted(path: str) -> str:
+    with open(path, "rb") as file:
+        return indent(shortened(decoded(file.read(4000)).rstrip(), 1000), "  ")

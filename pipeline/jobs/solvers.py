@@ -1,0 +1,113 @@
+"""What answers an input: a problem, or an exercise of the problems folder."""
+
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+
+from pipeline.kit import solving
+from pipeline.kit.problem import Problem
+from pipeline.reading.diagnostics import Diagnostic
+from pipeline.reading.source import Source
+
+if TYPE_CHECKING:
+    from pipeline.checking.solver import Verification
+    from pipeline.checking.verdicts import Mismatch
+    from pipeline.grading.options import Options
+
+_SMALL_ANSWER = 4 << 20
+
+
+class Examined(NamedTuple):
+    """A valid input that is yet to be answered."""
+
+    problem: str
+    cases: int | None
+    warnings: list[Diagnostic]
+    is_whole: bool  # no more of it can be on the way
+    is_slow: bool
+    answer: Callable[[], Iterator[bytes]]
+
+
+class TestWithKey(NamedTuple):
+    name: str
+    input: bytes
+    key: Iterator[bytes]
+
+
+class Solver(Protocol):
+    """Its methods raise `Rejected` for an invalid input, and `PipelineError` for a failure."""
+
+    @property
+    def name(self) -> str: ...
+
+    def examine(self, source: Source) -> Examined: ...
+
+    def solve(self, source: Source) -> tuple[Iterator[bytes], list[Diagnostic]]: ...
+
+    def diagnose(self, source: Source, strict: bool) -> list[Diagnostic]: ...
+
+    def assess(self, given: Source, got: Source, scratch: str) -> "Mismatch | None": ...
+
+    def tests(self, seed: int) -> Iterator[TestWithKey]: ...
+
+    def summary(self) -> str: ...
+
+    def describe(self) -> str: ...
+
+    def verify(self) -> "Verification": ...
+
+
+@dataclass(frozen=True)
+class ProblemSolver:
+    """What `solve` does not need is imported where it is used."""
+
+    problem: Problem[Any]
+    max_answer_size: int
+    options: "Callable[[], Options]"
+
+    @property
+    def name(self) -> str:
+        return self.problem.name
+
+    def examine(self, source: Source) -> Examined:
+        valid = solving.validate(self.problem, source, self.max_answer_size)
+        is_slow = (valid.answer_size or 0) > _SMALL_ANSWER
+        answer = partial(valid.answer, self.max_answer_size)
+        return Examined(self.name, valid.count, valid.warnings, valid.is_whole, is_slow, answer)
+
+    def solve(self, source: Source) -> tuple[Iterator[bytes], list[Diagnostic]]:
+        return solving.solve(self.problem, source, self.max_answer_size)
+
+    def diagnose(self, source: Source, strict: bool) -> list[Diagnostic]:
+        return solving.diagnose(self.problem, source, strict)
+
+    def assess(self, given: Source, got: Source, scratch: str) -> "Mismatch | None":
+        from pipeline.checking.assessing import assess, comparison_for
+
+        with tempfile.TemporaryFile(dir=scratch) as key:
+            key.writelines(self.solve(given)[0])
+            key.flush()
+            how = comparison_for(self.problem, self.options().terms.comparison)
+            return assess(self.problem, given, Source(key.fileno()), got, how)
+
+    def tests(self, seed: int) -> Iterator[TestWithKey]:
+        for name, text in list(solving.generate(self.problem, seed)):
+            yield TestWithKey(name, text, self.solve(Source(text))[0])
+
+    def summary(self) -> str:
+        from pipeline.kit.describing import statement
+
+        aliases = f" Also: {', '.join(self.problem.aliases)}." if self.problem.aliases else ""
+        return statement(self.problem).splitlines()[0] + aliases
+
+    def describe(self) -> str:
+        from pipeline.kit.describing import describe
+
+        return describe(self.problem)
+
+    def verify(self) -> "Verification":
+        from pipeline.checking.solver import verify
+
+        return verify(self.problem, self.max_answer_size)

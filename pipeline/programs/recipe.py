@@ -1,0 +1,56 @@
+"""How one exercise has its programs built, the students' and the teacher's solution alike."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from pipeline.programs.drivers import overlaid
+from pipeline.programs.drivers.given import STUDENT, Given
+from pipeline.programs.drivers.java import with_the_class_wanted
+from pipeline.sandbox.building import BuildFailed, Built, build
+from pipeline.sandbox.program import Program
+
+_FLAGS_OF_RIGOUR = ("-std", "-ansi", "-pedantic", "-W")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    given: Given = field(default_factory=Given)
+    data: str | None = None  # the copy of files/, within the suites' folder
+    flags: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by language
+    is_sandboxed: bool = True
+    build_seconds: float = 0
+
+    def completed(self, program: Program) -> Program:
+        """With the teacher's files and flags. One that has a Makefile has the files already."""
+        if not program.has_own_build:
+            program = overlaid(program, self.given)
+        language = program.language
+        flags = self.flags.get(language.name, ())
+        if any(flag.startswith(_FLAGS_OF_RIGOUR) for flag in flags):
+            language = language.model_copy(update={"fallbacks": []})
+        return replace(program, language=language, flags=(*program.flags, *flags))
+
+    @contextmanager
+    def built(self, program: Program, suites: Path) -> Iterator[Built]:
+        """`program` is a completed one. Raises `BuildFailed`."""
+        data = suites / self.data if self.data else None
+        with ExitStack() as stack:
+            try:
+                built = stack.enter_context(
+                    build(program, self.is_sandboxed, self.build_seconds, data)
+                )
+            except BuildFailed as failure:
+                renamed = with_the_class_wanted(program, self.given, failure.output)
+                if renamed is None:
+                    raise
+                built = stack.enter_context(
+                    build(renamed, self.is_sandboxed, self.build_seconds, data)
+                )
+            yield built
+
+
+def as_the_student_knows_them(text: str) -> str:
+    """Paths in what a compiler or a crash said."""
+    return text.replace(f"{STUDENT}/", "")

@@ -1,0 +1,30 @@
+"""Which languages an exercise takes. Work in another is for review."""
+
+from pipeline.exercises.model import Exercise
+from pipeline.messages.notes import note
+from pipeline.programs.candidate import Candidate
+from pipeline.submissions.submission import Nothing
+
+
+def languages_of(exercise: Exercise) -> list[str]:
+    """Those that the rules name, or else those that have a driver. Empty means any."""
+    return exercise.rules.languages or sorted(exercise.equipment.recipe.given.driver_languages)
+
+
+def is_allowed(candidate: Candidate, exercise: Exercise) -> bool:
+    """A header is in whichever language the driver that includes it is."""
+    allowed = languages_of(exercise)
+    own = ("c", "cpp") if candidate.is_header else (candidate.program.language.name,)
+    return not allowed or any(each in allowed for each in own)
+
+
+def in_another_language(candidates: list[Candidate], exercise: Exercise) -> Nothing:
+    first, allowed = candidates[0], ", ".join(languages_of(exercise))
+    language = first.program.language.name
+    reason = note("other-language", file=first.file, language=language, allowed=allowed)
+    return Nothing(reason, needs_review=True)
+
+
+def only_answers(exercise: Exercise) -> Nothing:
+    reason = note("answers-not-program", allowed=", ".join(languages_of(exercise)))
+    return Nothing(reason, needs_review=True)

@@ -1,0 +1,158 @@
+"""Exercises that ask for a function. Every student here is right, unless named `wrong`."""
+
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from tests.support.command import write_tree
+from tests.support.folders import by_name, graded, sums
+from tests.support.grading import c_program, under
+
+pytestmark = pytest.mark.needs("sandbox", "gcc")
+
+SOMA = "int soma(int a, int b) { return a + b; }\n"
+OWN_MAIN = "#include <stdio.h>\n" + SOMA + 'void main() { printf("%d", soma(40, 2)); }'
+READS = c_program('int a, b; scanf("%d %d", &a, &b); printf("%d\\n", soma(a, b));')
+JAVA_DRIVER = """public class Main { public static void main(String[] x) {
+    var in = new java.util.Scanner(System.in);
+    System.out.println(Math.abs(Conta.soma(in.nextInt(), in.nextInt()))); } }"""
+JAVA = "%s { static int soma(int a, int b) { return a + b; } %s }"
+JAVA_MAIN = "public static void main(String[] x) { System.out.println(42); }"
+
+
+def assert_right(files, students, tests=None):
+    results = graded((tests or sums("1", "2")) | under("files", files), students)
+    for name, each in by_name(results).items():
+        expected = "WA" if name == "wrong" else "AC"
+        assert each.verdict == expected, (name, each.message, each.compiler_output, each.tests[0])
+
+
+@pytest.mark.needs("g++")
+@pytest.mark.parametrize(
+    ("suffix", "driver"),
+    [
+        ("c", '#include "soma.h"\n'),
+        ("c", '#include "aluno.c"\n'),
+        ("cpp", '#include "aluno.hpp"\n'),
+    ],
+)
+def test_c_and_cpp(suffix, driver):
+    students = {
+        "function": {f"Minha Função.{suffix}": '#include "soma.h"\n' + SOMA},
+        "own main": {f"main.{suffix}": OWN_MAIN},
+        "project": {
+            f"src/f.{suffix}": SOMA,
+            f"src/main.{suffix}": '#include "soma.h"\n' + READS,
+            "soma.h": "#error",
+        },
+        "header": {"x.h": SOMA},
+        "wrong": {f"a.{suffix}": SOMA.replace("+", "-") + READS.replace("soma(a, b)", "a + b")},
+    }
+    assert_right({f"main.{suffix}": driver + READS, "soma.h": "int soma(int, int);\n"}, students)
+
+
+def test_python():
+    function = "def soma(a, b):\n    return a + b + ZERO\nZERO = int('0')\n"
+    students = {
+        "function": {"minha função.py": function},
+        "own main": {
+            "main.py": function + "a, b = map(int, input('?').split())\nc = soma(a, b)\nprint(c)"
+        },
+        "called main": {"a.py": function + "def main():\n    print(soma(int(input()), 1))\nmain()"},
+        "project": {"app.py": "import contas\nprint(contas.soma(1, 1))", "contas.py": function},
+        "wrong": {"a.py": function.replace("a + b", "0") + "print(sum(map(int, input().split())))"},
+    }
+    driver = "import sys\nfrom aluno import soma\nprint(soma(*map(int, sys.stdin.read().split())))"
+    assert_right({"driver.py": driver}, students)
+
+
+@pytest.mark.needs("javac")
+def test_java():
+    students = {
+        "named": {"x.java": "package a.b;\n" + JAVA % ("public class Conta", JAVA_MAIN)},
+        "main": {"Main.java": JAVA % ("public class Main", JAVA_MAIN)},
+        "wrong": {"Ex.java": (JAVA % ("class Ex", "")).replace("a + b", "0")},
+    }
+    assert_right({"Main.java": JAVA_DRIVER}, students, sums("1"))
+
+
+def test_in_a_list_a_function_is_placed_by_running_and_a_language_with_no_driver_is_for_review():
+    tests = under("ex1", sums("1")) | under("ex2", sums("1") | {"files/main.c": READS})
+    tests |= {"ex2/solution.c": SOMA, "ex2/2.in": "7 8"}
+    students = {
+        "ana": {"ex1.c": SOMA + READS, "funcao.c": SOMA},
+        "bia": {"ex2.py": "def soma(a, b): pass"},
+    }
+    results = graded(tests, students)
+    assert [each.score for each in results.submissions] == [100, 100, 0, None]
+
+
+def test_headers_modules_and_data_are_there_afresh_at_each_run():
+    files = {
+        "um.h": "int um(void);",
+        "um.c": "int um(void) { return 1; }",
+        "um.py": "UM = 1",
+        "d/n.txt": "0",
+    }
+    adds = 'int a, n; FILE *f = fopen("d/n.txt", "r+"); fscanf(f, "%d", &n); scanf("%d", &a);'
+    students = {
+        "c": {
+            "p/a.c": '#include "um.h"\n'
+            + c_program(adds + 'fputs("9", f); printf("%d", a + n + um());')
+        },
+        "python": {
+            "p/a.py": "from um import UM\nn = int(open('d/n.txt').read())\n"
+            "open('d/n.txt', 'w').write('9')\n"
+            "print(int(input().split()[0]) + n + UM)"
+        },
+    }
+    assert_right(files, students)
+
+
+@pytest.mark.needs("make")
+@pytest.mark.parametrize(("rules", "verdict"), [("", "CE"), ("makefile = true", "AC")])
+def test_a_makefile_counts_only_if_the_exercise_says_so(rules, verdict):
+    makefile = "prog: a.o\n\t$(CC) -o prog a.o\nCFLAGS = -DTWO=2\n"
+    work = {"p/Makefile": makefile, "p/a.c": c_program('printf("%d", TWO);'), "p/a.o": b"\x7fELF"}
+    (only,) = graded(sums("1") | {"exercise.toml": rules}, {"ana": work}).submissions
+    assert only.verdict == verdict, only.compiler_output
+
+
+def test_python_gets_the_packages_of_the_teachers_environment(tmp_path):
+    with tempfile.TemporaryDirectory(dir="/var/tmp") as folder:  # the sandbox's user can reach it
+        Path(folder).chmod(0o755)
+        subprocess.run(["/usr/bin/python3", "-m", "venv", "--without-pip", folder], check=True)
+        write_tree(next(Path(folder).glob("lib/*/site-packages")), {"pacote.py": "TWO = 2"})
+        students = {"ana": {"a.py": "import pacote\nprint(pacote.TWO)"}}
+        assert "No module named 'pacote'" in graded(sums("1"), students).submissions[0].review
+        write_tree(tmp_path, {"pipeline.toml": f'[languages.python]\nfolders = ["{folder}"]'})
+        assert graded({}, {}).submissions[0].verdict == "AC"
+
+
+@pytest.mark.needs("node", "fpc")
+def test_javascript_and_pascal():
+    reads = (
+        "const [a, b] = require('fs').readFileSync('/dev/stdin', 'utf8').split(' ').map(Number);"
+    )
+    students = {
+        "js": {
+            "a.js": reads + "console.log(require('./f').f(a, b))",
+            "f.js": "exports.f = (a, b) => a + b",
+        },
+        "js broken": {"a.js": "console.log(("},
+        "pascal": {
+            "Ex 1.PAS": "program a; uses crt;\nvar a, b: integer;\n"
+            "begin clrscr; read(a, b); writeln(a + b); readkey end."
+        },
+        "pascal broken": {"a.pas": "begin x := 1 end."},
+    }
+    found = by_name(graded(sums("1", "2"), students))
+    assert [each.verdict for each in found.values()] == ["AC", "CE", "AC", "CE"]
+    assert "Identifier not found" in found["pascal broken"].compiler_output
+
+
+def test_a_language_whose_tools_are_missing_is_for_review(tmp_path):
+    write_tree(tmp_path, {"pipeline.toml": '[languages.pascal]\nbuild = ["no-such-fpc"]'})
+    assert "a.pas" in graded(sums("1"), {"ana": {"a.pas": "begin end."}}).submissions[0].review
