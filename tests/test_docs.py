@@ -36,7 +36,7 @@ def test_the_commands_work(tmp_path, page):
         assert done.returncode == ("--class" in command), done.stderr
         if "lista" in command:
             students = results_in(tmp_path / "lista")["students"]
-            assert [each["grade"] for each in students] == [10, 4.25]
+            assert [each["grade"] for each in students] == [10, 7]
         elif "--class" in command:
             found = [each["verdict"] for each in results_in(tmp_path / "notas")["submissions"]]
             assert found[:8] == ["AC", "WA", "AC", "RE", "PE", "CE", "NO", "WA"]

@@ -1,5 +1,6 @@
 """Accepts an output that holds the key's answer, whatever prompts and labels surround it."""
 
+import re
 from collections.abc import Callable, Iterable
 from decimal import Decimal
 from functools import partial
@@ -14,6 +15,7 @@ from pipeline.reading.encoding import decoded
 from pipeline.reading.source import Source
 
 LARGEST = 256 << 10  # of a text that is read this way; no one talks to a person at such length
+_PADDED = re.compile(r"0[0-9]")
 _Likeness = Callable[[Item, Item], bool]
 
 
@@ -40,9 +42,17 @@ def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mi
 
 
 def _is_about_form(given: str, key: str) -> bool:
-    """If the key is the input's text in another case or spacing, that form is the answer."""
-    typed, wanted = ("".join(filter(str.isalnum, _joined(items_of(t)))) for t in (given, key))
-    return typed == wanted and any(map(str.isalpha, wanted))
+    """Whether the key is a drawing, or the input with its form changed or some letters cut."""
+    if not any(map(str.isalnum, key)):
+        return len("".join(key.split())) > 2  # fewer signs are an answer, such as <=
+    typed, wanted = list(items_of(given)), list(items_of(key))
+    if any(_PADDED.match(each.written) for each in typed):
+        return [each.value for each in typed] == [each.value for each in wanted]
+    source, result = ("".join(filter(str.isalnum, _joined(each))) for each in (typed, wanted))
+    unread = iter(source)
+    is_text = len(key.split()) > 1 and result.isalpha()
+    is_the_text_cut = is_text and all(letter in unread for letter in result)
+    return is_the_text_cut or (source == result and any(map(str.isalpha, key)))
 
 
 def _holds(found: list[Item], wanted: list[Item], typed: list[Item], is_alike: _Likeness) -> bool:

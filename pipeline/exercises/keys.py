@@ -81,7 +81,7 @@ class KeyWriter:
             keys = [each for each in (key, answer) if each is not None] or [Source(b"")]
             wrong_key = None
             if answer is not None and (key is not None or self.examiner.checker):
-                wrong_key = self.examiner.assess(given, [answer], keys[0])
+                wrong_key = self._assessed(test, given, answer, keys[0])
             if wrong_key and key is None:
                 said = "" if test.is_hidden else f": {wrong_key.note}"
                 raise PipelineError(f"the checker rejects the solution on test {test.name}{said}")
@@ -95,6 +95,15 @@ class KeyWriter:
             ]
         digest = test.digest and test.digest + "".join(digests)
         return Written(test._replace(digest=digest, has_second_key=len(keys) > 1), None, wrong_key)
+
+    def _assessed(self, test: Test, given: Source, answer: Source, key: Source) -> Mismatch | None:
+        """Every student is told of a failure here, so it must not quote a hidden test."""
+        try:
+            return self.examiner.assess(given, [answer], key)
+        except PipelineError:
+            if test.is_hidden:
+                raise PipelineError(f"the checker fails on test {test.name}") from None
+            raise
 
     def _solved(self, test: Test, given: Source, files: ExitStack) -> Source:
         tool = self.exercise.equipment.solution

@@ -8,7 +8,14 @@ from pathlib import Path
 
 from pipeline.archives.tree import Tree
 from pipeline.errors import UsageError
-from pipeline.exercises.contents import DATA, RULES, is_code_of_exercise, makes_tests
+from pipeline.exercises.contents import (
+    DATA,
+    PROBLEM,
+    RULES,
+    is_code_of_exercise,
+    makes_tests,
+    tool_file,
+)
 from pipeline.exercises.formats import holds_tests, load_tests
 from pipeline.exercises.names import name_of
 from pipeline.exercises.pairs import Pair
@@ -40,7 +47,7 @@ class Survey:
     @cached_property
     def folders(self) -> list[str]:
         """Those with tests, and those that are declared to be exercises."""
-        declared = [each for each in self.tree.folders if each != DATA and self.declares(each)]
+        declared = [each for each in self.tree.folders if self._is_testless_exercise(each)]
         return list(filter(None, dict.fromkeys([*self.by_folder, *declared])))
 
     def inside(self, folder: str) -> Tree:
@@ -74,6 +81,14 @@ class Survey:
         if self.has_code() or "problem.yaml" in self.tree.files:
             return False
         return own.rules.says_list if own else None
+
+    def _is_testless_exercise(self, folder: str) -> bool:
+        """`solutions/solution.c` and `gen/generator.py` only lie beside some tests."""
+        files = self.inside(folder).loose.files
+        if RULES in files or PROBLEM in files:
+            return folder != DATA
+        tools = set(filter(None, map(tool_file, files)))
+        return bool(tools) and (name_of(folder).is_like_an_exercise or {"generator"} < tools)
 
     def _rules_in(self, folder: str) -> RulesFile | None:
         path = self.inside(folder).files.get(RULES)

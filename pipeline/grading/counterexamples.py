@@ -33,7 +33,7 @@ def counterexample(runner: Runner, results: list[TestResult]) -> Counterexample 
     deadline = time.monotonic() + conditions.shrink_time
     with _search(runner) as search:
         starts = [test for test in wrong if not test.is_hidden]
-        for test in sorted([*starts, *conditions.spares], key=search.size_of):
+        for test in sorted([*starts, *conditions.spares], key=search.order_of):
             if search.fails_test(test) or time.monotonic() > deadline:
                 break
         if search.smallest and problem and search.can_solve:
@@ -55,6 +55,11 @@ class _Search:
 
     def size_of(self, test: Test) -> int:
         return (self.runner.folder / f"{test.stem}{INPUT}").stat().st_size
+
+    def order_of(self, test: Test) -> tuple[int, bytes]:
+        """The shorter first; of two as long, the one that starts with the smaller number."""
+        with opened(self.runner.folder, test) as (given, _):
+            return given.size, given.read(0, 100)
 
     def fails_test(self, test: Test) -> bool:
         with opened(self.runner.folder, test) as (given, keys):

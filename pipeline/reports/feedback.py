@@ -78,7 +78,8 @@ def _submission(submission: SubmissionResult, suite: SuiteSummary, say: Wording)
         yield from ("", _block(say("compiler"), submission.compiler_output, say))
     if example := submission.counterexample:
         yield from ("", f"{say('counterexample')}:")
-        for label in ("input", "expected", "got"):
+        has_key = example.expected or suite.compare != "checker"
+        for label in ("input", "expected", "got") if has_key else ("input", "got"):
             yield indent(_block(say(label), getattr(example, label), say), "  ")
     failures = [t for t in submission.tests if t.verdict != "AC" and t.note != submission.note]
     for number, test in enumerate(failures):

@@ -62,6 +62,7 @@ def test_a_right_answer_is_found_among_prompts_and_labels(keys, output):
         ("1 2|3", "2 1"),
         ("1|4 5", "Par: 1\nPar: 2"),
         ("**\n**|*", "*\n*"),
+        ("*\n**|*", "**\n*"),
         ("<|>", "2 > 3"),
     ],
 )
@@ -71,6 +72,8 @@ def test_a_wrong_answer_is_not(keys, output):
 
 def test_where_the_task_is_to_change_case_or_spacing_that_is_the_answer():
     assert not accepts("OLA MUNDO|OI", "ola mundo", given="ola  mundo")
+    assert not accepts("7 0|1", "007 00", given="007 00")
+    assert not accepts("ol deus|x", "ol deus\ns", given="ola adeus\na")
 
 
 def test_a_tolerance_applies():

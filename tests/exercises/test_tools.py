@@ -144,6 +144,18 @@ def test_an_exercise_with_no_tests_and_no_way_to_make_them_is_refused():
         graded(under("ex1", sums("1")) | {"ex2/solution.py": ADDS}, {"ana": {"a.py": ADDS}})
 
 
+def test_a_folder_of_solutions_beside_the_tests_is_no_exercise():
+    results = graded(sums("data/1") | {"solutions/solution.py": "1 / 0"}, {"ana": {"a.py": ADDS}})
+    assert [each.score for each in results.submissions] == [100]
+
+
+def test_a_checker_that_fails_on_a_hidden_test_does_not_quote_it():
+    tools = {"solution.py": ADDS, "checker.py": "import sys; exit(open(sys.argv[1]).read())"}
+    with pytest.warns(UserWarning):
+        (only,) = graded({"secret/1.in": "765 1"} | tools, {"ana": {"a.py": ADDS}}).submissions
+    assert only.message == "the judge failed: the checker fails on test secret/1"
+
+
 def test_any_change_in_the_folder_voids_only_that_exercises_cache():
     clock = "import time; print(time.time_ns())"
     tests = under("ex1", sums("1")) | under("ex2", sums("1"))
