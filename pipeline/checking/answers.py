@@ -9,7 +9,14 @@ from pipeline.checking.options import Vocabulary
 from pipeline.reading.names import folded
 
 _PUNCTUATION = set(",.:;")
-_NEGATIONS = {"nao", "not"}  # they turn an answer round, though no key may have them
+_LIST_SEPARATORS = set(",;-|/")
+_NEGATIONS = {
+    "nao",
+    "nem",
+    "not",
+    "non",
+    "isn",
+}  # they turn an answer round, though no key may have them
 _NUMBER = r"(?:(?<![^\W_])-)?[0-9]++(?:\.[0-9]++%s)?"
 _DECIMAL_COMMA = r"|(?<![0-9],[0-9]),[0-9]++(?!,[0-9])"
 _PIECES = {
@@ -26,13 +33,13 @@ class Item(NamedTuple):
     written: str
     is_in_prompt: bool  # as the 1 of `Numero 1:` is
     after: str  # the word or the sign before its run of numbers
-    run: int  # numbers with only spaces or commas between them share one
+    run: int  # numbers with only spaces or separators between them share one
 
 
 def items_of(text: str, reads_commas: bool = True) -> Iterator[Item]:
     """With `reads_commas`, 2,5 is one number."""
     run, after = 0, ""
-    for clause in _CLAUSE.findall(folded(text)):
+    for clause in _CLAUSE.findall(_with_plain_numbers(folded(text))):
         pieces = list(_PIECES[reads_commas].finditer(clause))
         words = [at for at, piece in enumerate(pieces) if piece[0].isalpha()]
         prompt = range(0)
@@ -42,7 +49,7 @@ def items_of(text: str, reads_commas: bool = True) -> Iterator[Item]:
             prompt = range(words[-1] + 1)
         for at, piece in enumerate(pieces):
             is_number = piece["number"] is not None
-            if (not is_number and piece[0] != ",") or at in prompt:
+            if (not is_number and piece[0] not in _LIST_SEPARATORS) or at in prompt:
                 run += 1
             value = Decimal(piece[0].replace(",", ".")) if is_number else piece[0]
             yield Item(value, piece[0], at in prompt, after, run)
@@ -73,6 +80,12 @@ def vocabulary_of(keys: Iterable[str]) -> Vocabulary:
     if len(answers) < len(distinct) or (len(distinct) < 2 and not has_numbers):
         constant = set()
     return Vocabulary(tuple(sorted(every - constant)), tuple(sorted(constant)))
+
+
+def _with_plain_numbers(text: str) -> str:
+    """`Soma: - 5` is negative, and `.5` is a half."""
+    text = re.sub(r"([:=] *-) +(?=[0-9])", r"\1", text.replace("\N{MINUS SIGN}", "-"))
+    return re.sub(r"(?<![\w.])\.(?=[0-9])", "0.", text)
 
 
 def _period(words: list[str]) -> tuple[str, ...]:

@@ -12,9 +12,11 @@ from pipeline.checking.options import Comparison
 from pipeline.checking.verdicts import Mismatch
 from pipeline.messages.notes import note
 from pipeline.reading.encoding import decoded
+from pipeline.reading.names import folded
 from pipeline.reading.source import Source
 
 LARGEST = 256 << 10  # of a text that is read this way; no one talks to a person at such length
+_WORD = re.compile(r"[^\W\d_]+")
 _PADDED = re.compile(r"0[0-9]")
 _Likeness = Callable[[Item, Item], bool]
 
@@ -35,7 +37,8 @@ def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mi
     wanted, is_alike = answer_in(key), partial(_is_alike, how=how)
     typed = [item for item in items_of(input_, False) if isinstance(item.value, Decimal)]
     if any(_holds(answer_in(output, each), wanted, typed, is_alike) for each in (True, False)):
-        return None
+        is_muddled = _swaps_labels(output, wanted) or _has_second_answer(output, wanted)
+        return by_lines._replace(verdict="WA") if is_muddled else None
     found = [item for item in answer_in(output) if not item.is_in_prompt]
     reason = note("answer-differs", expected=_shown(wanted), got=_shown(found))
     return by_lines._replace(verdict="WA", note=reason)
@@ -74,6 +77,22 @@ def _holds(found: list[Item], wanted: list[Item], typed: list[Item], is_alike: _
         if _labels(said_back).isdisjoint(_labels(rest)) and _is_the_answer(rest, wanted, is_alike):
             return True
     return False
+
+
+def _swaps_labels(output: str, wanted: list[Item]) -> bool:
+    """`Menor: 9`, `Maior: 3` has the numbers of `Maior: 9`, `Menor: 3`, but not its meaning."""
+    labels = [each.after for each in wanted if len(each.after) > 1]
+    said = [each.written for each in items_of(output) if each.written in labels]
+    return said != labels and sorted(said) == sorted(labels)
+
+
+def _has_second_answer(output: str, wanted: list[Item]) -> bool:
+    """A line like the answer's but with another word in its place: a missing `else` prints one."""
+    answers = {each.value for each in wanted if isinstance(each.value, str)}
+    said = [line.rpartition(":")[2] for line in folded(output).splitlines()]
+    lines = set(filter(None, (tuple(_WORD.findall(line)) for line in said)))
+    frames = {line[:-1] for line in lines if line[-1] in answers}
+    return any(line[:-1] in frames and line[-1] not in answers for line in lines)
 
 
 def _labels(items: list[Item]) -> set[str]:

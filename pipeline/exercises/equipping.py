@@ -39,10 +39,11 @@ class Equipper:
         """Only the tools in `roles` are built. `tests` are the paths of its inputs and keys."""
         self._check_language_names()
         home = Path(tempfile.mkdtemp(prefix="exercise-", dir=self.shop.suites))
-        files = self.tree.folders.get(DATA, Tree()).files
+        data = self.tree.folders.get(DATA, Tree())
+        files = {name: path for name, path in data.files.items() if path not in tests}
         recipe = replace(
             self.shop.recipe(self.shop.terms_for(self.book)),
-            given=Given(self._sources(self.tree.folders.get(DATA, Tree()))),
+            given=Given(self._sources(data)),
             data=self._copied_data(files, home),
             flags=self.book.rules.flags,
         )

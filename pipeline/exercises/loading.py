@@ -54,8 +54,12 @@ class Loader:
 
     @property
     def inferences(self) -> list[Note]:
-        is_ignored = PROBLEM in self._files and not self.tests.is_trusted
-        return [note("problem-not-loaded", file=f"{self.origin}/{PROBLEM}")] if is_ignored else []
+        unused = []
+        if PROBLEM in self._files and not self.tests.is_trusted:
+            unused.append(note("problem-not-loaded", file=f"{self.origin}/{PROBLEM}"))
+        if "generator" in self._tools and not self.can_make_keys:
+            unused.append(note("generator-not-used", folder=self.origin))
+        return unused
 
     @property
     def origin(self) -> str:

@@ -16,7 +16,7 @@ from pipeline.exercises.contents import (
     makes_tests,
     tool_file,
 )
-from pipeline.exercises.formats import holds_tests, load_tests
+from pipeline.exercises.formats import load_tests
 from pipeline.exercises.names import name_of
 from pipeline.exercises.pairs import Pair
 from pipeline.exercises.roles import Role, role_of_folder
@@ -107,13 +107,18 @@ def survey(
     makers = [
         each for each in tree.files if each.count("/") < 2 and makes_tests(os.path.basename(each))
     ]
-    data = {each for each in tree.nodes if DATA in each.split("/")[:-1][:2]}
-    without_data = tree.without(data)
-    is_data_tests = bool(data) and not makers and not holds_tests(without_data)
-    pairs, unpaired = load_tests(tree if is_data_tests else without_data, scratch)
+    folders = [DATA, *(f"{top}/{DATA}" for top in tree.folders)]
+    has_data = any(DATA in each.folders for each in (tree, *tree.folders.values()))
+    data = {each for each in folders if has_data and not _holds_keyed_tests(tree, each, scratch)}
+    pairs, unpaired = load_tests(tree.without(data), scratch)
     if not pairs and not makers and not may_be_empty:
         raise UsageError(f"{name} holds no test input, and no generator")
     return Survey(tree, parent, name, label, pairs, unpaired, is_trusted)
+
+
+def _holds_keyed_tests(tree: Tree, folder: str, scratch: Path) -> bool:
+    """Then a folder named `files` is not data: programs must not get the keys."""
+    return any(pair.key for pair in load_tests(tree.only({folder}), scratch).pairs)
 
 
 def folder_of(pair: Pair) -> str:

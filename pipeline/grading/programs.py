@@ -110,6 +110,10 @@ class _Judge:
         except BuildFailed as failure:
             if "No space left on device" in failure.output and not _has_room():
                 raise PipelineError("the disk is full") from None
+            equipment = self.trial.conditions.equipment
+            broken = equipment.recipe.given.broken_file(failure.output)
+            if broken and not equipment.solution:  # a solution would have shown that it builds
+                raise PipelineError(f"files/{broken} does not compile") from None
             reason = note("build-limit" if failure.passed_limit else "build-failed")
             judged = all_fail(self.trial.tests, "CE", reason)
             said = as_the_student_knows_them(failure.output)
@@ -160,6 +164,9 @@ def _toolchain_fault(trial: Trial, judged: Judged) -> str | None:
     if judged.verdicts not in ({"CE"}, {"RE"}):
         return None
     if language.self_test is not None and not trial.program.has_own_build:
+        flags = trial.conditions.equipment.recipe.flags.get(language.name, ())
+        if language.build:  # the exercise's own may be what no program builds with
+            language = language.model_copy(update={"build": [*language.build, *flags]})
         fault = _self_test(language.model_dump_json(), trial.conditions.is_sandboxed)
         return fault and f"{language.name} does not work here: {fault}"
     first = judged.tests[0]

@@ -152,4 +152,7 @@ ENGLISH = {
         "the adjustments of an earlier grading into this folder were applied ({count}); to drop"
         " them, give --adjust a file with only its header"
     ),
+    "generator-not-used": (
+        "the generator of {folder} was not used: its inputs need a solution or a checker"
+    ),
 }

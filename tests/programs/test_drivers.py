@@ -47,10 +47,39 @@ def test_c_and_cpp(suffix, driver):
             f"src/main.{suffix}": '#include "soma.h"\n' + READS,
             "soma.h": "#error",
         },
+        "private": {f"a.{suffix}": "static " + SOMA + "int main() { undeclared(); }"},
         "header": {"x.h": SOMA},
         "wrong": {f"a.{suffix}": SOMA.replace("+", "-") + READS.replace("soma(a, b)", "a + b")},
     }
     assert_right({f"main.{suffix}": driver + READS, "soma.h": "int soma(int, int);\n"}, students)
+
+
+@pytest.mark.needs("g++")
+def test_one_languages_driver_does_not_touch_anothers_students():
+    files = {"main.c": "int soma(int, int);\n" + READS, "main.cpp": '#include "a.h"\n' + READS}
+    students = {"c": {"a.c": SOMA + "int main() {}"}, "cpp": {"a.h": "#include <string>\n" + SOMA}}
+    results = graded(sums("1") | under("files", files | {"Main.java": JAVA_DRIVER}), students)
+    assert [(each.verdict, each.advice) for each in results.submissions] == [("AC", [])] * 2
+
+
+@pytest.mark.parametrize(
+    ("files", "own", "verdict"),
+    [
+        ({"files/main.c": READS.replace("b;", "b")}, {"main.c": SOMA}, "JE"),
+        ({"files/main.c": READS}, {"main.c": SOMA.replace("b;", "b")}, "CE"),
+        ({"files/main.py": "print(input("}, {"main.py": ""}, "JE"),
+        ({"files/main.py": "print(input())"}, {"main.py": "def"}, "CE"),
+        ({"exercise.toml": 'flags = { c = ["-std=c98"] }'}, {"a.c": SOMA + READS}, "JE"),
+    ],
+)
+def test_a_teachers_mistake_is_no_students_zero(files, own, verdict):
+    assert graded(sums("1") | files, {"ana": own}).submissions[0].verdict == verdict
+
+
+def test_tests_in_a_folder_named_files_are_tests_and_out_of_a_programs_reach():
+    lists = "import os; print(len(os.listdir()) + int(input().split()[0]) + 1)"
+    (only,) = graded(sums("1", "files/2"), {"ana": {"a.py": lists}}).submissions
+    assert [test.verdict for test in only.tests] == ["AC", "AC"]
 
 
 def test_python():
@@ -59,6 +88,11 @@ def test_python():
         "function": {"minha função.py": function},
         "own main": {
             "main.py": function + "a, b = map(int, input('?').split())\nc = soma(a, b)\nprint(c)"
+        },
+        "tables": {
+            "a.py": "for i in range(3): print(i)\nT = []\nfor i in range(9): T.append(i)\n"
+            "def one(n):\n    if n < 0: print('erro')\n    return n\nU = [one(i) for i in T]\n"
+            "def soma(a, b): return U[a + b]"
         },
         "called main": {"a.py": function + "def main():\n    print(soma(int(input()), 1))\nmain()"},
         "project": {"app.py": "import contas\nprint(contas.soma(1, 1))", "contas.py": function},

@@ -2,66 +2,98 @@
 
 import posixpath
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from pipeline.programs.drivers.given import STUDENT, Given, subject_of
-from pipeline.programs.editing import Edit, applied
+from pipeline.programs.editing import Edit, applied, bodies
 from pipeline.programs.sources import DEFINITION, SourceFile
+from pipeline.sandbox.languages import Language
 from pipeline.sandbox.program import Program
 
-_MAIN = re.compile(r"\bmain(?=\s*\()")
+_MAIN = re.compile(r"\bmain\s*\([^(){};]*\)\s*\{")
+_MAINS_NAME = re.compile(r"(?:\b(?:int|void)\s+)?\bmain(?=\s*\([^(){};]*\)\s*\{)")
+_PRIVATE = re.compile(r"\b(?:static\s+inline|static|inline)\b(?=[^;(){}=]*?\b(\w+)\s*\()")
 _QUOTED_INCLUDE = re.compile(r'(?m)^[ \t]*#[ \t]*include[ \t]*"([\w./-]+)"')
 
 
 def overlay(program: Program, given: Given) -> Program:
-    drivers = [each.language for each in given.sources if each.language and each.can_start]
-    language = next(filter(given.driver_in, [program.language, *drivers]), program.language)
+    language = _language_for(program, given)
     driver = given.driver_in(language)
-    theirs = {each.path: each.text for each in given.sources}
-    by_name = {posixpath.basename(each.path).lower(): each for each in given.sources}
+    headers = [each for each in given.sources if each.language is None]
+    theirs = [*given.in_language(language), *headers]
+    libraries = {
+        posixpath.basename(each.path).lower(): each for each in theirs if not each.can_start
+    }
 
-    def moved(path: str) -> str:
-        return f"{STUDENT}/{path}"
-
-    def teachers_copy(path: str) -> SourceFile | None:
-        """A student's main.c is their own, though the driver has that name."""
-        found = by_name.get(posixpath.basename(path).lower())
-        return found if found and not found.can_start else None
-
-    files: dict[str, str] = {}
-    for path, text in program.files.items():
-        if copy := teachers_copy(path):
-            text = "" if copy.language else f'#include "{_from(moved(path), copy.path)}"\n'
+    files = {}
+    for number, (path, text) in enumerate(program.files.items()):
+        if copy := libraries.get(posixpath.basename(path).lower()):  # the teacher's counts
+            text = "" if copy.language else _include(copy.path, _moved(path))
         elif driver:
-            names = _MAIN.finditer(language.code_of(text))
-            text = applied(text, (Edit(*each.span(), f"main_{len(files)}") for each in names))
-        files[moved(path)] = text
+            text = applied(text, _as_library(language.code_of(text), driver, number))
+        files[_moved(path)] = text
 
-    included = {name for text in theirs.values() for name in _QUOTED_INCLUDE.findall(text)}
-    aliases = {}  # what the teacher's files include and do not supply is the student's
-    for name in sorted(included) if driver else ():
-        if driver and posixpath.basename(name).lower() not in by_name and ".." not in name:
-            own = [path for path in program.files if posixpath.basename(path) == name]
-            aliases[name] = moved(
-                own[0] if own else subject_of(program, driver, DEFINITION.pattern)
-            )
-    forwarders = {name: f'#include "{_from(name, path)}"\n' for name, path in aliases.items()}
+    included = {name for each in theirs for name in _QUOTED_INCLUDE.findall(each.text)}
+    aliases = {}
+    for name in _left_to_the_student(theirs) if driver else ():
+        assert driver
+        own = [path for path in program.files if posixpath.basename(path) == name]
+        aliases[name] = _moved(own[0] if own else subject_of(program, driver, DEFINITION.pattern))
+    files |= {each.path: each.text for each in theirs}
+    files |= {name: _include(path, name) for name, path in aliases.items()}
 
-    libraries = [each.path for each in given.in_language(language) if not each.can_start]
-    first = [*([driver.path] if driver else []), *(p for p in libraries if p not in included)]
+    compiled = [each.path for each in libraries.values() if each.language]
+    first = [*([driver.path] if driver else []), *(p for p in compiled if p not in included)]
     builds = [
-        [*first, *(moved(path) for path in group if moved(path) not in aliases.values())]
+        [*first, *(path for path in map(_moved, group) if path not in aliases.values())]
         for group in program.builds
     ]
-    folders = dict.fromkeys(posixpath.dirname(path) for path in theirs)
+    folders = dict.fromkeys(posixpath.dirname(each.path) for each in theirs)
     flags = (
         *(flag.replace("{folder}", f"{{folder}}/{STUDENT}") for flag in program.flags),
         *(f"-I{{folder}}/{folder}" for folder in folders),
         "-Wl,--allow-multiple-definition",  # students paste in what they were given
     )
-    files |= theirs | forwarders
     return replace(program, language=language, files=files, builds=builds, main="", flags=flags)
 
 
-def _from(file: str, target: str) -> str:
-    return posixpath.relpath(f"/{target}", posixpath.dirname(f"/{file}"))
+def _language_for(program: Program, given: Given) -> Language:
+    """A lone header is in the language of a driver; if there are two, of one that includes it."""
+    is_header = not program.main.lower().endswith((*program.language.extensions, ".c"))
+    drivers = [each for each in given.sources if each.can_start and each.language]
+    drivers = [each for each in drivers if each.language and each.language.companions]
+    if not is_header or not drivers:
+        return program.language
+    headers = [each for each in given.sources if each.language is None]
+    driver = max(drivers, key=lambda each: bool(_left_to_the_student([each, *headers])))
+    return driver.language or program.language
+
+
+def _left_to_the_student(theirs: list[SourceFile]) -> list[str]:
+    """What the teacher's files include, and do not supply."""
+    supplied = {posixpath.basename(each.path).lower() for each in theirs}
+    names = {name for each in theirs for name in _QUOTED_INCLUDE.findall(each.text)}
+    return sorted(
+        n for n in names if posixpath.basename(n).lower() not in supplied and ".." not in n
+    )
+
+
+def _as_library(code: str, driver: SourceFile, number: int) -> Iterator[Edit]:
+    """Its own `main` is emptied and renamed, and what the driver calls is within its reach."""
+    for found in _MAINS_NAME.finditer(code):
+        yield Edit(*found.span(), f"int main_{number}")
+    for body in bodies(code, _MAIN):
+        yield Edit(body.start, body.stop, "return 0;")
+    for found in _PRIVATE.finditer(code):
+        if found[1] in driver.called_functions - driver.defined_functions:
+            yield Edit(*found.span(), "")
+
+
+def _moved(path: str) -> str:
+    return f"{STUDENT}/{path}"
+
+
+def _include(target: str, file: str) -> str:
+    path = posixpath.relpath(f"/{target}", posixpath.dirname(f"/{file}"))
+    return f'#include "{path}"\n'

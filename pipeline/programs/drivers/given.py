@@ -8,6 +8,9 @@ from pipeline.sandbox.languages import Language
 from pipeline.sandbox.program import Program
 
 STUDENT = ".student"  # the folder of the student's files, where a driver is at the top
+_FIRST_ERROR = re.compile(
+    r'(?m)^(?P<file>.+?):[\d:]+ error: (?P<message>.*)|File "(?P<python>.+?)"'
+)
 _DRIVER_STEMS = re.compile("main|driver|grader|test|run", re.IGNORECASE)
 
 
@@ -18,6 +21,14 @@ class Given:
     @property
     def driver_languages(self) -> set[str]:
         return {each.language.name for each in self.sources if each.language and _is_driver(each)}
+
+    def broken_file(self, compiler_said: str) -> str | None:
+        """The one in which the first error is, if that is one of syntax."""
+        first = _FIRST_ERROR.search(compiler_said)
+        if first is None or not (first["python"] or "expected" in first["message"]):
+            return None
+        file = first["file"] or first["python"]
+        return next((e.path for e in self.sources if file in (e.path, f"{e.stem}.java")), None)
 
     def in_language(self, language: Language) -> list[SourceFile]:
         return [

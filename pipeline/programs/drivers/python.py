@@ -22,8 +22,9 @@ sys.path[0] = os.path.dirname(driver)
 sys.path.append(os.path.dirname(subject))
 runpy.run_path(driver, run_name="__main__")
 """
-_ACTS = {"input", "print", "exit", "quit", "stdin", "stdout", "argv"}
-_DECLARATIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
+_READS, _WRITES = {"input", "stdin", "argv", "exit", "quit"}, {"print", "stdout"}
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_DECLARATIONS = (*_DEFINITIONS, ast.Import, ast.ImportFrom)
 
 
 def overlay(program: Program, given: Given) -> Program:
@@ -41,7 +42,9 @@ def overlay(program: Program, given: Given) -> Program:
         [f"{STUDENT}/{path}" for path in dict.fromkeys([subject, *group])]
         for group in program.builds
     ]
-    return replace(program, files=files, builds=builds, main=_RUNNER)
+    return replace(
+        program, files=files, builds=[[driver.path, *group] for group in builds], main=_RUNNER
+    )
 
 
 def _imported_by(text: str) -> set[str]:
@@ -59,35 +62,49 @@ def _imported_by(text: str) -> set[str]:
 def _as_module(text: str) -> str:
     """Less the student's own program: what reads or prints at the top, and what depends on it."""
     module = parsed_python(text)
-    functions = {each.name: each for each in module.body if isinstance(each, _DECLARATIONS[:3])}
-    tainted = set(_ACTS)
-    while acting := {
-        name for name in functions.keys() - tainted if _uses(functions[name]) & tainted
-    }:
-        tainted |= acting
+    reading, acting = (_with_callers(names, module) for names in (_READS, _READS | _WRITES))
+    missing: set[str] = set()  # names that a dropped statement would have given a value
     dropped = []
-    for statement in module.body:
-        if isinstance(statement, _DECLARATIONS):
-            continue
-        missing = tainted - _ACTS - functions.keys()
-        if _uses(statement) & tainted and _does_something(statement, missing):
+    for statement in (each for each in module.body if not isinstance(each, _DECLARATIONS)):
+        used, assigned = _uses(statement), _assigned_by(statement)
+        # A table may be filled by a function that prints only on an error.
+        is_assignment = isinstance(statement, ast.Assign | ast.AnnAssign)
+        acts = bool(used & (reading | _WRITES if is_assignment else acting))
+        needs = used if is_assignment else used - assigned
+        if (acts and _does_something(statement)) or (needs - _loop_variables(statement)) & missing:
             dropped.append(statement)
-            tainted |= _assigned_by(statement)
+            missing |= assigned
+        else:
+            missing -= assigned
     return applied(text, (python_edit(text, each, "pass", None) for each in dropped))
+
+
+def _with_callers(names: set[str], module: ast.Module) -> set[str]:
+    """And every function or class that uses one of them, directly or not."""
+    uses = {each.name: _uses(each) for each in module.body if isinstance(each, _DEFINITIONS)}
+    while callers := {name for name, used in uses.items() if used & names} - names:
+        names = names | callers
+    return names
 
 
 def _uses(node: ast.AST) -> set[str]:
     nodes = list(ast.walk(node))
     names = {each.id for each in nodes if isinstance(each, ast.Name) and type(each.ctx) is ast.Load}
-    return names | ({each.attr for each in nodes if isinstance(each, ast.Attribute)} & _ACTS)
+    return names | (
+        {each.attr for each in nodes if isinstance(each, ast.Attribute)} & (_READS | _WRITES)
+    )
 
 
-def _assigned_by(statement: ast.stmt) -> set[str]:
+def _assigned_by(statement: ast.AST) -> set[str]:
     nodes = ast.walk(statement)
     return {each.id for each in nodes if isinstance(each, ast.Name) and type(each.ctx) is ast.Store}
 
 
-def _does_something(statement: ast.stmt, missing: set[str]) -> bool:
-    """`input = sys.stdin.readline` does nothing yet, unless it needs a name that is now missing."""
-    has_call = any(isinstance(each, ast.Call | ast.For) for each in ast.walk(statement))
-    return has_call or bool(_uses(statement) & missing)
+def _loop_variables(statement: ast.stmt) -> set[str]:
+    loops = (each for each in ast.walk(statement) if isinstance(each, ast.comprehension))
+    return {name for loop in loops for name in _assigned_by(loop.target)}
+
+
+def _does_something(statement: ast.stmt) -> bool:
+    """`input = sys.stdin.readline` does nothing yet."""
+    return any(isinstance(each, ast.Call | ast.For) for each in ast.walk(statement))
