@@ -78,6 +78,7 @@ class Divider:
         return by_problem
 
     def _brings_problem(self, folder: str) -> bool:
+        """Whether the tests in this folder have a problem.py of their own."""
         return any(PROBLEM in self._tests.inside(each).files for each in ("", folder))
 
     def _is_list(self) -> bool:
@@ -117,6 +118,7 @@ class Divider:
         return False
 
     def _may_solve(self, problem: _Problem, pairs: list[Pair]) -> bool:
+        """Against keys that are to grade a class, or a solution, its solver must agree once."""
         keyed = [pair for pair in pairs if pair.key][:_KEYS_TRIED]
         has_own_code = self._tests.has_code() or self._tests.has_code(folder_of(pairs[0]))
         is_unopposed = not has_own_code and not (keyed and self._voters)

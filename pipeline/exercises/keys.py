@@ -62,9 +62,8 @@ class KeyWriter:
         assert problem
         digest = self._saved(test, KEY, solve(problem, given, self.shop.max_answer_size)[0])
         if self.keeps_inputs:
-            test = test._replace(
-                digest=digest + self._saved(test, INPUT, [clean_form(problem, given)])
-            )
+            digest += self._saved(test, INPUT, [clean_form(problem, given)])
+            test = test._replace(digest=digest)
         if not pair.key:
             return Written(test)
         with opened(self.shop.suites, test) as (clean, answers), open_source(pair.key) as key:
@@ -73,28 +72,32 @@ class KeyWriter:
     def _by_teacher(self, pair: Pair, test: Test) -> Written:
         """Where the teacher's key and solution disagree, a student may agree with either."""
         with ExitStack() as files:
-            given = Source(b"")
-            if test.digest:
-                given = files.enter_context(open_source(f"{self.shop.suites}/{test.stem}{INPUT}"))
             key = files.enter_context(open_source(pair.key)) if pair.key else None
-            answer = self._solved(test, given, files) if self.solution else None
-            keys = [each for each in (key, answer) if each is not None] or [Source(b"")]
-            wrong_key = None
-            if answer is not None and (key is not None or self.examiner.checker):
-                wrong_key = self._assessed(test, given, answer, keys[0])
-            if wrong_key and key is None:
-                said = "" if test.is_hidden else f": {wrong_key.note}"
-                raise PipelineError(f"the checker rejects the solution on test {test.name}{said}")
+            if self.solution is None:
+                return Written(self._with_keys(test, key or Source(b"")))
+            given = files.enter_context(open_source(f"{self.shop.suites}/{test.stem}{INPUT}"))
+            answer = self._solved(test, given, files)
+            if key is None:
+                if self.examiner.checker and (
+                    refusal := self._assessed(test, given, answer, answer)
+                ):
+                    said = "" if test.is_hidden else f": {refusal.note}"
+                    raise PipelineError(
+                        f"the checker rejects the solution on test {test.name}{said}"
+                    )
+                return Written(self._with_keys(test, answer))
+            wrong_key = self._assessed(test, given, answer, key)
             if self.is_audit:
-                keys = keys[-1:]
-            elif wrong_key is None:
-                keys = keys[:1]
-            digests = [
-                self._saved(test, s, k.blocks())
-                for s, k in zip((KEY, SECOND_KEY), keys, strict=False)
-            ]
-        digest = test.digest and test.digest + "".join(digests)
-        return Written(test._replace(digest=digest, has_second_key=len(keys) > 1), None, wrong_key)
+                return Written(self._with_keys(test, answer), wrong_key=wrong_key)
+            second = answer if wrong_key else None
+            return Written(self._with_keys(test, key, second), wrong_key=wrong_key)
+
+    def _with_keys(self, test: Test, key: Source, second: Source | None = None) -> Test:
+        digest = self._saved(test, KEY, key.blocks())
+        if second:
+            digest += self._saved(test, SECOND_KEY, second.blocks())
+        whole_digest = test.digest + digest if test.digest else ""
+        return test._replace(digest=whole_digest, has_second_key=second is not None)
 
     def _assessed(self, test: Test, given: Source, answer: Source, key: Source) -> Mismatch | None:
         """Every student is told of a failure here, so it must not quote a hidden test."""

@@ -80,17 +80,15 @@ def _prepared(
     comparison = comparison_for(problem, exercise.terms.comparison)
     has_tools = bool(equipment.solution or equipment.checker)
     is_relaxed = comparison.mode == "relaxed"
-    reads_input = has_tools or is_relaxed or bool(problem and defines(problem, "check"))
+    has_check = bool(problem and defines(problem, "check"))
+    keeps_inputs = purpose.is_for_programs or has_tools or is_relaxed or has_check
     if is_relaxed:  # the teacher's keys are compared with the reference's answers
         comparison = _with_vocabulary(comparison, [pair.key for pair in pairs if pair.key])
     with (
         started(equipment.solution, shop.suites) as solution,
         started(equipment.checker, shop.suites) as checker,
     ):
-        examiner, keeps_inputs = (
-            Examiner(problem, comparison, checker),
-            reads_input or purpose.is_for_programs,
-        )
+        examiner = Examiner(problem, comparison, checker)
         writer = KeyWriter(exercise, shop, examiner, solution, keeps_inputs, purpose.is_audit)
         if has_tools:  # they have their sandboxes in this process
             written = list(map(writer.write, pairs, tests))
@@ -109,24 +107,25 @@ def _prepared(
 def _written_in_workers(
     writer: KeyWriter, pairs: list[Pair], tests: list[Test], workers: int
 ) -> list[Written]:
-    indices = list(range(len(pairs)))
-    done = dict(map_in_batches(lambda at: writer.write(pairs[at], tests[at]), indices, workers))
-    return [
-        Written(tests[at]._replace(fault=each.reason))
-        if isinstance(each := done[at], Lost)
-        else each
-        for at in indices
-    ]
+    def write(at: int) -> Written:
+        return writer.write(pairs[at], tests[at])
+
+    written = [Written(test) for test in tests]
+    for at, result in map_in_batches(write, list(range(len(pairs))), workers):
+        if isinstance(result, Lost):
+            result = Written(tests[at]._replace(fault=result.reason))
+        written[at] = result
+    return written
 
 
 def _spares(writer: KeyWriter, prefix: str, seconds: float) -> Iterator[Test]:
-    """They grade no one, so a failure here only ends the list."""
+    """More inputs of the generator's. They grade no one, so a failure only ends them."""
     generator, shop = writer.exercise.equipment.generator, writer.shop
+    if generator is None or not seconds:
+        return
     deadline = time.monotonic() + seconds
     with suppress(PipelineError):
-        for seed, text in (
-            inputs_from(generator, _SPARE_SEEDS, shop.suites) if generator and seconds else ()
-        ):
+        for seed, text in inputs_from(generator, _SPARE_SEEDS, shop.suites):
             if len(text) <= _LARGEST_SPARE:
                 path = shop.scratch / f"{prefix}-{seed}"
                 path.write_bytes(text)

@@ -65,27 +65,31 @@ def make_plan(intake: Intake, problem: str | None, space: Workspace) -> Plan:
     programs = dict(_programs(portfolios))
 
     _copy_problem_files(assignment, space)
-    purpose = Purpose(bool(programs), not works, options.shrink_time if programs else 0)
+    is_audit, folder = not works, space.shop.suites
+    purpose = Purpose(bool(programs), is_audit, options.shrink_time if programs else 0)
     suites = {
         exercise: prepare(exercise, str(number), space.shop, purpose, options.workers)
         for number, exercise in enumerate(assignment.exercises)
     }
-    conditions = {exercise: _conditions(suite, space) for exercise, suite in suites.items()}
-    shared: dict[tuple[Exercise, str], Trial] = {}
-    trials = {
-        id: shared.setdefault(
-            (id.exercise, program.digest), Trial(program, conditions[id.exercise])
-        )
-        for id, program in programs.items()
-    }
-    folder = space.shop.suites
-    if intake.tests and not works:
+    if intake.tests and is_audit:
         portfolios = [_own_keys(intake.tests.name, suites, folder)]
+    trials = _trials(programs, suites, space)
     inferences = [*assignment.inferences, *intake.class_.inferences]
-    is_audit = not works
     return Plan(
         assignment, folder, suites, portfolios, trials, is_audit, _skipped(intake), inferences
     )
+
+
+def _trials(
+    programs: dict[TrialId, Program], suites: dict[Exercise, Suite], space: Workspace
+) -> dict[TrialId, Trial]:
+    conditions = {exercise: _conditions(suite, space) for exercise, suite in suites.items()}
+    by_digest: dict[Exercise, dict[str, Trial]] = {exercise: {} for exercise in suites}
+    trials = {}
+    for id, program in programs.items():
+        trial = Trial(program, conditions[id.exercise])
+        trials[id] = by_digest[id.exercise].setdefault(program.digest, trial)
+    return trials
 
 
 def _told_apart(students: list[Student]) -> list[Student]:

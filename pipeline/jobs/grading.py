@@ -48,6 +48,11 @@ class Request:
     late: float | None
     adjust: Path | None
 
+    @property
+    def subject(self) -> str:
+        """The same when one assignment is graded again, though the download may be a new one."""
+        return f"{self.tests.resolve().name if self.tests else ''}/{self.problem or ''}"
+
 
 def grade_request(
     request: Request, registry: Registry, options: Options, observer: Observer
@@ -75,7 +80,7 @@ def grade_request(
     if request.out:
         write_reports(results, request.out, request.lang, worksheet)
         if request.adjust:
-            remember_adjustments(request.out, policy.adjustments)
+            remember_adjustments(request.out, request.subject, policy.adjustments)
     return results
 
 
@@ -101,7 +106,7 @@ def _policy(request: Request, worksheet: Worksheet | None) -> Policy:
     if request.adjust:
         adjustments = read_adjustments(request.adjust, scale)
     else:
-        adjustments = remembered_adjustments(request.out) if request.out else []
+        adjustments = remembered_adjustments(request.out, request.subject) if request.out else []
         remarks += [note("adjustments-remembered", count=len(adjustments))] if adjustments else []
     is_stated = bool(adjustments) or (request.max_grade, request.late) != (None, None)
     return Policy(scale, request.late or 0, adjustments, is_stated, remarks)

@@ -48,8 +48,8 @@ def feedback_files(results: Results, say: Wording) -> dict[str, bytes]:
 def _text(title: str, standing: Standing, results: Results, say: Wording) -> bytes:
     lines = [title, "=" * min(len(title), 78)]
     is_shared = standing.submissions[0].group is not None  # members' own grades may differ
-    if results.max_grade is not None and standing.student.grade is not None and not is_shared:
-        grade = f"{say.number(standing.student.grade)} / {say.number(results.max_grade)}"
+    if results.max_grade is not None and not is_shared:
+        grade = f"{say.number(standing.student.grade) or '-'} / {say.number(results.max_grade)}"
         lines += ["", f"{say('grade')}: {grade}", *changes_to(standing.student, say)]
     for submission, suite in zip(standing.submissions, results.problems, strict=True):
         lines += ["", *_submission(submission, suite, say)]

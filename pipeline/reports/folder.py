@@ -42,19 +42,22 @@ def remembered_grades(folder: Path) -> Memory:
     return {}
 
 
-def remembered_adjustments(folder: Path) -> list[Adjustment]:
+def remembered_adjustments(folder: Path, subject: str) -> list[Adjustment]:
+    """`subject` says what is graded: the same folder may serve next week's list."""
     try:
-        stored = json.loads((folder / _ADJUSTMENTS).read_bytes())["adjustments"]
-        return [Adjustment(**each) for each in stored]
+        stored = json.loads((folder / _ADJUSTMENTS).read_bytes())
+        adjustments = [Adjustment(**each) for each in stored["adjustments"]]
+        return adjustments if stored["subject"] == subject else []
     except (FileNotFoundError, NotADirectoryError):
         return []
     except (ValueError, KeyError, TypeError):
         raise UsageError(f"{folder / _ADJUSTMENTS} is damaged: give --adjust again") from None
 
 
-def remember_adjustments(folder: Path, adjustments: Iterable[Adjustment]) -> None:
-    stored = [each._replace(where="")._asdict() for each in adjustments]
-    _replace(folder, _ADJUSTMENTS, json.dumps({"format": 1, "adjustments": stored}).encode())
+def remember_adjustments(folder: Path, subject: str, adjustments: Iterable[Adjustment]) -> None:
+    rows = [each._replace(where="")._asdict() for each in adjustments]
+    stored = {"format": 1, "subject": subject, "adjustments": rows}
+    _replace(folder, _ADJUSTMENTS, json.dumps(stored).encode())
 
 
 def write_reports(results: Results, folder: Path, lang: Lang, worksheet: Worksheet | None) -> None:

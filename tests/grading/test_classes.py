@@ -131,5 +131,6 @@ def test_a_solver_that_contradicts_its_sample_grades_no_one(tmp_path):
             return 3 * case.n
 
     write_tree(tmp_path, {"ana/01-sample.out": "4"})
-    (row,) = grade(["ana"], problem=Double).submissions
+    with pytest.warns(UserWarning, match="no one can be judged on dobro"):
+        (row,) = grade(["ana"], problem=Double).submissions
     assert (row.verdict, row.score) == ("JE", None) and "sample 1" in row.tests[0].message

@@ -1,6 +1,7 @@
 """Scales, lateness and adjustments. The answers are files, so that nothing needs to be run."""
 
 import csv
+import shutil
 from pathlib import Path
 
 import pytest
@@ -106,6 +107,8 @@ def test_an_adjustment_is_the_last_word_settles_a_review_and_survives():
     )
     assert "Ana Lima: 19 (computed: 20)" in Path("out/report.html").read_text()
     assert "ex2: the teacher gave 10: lido" in Path("out/feedback/Bia.txt").read_text()
+    shutil.copytree("t", "next")
+    assert grades(grade(class_="c", tests="next", out="out")) == [100, None, 75, 0]
     assert grades(run("student,grade\n")) == [100, None, 75, 0]
 
 
