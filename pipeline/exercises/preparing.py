@@ -31,7 +31,7 @@ from pipeline.sandbox.bubblewrap import NoSandbox
 
 _SPARE_SEEDS = range(1_000_001, 1_000_061)  # apart from those of any test
 _LARGEST_SPARE = 2000  # bytes; a larger input explains nothing
-_KEYS_READ, _KEYS_READ_FOR_HINT = 4 << 20, 32 << 10  # bytes in all, for the vocabulary
+_KEYS_READ, _KEYS_READ_FOR_HINT = 4 << 20, 8 << 10  # bytes in all, for the vocabulary
 
 
 class Purpose(NamedTuple):

@@ -49,10 +49,11 @@ def grade(
             )
     everyone = [each.student for each in plan.portfolios]
     adjustments = assigned(policy.adjustments, everyone, list(plan.suites))
-    if plan.trials and options.is_sandboxed and not options.cluster:
-        require_sandbox()
     problems = [each.problem for each in plan.suites if each.problem]
     judgements = judge(plan, space, Cache(cache, problems), observer)
+    has_failed = any("JE" in judgements[id].verdicts for id in plan.trials)
+    if has_failed and options.is_sandboxed and not options.cluster:
+        require_sandbox()  # if that is the cause, it is said once, and no report is written
 
     students = []
     submissions: list[SubmissionResult] = []

@@ -48,12 +48,13 @@ class Figurinhas(Problem[Stickers]):
         words = [b"%d" % sticker for sticker in sorted(case.stickers)]
         head_size = (case.n + 1) // 3
         tails = {
-            frozenset(rest): [b"", *(b" ".join(tail) + b"\n" for tail in permutations(rest))]
+            frozenset(rest): list(map(b" ".join, permutations(rest)))
             for rest in combinations(words, case.n - head_size)
         }
         everything = frozenset(words)
         for head in permutations(words, head_size):
-            yield b" ".join([*head, b""]).join(tails[everything.difference(head)])
+            prefix = b" ".join([*head, b""])
+            yield prefix + (b"\n" + prefix).join(tails[everything.difference(head)]) + b"\n"
 
     def answer_size(self, case: Stickers) -> int:
         return factorial(case.n) * sum(len(str(sticker)) + 1 for sticker in case.stickers)
