@@ -1,9 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
+AXE := .venv/node_modules/axe-core/axe.min.js
 # As pip does on installing; an editable install may otherwise compile at every start.
 COMPILE := $(BIN)/python -m compileall -q pipeline
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint bench translations
 
 demo: .venv/.run
 	@for problem in loteria terraformacao figurinhas; do \
@@ -15,9 +16,9 @@ demo: .venv/.run
 	@echo; echo "To start the daemon: $(BIN)/pipeline watch"
 	@echo "Then drop a file such as loteria_01.txt into inbox/."
 
-test: .venv/.test
+test: .venv/.test $(AXE)
 	@$(COMPILE)
-	$(BIN)/pytest -n 3 $(ARGS)
+	$(BIN)/pytest -n 3 --dist loadfile $(ARGS)
 
 lint: .venv/.lint
 	$(BIN)/ruff check .
@@ -28,6 +29,9 @@ lint: .venv/.lint
 bench: .venv/.test
 	@$(COMPILE)
 	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+translations: .venv/.test
+	$(BIN)/python -m tests.support.catalogs $(NEW)
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or later is needed: make PYTHON=..." if sys.version_info < (3, 11) else 0)'
@@ -40,6 +44,10 @@ $(BIN)/pip:
 .venv/.test: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[test]'
 	@touch $@
+
+# For the browser tests. Without npm, those that need it are skipped.
+$(AXE): | $(BIN)/pip
+	-npm install --silent --no-save --prefix .venv axe-core@4
 
 .venv/.lint: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[cluster,lint]'

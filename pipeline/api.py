@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 from pipeline.checking.options import Mode
 from pipeline.jobs.solvers import ProblemSolver, Solver
@@ -55,7 +55,7 @@ def grade(
     time_limit: float | None = None,
     memory_limit: int | None = None,
     workers: int | None = None,
-    lang: Literal["en", "pt"] | None = None,
+    lang: str | None = None,
     sandbox: bool = True,
     cluster: str | None = None,
     overwrite_grades: bool = False,

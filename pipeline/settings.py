@@ -2,12 +2,16 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
-from pydantic import BaseModel, ByteSize, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ByteSize, ConfigDict, Field, ValidationError
 
 from pipeline.checking.options import Mode
 from pipeline.errors import UsageError
+from pipeline.messages.foreign import cause_of, not_toml, wrong_value
+from pipeline.messages.suggestions import suggestion
+from pipeline.messages.text import Text, any_of, joined
+from pipeline.messages.wording import ENGLISH, languages
 from pipeline.problems.registry import Registry
 from pipeline.reading.encoding import decoded
 
@@ -21,6 +25,12 @@ _CLASS_SIZE = 8 << 30
 _Size = Annotated[ByteSize, Field(gt=0)]
 _Seconds = Annotated[float, Field(ge=0, le=1e7)]
 _Tolerance = Annotated[float, Field(ge=0)] | None
+
+
+def _known_language(lang: str) -> str:
+    if lang not in languages():
+        raise ValueError(Text("Input should be {expected}", expected=any_of(*languages())))
+    return lang
 
 
 class Settings(BaseModel):
@@ -43,7 +53,7 @@ class Settings(BaseModel):
     log_size: _Size = ByteSize(10 << 20)
     log_backups: int = Field(5, ge=1, le=1000)
 
-    lang: Literal["en", "pt"] = "en"
+    lang: Annotated[str, AfterValidator(_known_language)] = ENGLISH
     compare: Mode | None = None
     case_sensitive: bool = False
     space_change_sensitive: bool = False
@@ -67,7 +77,9 @@ class Settings(BaseModel):
             if self.problems.resolve().is_relative_to(folder.resolve()):
                 if not self.problems.exists() and "problems" not in self.model_fields_set:
                     return Registry()
-                raise UsageError(f"the problems folder holds code, so it cannot be in the {name}")
+                raise UsageError(
+                    Text("the problems folder holds code, so it cannot be in the {name}", name=name)
+                )
         return Registry(self.problems)
 
     def catalog(self) -> "Catalog":
@@ -82,13 +94,13 @@ class Settings(BaseModel):
         from pipeline.sandbox.languages import load_languages
 
         said = self.model_dump(include=set(Layer.model_fields))
-        languages = load_languages(self.languages)
-        missing = [each for each in languages if each.is_optional and each.missing_tool()]
+        known = load_languages(self.languages)
+        missing = [each for each in known if each.is_optional and each.shortage()]
         return Options(
             terms=Terms().under(Layer(**said)),
             flags=Layer(**{key: value for key, value in said.items() if key in self._flags}),
             shrink_time=float(self.shrink_time),
-            languages=[each for each in languages if each not in missing],
+            languages=[each for each in known if each not in missing],
             missing_languages=missing,
             is_sandboxed=is_sandboxed,
             workers=self.workers,
@@ -106,13 +118,16 @@ class Settings(BaseModel):
         inbox, outbox = self.inbox.resolve(), self.outbox.resolve()
         if outbox.is_relative_to(inbox):
             raise UsageError(
-                f"the outbox {outbox} cannot be inside the inbox: results would be read"
+                Text(
+                    "the outbox {outbox} cannot be inside the inbox: results would be read",
+                    outbox=outbox,
+                )
             )
         if inbox.is_relative_to(outbox):
-            raise UsageError(f"the inbox {inbox} cannot be inside the outbox")
+            raise UsageError(Text("the inbox {inbox} cannot be inside the outbox", inbox=inbox))
         for folder in (inbox, outbox):
             if folder.exists() and not folder.is_dir():
-                raise UsageError(f"{folder} is not a folder")
+                raise UsageError(Text("{folder} is not a folder", folder=folder))
         return JobContext(
             inbox=os.path.abspath(
                 self.inbox
@@ -130,7 +145,7 @@ class Settings(BaseModel):
 def load_settings(**flags: Any) -> Settings:
     """A flag that is None was not given."""
     layers = [
-        (lambda key: f"{key} in {FILE}", _from_file()),
+        (lambda key: Text("{key} in {file}", key=key, file=FILE), _from_file()),
         (lambda key: f"PIPELINE_{key.upper()}", from_environment()),
         (
             lambda key: f"--{key.replace('_', '-')}",
@@ -144,11 +159,9 @@ def load_settings(**flags: Any) -> Settings:
         key = str(fault["loc"][0])
         origin = next(name(key) for name, layer in reversed(layers) if key in layer)
         if fault["type"] != "extra_forbidden":
-            raise UsageError(f"{origin} is {fault['input']!r}: {fault['msg']}") from None
-        from difflib import get_close_matches
-
-        closest = get_close_matches(key, Settings.model_fields, n=1, cutoff=0)[0]
-        raise UsageError(f"{origin} is not a setting; the closest is {closest}") from None
+            raise UsageError(wrong_value(origin, fault)) from None
+        said = Text("{origin} is not a setting", origin=origin)
+        raise UsageError(joined("; ", said, suggestion([key], Settings.model_fields))) from None
     settings._flags = frozenset(layers[-1][1])
     return settings
 
@@ -166,8 +179,10 @@ def _from_file() -> dict[str, Any]:
 
     try:
         table = tomllib.loads(decoded(FILE.read_bytes()))
-    except (tomllib.TOMLDecodeError, OSError) as fault:
-        raise UsageError(f"{FILE}: {fault}") from None
+    except OSError as fault:
+        raise UsageError(cause_of(fault)) from None
+    except tomllib.TOMLDecodeError as fault:
+        raise UsageError(not_toml(FILE, fault)) from None
     if table.pop("format", 1) != 1:
-        raise UsageError(f"{FILE} is in a format that needs a newer pipeline")
+        raise UsageError(Text("{file} is in a format that needs a newer pipeline", file=FILE))
     return {key.replace("-", "_"): value for key, value in table.items()}

@@ -12,6 +12,8 @@ from pipeline.archives.tree import Tree
 from pipeline.archives.unpacking import Opened, Unpacker
 from pipeline.errors import PipelineError
 from pipeline.messages.display import printable
+from pipeline.messages.foreign import cause_of
+from pipeline.messages.text import Text, joined
 from pipeline.pool.local import Lost, limit_cpu, map_locally
 
 _SPARE_MEMORY = 1 << 30
@@ -27,10 +29,14 @@ def unpack(path: str, name: str, scratch: Path, limits: ArchiveLimits, pruning: 
 
     ((_, result),) = map_locally(work, [path], 1)
     if isinstance(result, OSError):
-        raise PipelineError(printable(f"{name} could not be unpacked: {result}"))
+        raise PipelineError(
+            printable(
+                Text("{name} could not be unpacked: {reason}", name=name, reason=cause_of(result))
+            )
+        )
     if isinstance(result, Opened):
         return result
-    raise BadArchive(printable(f"{name}: {_reason(result)}"))
+    raise BadArchive(printable(joined(": ", name, _reason(result))))
 
 
 def open_each(
@@ -46,7 +52,9 @@ def open_each(
     packed = [index for index, tree in enumerate(trees) if any(map(is_archive, tree.files))]
     for index, result in map_locally(work, packed, workers):
         if isinstance(result, OSError):
-            raise PipelineError(f"an archive could not be unpacked: {result}")
+            raise PipelineError(
+                Text("an archive could not be unpacked: {reason}", reason=cause_of(result))
+            )
         if not isinstance(result, Opened):
             archives = set(filter(is_archive, trees[index].files))
             faults = dict.fromkeys(sorted(archives), _reason(result))
@@ -68,6 +76,6 @@ def _bounded(work: Callable[[], Opened], limits: ArchiveLimits) -> Opened | BadA
 
 
 def _reason(failure: BadArchive | Lost) -> str:
-    return (
-        f"it could not be unpacked: {failure.reason}" if isinstance(failure, Lost) else str(failure)
-    )
+    if isinstance(failure, Lost):
+        return Text("it could not be unpacked: {reason}", reason=failure.reason)
+    return str(failure)

@@ -2,8 +2,9 @@
 
 import posixpath
 
-from pipeline.archives.members import BadArchive
-from pipeline.archives.tree import File, Link, Node, Tree, folders_above
+from pipeline.archives.members import past_limit
+from pipeline.archives.tree import File, Link, Node, Tree, folders_above, relative_path
+from pipeline.messages.text import Text
 
 _MOST_HOPS = 8
 
@@ -26,8 +27,8 @@ def with_links_followed(tree: Tree, most_entries: int) -> Tree:
                 continue
             has_changed = True
             if len(nodes) > len(tree.nodes) + most_entries:
-                rule = f"its links lead to more than {most_entries} entries"
-                raise BadArchive(f"{rule} (the setting max_archive_entries)")
+                rule = Text("its links lead to more than {most} entries", most=most_entries)
+                raise past_limit(rule, "max_archive_entries")
         if not has_changed:
             break
     return Tree(nodes)
@@ -39,6 +40,6 @@ def _copied(nodes: dict[str, Node], folder: str, place: str) -> dict[str, Node]:
         if name.startswith(f"{folder}/"):
             copy = place + name[len(folder) :]
             if isinstance(node, Link):  # it is followed from where it really lies
-                node = Link(posixpath.relpath(f"/{name}", posixpath.dirname(f"/{copy}")))
+                node = Link(relative_path(name, copy))
             copies[copy] = node
     return copies

@@ -5,6 +5,7 @@ from typing import IO, NamedTuple
 
 from pipeline.archives.tree import Folder, Link, Omitted
 from pipeline.errors import UsageError
+from pipeline.messages.text import Text
 
 BLOCK_SIZE = 1 << 16
 Content = Callable[[], Iterator[bytes]]  # to be called before the next member is asked for
@@ -26,8 +27,12 @@ def blocks_of(stream: IO[bytes]) -> Iterator[bytes]:
 
 
 def damaged(cause: object) -> BadArchive:
-    return BadArchive(f"it is damaged ({cause})")
+    return BadArchive(Text("it is damaged ({cause})", cause=cause))
+
+
+def past_limit(rule: Text, setting: str) -> BadArchive:
+    return BadArchive(Text("{rule} (the setting {setting})", rule=rule, setting=setting))
 
 
 def encrypted() -> BadArchive:
-    return BadArchive("it is encrypted; pack it again with no password")
+    return BadArchive(Text("it is encrypted; pack it again with no password"))

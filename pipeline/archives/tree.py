@@ -1,5 +1,6 @@
 """A tree of files, as a value. Its names have `/` between folders, and are never used as paths."""
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -7,6 +8,7 @@ from enum import Enum
 from functools import cached_property
 
 from pipeline.messages.display import printable
+from pipeline.messages.text import Text, joined
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,10 +30,10 @@ class Link:
 class Omitted(Enum):
     """Something that was there, but is not read."""
 
-    CLUTTER = "it is hidden, temporary or made by a tool"
-    SPECIAL = "it is a link or a device"
-    OUTSIDE = "it points outside the archive"
-    SUPERSEDED = "it is only in an earlier attempt"
+    CLUTTER = Text("it is hidden, temporary or made by a tool")
+    SPECIAL = Text("it is a link or a device")
+    OUTSIDE = Text("it points outside the archive")
+    SUPERSEDED = Text("it is only in an earlier attempt")
 
 
 Node = File | Folder | Link | Omitted
@@ -95,11 +97,18 @@ class Tree:
     def skipped(self, owner: str) -> list[str]:
         """What its owner may have meant to be read, and was not: a line for each."""
         reasons = {name: _why_skipped(node) for name, node in self.nodes.items()}
-        return [printable(f"{owner}/{name}: {why}") for name, why in reasons.items() if why]
+        return [
+            printable(joined(": ", f"{owner}/{name}", why)) for name, why in reasons.items() if why
+        ]
 
 
 def folders_above(name: str) -> list[str]:
     return [name[:at] for at, char in enumerate(name) if char == "/"]
+
+
+def relative_path(target: str, file: str) -> str:
+    """How `file` would name `target`, from its own folder."""
+    return posixpath.relpath(f"/{target}", posixpath.dirname(f"/{file}"))
 
 
 def _is_among(name: str, names: set[str]) -> bool:
@@ -109,7 +118,7 @@ def _is_among(name: str, names: set[str]) -> bool:
 def _why_skipped(node: Node) -> str | None:
     match node:
         case File(replaced_another=True):
-            return "a later entry with the same name was used"
+            return Text("a later entry with the same name was used")
         case Link():
             return Omitted.SPECIAL.value
         case Omitted() if node is not Omitted.CLUTTER:

@@ -15,11 +15,12 @@ from typing import NamedTuple
 
 from pipeline.archives.formats import members_of
 from pipeline.archives.limits import ArchiveLimits
-from pipeline.archives.members import BadArchive, Content, Member, damaged
+from pipeline.archives.members import BadArchive, Content, Member, damaged, past_limit
 from pipeline.archives.names import is_archive, without_archive_suffix
 from pipeline.archives.pruning import Pruning
 from pipeline.archives.tree import File, Folder, Node, Omitted, Tree
 from pipeline.messages.display import byte_size, printable
+from pipeline.messages.text import Text
 
 _DAMAGE = (
     *(zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError),
@@ -58,8 +59,10 @@ class Unpacker:
                 continue
             try:
                 if depth >= self._limits.depth:
-                    rule = f"archives are nested more than {self._limits.depth} deep"
-                    raise BadArchive(f"{rule} (the setting max_archive_depth)")
+                    rule = Text(
+                        "archives are nested more than {depth} deep", depth=self._limits.depth
+                    )
+                    raise past_limit(rule, "max_archive_depth")
                 inner = self.open_within(self._unpacked(node.path), depth + 1)
             except BadArchive as fault:
                 faults[name] = printable(str(fault))
@@ -85,7 +88,9 @@ class Unpacker:
 
     def _add(self, member: Member, nodes: dict[str, Node], folder: str) -> None:
         if len(member.name) > _LONGEST_NAME:
-            raise BadArchive(f"a name in it has more than {_LONGEST_NAME} characters")
+            raise BadArchive(
+                Text("a name in it has more than {most} characters", most=_LONGEST_NAME)
+            )
         written = unicodedata.normalize("NFC", member.name).replace("\\", "/")
         parts = [part for part in written.split("/") if part not in ("", ".")]
         name, content = "/".join(parts), member.content
@@ -108,16 +113,16 @@ class Unpacker:
     def _count_entry(self) -> None:
         self._entries += 1
         if self._entries > self._limits.entries:
-            rule = f"it has more than {self._limits.entries} entries"
-            raise BadArchive(f"{rule} (the setting max_archive_entries)")
+            rule = Text("it has more than {entries} entries", entries=self._limits.entries)
+            raise past_limit(rule, "max_archive_entries")
 
     def _write(self, content: Content, path: str) -> None:
         with open(path, "wb") as file:
             for block in content():
                 self._size += len(block)
                 if self._size > self._limits.size:
-                    rule = f"it unpacks to more than {byte_size(self._limits.size)}"
-                    raise BadArchive(f"{rule} (the setting max_archive_size)")
+                    rule = Text("it unpacks to more than {size}", size=byte_size(self._limits.size))
+                    raise past_limit(rule, "max_archive_size")
                 file.write(block)
 
 
@@ -133,7 +138,7 @@ def _refusal(cause: BaseException) -> BaseException:
     if isinstance(cause, BadArchive):
         return cause
     if isinstance(cause, MemoryError):
-        return BadArchive("unpacking it takes too much memory")
+        return BadArchive(Text("unpacking it takes too much memory"))
     # bz2 and gzip report damage as an OSError with no number, and a bad offset gives EINVAL.
     if isinstance(cause, OSError) and cause.errno not in (None, errno.EINVAL):
         return cause

@@ -7,7 +7,7 @@ from typing import Any
 from pipeline.checking import checker, exact, lines, relaxed, tokens
 from pipeline.checking.options import Comparison, Mode
 from pipeline.checking.verdicts import Mismatch
-from pipeline.checking.views import first_difference
+from pipeline.checking.views import is_same
 from pipeline.kit.problem import Problem, defines
 from pipeline.messages.notes import note
 from pipeline.reading.source import Source
@@ -47,9 +47,15 @@ def compare(
     blank_between_cases: bool = False,
     given: Source = _NO_INPUT,
 ) -> Mismatch | None:
-    if expected.size == got.size and not first_difference(expected.blocks(), got.blocks()):
+    if is_same(expected, got):
         return None
     mismatch = _COMPARISONS[how.mode](given, expected, got, how)
     if mismatch and blank_between_cases and mismatch.note.id == "missing-blank-line":
-        return mismatch._replace(note=note("missing-blank-between-cases", **mismatch.note.values))
+        return mismatch._replace(
+            note=note(
+                "missing-blank-between-cases",
+                "line {line}: a blank line is missing between cases",
+                **mismatch.note.values,
+            )
+        )
     return mismatch

@@ -7,8 +7,18 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from pipeline.checking.options import Comparison, Mode
 from pipeline.errors import UsageError
+from pipeline.messages.text import Text
 
 _Tolerance = Annotated[float, Field(ge=0)] | None
+
+
+class NeedsTokens(UsageError):
+    """An option was given that the comparison does not have."""
+
+    def __init__(self, setting: str) -> None:
+        super().__init__(
+            Text("the options for case, spaces and floats need {setting}", setting=setting)
+        )
 
 
 class Choices(BaseModel):
@@ -24,7 +34,7 @@ class Choices(BaseModel):
     float_relative_tolerance: _Tolerance = None
 
     def over(self, weaker: Comparison | None) -> Comparison | None:
-        """Raises `UsageError` if its options do not go with its own `compare`."""
+        """Raises `NeedsTokens` if its options do not go with its own `compare`."""
         absolute, relative = (
             self.float_tolerance if own is None else own
             for own in (self.float_absolute_tolerance, self.float_relative_tolerance)
@@ -38,7 +48,7 @@ class Choices(BaseModel):
         options: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
         modes = _modes_for(replace(Comparison(), **options))
         if self.compare and self.compare not in modes:
-            raise UsageError("the options for case, spaces and floats need --compare tokens")
+            raise NeedsTokens("--compare tokens")
         if weaker and weaker.mode in modes and self.compare in (None, weaker.mode):
             return replace(weaker, **options)
         if self.compare or len(modes) < len(get_args(Mode)):

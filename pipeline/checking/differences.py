@@ -7,10 +7,25 @@ from typing import NamedTuple
 from pipeline.checking.verdicts import Mismatch
 from pipeline.checking.views import Spot, TokenBlock, first_difference, spot_at, token_blocks
 from pipeline.messages.notes import Note, note
+from pipeline.messages.text import Text
 from pipeline.reading.source import Source
 
 View = Callable[[Source], Iterator[bytes]]
 Likeness = Callable[[bytes, bytes], bool]  # of a key's token and an output's
+_GAPS = {
+    "line-ends": Text("line {line}: the line ends differ (CRLF and LF)"),
+    "missing-blank-line": Text("line {line}: a blank line is missing"),
+    "extra-blank-line": Text("line {line}: there is a blank line too many"),
+    "missing-line-break": Text("line {line}: a line break is missing"),
+    "extra-line-break": Text("line {line}: the line breaks where it should go on"),
+    "missing-final-newline": Text("line {line}: the last line has no line end"),
+    "extra-final-newline": Text(
+        "line {line}: there is a line end or a blank line too many at the end"
+    ),
+    "trailing-space": Text("line {line}: the spaces at the end of the line differ"),
+    "leading-space": Text("line {line}: the spaces at the start of the line differ"),
+    "inner-space": Text("line {line}: the spaces or tabs between two tokens differ"),
+}
 
 
 class _Offsets(NamedTuple):
@@ -45,7 +60,8 @@ def wrong_token(
 
 def layout_fault(ours: Spot, theirs: Spot) -> Note:
     """How the whitespace differs at two spots that lie between the same tokens."""
-    return note(_kind_of_gap(ours, theirs), line=theirs.line)
+    kind = _kind_of_gap(ours, theirs)
+    return note(kind, _GAPS[kind].template, line=theirs.line)
 
 
 def _first_unlike(
@@ -74,16 +90,36 @@ def _first_unlike(
 
 def _wrong_answer(ours: Spot, theirs: Spot) -> Mismatch:
     expected, got = (b"".join(s.after.split()[:1]).decode(errors="replace") for s in (ours, theirs))
+    place = {"line": theirs.line, "token": theirs.token}
     if not expected:
-        reason = note("extra-output", line=theirs.line, token=theirs.token, got=got)
+        reason = note(
+            "extra-output",
+            "line {line}, token {token}: expected the end of the output, got '{got}'",
+            **place,
+            got=got,
+        )
     elif got:
         reason = note(
-            "wrong-token", line=theirs.line, token=theirs.token, expected=expected, got=got
+            "wrong-token",
+            "line {line}, token {token}: expected '{expected}', got '{got}'",
+            **place,
+            expected=expected,
+            got=got,
         )
     elif theirs.before.strip():
-        reason = note("output-ends", line=ours.line, token=ours.token, expected=expected)
+        reason = note(
+            "output-ends",
+            "line {line}, token {token}: expected '{expected}', but the output ends",
+            line=ours.line,
+            token=ours.token,
+            expected=expected,
+        )
     else:
-        reason = note("output-empty", expected=expected)
+        reason = note(
+            "output-empty",
+            "the output is empty; expected '{expected}' on line 1",
+            expected=expected,
+        )
     return Mismatch("WA", reason, ours.excerpt(), theirs.excerpt())
 
 

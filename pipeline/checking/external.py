@@ -3,11 +3,11 @@
 import os
 
 from pipeline.checking.verdicts import Mismatch
-from pipeline.checking.views import spot_at, tidy_lines
 from pipeline.errors import PipelineError
 from pipeline.messages.notes import note
+from pipeline.messages.text import Text, joined
 from pipeline.reading.source import Source
-from pipeline.sandbox.box import Limits
+from pipeline.sandbox.box import Limits, Run
 from pipeline.sandbox.building import Built
 
 _ACCEPTS, _REJECTS = 42, 43
@@ -32,13 +32,15 @@ def check(checker: Built, given: Source, key: Source, got: Source) -> Mismatch |
         if run.status == _ACCEPTS:
             return None
         if run.status != _REJECTS:
-            how = (
-                f"passed its {run.stopped_for} limit"
-                if run.stopped_for
-                else f"ended with status {run.status}"
-            )
             last = run.errors.strip().rpartition("\n")[2]
-            raise PipelineError(f"the checker {how}, not with 42 or 43: {last}".rstrip(": "))
+            raise PipelineError(joined(": ", _how_it_ended(run), last))
         said = " ".join(run.output.read(0, 1000).decode(errors="replace").split())
-    reason = note("checker-says", reason=said) if said else note("checker-rejects")
-    return Mismatch("WA", reason, got=spot_at(tidy_lines(got), 0).excerpt())
+    if said:
+        return Mismatch("WA", note("checker-says", "the checker says: {reason}", reason=said))
+    return Mismatch("WA", note("checker-rejects", "the checker does not accept the output"))
+
+
+def _how_it_ended(run: Run) -> Text:
+    if run.stopped_for:
+        return Text("the checker passed a limit ({limit})", limit=run.stopped_for)
+    return Text("the checker ended with status {status}, not with 42 or 43", status=run.status)

@@ -40,7 +40,12 @@ def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mi
         is_muddled = _swaps_labels(output, wanted) or _has_second_answer(output, wanted)
         return by_lines._replace(verdict="WA") if is_muddled else None
     found = [item for item in answer_in(output) if not item.is_in_prompt]
-    reason = note("answer-differs", expected=_shown(wanted), got=_shown(found))
+    reason = note(
+        "answer-differs",
+        "expected the answer '{expected}', but the output holds '{got}'",
+        expected=_shown(wanted),
+        got=_shown(found),
+    )
     return by_lines._replace(verdict="WA", note=reason)
 
 

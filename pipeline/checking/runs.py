@@ -1,20 +1,18 @@
 """Did a program run within its limits, and end well?"""
 
 import re
-import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+from pipeline.checking.crashes import crash_of
 from pipeline.checking.verdicts import Mismatch
 from pipeline.messages.display import byte_size
-from pipeline.messages.notes import note
+from pipeline.messages.notes import Note, note
 from pipeline.reading.source import Source
 from pipeline.sandbox.box import Limits, Run
 from pipeline.sandbox.building import Built
 from pipeline.sandbox.languages import Language
-
-_EXCEPTION = re.compile(r"^.*\b\w*(?:Error|Exception|terminate called)\b.*$", re.M)
 
 
 @contextmanager
@@ -33,29 +31,47 @@ def fair_run(built: Built, given: Source, limits: Limits, *arguments: str) -> It
 
 
 def failure_of(run: Run, limits: Limits, language: Language) -> Mismatch | None:
-    megabytes = limits.memory_kb >> 10
     if run.output.size > limits.output_bytes:
-        return Mismatch("OLE", note("output-limit", size=byte_size(limits.output_bytes)))
+        size = byte_size(limits.output_bytes)
+        return Mismatch("OLE", note("output-limit", "it wrote more than {size}", size=size))
+    if reason := _for_memory(run, limits, language):
+        return Mismatch("MLE", reason)
+    if reason := _for_time(run, limits):
+        return Mismatch("TLE", reason)
+    if reason := _for_other_limits(run, limits):
+        return Mismatch("RE", reason)
+    return Mismatch("RE", crash_of(run.status, run.errors)) if run.status else None
+
+
+def _for_memory(run: Run, limits: Limits, language: Language) -> Note | None:
+    limit = limits.memory_kb >> 10
     if run.memory_kb > language.resident_limit_kb(limits.memory_kb):
-        return Mismatch("MLE", note("memory-limit", megabytes=megabytes))
+        return note("memory-limit", "it used more than {megabytes} MB of memory", megabytes=limit)
     if run.status and language.out_of_memory and re.search(language.out_of_memory, run.errors):
-        return Mismatch("MLE", note("out-of-memory", megabytes=megabytes))
-    if run.cpu_seconds > limits.cpu_seconds:
-        return Mismatch("TLE", note("cpu-limit", seconds=limits.cpu_seconds))
-    if run.stopped_for == "wall":
-        return Mismatch("TLE", note("wall-limit", seconds=round(limits.wall_seconds, 3)))
-    if run.stopped_for == "processes":
-        return Mismatch("RE", note("process-limit", count=limits.processes))
-    if run.stopped_for == "scratch":
-        return Mismatch("RE", note("scratch-limit", size=byte_size(limits.scratch_bytes)))
-    if run.status < 0:
-        names = {each.value: f"{each.name} ({signal.strsignal(each)})" for each in signal.Signals}
-        return Mismatch(
-            "RE", note("signal", signal=names.get(-run.status, f"signal {-run.status}"))
+        return note(
+            "out-of-memory", "it ran out of memory; the limit is {megabytes} MB", megabytes=limit
         )
-    if run.status:
-        lines = [line for line in _EXCEPTION.findall(run.errors) if not line[0].isspace()]
-        if lines:
-            return Mismatch("RE", note("exception", status=run.status, exception=lines[-1]))
-        return Mismatch("RE", note("exit-status", status=run.status))
+    return None
+
+
+def _for_time(run: Run, limits: Limits) -> Note | None:
+    cpu, wall = limits.cpu_seconds, round(limits.wall_seconds, 3)
+    if run.cpu_seconds > cpu:
+        return note("cpu-limit", "it used more than {seconds} s of CPU time", seconds=cpu)
+    if run.stopped_for == "wall":
+        return note(
+            "wall-limit", "it was still waiting or sleeping after {seconds} s", seconds=wall
+        )
+    return None
+
+
+def _for_other_limits(run: Run, limits: Limits) -> Note | None:
+    if run.stopped_for == "processes":
+        count = limits.processes
+        return note(
+            "process-limit", "it started more than {count} processes or threads", count=count
+        )
+    if run.stopped_for == "scratch":
+        size = byte_size(limits.scratch_bytes)
+        return note("scratch-limit", "it wrote more than {size} of files", size=size)
     return None

@@ -9,6 +9,7 @@ from pipeline.checking.verdicts import Mismatch
 from pipeline.errors import ProblemError
 from pipeline.kit.problem import Problem
 from pipeline.kit.solving import generate, solve, validate
+from pipeline.messages.text import Text, joined
 from pipeline.reading.diagnostics import Rejected
 from pipeline.reading.source import Source
 
@@ -23,7 +24,9 @@ class Disagreement(NamedTuple):
     mismatch: Mismatch
 
     def __str__(self) -> str:
-        return f"{self.whose} is not accepted: {self.mismatch.note}"
+        return Text(
+            "{whose} is not accepted: {reason}", whose=self.whose, reason=self.mismatch.note
+        )
 
 
 def contradiction(problem: Problem[Any], given: Source, key: Source, limit: int) -> str | None:
@@ -39,23 +42,25 @@ def contradicted_sample(problem: Problem[Any], limit: int) -> str | None:
         with suppress(Rejected, ProblemError):  # these show on the tests that they affect
             given, key = (Source(text.encode()) for text in sample)
             if fault := contradiction(problem, given, key, limit):
-                return f"sample {number}: {fault}"
+                return Text("sample {number}: {fault}", number=number, fault=fault)
     return None
 
 
 def verify(problem: Problem[Any], limit: int) -> Verification:
-    faults = [] if problem.samples else ["it has no sample to check the solver against"]
+    faults: list[str] = []
+    if not problem.samples:
+        faults.append(Text("it has no sample to check the solver against"))
     try:
         for number, sample in enumerate(problem.samples, 1):
             text, key = sample.input.encode(), sample.output.encode()
-            faults += _faults(problem, f"sample {number}", text, key, limit)
+            faults += _faults(problem, Text("sample {number}", number=number), text, key, limit)
         if faults:
             return Verification(len(problem.samples), faults)
         tests = list(generate(problem, seed=1))
         if tests != list(generate(problem, seed=1)):
-            faults.append("one seed gave two test sets: take all randomness from `random`")
+            faults.append(Text("one seed gave two test sets: take all randomness from `random`"))
         for name, text in tests:
-            faults += _faults(problem, f"test {name}", text, None, limit)
+            faults += _faults(problem, Text("test {name}", name=name), text, None, limit)
     except ProblemError as fault:
         return Verification(0, [*faults, str(fault)])
     return Verification(len(tests), faults)
@@ -68,13 +73,18 @@ def _faults(
         valid = validate(problem, Source(text))
         answer = b"".join(valid.answer(limit))
     except (Rejected, ProblemError) as fault:
-        yield f"{name}: {fault}"
+        yield joined(": ", name, fault)
         return
     if valid.answer_size not in (None, len(answer)):
-        yield f"{name}: answer_size gives {valid.answer_size}, but it is {len(answer)} bytes"
+        yield Text(
+            "{name}: answer_size gives {answer_size}, but it is {count} bytes",
+            name=name,
+            answer_size=valid.answer_size,
+            count=len(answer),
+        )
     expected = Source(answer if key is None else key)
     if found := _disagreement(problem, Source(text), Source(answer), expected):
-        yield f"{name}: {found}"
+        yield joined(": ", name, str(found))
 
 
 def _disagreement(
@@ -82,7 +92,7 @@ def _disagreement(
 ) -> Disagreement | None:
     """Both are assessed, since a problem's checker may refuse either."""
     how = comparison_for(problem, None)
-    for whose, got in (("the solver's answer", answer), ("its output", key)):
+    for whose, got in ((Text("the solver's answer"), answer), (Text("its output"), key)):
         if mismatch := assess(problem, given, key, got, how):
             return Disagreement(whose, mismatch)
     return None

@@ -19,6 +19,16 @@ class Excerpt(BaseModel):
     after: str
 
 
+class SourceLine(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+    file: str
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
 class Mismatch(NamedTuple):
     """Why an output is not accepted."""
 

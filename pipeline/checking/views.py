@@ -12,7 +12,8 @@ from pipeline.reading.source import LONGEST_RUN, Source
 _SPACES = bytes.maketrans(b"\t\n\v\f\r", b"     ")
 _TRAILING = re.compile(rb"(?<![ \t])[ \t]+(?=\n)")
 _TOKEN = re.compile(rb"\S+")
-_CONTEXT = 240  # bytes on each side of a difference
+_CONTEXT = 400  # bytes on each side of a difference
+_CONTEXT_LINES = 10
 
 
 class TokenBlock(NamedTuple):
@@ -40,17 +41,16 @@ class Spot(NamedTuple):
     after: bytes
 
     def excerpt(self) -> Excerpt:
-        """The line, with up to two above it and one below."""
-        above = self.before.split(b"\n")
-        is_cut = len(self.before) == _CONTEXT
-        above = above[1:][-3:] if is_cut and len(above) > 1 else above[-3:]
-        below = self.after.split(b"\n")
-        before = b"\n".join(above).decode(errors="replace")
-        after = b"\n".join([*below[:2], b""] if len(below) > 2 else below).decode(errors="replace")
-        if len(above) == 1 and len(before) > 60:
-            before = "…" + before[-60:]
-        if len(self.after) == _CONTEXT and len(below) <= 2:
-            after = after[:120] + "…"
+        """The line and those around it. An ellipsis stands where a line or the rest is cut."""
+        above, below = self.before.split(b"\n"), self.after.split(b"\n")
+        if len(self.before) == _CONTEXT:
+            above = above[1:] or ["…".encode() + above[0][-60:]]
+        if len(self.after) == _CONTEXT:
+            below = [*below[:-1], "…".encode()] if below[1:] else [below[0][:120] + "…".encode()]
+        if any(below[_CONTEXT_LINES + 1 :]):
+            below = [*below[: _CONTEXT_LINES + 1], "…".encode()]
+        above = above[-_CONTEXT_LINES - 1 :]
+        before, after = (b"\n".join(each).decode(errors="replace") for each in (above, below))
         return Excerpt(line=self.line - len(above) + 1, before=before, after=after)
 
 
@@ -68,6 +68,18 @@ def tidy_lines(source: Source) -> Iterator[bytes]:
             yield _TRAILING.sub(b"", solid) if has_more else solid
     if not is_empty:
         yield b"\n"
+
+
+def opening_of(output: Source) -> Excerpt:
+    return spot_at(tidy_lines(output), 0).excerpt()
+
+
+def ending_of(output: Source) -> Excerpt:
+    return spot_at(tidy_lines(output), None).excerpt()
+
+
+def is_same(left: Source, right: Source) -> bool:
+    return left.size == right.size and not first_difference(left.blocks(), right.blocks())
 
 
 def first_difference(left: Iterator[bytes], right: Iterator[bytes]) -> Difference | None:

@@ -8,6 +8,8 @@ from typing import NoReturn
 
 from pipeline.cli.output import complain
 from pipeline.errors import PipelineError, UsageError
+from pipeline.messages.foreign import cause_of
+from pipeline.messages.text import Text
 
 
 def main() -> NoReturn:
@@ -40,11 +42,12 @@ def _status_of_command() -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         if isinstance(fault, BrokenPipeError):
             return 128 + signal.SIGPIPE
-        complain(str(fault))
+        complain(cause_of(fault))
         return 3
     except Exception as fault:
         import traceback
 
         where = traceback.extract_tb(fault.__traceback__)[-1]
-        complain(f"internal error at {where.filename}:{where.lineno}: {fault!r}")
+        place = f"{where.filename}:{where.lineno}"
+        complain(Text("internal error at {place}: {fault}", place=place, fault=repr(fault)))
         return 3

@@ -3,7 +3,8 @@ from pathlib import Path
 import click
 
 from pipeline.cli import options
-from pipeline.cli.output import mention_skipped, tell
+from pipeline.cli.output import mention_skipped, show, tell
+from pipeline.messages.text import Text
 
 
 @click.command()
@@ -26,5 +27,5 @@ def check(problem: str | None, strict: bool, paths: tuple[Path, ...], workers: i
         return handler.check(found.inputs[index].path, source, strict)
 
     statuses = tell(for_each(check_one, found.inputs, settings.workers))
-    click.echo(f"{statuses.count(0)} of {len(statuses)} valid")
+    show(Text("{count} of {total} valid", count=statuses.count(0), total=len(statuses)))
     return max(statuses)

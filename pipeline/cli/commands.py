@@ -12,6 +12,8 @@ from pipeline.cli import (
     status,
     watch,
 )
+from pipeline.cli.help import lend_catalog_to_click, reword
+from pipeline.cli.language import wording
 from pipeline.version import __version__
 
 
@@ -35,13 +37,15 @@ from pipeline.version import __version__
 def pipeline() -> None:
     """A drop-folder judge and batch grader for programming problems.
 
-    \b
-    Exit status: 0 all well; 1 an input was rejected or an answer not accepted;
-    2 wrong usage or settings; 3 the pipeline itself failed.
+    Exit status: 0 all well; 1 an input was rejected or an answer not accepted; 2
+    wrong usage or settings; 3 the pipeline itself failed.
     """
 
 
 def run_command(arguments: list[str]) -> int:
+    say = wording()
+    lend_catalog_to_click(say)
+    reword(pipeline, say.catalog.gettext)
     try:
         with pipeline.make_context("pipeline", arguments) as context:
             return int(pipeline.invoke(context) or 0)

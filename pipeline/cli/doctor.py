@@ -3,7 +3,12 @@ from typing import Any
 import click
 
 from pipeline.cli import options
-from pipeline.messages.display import printable_lines
+from pipeline.cli.language import wording
+from pipeline.cli.output import show
+from pipeline.messages.text import Text
+
+_SUBJECT_WIDTH = 10
+_COLOURS = {"ok": None, "note": "yellow", "fail": "red"}
 
 
 @click.command()
@@ -14,9 +19,11 @@ def doctor(**flags: Any) -> int:
     from pipeline.daemon.doctor import examine
     from pipeline.settings import load_settings
 
-    status = 0
+    say, status = wording(), 0
+    marks = {"ok": say(Text("ok")), "note": say(Text("note")), "fail": say(Text("fail"))}
+    mark_width = max(map(len, marks.values()))
     for level, subject, text in examine(load_settings(**flags).job_context()):
-        mark = click.style(f"{level:4}", fg={"ok": "green", "note": "yellow", "fail": "red"}[level])
-        click.echo(f"{mark}  {printable_lines(f'{subject:9} {text}')}")
+        lead = f"{marks[level]:{mark_width}}  {say(subject):{_SUBJECT_WIDTH}} "
+        show(lead + say(text), hang=len(lead), colour=_COLOURS[level])
         status = 3 if level == "fail" else status
     return status

@@ -1,9 +1,12 @@
+import sys
 from pathlib import Path
 
 import click
 
 from pipeline.cli import options
-from pipeline.messages.display import counted, printable
+from pipeline.cli.output import show
+from pipeline.messages.display import printable
+from pipeline.messages.text import plural
 
 
 @click.command()
@@ -14,14 +17,21 @@ from pipeline.messages.display import counted, printable
 def generate(problem: str, out: Path, seed: int, force: bool) -> int:
     """Write a test set with keys: NAME.in and NAME.out."""
     from pipeline.jobs.files import write_test_set
-    from pipeline.reading.diagnostics import Rejected, render
+    from pipeline.reading.diagnostics import Rejected
     from pipeline.settings import load_settings
 
     settings = load_settings()
     try:
         count = write_test_set(settings.catalog().named(problem), seed, out, force)
     except Rejected as rejected:
-        click.echo(render(rejected.diagnostics, "pipeline"), err=True, nl=False)
+        show(rejected.report("pipeline"), sys.stderr)
         return 1
-    click.echo(f"{counted(count, 'test')} in {printable(str(out))}")
+    show(
+        plural(
+            "{count} test in {folder}",
+            "{count} tests in {folder}",
+            count,
+            folder=printable(str(out)),
+        )
+    )
     return 0

@@ -1,4 +1,5 @@
-from functools import partial
+import shutil
+import sys
 from pathlib import Path
 from typing import Any, get_args
 
@@ -6,8 +7,11 @@ import click
 
 from pipeline.checking.options import Mode
 from pipeline.cli import options
-from pipeline.cli.output import complain, progress_bar
+from pipeline.cli.language import wording
+from pipeline.cli.output import progress_bar, show, warn
 from pipeline.messages.display import printable
+from pipeline.messages.text import Text
+from pipeline.messages.wording import languages
 
 
 @click.command()
@@ -29,7 +33,9 @@ from pipeline.messages.display import printable
 )
 @click.option("--memory-limit", type=int, metavar="MB", help="[default: 256]")
 @options.workers
-@click.option("--lang", type=click.Choice(["en", "pt"]), help="Of the reports. [default: en]")
+@click.option(
+    "--lang", type=click.Choice(languages()), help="Of all that is written. [default: en]"
+)
 @click.option(
     "--worksheet", type=options.EXISTING_FILE, metavar="CSV", help="Moodle's, to fill in."
 )
@@ -58,8 +64,7 @@ def grade(
     """Grade programs or folders of answers; with --tests alone, audit the keys."""
     from pipeline.grading.judging import Observer
     from pipeline.jobs.grading import Request, exit_status, grade_request
-    from pipeline.messages.wording import Wording
-    from pipeline.reports.terminal import print_results
+    from pipeline.reports.terminal import screen_of
     from pipeline.settings import load_settings
 
     settings = load_settings(**flags)
@@ -77,9 +82,9 @@ def grade(
         adjust,
     )
     grading = settings.grading_options(is_sandboxed=not no_sandbox)
-    with progress_bar("Grading") as progress:
-        observer = Observer(progress, partial(complain, level="warning"))
-        results = grade_request(request, settings.registry(), grading, observer)
-    print_results(results, Wording(settings.lang))
-    click.echo(f"\n{printable(str(out / 'report.html'))}", err=True)
+    with progress_bar(Text("Grading")) as progress:
+        results = grade_request(request, settings.registry(), grading, Observer(progress, warn))
+    size = shutil.get_terminal_size() if sys.stdout.isatty() else None
+    print(screen_of(results, wording(), size), flush=True)
+    show(Text("Report: {path}", path=printable(str(out / "report.html"))), sys.stderr)
     return exit_status(results)

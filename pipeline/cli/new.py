@@ -1,6 +1,10 @@
+import sys
+
 import click
 
+from pipeline.cli.output import show
 from pipeline.messages.display import printable
+from pipeline.messages.text import Text
 
 
 @click.command()
@@ -18,8 +22,6 @@ def new(name: str, language: str | None) -> int:
     else:
         path = new_problem(name, settings.problems, settings.registry())
     click.echo(printable(str(path)))
-    click.echo(
-        f"Edit it, then run: pipeline problems --verify {path.name if language else path.stem}",
-        err=True,
-    )
+    own_name = path.name if language else path.stem
+    show(Text("Edit it, then run: pipeline problems --verify {name}", name=own_name), sys.stderr)
     return 0

@@ -1,12 +1,17 @@
-"""Results go to stdout; messages and progress to stderr."""
+"""Results go to stdout; messages and progress to stderr. All of it is translated here."""
 
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO
 
-from pipeline.messages.display import counted, printable, printable_lines
+import click
+
+from pipeline.cli.language import wording
+from pipeline.messages.display import printable, printable_lines, wrapped
+from pipeline.messages.text import Text, joined, plural
 
 if TYPE_CHECKING:
     from pipeline.jobs.files import FileOutcome
@@ -14,21 +19,49 @@ if TYPE_CHECKING:
 _REDRAW_SECONDS = 0.1
 
 
-def complain(message: str, level: str = "error") -> None:
-    print(f"pipeline: {level}: {printable_lines(message)}", file=sys.stderr)
+def show(text: str, stream: TextIO | None = None, hang: int = 2, colour: str | None = None) -> None:
+    """A terminal would break a long line inside a word, so it is given short ones."""
+    stream = stream or sys.stdout
+    lines = printable_lines(wording()(text)).removesuffix("\n").split("\n")
+    if width := width_of(stream):
+        lines = [part for line in lines for part in wrapped(line, width, hang)]
+    shown = "\n".join(lines)
+    click.echo(click.style(shown, fg=colour) if colour else shown, stream)
+
+
+def width_of(stream: TextIO) -> int | None:
+    """None if it is no terminal."""
+    if not stream.isatty():
+        return None
+    return os.get_terminal_size(stream.fileno()).columns or 80
+
+
+def complain(message: str) -> None:
+    show(joined(": ", "pipeline", Text("error"), message), sys.stderr)
+
+
+def warn(message: str) -> None:
+    show(joined(": ", "pipeline", Text("warning"), message), sys.stderr)
 
 
 def mention_skipped(paths: list[str]) -> None:
     if paths:
         names = ", ".join(map(printable, paths[:3])) + (", …" if paths[3:] else "")
-        complain(f"{counted(len(paths), 'file')} skipped as no input: {names}", "note")
+        said = plural(
+            "note: {count} file skipped as no input: {names}",
+            "note: {count} files skipped as no input: {names}",
+            len(paths),
+            names=names,
+        )
+        show(joined(": ", "pipeline", said), sys.stderr)
 
 
 def tell(outcomes: Iterator["FileOutcome"]) -> list[int]:
     """Show each input's messages, and return the statuses."""
     statuses = []
     for status, text in outcomes:
-        sys.stderr.write(text)
+        if text:
+            show(text, sys.stderr)
         statuses.append(status)
     return statuses
 
@@ -42,7 +75,7 @@ def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
-    columns = (title, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    columns = (wording()(title), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
     console = Console(stderr=True, soft_wrap=True)
     # No refreshing thread: workers are forked while the bar shows.
     with Progress(*columns, console=console, auto_refresh=False, transient=True) as bar:

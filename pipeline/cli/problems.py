@@ -1,7 +1,7 @@
 import click
 
-from pipeline.cli.output import complain
-from pipeline.messages.display import counted, printable_lines
+from pipeline.cli.output import complain, show, warn
+from pipeline.messages.text import Text, joined, plural
 
 
 @click.command()
@@ -17,15 +17,16 @@ def problems(name: str | None, verify: bool) -> int:
     broken = [] if name else catalog.registry.faults
     status = 1 if broken and verify else 0
     for problem in chosen:
+        lead = f"{problem.name:{width}}"
         if verify:
             count, faults = problem.verify()
-            lines = ["FAILED", *faults] if faults else [f"ok, {counted(count, 'test')}"]
-            click.echo(printable_lines(f"{problem.name:{width}}  " + "\n  ".join(lines)))
+            passed = plural("ok, {count} test", "ok, {count} tests", count)
+            show(joined("  ", lead, joined("\n  ", Text("FAILED"), *faults) if faults else passed))
             status |= bool(faults)
         elif name:
-            click.echo(printable_lines(problem.describe()))
+            show(problem.describe())
         else:
-            click.echo(printable_lines(f"{problem.name:{width}}  {problem.summary()}"))
+            show(joined("  ", lead, problem.summary()), hang=width + 2)
     for fault in broken:
-        complain(fault, "error" if verify else "warning")
+        (complain if verify else warn)(fault)
     return status

@@ -6,9 +6,10 @@ from pathlib import Path
 import click
 
 from pipeline.cli import options
-from pipeline.cli.output import mention_skipped, tell
+from pipeline.cli.output import mention_skipped, show, tell
 from pipeline.errors import UsageError
 from pipeline.messages.display import printable
+from pipeline.messages.text import Text
 
 
 @click.command()
@@ -35,7 +36,7 @@ def solve(
     settings = load_settings(workers=workers)
     handler = InputHandler.open(settings.catalog(), problem)
     if out is None and (len(paths) > 1 or any(path.is_dir() for path in paths)):
-        raise UsageError("several inputs need -o DIR for their answers")
+        raise UsageError(Text("several inputs need -o DIR for their answers"))
     found = find_inputs(paths or [Path("-")], knows_problem=problem is not None)
     mention_skipped(found.skipped)
     targets = answer_paths(found.inputs, out) if out else []
@@ -48,7 +49,9 @@ def solve(
     with redirect_stdout(sys.stderr):  # a solver's own print() is not part of the answer
         statuses = tell(for_each(solve_one, found.inputs, settings.workers))
     if out:
-        click.echo(
-            f"{statuses.count(0)} of {len(statuses)} solved, into {printable(str(out))}", err=True
+        counts = {"count": statuses.count(0), "total": len(statuses)}
+        show(
+            Text("{count} of {total} solved, into {folder}", **counts, folder=printable(str(out))),
+            sys.stderr,
         )
     return max(statuses)

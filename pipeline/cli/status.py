@@ -1,11 +1,14 @@
 import json
 import os
+from collections.abc import Iterator
 from typing import Any
 
 import click
 
 from pipeline.cli import options
+from pipeline.cli.output import show
 from pipeline.messages.display import printable
+from pipeline.messages.text import Text, joined
 
 
 @click.command()
@@ -24,19 +27,31 @@ def status(as_json: bool, **flags: Any) -> int:
     if as_json:
         click.echo(json.dumps(state, indent=1))
         return 0
-    running = "running (pid {pid}, since {since})" if state["running"] else "not running"
-    lines = [
-        running,
-        "inbox:  {inbox}",
-        "outbox: {outbox}" + (" ({outbox_trouble})" if state["outbox_trouble"] else ""),
+    for line in _lines(state):
+        show(printable(line))
+    return 0
+
+
+def _lines(state: dict[str, Any]) -> Iterator[str]:
+    if state["running"]:
+        yield Text("running (pid {pid}, since {since})", pid=state["pid"], since=state["since"])
+    else:
+        yield Text("not running")
+    yield f"inbox:  {state['inbox']}"
+    trouble = state["outbox_trouble"]
+    yield joined(" ", f"outbox: {state['outbox']}", trouble and joined("", "(", trouble, ")"))
+    yield Text(
         "{waiting} waiting, {in_progress} in progress",
+        waiting=state["waiting"],
+        in_progress=state["in_progress"],
+    )
+    counts = {key: state[key] for key in ("done", "solved", "graded", "rejected", "failed")}
+    yield Text(
         "{done} done ({solved} solved, {graded} graded), {rejected} rejected, {failed} failed",
-    ]
-    lines = [line.format_map(state) for line in lines]
+        **counts,
+    )
     if state["latest_faults"]:
-        lines.append("latest faults:")
+        yield Text("latest faults:")
     for fault in state["latest_faults"]:
         parts = (fault.get("status", fault["event"]), fault.get("input"), fault.get("reason"))
-        lines.append(f"  {fault['timestamp'][:19]}Z {': '.join(filter(None, parts))}")
-    click.echo("\n".join(map(printable, lines)))
-    return 0
+        yield f"  {fault['timestamp'][:19]}Z {': '.join(filter(None, parts))}"

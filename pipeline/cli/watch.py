@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from pipeline.cli import options
-from pipeline.cli.output import progress_bar
+from pipeline.cli.output import progress_bar, show
 from pipeline.errors import PipelineError
-from pipeline.messages.display import counted, printable
+from pipeline.messages.display import printable
+from pipeline.messages.text import Text, joined, plural
 
 if TYPE_CHECKING:
     from pipeline.daemon.loop import Tally
@@ -25,25 +26,42 @@ def watch(**flags: Any) -> int:
 @options.daemon
 def run(**flags: Any) -> int:
     """Empty the inbox once, print a summary, and exit."""
-    with progress_bar("Emptying the inbox") as progress:
+    with progress_bar(Text("Emptying the inbox")) as progress:
         tally = _run_daemon(flags, once=True, progress=progress)
     counts = tally.statuses
-    parts = [f"{counts[each]} {each}" for each in ("solved", "graded", "rejected", "failed")]
-    if tally.not_accepted:
-        parts[1] += f" ({tally.not_accepted} not accepted)"
-    click.echo(f"{counted(counts.total(), 'file')}: {', '.join(parts)}")
+    show(_summary(tally))
     unfinished = dict.fromkeys(
-        tally.unfinished, "it is still being written, or waits for its input"
+        tally.unfinished, Text("it is still being written, or waits for its input")
     )
     for name, reason in sorted(({} if tally.was_interrupted else unfinished | tally.stuck).items()):
-        click.echo(f"left in the inbox: {printable(name)}: {reason}")
+        show(Text("left in the inbox: {name}: {reason}", name=printable(name), reason=reason))
     if tally.was_interrupted:
         return 128 + signal.SIGINT
     if tally.trouble:
-        raise PipelineError(f"{tally.trouble}. Nothing is lost: mend it, and run again")
+        raise PipelineError(
+            Text("{trouble}. Nothing is lost: mend it, and run again", trouble=tally.trouble)
+        )
     if counts["failed"] or tally.judge_errors:
         return 3
     return 1 if counts["rejected"] or tally.not_accepted or tally.stuck else 0
+
+
+def _summary(tally: "Tally") -> Text:
+    counts, refused = tally.statuses, tally.not_accepted
+    graded = plural("{count} graded", "{count} graded", counts["graded"])
+    if refused:
+        graded = joined(
+            " ", graded, plural("({count} not accepted)", "({count} not accepted)", refused)
+        )
+    parts = (
+        plural("{count} solved", "{count} solved", counts["solved"]),
+        graded,
+        plural("{count} rejected", "{count} rejected", counts["rejected"]),
+        plural("{count} failed", "{count} failed", counts["failed"]),
+    )
+    return joined(
+        ": ", plural("{count} file", "{count} files", counts.total()), joined(", ", *parts)
+    )
 
 
 def _run_daemon(flags: dict[str, Any], once: bool, progress: Callable[[int, int], None]) -> "Tally":

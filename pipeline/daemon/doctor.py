@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from pipeline.daemon.status import outbox_trouble
 from pipeline.errors import PipelineError
 from pipeline.jobs.context import JobContext
-from pipeline.messages.display import counted
+from pipeline.messages.text import Text, joined, plural
 from pipeline.sandbox.building import require_sandbox, self_test
 from pipeline.sandbox.languages import Language
 from pipeline.spool.writers import Writer, is_network_share, writer_of
@@ -28,22 +28,28 @@ def examine(context: JobContext) -> Iterator[Finding]:
     yield _folder("inbox", context.inbox, inbox)
     yield _folder("outbox", context.outbox, outbox)
     if inbox.stat().st_dev != outbox.stat().st_dev:
-        yield Finding("note", "folders", "they are on two filesystems, so each file is copied")
+        yield Finding(
+            "note", Text("folders"), Text("they are on two filesystems, so each file is copied")
+        )
     if os.access(inbox, os.W_OK) and inbox.is_dir():
         yield _leases(inbox)
 
-    yield Finding("ok", "problems", f"{counted(len(context.registry.problems), 'problem')} loaded")
-    yield from (Finding("fail", "problems", fault) for fault in context.registry.faults)
+    yield Finding(
+        "ok",
+        Text("problems"),
+        plural("{count} problem loaded", "{count} problems loaded", len(context.registry.problems)),
+    )
+    yield from (Finding("fail", Text("problems"), fault) for fault in context.registry.faults)
 
     missing: Literal["note", "fail"] = "fail" if context.run_programs else "note"
     try:
         require_sandbox()
     except PipelineError as fault:
         is_sandboxed = False
-        yield Finding(missing, "sandbox", str(fault))
+        yield Finding(missing, Text("sandbox"), str(fault))
     else:
         is_sandboxed = True
-        yield Finding("ok", "sandbox", "bubblewrap works")
+        yield Finding("ok", Text("sandbox"), Text("bubblewrap works"))
     languages = [*context.options.languages, *context.options.missing_languages]
     yield from (_language(each, is_sandboxed) for each in languages)
 
@@ -54,37 +60,54 @@ def _nearest(path: Path) -> Path:
 
 def _folder(subject: str, path: str, nearest: Path) -> Finding:
     if not nearest.is_dir():
-        return Finding("fail", subject, f"{nearest} is not a folder: move it, or set another")
+        return Finding(
+            "fail",
+            subject,
+            Text("{nearest} is not a folder: move it, or set another", nearest=nearest),
+        )
     if trouble := outbox_trouble(str(nearest)):
-        return Finding("fail", subject, f"{path}: {trouble}")
+        return Finding("fail", subject, joined(": ", path, trouble))
     if not os.access(nearest, os.R_OK | os.W_OK | os.X_OK):
         return Finding(
-            "fail", subject, f"this user cannot write in {nearest}: check owner and mode"
+            "fail",
+            subject,
+            Text("this user cannot write in {nearest}: check owner and mode", nearest=nearest),
         )
-    return Finding("ok", subject, path if str(nearest) == path else f"{path} will be created")
+    return Finding(
+        "ok", subject, path if str(nearest) == path else Text("{path} will be created", path=path)
+    )
 
 
 def _leases(inbox: Path) -> Finding:
     if is_network_share(inbox.stat().st_dev):
-        advice = "use --poll, and a --settle longer than any pause of a copy"
-        return Finding("note", "writers", f"they cannot be seen on a network share: {advice}")
+        advice = Text(
+            "they cannot be seen on a network share: use --poll, and a --settle longer than any"
+            " pause of a copy"
+        )
+        return Finding("note", Text("writers"), advice)
     with (
         tempfile.NamedTemporaryFile(dir=inbox, prefix=".doctor-") as written,
         open(written.name, "rb") as read,
     ):
         is_seen = writer_of(read.fileno()) is Writer.OPEN
     if not is_seen:
-        return Finding("note", "writers", "this filesystem has no leases: files wait for --settle")
-    return Finding("ok", "writers", "they are seen; for other users' files that takes CAP_LEASE")
+        return Finding(
+            "note", Text("writers"), Text("this filesystem has no leases: files wait for --settle")
+        )
+    return Finding(
+        "ok", Text("writers"), Text("they are seen; for other users' files that takes CAP_LEASE")
+    )
 
 
 def _language(language: Language, is_sandboxed: bool) -> Finding:
-    if tool := language.missing_tool():
-        remedy = f"install the package {language.package or tool}"
-        return Finding("note", language.name, f"{tool} was not found: {remedy}")
+    if shortage := language.shortage():
+        return Finding("note", language.name, str(shortage))
     if language.self_test is None:
-        return Finding("note", language.name, "its tools are there, but it has no self_test")
+        return Finding("note", language.name, Text("its tools are there, but it has no self_test"))
     if fault := self_test(language, is_sandboxed):
-        remedy = f"if it needs files outside /usr, list them in languages.{language.name}.folders"
-        return Finding("fail", language.name, f"{fault.strip()}; {remedy}")
-    return Finding("ok", language.name, "its self-test passes")
+        remedy = Text(
+            "if it needs files outside /usr, list them in languages.{language}.folders",
+            language=language.name,
+        )
+        return Finding("fail", language.name, joined("; ", fault, remedy))
+    return Finding("ok", language.name, Text("its self-test passes"))

@@ -14,6 +14,7 @@ from pipeline.daemon.config import Config
 from pipeline.daemon.readiness import Arrivals
 from pipeline.jobs.context import Kind, is_small
 from pipeline.jobs.worker import Left, Task, Ticket
+from pipeline.messages.text import Text
 from pipeline.pool.local import Lost
 from pipeline.spool.batch import Batch
 from pipeline.spool.claim import finish_claims
@@ -106,10 +107,14 @@ class Lanes:
         losses.append(loss)
         if sum(each.timed_out for each in losses) >= _MOST_TIMEOUTS:
             setting, seconds = self._time_limit(task)
-            return f"it took more than {seconds:g} s twice (the setting {setting})"
-        return (
-            f"it was tried again and again: {loss.reason}" if len(losses) >= _MOST_DEATHS else None
-        )
+            return Text(
+                "it took more than {seconds} s twice (the setting {setting})",
+                seconds=seconds,
+                setting=setting,
+            )
+        if len(losses) >= _MOST_DEATHS:
+            return Text("it was tried again and again: {reason}", reason=loss.reason)
+        return None
 
     def _salvage(self, task: Task) -> list[str]:
         """The inputs that its batch holds, with nothing staged for them."""

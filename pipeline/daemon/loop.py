@@ -23,6 +23,8 @@ from pipeline.daemon.wakeups import Wakeups
 from pipeline.errors import PipelineError
 from pipeline.jobs.worker import Report, Task, work
 from pipeline.messages.display import printable
+from pipeline.messages.foreign import cause_of
+from pipeline.messages.text import Text
 from pipeline.pool.local import Lost, Workers
 from pipeline.spool.batch import Batch
 from pipeline.spool.commit import make_plan, read_plan
@@ -148,7 +150,9 @@ class Daemon:
         locks = filter(None, (self._inbox_lock, self._outbox_lock))
         if self._notifier.is_supervised and not all(lock.is_current() for lock in locks):
             # The unit's writable mounts went with the old folder; only a restart makes new ones.
-            raise PipelineError("the inbox or the outbox was replaced: exiting, to be restarted")
+            raise PipelineError(
+                Text("the inbox or the outbox was replaced: exiting, to be restarted")
+            )
         is_new_inbox = not (self._inbox_lock and self._inbox_lock.is_current())
         if is_new_inbox:
             self._inbox_lock = _renewed(self._inbox_lock, lock_inbox(self._inbox, self._inbox_lock))
@@ -215,11 +219,11 @@ class Daemon:
                 else:
                     task.batch.remove()
             except OSError as fault:
-                self._step_back(task, str(fault))
+                self._step_back(task, cause_of(fault))
 
     def _step_back(self, task: Task, cause: str) -> None:
         """Only new work that fails pauses the rest: one job that does not fit must not."""
-        reason = f"the outbox cannot be written: {cause}"
+        reason = Text("the outbox cannot be written: {cause}", cause=cause)
         self._trouble.met(reason, pauses=bool(task.tickets) and not self._config.once)
         self._lanes.postpone(task, reason)
 
@@ -227,7 +231,7 @@ class Daemon:
         try:
             step()
         except OSError as fault:
-            reason = f"the inbox or the outbox cannot be used: {fault}"
+            reason = Text("the inbox or the outbox cannot be used: {cause}", cause=cause_of(fault))
             if self._config.once:
                 raise PipelineError(reason) from None
             self._trouble.met(reason)

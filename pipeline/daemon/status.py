@@ -5,6 +5,7 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from typing import Any
 
+from pipeline.messages.text import Text
 from pipeline.spool.batch import ARCHIVE, WORK, Batch
 from pipeline.spool.inbox import list_inbox
 from pipeline.spool.journal import Journal
@@ -45,9 +46,9 @@ def outbox_trouble(outbox: str) -> str | None:
         return None
     disk = os.statvfs(outbox)
     if disk.f_flag & os.ST_RDONLY:
-        return "its filesystem is read-only"
+        return Text("its filesystem is read-only")
     is_full = disk.f_bavail * disk.f_frsize < 1 << 16 or (disk.f_files and not disk.f_favail)
-    return "its filesystem is full" if disk.f_blocks and is_full else None
+    return Text("its filesystem is full") if disk.f_blocks and is_full else None
 
 
 def _records(outbox: str) -> Iterator[Record]:

@@ -10,6 +10,7 @@ from pathlib import Path
 from jinja2 import Environment, StrictUndefined
 
 from pipeline.errors import UsageError
+from pipeline.messages.text import Text
 
 STATE_FOLDER = Path("/var/lib/pipeline")
 CONFIG_FOLDER = Path("/etc/pipeline")
@@ -31,7 +32,7 @@ def unit_text(service: Service) -> str:
     folders = [service.inbox, service.outbox]
     paths = [*folders, service.home, Path(sys.executable), Path(sys.base_prefix), Path(__file__)]
     if not all(str(each).isprintable() for each in paths):
-        raise UsageError("a unit cannot name a path that holds a control character")
+        raise UsageError(Text("a unit cannot name a path that holds a control character"))
     command = [sys.executable, "-P", "-m", "pipeline", "watch"]
     command += ["--inbox", str(service.inbox), "--outbox", str(service.outbox), *service.flags]
     environment = Environment(

@@ -9,10 +9,11 @@ from pipeline.errors import UsageError
 from pipeline.exercises.contents import PROBLEM
 from pipeline.exercises.pairs import Pair
 from pipeline.exercises.survey import Survey, folder_of
-from pipeline.exercises.votes import Voters
+from pipeline.exercises.votes import Voters, problem_by_vote
 from pipeline.kit.problem import Problem
 from pipeline.messages.display import printable
 from pipeline.messages.notes import Note, note
+from pipeline.messages.text import Text
 from pipeline.problems.registry import Registry
 from pipeline.reading.diagnostics import Rejected
 from pipeline.reading.source import open_source
@@ -23,7 +24,7 @@ _KEYS_TRIED = 10
 
 class UnknownProblem(UsageError):
     def __init__(self, cause: str) -> None:
-        super().__init__(f"{cause}: say which with -p")
+        super().__init__(Text("{cause}: say which with -p", cause=cause))
         self.cause = cause
 
 
@@ -73,7 +74,7 @@ class Divider:
             found = self._registry.mentioned_in(f"{self._tests.label}/{pair.file}")
             found = [] if self._brings_problem(folder_of(pair)) else found
             if len(found) > 1 and not allows_two:
-                raise UnknownProblem(f"{pair.file} is named for two problems")
+                raise UnknownProblem(Text("{file} is named for two problems", file=pair.file))
             by_problem[found[0] if found else None].append(pair)
         return by_problem
 
@@ -87,8 +88,7 @@ class Divider:
         if tests.is_list is not None or not voters or not any(voters.programs):
             return bool(tests.is_list)
         is_list = voters.take_for_a_list(tests.folders)
-        said = "list-by-vote" if is_list else "one-exercise-by-vote"
-        self.inferences.append(note(said, names=", ".join(tests.folders), tests=tests.label))
+        self.inferences.append(_how_folders_were_taken(tests, is_list))
         return is_list
 
     def _hinted(self) -> _Problem | None:
@@ -107,14 +107,21 @@ class Divider:
         ):
             return None
         if is_by_vote and voters and voters.class_label:
-            self.inferences.append(note("problem-by-vote", names=hints[0].name))
+            self.inferences.append(problem_by_vote([hints[0].name]))
         return hints[0]
 
     def _is_meant(self, problem: _Problem, pairs: list[Pair]) -> bool:
         """A teacher's exercise may only share a built-in problem's name."""
         if not self._registry.is_built_in(problem) or self._may_solve(problem, pairs):
             return True
-        self.inferences.append(note("own-exercise", name=problem.name))
+        self.inferences.append(
+            note(
+                "own-exercise",
+                "{name} is your own exercise, since its keys are not the answers of the"
+                " built-in problem; for the built-in one, use -p {name}",
+                name=problem.name,
+            )
+        )
         return False
 
     def _may_solve(self, problem: _Problem, pairs: list[Pair]) -> bool:
@@ -123,6 +130,23 @@ class Divider:
         has_own_code = self._tests.has_code() or self._tests.has_code(folder_of(pairs[0]))
         is_unopposed = not has_own_code and not (keyed and self._voters)
         return is_unopposed or any(_agrees(problem, pair) for pair in keyed)
+
+
+def _how_folders_were_taken(tests: Survey, is_list: bool) -> Note:
+    values = {"names": ", ".join(tests.folders), "tests": tests.label}
+    if is_list:
+        return note(
+            "list-by-vote",
+            "each of the folders {names} is an exercise, as most students' programs suggest; to"
+            " say it yourself, write `list = true` (or false) in {tests}/exercise.toml",
+            **values,
+        )
+    return note(
+        "one-exercise-by-vote",
+        "the folders {names} hold the tests of one exercise, as most students' programs"
+        " suggest; to say it yourself, write `list = false` (or true) in {tests}/exercise.toml",
+        **values,
+    )
 
 
 def _by_folder(tests: dict[_Problem | None, list[Pair]]) -> list[Part]:

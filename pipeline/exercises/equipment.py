@@ -8,6 +8,7 @@ from pathlib import Path
 from pipeline.checking.runs import failure_of, fair_run
 from pipeline.checking.verdicts import Mismatch
 from pipeline.errors import PipelineError
+from pipeline.messages.text import joined
 from pipeline.programs.recipe import Recipe
 from pipeline.reading.source import Source
 from pipeline.sandbox.box import Limits
@@ -19,7 +20,7 @@ class ToolFailed(PipelineError):
     """A program of the teacher's crashed or passed a limit."""
 
     def __init__(self, failure: Mismatch) -> None:
-        super().__init__(f"{failure.verdict}: {failure.note}")
+        super().__init__(joined(": ", failure.verdict, failure.note))
         self.verdict = failure.verdict
 
 

@@ -6,15 +6,18 @@ import shutil
 import tempfile
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from pipeline.archives.tree import Tree
 from pipeline.errors import PipelineError, UsageError
 from pipeline.exercises.contents import DATA, PROBLEM, TOOLS, tool_file
 from pipeline.exercises.equipment import Equipment, Tool
-from pipeline.exercises.rules import Rulebook, closest
+from pipeline.exercises.rules import Rulebook
 from pipeline.exercises.workshop import Workshop
 from pipeline.messages.display import byte_size, printable
+from pipeline.messages.suggestions import close_or_all
+from pipeline.messages.text import Text, joined
 from pipeline.programs.assembling import candidates_among
 from pipeline.programs.drivers.given import Given
 from pipeline.programs.habits import forgive
@@ -67,19 +70,19 @@ class Equipper:
         files = [name for name in self.tree.loose.files if tool_file(name) == role]
         if not files:
             return None
-        file = next((name for name in files if language_of(name, languages)), None)
-        if file is None:
-            raise PipelineError(f"{self.origin}/{files[0]} is in no language that is set up")
+        file = next((name for name in files if language_of(name, languages)), files[0])
+        path = f"{self.origin}/{file}"
+        if not language_of(file, languages):
+            raise PipelineError(Text("{path} is in no language that is set up", path=path))
         rivals = {name for name in self.tree.loose.files if tool_file(name) and name != file}
         sources = self._sources(self.tree.loose.without(rivals | {PROBLEM}))
         own = (each for each in candidates_among(sources, languages) if each.file == file)
         candidate = next(own, None)
         if candidate is None:
-            raise PipelineError(f"{self.origin}/{file} is not a program")
+            raise PipelineError(Text("{path} is not a program", path=path))
         program = candidate.program
-        if tool := program.language.missing_tool():
-            package = program.language.package or tool
-            raise PipelineError(f"{self.origin}/{file} needs {tool}; install the package {package}")
+        if shortage := program.language.shortage():
+            raise PipelineError(joined(": ", path, shortage))
         if role == "solution":  # it is built as the students' programs are
             program = recipe.completed(program)
             program = program if self.book.rules.strict else forgive(program).program
@@ -89,7 +92,9 @@ class Equipper:
         except BuildFailed as failure:
             said = as_the_student_knows_them(failure.output).splitlines()
             first = next((line for line in said if "rror" in line), "".join(said[:1]))
-            raise PipelineError(f"{self.origin}/{file} does not compile: {first}") from None
+            raise PipelineError(
+                Text("{path} does not compile: {error}", path=path, error=first)
+            ) from None
         return Tool(printable(file), built.program, f"{home.name}/{role}", recipe.is_sandboxed)
 
     def _sources(self, tree: Tree) -> list[SourceFile]:
@@ -98,11 +103,19 @@ class Equipper:
                 each for each in sources_in(tree, self.shop.languages) if each.file == each.path
             ]
         except TooLarge:
-            raise UsageError(f"{self.origin} has more source code than a program may") from None
+            raise UsageError(
+                Text("{origin} has more source code than a program may", origin=self.origin)
+            ) from None
 
     def _copied_data(self, files: dict[str, str], home: Path) -> str | None:
         if sum(map(os.path.getsize, files.values())) > _LARGEST_DATA:
-            raise UsageError(f"{self.origin}/{DATA} holds more than {byte_size(_LARGEST_DATA)}")
+            raise UsageError(
+                Text(
+                    "{path} holds more than {size}",
+                    path=f"{self.origin}/{DATA}",
+                    size=byte_size(_LARGEST_DATA),
+                )
+            )
         for name, path in files.items():
             (home / DATA / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, home / DATA / name)
@@ -118,11 +131,14 @@ class Equipper:
 
     def _check_language_names(self) -> None:
         for file in self.book.files:
-            known = {each.name for each in (*self.shop.languages, *load_languages({}))}
             for key, names in (("languages", file.rules.languages), ("flags", file.rules.flags)):
-                if unknown := [name for name in names or () if name not in known]:
-                    nearest = closest(unknown[0].lower().replace("+", "p"), sorted(known))
-                    said = (
-                        f"{key} has {unknown[0]!r}, which is no language; the closest is {nearest}"
-                    )
-                    raise UsageError(f"{file.name}: {said}")
+                for name in names or ():
+                    if name not in self._language_names:
+                        said = Text("{key} has {name!r}, which is no language", key=key, name=name)
+                        advice = close_or_all(name.replace("+", "p"), self._language_names)
+                        raise UsageError(joined(": ", file.name, joined("; ", said, advice)))
+
+    @cached_property
+    def _language_names(self) -> list[str]:
+        """Those whose tools are missing too."""
+        return sorted({each.name for each in (*self.shop.languages, *load_languages({}))})

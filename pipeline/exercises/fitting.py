@@ -37,7 +37,10 @@ def fits_of(path: str, label: str, exercises: Sequence[Exercise], registry: Regi
     parts = parts_of(path)
     if named := _named(parts, exercises):
         return {each: named.get(each, NameMatch.OTHER_EXERCISE) for each in exercises}
-    if problems_named_in(path, registry) or _has_foreign_number(parts, exercises):
+    problems = problems_named_in(path, registry)
+    if own := [each for each in exercises if each.problem in problems]:  # figurinha.c
+        return {e: NameMatch.PARTIAL if e in own else NameMatch.OTHER_EXERCISE for e in exercises}
+    if problems or _has_foreign_number(parts, exercises):
         return dict.fromkeys(exercises, NameMatch.FOREIGN)
     above = [
         part for part in map(name_of, reversed(label.split("/"))) if not part.is_only_a_position

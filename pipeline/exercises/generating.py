@@ -11,6 +11,7 @@ from pipeline.exercises.pairs import Pair
 from pipeline.exercises.roles import mark
 from pipeline.kit.problem import Problem
 from pipeline.kit.solving import generate
+from pipeline.messages.text import Text, joined
 from pipeline.reading.source import Source
 from pipeline.sandbox.box import Limits
 
@@ -29,7 +30,7 @@ def from_generator(
     first = (seed - 1) * SEEDS_IN_A_SET + 1
     by_input: dict[bytes, str] = {}
     for own_seed, text in inputs_from(generator, range(first, first + count), suites):
-        by_input.setdefault(text, f"generated/{own_seed}")
+        by_input.setdefault(text, joined("/", Text("generated"), own_seed))
     return _saved(((name, text) for text, name in by_input.items()), folder, scratch)
 
 
@@ -41,14 +42,21 @@ def inputs_from(generator: Tool, seeds: Iterable[int], suites: Path) -> Iterator
                 with output_of(built, Source(b""), _LIMITS, str(seed)) as text:
                     yield seed, text.read(0, text.size)
             except ToolFailed as fault:
-                raise PipelineError(f"{generator.file} fails on the seed {seed}: {fault}") from None
+                raise PipelineError(
+                    Text(
+                        "{file} fails on the seed {seed}: {fault}",
+                        file=generator.file,
+                        seed=seed,
+                        fault=fault,
+                    )
+                ) from None
 
 
 def _saved(tests: Iterable[tuple[str, bytes]], folder: str, scratch: Path) -> list[Pair]:
     place, pairs = Path(tempfile.mkdtemp(dir=scratch)), []
     for number, (own_name, text) in enumerate(tests):
         (place / str(number)).write_bytes(text)
-        name = f"{folder}/{own_name}" if folder else own_name
+        name = joined("/", folder, own_name)
         id = mark(f"{name}.in").pair_id
         pairs.append(
             Pair(name, id, f"{name}.in", str(place / str(number)), None, is_generated=True)

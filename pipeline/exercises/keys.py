@@ -18,6 +18,8 @@ from pipeline.exercises.suites import INPUT, KEY, SECOND_KEY, Test, opened
 from pipeline.exercises.workshop import Workshop
 from pipeline.kit.problem import Problem, defines
 from pipeline.kit.solving import clean_form, solve
+from pipeline.messages.foreign import cause_of
+from pipeline.messages.text import Text, joined
 from pipeline.reading.diagnostics import Diagnostic, Rejected
 from pipeline.reading.encoding import text_blocks, wide_encoding
 from pipeline.reading.source import Source, open_source
@@ -54,7 +56,7 @@ class KeyWriter:
         except Rejected as rejected:
             return Written(test, rejection=list(rejected.diagnostics))
         except (ProblemError, OSError) as fault:
-            return Written(test._replace(fault=str(fault)))
+            return Written(test._replace(fault=cause_of(fault)))
 
     def _by_solver(self, pair: Pair, test: Test, given: Source) -> Written:
         """A problem's solver has been checked against its samples, so its answer is the key."""
@@ -81,9 +83,9 @@ class KeyWriter:
                 if self.examiner.checker and (
                     refusal := self._assessed(test, given, answer, answer)
                 ):
-                    said = "" if test.is_hidden else f": {refusal.note}"
+                    said = Text("the checker rejects the solution on test {test}", test=test.name)
                     raise PipelineError(
-                        f"the checker rejects the solution on test {test.name}{said}"
+                        said if test.is_hidden else joined(": ", said, refusal.note)
                     )
                 return Written(self._with_keys(test, answer))
             wrong_key = self._assessed(test, given, answer, key)
@@ -105,7 +107,9 @@ class KeyWriter:
             return self.examiner.assess(given, [answer], key)
         except PipelineError:
             if test.is_hidden:
-                raise PipelineError(f"the checker fails on test {test.name}") from None
+                raise PipelineError(
+                    Text("the checker fails on test {test}", test=test.name)
+                ) from None
             raise
 
     def _solved(self, test: Test, given: Source, files: ExitStack) -> Source:
@@ -117,7 +121,9 @@ class KeyWriter:
             return files.enter_context(output_of(self.solution, given, limits))
         except ToolFailed as fault:
             how = fault.verdict if test.is_hidden else fault
-            raise PipelineError(f"{tool.file} fails on test {test.name}: {how}") from None
+            raise PipelineError(
+                Text("{file} fails on test {test}: {how}", file=tool.file, test=test.name, how=how)
+            ) from None
 
     def _saved(self, test: Test, suffix: str, blocks: Iterable[bytes]) -> str:
         """Returns the digest of what was written."""

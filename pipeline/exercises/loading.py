@@ -22,6 +22,7 @@ from pipeline.exercises.workshop import MayNotRun, Workshop
 from pipeline.kit.problem import Problem, defines
 from pipeline.messages.display import printable
 from pipeline.messages.notes import Note, note
+from pipeline.messages.text import Text
 from pipeline.problems.loading import load_exercise_problem
 from pipeline.sandbox.bubblewrap import NoSandbox
 
@@ -56,9 +57,23 @@ class Loader:
     def inferences(self) -> list[Note]:
         unused = []
         if PROBLEM in self._files and not self.tests.is_trusted:
-            unused.append(note("problem-not-loaded", file=f"{self.origin}/{PROBLEM}"))
+            unused.append(
+                note(
+                    "problem-not-loaded",
+                    "{file} was not used: such code is loaded only from a folder that the command"
+                    " names",
+                    file=f"{self.origin}/{PROBLEM}",
+                )
+            )
         if "generator" in self._tools and not self.can_make_keys:
-            unused.append(note("generator-not-used", folder=self.origin))
+            unused.append(
+                note(
+                    "generator-not-used",
+                    "the generator of {folder} was not used: its inputs need a solution or a"
+                    " checker",
+                    folder=self.origin,
+                )
+            )
         return unused
 
     @property
@@ -120,7 +135,7 @@ class Loader:
             roles -= {"generator"}
         if not self.shop.may_run:
             if roles - {"solution"} or (roles and not all(pair.key for pair in self.part.pairs)):
-                raise MayNotRun(f"{self.origin} has programs of its own")
+                raise MayNotRun(Text("{origin} has programs of its own", origin=self.origin))
             return set()
         return roles
 
@@ -140,7 +155,9 @@ class Loader:
             patterns = (pattern for group in rules.groups for pattern in group.tests)
             made = made if any(map(tests.matching, patterns)) else []
         if not given and not made:
-            raise UsageError(f"{self.origin} has no test with a key, and no way to make one")
+            raise UsageError(
+                Text("{origin} has no test with a key, and no way to make one", origin=self.origin)
+            )
         return [*given, *made]
 
     def _names_around(self) -> list[str]:

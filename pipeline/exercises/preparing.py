@@ -25,6 +25,7 @@ from pipeline.exercises.suites import KEY, Suite, Test
 from pipeline.exercises.workshop import Workshop
 from pipeline.kit.problem import defines
 from pipeline.messages.display import printable
+from pipeline.messages.text import joined
 from pipeline.pool.local import Lost, map_in_batches
 from pipeline.reading.encoding import decoded
 from pipeline.sandbox.bubblewrap import NoSandbox
@@ -55,7 +56,7 @@ def prepare(
     fault = equipment.fault
     if problem and defines(problem, "solve") and not fault:
         sample = contradicted_sample(problem, shop.max_answer_size)
-        fault = sample and f"{problem.name}, {sample}"
+        fault = sample and joined(", ", problem.name, sample)
     if not fault:
         try:
             return _prepared(exercise, pairs, tests, shop, purpose, workers)

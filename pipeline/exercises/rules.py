@@ -1,17 +1,20 @@
 """`exercise.toml`: what a teacher declares about an exercise, or about all of those below it."""
 
 import tomllib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from pipeline.checking.choices import NeedsTokens
 from pipeline.errors import UsageError
 from pipeline.exercises.terms import Layer
+from pipeline.messages.foreign import not_toml, wrong_value
+from pipeline.messages.suggestions import close_or_all
+from pipeline.messages.text import Text, joined
 from pipeline.reading.encoding import decoded
 
 _CONFIG = ConfigDict(
@@ -90,17 +93,13 @@ def read_rules(path: str, shown: str) -> RulesFile:
     try:
         rules = Rules.model_validate(tomllib.loads(decoded(Path(path).read_bytes())))
         rules.over(None)
-    except (tomllib.TOMLDecodeError, RecursionError, UsageError) as fault:
-        raise UsageError(
-            f"{shown}: {fault}".replace("--compare tokens", 'compare = "tokens"')
-        ) from None
+    except (tomllib.TOMLDecodeError, RecursionError) as fault:
+        raise UsageError(not_toml(shown, fault)) from None
+    except NeedsTokens:
+        raise UsageError(joined(": ", shown, NeedsTokens('compare = "tokens"'))) from None
     except ValidationError as invalid:
-        raise UsageError(f"{shown}: {_explained(invalid)}") from None
+        raise UsageError(joined(": ", shown, _explained(invalid))) from None
     return RulesFile(shown, rules)
-
-
-def closest(word: str, valid: Iterable[str]) -> str:
-    return get_close_matches(word, list(valid), n=1, cutoff=0)[0]
 
 
 def _explained(invalid: ValidationError) -> str:
@@ -108,13 +107,13 @@ def _explained(invalid: ValidationError) -> str:
     error = min(invalid.errors(), key=lambda each: each["type"] != "extra_forbidden")
     key = ".".join(str(part + 1 if isinstance(part, int) else part) for part in error["loc"])
     if error["type"] == "missing":
-        return f"{key} is missing"
+        return Text("{key} is missing", key=key)
     if error["type"] != "extra_forbidden":
-        return f"{key} is {error['input']!r}: {error['msg']}"
+        return wrong_value(key, error)
     word, fields = str(error["loc"][-1]), Rules.model_fields
     top_keys = [field.alias or name for name, field in fields.items()]
-    if len(error["loc"]) == 1:
-        return f"{key} is not a key; the closest is {closest(word, top_keys)}"
-    if word in top_keys:
-        return f"{word} is not a key of a group: put it above the first [[groups]]"
-    return f"{key} is not a key; the closest is {closest(word, GroupRule.model_fields)}"
+    is_in_group = len(error["loc"]) > 1
+    if is_in_group and word in top_keys:
+        return Text("{key} is not a key of a group: put it above the first [[groups]]", key=word)
+    keys = list(GroupRule.model_fields) if is_in_group else top_keys
+    return joined("; ", Text("{key} is not a key", key=key), close_or_all(word, keys))

@@ -12,6 +12,7 @@ from pipeline.errors import UsageError
 from pipeline.exercises.pairs import Pair
 from pipeline.exercises.rules import Rulebook
 from pipeline.messages.display import printable
+from pipeline.messages.text import Text, all_of, joined
 from pipeline.reading.names import folded
 
 HIDING_FOLDERS = {"hidden", "secret", "ocultos"}
@@ -95,16 +96,22 @@ def scoring_of(tests: Selector, book: Rulebook) -> Scoring:
     for test in (printable(pair.name) for pair in tests.pairs if groups):
         holders = [group.name for group in groups if test in group.tests]
         if len(holders) != 1:
-            where = f"two groups: {' and '.join(holders[:2])}" if holders else "no group"
-            raise UsageError(f"{book.file_of('groups').name}: the test {test} is in {where}")
+            said = Text("the test {test} is in no group", test=test)
+            if holders:
+                names = all_of(*holders[:2])
+                said = Text("the test {test} is in two groups: {names}", test=test, names=names)
+            raise UsageError(joined(": ", book.file_of("groups").name, said))
     if groups and not any(group.points for group in groups):
-        raise UsageError(f"{book.file_of('groups').name}: no group has any points")
+        raise UsageError(Text("{file}: no group has any points", file=book.file_of("groups").name))
     return Scoring(tuple(groups), rules.presentation_credit)
 
 
 def no_match(book: Rulebook, key: str, pattern: str, tests: Selector) -> UsageError:
     names = ", ".join(pair.name.removeprefix(f"{tests.folder}/") for pair in tests.pairs[:5])
-    message = (
-        f"{key} has the pattern {pattern!r}, which matches no test; they are named like {names}"
+    message = Text(
+        "{key} has the pattern {pattern!r}, which matches no test; they are named like {names}",
+        key=key,
+        pattern=pattern,
+        names=names,
     )
-    return UsageError(printable(f"{book.file_of(key).name}: {message}"))
+    return UsageError(printable(joined(": ", book.file_of(key).name, message)))

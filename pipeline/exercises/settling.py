@@ -17,11 +17,12 @@ from pipeline.exercises.model import Assignment, Exercise
 from pipeline.exercises.scoring import Selector, no_match
 from pipeline.exercises.shelf import Shelf
 from pipeline.exercises.survey import Survey, folder_of, survey
-from pipeline.exercises.votes import Voters
+from pipeline.exercises.votes import Voters, problem_by_vote, problem_of_few
 from pipeline.exercises.workshop import Workshop
 from pipeline.kit.problem import Problem
 from pipeline.messages.display import printable
-from pipeline.messages.notes import Note, note
+from pipeline.messages.notes import Note
+from pipeline.messages.text import Text
 from pipeline.problems.registry import Registry
 
 
@@ -94,7 +95,9 @@ def _loaded(
         if has_keys and (part.problem or not loader.can_make_keys):
             unpaired |= keyless
     if not loaders:
-        raise UnknownProblem(f"{tests.name} needs a solver, but no name says its problem")
+        raise UnknownProblem(
+            Text("{tests} needs a solver, but no name says its problem", tests=tests.name)
+        )
     exercises = [loader.exercise() for loader in loaders]
     _check_the_lists_rules(loaders, exercises)
     inferences = [*inferences, *(each for loader in loaders for each in loader.inferences)]
@@ -113,7 +116,9 @@ def _folder_of(part: Part, tests: Survey) -> str:
 def _check_the_lists_rules(loaders: list[Loader], exercises: list[Exercise]) -> None:
     first = loaders[0]
     if not any(each.rules.weight for each in exercises):
-        raise UsageError(f"{first.book.file_of('weight').name}: no exercise has any weight")
+        raise UsageError(
+            Text("{file}: no exercise has any weight", file=first.book.file_of("weight").name)
+        )
     top = first.tests.rulebook()
     if not first.folder or top.own is None or any(each.equipment.fault for each in exercises):
         return
@@ -143,9 +148,12 @@ def _named_by_class(voters: Voters, registry: Registry, shelf: Shelf, shop: Work
         else:
             exercises.append(_generated(registry.named(name), shop))
     if not exercises:
-        raise UnknownProblem("there are no tests, and no name says which problem this is")
-    said = {"problem-by-vote": added, "problem-of-few": left_out} if voters.class_label else {}
-    inferences = [note(id, names=", ".join(names)) for id, names in said.items() if names]
+        raise UnknownProblem(Text("there are no tests, and no name says which problem this is"))
+    inferences = []
+    if voters.class_label and added:
+        inferences.append(problem_by_vote(added))
+    if voters.class_label and left_out:
+        inferences.append(problem_of_few(left_out))
     return Assignment(exercises, [], inferences)
 
 

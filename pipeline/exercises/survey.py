@@ -22,6 +22,7 @@ from pipeline.exercises.pairs import Pair
 from pipeline.exercises.roles import Role, role_of_folder
 from pipeline.exercises.rules import Rulebook, RulesFile, read_rules
 from pipeline.exercises.scoring import HIDING_FOLDERS
+from pipeline.messages.text import Text
 from pipeline.reading.names import folded
 
 
@@ -112,7 +113,7 @@ def survey(
     data = {each for each in folders if has_data and not _holds_keyed_tests(tree, each, scratch)}
     pairs, unpaired = load_tests(tree.without(data), scratch)
     if not pairs and not makers and not may_be_empty:
-        raise UsageError(f"{name} holds no test input, and no generator")
+        raise UsageError(Text("{name} holds no test input, and no generator", name=name))
     return Survey(tree, parent, name, label, pairs, unpaired, is_trusted)
 
 

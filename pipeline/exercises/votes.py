@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from pipeline.exercises.fitting import NameMatch, match_of, parts_of, problems_named_in
 from pipeline.exercises.names import Name, name_of
+from pipeline.messages.notes import Note, note
 from pipeline.problems.registry import Registry
 
 
@@ -42,6 +43,24 @@ class Voters:
         return _is_most(
             len([paths for paths in voters if _takes_for_a_list(paths, names)]), len(voters)
         )
+
+
+def problem_by_vote(names: list[str]) -> Note:
+    return note(
+        "problem-by-vote",
+        "most students named their files after {names}, so that was graded; to say it yourself,"
+        " use -p",
+        names=", ".join(names),
+    )
+
+
+def problem_of_few(names: list[str]) -> Note:
+    return note(
+        "problem-of-few",
+        "{names} was not graded, since at most half of the class named a file after it; to grade"
+        " it, put it in the name of the class, or give its tests",
+        names=", ".join(names),
+    )
 
 
 def _takes_for_a_list(paths: Sequence[str], folders: list[Name]) -> bool:

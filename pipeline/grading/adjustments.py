@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Mapping, Sequence
-from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +12,8 @@ from pipeline.exercises.model import Exercise
 from pipeline.exercises.names import name_of
 from pipeline.grading.scales import Scale
 from pipeline.messages.display import printable
+from pipeline.messages.suggestions import suggestion
+from pipeline.messages.text import Text, any_of, joined
 from pipeline.reading.encoding import decoded
 from pipeline.reading.filetypes import binary_kind
 from pipeline.reading.source import Source
@@ -44,24 +45,31 @@ Adjustments = Mapping[Exercise | None, Adjustment]
 def read_adjustments(path: Path, scale: Scale) -> list[Adjustment]:
     data = path.read_bytes()
     if kind := binary_kind(Source(data)):
-        raise UsageError(f"{path} is {kind}: save it as CSV")
+        raise UsageError(Text("{path} is {kind}: save it as CSV", path=path, kind=kind))
+    text = decoded(data)
     for separator in ";\t,":
         try:
-            table = list(
-                csv.reader(io.StringIO(decoded(data)), delimiter=separator, skipinitialspace=True)
-            )
+            table = list(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True))
         except csv.Error as fault:
-            raise UsageError(f"{path}: {fault}") from None
+            raise UsageError(joined(": ", path, fault)) from None
         for at, header in enumerate(table[:_LINES_BEFORE_HEADER]):
             titles = [name_of(cell).plain for cell in header]
             columns = {k: titles.index(t) for k, own in _TITLES.items() for t in own if t in titles}
             if {"student", "grade"} <= columns.keys():
                 return [
-                    _adjustment(cells, columns, len(header), f"{path}, row {number}", scale)
+                    _adjustment(
+                        cells,
+                        columns,
+                        len(header),
+                        Text("{path}, row {number}", path=path, number=number),
+                        scale,
+                    )
                     for number, cells in enumerate(table[at + 1 :], at + 2)
                     if any(cell.strip() for cell in cells)
                 ]
-    raise UsageError(f"{path} needs the columns student and grade, or aluno and nota")
+    raise UsageError(
+        Text("{path} needs the columns student and grade, or aluno and nota", path=path)
+    )
 
 
 def assigned(
@@ -78,7 +86,11 @@ def assigned(
             continue
         if exercise in own[at]:
             raise UsageError(
-                f"{each.where}: it adjusts the same grade as {own[at][exercise].where}"
+                Text(
+                    "{where}: it adjusts the same grade as {other}",
+                    where=each.where,
+                    other=own[at][exercise].where,
+                )
             )
         own[at][exercise] = each
     return list(own)
@@ -88,18 +100,34 @@ def _adjustment(
     cells: list[str], columns: dict[str, int], width: int, where: str, scale: Scale
 ) -> Adjustment:
     if any(cell.strip() for cell in cells[width:]):
-        raise UsageError(f'{where} has more cells than the header: quote a cell such as "7,5"')
+        raise UsageError(
+            Text('{where} has more cells than the header: quote a cell such as "7,5"', where=where)
+        )
     padded = [*cells, *[""] * width]
     value = {key: " ".join(padded[at].split()) for key, at in columns.items()}
     grade, comment = value["grade"].removeprefix("'"), value.get("comment", "")
     if not grade and not comment:
-        raise UsageError(f"{where} has neither a grade nor a comment")
+        raise UsageError(Text("{where} has neither a grade nor a comment", where=where))
     if grade.isdigit() and comment.isdigit():
-        raise UsageError(f"{where}: {grade},{comment} was read as two cells: quote it")
+        raise UsageError(
+            Text(
+                "{where}: {grade},{comment} was read as two cells: quote it",
+                where=where,
+                grade=grade,
+                comment=comment,
+            )
+        )
     try:
         score = scale.score_for(grade) if grade else None
     except ValueError as wanted:
-        raise UsageError(f"{where}: the grade {grade!r} is not {wanted}") from None
+        raise UsageError(
+            Text(
+                "{where}: the grade {grade!r} is not {wanted}",
+                where=where,
+                grade=grade,
+                wanted=wanted,
+            )
+        ) from None
     student, exercise = value["student"].removeprefix("'"), value.get("exercise", "")
     return Adjustment(student, exercise, score, printable(comment), where)
 
@@ -116,11 +144,17 @@ def _student_of(adjustment: Adjustment, students: Sequence[Student]) -> int:
     if len(named) == 1:
         return named[0]
     if named:
-        ids = " or ".join(students[at].id or students[at].name for at in named)
-        raise UsageError(f"{adjustment.where}: {written!r} names two students; write {ids}")
-    near = get_close_matches(written, [student.name for student in students], n=1)
-    hint = f"; the closest is {near[0]}" if near else ""
-    raise UsageError(f"{adjustment.where}: {written!r} names no student{hint}")
+        ids = any_of(*(students[at].id or students[at].name for at in named))
+        raise UsageError(
+            Text(
+                "{where}: {written!r} names two students; write {ids}",
+                where=adjustment.where,
+                written=written,
+                ids=ids,
+            )
+        )
+    said = Text("{where}: {written!r} names no student", where=adjustment.where, written=written)
+    raise UsageError(joined("; ", said, suggestion([written], (each.name for each in students))))
 
 
 def _exercise_of(adjustment: Adjustment, exercises: Sequence[Exercise]) -> Exercise | None:
@@ -130,7 +164,11 @@ def _exercise_of(adjustment: Adjustment, exercises: Sequence[Exercise]) -> Exerc
     for exercise in exercises:
         if plain in (name_of(name).plain for name in exercise.names):
             return exercise
-    names = ", ".join(filter(None, (each.name for each in exercises))) or "only one: leave it blank"
+    said = Text(
+        "{where}: {name!r} is no exercise", where=adjustment.where, name=adjustment.exercise
+    )
+    names = [each.name for each in exercises if each.name]
+    advice = Text("there are {names}", names=", ".join(names))
     raise UsageError(
-        f"{adjustment.where}: {adjustment.exercise!r} is no exercise; there are {names}"
+        joined("; ", said, advice if names else Text("there is only one: leave it blank"))
     )

@@ -12,12 +12,13 @@ from pydantic import BaseModel, ValidationError
 from pipeline.checking.options import Vocabulary
 from pipeline.grading.trials import Judged, Trial
 from pipeline.kit.problem import Problem
+from pipeline.messages.notes import KEEP_TEXTS
 from pipeline.problems.loading import file_of
 from pipeline.version import __version__
 
 
 class _Stored(BaseModel):
-    format: Literal[1] = 1
+    format: Literal[2]  # an entry of another format is passed over, and its program run again
     digests: list[str]
     judged: Judged
 
@@ -50,10 +51,11 @@ class Cache:
     def store(self, trial: Trial, judged: Judged) -> None:
         if self._folder:
             self._folder.mkdir(parents=True, exist_ok=True)
-            stored = _Stored(digests=[test.digest for test in trial.tests], judged=judged)
+            stored = _Stored(format=2, digests=[test.digest for test in trial.tests], judged=judged)
             path = self._path(self._folder, trial)
             partial = path.with_suffix(f".{os.getpid()}")
-            partial.write_text(stored.model_dump_json(exclude_defaults=True), encoding="utf-8")
+            text = stored.model_dump_json(exclude_defaults=True, context=KEEP_TEXTS)
+            partial.write_text(text, encoding="utf-8")
             partial.replace(path)
 
     def _stored(self, trial: Trial) -> _Stored | None:

@@ -8,12 +8,12 @@ from pipeline.grading.judging import Judgements
 from pipeline.grading.placing import place
 from pipeline.grading.plan import Portfolio, TrialId
 from pipeline.grading.scores import passed
-from pipeline.grading.showings import Choice, Chosen, Showing, best_of
+from pipeline.grading.showings import Choice, Chosen, Reason, Showing, best_of
 from pipeline.grading.trials import Judged
 from pipeline.messages.notes import note
 from pipeline.submissions.submission import Answers, Nothing, Offer, Programs, Unclaimed
 
-_REASONS = {NameMatch.EXACT: "chosen-by-name", NameMatch.PARTIAL: "chosen-by-part-of-name"}
+_REASONS = {NameMatch.EXACT: Reason.BY_NAME, NameMatch.PARTIAL: Reason.BY_PART_OF_NAME}
 
 
 def choose(portfolio: Portfolio, judgements: Judgements) -> dict[Exercise, Choice]:
@@ -46,7 +46,7 @@ def choose(portfolio: Portfolio, judgements: Judgements) -> dict[Exercise, Choic
 def _of_answers(answers: Answers, judged: Judged) -> Choice:
     if answers.doubt and judged.verdicts.isdisjoint({"AC", "PE", "JE"}):
         return Nothing(answers.doubt, needs_review=True)
-    return Chosen(judged, note("chosen-answers"))
+    return Chosen(judged, note("chosen-answers", "answer files, with no program"))
 
 
 def _of_programs(programs: Programs, showings: list[Showing]) -> Choice:
@@ -55,6 +55,6 @@ def _of_programs(programs: Programs, showings: list[Showing]) -> Choice:
         return Nothing(programs.doubt, needs_review=True)
     rivals = [each.candidate for each in showings if each is not best]
     beaten, not_run = tuple(each.file for each in rivals if each.is_whole), tuple(programs.not_run)
-    reason = _REASONS.get(best.match, "chosen-likeliest" if not_run else "chosen-only")
-    choice = best.chosen("chosen-best" if beaten else reason)
+    reason = _REASONS.get(best.match, Reason.LIKELIEST if not_run else Reason.ONLY)
+    choice = best.chosen(Reason.BEST if beaten else reason)
     return replace(choice, beaten=beaten, not_run=not_run) if isinstance(choice, Chosen) else choice

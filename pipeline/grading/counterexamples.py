@@ -9,6 +9,7 @@ from functools import cached_property
 from pipeline.errors import PipelineError
 from pipeline.exercises.equipment import output_of, started
 from pipeline.exercises.suites import INPUT, Test, opened
+from pipeline.grading.evidence import LONGEST_SHOWN
 from pipeline.grading.results import Counterexample, TestResult
 from pipeline.grading.running import KEPT_OUTPUT, Runner
 from pipeline.kit.problem import defines
@@ -18,8 +19,6 @@ from pipeline.messages.display import shortened
 from pipeline.reading.diagnostics import Rejected
 from pipeline.reading.source import Source
 from pipeline.sandbox.building import Built
-
-_LONGEST_SHOWN = 2000  # characters of the input or of an output
 
 
 def counterexample(runner: Runner, results: list[TestResult]) -> Counterexample | None:
@@ -38,7 +37,7 @@ def counterexample(runner: Runner, results: list[TestResult]) -> Counterexample 
                 break
         if search.smallest and problem and search.can_solve:
             shrink(problem, search.text, search.fails, deadline - time.monotonic())
-        return search.smallest if len(search.text) <= _LONGEST_SHOWN else None
+        return search.smallest if len(search.text) <= LONGEST_SHOWN else None
 
 
 @dataclass
@@ -52,9 +51,6 @@ class _Search:
     def can_solve(self) -> bool:
         problem = self.runner.examiner.problem
         return self.solution is not None or bool(problem and defines(problem, "solve"))
-
-    def size_of(self, test: Test) -> int:
-        return (self.runner.folder / f"{test.stem}{INPUT}").stat().st_size
 
     def order_of(self, test: Test) -> tuple[int, bytes]:
         """The shorter first; of two as long, the one that starts with the smaller number."""
@@ -71,14 +67,16 @@ class _Search:
         return False
 
     def _fails_on(self, text: bytes, keys: list[Source]) -> bool:
-        if text.split() in self._hidden_inputs:
+        if self._hidden_inputs and text.split() in self._hidden_inputs:
             return False
         with suppress(PipelineError):
             result, got = self.runner.attempt("", Source(text), keys)
             if result.verdict == "WA":
                 given, expected, shown = map(_shown, (text, keys[0].read(0, KEPT_OUTPUT), got))
                 self.text = text
-                self.smallest = Counterexample(input=given, expected=expected, got=shown)
+                self.smallest = Counterexample(
+                    input=given, expected=expected, got=shown, result=result
+                )
                 return True
         return False
 
@@ -95,7 +93,7 @@ class _Search:
     def _hidden_inputs(self) -> list[list[bytes]]:
         """Those small enough to be shown, as tokens."""
         hidden = (test for test in self.runner.trial.tests if test.is_hidden and test.digest)
-        small = [test for test in hidden if self.size_of(test) <= 2 * _LONGEST_SHOWN]
+        small = [test for test in hidden if self.runner.size_of(test) <= 2 * LONGEST_SHOWN]
         return [(self.runner.folder / f"{test.stem}{INPUT}").read_bytes().split() for test in small]
 
 
@@ -107,4 +105,4 @@ def _search(runner: Runner) -> Iterator[_Search]:
 
 
 def _shown(data: bytes) -> str:
-    return shortened(data[:KEPT_OUTPUT].decode(errors="replace"), _LONGEST_SHOWN)
+    return shortened(data[:KEPT_OUTPUT].decode(errors="replace"), LONGEST_SHOWN)

@@ -13,6 +13,7 @@ from pipeline.exercises.roles import Role, mark, role_of_folder
 from pipeline.grading import intake
 from pipeline.grading.intake import Class, Intake
 from pipeline.grading.workspace import Workspace
+from pipeline.messages.text import Text
 from pipeline.reading.names import folded
 from pipeline.sandbox.languages import Language, language_of
 from pipeline.submissions.downloads import is_download
@@ -36,7 +37,7 @@ def read_drop(path: Path, label: str, space: Workspace) -> Intake:
         return Intake(None, Class(intake.read_submissions([path], space, label)))
     tree = intake.class_tree_at(path, [], space)
     if not tree.files:
-        raise BadArchive(f"{name}: it holds no file")
+        raise BadArchive(Text("{name}: it holds no file", name=name))
     inside = inside_class(tree, name, space.registry.words, languages)
     test_files, work = _split(inside.tree, languages)
     tests = intake.tests_in(test_files if work else tree, label, space) if test_files else None

@@ -66,12 +66,32 @@ def is_settled(exercise: Exercise, adjustments: Adjustments) -> bool:
 def remarks_on(policy: Policy, students: Sequence[Student]) -> list[Note]:
     remarks = list(policy.remarks)
     if policy.scale.steps:
-        remarks.append(note("scale-steps", steps=" < ".join(policy.scale.steps)))
+        remarks.append(
+            note(
+                "scale-steps",
+                "each score became the nearest step of the scale, taken as {steps}",
+                steps=" < ".join(policy.scale.steps),
+            )
+        )
     present = [each for each in students if each.tree and policy.late_percent]
     unknown = [each.name for each in present if each.days_late is None]
     at_least = [each.name for each in present if each.is_lateness_a_minimum]
-    for id, names in (("lateness-unknown", unknown), ("lateness-at-least", at_least)):
-        remarks += [note(id, names=", ".join(names))] if names else []
+    if unknown:
+        remarks.append(
+            note(
+                "lateness-unknown",
+                "nothing was taken off for lateness where it is not known: {names}",
+                names=", ".join(unknown),
+            )
+        )
+    if at_least:
+        remarks.append(
+            note(
+                "lateness-at-least",
+                "the download says late but not by how much, so one day was taken off for: {names}",
+                names=", ".join(at_least),
+            )
+        )
     return remarks
 
 

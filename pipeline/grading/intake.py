@@ -21,6 +21,7 @@ from pipeline.exercises.survey import Survey, survey
 from pipeline.grading.workspace import Workspace
 from pipeline.messages.display import printable
 from pipeline.messages.notes import Note, note
+from pipeline.messages.text import Text
 from pipeline.submissions.downloads import is_download, read_downloads
 from pipeline.submissions.opening import pruning_of_builds, with_archives_opened
 from pipeline.submissions.plain import read_plain
@@ -50,7 +51,7 @@ def _tree_at(path: Path, pruning: Pruning, space: Workspace, is_teachers: bool =
     if path.is_dir():
         return read_folder(path, pruning, follows_links=is_teachers)
     if not path.is_file():
-        raise UsageError(f"{path}: no such file or folder")
+        raise UsageError(Text("{path}: no such file or folder", path=path))
     return unpack(str(path), path.name, space.scratch, space.options.archive_limits, pruning).tree
 
 
@@ -76,7 +77,7 @@ def read_class(
     inside = inside_class(tree, archive, _exercise_names(tests, space), space.options.languages)
     found = class_in(inside, os.path.abspath(path), tests, space)
     if not found.students:
-        raise UsageError(f"{path} holds no submission")
+        raise UsageError(Text("{path} holds no submission", path=path))
     return found
 
 
@@ -96,15 +97,19 @@ def class_in(inside: Unwrapped, path: str, tests: Survey | None, space: Workspac
     downloaded, rest = read_downloads(inside.tree)
     by_hand, ownerless = read_plain(rest, _exercise_names(tests, space), space.options.languages)
     origin = os.path.basename(path)
-    extras = [f"{origin}/{name}: it is no student's program" for name in ownerless.files]
+    extras = [
+        Text("{path}: it is no student's program", path=f"{origin}/{name}")
+        for name in ownerless.files
+    ]
     skipped = [*map(printable, extras), *ownerless.skipped(origin)]
-    return Class(
-        unpacked([*downloaded, *by_hand], space),
-        f"{path}/{inside.folder}",
-        skipped,
-        list(ownerless.files),
-        [note("class-in-folder", folder=inside.folder)] if inside.is_guess else [],
+    students = unpacked([*downloaded, *by_hand], space)
+    guess = note(
+        "class-in-folder",
+        "{folder} was taken for the class, and not for one student's folder",
+        folder=inside.folder,
     )
+    inferences = [guess] if inside.is_guess else []
+    return Class(students, f"{path}/{inside.folder}", skipped, list(ownerless.files), inferences)
 
 
 def read_submissions(

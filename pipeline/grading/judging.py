@@ -10,11 +10,13 @@ from pipeline.errors import PipelineError
 from pipeline.exercises.equipment import started
 from pipeline.exercises.suites import Suite, Test, opened
 from pipeline.grading.cache import Cache
+from pipeline.grading.evidence import assessed
 from pipeline.grading.plan import Plan, TrialId
 from pipeline.grading.programs import judge_program, shortcoming
-from pipeline.grading.results import TestResult, outcome
+from pipeline.grading.results import TestResult, judge_error, outcome
 from pipeline.grading.trials import Judged, Trial, all_fail
 from pipeline.grading.workspace import Workspace
+from pipeline.messages.foreign import cause_of
 from pipeline.messages.notes import note
 from pipeline.pool.cluster import map_on_cluster
 from pipeline.pool.local import Lost, map_locally
@@ -70,14 +72,12 @@ def _without_running(tests: list[Test]) -> Judged | None:
     """Where the exercise's own code failed on every test, there is nothing to run."""
     if not all(test.fault for test in tests):
         return None
-    return Judged(
-        tests=[outcome(t.name, "JE", note("judge-error", reason=t.fault or "")) for t in tests]
-    )
+    return Judged(tests=[outcome(t.name, "JE", judge_error(t.fault or "")) for t in tests])
 
 
 def _as_judged(result: Judged | Lost, tests: list[Test]) -> Judged:
     if isinstance(result, Lost):
-        return all_fail(tests, "JE", note("judge-error", reason=result.reason))
+        return all_fail(tests, "JE", judge_error(result.reason))
     return result
 
 
@@ -111,18 +111,19 @@ def _judge_remotely(folder: Path, numbered: _Numbered) -> Judged:
 def _judge_answers(folder: Path, answers: Answers, suite: Suite) -> Judged:
     def result_of(test: Test, examiner: Examiner) -> TestResult:
         if test.fault:
-            return outcome(test.name, "JE", note("judge-error", reason=test.fault))
+            return outcome(test.name, "JE", judge_error(test.fault))
         if test.name not in answers.by_test:
-            return outcome(test.name, "NO", note("no-answer"))
+            return outcome(
+                test.name, "NO", note("no-answer", "no answer was handed in for this test")
+            )
         try:
             with (
                 opened(folder, test) as (given, keys),
                 open_source(answers.by_test[test.name]) as got,
             ):
-                mismatch = examiner.assess(given, keys, got)
+                return assessed(test.name, examiner.assess(given, keys, got), keys[0], got)
         except (PipelineError, OSError) as fault:
-            return outcome(test.name, "JE", note("judge-error", reason=str(fault)))
-        return outcome(test.name, **mismatch._asdict()) if mismatch else outcome(test.name, "AC")
+            return outcome(test.name, "JE", judge_error(cause_of(fault)))
 
     with started(suite.exercise.equipment.checker, folder) as checker:
         examiner = Examiner(suite.exercise.problem, suite.comparison, checker)

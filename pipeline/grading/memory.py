@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
-from pipeline.checking.sanitizers import memory_error_in
+from pipeline.checking.sanitizers import Diagnosis, diagnosis_of
 from pipeline.errors import PipelineError
 from pipeline.exercises.suites import opened
-from pipeline.grading.results import TestResult, outcome
+from pipeline.grading.results import TestResult
 from pipeline.grading.running import Runner
 from pipeline.messages.notes import note
+from pipeline.messages.text import Text
 from pipeline.programs.recipe import as_the_student_knows_them
 from pipeline.sandbox.box import Limits
 from pipeline.sandbox.building import BuildFailed
@@ -25,7 +26,9 @@ def with_memory_checked(runner: Runner, results: list[TestResult]) -> list[TestR
     if must_be_clean:
         chosen = [at for at in fresh if results[at].verdict in ("AC", "PE", "WA", "RE")]
     else:
-        chosen = [at for at in fresh if _is_crash(results[at])][:_CRASHES_EXPLAINED]
+        crashes = [at for at in fresh if _is_crash(results[at])]
+        crashes.sort(key=lambda at: (trial.tests[at].is_hidden, runner.size_of(trial.tests[at])))
+        chosen = crashes[:_CRASHES_EXPLAINED]  # feedback shows the first of these
     if not chosen or not flags or conditions.memory_errors == "ignore":
         return results
 
@@ -39,12 +42,13 @@ def with_memory_checked(runner: Runner, results: list[TestResult]) -> list[TestR
                     limits = _eased(conditions.terms.limits(program.language, keys[0].size))
                     with built.run(given, limits) as run:
                         report = as_the_student_knows_them(run.errors) if run.status else ""
-                if error := memory_error_in(report, files):
-                    results[at] = _with_error(results[at], error)
+                results[at] = _diagnosed(results[at], diagnosis_of(report, files))
     except BuildFailed as failure:
         if must_be_clean:
             said = failure.output.strip().rpartition("\n")[2]
-            raise PipelineError(f"it could not be built with the sanitizers: {said}") from None
+            raise PipelineError(
+                Text("it could not be built with the sanitizers: {said}", said=said)
+            ) from None
     return results
 
 
@@ -62,15 +66,12 @@ def _eased(limits: Limits) -> Limits:
     )
 
 
-def _with_error(result: TestResult, error: str) -> TestResult:
+def _diagnosed(result: TestResult, found: Diagnosis) -> TestResult:
     """A test that had failed keeps its verdict."""
-    if result.verdict in ("AC", "PE"):
-        usage = {"cpu_ms": result.cpu_ms, "memory_kb": result.memory_kb}
-        return outcome(result.name, "RE", note("failed-memory-check", error=error), **usage)
-    return result.model_copy(
-        update={
-            "memory_error": error,
-            "relaxed_accepts": False,
-            "message": f"{result.message}; {error}",
-        }
-    )
+    changes: dict[str, object] = {"crashed_at": found.line or result.crashed_at}
+    if found.error and result.verdict in ("AC", "PE"):
+        reason = note("failed-memory-check", "it has a memory error: {error}", error=found.error)
+        changes |= {"verdict": "RE", "note": reason, "message": str(reason), "expected": None}
+    elif found.error:
+        changes |= {"memory_error": found.error, "message": f"{result.message}; {found.error}"}
+    return result.model_copy(update=changes | ({"relaxed_accepts": False} if found.error else {}))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pipeline.exercises.fitting import NameMatch
 from pipeline.exercises.model import Exercise
-from pipeline.grading.showings import Choice, Showing, best_of
+from pipeline.grading.showings import Choice, Reason, Showing, best_of
 from pipeline.messages.notes import note
 from pipeline.programs.candidate import Candidate
 from pipeline.submissions.submission import Nothing
@@ -25,7 +25,7 @@ class _Claim(NamedTuple):
 def place(showings: list[Showing], free: Mapping[Exercise, Nothing]) -> dict[Exercise, Choice]:
     """`showings` has each spare program on each free exercise. `free` says why each has none."""
     winners = _by_score(showings)
-    choices = {each.exercise: each.chosen("chosen-by-running") for each in winners}
+    choices = {each.exercise: each.chosen(Reason.BY_RUNNING) for each in winners}
     placed = {each.candidate for each in winners}
     scorers = {each.candidate for each in showings if _may_count(each)}
     unplaced = [each for each in showings if each.candidate not in placed]
@@ -34,7 +34,7 @@ def place(showings: list[Showing], free: Mapping[Exercise, Nothing]) -> dict[Exe
     numbered = [each for each in pointless if each.match is NameMatch.STRAY_NUMBER]
     for exercise in free.keys() - choices.keys():
         if own := _on(exercise, numbered):
-            choices[exercise] = best_of(own).chosen("chosen-by-number")
+            choices[exercise] = best_of(own).chosen(Reason.BY_NUMBER)
 
     has_number = {each.candidate for each in numbered}
     nameless = [each for each in pointless if each.candidate not in has_number]
@@ -70,13 +70,28 @@ def _for_one_left(
         return nothing
     if promising := [each for each in unplaced if each.score >= _HALF]:
         file = best_of(promising).candidate.file
-        return Nothing(note("may-be-for-this", file=file), needs_review=True)
+        return Nothing(
+            note(
+                "may-be-for-this",
+                "no file is named for this exercise, but {file} passes at least half of its tests",
+                file=file,
+            ),
+            needs_review=True,
+        )
     if not nameless:
         return nothing
     if is_the_last or best_of(nameless).is_unjudged:
-        return best_of(nameless).chosen("chosen-by-elimination")
+        return best_of(nameless).chosen(Reason.BY_ELIMINATION)
     files = ", ".join(each.candidate.file for each in nameless)
-    return Nothing(note("unplaced", files=files), needs_review=True)
+    return Nothing(
+        note(
+            "unplaced",
+            "a program passes no test of any exercise that is left, and its name does not"
+            " say which it is for: {files}",
+            files=files,
+        ),
+        needs_review=True,
+    )
 
 
 def _may_count(showing: Showing) -> bool:

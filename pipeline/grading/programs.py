@@ -11,14 +11,18 @@ from typing import Any, NamedTuple
 from pipeline.checking.examiner import Examiner
 from pipeline.errors import PipelineError
 from pipeline.exercises.equipment import started
+from pipeline.grading.builds import build_of
 from pipeline.grading.counterexamples import counterexample
 from pipeline.grading.memory import with_memory_checked
+from pipeline.grading.results import judge_error
 from pipeline.grading.running import Runner
 from pipeline.grading.scores import passed
 from pipeline.grading.trials import Conditions, Judged, Trial, all_fail
 from pipeline.kit.problem import Problem
 from pipeline.messages.display import shortened
+from pipeline.messages.foreign import cause_of
 from pipeline.messages.notes import Note, note
+from pipeline.messages.text import Text
 from pipeline.problems.loading import load_exercise_problem
 from pipeline.problems.registry import Registry
 from pipeline.programs.habits import forgive, remedy
@@ -44,7 +48,7 @@ def judge_program(
     folder: Path, trial: Trial, registry: Registry | None = None, cores: int = 1
 ) -> Judged:
     """On a cluster there is no `registry`, and the user's problems have come in `folder`."""
-    if missing := _missing_tool(trial.program.language):
+    if missing := trial.program.language.shortage():
         return all_fail(trial.tests, "JE", missing)
     try:
         conditions = trial.conditions
@@ -59,16 +63,16 @@ def judge_program(
             )
         fault = _toolchain_fault(trial, judged)
     except (PipelineError, OSError) as failure:
-        fault = str(failure)
-    return all_fail(trial.tests, "JE", note("judge-error", reason=fault)) if fault else judged
+        fault = cause_of(failure)
+    return all_fail(trial.tests, "JE", judge_error(fault)) if fault else judged
 
 
 def shortcoming(languages: list[Language], is_sandboxed: bool, installed: list[str]) -> str | None:
     """Why this machine cannot judge these programs. `installed` names problems from packages."""
-    if missing := next(filter(None, map(_missing_tool, languages)), None):
+    if missing := next(filter(None, map(Language.shortage, languages)), None):
         return str(missing)
     if absent := set(installed) - {problem.name for problem in Registry().problems}:
-        return f"the package with the problem {min(absent)} is not installed"
+        return Text("the package with the problem {name} is not installed", name=min(absent))
     try:
         if is_sandboxed:
             require_sandbox()
@@ -105,19 +109,26 @@ class _Judge:
             with self.trial.conditions.equipment.recipe.built(program, self.folder) as built:
                 runner = Runner(self.folder, self.trial, self.examiner, built)
                 results = with_memory_checked(runner, runner.results(self.cores))
-                judged = Judged(tests=results, counterexample=counterexample(runner, results))
-                return _Tried(judged, as_the_student_knows_them(built.warnings))
+                said = as_the_student_knows_them(built.compiled.said)
+                build = build_of(self.trial, built.program, built.compiled.variant, said)
+                example = counterexample(runner, results)
+                return _Tried(Judged(tests=results, build=build, counterexample=example), said)
         except BuildFailed as failure:
             if "No space left on device" in failure.output and not _has_room():
-                raise PipelineError("the disk is full") from None
+                raise PipelineError(Text("the disk is full")) from None
             equipment = self.trial.conditions.equipment
             broken = equipment.recipe.given.broken_file(failure.output)
             if broken and not equipment.solution:  # a solution would have shown that it builds
-                raise PipelineError(f"files/{broken} does not compile") from None
-            reason = note("build-limit" if failure.passed_limit else "build-failed")
+                raise PipelineError(
+                    Text("files/{broken} does not compile", broken=broken)
+                ) from None
+            reason = note("build-failed", "it does not compile")
+            if failure.passed_limit:
+                reason = note("build-limit", "compiling it took too much time or memory")
             judged = all_fail(self.trial.tests, "CE", reason)
             said = as_the_student_knows_them(failure.output)
             judged.compiler_output = shortened("\n".join(said.splitlines()[:20]), 3000)
+            judged.build = build_of(self.trial, program, failure.variant)
             return _Tried(judged, said)
 
 
@@ -136,7 +147,11 @@ def _lacking(trial: Trial, judged: Judged) -> Note | None:
         for each, test in zip(found, trial.tests, strict=True)
         if each and not test.is_hidden
     )
-    return note("unavailable", said=next(shown, "…"))
+    return note(
+        "unavailable",
+        "the program needs something that the grading machine lacks: {said}",
+        said=next(shown, "…"),
+    )
 
 
 def _problem(
@@ -153,11 +168,6 @@ def _merit(judged: Judged) -> tuple[int, bool]:
     return passed(judged.tests), "CE" not in judged.verdicts
 
 
-def _missing_tool(language: Language) -> Note | None:
-    tool = language.missing_tool()
-    return note("missing-tool", tool=tool, package=language.package or tool) if tool else None
-
-
 def _toolchain_fault(trial: Trial, judged: Judged) -> str | None:
     """Where nothing ran, the fault may be the machine's: an interpreter that cannot start."""
     language = trial.program.language
@@ -168,11 +178,13 @@ def _toolchain_fault(trial: Trial, judged: Judged) -> str | None:
         if language.build:  # the exercise's own may be what no program builds with
             language = language.model_copy(update={"build": [*language.build, *flags]})
         fault = _self_test(language.model_dump_json(), trial.conditions.is_sandboxed)
-        return fault and f"{language.name} does not work here: {fault}"
+        return fault and Text(
+            "{language} does not work here: {fault}", language=language.name, fault=fault
+        )
     first = judged.tests[0]
     if first.note and first.note.values.get("status") in _CANNOT_EXECUTE:
         said = "" if trial.tests[0].is_hidden else first.stderr
-        return f"{language.name} could not be started: {said}"
+        return Text("{language} could not be started: {said}", language=language.name, said=said)
     return None
 
 

@@ -1,12 +1,14 @@
 """The one result that every report is made from. `results.json` is this, as it stands."""
 
 from datetime import datetime
-from typing import Any, Literal
+from functools import cached_property
+from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, model_validator
 
-from pipeline.checking.verdicts import Excerpt, Verdict
-from pipeline.messages.notes import Note
+from pipeline.checking.verdicts import Excerpt, SourceLine, Verdict
+from pipeline.grading.scales import Scale
+from pipeline.messages.notes import Note, Worded, note
 from pipeline.reading.diagnostics import Diagnostic
 
 
@@ -14,17 +16,28 @@ class _Model(BaseModel):
     model_config = ConfigDict(defer_build=True)
 
 
-class TestResult(_Model):
+class _Noted(_Model):
+    message: str = ""
+    note: Note | None = None  # the message, for translation
+
+    @model_validator(mode="after")
+    def _worded(self) -> Self:
+        """Version 1.0 stored a note's words only in the message."""
+        if self.note and not self.note.text:
+            self.note = self.note.model_copy(update={"text": self.message})
+        return self
+
+
+class TestResult(_Noted):
     name: str
     verdict: Verdict
     cpu_ms: int | None = None
     memory_kb: int | None = None
-    message: str = ""
-    note: Note | None = None  # the message, for translation
     expected: Excerpt | None = None
-    got: Excerpt | None = None
+    got: Excerpt | None = None  # null for an accepted output that is the key, byte for byte
     stderr: str = ""
-    memory_error: str | None = None  # what the sanitizers found in a test that had failed anyway
+    crashed_at: SourceLine | None = None
+    memory_error: Worded | None = None  # what the sanitizers found in a test that failed anyway
     relaxed_accepts: bool = False  # it failed, but would pass under `--compare relaxed`
     hidden: bool = False
 
@@ -33,6 +46,18 @@ class Counterexample(_Model):
     input: str
     expected: str
     got: str
+    result: TestResult | None = None  # it holds the difference, even where the outputs are cut
+
+
+class CompilerWarning(SourceLine):
+    message: str
+
+
+class Build(_Model):
+    command: str  # that the judge ran
+    by_hand: list[str]  # commands for a student; the last runs the program
+    driver: str | None = None  # the teacher's file, which those commands need
+    warnings: list[CompilerWarning] = []  # those that usually mean a bug
 
 
 class Remark(_Model):
@@ -58,7 +83,7 @@ class Adjusted(_Model):
     comment: str
 
 
-class SubmissionResult(_Model):
+class SubmissionResult(_Noted):
     name: str
     student_id: str | None = None  # tells apart two students with one name
     problem: str | None
@@ -69,9 +94,9 @@ class SubmissionResult(_Model):
     choice: Remark | None = None  # why that was graded
     not_run: list[str] = []  # other programs for the exercise, whose names fit less well
     advice: list[Remark] = []  # on habits that cost no marks
-    message: str = ""
-    note: Note | None = None
     compiler_output: str = ""
+    build: Build | None = None
+    sources: dict[str, str] = {}
     language: str | None = None
     late: bool = False
     upload_path: str | None = None  # where Moodle expects this student's feedback
@@ -79,6 +104,11 @@ class SubmissionResult(_Model):
     groups: list[GroupResult] = []  # of tests
     tests: list[TestResult]
     counterexample: Counterexample | None = None
+
+    @property
+    def was_tried(self) -> bool:
+        """Whether anything of it reached a test. If not, it says nothing of which are hard."""
+        return any(test.verdict not in ("NO", "CE", "JE") for test in self.tests)
 
     @property
     def is_unjudged(self) -> bool:
@@ -104,18 +134,37 @@ class InvalidTest(_Model):
     diagnostics: list[Diagnostic]
 
 
+class Start(_Model):
+    """The first part of a file."""
+
+    text: str
+    size: int  # of the file, in bytes
+    is_whole: bool
+
+
+class TestData(_Model):
+    input: Start
+    key: Start
+
+
 class SuiteSummary(_Model):
     problem: str | None
     title: str | None = None
     weight: float = 1
     is_generated: bool
     compare: str
-    tests: list[str]
+    tests: list[Worded]  # the name of a generated one can be translated
+    data: dict[str, TestData] = {}
     hidden: list[str] = []
-    fault: str | None = None  # why no one could be judged
+    fault: Worded | None = None  # why no one could be judged
     invalid: list[InvalidTest] = []
     wrong_keys: list[TestResult] = []  # supplied keys that the reference disagrees with
     accepts_either_key: bool = False  # the reference is a solution.*, which may be the one at fault
+
+    @cached_property
+    def titles(self) -> dict[str, str]:
+        """Each test's name as it can be translated, by its name."""
+        return {name: name for name in self.tests}
 
 
 class TimeAndMemory(_Model):
@@ -132,10 +181,11 @@ class Results(_Model):
     is_audit: bool = False
     is_sandboxed: bool = True
     max_grade: float | None = None  # where a scale, lateness or adjustments were asked for
+    scale: Scale = Scale()  # that the grades are on
     limits: list[TimeAndMemory] = []
     problems: list[SuiteSummary]
     unpaired: list[str] = []
-    skipped: list[str] = []  # entries of archives and folders, each with the reason
+    skipped: list[Worded] = []  # entries of archives and folders, each with the reason
     inferences: list[Remark] = []  # what the teacher did not say, and was worked out
     students: list[StudentResult] = []
     submissions: list[SubmissionResult]
@@ -143,6 +193,10 @@ class Results(_Model):
 
 def outcome(name: str, verdict: Verdict, note: Note | None = None, **details: Any) -> TestResult:
     return TestResult(name=name, verdict=verdict, note=note, message=str(note or ""), **details)
+
+
+def judge_error(reason: str) -> Note:
+    return note("judge-error", "the judge failed: {reason}", reason=reason)
 
 
 def verdict_of(verdicts: list[Verdict]) -> Verdict:

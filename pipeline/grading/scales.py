@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from pipeline.messages.text import Text
 from pipeline.reading.names import folded
 
 _NUMBER = re.compile(r"[0-9]*[.,]?[0-9]+")
@@ -24,8 +25,8 @@ class Scale:
         if self.steps:
             steps = list(map(folded, self.steps))
             if folded(grade) not in steps:
-                raise ValueError(f"one of {', '.join(self.steps)}")
+                raise ValueError(Text("one of {names}", names=", ".join(self.steps)))
             return 100 * steps.index(folded(grade)) / max(1, len(steps) - 1)
         if not _NUMBER.fullmatch(grade) or float(grade.replace(",", ".")) > self.maximum:
-            raise ValueError(f"a number from 0 to {self.maximum:g}")
+            raise ValueError(Text("a number from 0 to {maximum}", maximum=self.maximum))
         return 100 * float(grade.replace(",", ".")) / (self.maximum or 1)

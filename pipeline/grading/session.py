@@ -10,6 +10,7 @@ from pipeline.exercises.suites import Suite
 from pipeline.grading.adjustments import assigned
 from pipeline.grading.cache import Cache
 from pipeline.grading.choosing import choose
+from pipeline.grading.evidence import data_of, sources_of
 from pipeline.grading.grades import Policy, is_settled, remarks_on, standing
 from pipeline.grading.judging import Observer, judge
 from pipeline.grading.options import Options
@@ -21,6 +22,7 @@ from pipeline.grading.results import (
     SubmissionResult,
     SuiteSummary,
     TimeAndMemory,
+    judge_error,
     outcome,
     verdict_of,
 )
@@ -31,6 +33,7 @@ from pipeline.grading.workspace import Workspace
 from pipeline.kit.problem import defines
 from pipeline.messages.display import printable
 from pipeline.messages.notes import note
+from pipeline.messages.text import Text
 from pipeline.sandbox.building import require_sandbox
 from pipeline.submissions.student import Student
 from pipeline.submissions.submission import Nothing
@@ -41,11 +44,15 @@ def grade(
 ) -> Results:
     options = space.options
     for fault in space.registry.faults:
-        observer.warn(f"a problem is not loaded: {fault}")
+        observer.warn(Text("a problem is not loaded: {fault}", fault=fault))
     for suite in plan.suites.values():
         if suite.fault:
             observer.warn(
-                f"no one can be judged on {suite.exercise.name or 'the exercise'}: {suite.fault}"
+                Text(
+                    "no one can be judged on {exercise}: {fault}",
+                    exercise=suite.exercise.name or Text("the exercise"),
+                    fault=suite.fault,
+                )
             )
     everyone = [each.student for each in plan.portfolios]
     adjustments = assigned(policy.adjustments, everyone, list(plan.suites))
@@ -71,8 +78,9 @@ def grade(
         is_audit=plan.is_audit,
         is_sandboxed=options.is_sandboxed,
         max_grade=policy.scale.grade_for(100) if policy.is_stated else None,
+        scale=policy.scale,
         limits=_limits(submissions, list(plan.suites), options),
-        problems=list(map(_summary, plan.suites.values())),
+        problems=[_summary(suite, plan.folder, submissions) for suite in plan.suites.values()],
         unpaired=plan.assignment.unpaired,
         skipped=plan.skipped,
         inferences=list(map(Remark.of, inferences)),
@@ -85,9 +93,9 @@ def _result(student: Student, suite: Suite, choice: Choice, is_settled: bool) ->
     candidate = why = review = None
     not_run: list[str] = []
     if suite.fault:
-        judged = all_fail(suite.tests, "JE", note("judge-error", reason=suite.fault))
+        judged = all_fail(suite.tests, "JE", judge_error(suite.fault))
     elif not suite.tests:
-        judged = Judged(tests=[], note=note("no-tests"))
+        judged = Judged(tests=[], note=note("no-tests", "there is no valid test"))
     elif isinstance(choice, Nothing):
         judged = all_fail(suite.tests, "NO", choice.reason)
         review = str(choice.reason) if choice.needs_review else None
@@ -96,7 +104,12 @@ def _result(student: Student, suite: Suite, choice: Choice, is_settled: bool) ->
         not_run = list(map(printable, choice.not_run))
         others = ", ".join([*choice.beaten, *choice.not_run])
         if candidate and others and not judged.note:
-            several = note("several-programs", chosen=candidate.file, others=others)
+            several = note(
+                "several-programs",
+                "there are several programs: {chosen} was graded, and not {others}",
+                chosen=candidate.file,
+                others=others,
+            )
             judged = judged.model_copy(update={"note": several})
     exercise = suite.exercise
     score = None if review else score_of(judged.tests, exercise.scoring)
@@ -118,6 +131,8 @@ def _result(student: Student, suite: Suite, choice: Choice, is_settled: bool) ->
         message=str(judged.note or ""),
         note=judged.note,
         compiler_output=judged.compiler_output,
+        build=judged.build,
+        sources=sources_of(candidate.program) if candidate else {},
         language=candidate.program.language.name if candidate else None,
         late=bool(student.days_late),
         upload_path=student.upload_path,
@@ -128,8 +143,9 @@ def _result(student: Student, suite: Suite, choice: Choice, is_settled: bool) ->
     )
 
 
-def _summary(suite: Suite) -> SuiteSummary:
+def _summary(suite: Suite, folder: Path, submissions: list[SubmissionResult]) -> SuiteSummary:
     exercise = suite.exercise
+    results = (test for each in submissions if each.problem == exercise.name for test in each.tests)
     has_checker = exercise.equipment.checker or (
         exercise.problem and defines(exercise.problem, "check")
     )
@@ -140,6 +156,7 @@ def _summary(suite: Suite) -> SuiteSummary:
         is_generated=all(pair.is_generated for pair in exercise.pairs),
         compare="checker" if has_checker else suite.comparison.mode,
         tests=[test.name for test in suite.tests],
+        data=data_of(suite, folder, results),
         hidden=natsorted(exercise.hidden),
         fault=suite.fault and printable(suite.fault),
         invalid=[InvalidTest(name=n, diagnostics=faults) for n, faults in suite.invalid.items()],

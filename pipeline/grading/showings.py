@@ -1,6 +1,7 @@
 """How a program did on an exercise, and what is made of that."""
 
 from dataclasses import dataclass
+from enum import Enum
 from typing import NamedTuple
 
 from pipeline.exercises.fitting import NameMatch
@@ -9,8 +10,27 @@ from pipeline.exercises.scoring import Scoring
 from pipeline.grading.scores import score_of
 from pipeline.grading.trials import Judged
 from pipeline.messages.notes import Note, note
+from pipeline.messages.text import Text
 from pipeline.programs.candidate import Candidate
 from pipeline.submissions.submission import Nothing
+
+
+class Reason(Enum):
+    """Why a program was the one to be graded."""
+
+    BY_NAME = Text("{file}, which is named after the exercise")
+    BY_PART_OF_NAME = Text("{file}, whose name holds the exercise's name or number")
+    ONLY = Text("{file}, the only program")
+    LIKELIEST = Text("{file}, whose name makes it the likeliest of the programs")
+    BEST = Text("{file}, the best of the programs that could be for the exercise")
+    BY_RUNNING = Text("{file}, which is not named after the exercise, but scores best on it")
+    BY_NUMBER = Text("{file}, which has the exercise's number in its name")
+    BY_ELIMINATION = Text("{file}, the program that was left, for the exercise that was left")
+
+    @property
+    def id(self) -> str:
+        """Of its note: `chosen-by-name`."""
+        return f"chosen-{self.name.lower().replace('_', '-')}"
 
 
 @dataclass(frozen=True)
@@ -60,14 +80,21 @@ class Showing:
     def is_unjudged(self) -> bool:
         return score_of(self.judged.tests, Scoring()) is None
 
-    def chosen(self, reason: str) -> Choice:
-        """`reason` is a note's id. A failure that may not be the student's is for review."""
+    def chosen(self, reason: Reason) -> Choice:
+        """A failure that may not be the student's is for review."""
         judged, file = self.judged, self.candidate.file
         if judged.doubt:
             return Nothing(judged.doubt, needs_review=True)
         if self.candidate.is_extracted and not judged.gave_any_answer and not self.is_unjudged:
-            return Nothing(note("unreadable-code", file=file), needs_review=True)
-        return Chosen(judged, note(reason, file=file), self.candidate)
+            return Nothing(
+                note(
+                    "unreadable-code",
+                    "{file} seems to hold code, but as it stands that code gives no answer",
+                    file=file,
+                ),
+                needs_review=True,
+            )
+        return Chosen(judged, note(reason.id, reason.value.template, file=file), self.candidate)
 
 
 def best_of(showings: list[Showing]) -> Showing:

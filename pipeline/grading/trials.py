@@ -9,7 +9,7 @@ from pipeline.checking.verdicts import Verdict
 from pipeline.exercises.equipment import Equipment
 from pipeline.exercises.suites import Test
 from pipeline.exercises.terms import Terms
-from pipeline.grading.results import Counterexample, TestResult, outcome
+from pipeline.grading.results import Build, Counterexample, TestResult, outcome
 from pipeline.messages.notes import Note
 from pipeline.sandbox.program import Program
 
@@ -51,6 +51,7 @@ class Judged(BaseModel):
     tests: list[TestResult]
     note: Note | None = None  # what holds for every test
     compiler_output: str = ""
+    build: Build | None = None
     counterexample: Counterexample | None = None
     advice: list[Note] = []
     doubt: Note | None = None  # why its failure may be this machine's

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 
 from pipeline.exercises.shelf import Shelf
 from pipeline.jobs.solvers import ProblemSolver, Solver
-from pipeline.problems.registry import Registry
-from pipeline.reading.diagnostics import Rejected, error
+from pipeline.problems.registry import Registry, two_problems
 from pipeline.reading.source import Source
 
 if TYPE_CHECKING:
@@ -46,10 +45,7 @@ class Catalog:
                 p.name for p in self.registry.mentioned_in(part) if not self._shelf.named(p.name)
             ]
             if exercises and len(exercises + problems) > 1:
-                message = f"the name mentions {' and '.join(exercises + problems)}"
-                raise Rejected(
-                    [error("two-problems", message, hint="keep one of them in the name")]
-                )
+                raise two_problems([*exercises, *problems])
             if exercises:
                 return self._exercise(exercises[0])
             if problems:

@@ -8,7 +8,6 @@ from pipeline.archives.names import is_archive
 from pipeline.exercises.roles import Role, mark
 from pipeline.grading.options import Options
 from pipeline.jobs.catalog import Catalog
-from pipeline.messages.wording import Lang
 from pipeline.problems.registry import Registry
 from pipeline.sandbox.languages import language_of
 
@@ -27,7 +26,7 @@ class JobContext:
     outbox: str
     registry: Registry
     options: Options
-    lang: Lang
+    lang: str
     settle: float
     max_input_size: int
     run_programs: bool

@@ -5,6 +5,7 @@ from contextlib import ExitStack, suppress
 from pipeline.errors import PipelineError
 from pipeline.jobs.context import JobContext
 from pipeline.jobs.outcome import Outcome
+from pipeline.messages.text import Text
 from pipeline.reading.diagnostics import Rejected, error
 from pipeline.reading.source import Source
 from pipeline.spool.batch import WORK
@@ -15,12 +16,14 @@ from pipeline.spool.record import Record, actual_name
 def grade_answer(context: JobContext, record: Record | None, got: Source) -> Outcome:
     """`record` is that of its input."""
     if record is None:
-        message = "by its name this is an answer file, but its input was not dropped"
-        hint = "drop the input, then this file again; or, if this is an input, end its name in .in"
+        message = Text("by its name this is an answer file, but its input was not dropped")
+        hint = Text(
+            "drop the input, then this file again; or, if this is an input, end its name in .in"
+        )
         return Outcome.of(Rejected([error("no-input", message, hint=hint)]))
     try:
         if record.status != "solved" or record.problem is None:
-            message = f"its input {record.input} was not solved: it is {record.status}"
+            message = Text("its input {input} was not solved", input=record.input)
             raise Rejected([error("input-not-solved", message)])
         solver = context.catalog.named(record.problem)
         with ExitStack() as opened:
@@ -40,5 +43,7 @@ def _original(context: JobContext, record: Record, opened: ExitStack) -> Source:
             file = opened.enter_context(open_dropped(context.outbox, name))
             if file and (source := Source(file.descriptor)).sha256() == record.sha256:
                 return source
-    message = f"its input {record.input} is no longer in the archive as it was dropped"
-    raise Rejected([error("no-input", message, hint="drop the input, then this file again")])
+    message = Text(
+        "its input {input} is no longer in the archive as it was dropped", input=record.input
+    )
+    raise Rejected([error("no-input", message, hint=Text("drop the input, then this file again"))])

@@ -16,11 +16,12 @@ from pipeline.grading.session import grade
 from pipeline.grading.workspace import workspace
 from pipeline.jobs.context import JobContext
 from pipeline.jobs.outcome import Outcome, programs_off
+from pipeline.messages.text import Text
 from pipeline.messages.wording import Wording
 from pipeline.reading.diagnostics import Rejected, error, warning
 from pipeline.reports.folder import write_reports
-from pipeline.reports.gradebook import remark_on
 from pipeline.reports.hiding import for_students
+from pipeline.reports.phrases import remark_on
 from pipeline.sandbox.languages import language_of
 from pipeline.spool.batch import Batch
 from pipeline.spool.commit import REPORT
@@ -38,17 +39,17 @@ def grade_work(context: JobContext, batch: Batch, name: str) -> Outcome:
             files = (file for student in intake.class_.students for file in student.tree.files)
             has_sources = any(language_of(file, context.options.languages) for file in files)
             if has_sources and not context.run_programs:
-                raise programs_off("grading this")
+                raise programs_off()
             plan = make_plan(intake, None, space)
             if plan.trials and not context.run_programs:  # code may also come in a text
-                raise programs_off("grading this")
+                raise programs_off()
             # The cache outlives a restart, so an interrupted class resumes.
             cache = Path(batch.folder, "cache")
             results = grade(plan, space, Policy(), cache, Observer(warn=warnings.append))
     except MayNotRun:
-        return Outcome.of(programs_off("grading this"))
+        return Outcome.of(programs_off())
     except UnknownProblem as fault:
-        hint = "put one problem's name in the name of the file, or of a folder above it"
+        hint = Text("put the problem's name in the name of the file, or of a folder above it")
         return Outcome.of(Rejected([error("unknown-problem", fault.cause, hint=hint)]))
     except UsageError as fault:
         code = "bad-archive" if isinstance(fault, BadArchive) else "cannot-grade"
@@ -58,12 +59,12 @@ def grade_work(context: JobContext, batch: Batch, name: str) -> Outcome:
 
     results = for_students(results)  # whoever dropped the file reads the outbox
     shutil.rmtree(folder, ignore_errors=True)
-    write_reports(results, folder, context.lang, None)
+    write_reports(results, folder, Wording(context.lang), None, context.options.workers)
     submissions = results.submissions
     accepted = [each.verdict for each in submissions].count("AC")
     message = f"{accepted} of {len(submissions)} submissions were accepted"
     if len(submissions) == 1:
-        message = remark_on(submissions[0], Wording("en"))
+        message = remark_on(submissions[0], results.problems[0])
     has_judge_error = any(each.is_unjudged for each in submissions)
     details = {
         "verdict": "JE" if has_judge_error else verdict_of([each.verdict for each in submissions]),

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from textwrap import indent
 
 from pipeline.checking.assessing import comparison_for
 from pipeline.checking.examiner import Examiner
@@ -22,9 +21,10 @@ from pipeline.grading.workspace import workspace
 from pipeline.jobs.outcome import programs_off
 from pipeline.jobs.solvers import Examined, ProblemSolver, TestWithKey
 from pipeline.kit import solving
-from pipeline.kit.describing import describe
+from pipeline.kit.describing import describe, sample_of, with_aliases
 from pipeline.kit.problem import defines
-from pipeline.messages.display import counted, shortened
+from pipeline.messages.display import shortened
+from pipeline.messages.text import Text, joined, plural
 from pipeline.problems.registry import Registry
 from pipeline.reading.diagnostics import Diagnostic, Rejected, error
 from pipeline.reading.encoding import decoded
@@ -49,7 +49,7 @@ class ExerciseSolver:
         if problem and defines(problem, "solve"):
             return ProblemSolver(problem, limit, self.options).examine(source)
         if not self.may_run:
-            raise programs_off("answering this")
+            raise programs_off()
         _refuse_binary(source)
         examined = Examined(self.name, None, [], False, True, lambda: self.solve(source)[0])
         if problem is None:
@@ -70,7 +70,9 @@ class ExerciseSolver:
     def diagnose(self, source: Source, strict: bool) -> list[Diagnostic]:
         with self._loader() as loader:
             if loader.problem is None:
-                raise ProblemError(f"{self.name} has no problem.py, so its inputs have no rules")
+                raise ProblemError(
+                    Text("{name} has no problem.py, so its inputs have no rules", name=self.name)
+                )
             return solving.diagnose(loader.problem, source, strict)
 
     def assess(self, given: Source, got: Source, scratch: str) -> Mismatch | None:
@@ -78,7 +80,7 @@ class ExerciseSolver:
         with self._loader() as loader:
             equipment = loader.equipment("checker")
             if equipment.checker and not self.may_run:
-                raise programs_off("grading this")
+                raise programs_off()
             if equipment.fault:
                 raise ProblemError(equipment.fault)
             how = comparison_for(loader.problem, loader.shop.terms_for(loader.book).comparison)
@@ -102,26 +104,26 @@ class ExerciseSolver:
             with self._loader() as loader:
                 rules = loader.book.rules
         except PipelineError as fault:
-            return f"broken: {fault}"
-        aliases = f" Also: {', '.join(rules.aliases)}." if rules.aliases else ""
-        return f"{rules.title or 'An exercise of your own'}.{aliases}"
+            return Text("broken: {fault}", fault=fault)
+        title = joined("", rules.title or Text("An exercise of your own"), ".")
+        return with_aliases(title, rules.aliases)
 
     def describe(self) -> str:
         with self._loader() as loader:
             exercise = loader.exercise()
             if exercise.equipment.fault:
                 raise ProblemError(exercise.equipment.fault)
-            hidden = f", {len(exercise.hidden)} of them hidden" if exercise.hidden else ""
-            parts = [
-                self.summary(),
-                f"{self.folder}: {counted(len(exercise.pairs), 'test')}{hidden}",
-            ]
+            tests = plural("{count} test", "{count} tests", len(exercise.pairs))
+            if count := len(exercise.hidden):
+                tests = joined(
+                    ", ", tests, plural("{count} of them hidden", "{count} of them hidden", count)
+                )
+            parts = [self.summary(), joined(": ", self.folder, tests)]
             parts += [describe(exercise.problem)] if exercise.problem else []
             visible = [pair for pair in exercise.pairs if pair.name not in exercise.hidden]
             for pair in visible[:1]:
-                files = {"Sample input": pair.input, "Sample answer": pair.key}
-                parts += [f"{title}:\n{_quoted(path)}" for title, path in files.items() if path]
-        return "\n\n".join(parts)
+                parts += sample_of(_start_of(pair.input), pair.key and _start_of(pair.key))
+        return joined("\n\n", *parts)
 
     def verify(self) -> Verification:
         try:
@@ -130,8 +132,14 @@ class ExerciseSolver:
         except PipelineError as fault:
             return Verification(0, [str(fault)])
         faults = [suite.fault] if suite.fault else [t.fault for t in suite.tests if t.fault]
-        faults += [f"test {name}: {found[0].message}" for name, found in suite.invalid.items()]
-        faults += [f"test {n}: its key differs: {m.note}" for n, m in suite.wrong_keys.items()]
+        faults += [
+            Text("test {name}: {message}", name=name, message=found[0].message)
+            for name, found in suite.invalid.items()
+        ]
+        faults += [
+            Text("test {name}: its key differs: {reason}", name=name, reason=mismatch.note)
+            for name, mismatch in suite.wrong_keys.items()
+        ]
         return Verification(len(suite.tests), faults)
 
     @contextmanager
@@ -141,11 +149,13 @@ class ExerciseSolver:
 
     def _answer(self, loader: Loader, source: Source) -> bytes:
         if not self.may_run:
-            raise programs_off("answering this")
+            raise programs_off()
         _refuse_binary(source)
         equipment, terms = loader.equipment("solution"), loader.shop.terms_for(loader.book)
         if equipment.solution is None:
-            raise ProblemError(equipment.fault or f"{self.name} has no solution.* to answer with")
+            raise ProblemError(
+                equipment.fault or Text("{name} has no solution.* to answer with", name=self.name)
+            )
         how = comparison_for(loader.problem, terms.comparison)
         given = Source(b"".join(as_programs_get_it(source, loader.problem, how)))
         limits = terms.limits(equipment.solution.program.language)
@@ -156,7 +166,11 @@ class ExerciseSolver:
                 with output_of(built, given, limits) as answer:
                     return answer.read(0, answer.size)
         except ToolFailed as fault:
-            raise ProblemError(f"{equipment.solution.file} fails on this input: {fault}") from None
+            raise ProblemError(
+                Text(
+                    "{file} fails on this input: {fault}", file=equipment.solution.file, fault=fault
+                )
+            ) from None
 
 
 def _suite(loader: Loader, seed: int) -> Suite:
@@ -167,9 +181,9 @@ def _suite(loader: Loader, seed: int) -> Suite:
 
 def _refuse_binary(source: Source) -> None:
     if kind := binary_kind(source):
-        raise Rejected([error("not-text", f"this is {kind}, not a text file")])
+        raise Rejected([error("not-text", Text("the file is {kind}, not text", kind=kind))])
 
 
-def _quoted(path: str) -> str:
+def _start_of(path: str) -> str:
     with open(path, "rb") as file:
-        return indent(shortened(decoded(file.read(4000)).rstrip(), 1000), "  ")
+        return shortened(decoded(file.read(4000)).rstrip(), 1000)

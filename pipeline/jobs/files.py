@@ -13,7 +13,8 @@ from pipeline.errors import ProblemError, UsageError
 from pipeline.exercises.roles import Role, mark, may_be_test
 from pipeline.jobs.catalog import Catalog
 from pipeline.jobs.solvers import Solver
-from pipeline.messages.display import printable
+from pipeline.messages.foreign import cause_of, system_reason
+from pipeline.messages.text import Text
 from pipeline.reading.diagnostics import Diagnostic, Rejected, error, render
 from pipeline.reading.source import Source, open_source, spool_source
 from pipeline.reading.strays import is_clutter
@@ -80,7 +81,7 @@ def find_inputs(paths: Sequence[Path], knows_problem: bool) -> Found:
     found = Found()
     for top in map(str, paths):
         if top == "-" and (not knows_problem or len(paths) > 1):
-            raise UsageError("stdin must be the only input, and -p must name its problem")
+            raise UsageError(Text("stdin must be the only input, and -p must name its problem"))
         if not os.path.isdir(top):
             is_stdin = top == "-"
             found.inputs.append(
@@ -98,7 +99,7 @@ def find_inputs(paths: Sequence[Path], knows_problem: bool) -> Found:
                 elif role is not Role.ANSWER:
                     found.skipped.append(path)
     if not found.inputs:
-        raise UsageError("no input file was found")
+        raise UsageError(Text("no input file was found"))
     return found
 
 
@@ -110,7 +111,13 @@ def answer_paths(inputs: list[Input], folder: Path) -> list[str]:
         choices = [f"{parent}/{stem}.out" for stem in stems_of(base)]
         target = next((each for each in choices if each not in owners), None)
         if target is None:
-            raise UsageError(f"the answers of {path} and {owners[choices[1]]} would have one name")
+            raise UsageError(
+                Text(
+                    "the answers of {path} and {other} would have one name",
+                    path=path,
+                    other=owners[choices[1]],
+                )
+            )
         owners[target] = path
     return list(owners)
 
@@ -129,12 +136,12 @@ def for_each(
                         spool_source(sys.stdin.buffer) if path == _STDIN else open_source(path)
                     )
                 except OSError as fault:
-                    return FileOutcome(1, error("unreadable", str(fault.strerror)).render(path))
+                    return FileOutcome(1, error("unreadable", system_reason(fault)).render(path))
                 return act(index, source)
         except BrokenPipeError:
             raise
         except OSError as fault:
-            return FileOutcome(3, f"{printable(path)}: error: {printable(str(fault))}\n")
+            return FileOutcome(3, error("failed", cause_of(fault)).render(path))
 
     if len(inputs) == 1:
         yield on_file(0)
@@ -164,8 +171,8 @@ def save(path: str, blocks: Iterable[bytes], force: bool) -> None:
             return
         filecmp.clear_cache()
         if not filecmp.cmp(partial, path, shallow=False):
-            message = f"{path} exists, with different content"
-            raise Rejected([error("would-overwrite", message, hint="--force replaces it")])
+            message = Text("{path} exists, with different content", path=path)
+            raise Rejected([error("would-overwrite", message, hint=Text("--force replaces it"))])
     except BaseException:
         with suppress(OSError):
             os.unlink(partial)

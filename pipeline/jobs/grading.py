@@ -18,7 +18,8 @@ from pipeline.grading.scales import Scale
 from pipeline.grading.session import grade
 from pipeline.grading.workspace import Workspace, workspace
 from pipeline.messages.notes import note
-from pipeline.messages.wording import Lang
+from pipeline.messages.text import Text
+from pipeline.messages.wording import Wording
 from pipeline.problems.registry import Registry
 from pipeline.reports.folder import (
     check_folder,
@@ -42,7 +43,7 @@ class Request:
     problem: str | None
     out: Path | None
     worksheet: Path | None
-    lang: Lang
+    lang: str
     overwrite_grades: bool
     max_grade: float | None
     late: float | None
@@ -58,14 +59,14 @@ def grade_request(
     request: Request, registry: Registry, options: Options, observer: Observer
 ) -> Results:
     if not (request.submissions or request.class_ or request.tests):
-        raise UsageError("there is nothing to grade: give submissions, --class or --tests")
+        raise UsageError(Text("there is nothing to grade: give submissions, --class or --tests"))
     for file in filter(None, [request.worksheet, request.adjust]):
         if not file.is_file():
-            raise UsageError(f"{file}: no such file")
+            raise UsageError(Text("{file}: no such file", file=file))
     if request.worksheet and not request.class_:
-        raise UsageError("--worksheet needs --class")
+        raise UsageError(Text("--worksheet needs --class"))
     if request.overwrite_grades and not request.worksheet:
-        raise UsageError("--overwrite-grades needs --worksheet")
+        raise UsageError(Text("--overwrite-grades needs --worksheet"))
     worksheet = None
     if request.worksheet:
         memory = remembered_grades(request.out) if request.out else {}
@@ -78,7 +79,7 @@ def grade_request(
         cache = request.out and request.out / STATE / "cache"
         results = grade(plan, space, policy, cache, observer)
     if request.out:
-        write_reports(results, request.out, request.lang, worksheet)
+        write_reports(results, request.out, Wording(request.lang), worksheet, options.workers)
         if request.adjust:
             remember_adjustments(request.out, request.subject, policy.adjustments)
     return results
@@ -94,20 +95,37 @@ def exit_status(results: Results) -> int:
 def _policy(request: Request, worksheet: Worksheet | None) -> Policy:
     if request.max_grade is not None and not 0 < request.max_grade <= _LARGEST_GRADE:
         raise UsageError(
-            f"--max-grade is {request.max_grade:g}, but must be above 0, and at most a million"
+            Text(
+                "--max-grade is {max_grade}, but must be above 0, and at most a million",
+                max_grade=request.max_grade,
+            )
         )
     if request.late is not None and not 0 <= request.late <= 100:
-        raise UsageError(f"--late is {request.late:g}, but must be from 0 to 100")
+        raise UsageError(Text("--late is {late}, but must be from 0 to 100", late=request.late))
     scale, remarks = worksheet.scale if worksheet else Scale(), []
     if request.max_grade is not None:
         if worksheet and scale != Scale(request.max_grade):
-            remarks.append(note("two-scales", ours=float(request.max_grade)))
+            remarks.append(
+                note(
+                    "two-scales",
+                    "grades are out of {ours} here; in the worksheet they are on its own scale",
+                    ours=float(request.max_grade),
+                )
+            )
         scale = Scale(request.max_grade)
     if request.adjust:
         adjustments = read_adjustments(request.adjust, scale)
     else:
         adjustments = remembered_adjustments(request.out, request.subject) if request.out else []
-        remarks += [note("adjustments-remembered", count=len(adjustments))] if adjustments else []
+        if adjustments:
+            remarks.append(
+                note(
+                    "adjustments-remembered",
+                    "the adjustments of an earlier grading into this folder were applied"
+                    " ({count}); to drop them, give --adjust a file with only its header",
+                    count=len(adjustments),
+                )
+            )
     is_stated = bool(adjustments) or (request.max_grade, request.late) != (None, None)
     return Policy(scale, request.late or 0, adjustments, is_stated, remarks)
 
@@ -127,6 +145,9 @@ def _intake(
         class_ = replace(class_, inferences=[*class_.inferences, *inferences])
         for name in unlisted:
             observer.warn(
-                f"{name} is not in the worksheet, so it gives no 0 to those who seem absent"
+                Text(
+                    "{name} is not in the worksheet, so it gives no 0 to those who seem absent",
+                    name=name,
+                )
             )
     return Intake(tests, replace(class_, students=students))

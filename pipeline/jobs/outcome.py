@@ -6,6 +6,8 @@ from datetime import UTC, datetime
 from typing import Any
 
 from pipeline.errors import PipelineError
+from pipeline.messages.text import Text
+from pipeline.messages.wording import Wording
 from pipeline.reading.diagnostics import Diagnostic, Rejected, error, render
 from pipeline.reading.source import Source
 from pipeline.spool.batch import Batch
@@ -28,17 +30,24 @@ class Outcome:
     def of(cls, fault: Rejected | PipelineError, problem: str | None = None) -> "Outcome":
         if isinstance(fault, Rejected):
             return cls("rejected", None, problem, list(fault.diagnostics))
-        hint = "the fault is not in this file; it is kept in the archive, to be dropped again"
+        hint = Text("the fault is not in this file; it is kept in the archive, to be dropped again")
         return cls("failed", None, problem, [error("failed", str(fault), hint=hint)])
 
 
 def stage(
-    batch: Batch, name: str, source: Source, outcome: Outcome, began: float, keeps_extension: bool
+    batch: Batch,
+    name: str,
+    source: Source,
+    outcome: Outcome,
+    began: float,
+    keeps_extension: bool,
+    say: Wording,
 ) -> Staged:
     result = outcome.result
     if outcome.status in ("rejected", "failed") and result is None:
         result = ".err"
-        write_file(batch.staged_path(name, result), [render(outcome.diagnostics, name).encode()])
+        text = say(render(outcome.diagnostics, name))
+        write_file(batch.staged_path(name, result), [text.encode()])
     is_hashed = source.size <= _HASH_REFUSED_UP_TO or outcome.status != "rejected"
     record = Record(
         id=batch.job_id(name),
@@ -57,7 +66,9 @@ def stage(
     return Staged(name, result, keeps_extension, record.summary())
 
 
-def programs_off(action: str) -> Rejected:
-    message = f"{action} would run a program, which is turned off"
-    hint = "start the pipeline with --run-programs, or use `pipeline grade` or `pipeline solve`"
+def programs_off() -> Rejected:
+    message = Text("this would run a program, which is turned off")
+    hint = Text(
+        "start the pipeline with --run-programs, or use `pipeline grade` or `pipeline solve`"
+    )
     return Rejected([error("programs-off", message, hint=hint)])

@@ -97,10 +97,9 @@ class ProblemSolver:
             yield TestWithKey(name, text, self.solve(Source(text))[0])
 
     def summary(self) -> str:
-        from pipeline.kit.describing import statement
+        from pipeline.kit.describing import summary
 
-        aliases = f" Also: {', '.join(self.problem.aliases)}." if self.problem.aliases else ""
-        return statement(self.problem).splitlines()[0] + aliases
+        return summary(self.problem)
 
     def describe(self) -> str:
         from pipeline.kit.describing import describe

@@ -15,6 +15,9 @@ from pipeline.jobs.outcome import Outcome, stage
 from pipeline.jobs.pairing import InputFinder
 from pipeline.jobs.solvers import Examined
 from pipeline.messages.display import byte_size
+from pipeline.messages.foreign import system_reason
+from pipeline.messages.text import Text
+from pipeline.messages.wording import Wording
 from pipeline.reading.diagnostics import Rejected, error
 from pipeline.reading.source import Source
 from pipeline.spool.batch import Batch
@@ -83,7 +86,7 @@ def work(context: JobContext, task: Task) -> Report:
             task.batch.flush()
             flush({os.path.dirname(f"{context.inbox}/{each.name}") for each in report.staged})
     except OSError as fault:
-        report.trouble = fault.strerror or str(fault)
+        report.trouble = system_reason(fault)
     return report
 
 
@@ -92,6 +95,7 @@ class _Worker:
         self._context = context
         self._task = task
         self._finder = InputFinder(context)
+        self._say = Wording(context.lang)
         self._began = 0.0
 
     def take(self, ticket: Ticket) -> Staged | Left | Unusable:
@@ -116,7 +120,13 @@ class _Worker:
                         return Left.LARGE
                 if refusal and would_crowd(file, context.outbox):
                     fault = refusal.diagnostics[0]
-                    return Unusable(f"{fault.message}, and the archive has no room; {fault.hint}")
+                    return Unusable(
+                        Text(
+                            "{message}, and the archive has no room; {hint}",
+                            message=fault.message,
+                            hint=fault.hint,
+                        )
+                    )
                 if not claim(file, self._task.batch):
                     return Left.UNTRIED
                 staged = self._finish(ticket.kind, file, source, examined)
@@ -132,14 +142,16 @@ class _Worker:
             try:
                 with open_dropped(batch.input_path(""), name) as file:
                     if file is None:
-                        raise FileNotFoundError(errno.ENOENT, "a job in progress was deleted")
+                        raise FileNotFoundError(errno.ENOENT, Text("a job in progress was deleted"))
                     known = Outcome.of(PipelineError(give_up)) if give_up else None
                     if staged := self._finish(kind, file, Source(file.descriptor), known):
                         return staged
             except Unusable as fault:
                 make_folders(os.path.dirname(batch.staged_path(name, "")))
                 failure = Outcome.of(PipelineError(str(fault)))
-                return stage(batch, name, Source(b""), failure, self._began, kind is Kind.ANSWER)
+                return stage(
+                    batch, name, Source(b""), failure, self._began, kind is Kind.ANSWER, self._say
+                )
             time.sleep(max(self._context.settle, 0.1))
 
     def _finish(
@@ -160,7 +172,7 @@ class _Worker:
         else:
             read, target = known or examine(context, name, source), batch.staged_path(name, ".out")
             outcome = answer(read, target) if isinstance(read, Examined) else read
-        staged = stage(batch, name, source, outcome, self._began, kind is Kind.ANSWER)
+        staged = stage(batch, name, source, outcome, self._began, kind is Kind.ANSWER, self._say)
         now, then = os.lstat(batch.input_path(name)), file.status
         is_same = (now.st_size, now.st_mtime_ns) == (then.st_size, then.st_mtime_ns)
         is_still = is_same and writer_of(file.descriptor) is not Writer.OPEN
@@ -173,6 +185,10 @@ def _refusal_for_size(context: JobContext, kind: Kind, source: Source) -> Outcom
         setting, limit = "max_answer_size", context.options.max_answer_size
     if source.size <= limit:
         return None
-    message = f"the file has {byte_size(source.size)}; the limit is {byte_size(limit)}"
-    hint = f"split it, or raise the setting {setting}"
+    message = Text(
+        "the file has {size}; the limit is {limit}",
+        size=byte_size(source.size),
+        limit=byte_size(limit),
+    )
+    hint = Text("split it, or raise the setting {setting}", setting=setting)
     return Outcome.of(Rejected([error("input-too-large", message, hint=hint)]))

@@ -7,10 +7,11 @@ import numpy as np
 
 from pipeline.kit.case import Case, Count, Reader
 from pipeline.kit.conversion import is_hole
+from pipeline.kit.naming import counted_items, item_of
 from pipeline.kit.shapes import Shape, shapes_of
 from pipeline.kit.validation import broken_rules
 from pipeline.kit.walk import Fault, Stop, Walk
-from pipeline.messages.display import counted, singular
+from pipeline.messages.text import Text, plural
 from pipeline.reading.numbers import as_list
 from pipeline.reading.words import WordCursor
 
@@ -44,7 +45,9 @@ class CaseReader(Reader):
             self.fields[names[offset]] = value
             self.spans[names[offset]] = Span((start + offset,))
         if len(found) < wanted:
-            self._end_of_file(f"the file ends before {', '.join(names[len(found) :])}", start)
+            self._end_of_file(
+                Text("the file ends before {names}", names=", ".join(names[len(found) :])), start
+            )
         self._line_names += names
         if float in kinds:
             found = [float(v) if kind is float else v for v, kind in zip(found, kinds, strict=True)]
@@ -68,7 +71,7 @@ class CaseReader(Reader):
         shape, walk, cursor = self._shape(name, "rows", 1, 2), self._walk, self._cursor
         is_table = shape.depth == 2 or (shape.is_array and width is not None)
         if width is None and is_table and not shape.is_tuple:
-            raise TypeError(f"reader.rows({name!r}) needs a width")
+            raise TypeError(Text("reader.rows({name!r}) needs a width", name=name))
         self._begin_line(same_line=False)
         start = cursor.position
         size = None if count is None else self._count(count)
@@ -91,7 +94,7 @@ class CaseReader(Reader):
         elif (found := cursor.take_line(keep_blank)) is not None:
             text = found
         else:
-            self._end_of_file(f"the file ends before {name}", start)
+            self._end_of_file(Text("the file ends before {names}", names=name), start)
         self._line_names = ()
         self.fields[name] = text.decode()
         self.spans[name] = Span((start,))
@@ -125,7 +128,9 @@ class CaseReader(Reader):
             alone = self._began_line and has_line and tokens.ends.find(1) == size - 1
             walk.note_step(alone)
             if not alone:
-                walk.note_layout(self._line_start, "this case" if same_line else "this row")
+                walk.note_layout(
+                    self._line_start, Text("this case") if same_line else Text("this row")
+                )
         return values
 
     def _read_rows(
@@ -148,7 +153,7 @@ class CaseReader(Reader):
                 seen = np.frombuffer(tokens.ends, np.uint8)[: len(expected)]
                 differs = seen != np.frombuffer(expected, np.uint8)
                 first = int(differs.argmax()) // columns if self._began_line else 0
-                walk.note_layout(start + first * columns, f"{singular(name)} {first + 1}")
+                walk.note_layout(start + first * columns, item_of(name, first + 1))
                 walk.note_step(False)
                 walk.regained_step |= not differs[-columns:].any() and whole > first + 1
         starts = range(start, start + whole * columns, columns) if columns else range(whole)
@@ -161,12 +166,12 @@ class CaseReader(Reader):
         values: list[Any] = []
         starts: list[int] = []
         while left := cursor.left_on_line(columns + 1):
-            start, subject = cursor.position, f"{singular(name)} {len(starts) + 1}"
+            start, subject = cursor.position, item_of(name, len(starts) + 1)
             if left != columns:
                 walk.note_step(False)
             row = as_list(self._take(columns, shape.kinds))
             if len(row) < columns:
-                self._end_of_file(f"the file ends inside {subject}", start)
+                self._end_of_file(Text("the file ends inside {subject}", subject=subject), start)
             if left != columns:
                 walk.note_layout(start, subject)
             values += row
@@ -210,28 +215,37 @@ class CaseReader(Reader):
 
     def _count(self, count: Count) -> int:
         if isinstance(count, str) and not isinstance(self.fields.get(count), int):
-            raise TypeError(f"{count!r} is used as a count, but no such integer was read")
+            raise TypeError(
+                Text("{count!r} is used as a count, but no such integer was read", count=count)
+            )
         size: int = self.fields[count] if isinstance(count, str) else count
         if not 0 < size < LARGE_COUNT:
             # An absurd count must not drag the rest of the file into memory.
             if (self._walk.faults and is_hole(size)) or broken_rules(self.schema, self.fields):
                 raise Stop
             if size < 0:
-                message = f"{count if isinstance(count, str) else 'a count'} is {size}"
-                fault = Fault(
-                    self._line_start, "out-of-bounds", f"{message}, but must be at least 0"
+                subject = count if isinstance(count, str) else Text("a count")
+                message = Text(
+                    "{subject} is {size}, but must be at least 0", subject=subject, size=size
                 )
-                self._walk.faults.append(fault)
+                self._walk.faults.append(Fault(self._line_start, "out-of-bounds", message))
                 raise Stop
         return size
 
     def _require(self, found: int, size: int, name: str, count: Count | None, start: int) -> None:
         if found < size:
-            rule = f"{count} is {size}" if isinstance(count, str) else f"there must be {size}"
-            what = "the closing line comes" if self._walk.met_terminator else "the file ends"
-            missing = f"{size - found} {'is' if size - found == 1 else 'are'} missing"
-            message = f"{what} after {counted(found, singular(name))}, but {rule}: {missing}"
-            self._end_of_file(message, start)
+            items = counted_items(name, found)
+            what = Text("the file ends after {items}", items=items)
+            if self._walk.met_terminator:
+                what = Text("the closing line comes after {items}", items=items)
+            missing = plural(
+                "{what}, but {rule}: {count} is missing",
+                "{what}, but {rule}: {count} are missing",
+                size - found,
+                what=what,
+                rule=size_rule(count, size),
+            )
+            self._end_of_file(missing, start)
 
     def _end_of_file(self, message: str, start: int) -> NoReturn:
         if self._walk.met_terminator:
@@ -244,19 +258,41 @@ class CaseReader(Reader):
     def _shape(self, name: str, method: str, *depths: int) -> Shape:
         shape = self.shapes.get(name)
         if shape is None:
-            raise TypeError(f"{self.schema.__name__} has no field {name!r} to read")
+            raise TypeError(
+                Text(
+                    "{schema} has no field {name!r} to read", schema=self.schema.__name__, name=name
+                )
+            )
         if shape.depth not in depths:
             raise TypeError(
-                f"reader.{method} cannot read {self.schema.__name__}.{name}: in `read`,"
-                " a single value takes values or line, and a list takes row, rows or lines"
+                Text(
+                    "reader.{method} cannot read {schema}.{name}: in `read`, a single value takes"
+                    " values or line, and a list takes row, rows or lines",
+                    method=method,
+                    schema=self.schema.__name__,
+                    name=name,
+                )
             )
         return shape
 
     def _words(self, name: str) -> WordCursor:
         if not isinstance(self._cursor, WordCursor):
-            raise TypeError(f"{self.schema.__name__}.{name} must be a str to hold a line")
+            raise TypeError(
+                Text(
+                    "{schema}.{name} must be a str to hold a line",
+                    schema=self.schema.__name__,
+                    name=name,
+                )
+            )
         self._walk.reads_lines = True
         return self._cursor
+
+
+def size_rule(count: Count | None, size: int) -> Text:
+    """Why there should be so many."""
+    if isinstance(count, str):
+        return Text("{subject} is {value}", subject=count, value=size)
+    return Text("there must be {size}", size=size)
 
 
 def _table(values: Any, rows: int, columns: int | None, shape: Shape) -> Any:

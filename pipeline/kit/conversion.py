@@ -3,6 +3,8 @@
 import re
 from typing import Any, NamedTuple
 
+from pipeline.messages.text import Text
+
 INTEGER = re.compile(rb"[-+]?\d+")
 DECIMAL = re.compile(rb"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d{1,4})?")
 MOST_DIGITS = 4000  # int() refuses a little more
@@ -27,17 +29,20 @@ def convert(token: int | bytes, kind: type) -> int | str | Unreadable:
         digits = token.lstrip(b"+-").lstrip(b"0") or b"0"
         if len(digits) > MOST_DIGITS:
             return Unreadable(
-                "out-of-bounds", f"has over {MOST_DIGITS} digits: it is out of bounds"
+                "out-of-bounds",
+                Text("has over {most} digits: it is out of bounds", most=MOST_DIGITS),
             )
         return -int(digits) if token.startswith(b"-") else int(digits)
     if _COMMA.fullmatch(token):
-        hint = "write decimals with a point" if kind is float else "write integers with no comma"
-        complaint = "could be a decimal, a number with a thousands mark, or two numbers"
-        return Unreadable("ambiguous-comma", complaint, f"{hint}, and put spaces between numbers")
+        hint = Text("write integers with no comma, and put spaces between numbers")
+        if kind is float:
+            hint = Text("write decimals with a point, and put spaces between numbers")
+        complaint = Text("could be a decimal, a number with a thousands mark, or two numbers")
+        return Unreadable("ambiguous-comma", complaint, hint)
     if kind is float:
         is_decimal = DECIMAL.fullmatch(token)
-        return token.decode() if is_decimal else Unreadable("not-a-number", "is not a number")
-    return Unreadable("not-an-integer", "is not an integer", _integer_hint(token))
+        return token.decode() if is_decimal else Unreadable("not-a-number", Text("is not a number"))
+    return Unreadable("not-an-integer", Text("is not an integer"), _integer_hint(token))
 
 
 def hole(position: int, kind: type) -> int | str:
@@ -55,7 +60,7 @@ def is_hole(value: Any) -> bool:
 
 def _integer_hint(token: bytes) -> str | None:
     if DECIMAL.fullmatch(token):
-        return "write whole numbers with no decimal point, thousands mark or exponent"
+        return Text("write whole numbers with no decimal point, thousands mark or exponent")
     if INTEGER.fullmatch(token.translate(bytes.maketrans(b"OoIl", b"0011"))):
-        return "a letter may have been typed for the digit 0 or 1"
+        return Text("a letter may have been typed for the digit 0 or 1")
     return None

@@ -6,9 +6,12 @@ from pydantic_core import ErrorDetails
 
 from pipeline.kit.case_reader import CaseReader
 from pipeline.kit.conversion import is_hole
+from pipeline.kit.naming import field_of, item_of
 from pipeline.kit.rules import RELATIONS
 from pipeline.kit.walk import Fault
-from pipeline.messages.display import shortened, singular
+from pipeline.messages.display import shortened
+from pipeline.messages.foreign import broken_rule
+from pipeline.messages.text import Text, joined
 
 _FIELD_BOUNDS = {
     "greater_than_equal": "ge",
@@ -30,26 +33,35 @@ def explain(reader: CaseReader, broken: list[ErrorDetails], known: list[Fault]) 
         short = next((each for each in faults if position in each.lacking), None)
         if short and _FIELD_BOUNDS.get(rule["type"], rule["type"]) in ("le", "lt"):
             faults.remove(short)
-            fault.code, fault.message = "lost-spaces", f"{fault.message}; and {short.message}"
-            fault.hint = "spaces may be missing between the digits"
+            fault.code = "lost-spaces"
+            fault.message = Text("{one}; and {other}", one=fault.message, other=short.message)
+            fault.hint = Text("spaces may be missing between the digits")
         faults.append(fault)
     return sorted(faults, key=lambda fault: (fault.position is None, fault.position))
 
 
 def _fault(rule: ErrorDetails, position: int, subject: str, row: str) -> Fault:
     kind, value = rule["type"], _shown(rule["input"])
-    if key := _FIELD_BOUNDS.get(kind):
-        bound = f"{RELATIONS[key][1]} {rule['ctx'][key]}"
-        return Fault(position, "out-of-bounds", f"{subject} is {value}, but must be {bound}")
-    if kind in RELATIONS:
-        return Fault(position, "out-of-bounds", f"{subject} is {value}, but {rule['msg']}")
+    if bound := _bound_in(rule):
+        message = Text(
+            "{subject} is {value}, but must be {bound}", subject=subject, value=value, bound=bound
+        )
+        return Fault(position, "out-of-bounds", message)
     if kind == "repeat":
-        return Fault(position, "repeat", f"{value} is twice in {row}, but they must all differ")
-    reason = rule["msg"].removeprefix("Value error, ").removeprefix("Assertion failed, ")
-    if not subject:
-        return Fault(position, "broken-rule", reason)
-    lead = f"{subject} is {value}" if value else subject
-    return Fault(position, "broken-rule", f"{lead}: {reason}")
+        message = Text("{value} is twice in {row}, but they must all differ", value=value, row=row)
+        return Fault(position, "repeat", message)
+    if subject and value:
+        subject = Text("{subject} is {value}", subject=subject, value=value)
+    return Fault(position, "broken-rule", joined(": ", subject, broken_rule(rule)))
+
+
+def _bound_in(rule: ErrorDetails) -> str | None:
+    """Such as `at most K = 6`, whether a `Field` or a `Rule` gave it."""
+    if key := _FIELD_BOUNDS.get(rule["type"]):
+        return joined(" ", RELATIONS[key][1], str(rule["ctx"][key]))
+    if rule["type"] in RELATIONS:
+        return joined(" ", RELATIONS[rule["type"]][1], rule["ctx"]["bound"])
+    return None
 
 
 def _shown(value: Any) -> str:
@@ -66,15 +78,19 @@ def _locate(reader: CaseReader, path: tuple[int | str, ...]) -> tuple[int, str, 
         return reader.start, name, ""
     if len(path) < 2 or not isinstance(index := path[1], int):
         return span.starts[0], name, ""
-    item = f"{singular(name)} {index + 1}"
+    item = item_of(name, index + 1)
     if span.nested:
         position, subject, row = _locate(span.nested[index], path[2:])
-        return position, f"{subject} of {item}" if subject else item, f"{row} of {item}"
+        return position, _part_of(subject, item), _part_of(row, item)
     letter = reader.schema.model_fields[name].title
-    letter = f" ({letter})" if letter else ""
+    titled = joined(" ", item, letter and f"({letter})")
     columns = reader.shapes[name].columns
     column = columns.index(path[2]) if path[2:] and path[2] in columns else (*path, None)[2]
     if not isinstance(column, int):
-        return span.starts[index], item + letter, f"the {name.replace('_', ' ')}"
-    part = columns[column] if columns else f"number {column + 1}"
-    return span.starts[index] + column, f"{part} of {item}{letter}", item
+        return span.starts[index], titled, Text("the {items}", items=field_of(name))
+    part = columns[column] if columns else Text("number {number}", number=column + 1)
+    return span.starts[index] + column, _part_of(part, titled), item
+
+
+def _part_of(part: str, item: str) -> str:
+    return Text("{part} of {item}", part=part, item=item) if part else item

@@ -4,16 +4,18 @@ It never accepts an input. It finds the line that lacks a number, where a readin
 only that the later tokens have shifted.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import cycle
 from typing import Any
 
 from pipeline.kit.case import Count
-from pipeline.kit.case_reader import LARGE_COUNT, CaseReader
+from pipeline.kit.case_reader import LARGE_COUNT, CaseReader, size_rule
 from pipeline.kit.conversion import hole
+from pipeline.kit.naming import counted_items, item_of
 from pipeline.kit.shapes import Shape
 from pipeline.kit.walk import Fault, Stop
-from pipeline.messages.display import counted, singular
+from pipeline.messages.text import Text
 from pipeline.reading.diagnostics import MOST_FAULTS
 from pipeline.reading.numbers import as_list
 
@@ -33,7 +35,9 @@ class LineReader(CaseReader):
         if not (self._walk.many_cases and size):
             return super()._read_row(name, shape, size, count, same_line)
         left = self._walk.line_length(size) if self._has_line(same_line) else 0
-        return self._line_of(left, size, shape, "this line", count, singular(name))
+        return self._line_of(
+            left, size, shape, Text("this line"), count, partial(counted_items, name)
+        )
 
     def _read_rows(
         self, name: str, shape: Shape, size: int | None, columns: int, width: Count | None
@@ -48,9 +52,9 @@ class LineReader(CaseReader):
                 walk.met_terminator = True
                 break
             starts.append(cursor.position)
-            subject = f"{singular(name)} {len(starts)}"
+            subject = item_of(name, len(starts))
             left = walk.line_length(columns)
-            values += self._line_of(left, columns, shape, subject, width, walk.noun)
+            values += self._line_of(left, columns, shape, subject, width, walk.counted)
         return values, starts
 
     def _note_surplus(self) -> None:
@@ -72,7 +76,13 @@ class LineReader(CaseReader):
         return len(self._cursor.ahead(size * columns + 1).ends) > len(ends)
 
     def _line_of(
-        self, left: int, size: int, shape: Shape, subject: str, count: Count | None, noun: str
+        self,
+        left: int,
+        size: int,
+        shape: Shape,
+        subject: str,
+        count: Count | None,
+        counted: Callable[[int], Text],
     ) -> list[Any]:
         """The rest of this line as `size` values, however many it has."""
         walk, start = self._walk, self._cursor.position
@@ -81,8 +91,12 @@ class LineReader(CaseReader):
             walk.note_step(True)
             return values
         self._take(left - len(values), shape.kinds[-1:])
-        rule = f"{count} is {size}" if isinstance(count, str) else f"it must have {size}"
-        message = f"{subject} has {counted(left, noun)}, but {rule}"
+        message = Text(
+            "{subject} has {items}, but {rule}",
+            subject=subject,
+            items=counted(left),
+            rule=size_rule(count, size),
+        )
         lacking = range(start, start + left) if left < size else range(0)
         at = start + size if left > size else start
         if not left:
@@ -93,8 +107,14 @@ class LineReader(CaseReader):
         return self._padded(values, size, shape.kinds)
 
     def _wrong_names(self, start: int, found: int, names: tuple[str, ...]) -> None:
-        message = f"this line has {counted(found, self._walk.noun)}, but must be {' '.join(names)}"
-        hint = "if it belongs to the case above, check that case's count" if self.start else None
+        message = Text(
+            "this line has {items}, but must be {names}",
+            items=self._walk.counted(found),
+            names=" ".join(names),
+        )
+        hint = (
+            Text("if it belongs to the case above, check that case's count") if self.start else None
+        )
         self._walk.misfit(Fault(start, "wrong-count", message, hint))
         self._walk.doubts_counts |= bool(self.start)
 

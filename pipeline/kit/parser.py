@@ -14,6 +14,7 @@ from pipeline.kit.problem import ClosedBy, Counted, OneCase, Problem, UntilEnd, 
 from pipeline.kit.shapes import kinds_in
 from pipeline.kit.validation import broken_rules
 from pipeline.kit.walk import Fault, Stop, Walk
+from pipeline.messages.text import Text
 from pipeline.reading.cursor import Cursor
 from pipeline.reading.diagnostics import MOST_FAULTS, Diagnostic, Rejected, error, warning
 from pipeline.reading.filetypes import binary_kind
@@ -51,13 +52,15 @@ class Parser:
             self._cursor,
             many_cases=not isinstance(framing, OneCase),
             terminator=terminator,
-            noun="value" if str in kinds else "number",
+            has_words=str in kinds,
         )
 
     def __iter__(self) -> Iterator[Parsed]:
         if kind := binary_kind(self._source):
-            hint = "save it as plain text"
-            raise Rejected([error("not-text", f"the file is {kind}, not text", hint=hint)])
+            hint = Text("save it as plain text")
+            raise Rejected(
+                [error("not-text", Text("the file is {kind}, not text", kind=kind), hint=hint)]
+            )
         yield from self._cases()
         if self._errors:
             raise Rejected(_without_echoes(self._likeliest_errors())[:MOST_FAULTS])
@@ -82,7 +85,9 @@ class Parser:
             if not self._cursor.peek(1):
                 titled = "title" in self._cursor.warnings
                 self._stop(
-                    None, "empty", "the file has no numbers" if titled else "the file is empty"
+                    None,
+                    "empty",
+                    Text("the file has no numbers") if titled else Text("the file is empty"),
                 )
             for _ in self._case_starts():
                 self.count += 1
@@ -105,10 +110,18 @@ class Parser:
                 count = convert(cursor.peek(1)[0], int)
                 cursor.take(1)
                 if not isinstance(count, int) or not 1 <= count <= at_most:
-                    self._stop(0, "out-of-bounds", f"the number of cases must be 1 to {at_most}")
+                    self._stop(
+                        0,
+                        "out-of-bounds",
+                        Text("the number of cases must be 1 to {at_most}", at_most=at_most),
+                    )
                 for done in range(count):
                     if not cursor.peek(1):
-                        message = f"the file ends after {done} of its {count} cases"
+                        message = Text(
+                            "the file ends after {done} of its {count} cases",
+                            done=done,
+                            count=count,
+                        )
                         self._stop(None, "too-few-values", message)
                     yield
             case ClosedBy(terminator):
@@ -116,15 +129,14 @@ class Parser:
                     rest = cursor.peek(len(walk.terminator))
                     if len(rest) < len(walk.terminator) and not any(convert(t, int) for t in rest):
                         self._reach = _Reach.LAST_CASE
-                        message = (
-                            f"the closing {terminator} is {'cut short' if rest else 'missing'}"
-                        )
-                        hint = f"end the file with the line {terminator}"
-                        self._stop(None, "no-terminator", message, hint)
+                        self._lack_terminator(terminator, is_begun=bool(rest))
                     yield
                 cursor.take(len(walk.terminator))
                 if not self.count:
-                    message = f"there is only the closing {terminator}, so the answer is empty"
+                    message = Text(
+                        "there is only the closing {terminator}, so the answer is empty",
+                        terminator=terminator,
+                    )
                     cursor.warnings["no-cases"] = warning("no-cases", message)
 
     def _read_case(self) -> Parsed | None:
@@ -138,7 +150,7 @@ class Parser:
             schema.read(reader)
             is_complete = True
             if self._cursor.position == reader.start:
-                raise ProblemError(f"{schema.__name__}.read reads nothing")
+                raise ProblemError(Text("{schema}.read reads nothing", schema=schema.__name__))
             if not walk.faults:
                 return Parsed(schema.model_validate(reader.fields), reader.fields)
         except Stop:
@@ -177,11 +189,21 @@ class Parser:
             self._reach = _Reach.LAST_CASE
             framing = self._problem.cases
             if isinstance(framing, ClosedBy):
-                message = f"data follows the closing {framing.terminator}"
-                hint = "if two files were joined, keep only the last closing line"
+                message = Text(
+                    "data follows the closing {terminator}", terminator=framing.terminator
+                )
+                hint = Text("if two files were joined, keep only the last closing line")
             else:
-                message, hint = "data follows the end of the input", "check the counts above it"
+                message = Text("data follows the end of the input")
+                hint = Text("check the counts above it")
             self._stop(self._cursor.position - 1, "trailing-data", message, hint)
+
+    def _lack_terminator(self, terminator: str, is_begun: bool) -> NoReturn:
+        message = Text("the closing {terminator} is missing", terminator=terminator)
+        if is_begun:
+            message = Text("the closing {terminator} is cut short", terminator=terminator)
+        hint = Text("end the file with the line {terminator}", terminator=terminator)
+        self._stop(None, "no-terminator", message, hint)
 
     def _stop(self, at: int | None, code: str, message: str, hint: str | None = None) -> NoReturn:
         self._errors.append(self._walk.diagnostic(Fault(at, code, message, hint), None))

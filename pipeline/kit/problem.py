@@ -13,6 +13,8 @@ from pydantic import ValidationError
 from pipeline.errors import ProblemError
 from pipeline.kit.answer import Answer
 from pipeline.kit.case import Case
+from pipeline.messages.foreign import broken_rule
+from pipeline.messages.text import Text, joined
 
 CaseT = TypeVar("CaseT", bound=Case)
 
@@ -89,18 +91,23 @@ def failure_of(problem_name: str, cause: BaseException) -> ProblemError:
     """An exception from a problem's code, with the line of the author's that raised it."""
     if isinstance(cause, ProblemError):
         return cause
-    what = f"{type(cause).__name__}: {cause}"
+    what = joined(": ", type(cause).__name__, str(cause))
     if isinstance(cause, ValidationError):
         first = cause.errors()[0]
-        what = f"invalid {cause.title}: {'.'.join(map(str, first['loc']))}: {first['msg']}"
+        what = Text(
+            "invalid {schema}: {field}: {reason}",
+            schema=cause.title,
+            field=".".join(map(str, first["loc"])),
+            reason=broken_rule(first),
+        )
     if isinstance(cause, SyntaxError):
         return ProblemError(f"{cause.filename}:{cause.lineno}: SyntaxError: {cause.msg}")
     frames = traceback.extract_tb(cause.__traceback__)
     theirs = [frame.filename for frame in frames if not _is_machinery(frame.filename)]
     if not theirs:
-        return ProblemError(f"problem {problem_name}: {what}")
+        return ProblemError(Text("problem {name}: {what}", name=problem_name, what=what))
     line = [frame.lineno for frame in frames if frame.filename == theirs[0]][-1]
-    return ProblemError(f"{theirs[0]}:{line}: {what}")
+    return ProblemError(joined(": ", f"{theirs[0]}:{line}", what))
 
 
 def _is_machinery(file: str) -> bool:

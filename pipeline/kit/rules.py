@@ -12,13 +12,14 @@ from numpy.typing import NDArray
 from pydantic import GetCoreSchemaHandler, GetPydanticSchema, ValidationError, ValidationInfo
 from pydantic_core import CoreSchema, InitErrorDetails, PydanticCustomError, core_schema
 
+from pipeline.messages.text import Text
 from pipeline.reading.diagnostics import MOST_FAULTS
 
 RELATIONS: dict[str, tuple[Callable[[Any, Any], Any], str]] = {
-    "ge": (operator.ge, "at least"),
-    "gt": (operator.gt, "greater than"),
-    "le": (operator.le, "at most"),
-    "lt": (operator.lt, "less than"),
+    "ge": (operator.ge, Text("at least")),
+    "gt": (operator.gt, Text("greater than")),
+    "le": (operator.le, Text("at most")),
+    "lt": (operator.lt, Text("less than")),
 }
 _VECTORISED_FROM = 64  # values
 _Bounds = list[tuple[str, str | None, Any]]  # relation, the field it names, its value
@@ -30,7 +31,7 @@ def _as_array(values: Any) -> NDArray[Any]:
         return array.astype(np.int64, copy=False)
     array = np.array(values, object)  # keeps huge integers exact, so that a bound catches them
     if not all(isinstance(value, int) for value in array.flat):
-        raise ValueError("must hold only integers")
+        raise ValueError(Text("must hold only integers"))
     return array
 
 
@@ -101,8 +102,9 @@ class Rule:
             for key, name, bound in bounds:
                 holds, words = RELATIONS[key]
                 if not holds(value, bound):
-                    rule = f"{words} {name} = {bound}" if name else f"{words} {bound}"
-                    fault = PydanticCustomError(key, "must be {rule}", {"rule": rule})
+                    shown = f"{name} = {bound}" if name else str(bound)
+                    context = {"relation": words, "bound": shown}
+                    fault = PydanticCustomError(key, "must be {relation} {bound}", context)
                     yield InitErrorDetails(type=fault, loc=path, input=value)
             return
         seen = set()

@@ -12,6 +12,7 @@ import numpy as np
 from pipeline.errors import ProblemError
 from pipeline.kit.case import Case
 from pipeline.kit.rules import RELATIONS, Rule
+from pipeline.messages.text import Text
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,13 @@ def shapes_of(schema: type[Case]) -> dict[str, Shape]:
         where = f"{schema.__name__}.{name}"
         for bound in _named_bounds([field.annotation, *field.metadata]):
             if bound not in shapes:
-                raise ProblemError(f"a Rule of {where} names {bound!r}, not an earlier field")
+                raise ProblemError(
+                    Text(
+                        "a Rule of {where} names {bound!r}, not an earlier field",
+                        where=where,
+                        bound=bound,
+                    )
+                )
         shapes[name] = _shape(field.annotation, where)
     return shapes
 
@@ -64,8 +71,11 @@ def _shape(annotation: Any, where: str) -> Shape:
         kinds = tuple(_shape(item, where).kinds[0] for item in items)
         return Shape(kinds, depth=1, is_tuple=True, columns=columns)
     raise ProblemError(
-        f"{where} cannot be read: use int, float, Decimal, str or Literal,"
-        " or a list of these, of tuples, of lists or of cases"
+        Text(
+            "{where} cannot be read: use int, float, Decimal, str or Literal, or a list"
+            " of these, of tuples, of lists or of cases",
+            where=where,
+        )
     )
 
 

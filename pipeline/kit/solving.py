@@ -15,7 +15,8 @@ from pipeline.kit.problem import OneCase, Problem, defines, failure_of
 from pipeline.kit.shapes import kinds_in
 from pipeline.kit.writer import write
 from pipeline.messages.display import byte_size
-from pipeline.reading.diagnostics import MOST_FAULTS, Diagnostic, Rejected, error, render
+from pipeline.messages.text import Text, joined
+from pipeline.reading.diagnostics import MOST_FAULTS, Diagnostic, Rejected, error
 from pipeline.reading.source import BLOCK_SIZE, Source
 
 _KEEP_CASES_UP_TO = 256 * 1024  # bytes of input; a larger one is read again rather than held
@@ -55,7 +56,13 @@ def validate(problem: Problem[Any], source: Source, limit: float = inf) -> Valid
         if size is not None:
             size += len(_preamble(problem, parser.count)) + problem.answer_size(case)
             if size > limit:
-                raise _too_large(f"would have more than {byte_size(limit)} by case {parser.count}")
+                raise _too_large(
+                    Text(
+                        "the answer would have more than {size} by case {case}",
+                        size=byte_size(limit),
+                        case=parser.count,
+                    )
+                )
     return Valid(problem, source, parser.count, parser.warnings, parser.is_whole, size, kept)
 
 
@@ -94,24 +101,34 @@ def clean_form(problem: Problem[Any], source: Source) -> bytes:
 
 
 def generate(problem: Problem[Any], seed: int) -> Iterator[tuple[str, bytes]]:
-    """The samples and the generator's tests: a numbered name and a valid input for each."""
+    """The samples and the generator's tests: a numbered name and a valid input for each.
+
+    A name that the generator gave as a `Text` can be translated.
+    """
     for number, (name, text) in enumerate(_inputs(problem, seed), 1):
         try:
             clean = clean_form(problem, Source(text))
         except Rejected as rejected:
-            faults = render(rejected.diagnostics, name).rstrip()
-            raise ProblemError(f"{problem.name}'s test {name} is invalid:\n{faults}") from None
-        yield f"{number:02}-" + "".join(c if c.isalnum() else "-" for c in name), clean
+            said = Text("{problem}'s test {name} is invalid:", problem=problem.name, name=name)
+            raise ProblemError(joined("\n", said, rejected.report(name))) from None
+        word = name if isinstance(name, Text) else "".join(c if c.isalnum() else "-" for c in name)
+        yield joined("-", f"{number:02}", word), clean
 
 
 def _inputs(problem: Problem[Any], seed: int) -> Iterator[tuple[str, bytes]]:
     for sample in problem.samples:
-        yield "sample", sample.input.encode()
+        yield Text("sample"), sample.input.encode()
     try:
         for name, made in problem.generate(Random(seed)):
             cases = [made] if isinstance(made, Case) else made
             if isinstance(problem.cases, OneCase) and len(cases) != 1:
-                raise ProblemError(f"{problem.name}'s test {name} must have one case")
+                raise ProblemError(
+                    Text(
+                        "{problem}'s test {name} must have one case",
+                        problem=problem.name,
+                        name=name,
+                    )
+                )
             yield str(name), write(problem, [dict(case) for case in cases])
     except (Exception, SystemExit) as cause:
         raise failure_of(problem.name, cause) from cause
@@ -125,7 +142,7 @@ def _answer(problem: Problem[Any], cases: Iterable[Case], limit: int) -> Iterato
             pending.append(piece)
             size += len(piece)
             if size > limit:
-                raise _too_large(f"has more than {byte_size(limit)}")
+                raise _too_large(Text("the answer has more than {size}", size=byte_size(limit)))
             if size - sent >= BLOCK_SIZE:
                 yield b"".join(pending)
                 pending, sent = [], size
@@ -138,7 +155,9 @@ def _lines(problem: Problem[Any], case: Case, number: int) -> Iterator[bytes]:
             yield preamble
         result = problem.solve(case)
         if result is None:
-            raise ProblemError(f"{problem.name}'s solve must return or yield its answer")
+            raise ProblemError(
+                Text("{problem}'s solve must return or yield its answer", problem=problem.name)
+            )
         is_one = isinstance(result, str | bytes) or not isinstance(result, Iterable)
         for line in [result] if is_one else result:  # type: ignore[attr-defined]
             yield line if isinstance(line, bytes) else f"{line}\n".encode()
@@ -169,6 +188,6 @@ def _held_back(blocks: Iterator[bytes]) -> Iterator[bytes]:
 
 
 def _too_large(how_large: str) -> Rejected:
-    message = f"the answer {how_large}, which is past the limit"
-    hint = "split the input, or raise the setting max_answer_size"
+    message = Text("{how_large}, which is past the limit", how_large=how_large)
+    hint = Text("split the input, or raise the setting max_answer_size")
     return Rejected([error("answer-too-large", message, hint=hint)])

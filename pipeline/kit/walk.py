@@ -6,6 +6,7 @@ from typing import Any
 
 from pipeline.kit.conversion import Unreadable, convert, hole
 from pipeline.messages.display import shortened
+from pipeline.messages.text import Text, joined, plural
 from pipeline.reading.cursor import Cursor
 from pipeline.reading.diagnostics import Diagnostic, Place, error, warning
 from pipeline.reading.numbers import as_list
@@ -34,7 +35,7 @@ class Walk:
     cursor: Cursor
     many_cases: bool
     terminator: list[bytes]
-    noun: str  # "number" or "value"
+    has_words: bool
     faults: list[Fault] = field(default_factory=list)  # of the current case
     case_in_step: bool = True
     lost_step: bool = False
@@ -56,12 +57,18 @@ class Walk:
             value = convert(token, kind)
             if isinstance(value, Unreadable):
                 assert isinstance(token, bytes)
-                message = f"'{shortened(token[:200].decode(errors='replace'))}' {value.complaint}"
+                shown = shortened(token[:200].decode(errors="replace"))
+                message = joined(" ", f"'{shown}'", value.complaint)
                 self.faults.append(Fault(position, value.code, message, value.hint))
                 value = hole(position, kind)
             values.append(value)
             position += 1
         return values
+
+    def counted(self, tokens: int) -> Text:
+        if self.has_words:
+            return plural("{count} value", "{count} values", tokens)
+        return plural("{count} number", "{count} numbers", tokens)
 
     def line_length(self, expected: int) -> int:
         """For the pass by lines, which gives up on a file that is not laid out in lines."""
@@ -80,8 +87,8 @@ class Walk:
 
     def note_layout(self, position: int, subject: str) -> None:
         if "layout" not in self.cursor.warnings:
-            message = f"{subject} does not sit on a line of its own"
-            hint = "the tokens are valid, but check that none is missing or extra"
+            message = Text("{subject} does not sit on a line of its own", subject=subject)
+            hint = Text("the tokens are valid, but check that none is missing or extra")
             place = self.cursor.place(position)
             self.cursor.warnings["layout"] = warning("layout", message, place, hint=hint)
 

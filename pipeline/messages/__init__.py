@@ -1,1 +1,5 @@
-"""Texts for people: notes, their translations, and users' text made safe to show."""
+"""Texts for people, and their translations in `locales/`.
+
+A text is marked where it is written, as a `Text`. It stays English on its way through records,
+results and the log, and a `Wording` translates it where a person is about to read it.
+"""

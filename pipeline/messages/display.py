@@ -1,12 +1,16 @@
 """Users' text, made safe to show."""
 
-import re
+import textwrap
+
+from pipeline.messages.text import Text
 
 
 def printable(text: str) -> str:
     """Spell out control characters, invisible ones, and bytes that were not UTF-8."""
     if text.isprintable():
         return text
+    if isinstance(text, Text):
+        return text.with_strings(printable)
     return "".join(char if char.isprintable() else _escaped(char) for char in text)
 
 
@@ -19,24 +23,22 @@ def shortened(text: str, limit: int = 40) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
-def counted(count: int, noun: str) -> str:
-    if count != 1:
-        noun = noun[:-1] + "ies" if re.search("[^aeiou]y$", noun) else noun + "s"
-    return f"{count} {noun}"
+def wrapped(line: str, width: int, hang: int = 2) -> list[str]:
+    """Broken only between words, with `hang` more spaces before the later lines."""
+    if len(line) <= width:
+        return [line]
+    margin = " " * (len(line) - len(line.lstrip(" ")) + hang)
+    return textwrap.wrap(
+        line, width, subsequent_indent=margin, break_long_words=False, break_on_hyphens=False
+    )
 
 
-def singular(field: str) -> str:
-    """What one item of a list is called: `draws` holds a draw."""
-    name = field.replace("_", " ")
-    return name[:-3] + "y" if name.endswith("ies") else name.removesuffix("s") or name
-
-
-def byte_size(size: float) -> str:
-    for unit in ("bytes", "KiB", "MiB"):
-        if size < 1024:
-            return f"{size:.4g} {unit}"
+def byte_size(size: float) -> Text:
+    for unit in ("bytes", "KiB", "MiB", "GiB"):
+        if size < 1024 or unit == "GiB":
+            break
         size /= 1024
-    return f"{size:.4g} GiB"
+    return Text("{size} {unit}", size=float(f"{size:.4g}"), unit=unit)
 
 
 def _escaped(char: str) -> str:

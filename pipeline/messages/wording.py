@@ -1,49 +1,72 @@
-"""The words of the reports, in the reader's language."""
+"""Says a `Text` in the reader's language, from that language's gettext catalog."""
 
-import tomllib
+import io
 from functools import cache
+from gettext import GNUTranslations, NullTranslations
 from pathlib import Path
-from typing import Literal
 
-from pipeline.messages.english import ENGLISH
-from pipeline.messages.notes import Note
+from pipeline.messages.text import Text, Value, english_number
 
-Lang = Literal["en", "pt"]
+ENGLISH = "en"  # the language of the source, which needs no catalog and no Babel
+LOCALES = Path(__file__).with_name("locales")
+
+
+def languages() -> list[str]:
+    return [ENGLISH, *sorted(each.stem for each in LOCALES.glob("*.po"))]
 
 
 class Wording:
-    def __init__(self, lang: Lang) -> None:
-        catalog = _catalog(lang)
+    def __init__(self, lang: str) -> None:
         self.lang = lang
-        self.labels = catalog["labels"]
-        self.verdicts = catalog["verdicts"]
-        self._notes = catalog.get("notes", ENGLISH)
-        self._faults = catalog.get("faults", {})
 
-    def __call__(self, label: str, **values: object) -> str:
-        return self.labels[label].format_map({k: self._shown(v) for k, v in values.items()})
-
-    def note(self, note: Note | None) -> str:
-        if note is None:
-            return ""
-        return self._notes[note.id].format_map({k: self._shown(v) for k, v in note.values.items()})
-
-    def fault(self, code: str, message: str, line: int | None) -> str:
-        """A diagnostic. Its message is in English, so another language puts its kind in front."""
-        where = self("at-line", line=line) if line else ""
-        kind = self._faults.get(code)
-        return where + (f"{kind} ({message})" if kind else message)
+    def __call__(self, text: str | None) -> str:
+        """A plain string is a user's, or a compiler's, and stays as it is."""
+        if self.lang == ENGLISH or not isinstance(text, Text) or not text:
+            return text or ""
+        if text.plural:
+            form = self.catalog.ngettext(text.template, text.plural, int(text.values["count"]))
+        else:
+            form = self.catalog.gettext(text.template)
+        shown = {name: self._shown(value) for name, value in text.values.items()}
+        return form.format_map(shown) if shown else form
 
     def number(self, value: float | None) -> str:
+        """With no mark for thousands, which a spreadsheet could misread."""
         if value is None:
             return ""
-        return f"{round(value, 3):g}".replace(".", self.labels["decimal-mark"])
+        if self.lang == ENGLISH:
+            return english_number(value)
+        from babel.numbers import format_decimal
 
-    def _shown(self, value: object) -> object:
-        return self.number(value) if isinstance(value, float) else value
+        return format_decimal(value, "0.######", locale=self._locale)
+
+    @property
+    def catalog(self) -> NullTranslations:
+        return NullTranslations() if self.lang == ENGLISH else _catalog(self.lang)
+
+    @property
+    def tag(self) -> str:
+        """As HTML names the language: `pt-BR`."""
+        return self._locale.replace("_", "-")
+
+    @property
+    def _locale(self) -> str:
+        return self.catalog.info().get("language", ENGLISH)
+
+    def _shown(self, value: Value) -> Value:
+        if isinstance(value, float):
+            return self.number(value)
+        return self(value) if isinstance(value, str) else value
 
 
 @cache
-def _catalog(lang: Lang) -> dict[str, dict[str, str]]:
-    path = Path(__file__).parent / "translations" / f"{lang}.toml"
-    return tomllib.loads(path.read_text(encoding="utf-8"))
+def _catalog(lang: str) -> NullTranslations:
+    """Compiled in memory, so that a language is its `.po` file and nothing else."""
+    from babel.messages.mofile import write_mo
+    from babel.messages.pofile import read_po
+
+    compiled = io.BytesIO()
+    with (LOCALES / f"{lang}.po").open("rb") as source:
+        write_mo(compiled, read_po(source))
+    compiled.seek(0)
+    return GNUTranslations(compiled)

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from pipeline.errors import PipelineError, UsageError
+from pipeline.messages.text import Text, joined
 from pipeline.pool.local import Lost, Result, Task
 
 _DISTRIBUTION = "contest-pipeline"
@@ -43,7 +44,8 @@ def map_on_cluster(
         roll = _Roll(client, shortcoming, warn)
         roll.call()
         if not roll.fit:
-            raise PipelineError(f"no worker of {address} can grade" + roll.excuses())
+            said = Text("no worker of {address} can grade:", address=address)
+            raise PipelineError(joined("\n  ", said, *roll.excuses()))
         # As a task rather than scattered data, it can be made again if its workers are lost.
         bundle = client.submit(bytes, _packed(folder), key=f"{token}-tests")
         left = dict(enumerate(tasks))
@@ -60,7 +62,9 @@ def map_on_cluster(
                         wait(list(futures), _ROLL_CALL_SECONDS, "FIRST_COMPLETED")
                     for future in [each for each in futures if each.done()]:
                         if future.cancelled():
-                            raise PipelineError(f"the scheduler at {address} was lost")
+                            raise PipelineError(
+                                Text("the scheduler at {address} was lost", address=address)
+                            )
                         result = _result_of(future)
                         yield left.pop(futures.pop(future)), result
                 client.cancel(list(futures))
@@ -89,7 +93,9 @@ class _Roll:
         for worker in set(self._client.nthreads()) - self.fit - set(self._unfit):
             if reason := self._examine(worker):
                 self._unfit[worker] = reason
-                self._warn(f"worker {worker} is not used: {reason}")
+                self._warn(
+                    Text("worker {worker} is not used: {reason}", worker=worker, reason=reason)
+                )
             else:
                 self.fit.add(worker)
         self._called = time.monotonic()
@@ -106,15 +112,12 @@ class _Roll:
             self._last_manned = self._called
         elif self._called - self._last_manned > _NO_WORKER_SECONDS:
             raise PipelineError(
-                "the cluster lost every worker that can grade; run it again to resume"
+                Text("the cluster lost every worker that can grade; run it again to resume")
             )
         return len(self.fit) > known
 
-    def excuses(self) -> str:
-        return (
-            "".join(f"\n  {worker}: {why}" for worker, why in self._unfit.items())
-            or ": it has none"
-        )
+    def excuses(self) -> list[Text]:
+        return [joined(": ", *each) for each in self._unfit.items()] or [Text("it has none")]
 
     def _examine(self, worker: str) -> str | None:
         def ask(*call: Any) -> Any:
@@ -123,11 +126,18 @@ class _Roll:
         # The first question is one that a worker without this package can still answer.
         theirs, ours = ask(version, _DISTRIBUTION), version(_DISTRIBUTION)
         if isinstance(theirs, ImportError):
-            return f"{_DISTRIBUTION} is not installed there"
+            return Text("{distribution} is not installed there", distribution=_DISTRIBUTION)
         if isinstance(theirs, str) and theirs != ours:
-            return f"it has {_DISTRIBUTION} {theirs}, and this is {ours}"
+            return Text(
+                "it has {distribution} {theirs}, and this is {ours}",
+                distribution=_DISTRIBUTION,
+                theirs=theirs,
+                ours=ours,
+            )
         reason = ask(self._shortcoming) if isinstance(theirs, str) else theirs
-        return f"it failed to answer: {reason!r}" if isinstance(reason, Exception) else reason
+        if isinstance(reason, Exception):
+            return Text("it failed to answer: {reason}", reason=repr(reason))
+        return reason or None
 
 
 @contextmanager
@@ -135,21 +145,33 @@ def _connected(address: str) -> Iterator[Any]:
     try:
         from distributed import Client
     except ImportError:
-        raise UsageError(f"a cluster needs the extra {_DISTRIBUTION}[cluster]") from None
+        raise UsageError(
+            Text("a cluster needs the extra {distribution}[cluster]", distribution=_DISTRIBUTION)
+        ) from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     warnings.filterwarnings("ignore", "Sending large graph")
     try:
         client = Client(address, timeout=_CONNECT_SECONDS)
     except (ValueError, TypeError, RuntimeError) as cause:
-        raise UsageError(f"the cluster address {address} cannot be used: {cause}") from None
+        raise UsageError(
+            Text(
+                "the cluster address {address} cannot be used: {cause}",
+                address=address,
+                cause=cause,
+            )
+        ) from None
     except OSError as cause:
-        raise PipelineError(f"no Dask scheduler answers at {address}: {cause}") from None
+        raise PipelineError(
+            Text("no Dask scheduler answers at {address}: {cause}", address=address, cause=cause)
+        ) from None
     try:
         yield client
     except PipelineError:
         raise
     except Exception as cause:  # Dask reports a lost connection in many ways
-        raise PipelineError(f"the cluster at {address} failed: {cause!r}") from cause
+        raise PipelineError(
+            Text("the cluster at {address} failed: {cause}", address=address, cause=repr(cause))
+        ) from cause
     finally:
         with suppress(OSError):
             client.close(timeout=_CONNECT_SECONDS)

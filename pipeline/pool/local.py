@@ -14,6 +14,8 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Generic, Self, TypeVar
 
+from pipeline.messages.text import Text
+
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 _PR_SET_PDEATHSIG = 1
@@ -88,7 +90,7 @@ class Workers(Generic[Task, Result]):
                 finished.append((task, self._receive(worker)))
             elif time.monotonic() >= deadline:
                 worker.kill()
-                finished.append((task, Lost("it ran out of time", timed_out=True)))
+                finished.append((task, Lost(Text("it ran out of time"), timed_out=True)))
             else:
                 continue
             del self._busy[worker]
@@ -103,8 +105,9 @@ class Workers(Generic[Task, Result]):
             worker.process.join(1)
             worker.kill()
             code = worker.process.exitcode or 0
-            how = f"signal {-code}, {signal.strsignal(-code)}" if code < 0 else f"status {code}"
-            return Lost(f"its worker died ({how})")
+            if code < 0:
+                return Lost(Text("its worker died (signal {number})", number=-code))
+            return Lost(Text("its worker died (status {status})", status=code))
         self._idle.append(worker)
         return result
 

@@ -7,6 +7,7 @@ from typing import Annotated
 from pipeline.kit.case import Case, Reader
 from pipeline.kit.problem import ClosedBy, Problem, Sample
 from pipeline.kit.rules import Rule
+from pipeline.messages.text import Text
 
 BILLION = 1_000_000_000
 
@@ -66,22 +67,22 @@ class Figurinhas(Problem[Stickers]):
         def drawn(n: int, low: int = 1 - BILLION, high: int = BILLION - 1) -> Stickers:
             return given(*random.sample(range(low, high + 1), n))
 
-        yield "smallest", [given(7)]
-        yield "sorted", [given(1, 2, 3, 4)]
-        yield "reversed", [given(4, 3, 2, 1)]
-        yield "numeric-order", [given(10, 9, 100)]
-        yield "zero-sticker", [given(0), given(2, 0, 1), given(3, 0)]
-        yield "negative", [given(-1, -10, -2)]
-        yield "mixed-signs", [given(10, -5, 9, 0)]
-        yield "opposites", [given(3, -3, 30, -30)]
-        yield "past-8-bits", [given(256, 0, 128, -129)]
-        yield "past-16-bits", [given(65_536, 0, 32_768, -32_769)]
-        yield "extremes", [given(BILLION - 1, 1 - BILLION, BILLION - 2, 2 - BILLION)]
-        yield "same-case-twice", [given(2, 1, 3), given(2, 1, 3)]
-        yield "n-shrinks", [drawn(n, 1, 99) for n in (5, 4, 3, 2, 1)]
-        yield "n-grows", [drawn(n, -99, 99) for n in (1, 2, 3, 4, 5)]
-        yield "many-cases", [drawn(random.randint(1, 3), -50, 50) for _ in range(300)]
-        yield "largest-n", [drawn(8, 1, 9)]
-        yield "largest", [drawn(8, high=-BILLION // 10)]
+        yield Text("smallest"), [given(7)]
+        yield Text("sorted"), [given(1, 2, 3, 4)]
+        yield Text("reversed"), [given(4, 3, 2, 1)]
+        yield Text("numeric-order"), [given(10, 9, 100)]
+        yield Text("zero-sticker"), [given(0), given(2, 0, 1), given(3, 0)]
+        yield Text("negative"), [given(-1, -10, -2)]
+        yield Text("mixed-signs"), [given(10, -5, 9, 0)]
+        yield Text("opposites"), [given(3, -3, 30, -30)]
+        yield Text("past-8-bits"), [given(256, 0, 128, -129)]
+        yield Text("past-16-bits"), [given(65_536, 0, 32_768, -32_769)]
+        yield Text("extremes"), [given(BILLION - 1, 1 - BILLION, BILLION - 2, 2 - BILLION)]
+        yield Text("same-case-twice"), [given(2, 1, 3), given(2, 1, 3)]
+        yield Text("n-shrinks"), [drawn(n, 1, 99) for n in (5, 4, 3, 2, 1)]
+        yield Text("n-grows"), [drawn(n, -99, 99) for n in (1, 2, 3, 4, 5)]
+        yield Text("many-cases"), [drawn(random.randint(1, 3), -50, 50) for _ in range(300)]
+        yield Text("largest-n"), [drawn(8, 1, 9)]
+        yield Text("largest"), [drawn(8, high=-BILLION // 10)]
         for n in (2, 3, 4, 5, 6, 6, 7):
-            yield "random", [drawn(n), drawn(random.randint(1, n), -1000, 1000)]
+            yield Text("random"), [drawn(n), drawn(random.randint(1, n), -1000, 1000)]

@@ -12,6 +12,7 @@ from pipeline.errors import ProblemError
 from pipeline.kit.case import Case
 from pipeline.kit.problem import ClosedBy, Counted, OneCase, Problem, Sample, UntilEnd, failure_of
 from pipeline.kit.shapes import shapes_of
+from pipeline.messages.text import Text, joined
 
 
 def load_file(path: Path) -> list[Problem[Any]]:
@@ -25,7 +26,7 @@ def load_exercise_problem(path: Path, name: str) -> Problem[Any]:
             module = _executed(path)
         own = [each for each in vars(module).values() if _is_problem_of(module, each)]
         if not own:
-            raise ProblemError(f"{path}: it defines no Problem")
+            raise ProblemError(Text("{path}: it defines no Problem", path=path))
         kind = own[-1]
         kind.name, kind.__abstractmethods__ = "exercise", frozenset()
         problem = instantiate(kind)
@@ -58,7 +59,9 @@ def problems_in(found: object) -> list[Problem[Any]]:
     classes = [c for c in classes if isinstance(c, type) and issubclass(c, Problem)]
     named = [each for each in classes if hasattr(each, "name")] or classes
     if not named:
-        raise ProblemError(f"{getattr(found, '__file__', found)}: it defines no Problem")
+        raise ProblemError(
+            Text("{path}: it defines no Problem", path=getattr(found, "__file__", found))
+        )
     return [instantiate(each) for each in dict.fromkeys(named)]
 
 
@@ -66,7 +69,7 @@ def instantiate(kind: type[Problem[Any]]) -> Problem[Any]:
     try:
         _check_form(kind)
     except ProblemError as fault:
-        raise ProblemError(f"{_location(kind)}: {fault}") from None
+        raise ProblemError(joined(": ", _location(kind), fault)) from None
     return kind()
 
 
@@ -76,19 +79,27 @@ def file_of(problem: Problem[Any] | type[Problem[Any]]) -> str:
 
 def _check_form(kind: type[Problem[Any]]) -> None:
     if getattr(kind, "__abstractmethods__", None):
-        raise ProblemError(f"{kind.__name__} needs a solve method")
+        raise ProblemError(Text("{kind} needs a solve method", kind=kind.__name__))
     if isinstance(kind.aliases, str):
-        raise ProblemError("aliases must be a list of names")
+        raise ProblemError(Text("aliases must be a list of names"))
     for name in (getattr(kind, "name", None), *kind.aliases):
         if not isinstance(name, str) or not name.isalpha():
-            raise ProblemError(f"{kind.__name__}'s name must be letters only, not {name!r}")
+            raise ProblemError(
+                Text(
+                    "{kind}'s name must be letters only, not {name!r}",
+                    kind=kind.__name__,
+                    name=name,
+                )
+            )
     schema = getattr(kind, "schema", None)
     if not (isinstance(schema, type) and issubclass(schema, Case)):
-        raise ProblemError(f"{kind.__name__}'s schema must be a subclass of Case")
+        raise ProblemError(Text("{kind}'s schema must be a subclass of Case", kind=kind.__name__))
     if not isinstance(kind.cases, OneCase | UntilEnd | ClosedBy | Counted):
-        raise ProblemError("cases must be OneCase(), UntilEnd(), ClosedBy(text) or Counted(most)")
+        raise ProblemError(
+            Text("cases must be OneCase(), UntilEnd(), ClosedBy(text) or Counted(most)")
+        )
     if not all(isinstance(sample, Sample) for sample in kind.samples):
-        raise ProblemError("samples must be a list of Sample(input, output)")
+        raise ProblemError(Text("samples must be a list of Sample(input, output)"))
     if not kind.__module__.startswith(f"{__package__}."):  # built-in schemas are built on first use
         shapes_of(schema)
 

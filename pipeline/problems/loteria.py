@@ -7,6 +7,7 @@ import numpy as np
 from pipeline.kit.case import Case, Reader
 from pipeline.kit.problem import ClosedBy, Problem, Sample
 from pipeline.kit.rules import IntArray, Rule
+from pipeline.messages.text import Text
 
 
 class Draws(Case):
@@ -62,22 +63,31 @@ class Loteria(Problem[Draws]):
             c = random.randint(1, 10)
             return drawn(random.randint(1, n), c, random.randint(c + 1, 100))
 
-        yield "smallest", [given(2, [[1]]), given(2, [[2]])]
-        yield "never-drawn", [given(9, [[2, 3], [3, 5], [8, 2]])]
-        yield "only-first", [given(4, [[1, 2, 3], [2, 3, 4], [4, 3, 2]])]
-        yield "only-last", [given(100, [[number] for number in range(1, 100)])]
-        yield "all-tie", [tied(3, 7)]
-        yield "tie-after-larger-k", [drawn(3, 5, 100), tied(2, 4), drawn(40, 10, 60), tied(1, 2)]
-        yield "counts-start-again", [given(3, [[1]] * 5), given(3, [[2], [3]]), given(3, [[1]])]
-        yield "least-starts-again", [given(5, [[1]]), given(3, [[1, 2], [1, 3], [1, 2], [2, 3]])]
-        yield "k-grows", [drawn(6, 1, k) for k in (2, 5, 20, 100)]
-        yield "largest-c", [drawn(30, 10, 11)]
-        yield "largest-k", [drawn(1, 1, 100)]
-        yield "counts-past-8-bits", [given(3, [[1]] * 256 + [[2]] * 130 + [[3]] * 100)]
-        yield "large-least-count", [drawn(10_000, 10, 11)]
-        yield "largest-n", [drawn(10_000, 1, 2)]
-        yield "largest-tie", [tied(10, 100, rounds=100)]
-        yield "largest", [drawn(10_000, 10, 100), drawn(10_000, 10, 100)]
-        yield "many-cases", [any_up_to(3) for _ in range(300)]
+        yield Text("smallest"), [given(2, [[1]]), given(2, [[2]])]
+        yield Text("never-drawn"), [given(9, [[2, 3], [3, 5], [8, 2]])]
+        yield Text("only-first"), [given(4, [[1, 2, 3], [2, 3, 4], [4, 3, 2]])]
+        yield Text("only-last"), [given(100, [[number] for number in range(1, 100)])]
+        yield Text("all-tie"), [tied(3, 7)]
+        yield (
+            Text("tie-after-larger-k"),
+            [drawn(3, 5, 100), tied(2, 4), drawn(40, 10, 60), tied(1, 2)],
+        )
+        yield (
+            Text("counts-start-again"),
+            [given(3, [[1]] * 5), given(3, [[2], [3]]), given(3, [[1]])],
+        )
+        yield (
+            Text("least-starts-again"),
+            [given(5, [[1]]), given(3, [[1, 2], [1, 3], [1, 2], [2, 3]])],
+        )
+        yield Text("k-grows"), [drawn(6, 1, k) for k in (2, 5, 20, 100)]
+        yield Text("largest-c"), [drawn(30, 10, 11)]
+        yield Text("largest-k"), [drawn(1, 1, 100)]
+        yield Text("counts-past-8-bits"), [given(3, [[1]] * 256 + [[2]] * 130 + [[3]] * 100)]
+        yield Text("large-least-count"), [drawn(10_000, 10, 11)]
+        yield Text("largest-n"), [drawn(10_000, 1, 2)]
+        yield Text("largest-tie"), [tied(10, 100, rounds=100)]
+        yield Text("largest"), [drawn(10_000, 10, 100), drawn(10_000, 10, 100)]
+        yield Text("many-cases"), [any_up_to(3) for _ in range(300)]
         for n in (5, 10, 30, 100, 300, 1000, 3000):
-            yield "random", [any_up_to(n) for _ in range(4)]
+            yield Text("random"), [any_up_to(n) for _ in range(4)]

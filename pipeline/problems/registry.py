@@ -12,6 +12,8 @@ from typing import Any
 from pipeline.errors import ProblemError, UsageError
 from pipeline.kit.problem import Problem, failure_of
 from pipeline.kit.solving import validate
+from pipeline.messages.suggestions import suggestion
+from pipeline.messages.text import Text, all_of, joined
 from pipeline.problems import figurinhas, loteria, terraformacao
 from pipeline.problems.loading import file_of, load_file, problems_in
 from pipeline.reading.diagnostics import Rejected, error
@@ -35,6 +37,8 @@ class Registry:
         for module in (loteria, terraformacao, figurinhas):
             self._add(module.__name__, partial(problems_in, module))
         self._built_in = list(self.problems)
+        # `figurinha` counts only where no name is given exactly: a user's problem may have it.
+        self._by_singular = {each.name.removesuffix("s"): each for each in self._built_in}
         for entry in entry_points(group=ENTRY_POINT_GROUP):
             self._add(entry.name, lambda entry=entry: problems_in(entry.load()))  # type: ignore[misc]
         for path in sorted(folder.glob("[!_.]*.py")) if folder else ():
@@ -50,8 +54,11 @@ class Registry:
 
     @property
     def words(self) -> list[str]:
-        """Every name and alias, those of broken problems too."""
-        return list(self._by_word)
+        """All that can name a problem, a broken one too."""
+        return list(self._by_word | self._by_singular)
+
+    def is_taken(self, name: str) -> bool:
+        return folded(name) in self._by_word
 
     def get(self, name: str) -> Problem[Any] | None:
         found = self._by_word.get(folded(name))
@@ -61,24 +68,26 @@ class Registry:
         return any(problem is each for each in self._built_in)
 
     def named(self, name: str) -> Problem[Any]:
-        found = self._by_word.get(folded(name))
+        found = self._by_word.get(folded(name)) or self._by_singular.get(folded(name))
         if found is None:
-            raise UsageError(f"no problem is named {name!r}; {self._suggestion([folded(name)])}")
+            said = Text("no problem is named {name!r}", name=name)
+            raise UsageError(joined("; ", said, self._advice([folded(name)])))
         if isinstance(found, ProblemError):
             raise UsageError(str(found))
         return found
 
     def mentioned_in(self, path: str) -> list[Problem[Any]]:
         """The problems in the file's name, or else in the nearest folder that names any."""
-        for part in reversed(path.split("/")):
-            found = [self._by_word[word] for word in words_of(part) if word in self._by_word]
-            for each in found:
-                if isinstance(each, ProblemError):
-                    raise each
-            if found:
-                return list(
-                    {id(each): each for each in found if isinstance(each, Problem)}.values()
-                )
+        for names in (self._by_word, self._by_singular):
+            for part in reversed(path.split("/")):
+                found = [names[word] for word in words_of(part) if word in names]
+                for each in found:
+                    if isinstance(each, ProblemError):
+                        raise each
+                if found:
+                    return list(
+                        {id(each): each for each in found if isinstance(each, Problem)}.values()
+                    )
         return []
 
     def of_file(self, path: str, source: Source) -> Problem[Any]:
@@ -86,14 +95,14 @@ class Registry:
         found = self.mentioned_in(path)
         if len(found) == 1:
             return found[0]
-        fitting = list(self._fitting(source))
-        content = f"; the content is valid for {fitting[0]}" if len(fitting) == 1 else ""
+        fitting, content = list(self._fitting(source)), None
+        if len(fitting) == 1:
+            content = Text("the content is valid for {name}", name=fitting[0])
         if found:
-            message = f"the name mentions {' and '.join(each.name for each in found)}{content}"
-            raise Rejected([error("two-problems", message, hint="keep one of them in the name")])
-        words = words_of("/".join(path.split("/")[-2:]))
-        message = f"no problem has this name; {self._suggestion(words)}{content}"
-        hint = "put the problem's name in the name of the file, or of a folder above it"
+            raise two_problems([each.name for each in found], content)
+        advice = self._advice(words_of("/".join(path.split("/")[-2:])))
+        message = joined("; ", Text("no problem has this name"), advice, content)
+        hint = Text("put the problem's name in the name of the file, or of a folder above it")
         raise Rejected([error("unknown-problem", message, hint=hint)])
 
     def _add(self, origin: str, load: Callable[[], list[Problem[Any]]]) -> list[Problem[Any]]:
@@ -103,7 +112,10 @@ class Registry:
         except (Exception, SystemExit) as cause:
             fault = failure_of(origin, cause)
             self.faults.append(str(fault))
-            self._by_word.setdefault(folded(origin), ProblemError(f"{origin} is broken: {fault}"))
+            self._by_word.setdefault(
+                folded(origin),
+                ProblemError(Text("{origin} is broken: {fault}", origin=origin, fault=fault)),
+            )
             return []
         for problem in problems:
             self.problems.append(problem)
@@ -115,25 +127,28 @@ class Registry:
         rivals = [p for p in self.problems if word in map(folded, (p.name, *p.aliases))]
         self._by_word[word] = problem
         if len(rivals) > 1:
-            clash = f"two problems are named {word}: {' and '.join(map(file_of, rivals))}"
+            clash = Text(
+                "two problems are named {word}: {names}",
+                word=word,
+                names=all_of(*map(file_of, rivals)),
+            )
             self.faults.append(clash)
             self._by_word[word] = ProblemError(clash)
 
-    def _suggestion(self, words: list[str]) -> str:
-        from difflib import SequenceMatcher
-
-        pairs = [(word, name) for word in words for name in self._by_word]
-        scores = [(SequenceMatcher(None, *pair).ratio(), pair[1]) for pair in pairs]
-        likeness, closest = max(scores, default=(0, ""))
-        if likeness >= 0.6:
-            return f"the closest is {closest}"
-        return f"the problems are {', '.join(sorted({each.name for each in self.problems}))}"
+    def _advice(self, words: list[str]) -> Text:
+        names = ", ".join(sorted({each.name for each in self.problems}))
+        return suggestion(words, self._by_word) or Text("the problems are {names}", names=names)
 
     def _fitting(self, source: Source) -> Iterator[str]:
         for problem in self.problems if source.size <= _GUESS_CONTENT_UP_TO else ():
             with suppress(Rejected, ProblemError):
                 validate(problem, source)
                 yield problem.name
+
+
+def two_problems(names: list[str], more: str | None = None) -> Rejected:
+    message = joined("; ", Text("the name mentions {names}", names=all_of(*names)), more)
+    return Rejected([error("two-problems", message, hint=Text("keep one of them in the name"))])
 
 
 def _text_of(path: Path) -> str:

@@ -4,6 +4,7 @@ from pathlib import Path
 from string import Template
 
 from pipeline.errors import UsageError
+from pipeline.messages.text import Text
 from pipeline.problems.registry import Registry
 from pipeline.reading.names import folded
 
@@ -11,12 +12,12 @@ from pipeline.reading.names import folded
 def new_problem(name: str, folder: Path, registry: Registry) -> Path:
     word = folded(name)
     if not word.isalpha():
-        raise UsageError(f"{name!r} cannot name a problem: use letters only")
+        raise UsageError(Text("{name!r} cannot name a problem: use letters only", name=name))
     path = folder / f"{word}.py"
     if path.exists():
-        raise UsageError(f"{path} already exists")
-    if word in registry.words:
-        raise UsageError(f"there is already a problem named {word}")
+        raise UsageError(Text("{path} already exists", path=path))
+    if registry.is_taken(word):
+        raise UsageError(Text("there is already a problem named {name}", name=word))
     template = Template(Path(__file__).with_name("template.txt").read_text(encoding="utf-8"))
     folder.mkdir(parents=True, exist_ok=True)
     path.write_text(template.substitute(name=word, Name=f"{word.title()}Problem"), encoding="utf-8")

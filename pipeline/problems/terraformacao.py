@@ -8,6 +8,7 @@ from pydantic import Field
 from pipeline.kit.case import Case, Reader
 from pipeline.kit.problem import Problem, Sample
 from pipeline.kit.rules import Rule
+from pipeline.messages.text import Text
 
 
 class Refills(Case):
@@ -53,22 +54,22 @@ class Terraformacao(Problem[Refills]):
         def drawn(x: int, n: int, low: int = 1, high: int = 1000) -> Refills:
             return given(x, [random.randint(low, high) for _ in range(n)])
 
-        yield "smallest", given(2, [1])
-        yield "idle-machines", drawn(12, 4)
-        yield "one-refill", given(100, [1000])
-        yield "one-each", drawn(20, 20)
-        yield "all-tie", given(12, [7] * 36)
-        yield "tie-when-refilling", given(3, [2, 1, 2, 1, 5, 3])
-        yield "many-ties", drawn(40, 500, high=2)
-        yield "ascending", given(7, list(range(1, 60)))
-        yield "descending", given(7, list(range(60, 0, -1)))
-        yield "one-large-amount", given(4, [1000] + [1] * 50)
-        yield "sums-past-8-bits", given(3, [200, 250, 255, 100, 10])
-        yield "sums-past-16-bits", given(3, [1000] * 195 + [600, 100, 540])
-        yield "largest-sums", drawn(2, 10_000, low=990)
-        yield "large-sums", drawn(9, 10_000, low=500)
-        yield "largest-tie", given(100, [1000] * 10_000)
-        yield "smallest-amounts", given(100, [1] * 9_999)
-        yield "largest", drawn(100, 10_000)
+        yield Text("smallest"), given(2, [1])
+        yield Text("idle-machines"), drawn(12, 4)
+        yield Text("one-refill"), given(100, [1000])
+        yield Text("one-each"), drawn(20, 20)
+        yield Text("all-tie"), given(12, [7] * 36)
+        yield Text("tie-when-refilling"), given(3, [2, 1, 2, 1, 5, 3])
+        yield Text("many-ties"), drawn(40, 500, high=2)
+        yield Text("ascending"), given(7, list(range(1, 60)))
+        yield Text("descending"), given(7, list(range(60, 0, -1)))
+        yield Text("one-large-amount"), given(4, [1000] + [1] * 50)
+        yield Text("sums-past-8-bits"), given(3, [200, 250, 255, 100, 10])
+        yield Text("sums-past-16-bits"), given(3, [1000] * 195 + [600, 100, 540])
+        yield Text("largest-sums"), drawn(2, 10_000, low=990)
+        yield Text("large-sums"), drawn(9, 10_000, low=500)
+        yield Text("largest-tie"), given(100, [1000] * 10_000)
+        yield Text("smallest-amounts"), given(100, [1] * 9_999)
+        yield Text("largest"), drawn(100, 10_000)
         for n in (10, 30, 100, 300, 1000, 5000):
-            yield "random", drawn(random.randint(2, 100), n)
+            yield Text("random"), drawn(random.randint(2, 100), n)

@@ -4,13 +4,13 @@ import hashlib
 import posixpath
 import re
 
-from pipeline.archives.tree import folders_above
+from pipeline.archives.tree import folders_above, relative_path
 from pipeline.programs.linking import Linker
 from pipeline.programs.sources import SourceFile
 from pipeline.sandbox import java
 from pipeline.sandbox.program import Program
 
-_HEADERS = ".headers"  # searched after the system's, for a header of one's own in <angle brackets>
+HEADERS = ".headers"  # searched after the system's, for a header of one's own in <angle brackets>
 _LONGEST_PART, _LONGEST_PATH = 120, 800  # in bytes, well within what a filesystem takes
 _UNSAFE = re.compile(r'[\x00-\x1f"\\]')
 
@@ -31,8 +31,8 @@ def laid_out(needed: list[SourceFile], nearby: list[SourceFile], linker: Linker)
     # If a build fails, it is tried with fewer files: one that it does not use must not break it.
     groups = [[*needed, *(file for file in nearby if not file.can_start)], needed, [entry]]
     builds = dict.fromkeys(tuple(places[f] for f in _compiled(each, linker)) for each in groups)
-    has_headers = any(place.startswith(f"{_HEADERS}/") for place in files)
-    flags = ("-idirafter", f"{{folder}}/{_HEADERS}") if has_headers else ()
+    has_headers = any(place.startswith(f"{HEADERS}/") for place in files)
+    flags = ("-idirafter", f"{{folder}}/{HEADERS}") if has_headers else ()
     return Program(language, files, list(map(list, builds)), main, flags)
 
 
@@ -77,11 +77,11 @@ def _with_includes_resolved(places: dict[SourceFile, str], linker: Linker) -> di
         for written, target in linker.uses(user):
             if target not in places:
                 continue
-            path = posixpath.relpath(f"/{places[target]}", posixpath.dirname(f"/{place}"))
+            path = relative_path(places[target], place)
             text = text.replace(f'include "{written}"', f'include "{path}"')
             text = text.replace(f'include"{written}"', f'include"{path}"')
             if f"<{written}>" in text and written == safe_name(posixpath.basename(written)):
-                files[f"{_HEADERS}/{written}"] = f'#include "../{places[target]}"\n'
+                files[f"{HEADERS}/{written}"] = f'#include "../{places[target]}"\n'
         files[place] = text
     return files
 

@@ -39,8 +39,8 @@ def with_makefile(program: Program, entry: str, own: Tree, given: Mapping[str, s
         n.removeprefix(prefix): path for n, path in own.files.items() if n.startswith(prefix)
     }
     files = _texts(on_disk) | _texts(given)
-    command = {"build": ["sh", "-c", _SCRIPT, "{folder}"], "fallbacks": []}
-    language = program.language.model_copy(update=command)
+    commands = {"build": ["sh", "-c", _SCRIPT, "{folder}"], "by_hand": [["make"], ["./PROGRAM"]]}
+    language = program.language.model_copy(update={**commands, "fallbacks": [], "warnings": []})
     return replace(program, language=language, files=files, builds=[[]], main="", flags=())
 
 

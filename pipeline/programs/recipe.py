@@ -29,7 +29,8 @@ class Recipe:
         language = program.language
         flags = self.flags.get(language.name, ())
         if any(flag.startswith(_FLAGS_OF_RIGOUR) for flag in flags):
-            language = language.model_copy(update={"fallbacks": []})
+            # With -Werror, a warning of ours would become a rule that the teacher did not make.
+            language = language.model_copy(update={"fallbacks": [], "warnings": []})
         return replace(program, language=language, flags=(*program.flags, *flags))
 
     @contextmanager

@@ -13,7 +13,7 @@ from natsort import natsorted
 from pipeline.archives.tree import Tree
 from pipeline.programs.documents import notebook_files, page_text
 from pipeline.reading.encoding import decoded
-from pipeline.reading.filetypes import binary_kind
+from pipeline.reading.filetypes import UNKNOWN_BINARY, binary_kind
 from pipeline.reading.source import Source
 from pipeline.sandbox.languages import Language, language_of
 
@@ -98,7 +98,7 @@ def _sources_of(file: str, on_disk: str, languages: list[Language]) -> Iterator[
         if os.path.getsize(on_disk) > LARGEST_PROGRAM:
             raise TooLarge
         data = Path(on_disk).read_bytes()
-        if binary_kind(Source(data)) in (None, "a binary file"):  # not a document, renamed
+        if binary_kind(Source(data)) in (None, UNKNOWN_BINARY):  # not a document, renamed
             text = _CODING_LINE.sub(r"\1utf-8", decoded(data))
             yield SourceFile(file, path, text, language_of(path, languages))
     elif suffix in (*_TEXTS, *_PAGES):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from pipeline.messages.text import Text
 from pipeline.reading.diagnostics import Diagnostic, place_in, warning
 from pipeline.reading.encoding import text_blocks
 from pipeline.reading.source import LONGEST_RUN, Source
@@ -83,7 +84,7 @@ class Cleaner:
             spaced = separator.sub(b" ", text)
             if "separators" not in self.warnings and (first := separator.search(text)):
                 place = place_in(text, first.start(), line, column)
-                message = "commas, semicolons and quotes were read as spaces"
+                message = Text("commas, semicolons and quotes were read as spaces")
                 self.warnings["separators"] = warning("separators", message, place)
         return Piece(text, spaced, line, column, is_last)
 

@@ -1,14 +1,17 @@
 """What is said about an input, and how it looks to a person."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
 from pipeline.messages.display import printable
+from pipeline.messages.notes import Worded
+from pipeline.messages.text import Text, joined
 
 MOST_FAULTS = 20
 _EXCERPT_RADIUS = 36
+_SEVERITIES = {"error": Text("error"), "warning": Text("warning")}
 
 
 class Diagnostic(BaseModel):
@@ -18,24 +21,27 @@ class Diagnostic(BaseModel):
 
     severity: Literal["error", "warning"]
     code: str
-    message: str
+    message: Worded
     line: int | None = None
     column: int | None = None
     case: int | None = None
-    hint: str | None = None
+    hint: Worded | None = None
     excerpt: str | None = None
     caret: int | None = None
 
     def render(self, file: str = "input") -> str:
+        return joined("", joined("\n", *self._lines(file)), "\n")
+
+    def _lines(self, file: str) -> Iterator[str]:
         where = ":".join(str(part) for part in (printable(file), self.line, self.column) if part)
-        case = f"case {self.case}: " if self.case else ""
-        lines = [f"{where}: {self.severity}[{self.code}]: {case}{self.message}"]
+        kind = joined("", _SEVERITIES[self.severity], f"[{self.code}]")
+        case = Text("case {case}", case=self.case) if self.case else None
+        yield joined(": ", where, kind, case, self.message)
         if self.excerpt is not None and self.caret is not None:
-            lines.append(f"  {self.line} | {self.excerpt}")
-            lines.append(f"  {' ' * len(str(self.line))} | {' ' * self.caret}^")
+            yield f"  {self.line} | {self.excerpt}"
+            yield f"  {' ' * len(str(self.line))} | {' ' * self.caret}^"
         if self.hint:
-            lines.append(f"  hint: {self.hint}")
-        return "\n".join(lines) + "\n"
+            yield joined("", "  ", Text("hint: {hint}", hint=self.hint))
 
 
 class Place(NamedTuple):
@@ -54,7 +60,10 @@ class Rejected(Exception):
         super().__init__(self.diagnostics)
 
     def __str__(self) -> str:
-        return render(self.diagnostics, "input").rstrip()
+        return self.report("input")
+
+    def report(self, file: str) -> str:
+        return joined("\n", *(line for each in self.diagnostics for line in each._lines(file)))
 
 
 def place_in(text: bytes, offset: int, line: int = 1, column: int = 1, length: int = 0) -> Place:
@@ -87,7 +96,7 @@ def warning(code: str, message: str, place: Place | None = None, **details: Any)
 
 
 def render(diagnostics: Iterable[Diagnostic], file: str) -> str:
-    return "".join(diagnostic.render(file) for diagnostic in diagnostics)
+    return joined("", *(diagnostic.render(file) for diagnostic in diagnostics))
 
 
 def _shown(text: str) -> str:

@@ -4,31 +4,40 @@ import codecs
 import re
 from collections.abc import Iterator
 
+from pipeline.messages.text import Text
 from pipeline.reading.cleaning import PASTED
 from pipeline.reading.diagnostics import Diagnostic, error, place_in
 from pipeline.reading.encoding import is_utf8, wide_encoding
 from pipeline.reading.source import LONGEST_RUN, Source
 
 _ANY_INPUT = {
-    "line-ends": (rb"\r", "a line ends in CR or CRLF", "save the file with Unix (LF) line ends"),
-    "trailing-space": (rb"[ \t]\r?\n", "the line ends in a space", "remove it"),
-    "ctrl-z": (rb"\x1a", "the file holds a Ctrl-Z character", "remove it"),
+    "line-ends": (
+        rb"\r",
+        Text("a line ends in CR or CRLF"),
+        Text("save the file with Unix (LF) line ends"),
+    ),
+    "trailing-space": (rb"[ \t]\r?\n", Text("the line ends in a space"), Text("remove it")),
+    "ctrl-z": (rb"\x1a", Text("the file holds a Ctrl-Z character"), Text("remove it")),
 }
 _SPACING = {
-    "tab": (rb"[\t\v\f]", "a tab or form feed separates values", "use one space"),
-    "extra-space": (rb"(?<=[ \n]) (?=\S)", "a space too many", "use one between values"),
-    "blank-line": (rb"(?<=\n)\r?\n", "the line is blank", "remove it"),
+    "tab": (rb"[\t\v\f]", Text("a tab or form feed separates values"), Text("use one space")),
+    "extra-space": (
+        rb"(?<=[ \n]) (?=\S)",
+        Text("a space too many"),
+        Text("use one between values"),
+    ),
+    "blank-line": (rb"(?<=\n)\r?\n", Text("the line is blank"), Text("remove it")),
 }
 _NUMBERS = {
     "pasted-character": (
         b"|".join(re.escape(chr(code).encode()) for code in PASTED),
-        "a special space or dash, as pasted from a page",
-        "type it again",
+        Text("a special space or dash, as pasted from a page"),
+        Text("type it again"),
     ),
     "number-form": (
         rb"(?<=[\s,;])(?:\+\d|-?0\d|-0\s)",
-        "a number has a leading zero or a needless sign",
-        "write 6 for 06 or +6",
+        Text("a number has a leading zero or a needless sign"),
+        Text("write 6 for 06 or +6"),
     ),
 }
 
@@ -36,13 +45,13 @@ _NUMBERS = {
 def irregularities(source: Source, has_words: bool, has_lines: bool) -> Iterator[Diagnostic]:
     """The first occurrence of each form. In whole lines of text, spacing is data."""
     head = source.read(0, 32)
-    hint = "save the file as UTF-8 without a BOM"
+    hint = Text("save the file as UTF-8 without a BOM")
     if wide_encoding(head) or not is_utf8(source):
-        yield error("encoding", "the file is not UTF-8", hint=hint)
+        yield error("encoding", Text("the file is not UTF-8"), hint=hint)
         return
     start = len(codecs.BOM_UTF8) if head.startswith(codecs.BOM_UTF8) else 0
     if start:
-        yield error("bom", "the file starts with a byte order mark", hint=hint)
+        yield error("bom", Text("the file starts with a byte order mark"), hint=hint)
 
     forms = _ANY_INPUT | ({} if has_lines else _SPACING) | ({} if has_words else _NUMBERS)
     line, text = 0, b"\n"
@@ -54,7 +63,7 @@ def irregularities(source: Source, has_words: bool, has_lines: bool) -> Iterator
                 del forms[code]
         line += block.count(b"\n")
     if not text.endswith((b"\n", b"\r", b"\x1a")):
-        yield error("no-final-newline", "the last line has no line end", line=line + 1)
+        yield error("no-final-newline", Text("the last line has no line end"), line=line + 1)
 
 
 def _whole_lines(source: Source, start: int) -> Iterator[bytes]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from pipeline.messages.text import Text
 from pipeline.reading.diagnostics import Diagnostic, Rejected, error, place_in, warning
 from pipeline.reading.source import LONGEST_RUN
 
@@ -48,10 +49,12 @@ def _is_skipped(line: bytes, number: int, warnings: dict[str, Diagnostic]) -> bo
         return False
     if data := _DATA.search(line):
         place = place_in(line, data.start(data.lastindex or 0), number)
-        message = "this line starts like a title, but its numbers may be data"
-        hint = "remove the words if the numbers are data, or else the whole line"
+        message = Text("this line starts like a title, but its numbers may be data")
+        hint = Text("remove the words if the numbers are data, or else the whole line")
         raise Rejected([error("title-with-data", message, place, hint=hint)])
     if "title" not in warnings:
         place = place_in(line, line.index(words[0]), number)
-        warnings["title"] = warning("title", "the text above the first number was skipped", place)
+        warnings["title"] = warning(
+            "title", Text("the text above the first number was skipped"), place
+        )
     return True

@@ -3,92 +3,125 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from pipeline.grading.results import Results
-from pipeline.messages.wording import Wording
-from pipeline.reports.gradebook import Standing, changes_to, reviews_of, standings_of
+from pipeline.grading.results import Results, SuiteSummary
+from pipeline.grading.showings import Reason
+from pipeline.messages.text import Text, joined, plural
+from pipeline.reports.gradebook import Standing, standings_of
+from pipeline.reports.phrases import changes_to, grade_on, name_of, reviews_of
 
-_PLACED_UNNAMED = ("chosen-by-running", "chosen-by-number", "chosen-by-elimination")
+_PLACED_UNNAMED = [each.id for each in (Reason.BY_RUNNING, Reason.BY_NUMBER, Reason.BY_ELIMINATION)]
 
 
 class Finding(NamedTuple):
-    heading: str
+    heading: Text
     lines: list[str]
     is_urgent: bool  # a grade is missing, or may be wrong
 
 
-def findings(results: Results, say: Wording) -> list[Finding]:
+def findings(results: Results) -> list[Finding]:
     standings = standings_of(results)
+    faults: list[str] = [_about(results, s, s.fault) for s in results.problems if s.fault]
     urgent = {
-        "exercise-faults": [
-            f"{_prefix(results, s.problem)}{s.fault}" for s in results.problems if s.fault
-        ],
-        "for-review": _reviews(standings, say),
-        "answers-among-programs": _answer_senders(results, standings),
-        "inferred": [say.note(each.note) for each in results.inferences],
-        "kept-grades": _kept_grades(standings, say),
-        "doubtful-keys": _wrong_keys(results, say, accepts_either=True),
-        "relaxed-hint": _relaxed_hints(results, say),
+        Text("No one was judged, since the exercise's own code failed"): faults,
+        Text("The judge failed: these grades are blank"): _unjudged(results, standings),
+        Text("For your review: these grades are blank"): _reviews(standings),
+        Text("Sent answer files, and no program"): _answer_senders(results, standings),
+        Text("What was inferred"): [str(each.note) for each in results.inferences],
+        Text(
+            "Grades that a person typed, which stay unless you give --overwrite-grades"
+        ): _kept_grades(results, standings),
+        Text(
+            "Keys that your solution contradicts (expected is its answer, got is the key); until"
+            " you mend one, either answer is accepted"
+        ): _wrong_keys(results, accepts_either=True),
+        Text("Right answers among prompts and labels"): _relaxed_hints(results),
     }
     others = {
-        "invalid-tests": _invalid_tests(results, say),
-        "wrong-keys": _wrong_keys(results, say, accepts_either=False),
-        "changed-grades": _changed_grades(standings, say),
-        "passed-over": _passed_over(standings),
-        "placed-unnamed": _placed_unnamed(standings, say),
-        "unpaired": results.unpaired,
-        "skipped": results.skipped,
+        Text("Invalid tests, left out of every score"): _invalid_tests(results),
+        Text("Supplied keys that disagree with the solver, whose answer was used"): _wrong_keys(
+            results, accepts_either=False
+        ),
+        Text("Grades changed by lateness or by you"): _changed_grades(results, standings),
+        Text("Not accepted, while a program with a less exact name was not run"): _passed_over(
+            standings
+        ),
+        Text("Programs that were placed without their names"): _placed_unnamed(standings),
+        Text("Files with no partner"): results.unpaired,
+        Text("Files that were skipped"): results.skipped,
     }
-    found = [
-        Finding(say(label), list(lines), label in urgent)
-        for label, lines in (urgent | others).items()
-    ]
-    return [each for each in found if each.lines]
+    found = (urgent | others).items()
+    return [Finding(heading, list(lines), heading in urgent) for heading, lines in found if lines]
 
 
-def _reviews(standings: list[Standing], say: Wording) -> list[str]:
+def _reviews(standings: list[Standing]) -> list[str]:
+    return _by_reason([(each, reviews_of(each)) for each in standings])
+
+
+def _unjudged(results: Results, standings: list[Standing]) -> list[str]:
+    """But for the exercises that no one could be judged on."""
+
+    def reasons(standing: Standing) -> list[str]:
+        found: list[str] = []
+        for each, suite in zip(standing.submissions, results.problems, strict=True):
+            if each.is_unjudged and not suite.fault:
+                said = next((test.note for test in each.tests if test.verdict == "JE"), each.note)
+                found.append(_about(results, suite, said))
+        return found
+
+    return _by_reason([(each, reasons(each)) for each in standings])
+
+
+def _by_reason(reasons: list[tuple[Standing, list[str]]]) -> list[str]:
     """Students with the same reason share a line."""
-    by_reason: dict[str, list[str]] = defaultdict(list)
-    for standing in standings:
-        for reason in reviews_of(standing, say):
-            by_reason[reason].append(standing.label)
-    return [f"{', '.join(labels)}: {reason}" for reason, labels in by_reason.items()]
+    labels: dict[str, list[str]] = defaultdict(list)
+    for standing, own in reasons:
+        for reason in own:
+            labels[reason].append(standing.label)
+    return [joined(": ", ", ".join(names), reason) for reason, names in labels.items()]
 
 
 def _answer_senders(results: Results, standings: list[Standing]) -> list[str]:
     """`pipeline generate` hands out the keys, and a copy of them earns 100."""
     if not any(each.language for each in results.submissions):
         return []
-    lines = []
+    lines: list[str] = []
     for standing in standings:
         answered = [each for each in standing.submissions if each.choice and not each.language]
         if answered:
-            names = ", ".join(filter(None, (each.problem for each in answered)))
-            lines.append(f"{standing.label}: {names}" if names else standing.label)
+            lines.append(
+                joined(": ", standing.label, joined(", ", *(each.problem for each in answered)))
+            )
     return lines
 
 
-def _kept_grades(standings: list[Standing], say: Wording) -> list[str]:
+def _kept_grades(results: Results, standings: list[Standing]) -> list[str]:
     return [
-        say("kept-grade", name=each.label, kept=kept, ours=say.number(each.student.grade) or "-")
+        _instead_of(each, kept, grade_on(results.scale, each.student.grade))
         for each in standings
         if (kept := each.student.kept_grade)
     ]
 
 
-def _changed_grades(standings: list[Standing], say: Wording) -> list[str]:
-    lines = []
+def _changed_grades(results: Results, standings: list[Standing]) -> list[str]:
+    lines: list[str] = []
     for standing in standings:
-        student = standing.student
-        if changes := changes_to(student, say):
-            grade, computed = (
-                say.number(each) or "-" for each in (student.grade, student.computed_grade)
-            )
-            both = say("kept-grade", name=standing.label, kept=grade, ours=computed)
-            lines.append("; ".join([both, *changes]))
+        student, scale = standing.student, results.scale
+        if changes := changes_to(student, scale):
+            grades = (grade_on(scale, each) for each in (student.grade, student.computed_grade))
+            lines.append(joined("; ", _instead_of(standing, *grades), *changes))
     return lines
 
 
-def _relaxed_hints(results: Results, say: Wording) -> list[str]:
+def _instead_of(standing: Standing, grade: str, computed: str) -> str:
+    return Text(
+        "{name}: {grade} (computed: {computed})",
+        name=standing.label,
+        grade=grade or "-",
+        computed=computed or "-",
+    )
+
+
+def _relaxed_hints(results: Results) -> list[str]:
     lines = []
     for suite in results.problems:
         own = [each for each in results.submissions if each.problem == suite.problem]
@@ -97,14 +130,19 @@ def _relaxed_hints(results: Results, say: Wording) -> list[str]:
             s for s in failed if all(t.verdict == "AC" or t.relaxed_accepts for t in s.tests)
         ]
         if rescued:
-            count = say("relaxed-would-accept", count=len(rescued), failed=len(failed))
-            lines.append(f"{_prefix(results, suite.problem)}{count}")
+            said = plural(
+                "--compare relaxed would accept the {rescued} program that failed",
+                "--compare relaxed would accept {rescued} of the {count} programs that failed",
+                len(failed),
+                rescued=len(rescued),
+            )
+            lines.append(_about(results, suite, said))
     return lines
 
 
-def _placed_unnamed(standings: list[Standing], say: Wording) -> list[str]:
+def _placed_unnamed(standings: list[Standing]) -> list[str]:
     return [
-        f"{standing.label}: {each.problem or say('exercise')}: {say.note(each.choice.note)}"
+        joined(": ", standing.label, name_of(each.problem), each.choice.note)
         for standing in standings
         for each in standing.submissions
         if each.choice and each.choice.note.id in _PLACED_UNNAMED
@@ -121,24 +159,25 @@ def _passed_over(standings: list[Standing]) -> list[str]:
     ]
 
 
-def _invalid_tests(results: Results, say: Wording) -> list[str]:
+def _invalid_tests(results: Results) -> list[str]:
     lines = []
     for suite in results.problems:
         for test in suite.invalid:
             first = test.diagnostics[0]
-            fault = say.fault(first.code, first.message, first.line)
-            lines.append(f"{_prefix(results, suite.problem)}{test.name}: {fault}")
+            where = Text("line {line}", line=first.line) if first.line else None
+            lines.append(_about(results, suite, test.name, where, first.message))
     return lines
 
 
-def _wrong_keys(results: Results, say: Wording, accepts_either: bool) -> list[str]:
+def _wrong_keys(results: Results, accepts_either: bool) -> list[str]:
     return [
-        f"{_prefix(results, suite.problem)}{test.name}: {say.note(test.note)}"
+        _about(results, suite, test.name, test.note)
         for suite in results.problems
         for test in suite.wrong_keys
         if suite.accepts_either_key == accepts_either
     ]
 
 
-def _prefix(results: Results, problem: str | None) -> str:
-    return f"{problem}: " if problem and len(results.problems) > 1 else ""
+def _about(results: Results, suite: SuiteSummary, *parts: object) -> str:
+    """In a list, the line starts with its exercise."""
+    return joined(": ", suite.problem if len(results.problems) > 1 else None, *parts)

@@ -11,8 +11,9 @@ from pipeline.archives.folders import STATE
 from pipeline.errors import UsageError
 from pipeline.grading.adjustments import Adjustment
 from pipeline.grading.results import Results
-from pipeline.messages.wording import Lang, Wording
-from pipeline.reports.feedback import feedback_files
+from pipeline.messages.text import Text, joined
+from pipeline.messages.wording import Wording
+from pipeline.reports.feedback.files import feedback_files
 from pipeline.reports.hiding import for_students
 from pipeline.reports.junit import junit_xml
 from pipeline.reports.moodle.worksheet import Memory, Worksheet
@@ -29,7 +30,7 @@ def check_folder(folder: Path, has_worksheet: bool) -> None:
     _refuse_strangers(folder, [*_ALWAYS, _WORKSHEET] if has_worksheet else _ALWAYS)
     nearest = next(each for each in (folder, *folder.absolute().parents) if each.exists())
     if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-        raise UsageError(f"{nearest} is not a folder that can be written to")
+        raise UsageError(Text("{folder} is not a folder that can be written to", folder=nearest))
 
 
 def report_paths(folder: Path) -> list[Path]:
@@ -51,7 +52,9 @@ def remembered_adjustments(folder: Path, subject: str) -> list[Adjustment]:
     except (FileNotFoundError, NotADirectoryError):
         return []
     except (ValueError, KeyError, TypeError):
-        raise UsageError(f"{folder / _ADJUSTMENTS} is damaged: give --adjust again") from None
+        raise UsageError(
+            Text("{path} is damaged: give --adjust again", path=folder / _ADJUSTMENTS)
+        ) from None
 
 
 def remember_adjustments(folder: Path, subject: str, adjustments: Iterable[Adjustment]) -> None:
@@ -60,12 +63,13 @@ def remember_adjustments(folder: Path, subject: str, adjustments: Iterable[Adjus
     _replace(folder, _ADJUSTMENTS, json.dumps(stored).encode())
 
 
-def write_reports(results: Results, folder: Path, lang: Lang, worksheet: Worksheet | None) -> None:
-    say = Wording(lang)
+def write_reports(
+    results: Results, folder: Path, say: Wording, worksheet: Worksheet | None, workers: int
+) -> None:
     public = for_students(results)  # only the page and results.json show hidden tests
     filled = worksheet.filled(public, say) if worksheet else None
     files = {
-        "report.html": report_html(results, say),
+        "report.html": report_html(results, say, workers),
         "grades.csv": grades_csv(public, say),
         "junit.xml": junit_xml(public, say),
         **feedback_files(public, say),
@@ -90,16 +94,14 @@ def write_reports(results: Results, folder: Path, lang: Lang, worksheet: Workshe
 
 def _refuse_strangers(folder: Path, names: Iterable[str]) -> None:
     if folder.exists() and not folder.is_dir():
-        raise UsageError(f"{folder} is not a folder")
+        raise UsageError(Text("{folder} is not a folder", folder=folder))
     manifest = _manifest(folder)
     for name in names:
         if os.path.lexists(folder / name) and not _is_ours(folder, name, manifest):
-            how = (
-                "was edited after grade wrote it"
-                if name in manifest
-                else "was not written by grade"
-            )
-            raise UsageError(f"{folder / name} {how}: move it away, or choose another folder")
+            said = Text("{path} was not written by grade", path=folder / name)
+            if name in manifest:
+                said = Text("{path} was edited after grade wrote it", path=folder / name)
+            raise UsageError(joined(": ", said, Text("move it away, or choose another folder")))
 
 
 def _is_ours(folder: Path, name: str, manifest: dict[str, list[str]]) -> bool:

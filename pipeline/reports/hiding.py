@@ -11,6 +11,8 @@ from pipeline.grading.results import (
 from pipeline.messages.notes import note
 from pipeline.reading.diagnostics import error
 
+_HIDDEN = note("hidden-test", "this test is hidden")
+
 
 def for_students(results: Results) -> Results:
     if not any(suite.hidden for suite in results.problems):
@@ -27,18 +29,19 @@ def _test(test: TestResult, submission: SubmissionResult) -> TestResult:
     """A note on the whole submission, such as that it does not compile, tells nothing of a test."""
     if not test.hidden:
         return test
-    said = test.note if test.note in (None, submission.note) else note("hidden-test")
+    said = test.note if test.note in (None, submission.note) else _HIDDEN
     return outcome(test.name, test.verdict, said, hidden=True, relaxed_accepts=test.relaxed_accepts)
 
 
 def _suite(suite: SuiteSummary) -> SuiteSummary:
-    said = note("hidden-test")
-    unsaid = [error("hidden-test", str(said))]
+    unsaid = [error(_HIDDEN.id, str(_HIDDEN))]
     invalid = [
         InvalidTest(name=t.name, diagnostics=unsaid) if t.name in suite.hidden else t
         for t in suite.invalid
     ]
     wrong_keys = [
-        outcome(t.name, t.verdict, said) if t.name in suite.hidden else t for t in suite.wrong_keys
+        outcome(t.name, t.verdict, _HIDDEN) if t.name in suite.hidden else t
+        for t in suite.wrong_keys
     ]
-    return suite.model_copy(update={"invalid": invalid, "wrong_keys": wrong_keys})
+    data = {name: each for name, each in suite.data.items() if name not in suite.hidden}
+    return suite.model_copy(update={"invalid": invalid, "wrong_keys": wrong_keys, "data": data})

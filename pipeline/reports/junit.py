@@ -6,7 +6,8 @@ from pipeline.grading.results import Results
 from pipeline.grading.scores import passed
 from pipeline.messages.display import printable_lines
 from pipeline.messages.wording import Wording
-from pipeline.reports.gradebook import said_of, standings_of
+from pipeline.reports.gradebook import standings_of
+from pipeline.reports.phrases import said_of
 
 
 def junit_xml(results: Results, say: Wording) -> bytes:
@@ -29,7 +30,7 @@ def junit_xml(results: Results, say: Wording) -> bytes:
                 case = SubElement(suite, "testcase", name=test.name, classname=name, time=seconds)
                 if test.verdict != "AC":
                     tag = "error" if test.verdict == "JE" else "failure"
-                    fault = SubElement(case, tag, type=test.verdict, message=said_of(test, say))
+                    fault = SubElement(case, tag, type=test.verdict, message=say(said_of(test)))
                     fault.text = printable_lines(test.stderr or submission.compiler_output)
     indent(root)
     document: bytes = tostring(root, encoding="utf-8", xml_declaration=True)

@@ -5,33 +5,22 @@ import io
 
 from pipeline.grading.results import Results
 from pipeline.grading.scores import passed
+from pipeline.messages.text import Text, joined, plural
 from pipeline.messages.wording import Wording
-from pipeline.reports.gradebook import Standing, changes_to, remark_on, reviews_of, standings_of
+from pipeline.reports.gradebook import Standing, standings_of
+from pipeline.reports.phrases import changes_to, name_of, remark_on, reviews_of
+
+_Cell = str | float | None
 
 
 def grades_csv(results: Results, say: Wording) -> bytes:
     """Those for review come first, and only then is there a column for the reason."""
     standings = sorted(standings_of(results), key=lambda each: not each.needs_review)
-    problems = [as_text(each.problem or say("exercise")) for each in results.problems]
-    if len(problems) == 1:
-        header = [
-            say(each) for each in ("problem", "verdict", "score", "accepted", "tests", "remark")
-        ]
-        rows = [[*problems, *_one_exercise(each, say)] for each in standings]
-    else:
-        header = [*problems, say("mean"), *(f"{say('verdict')} {each}" for each in problems)]
-        rows = [_several_exercises(each, say) for each in standings]
-    if results.max_grade is not None:
-        header += [say("computed-grade"), say("grade"), say("changes")]
-        rows = [[*cells, *_grades(each, say)] for each, cells in zip(standings, rows, strict=True)]
-    has_reviews = standings[0].needs_review
+    rows = [_row(each, results, has_reviews=standings[0].needs_review) for each in standings]
     text = io.StringIO()
-    table = csv.writer(text, delimiter=say("csv-separator"))
-    table.writerow([say("name"), say("id"), *header, *([say("review")] if has_reviews else [])])
-    for standing, cells in zip(standings, rows, strict=True):
-        who = [as_text(standing.student.name), as_text(standing.student.student_id or "")]
-        review = [as_text(" | ".join(reviews_of(standing, say)))] if has_reviews else []
-        table.writerow([*who, *cells, *review])
+    table = csv.writer(text, delimiter=";" if "," in say.number(0.5) else ",")
+    table.writerow(_written(title, say) for title, _ in rows[0])
+    table.writerows((_written(cell, say) for _, cell in row) for row in rows)
     return text.getvalue().encode("utf-8-sig")
 
 
@@ -40,18 +29,34 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
-def _grades(standing: Standing, say: Wording) -> list[str]:
-    student = standing.student
-    changes = as_text("; ".join(changes_to(student, say)))
-    return [say.number(student.computed_grade), say.number(student.grade), changes]
+def _written(cell: _Cell, say: Wording) -> str:
+    return as_text(say(cell)) if isinstance(cell, str) else say.number(cell)
 
 
-def _one_exercise(standing: Standing, say: Wording) -> list[str]:
-    (only,) = standing.submissions
-    counts = [str(passed(only.tests)), str(len(only.tests))]
-    return [only.verdict, say.number(only.score), *counts, as_text(remark_on(only, say))]
-
-
-def _several_exercises(standing: Standing, say: Wording) -> list[str]:
-    scores = [*(each.score for each in standing.submissions), standing.student.score]
-    return [*map(say.number, scores), *(each.verdict for each in standing.submissions)]
+def _row(standing: Standing, results: Results, has_reviews: bool) -> list[tuple[str, _Cell]]:
+    """Each cell with its column's title."""
+    student, submissions = standing.student, standing.submissions
+    row: list[tuple[str, _Cell]] = [(Text("Name"), student.name), (Text("ID"), student.student_id)]
+    if len(submissions) == 1:
+        (only,) = submissions
+        row += [
+            (Text("Problem"), name_of(only.problem)),
+            (Text("Verdict"), only.verdict),
+            (Text("Score"), only.score),
+            (plural("Accepted", "Accepted", 2), passed(only.tests)),
+            (Text("Tests"), len(only.tests)),
+            (Text("Remark"), remark_on(only, results.problems[0])),
+        ]
+    else:
+        row += [(name_of(each.problem), each.score) for each in submissions]
+        row.append((Text("Mean"), student.score))
+        row += [(joined(" ", Text("Verdict"), name_of(e.problem)), e.verdict) for e in submissions]
+    if results.max_grade is not None:
+        row += [
+            (Text("Computed grade"), student.computed_grade),
+            (Text("Grade"), student.grade),
+            (Text("Changes"), joined("; ", *changes_to(student, results.scale))),
+        ]
+    if has_reviews:
+        row.append((Text("Review"), joined(" | ", *reviews_of(standing))))
+    return row

@@ -1,68 +1,196 @@
-"""The results as a table. Cells are `Text`, so that rich reads no markup in a student's name."""
+"""The results on one screen: what needs attention, and the grades in as much detail as fits."""
 
-from rich import box
-from rich.console import Console
-from rich.table import Column, Table
-from rich.text import Text
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, compress, zip_longest
+from math import ceil, inf
+from textwrap import shorten
 
-from pipeline.grading.results import Results
+from pipeline.grading.results import Results, SubmissionResult
+from pipeline.grading.scales import Scale
 from pipeline.grading.scores import passed
+from pipeline.messages.display import wrapped
+from pipeline.messages.text import Text
 from pipeline.messages.wording import Wording
+from pipeline.reports import phrases
 from pipeline.reports.findings import Finding, findings
-from pipeline.reports.gradebook import conditions, remark_on, standings_of
+from pipeline.reports.gradebook import Standing, standings_of
 from pipeline.reports.hiding import for_students
 
-_COLOURS = {"AC": "green", "PE": "yellow", "JE": "yellow", "NO": "dim"}
-_MOST_FINDINGS = 10
+_PIPE = os.terminal_size((120, 50))  # where there is no terminal; prose is then not wrapped
+_SPARE_LINES = 2  # for the report's path and the prompt
+_ALWAYS_LISTED = 60  # students, even if they do not fit
+_MANY, _FEW = 10, 3  # lines of a finding
+_NAME_WIDTHS = (inf, 30, 17)
+_GAP = "  "
+_SLACK = 30  # of two lines, for wrapping and for the count of the rest
+_NARROWEST_REMARK = 30
+
+_Lines = list[str]
 
 
-def print_results(results: Results, say: Wording) -> None:
-    console = Console(highlight=False)
-    if not console.is_terminal:
-        console.width = 1000
+def screen_of(results: Results, say: Wording, size: os.terminal_size | None) -> str:
     results = for_students(results)  # a terminal's text often ends in a log
-    found = findings(results, say)
-    for finding in (each for each in found if each.is_urgent):
-        _print_finding(console, finding, say)
-        console.print()
-    _print_table(console, results, say)
-    for finding in (each for each in found if not each.is_urgent):
-        console.print()
-        _print_finding(console, finding, say)
-    if limits := conditions(results, say):
-        console.print(Text("\n" + "\n".join(limits), "dim"), soft_wrap=True)
+    screen = _Screen(results, standings_of(results), findings(results), say, size)
+    height = (size or _PIPE).lines - _SPARE_LINES
+    lines: _Lines = []
+    for lines in screen.drafts():
+        if len(lines) <= height:
+            break
+    return "\n".join(lines)
 
 
-def _print_finding(console: Console, finding: Finding, say: Wording) -> None:
-    shown, rest = finding.lines[:_MOST_FINDINGS], finding.lines[_MOST_FINDINGS:]
-    shown += [say("more-tests", count=len(rest))] if rest else []
-    console.print(Text(f"{finding.heading}:", "bold yellow"), soft_wrap=True)
-    console.print(Text("\n".join(f"  {line}" for line in shown)), soft_wrap=True)
+@dataclass(frozen=True)
+class _Screen:
+    results: Results
+    standings: list[Standing]
+    findings: list[Finding]
+    say: Wording
+    size: os.terminal_size | None
 
+    @property
+    def width(self) -> int:
+        return (self.size or _PIPE).columns
 
-def _print_table(console: Console, results: Results, say: Wording) -> None:
-    is_named = any(suite.problem for suite in results.problems)
-    table = Table(
-        Column(say("name"), overflow="fold"),
-        *([Column(say("problem"), no_wrap=True)] if is_named else []),
-        Column(say("verdict"), no_wrap=True),
-        Column(say("score"), justify="right", no_wrap=True),
-        Column(say("tests"), justify="right", no_wrap=True),
-        Column(say("remark"), overflow="fold"),
-        box=box.SIMPLE_HEAD,
-        show_edge=False,
-        pad_edge=False,
-    )
-    for row in standings_of(results):
-        for each in row.submissions:
-            table.add_row(
-                Text(row.label),
-                *([Text(each.problem or say("exercise"))] if is_named else []),
-                Text(each.verdict, _COLOURS.get(each.verdict, "red")),
-                say("review-short") if each.review else say.number(each.score),
-                f"{passed(each.tests)}/{len(each.tests)}",
-                Text(remark_on(each, say)),
+    def drafts(self) -> Iterator[_Lines]:
+        """From the fullest to the briefest."""
+        whole, short, shortest = (
+            [_cut(each.label, width) for each in self.standings] for width in _NAME_WIDTHS
+        )
+        for table in filter(
+            None, [self._by_submission(), self._by_student(whole), self._by_student(short)]
+        ):
+            yield from (self._around(table, detail) for detail in (_MANY, _FEW))
+        for names in (whole, short, shortest):
+            yield from (self._around(self._in_columns(names), detail) for detail in (_FEW, 1))
+        if len(self.standings) > _ALWAYS_LISTED:
+            elsewhere = self._prose(
+                Text("Each student's grade is in the report and in grades.csv.")
             )
-    with console.capture() as drawn:
-        console.print(table)
-    console.file.write("".join(line.rstrip() + "\n" for line in drawn.get().splitlines()))
+            yield from (self._around(elsewhere, detail) for detail in (_FEW, 1))
+        else:  # if something must scroll away, let it not be what needs attention
+            yield [*self._in_columns(short), "", *self._around([], 1)]
+
+    def _around(self, grades: _Lines, detail: int) -> _Lines:
+        """`detail` is how many lines of each finding are shown."""
+        urgent, others, closing = [], [], self._prose(phrases.overview_of(self.results))
+        for finding in self.findings:
+            if finding.is_urgent:
+                urgent += self._finding(finding, detail)
+            else:
+                others += self._finding(finding, detail if detail > _FEW else 0)
+        if detail > _FEW or not self.results.is_sandboxed:
+            closing += chain.from_iterable(map(self._prose, phrases.conditions(self.results)))
+        parts = filter(None, [urgent, grades, others, closing])
+        return [line for part in parts for line in ["", *part]][1:]
+
+    def _finding(self, finding: Finding, most: int) -> _Lines:
+        count = len(finding.lines)
+        if not most:
+            return self._prose(f"{self.say(finding.heading)} ({count})")
+        shown = [self.say(each) for each in finding.lines[:most]]
+        if most == 1:
+            shown = [shorten(shown[0], max(_SLACK, 2 * self.width - _SLACK), placeholder=" …")]
+        if count > most:
+            shown[-1] += f"; {self.say(Text('and {count} more', count=count - most))}"
+        below = (line for each in shown for line in self._prose(f"  {each}"))
+        return [*self._prose(f"{self.say(finding.heading)}:"), *below]
+
+    def _by_submission(self) -> _Lines | None:
+        """A row for each exercise of each student, with its first failure."""
+        results, say = self.results, self.say
+        if len(results.submissions) > (self.size or _PIPE).lines:
+            return None
+        is_list = len(results.problems) > 1
+        has_grades = is_list or results.max_grade is not None or results.scale != Scale()
+        titles = [
+            Text("Name"),
+            Text("Grade"),
+            Text("Problem"),
+            Text("Verdict"),
+            Text("Score"),
+            Text("Tests"),
+        ]
+        rows, remarks = [list(map(say, titles))], [say(Text("Remark"))]
+        for standing in self.standings:
+            who = [standing.label, self._grade(standing)]
+            for each, suite in zip(standing.submissions, results.problems, strict=True):
+                tally = f"{passed(each.tests)}/{len(each.tests)}"
+                rows.append(
+                    [
+                        *who,
+                        say(phrases.name_of(each.problem)),
+                        each.verdict,
+                        self._score(each),
+                        tally,
+                    ]
+                )
+                remarks.append(say(phrases.remark_on(each, suite)))
+                who = ["", ""]
+        is_wanted = (True, has_grades, is_list, True, True, True)
+        table = _aligned([list(compress(row, is_wanted)) for row in rows])
+        if len(table[0]) > self.width:
+            return None
+        return [line for pair in zip(table, remarks, strict=True) for line in self._beside(*pair)]
+
+    def _beside(self, row: str, remark: str) -> _Lines:
+        room = self.width - len(row + _GAP)
+        if self.size is None or len(remark) <= room:
+            return [(row + _GAP + remark).rstrip()]
+        first, *rest = parts = (
+            wrapped(remark, room, hang=0) if room >= _NARROWEST_REMARK else [remark]
+        )
+        if max(map(len, parts)) > room:
+            return [row.rstrip(), *self._prose(f"    {remark}")]
+        return [row + _GAP + first, *(" " * len(row) + _GAP + each for each in rest)]
+
+    def _by_student(self, names: list[str]) -> _Lines | None:
+        """A row for each student, and a column for each exercise."""
+        exercises = [phrases.name_of(each.problem) for each in self.results.problems]
+        rows = [list(map(self.say, [Text("Name"), Text("Grade"), *exercises]))]
+        for name, standing in zip(names, self.standings, strict=True):
+            cells = [
+                self._score(each)
+                + ("" if each.verdict == "AC" or each.review else f" {each.verdict}")
+                for each in standing.submissions
+            ]
+            rows.append([name, self._grade(standing), *cells])
+        table = _aligned(rows)
+        return [each.rstrip() for each in table] if len(table[0]) <= self.width else None
+
+    def _in_columns(self, names: list[str]) -> _Lines:
+        """Only names and grades, in as many columns as fit."""
+        rows = [[name, self._grade(each)] for name, each in zip(names, self.standings, strict=True)]
+        lines: _Lines = []
+        for count in range(self.width // 10 or 1, 0, -1):
+            height = ceil(len(rows) / count)
+            columns = [_aligned(rows[at : at + height], " ") for at in range(0, len(rows), height)]
+            lines = [" | ".join(filter(None, each)).rstrip() for each in zip_longest(*columns)]
+            if max(map(len, lines)) <= self.width:
+                break
+        return lines
+
+    def _grade(self, standing: Standing) -> str:
+        grade = phrases.grade_on(self.results.scale, standing.student.grade)
+        return self.say(grade or (Text("review") if standing.needs_review else "-"))
+
+    def _score(self, submission: SubmissionResult) -> str:
+        return self.say(Text("review")) if submission.review else self.say.number(submission.score)
+
+    def _prose(self, text: str) -> _Lines:
+        return wrapped(self.say(text), self.width) if self.size else [self.say(text)]
+
+
+def _aligned(rows: list[list[str]], gap: str = _GAP) -> _Lines:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [gap.join(map(str.ljust, row, widths)) for row in rows]
+
+
+def _cut(name: str, width: float) -> str:
+    """Words are left out before the last, which may be the id that tells namesakes apart."""
+    *first, last = name.split(" ")
+    while len(name) > width and len(first) > 1:
+        first.pop()
+        name = f"{' '.join(first)}… {last}"
+    return name

@@ -3,6 +3,7 @@
 import fcntl
 import json
 import os
+import re
 import select
 import shutil
 import socket
@@ -16,6 +17,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from pipeline.errors import PipelineError
+from pipeline.messages.text import Text
 from pipeline.reading.source import Source
 from pipeline.sandbox import bubblewrap, seccomp
 from pipeline.sandbox.languages import Language
@@ -79,8 +81,9 @@ class Box:
         environment = {"PATH": self._language.search_path(), "LANG": "C.UTF-8", "HOME": "."}
         environment |= {"PYTHONHASHSEED": "0"}  # or the order of a set could change a grade
         environment |= {"OPENBLAS_NUM_THREADS": "1"}  # or numpy starts a thread for each core
-        if self._sanitizer is Sanitizer.WITHOUT_LEAKS:
-            environment |= {"ASAN_OPTIONS": "detect_leaks=0"}
+        if self._sanitizer is Sanitizer.WITHOUT_LEAKS:  # it is run to explain a crash
+            environment |= {"ASAN_OPTIONS": "detect_leaks=0:handle_abort=1"}
+            environment |= {"UBSAN_OPTIONS": "print_stacktrace=1"}
         request = {"command": command, "environment": environment, "files": files, **asdict(limits)}
         request["stack_mb"] = self._language.stack_limit
         request["caps_allocations"] = self._sanitizer is Sanitizer.NONE
@@ -100,10 +103,13 @@ class Box:
                 reply = json.loads(channel.recv(4096, socket.MSG_DONTWAIT))
             except (OSError, ValueError):
                 self.close()
-                raise PipelineError("the sandbox stopped in the middle of a run") from None
+                raise PipelineError(Text("the sandbox stopped in the middle of a run")) from None
             if reply.pop("left_traces"):
                 self.close()
-            yield Run(**reply, output=Source(output), errors=text.replace(self.folder + "/", ""))
+            said = re.sub(
+                rf"(\.\.)?{re.escape(self.folder)}/", "", text
+            )  # as the student names files
+            yield Run(**reply, output=Source(output), errors=said)
 
     def _start(self) -> socket.socket:
         channel, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
@@ -144,7 +150,7 @@ class Box:
             passed.close()
             if not channel.recv(16):
                 said = process.communicate()[1].decode(errors="replace").strip().splitlines()
-                raise bubblewrap.NoSandbox(said[-1] if said else "it ended without a word")
+                raise bubblewrap.NoSandbox(said[-1] if said else Text("it ended without a word"))
             self._resources = resources.pop_all()
         return channel
 

@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from pipeline.errors import PipelineError
+from pipeline.messages.text import Text
 from pipeline.sandbox import seccomp
 from pipeline.sandbox.cures import cure_for
 
@@ -27,8 +28,12 @@ _TOOLCHAIN = [
 class NoSandbox(PipelineError):
     def __init__(self, cause: str) -> None:
         super().__init__(
-            f"the sandbox does not work: {cause}. {cure_for(cause)}."
-            " `pipeline doctor` tests it. For code of your own there is --no-sandbox"
+            Text(
+                "the sandbox does not work: {cause}. {cure}. `pipeline doctor` tests it."
+                " For code of your own there is --no-sandbox",
+                cause=cause,
+                cure=cure_for(cause),
+            )
         )
 
 
@@ -36,9 +41,9 @@ def command(folder: str, is_writable: bool, extra: list[str], filter_fd: int) ->
     """Up to and including the Python that runs the launcher."""
     bwrap = shutil.which("bwrap")
     if bwrap is None:
-        raise NoSandbox("bwrap is not installed")
+        raise NoSandbox(Text("bwrap is not installed"))
     if not seccomp.is_supported():
-        raise NoSandbox("it supports only x86-64 and 64-bit Arm")
+        raise NoSandbox(Text("it supports only x86-64 and 64-bit Arm"))
     python, home = _launcher_python()
     arguments = [bwrap, "--unshare-all", "--unshare-user", "--die-with-parent", "--new-session"]
     arguments += ["--as-pid-1", "--cap-drop", "ALL", "--uid", str(_NOBODY), "--gid", str(_NOBODY)]

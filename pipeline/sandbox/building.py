@@ -6,13 +6,15 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import replace
-from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
 from pipeline.errors import PipelineError
+from pipeline.messages.text import Text
 from pipeline.reading.source import Source
 from pipeline.sandbox.box import Box, Limits, Run
 from pipeline.sandbox.bubblewrap import NoSandbox, unprivileged_id
+from pipeline.sandbox.commands import Variant, build_command, filled, variants_of
 from pipeline.sandbox.compiler_output import without_warnings
 from pipeline.sandbox.languages import Language
 from pipeline.sandbox.program import Program
@@ -23,16 +25,22 @@ _TRIAL_LIMITS = Limits(cpu_seconds=10, wall_seconds=60, memory_kb=256 << 10, out
 
 
 class BuildFailed(Exception):
-    def __init__(self, output: str, passed_limit: str | None) -> None:
+    def __init__(self, output: str, passed_limit: str | None, variant: Variant) -> None:
+        self.variant = variant
         self.output = output
         self.passed_limit = passed_limit
 
 
+class Compiled(NamedTuple):
+    variant: Variant
+    said: str = ""  # the compiler's warnings
+
+
 class Built:
-    def __init__(self, program: Program, folder: Path, box: Box, warnings: str) -> None:
+    def __init__(self, program: Program, folder: Path, box: Box, compiled: Compiled) -> None:
         self.program = program
         self.folder = folder  # on this side of the sandbox
-        self.warnings = warnings  # what the compiler said
+        self.compiled = compiled
         self._box = box
         self._files = f"{box.folder}/{_DATA}" if (folder / _DATA).is_dir() else None
 
@@ -48,9 +56,9 @@ class Built:
         arguments: Sequence[str] = (),
         wrapper: Sequence[str] = (),
     ) -> AbstractContextManager[Run]:
-        program = self.program
-        command = _filled(
-            program.language.run, program, self._box.folder, limits, program.builds[-1]
+        program, memory = self.program, limits.memory_kb >> 10
+        command = filled(
+            program.language.run, program, self._box.folder, memory, program.builds[-1]
         )
         limits = replace(limits, memory_kb=program.language.resident_limit_kb(limits.memory_kb))
         return self._box.run([*wrapper, *command, *arguments], stdin, limits, self._files)
@@ -78,12 +86,12 @@ def build(
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             (folder / path).write_text(text, encoding="utf-8")
         _hand_over(folder, is_sandboxed)
-        warnings = ""
+        compiled = Compiled(variants_of(program)[0])
         if language.build:
             with closing(Box(str(folder), language, is_sandboxed, is_writable=True)) as box:
-                warnings = _compile(program, box, max(_BUILD_SECONDS, seconds))
+                compiled = _compile(program, box, max(_BUILD_SECONDS, seconds))
         with closing(Box(str(folder), language, is_sandboxed, False, program.sanitizer)) as box:
-            yield Built(program, folder, box, warnings)
+            yield Built(program, folder, box, compiled)
 
 
 @contextmanager
@@ -94,7 +102,7 @@ def restore(program: Program, saved: Path, is_sandboxed: bool) -> Iterator[Built
         _hand_over(folder, is_sandboxed)
         box = Box(str(folder), program.language, is_sandboxed, False, program.sanitizer)
         with closing(box):
-            yield Built(program, folder, box, "")
+            yield Built(program, folder, box, Compiled(variants_of(program)[0]))
 
 
 def require_sandbox() -> None:
@@ -113,30 +121,30 @@ def self_test(language: Language, is_sandboxed: bool) -> str | None:
             built.run(Source(b"41\n"), _TRIAL_LIMITS) as run,
         ):
             said = run.output.read(0, 200).decode(errors="replace").strip()
-            return None if said == "42" else f"its self-test printed {said!r}: {run.errors[:300]}"
+            if said == "42":
+                return None
+            errors = run.errors[:300].strip()
+            return Text("its self-test printed {said!r}: {errors}", said=said, errors=errors)
     except BuildFailed as failure:
-        return f"its self-test does not build: {failure.output[:300]}"
+        return Text("its self-test does not build: {output}", output=failure.output[:300].strip())
 
 
-def _compile(program: Program, box: Box, seconds: float) -> str:
-    """Tries each set of sources under each of the language's standards. Returns the warnings."""
-    language = program.language
+def _compile(program: Program, box: Box, seconds: float) -> Compiled:
+    """Tries each set of sources under each of the language's standards."""
     limits = Limits(
         seconds, 10 * seconds, memory_kb=2 << 20, output_bytes=128 << 20, error_bytes=1 << 17
     )
     failures = []
-    for standard, sources in product([[], *language.fallbacks], program.builds):
-        template = [*language.build, *standard, *program.flags]
-        with box.run(
-            _filled(template, program, box.folder, limits, sources), Source(b""), limits
-        ) as run:
-            if not run.status and not run.stopped_for:
-                return run.errors
-            if run.stopped_for == "wall" and run.queued_seconds > run.cpu_seconds:
-                raise PipelineError("the machine was too busy to compile it")
+    for variant in variants_of(program):
+        command = build_command(program, variant, box.folder, limits.memory_kb >> 10)
+        with box.run(command, Source(b""), limits) as run:
             said = run.errors + run.output.read(0, 4096).decode(errors="replace")
-            failures.append(BuildFailed(without_warnings(said), run.stopped_for))
-            if run.stopped_for and sources is program.builds[-1]:
+            if not run.status and not run.stopped_for:
+                return Compiled(variant, said)
+            if run.stopped_for == "wall" and run.queued_seconds > run.cpu_seconds:
+                raise PipelineError(Text("the machine was too busy to compile it"))
+            failures.append(BuildFailed(without_warnings(said), run.stopped_for, variant))
+            if run.stopped_for and variant.sources is program.builds[-1]:
                 break  # another standard would only take as long
     raise failures[0]
 
@@ -157,18 +165,3 @@ def _hand_over(folder: Path, is_sandboxed: bool) -> None:
     if is_sandboxed and (owner := unprivileged_id()) is not None:
         for each in [*folder.rglob("*"), folder]:
             os.chown(each, owner, owner, follow_symlinks=False)
-
-
-def _filled(
-    template: list[str], program: Program, folder: str, limits: Limits, sources: list[str]
-) -> list[str]:
-    """Paths are absolute, so no file's name can be taken for an option."""
-    main = program.main if program.language.names_by_class else f"{folder}/{program.main}"
-    command = []
-    for word in template:
-        if word == "{sources}":
-            command += [f"{folder}/{path}" for path in sources]
-        else:
-            word = word.replace("{folder}", folder).replace("{memory}", str(limits.memory_kb >> 10))
-            command.append(word.replace("{main}", main))
-    return command

@@ -13,6 +13,9 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from pipeline.errors import UsageError
+from pipeline.messages.foreign import broken_rule
+from pipeline.messages.notes import Note, note
+from pipeline.messages.text import Text
 
 _SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
 _NOTHING = "(?!)"
@@ -22,8 +25,18 @@ def _pattern(text: str) -> str:
     try:
         re.compile(text)
     except re.error as error:
-        raise ValueError(f"not a regular expression: {error}") from None
+        raise ValueError(Text("not a regular expression: {error}", error=error)) from None
     return text
+
+
+def _with_its_groups(pattern: str) -> str:
+    if pattern != _NOTHING and not re.compile(pattern).groupindex.keys() >= {
+        "file",
+        "line",
+        "message",
+    }:
+        raise ValueError(Text("it needs the groups file, line and message"))
+    return pattern
 
 
 _Pattern = Annotated[str, AfterValidator(_pattern)]
@@ -37,6 +50,9 @@ class Language(BaseModel):
     run: list[str] = Field(min_length=1)
     build: list[str] = []
     fallbacks: list[list[str]] = []
+    warnings: list[str] = []
+    likely_bug: Annotated[_Pattern, AfterValidator(_with_its_groups)] = _NOTHING
+    by_hand: list[Annotated[list[str], Field(min_length=1)]] = []
     sanitize: list[str] = []
     is_optional: bool = False
     package: str = ""
@@ -79,10 +95,18 @@ class Language(BaseModel):
         own = [each for folder in self.toolchain() for each in (f"{folder}/bin", folder)]
         return os.pathsep.join([*own, *_SYSTEM_PATH])
 
-    def missing_tool(self) -> str | None:
+    def shortage(self) -> Note | None:
+        """Which of its tools is not installed."""
         tools = (command[0] for command in (self.build, self.run) if command)
-        path = self.search_path()
-        return next((t for t in tools if "{" not in t and not shutil.which(t, path=path)), None)
+        for tool in tools:
+            if "{" not in tool and not shutil.which(tool, path=self.search_path()):
+                return note(
+                    "missing-tool",
+                    "{tool} is not installed; install the package {package}",
+                    tool=tool,
+                    package=self.package or tool,
+                )
+        return None
 
 
 def load_languages(overrides: Mapping[str, Mapping[str, Any]]) -> list[Language]:
@@ -90,18 +114,23 @@ def load_languages(overrides: Mapping[str, Mapping[str, Any]]) -> list[Language]
     built_in = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
     languages = []
     for name in dict.fromkeys([*overrides, *built_in]):
-        ours, theirs = built_in.get(name, {}), overrides.get(name, {})
+        ours, theirs = dict(built_in.get(name, {})), overrides.get(name, {})
+        ours = built_in.get(ours.pop("like", None), {}) | ours
         if ours.get("is_optional") and {"extensions", "run"} <= theirs.keys():
             ours = {}  # a whole language of the user's own, which only has that name
-        if "build" in theirs:  # a teacher who names a standard means that one
-            ours.pop("fallbacks", None)
+        if "build" in theirs:  # a teacher who names a standard and warnings means those
+            ours = {key: ours[key] for key in ours.keys() - {"fallbacks", "warnings"}}
+        if "build" in theirs or "run" in theirs:
+            ours.pop("by_hand", None)
         table = {"name": name, **ours, **theirs}
         try:
             languages.append(Language.model_validate(table))
         except ValidationError as invalid:
             fault = invalid.errors()[0]
             key = ".".join(map(str, ("languages", name, *fault["loc"])))
-            raise UsageError(f"the setting {key}: {fault['msg']}") from None
+            raise UsageError(
+                Text("the setting {key}: {fault}", key=key, fault=broken_rule(fault))
+            ) from None
     return languages
 
 

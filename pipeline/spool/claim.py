@@ -11,6 +11,8 @@ import os
 import shutil
 from contextlib import suppress
 
+from pipeline.messages.foreign import system_reason
+from pipeline.messages.text import Text
 from pipeline.reading.source import Source
 from pipeline.spool.batch import Batch
 from pipeline.spool.durability import flush, make_folders, sync, write_file
@@ -26,7 +28,7 @@ def claim(dropped: Dropped, batch: Batch) -> bool:
     """False if the file changed since it was opened: it then stays in the inbox."""
     target = batch.input_path(dropped.name)
     if len(os.fsencode(target)) > _LONGEST_PATH:
-        raise Unusable("its path is too long for the outbox")
+        raise Unusable(Text("its path is too long for the outbox"))
     make_folders(os.path.dirname(target))
     # Through another hard link, the archived original could still be edited.
     if dropped.status.st_nlink == 1:
@@ -93,7 +95,9 @@ def _move_unchanged(dropped: Dropped, target: str, target_folder: int | None) ->
         except OSError as error:
             is_refused = error.errno in (errno.EACCES, errno.EPERM, errno.EBUSY, errno.EROFS)
             if is_refused and (target_folder or os.access(os.path.dirname(target), os.W_OK)):
-                raise Unusable(f"it cannot be moved: {error.strerror}") from None
+                raise Unusable(
+                    Text("it cannot be moved: {reason}", reason=system_reason(error))
+                ) from None
             raise
         moved = os.stat(target, dir_fd=target_folder, follow_symlinks=False)
         if moved.st_ino == now.st_ino and not (

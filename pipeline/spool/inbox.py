@@ -8,16 +8,18 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from pipeline.messages.foreign import system_reason
+from pipeline.messages.text import Text
 from pipeline.reading.strays import is_stray
 
 _DEEPEST = 64  # the standard library walks folders by recursion
 _DOWNLOADS = (".part", ".crdownload")
 _FOLDER = os.O_RDONLY | os.O_DIRECTORY
 _SPECIAL = {
-    stat.S_IFLNK: "a symbolic link",
-    stat.S_IFIFO: "a FIFO",
-    stat.S_IFSOCK: "a socket",
-    stat.S_IFDIR: "a folder",
+    stat.S_IFLNK: Text("a symbolic link"),
+    stat.S_IFIFO: Text("a FIFO"),
+    stat.S_IFSOCK: Text("a socket"),
+    stat.S_IFDIR: Text("a folder"),
 }
 
 
@@ -74,11 +76,15 @@ def list_inbox(inbox: str) -> Listing:
                         listing.folders.append(name)
                         pending.append(name + "/")
                     else:
-                        listing.unreadable[name + "/"] = f"it is more than {_DEEPEST} folders deep"
+                        listing.unreadable[name + "/"] = Text(
+                            "it is more than {deepest} folders deep", deepest=_DEEPEST
+                        )
         except (FileNotFoundError, NotADirectoryError):
             continue
         except OSError as error:
-            listing.unreadable[prefix or "./"] = f"the folder cannot be read: {error.strerror}"
+            listing.unreadable[prefix or "./"] = Text(
+                "the folder cannot be read: {reason}", reason=system_reason(error)
+            )
     return listing
 
 
@@ -109,11 +115,13 @@ def open_dropped(inbox: str, name: str) -> Iterator[Dropped | None]:
             _require_regular(dropped.status)
         except OSError as error:
             if error.errno not in (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.EAGAIN):
-                raise Unusable(f"it cannot be read: {error.strerror}") from None
+                raise Unusable(
+                    Text("it cannot be read: {reason}", reason=system_reason(error))
+                ) from None
         yield dropped
 
 
 def _require_regular(status: os.stat_result) -> None:
     if not stat.S_ISREG(status.st_mode):
-        kind = _SPECIAL.get(stat.S_IFMT(status.st_mode), "a device")
-        raise Unusable(f"it is {kind}, and only regular files are read")
+        kind = _SPECIAL.get(stat.S_IFMT(status.st_mode), Text("a device"))
+        raise Unusable(Text("it is {kind}, and only regular files are read", kind=kind))

@@ -13,6 +13,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from pipeline.errors import UsageError
+from pipeline.messages.text import Text
 from pipeline.spool.batch import WORK
 from pipeline.spool.durability import flush, make_folders, write_file
 
@@ -57,7 +58,9 @@ def lock_inbox(inbox: str, former: Lock | None) -> Lock:
     if not _acquired(lambda: fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)):
         holder = _flock_holder(os.fstat(descriptor))
         os.close(descriptor)
-        raise UsageError(f"the inbox {inbox} is in use by {holder}")
+        raise UsageError(
+            Text("the inbox {inbox} is in use by {holder}", inbox=inbox, holder=holder)
+        )
     return Lock(inbox, descriptor)
 
 
@@ -68,8 +71,19 @@ def lock_outbox(outbox: str, inbox: str) -> Lock:
     try:
         if not _acquired(lambda: fcntl.fcntl(descriptor, fcntl.F_OFD_SETLK, _WHOLE_FILE)):
             first = running_daemon(outbox) or {}
-            holder = f"pid {first.get('pid')} on {first.get('host')}, inbox {first.get('inbox')}"
-            raise UsageError(f"the outbox {outbox} is in use by another pipeline ({holder})")
+            holder = Text(
+                "pid {pid} on {host}, inbox {inbox}",
+                pid=first.get("pid"),
+                host=first.get("host"),
+                inbox=first.get("inbox"),
+            )
+            raise UsageError(
+                Text(
+                    "the outbox {outbox} is in use by another pipeline ({holder})",
+                    outbox=outbox,
+                    holder=holder,
+                )
+            )
         _check_format(f"{outbox}/{WORK}/format")
         since = datetime.now(UTC).isoformat(timespec="seconds")
         owner = {"pid": os.getpid(), "host": socket.gethostname(), "inbox": inbox, "since": since}
@@ -111,12 +125,14 @@ def _check_format(path: str) -> None:
         write_file(path, [f"{_WORK_FORMAT}\n".encode()])
         flush([path, os.path.dirname(path)])
     elif found != _WORK_FORMAT:
-        raise UsageError(f"{path} says format {found}, which needs a newer pipeline")
+        raise UsageError(
+            Text("{path} says format {found}, which needs a newer pipeline", path=path, found=found)
+        )
 
 
 def _flock_holder(folder: os.stat_result) -> str:
     with suppress(OSError), open("/proc/locks") as locks:
         for fields in map(str.split, locks):
             if fields[1] == "FLOCK" and fields[5].endswith(f":{folder.st_ino}"):
-                return f"another pipeline (pid {fields[4]})"
-    return "another pipeline"
+                return Text("another pipeline (pid {pid})", pid=fields[4])
+    return Text("another pipeline")

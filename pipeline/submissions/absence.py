@@ -8,9 +8,10 @@ from pipeline.exercises.fitting import NameMatch
 from pipeline.exercises.model import Exercise
 from pipeline.exercises.roles import Role, mark
 from pipeline.messages.notes import Note, note
+from pipeline.messages.text import joined
 from pipeline.reading.strays import is_litter
 from pipeline.submissions.student import Student
-from pipeline.submissions.submission import Nothing
+from pipeline.submissions.submission import Nothing, nothing_usable
 from pipeline.submissions.work import Work
 
 # Languages that first courses use, and containers of code. Here they could not be read or run.
@@ -36,7 +37,11 @@ def closed_archive(student: Student, fits: Mapping[str, NameMatch]) -> Note | No
     """The first that may hold work for this exercise."""
     for name, fault in student.closed_archives.items():
         if fits[name] is not NameMatch.OTHER_EXERCISE:
-            return note("bad-archive", reason=f"{name}: {fault}")
+            return note(
+                "bad-archive",
+                "an archive could not be opened: {reason}",
+                reason=joined(": ", name, fault),
+            )
     return None
 
 
@@ -48,7 +53,7 @@ def absence(
     if student.doubt:
         return Nothing(student.doubt, needs_review=True)
     if not fits:
-        return Nothing(note("nothing"), needs_review=False)
+        return Nothing(note("nothing", "nothing was handed in"), needs_review=False)
     if work.fault:
         return Nothing(work.fault, needs_review=True)
     if reason := closed_archive(student, fits):
@@ -62,14 +67,23 @@ def absence(
     ]
     if not unread:
         name = exercise.name or "?"
-        reason = note("nothing-for-problem", problem=name, files=", ".join(fits))
+        reason = note(
+            "nothing-for-problem",
+            "no file is named for {problem}; handed in: {files}",
+            problem=name,
+            files=", ".join(fits),
+        )
         is_misplaced = not has_other_work and bool(work.candidates)
         return Nothing(reason, needs_review=is_misplaced)
-    listed = ", ".join(unread)
     if exercise.pairs and all(n in student.tree.files and _is_like_answer(n) for n in unread):
-        example = f"{exercise.pairs[0].name}.out"
-        return Nothing(note("no-test-named", example=example, files=listed), needs_review=True)
-    return Nothing(note("nothing-usable", files=listed), needs_review=True)
+        reason = note(
+            "no-test-named",
+            "no file is named after a test, as {example} is; handed in: {files}",
+            example=f"{exercise.pairs[0].name}.out",
+            files=", ".join(unread),
+        )
+        return Nothing(reason, needs_review=True)
+    return Nothing(nothing_usable(unread), needs_review=True)
 
 
 def _may_be_work(name: str, match: NameMatch, has_other_work: bool) -> bool:

@@ -21,10 +21,20 @@ def is_allowed(candidate: Candidate, exercise: Exercise) -> bool:
 def in_another_language(candidates: list[Candidate], exercise: Exercise) -> Nothing:
     first, allowed = candidates[0], ", ".join(languages_of(exercise))
     language = first.program.language.name
-    reason = note("other-language", file=first.file, language=language, allowed=allowed)
+    reason = note(
+        "other-language",
+        "{file} is in {language}, but the exercise takes only {allowed}",
+        file=first.file,
+        language=language,
+        allowed=allowed,
+    )
     return Nothing(reason, needs_review=True)
 
 
 def only_answers(exercise: Exercise) -> Nothing:
-    reason = note("answers-not-program", allowed=", ".join(languages_of(exercise)))
+    reason = note(
+        "answers-not-program",
+        "answer files were handed in, but the exercise takes a program in {allowed}",
+        allowed=", ".join(languages_of(exercise)),
+    )
     return Nothing(reason, needs_review=True)

@@ -14,7 +14,7 @@ from pipeline.exercises.roles import Role, mark
 from pipeline.messages.notes import Note, note
 from pipeline.problems.registry import Registry
 from pipeline.programs.candidate import Candidate
-from pipeline.reading.filetypes import binary_kind
+from pipeline.reading.filetypes import COMPILED, binary_kind
 from pipeline.reading.source import open_source
 from pipeline.submissions.absence import absence, closed_archive, handed_in
 from pipeline.submissions.answers import AnswerFinder
@@ -24,7 +24,15 @@ from pipeline.submissions.languages import (
     languages_of,
     only_answers,
 )
-from pipeline.submissions.submission import Answers, Nothing, Offer, Programs, Submission, Unclaimed
+from pipeline.submissions.submission import (
+    Answers,
+    Nothing,
+    Offer,
+    Programs,
+    Submission,
+    Unclaimed,
+    nothing_usable,
+)
 from pipeline.submissions.work import Work
 
 MOST_TIED = 5
@@ -195,7 +203,16 @@ def _likeliest(
 
 def _too_many(offers: list[Offer]) -> Nothing:
     files = ", ".join(offer.candidate.file for offer in offers)
-    return Nothing(note("too-many-programs", count=len(offers), files=files), needs_review=True)
+    return Nothing(
+        note(
+            "too-many-programs",
+            "{count} programs could be for this exercise, and their names do not say"
+            " which: {files}",
+            count=len(offers),
+            files=files,
+        ),
+        needs_review=True,
+    )
 
 
 def _doubt_of_answers(files: dict[str, str]) -> Note | None:
@@ -203,6 +220,6 @@ def _doubt_of_answers(files: dict[str, str]) -> Note | None:
     marked = [name for name in files if mark(name).role is Role.ANSWER]
     if marked:
         with open_source(files[marked[0]]) as source:
-            if binary_kind(source) != "a compiled program":
+            if binary_kind(source) != COMPILED:
                 return None
-    return note("nothing-usable", files=", ".join(files))
+    return nothing_usable(files)

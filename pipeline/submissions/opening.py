@@ -9,6 +9,7 @@ from pipeline.archives.members import BadArchive
 from pipeline.archives.names import is_archive
 from pipeline.archives.pruning import Pruning
 from pipeline.exercises.roles import Role, mark
+from pipeline.messages.text import Text
 from pipeline.programs.sources import may_be_source
 from pipeline.sandbox.languages import Language
 from pipeline.submissions.student import Student
@@ -41,6 +42,8 @@ def with_archives_opened(
     for at, opened in open_each(trees, scratch, limits, pruning_of_builds(languages), workers):
         class_room -= opened.size + _DISK_BLOCK * len(opened.tree.nodes)
         if class_room < 0:
-            raise BadArchive("the class's archives unpack to more than the setting max_class_size")
+            raise BadArchive(
+                Text("the class's archives unpack to more than the setting max_class_size")
+            )
         students[at] = replace(students[at], tree=opened.tree, closed_archives=opened.faults)
     return students

@@ -11,8 +11,10 @@ from typing import NamedTuple
 from pipeline.errors import UsageError
 from pipeline.exercises.fitting import stem_of
 from pipeline.messages.notes import Note, note
+from pipeline.messages.text import Text
 from pipeline.reading.names import folded, words_of
 from pipeline.submissions.student import Student
+from pipeline.submissions.submission import nothing_usable
 
 _LOST_IN_FOLDER_NAMES = re.compile(r"""[&<>"`|':\\/]""")
 
@@ -53,7 +55,9 @@ def enrol(
     pairs = [(student, each) for each in participants for student in found[each.id]]
     misnamed = [(student, each) for student, each in pairs if not _names_agree(student, each)]
     if len(misnamed) == len(pairs):
-        raise UsageError("no one in the class is in the worksheet: is it another assignment's?")
+        raise UsageError(
+            Text("no one in the class is in the worksheet: is it another assignment's?")
+        )
     taken = {id(student) for student, _ in pairs}
     unlisted = [student for student in students if id(student) not in taken]
     groups = Counter(map(_as_in_folders, {each.group for each in participants if each.group}))
@@ -65,7 +69,12 @@ def enrol(
             return replace(absent, doubt=_doubt_of_absence(participant, unlisted, ownerless))
         folders = {student.id for student in own if student.is_from_moodle}
         if group and (len(folders) > 1 or groups[_as_in_folders(group)] > 1):
-            return replace(absent, doubt=note("groups-alike", group=group))
+            doubt = note(
+                "groups-alike",
+                "Moodle gives the folders of {group} and of another group the same name",
+                group=group,
+            )
+            return replace(absent, doubt=doubt)
         student = replace(_merged(own), id=participant.id, group=group)
         if participant.days_late is not None and student.days_late is None:
             student = replace(student, days_late=participant.days_late)
@@ -75,7 +84,14 @@ def enrol(
     # A group's number may equal some participant's, whose row must not get its grade.
     apart = [replace(s, id=f"{s.name}_{s.id}") if s.id in found else s for s in unlisted]
     inferences = [
-        note("matched-by-id", folder=s.name, row=p.name, number=p.id) for s, p in misnamed
+        note(
+            "matched-by-id",
+            "the work of {folder} went to the row of {row}, since both have the number {number}",
+            folder=s.name,
+            row=p.name,
+            number=p.id,
+        )
+        for s, p in misnamed
     ]
     return Enrolment(listed + apart, [student.name for student in unlisted], inferences)
 
@@ -111,11 +127,19 @@ def _doubt_of_absence(
     participant: Participant, unlisted: list[Student], ownerless: Sequence[str]
 ) -> Note | None:
     if files := [f for f in ownerless if name_key(stem_of(f)) == name_key(participant.name)]:
-        return note("nothing-usable", files=", ".join(files))
+        return nothing_usable(files)
     if participant.status is Status.SENT_OR_MAY_SEND:
-        return note("not-in-download", status=participant.status_text)
+        return note(
+            "not-in-download",
+            "the download has no work of theirs, but the worksheet says: {status}",
+            status=participant.status_text,
+        )
     if unlisted:
-        return note("may-be-unlisted", names=", ".join(student.name for student in unlisted))
+        return note(
+            "may-be-unlisted",
+            "no work has their name, but some work fits no row of the worksheet: {names}",
+            names=", ".join(student.name for student in unlisted),
+        )
     return None
 
 

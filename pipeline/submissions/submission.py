@@ -1,10 +1,11 @@
 """What one student handed in for one exercise."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from pipeline.exercises.fitting import NameMatch
-from pipeline.messages.notes import Note
+from pipeline.messages.notes import Note, note
 from pipeline.programs.candidate import Candidate
 
 
@@ -49,3 +50,11 @@ class Answers:
 
 
 Submission = Nothing | Programs | Unclaimed | Answers
+
+
+def nothing_usable(files: Iterable[str]) -> Note:
+    return note(
+        "nothing-usable",
+        "nothing that can be graded was handed in, only: {files}",
+        files=", ".join(files),
+    )

@@ -31,7 +31,12 @@ def works_of(students: Sequence[Student], languages: list[Language], workers: in
         try:
             return candidates_among(sources_in(students[at].tree, languages), languages)
         except TooLarge:
-            return note("source-too-large", size=byte_size(LARGEST_PROGRAM), count=MOST_SOURCES)
+            return note(
+                "source-too-large",
+                "the sources have more than {size} or {count} files",
+                size=byte_size(LARGEST_PROGRAM),
+                count=MOST_SOURCES,
+            )
 
     found = dict(map_locally(read, range(len(students)), workers))
     return [_work(student, found[at]) for at, student in enumerate(students)]
@@ -39,5 +44,7 @@ def works_of(students: Sequence[Student], languages: list[Language], workers: in
 
 def _work(student: Student, found: list[Candidate] | Note | Lost) -> Work:
     if isinstance(found, Lost):
-        found = note("unreadable-work", reason=found.reason)
+        found = note(
+            "unreadable-work", "the files could not be read: {reason}", reason=found.reason
+        )
     return Work(student, [], found) if isinstance(found, Note) else Work(student, found)

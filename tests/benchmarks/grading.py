@@ -1,12 +1,26 @@
 import os
 import re
+import time
+from statistics import median
 
+import pipeline
+from pipeline.messages.wording import Wording
+from pipeline.reports.folder import write_reports
 from tests.benchmarks import workloads
-from tests.benchmarks.measuring import Figure, peak_megabytes, ratio, timed
+from tests.benchmarks.measuring import ROUNDS, Figure, peak_megabytes, ratio, timed
+from tests.support.browser import Browser
 from tests.support.cluster import running_cluster
 from tests.support.command import BASELINES, write_tree
 
 SOURCE = BASELINES / "loteria.c"
+HALF_RIGHT = """#include <stdio.h>
+int main(void) {
+    int test, c;
+    if (scanf("%d", &test) == 1) printf(test % 2 ? "%d" : "WHO %d", test);
+    while ((c = getchar()) != EOF) putchar(c);
+}
+"""
+ONCE_PAINTED = "requestAnimationFrame(() => setTimeout(() => arguments[0](performance.now())))"
 
 
 def make_tests(folder, name, count, programs):
@@ -77,4 +91,47 @@ def cluster(folder, programs):
     yield Figure("grade, extra core-ms for each cluster task", 1000 * extra * workers / 100, None)
 
 
-ALL = [audit, program, cores, comparison, cluster]
+def page(folder, programs):
+    """Each student has sources of their own, and fails half of the tests with their own output."""
+    lines = "".join(f"{n} {n * n}\n" for n in range(12))
+    tests = {
+        f"ex{e}/{t}.{kind}": f"{t}\n{lines}"
+        for e in range(1, 6)
+        for t in range(20)
+        for kind in ("in", "out")
+    }
+    write_tree(folder / "tests", tests)
+    write_tree(
+        folder / "class",
+        {
+            f"s/ex{e}.c": HALF_RIGHT + SOURCE.read_text().replace("main", "other")
+            for e in range(1, 6)
+        },
+    )
+    results = pipeline.grade(class_=folder / "class", tests=folder / "tests")
+    stored = results.model_dump_json()
+    copies = [
+        pipeline.Results.model_validate_json(
+            stored.replace('"s"', f'"Student {n}"').replace("WHO", f"w{n}")
+        )
+        for n in range(300)
+    ]
+    for part in ("students", "submissions"):
+        setattr(results, part, [each for copy in copies for each in getattr(copy, part)])
+    began = time.perf_counter()
+    write_reports(results, folder / "out", Wording("pt"), None, len(os.sched_getaffinity(0)))
+    yield Figure("reports, seconds to write for 300 x 5 x 20", time.perf_counter() - began, None)
+
+    report = folder / "out/report.html"
+    with Browser() as browser:
+        for view, address in (("the class", ""), ("an exercise", "#exercise=ex1")):
+            seconds = []
+            for _ in range(ROUNDS):
+                browser.open(report, address)
+                seconds.append(browser.execute_async_script(ONCE_PAINTED) / 1000)
+                assert len(browser.shown("tbody tr")) == 300
+            detail = f"{report.stat().st_size / 1e6:.1f} MB"
+            yield Figure(f"report.html, seconds to open on {view}", median(seconds), 2, detail)
+
+
+ALL = [audit, program, cores, comparison, cluster, page]

@@ -41,7 +41,7 @@ def test_a_list_is_a_weighted_mean_and_feedback_shows_the_points(tmp_path):
     work = under("ex1", KEYS | {"g/4.out": ""}) | {"ex3.pdf": "%PDF-"}
     assert graded(tests, {"ana": work, "bia": {"a": ""}}, out="out").students[0].score == 46.88
     feedback = (tmp_path / "out/feedback/ana.txt").read_text()
-    assert "ex1: Soma (weight 3)" in feedback and "  g/*.in: 1.5 / 3" in feedback
+    assert "ex1: Soma (weight 3)" in feedback and "\ng/*.in: 1.5 / 3" in feedback
 
 
 def test_a_flag_beats_the_exercise_which_beats_the_list_which_beats_the_settings(tmp_path):

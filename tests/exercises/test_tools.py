@@ -211,10 +211,7 @@ def test_a_hidden_test_reaches_no_student(tmp_path, site, tools):
         "WA",
         "WA",
     ]
-    assert (
-        "Test ocultos/1: Wrong answer: this test is hidden"
-        in Path("out/feedback/A3.txt").read_text()
-    )
+    assert "ocultos/1: Wrong answer: this test is hidden" in Path("out/feedback/A3.txt").read_text()
     teachers = ("report.html", "results.json")
     files = [p for p in Path("out").glob("[!.]*") if p.name not in teachers]
     files += [

@@ -3,7 +3,6 @@
 import pytest
 
 from pipeline import grade
-from pipeline.messages.wording import Wording
 from pipeline.reports.findings import findings
 from tests.support.command import write_tree
 from tests.support.grading import LIST, SUM, exercise, python, scores, under
@@ -81,7 +80,7 @@ def test_each_result_says_which_file_was_graded_and_why(results):
     assert said("one left")[2] == ("x.py", "chosen-by-elimination")
     exact = next(each for each in results.submissions if each.name == "exact name")
     assert exact.message == "there are several programs: ex1.py was graded, and not ex1_certo.py"
-    (listed,) = [each for each in findings(results, Wording("en")) if "not run" in each.heading]
+    (listed,) = [each for each in findings(results) if "not run" in each.heading]
     assert listed.lines == ["exact name: ex1.py (WA); ex1_certo.py"]
 
 

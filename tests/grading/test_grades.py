@@ -78,8 +78,8 @@ def test_days_begun(status, days):
 def test_lateness_is_taken_off_the_grade_and_shown():
     results = run(worksheet="w.csv", late=10)
     assert (grades(results), results.students[0].score) == ([16, None, 15, 0], 100)
-    assert "days late: 2, less 20%" in table("worksheet.csv")[0]["Feedback comments"]
-    assert "Grade: 16 / 20\ndays late: 2" in Path("out/feedback/Ana Lima.txt").read_text()
+    assert "2 days late, less 20%" in table("worksheet.csv")[0]["Feedback comments"]
+    assert "Grade: 16 / 20\n2 days late" in Path("out/feedback/Ana Lima.txt").read_text()
     assert grades(run(worksheet="w.csv", late=60))[0] == 0
 
 

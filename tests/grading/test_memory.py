@@ -13,11 +13,19 @@ int main(void) {
 }
 """
 FAULTS = {
-    "after free": ("a.c", "free((void *)v); n = v[0];", "a.c:5: heap-use-after-free"),
+    "after free": (
+        "a.c",
+        "free((void *)v); n = v[0];",
+        "a.c:5: it used memory that it had freed (heap-use-after-free)",
+    ),
     "clean": ("a.c", "free((void *)v);", ""),
     "crash": ("a.c", "v[n * 99999999] = 1;", "a.c:5: "),
-    "leak": ("a.cpp", "", "a.cpp:4: memory leak"),
-    "overflow": ("a.c", "v[n] = 1;", "a.c:5: heap-buffer-overflow"),
+    "leak": ("a.cpp", "", "a.cpp:4: it did not free memory that it allocated (memory leak)"),
+    "overflow": (
+        "a.c",
+        "v[n] = 1;",
+        "a.c:5: it read or wrote outside an array (heap-buffer-overflow)",
+    ),
 }
 
 
@@ -36,9 +44,7 @@ def test_under_fail_each_error_fails_its_test_and_has_its_line():
 def test_by_default_only_a_crash_is_explained(tmp_path):
     found = results_under("", out="out")
     assert [name for name, each in found.items() if each.verdict != "AC"] == ["crash"]
-    assert (
-        "SIGSEGV (Segmentation fault); a.c:5: " in (tmp_path / "out/feedback/crash.txt").read_text()
-    )
+    assert "it crashed (SIGSEGV): a.c:5: " in (tmp_path / "out/feedback/crash.txt").read_text()
 
 
 def test_under_ignore_not_even_that():

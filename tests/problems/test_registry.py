@@ -30,6 +30,8 @@ class Double(Problem):
         ("Teste-TERRAFORMAÇÃO (2).TXT", "terraformacao"),
         (unicodedata.normalize("NFD", "terraformação.in"), "terraformacao"),
         ("tenta.in", "figurinhas"),
+        ("Figurinha.txt", "figurinhas"),
+        ("loteria/figurinha.txt", "loteria"),
         ("stickers_tenta.in", "figurinhas"),
         ("loteria/3/in1", "loteria"),
         ("loteria/tenta/in1", "figurinhas"),
@@ -45,6 +47,8 @@ def test_the_name_or_the_nearest_folder_decides(path, problem):
     [
         ("lotria.in", "the closest is loteria; the content is valid for loteria"),
         ("loterias.in", "the closest is loteria"),
+        ("tetna.in", "the closest is tenta"),
+        *((f"{name}.in", "the problems are") for name in ("teste", "entrada", "venda", "bateria")),
         ("loteria_tenta.in", "mentions loteria and figurinhas"),
         ("1.in", "the problems are figurinhas, loteria, terraformacao"),
     ],

@@ -1,14 +1,11 @@
 import csv
 import os
-import string
 import zipfile
 from xml.etree import ElementTree
 
 import pytest
 
 from pipeline import UsageError, grade
-from pipeline.messages.english import ENGLISH
-from pipeline.messages.wording import _catalog
 from tests.support.command import LOTERIA, LOTERIA_ANSWER, pipeline, write_tree
 from tests.support.grading import LIST, TWO_TESTS, python, results_in, under, zipped
 
@@ -56,22 +53,15 @@ def test_portuguese_reports_and_a_csv_for_brazilian_excel(tmp_path, course):
         and "João;101;loteria;WA;33,33;1;3;".encode() in table
     )
     feedback = (tmp_path / "out/feedback/João.txt").read_text()
-    assert "Resposta errada: linha 1, item 1: esperava-se '1'" in feedback and "▸1·3¶" in feedback
-
-
-def test_every_text_has_a_translation_with_the_same_blanks():
-    def blanks(texts):
-        parse = string.Formatter().parse
-        return {key: {part[1] for part in parse(text)} - {None} for key, text in texts.items()}
-
-    english, portuguese = _catalog("en") | {"notes": ENGLISH}, _catalog("pt")
-    assert all(blanks(english[part]) == blanks(portuguese[part]) for part in english)
+    assert "Resposta errada: linha 1, item 1: esperava-se '1'" in feedback and "▸1 3" in feedback
 
 
 def test_the_feedback_zip_keeps_moodles_names(tmp_path, course):
     course()
     assert sorted(zipfile.ZipFile("out/feedback.zip").namelist()) == [
+        f"{HOSTILE}_102_assignsubmission_file_feedback.html",
         f"{HOSTILE}_102_assignsubmission_file_feedback.txt",
+        "João_101_assignsubmission_file/feedback.html",
         "João_101_assignsubmission_file/feedback.txt",
     ]
 
@@ -83,7 +73,7 @@ def test_only_what_grade_wrote_is_replaced(tmp_path, course):
     (tmp_path / "out/report.html").unlink()
     course()
     grade(tests="loteria", out="out")
-    assert sorted(os.listdir("out/feedback")) == ["loteria.txt", "notes.txt"]
+    assert sorted(os.listdir("out/feedback")) == ["loteria.html", "loteria.txt", "notes.txt"]
     (tmp_path / "out/grades.csv").write_text("with my corrections")
     with pytest.raises(UsageError, match=r"grades\.csv was edited"):
         course()
@@ -96,10 +86,9 @@ def test_what_needs_the_teacher_heads_every_report(tmp_path):
     write_tree(tmp_path, LIST | under("c", work))
     shown = pipeline("grade", "--class", "c", "--tests", "t", "-o", "out", status=1).stdout
     reason = "nothing that can be graded was handed in, only: =a.pdf"
-    assert shown.splitlines()[:5] == [
+    assert shown.splitlines()[:4] == [
         "For your review: these grades are blank:",
         f"  zeca: {reason}",
-        "",
         "Sent answer files, and no program:",
         "  bia: ex1, ex2, ex3",
     ]
@@ -107,7 +96,7 @@ def test_what_needs_the_teacher_heads_every_report(tmp_path):
         rows = [(row["Name"], row["Mean"], row["Review"]) for row in csv.DictReader(table)]
     assert rows == [("zeca", "", reason), ("ana", "33.33", ""), ("bia", "100", "")]
     page = (tmp_path / "out/report.html").read_text()
-    assert page.index(reason) < page.index("bia: ex1, ex2, ex3") < page.index("<section>")
+    assert page.index(reason) < page.index("bia: ex1, ex2, ex3") < page.index("</section>")
     assert [
         (s["name"], s["score"], s["grade"]) for s in results_in(tmp_path / "out")["students"]
     ] == [
@@ -117,8 +106,8 @@ def test_what_needs_the_teacher_heads_every_report(tmp_path):
     ]
     feedback = (tmp_path / "out/feedback/ana.txt").read_text()
     assert "Graded: ex1.py, which is named after the exercise" in feedback
-    assert "Advice, at no cost: leave out the last read" in feedback
-    assert "Score" not in (tmp_path / "out/feedback/zeca.txt").read_text()
+    assert "Advice, at no cost\nleave out the last read" in feedback
+    assert "/ 100" not in (tmp_path / "out/feedback/zeca.txt").read_text()
 
 
 def test_a_class_of_answer_files_is_not_remarked_on(course):

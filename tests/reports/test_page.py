@@ -1,76 +1,198 @@
-import os
-import shutil
+"""The report and the feedback page, in a browser."""
+
+from urllib.parse import urlencode
 
 import pytest
-from selenium import webdriver
 from selenium.webdriver import Keys
 from selenium.webdriver.support.select import Select
 
 from pipeline import grade
-from tests.support.command import write_tree
+from tests.support.browser import Browser
+from tests.support.command import wait_for, write_tree
+from tests.support.grading import exercise, python, under
 
-pytestmark = pytest.mark.needs("chromium", "chromedriver")
+pytestmark = pytest.mark.needs("chromium", "chromedriver", "sandbox")
 MARKUP = "<img src=x onerror=document.title=1>"
+LONG = "Maria Eduarda de Albuquerque Cavalcanti Vasconcelos de Andrade Gonçalves Nascimento"
+CRASH = f"# 😀 </script>{MARKUP}\nprint('{MARKUP}')\nprint(1 // 0)\n"
+WORK = {
+    "Fábio da Silva/ex1.py": python("a + b"),
+    "Fábio da Silva/ex2.py": python("a * b"),
+    f"{LONG}/ex1.py": python("a * b"),
+    f"{MARKUP}/ex1.py": CRASH,
+    "Bia/ex1.py": python("'', a + b"),
+    "Bia/ex3.py": "(",
+    "Caio/lista.pdf": "%PDF-",
+    "Dora/ex1/1.out": "5",
+    "Dora/ex1/2.out": "14",
+    "Dora/ex1/3.out": "10",
+}
+EVERYONE = [MARKUP, "Bia", "Caio", "Dora", "Fábio da Silva", LONG]
 
 
 @pytest.fixture(scope="module")
 def browser():
-    options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium")
-    flags = ["--headless", "--disable-gpu", "--disable-quic", "--window-size=1400,1000"]
-    flags += ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-    for flag in flags + ["--no-sandbox"] * (os.geteuid() == 0):
-        options.add_argument(flag)
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as driver:
+    with Browser() as driver:
         yield driver
 
 
-def open_report(browser, folder, answers, tests):
-    keys = {f"t/{n}.{kind}": "1 2\n" for n in range(1, tests + 1) for kind in ("in", "out")}
-    write_tree(folder, keys | {f"c/{name}": text for name, text in answers.items()})
-    grade(class_="c", tests="t", out="out")
-    browser.get((folder / "out/report.html").as_uri())
-    return lambda selector: browser.find_elements("css selector", selector)
+@pytest.fixture(scope="module")
+def out(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("page")
+    tests = exercise("a + b", "t/ex1") | exercise("a * b", "t/ex2") | exercise("a - b", "t/ex3")
+    rules = {"t/ex1/exercise.toml": 'hidden = ["2"]', "a.csv": "student,grade,comment\nBia,9,Oral"}
+    write_tree(folder, tests | rules | under("c", WORK))
+    grade(
+        class_=folder / "c",
+        tests=folder / "t",
+        out=folder / "out",
+        max_grade=10,
+        adjust=folder / "a.csv",
+    )
+    return folder / "out"
 
 
-def test_the_matrix_sorts_filters_and_shows_the_difference(browser, tmp_path):
-    answers = {f"Zoé/{n}.out": "1 2\n" for n in (1, 2)}
-    answers |= {"Bia/1.out": "1 2\n", "Bia/2.out": "1  2\n"}
-    answers |= {f"{MARKUP}/1.out": "1 2", f"{MARKUP}/2.out": f"</script>{MARKUP}"}
-    find = open_report(browser, tmp_path, answers, tests=2)
+@pytest.fixture
+def visit(browser, out):
+    def open_at(width=1400, scheme="light", **address):
+        browser.open(out / "report.html", f"#{urlencode(address)}", width, scheme)
 
-    def names():
-        return [each.text for each in find("tbody th") if each.is_displayed()]
-
-    assert names() == [MARKUP, "Bia", "Zoé"]
-    assert [cell.text for cell in find("td[data-test]")] == ["✓", "WA", "✓", "PE", "✓", "✓"]
-    assert find(".ranking li")[0].text.split() == ["2", "2/3"]
-    assert [bar.text for bar in find(".histogram b") if bar.text] == ["2", "1"]
-
-    find("td[data-test]")[1].click()
-    assert "</script><img·src=x" in find("#detail pre")[1].text
-    browser.switch_to.active_element.send_keys(Keys.DOWN)
-    assert [pane.text for pane in find("#detail pre")] == ["1 │ 1·▸2¶", "1 │ 1·▸·2¶"]
-    assert "between two tokens differ" in find("#detail")[0].text
-
-    for _ in range(2):
-        find("thead th.score")[0].click()
-    assert names()[0] == "Zoé"
-    find("input[type=checkbox]")[0].click()
-    assert [each.is_displayed() for each in find("th.test")] == [False, True]
-    find("input[type=search]")[0].send_keys("zoe")
-    assert names() == ["Zoé"]
-    Select(find("select")[0]).select_by_value("PE")
-    assert names() == []
-    assert (browser.title, find("img"), browser.get_log("browser")) == ("Grading report", [], [])
+    yield open_at
+    assert browser.get_log("browser") == [] and browser.shown("img") == []
     assert browser.execute_script("return performance.getEntriesByType('resource')") == []
 
 
-def test_a_large_class_is_drawn_whole_from_a_small_page(browser, tmp_path):
-    answers = {f"s{s}/{n}.out": f"1 {s * n % 7}" for s in range(300) for n in range(1, 51, 5)}
-    open_report(browser, tmp_path, answers, tests=50)
-    assert (
-        browser.execute_script("return document.querySelectorAll('[data-test]').length") == 15_000
+def rows(browser):
+    return [row.split() for row in browser.texts("tbody tr")]
+
+
+def test_it_opens_on_the_class_below_what_needs_the_teacher(browser, visit):
+    visit()
+    assert browser.texts("tbody th") == EVERYONE
+    assert browser.texts("thead th") == [
+        "Name",
+        "Grade",
+        "ex1",
+        "ex2",
+        "ex3",
+        "Lateness",
+        "Adjustments",
+    ]
+    assert " ".join(rows(browser)[1]).startswith("Bia 9 0 PE 0 NO 0 CE – the teacher gave 9: Oral")
+    assert rows(browser)[2][:3] == ["Caio", "review", "review"]
+    assert "Caio: nothing that can be graded" in browser.texts(".finding")[0]
+    assert "For the teacher only" in browser.texts("header")[0]
+
+
+def test_a_result_has_the_input_both_outputs_the_source_and_the_command(browser, visit):
+    visit()
+    browser.shown("thead a")[0].click()
+    browser.arrive("ex1")
+    assert browser.texts("thead th.test") == ["ex1/1", "ex1/2 (hidden)", "ex1/3", "ex1/4"]
+    browser.shown("tbody tr:last-child td.test a")[1].click()
+    browser.arrive(LONG)
+    browser.refresh()
+    given, expected, got, source, command = browser.texts("pre")
+    assert (given, expected, got) == ("10 4", "1 │ ▸14", "1 │ ▸40")
+    assert source.split("\n") == python("a * b").splitlines() and "py_compile" in command
+    assert browser.texts(".source .f") == ["map", "int", "input", "print"]
+
+
+def test_a_students_text_stays_text_and_a_crash_marks_its_line(browser, visit):
+    visit(exercise="ex1", student=MARKUP)
+    assert browser.texts(".source > span") == CRASH.splitlines()
+    assert browser.texts(".source .s") == [f"'{MARKUP}'"]
+    assert browser.texts(".crashed") == ["print(1 // 0)"] and f"1 │ {MARKUP}" in browser.texts(
+        "pre"
     )
-    assert (tmp_path / "out/report.html").stat().st_size < 500_000
+
+
+@pytest.mark.parametrize(
+    ("address", "said", "unsaid"),
+    [
+        ({"student": "Bia"}, "the spaces at the start of the line differ", "Nothing"),
+        ({"student": MARKUP}, "ZeroDivisionError", "Nothing"),
+        ({"student": "Dora"}, "Answers missing", "Nothing handed in"),
+        ({"student": "Caio"}, "only: lista.pdf", "Nothing handed in"),
+        ({"exercise": "ex3"}, "No submission got as far as the tests", "passed them all"),
+    ],
+)
+def test_each_summary_is_true(browser, visit, address, said, unsaid):
+    visit(**{"exercise": "ex1"} | address)
+    (text,) = browser.texts("main")
+    assert said in text and unsaid not in text
+
+
+def test_filters_and_order_are_in_the_address_and_survive_back(browser, visit):
+    visit(exercise="ex1")
+    browser.shown("input[type=search]")[0].send_keys("fabio silva")
+    assert browser.texts("tbody th") == ["Fábio da Silva"]
+    browser.shown("tbody th a")[0].click()
+    browser.arrive("Fábio")
+    browser.back()
+    browser.arrive("ex1")
+    assert browser.texts("tbody th") == ["Fábio da Silva"]
+    browser.shown("input[type=search]")[0].send_keys(Keys.CONTROL, "a", Keys.DELETE)
+    Select(browser.shown("select")[0]).select_by_visible_text("Not accepted")
+    for _ in range(2):
+        browser.shown("th.result button")[0].click()
+    address = browser.current_url
+    browser.get("about:blank")
+    browser.back()
+    assert browser.current_url == address
+    assert browser.texts("tbody th") == ["Dora", LONG, MARKUP, "Bia", "Caio"]
+    assert Select(browser.shown("select")[0]).first_selected_option.text == "Not accepted"
+
+
+def test_the_keyboard_moves_enters_a_result_and_returns_to_its_cell(browser, visit):
+    visit(exercise="ex1")
+    browser.shown("input[type=checkbox]")[0].send_keys(Keys.TAB)
+    assert browser.focus.text == MARKUP
+    browser.press(Keys.DOWN, Keys.RIGHT, Keys.RIGHT, Keys.RIGHT)
+    cell = browser.focus
+    browser.press(Keys.ENTER)
+    browser.arrive("Bia")
+    assert (browser.focus.tag_name, browser.texts("pre")[0]) == ("h2", "10 4")
+    browser.shown(".strip [aria-current]")[0].send_keys(Keys.RIGHT)
+    wait_for(lambda: browser.texts("pre")[0] == "9 1")
+    assert browser.focus.text == "ex1/3 PE"
+    browser.press(Keys.ESCAPE)
+    browser.arrive("ex1")
+    assert browser.focus == cell
+    browser.press(Keys.UP, Keys.UP)
+    assert browser.focus.text == "ex1/2 (hidden)"
+
+
+@pytest.mark.parametrize("width", [390, 1400])
+def test_a_long_name_is_whole_and_leaves_room_for_results(browser, visit, width):
+    visit(width)
+    name, result = (browser.shown(f"tbody tr:last-child {each}")[0] for each in ("th a", ".result"))
+    assert browser.execute_script(
+        "return arguments[0].scrollWidth <= arguments[0].clientWidth", name
+    )
+    assert result.rect["x"] + result.rect["width"] < width - 40 and not browser.overflows()
+
+
+@pytest.mark.needs("axe")
+@pytest.mark.parametrize(("width", "scheme"), [(1400, "light"), (390, "dark")])
+def test_axe_finds_nothing(browser, visit, out, width, scheme):
+    for address in ({}, {"exercise": "ex1"}, {"exercise": "ex1", "student": MARKUP}):
+        visit(width, scheme, **address)
+        assert (browser.violations(), browser.overflows()) == ([], False)
+    browser.open(next(out.glob("feedback/_img*.html")), "", width, scheme)
+    assert (browser.violations(), browser.overflows()) == ([], False)
+    assert browser.title == MARKUP and f"1 │ {MARKUP}" in browser.texts("pre")
+
+
+@pytest.mark.needs("pdftotext")
+def test_paper_has_every_column_and_the_headers_on_every_page(browser, tmp_path):
+    tests = [f"caso{n}" for n in range(19, 50)]
+    files = {f"t/{test}.{kind}": "1\n" for test in tests for kind in ("in", "out")}
+    write_tree(tmp_path, files | {f"c/aluno{n}/caso49.out": "2" for n in range(100, 170)})
+    grade(class_="c", tests="t", out="out")
+    browser.open(tmp_path / "out/report.html", "#exercise=")
+    pages = [page for page in browser.printed(tmp_path / "page.pdf") if "aluno" in page]
+    assert all("Name" in page and "caso" in page for page in pages)
+    words = "".join(pages).split()
+    assert set(tests) <= set(words)
+    assert words.count("WA") >= 70 and words.count("aluno169") == 3 < len(pages)

@@ -65,7 +65,7 @@ def test_a_group_folders_number_is_the_groups_and_reaches_no_other_row():
     with pytest.warns(UserWarning, match="Cinza is not in the worksheet"):
         assert grades(folders, rows) == ["10,00", "10,00", "0,00", "5,00", ""]
     feedback = zipfile.ZipFile("out/feedback.zip")
-    assert sorted(name.partition("_assign")[0] for name in feedback.namelist()) == [
+    assert sorted({name.partition("_assign")[0] for name in feedback.namelist()}) == [
         *("Azul_1", "Cinza_5", "Verde A 1_3")
     ]
     assert "Aluno" not in feedback.read("Verde A 1_3_assignsubmission_file/feedback.txt").decode()

@@ -5,6 +5,9 @@ from functools import cache
 
 from pipeline.errors import PipelineError
 from pipeline.sandbox.building import require_sandbox
+from tests.support.command import ROOT
+
+AXE = ROOT / ".venv/node_modules/axe-core/axe.min.js"
 
 
 @cache
@@ -15,6 +18,8 @@ def lacking(thing):
             return require_sandbox()
         except PipelineError as fault:
             return str(fault)
+    if thing == "axe":
+        return None if AXE.exists() else "axe-core is not installed: `make test` gets it with npm"
     if thing == "root":
         return None if os.geteuid() == 0 else "only root can make another user's file"
     if thing == "namespaces":

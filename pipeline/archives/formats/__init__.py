@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from pipeline.archives.formats import others, tars, zips
 from pipeline.archives.members import BadArchive, Member
+from pipeline.messages.text import Text
 
 _FORMATS = (zips, tars, others)
 
@@ -16,4 +17,4 @@ def members_of(path: str) -> Iterator[Member]:
         if reader.detects(head):
             members: Iterator[Member] = reader.members(path)
             return members
-    raise BadArchive("it is damaged, or is not a zip, tar, 7z or RAR archive")
+    raise BadArchive(Text("it is damaged, or is not a zip, tar, 7z or RAR archive"))

@@ -11,6 +11,7 @@ from typing import Any
 from pipeline.archives.members import BLOCK_SIZE, BadArchive, Member, damaged, encrypted
 from pipeline.archives.names import decoded_name
 from pipeline.archives.tree import Folder, Link, Omitted
+from pipeline.messages.text import Text
 
 _SIGNATURES = (b"7z\xbc\xaf\x27\x1c", b"Rar!\x1a\x07", b"\x28\xb5\x2f\xfd")
 
@@ -25,7 +26,7 @@ def members(path: str) -> Iterator[Member]:
         import libarchive
     except (OSError, AttributeError, TypeError):  # how ctypes fails without the library
         raise BadArchive(
-            "reading it needs libarchive on the grading machine (apt install libarchive13)"
+            Text("reading it needs libarchive on the grading machine (apt install libarchive13)")
         ) from None
     logging.getLogger("libarchive").disabled = True
     with suppress(locale.Error):
@@ -59,7 +60,7 @@ def _content(entry: Any) -> Iterator[bytes]:
     except ArchiveError as fault:
         raise _refusal(fault) from None
     if missing > 0:
-        raise damaged("it ends too soon, as one volume of several does")
+        raise damaged(Text("it ends too soon, as one volume of several does"))
 
 
 def _text(name: str | bytes | None) -> str:
@@ -67,8 +68,10 @@ def _text(name: str | bytes | None) -> str:
 
 
 def _refusal(fault: Any) -> BadArchive:
-    said = _text(fault.msg) or "libarchive gives no reason"
+    said = _text(fault.msg) or Text("libarchive gives no reason")
     if re.search("encrypt|passphrase", said, re.IGNORECASE):
         return encrypted()
     # Older versions take a RAR's password for damage.
-    return BadArchive(f"it is damaged, has a password, or is more than libarchive reads ({said})")
+    return BadArchive(
+        Text("it is damaged, has a password, or is more than libarchive reads ({said})", said=said)
+    )

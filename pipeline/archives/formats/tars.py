@@ -3,7 +3,6 @@
 import bz2
 import gzip
 import lzma
-import posixpath
 import tarfile
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -11,7 +10,7 @@ from typing import IO, Any
 
 from pipeline.archives.members import BLOCK_SIZE, Member, blocks_of
 from pipeline.archives.names import decoded_name
-from pipeline.archives.tree import Folder, Link, Omitted
+from pipeline.archives.tree import Folder, Link, Omitted, relative_path
 
 _COMPRESSIONS: dict[bytes, Callable[[str, str], Any]] = {
     b"\x1f\x8b": gzip.open,
@@ -51,7 +50,7 @@ def _member(archive: tarfile.TarFile, info: tarfile.TarInfo) -> Member:
     if info.issym():
         return Member(name, Link(target))
     if info.islnk():  # a hard link's target is given from the top of the archive
-        return Member(name, Link(posixpath.relpath(f"/{target}", posixpath.dirname(f"/{name}"))))
+        return Member(name, Link(relative_path(target, name)))
     if info.isreg() and (stream := archive.extractfile(info)):
         return Member(name, partial(blocks_of, stream))
     return Member(name, Omitted.SPECIAL)

@@ -12,6 +12,7 @@ from pipeline.archives.formats import others
 from pipeline.archives.members import Member, blocks_of, damaged, encrypted
 from pipeline.archives.names import decoded_name
 from pipeline.archives.tree import Folder, Link, Omitted
+from pipeline.messages.text import Text
 
 _ENCRYPTED_FLAG, _UTF8_FLAG = 0x1, 0x800
 _UNICODE_PATH_FIELD = 0x7075
@@ -88,4 +89,4 @@ def _inflated64(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Iterator[byt
             checksum = zlib.crc32(block, checksum)
             yield block
     if checksum != info.CRC:
-        raise damaged(f"a wrong checksum for {info.filename}")
+        raise damaged(Text("a wrong checksum for {filename}", filename=info.filename))

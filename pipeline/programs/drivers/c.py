@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from pipeline.archives.tree import relative_path
 from pipeline.programs.drivers.given import STUDENT, Given, subject_of
 from pipeline.programs.editing import Edit, applied, bodies
 from pipeline.programs.sources import DEFINITION, SourceFile
@@ -95,5 +96,4 @@ def _moved(path: str) -> str:
 
 
 def _include(target: str, file: str) -> str:
-    path = posixpath.relpath(f"/{target}", posixpath.dirname(f"/{file}"))
-    return f'#include "{path}"\n'
+    return f'#include "{relative_path(target, file)}"\n'

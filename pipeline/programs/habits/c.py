@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pipeline.messages.notes import Note, note
 from pipeline.programs.editing import Edit, Forgiven, bodies, edited
-from pipeline.programs.habits import c_library
+from pipeline.programs.habits import c_library, tips
 from pipeline.sandbox.languages import Language
 from pipeline.sandbox.program import Program
 
@@ -55,7 +55,7 @@ def forgive(program: Program) -> Forgiven:
         for found in _WAIT_FOR_KEY.finditer(code):
             name = found[1].partition("(")[0].strip()
             if not _is_defined(name, whole):
-                yield Edit(*found.span(1), "(void)0", note("habit-windows-function", name=name))
+                yield Edit(*found.span(1), "(void)0", tips.windows_function(name))
 
     program, advice = edited(program, edits_for)
     header = _stand_ins(program, advice)
@@ -63,7 +63,11 @@ def forgive(program: Program) -> Forgiven:
         program = _with_header(program, _HEADER, c_library.PRELUDE + header.definitions)
     advice += [each for each in header.advice if each not in advice]
     if character := _accented_character(program):
-        said = note("habit-accented-character", character=character)
+        said = note(
+            "habit-accented-character",
+            "{character} does not fit in one `char` in UTF-8; keep accented letters in strings",
+            character=character,
+        )
         program = edited(program, lambda text: _narrowed_literals(text, language, said)).program
         program = replace(program, encoding=_WINDOWS_ENCODING)
         advice.append(said)
@@ -74,43 +78,65 @@ def remedy(program: Program, complaints: str) -> Forgiven | None:
     if found := _UNDECLARED.search(complaints):
         # Other compilers' <iostream> brings in <cmath> and more.
         flags = (*program.flags, "-include", "bits/stdc++.h")
-        advice = note("habit-missing-include", name=found[1])
+        advice = note(
+            "habit-missing-include",
+            "include the header that declares `{name}`: only some compilers bring it in by"
+            " themselves",
+            name=found[1],
+        )
         return Forgiven(replace(program, flags=flags), [advice])
     if found := _FORGOTTEN_RETURN.search(complaints):
         # Unoptimised, as beginners' tools build it, a function returns what it last computed.
         program = _with_header(program, _RETURNS_HEADER, _FALL_OFF_QUIETLY)
-        advice = note("habit-forgotten-return", file=found[1], line=int(found[2]))
+        advice = note(
+            "habit-forgotten-return",
+            "{file}, line {line}: a function can end without a `return`; add one, or make the"
+            " function `void`",
+            file=found[1],
+            line=int(found[2]),
+        )
         return Forgiven(replace(program, flags=(*program.flags, "-O0")), [advice])
     return None
 
 
 def _main_edits(code: str) -> Iterator[Edit]:
     for found in _VOID_MAIN.finditer(code):
-        yield Edit(*found.span(), "int ", note("habit-void-main"))
+        yield Edit(*found.span(), "int ", tips.void_main())
     for body in bodies(code, _MAIN):
         for found in _BARE_RETURN.finditer(code, body.start, body.stop):
-            yield Edit(*found.span(), "return 0;", note("habit-void-main"))
+            yield Edit(*found.span(), "return 0;", tips.void_main())
         for found in _RETURNED_KEY.finditer(code, body.start, body.stop):
-            yield Edit(*found.span(1), "0", note("habit-windows-function", name=found[2]))
+            yield Edit(*found.span(1), "0", tips.windows_function(found[2]))
     for found in _WINDOWS_MAIN.finditer(code):
-        yield Edit(*found.span(), "main", note("habit-windows-function", name=found[0]))
+        yield Edit(*found.span(), "main", tips.windows_function(found[0]))
 
 
 def _library_edits(code: str, with_strings: str, own_headers: set[str]) -> Iterator[Edit]:
     for found in _WINDOWS_HEADER.finditer(with_strings):
         if found[1].lower() not in own_headers:
-            yield Edit(*found.span(), "", note("habit-windows-header", name=found[1].lower()))
+            yield Edit(*found.span(), "", tips.windows_header(found[1].lower()))
     for found in _SYSTEM_HEADER.finditer(with_strings):
         if (name := found[1].lower()) != found[1] and name not in own_headers:
-            yield Edit(*found.span(1), name, note("habit-header-case", name=name))
+            advice = note(
+                "habit-header-case",
+                "write <{name}> in lower case: only Windows finds it otherwise",
+                name=name,
+            )
+            yield Edit(*found.span(1), name, advice)
     for found in _CONSOLE_COMMAND.finditer(with_strings):
         if code[found.start()] != " ":  # or else it is only quoted
-            yield Edit(*found.span(), "0", note("habit-console-command", name=found[1].lower()))
+            yield Edit(*found.span(), "0", tips.console_command(found[1].lower()))
     for found in _EMPTY_INPUT.finditer(code):
-        yield Edit(*found.span(), "habit_drop_line()", note("habit-emptied-input"))
+        advice = note(
+            "habit-emptied-input",
+            "emptying the input, as with `fflush(stdin)`, works only on Windows; read the rest of"
+            " the line instead",
+        )
+        yield Edit(*found.span(), "habit_drop_line()", advice)
     for found in _WIDE_FORMAT.finditer(with_strings):
         if code[found.start()] == " ":
-            yield Edit(*found.span(1), "ll", note("habit-wide-format"))
+            advice = note("habit-wide-format", "write `%lld`: `%I64d` works only on Windows")
+            yield Edit(*found.span(1), "ll", advice)
 
 
 class _Header(NamedTuple):
@@ -127,15 +153,15 @@ def _stand_ins(program: Program, advice_so_far: list[Note]) -> _Header:
         for name in stand_in.names.split():
             if name in called and not _is_defined(name, code):
                 definitions.append(stand_in.definition.replace("NAME", name))
-                advice.append(note(f"habit-{stand_in.advice}", name=name))
+                advice.append(stand_in.advice(name))
     if "habit_drop_line" in called:
         definitions.append(c_library.DROP_REST_OF_LINE)
-    has_windows_h = note("habit-windows-header", name="windows.h") in advice_so_far
+    has_windows_h = tips.windows_header("windows.h") in advice_so_far
     words = c_library.BUILT_IN_WORDS | (c_library.WINDOWS_H_WORDS if has_windows_h else {})
     for word in sorted(words.keys() & re.findall(r"\w+", code)):
         if not re.search(rf"\b(?:typedef|enum|define)\b[^;\n]*\b{word}\b", code):
             definitions.append(f"#define {word} {words[word]}")
-            advice.append(note("habit-windows-function", name=word))
+            advice.append(tips.windows_function(word))
     return _Header("".join(f"{each}\n" for each in definitions), advice)
 
 

@@ -1,6 +1,10 @@
 """Stand-ins for what Windows compilers have in their library, and Linux lacks."""
 
+from collections.abc import Callable
 from typing import NamedTuple
+
+from pipeline.messages.notes import Note
+from pipeline.programs.habits import tips
 
 # No other header: the student may have an `index` or a `strlen` of their own.
 PRELUDE = "#include <stdio.h>\n"
@@ -67,11 +71,11 @@ _DOES_NOTHING = "#define NAME(...) 0"
 class StandIn(NamedTuple):
     names: str  # with spaces between
     definition: str  # of NAME
-    advice: str = "windows-function"  # a note's id
+    advice: Callable[[str], Note] = tips.windows_function
 
 
 FUNCTIONS = (
-    StandIn("gets", _READ_LINE, "gets"),
+    StandIn("gets", _READ_LINE, tips.gets),
     StandIn("gets_s", _READ_LINE.replace("habit_gets", "habit_gets_s")),
     StandIn("getch _getch getche _getche", _READ_KEY),
     StandIn("kbhit _kbhit", "#define NAME() 1"),

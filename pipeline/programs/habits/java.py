@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from pipeline.messages.notes import note
 from pipeline.programs.editing import Edit, Forgiven, bodies, edited
+from pipeline.programs.habits import tips
 from pipeline.sandbox.program import Program
 
 _MAIN = re.compile(r"\bvoid\s+main\s*\([^(){};]*\)[\w\s,.]*\{")
@@ -31,9 +32,9 @@ def forgive(program: Program) -> Forgiven:
         code = program.language.code_of(text)
         for body in bodies(code, _MAIN):
             if found := _LAST_READ.search(code, body.start, body.stop):
-                yield Edit(*found.span(1), "", note("habit-last-input"))
+                yield Edit(*found.span(1), "", tips.last_input())
         for found in _CLEAR_SCREEN.finditer(program.language.code_of(text, keeps_strings=True)):
-            yield Edit(*found.span(1), '"true"', note("habit-console-command", name="cls"))
+            yield Edit(*found.span(1), '"true"', tips.console_command("cls"))
 
     return edited(program, edits_for)
 
@@ -41,6 +42,10 @@ def forgive(program: Program) -> Forgiven:
 def remedy(program: Program, complaints: str) -> Forgiven | None:
     def edits_for(text: str) -> Iterator[Edit]:
         for found in _NEW_SCANNER.finditer(program.language.code_of(text)):
-            yield Edit(*found.span(1), _LINE_BY_LINE, note("habit-several-scanners"))
+            advice = note(
+                "habit-several-scanners",
+                "make one Scanner and keep it: each reads ahead, and the next finds nothing",
+            )
+            yield Edit(*found.span(1), _LINE_BY_LINE, advice)
 
     return edited(program, edits_for) if "NoSuchElementException" in complaints else None

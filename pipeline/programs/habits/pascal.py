@@ -17,7 +17,10 @@ _CONSOLE_STATEMENT = re.compile(
 def forgive(program: Program) -> Forgiven:
     def edits_for(text: str) -> Iterator[Edit]:
         code = program.language.code_of(text)
-        advice = note("habit-crt")
+        advice = note(
+            "habit-crt",
+            "leave out `crt`, `clrscr` and `readkey`: a program that is graded has no window",
+        )
         yield from (Edit(*found.span(), "", advice) for found in _CRT.finditer(code))
         yield from (Edit(*found.span(1), "", advice) for found in _CONSOLE_STATEMENT.finditer(code))
 

@@ -7,6 +7,7 @@ from functools import partial
 
 from pipeline.messages.notes import Note, note
 from pipeline.programs.editing import Edit, Forgiven, edited, parsed_python, python_edit
+from pipeline.programs.habits import tips
 from pipeline.sandbox.program import Program
 
 # It still reads its line, in case there is one, but shows no prompt and expects none.
@@ -24,14 +25,19 @@ def _edits(text: str) -> list[Edit]:
     if not re.search("input|msvcrt|system|sleep", text):
         return []
     module, edit = parsed_python(text), partial(python_edit, text)
-    edits = [edit(call, _QUIET_INPUT, note("habit-last-input")) for call in _last_inputs(module)]
+    edits = [edit(call, _QUIET_INPUT, tips.last_input()) for call in _last_inputs(module)]
     for last in _endings(module.body):
         match last:
             case ast.Expr(ast.Call(function)) if ast.unparse(function) in ("time.sleep", "sleep"):
-                edits.append(edit(last, "pass", note("habit-last-sleep")))
+                said = note(
+                    "habit-last-sleep",
+                    "leave out the last `sleep`: a program that is graded has no window to keep"
+                    " open",
+                )
+                edits.append(edit(last, "pass", said))
     for node in ast.walk(module):
         if isinstance(node, ast.alias) and node.name == "msvcrt":
-            edits.append(edit(node, "sys", note("habit-windows-header", name="msvcrt")))
+            edits.append(edit(node, "sys", tips.windows_header("msvcrt")))
         elif isinstance(node, ast.stmt) and (advice := _windows_statement(node)):
             edits.append(edit(node, "pass", advice))
     return edits
@@ -75,11 +81,11 @@ def _only_leaves(statement: ast.stmt) -> bool:
 def _windows_statement(node: ast.stmt) -> Note | None:
     match node:
         case ast.ImportFrom("msvcrt"):
-            return note("habit-windows-header", name="msvcrt")
+            return tips.windows_header("msvcrt")
         case ast.Expr(ast.Call(function, [])) if _WAIT_FOR_KEY.fullmatch(ast.unparse(function)):
-            return note("habit-windows-header", name="msvcrt")
+            return tips.windows_header("msvcrt")
         case ast.Expr(ast.Call(ast.Attribute(_, "system") | ast.Name("system"), [command])):
             texts = [each.value for each in ast.walk(command) if isinstance(each, ast.Constant)]
             found = next(filter(None, (_CONSOLE_COMMAND.match(str(each)) for each in texts)), None)
-            return note("habit-console-command", name=found[1].lower()) if found else None
+            return tips.console_command(found[1].lower()) if found else None
     return None

@@ -8,15 +8,26 @@ import hashlib
 import html
 import re
 from statistics import fmean
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
-from pipeline.messages.wording import Lang, Wording
 from pipeline.reports.moodle.grades import GradeForm
 
 _SEAL = re.compile(r"\[auto\s(?P<grade>[^\[]{0,300}?)\s#(?P<hash>[0-9a-f]{6})\]")
 _WORD = re.compile(r"\S+")
 _EXPORTED_LINE_BREAK = "   "
 _LONGEST_COMMENT = 20_000
+# Version 1.0 wrote `Accepted; 25 of 25 tests accepted` with no seal, and ` | ` between exercises.
+# These are its words, which must not follow the catalogs.
+_OLD_VERDICTS = (
+    "Accepted|Presentation error|Wrong answer|Nothing handed in|(?:Time|Memory|Output) limit"
+    " exceeded|(?:Runtime|Compilation|Judge) error|Aceito|Resposta errada|Nada entregue"
+    "|Erro d(?:e apresentação|e execução|e compilação|o corretor)|Tempo limite excedido"
+    "|Limite de (?:memória|saída) excedido"
+)
+_OLD_TALLY = "([0-9]{1,9}) (?:of|de) ([1-9][0-9]{0,8}) (?:tests accepted|testes aceitos)"
+_OLD_PART = re.compile(
+    rf"(?:^'?| \| )(?:[^:|;]+: )?(?:{_OLD_VERDICTS}); {_OLD_TALLY}(?=$|;| \| |   )"
+)
 
 
 class Comment(NamedTuple):
@@ -64,15 +75,9 @@ def without_tags(comment: str) -> str:
 
 
 def _score_in_unsealed(cell: str) -> float | None:
-    """Version 1.0 wrote `Accepted; 25 of 25 tests accepted`, with ` | ` between exercises."""
-    for lang in get_args(Lang):
-        say = Wording(lang)
-        verdict = "|".join(map(re.escape, say.verdicts.values()))
-        tally = say.labels["passed"].format(passed="([0-9]{1,9})", total="([1-9][0-9]{0,8})")
-        part = re.compile(rf"(?:^'?| \| )(?:[^:|;]+: )?(?:{verdict}); {tally}(?=$|;| \| |   )")
-        if part.match(cell):
-            return fmean(100 * int(good) / int(total) for good, total in part.findall(cell))
-    return None
+    if not _OLD_PART.match(cell):
+        return None
+    return fmean(100 * int(good) / int(total) for good, total in _OLD_PART.findall(cell))
 
 
 def _as_html(text: str) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from pipeline.errors import UsageError
 from pipeline.grading.scales import Scale
+from pipeline.messages.text import Text
 from pipeline.reports.moodle.sheet import Column, Row
 
 _NUMBER = re.compile(r"[0-9]+([.,][0-9]+)*")
@@ -37,7 +38,9 @@ def form_of(row: Row, where: str) -> GradeForm:
         return GradeForm(Scale(steps=tuple(_BETWEEN_STEPS.split(steps))))
     maximum = row[Column.MAXIMUM]
     if not _NUMBER.fullmatch(maximum):
-        raise UsageError(f"{where}: the maximum grade {maximum!r} is not a number")
+        raise UsageError(
+            Text("{where}: the maximum grade {value!r} is not a number", where=where, value=maximum)
+        )
     mark = _decimal_mark(maximum)
     # A spreadsheet drops the zeros of 10,00, so a whole number says nothing of the precision.
     decimals = len(maximum.rpartition(mark)[2]) if mark in maximum else 2

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pipeline.errors import UsageError
+from pipeline.messages.text import Text, any_of, joined
 from pipeline.reading.encoding import is_utf8, wide_encoding
 from pipeline.reading.names import folded
 from pipeline.reading.source import Source
@@ -69,7 +70,9 @@ class Sheet:
         try:
             text = data[len(self._bom) :].decode(self._encoding, "surrogateescape")
         except UnicodeDecodeError as fault:
-            raise UsageError(f"{path} is cut short or damaged: {fault.reason}") from None
+            raise UsageError(
+                Text("{path} is cut short or damaged: {reason}", path=path, reason=fault.reason)
+            ) from None
         for separator in ",;\t":
             lines = _split(text, separator)
             for header, line in enumerate(lines[:_LINES_BEFORE_HEADER]):
@@ -81,8 +84,14 @@ class Sheet:
                         if any(map(_value, cells))
                     ]
                     return
-        wanted = ", ".join(" or ".join(c.value) for c in (Column.ID, Column.GRADE, Column.MAXIMUM))
-        raise UsageError(f"{path} is not a Moodle grading worksheet: it needs the columns {wanted}")
+        wanted = (any_of(*each.value) for each in (Column.ID, Column.GRADE, Column.MAXIMUM))
+        raise UsageError(
+            Text(
+                "{path} is not a Moodle grading worksheet: it needs the columns {names}",
+                path=path,
+                names=joined(", ", *wanted),
+            )
+        )
 
     def as_bytes(self) -> bytes:
         text = "".join(self._separator.join(cells) + end for cells, end in self._lines)

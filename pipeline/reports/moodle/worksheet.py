@@ -9,10 +9,11 @@ from typing import NamedTuple
 from pipeline.errors import UsageError
 from pipeline.grading.results import Results
 from pipeline.grading.scales import Scale
-from pipeline.grading.scores import passed
 from pipeline.messages.display import printable
+from pipeline.messages.text import Text, joined
 from pipeline.messages.wording import Wording
-from pipeline.reports.gradebook import Standing, changes_to, remark_on, standings_of
+from pipeline.reports import phrases
+from pipeline.reports.gradebook import Standing, standings_of
 from pipeline.reports.moodle.authorship import Comment, fingerprint, read_comment, without_tags
 from pipeline.reports.moodle.grades import GradeForm, form_of
 from pipeline.reports.moodle.sheet import Column, Row, Sheet
@@ -76,7 +77,7 @@ class Worksheet:
             if self._is_kept(entry) or (standing.student.grade is None and not _was_seen(standing)):
                 _leave_alone(entry)
                 continue
-            _fill(entry, standing, results.created_at, say)
+            _fill(entry, standing, results.created_at, say(_summary(standing, results)))
             if row[Column.GRADE] and not read_comment(row[Column.COMMENTS], entry.form).has_ours:
                 grades = memory.setdefault(fingerprint(id, row[Column.COMMENTS]), [])
                 grades += [] if row[Column.GRADE] in grades else [row[Column.GRADE]]
@@ -88,10 +89,16 @@ class Worksheet:
     def _entries_of(self, sheet: Sheet) -> dict[str, _Entry]:
         entries: dict[str, _Entry] = {}
         for row in sheet.rows:
-            where = f"{self._path}, row {row.number}"
+            where = Text("{path}, row {number}", path=self._path, number=row.number)
             found = re.search(r"\d+$", row[Column.ID])
             if found is None or found[0] in entries:
-                raise UsageError(f"{where}: {row[Column.ID]!r} is not a new participant's id")
+                raise UsageError(
+                    Text(
+                        "{where}: {id!r} is not a new participant's id",
+                        where=where,
+                        id=row[Column.ID],
+                    )
+                )
             form = form_of(row, where)
             comment, grade = read_comment(row[Column.COMMENTS], form), row[Column.GRADE]
             remembered = self._memory.get(fingerprint(found[0], row[Column.COMMENTS]), [])
@@ -109,7 +116,7 @@ def _was_seen(standing: Standing) -> bool:
     )
 
 
-def _fill(entry: _Entry, standing: Standing, graded_at: datetime, say: Wording) -> None:
+def _fill(entry: _Entry, standing: Standing, graded_at: datetime, summary: str) -> None:
     row, score = entry.row, standing.student.final_score
     if score is None:
         # Moodle passes over a blank, so a grade that we gave before is still there, and still ours.
@@ -119,7 +126,7 @@ def _fill(entry: _Entry, standing: Standing, graded_at: datetime, say: Wording) 
     else:
         sealed = row[Column.GRADE] = entry.form.written(score)
     if not entry.comment.is_personal:
-        row[Column.COMMENTS] = entry.comment.renewed(as_text(_summary(standing, say)), sealed)
+        row[Column.COMMENTS] = entry.comment.renewed(as_text(summary), sealed)
     # Moodle skips a row that is older than the student's grade record, or that it cannot date.
     row[Column.MODIFIED] = graded_at.astimezone().isoformat(timespec="seconds")
 
@@ -133,12 +140,11 @@ def _leave_alone(entry: _Entry) -> None:
         row[Column.COMMENTS] = without_tags(row[Column.COMMENTS])
 
 
-def _summary(standing: Standing, say: Wording) -> str:
+def _summary(standing: Standing, results: Results) -> Text:
     parts = []
-    for each in standing.submissions:
-        tally = say("passed", passed=passed(each.tests), total=len(each.tests))
-        outcome = [say("in-review")] if each.review else []
-        outcome += [] if each.score is None else [say.verdicts[each.verdict], tally]
-        line = "; ".join(filter(None, [*outcome, remark_on(each, say)]))
-        parts.append(f"{each.problem}: {line}" if len(standing.submissions) > 1 else line)
-    return " | ".join([*parts, *changes_to(standing.student, say)])
+    for each, suite in zip(standing.submissions, results.problems, strict=True):
+        outcome = [phrases.IN_REVIEW] if each.review else []
+        outcome += [] if each.score is None else [phrases.verdict_of(each), phrases.tally_of(each)]
+        line = joined("; ", *outcome, phrases.remark_on(each, suite))
+        parts.append(joined(": ", each.problem if len(standing.submissions) > 1 else None, line))
+    return joined(" | ", *parts, *phrases.changes_to(standing.student, results.scale))

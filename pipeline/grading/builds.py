@@ -1,0 +1,60 @@
+"""What the reports say of a build: its command, its warnings, and how to repeat it at home."""
+
+import re
+import shlex
+from collections.abc import Iterator
+from dataclasses import replace
+
+from pipeline.grading.results import Build, CompilerWarning
+from pipeline.grading.trials import Trial
+from pipeline.messages.display import printable, shortened
+from pipeline.programs.recipe import as_the_student_knows_them
+from pipeline.sandbox.commands import Variant, build_command, filled
+from pipeline.sandbox.program import Program
+
+_MOST_WARNINGS = 5
+
+
+def build_of(trial: Trial, program: Program, variant: Variant, compiler_said: str = "") -> Build:
+    """`program` is the trial's own, as it was built: with the teacher's files, and forgiven."""
+    memory = trial.conditions.terms.memory_limit
+    command = build_command(program, variant, ".", memory) if program.language.build else []
+    driver = trial.conditions.equipment.recipe.given.driver_in(program.language)
+    if driver and not program.language.names_by_class:
+        program = replace(program, main=driver.path)
+    return Build(
+        command=printable(shlex.join(command)),
+        by_hand=[_as_typed(each) for each in _by_hand(trial, program, variant)],
+        driver=printable(driver.path) if driver else None,
+        warnings=list(_warnings(trial.program, compiler_said))[:_MOST_WARNINGS],
+    )
+
+
+def _by_hand(trial: Trial, program: Program, variant: Variant) -> list[list[str]]:
+    """With the teacher's flags, and without ours, which name files that the student lacks."""
+    language, conditions = program.language, trial.conditions
+    *building, running = language.by_hand or filter(None, [language.build, language.run])
+    flags = [*variant.standard, *conditions.equipment.recipe.flags.get(language.name, ())]
+    if program.has_own_build:
+        flags = []
+    templates = [*([*each, *flags] for each in building), running]
+    memory = conditions.terms.memory_limit
+    return [filled(each, program, ".", memory, variant.sources) for each in templates]
+
+
+def _as_typed(command: list[str]) -> str:
+    tool, *arguments = map(as_the_student_knows_them, command)
+    plain = [re.sub(r"^\./(?=\w)", "", each) for each in arguments]
+    return printable(shlex.join([tool, *plain]))
+
+
+def _warnings(own: Program, compiler_said: str) -> Iterator[CompilerWarning]:
+    """Each once, and only in the student's files."""
+    found = re.finditer(own.language.likely_bug, compiler_said)
+    for file, line, message in dict.fromkeys(
+        each.group("file", "line", "message") for each in found
+    ):
+        if file in own.files:
+            yield CompilerWarning(
+                file=file, line=int(line), message=printable(shortened(message, 300))
+            )

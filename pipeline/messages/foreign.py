@@ -1,0 +1,91 @@
+"""The usual complaints of the operating system and of pydantic, as texts of our own."""
+
+import errno
+from typing import TYPE_CHECKING
+
+from pipeline.messages.text import Text, joined
+
+if TYPE_CHECKING:
+    from pydantic_core import ErrorDetails
+
+_SYSTEM = {
+    errno.EACCES: Text("Permission denied"),
+    errno.EPERM: Text("Operation not permitted"),
+    errno.ENOENT: Text("No such file or directory"),
+    errno.ENOSPC: Text("No space left on device"),
+    errno.EDQUOT: Text("Disk quota exceeded"),
+    errno.EROFS: Text("Read-only file system"),
+    errno.EISDIR: Text("Is a directory"),
+    errno.ENOTDIR: Text("Not a directory"),
+    errno.EEXIST: Text("File exists"),
+    errno.ENAMETOOLONG: Text("File name too long"),
+    errno.EFBIG: Text("File too large"),
+    errno.EBUSY: Text("Device or resource busy"),
+    errno.EIO: Text("Input/output error"),
+}
+# By pydantic's type of error. The blanks are the keys of its context.
+_RULES = {
+    "greater_than": Text("Input should be greater than {gt}"),
+    "greater_than_equal": Text("Input should be greater than or equal to {ge}"),
+    "less_than": Text("Input should be less than {lt}"),
+    "less_than_equal": Text("Input should be less than or equal to {le}"),
+    "multiple_of": Text("Input should be a multiple of {multiple_of}"),
+    "finite_number": Text("Input should be a finite number"),
+    "literal_error": Text("Input should be {expected}"),
+    "string_pattern_mismatch": Text("String should match pattern '{pattern}'"),
+    "missing": Text("Field required"),
+    "extra_forbidden": Text("Extra inputs are not permitted"),
+    **dict.fromkeys(
+        ("too_short", "string_too_short"), Text("Its length should be at least {min_length}")
+    ),
+    **dict.fromkeys(
+        ("too_long", "string_too_long"), Text("Its length should be at most {max_length}")
+    ),
+    **dict.fromkeys(
+        ("int_type", "int_parsing", "int_from_float"), Text("Input should be a valid integer")
+    ),
+    **dict.fromkeys(("float_type", "float_parsing"), Text("Input should be a valid number")),
+    **dict.fromkeys(("bool_type", "bool_parsing"), Text("Input should be a valid boolean")),
+    **dict.fromkeys(("string_type", "path_type"), Text("Input should be a valid string")),
+    **dict.fromkeys(
+        ("byte_size", "byte_size_unit"), Text("Input should be a size, such as 10 MiB")
+    ),
+    **dict.fromkeys(("dict_type", "model_type"), Text("Input should be a table")),
+    "list_type": Text("Input should be a valid list"),
+}
+
+
+def system_reason(fault: OSError) -> str:
+    """Without the name of the file."""
+    return _SYSTEM.get(fault.errno or 0) or fault.strerror or str(fault)
+
+
+def cause_of(fault: BaseException) -> str:
+    if isinstance(fault, OSError):
+        return joined(": ", fault.filename, system_reason(fault))
+    return str(fault)
+
+
+def not_toml(file: object, fault: Exception) -> Text:
+    """tomllib's own words follow, with the line."""
+    return Text("{file}: {toml_fault}", file=file, toml_fault=fault)
+
+
+def wrong_value(key: str, error: "ErrorDetails") -> Text:
+    return Text(
+        "{subject} is {value}: {reason}",
+        subject=key,
+        value=repr(error["input"]),
+        reason=broken_rule(error),
+    )
+
+
+def broken_rule(error: "ErrorDetails") -> str:
+    """What a value should have been. A validator's own words stay as they are."""
+    context = error.get("ctx", {})
+    if rule := _RULES.get(error["type"]):
+        values = {key: str(value) for key, value in context.items()}
+        if "expected" in values:
+            values["expected"] = joined(Text(" or "), *values["expected"].rsplit(" or ", 1))
+        return Text(rule.template, **values)
+    return str(context["error"]) if "error" in context else error["msg"]

@@ -1,0 +1,25 @@
+"""What a misspelt name may have meant."""
+
+from collections.abc import Iterable
+
+from pipeline.messages.text import Text
+
+_CLOSE = 0.8  # `lotria` is that close to `loteria`; `teste` is not to `tenta`
+
+
+def suggestion(written: Iterable[str], names: Iterable[str]) -> Text | None:
+    """For the name that is closest to any of those written, if one is close at all."""
+    from difflib import SequenceMatcher
+
+    words = [word.casefold() for word in written]
+
+    def likeness(name: str) -> float:
+        ratios = (SequenceMatcher(None, word, name.casefold()).ratio() for word in words)
+        return max(ratios, default=0)
+
+    closest = max(names, key=likeness, default="")
+    return Text("the closest is {name}", name=closest) if likeness(closest) >= _CLOSE else None
+
+
+def close_or_all(written: str, names: list[str]) -> Text:
+    return suggestion([written], names) or Text("there are {names}", names=", ".join(names))

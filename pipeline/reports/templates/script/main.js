@@ -1,0 +1,56 @@
+// Shows the view that the address names, and takes the focus there.
+const listSections = [document.getElementById("class"), ...document.querySelectorAll(".exercise")];
+const resultSection = document.getElementById("result");
+const tabs = [...document.getElementById("views").children];
+const pageTitle = document.title;
+const grids = new Map(); // by section; each is drawn when it is first wanted
+let lastList = null; // { section, hash }: where a result was opened from
+
+function showList(section, exercise, address) {
+  if (!grids.has(section)) {
+    grids.set(section, exercise < 0 ? classGrid(tabs[0].textContent) : exerciseGrid(exercise));
+    section.append(grids.get(section).element);
+  }
+  grids.get(section).apply(address);
+}
+
+function route(event) {
+  const address = currentAddress();
+  const exercise = exercises.findIndex(({ key }) => key === address.exercise);
+  const student = exercise >= 0 && students.find(({ name }) => name === address.student);
+  const section = student ? resultSection : listSections[exercise + 1];
+  const left = document.querySelector("main > section:not([hidden])");
+  const wasInStrip = Boolean(document.activeElement?.closest(".strip"));
+  if (event && left !== resultSection) lastList = { section: left, hash: new URL(event.oldURL).hash || "#" };
+
+  if (student) section.replaceChildren(...drawResult(student, exercise, address.test, backHref()));
+  else showList(section, exercise, address);
+  for (const each of [...listSections, resultSection]) each.hidden = each !== section;
+  tabs.forEach((tab, at) => (listSections[at] === section ? tab.setAttribute("aria-current", "page") : tab.removeAttribute("aria-current")));
+  document.title = [student?.name, exercises[exercise]?.name, pageTitle].filter(Boolean).join(" · ");
+
+  if (!event) return;
+  if (student && wasInStrip) section.querySelector(".strip [aria-current]")?.focus();
+  else if (left === resultSection && section === lastList?.section) grids.get(section).focus();
+  else if (left !== section || student) {
+    section.querySelector("h2").focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }
+}
+
+function backHref() {
+  return lastList?.hash ?? href({ exercise: currentAddress().exercise });
+}
+
+function preparePaper() {
+  for (const [section, grid] of grids) if (!section.hidden) grid.drawSheets();
+  for (const finding of document.querySelectorAll("details")) finding.open = true;
+}
+
+exercises.forEach(({ key }, at) => { tabs[at + 1].href = href({ exercise: key }); });
+history.scrollRestoration = "manual";
+addEventListener("hashchange", route);
+addEventListener("keydown", ({ key }) => { if (key === "Escape" && !resultSection.hidden) location.hash = backHref(); });
+addEventListener("beforeprint", preparePaper);
+matchMedia("print").onchange = ({ matches }) => { if (matches) preparePaper(); };
+route();

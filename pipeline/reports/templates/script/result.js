@@ -1,0 +1,74 @@
+// One student's result on one exercise: a test with its input and outputs, and the source.
+const EXAMPLE = ""; // in place of a test's name, for the counterexample
+
+function drawResult(student, exercise, wantedTest, backHref) {
+  const submission = student.submissions[exercise];
+  const { heading, tests } = exercises[exercise];
+  const shown = testToShow(submission, tests, wantedTest);
+  const at = tests.findIndex(({ key }) => key === shown);
+  const cell = at < 0 ? null : cellOf(submission, at);
+  const summary = [`${words.grade}: ${student.longGrade}`, student.lateness, student.adjustments];
+  const closing = drawExplanation(submission.closing);
+  return [
+    element("p", { class: "on-screen" }, element("a", { href: backHref }, `← ${words.back}`)),
+    element("h2", { tabindex: -1 }, student.name),
+    element("p", {}, summary.filter(Boolean).join(" · ")),
+    exercises.length > 1 && drawExerciseTabs(student, exercise),
+    element("div", { class: "card" },
+      element("h3", {}, `${heading} `, element("span", { class: `badge ${toneOf(submission)}` }, submission.verdictName)),
+      element("p", {}, submission.score !== null && element("b", {}, `${scoreOf(submission)} / 100 · `), `${submission.sentence}.`),
+      drawExplanation(submission.facts),
+      submission.tried && drawTestStrip(student, exercise, shown),
+      cell && drawTest(tests[at], cell),
+      !cell && shown === EXAMPLE && [element("h3", {}, words.example), drawExplanation(submission.example)]),
+    (closing || submission.files.length > 0) && element("div", { class: "card" },
+      submission.files.flatMap(([file, place]) => [
+        element("h3", {}, `${words.source}: ${file}`),
+        drawSource(data.sources[place], cell?.crash.file === file && cell.crash.line),
+      ]),
+      closing),
+  ].filter(Boolean);
+}
+
+// Unless the address says, it is the failure that the student's feedback shows, or else any.
+function testToShow(submission, tests, wanted) {
+  if (tests.some(({ key }) => key === wanted) || (wanted === EXAMPLE && submission.example !== null)) return wanted;
+  if (!submission.tried && submission.verdict !== "JE") return undefined;
+  const failed = tests.find((_, at) => cellOf(submission, at).verdict !== "AC");
+  return submission.smallest ?? (failed ?? tests[0])?.key;
+}
+
+function drawExerciseTabs(student, current) {
+  return element("nav", { class: "tabs", "aria-label": words.exercises }, exercises.map(({ name }, at) => {
+    const submission = student.submissions[at];
+    const attributes = { href: resultHref(student, at), class: toneOf(submission), "aria-current": at === current && "page" };
+    return element("a", attributes, `${name}: ${scoreOf(submission)}`);
+  }));
+}
+
+function drawTestStrip(student, exercise, shown) {
+  const submission = student.submissions[exercise];
+  const link = (key, tone, text) => element("a", {
+    href: resultHref(student, exercise, key), class: tone, tabindex: key === shown ? 0 : -1, "aria-current": key === shown && "page",
+  }, text);
+  const links = exercises[exercise].tests.map((test, at) => {
+    const { verdict } = cellOf(submission, at);
+    return link(test.key, verdict, `${titleOf(test)} ${markOf(verdict)}`);
+  });
+  if (submission.example !== null) links.unshift(link(EXAMPLE, "WA", words.smallInput));
+  const strip = element("nav", { class: "tabs strip", "aria-label": words.tests }, links);
+  strip.onkeydown = (event) => {
+    const next = { ArrowLeft: event.target.previousSibling, ArrowRight: event.target.nextSibling }[event.key];
+    if (next && !event.altKey && !event.metaKey) location.replace(next.href);
+  };
+  return strip;
+}
+
+function drawTest(test, { verdict, explanation, cpu, memory }) {
+  return [
+    element("h3", {}, `${words.test} ${titleOf(test)} `,
+      element("span", { class: `badge ${verdict}` }, verdict === "NO" ? verdict : verdicts[verdict]),
+      cpu !== null && element("span", { class: "quiet" }, ` CPU ${numbers.format(cpu)} ms · ${numbers.format(memory / 1024)} MB`)),
+    drawExplanation(explanation),
+  ];
+}

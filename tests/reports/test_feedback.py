@@ -1,0 +1,153 @@
+"""A student can tell from the feedback why marks were lost, and what to try."""
+
+import subprocess
+from textwrap import dedent
+
+import pytest
+
+from pipeline import grade
+from tests.support.command import write_tree
+from tests.support.grading import under
+
+pytestmark = pytest.mark.needs("sandbox", "gcc", "g++", "javac", "node", "fpc")
+C = """#include <assert.h>
+#include <stdio.h>
+int main(void) {
+    int a, b;
+    scanf("%%d %%d", &a, &b);
+    printf("total\\n");
+    %s
+    return 0;
+}
+"""
+PYTHON = "a, b = map(int, input().split())\nprint('total')\n%s\n"
+JAVA = """public class Soma {
+    public static void main(String[] unused) {
+        System.out.println("total");
+        System.out.println(unused[3]);
+    }
+}
+"""
+# The smallest input is the seventh.
+INPUTS = {str(n): f"{1000 + n} 0\n" for n in range(1, 13)} | {"7": "7 0\n", "hidden/1": "1 0\n"}
+TESTS = {f"t/{name}.in": text for name, text in INPUTS.items()}
+TESTS |= {f"t/{name}.out": f"total\n{text.split()[0]}\n" for name, text in INPUTS.items()}
+CRASHES = {  # the source, what is said, and the line that is quoted
+    "division.c": (C % 'printf("%d", a / b);', "it divided by zero", 'printf("%d", a / b);'),
+    "asserts.c": (C % "assert(b > 0);", "an `assert` failed", "assert(b > 0);"),
+    "throws.cpp": (C % "throw a;", "an exception was not caught", "throw a;"),
+    "index.py": (
+        PYTHON % "def f(): return [][a]\nf()",
+        "an index is outside",
+        "def f(): return [][a]",
+    ),
+    "java.java": (JAVA, "an index is outside", "System.out.println(unused[3]);"),
+    "node.js": ("console.log('total');\nundefined.x;", "a value is `undefined`", "undefined.x;"),
+    "pascal.pas": (
+        "var a, b: longint;\nbegin readln(a, b); writeln('total');\nwriteln(a div b)\nend.",
+        "it divided by zero",
+        "writeln(a div b)",
+    ),
+}
+OTHERS = {
+    "wrong.c": C % 'int s; if (b = 0) s = 1; int unused; printf("%d\\n", a + 1);',
+    "right.c": C % 'printf("%d\\n", a);',
+    "returns.c": C % "return 1;",
+    "exits.py": PYTHON % "exit(1)",
+    "spaces.py": PYTHON % "print('', a)",
+}
+
+
+@pytest.fixture(scope="module")
+def feedback(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("feedback")
+    sources = {name: each[0] for name, each in CRASHES.items()} | OTHERS
+    write_tree(folder, TESTS | under("c", sources))
+    grade(class_=folder / "c", tests=folder / "t", out=folder / "out", max_grade=10)
+    return {path.stem: path.read_text() for path in folder.glob("out/feedback/*.txt")}
+
+
+def test_it_opens_with_the_grade_and_then_shows_the_smallest_visible_failure(feedback):
+    assert feedback["wrong"].splitlines()[3:6] == [
+        "Grade: 0 / 10",
+        "",
+        "exercise (0 / 100): 0 of 13 tests accepted; 13 with a wrong answer.",
+    ]
+    expected = """\
+        ## The smallest test that fails: 7
+        Input:
+            7 0
+
+        Expected output:
+            1 │ total
+            2 │ ▸7
+
+        Actual output:
+            1 │ total
+            2 │ ▸8
+
+        First difference: line 2, token 1: expected '7', got '8'
+        """
+    assert dedent(expected) in feedback["wrong"]
+    assert "2 │ ▸·7¶" in feedback["spaces"]
+
+
+def test_the_commands_repeat_the_failure(feedback, tmp_path):
+    commands = feedback["wrong"].partition("input.txt, and run:\n")[2].partition("\n\n")[0]
+    write_tree(tmp_path, {"wrong.c": OTHERS["wrong.c"], "input.txt": "7 0\n"})
+    assert subprocess.run(["sh", "-ec", commands], capture_output=True).stdout == b"total\n8\n"
+
+
+def test_tests_that_fail_alike_share_a_line(feedback):
+    for name in ("wrong", "division", "index"):
+        lines = [line for line in feedback[name].splitlines() if line.startswith("Test")]
+        names = [line.partition(":")[0] for line in lines]
+        assert names == ["Tests 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12", "Test hidden/1"]
+
+
+@pytest.mark.parametrize("file", CRASHES)
+def test_a_crash_keeps_its_output_and_is_told_in_words_with_its_line(feedback, file):
+    text, (_, words, line) = feedback[file.partition(".")[0]], CRASHES[file]
+    assert "Output until it stopped:\n    1 │ total\n" in text
+    assert words in text and f":\n    {line}\n" in text
+
+
+def test_only_warnings_that_usually_mean_a_bug_are_shown(feedback):
+    assert "assignment used as truth value" in feedback["wrong"]
+    assert "unused variable" not in feedback["wrong"] and "warnings" not in feedback["right"]
+
+
+def test_hints_fit_the_language(feedback):
+    assert "`int main` must end with `return 0;`" in feedback["returns"]
+    assert "sys.exit(0)" in feedback["exits"] and "main" not in feedback["exits"]
+
+
+def test_our_warnings_do_not_become_errors_under_a_teachers_flag(tmp_path):
+    files = {
+        "t/1.in": "7 0",
+        "t/1.out": "total\n7",
+        "t/exercise.toml": 'flags = { c = ["-Werror", "-Wno-unused-result"] }',
+    }
+    write_tree(tmp_path, files | {"a.c": C % 'int unused; printf("%d\\n", a);'})
+    assert grade(["a.c"], tests="t").submissions[0].verdict == "AC"
+
+
+def test_a_counterexample_shows_a_difference_that_lies_far_into_the_output(tmp_path):
+    orderings = """\
+        from itertools import permutations
+        for n, *stickers in (map(int, line.split()) for line in open(0)):
+            for each in list(permutations(sorted(stickers)))[: 700 if n else 0]:
+                print(*each)
+        """
+    write_tree(
+        tmp_path,
+        {
+            "tenta/1.in": "6 1 2 3 4 5 6\n0\n",
+            "a.py": dedent(orderings),
+            "pipeline.toml": "shrink_time = 0.2",
+        },
+    )
+    example = grade(["a.py"], tests="tenta", out="out").submissions[0].counterexample
+    assert example.expected == example.got
+    assert (example.result.expected.after[:11], example.result.got.after) == ("6 5 1 4 2 3", "")
+    assert "701 │ ▸6 5 1 4 2 3" in (tmp_path / "out/feedback/a.py.txt").read_text()
