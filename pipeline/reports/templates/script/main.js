@@ -29,8 +29,11 @@ function route(event) {
   tabs.forEach((tab, at) => (listSections[at] === section ? tab.setAttribute("aria-current", "page") : tab.removeAttribute("aria-current")));
   document.title = [student?.name, exercises[exercise]?.name, pageTitle].filter(Boolean).join(" · ");
 
+  const shownTest = section.querySelector(".strip [aria-current]");
+  if (shownTest) shownTest.parentNode.scrollTop = shownTest.offsetTop - shownTest.offsetHeight;
+
   if (!event) return;
-  if (student && wasInStrip) section.querySelector(".strip [aria-current]")?.focus();
+  if (shownTest && wasInStrip) shownTest.focus();
   else if (left === resultSection && section === lastList?.section) grids.get(section).focus();
   else if (left !== section || student) {
     section.querySelector("h2").focus({ preventScroll: true });
