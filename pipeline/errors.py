@@ -1,5 +1,7 @@
 """The failures that end a command with a message, and never with a traceback."""
 
+import errno
+
 
 class PipelineError(Exception):
     """The pipeline, or something that it depends on, failed. Exit status 3."""
@@ -11,3 +13,8 @@ class UsageError(PipelineError):
 
 class ProblemError(PipelineError):
     """A problem's own code raised, or returned something unusable. Exit status 3."""
+
+
+def is_want_of_room(fault: BaseException) -> bool:
+    """A full or read-only disk must stop the work, and never become a verdict."""
+    return isinstance(fault, OSError) and fault.errno in (errno.ENOSPC, errno.EDQUOT, errno.EROFS)

@@ -10,7 +10,7 @@ from pipeline.archives.names import is_archive
 from pipeline.archives.pruning import Pruning
 from pipeline.archives.tree import Tree
 from pipeline.archives.unpacking import Opened, Unpacker
-from pipeline.errors import PipelineError
+from pipeline.errors import PipelineError, is_want_of_room
 from pipeline.messages.display import printable
 from pipeline.messages.foreign import cause_of
 from pipeline.messages.text import Text, joined
@@ -50,7 +50,7 @@ def open_each(
         )
 
     packed = [index for index, tree in enumerate(trees) if any(map(is_archive, tree.files))]
-    for index, result in map_locally(work, packed, workers):
+    for index, result in map_locally(work, packed, workers or 1):
         if isinstance(result, OSError):
             raise PipelineError(
                 Text("an archive could not be unpacked: {reason}", reason=cause_of(result))
@@ -63,7 +63,7 @@ def open_each(
 
 
 def _bounded(work: Callable[[], Opened], limits: ArchiveLimits) -> Opened | BadArchive | OSError:
-    """An `OSError` is the machine's fault, such as a full disk, and not the archive's."""
+    """An `OSError` is the machine's fault, and not the archive's."""
     in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
     ceiling = resource.getrlimit(resource.RLIMIT_AS)[1]
     if ceiling == resource.RLIM_INFINITY or ceiling > in_use + _SPARE_MEMORY:
@@ -72,6 +72,8 @@ def _bounded(work: Callable[[], Opened], limits: ArchiveLimits) -> Opened | BadA
     try:
         return work()
     except (BadArchive, OSError) as fault:
+        if is_want_of_room(fault):
+            raise
         return fault
 
 

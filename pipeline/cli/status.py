@@ -10,6 +10,8 @@ from pipeline.cli.output import show
 from pipeline.messages.display import printable
 from pipeline.messages.text import Text, joined
 
+_MOST_SENDERS = 10
+
 
 @click.command()
 @click.option("--json", "as_json", is_flag=True, help="For monitoring.")
@@ -45,6 +47,15 @@ def _lines(state: dict[str, Any]) -> Iterator[str]:
         waiting=state["waiting"],
         in_progress=state["in_progress"],
     )
+    for each in state["queue"][:_MOST_SENDERS]:
+        own = Text(
+            "{waiting} waiting, {in_progress} in progress",
+            waiting=each["waiting"],
+            in_progress=each["in_progress"],
+        )
+        yield joined("", f"  {each['sender'] or '.'}/: ", own)
+    if rest := state["queue"][_MOST_SENDERS:]:
+        yield joined("", "  ", Text("and {count} more", count=len(rest)))
     counts = {key: state[key] for key in ("done", "solved", "graded", "rejected", "failed")}
     yield Text(
         "{done} done ({solved} solved, {graded} graded), {rejected} rejected, {failed} failed",

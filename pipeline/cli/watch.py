@@ -1,5 +1,6 @@
 import signal
 from collections.abc import Callable
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -83,6 +84,8 @@ def _run_daemon(flags: dict[str, Any], once: bool, progress: Callable[[int, int]
         tidy_after=settings.tidy_after,
         archive_days=settings.archive_days,
     )
+    if settings.run_programs:
+        import_module("pipeline.jobs.dropped_work")  # once, and not in each worker's first job
     if settings.run_programs and not settings.cluster:
         from pipeline.sandbox.building import require_sandbox
 

@@ -1,7 +1,8 @@
 """Gives work to the workers, and decides what becomes of work that was lost.
 
-Small files go in batches, with a short time-out. All else goes alone, in the slow lane. There
-is one worker more than the slow lane may use, so a small file never waits for a large one.
+Small files go in batches, with a short time-out. All else goes alone, in the slow lane, where
+senders take turns. There is one worker more than the slow lane may use, so a small file never
+waits for a large one, nor a program to be claimed.
 """
 
 import os
@@ -9,11 +10,13 @@ import time
 from collections import Counter, deque
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from pipeline.daemon.config import Config
 from pipeline.daemon.readiness import Arrivals
+from pipeline.daemon.turns import Gradings, Turns
 from pipeline.jobs.context import Kind, is_small
-from pipeline.jobs.worker import Left, Task, Ticket
+from pipeline.jobs.tasks import Errand, Left, Task, Ticket
 from pipeline.messages.text import Text
 from pipeline.pool.local import Lost
 from pipeline.spool.batch import Batch
@@ -30,14 +33,19 @@ class Lanes:
     def __init__(self, config: Config, arrivals: Arrivals) -> None:
         self._config = config
         self._arrivals = arrivals
-        self._slow: deque[Task] = deque()
+        self._slow = Turns()
+        self._claims: deque[Task] = deque()  # of programs and archives
+        self._claims_go_first = False
+        self._errands: Counter[Batch] = Counter()  # that are yet to end
+        self.gradings = Gradings()
         self._alone: deque[Task] = deque()
         self._postponed: list[tuple[float, Task]] = []
         self._losses: dict[str, list[Lost]] = {}  # in memory, so our own death blames no one
         self.failed_writes: Counter[str] = Counter()  # of claimed inputs, by name
 
-    def __len__(self) -> int:
-        return len(self._slow) + len(self._alone) + len(self._postponed)
+    def __bool__(self) -> bool:
+        can_start = any(map(self.gradings.may_start, self._slow))
+        return can_start or bool(self._claims or self._alone or self._postponed)
 
     def next_tasks(self, running: list[Task]) -> Iterator[tuple[Task, float]]:
         """Each with its time-out."""
@@ -45,20 +53,45 @@ class Lanes:
         for task in (task for due, task in self._postponed if due <= now):
             self._enqueue(task)
         self._postponed = [(due, task) for due, task in self._postponed if due > now]
-        slow = sum(not task.is_quick for task in running)
+        slow = [task for task in running if not task.is_quick]
+
+        def next_slow() -> Task | None:
+            return self._slow.take(slow, self.gradings.may_start) if len(slow) < workers else None
+
         for _ in range(workers + 1 - len(running)):
-            chosen = None if self._slow and slow < workers else self._next_quick()
-            if chosen is None and self._slow and slow < workers:
-                chosen, slow = self._slow.popleft(), slow + 1
+            chosen = next_slow() or self._next_quick() or next_slow()
             if chosen is None:
                 return
+            slow += [] if chosen.is_quick else [chosen]
             yield chosen, self._timeout(chosen)
 
     def recover(self, batch: Batch) -> None:
         """Whatever a batch holds after a restart."""
         if names := self._salvage(Task(batch)):
-            self._arrivals.in_progress(names)
+            self.in_progress(batch, names)
             self._enqueue(self._task_for(batch))
+
+    def in_progress(self, batch: Batch, names: list[str]) -> None:
+        for name in names:
+            if self._is_work(name):
+                self.gradings.add(name, batch)
+            else:
+                self._arrivals.in_progress([name])
+
+    def claimed(self, task: Task) -> None:
+        self._release(task, task.names)
+        self._slow.add(Task(task.batch, claimed=task.names))
+
+    def split(self, task: Task, errands: list[Errand]) -> None:
+        self._errands[task.batch] = len(errands)
+        for errand in reversed(errands):
+            self._slow.add(replace(task, errand=errand), is_begun=True)
+
+    def errand_ended(self, task: Task) -> None:
+        self._errands[task.batch] -= 1
+        if not self._errands[task.batch]:
+            del self._errands[task.batch]
+            self._slow.add(replace(task, errand=None, may_split=False), is_begun=True)
 
     def postpone(self, task: Task, reason: str) -> None:
         """The outbox would not take its results. No one is to blame."""
@@ -84,7 +117,7 @@ class Lanes:
             self._alone.extend(map(self._task_for, task.batch.split()) if claimed else ())
         elif claimed:
             give_up = task.give_up or self._verdict(task, loss)
-            self._slow.appendleft(Task(task.batch, claimed=claimed, give_up=give_up))
+            self._slow.add(Task(task.batch, claimed=claimed, give_up=give_up), is_begun=True)
         for ticket in unclaimed if len(task.names) == 1 else ():
             if task.is_quick or not ticket.is_settled:
                 self._arrivals.distrust(ticket.name)
@@ -94,10 +127,23 @@ class Lanes:
                     ticket.name, Unusable(verdict) if verdict else Left.UNTRIED
                 )
 
-    def finished(self, name: str) -> None:
+    def finished(self, batch: Batch, name: str) -> None:
         self._losses.pop(name, None)
         del self.failed_writes[name]
-        self._arrivals.finished(name)
+        if self._is_work(name):
+            self.gradings.remove(name, batch)
+        else:
+            self._arrivals.finished(name)
+
+    def _is_work(self, name: str) -> bool:
+        return self._config.context.kind_of(name) is Kind.WORK
+
+    def _release(self, task: Task, claimed: list[str]) -> None:
+        """Once a program is claimed, its name in the inbox is free for the next save."""
+        for ticket in task.tickets:
+            if ticket.kind is Kind.WORK and ticket.name in claimed:
+                self._arrivals.finished(ticket.name)
+                self.gradings.add(ticket.name, task.batch)
 
     def _verdict(self, task: Task, loss: Lost) -> str | None:
         """Why to give up on a job that ran alone, if it is time to."""
@@ -123,7 +169,8 @@ class Lanes:
             finish_claims(self._config.context.inbox, task.batch)
         claimed = task.batch.names()
         for name in set(task.claimed) - set(claimed):  # someone emptied .work
-            self.finished(name)
+            self.finished(task.batch, name)
+        self._release(task, claimed)
         task.batch.remove()
         return claimed
 
@@ -133,22 +180,32 @@ class Lanes:
         return Task(batch, claimed=names, is_quick=is_quick)
 
     def _next_quick(self) -> Task | None:
+        """Claims and small inputs alternate, so that a flood of one holds up none of the other."""
+        self._claims_go_first = not self._claims_go_first
+        if self._claims and self._claims_go_first:
+            return self._claims.popleft()
         if self._alone:
             return self._alone.popleft()
         outbox = self._config.context.outbox
         size = min(_LARGEST_BATCH, 1 + self._arrivals.queued // (self._config.workers + 1))
         tickets: list[Ticket] = []
         while len(tickets) < size and (ticket := self._arrivals.next_ready()):
-            if ticket.is_quick and not ticket.goes_alone:
+            if ticket.is_quick and ticket.kind is Kind.WORK:
+                self._claims.append(Task(Batch.new(outbox), [ticket], is_quick=True))
+            elif ticket.is_quick and not ticket.goes_alone:
                 tickets.append(ticket)
             else:
                 self._enqueue(Task(Batch.new(outbox), [ticket], is_quick=ticket.is_quick))
         if tickets:
             return Task(Batch.new(outbox), tickets, is_quick=True)
-        return self._alone.popleft() if self._alone else None
+        waiting = self._alone or self._claims
+        return waiting.popleft() if waiting else None
 
     def _enqueue(self, task: Task) -> None:
-        (self._alone if task.is_quick else self._slow).append(task)
+        if task.is_quick:
+            self._alone.append(task)
+        else:
+            self._slow.add(task)
 
     def _timeout(self, task: Task) -> float:
         if task.give_up:
@@ -158,6 +215,6 @@ class Lanes:
         return self._time_limit(task)[1]
 
     def _time_limit(self, task: Task) -> tuple[str, float]:
-        if any(self._config.context.kind_of(name) is Kind.WORK for name in task.names):
+        if any(map(self._is_work, task.names)):
             return "grading_timeout", self._config.grading_timeout
         return "job_timeout", self._config.job_timeout

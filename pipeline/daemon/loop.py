@@ -21,11 +21,13 @@ from pipeline.daemon.tidying import Tidier
 from pipeline.daemon.trouble import Trouble
 from pipeline.daemon.wakeups import Wakeups
 from pipeline.errors import PipelineError
-from pipeline.jobs.worker import Report, Task, work
+from pipeline.jobs.tasks import Report, Task
+from pipeline.jobs.worker import work
 from pipeline.messages.display import printable
 from pipeline.messages.foreign import cause_of
 from pipeline.messages.text import Text
 from pipeline.pool.local import Lost, Workers
+from pipeline.sandbox.scratch import sweep
 from pipeline.spool.batch import Batch
 from pipeline.spool.commit import make_plan, read_plan
 from pipeline.spool.inbox import list_inbox
@@ -82,16 +84,19 @@ class Daemon:
         self._was_woken = True
         self._scanned_at = self._scan_cost = 0.0
         self._stop_at = inf
+        self._told: deque[str] = deque(maxlen=100)  # faults of exercises
 
     def run(self) -> Tally:
         signal.set_wakeup_fd(self._wakeups.bell, warn_on_full_buffer=False)
         for each in (signal.SIGINT, signal.SIGTERM):
             signal.signal(each, self._on_signal)
+        sweep()
         with self._pool:
             self._attempt(self._scan)
             self._notifier.send("READY=1")
             while not self._is_done():
                 self._turn()
+        sweep()
         self._wakeups.stop()
         if self._config.once and not self._tally.was_interrupted:
             self._tidier.at_exit()
@@ -111,8 +116,9 @@ class Daemon:
                     self._pool.start(task, timeout)
             self._attempt(self._commit)
         done = self._tally.statuses.total()
-        self._progress(done, done + len(self._arrivals))
-        self._notifier.beat(self._trouble.reason or f"{len(self._arrivals)} waiting, {done} done")
+        waiting = len(self._arrivals) + len(self._lanes.gradings)
+        self._progress(done, done + waiting)
+        self._notifier.beat(self._trouble.reason or f"{waiting} waiting, {done} done")
         if self._is_done():
             return
         wake_at = max(self._trouble.paused_until, inf if is_stopping else self._next_scan())
@@ -140,7 +146,7 @@ class Daemon:
         self._was_woken = False
         listing = list_inbox(self._inbox)
         # Each held file is looked at again, at about the cost of listing thirty.
-        held_cost = len(self._arrivals.held) * 30e-6
+        held_cost = self._arrivals.looks * 30e-6
         self._arrivals.scanned(listing)
         self._scanned_at, self._scan_cost = time.monotonic(), time.thread_time() - began + held_cost
         self._tidier.after_scan(listing.folders)
@@ -175,15 +181,20 @@ class Daemon:
 
     def _recover(self) -> None:
         batches = [(batch, read_plan(batch)) for batch in Batch.all_in(self._outbox)]
-        for batch, plan in batches:
+        for batch, plan in sorted(batches, key=lambda each: each[0].received() or 0):
             if plan:
-                self._arrivals.in_progress(plan.names)
+                self._lanes.in_progress(batch, plan.names)
                 self._publisher.add(batch, plan, is_recovered=True)
             else:
                 self._lanes.recover(batch)
         self._has_recovered = True
         where = {"inbox": printable(self._inbox), "outbox": printable(self._outbox)}
-        self._log.info("started", **where, pid=os.getpid(), recovered=len(self._arrivals))
+        self._log.info(
+            "started",
+            **where,
+            pid=os.getpid(),
+            recovered=len(self._arrivals) + len(self._lanes.gradings),
+        )
         for fault in self._config.context.registry.faults:
             self._log.error("broken problem", reason=printable(fault))
         self._trouble.eased(is_over=True)
@@ -193,10 +204,21 @@ class Daemon:
         if isinstance(report, Lost):
             if not (task.is_quick and report.timed_out):
                 self._log.warning("worker lost", reason=printable(report.reason))
+            sweep()
+        if task.errand:  # whatever it did not finish, its job will do
+            self._lanes.errand_ended(task)
+        elif isinstance(report, Lost):
             self._lanes.lost(task, report)
         elif report.trouble:
             self._step_back(task, report.trouble)
+        elif report.is_queued:
+            self._lanes.claimed(task)
+        elif report.errands:
+            self._lanes.split(task, report.errands)
         else:
+            for fault in (each for each in report.faults if each not in self._told):
+                self._told.append(fault)
+                self._log.error("broken exercise", reason=printable(fault))
             for name, why in report.left.items():
                 self._arrivals.give_back(name, why)
             task.tickets = [each for each in task.tickets if each.name not in report.left]
@@ -204,9 +226,9 @@ class Daemon:
 
     def _commit(self) -> None:
         while True:
-            for plan in self._publisher.publish():
+            for batch, plan in self._publisher.publish():
                 for name, summary in zip(plan.names, plan.summaries, strict=True):
-                    self._lanes.finished(name)
+                    self._lanes.finished(batch, name)
                     self._tidier.took(name)
                     self._tally.add(summary)
                 self._trouble.eased(is_over=not self._lanes.failed_writes)

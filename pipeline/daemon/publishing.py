@@ -26,7 +26,7 @@ class Publisher:
         if is_recovered:
             self._may_be_logged.add(batch)
 
-    def publish(self) -> Iterator[Plan]:
+    def publish(self) -> Iterator[tuple[Batch, Plan]]:
         """If it raises, the plan at fault stays first in line: none may overtake it."""
         levels = {"failed": self._log.error, "rejected": self._log.warning}
         while self._planned:
@@ -41,4 +41,4 @@ class Publisher:
                     levels.get(summary["status"], self._log.info)(JOB_EVENT, **summary)
             close(batch)
             self._may_be_logged.remove(batch)
-            yield self._planned.popleft()[1]
+            yield self._planned.popleft()

@@ -5,17 +5,20 @@ import re
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from math import inf
 
 from pipeline.daemon.config import Config
 from pipeline.exercises.roles import mark
-from pipeline.jobs.context import Kind, is_small
-from pipeline.jobs.worker import Left, Ticket
+from pipeline.jobs.context import JobContext, Kind, is_small
+from pipeline.jobs.tasks import Left, Ticket
+from pipeline.spool.access import vet
 from pipeline.spool.inbox import Dropped, Listing, Signature, Unusable, open_dropped
 from pipeline.spool.writers import Writer, writer_of
 
+_QUICK_TO_CLAIM = 16 << 20  # bytes of a program or an archive
 _RETRY_UNMOVABLE = 60  # seconds, since a remount changes nothing that we can see
 
 
@@ -26,11 +29,25 @@ class _Arrival:
     seen_at: float
     signature: Signature | None = None
     quiet_since: float = 0
+    glimpse: Signature | None = None  # at the latest scan or look
+    glimpsed_at: float = 0  # when that was first seen, by the clock on the wall
     left: Left = Left.UNTRIED  # what a worker found, for this signature
     is_large: bool = False
     goes_alone: bool = False
     refusal: tuple[object, float] | None = None  # how things stood when it could not be moved
     permissions: object = None
+    is_ignored: bool = False  # for this signature
+
+    def saw(self, signature: Signature) -> None:
+        if signature != self.glimpse:
+            self.glimpse, self.glimpsed_at = signature, time.time()
+
+
+def is_no_drop(file: Dropped, context: JobContext) -> bool:
+    """An executable, or a student's source in which nothing has been written yet."""
+    if file.status.st_size:
+        return file.is_executable()
+    return context.is_students(file.name) and context.kind_of(file.name) is Kind.WORK
 
 
 class Arrivals:
@@ -52,7 +69,7 @@ class Arrivals:
         self.due = inf  # when a held file may have become ready
 
     def __len__(self) -> int:
-        return len(self._known)
+        return len(self._known) - len(self._held) + len(self.held)
 
     @property
     def queued(self) -> int:
@@ -60,7 +77,12 @@ class Arrivals:
 
     @property
     def held(self) -> set[str]:
-        return self._held
+        return {name for name in self._held if not self._known[name].is_ignored}
+
+    @property
+    def looks(self) -> int:
+        """How many files the next scan will look at again."""
+        return len(self._held)
 
     def scanned(self, listing: Listing) -> None:
         self._downloads, self.due = listing.downloads, inf
@@ -75,6 +97,10 @@ class Arrivals:
             elif name not in self._known:
                 self._add(name)
                 self._queue.append(name)
+            if self._known[name].kind is Kind.WORK:  # its time counts, and a look may be far off
+                with suppress(OSError):
+                    status = os.lstat(f"{self._config.context.inbox}/{name}")
+                    self._known[name].saw(Signature.of(status))
         for name in self._held:
             arrival = self._known[name]
             if arrival.left is Left.NO_INPUT and arrival.key in self._solved_keys:
@@ -143,6 +169,10 @@ class Arrivals:
 
     def _ticket(self, file: Dropped, arrival: _Arrival) -> Ticket | None:
         now, signature = time.monotonic(), Signature.of(file.status)
+        arrival.saw(signature)
+        arrival.is_ignored = is_no_drop(file, self._config.context)
+        if arrival.is_ignored:
+            return None
         writer = writer_of(file.descriptor)
         if signature != arrival.signature:
             # Another machine's clock may have stamped a file that gives no lease.
@@ -160,18 +190,26 @@ class Arrivals:
         if not signature.size and self._is_placeholder(file.name):
             return None
 
-        is_quick = is_small(arrival.kind, signature.size) and not arrival.is_large
+        vet(file)
+
+        is_work = arrival.kind is Kind.WORK
+        fits = (
+            signature.size <= _QUICK_TO_CLAIM if is_work else is_small(arrival.kind, signature.size)
+        )
+        is_quick = fits and not arrival.is_large
         ticket = partial(
             Ticket,
             file.name,
             arrival.kind,
             signature,
+            arrival.glimpsed_at,
             is_quick=is_quick,
             goes_alone=arrival.goes_alone,
         )
         settles_at = arrival.quiet_since + self._config.context.settle
         if now < settles_at:
-            is_untried = arrival.kind is Kind.INPUT and arrival.left is Left.UNTRIED
+            is_live = is_work and self._config.context.is_students(file.name)
+            is_untried = (arrival.kind is Kind.INPUT or is_live) and arrival.left is Left.UNTRIED
             if is_untried and writer is Writer.NONE and signature.size:
                 return ticket(is_settled=False, awaits_input=False)
             self.due = min(self.due, settles_at)

@@ -3,14 +3,16 @@
 import os
 from collections import Counter, deque
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
+from pipeline.jobs.tasks import sender_of
 from pipeline.messages.text import Text
 from pipeline.spool.batch import ARCHIVE, WORK, Batch
-from pipeline.spool.inbox import list_inbox
+from pipeline.spool.inbox import Unusable, list_inbox, open_dropped
 from pipeline.spool.journal import Journal
 from pipeline.spool.locks import running_daemon
-from pipeline.spool.record import Record, read_record
+from pipeline.spool.record import Record, read_record, recorded_name
 
 _LATEST_FAULTS = 10
 
@@ -24,6 +26,7 @@ def status_of(inbox: str | None, outbox: str, default_inbox: str) -> dict[str, A
         (event for event in Journal(outbox).recent() if event.get("level") in ("warning", "error")),
         maxlen=_LATEST_FAULTS,
     )
+    queue = list(_queue(inbox, outbox))
     return {
         "format": 1,
         "running": daemon is not None,
@@ -32,8 +35,9 @@ def status_of(inbox: str | None, outbox: str, default_inbox: str) -> dict[str, A
         "inbox": inbox,
         "outbox": outbox,
         "outbox_trouble": outbox_trouble(outbox),
-        "waiting": len(list_inbox(inbox).files),
-        "in_progress": sum(len(batch.names()) for batch in Batch.all_in(outbox)),
+        "waiting": sum(each["waiting"] for each in queue),
+        "in_progress": sum(each["in_progress"] for each in queue),
+        "queue": queue,
         "done": counts["solved"] + counts["graded"],
         **{status: counts[status] for status in ("solved", "graded", "rejected", "failed")},
         "latest_faults": list(faults),
@@ -49,6 +53,26 @@ def outbox_trouble(outbox: str) -> str | None:
         return Text("its filesystem is read-only")
     is_full = disk.f_bavail * disk.f_frsize < 1 << 16 or (disk.f_files and not disk.f_favail)
     return Text("its filesystem is full") if disk.f_blocks and is_full else None
+
+
+def _queue(inbox: str, outbox: str) -> Iterator[dict[str, Any]]:
+    """By sender, the longest first. Files in no folder have the sender ""."""
+    waiting = Counter(sender_of(name) for name in list_inbox(inbox).files if _is_drop(inbox, name))
+    running: Counter[str] = Counter()
+    for batch in Batch.all_in(outbox):
+        (waiting if batch.awaits_turn else running).update(map(sender_of, batch.names()))
+    for sender, _ in (waiting + running).most_common():
+        yield {
+            "sender": recorded_name(sender),
+            "waiting": waiting[sender],
+            "in_progress": running[sender],
+        }
+
+
+def _is_drop(inbox: str, name: str) -> bool:
+    with suppress(Unusable), open_dropped(inbox, name) as file:
+        return file is not None and not file.is_executable()
+    return True
 
 
 def _records(outbox: str) -> Iterator[Record]:

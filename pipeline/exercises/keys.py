@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from pipeline.checking.examiner import Examiner
 from pipeline.checking.options import Comparison
 from pipeline.checking.verdicts import Mismatch
-from pipeline.errors import PipelineError, ProblemError
+from pipeline.errors import PipelineError, ProblemError, is_want_of_room
 from pipeline.exercises.equipment import ToolFailed, output_of
 from pipeline.exercises.model import Exercise
 from pipeline.exercises.pairs import Pair
@@ -56,6 +56,8 @@ class KeyWriter:
         except Rejected as rejected:
             return Written(test, rejection=list(rejected.diagnostics))
         except (ProblemError, OSError) as fault:
+            if is_want_of_room(fault):
+                raise
             return Written(test._replace(fault=cause_of(fault)))
 
     def _by_solver(self, pair: Pair, test: Test, given: Source) -> Written:

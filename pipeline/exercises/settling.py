@@ -135,10 +135,11 @@ def _named_by_class(voters: Voters, registry: Registry, shelf: Shelf, shop: Work
         return next(filter(None, map(shelf.mentioned_in, reversed(path.split("/")))), [])
 
     labelled = [each.name for each in registry.mentioned_in(voters.class_label)]
-    vote = voters.on_problems(registry)
     if shelf.folders and not labelled:
-        labelled = on_shelf(voters.class_label)
+        labelled = list(shelf.folders) if voters.is_lab else on_shelf(voters.class_label)
         vote = voters.vote(lambda path: on_shelf(path) or _names_in(path, registry))
+    else:
+        vote = voters.on_problems(registry)
     added = [name for name in vote.by_most if name not in labelled]
     left_out = [name for name in vote.by_few if name not in labelled]
     exercises: list[Exercise] = []
@@ -149,6 +150,8 @@ def _named_by_class(voters: Voters, registry: Registry, shelf: Shelf, shop: Work
             exercises.append(_generated(registry.named(name), shop))
     if not exercises:
         raise UnknownProblem(Text("there are no tests, and no name says which problem this is"))
+    if len({each.name for each in exercises}) < len(exercises):
+        raise UnknownProblem(Text("two lists have an exercise of the same name"))
     inferences = []
     if voters.class_label and added:
         inferences.append(problem_by_vote(added))

@@ -4,8 +4,9 @@ import os
 import tomllib
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
-from pipeline.exercises.contents import RULES, is_code_of_exercise
+from pipeline.exercises.contents import DATA, RULES, is_code_of_exercise
 from pipeline.exercises.names import Name, name_of
 from pipeline.exercises.roles import Role, mark
 from pipeline.problems.registry import Registry
@@ -21,7 +22,7 @@ class Shelf:
         self.folders = {
             each.name: each.absolute() for each in found if _is_exercise(each, registry)
         }
-        self.aliases = {name: _aliases_in(path) for name, path in self.folders.items()}
+        self.aliases = {name: aliases_in(path) for name, path in self.folders.items()}
 
     def named(self, wanted: str) -> str | None:
         plain = name_of(wanted).plain
@@ -59,8 +60,28 @@ def _is_exercise(folder: Path, registry: Registry) -> bool:
     return False
 
 
-def _aliases_in(folder: Path) -> list[str]:
+def members_of(folder: Path) -> list[Path]:
+    """The exercises of a list, as far as names tell; or else the folder itself."""
+    said = _rules_in(folder).get("list")
+    below = [
+        each for each in sorted(folder.glob("*/")) if each.is_dir() and not is_clutter(each.name)
+    ]
+
+    def is_declared(each: Path) -> bool:
+        names = (file.name for file in each.glob("*"))
+        return each.name != DATA and any(n == RULES or is_code_of_exercise(n) for n in names)
+
+    looks_so = any(name_of(e.name).is_like_an_exercise or is_declared(e) for e in below)
+    return below if (looks_so if said is None else said) else [folder]
+
+
+def aliases_in(folder: Path, with_title: bool = False) -> list[str]:
+    rules = _rules_in(folder)
+    aliases = rules["aliases"] if isinstance(rules.get("aliases"), list) else []
+    return [str(each) for each in (*aliases, with_title and rules.get("title")) if each]
+
+
+def _rules_in(folder: Path) -> dict[str, Any]:
     with suppress(OSError, ValueError, RecursionError):
-        aliases = tomllib.loads(decoded((folder / RULES).read_bytes())).get("aliases")
-        return [str(each) for each in aliases] if isinstance(aliases, list) else []
-    return []
+        return tomllib.loads(decoded((folder / RULES).read_bytes()))
+    return {}

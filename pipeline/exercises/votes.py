@@ -23,6 +23,7 @@ class Voters:
     class_label: str  # the path of the class's folder or archive; empty if there is none
     files: Sequence[Sequence[str]]
     programs: Sequence[Sequence[str]]  # the same, of whole programs only
+    is_lab: bool = False  # they dropped their work, which is for all the exercises on the shelf
 
     def vote(self, named_in: Callable[[str], Iterable[str]]) -> Vote:
         """`named_in` gives what a path names. Files given one by one may each name their own."""

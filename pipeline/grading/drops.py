@@ -1,26 +1,32 @@
 """What a file from the inbox is: a program, a test set, a class, or a class with its tests."""
 
 import os
+import re
 from pathlib import Path
 from typing import NamedTuple
 
 from pipeline.archives.members import BadArchive
 from pipeline.archives.names import is_archive
 from pipeline.archives.tree import Tree
-from pipeline.exercises.contents import RULES
+from pipeline.exercises.contents import PROBLEM, RULES, tool_file
+from pipeline.exercises.fitting import stem_of
 from pipeline.exercises.formats import holds_tests
+from pipeline.exercises.known import Known
 from pipeline.exercises.roles import Role, mark, role_of_folder
 from pipeline.grading import intake
 from pipeline.grading.intake import Class, Intake
 from pipeline.grading.workspace import Workspace
 from pipeline.messages.text import Text
+from pipeline.programs.sources import may_be_source
 from pipeline.reading.names import folded
 from pipeline.sandbox.languages import Language, language_of
-from pipeline.submissions.downloads import is_download
+from pipeline.submissions.downloads import is_download, read_downloads
+from pipeline.submissions.plain import owner_of
 from pipeline.submissions.student import Student
 from pipeline.submissions.wrappers import has_work, inside_class, is_one_program
 
 _TEST_FOLDERS = ("tests", "testes", "data")
+_NO_ONES = re.compile(r"(main|solution|solucao|teste?s?|files|src|include|docs?)\d*", re.IGNORECASE)
 
 
 class _Parts(NamedTuple):
@@ -30,14 +36,24 @@ class _Parts(NamedTuple):
     work: Tree
 
 
-def read_drop(path: Path, label: str, space: Workspace) -> Intake:
-    """`label` is its path in the inbox."""
+def read_drop(
+    path: Path, label: str, known: Known, is_guests: bool, space: Workspace
+) -> Student | Intake:
+    """One student's work, which sets none of its own rules; or else a teacher's archive.
+
+    `label` is its path in the inbox. All that a guest drops is their own work.
+    """
     name, languages = os.path.basename(label), space.options.languages
     if not is_archive(name):
-        return Intake(None, Class(intake.read_submissions([path], space, label)))
+        return intake.read_submissions([path], space, label)[0]
     tree = intake.class_tree_at(path, [], space)
     if not tree.files:
         raise BadArchive(Text("{name}: it holds no file", name=name))
+    own = without_rules(tree, languages)
+    is_named = bool(known.named_by(own.files, label))
+    brings_tests = holds_tests(tree)
+    if is_guests or (_is_one_students(own, known, languages) and (is_named or not brings_tests)):
+        return intake.unpacked([Student(name, tree=own, label=label)], space)[0]
     inside = inside_class(tree, name, space.registry.words, languages)
     test_files, work = _split(inside.tree, languages)
     tests = intake.tests_in(test_files if work else tree, label, space) if test_files else None
@@ -47,6 +63,50 @@ def read_drop(path: Path, label: str, space: Workspace) -> Intake:
         return Intake(tests, Class(intake.unpacked([Student(name, tree=work, label=label)], space)))
     class_ = intake.class_in(inside._replace(tree=work), label, tests, space)
     return Intake(tests, class_)
+
+
+def without_rules(tree: Tree, languages: list[Language]) -> Tree:
+    """Less what would make an exercise of it. A student may well name a program `solution.c`."""
+
+    def is_rule(name: str) -> bool:
+        base = os.path.basename(name)
+        return base in (RULES, PROBLEM) or tool_file(base) in ("checker", "generator")
+
+    rest = tree.where(lambda name: not is_rule(name))
+    return rest if any(language_of(name, languages) for name in rest.files) else tree
+
+
+def _is_one_students(tree: Tree, known: Known, languages: list[Language]) -> bool:
+    """Whether it holds a program, and its names tell of one person at most."""
+    while (wrapper := tree.wrapper) and not is_download(tree):
+        tree = tree.folders[wrapper]
+    has_loose_program = any(language_of(name, languages) for name in tree.loose.files)
+    if "problem.yaml" in tree.files and not has_loose_program:
+        return False  # an ICPC package, whose programs are the setter's own
+    if not any(may_be_source(name, languages) for name in tree.files):
+        return False
+    work = tree.without({name for name in tree.folders if _is_of_tests(name, tree, languages)})
+    downloaded, rest = read_downloads(work)
+    if downloaded:
+        return len(downloaded) == 1 and not has_work(rest, languages)
+    if is_one_program(work, languages):
+        return True
+    names = [name for exercise in known.homes for name in exercise.names]
+    programs = [
+        name for name in work.loose.files if language_of(name, languages) or is_archive(name)
+    ]
+    owners = {owner_of(stem_of(name), names) for name in (*programs, *work.folders)}
+    return len({each for each in owners if each and not _NO_ONES.fullmatch(each)}) <= 1
+
+
+def _is_of_tests(folder: str, tree: Tree, languages: list[Language]) -> bool:
+    inside = tree.folders[folder]
+    is_like_tests = (
+        holds_tests(inside.placed_in(folder)) or role_of_folder(folder) is not Role.UNMARKED
+    )
+    return folded(folder) in _TEST_FOLDERS or (
+        is_like_tests and not _is_students(inside, languages)
+    )
 
 
 def _split(tree: Tree, languages: list[Language]) -> _Parts:

@@ -36,6 +36,7 @@ class Class:
     skipped: list[str] = field(default_factory=list)
     ownerless: list[str] = field(default_factory=list)  # loose files that are no one's program
     inferences: list[Note] = field(default_factory=list)
+    is_dropped: bool = False  # it is what students dropped in the inbox
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ def read_class(
 ) -> Class:
     tree = class_tree_at(path, ignored, space)
     archive = None if path.is_dir() else path.name
-    inside = inside_class(tree, archive, _exercise_names(tests, space), space.options.languages)
+    inside = inside_class(tree, archive, exercise_names(tests, space), space.options.languages)
     found = class_in(inside, os.path.abspath(path), tests, space)
     if not found.students:
         raise UsageError(Text("{path} holds no submission", path=path))
@@ -95,7 +96,7 @@ def class_tree_at(path: Path, ignored: Sequence[Path], space: Workspace) -> Tree
 
 def class_in(inside: Unwrapped, path: str, tests: Survey | None, space: Workspace) -> Class:
     downloaded, rest = read_downloads(inside.tree)
-    by_hand, ownerless = read_plain(rest, _exercise_names(tests, space), space.options.languages)
+    by_hand, ownerless = read_plain(rest, exercise_names(tests, space), space.options.languages)
     origin = os.path.basename(path)
     extras = [
         Text("{path}: it is no student's program", path=f"{origin}/{name}")
@@ -141,7 +142,7 @@ def unpacked(students: list[Student], space: Workspace) -> list[Student]:
     )
 
 
-def _exercise_names(tests: Survey | None, space: Workspace) -> list[str]:
+def exercise_names(tests: Survey | None, space: Workspace) -> list[str]:
     """All that a file may be named after, and so is no part of a student's name."""
     around = [*tests.folders, tests.label.rpartition("/")[2]] if tests else []
     return [*space.registry.words, *Shelf(space.registry).folders, *around]

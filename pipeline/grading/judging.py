@@ -20,6 +20,7 @@ from pipeline.messages.foreign import cause_of
 from pipeline.messages.notes import note
 from pipeline.pool.cluster import map_on_cluster
 from pipeline.pool.local import Lost, map_locally
+from pipeline.problems.registry import Registry
 from pipeline.reading.source import open_source
 from pipeline.submissions.submission import Answers
 
@@ -66,6 +67,17 @@ def judge(plan: Plan, space: Workspace, cache: Cache, observer: Observer) -> Jud
         observer.progress(len(judged), total)
     judgements: Judgements = {answers: judged[answers] for answers, _ in answered}
     return judgements | {id: judged[trial] for id, trial in plan.trials.items()}
+
+
+def unjudged(plan: Plan, cache: Cache) -> list[Trial]:
+    """Those that must be run, each with what the cache has of it."""
+    trials = dict.fromkeys(plan.trials.values())
+    found = (_without_running(each.tests) or cache.recall(each) for each in trials)
+    return [each for each in found if isinstance(each, Trial)]
+
+
+def judge_into_cache(folder: Path, trial: Trial, cache: Cache, registry: Registry) -> None:
+    cache.store(trial, judge_program(folder, trial, registry))
 
 
 def _without_running(tests: list[Test]) -> Judged | None:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from natsort import natsorted
 
@@ -17,6 +17,7 @@ from pipeline.exercises.votes import Voters
 from pipeline.grading.intake import Class, Intake
 from pipeline.grading.trials import Conditions, Trial
 from pipeline.grading.workspace import Workspace
+from pipeline.kit.problem import Problem
 from pipeline.messages.display import printable
 from pipeline.messages.notes import Note
 from pipeline.programs.candidate import Candidate
@@ -52,6 +53,10 @@ class Plan:
     skipped: list[str]
     inferences: list[Note]
 
+    @property
+    def problems(self) -> list[Problem[Any]]:
+        return [each.problem for each in self.suites if each.problem]
+
 
 def make_plan(intake: Intake, problem: str | None, space: Workspace) -> Plan:
     registry, options = space.registry, space.options
@@ -64,7 +69,7 @@ def make_plan(intake: Intake, problem: str | None, space: Workspace) -> Plan:
     portfolios = [Portfolio(work.student, matcher.submissions_of(work)) for work in works]
     programs = dict(_programs(portfolios))
 
-    _copy_problem_files(assignment, space)
+    copy_problem_files(assignment, space)
     is_audit, folder = not works, space.shop.suites
     purpose = Purpose(bool(programs), is_audit, options.shrink_time if programs else 0)
     suites = {
@@ -78,6 +83,16 @@ def make_plan(intake: Intake, problem: str | None, space: Workspace) -> Plan:
     return Plan(
         assignment, folder, suites, portfolios, trials, is_audit, _skipped(intake), inferences
     )
+
+
+def plan_on(ready: list[Suite], student: Student, space: Workspace) -> Plan:
+    """For one student, on suites that `space` already holds."""
+    suites = {each.exercise: each for each in ready}
+    (work,) = works_of([student], space.options.languages, workers=1)
+    portfolios = [Portfolio(student, Matcher(list(suites), space.registry).submissions_of(work))]
+    trials = _trials(dict(_programs(portfolios)), suites, space)
+    assignment, skipped = Assignment(list(suites), [], []), student.tree.skipped(student.name)
+    return Plan(assignment, space.shop.suites, suites, portfolios, trials, False, skipped, [])
 
 
 def _trials(
@@ -114,6 +129,7 @@ def _voters(class_: Class, works: list[Work]) -> Voters:
             [each.file for each in w.candidates if each.can_start and not each.is_helper]
             for w in present
         ],
+        is_lab=class_.is_dropped,
     )
 
 
@@ -146,10 +162,10 @@ def _programs(portfolios: list[Portfolio]) -> Iterator[tuple[TrialId, Program]]:
                 yield TrialId(exercise, candidate), program
 
 
-def _copy_problem_files(assignment: Assignment, space: Workspace) -> None:
+def copy_problem_files(assignment: Assignment, space: Workspace) -> None:
     """The user's own problems, for a cluster's workers."""
     folder, files = space.shop.suites / "problems", space.registry.files
-    folder.mkdir()
+    folder.mkdir(exist_ok=True)
     names = [each.problem.name for each in assignment.exercises if each.problem]
     for file in {files[name] for name in names if name in files}:
         shutil.copyfile(file, folder / file.name)

@@ -1,5 +1,7 @@
 """Judges one trial. It runs in a worker, here or on a cluster."""
 
+import errno
+import os
 import re
 import shutil
 import tempfile
@@ -9,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pipeline.checking.examiner import Examiner
-from pipeline.errors import PipelineError
+from pipeline.errors import PipelineError, is_want_of_room
 from pipeline.exercises.equipment import started
 from pipeline.grading.builds import build_of
 from pipeline.grading.counterexamples import counterexample
@@ -63,6 +65,8 @@ def judge_program(
             )
         fault = _toolchain_fault(trial, judged)
     except (PipelineError, OSError) as failure:
+        if is_want_of_room(failure):
+            raise
         fault = cause_of(failure)
     return all_fail(trial.tests, "JE", judge_error(fault)) if fault else judged
 
@@ -115,7 +119,9 @@ class _Judge:
                 return _Tried(Judged(tests=results, build=build, counterexample=example), said)
         except BuildFailed as failure:
             if "No space left on device" in failure.output and not _has_room():
-                raise PipelineError(Text("the disk is full")) from None
+                raise OSError(
+                    errno.ENOSPC, os.strerror(errno.ENOSPC), tempfile.gettempdir()
+                ) from None
             equipment = self.trial.conditions.equipment
             broken = equipment.recipe.given.broken_file(failure.output)
             if broken and not equipment.solution:  # a solution would have shown that it builds

@@ -7,12 +7,12 @@ from natsort import natsorted
 
 from pipeline.exercises.model import Exercise
 from pipeline.exercises.suites import Suite
-from pipeline.grading.adjustments import assigned
+from pipeline.grading.adjustments import Adjustments, assigned
 from pipeline.grading.cache import Cache
 from pipeline.grading.choosing import choose
 from pipeline.grading.evidence import data_of, sources_of
 from pipeline.grading.grades import Policy, is_settled, remarks_on, standing
-from pipeline.grading.judging import Observer, judge
+from pipeline.grading.judging import Judgements, Observer, judge
 from pipeline.grading.options import Options
 from pipeline.grading.plan import Plan
 from pipeline.grading.results import (
@@ -42,7 +42,6 @@ from pipeline.submissions.submission import Nothing
 def grade(
     plan: Plan, space: Workspace, policy: Policy, cache: Path | None, observer: Observer
 ) -> Results:
-    options = space.options
     for fault in space.registry.faults:
         observer.warn(Text("a problem is not loaded: {fault}", fault=fault))
     for suite in plan.suites.values():
@@ -54,10 +53,13 @@ def grade(
                     fault=suite.fault,
                 )
             )
-    everyone = [each.student for each in plan.portfolios]
-    adjustments = assigned(policy.adjustments, everyone, list(plan.suites))
-    problems = [each.problem for each in plan.suites if each.problem]
-    judgements = judge(plan, space, Cache(cache, problems), observer)
+    _adjustments(plan, policy)  # a wrong one is refused before the judging, and not after it
+    judgements = judge(plan, space, Cache(cache, plan.problems), observer)
+    return results_of(plan, judgements, space.options, policy)
+
+
+def results_of(plan: Plan, judgements: Judgements, options: Options, policy: Policy) -> Results:
+    everyone, adjustments = [each.student for each in plan.portfolios], _adjustments(plan, policy)
     has_failed = any("JE" in judgements[id].verdicts for id in plan.trials)
     if has_failed and options.is_sandboxed and not options.cluster:
         require_sandbox()  # if that is the cause, it is said once, and no report is written
@@ -87,6 +89,11 @@ def grade(
         students=students,
         submissions=submissions,
     )
+
+
+def _adjustments(plan: Plan, policy: Policy) -> list[Adjustments]:
+    students = [each.student for each in plan.portfolios]
+    return assigned(policy.adjustments, students, list(plan.suites))
 
 
 def _result(student: Student, suite: Suite, choice: Choice, is_settled: bool) -> SubmissionResult:

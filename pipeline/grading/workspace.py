@@ -1,6 +1,5 @@
 """What every step of one grading is given."""
 
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from pathlib import Path
 from pipeline.exercises.workshop import Workshop
 from pipeline.grading.options import Options
 from pipeline.problems.registry import Registry
+from pipeline.sandbox.scratch import scratch_folder
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Workspace:
 def workspace(
     registry: Registry, options: Options, parent: Path | None = None, may_run: bool = True
 ) -> Iterator[Workspace]:
-    with tempfile.TemporaryDirectory(prefix="pipeline-", dir=parent) as scratch:
-        space = Workspace(registry, options, Path(scratch), may_run)
+    with scratch_folder("work", parent) as scratch:
+        space = Workspace(registry, options, scratch, may_run)
         space.shop.suites.mkdir()
         yield space

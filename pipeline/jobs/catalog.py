@@ -53,6 +53,9 @@ class Catalog:
         problem = self.registry.of_file(path, source)
         return ProblemSolver(problem, self._max_answer_size, self._options)
 
+    def is_built_in(self, solver: Solver) -> bool:
+        return isinstance(solver, ProblemSolver) and self.registry.is_built_in(solver.problem)
+
     def _exercise(self, name: str) -> Solver:
         from pipeline.jobs.exercise_solver import ExerciseSolver  # it loads all of grading
 

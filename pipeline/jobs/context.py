@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 from enum import Enum
-from functools import cached_property
 
 from pipeline.archives.names import is_archive
 from pipeline.exercises.roles import Role, mark
 from pipeline.grading.options import Options
 from pipeline.jobs.catalog import Catalog
 from pipeline.problems.registry import Registry
+from pipeline.programs.sources import may_be_source
 from pipeline.sandbox.languages import language_of
 
 _SMALL_FILE = 256 << 10
@@ -31,15 +31,21 @@ class JobContext:
     max_input_size: int
     run_programs: bool
 
-    @cached_property
     def catalog(self) -> Catalog:
+        """As the problems folder is now."""
         limit = self.options.max_answer_size
         return Catalog(self.registry, limit, lambda: self.options, self.run_programs)
 
     def kind_of(self, name: str) -> Kind:
-        if is_archive(name) or language_of(name, self.options.languages):
+        languages = self.options.languages
+        if is_archive(name) or language_of(name, languages):
+            return Kind.WORK
+        if self.is_students(name) and may_be_source(name, languages):  # a header or a notebook
             return Kind.WORK
         return Kind.ANSWER if mark(name).role is Role.ANSWER else Kind.INPUT
+
+    def is_students(self, name: str) -> bool:
+        return self.run_programs and "/" in name
 
 
 def is_small(kind: Kind, size: int) -> bool:

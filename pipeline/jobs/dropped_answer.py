@@ -3,6 +3,7 @@
 from contextlib import ExitStack, suppress
 
 from pipeline.errors import PipelineError
+from pipeline.jobs.catalog import Catalog
 from pipeline.jobs.context import JobContext
 from pipeline.jobs.outcome import Outcome
 from pipeline.messages.text import Text
@@ -13,7 +14,9 @@ from pipeline.spool.inbox import Unusable, open_dropped
 from pipeline.spool.record import Record, actual_name
 
 
-def grade_answer(context: JobContext, record: Record | None, got: Source) -> Outcome:
+def grade_answer(
+    context: JobContext, catalog: Catalog, record: Record | None, got: Source
+) -> Outcome:
     """`record` is that of its input."""
     if record is None:
         message = Text("by its name this is an answer file, but its input was not dropped")
@@ -25,7 +28,7 @@ def grade_answer(context: JobContext, record: Record | None, got: Source) -> Out
         if record.status != "solved" or record.problem is None:
             message = Text("its input {input} was not solved", input=record.input)
             raise Rejected([error("input-not-solved", message)])
-        solver = context.catalog.named(record.problem)
+        solver = catalog.named(record.problem)
         with ExitStack() as opened:
             given = _original(context, record, opened)
             mismatch = solver.assess(given, got, f"{context.outbox}/{WORK}")

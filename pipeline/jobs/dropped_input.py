@@ -4,18 +4,24 @@ import os
 from contextlib import suppress
 
 from pipeline.errors import PipelineError
-from pipeline.jobs.context import JobContext
+from pipeline.jobs.catalog import Catalog
 from pipeline.jobs.outcome import Outcome
 from pipeline.jobs.solvers import Examined
-from pipeline.reading.diagnostics import Rejected
+from pipeline.messages.text import Text
+from pipeline.reading.diagnostics import Rejected, error
 from pipeline.reading.source import Source
 from pipeline.spool.durability import write_file
 
 
-def examine(context: JobContext, name: str, source: Source) -> Examined | Outcome:
+def examine(catalog: Catalog, name: str, source: Source, is_guests: bool) -> Examined | Outcome:
     solver = None
     try:
-        solver = context.catalog.of_file(name, source)
+        solver = catalog.of_file(name, source)
+        if is_guests and not catalog.is_built_in(solver):  # or it would be an oracle for the exam
+            message = Text(
+                "only programs and zips are graded here; the file is kept for the teacher"
+            )
+            raise Rejected([error("not-a-program", message)])
         return solver.examine(source)
     except (Rejected, PipelineError) as fault:
         return Outcome.of(fault, solver.name if solver else None)

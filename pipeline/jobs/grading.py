@@ -30,6 +30,7 @@ from pipeline.reports.folder import (
     write_reports,
 )
 from pipeline.reports.moodle.worksheet import Worksheet
+from pipeline.sandbox.scratch import sweep
 from pipeline.submissions.roster import enrol
 
 _LARGEST_GRADE = 1e6
@@ -74,6 +75,7 @@ def grade_request(
     if request.out:
         check_folder(request.out, has_worksheet=worksheet is not None)
     policy = _policy(request, worksheet)
+    sweep()
     with workspace(registry, options) as space:
         plan = make_plan(_intake(request, worksheet, space, observer), request.problem, space)
         cache = request.out and request.out / STATE / "cache"

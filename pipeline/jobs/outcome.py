@@ -3,16 +3,17 @@
 import time
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from pipeline.errors import PipelineError
 from pipeline.messages.text import Text
 from pipeline.messages.wording import Wording
 from pipeline.reading.diagnostics import Diagnostic, Rejected, error, render
 from pipeline.reading.source import Source
+from pipeline.spool.access import let_read
 from pipeline.spool.batch import Batch
 from pipeline.spool.commit import Staged
-from pipeline.spool.durability import write_file
+from pipeline.spool.durability import tree, write_file
 from pipeline.spool.record import Record, Status, recorded_name
 
 _HASH_REFUSED_UP_TO = 1 << 30
@@ -25,6 +26,7 @@ class Outcome:
     problem: str | None = None
     diagnostics: list[Diagnostic] = field(default_factory=list)
     details: dict[str, Any] = field(default_factory=dict)  # more fields of the record
+    faults: list[str] = field(default_factory=list)  # for the teacher, and not for the record
 
     @classmethod
     def of(cls, fault: Rejected | PipelineError, problem: str | None = None) -> "Outcome":
@@ -34,16 +36,17 @@ class Outcome:
         return cls("failed", None, problem, [error("failed", str(fault), hint=hint)])
 
 
-def stage(
-    batch: Batch,
-    name: str,
-    source: Source,
-    outcome: Outcome,
-    began: float,
-    keeps_extension: bool,
-    say: Wording,
-) -> Staged:
-    result = outcome.result
+class Job(NamedTuple):
+    batch: Batch
+    name: str
+    began: float  # on the monotonic clock
+    seen_at: float | None
+    keeps_extension: bool
+    guest: int | None
+
+
+def stage(job: Job, source: Source, outcome: Outcome, say: Wording) -> Staged:
+    batch, name, result = job.batch, job.name, outcome.result
     if outcome.status in ("rejected", "failed") and result is None:
         result = ".err"
         text = say(render(outcome.diagnostics, name))
@@ -57,13 +60,17 @@ def stage(
         sha256=source.sha256() if is_hashed else None,
         size=source.size,
         original=recorded_name(f"{batch.archive}/{name}"),
+        received_at=datetime.fromtimestamp(job.seen_at, UTC) if job.seen_at else None,
         finished_at=datetime.now(UTC),
-        duration_ms=round(1000 * (time.monotonic() - began), 2),
+        duration_ms=round(1000 * (time.monotonic() - job.began), 2),
         diagnostics=outcome.diagnostics,
         **outcome.details,
     )
     write_file(batch.staged_path(name, ".json"), [record.model_dump_json(indent=1).encode(), b"\n"])
-    return Staged(name, result, keeps_extension, record.summary())
+    if job.guest is not None:
+        paths = [batch.staged_path(name, each) for each in (".json", result) if each]
+        let_read([*paths, *tree(paths[-1])], job.guest)
+    return Staged(name, result, job.keeps_extension, record.summary(), job.guest)
 
 
 def programs_off() -> Rejected:

@@ -1,28 +1,33 @@
-"""What a worker does with a batch: claim each file that is ready, and stage its result."""
+"""What a worker does with a task: claim each file that is ready, and stage its result.
+
+A program or an archive is only claimed at first. It is then safe from a later save while it waits
+for its turn.
+"""
 
 import errno
 import os
 import time
-from dataclasses import dataclass, field
-from enum import Enum
-from typing import NamedTuple
+import zipfile
+from functools import cached_property
 
+from pipeline.archives.names import is_archive
 from pipeline.errors import PipelineError
+from pipeline.jobs.catalog import Catalog
 from pipeline.jobs.context import JobContext, Kind
 from pipeline.jobs.dropped_answer import grade_answer
 from pipeline.jobs.dropped_input import answer, examine
-from pipeline.jobs.outcome import Outcome, stage
+from pipeline.jobs.outcome import Job, Outcome, stage
 from pipeline.jobs.pairing import InputFinder
 from pipeline.jobs.solvers import Examined
+from pipeline.jobs.tasks import Errand, Left, Report, Task, Ticket
 from pipeline.messages.display import byte_size
 from pipeline.messages.foreign import system_reason
 from pipeline.messages.text import Text
 from pipeline.messages.wording import Wording
 from pipeline.reading.diagnostics import Rejected, error
 from pipeline.reading.source import Source
-from pipeline.spool.batch import Batch
+from pipeline.spool.access import guest_of, vet
 from pipeline.spool.claim import claim, would_crowd
-from pipeline.spool.commit import Staged
 from pipeline.spool.durability import flush, make_folders
 from pipeline.spool.inbox import Dropped, Signature, Unusable, open_dropped
 from pipeline.spool.writers import Writer, writer_of
@@ -30,61 +35,22 @@ from pipeline.spool.writers import Writer, writer_of
 _TIME_SLICE = 0.25  # seconds, after which a batch leaves its other files for the next one
 
 
-class Ticket(NamedTuple):
-    """A file of the inbox, as the daemon last saw it."""
-
-    name: str
-    kind: Kind
-    signature: Signature
-    is_settled: bool  # if not, it is taken only if it reads as a whole input
-    awaits_input: bool  # an answer file, which stays in the inbox if its input has no record
-    is_quick: bool
-    goes_alone: bool
-
-
-class Left(Enum):
-    """Why a file stayed in the inbox."""
-
-    UNTRIED = "untried"
-    NOT_WHOLE = "not whole"
-    LARGE = "large"
-    NO_INPUT = "no input"
-
-
-@dataclass
-class Task:
-    batch: Batch
-    tickets: list[Ticket] = field(default_factory=list)
-    claimed: list[str] = field(default_factory=list)  # inputs that the batch already holds
-    is_quick: bool = False
-    give_up: str | None = None  # why its input is to be set aside as failed
-
-    @property
-    def names(self) -> list[str]:
-        return [ticket.name for ticket in self.tickets] + self.claimed
-
-
-@dataclass
-class Report:
-    staged: list[Staged] = field(default_factory=list)
-    left: dict[str, Left | Unusable] = field(default_factory=dict)
-    trouble: str | None = None  # the outbox could not be written
-
-
 def work(context: JobContext, task: Task) -> Report:
-    report, worker = Report(), _Worker(context, task)
-    deadline = time.monotonic() + _TIME_SLICE
+    worker = _Worker(context, task)
+    report, deadline = worker.report, time.monotonic() + _TIME_SLICE
     try:
+        if task.errand:
+            task.errand(context.registry)
+            return report
         for ticket in task.tickets:
-            result = worker.take(ticket) if time.monotonic() < deadline else Left.UNTRIED
-            if isinstance(result, Staged):
-                report.staged.append(result)
-            else:
-                report.left[ticket.name] = result
-        report.staged += map(worker.resume, task.claimed)
-        if report.staged:
+            if why := worker.take(ticket) if time.monotonic() < deadline else Left.UNTRIED:
+                report.left[ticket.name] = why
+        for name in task.claimed:
+            worker.resume(name)
+        if report.staged or report.is_queued:
             task.batch.flush()
-            flush({os.path.dirname(f"{context.inbox}/{each.name}") for each in report.staged})
+            taken = (each.name for each in task.tickets if each.name not in report.left)
+            flush({os.path.dirname(f"{context.inbox}/{name}") for name in (*taken, *task.claimed)})
     except OSError as fault:
         report.trouble = system_reason(fault)
     return report
@@ -96,28 +62,25 @@ class _Worker:
         self._task = task
         self._finder = InputFinder(context)
         self._say = Wording(context.lang)
-        self._began = 0.0
+        self.report = Report()
 
-    def take(self, ticket: Ticket) -> Staged | Left | Unusable:
-        self._began = time.monotonic()
-        context, is_quick = self._context, self._task.is_quick
+    def take(self, ticket: Ticket) -> Left | Unusable | None:
+        """Why the file stays in the inbox, if it does."""
+        context, job = self._context, self._job(ticket.name, ticket.kind, ticket.seen_at)
         try:
             with open_dropped(context.inbox, ticket.name) as file:
                 if file is None or Signature.of(file.status) != ticket.signature:
                     return Left.UNTRIED
+                vet(file)
                 if ticket.awaits_input and self._finder.input_of(ticket.name) is None:
                     return Left.NO_INPUT
                 source = Source(file.descriptor)
                 refusal = _refusal_for_size(context, ticket.kind, source)
-                examined: Examined | Outcome | None = refusal
-                # The slow lane claims a settled file first, so that even a crash gets a record.
-                if ticket.kind is Kind.INPUT and (is_quick or not ticket.is_settled):
-                    examined = refusal or examine(context, ticket.name, source)
-                    valid = examined if isinstance(examined, Examined) else None
-                    if not ticket.is_settled and not (valid and valid.is_whole):
-                        return Left.NOT_WHOLE
-                    if is_quick and valid and valid.is_slow:
-                        return Left.LARGE
+                examined = refusal or self._first_look(job, ticket, source)
+                if not ticket.is_settled and not _is_whole(ticket, file, examined):
+                    return Left.NOT_WHOLE
+                if self._task.is_quick and isinstance(examined, Examined) and examined.is_slow:
+                    return Left.LARGE
                 if refusal and would_crowd(file, context.outbox):
                     fault = refusal.diagnostics[0]
                     return Unusable(
@@ -127,56 +90,97 @@ class _Worker:
                             hint=fault.hint,
                         )
                     )
-                if not claim(file, self._task.batch):
+                is_work = ticket.kind is Kind.WORK
+                if is_work:
+                    job.batch.note_received(ticket.seen_at)
+                if not claim(file, job.batch, is_evidence=is_work or job.guest is not None):
                     return Left.UNTRIED
-                staged = self._finish(ticket.kind, file, source, examined)
+                self.report.is_queued = is_work
+                if is_work or self._finish(job, ticket.kind, file, source, examined):
+                    return None
         except Unusable as fault:
             return fault
-        return staged or self.resume(ticket.name)
+        self.resume(ticket.name)
+        return None
 
-    def resume(self, name: str) -> Staged:
-        """An input that is read from the batch: after a restart, a loss, or a late writer."""
-        self._began = time.monotonic()
+    def resume(self, name: str) -> None:
+        """An input that is read from the batch: in its turn, or after a loss or a late writer."""
         batch, give_up, kind = self._task.batch, self._task.give_up, self._context.kind_of(name)
+        job = self._job(name, kind, batch.received())
         while True:
             try:
                 with open_dropped(batch.input_path(""), name) as file:
                     if file is None:
                         raise FileNotFoundError(errno.ENOENT, Text("a job in progress was deleted"))
                     known = Outcome.of(PipelineError(give_up)) if give_up else None
-                    if staged := self._finish(kind, file, Source(file.descriptor), known):
-                        return staged
+                    if self._finish(job, kind, file, Source(file.descriptor), known):
+                        return
             except Unusable as fault:
                 make_folders(os.path.dirname(batch.staged_path(name, "")))
                 failure = Outcome.of(PipelineError(str(fault)))
-                return stage(
-                    batch, name, Source(b""), failure, self._began, kind is Kind.ANSWER, self._say
-                )
+                self.report.staged.append(stage(job, Source(b""), failure, self._say))
+                return
             time.sleep(max(self._context.settle, 0.1))
 
-    def _finish(
-        self, kind: Kind, file: Dropped, source: Source, known: Examined | Outcome | None
-    ) -> Staged | None:
-        """None if the file changed while it was read."""
-        context, batch, name = self._context, self._task.batch, file.name
-        make_folders(os.path.dirname(batch.staged_path(name, "")))
-        known = known or _refusal_for_size(context, kind, source)
-        if isinstance(known, Outcome):
-            outcome = known
-        elif kind is Kind.ANSWER:
-            outcome = grade_answer(context, self._finder.input_of(name), source)
-        elif kind is Kind.WORK:
-            from pipeline.jobs.dropped_work import grade_work  # most daemons never need it
+    def _job(self, name: str, kind: Kind, seen_at: float | None) -> Job:
+        context = self._context
+        guest = guest_of(context.inbox, name) if context.run_programs else None
+        return Job(self._task.batch, name, time.monotonic(), seen_at, kind is Kind.ANSWER, guest)
 
-            outcome = grade_work(context, batch, name)
-        else:
-            read, target = known or examine(context, name, source), batch.staged_path(name, ".out")
-            outcome = answer(read, target) if isinstance(read, Examined) else read
-        staged = stage(batch, name, source, outcome, self._began, kind is Kind.ANSWER, self._say)
-        now, then = os.lstat(batch.input_path(name)), file.status
+    @cached_property
+    def _catalog(self) -> Catalog:
+        return self._context.catalog()
+
+    def _first_look(self, job: Job, ticket: Ticket, source: Source) -> Examined | Outcome | None:
+        """The slow lane claims a settled file first, so that even a crash gets a record."""
+        if ticket.kind is Kind.INPUT and (self._task.is_quick or not ticket.is_settled):
+            return examine(self._catalog, job.name, source, job.guest is not None)
+        return None
+
+    def _finish(
+        self, job: Job, kind: Kind, file: Dropped, source: Source, known: Examined | Outcome | None
+    ) -> bool:
+        """False if the file changed while it was read."""
+        make_folders(os.path.dirname(job.batch.staged_path(job.name, "")))
+        known = known or _refusal_for_size(self._context, kind, source)
+        outcome = known if isinstance(known, Outcome) else self._outcome(job, kind, source, known)
+        if not isinstance(outcome, Outcome):
+            self.report.errands = outcome
+            return True
+        staged = stage(job, source, outcome, self._say)
+        now, then = os.lstat(job.batch.input_path(job.name)), file.status
         is_same = (now.st_size, now.st_mtime_ns) == (then.st_size, then.st_mtime_ns)
         is_still = is_same and writer_of(file.descriptor) is not Writer.OPEN
-        return staged if is_still or self._task.give_up else None
+        if not is_still and not self._task.give_up:
+            return False
+        self.report.staged.append(staged)
+        self.report.faults += outcome.faults
+        return True
+
+    def _outcome(
+        self, job: Job, kind: Kind, source: Source, examined: Examined | None
+    ) -> Outcome | list[Errand]:
+        if kind is Kind.ANSWER:
+            return grade_answer(
+                self._context, self._catalog, self._finder.input_of(job.name), source
+            )
+        if kind is Kind.WORK:
+            from pipeline.jobs.dropped_work import WorkJob  # most daemons never need it
+
+            return WorkJob(self._context, self._task, job.name, job.guest is not None).run()
+        read = examined or examine(self._catalog, job.name, source, job.guest is not None)
+        target = job.batch.staged_path(job.name, ".out")
+        return answer(read, target) if isinstance(read, Examined) else read
+
+
+def _is_whole(ticket: Ticket, file: Dropped, examined: Examined | Outcome | None) -> bool:
+    """Of a file that no one has open. An editor writes a source at one go."""
+    if ticket.kind is not Kind.WORK:
+        return isinstance(examined, Examined) and examined.is_whole
+    if not is_archive(ticket.name):
+        return True
+    with open(file.descriptor, "rb", closefd=False) as content:
+        return ticket.name.lower().endswith(".zip") and zipfile.is_zipfile(content)
 
 
 def _refusal_for_size(context: JobContext, kind: Kind, source: Source) -> Outcome | None:

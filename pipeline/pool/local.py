@@ -14,10 +14,12 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Generic, Self, TypeVar
 
-from pipeline.messages.text import Text
+from pipeline.errors import is_want_of_room
+from pipeline.messages.text import Text, joined
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+IN_THIS_PROCESS = 0  # as a number of workers, for a task that already has one of the daemon's
 _PR_SET_PDEATHSIG = 1
 
 
@@ -27,6 +29,7 @@ class Lost:
 
     reason: str
     timed_out: bool = False
+    want_of_room: BaseException | None = None
 
 
 @dataclass(eq=False)
@@ -136,7 +139,12 @@ class Workers(Generic[Task, Result]):
                 try:
                     pipe.send(self._function(task))
                 except Exception as cause:
-                    pipe.send(Lost(f"{type(cause).__name__}: {cause}"))
+                    pipe.send(_lost_to(cause))
+
+
+def _lost_to(cause: Exception) -> Lost:
+    reason = joined(": ", type(cause).__name__, cause)
+    return Lost(reason, want_of_room=cause if is_want_of_room(cause) else None)
 
 
 def limit_cpu(seconds: float) -> None:
@@ -148,6 +156,9 @@ def map_locally(
     function: Callable[[Task], Result], tasks: Iterable[Task], workers: int
 ) -> Iterator[tuple[Task, Result | Lost]]:
     """Results as they come. A task that is lost is tried once more."""
+    if workers == IN_THIS_PROCESS:
+        yield from ((task, function(task)) for task in tasks)
+        return
     waiting = deque((task, False) for task in tasks)
     with Workers[tuple[Task, bool], Result](lambda attempt: function(attempt[0])) as pool:
         finished: list[tuple[Task, Result | Lost]] = []
@@ -157,6 +168,8 @@ def map_locally(
             yield from finished
             finished = []
             for (task, was_retried), result in pool.collect(3600) if pool.running else ():
+                if isinstance(result, Lost) and result.want_of_room:
+                    raise result.want_of_room
                 if isinstance(result, Lost) and not was_retried:
                     waiting.append((task, True))
                 else:
@@ -171,7 +184,7 @@ def map_in_batches(
     def run(batch: range) -> list[Result]:
         return [function(tasks[index]) for index in batch]
 
-    size = max(1, min(100, len(tasks) // (8 * workers)))
+    size = max(1, min(100, len(tasks) // (8 * (workers or 1))))
     batches = [range(len(tasks))[start : start + size] for start in range(0, len(tasks), size)]
     alone: list[range] = []
     for queue in (batches, alone):

@@ -5,15 +5,30 @@ import re
 _FLAGS = re.IGNORECASE | re.DOTALL
 _SYSTEM = re.compile(
     r"\.ds_store|\._.*|thumbs\.db|desktop\.ini|__macosx"
-    r"|lost\+found|\$recycle\.bin|system volume information",
+    r"|lost\+found|\$recycle\.bin|system volume information"
+    r"|@eadir|[#@]recycle|#snapshot|@recently-snapshot",  # of a NAS
     _FLAGS,
 )
 _TEMPORARY = re.compile(
-    r"~\$.*|~syncthing~.*|#.*#|.*~|.*\.(tmp|part|partial|filepart|crdownload|download)", _FLAGS
+    r"~\$.*|~syncthing~.*|#.*#|.*~|.*\.(tmp|part|partial|filepart|crdownload|download)"
+    r"|.*\.(sw[op]|kate-swp|save)|.*___jb_(tmp|old|bak)___",
+    _FLAGS,
 )
 _TOOLING = re.compile(
     r"__pycache__|venv|site-packages|node_modules|cmake-build-.*|cmakefiles", _FLAGS
 )
+
+
+_BUILT = re.compile(
+    r".*\.(o|obj|exe|class|pyc|gch|pch|pdb|ilk|ppu|dsym|cbp|depend|layout|dev|iml|sln|vcxproj(\.\w+)?)"
+    r"|.*\.(c|cpp|h|py|java|pas)\.bak|makefile\.win",
+    _FLAGS,
+)
+
+
+def is_left_by_ide(name: str, is_at_top: bool) -> bool:
+    """An object, an executable or a project's file; or, within a student's folder, a tool's own."""
+    return bool(_BUILT.fullmatch(name) or (not is_at_top and _TOOLING.fullmatch(name)))
 
 
 def is_litter(name: str) -> bool:

@@ -14,7 +14,7 @@ from pipeline.grading.results import Results
 from pipeline.messages.text import Text, joined
 from pipeline.messages.wording import Wording
 from pipeline.reports.feedback.files import feedback_files
-from pipeline.reports.hiding import for_students
+from pipeline.reports.hiding import for_its_author, for_students
 from pipeline.reports.junit import junit_xml
 from pipeline.reports.moodle.worksheet import Memory, Worksheet
 from pipeline.reports.page import report_html
@@ -70,11 +70,9 @@ def write_reports(
     filled = worksheet.filled(public, say) if worksheet else None
     files = {
         "report.html": report_html(results, say, workers),
-        "grades.csv": grades_csv(public, say),
-        "junit.xml": junit_xml(public, say),
-        **feedback_files(public, say),
+        **_public_files(public, say),
         **({_WORKSHEET: filled.content} if filled else {}),
-        "results.json": results.model_dump_json(indent=1).encode() + b"\n",
+        "results.json": _as_json(results),
     }
     _refuse_strangers(folder, files)
     earlier = _manifest(folder)
@@ -90,6 +88,26 @@ def write_reports(
         if (folder / name).exists() and _is_ours(folder, name, earlier):
             (folder / name).unlink()
     _write_manifest(folder, digests)
+
+
+def write_own_reports(results: Results, folder: Path, say: Wording) -> Results:
+    """Into a new folder, for the one student whose work it is. Returns what that holds."""
+    shown = for_its_author(results)
+    files = _public_files(shown, say) | {"results.json": _as_json(shown)}
+    text, page = (files[name] for name in files if name.startswith("feedback/"))
+    (folder / "feedback").mkdir(parents=True)
+    for name, content in (files | {"feedback.txt": text, "report.html": page}).items():
+        (folder / name).write_bytes(content)
+    return shown
+
+
+def _public_files(public: Results, say: Wording) -> dict[str, bytes]:
+    tables = {"grades.csv": grades_csv(public, say), "junit.xml": junit_xml(public, say)}
+    return tables | feedback_files(public, say)
+
+
+def _as_json(results: Results) -> bytes:
+    return results.model_dump_json(indent=1).encode() + b"\n"
 
 
 def _refuse_strangers(folder: Path, names: Iterable[str]) -> None:

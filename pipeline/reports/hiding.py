@@ -10,8 +10,13 @@ from pipeline.grading.results import (
 )
 from pipeline.messages.notes import note
 from pipeline.reading.diagnostics import error
+from pipeline.reports.explaining import Explainer
 
 _HIDDEN = note("hidden-test", "this test is hidden")
+_NOT_READY = note(
+    "exercise-broken",
+    "the exercise has a fault, which the teacher has been told of; your file is kept",
+)
 
 
 def for_students(results: Results) -> Results:
@@ -22,6 +27,25 @@ def for_students(results: Results) -> Results:
         for each in results.submissions
     ]
     problems = list(map(_suite, results.problems))
+    return results.model_copy(update={"submissions": submissions, "problems": problems})
+
+
+def for_its_author(results: Results) -> Results:
+    """One student's own, with nothing of the teacher's but the test that the feedback shows."""
+    results = for_students(results)
+    submissions, problems = [], []
+    for submission, suite in zip(results.submissions, results.problems, strict=True):
+        trouble = Explainer(submission, suite).smallest_trouble()
+        name = trouble.result.name if trouble else None
+        data = {name: suite.data[name]} if name else {}
+        problems.append(
+            suite.model_copy(update={"data": data, "invalid": [], "wrong_keys": [], "fault": None})
+        )
+        if suite.fault:  # which may quote the teacher's code
+            tests = [outcome(each.name, "JE", _NOT_READY) for each in submission.tests]
+            changes = {"tests": tests, "note": _NOT_READY, "message": str(_NOT_READY)}
+            submission = submission.model_copy(update=changes)
+        submissions.append(submission)
     return results.model_copy(update={"submissions": submissions, "problems": problems})
 
 

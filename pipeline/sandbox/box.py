@@ -5,11 +5,9 @@ import json
 import os
 import re
 import select
-import shutil
 import socket
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -22,6 +20,7 @@ from pipeline.reading.source import Source
 from pipeline.sandbox import bubblewrap, seccomp
 from pipeline.sandbox.languages import Language
 from pipeline.sandbox.program import Sanitizer
+from pipeline.sandbox.scratch import scratch_folder
 
 _LAUNCHER_GRACE = 60  # seconds
 _SEALS = fcntl.F_SEAL_WRITE | fcntl.F_SEAL_GROW | fcntl.F_SEAL_SHRINK | fcntl.F_SEAL_SEAL
@@ -65,19 +64,24 @@ class Box:
         self._is_sandboxed = is_sandboxed
         self._is_writable = is_writable
         self._sanitizer = sanitizer
-        self._channel: socket.socket | None = None
+        self._launcher: _Launcher | None = None
         self._resources = ExitStack()
 
     def close(self) -> None:
         self._resources.close()
-        self._channel = None
+        self._launcher = None
+
+    def launch(self) -> "_Launcher":
+        """It does not wait for the sandbox to be ready; the first run does."""
+        self._launcher = self._launcher or self._start()
+        return self._launcher
 
     @contextmanager
     def run(
         self, command: list[str], stdin: Source, limits: Limits, files: str | None = None
     ) -> Iterator[Run]:
         """The output can be read until the block ends. `files` are copied to its working folder."""
-        channel = self._channel = self._channel or self._start()
+        channel = self._ready_channel()
         environment = {"PATH": self._language.search_path(), "LANG": "C.UTF-8", "HOME": "."}
         environment |= {"PYTHONHASHSEED": "0"}  # or the order of a set could change a grade
         environment |= {"OPENBLAS_NUM_THREADS": "1"}  # or numpy starts a thread for each core
@@ -111,7 +115,16 @@ class Box:
             )  # as the student names files
             yield Run(**reply, output=Source(output), errors=said)
 
-    def _start(self) -> socket.socket:
+    def _ready_channel(self) -> socket.socket:
+        launcher = self.launch()
+        if not launcher.is_ready and not launcher.channel.recv(16):
+            said = launcher.process.communicate()[1].decode(errors="replace").strip().splitlines()
+            self.close()
+            raise bubblewrap.NoSandbox(said[-1] if said else Text("it ended without a word"))
+        launcher.is_ready = True
+        return launcher.channel
+
+    def _start(self) -> "_Launcher":
         channel, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with ExitStack() as resources, ExitStack() as passed:
             resources.enter_context(channel)
@@ -129,8 +142,7 @@ class Box:
                     self._host_folder, self._is_writable, toolchain, descriptors[1]
                 )
             else:
-                scratch = tempfile.mkdtemp(prefix="pipeline-scratch-")
-                resources.callback(shutil.rmtree, scratch, ignore_errors=True)
+                scratch = str(resources.enter_context(scratch_folder("scratch")))
             launcher = Path(__file__).with_name("launcher.py").read_text(encoding="utf-8")
             process = subprocess.Popen(
                 [*command, "-I", "-S", "-c", launcher, str(descriptors[0])],
@@ -147,12 +159,15 @@ class Box:
             )
             resources.enter_context(process)
             resources.callback(_end, process, channel)
-            passed.close()
-            if not channel.recv(16):
-                said = process.communicate()[1].decode(errors="replace").strip().splitlines()
-                raise bubblewrap.NoSandbox(said[-1] if said else Text("it ended without a word"))
             self._resources = resources.pop_all()
-        return channel
+        return _Launcher(process, channel)
+
+
+@dataclass
+class _Launcher:
+    process: subprocess.Popen[bytes]
+    channel: socket.socket
+    is_ready: bool = False
 
 
 def _end(process: subprocess.Popen[bytes], channel: socket.socket) -> None:

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import replace
@@ -18,6 +17,7 @@ from pipeline.sandbox.commands import Variant, build_command, filled, variants_o
 from pipeline.sandbox.compiler_output import without_warnings
 from pipeline.sandbox.languages import Language
 from pipeline.sandbox.program import Program
+from pipeline.sandbox.scratch import scratch_folder
 
 _BUILD_SECONDS = 30
 _DATA = ".files"
@@ -87,10 +87,12 @@ def build(
             (folder / path).write_text(text, encoding="utf-8")
         _hand_over(folder, is_sandboxed)
         compiled = Compiled(variants_of(program)[0])
-        if language.build:
-            with closing(Box(str(folder), language, is_sandboxed, is_writable=True)) as box:
-                compiled = _compile(program, box, max(_BUILD_SECONDS, seconds))
         with closing(Box(str(folder), language, is_sandboxed, False, program.sanitizer)) as box:
+            if language.build:
+                with closing(Box(str(folder), language, is_sandboxed, is_writable=True)) as forge:
+                    for each in (forge, box):  # one starts while the other compiles
+                        each.launch()
+                    compiled = _compile(program, forge, max(_BUILD_SECONDS, seconds))
             yield Built(program, folder, box, compiled)
 
 
@@ -149,15 +151,11 @@ def _compile(program: Program, box: Box, seconds: float) -> Compiled:
     raise failures[0]
 
 
-@contextmanager
-def _new_folder(is_sandboxed: bool) -> Iterator[Path]:
+def _new_folder(is_sandboxed: bool) -> AbstractContextManager[Path]:
     # Root's own temporary folder may be out of the unprivileged user's reach.
-    parent = "/tmp" if is_sandboxed and unprivileged_id() is not None else None
-    folder = tempfile.mkdtemp(prefix="pipeline-build-", dir=parent)
-    try:
-        yield Path(folder)
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
+    return scratch_folder(
+        "build", "/tmp" if is_sandboxed and unprivileged_id() is not None else None
+    )
 
 
 def _hand_over(folder: Path, is_sandboxed: bool) -> None:

@@ -2,6 +2,7 @@
 
 .work/BATCH/in/NAME         a claimed input, under the name that it had in the inbox
 .work/BATCH/copy/NAME       an input on its way from another filesystem
+.work/BATCH/received        when the daemon first saw a program or an archive, which waits alone
 .work/BATCH/staged/KEY.*    results and records; worth nothing until there is a plan
 .work/BATCH/plan.json       the renames that publish them
 """
@@ -14,7 +15,7 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 
-from pipeline.spool.durability import flush, make_folders, tree
+from pipeline.spool.durability import flush, make_folders, tree, write_file
 
 WORK = ".work"
 ARCHIVE = "_archive"
@@ -58,6 +59,19 @@ class Batch:
         top = f"{self.folder}/{under}/"
         walk = os.walk(top)
         return sorted(os.path.join(at, file)[len(top) :] for at, _, files in walk for file in files)
+
+    def note_received(self, seen_at: float) -> None:
+        make_folders(self.folder)
+        write_file(f"{self.folder}/received", [b"%f\n" % seen_at])
+
+    def received(self) -> float | None:
+        with suppress(OSError, ValueError), open(f"{self.folder}/received") as file:
+            return float(file.read())
+        return None
+
+    @property
+    def awaits_turn(self) -> bool:
+        return self.received() is not None and not os.path.exists(f"{self.folder}/staged")
 
     def flush(self) -> None:
         flush([*tree(self.folder), f"{self.outbox}/{WORK}"])

@@ -8,6 +8,7 @@ whether the copy counts.
 import ctypes
 import errno
 import os
+import secrets
 import shutil
 from contextlib import suppress
 
@@ -24,14 +25,18 @@ _AT_FDCWD, _RENAME_NOREPLACE = -100, 1
 _libc = ctypes.CDLL(None, use_errno=True)
 
 
-def claim(dropped: Dropped, batch: Batch) -> bool:
-    """False if the file changed since it was opened: it then stays in the inbox."""
+def claim(dropped: Dropped, batch: Batch, is_evidence: bool) -> bool:
+    """False if the file changed since it was opened: it then stays in the inbox.
+
+    What `is_evidence` for a grade is copied if it is another's, who could otherwise reopen it.
+    """
     target = batch.input_path(dropped.name)
     if len(os.fsencode(target)) > _LONGEST_PATH:
         raise Unusable(Text("its path is too long for the outbox"))
     make_folders(os.path.dirname(target))
     # Through another hard link, the archived original could still be edited.
-    if dropped.status.st_nlink == 1:
+    is_theirs = is_evidence and dropped.status.st_uid != os.geteuid()
+    if dropped.status.st_nlink == 1 and not is_theirs:
         try:
             return _move_unchanged(dropped, target, None)
         except OSError as error:
@@ -105,19 +110,19 @@ def _move_unchanged(dropped: Dropped, target: str, target_folder: int | None) ->
         ):
             return True
         # In that instant it was replaced, or a writer came, who will write wherever it now is.
-        return not _put_back(target, target_folder, base, dropped.folder)
+        _put_back(target, target_folder, base, dropped.folder)
+        return False
 
 
-def _put_back(source: str, source_folder: int | None, name: str, folder: int) -> bool:
-    """False if the name was taken again meanwhile; the job then goes on with what was moved."""
+def _put_back(source: str, source_folder: int | None, name: str, folder: int) -> None:
+    """It has not been vetted, so if the name was taken again meanwhile, it gets one of its own."""
     origin = _AT_FDCWD if source_folder is None else source_folder
     names = os.fsencode(source), os.fsencode(name)
-    if _libc.renameat2(origin, names[0], folder, names[1], _RENAME_NOREPLACE) == 0:
-        return True
-    if source_folder is not None:  # our copy is stale, so this file must get a name of its own
-        os.rename(source, f"{source[-12:]}-{name[-100:]}", src_dir_fd=folder, dst_dir_fd=folder)
-        return True
-    return False
+    if _libc.renameat2(origin, names[0], folder, names[1], _RENAME_NOREPLACE) != 0:
+        own_name = f"{secrets.token_hex(6)}-{name[-100:]}"
+        if source_folder is not None or ctypes.get_errno() == errno.EEXIST:
+            name = own_name
+        os.rename(source, name, src_dir_fd=source_folder, dst_dir_fd=folder)
 
 
 def _hidden_name(batch: Batch, name: str) -> str:

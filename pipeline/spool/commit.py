@@ -10,8 +10,10 @@ import json
 import os
 import shutil
 from contextlib import suppress
+from pathlib import PurePath
 from typing import Any, NamedTuple
 
+from pipeline.spool.access import let_read
 from pipeline.spool.batch import Batch
 from pipeline.spool.durability import flush, make_folders, write_file
 from pipeline.spool.naming import Namer
@@ -27,6 +29,7 @@ class Staged(NamedTuple):
     result: str | None  # ".out", ".err" or REPORT
     keeps_extension: bool
     summary: dict[str, Any]
+    guest: int | None = None  # who is to be let into the folders above its result
 
 
 class Plan(NamedTuple):
@@ -44,11 +47,14 @@ def make_plan(batch: Batch, jobs: list[Staged]) -> Plan:
     clear: _Moves = []
     results: _Moves = [(relative(f"{batch.folder}/in"), batch.archive)]
     records: _Moves = []
+    guests: dict[str, int] = {}  # by folder
     for job in jobs:
         stem, superseded = namer.stem_for(job.name, job.keeps_extension, job.result == REPORT)
         for old in superseded:
             step = retire if old == f"{stem}.json" else clear
             step.append((old, f"{batch.archive}.superseded/{old}"))
+        if job.guest is not None:
+            guests |= {str(folder): job.guest for folder in PurePath(stem).parents[:-1]}
         if job.result:
             target = stem if job.result == REPORT else stem + job.result
             results.append((relative(batch.staged_path(job.name, job.result)), target))
@@ -57,6 +63,8 @@ def make_plan(batch: Batch, jobs: list[Staged]) -> Plan:
     steps = [retire, clear, results, records]
     plan = Plan(steps, [job.name for job in jobs], [job.summary for job in jobs])
     _make_room(batch.outbox, plan)
+    for folder, guest in guests.items():
+        let_read([f"{batch.outbox}/{folder}"], guest)
     content = json.dumps({"format": 1, **plan._asdict()}).encode()
     write_file(f"{batch.folder}/plan.json", [content])
     flush([f"{batch.folder}/plan.json", batch.folder])

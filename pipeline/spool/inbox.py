@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 from pipeline.messages.foreign import system_reason
 from pipeline.messages.text import Text
-from pipeline.reading.strays import is_stray
+from pipeline.reading.strays import is_left_by_ide, is_stray
 
 _DEEPEST = 64  # the standard library walks folders by recursion
 _DOWNLOADS = (".part", ".crdownload")
+_EXECUTABLES = (b"\x7fELF", b"MZ\x90\0", b"\xcf\xfa\xed\xfe")  # of Linux, Windows and macOS
 _FOLDER = os.O_RDONLY | os.O_DIRECTORY
 _SPECIAL = {
     stat.S_IFLNK: Text("a symbolic link"),
@@ -56,6 +57,12 @@ class Dropped:
     folder: int
     descriptor: int
     status: os.stat_result
+    folders: list[os.stat_result]  # from the inbox down to `folder`
+
+    def is_executable(self) -> bool:
+        """What a compiler leaves beside a source, under a name that does not say so."""
+        is_plainly_named = os.path.splitext(self.name)[1] in ("", ".out", ".bin")
+        return is_plainly_named and os.pread(self.descriptor, 4, 0) in _EXECUTABLES
 
 
 def list_inbox(inbox: str) -> Listing:
@@ -67,7 +74,7 @@ def list_inbox(inbox: str) -> Listing:
             with open_folder(inbox, prefix) as folder, os.scandir(folder) as entries:
                 for entry in entries:
                     name = prefix + entry.name
-                    if is_stray(entry.name):
+                    if is_stray(entry.name) or is_left_by_ide(entry.name, is_at_top=not prefix):
                         if name.endswith(_DOWNLOADS):
                             listing.downloads.append(name)
                     elif not entry.is_dir(follow_symlinks=False):
@@ -89,12 +96,16 @@ def list_inbox(inbox: str) -> Listing:
 
 
 @contextmanager
-def open_folder(inbox: str, path: str) -> Iterator[int]:
+def open_folder(inbox: str, path: str, passed: list[os.stat_result] | None = None) -> Iterator[int]:
+    """The status of each folder on the way is added to `passed`."""
+    passed = [] if passed is None else passed
     folder = os.open(inbox, _FOLDER)
     try:
+        passed.append(os.fstat(folder))
         for part in filter(None, path.split("/")):
             folder, parent = os.open(part, _FOLDER | os.O_NOFOLLOW, dir_fd=folder), folder
             os.close(parent)
+            passed.append(os.fstat(folder))
         yield folder
     finally:
         os.close(folder)
@@ -105,13 +116,13 @@ def open_dropped(inbox: str, name: str) -> Iterator[Dropped | None]:
     """None if the file is gone, or is briefly held by someone's lease."""
     path, _, base = name.rpartition("/")
     with ExitStack() as opened:
-        dropped = None
+        dropped, passed = None, list[os.stat_result]()
         try:
-            folder = opened.enter_context(open_folder(inbox, path))
+            folder = opened.enter_context(open_folder(inbox, path, passed))
             _require_regular(os.stat(base, dir_fd=folder, follow_symlinks=False))
             descriptor = os.open(base, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=folder)
             opened.callback(os.close, descriptor)
-            dropped = Dropped(name, folder, descriptor, os.fstat(descriptor))
+            dropped = Dropped(name, folder, descriptor, os.fstat(descriptor), passed)
             _require_regular(dropped.status)
         except OSError as error:
             if error.errno not in (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.EAGAIN):

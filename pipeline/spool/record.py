@@ -25,6 +25,8 @@ class Record(BaseModel):
     size: int
     original: str
     """Where the file now is, from the top of the outbox."""
+    received_at: datetime | None = None
+    """When the daemon first saw this content."""
     finished_at: datetime
     duration_ms: float
     cases: int | None = None

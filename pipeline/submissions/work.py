@@ -38,7 +38,7 @@ def works_of(students: Sequence[Student], languages: list[Language], workers: in
                 count=MOST_SOURCES,
             )
 
-    found = dict(map_locally(read, range(len(students)), workers))
+    found = dict(map_locally(read, range(len(students)), workers or 1))
     return [_work(student, found[at]) for at, student in enumerate(students)]
 
 

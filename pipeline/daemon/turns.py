@@ -1,0 +1,65 @@
+"""The queue of slow tasks, in which senders take turns."""
+
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from itertools import count
+
+from pipeline.jobs.tasks import Task
+from pipeline.spool.batch import Batch
+
+
+@dataclass
+class _Line:
+    """One sender's tasks."""
+
+    tasks: deque[Task] = field(default_factory=deque)
+    last_turn: int = 0  # none yet
+
+
+class Gradings:
+    """The programs and archives that are claimed. Those of one name are graded in their order."""
+
+    def __init__(self) -> None:
+        self._batches: dict[str, list[Batch]] = {}
+
+    def __len__(self) -> int:
+        return sum(map(len, self._batches.values()))
+
+    def add(self, name: str, batch: Batch) -> None:
+        self._batches.setdefault(name, []).append(batch)
+
+    def remove(self, name: str, batch: Batch) -> None:
+        if rest := [each for each in self._batches.pop(name, []) if each != batch]:
+            self._batches[name] = rest
+
+    def may_start(self, task: Task) -> bool:
+        return all(self._batches.get(name, [task.batch])[0] == task.batch for name in task.claimed)
+
+
+class Turns:
+    def __init__(self) -> None:
+        self._lines: dict[str, _Line] = {}
+        self._turns = count(1)
+
+    def __iter__(self) -> Iterator[Task]:
+        return (task for line in self._lines.values() for task in line.tasks)
+
+    def add(self, task: Task, is_begun: bool = False) -> None:
+        """A job that `is_begun` goes before its sender's others."""
+        tasks = self._lines.setdefault(task.sender, _Line()).tasks
+        (tasks.appendleft if is_begun else tasks.append)(task)
+
+    def take(self, running: list[Task], may_start: Callable[[Task], bool]) -> Task | None:
+        """From whoever has the fewest running, and of those has waited longest for a turn."""
+        busy = Counter(task.sender for task in running)
+        for sender, line in sorted(
+            self._lines.items(), key=lambda each: (busy[each[0]], each[1].last_turn)
+        ):
+            if task := next(filter(may_start, line.tasks), None):
+                line.tasks.remove(task)
+                line.last_turn = next(self._turns)
+                if not line.tasks:
+                    del self._lines[sender]
+                return task
+        return None
