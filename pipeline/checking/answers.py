@@ -34,11 +34,12 @@ class Item(NamedTuple):
     is_in_prompt: bool  # as the 1 of `Numero 1:` is
     after: str  # the word or the sign before its run of numbers
     run: int  # numbers with only spaces or separators between them share one
+    line: int
 
 
 def items_of(text: str, reads_commas: bool = True) -> Iterator[Item]:
     """With `reads_commas`, 2,5 is one number."""
-    run, after = 0, ""
+    run, after, line = 0, "", 1
     for clause in _CLAUSE.findall(_with_plain_numbers(folded(text))):
         pieces = list(_PIECES[reads_commas].finditer(clause))
         words = [at for at, piece in enumerate(pieces) if piece[0].isalpha()]
@@ -52,9 +53,10 @@ def items_of(text: str, reads_commas: bool = True) -> Iterator[Item]:
             if (not is_number and piece[0] not in _LIST_SEPARATORS) or at in prompt:
                 run += 1
             value = Decimal(piece[0].replace(",", ".")) if is_number else piece[0]
-            yield Item(value, piece[0], at in prompt, after, run)
+            yield Item(value, piece[0], at in prompt, after, run, line)
             if not is_number and piece[0] not in _PUNCTUATION:
                 after = piece[0]
+        line += clause.count("\n")
 
 
 def telling_words(vocabulary: Vocabulary, key: list[Item]) -> set[str]:

@@ -22,6 +22,7 @@ _ABORTS = {  # by what the C library says first
     "Assertion `": Text("an `assert` failed"),
 }
 _EXCEPTION = re.compile(r"^.*\b\w*(?:Error|Exception|terminate called)\b.*$", re.M)
+_PYTHON_EXCEPTION = re.compile(r'^  File ".*\n(?:  .*\n){0,4}(\S.*)', re.M)  # it may have any name
 # Python lists the innermost call last; all others list it first.
 _PYTHON_FRAME = re.compile(r'File "(?P<file>[^"\n]+)", line (?P<line>\d{1,7})')
 _FRAME = r"(?<![\w.-])(?P<file>{files})(?::| line )(?P<line>\d{{1,7}}+)(?!: \w*Warning)"
@@ -37,7 +38,8 @@ def crash_of(status: int, errors: str) -> Note:
             meaning = next((text for sign, text in _ABORTS.items() if sign in errors), meaning)
         name = names.get(-status, str(-status))
         return note("signal", "it crashed: {meaning} ({signal})", meaning=meaning, signal=name)
-    if lines := [line for line in _EXCEPTION.findall(errors) if not line[0].isspace()]:
+    named = [line for line in _EXCEPTION.findall(errors) if not line[0].isspace()]
+    if lines := _PYTHON_EXCEPTION.findall(errors) or named:
         return note(
             "exception", "it stopped on an error: {exception}", status=status, exception=lines[-1]
         )

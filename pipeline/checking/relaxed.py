@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable, Iterable
 from decimal import Decimal
 from functools import partial
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from pipeline.checking import lines
 from pipeline.checking.answers import Item, items_of, telling_words
 from pipeline.checking.options import Comparison
 from pipeline.checking.verdicts import Mismatch
+from pipeline.checking.views import excerpt_at
 from pipeline.messages.notes import note
 from pipeline.reading.encoding import decoded
 from pipeline.reading.names import folded
@@ -18,6 +19,7 @@ from pipeline.reading.source import Source
 LARGEST = 256 << 10  # of a text that is read this way; no one talks to a person at such length
 _WORD = re.compile(r"[^\W\d_]+")
 _PADDED = re.compile(r"0[0-9]")
+_AGREED_SHOWN = 4  # items, before the first that differs
 _Likeness = Callable[[Item, Item], bool]
 
 
@@ -40,11 +42,17 @@ def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mi
         is_muddled = _swaps_labels(output, wanted) or _has_second_answer(output, wanted)
         return by_lines._replace(verdict="WA") if is_muddled else None
     found = [item for item in answer_in(output) if not item.is_in_prompt]
+    agreed = len(list(takewhile(bool, map(is_alike, wanted, found))))
+    if agreed > _AGREED_SHOWN:
+        ours, theirs = (each[: agreed + 1][-1].line for each in (wanted, found))
+        by_lines = by_lines._replace(
+            expected=excerpt_at(expected, ours), got=excerpt_at(got, theirs)
+        )
     reason = note(
         "answer-differs",
         "expected the answer '{expected}', but the output holds '{got}'",
-        expected=_shown(wanted),
-        got=_shown(found),
+        expected=_shown(wanted, agreed),
+        got=_shown(found, agreed),
     )
     return by_lines._replace(verdict="WA", note=reason)
 
@@ -139,5 +147,6 @@ def _joined(items: Iterable[Item]) -> str:
     return " ".join(item.written for item in items)
 
 
-def _shown(items: list[Item]) -> str:
-    return _joined(items[:40])
+def _shown(items: list[Item], agreed: int) -> str:
+    start = max(0, agreed - _AGREED_SHOWN)
+    return ("… " if start else "") + _joined(items[start : start + 40])

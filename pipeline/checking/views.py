@@ -44,7 +44,7 @@ class Spot(NamedTuple):
         """The line and those around it. An ellipsis stands where a line or the rest is cut."""
         above, below = self.before.split(b"\n"), self.after.split(b"\n")
         if len(self.before) == _CONTEXT:
-            above = above[1:] or ["…".encode() + above[0][-60:]]
+            above = above[1:] if any(above[1:]) else ["…".encode() + above[0][-60:], *above[1:]]
         if len(self.after) == _CONTEXT:
             below = [*below[:-1], "…".encode()] if below[1:] else [below[0][:120] + "…".encode()]
         if any(below[_CONTEXT_LINES + 1 :]):
@@ -76,6 +76,13 @@ def opening_of(output: Source) -> Excerpt:
 
 def ending_of(output: Source) -> Excerpt:
     return spot_at(tidy_lines(output), None).excerpt()
+
+
+def excerpt_at(output: Source, line: int) -> Excerpt:
+    """Of an output that fits in memory."""
+    text = b"".join(tidy_lines(output))
+    above = text.splitlines(keepends=True)[: line - 1]
+    return spot_at(iter([text]), sum(map(len, above))).excerpt()
 
 
 def is_same(left: Source, right: Source) -> bool:

@@ -47,5 +47,7 @@ def reword(group: click.Group, change: Callable[[str], str]) -> None:
         for parameter in command.params:
             if parameter.metavar:
                 parameter.metavar = change(parameter.metavar)
+            if isinstance(parameter.type, click.Path):  # it named itself before there was a catalog
+                parameter.type.name = change(parameter.type.name)
             if isinstance(parameter, click.Option) and parameter.help:
                 parameter.help = change(parameter.help)

@@ -35,6 +35,7 @@ def standing(
     penalised = {e: score and score * (100 - taken_off) / 100 for e, score in scores.items()}
     final = given.get(None, _weighted_mean({e: given.get(e, own) for e, own in penalised.items()}))
     score = _weighted_mean(scores)
+    is_all_given = None in given or all(each in given for each in scores if each.rules.weight)
 
     def on_scale(score: float | None) -> float | None:
         return None if score is None else policy.scale.grade_for(score)
@@ -47,7 +48,7 @@ def standing(
         computed_grade=on_scale(score),
         final_score=final and round(final, 6),
         days_late=student.days_late,
-        late_percent=0 if None in given else taken_off,
+        late_percent=0 if is_all_given else taken_off,
         adjustments=[
             Adjusted(
                 problem=key.name if key else None, grade=on_scale(each.score), comment=each.comment

@@ -56,7 +56,8 @@ class CompilerWarning(SourceLine):
 class Build(_Model):
     command: str  # that the judge ran
     by_hand: list[str]  # commands for a student; the last runs the program
-    driver: str | None = None  # the teacher's file, which those commands need
+    file: str | None = None  # the name that they give the student's file
+    driver: str | None = None  # the teacher's file, which they need
     warnings: list[CompilerWarning] = []  # those that usually mean a bug
 
 
@@ -73,6 +74,7 @@ class GroupResult(_Model):
     name: str
     points: float
     earned: float
+    is_all_or_nothing: bool = False
 
 
 class Adjusted(_Model):

@@ -28,7 +28,12 @@ def group_results(tests: Sequence[TestResult], scoring: Scoring) -> list[GroupRe
         if credits := [_credit(test, scoring) for test in tests if test.name in group.tests]:
             share = min(credits) if group.is_all_or_nothing else fmean(credits)
             results.append(
-                GroupResult(name=group.name, points=group.points, earned=group.points * share)
+                GroupResult(
+                    name=group.name,
+                    points=group.points,
+                    earned=group.points * share,
+                    is_all_or_nothing=group.is_all_or_nothing,
+                )
             )
     return results
 

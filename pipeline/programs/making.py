@@ -14,6 +14,7 @@ from pipeline.reading.filetypes import binary_kind
 from pipeline.reading.source import Source
 from pipeline.sandbox.program import Program
 
+MADE = "./PROGRAM"  # in a command for a student: only the Makefile knows the name
 _MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
 # The program is the newest executable that make leaves. Flags reach it through CC and CXX.
 _SCRIPT = """cd "$0" && make -s CC="gcc $*" CXX="g++ $*" >&2 || exit
@@ -39,7 +40,7 @@ def with_makefile(program: Program, entry: str, own: Tree, given: Mapping[str, s
         n.removeprefix(prefix): path for n, path in own.files.items() if n.startswith(prefix)
     }
     files = _texts(on_disk) | _texts(given)
-    commands = {"build": ["sh", "-c", _SCRIPT, "{folder}"], "by_hand": [["make"], ["./PROGRAM"]]}
+    commands = {"build": ["sh", "-c", _SCRIPT, "{folder}"], "by_hand": [["make"], [MADE]]}
     language = program.language.model_copy(update={**commands, "fallbacks": [], "warnings": []})
     return replace(program, language=language, files=files, builds=[[]], main="", flags=())
 

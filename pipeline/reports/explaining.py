@@ -1,5 +1,6 @@
 """Explains one submission, for its student and for the teacher alike."""
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,9 +8,17 @@ from itertools import groupby
 from typing import NamedTuple
 
 from pipeline.checking.verdicts import Excerpt, SourceLine
-from pipeline.grading.results import Start, SubmissionResult, SuiteSummary, TestData, TestResult
+from pipeline.grading.results import (
+    Build,
+    Start,
+    SubmissionResult,
+    SuiteSummary,
+    TestData,
+    TestResult,
+)
 from pipeline.messages.display import byte_size, printable, shortened
 from pipeline.messages.text import Text, joined, plural
+from pipeline.programs.making import MADE
 from pipeline.reports.blocks import Block, aside, heading, line, listing, output_pane, pane
 from pipeline.reports.hints import hint_on, hint_on_compiling
 from pipeline.reports.phrases import VERDICTS, said_of
@@ -39,7 +48,9 @@ class Explainer:
         if submission.note and (submission.is_unjudged or submission.note.id == "several-programs"):
             yield line(Text("Remark"), str(submission.note))
         for group in submission.groups:
-            yield line(group.name, joined(" / ", round(group.earned, 2), group.points))
+            points = joined(" / ", round(group.earned, 2), group.points)
+            rule = Text("its points need all of its tests") if group.is_all_or_nothing else None
+            yield line(group.name, joined("; ", points, rule))
         if submission.compiler_output:
             yield listing(Text("Compiler"), submission.compiler_output)
             if hint := hint_on_compiling(submission.compiler_output, submission.language):
@@ -100,8 +111,7 @@ class Explainer:
                 )
             commands = joined("\n", *building, joined(" < ", running, Text("input.txt")))
             yield Block("listing", title, commands)
-        if build.driver:
-            yield aside(Text("{file} is the teacher's: it calls your code.", file=build.driver))
+        yield from map(aside, self._first_steps(build))
 
     def failures(self) -> Iterator[Block]:
         """A line for each way of failing, with all of its tests."""
@@ -110,12 +120,15 @@ class Explainer:
             alike[_way_of(test)].append(test)
         if alike:
             yield heading(Text("Tests that were not accepted"))
-        for tests in alike.values():
+        for tests in (each for group in alike.values() for each in _by_line(group)):
             first = max(tests, key=lambda each: each.memory_error is not None)
             said = said_of(first)
-            if any(each.note != first.note for each in tests):
+            errors = (None, first.memory_error)
+            if any(each.note != first.note or each.memory_error not in errors for each in tests):
                 said = Text(
-                    "in {test}, for example, {said}", test=self.suite.titles[first.name], said=said
+                    "in test {test}, for example, {said}",
+                    test=self.suite.titles[first.name],
+                    said=said,
                 )
             yield line(self._names(tests), joined(": ", VERDICTS[first.verdict], said))
 
@@ -130,6 +143,26 @@ class Explainer:
         if submission.advice:
             yield heading(Text("Advice, at no cost"))
             yield from (line("", str(each.note)) for each in submission.advice)
+
+    def _first_steps(self, build: Build) -> Iterator[Text]:
+        """What the judge did for the student, who must do it by hand."""
+        submission = self.submission
+        own = posixpath.basename(submission.file or "")
+        if build.file and build.file != own:
+            template = Text("First save the code of {file} as {name}.")
+            if submission.language == "java":
+                template = Text("First save {file} as {name}, with its class named to match.")
+            yield Text(template.template, file=own, name=build.file)
+        if build.driver:
+            yield Text(
+                "Ask your teacher for {file}, which calls your code. Leave out your own `main`, or"
+                " whatever reads the input.",
+                file=build.driver,
+            )
+        if submission.advice:
+            yield Text("First follow the advice below: the judge did so for you.")
+        if build.by_hand[-1] == MADE:
+            yield Text("In place of PROGRAM, write the name of what make builds.")
 
     def _failures(self) -> list[TestResult]:
         """Less those that only repeat what holds for every test."""
@@ -178,6 +211,14 @@ def _way_of(test: TestResult) -> tuple[object, ...]:
     values = test.note.values
     exception = str(values.get("exception", "")).partition(":")[0]
     return test.verdict, test.note.id, values.get("signal"), exception
+
+
+def _by_line(tests: list[TestResult]) -> list[list[TestResult]]:
+    """Crashes on different lines are different mistakes. Not every crash has its line found."""
+    by_line: dict[str, list[TestResult]] = defaultdict(list)
+    for test in tests:
+        by_line[str(test.crashed_at or "")].append(test)
+    return list(by_line.values()) if len(by_line.keys() - {""}) > 1 else [tests]
 
 
 def _start_pane(title: Text, start: Start) -> Block:

@@ -54,7 +54,10 @@ def findings(results: Results) -> list[Finding]:
 
 
 def _reviews(standings: list[Standing]) -> list[str]:
-    return _by_reason([(each, reviews_of(each)) for each in standings])
+    """Not where the teacher has typed a grade."""
+    return _by_reason(
+        [(each, reviews_of(each)) for each in standings if not each.student.kept_grade]
+    )
 
 
 def _unjudged(results: Results, standings: list[Standing]) -> list[str]:

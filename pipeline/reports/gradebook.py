@@ -16,6 +16,11 @@ class Standing:
     def needs_review(self) -> bool:
         return any(each.review for each in self.submissions)
 
+    def given_for(self, submission: SubmissionResult) -> float | None:
+        """The teacher's own grade for that exercise."""
+        given = {each.problem: each.grade for each in self.student.adjustments if each.problem}
+        return given.get(submission.problem or "")
+
 
 def standings_of(results: Results) -> list[Standing]:
     own: dict[tuple[str, str | None], list[SubmissionResult]] = defaultdict(list)

@@ -55,7 +55,13 @@ _ON_FAILURES = (
     _Hint(_PYTHON, "^KeyError", Text("the dictionary has no such key: test with `in` first")),
     _Hint(
         _PYTHON,
-        "^TypeError.*str",
+        "^TypeError: can only concatenate str",
+        Text("text and a number cannot be added: convert one of them, with `int` or with `str`"),
+    ),
+    _Hint(
+        _PYTHON,
+        "^TypeError: ((unsupported operand|.* not supported between).*'str'|can't multiply sequence"
+        "|not all arguments converted|'str' object cannot be interpreted)",
         Text("`input()` gives text: convert it with `int` or `float` before you compute"),
     ),
     _Hint(

@@ -103,13 +103,20 @@ class _Collector:
             "daysLate": student.days_late or 0,
             "lateness": say(phrases.lateness_of(student)),
             "adjustments": say(joined("; ", *adjustments)),
-            "submissions": list(
-                map(self._submission, standing.submissions, self._results.problems)
-            ),
+            "submissions": [
+                self._submission(standing, *each)
+                for each in zip(standing.submissions, self._results.problems, strict=True)
+            ],
         }
 
-    def _submission(self, submission: SubmissionResult, suite: SuiteSummary) -> dict[str, Any]:
-        explainer, build = Explainer(submission, suite), submission.build
+    def _submission(
+        self, standing: Standing, submission: SubmissionResult, suite: SuiteSummary
+    ) -> dict[str, Any]:
+        explainer, build, scale = (
+            Explainer(submission, suite),
+            submission.build,
+            self._results.scale,
+        )
         smallest, example = explainer.smallest_trouble(), explainer.counterexample()
         closing = list(explainer.advice())
         if build and build.command:
@@ -120,7 +127,8 @@ class _Collector:
             "score": submission.score,
             "review": submission.review is not None,
             "tried": submission.was_tried,
-            "sentence": self._say(phrases.sentence_on(submission)),
+            "mark": self._say(phrases.mark_of(submission, standing, scale)),
+            "sentence": self._say(phrases.sentence_on(submission, standing, scale)),
             "facts": self._explanation(explainer.facts()),
             "closing": self._explanation(closing),
             "example": example and self._explanation(explainer.run(*example)),

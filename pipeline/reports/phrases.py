@@ -73,8 +73,27 @@ def tally_of(submission: SubmissionResult) -> Text:
     )
 
 
-def sentence_on(submission: SubmissionResult) -> Text:
+def mark_of(submission: SubmissionResult, standing: Standing, scale: Scale) -> str:
+    """What follows the score in a table."""
+    if given := grade_on(scale, standing.given_for(submission)):
+        return joined(" ", "→", given)
+    if submission.verdict == "AC" or (submission.verdict == "NO" and submission.score is None):
+        return ""
+    return (
+        Text("incomplete")
+        if submission.verdict == "NO" and submission.choice
+        else submission.verdict
+    )
+
+
+def sentence_on(submission: SubmissionResult, standing: Standing, scale: Scale) -> Text:
     """All that a student needs to know at first."""
+    given = standing.given_for(submission)
+    instead = Text("the teacher's grade counts instead: {grade}", grade=grade_out_of(scale, given))
+    return joined("; ", _outcome_of(submission), None if given is None else instead)
+
+
+def _outcome_of(submission: SubmissionResult) -> Text:
     if submission.is_unjudged:
         return Text("No score yet: the judge failed, which does not count against the student")
     if submission.score is None:
@@ -127,6 +146,8 @@ def lateness_of(student: StudentResult) -> Text:
     days = student.days_late or 0
     late = plural("{count} day late", "{count} days late", days) if days else None
     penalty = Text("less {percent}%", percent=float(student.late_percent))
+    if any(each.grade is not None for each in student.adjustments):
+        penalty = Text("{penalty} on what the teacher did not grade", penalty=penalty)
     return joined(", ", late, penalty if student.late_percent else None)
 
 
@@ -162,7 +183,8 @@ def reviews_of(standing: Standing) -> list[str]:
 def overview_of(results: Results) -> Text:
     students = results.students
     grades = [each.grade for each in students if each.grade is not None]
-    parts = [plural("{count} student", "{count} students", len(students))]
+    who = plural("{count} student", "{count} students", len(students))
+    parts = [Text("the tests' own keys") if results.is_audit else who]
     if len(grades) > 1 and not results.scale.steps:
         mean = grade_out_of(results.scale, round(fmean(grades), 1))
         parts.append(Text("mean grade {grade}", grade=mean))

@@ -150,11 +150,7 @@ class _Screen:
         exercises = [phrases.name_of(each.problem) for each in self.results.problems]
         rows = [list(map(self.say, [Text("Name"), Text("Grade"), *exercises]))]
         for name, standing in zip(names, self.standings, strict=True):
-            cells = [
-                self._score(each)
-                + ("" if each.verdict == "AC" or each.review else f" {each.verdict}")
-                for each in standing.submissions
-            ]
+            cells = [self._cell(each, standing) for each in standing.submissions]
             rows.append([name, self._grade(standing), *cells])
         table = _aligned(rows)
         return [each.rstrip() for each in table] if len(table[0]) <= self.width else None
@@ -175,6 +171,10 @@ class _Screen:
         grade = phrases.grade_on(self.results.scale, standing.student.grade)
         return self.say(grade or (Text("review") if standing.needs_review else "-"))
 
+    def _cell(self, submission: SubmissionResult, standing: Standing) -> str:
+        mark = phrases.mark_of(submission, standing, self.results.scale)
+        return f"{self._score(submission)} {self.say(mark)}".rstrip()
+
     def _score(self, submission: SubmissionResult) -> str:
         return self.say(Text("review")) if submission.review else self.say.number(submission.score)
 
@@ -193,4 +193,6 @@ def _cut(name: str, width: float) -> str:
     while len(name) > width and len(first) > 1:
         first.pop()
         name = f"{' '.join(first)}… {last}"
+    if len(name) > width and first and last.isalpha():
+        name = f"{first[0]}… {last[: max(1, int(width) - len(first[0]) - 3)]}."
     return name

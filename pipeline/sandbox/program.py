@@ -28,6 +28,7 @@ class Program:
     flags: tuple[str, ...] = ()  # added to the build command
     encoding: str | None = None  # in which it reads and writes, if that is not UTF-8
     finds_leaks: bool = True  # if it is built with a sanitizer
+    asked_for_as: str | None = None  # the file that a driver wants, where the student's is another
 
     @classmethod
     def of_one_file(cls, language: Language, text: str) -> "Program":

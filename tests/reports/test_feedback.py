@@ -1,5 +1,6 @@
 """A student can tell from the feedback why marks were lost, and what to try."""
 
+import re
 import subprocess
 from textwrap import dedent
 
@@ -55,6 +56,11 @@ OTHERS = {
     "returns.c": C % "return 1;",
     "exits.py": PYTHON % "exit(1)",
     "spaces.py": PYTHON % "print('', a)",
+    "pauses.c": C % 'printf("%d\\n", a); system("pause");',
+    "twice.c": C
+    % "int v[2], *p = 0; if (a == 7)\n*(volatile int *)p = 1;\nv[0] = a / b; return v[0];",
+    "long.py": "print(*range(300))\nraise type('MeuErro', (Exception,), {})('ruim')",
+    "renamed.java": JAVA,
 }
 
 
@@ -115,6 +121,64 @@ def test_a_crash_keeps_its_output_and_is_told_in_words_with_its_line(feedback, f
 def test_only_warnings_that_usually_mean_a_bug_are_shown(feedback):
     assert "assignment used as truth value" in feedback["wrong"]
     assert "unused variable" not in feedback["wrong"] and "warnings" not in feedback["right"]
+
+
+def test_a_habit_that_we_rewrote_gives_no_warning(feedback):
+    assert "no effect" not in feedback["pauses"] and "pause" in feedback["pauses"]
+
+
+def test_crashes_on_different_lines_do_not_share_a_line(feedback):
+    (own,) = [line for line in feedback["twice"].splitlines() if line.startswith("Test 7:")]
+    assert "null" in own and "divided by zero" in feedback["twice"]
+
+
+def test_a_long_last_line_and_an_exception_of_any_name_are_shown(feedback):
+    assert "298 299" in feedback["long"] and "an error: MeuErro: ruim" in feedback["long"]
+
+
+@pytest.mark.parametrize(
+    "driver, text, file, own",
+    [
+        ("main.py", "from aluno import f\nprint(f(int(input())))", "ex2.py", "def f(n): return n"),
+        (
+            "main.c",
+            '#include <stdio.h>\n#include "aluno.c"\nint main() { printf("%d\\n", f(7)); }',
+            "ex2.c",
+            "int f(int n) { return n; }",
+        ),
+    ],
+)
+def test_the_steps_at_home_work_with_a_driver(tmp_path, driver, text, file, own):
+    write_tree(tmp_path, {"t/1.in": "7", "t/1.out": "8", f"t/files/{driver}": text, file: own})
+    grade([file], tests="t", out="out")
+    said = (tmp_path / f"out/feedback/{file}.txt").read_text()
+    name = re.search(rf"First save the code of {file} as (\S+)\.\n", said)[1]
+    assert f"Ask your teacher for {driver}" in said
+    write_tree(tmp_path / "home", {name: own, driver: text, "input.txt": "7"})
+    commands = said.partition("input.txt, and run:\n")[2].partition("\n\n")[0]
+    assert subprocess.run(["sh", "-ec", commands], cwd="home", capture_output=True).stdout == b"7\n"
+
+
+def test_a_java_file_is_to_be_named_after_its_class(feedback):
+    assert "First save renamed.java as Soma.java" in feedback["renamed"]
+    assert "First save" not in feedback["wrong"]
+
+
+def test_relaxed_shows_a_difference_that_comes_late(tmp_path):
+    program = "print('Digite n:')\nfor n in range(1, 31): print(n if n != 25 else 0)"
+    key = "".join(f"{n}\n" for n in range(1, 31))
+    write_tree(tmp_path, {"t/1.in": "99", "t/1.out": key, "a.py": program})
+    (test,) = grade(["a.py"], tests="t", compare="relaxed").submissions[0].tests
+    assert (test.expected.after[:3], test.got.after[:2]) == ("25\n", "0\n")
+    assert "'… 21 22 23 24 25" in test.message and "'… 21 22 23 24 0" in test.message
+
+
+def test_an_adjusted_exercise_says_that_the_teachers_grade_counts(tmp_path):
+    files = {"t/ex1/1.in": "", "t/ex1/1.out": "1", "t/ex2/1.in": "", "t/ex2/1.out": "2"}
+    files |= {"c/ana/ex1.py": "print(0)", "a.csv": "student,exercise,grade\nana,ex1,85"}
+    write_tree(tmp_path, files | {"c/bia/ex1.py": "print(1)"})
+    grade(class_="c", tests="t", adjust="a.csv", out="out")
+    assert "counts instead: 85 / 100" in (tmp_path / "out/feedback/ana.txt").read_text()
 
 
 def test_hints_fit_the_language(feedback):

@@ -56,6 +56,8 @@ def overlay(program: Program, given: Given) -> Program:
         *(f"-I{{folder}}/{folder}" for folder in folders),
         "-Wl,--allow-multiple-definition",  # students paste in what they were given
     )
+    missing = (name for name, path in aliases.items() if posixpath.basename(path) != name)
+    program = replace(program, asked_for_as=next(missing, None))
     return replace(program, language=language, files=files, builds=builds, main="", flags=flags)
 
 

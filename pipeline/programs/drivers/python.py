@@ -2,6 +2,8 @@
 
 import ast
 import posixpath
+import re
+import sys
 from dataclasses import replace
 
 from pipeline.programs.drivers.given import STUDENT, Given, subject_of
@@ -42,9 +44,17 @@ def overlay(program: Program, given: Given) -> Program:
         [f"{STUDENT}/{path}" for path in dict.fromkeys([subject, *group])]
         for group in program.builds
     ]
+    program = replace(program, asked_for_as=_missing_module(driver.text, [*theirs, *program.files]))
     return replace(
         program, files=files, builds=[[driver.path, *group] for group in builds], main=_RUNNER
     )
+
+
+def _missing_module(driver: str, present: list[str]) -> str | None:
+    """The last that it imports, as libraries come first by custom."""
+    names = re.findall(r"(?m)^\s*(?:from|import)\s+(\w+)", driver)
+    files = [f"{name}.py" for name in names if name not in sys.stdlib_module_names]
+    return next((each for each in reversed(files) if each not in present), None)
 
 
 def _imported_by(text: str) -> set[str]:

@@ -46,7 +46,7 @@ def letter_to(standing: Standing, results: Results, say: Wording) -> Letter:
             say(heading_of(suite)),
             each.verdict,
             "" if each.score is None else say(joined(" / ", each.score, 100)),
-            say(sentence_on(each)),
+            say(sentence_on(each, standing, results.scale)),
             [block.translated(say) for block in _blocks(each, suite, results)],
         )
         for number, (each, suite) in enumerate(
@@ -60,7 +60,8 @@ def letter_to(standing: Standing, results: Results, say: Wording) -> Letter:
         return Letter(group, say(said), [], sections)
     grade, changes = grade_out_of(scale, student.grade), changes_to(student, scale)
     if student.kept_grade:
-        changes.append(Text("the teacher gave this grade; the tests give {grade}", grade=grade))
+        computed = None if student.grade is None else Text("the tests give {grade}", grade=grade)
+        changes.append(joined("; ", Text("the teacher gave this grade"), computed))
     said = Text("Grade: {grade}", grade=student.kept_grade or grade)
     return Letter(standing.label, say(said), list(map(say, changes)), sections)
 

@@ -14,7 +14,7 @@ function resultColumn(exercise, key, title, href) {
     key, title, href, class: "result", order: (student) => own(student).score,
     link(student) {
       const submission = own(student);
-      const code = !isAccepted(submission) && !submission.review && element("small", {}, ` ${submission.verdict}`);
+      const code = submission.mark !== "" && element("small", {}, ` ${submission.mark}`);
       return { href: resultHref(student, exercise), tone: toneOf(submission), title: submission.sentence, content: [scoreOf(submission), code] };
     },
   };

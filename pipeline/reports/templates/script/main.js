@@ -4,7 +4,7 @@ const resultSection = document.getElementById("result");
 const tabs = [...document.getElementById("views").children];
 const pageTitle = document.title;
 const grids = new Map(); // by section; each is drawn when it is first wanted
-let lastList = null; // { section, hash }: where a result was opened from
+let lastList = null; // { at, hash }: where the result was opened from; Back finds it in history.state
 
 function showList(section, exercise, address) {
   if (!grids.has(section)) {
@@ -21,7 +21,8 @@ function route(event) {
   const section = student ? resultSection : listSections[exercise + 1];
   const left = document.querySelector("main > section:not([hidden])");
   const wasInStrip = Boolean(document.activeElement?.closest(".strip"));
-  if (event && left !== resultSection) lastList = { section: left, hash: new URL(event.oldURL).hash || "#" };
+  if (event && left !== resultSection) lastList = { at: listSections.indexOf(left), hash: new URL(event.oldURL).hash || "#" };
+  if (student) history.replaceState((lastList = history.state ?? lastList), "");
 
   if (student) section.replaceChildren(...drawResult(student, exercise, address.test, backHref()));
   else showList(section, exercise, address);
@@ -34,7 +35,7 @@ function route(event) {
 
   if (!event) return;
   if (shownTest && wasInStrip) shownTest.focus();
-  else if (left === resultSection && section === lastList?.section) grids.get(section).focus();
+  else if (left === resultSection && section === listSections[lastList?.at]) grids.get(section).focus();
   else if (left !== section || student) {
     section.querySelector("h2").focus({ preventScroll: true });
     scrollTo(0, 0);
