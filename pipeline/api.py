@@ -62,6 +62,8 @@ def grade(
     max_grade: float | None = None,
     late: float | None = None,
     adjust: _Path | None = None,
+    dropped: bool = False,
+    deadline: str | None = None,
 ) -> "Results":
     """As `pipeline grade`. The reports are written only if `out` is given."""
     from pipeline.grading.judging import Observer
@@ -93,6 +95,7 @@ def grade(
         max_grade=max_grade,
         late=late,
         adjust=_path(adjust),
+        lab=settings.lab(dropped, deadline),
     )
     options = settings.grading_options(sandbox)
     return grade_request(request, registry, options, Observer(warn=warnings.warn))

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from pipeline.grading.options import Options
     from pipeline.jobs.catalog import Catalog
     from pipeline.jobs.context import JobContext
+    from pipeline.jobs.dropped_class import Lab
 
 FILE = Path("pipeline.toml")
 _CLASS_SIZE = 8 << 30
@@ -111,6 +112,17 @@ class Settings(BaseModel):
             ),
             max_class_size=self.max_class_size or max(_CLASS_SIZE, self.max_archive_size),
         )
+
+    def lab(self, is_wanted: bool, deadline: str | None) -> "Lab | None":
+        from pipeline.jobs.dropped_class import Lab
+        from pipeline.reading.times import moment_of
+
+        if not is_wanted:
+            if deadline is not None:
+                raise UsageError(Text("--deadline needs --dropped"))
+            return None
+        moment = None if deadline is None else moment_of(deadline)
+        return Lab(os.path.abspath(self.inbox), os.path.abspath(self.outbox), moment)
 
     def job_context(self) -> "JobContext":
         from pipeline.jobs.context import JobContext

@@ -21,7 +21,8 @@ OPTIONS = {
     "grade": "submissions --tests --class -p --problem -o --out --compare --case-sensitive"
     " --space-change-sensitive --float-tolerance --float-absolute-tolerance"
     " --float-relative-tolerance --time-limit --memory-limit --workers --lang --worksheet"
-    " --no-sandbox --cluster --overwrite-grades --max-grade --late --adjust",
+    " --no-sandbox --cluster --overwrite-grades --max-grade --late --adjust"
+    " --dropped --deadline --inbox --outbox",
     "problems": "name --verify",
     "new": "name --language",
     "status": "--json --inbox --outbox",
@@ -31,7 +32,7 @@ PARAMETERS = {
     "solve": "problem input",
     "check": "problem input strict",
     "grade": "submissions tests class_ problem out worksheet compare time_limit memory_limit"
-    " workers lang sandbox cluster overwrite_grades max_grade late adjust",
+    " workers lang sandbox cluster overwrite_grades max_grade late adjust dropped deadline",
     "Rule": "ge gt le lt distinct",
     "Sample": "input output",
     "ClosedBy": "terminator",

@@ -47,6 +47,10 @@ from pipeline.messages.wording import languages
 @click.option(
     "--adjust", type=options.EXISTING_FILE, metavar="CSV", help="Your last word on grades."
 )
+@click.option("--dropped", is_flag=True, help="The class is what students dropped in the inbox.")
+@click.option("--deadline", metavar="TIME", help="With --dropped: 10:30, or '2027-03-08 10:30'.")
+@options.inbox
+@options.outbox
 def grade(
     submissions: tuple[Path, ...],
     tests: Path | None,
@@ -59,6 +63,8 @@ def grade(
     max_grade: float | None,
     late: float | None,
     adjust: Path | None,
+    dropped: bool,
+    deadline: str | None,
     **flags: Any,
 ) -> int:
     """Grade programs or folders of answers; with --tests alone, audit the keys."""
@@ -80,6 +86,7 @@ def grade(
         max_grade,
         late,
         adjust,
+        settings.lab(dropped, deadline),
     )
     grading = settings.grading_options(is_sandboxed=not no_sandbox)
     with progress_bar(Text("Grading")) as progress:

@@ -27,10 +27,12 @@ def service(is_user: bool, **flags: Any) -> int:
         if value is not None and name not in ("inbox", "outbox"):
             arguments += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
     has_home = is_user or FILE.exists() or settings.problems.exists()
+    home = Path.cwd() if has_home else CONFIG_FOLDER
     described = Service(
         inbox=Path(context.inbox),
         outbox=Path(context.outbox),
-        home=Path.cwd() if has_home else CONFIG_FOLDER,
+        home=home,
+        problems=home / settings.problems,
         flags=arguments,
         environment={f"PIPELINE_{key.upper()}": value for key, value in from_environment().items()},
         is_user=is_user,

@@ -9,9 +9,11 @@ from typing import Literal, NamedTuple
 from pipeline.daemon.status import outbox_trouble
 from pipeline.errors import PipelineError
 from pipeline.jobs.context import JobContext
+from pipeline.messages.foreign import system_reason
 from pipeline.messages.text import Text, joined, plural
 from pipeline.sandbox.building import require_sandbox, self_test
 from pipeline.sandbox.languages import Language
+from pipeline.spool.access import set_reader
 from pipeline.spool.writers import Writer, is_network_share, writer_of
 
 
@@ -33,6 +35,8 @@ def examine(context: JobContext) -> Iterator[Finding]:
         )
     if os.access(inbox, os.W_OK) and inbox.is_dir():
         yield _leases(inbox)
+    if context.run_programs and os.access(outbox, os.W_OK) and outbox.is_dir():
+        yield _acls(outbox)
 
     yield Finding(
         "ok",
@@ -97,6 +101,19 @@ def _leases(inbox: Path) -> Finding:
     return Finding(
         "ok", Text("writers"), Text("they are seen; for other users' files that takes CAP_LEASE")
     )
+
+
+def _acls(outbox: Path) -> Finding:
+    try:
+        with tempfile.NamedTemporaryFile(dir=outbox, prefix=".doctor-") as file:
+            set_reader(file.name, os.geteuid())
+    except OSError as fault:
+        said = Text(
+            "the outbox takes no ACL, so a student outside the group cannot read results: {reason}",
+            reason=system_reason(fault),
+        )
+        return Finding("note", Text("privacy"), said)
+    return Finding("ok", Text("privacy"), Text("each student can be given their own results"))
 
 
 def _language(language: Language, is_sandboxed: bool) -> Finding:

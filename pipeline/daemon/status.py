@@ -3,16 +3,16 @@
 import os
 from collections import Counter, deque
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
 from pipeline.jobs.tasks import sender_of
 from pipeline.messages.text import Text
-from pipeline.spool.batch import ARCHIVE, WORK, Batch
-from pipeline.spool.inbox import Unusable, list_inbox, open_dropped
+from pipeline.spool.batch import Batch
+from pipeline.spool.history import current_records
+from pipeline.spool.inbox import is_drop, list_inbox
 from pipeline.spool.journal import Journal
 from pipeline.spool.locks import running_daemon
-from pipeline.spool.record import Record, read_record, recorded_name
+from pipeline.spool.record import recorded_name
 
 _LATEST_FAULTS = 10
 
@@ -21,7 +21,7 @@ def status_of(inbox: str | None, outbox: str, default_inbox: str) -> dict[str, A
     """With no `inbox`, the running daemon's is used."""
     daemon = running_daemon(outbox)
     inbox = inbox or (daemon or {}).get("inbox") or default_inbox
-    counts = Counter(record.status for record in _records(outbox))
+    counts = Counter(record.status for record in current_records(outbox))
     faults = deque(
         (event for event in Journal(outbox).recent() if event.get("level") in ("warning", "error")),
         maxlen=_LATEST_FAULTS,
@@ -57,7 +57,7 @@ def outbox_trouble(outbox: str) -> str | None:
 
 def _queue(inbox: str, outbox: str) -> Iterator[dict[str, Any]]:
     """By sender, the longest first. Files in no folder have the sender ""."""
-    waiting = Counter(sender_of(name) for name in list_inbox(inbox).files if _is_drop(inbox, name))
+    waiting = Counter(sender_of(name) for name in list_inbox(inbox).files if is_drop(inbox, name))
     running: Counter[str] = Counter()
     for batch in Batch.all_in(outbox):
         (waiting if batch.awaits_turn else running).update(map(sender_of, batch.names()))
@@ -67,17 +67,3 @@ def _queue(inbox: str, outbox: str) -> Iterator[dict[str, Any]]:
             "waiting": waiting[sender],
             "in_progress": running[sender],
         }
-
-
-def _is_drop(inbox: str, name: str) -> bool:
-    with suppress(Unusable), open_dropped(inbox, name) as file:
-        return file is not None and not file.is_executable()
-    return True
-
-
-def _records(outbox: str) -> Iterator[Record]:
-    for parent, folders, files in os.walk(outbox):
-        if parent == outbox:
-            folders[:] = [each for each in folders if each not in (ARCHIVE, WORK)]
-        paths = (f"{parent}/{name}" for name in files if name.endswith(".json"))
-        yield from filter(None, map(read_record, paths))

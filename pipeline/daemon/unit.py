@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -21,6 +22,7 @@ class Service:
     inbox: Path
     outbox: Path
     home: Path  # where pipeline.toml and problems/ are
+    problems: Path
     flags: list[str]
     environment: Mapping[str, str]
     is_user: bool
@@ -30,7 +32,14 @@ class Service:
 
 def unit_text(service: Service) -> str:
     folders = [service.inbox, service.outbox]
-    paths = [*folders, service.home, Path(sys.executable), Path(sys.base_prefix), Path(__file__)]
+    paths = [
+        *folders,
+        service.home,
+        service.problems,
+        Path(sys.executable),
+        Path(sys.base_prefix),
+        Path(__file__),
+    ]
     if not all(str(each).isprintable() for each in paths):
         raise UsageError(Text("a unit cannot name a path that holds a control character"))
     command = [sys.executable, "-P", "-m", "pipeline", "watch"]
@@ -40,6 +49,7 @@ def unit_text(service: Service) -> str:
     )
     environment.filters |= {
         "quoted": _quoted,
+        "typed": lambda path: shlex.quote(str(path)),
         "argument": lambda word: _quoted(word).replace("$", "$$"),
     }
 

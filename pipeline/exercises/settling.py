@@ -17,7 +17,7 @@ from pipeline.exercises.model import Assignment, Exercise
 from pipeline.exercises.scoring import Selector, no_match
 from pipeline.exercises.shelf import Shelf
 from pipeline.exercises.survey import Survey, folder_of, survey
-from pipeline.exercises.votes import Voters, problem_by_vote, problem_of_few
+from pipeline.exercises.votes import Voters, problem_by_vote, problem_of_few, whole_shelf
 from pipeline.exercises.workshop import Workshop
 from pipeline.kit.problem import Problem
 from pipeline.messages.display import printable
@@ -153,6 +153,8 @@ def _named_by_class(voters: Voters, registry: Registry, shelf: Shelf, shop: Work
     if len({each.name for each in exercises}) < len(exercises):
         raise UnknownProblem(Text("two lists have an exercise of the same name"))
     inferences = []
+    if voters.is_lab and len(shelf.folders) > 1:
+        inferences.append(whole_shelf(list(shelf.folders)))
     if voters.class_label and added:
         inferences.append(problem_by_vote(added))
     if voters.class_label and left_out:

@@ -55,6 +55,14 @@ def problem_by_vote(names: list[str]) -> Note:
     )
 
 
+def whole_shelf(names: list[str]) -> Note:
+    return note(
+        "whole-shelf",
+        "all that is in the problems folder was graded: {names}; to choose, use -p or --tests",
+        names=", ".join(names),
+    )
+
+
 def problem_of_few(names: list[str]) -> Note:
     return note(
         "problem-of-few",

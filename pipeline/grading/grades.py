@@ -32,7 +32,12 @@ def standing(
     """An adjusted grade is the last word: nothing is taken off it for lateness."""
     taken_off = min(100, policy.late_percent * (student.days_late or 0))
     given = {key: each.score for key, each in adjustments.items() if each.score is not None}
-    penalised = {e: score and score * (100 - taken_off) / 100 for e, score in scores.items()}
+    penalised = {
+        exercise: score * (100 - taken_off) / 100
+        if score and student.is_late_for(exercise.name)
+        else score
+        for exercise, score in scores.items()
+    }
     final = given.get(None, _weighted_mean({e: given.get(e, own) for e, own in penalised.items()}))
     score = _weighted_mean(scores)
     is_all_given = None in given or all(each in given for each in scores if each.rules.weight)
@@ -48,6 +53,8 @@ def standing(
         computed_grade=on_scale(score),
         final_score=final and round(final, 6),
         days_late=student.days_late,
+        late_for=list(student.late_for),
+        too_late=list(student.too_late),
         late_percent=0 if is_all_given else taken_off,
         adjustments=[
             Adjusted(

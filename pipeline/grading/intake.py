@@ -36,7 +36,6 @@ class Class:
     skipped: list[str] = field(default_factory=list)
     ownerless: list[str] = field(default_factory=list)  # loose files that are no one's program
     inferences: list[Note] = field(default_factory=list)
-    is_dropped: bool = False  # it is what students dropped in the inbox
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from pipeline.checking.examiner import Examiner
-from pipeline.errors import PipelineError
+from pipeline.errors import PipelineError, is_want_of_room
 from pipeline.exercises.equipment import started
 from pipeline.exercises.suites import Suite, Test, opened
 from pipeline.grading.cache import Cache
@@ -135,6 +135,8 @@ def _judge_answers(folder: Path, answers: Answers, suite: Suite) -> Judged:
             ):
                 return assessed(test.name, examiner.assess(given, keys, got), keys[0], got)
         except (PipelineError, OSError) as fault:
+            if is_want_of_room(fault):
+                raise
             return outcome(test.name, "JE", judge_error(cause_of(fault)))
 
     with started(suite.exercise.equipment.checker, folder) as checker:

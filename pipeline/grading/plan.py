@@ -58,12 +58,15 @@ class Plan:
         return [each.problem for each in self.suites if each.problem]
 
 
-def make_plan(intake: Intake, problem: str | None, space: Workspace) -> Plan:
+def make_plan(
+    intake: Intake, problem: str | None, space: Workspace, assignment: Assignment | None = None
+) -> Plan:
+    """An `assignment` is given where it had to be settled before the class could be."""
     registry, options = space.registry, space.options
     students = _told_apart(intake.class_.students)
     works = works_of(students, options.languages, options.workers)
     voters = _voters(intake.class_, works) if works else None
-    assignment = settle(intake.tests, problem, voters, registry, space.shop)
+    assignment = assignment or settle(intake.tests, problem, voters, registry, space.shop)
 
     matcher = Matcher(assignment.exercises, registry)
     portfolios = [Portfolio(work.student, matcher.submissions_of(work)) for work in works]
@@ -129,7 +132,6 @@ def _voters(class_: Class, works: list[Work]) -> Voters:
             [each.file for each in w.candidates if each.can_start and not each.is_helper]
             for w in present
         ],
-        is_lab=class_.is_dropped,
     )
 
 

@@ -127,6 +127,8 @@ class StudentResult(_Model):
     final_score: float | None = None  # `grade`, out of 100
     days_late: int | None = None  # null where it is not known
     late_percent: float = 0  # that was taken off
+    late_for: list[str] = []  # exercises, where the others were on time
+    too_late: list[str] = []  # dropped files that do not count, each with its time
     adjustments: list[Adjusted] = []
     kept_grade: str | None = None  # a person's, which stays in the worksheet in place of ours
 

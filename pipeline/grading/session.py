@@ -141,7 +141,7 @@ def _result(student: Student, suite: Suite, choice: Choice, is_settled: bool) ->
         build=judged.build,
         sources=sources_of(candidate.program) if candidate else {},
         language=candidate.program.language.name if candidate else None,
-        late=bool(student.days_late),
+        late=student.is_late_for(exercise.name),
         upload_path=student.upload_path,
         group=student.group,
         groups=[] if score is None else group_results(judged.tests, exercise.scoring),

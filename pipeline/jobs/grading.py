@@ -12,11 +12,12 @@ from pipeline.grading.grades import Policy
 from pipeline.grading.intake import Intake
 from pipeline.grading.judging import Observer
 from pipeline.grading.options import Options
-from pipeline.grading.plan import make_plan
+from pipeline.grading.plan import Plan, make_plan
 from pipeline.grading.results import Results
 from pipeline.grading.scales import Scale
 from pipeline.grading.session import grade
 from pipeline.grading.workspace import Workspace, workspace
+from pipeline.jobs.dropped_class import DroppedClass, Lab
 from pipeline.messages.notes import note
 from pipeline.messages.text import Text
 from pipeline.messages.wording import Wording
@@ -49,6 +50,7 @@ class Request:
     max_grade: float | None
     late: float | None
     adjust: Path | None
+    lab: Lab | None  # where the class is what was dropped
 
     @property
     def subject(self) -> str:
@@ -59,12 +61,14 @@ class Request:
 def grade_request(
     request: Request, registry: Registry, options: Options, observer: Observer
 ) -> Results:
-    if not (request.submissions or request.class_ or request.tests):
+    if request.lab and (request.submissions or request.class_):
+        raise UsageError(Text("--dropped takes the place of submissions and of --class"))
+    if not (request.submissions or request.class_ or request.tests or request.lab):
         raise UsageError(Text("there is nothing to grade: give submissions, --class or --tests"))
     for file in filter(None, [request.worksheet, request.adjust]):
         if not file.is_file():
             raise UsageError(Text("{file}: no such file", file=file))
-    if request.worksheet and not request.class_:
+    if request.worksheet and not (request.class_ or request.lab):
         raise UsageError(Text("--worksheet needs --class"))
     if request.overwrite_grades and not request.worksheet:
         raise UsageError(Text("--overwrite-grades needs --worksheet"))
@@ -77,7 +81,7 @@ def grade_request(
     policy = _policy(request, worksheet)
     sweep()
     with workspace(registry, options) as space:
-        plan = make_plan(_intake(request, worksheet, space, observer), request.problem, space)
+        plan = _plan(request, worksheet, space, observer)
         cache = request.out and request.out / STATE / "cache"
         results = grade(plan, space, policy, cache, observer)
     if request.out:
@@ -132,13 +136,17 @@ def _policy(request: Request, worksheet: Worksheet | None) -> Policy:
     return Policy(scale, request.late or 0, adjustments, is_stated, remarks)
 
 
-def _intake(
+def _plan(
     request: Request, worksheet: Worksheet | None, space: Workspace, observer: Observer
-) -> Intake:
+) -> Plan:
     reports = report_paths(request.out) if request.out else []
     tests = intake.read_tests(request.tests, reports, space) if request.tests else None
-    class_ = intake.Class()
-    if request.class_:
+    class_, assignment = intake.Class(), None
+    if request.lab:
+        dropped = DroppedClass(request.lab, space)
+        assignment = dropped.assignment(tests, request.problem)
+        class_ = dropped.class_for(assignment, takes_late=request.late is not None)
+    elif request.class_:
         teachers_own = [*filter(None, [request.tests, request.worksheet, request.adjust]), *reports]
         class_ = intake.read_class(request.class_, teachers_own, tests, space)
     students = [*class_.students, *intake.read_submissions(request.submissions, space)]
@@ -152,4 +160,5 @@ def _intake(
                     name=name,
                 )
             )
-    return Intake(tests, replace(class_, students=students))
+    whole = Intake(tests, replace(class_, students=students))
+    return make_plan(whole, request.problem, space, assignment)

@@ -148,7 +148,12 @@ def lateness_of(student: StudentResult) -> Text:
     penalty = Text("less {percent}%", percent=float(student.late_percent))
     if any(each.grade is not None for each in student.adjustments):
         penalty = Text("{penalty} on what the teacher did not grade", penalty=penalty)
-    return joined(", ", late, penalty if student.late_percent else None)
+    said = joined(": ", ", ".join(student.late_for), late)
+    uncounted = Text(
+        "after the deadline, and not counted: {files}", files=", ".join(student.too_late)
+    )
+    said = joined(", ", said, penalty if student.late_percent else None)
+    return joined("; ", said, uncounted if student.too_late else None)
 
 
 def adjustments_of(student: StudentResult, scale: Scale) -> list[Text]:
@@ -162,7 +167,7 @@ def adjustments_of(student: StudentResult, scale: Scale) -> list[Text]:
 
 def changes_to(student: StudentResult, scale: Scale) -> list[Text]:
     """How the grade came to differ from the computed one."""
-    penalty = [lateness_of(student)] if student.late_percent else []
+    penalty = [lateness_of(student)] if student.late_percent or student.too_late else []
     return [*penalty, *adjustments_of(student, scale)]
 
 

@@ -4,7 +4,7 @@ import errno
 import os
 import stat
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -130,6 +130,13 @@ def open_dropped(inbox: str, name: str) -> Iterator[Dropped | None]:
                     Text("it cannot be read: {reason}", reason=system_reason(error))
                 ) from None
         yield dropped
+
+
+def is_drop(inbox: str, name: str) -> bool:
+    """Whether it is still there, and is not what a compiler left."""
+    with suppress(Unusable), open_dropped(inbox, name) as file:
+        return file is not None and not file.is_executable()
+    return True
 
 
 def _require_regular(status: os.stat_result) -> None:

@@ -1,0 +1,20 @@
+"""A moment, as a person types it."""
+
+from contextlib import suppress
+from datetime import date, datetime, time
+
+from pipeline.errors import UsageError
+from pipeline.messages.text import Text
+
+
+def moment_of(text: str) -> datetime:
+    """It is local unless it has an offset. A day alone is its end, and a time alone is today's."""
+    with suppress(ValueError, OverflowError):
+        return datetime.combine(date.fromisoformat(text), time.max).astimezone()
+    with suppress(ValueError, OverflowError):
+        return datetime.fromisoformat(text).astimezone()
+    with suppress(ValueError):
+        return datetime.combine(date.today(), datetime.strptime(text, "%H:%M").time()).astimezone()
+    raise UsageError(
+        Text("{text!r} is not a time such as '2027-03-08 10:30', or '10:30' for today", text=text)
+    )

@@ -1,0 +1,153 @@
+"""Students drop their work in their own folders, and the teacher grades what was dropped."""
+
+import csv
+import json
+import os
+import time
+from datetime import datetime
+
+import pytest
+
+from tests.support.command import LOTERIA_ANSWER, pipeline, wait_for, write_tree
+from tests.support.grading import zipped
+from tests.support.lab import ENDLESS, PRODUCT, SECRET, SHELF, SUM, WRONG, stock, verdict_on
+
+pytestmark = pytest.mark.needs("sandbox", "gcc")
+
+
+@pytest.fixture
+def lab(site):
+    stock(site)
+    site.start("--run-programs")
+    return site
+
+
+def grades(*flags, status=1):
+    pipeline("grade", "--dropped", "-o", "notas", *flags, status=status)
+    with open("notas/results.json") as file:
+        return {each["name"]: each["grade"] for each in json.load(file)["students"]}
+
+
+def test_a_drop_is_graded_on_the_shelf_and_shows_only_what_its_author_may_see(lab):
+    assert verdict_on(lab, "ana/ex1.c", WRONG) == "WA"
+    assert "expected '5', got '-2'" in (lab.outbox / "ana/ex1/feedback.txt").read_text()
+    for path in filter(os.path.isfile, (lab.outbox / "ana").rglob("*")):
+        assert SECRET.encode() not in path.read_bytes(), path
+    assert SECRET not in (lab.outbox / "pipeline.jsonl").read_text()
+
+    assert verdict_on(lab, "ana/ex1.c", SUM) == "AC"
+    assert verdict_on(lab, "ana/Questao 02_final.c", PRODUCT) == "AC"
+    assert verdict_on(lab, "ana/main.c", PRODUCT) == "AC"
+    assert verdict_on(lab, "ana/ex7.c", SUM) == "unknown-problem"
+    assert verdict_on(lab, "bia/lista.zip", zipped({"q1.c": SUM, "q2.c": WRONG})) == "WA"
+    assert (lab.record("ana/main")["problem"], lab.record("bia/lista")["submissions"]) == ("ex2", 2)
+    (earlier,) = lab.outbox.glob("_archive/*/*.superseded/ana/ex1.json")
+    assert json.loads(earlier.read_text())["verdict"] == "WA"
+
+
+def test_exercises_change_with_no_restart_and_a_broken_one_spoils_no_other(lab):
+    assert verdict_on(lab, "ana/ex2.c", SUM) == "WA"
+    stock(lab, {"ex2/1.out": "5\n", "ex3/1.in": "1 1\n", "ex3/solution.c": "int segredo("})
+    assert verdict_on(lab, "ana/ex2.c", SUM) == "AC"
+    assert verdict_on(lab, "ana/ex3.c", SUM) == "JE"
+    assert "ex3" in lab.events("broken exercise")[0]["reason"]
+    assert "segredo" not in (lab.outbox / "ana/ex3/results.json").read_text()
+    assert verdict_on(lab, "ana/main.c", SUM) == "AC"
+    stock(lab, {"ex3/solution.c": SUM})
+    assert verdict_on(lab, "ana/ex3.c", SUM) == "AC"
+
+
+def test_what_is_dropped_sets_none_of_its_own_rules(lab):
+    own = {"tests/1.in": "1 1\n", "tests/1.out": "-1\n", "main.c": WRONG}
+    rules = {"exercise.toml": "presentation_credit = 1", "checker.py": "exit(42)"}
+    assert verdict_on(lab, "ana/ex1.zip", zipped(own | rules)) == "WA"
+    assert verdict_on(lab, "loteria_ana.zip", zipped(own)) == "WA"
+    teachers = {"tests/1.in": "1 1\n", "tests/1.out": "-1\n", "ana/a.c": WRONG, "bia/b.c": WRONG}
+    assert verdict_on(lab, "ex1_turma.zip", zipped(teachers)) == "AC"
+
+
+def test_what_a_share_an_editor_and_an_ide_leave_gets_no_record(site):
+    stock(site)
+    left = ["@eaDir/x.c", "#recycle/ana/ex1.c", "ana/.ex1.c.swp", "ana/ex1.o", "ana/ex1.exe"]
+    write_tree(site.inbox, dict.fromkeys(left, SUM) | {"ana/ex1": b"\x7fELF\2", "ana/ex2.c": ""})
+    write_tree(site.inbox, {"ana/ex1.c___jb_tmp___": SUM})
+    (site.inbox / "bia").mkdir()
+    site.start("--run-programs", tidy_after=0.1)
+    (site.inbox / "ana/ex1.c___jb_tmp___").rename(site.inbox / "ana/ex1.c")
+    assert site.record("ana/ex1")["verdict"] == "AC"
+    site.pass_a_scan()
+    assert len(site.jobs()) == 2 and (site.inbox / "bia").is_dir()
+
+
+def test_a_flood_waits_its_turn_on_one_pool_and_status_shows_it(site):
+    stock(site)
+    daemon = site.start("--run-programs", time_limit=0.5)
+    for number in range(30):
+        site.drop(f"eva/ex2_v{number}.c", ENDLESS)
+    for number in range(3):
+        site.drop(f"ex2_turma{number}.zip", zipped({"a/a.c": ENDLESS, "b/b.c": ENDLESS + " "}))
+    wait_for(lambda: not os.listdir(site.inbox / "eva"))
+    before = len(site.events("job"))
+    assert verdict_on(site, "ana/ex1.c", SUM) == "AC"
+    site.drop("loteria.in")
+    assert site.answer("loteria") == LOTERIA_ANSWER
+    assert len(site.events("job")) - before < 12
+    assert len([e for e in daemon.children() if "watch" in e.cmdline()]) <= 3
+    first = json.loads(pipeline("status", "--json").stdout)["queue"][0]
+    assert first["sender"] == "eva" and first["waiting"] > 10
+
+    deadline = datetime.now().isoformat()  # her turn comes later, but she was in time
+    daemon.kill()
+    pipeline("grade", "--dropped", "--deadline", deadline, "-o", "notas", status=1, time_limit=0.1)
+    with open("notas/grades.csv", encoding="utf-8-sig") as file:
+        assert any("eva" in row and "TLE" in row for row in csv.reader(file))
+
+
+def test_the_gradebook_takes_each_last_drop_by_the_deadline(lab):
+    (lab.inbox / "duda").mkdir()
+    for name, content in [
+        ("ana/ex1.c", WRONG),
+        ("ana/ex1_final.c", SUM),
+        ("ana/main.c", PRODUCT),
+        ("bia/lista.zip", zipped({"ex1.c": SUM, "ex2.c": PRODUCT})),
+        ("bia/ex2.c", WRONG),
+        ("caio/ex1.pdf", b"%PDF-1.4\n\0"),
+        ("eva/ex1.c", SUM),
+    ]:
+        verdict_on(lab, name, content)
+    forged = lab.record("eva/ex1") | {"input": "duda/ex1.c", "id": "forged"}
+    verdict_on(lab, "caio/forged.json", json.dumps(forged))
+    deadline = datetime.now().isoformat()
+    write_tree(lab.root, {"old.c": PRODUCT})
+    os.utime("old.c", (time.time() - 9999,) * 2)
+    os.rename("old.c", lab.inbox / "eva/ex2.c")
+    assert lab.record("eva/ex2")["verdict"] == "AC"
+    verdict_on(lab, "eva/ex1.c", WRONG)
+
+    on_time = {"ana": 100, "bia": 50, "caio": None, "duda": 0, "eva": 50}
+    assert grades("--deadline", deadline) == on_time
+    assert "not counted: ex2.c (" in (lab.root / "notas/feedback/eva.txt").read_text()
+    assert grades("--deadline", deadline, "--late", 20) == on_time | {"eva": 90}
+    assert grades("-p", "ex2") == {"ana": 100, "bia": 0, "caio": None, "duda": 0, "eva": 100}
+
+
+def test_work_that_the_daemon_has_not_taken_or_has_lost_is_a_blank(site):
+    stock(site, {name: text for name, text in SHELF.items() if name.startswith("ex1")})
+    write_tree(site.inbox, {"ana/ex1.c": SUM, "bia/ex1.c": SUM})
+    pipeline("run", "--run-programs", settle=0)
+    (site.outbox / site.record("bia/ex1")["original"]).write_text(PRODUCT)
+    site.drop("caio/ex1.c", SUM)
+    assert grades() == {"ana": 100, "bia": None, "caio": None}
+
+
+@pytest.mark.parametrize(
+    "flags, said",
+    [
+        (["--dropped", "--deadline", "amanhã"], "is not a time"),
+        (["--deadline", "10:30", "--tests", "."], "needs --dropped"),
+        (["--dropped", "--class", "."], "takes the place"),
+        (["--dropped"], "is not a folder"),
+    ],
+)
+def test_wrong_usage_names_its_cause(flags, said):
+    assert said in pipeline("grade", "-o", "notas", *flags, status=2).stderr
