@@ -4,7 +4,7 @@ AXE := .venv/node_modules/axe-core/axe.min.js
 # As pip does on installing; an editable install may otherwise compile at every start.
 COMPILE := $(BIN)/python -m compileall -q pipeline
 
-.PHONY: demo test lint bench translations
+.PHONY: demo test lint bench soak translations
 
 demo: .venv/.run
 	@for problem in loteria terraformacao figurinhas; do \
@@ -29,6 +29,10 @@ lint: .venv/.lint
 bench: .venv/.test
 	@$(COMPILE)
 	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+soak: .venv/.test
+	@$(COMPILE)
+	$(BIN)/python -m tests.soak $(ARGS)
 
 translations: .venv/.test
 	$(BIN)/python -m tests.support.catalogs $(NEW)

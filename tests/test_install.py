@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 import zipfile
@@ -23,3 +24,8 @@ def test_the_wheel_holds_every_file_and_works_outside_the_checkout(tmp_path):
     variables = environment(settle=0) | {"PYTHONPATH": str(tmp_path / "site")}
     subprocess.run([sys.executable, "-c", script, "run"], env=variables, check=True)
     assert (tmp_path / "outbox/loteria_keys/report.html").exists()
+
+
+def test_no_pattern_has_a_possessive_group_on_which_debian_12s_python_never_ends():
+    sources = [each for each in (ROOT / "pipeline").rglob("*") if each.suffix in (".py", ".toml")]
+    assert [each for each in sources if re.search(r"\)[*+?]\+", each.read_text())] == []

@@ -24,7 +24,9 @@ _PIECES = {
     for reads_commas, comma in ((True, _DECIMAL_COMMA), (False, ""))
 }
 # A clause ends at a line's end, at a sentence's, or at a colon that is not part of a time.
-_CLAUSE = re.compile(r"(?:[^\n:?.!]|[.!](?!\s)|(?<=[0-9]):(?=[0-9][0-9]\b(?!\s*[^\W\d])))*+[\s\S]?")
+_CLAUSE = re.compile(
+    r"(?:[^\n:?.!]++|[.!](?!\s)|(?<=[0-9]):(?=[0-9][0-9]\b(?!\s*[^\W\d])))*[\s\S]?"
+)
 _REQUEST = re.compile(r"\s*(?:digite|informe|entre com|insira|introduza|escreva|enter|type)\b")
 
 

@@ -14,9 +14,11 @@ from tests.support.command import LOTERIA, LOTERIA_ANSWER, PIPELINE, environment
 
 
 @contextmanager
-def daemon(folder):
+def daemon(folder, *flags):
     with open(folder / "log", "w") as log:
-        process = psutil.Popen([PIPELINE, "watch"], cwd=folder, env=environment(), stderr=log)
+        process = psutil.Popen(
+            [PIPELINE, "watch", *flags], cwd=folder, env=environment(), stderr=log
+        )
     try:
         wait_for(lambda: "started" in (folder / "log").read_text())
         yield process

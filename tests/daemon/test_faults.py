@@ -2,13 +2,11 @@ import json
 import os
 import signal
 import subprocess
-from contextlib import contextmanager
-from pathlib import Path
 
 import pytest
 
 from tests.support.command import LOTERIA, LOTERIA_ANSWER, PIPELINE, pipeline, wait_for, write_tree
-from tests.support.daemon import WITHOUT_PRIVILEGE, is_gone
+from tests.support.daemon import WITHOUT_PRIVILEGE, is_gone, own_filesystem
 
 
 @pytest.mark.parametrize(
@@ -71,21 +69,9 @@ def test_limits_are_refused_by_name(site):
     assert "the limit is 100 KiB" in said and "max_input_size" in said
 
 
-@contextmanager
-def own_small_outbox(site):
-    """The outbox is a 1 MB filesystem, in a mount namespace that only these processes see."""
-    site.outbox.mkdir()
-    script = "mount -t tmpfs -o size=1m tmpfs outbox && echo ready && exec cat"
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen(["unshare", "-Urm", "sh", "-c", script], **pipes) as holder:
-        assert holder.stdout.readline() == b"ready\n"
-        site.outbox = Path(f"/proc/{holder.pid}/root{site.outbox}")
-        yield ["nsenter", "-t", str(holder.pid), "-U", "-m", "-w", "--preserve-credentials"]
-
-
 @pytest.mark.needs("namespaces")
 def test_a_full_outbox_pauses_the_daemon_and_loses_nothing(site):
-    with own_small_outbox(site) as inside:
+    with own_filesystem(site, megabytes=1) as inside:
         daemon = site.start(command=[*inside, PIPELINE])
         with pytest.raises(OSError, match="No space"):
             (site.outbox / "filler").write_bytes(bytes(2 << 20))
@@ -104,7 +90,7 @@ def test_a_full_outbox_pauses_the_daemon_and_loses_nothing(site):
 
 @pytest.mark.needs("namespaces")
 def test_an_answer_that_does_not_fit_waits_for_room_and_lets_others_by(site):
-    with own_small_outbox(site) as inside:
+    with own_filesystem(site, megabytes=1) as inside:
         site.start(command=[*inside, PIPELINE])
         site.drop("tenta.in", "8 11 12 13 14 15 16 17 1000000\n0\n")
         wait_for(lambda: site.events("paused"))
@@ -186,7 +172,7 @@ def test_a_name_is_free_again_if_its_job_in_progress_is_deleted(site):
 
 @pytest.mark.needs("namespaces")
 def test_an_oversized_file_that_the_archive_has_no_room_for_stays(site):
-    with own_small_outbox(site) as inside:
+    with own_filesystem(site, megabytes=1) as inside:
         site.drop("loteria.in", bytes(2 << 20))
         site.start(command=[*inside, PIPELINE], max_input_size="1MiB")
         assert "max_input_size" in wait_for(lambda: site.events("left in the inbox"))[0]["reason"]

@@ -2,7 +2,9 @@ import hashlib
 import json
 import os
 import signal
-from contextlib import suppress
+import subprocess
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import psutil
 
@@ -131,6 +133,22 @@ class Site:
         assert sorted(job["id"] for job in self.jobs()) == sorted(r["id"] for r in records)
         assert [path for path in self.inbox.rglob("*") if path.is_file()] == []
         assert sorted(os.listdir(self.outbox / ".work")) == ["format", "lock"]
+
+
+@contextmanager
+def own_filesystem(site, megabytes):
+    """For the outbox, in a mount namespace. Yields the command that enters it."""
+    site.outbox.mkdir()
+    script = f"mount -t tmpfs -o size={megabytes}m tmpfs outbox && echo ready && exec cat"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "cwd": site.root}
+    # Root keeps its other user ids, as which it runs programs.
+    made, entered = (
+        (["-m"], []) if os.geteuid() == 0 else (["-Urm"], ["-U", "--preserve-credentials"])
+    )
+    with subprocess.Popen(["unshare", *made, "sh", "-c", script], **pipes) as holder:
+        assert holder.stdout.readline() == b"ready\n"
+        site.outbox = Path(f"/proc/{holder.pid}/root{site.outbox}")
+        yield ["nsenter", "-t", str(holder.pid), "-m", "-w", *entered]
 
 
 def numbered_input(number):

@@ -1,0 +1,48 @@
+"""The outbox fills up, and turns read-only, while work arrives."""
+
+import random
+import subprocess
+import time
+from contextlib import suppress
+from functools import partial
+
+from tests.soak.kills import FLAGS, drain, stop
+from tests.soak.traffic import Traffic
+from tests.support.command import PIPELINE, wait_for
+from tests.support.daemon import own_filesystem
+
+TIMES = 10
+MEGABYTES = 64
+
+
+def survive(root, quiet):
+    chance = random.Random(1)
+    with Traffic(root) as site, own_filesystem(site, MEGABYTES) as inside:
+        daemon = site.start(*FLAGS, command=[*inside, PIPELINE])
+
+        def fill():
+            with suppress(OSError), open(site.outbox / "filler", "wb", buffering=0) as filler:
+                for _ in range(MEGABYTES << 4):
+                    filler.write(bytes(1 << 16))
+
+        def within(command):
+            return partial(subprocess.run, [*inside, *command.split()], check=True)
+
+        faults = [
+            (fill, (site.outbox / "filler").unlink),
+            (within("mount --bind -o ro outbox outbox"), within("umount --lazy outbox")),
+        ]
+        for cause, mend in faults * TIMES:
+            paused = len(site.events("paused"))
+            site.drop_round()
+            time.sleep(chance.uniform(0, 1))
+            cause()
+            site.drop_round()
+            wait_for(lambda paused=paused: len(site.events("paused")) > paused)
+            time.sleep(chance.uniform(0, 2))
+            mend()
+            drain(site)
+            wait_for(lambda: len(site.events("resumed")) == len(site.events("paused")))
+        stop(daemon)
+        site.check(quiet)
+    print(f"{TIMES} full and {TIMES} read-only outboxes, {len(site.dropped)} drops")

@@ -1,0 +1,70 @@
+"""A mix of inputs, answers, programs and archives, and what must have become of it."""
+
+import json
+import os
+from hashlib import sha256
+from pathlib import Path
+
+from tests.support.command import LOTERIA, LOTERIA_ANSWER
+from tests.support.daemon import Site
+from tests.support.grading import zipped
+from tests.support.lab import PRODUCT, SUM, WRONG, stock
+
+TESTS = {"tests/1.in": "1 1\n", "tests/1.out": "2\n"}
+CLASS = {"ana/a.c": SUM, "bia/b.py": "print(3)", "caio/c.c": "int main("}
+MIX = {  # by name; an answer follows its input
+    "loteria_{n}.in": LOTERIA,
+    "loteria_{n}.sol": LOTERIA_ANSWER,
+    "tenta_{n}.txt": b"2 1 1\n0\n",
+    "s{s}/ex1_{n}.c": SUM.encode(),
+    "s{s}/ex2_{n}.py": b"print(int('x'))\n",
+    "s{s}/ex2.c": WRONG.encode(),  # again and again
+    "s{s}/lista_{n}.zip": zipped({"ex1.c": WRONG, "ex2.c": PRODUCT}),
+    "turma_{n}.zip": zipped(TESTS | CLASS),
+}
+KINDS = {sha256(content).hexdigest(): name for name, content in MIX.items()}
+
+
+class Traffic(Site):
+    def __init__(self, root):
+        root.mkdir()
+        super().__init__(root)
+        stock(self)
+        self.dropped = []
+        self.rounds = 0
+
+    def drop_round(self):
+        """A name that is still in the inbox is not used: the file there would be replaced."""
+        self.rounds += 1
+        for template, content in MIX.items():
+            name = template.format(n=f"v{self.rounds}x", s=self.rounds % 5)
+            if not (self.inbox / name).exists():
+                self.drop(name, content)
+                self.dropped.append(content)
+
+    def backlog(self):
+        log = self.outbox / "pipeline.jsonl"
+        return len(self.dropped) - (log.read_text().count('"job"') if log.exists() else 0)
+
+    def outcomes(self):
+        """By the kind of drop: every different outcome that one of that kind had."""
+        found = {name: set() for name in MIX}
+        for path in self.outbox.rglob("*.json"):
+            if path.name not in ("results.json", "files.json"):
+                record = json.loads(path.read_text())
+                said = (record["status"], record["verdict"], record["message"], _result_of(path))
+                found[KINDS[record["sha256"]]].add(said)
+        return found
+
+    def check(self, quiet):
+        self.assert_one_outcome_each(self.dropped)
+        for name, outcomes in self.outcomes().items():
+            assert outcomes == quiet[name], (name, outcomes - quiet[name])
+
+
+def _result_of(record: Path):
+    answer, report = record.with_suffix(".out"), record.with_suffix("") / "results.json"
+    if os.path.exists(report):
+        submissions = json.loads(report.read_text())["submissions"]
+        return tuple(test["verdict"] for each in submissions for test in each["tests"])
+    return answer.read_text() if answer.exists() else None
