@@ -38,8 +38,9 @@ def survive(root, count, quiet):
     chance, kills, before = random.Random(1), 0, temporary_folders()
     with Traffic(root) as site:
         while kills < count:
-            daemon = site.start(*FLAGS, wait=chance.random() < 0.9)
-            for is_last in [False] * chance.randint(0, WORKER_KILLS) + [True]:
+            is_up = chance.random() < 0.9  # or else it is killed while it starts
+            daemon = site.start(*FLAGS, wait=is_up)
+            for is_last in [False] * chance.randint(0, WORKER_KILLS if is_up else 0) + [True]:
                 if site.backlog() < MOST_BACKLOG:
                     site.drop_round()
                 time.sleep(chance.uniform(0, LONGEST_PAUSE))
