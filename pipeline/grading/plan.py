@@ -58,16 +58,15 @@ class Plan:
         return [each.problem for each in self.suites if each.problem]
 
 
-def make_plan(
-    intake: Intake, problem: str | None, space: Workspace, assignment: Assignment | None = None
-) -> Plan:
-    """An `assignment` is given where it had to be settled before the class could be."""
-    registry, options = space.registry, space.options
-    students = _told_apart(intake.class_.students)
-    works = works_of(students, options.languages, options.workers)
+def make_plan(intake: Intake, problem: str | None, space: Workspace) -> Plan:
+    works = works_of(intake.class_.students, space.options.languages, space.options.workers)
     voters = _voters(intake.class_, works) if works else None
-    assignment = assignment or settle(intake.tests, problem, voters, registry, space.shop)
+    assignment = settle(intake.tests, problem, voters, space.registry, space.shop)
+    return plan_for(assignment, works, intake, space)
 
+
+def plan_for(assignment: Assignment, works: list[Work], intake: Intake, space: Workspace) -> Plan:
+    registry, options, works = space.registry, space.options, _told_apart(works)
     matcher = Matcher(assignment.exercises, registry)
     portfolios = [Portfolio(work.student, matcher.submissions_of(work)) for work in works]
     programs = dict(_programs(portfolios))
@@ -110,17 +109,17 @@ def _trials(
     return trials
 
 
-def _told_apart(students: list[Student]) -> list[Student]:
+def _told_apart(works: list[Work]) -> list[Work]:
     """In order. A name and an id must say who is meant, even for ana.c given twice."""
     seen: Counter[tuple[str, str | None]] = Counter()
     distinct = []
-    for student in students:
+    for work in works:
+        student = work.student
         seen[student.name, student.id] += 1
-        count = seen[student.name, student.id]
-        distinct.append(
-            replace(student, id=f"{student.id or ''}#{count}") if count > 1 else student
-        )
-    return natsorted(distinct, key=lambda each: (folded(each.name), each.id or ""))
+        if (count := seen[student.name, student.id]) > 1:
+            student = replace(student, id=f"{student.id or ''}#{count}")
+        distinct.append(replace(work, student=student))
+    return natsorted(distinct, key=lambda each: (folded(each.student.name), each.student.id or ""))
 
 
 def _voters(class_: Class, works: list[Work]) -> Voters:

@@ -1,5 +1,6 @@
 """Judges a plan, and gathers all that came of it into one `Results`."""
 
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -67,12 +68,14 @@ def results_of(plan: Plan, judgements: Judgements, options: Options, policy: Pol
     students = []
     submissions: list[SubmissionResult] = []
     for portfolio, adjusted in zip(plan.portfolios, adjustments, strict=True):
+        choices = choose(portfolio, judgements)
+        student = _with_lateness(portfolio.student, choices)
         own = {
-            each: _result(portfolio.student, plan.suites[each], choice, is_settled(each, adjusted))
-            for each, choice in choose(portfolio, judgements).items()
+            each: _result(student, plan.suites[each], choice, is_settled(each, adjusted))
+            for each, choice in choices.items()
         }
         scores = {e: each.score and score_of(each.tests, e.scoring) for e, each in own.items()}
-        students.append(standing(portfolio.student, scores, adjusted, policy))
+        students.append(standing(student, scores, adjusted, policy))
         submissions += own.values()
     inferences = [*plan.inferences, *remarks_on(policy, everyone)]
     return Results(
@@ -89,6 +92,16 @@ def results_of(plan: Plan, judgements: Judgements, options: Options, policy: Pol
         students=students,
         submissions=submissions,
     )
+
+
+def _with_lateness(student: Student, choices: dict[Exercise, Choice]) -> Student:
+    """That of the programs that count, where each has its own."""
+    days = {
+        exercise.name or "": choice.candidate.days_late
+        for exercise, choice in choices.items()
+        if not isinstance(choice, Nothing) and choice.candidate and choice.candidate.days_late
+    }
+    return replace(student, days_late=max(days.values()), late_for=list(days)) if days else student
 
 
 def _adjustments(plan: Plan, policy: Policy) -> list[Adjustments]:

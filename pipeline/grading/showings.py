@@ -54,6 +54,7 @@ class _Merit(NamedTuple):
     is_unjudged: bool  # one that the judge failed on might have been the best
     points: float
     score: float
+    is_on_time: bool
     is_whole: bool
     is_no_test: bool
     compiles: bool
@@ -107,6 +108,7 @@ def best_of(showings: list[Showing]) -> Showing:
             showing.is_unjudged,
             showing.points,
             showing.score,
+            not candidate.days_late,
             candidate.is_whole,
             not candidate.is_test,
             "CE" not in judged.verdicts,

@@ -40,7 +40,8 @@ class JobContext:
         languages = self.options.languages
         if is_archive(name) or language_of(name, languages):
             return Kind.WORK
-        if self.is_students(name) and may_be_source(name, languages):  # a header or a notebook
+        # A header, a notebook, or Notepad's ex1.c.txt.
+        if self.is_students(name) and may_be_source(name.removesuffix(".txt"), languages):
             return Kind.WORK
         return Kind.ANSWER if mark(name).role is Role.ANSWER else Kind.INPUT
 

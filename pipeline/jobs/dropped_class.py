@@ -3,11 +3,13 @@
 import os
 import shutil
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from tempfile import mkdtemp
+from typing import NamedTuple
 
 from pipeline.archives.names import is_archive
 from pipeline.archives.tree import File, Tree
@@ -15,9 +17,11 @@ from pipeline.errors import UsageError
 from pipeline.exercises.known import Known
 from pipeline.exercises.model import Assignment
 from pipeline.exercises.settling import settle
+from pipeline.exercises.shelf import Shelf, members_of
 from pipeline.exercises.survey import Survey
 from pipeline.exercises.votes import Voters
-from pipeline.grading.intake import Class, unpacked
+from pipeline.grading.drops import without_rules
+from pipeline.grading.intake import unpacked
 from pipeline.grading.latest import Delivery, Selector
 from pipeline.grading.workspace import Workspace
 from pipeline.jobs.tasks import sender_of
@@ -28,7 +32,7 @@ from pipeline.reading.source import open_source
 from pipeline.spool.history import Drop, drops_in
 from pipeline.spool.inbox import is_drop, list_inbox
 from pipeline.submissions.student import Student
-from pipeline.submissions.work import works_of
+from pipeline.submissions.work import Work, works_of
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,15 @@ class Lab:
 
     def is_on_time(self, time: datetime) -> bool:
         return self.deadline is None or time <= self.deadline
+
+
+class _Found(NamedTuple):
+    drop: Drop
+    file: str  # within the student's folder
+    path: str  # of its content
+
+
+_Folder = frozenset[tuple[str, str]]  # the same two, of files that are read together
 
 
 class DroppedClass:
@@ -61,18 +74,30 @@ class DroppedClass:
         voters = Voters("inbox", list(map(sorted, files)), list(map(sorted, programs)), is_lab=True)
         return settle(tests, problem, voters, self._space.registry, self._space.shop)
 
-    def class_for(self, assignment: Assignment, takes_late: bool) -> Class:
+    def works_for(
+        self, assignment: Assignment, subject: str | None, takes_late: bool
+    ) -> list[Work]:
+        """`subject` is the name of the exercise or the list that the teacher chose."""
         registry, exercises = self._space.registry, assignment.exercises
-        graded = {each.name for each in exercises}
-        shelf = Known.of(registry).on_shelf
-        is_from_shelf = graded <= {each.name for each in shelf}
-        others = [each for each in shelf if is_from_shelf and each.name not in graded]
+        graded, known = {each.name for each in exercises}, Known.of(registry).on_shelf
+        is_from_shelf = graded <= {each.name for each in known}
+        others = [each for each in known if is_from_shelf and each.name not in graded]
         selector = Selector(exercises, others, registry, self._lab.deadline, takes_late)
-        students = [
-            selector.with_latest(Student(printable(name), doubt=self._doubt(name)), own)
+        shelf = Shelf(registry)
+        chosen = shelf.named(subject) if subject else None
+        lists = {name for name, path in shelf.folders.items() if members_of(path) != [path]}
+
+        def is_for_this_list(file: str) -> bool:
+            named = {name for part in file.split("/") for name in shelf.mentioned_in(part)} & lists
+            return chosen is None or chosen in named or not named
+
+        return [
+            selector.latest(
+                Student(printable(name), doubt=self._doubt(name)),
+                [_only(each, is_for_this_list) for each in own if is_for_this_list(each.file)],
+            )
             for name, own in self._deliveries.items()
         ]
-        return Class(students, inferences=[each.doubt for each in students if each.doubt])
 
     def _read_inbox(self) -> None:
         inbox = self._lab.inbox
@@ -87,36 +112,55 @@ class DroppedClass:
         self._deliveries |= {name: [] for name in listing.folders if "/" not in name}
 
     def _read_outbox(self) -> None:
-        drops, senders = [], []
+        found: dict[str, list[_Found]] = defaultdict(list)
         for drop in self._last_versions():
             student, _, file = drop.name.partition("/")
             self._deliveries.setdefault(student, [])
             if path := self._content_of(drop):
-                drops.append(drop)
-                senders.append(Student(student, tree=Tree({file: File(path)})))
+                found[student].append(_Found(drop, file, path))
             elif self._lab.is_on_time(drop.received_at):
                 self._missing[student].append(drop.name)
-        options = self._space.options
-        works = works_of(unpacked(senders, self._space), options.languages, options.workers)
-        for drop, work in zip(drops, works, strict=True):
-            student, _, file = drop.name.partition("/")
-            placed_on = drop.record.problem if drop.record else None
-            self._deliveries[student].append(Delivery(file, drop.received_at, work, placed_on))
+        everything = [(each, self._folder_for(each, own)) for own in found.values() for each in own]
+        works = self._works_in(list(dict.fromkeys(folder for _, folder in everything)))
+        for (drop, file, path), folder in everything:
+            work, record = works[folder], drop.record
+            if not is_archive(file):
+                candidates = [each for each in work.candidates if each.file == file]
+                work = Work(Student("", tree=Tree({file: File(path)})), candidates, work.fault)
+            problem, verdict = (record.problem, record.verdict) if record else (None, None)
+            delivery = Delivery(file, drop.received_at, work, problem, verdict == "AC")
+            self._deliveries[sender_of(drop.name)].append(delivery)
 
     def _last_versions(self) -> list[Drop]:
-        """In their order. An archive may hold other exercises each time, so all of those stay."""
+        """In their order. One name, such as main.c, may serve for several exercises."""
         last: dict[object, Drop] = {}
         for drop in drops_in(self._lab.outbox):
-            record = drop.record
-            if sender_of(drop.name) and not (record and record.status == "solved"):
-                version = (
-                    (record.sha256 if record else drop.received_at)
-                    if is_archive(drop.name)
-                    else None
-                )
-                problem = record and record.problem
-                last[drop.name, version, problem, self._lab.is_on_time(drop.received_at)] = drop
+            record, is_on_time = drop.record, self._lab.is_on_time(drop.received_at)
+            if not sender_of(drop.name) or (record and record.status == "solved"):
+                continue
+            use: object = drop.received_at
+            if record:
+                outcome = (record.problem, record.verdict == "AC")
+                use = record.sha256 if is_archive(drop.name) else outcome
+            last[drop.name, use, is_on_time] = drop
         return sorted(last.values(), key=lambda each: each.received_at)
+
+    def _folder_for(self, entry: _Found, own: list[_Found]) -> _Folder:
+        """An archive stands alone. Any other file lies among the last versions of the rest."""
+        is_on_time = self._lab.is_on_time
+        loose = [each for each in own if not is_archive(each.file) and not is_archive(entry.file)]
+        if is_on_time(entry.drop.received_at):
+            loose = [each for each in loose if is_on_time(each.drop.received_at)]
+        beside = {each.file: each.path for each in loose}
+        return frozenset((beside | {entry.file: entry.path}).items())
+
+    def _works_in(self, folders: list[_Folder]) -> dict[_Folder, Work]:
+        options = self._space.options
+        trees = (Tree({name: File(path) for name, path in sorted(each)}) for each in folders)
+        opened = unpacked([Student("", tree=each) for each in trees], self._space)
+        students = [replace(e, tree=without_rules(e.tree, options.languages)) for e in opened]
+        works = works_of(students, options.languages, options.workers)
+        return dict(zip(folders, works, strict=True))
 
     def _content_of(self, drop: Drop) -> str | None:
         """None if the original was deleted or changed. One that the daemon will move is copied."""
@@ -137,3 +181,10 @@ class DroppedClass:
                 files=printable(", ".join(files)),
             )
         return None
+
+
+def _only(delivery: Delivery, is_wanted: Callable[[str], bool]) -> Delivery:
+    work = delivery.work
+    student = replace(work.student, tree=work.student.tree.where(is_wanted))
+    candidates = [each for each in work.candidates if is_wanted(each.file)]
+    return delivery._replace(work=Work(student, candidates, work.fault))

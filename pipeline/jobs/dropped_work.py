@@ -54,6 +54,7 @@ class WorkJob:
         shutil.rmtree(self._suites, ignore_errors=True)
         options = replace(context.options, workers=IN_THIS_PROCESS)
         known = Known.of(context.registry, self.name)
+        label = self.name.partition("/")[2] if self.is_guests else self.name  # not their login
 
         try:
             # Unpacked among the staged files, which a restart clears away.
@@ -61,10 +62,10 @@ class WorkJob:
                 context.registry, options, self._folder.parent, context.run_programs
             ) as space:
                 drop = read_drop(
-                    Path(batch.input_path(self.name)), self.name, known, self.is_guests, space
+                    Path(batch.input_path(self.name)), label, known, self.is_guests, space
                 )
                 if isinstance(drop, Student):
-                    return self._of_student(drop, known, options)
+                    return self._of_student(drop, options)
                 return self._of_class(drop, space)
         except MayNotRun:
             return Outcome.of(programs_off())
@@ -77,11 +78,10 @@ class WorkJob:
         except (Rejected, PipelineError) as fault:
             return Outcome.of(fault)
 
-    def _of_student(
-        self, student: Student, known: Known, options: Options
-    ) -> Outcome | list[Errand]:
+    def _of_student(self, student: Student, options: Options) -> Outcome | list[Errand]:
         if not self.context.run_programs:
             raise programs_off()
+        known = Known.of(self.context.registry, "/".join([student.label, *student.tree.files]))
         stock = _stock(self.context.registry, options)
         plan = own_plan(student, known, stock)
         if errands := self._errands(plan, plan.folder):

@@ -12,7 +12,7 @@ from pipeline.grading.grades import Policy
 from pipeline.grading.intake import Intake
 from pipeline.grading.judging import Observer
 from pipeline.grading.options import Options
-from pipeline.grading.plan import Plan, make_plan
+from pipeline.grading.plan import Plan, make_plan, plan_for
 from pipeline.grading.results import Results
 from pipeline.grading.scales import Scale
 from pipeline.grading.session import grade
@@ -33,6 +33,8 @@ from pipeline.reports.folder import (
 from pipeline.reports.moodle.worksheet import Worksheet
 from pipeline.sandbox.scratch import sweep
 from pipeline.submissions.roster import enrol
+from pipeline.submissions.student import Student
+from pipeline.submissions.work import Work
 
 _LARGEST_GRADE = 1e6
 
@@ -70,6 +72,8 @@ def grade_request(
             raise UsageError(Text("{file}: no such file", file=file))
     if request.worksheet and not (request.class_ or request.lab):
         raise UsageError(Text("--worksheet needs --class"))
+    if request.lab and request.late is not None and not request.lab.deadline:
+        raise UsageError(Text("with --dropped, --late needs --deadline"))
     if request.overwrite_grades and not request.worksheet:
         raise UsageError(Text("--overwrite-grades needs --worksheet"))
     worksheet = None
@@ -141,24 +145,43 @@ def _plan(
 ) -> Plan:
     reports = report_paths(request.out) if request.out else []
     tests = intake.read_tests(request.tests, reports, space) if request.tests else None
-    class_, assignment = intake.Class(), None
     if request.lab:
         dropped = DroppedClass(request.lab, space)
         assignment = dropped.assignment(tests, request.problem)
-        class_ = dropped.class_for(assignment, takes_late=request.late is not None)
-    elif request.class_:
+        subject = request.problem or (tests.name if tests else None)
+        works = dropped.works_for(assignment, subject, takes_late=request.late is not None)
+        doubts = [each.student.doubt for each in works if each.student.doubt]
+        class_ = intake.Class([each.student for each in works], inferences=doubts)
+        class_ = _enrolled(class_, worksheet, observer)
+        return plan_for(assignment, _renamed(works, class_.students), Intake(tests, class_), space)
+    class_ = intake.Class()
+    if request.class_:
         teachers_own = [*filter(None, [request.tests, request.worksheet, request.adjust]), *reports]
         class_ = intake.read_class(request.class_, teachers_own, tests, space)
     students = [*class_.students, *intake.read_submissions(request.submissions, space)]
-    if worksheet:
-        students, unlisted, inferences = enrol(students, worksheet.participants, class_.ownerless)
-        class_ = replace(class_, inferences=[*class_.inferences, *inferences])
-        for name in unlisted:
-            observer.warn(
-                Text(
-                    "{name} is not in the worksheet, so it gives no 0 to those who seem absent",
-                    name=name,
-                )
+    class_ = _enrolled(replace(class_, students=students), worksheet, observer)
+    return make_plan(Intake(tests, class_), request.problem, space)
+
+
+def _renamed(works: list[Work], enrolled: list[Student]) -> list[Work]:
+    """Enrolling gives a student another name and id, but leaves them their tree."""
+    by_tree = {id(each.student.tree): each for each in works}
+    return [replace(by_tree.get(id(each.tree), Work(each, [])), student=each) for each in enrolled]
+
+
+def _enrolled(
+    class_: intake.Class, worksheet: Worksheet | None, observer: Observer
+) -> intake.Class:
+    if worksheet is None:
+        return class_
+    students, unlisted, inferences = enrol(
+        class_.students, worksheet.participants, class_.ownerless
+    )
+    for name in unlisted:
+        observer.warn(
+            Text(
+                "{name} is not in the worksheet, so it gives no 0 to those who seem absent",
+                name=name,
             )
-    whole = Intake(tests, replace(class_, students=students))
-    return make_plan(whole, request.problem, space, assignment)
+        )
+    return replace(class_, students=students, inferences=[*class_.inferences, *inferences])

@@ -21,6 +21,7 @@ class Candidate:
     is_helper: bool  # another program uses it
     is_guessed: bool  # only its content says that it is code
     is_header: bool
+    days_late: int = 0  # where each program has a time of its own
 
     @property
     def is_whole(self) -> bool:

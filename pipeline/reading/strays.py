@@ -26,9 +26,13 @@ _BUILT = re.compile(
 )
 
 
+_BESIDE_SOURCES = re.compile(r".*\.(d|ctxt|bluej)|tempCodeRunnerFile\..*", _FLAGS)
+
+
 def is_left_by_ide(name: str, is_at_top: bool) -> bool:
     """An object, an executable or a project's file; or, within a student's folder, a tool's own."""
-    return bool(_BUILT.fullmatch(name) or (not is_at_top and _TOOLING.fullmatch(name)))
+    patterns = [_BUILT] if is_at_top else [_BUILT, _TOOLING, _BESIDE_SOURCES]
+    return any(each.fullmatch(name) for each in patterns)
 
 
 def is_litter(name: str) -> bool:

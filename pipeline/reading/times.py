@@ -1,5 +1,6 @@
 """A moment, as a person types it."""
 
+import re
 from contextlib import suppress
 from datetime import date, datetime, time
 
@@ -11,10 +12,9 @@ def moment_of(text: str) -> datetime:
     """It is local unless it has an offset. A day alone is its end, and a time alone is today's."""
     with suppress(ValueError, OverflowError):
         return datetime.combine(date.fromisoformat(text), time.max).astimezone()
+    whole = f"{date.today()} {text}" if re.match(r"\d\d?:", text) else text
     with suppress(ValueError, OverflowError):
-        return datetime.fromisoformat(text).astimezone()
-    with suppress(ValueError):
-        return datetime.combine(date.today(), datetime.strptime(text, "%H:%M").time()).astimezone()
+        return datetime.fromisoformat(re.sub(r"(?<=[ T])(?=\d:)", "0", whole)).astimezone()
     raise UsageError(
         Text("{text!r} is not a time such as '2027-03-08 10:30', or '10:30' for today", text=text)
     )

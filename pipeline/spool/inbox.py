@@ -133,9 +133,9 @@ def open_dropped(inbox: str, name: str) -> Iterator[Dropped | None]:
 
 
 def is_drop(inbox: str, name: str) -> bool:
-    """Whether it is still there, and is not what a compiler left."""
+    """Whether it is still there, has content, and is not what a compiler left."""
     with suppress(Unusable), open_dropped(inbox, name) as file:
-        return file is not None and not file.is_executable()
+        return file is not None and file.status.st_size > 0 and not file.is_executable()
     return True
 
 

@@ -120,7 +120,10 @@ class _Matching:
 
     def _match_through_parts(self, candidate: Candidate, exercise: Exercise) -> NameMatch:
         """main.py ties with soma.py if it uses it, since either may be the program."""
-        parts = candidate.needed | candidate.nearby if candidate.can_start else frozenset()
+        nearby = (
+            frozenset() if exercise.has_driver else candidate.nearby
+        )  # a driver uses those itself
+        parts = candidate.needed | nearby if candidate.can_start else frozenset()
         rivals = [each for each in self.work.candidates if each.file in parts]
         best = max((self._match(each, exercise) for each in rivals), default=NameMatch.SAYS_NOTHING)
         return best if best >= NameMatch.PARTIAL else NameMatch.SAYS_NOTHING

@@ -9,7 +9,7 @@ from datetime import datetime
 import pytest
 
 from tests.support.command import LOTERIA_ANSWER, pipeline, wait_for, write_tree
-from tests.support.grading import zipped
+from tests.support.grading import under, zipped
 from tests.support.lab import ENDLESS, PRODUCT, SECRET, SHELF, SUM, WRONG, stock, verdict_on
 
 pytestmark = pytest.mark.needs("sandbox", "gcc")
@@ -131,6 +131,54 @@ def test_the_gradebook_takes_each_last_drop_by_the_deadline(lab):
     assert grades("-p", "ex2") == {"ana": 100, "bia": 0, "caio": None, "duda": 0, "eva": 100}
 
 
+def calling(function):
+    return '#include "util.h"\n' + SUM.replace("a + b", f"{function}(a, b)")
+
+
+def part(function, expression):
+    return {
+        "util.h": f"int {function}(int, int);",
+        "util.c": f"int {function}(int a, int b) {{ return {expression}; }}",
+    }
+
+
+def test_no_later_drop_takes_marks_from_a_right_program(lab):
+    drops = [
+        ("zips/lista.zip", zipped({"ex1.c": calling("soma"), **part("soma", "a + b")})),
+        ("zips/lista.zip", zipped({"ex2.c": calling("vezes"), **part("vezes", "a * b")})),
+        ("parts/ex1.py", "from ex1_partes import soma\nprint(soma())"),
+        ("parts/ex1_partes.py", "ler = input().split()\ndef soma(): return sum(map(int, ler))"),
+        ("parts/ex2.c.txt", PRODUCT),
+        ("reuse/ex1.c", WRONG),
+        ("reuse/main.c", SUM),
+        ("reuse/main.c", PRODUCT),
+        ("reuse/main.c", SUM.replace("a + b", "5")),  # by chance it passes a test of ex1
+        ("rules/ex1.zip", b"PK\3\4 damaged"),
+        ("rules/ex1.c", WRONG),
+        ("rules/ex2.zip", zipped({"ex2.c": PRODUCT, "checker.py": "exit(42)"})),
+    ]
+    for name, content in drops:
+        verdict_on(lab, name, content)
+    lab.drop("rules/ex1.py", "")
+    assert grades() == {"parts": 100, "reuse": 100, "rules": 50, "zips": 100}
+
+    verdict_on(lab, "nameless/main.c", SUM)
+    deadline = datetime.now().isoformat()
+    verdict_on(lab, "nameless/ex1.c", WRONG)
+    verdict_on(lab, "nameless/lista.zip", zipped({"primeiro.c": SUM, "outro.c": PRODUCT}))
+    assert grades("--deadline", deadline, "--late", 20)["nameless"] == 90
+
+
+def test_a_path_that_names_a_list_decides_between_two_with_the_same_exercises(site):
+    swapped = {name.replace("ex1", "ex0").replace("ex2", "ex1"): SHELF[name] for name in SHELF}
+    stock(site, under("lista1", SHELF) | under("lista2", swapped))
+    site.start("--run-programs")
+    assert verdict_on(site, "ana/entrega.zip", zipped({"lista1/ex1.c": SUM})) == "AC"
+    assert verdict_on(site, "ana/lista2_ex1.c", PRODUCT) == "AC"
+    assert grades("-p", "lista1") == grades("-p", "lista2") == {"ana": 50}
+    assert grades("--tests", "problems/lista1") == {"ana": 50}
+
+
 def test_work_that_the_daemon_has_not_taken_or_has_lost_is_a_blank(site):
     stock(site, {name: text for name, text in SHELF.items() if name.startswith("ex1")})
     write_tree(site.inbox, {"ana/ex1.c": SUM, "bia/ex1.c": SUM})
@@ -146,7 +194,8 @@ def test_work_that_the_daemon_has_not_taken_or_has_lost_is_a_blank(site):
         (["--dropped", "--deadline", "amanhã"], "is not a time"),
         (["--deadline", "10:30", "--tests", "."], "needs --dropped"),
         (["--dropped", "--class", "."], "takes the place"),
-        (["--dropped"], "is not a folder"),
+        (["--dropped", "--late", "10"], "needs --deadline"),
+        (["--dropped", "--deadline", "2027-03-08 9:30"], "is not a folder"),
     ],
 )
 def test_wrong_usage_names_its_cause(flags, said):

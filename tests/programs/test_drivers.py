@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from pipeline import grade
 from tests.support.command import write_tree
 from tests.support.folders import by_name, graded, sums
 from tests.support.grading import c_program, under
@@ -190,3 +191,11 @@ def test_javascript_and_pascal():
 def test_a_language_whose_tools_are_missing_is_for_review(tmp_path):
     write_tree(tmp_path, {"pipeline.toml": '[languages.pascal]\nbuild = ["no-such-fpc"]'})
     assert "a.pas" in graded(sums("1"), {"ana": {"a.pas": "begin end."}}).submissions[0].review
+
+
+def test_a_program_beside_the_file_for_a_driver_is_left_for_its_own_exercise(tmp_path):
+    driver = '#include <stdio.h>\nint f(void);\nint main() { printf("%d\\n", f()); }'
+    files = {"t/ex1/1.in": "", "t/ex1/1.out": "1", "t/ex1/files/main.c": driver}
+    files |= {"t/ex2/1.in": "", "t/ex2/1.out": "2", "ana/ex1.c": "int f(void) { return 1; }"}
+    write_tree(tmp_path, files | {"ana/main.c": '#include <stdio.h>\nint main() { puts("2"); }'})
+    assert [each.score for each in grade(["ana"], tests="t").submissions] == [100, 100]
