@@ -83,10 +83,11 @@ class Settings(BaseModel):
                 )
         return Registry(self.problems)
 
-    def catalog(self) -> "Catalog":
+    def catalog(self, cores: int = 1) -> "Catalog":
+        """`cores` are those that one input may have."""
         from pipeline.jobs.catalog import Catalog
 
-        return Catalog(self.registry(), self.max_answer_size, self.grading_options)
+        return Catalog(self.registry(), self.max_answer_size, self.grading_options, cores=cores)
 
     def grading_options(self, is_sandboxed: bool = True) -> "Options":
         from pipeline.archives.limits import ArchiveLimits

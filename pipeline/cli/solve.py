@@ -34,8 +34,9 @@ def solve(
     from pipeline.settings import load_settings
 
     settings = load_settings(workers=workers)
-    handler = InputHandler.open(settings.catalog(), problem)
-    if out is None and (len(paths) > 1 or any(path.is_dir() for path in paths)):
+    are_several = len(paths) > 1 or any(path.is_dir() for path in paths)
+    handler = InputHandler.open(settings.catalog(1 if are_several else settings.workers), problem)
+    if out is None and are_several:
         raise UsageError(Text("several inputs need -o DIR for their answers"))
     found = find_inputs(paths or [Path("-")], knows_problem=problem is not None)
     mention_skipped(found.skipped)

@@ -84,8 +84,9 @@ def _run_daemon(flags: dict[str, Any], once: bool, progress: Callable[[int, int]
         tidy_after=settings.tidy_after,
         archive_days=settings.archive_days,
     )
+    import_module("pipeline.reading.bulk")  # once, and not in each worker's first job
     if settings.run_programs:
-        import_module("pipeline.jobs.dropped_work")  # once, and not in each worker's first job
+        import_module("pipeline.jobs.dropped_work")
     if settings.run_programs and not settings.cluster:
         from pipeline.sandbox.building import require_sandbox
 

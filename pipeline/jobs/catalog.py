@@ -1,10 +1,11 @@
 """Every problem and exercise that a command can be asked for by name."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pipeline.exercises.shelf import Shelf
 from pipeline.jobs.solvers import ProblemSolver, Solver
+from pipeline.kit.problem import Problem
 from pipeline.problems.registry import Registry, two_problems
 from pipeline.reading.source import Source
 
@@ -19,23 +20,24 @@ class Catalog:
         max_answer_size: int,
         options: "Callable[[], Options]",
         may_run: bool = True,
+        cores: int = 1,
     ) -> None:
         self.registry = registry
         self._shelf = Shelf(registry)
         self._max_answer_size = max_answer_size
         self._options = options
         self._may_run = may_run
+        self._cores = cores
 
     @property
     def solvers(self) -> list[Solver]:
         known = [each for each in self.registry.problems if not self._shelf.named(each.name)]
-        problems = [ProblemSolver(each, self._max_answer_size, self._options) for each in known]
-        return [*problems, *map(self._exercise, self._shelf.folders)]
+        return [*map(self._problem, known), *map(self._exercise, self._shelf.folders)]
 
     def named(self, name: str) -> Solver:
         if own := self._shelf.named(name):
             return self._exercise(own)
-        return ProblemSolver(self.registry.named(name), self._max_answer_size, self._options)
+        return self._problem(self.registry.named(name))
 
     def of_file(self, path: str, source: Source) -> Solver:
         """By the file's name, or else by the nearest folder that names any."""
@@ -50,11 +52,15 @@ class Catalog:
                 return self._exercise(exercises[0])
             if problems:
                 break
-        problem = self.registry.of_file(path, source)
-        return ProblemSolver(problem, self._max_answer_size, self._options)
+        return self._problem(self.registry.of_file(path, source))
 
     def is_built_in(self, solver: Solver) -> bool:
         return isinstance(solver, ProblemSolver) and self.registry.is_built_in(solver.problem)
+
+    def _problem(self, problem: Problem[Any]) -> Solver:
+        """A user's `solve` may count its cases, so it is given them all, in their order."""
+        cores = self._cores if self.registry.is_built_in(problem) else 1
+        return ProblemSolver(problem, self._max_answer_size, self._options, cores)
 
     def _exercise(self, name: str) -> Solver:
         from pipeline.jobs.exercise_solver import ExerciseSolver  # it loads all of grading

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from pipeline.grading.options import Options
 
 _SMALL_ANSWER = 4 << 20
+_SHARED_FROM = 512 << 10  # bytes of input
 
 
 class Examined(NamedTuple):
@@ -66,6 +67,7 @@ class ProblemSolver:
     problem: Problem[Any]
     max_answer_size: int
     options: "Callable[[], Options]"
+    cores: int = 1  # among which one input's cases may be shared out
 
     @property
     def name(self) -> str:
@@ -78,6 +80,12 @@ class ProblemSolver:
         return Examined(self.name, valid.count, valid.warnings, valid.is_whole, is_slow, answer)
 
     def solve(self, source: Source) -> tuple[Iterator[bytes], list[Diagnostic]]:
+        if self.cores > 1 and source.size > _SHARED_FROM:
+            from pipeline.jobs.splitting import answer_in_parts
+
+            parts = answer_in_parts(self.problem, source, self.cores)
+            if parts and sum(map(len, parts)) <= self.max_answer_size:
+                return iter(parts), []
         return solving.solve(self.problem, source, self.max_answer_size)
 
     def diagnose(self, source: Source, strict: bool) -> list[Diagnostic]:

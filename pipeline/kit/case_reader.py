@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple, NoReturn
 
-import numpy as np
-
 from pipeline.kit.case import Case, Count, Reader
 from pipeline.kit.conversion import is_hole
 from pipeline.kit.naming import counted_items, item_of
@@ -150,6 +148,8 @@ class CaseReader(Reader):
             if self._began_line and tokens.ends.startswith(expected):
                 walk.note_step(True, whole)
             else:
+                import numpy as np
+
                 seen = np.frombuffer(tokens.ends, np.uint8)[: len(expected)]
                 differs = seen != np.frombuffer(expected, np.uint8)
                 first = int(differs.argmax()) // columns if self._began_line else 0
@@ -298,7 +298,7 @@ def size_rule(count: Count | None, size: int) -> Text:
 def _table(values: Any, rows: int, columns: int | None, shape: Shape) -> Any:
     if columns is None:
         return values if shape.is_array else as_list(values)
-    if shape.is_array and isinstance(values, np.ndarray):
+    if shape.is_array and not isinstance(values, list):
         return values[: rows * columns].reshape(rows, columns)
     flat = as_list(values)
     return [flat[row * columns : (row + 1) * columns] for row in range(rows)]

@@ -1,16 +1,18 @@
 """Reads a whole input as a problem's cases, or says what is wrong with it."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from enum import IntEnum
-from typing import Any, NamedTuple, NoReturn
+from math import inf
+from typing import Any, NoReturn
 
 from pipeline.errors import ProblemError
-from pipeline.kit.case import Case
 from pipeline.kit.case_reader import CaseReader
 from pipeline.kit.conversion import UNREADABLE, convert, is_hole
 from pipeline.kit.explaining import explain
 from pipeline.kit.line_reader import LineReader
 from pipeline.kit.problem import ClosedBy, Counted, OneCase, Problem, UntilEnd, failure_of
+from pipeline.kit.quick_reader import Parsed, QuickReader
 from pipeline.kit.shapes import kinds_in
 from pipeline.kit.validation import broken_rules
 from pipeline.kit.walk import Fault, Stop, Walk
@@ -22,10 +24,7 @@ from pipeline.reading.numbers import NumberCursor
 from pipeline.reading.source import Source
 from pipeline.reading.words import WordCursor
 
-
-class Parsed(NamedTuple):
-    case: Case
-    fields: dict[str, Any]  # as they were written, before pydantic converted them
+_SMALL_CASE = 200  # tokens
 
 
 class _Reach(IntEnum):
@@ -44,6 +43,7 @@ class Parser:
         self._errors: list[Diagnostic] = []
         self._reach = _Reach.STOPPED
         self.count = 0
+        self._most_cases: float = 1 if isinstance(problem.cases, OneCase) else inf
         kinds, framing = kinds_in(problem.schema), problem.cases
         terminator = framing.terminator.encode().split() if isinstance(framing, ClosedBy) else []
         self._cursor: Cursor
@@ -54,6 +54,9 @@ class Parser:
             terminator=terminator,
             has_words=str in kinds,
         )
+        self._quick = None
+        if isinstance(self._cursor, NumberCursor) and not by_lines:
+            self._quick = QuickReader(problem.schema, self._cursor, terminator)
 
     def __iter__(self) -> Iterator[Parsed]:
         if kind := binary_kind(self._source):
@@ -64,6 +67,12 @@ class Parser:
         yield from self._cases()
         if self._errors:
             raise Rejected(_without_echoes(self._likeliest_errors())[:MOST_FAULTS])
+
+    def opens_plainly(self, cases: int) -> bool:
+        """Whether it begins with so many cases, with no fault or warning. It reads no further."""
+        with suppress(Stop):
+            return all(self._read_case() for _ in range(cases)) and not self._cursor.warnings
+        return False
 
     @property
     def warnings(self) -> list[Diagnostic]:
@@ -91,9 +100,15 @@ class Parser:
                 )
             for _ in self._case_starts():
                 self.count += 1
+                start = self._cursor.position
                 parsed = self._read_case()
                 if parsed and not self._errors:
                     yield parsed
+                    is_small = self._cursor.position - start <= _SMALL_CASE
+                    if self._quick and is_small and not self._walk.lost_step:
+                        for parsed in self._quick.cases(self._most_cases - self.count):
+                            self.count += 1
+                            yield parsed
             self._check_end()
         except Stop:
             pass
@@ -115,11 +130,12 @@ class Parser:
                         "out-of-bounds",
                         Text("the number of cases must be 1 to {at_most}", at_most=at_most),
                     )
-                for done in range(count):
+                self._most_cases = count
+                while self.count < count:
                     if not cursor.peek(1):
                         message = Text(
                             "the file ends after {done} of its {count} cases",
-                            done=done,
+                            done=self.count,
                             count=count,
                         )
                         self._stop(None, "too-few-values", message)

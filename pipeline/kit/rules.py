@@ -5,15 +5,24 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
 from pydantic import GetCoreSchemaHandler, GetPydanticSchema, ValidationError, ValidationInfo
 from pydantic_core import CoreSchema, InitErrorDetails, PydanticCustomError, core_schema
 
 from pipeline.messages.text import Text
 from pipeline.reading.diagnostics import MOST_FAULTS
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    Array = NDArray[np.int64]
+else:
+
+    class Array:
+        """Stands for numpy's, which is loaded only when a value needs it."""
+
 
 RELATIONS: dict[str, tuple[Callable[[Any, Any], Any], str]] = {
     "ge": (operator.ge, Text("at least")),
@@ -22,10 +31,20 @@ RELATIONS: dict[str, tuple[Callable[[Any, Any], Any], str]] = {
     "lt": (operator.lt, Text("less than")),
 }
 _VECTORISED_FROM = 64  # values
-_Bounds = list[tuple[str, str | None, Any]]  # relation, the field it names, its value
+_LISTS = (list, tuple)
+_Known = dict[str, Any]  # the earlier fields; one that broke a rule of its own is absent
 
 
-def _as_array(values: Any) -> NDArray[Any]:
+class _Bound(NamedTuple):
+    relation: str
+    holds: Callable[[Any, Any], Any]
+    is_lower: bool
+    limit: float | str
+
+
+def _as_array(values: Any) -> Array:
+    import numpy as np
+
     array = np.asarray(values)
     if array.dtype.kind == "i" or not array.size:
         return array.astype(np.int64, copy=False)
@@ -36,7 +55,7 @@ def _as_array(values: Any) -> NDArray[Any]:
 
 
 IntArray = Annotated[
-    NDArray[np.int64],
+    Array,
     GetPydanticSchema(lambda _type, _: core_schema.no_info_plain_validator_function(_as_array)),
 ]
 """A row or a table of integers as a numpy array, for inputs of millions of numbers."""
@@ -60,69 +79,79 @@ class Rule:
         return core_schema.with_info_after_validator_function(self._validate, handler(type_))
 
     @cached_property
-    def _given(self) -> list[tuple[str, float | str]]:
-        return [(key, bound) for key in RELATIONS if (bound := getattr(self, key)) is not None]
+    def _bounds(self) -> list[_Bound]:
+        return [
+            _Bound(key, holds, key.startswith("g"), limit)
+            for key, (holds, _) in RELATIONS.items()
+            if (limit := getattr(self, key)) is not None
+        ]
 
     def _validate(self, value: Any, info: ValidationInfo) -> Any:
-        bounds: _Bounds = []
-        for key, bound in self._given:
-            if not isinstance(bound, str):
-                bounds.append((key, None, bound))
-            elif bound in info.data:  # it is absent if it broke a rule of its own
-                bounds.append((key, bound, info.data[bound]))
-        if not self._holds(value, bounds):
-            plain = value.tolist() if isinstance(value, np.ndarray) else value
-            if faults := list(islice(self._faults(plain, bounds, ()), 5 * MOST_FAULTS)):
+        known = info.data
+        if not (
+            self._spans(value, value, known) if type(value) is int else self._holds(value, known)
+        ):
+            plain = value.tolist() if hasattr(value, "dtype") else value
+            if faults := list(islice(self._faults(plain, known, ()), 5 * MOST_FAULTS)):
                 raise ValidationError.from_exception_data("Rule", faults)
         return value
 
-    def _holds(self, value: Any, bounds: _Bounds) -> bool:
+    def _holds(self, value: Any, known: _Known) -> bool:
         """The quick test. `_faults` has the last word on whatever fails it."""
-        if isinstance(value, np.ndarray):
-            if value.size >= _VECTORISED_FROM and value.dtype == np.int64:
+        if hasattr(value, "dtype"):
+            if value.size >= _VECTORISED_FROM and value.dtype == "int64":
                 low, high = int(value.min()), int(value.max())
-                return _within(low, high, bounds) and not (
+                return self._spans(low, high, known) and not (
                     self.distinct and _has_repeats(value, high - low)
                 )
             value = value.tolist()
-        if not isinstance(value, list | tuple):
-            return _within(value, value, bounds)
-        if not value:
-            return True
-        if isinstance(value[0], list | tuple):
-            return all(self._holds(row, bounds) for row in value)
-        if self.distinct and len(set(value)) != len(value):
-            return False
-        return not bounds or _within(min(value), max(value), bounds)
+        if not isinstance(value, _LISTS):
+            return self._spans(value, value, known)
+        for row in value if value and isinstance(value[0], _LISTS) else [value]:
+            if row and isinstance(row[0], _LISTS):
+                return False
+            if self.distinct and len(set(row)) != len(row):
+                return False
+            if row and self._bounds and not self._spans(min(row), max(row), known):
+                return False
+        return True
+
+    def _spans(self, low: Any, high: Any, known: _Known) -> bool:
+        for _, holds, is_lower, limit in self._bounds:
+            if isinstance(limit, str):
+                if limit not in known:
+                    continue
+                limit = known[limit]
+            if not holds(low if is_lower else high, limit):
+                return False
+        return True
 
     def _faults(
-        self, value: Any, bounds: _Bounds, path: tuple[int, ...]
+        self, value: Any, known: _Known, path: tuple[int, ...]
     ) -> Iterator[InitErrorDetails]:
-        if not isinstance(value, list | tuple):
-            for key, name, bound in bounds:
-                holds, words = RELATIONS[key]
-                if not holds(value, bound):
-                    shown = f"{name} = {bound}" if name else str(bound)
-                    context = {"relation": words, "bound": shown}
+        if not isinstance(value, _LISTS):
+            for key, holds, _, limit in self._bounds:
+                bound = known.get(limit) if isinstance(limit, str) else limit
+                if bound is not None and not holds(value, bound):
+                    shown = f"{limit} = {bound}" if isinstance(limit, str) else str(bound)
+                    context = {"relation": RELATIONS[key][1], "bound": shown}
                     fault = PydanticCustomError(key, "must be {relation} {bound}", context)
                     yield InitErrorDetails(type=fault, loc=path, input=value)
             return
         seen = set()
         for index, item in enumerate(value):
-            if not self._holds(item, bounds):
-                yield from self._faults(item, bounds, (*path, index))
-            elif self.distinct and not isinstance(item, list | tuple):
+            if not self._holds(item, known):
+                yield from self._faults(item, known, (*path, index))
+            elif self.distinct and not isinstance(item, _LISTS):
                 if item in seen:
                     fault = PydanticCustomError("repeat", "must not be repeated")
                     yield InitErrorDetails(type=fault, loc=(*path, index), input=item)
                 seen.add(item)
 
 
-def _within(low: Any, high: Any, bounds: _Bounds) -> bool:
-    return all(RELATIONS[key][0](low if "g" in key else high, bound) for key, _, bound in bounds)
+def _has_repeats(values: Array, spread: int) -> bool:
+    import numpy as np
 
-
-def _has_repeats(values: NDArray[np.int64], spread: int) -> bool:
     if values.ndim == 2 and values.shape[1] <= 16 and spread < 256:
         # Comparing whole columns of bytes takes a third of the time of sorting each row.
         columns = np.ascontiguousarray(values.astype(np.uint8).T)

@@ -7,11 +7,9 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
-import numpy as np
-
 from pipeline.errors import ProblemError
 from pipeline.kit.case import Case
-from pipeline.kit.rules import RELATIONS, Rule
+from pipeline.kit.rules import RELATIONS, Array, Rule
 from pipeline.messages.text import Text
 
 
@@ -58,7 +56,7 @@ def _shape(annotation: Any, where: str) -> Shape:
         return _shape(type(arguments[0]), where)
     if annotation in (int, float, str, Decimal):
         return Shape((float if annotation is Decimal else annotation,))
-    if np.ndarray in (origin, getattr(origin, "__value__", origin)) or "NDArray" in str(origin):
+    if annotation is Array or "ndarray" in str(origin).lower():
         return Shape((int,), depth=1, is_array=True)
     if origin is list:
         item = _shape(arguments[0], where)

@@ -1,6 +1,7 @@
 """Validating, solving and generating: what every command does with a problem."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
 from math import inf
@@ -21,6 +22,11 @@ from pipeline.reading.source import BLOCK_SIZE, Source
 
 _KEEP_CASES_UP_TO = 256 * 1024  # bytes of input; a larger one is read again rather than held
 _SPOOL_IN_MEMORY = 8 << 20
+_MOST_HELD = 32 << 20  # bytes of an answer of known size that are made while the input is checked
+
+
+class _TooLargeToHold(Exception):
+    pass
 
 
 @dataclass
@@ -87,12 +93,24 @@ def solve(
     problem: Problem[Any], source: Source, limit: int
 ) -> tuple[Iterator[bytes], list[Diagnostic]]:
     """The answer's blocks and the warnings. It returns only if the whole input is valid."""
-    if defines(problem, "answer_size"):
-        valid = validate(problem, source, limit)
-        return valid.answer(limit), valid.warnings
     parser = Parser(problem, source)
-    blocks = _answer(problem, (parsed.case for parsed in parser), limit)
-    return _held_back(blocks), parser.warnings
+    blocks = _answer(problem, _while_small(problem, parser), limit)
+    if not defines(problem, "answer_size"):
+        return _held_back(blocks), parser.warnings
+    if source.size > _KEEP_CASES_UP_TO and limit > 2 * _MOST_HELD:  # to read it only once
+        with suppress(_TooLargeToHold, ProblemError):
+            return _held_back(blocks), parser.warnings
+    valid = validate(problem, source, limit)
+    return valid.answer(limit), valid.warnings
+
+
+def small_answer(problem: Problem[Any], source: Source) -> bytes | None:
+    """None if it is too large for memory, or if the input draws a warning."""
+    parser = Parser(problem, source)
+    with suppress(_TooLargeToHold):
+        answer = b"".join(_answer(problem, _while_small(problem, parser), _MOST_HELD))
+        return None if parser.warnings else answer
+    return None
 
 
 def clean_form(problem: Problem[Any], source: Source) -> bytes:
@@ -134,6 +152,16 @@ def _inputs(problem: Problem[Any], seed: int) -> Iterator[tuple[str, bytes]]:
         raise failure_of(problem.name, cause) from cause
 
 
+def _while_small(problem: Problem[Any], parser: Parser) -> Iterator[Case]:
+    """All of the cases, unless their answer is known to be too large to hold."""
+    size, is_known = 0, defines(problem, "answer_size")
+    for case, _ in parser:
+        size += problem.answer_size(case) if is_known else 0
+        if size > _MOST_HELD:
+            raise _TooLargeToHold
+        yield case
+
+
 def _answer(problem: Problem[Any], cases: Iterable[Case], limit: int) -> Iterator[bytes]:
     pending: list[bytes] = []
     size = sent = 0
@@ -151,14 +179,14 @@ def _answer(problem: Problem[Any], cases: Iterable[Case], limit: int) -> Iterato
 
 def _lines(problem: Problem[Any], case: Case, number: int) -> Iterator[bytes]:
     try:
-        if preamble := _preamble(problem, number):
-            yield preamble
+        if problem.heading or problem.blank_line_between_cases:
+            yield _preamble(problem, number)
         result = problem.solve(case)
         if result is None:
             raise ProblemError(
                 Text("{problem}'s solve must return or yield its answer", problem=problem.name)
             )
-        is_one = isinstance(result, str | bytes) or not isinstance(result, Iterable)
+        is_one = isinstance(result, (str, bytes)) or not hasattr(result, "__iter__")
         for line in [result] if is_one else result:  # type: ignore[attr-defined]
             yield line if isinstance(line, bytes) else f"{line}\n".encode()
     except (Exception, SystemExit) as cause:

@@ -44,9 +44,12 @@ class Figurinhas(Problem[Stickers]):
     )
 
     def solve(self, case: Stickers) -> Iterator[bytes]:
+        words = [b"%d" % sticker for sticker in sorted(case.stickers)]
+        if case.n <= 4:
+            yield b"\n".join(map(b" ".join, permutations(words))) + b"\n"
+            return
         # Many heads leave the same stickers over. The orderings of each such set are built
         # once, and a single join puts a head in front of them all.
-        words = [b"%d" % sticker for sticker in sorted(case.stickers)]
         head_size = (case.n + 1) // 3
         tails = {
             frozenset(rest): list(map(b" ".join, permutations(rest)))
@@ -58,7 +61,7 @@ class Figurinhas(Problem[Stickers]):
             yield prefix + (b"\n" + prefix).join(tails[everything.difference(head)]) + b"\n"
 
     def answer_size(self, case: Stickers) -> int:
-        return factorial(case.n) * sum(len(str(sticker)) + 1 for sticker in case.stickers)
+        return factorial(case.n) * (len(" ".join(map(str, case.stickers))) + 1)
 
     def generate(self, random: Random) -> Iterator[tuple[str, list[Stickers]]]:
         def given(*stickers: int) -> Stickers:

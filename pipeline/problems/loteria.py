@@ -2,8 +2,6 @@ from collections.abc import Iterator
 from random import Random
 from typing import Annotated
 
-import numpy as np
-
 from pipeline.kit.case import Case, Reader
 from pipeline.kit.problem import ClosedBy, Problem, Sample
 from pipeline.kit.rules import IntArray, Rule
@@ -45,13 +43,17 @@ class Loteria(Problem[Draws]):
     )
 
     def solve(self, case: Draws) -> str:
-        times = np.bincount(case.draws.ravel(), minlength=case.K + 1)[1:].tolist()
+        import numpy as np  # here, so that other problems do not wait for it
+
+        times = np.bincount(case.draws.ravel(), minlength=case.K + 1).tolist()[1:]
         least = min(times)
         return " ".join([str(number) for number, n in enumerate(times, 1) if n == least])
 
     def generate(self, random: Random) -> Iterator[tuple[str, list[Draws]]]:
         def given(k: int, draws: list[list[int]]) -> Draws:
-            return Draws(N=len(draws), C=len(draws[0]), K=k, draws=np.array(draws))
+            return Draws.model_validate(
+                {"N": len(draws), "C": len(draws[0]), "K": k, "draws": draws}
+            )
 
         def drawn(n: int, c: int, k: int) -> Draws:
             return given(k, [random.sample(range(1, k + 1), c) for _ in range(n)])

@@ -5,14 +5,13 @@ import sys
 from itertools import islice
 from typing import NamedTuple
 
-import numpy as np
-
 from pipeline.reading.cleaning import Cleaner, Piece
 from pipeline.reading.diagnostics import Place, place_in
 from pipeline.reading.source import Source
-from pipeline.reading.tokens import Tokens, Values, tokenize
+from pipeline.reading.tokens import Tokens, Values, one_by_one
 
 _TOKEN = re.compile(rb"\S+")
+_BULK_FROM = 1024  # below this many bytes, numpy's fixed cost is more than it saves
 
 
 class _Chunk(NamedTuple):
@@ -43,6 +42,10 @@ class NumberCursor:
 
     def peek(self, count: int) -> list[int | bytes]:
         return as_list(self.ahead(count).values)
+
+    def rest_of_block(self) -> Tokens:
+        """Those ahead that are in memory already."""
+        return self.ahead(self._loaded - self.position)
 
     def left_on_line(self, most: int = sys.maxsize) -> int:
         count = min(16, most)
@@ -79,7 +82,7 @@ class NumberCursor:
 
     def _load(self) -> bool:
         for piece in self._pieces:
-            tokens = tokenize(piece.spaced, piece.is_last)
+            tokens = _tokens_of(piece)
             if piece.is_last:
                 self.ends_cleanly = piece.spaced[-1:].isspace()
             if tokens.ends:
@@ -90,12 +93,27 @@ class NumberCursor:
 
 
 def as_list(values: Values) -> list[int | bytes]:
-    return values.tolist() if isinstance(values, np.ndarray) else list(values)
+    return list(values) if isinstance(values, list) else values.tolist()
+
+
+def _tokens_of(piece: Piece) -> Tokens:
+    text, tokens = piece.spaced, None
+    if len(text) >= _BULK_FROM:
+        from pipeline.reading.bulk import in_bulk  # a small input never waits for numpy
+
+        tokens = in_bulk(text)
+    tokens = tokens or one_by_one(text)
+    line_goes_on = not piece.is_last and b"\n" not in text[len(text.rstrip()) :]
+    return (
+        tokens._replace(ends=tokens.ends[:-1] + b"\0") if tokens.ends and line_goes_on else tokens
+    )
 
 
 def _joined(parts: list[Tokens]) -> Tokens:
     ends = b"".join(part.ends for part in parts)
-    if parts and all(isinstance(part.values, np.ndarray) for part in parts):
+    if parts and not any(isinstance(part.values, list) for part in parts):
+        import numpy as np
+
         return Tokens(np.concatenate([part.values for part in parts]), ends, True)
     values = [value for part in parts for value in as_list(part.values)]
     return Tokens(values, ends, all(part.are_integers for part in parts))

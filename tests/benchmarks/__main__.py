@@ -5,10 +5,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import grading, lab, service, solving
+from tests.benchmarks import classes, grading, lab, service, solving
 from tests.support.command import compile_baselines
 
-BENCHMARKS = {each.__name__: each for part in (solving, service, grading, lab) for each in part.ALL}
+BENCHMARKS = {
+    each.__name__: each for part in (solving, service, grading, classes, lab) for each in part.ALL
+}
 
 
 def main(names):

@@ -29,6 +29,7 @@ class Figure(NamedTuple):
 def timed(script, folder):
     """Whole-process wall time of a bash script, in which `pipeline` is the installed command."""
     variables = environment()
+    variables.pop("PYTHONUNBUFFERED", None)  # it would slow a baseline down
     variables["PATH"] = f"{os.path.dirname(PIPELINE)}:{variables['PATH']}"
     os.sync()  # or one side would pay for writing the other's files
     began = time.perf_counter()

@@ -1,7 +1,13 @@
+import sys
+from pathlib import Path
+
 from tests.benchmarks import workloads
 from tests.benchmarks.measuring import Figure, peak_megabytes, ratio
+from tests.support.command import FIXTURES
 
 SAME_FILE = "cmp ours theirs; rm ours theirs"
+PLAIN = Path(__file__).with_name("plain")
+ONE_MODEL = "from pydantic import BaseModel\nclass One(BaseModel): n: int\nOne(n=1)"
 
 
 def shell_loop(programs):
@@ -14,7 +20,7 @@ def loteria(folder, programs):
     workloads.largest_loteria(folder / "loteria.in", 500)
     ours, theirs = "pipeline solve ../loteria.in", f"{programs['loteria']} <../loteria.in"
     name = "solve, Loteria, 500 largest cases"
-    yield ratio(name, 0.5, folder, f"{ours} >ours", f"{theirs} >theirs", after=SAME_FILE)
+    yield ratio(name, 0.2, folder, f"{ours} >ours", f"{theirs} >theirs", after=SAME_FILE)
 
 
 def figurinhas(folder, programs):
@@ -23,6 +29,22 @@ def figurinhas(folder, programs):
     ours, theirs = "pipeline solve ../tenta.in", f"{programs['figurinhas']} <../tenta.in"
     name = "solve, Figurinhas, 100 cases of 8"
     yield ratio(name, 0.3, folder, f"{ours} >ours", f"{theirs} >theirs", after=SAME_FILE)
+
+
+def tiny(folder, programs):
+    for problem, text in workloads.tiny_cases(100_000).items():
+        (folder / f"{problem}.in").write_text(text)
+        ours = f"pipeline solve ../{problem}.in >ours"
+        theirs = f"{sys.executable} {PLAIN}/{problem}.py <../{problem}.in >theirs"
+        name = f"solve, 100,000 tiny cases of {problem}"
+        yield ratio(name, 2, folder, ours, theirs, after=SAME_FILE)
+
+
+def start(folder, programs):
+    for problem in ("loteria", "terraformacao", "figurinhas"):
+        ours = f"pipeline solve {FIXTURES}/inputs/solved/{problem}_sample.in"
+        theirs = f"{sys.executable} -c '{ONE_MODEL}'"
+        yield ratio(f"solve, one sample of {problem}", 1.2, folder, ours, theirs, rounds=21)
 
 
 def terraformacao(folder, programs):
@@ -63,4 +85,4 @@ def memory(folder, programs):
     yield Figure(f"solve, peak MB for a {size:.1f} GB answer", peak, 150)
 
 
-ALL = [loteria, figurinhas, terraformacao, small, run, memory]
+ALL = [loteria, figurinhas, tiny, start, terraformacao, small, run, memory]

@@ -35,6 +35,13 @@ def small_files(folder, count, problems=tuple(SMALL)):
         (folder / f"{problem}_{number}.in").write_text(SMALL[problem]())
 
 
+def tiny_cases(count):
+    """One input for each problem."""
+    loteria = (loteria_case(random.randint(1, 3), 2, 6) for _ in range(count))
+    figurinhas = (figurinhas_case(random.randint(1, 3), 1, 100) for _ in range(count))
+    return {"loteria": "".join(loteria) + "0 0 0\n", "figurinhas": "".join(figurinhas) + "0\n"}
+
+
 def largest_loteria(path, cases):
     distinct = [loteria_case(10_000, 10, 100) for _ in range(10)]
     with open(path, "w") as file:

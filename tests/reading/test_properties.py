@@ -1,7 +1,8 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pipeline.reading.tokens import in_bulk, one_by_one
+from pipeline.reading.bulk import in_bulk
+from pipeline.reading.tokens import one_by_one
 from tests.support.command import LOTERIA
 from tests.support.solving import attempt
 
