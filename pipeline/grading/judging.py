@@ -1,6 +1,8 @@
 """Gets a plan judged: from the cache, on local workers, or on a cluster."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -22,6 +24,9 @@ from pipeline.pool.cluster import map_on_cluster
 from pipeline.pool.local import Lost, map_locally
 from pipeline.problems.registry import Registry
 from pipeline.reading.source import open_source
+from pipeline.sandbox.building import prepare_head_start
+from pipeline.sandbox.forges import shared_forges, takes_head_start
+from pipeline.sandbox.languages import Language
 from pipeline.submissions.submission import Answers
 
 Judgements = dict[TrialId | Answers, Judged]
@@ -98,12 +103,7 @@ def _run(
 ) -> Iterator[tuple[_Numbered, Judged | Lost]]:
     options, registry = space.options, space.registry
     if not options.cluster or not trials:
-        cores = max(1, options.workers // max(1, len(trials)))  # few programs share out their tests
-        return map_locally(
-            lambda numbered: judge_program(plan.folder, numbered[1], registry, cores),
-            trials,
-            options.workers,
-        )
+        return _run_here(trials, plan, space)
     languages = {trial.program.language.name: trial.program.language for _, trial in trials}
     conditions = [trial.conditions for _, trial in trials]
     known = {
@@ -114,6 +114,35 @@ def _run(
     return map_on_cluster(
         options.cluster, _judge_remotely, trials, plan.folder, needs, observer.warn
     )
+
+
+def _run_here(
+    trials: list[_Numbered], plan: Plan, space: Workspace
+) -> Iterator[tuple[_Numbered, Judged | Lost]]:
+    options = space.options
+    cores = max(1, options.workers // max(1, len(trials)))  # few programs share out their tests
+    is_class = options.is_sandboxed and len(trials) > options.workers
+    with shared_forges() if is_class else nullcontext() as forges:
+
+        def do(task: _Numbered | Language) -> Judged | None:
+            if not isinstance(task, Language):
+                return judge_program(plan.folder, task[1], space.registry, cores, forges)
+            assert forges
+            prepare_head_start(task, forges)
+            return None
+
+        worthwhile = _worth_a_head_start([trial for _, trial in trials], options.workers)
+        tasks: list[_Numbered | Language] = [*(worthwhile if forges else []), *trials]
+        for task, result in map_locally(do, tasks, options.workers):
+            if not isinstance(task, Language) and result:
+                yield task, result
+
+
+def _worth_a_head_start(trials: list[Trial], workers: int) -> list[Language]:
+    """Making one takes as long as a few builds, and the other workers do not wait for it."""
+    takers = [each.program.language for each in trials if takes_head_start(each.program)]
+    counts = Counter(each.name for each in takers)
+    return list({e.name: e for e in takers if counts[e.name] > 3 * workers}.values())
 
 
 def _judge_remotely(folder: Path, numbered: _Numbered) -> Judged:

@@ -31,6 +31,7 @@ from pipeline.programs.habits import forgive, remedy
 from pipeline.programs.recipe import as_the_student_knows_them
 from pipeline.sandbox.bubblewrap import NoSandbox
 from pipeline.sandbox.building import BuildFailed, require_sandbox, self_test
+from pipeline.sandbox.forges import Forges
 from pipeline.sandbox.languages import Language
 from pipeline.sandbox.program import Program
 
@@ -47,7 +48,11 @@ class _Tried(NamedTuple):
 
 
 def judge_program(
-    folder: Path, trial: Trial, registry: Registry | None = None, cores: int = 1
+    folder: Path,
+    trial: Trial,
+    registry: Registry | None = None,
+    cores: int = 1,
+    forges: Forges | None = None,
 ) -> Judged:
     """On a cluster there is no `registry`, and the user's problems have come in `folder`."""
     if missing := trial.program.language.shortage():
@@ -59,7 +64,7 @@ def judge_program(
             examiner = Examiner(
                 _problem(conditions, folder, registry), conditions.comparison, checker
             )
-            judge = _Judge(folder, trial, examiner, cores)
+            judge = _Judge(folder, trial, examiner, cores, forges)
             judged = (
                 judge.tried(program).judged if conditions.is_strict else judge.leniently(program)
             )
@@ -91,6 +96,7 @@ class _Judge:
     trial: Trial
     examiner: Examiner
     cores: int
+    forges: Forges | None
 
     def leniently(self, written: Program) -> Judged:
         """With its habits forgiven; and, so that this never costs marks, as written too."""
@@ -110,7 +116,9 @@ class _Judge:
 
     def tried(self, program: Program) -> _Tried:
         try:
-            with self.trial.conditions.equipment.recipe.built(program, self.folder) as built:
+            with self.trial.conditions.equipment.recipe.built(
+                program, self.folder, self.forges
+            ) as built:
                 runner = Runner(self.folder, self.trial, self.examiner, built)
                 results = with_memory_checked(runner, runner.results(self.cores))
                 said = as_the_student_knows_them(built.compiled.said)

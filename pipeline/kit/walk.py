@@ -102,7 +102,9 @@ class Walk:
         return len(ahead) == len(self.terminator) > 0 and all(map(_same, ahead, self.terminator))
 
     def diagnostic(self, fault: Fault, case: int | None) -> Diagnostic:
-        place: Place | None = None if fault.position is None else self.cursor.place(fault.position)
+        place: Place | None = None
+        if fault.position is not None:  # a value that is missing is blamed on the one before it
+            place = self.cursor.place(min(fault.position, self.cursor.position - 1))
         return error(fault.code, fault.message, place, hint=fault.hint, case=case)
 
 

@@ -9,6 +9,7 @@ from pipeline.programs.drivers import overlaid
 from pipeline.programs.drivers.given import STUDENT, Given
 from pipeline.programs.drivers.java import with_the_class_wanted
 from pipeline.sandbox.building import BuildFailed, Built, build
+from pipeline.sandbox.forges import Forges
 from pipeline.sandbox.program import Program
 
 _FLAGS_OF_RIGOUR = ("-std", "-ansi", "-pedantic", "-W")
@@ -34,20 +35,22 @@ class Recipe:
         return replace(program, language=language, flags=(*program.flags, *flags))
 
     @contextmanager
-    def built(self, program: Program, suites: Path) -> Iterator[Built]:
+    def built(
+        self, program: Program, suites: Path, forges: Forges | None = None
+    ) -> Iterator[Built]:
         """`program` is a completed one. Raises `BuildFailed`."""
         data = suites / self.data if self.data else None
         with ExitStack() as stack:
             try:
                 built = stack.enter_context(
-                    build(program, self.is_sandboxed, self.build_seconds, data)
+                    build(program, self.is_sandboxed, self.build_seconds, data, forges)
                 )
             except BuildFailed as failure:
                 renamed = with_the_class_wanted(program, self.given, failure.output)
                 if renamed is None:
                     raise
                 built = stack.enter_context(
-                    build(renamed, self.is_sandboxed, self.build_seconds, data)
+                    build(renamed, self.is_sandboxed, self.build_seconds, data, forges)
                 )
             yield built
 

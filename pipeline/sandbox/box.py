@@ -1,7 +1,8 @@
 """A running sandbox, seen from outside. It serves many runs, as long as none leaves a trace."""
 
+import ast
 import fcntl
-import json
+import marshal
 import os
 import re
 import select
@@ -11,7 +12,7 @@ import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 from pipeline.errors import PipelineError
@@ -23,6 +24,7 @@ from pipeline.sandbox.program import Sanitizer
 from pipeline.sandbox.scratch import scratch_folder
 
 _LAUNCHER_GRACE = 60  # seconds
+_MARSHAL_VERSION = 4  # the launcher's Python may be older than ours
 _SEALS = fcntl.F_SEAL_WRITE | fcntl.F_SEAL_GROW | fcntl.F_SEAL_SHRINK | fcntl.F_SEAL_SEAL
 
 
@@ -88,7 +90,12 @@ class Box:
         if self._sanitizer is Sanitizer.WITHOUT_LEAKS:  # it is run to explain a crash
             environment |= {"ASAN_OPTIONS": "detect_leaks=0:handle_abort=1"}
             environment |= {"UBSAN_OPTIONS": "print_stacktrace=1"}
-        request = {"command": command, "environment": environment, "files": files, **asdict(limits)}
+        request = {
+            "command": list(map(os.fsencode, command)),
+            "environment": environment,
+            "files": files,
+            **vars(limits),
+        }
         request["stack_mb"] = self._language.stack_limit
         request["caps_allocations"] = self._sanitizer is Sanitizer.NONE
         with ExitStack() as opened:
@@ -102,10 +109,12 @@ class Box:
                 opened.callback(os.close, descriptor)
             os.fchmod(errors_in, 0o666)  # for programs that open /dev/stderr
             try:
-                socket.send_fds(channel, [json.dumps(request).encode()], [given, output, errors_in])
+                socket.send_fds(
+                    channel, [marshal.dumps(request, _MARSHAL_VERSION)], [given, output, errors_in]
+                )
                 text = _drain(errors, channel, limits)
-                reply = json.loads(channel.recv(4096, socket.MSG_DONTWAIT))
-            except (OSError, ValueError):
+                reply = ast.literal_eval(channel.recv(4096, socket.MSG_DONTWAIT).decode())
+            except (OSError, SyntaxError, ValueError):
                 self.close()
                 raise PipelineError(Text("the sandbox stopped in the middle of a run")) from None
             if reply.pop("left_traces"):

@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -12,12 +12,13 @@ from pipeline.errors import PipelineError
 from pipeline.messages.text import Text
 from pipeline.reading.source import Source
 from pipeline.sandbox.box import Box, Limits, Run
-from pipeline.sandbox.bubblewrap import NoSandbox, unprivileged_id
+from pipeline.sandbox.bubblewrap import NoSandbox
 from pipeline.sandbox.commands import Variant, build_command, filled, variants_of
 from pipeline.sandbox.compiler_output import without_warnings
+from pipeline.sandbox.forges import Forges
 from pipeline.sandbox.languages import Language
 from pipeline.sandbox.program import Program
-from pipeline.sandbox.scratch import scratch_folder
+from pipeline.sandbox.scratch import build_folder, hand_over
 
 _BUILD_SECONDS = 30
 _DATA = ".files"
@@ -70,14 +71,18 @@ class Built:
 
 @contextmanager
 def build(
-    program: Program, is_sandboxed: bool, seconds: float = 0, data: Path | None = None
+    program: Program,
+    is_sandboxed: bool,
+    seconds: float = 0,
+    data: Path | None = None,
+    forges: Forges | None = None,
 ) -> Iterator[Built]:
     """`seconds` can raise the compiler's CPU limit, for a slow machine.
 
     What lies in `data` is beside the sources, and in the working folder of each run.
     """
     language = program.language
-    with _new_folder(is_sandboxed) as folder:
+    with build_folder(is_sandboxed) as folder:
         if data:
             beside = "" if language.names_by_class else os.path.dirname(program.main)
             for place in (_DATA, beside):
@@ -85,23 +90,33 @@ def build(
         for path, text in program.files.items():
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             (folder / path).write_text(text, encoding="utf-8")
-        _hand_over(folder, is_sandboxed)
+        hand_over(folder, is_sandboxed)
         compiled = Compiled(variants_of(program)[0])
         with closing(Box(str(folder), language, is_sandboxed, False, program.sanitizer)) as box:
+            box.launch()  # it starts while the program is compiled
             if language.build:
-                with closing(Box(str(folder), language, is_sandboxed, is_writable=True)) as forge:
-                    for each in (forge, box):  # one starts while the other compiles
-                        each.launch()
-                    compiled = _compile(program, forge, max(_BUILD_SECONDS, seconds))
+                shared = None if program.has_own_build else forges  # a Makefile runs any command
+                compiled = _compile_in(
+                    folder, program, is_sandboxed, max(_BUILD_SECONDS, seconds), shared
+                )
             yield Built(program, folder, box, compiled)
+
+
+def prepare_head_start(language: Language, forges: Forges) -> None:
+    """If it fails, programs are built without."""
+    assert language.head_start
+    plain = {"build": language.head_start.build, "fallbacks": [], "warnings": []}
+    program = Program.of_one_file(language.model_copy(update=plain), language.head_start.source)
+    with suppress(BuildFailed, PipelineError), build(program, is_sandboxed=True) as built:
+        forges.keep_head_start(language, built.folder)
 
 
 @contextmanager
 def restore(program: Program, saved: Path, is_sandboxed: bool) -> Iterator[Built]:
     """`saved` is a copy of the folder of an earlier build."""
-    with _new_folder(is_sandboxed) as folder:
+    with build_folder(is_sandboxed) as folder:
         shutil.copytree(saved, folder, symlinks=True, dirs_exist_ok=True)
-        _hand_over(folder, is_sandboxed)
+        hand_over(folder, is_sandboxed)
         box = Box(str(folder), program.language, is_sandboxed, False, program.sanitizer)
         with closing(box):
             yield Built(program, folder, box, Compiled(variants_of(program)[0]))
@@ -131,11 +146,31 @@ def self_test(language: Language, is_sandboxed: bool) -> str | None:
         return Text("its self-test does not build: {output}", output=failure.output[:300].strip())
 
 
-def _compile(program: Program, box: Box, seconds: float) -> Compiled:
-    """Tries each set of sources under each of the language's standards."""
+def _compile_in(
+    folder: Path, program: Program, is_sandboxed: bool, seconds: float, forges: Forges | None
+) -> Compiled:
     limits = Limits(
-        seconds, 10 * seconds, memory_kb=2 << 20, output_bytes=128 << 20, error_bytes=1 << 17
+        seconds, 10 * seconds, memory_kb=2 << 20, output_bytes=256 << 20, error_bytes=1 << 17
     )
+    if forges is None:
+        with closing(Box(str(folder), program.language, is_sandboxed, is_writable=True)) as box:
+            return _compile(program, box, limits)
+    with forges.holding(folder, program.language) as box:
+        if flags := forges.head_start_for(program):
+            language = program.language.model_copy(update={"fallbacks": []})
+            quick = replace(
+                program,
+                language=language,
+                builds=program.builds[:1],
+                flags=(*program.flags, *flags),
+            )
+            with suppress(BuildFailed):  # only a build as written may refuse a program
+                return _compile(quick, box, limits)
+        return _compile(program, box, limits)
+
+
+def _compile(program: Program, box: Box, limits: Limits) -> Compiled:
+    """Tries each set of sources under each of the language's standards."""
     failures = []
     for variant in variants_of(program):
         command = build_command(program, variant, box.folder, limits.memory_kb >> 10)
@@ -149,17 +184,3 @@ def _compile(program: Program, box: Box, seconds: float) -> Compiled:
             if run.stopped_for and variant.sources is program.builds[-1]:
                 break  # another standard would only take as long
     raise failures[0]
-
-
-def _new_folder(is_sandboxed: bool) -> AbstractContextManager[Path]:
-    # Root's own temporary folder may be out of the unprivileged user's reach.
-    return scratch_folder(
-        "build", "/tmp" if is_sandboxed and unprivileged_id() is not None else None
-    )
-
-
-def _hand_over(folder: Path, is_sandboxed: bool) -> None:
-    folder.chmod(0o700)
-    if is_sandboxed and (owner := unprivileged_id()) is not None:
-        for each in [*folder.rglob("*"), folder]:
-            os.chown(each, owner, owner, follow_symlinks=False)

@@ -42,6 +42,17 @@ def _with_its_groups(pattern: str) -> str:
 _Pattern = Annotated[str, AfterValidator(_pattern)]
 
 
+class HeadStart(BaseModel):
+    """What can be built once for a class, to make each program's build quicker."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    opening: _Pattern = ""  # how a source must begin to be given it
+    source: str
+    build: list[str] = Field(min_length=1)
+    flags: list[str]  # in which `{ready}` is the folder of what was built
+
+
 class Language(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
@@ -54,6 +65,7 @@ class Language(BaseModel):
     likely_bug: Annotated[_Pattern, AfterValidator(_with_its_groups)] = _NOTHING
     by_hand: list[Annotated[list[str], Field(min_length=1)]] = []
     sanitize: list[str] = []
+    head_start: HeadStart | None = None
     is_optional: bool = False
     package: str = ""
     time_factor: float = Field(default=1, gt=0)
@@ -119,7 +131,7 @@ def load_languages(overrides: Mapping[str, Mapping[str, Any]]) -> list[Language]
         if ours.get("is_optional") and {"extensions", "run"} <= theirs.keys():
             ours = {}  # a whole language of the user's own, which only has that name
         if "build" in theirs:  # a teacher who names a standard and warnings means those
-            ours = {key: ours[key] for key in ours.keys() - {"fallbacks", "warnings"}}
+            ours = {key: ours[key] for key in ours.keys() - {"fallbacks", "warnings", "head_start"}}
         if "build" in theirs or "run" in theirs:
             ours.pop("by_hand", None)
         table = {"name": name, **ours, **theirs}

@@ -1,21 +1,26 @@
 """Process 1 of the sandbox: starts a program, limits it, measures it, and ends all it left.
 
-It runs on the system's Python, 3.9 or later, with only the standard library. A request is a
-JSON message with three descriptors, and the reply is a JSON message.
+It runs on the system's Python, 3.9 or later, and starts once for each program, so it imports as
+little as it can. A request is a marshalled dict with three descriptors; the reply is a dict's repr.
 """
 
 from __future__ import annotations
 
 import ctypes
-import json
+import marshal
 import os
 import resource
-import signal
-import socket
 import sys
 import time
-from contextlib import suppress
-from typing import Any
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import signal
+    import socket
+    from typing import Any
+else:  # their wrappers would double the time that it takes to start
+    import _signal as signal
+    import _socket as socket
 
 PR_SET_DUMPABLE, PR_SET_CHILD_SUBREAPER = 4, 36
 ADDR_NO_RANDOMIZE = 0x40000
@@ -27,6 +32,19 @@ POLL_SECONDS = 0.015
 STARTER = 'exec 4<&0; { read _ <&3; exec "$@" <&4 3<&- 4<&-; } & echo $! >&3'
 
 
+class suppress:
+    """As contextlib's, which is slow to import."""
+
+    def __init__(self, kind: type[Exception]) -> None:
+        self.kind = kind
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _: object, fault: object, __: object) -> bool:
+        return isinstance(fault, self.kind)
+
+
 def serve(channel: socket.socket) -> None:
     libc = ctypes.CDLL(None)
     libc.prctl(PR_SET_DUMPABLE, 0, 0, 0, 0)  # hides our memory and descriptors from the program
@@ -34,19 +52,20 @@ def serve(channel: socket.socket) -> None:
     libc.personality(ADDR_NO_RANDOMIZE)  # or a variable with no value gives a new grade each time
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # process 1 gets no signal that it does not handle
     signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGCHLD})
-    channel.set_inheritable(False)
+    os.set_inheritable(channel.fileno(), False)
     pristine = scratch_state()
     channel.send(b"{}")
     while True:
-        message, descriptors, _, _ = socket.recv_fds(channel, 1 << 20, 3)
+        message, attached, _, _ = channel.recvmsg(1 << 20, 64)
         if not message:
             os._exit(0)
+        descriptors = memoryview(attached[0][2]).cast("i").tolist()
         for descriptor in descriptors:
             os.set_inheritable(descriptor, False)
-        reply = run(json.loads(message), descriptors)
+        reply = run(marshal.loads(message), descriptors)
         for descriptor in descriptors:
             os.close(descriptor)
-        channel.send(json.dumps({**reply, "left_traces": scratch_state() != pristine}).encode())
+        channel.send(repr({**reply, "left_traces": scratch_state() != pristine}).encode())
 
 
 def run(request: dict[str, Any], descriptors: list[int]) -> dict[str, Any]:
@@ -97,7 +116,7 @@ def run(request: dict[str, Any], descriptors: list[int]) -> dict[str, Any]:
 
 def start(request: dict[str, Any], descriptors: list[int]) -> int:
     gate, theirs = socket.socketpair()
-    with gate, theirs:
+    try:
         copies = enumerate([*descriptors, theirs.fileno()])
         shell = os.posix_spawn(
             "/bin/sh",
@@ -128,6 +147,9 @@ def start(request: dict[str, Any], descriptors: list[int]) -> int:
             value = value if ceiling == resource.RLIM_INFINITY else min(value, ceiling)
             resource.prlimit(pid, kind, (value, value))
         gate.send(b"\n")
+    finally:
+        gate.close()
+        theirs.close()
     return pid
 
 

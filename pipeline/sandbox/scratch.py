@@ -9,7 +9,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 from pipeline.sandbox.bubblewrap import unprivileged_id
@@ -28,6 +28,20 @@ def scratch_folder(kind: str, parent: str | Path | None = None) -> Iterator[Path
     finally:
         _remove(path)
         os.close(lock)
+
+
+def build_folder(is_sandboxed: bool) -> AbstractContextManager[Path]:
+    # Root's own temporary folder may be out of the unprivileged user's reach.
+    return scratch_folder(
+        "build", "/tmp" if is_sandboxed and unprivileged_id() is not None else None
+    )
+
+
+def hand_over(folder: Path, is_sandboxed: bool) -> None:
+    folder.chmod(0o700)
+    if is_sandboxed and (owner := unprivileged_id()) is not None:
+        for each in [*folder.rglob("*"), folder]:
+            os.chown(each, owner, owner, follow_symlinks=False)
 
 
 def sweep() -> None:

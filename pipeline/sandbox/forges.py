@@ -1,0 +1,89 @@
+"""What the builds of one class share: the sandboxes in which compilers run, and head starts.
+
+No student's code runs in a forge, and it holds one program's files at a time. A head start, such
+as a precompiled header, is made from the language's own text, and is read-only to every build.
+"""
+
+import glob
+import os
+import re
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import NamedTuple
+
+from pipeline.sandbox.box import Box
+from pipeline.sandbox.languages import Language
+from pipeline.sandbox.program import Program
+from pipeline.sandbox.scratch import build_folder, hand_over
+
+
+class _Forge(NamedTuple):
+    box: Box
+    folder: Path
+
+
+class Forges:
+    """It is made before the workers are forked. Each then starts forges of its own."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._own: dict[tuple[int, tuple[str, ...]], _Forge] = {}
+        self._ready = folder / "ready"
+        self._ready.mkdir()
+        hand_over(folder, is_sandboxed=True)
+
+    def close(self) -> None:
+        for forge in self._own.values():
+            forge.box.close()
+
+    @contextmanager
+    def holding(self, files: Path, language: Language) -> Iterator[Box]:
+        """What lies in `files` is the forge's for the while, and comes back with what was made."""
+        key = os.getpid(), tuple(language.folders)
+        if key not in self._own:
+            folder = Path(mkdtemp(dir=self._folder))
+            hand_over(folder, is_sandboxed=True)
+            shown = [*language.folders, glob.escape(str(self._ready))]
+            tools = language.model_copy(update={"folders": shown})
+            self._own[key] = _Forge(Box(str(folder), tools, True, is_writable=True), folder)
+        box, folder = self._own.pop(key)  # unless it ends up empty, it is not used again
+        try:
+            _move_all(files, folder)
+            yield box
+        finally:
+            _move_all(folder, files)
+            self._own[key] = _Forge(box, folder)
+
+    def keep_head_start(self, language: Language, built: Path) -> None:
+        made = Path(mkdtemp(dir=self._folder))
+        _move_all(built, made)
+        hand_over(made, is_sandboxed=True)
+        made.rename(self._ready / language.name)
+
+    def head_start_for(self, program: Program) -> list[str]:
+        """Flags for its build; none until the head start is ready."""
+        start, ready = program.language.head_start, self._ready / program.language.name
+        if start and takes_head_start(program) and ready.exists():
+            return [each.replace("{ready}", str(ready)) for each in start.flags]
+        return []
+
+
+def takes_head_start(program: Program) -> bool:
+    language, sources = program.language, program.builds[0]
+    if language.head_start is None or not sources:
+        return False
+    codes = (language.code_of(program.files[each], keeps_strings=True) for each in sources)
+    return all(re.match(language.head_start.opening, code) for code in codes)
+
+
+@contextmanager
+def shared_forges() -> Iterator[Forges]:
+    with build_folder(is_sandboxed=True) as folder, closing(Forges(folder)) as forges:
+        yield forges
+
+
+def _move_all(source: Path, target: Path) -> None:
+    for name in os.listdir(source):
+        os.rename(source / name, target / name)

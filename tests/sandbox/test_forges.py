@@ -1,0 +1,53 @@
+"""Builds share a sandbox and a head start, and no program can tell."""
+
+import pytest
+
+from pipeline.reading.source import Source
+from pipeline.sandbox.box import Limits
+from pipeline.sandbox.building import BuildFailed, build, prepare_head_start
+from pipeline.sandbox.forges import shared_forges
+from pipeline.sandbox.languages import load_languages
+from pipeline.sandbox.program import Program
+
+pytestmark = pytest.mark.needs("sandbox", "g++", "javac")
+LANGUAGES = {each.name: each for each in load_languages({})}
+LIMITS = Limits(cpu_seconds=10, wall_seconds=60, memory_kb=256 << 10, output_bytes=1 << 20)
+EVERYTHING = "#include <bits/stdc++.h>\n"
+
+
+@pytest.fixture
+def forges():
+    with shared_forges() as made:
+        yield made
+
+
+def output_of(program, forges):
+    with build(program, True, forges=forges) as built, built.run(Source(b"41"), LIMITS) as run:
+        return run.output.read(0, 100).decode().strip()
+
+
+def test_a_build_finds_nothing_of_the_one_before(forges):
+    c = LANGUAGES["c"]
+    files = {"main.c": '#include "own.h"\nint main() { printf("%d", N); }', "own.h": "#define N 7"}
+    assert output_of(Program(c, files, [["main.c"]], "main.c"), forges) == "7"
+    with pytest.raises(BuildFailed) as failure:
+        output_of(Program.of_one_file(c, files["main.c"]), forges)
+    assert "own.h: No such file" in failure.value.output
+    assert output_of(Program.of_one_file(c, c.self_test), forges) == "42"
+
+
+def test_a_precompiled_header_is_only_for_a_source_that_opens_with_it(forges):
+    cpp = LANGUAGES["cpp"]
+    prepare_head_start(cpp, forges)
+    body = 'int main() { assert(puts("checked")); }'
+    plain = Program.of_one_file(cpp, f"// by Ana\n{EVERYTHING}{body}")
+    with_macro = Program.of_one_file(cpp, f"#define NDEBUG\n{EVERYTHING}{body}")
+    assert forges.head_start_for(plain) and not forges.head_start_for(with_macro)
+    assert (output_of(plain, forges), output_of(with_macro, forges)) == ("checked", "")
+
+
+def test_java_builds_with_its_head_start(forges):
+    java = LANGUAGES["java"]
+    prepare_head_start(java, forges)
+    program = Program.of_one_file(java, java.self_test)
+    assert forges.head_start_for(program) and output_of(program, forges) == "42"
