@@ -35,7 +35,7 @@ def _known_language(lang: str) -> str:
 
 
 class Settings(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
     inbox: Path = Path("inbox")
     outbox: Path = Path("outbox")
@@ -165,8 +165,10 @@ def load_settings(**flags: Any) -> Settings:
             {k: v for k, v in flags.items() if v is not None},
         ),
     ]
+    given = {key: value for _, layer in layers for key, value in layer.items()}
     try:
-        settings = Settings.model_validate({k: v for _, layer in layers for k, v in layer.items()})
+        # With nothing to check, the validator need not be built.
+        settings = Settings.model_validate(given) if given else Settings.model_construct()
     except ValidationError as invalid:
         fault = invalid.errors()[0]
         key = str(fault["loc"][0])

@@ -1,7 +1,6 @@
 """The exercises that lie in the problems folder, which every command knows by name."""
 
 import os
-import tomllib
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -82,6 +81,8 @@ def aliases_in(folder: Path, with_title: bool = False) -> list[str]:
 
 
 def _rules_in(folder: Path) -> dict[str, Any]:
+    import tomllib  # most commands have no shelf
+
     with suppress(OSError, ValueError, RecursionError):
         return tomllib.loads(decoded((folder / RULES).read_bytes()))
     return {}

@@ -19,7 +19,6 @@ from pipeline.reading.diagnostics import Diagnostic, Rejected, error, render
 from pipeline.reading.source import Source, open_source, spool_source
 from pipeline.reading.strays import is_clutter
 from pipeline.spool.durability import write_file
-from pipeline.spool.naming import stems_of
 
 _STDIN = "<stdin>"
 
@@ -105,6 +104,8 @@ def find_inputs(paths: Sequence[Path], knows_problem: bool) -> Found:
 
 def answer_paths(inputs: list[Input], folder: Path) -> list[str]:
     """Where each input's answer goes. They are named as in the outbox."""
+    from pipeline.spool.naming import stems_of  # it loads the record's model
+
     owners: dict[str, str] = {}
     for path, name in inputs:
         parent, base = os.path.split(f"{folder}/{name}")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pipeline.messages.text import Text
 from pipeline.reading.diagnostics import Diagnostic, place_in, warning
 from pipeline.reading.encoding import text_blocks
-from pipeline.reading.source import LONGEST_RUN, Source
+from pipeline.reading.source import BLOCK_SIZE, LONGEST_RUN, Source
 from pipeline.reading.titles import without_titles
 
 PASTED = {
@@ -51,7 +51,7 @@ class Cleaner:
                 del pending[:cut]
                 yield self._piece(text, line, column, is_last=False)
                 if text.endswith(b"\n"):
-                    line, column = line + text.count(b"\n"), 1
+                    line, column = line + _line_breaks_in(text), 1
                 else:
                     column += len(text.decode())
             elif len(pending) > LONGEST_RUN:
@@ -101,6 +101,14 @@ class Cleaner:
             solid = text.rstrip(b" \t")
             tail = solid[-24:] + text[len(solid) : len(solid) + 1]
         return has_points or not self._has_decimals
+
+
+def _line_breaks_in(text: bytes) -> int:
+    if len(text) < BLOCK_SIZE // 2:
+        return text.count(b"\n")
+    from pipeline.reading.bulk import line_breaks_in
+
+    return line_breaks_in(text)
 
 
 def _squeezed(text: bytes) -> bytes:

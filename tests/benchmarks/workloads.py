@@ -30,7 +30,7 @@ SMALL = {
 
 
 def small_files(folder, count, problems=tuple(SMALL)):
-    folder.mkdir()
+    folder.mkdir(parents=True)
     for number, problem in zip(range(count), cycle(problems)):
         (folder / f"{problem}_{number}.in").write_text(SMALL[problem]())
 
