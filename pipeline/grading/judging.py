@@ -20,7 +20,7 @@ from pipeline.grading.trials import Judged, Trial, all_fail
 from pipeline.grading.workspace import Workspace
 from pipeline.messages.foreign import cause_of
 from pipeline.messages.notes import note
-from pipeline.pool.cluster import map_on_cluster
+from pipeline.pool.cluster import kept, map_on_cluster
 from pipeline.pool.local import Lost, map_locally
 from pipeline.problems.registry import Registry
 from pipeline.reading.source import open_source
@@ -146,7 +146,9 @@ def _worth_a_head_start(trials: list[Trial], workers: int) -> list[Language]:
 
 
 def _judge_remotely(folder: Path, numbered: _Numbered) -> Judged:
-    return judge_program(folder, numbered[1])
+    _, trial = numbered
+    forges = kept(folder, shared_forges) if trial.conditions.is_sandboxed else None
+    return judge_program(folder, trial, forges=forges)
 
 
 def _judge_answers(folder: Path, answers: Answers, suite: Suite) -> Judged:

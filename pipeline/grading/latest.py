@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from math import ceil
 from typing import NamedTuple
 
+from pipeline.archives.names import is_archive
 from pipeline.archives.tree import Tree
 from pipeline.exercises.fitting import NameMatch, fits_of
 from pipeline.exercises.model import Exercise
@@ -48,10 +49,8 @@ class Selector:
 
         tree, closed = Tree(), dict[str, str]()
         for each in kept:
-            tree, closed = (
-                each.work.student.tree | tree,
-                {**each.work.student.closed_archives, **closed},
-            )
+            tree = each.work.student.tree | tree
+            closed = {**each.work.student.closed_archives, **closed}
         counted = {each.file for each in kept if self._days_late(each)}
         too_late = {
             each.file: f"{printable(each.file)} ({each.at.astimezone():%Y-%m-%d %H:%M:%S})"
@@ -80,7 +79,8 @@ class Selector:
                 if (is_for - filled if is_for else not is_replaced or len(self.exercises) > 1)
             ]
             own = self._named_by(each.file)
-            if not current and (named or is_replaced or (own and own <= filled)):
+            is_needless = bool(own) and own <= (filled if is_archive(each.file) else {*self.others})
+            if not current and (named or is_replaced or is_needless):
                 continue
             kept.append(each._replace(work=replace(work, candidates=current)))
             for candidate in current:

@@ -9,10 +9,10 @@ import time
 import uuid
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, cast
 
 from pipeline.errors import PipelineError, UsageError
 from pipeline.messages.text import Text, joined
@@ -23,6 +23,14 @@ _CONNECT_SECONDS = 5
 _ROLL_CALL_SECONDS = 2
 _NO_WORKER_SECONDS = 30
 _unpacking = threading.Lock()
+
+
+class _Kept(NamedTuple):
+    value: object
+    stack: ExitStack
+
+
+_kept: dict[tuple[str, int], _Kept] = {}  # by token and thread
 
 
 def map_on_cluster(
@@ -206,5 +214,16 @@ def _run(function: Callable[[Path, Task], Result], token: str, bundle: bytes, ta
     return function(folder, task)
 
 
+def kept(folder: Path, make: Callable[[], AbstractContextManager[Result]]) -> Result:
+    """On a worker: this thread's own, from its first task with `folder` to the end of the last."""
+    key = folder.name, threading.get_ident()
+    if key not in _kept:
+        stack = ExitStack()
+        _kept[key] = _Kept(stack.enter_context(make()), stack)
+    return cast(Result, _kept[key].value)
+
+
 def _forget(token: str, dask_worker: Any) -> None:
+    for key in [each for each in list(_kept) if each[0] == token]:
+        _kept.pop(key).stack.close()
     shutil.rmtree(Path(dask_worker.local_directory, token), ignore_errors=True)
