@@ -1,6 +1,7 @@
 """The results on one screen: what needs attention, and the grades in as much detail as fits."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, compress, zip_longest
@@ -55,9 +56,8 @@ class _Screen:
 
     def drafts(self) -> Iterator[_Lines]:
         """From the fullest to the briefest."""
-        whole, short, shortest = (
-            [_cut(each.label, width) for each in self.standings] for width in _NAME_WIDTHS
-        )
+        labels = [each.label for each in self.standings]
+        whole, short, shortest = (_shortened(labels, width) for width in _NAME_WIDTHS)
         for table in filter(
             None, [self._by_submission(), self._by_student(whole), self._by_student(short)]
         ):
@@ -185,6 +185,13 @@ class _Screen:
 def _aligned(rows: list[list[str]], gap: str = _GAP) -> _Lines:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return [gap.join(map(str.ljust, row, widths)) for row in rows]
+
+
+def _shortened(names: list[str], width: float) -> list[str]:
+    """Two that would then read alike stay whole."""
+    cut = [_cut(each, width) for each in names]
+    uses = Counter(cut)
+    return [short if uses[short] == 1 else name for name, short in zip(names, cut, strict=True)]
 
 
 def _cut(name: str, width: float) -> str:

@@ -163,6 +163,19 @@ def test_the_keyboard_moves_enters_a_result_and_returns_to_its_cell(browser, vis
     assert browser.focus.text == "ex1/2 (hidden)"
 
 
+def test_after_back_escape_returns_to_the_list_that_the_result_came_from(browser, visit):
+    visit(exercise="ex1")
+    browser.shown("tbody th a")[1].click()
+    browser.arrive("Bia")
+    browser.shown("#views a")[0].click()
+    wait_for(lambda: browser.shown("#class"))
+    browser.back()
+    browser.arrive("Bia")
+    browser.press(Keys.ESCAPE)
+    browser.arrive("ex1")
+    assert browser.shown(".exercise") and not browser.shown("#class")
+
+
 @pytest.mark.parametrize("width", [390, 1400])
 def test_a_long_name_is_whole_and_leaves_room_for_results(browser, visit, width):
     visit(width)
