@@ -94,7 +94,7 @@ def test_a_result_has_the_input_both_outputs_the_source_and_the_command(browser,
     browser.refresh()
     given, expected, got, source, command = browser.texts("pre")
     assert (given, expected, got) == ("10 4", "1 │ ▸14", "1 │ ▸40")
-    assert source.split("\n") == python("a * b").splitlines() and "py_compile" in command
+    assert source.split("\n") == python("a * b").splitlines() and command.endswith(" ./ex1.py")
     assert browser.texts(".source .f") == ["map", "int", "input", "print"]
 
 
