@@ -133,7 +133,9 @@ def _run_here(
 
         worthwhile = _worth_a_head_start([trial for _, trial in trials], options.workers)
         tasks: list[_Numbered | Language] = [*(worthwhile if forges else []), *trials]
-        for task, result in map_locally(do, tasks, options.workers):
+        for task, result in map_locally(
+            do, tasks, options.workers, forges.close if forges else None
+        ):
             if not isinstance(task, Language) and result:
                 yield task, result
 

@@ -228,7 +228,8 @@ class CaseReader(Reader):
                 message = Text(
                     "{subject} is {size}, but must be at least 0", subject=subject, size=size
                 )
-                self._walk.faults.append(Fault(self._line_start, "out-of-bounds", message))
+                at = self.spans[count].starts[0] if isinstance(count, str) else self._line_start
+                self._walk.faults.append(Fault(at, "out-of-bounds", message))
                 raise Stop
         return size
 

@@ -1,7 +1,6 @@
 """Validating, solving and generating: what every command does with a problem."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
 from math import inf
@@ -23,10 +22,6 @@ from pipeline.reading.source import BLOCK_SIZE, Source
 _KEEP_CASES_UP_TO = 256 * 1024  # bytes of input; a larger one is read again rather than held
 _SPOOL_IN_MEMORY = 8 << 20
 _MOST_HELD = 32 << 20  # bytes of an answer of known size that are made while the input is checked
-
-
-class _TooLargeToHold(Exception):
-    pass
 
 
 @dataclass
@@ -93,24 +88,47 @@ def solve(
     problem: Problem[Any], source: Source, limit: int
 ) -> tuple[Iterator[bytes], list[Diagnostic]]:
     """The answer's blocks and the warnings. It returns only if the whole input is valid."""
-    parser = Parser(problem, source)
-    blocks = _answer(problem, _while_small(problem, parser), limit)
     if not defines(problem, "answer_size"):
+        parser = Parser(problem, source)
+        blocks = _answer(problem, (parsed.case for parsed in parser), limit)
         return _held_back(blocks), parser.warnings
-    if source.size > _KEEP_CASES_UP_TO and limit > 2 * _MOST_HELD:  # to read it only once
-        with suppress(_TooLargeToHold, ProblemError):
-            return _held_back(blocks), parser.warnings
+    if source.size > _KEEP_CASES_UP_TO and limit > 2 * _MOST_HELD:
+        return _while_reading(problem, source, limit)
     valid = validate(problem, source, limit)
     return valid.answer(limit), valid.warnings
 
 
-def small_answer(problem: Problem[Any], source: Source) -> bytes | None:
-    """None if it is too large for memory, or if the input draws a warning."""
+def _while_reading(
+    problem: Problem[Any], source: Source, limit: int
+) -> tuple[Iterator[bytes], list[Diagnostic]]:
+    """The input is read only once, unless its answer proves too large to hold back."""
     parser = Parser(problem, source)
-    with suppress(_TooLargeToHold):
-        answer = b"".join(_answer(problem, _while_small(problem, parser), _MOST_HELD))
-        return None if parser.warnings else answer
-    return None
+    valid: Valid | None = None
+
+    def cases() -> Iterator[Case]:
+        nonlocal valid
+        size = 0
+        for case, _ in parser:
+            size += problem.answer_size(case)
+            if size > _MOST_HELD and valid is None:
+                valid = validate(problem, source, limit)
+            yield case
+
+    blocks, held = _answer(problem, cases(), limit), []
+    try:
+        while valid is None and (block := next(blocks, None)) is not None:
+            held.append(block)
+    except ProblemError:
+        validate(problem, source, limit)  # a fault of the input's comes first
+        raise
+    return chain(held, blocks), (valid or parser).warnings
+
+
+def small_answer(problem: Problem[Any], source: Source) -> bytes | None:
+    """None if the input draws a warning. One that is too large for memory is `Rejected`."""
+    parser = Parser(problem, source)
+    answer = b"".join(_answer(problem, (parsed.case for parsed in parser), _MOST_HELD))
+    return None if parser.warnings else answer
 
 
 def clean_form(problem: Problem[Any], source: Source) -> bytes:
@@ -150,16 +168,6 @@ def _inputs(problem: Problem[Any], seed: int) -> Iterator[tuple[str, bytes]]:
             yield str(name), write(problem, [dict(case) for case in cases])
     except (Exception, SystemExit) as cause:
         raise failure_of(problem.name, cause) from cause
-
-
-def _while_small(problem: Problem[Any], parser: Parser) -> Iterator[Case]:
-    """All of the cases, unless their answer is known to be too large to hold."""
-    size, is_known = 0, defines(problem, "answer_size")
-    for case, _ in parser:
-        size += problem.answer_size(case) if is_known else 0
-        if size > _MOST_HELD:
-            raise _TooLargeToHold
-        yield case
 
 
 def _answer(problem: Problem[Any], cases: Iterable[Case], limit: int) -> Iterator[bytes]:

@@ -44,10 +44,16 @@ class _Worker:
 
 
 class Workers(Generic[Task, Result]):
-    """`function` is inherited by forking: only tasks and results are pickled."""
+    """`function` is inherited by forking: only tasks and results are pickled.
 
-    def __init__(self, function: Callable[[Task], Result]) -> None:
+    Each worker calls `finish` before it ends.
+    """
+
+    def __init__(
+        self, function: Callable[[Task], Result], finish: Callable[[], None] | None = None
+    ) -> None:
         self._function = function
+        self._finish = finish
         self._idle: list[_Worker] = []
         self._busy: dict[_Worker, tuple[Task, float]] = {}
 
@@ -56,7 +62,7 @@ class Workers(Generic[Task, Result]):
 
     def __exit__(self, *_: object) -> None:
         for worker in self._idle:
-            worker.process.kill()
+            (worker.process.terminate if self._finish else worker.process.kill)()
         for worker in self._busy:
             worker.process.terminate()  # first, a moment to remove its temporary files
         deadline = time.monotonic() + 1
@@ -140,6 +146,8 @@ class Workers(Generic[Task, Result]):
                     pipe.send(self._function(task))
                 except Exception as cause:
                     pipe.send(_lost_to(cause))
+        if self._finish:
+            self._finish()
 
 
 def _lost_to(cause: Exception) -> Lost:
@@ -153,14 +161,17 @@ def limit_cpu(seconds: float) -> None:
 
 
 def map_locally(
-    function: Callable[[Task], Result], tasks: Iterable[Task], workers: int
+    function: Callable[[Task], Result],
+    tasks: Iterable[Task],
+    workers: int,
+    finish: Callable[[], None] | None = None,
 ) -> Iterator[tuple[Task, Result | Lost]]:
     """Results as they come. A task that is lost is tried once more."""
     if workers == IN_THIS_PROCESS:
         yield from ((task, function(task)) for task in tasks)
         return
     waiting = deque((task, False) for task in tasks)
-    with Workers[tuple[Task, bool], Result](lambda attempt: function(attempt[0])) as pool:
+    with Workers[tuple[Task, bool], Result](lambda attempt: function(attempt[0]), finish) as pool:
         finished: list[tuple[Task, Result | Lost]] = []
         while waiting or pool.running or finished:
             while waiting and len(pool.running) < workers:

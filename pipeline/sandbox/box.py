@@ -117,7 +117,8 @@ class Box:
             except (OSError, SyntaxError, ValueError):
                 self.close()
                 raise PipelineError(Text("the sandbox stopped in the middle of a run")) from None
-            if reply.pop("left_traces"):
+            left_files, left_traces = reply.pop("left_files"), reply.pop("left_traces")
+            if left_files or (left_traces and not self._is_writable):  # compilers tidy up
                 self.close()
             said = re.sub(
                 rf"(\.\.)?{re.escape(self.folder)}/", "", text

@@ -29,19 +29,20 @@ class Forges:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._own: dict[tuple[int, tuple[str, ...]], _Forge] = {}
+        self._own: dict[tuple[int, str], _Forge] = {}
         self._ready = folder / "ready"
         self._ready.mkdir()
         hand_over(folder, is_sandboxed=True)
 
     def close(self) -> None:
-        for forge in self._own.values():
-            forge.box.close()
+        """Those of this process."""
+        for key in [each for each in self._own if each[0] == os.getpid()]:
+            self._own.pop(key).box.close()
 
     @contextmanager
     def holding(self, files: Path, language: Language) -> Iterator[Box]:
         """What lies in `files` is the forge's for the while, and comes back with what was made."""
-        key = os.getpid(), tuple(language.folders)
+        key = os.getpid(), language.name
         if key not in self._own:
             folder = Path(mkdtemp(dir=self._folder))
             hand_over(folder, is_sandboxed=True)
@@ -74,8 +75,11 @@ def takes_head_start(program: Program) -> bool:
     language, sources = program.language, program.builds[0]
     if language.head_start is None or not sources:
         return False
-    codes = (language.code_of(program.files[each], keeps_strings=True) for each in sources)
-    return all(re.match(language.head_start.opening, code) for code in codes)
+    for text in (program.files[each] for each in sources):
+        opening = re.match(language.head_start.opening, language.code_of(text, keeps_strings=True))
+        if opening is None or "\\" in text[: opening.end()]:  # it may join a line to a comment
+            return False
+    return True
 
 
 @contextmanager

@@ -65,7 +65,12 @@ def serve(channel: socket.socket) -> None:
         reply = run(marshal.loads(message), descriptors)
         for descriptor in descriptors:
             os.close(descriptor)
-        channel.send(repr({**reply, "left_traces": scratch_state() != pristine}).encode())
+        state = scratch_state()
+        reply["left_traces"], reply["left_files"] = (
+            state != pristine,
+            state is None or bool(state[1]),
+        )
+        channel.send(repr(reply).encode())
 
 
 def run(request: dict[str, Any], descriptors: list[int]) -> dict[str, Any]:
@@ -208,7 +213,8 @@ def scratch_used() -> int:
     return (usage.f_blocks - usage.f_bfree) * usage.f_frsize
 
 
-def scratch_state() -> object:
+def scratch_state() -> tuple[int, list[str]] | None:
+    """When the scratch folder last changed, and what is in it."""
     with suppress(OSError):
         return os.stat(".").st_ctime_ns, os.listdir(".")
     return None

@@ -106,6 +106,26 @@ def test_an_input_in_parts_has_the_same_answer_or_none():
         assert answer_in_parts(problem, Source(text.encode()), workers=2) is None
 
 
+def test_a_solver_that_counts_its_cases_is_given_each_once():
+    class Width(Case):
+        n: int
+
+    class Counting(Problem):
+        name, schema, cases, seen = "counting", Width, UntilEnd(), 0
+
+        def solve(self, case):
+            self.seen += 1
+            return str(self.seen).rjust(case.n)
+
+        def answer_size(self, case):
+            return case.n + 1
+
+    blocks, _ = solve(Counting(), Source(b"500\n" * 70_000), 1 << 30)
+    assert list(map(int, b"".join(blocks).split())) == list(range(1, 70_001))
+    with pytest.raises(Rejected):
+        solve(Counting(), Source(b"500\n" * 70_000 + b"x\n"), 1 << 30)
+
+
 def test_a_problem_that_has_no_array_is_solved_without_numpy():
     script = (
         "import sys, pathlib, pipeline; pipeline.solve('terraformacao', pathlib.Path(sys.argv[1]));"

@@ -1,5 +1,6 @@
 """Builds share a sandbox and a head start, and no program can tell."""
 
+import psutil
 import pytest
 
 from pipeline.reading.source import Source
@@ -36,13 +37,27 @@ def test_a_build_finds_nothing_of_the_one_before(forges):
     assert output_of(Program.of_one_file(c, c.self_test), forges) == "42"
 
 
+@pytest.mark.needs("node")
+def test_each_language_keeps_one_sandbox_with_its_own_limits(forges):
+    def sandboxes_after(name):
+        language = LANGUAGES[name]
+        assert output_of(Program.of_one_file(language, language.self_test), forges) == "42"
+        return {each.pid for each in psutil.Process().children() if each.name() == "bwrap"}
+
+    first = sandboxes_after("c")
+    assert first and sandboxes_after("c") == first
+    assert len(sandboxes_after("javascript") - first) == 1
+
+
 def test_a_precompiled_header_is_only_for_a_source_that_opens_with_it(forges):
     cpp = LANGUAGES["cpp"]
     prepare_head_start(cpp, forges)
     body = 'int main() { assert(puts("checked")); }'
     plain = Program.of_one_file(cpp, f"// by Ana\n{EVERYTHING}{body}")
     with_macro = Program.of_one_file(cpp, f"#define NDEBUG\n{EVERYTHING}{body}")
-    assert forges.head_start_for(plain) and not forges.head_start_for(with_macro)
+    in_comment = Program.of_one_file(cpp, f"// C:\\aulas\\\n{EVERYTHING}{body}")
+    assert forges.head_start_for(plain)
+    assert not forges.head_start_for(with_macro) and not forges.head_start_for(in_comment)
     assert (output_of(plain, forges), output_of(with_macro, forges)) == ("checked", "")
 
 
