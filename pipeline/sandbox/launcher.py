@@ -53,7 +53,7 @@ def serve(channel: socket.socket) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # process 1 gets no signal that it does not handle
     signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGCHLD})
     os.set_inheritable(channel.fileno(), False)
-    pristine = scratch_state()
+    pristine_time, pristine_names = scratch_state()
     channel.send(b"{}")
     while True:
         message, attached, _, _ = channel.recvmsg(1 << 20, 64)
@@ -65,11 +65,9 @@ def serve(channel: socket.socket) -> None:
         reply = run(marshal.loads(message), descriptors)
         for descriptor in descriptors:
             os.close(descriptor)
-        state = scratch_state()
-        reply["left_traces"], reply["left_files"] = (
-            state != pristine,
-            state is None or bool(state[1]),
-        )
+        changed_at, names = scratch_state()
+        reply["left_files"] = names != pristine_names
+        reply["left_traces"] = changed_at != pristine_time
         channel.send(repr(reply).encode())
 
 
@@ -213,11 +211,11 @@ def scratch_used() -> int:
     return (usage.f_blocks - usage.f_bfree) * usage.f_frsize
 
 
-def scratch_state() -> tuple[int, list[str]] | None:
+def scratch_state() -> tuple[int, list[str] | None]:
     """When the scratch folder last changed, and what is in it."""
     with suppress(OSError):
         return os.stat(".").st_ctime_ns, os.listdir(".")
-    return None
+    return 0, None
 
 
 if __name__ == "__main__":
