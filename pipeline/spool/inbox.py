@@ -133,9 +133,11 @@ def open_dropped(inbox: str, name: str) -> Iterator[Dropped | None]:
 
 
 def is_drop(inbox: str, name: str) -> bool:
-    """Whether it is still there, has content, and is not what a compiler left."""
+    """Whether it is still there, and is neither a compiler's output nor blank in a folder."""
     with suppress(Unusable), open_dropped(inbox, name) as file:
-        return file is not None and file.status.st_size > 0 and not file.is_executable()
+        if file is None or file.is_executable():
+            return False
+        return file.status.st_size > 0 or "/" not in name
     return True
 
 
