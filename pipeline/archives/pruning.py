@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pipeline.reading.strays import is_clutter
 
 BUILD_FOLDERS = {"build", "bin", "obj", "target", "dist", "debug", "release", "x64"}
+_READ_THOUGH_HIDDEN = ".timelimit"  # of an ICPC package
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class Pruning:
         `may_hold_work` is for a folder whose files are yet to be seen.
         """
         for depth, part in enumerate(parts, 1):
-            if is_clutter(part):
+            if is_clutter(part) and part != _READ_THOUGH_HIDDEN:
                 return "/".join(parts[:depth])
         for depth, part in enumerate(parts[:-1], 1):
             if part.lower() in BUILD_FOLDERS and not may_hold_work:

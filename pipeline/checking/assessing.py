@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from pipeline.checking import checker, exact, lines, relaxed, tokens
-from pipeline.checking.options import Comparison, Mode
+from pipeline.checking import checker, exact, lines, relaxed, spaced, tokens
+from pipeline.checking.options import Comparison, Mode, PackageMode
+from pipeline.checking.screens import numbers, pattern, quoted, words
 from pipeline.checking.verdicts import Mismatch
 from pipeline.checking.views import is_same
 from pipeline.kit.problem import Problem, defines
@@ -13,11 +14,17 @@ from pipeline.messages.notes import note
 from pipeline.reading.source import Source
 
 _NO_INPUT = Source(b"")
-_COMPARISONS: dict[Mode, Callable[[Source, Source, Source, Comparison], Mismatch | None]] = {
+_Compare = Callable[[Source, Source, Source, Comparison], Mismatch | None]
+_COMPARISONS: dict[Mode | PackageMode, _Compare] = {
     "lines": lines.compare,
     "exact": exact.compare,
     "tokens": tokens.compare,
     "relaxed": relaxed.compare,
+    "spaced": spaced.compare,
+    "quoted": quoted.compare,
+    "numbers": numbers.compare,
+    "words": words.compare,
+    "pattern": pattern.compare,
 }
 
 
@@ -47,7 +54,7 @@ def compare(
     blank_between_cases: bool = False,
     given: Source = _NO_INPUT,
 ) -> Mismatch | None:
-    if is_same(expected, got):
+    if how.mode != "pattern" and is_same(expected, got):
         return None
     mismatch = _COMPARISONS[how.mode](given, expected, got, how)
     if mismatch and blank_between_cases and mismatch.note.id == "missing-blank-line":

@@ -53,7 +53,7 @@ class Choices(BaseModel):
             return replace(weaker, **options)
         if self.compare or len(modes) < len(get_args(Mode)):
             return replace(Comparison(self.compare or "tokens"), **options)
-        return None
+        return weaker
 
 
 def _modes_for(options: Comparison) -> tuple[Mode, ...]:

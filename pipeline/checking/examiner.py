@@ -4,32 +4,48 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from pipeline.checking import external, relaxed
-from pipeline.checking.assessing import assess
+from pipeline.checking import relaxed
+from pipeline.checking.assessing import assess, compare
+from pipeline.checking.external import Checker
 from pipeline.checking.options import Comparison
-from pipeline.checking.verdicts import Mismatch
+from pipeline.checking.setups import PLAIN, Accepted, Setup
+from pipeline.checking.verdicts import Mismatch, Ruling
 from pipeline.kit.problem import Problem, defines
+from pipeline.messages.notes import note
 from pipeline.reading.source import Source
-from pipeline.sandbox.building import Built
 
 
 @dataclass(frozen=True)
 class Examiner:
     problem: Problem[Any] | None
     comparison: Comparison
-    checker: Built | None = None
+    checker: Checker | None = None
 
-    def assess(self, given: Source, keys: Sequence[Source], got: Source) -> Mismatch | None:
+    def rule(
+        self, given: Source, keys: Sequence[Source], got: Source, setup: Setup = PLAIN
+    ) -> Ruling:
         """Any of the keys will do. A mismatch is told against the first."""
         if checker := self.checker:
-            mismatches = [external.check(checker, given, key, got) for key in keys]
+            rulings = [checker.check(given, key, got, setup) for key in keys]
+        elif setup.accepted is not None:
+            rulings = [self._against(each, given, got) for each in setup.accepted]
         else:
-            mismatches = [assess(self.problem, given, key, got, self.comparison) for key in keys]
-        return mismatches[0] if all(mismatches) else None
+            how = setup.comparison or self.comparison
+            rulings = [Ruling(assess(self.problem, given, key, got, how)) for key in keys]
+        if not rulings:
+            return Ruling(Mismatch("WA", note("no-right-output", "the test accepts no output")))
+        return next((each for each in rulings if not each.mismatch), rulings[0])
+
+    def assess(self, given: Source, keys: Sequence[Source], got: Source) -> Mismatch | None:
+        return self.rule(given, keys, got).mismatch
 
     def would_relax(self, given: Source, key: Source, got: Source) -> bool:
         """Whether `relaxed` would accept an output that this comparison does not."""
         has_checker = self.checker or (self.problem and defines(self.problem, "check"))
-        if has_checker or self.comparison.mode == "relaxed" or key.size > relaxed.LARGEST:
+        if has_checker or self.comparison.mode == "relaxed" or not 0 < key.size <= relaxed.LARGEST:
             return False
         return not relaxed.compare(given, key, got, replace(self.comparison, mode="relaxed"))
+
+    def _against(self, accepted: Accepted, given: Source, got: Source) -> Ruling:
+        how = replace(accepted.comparison, vocabulary=self.comparison.vocabulary)
+        return Ruling(compare(Source(accepted.text), got, how, given=given))

@@ -1,46 +1,55 @@
-"""Checks an output with a program of the teacher's, by the ICPC convention."""
+"""A program of the teacher's that rules on an output: a checker, or an interactor."""
 
 import os
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
 
-from pipeline.checking.verdicts import Mismatch
+from pipeline.checking.conventions import Convention
+from pipeline.checking.setups import Setup
+from pipeline.checking.verdicts import Ruling
 from pipeline.errors import PipelineError
-from pipeline.messages.notes import note
-from pipeline.messages.text import Text, joined
+from pipeline.messages.text import Text
 from pipeline.reading.source import Source
-from pipeline.sandbox.box import Limits, Run
+from pipeline.sandbox.box import Limits, Pipes, Run
 from pipeline.sandbox.building import Built
+from pipeline.sandbox.calls import Call
 
-_ACCEPTS, _REJECTS = 42, 43
-_LIMITS = Limits(cpu_seconds=30, wall_seconds=120, memory_kb=2 << 20, output_bytes=8 << 20)
-# Its message is in a file of its working folder, which does not outlive the run.
-_WRAPPER = (
-    'mkdir .feedback; "$@" >&2; status=$?;'
-    " { cat .feedback/teammessage.txt || cat .feedback/judgemessage.txt; } 2>/dev/null;"
-    " exit $status"
-)
+USUAL_SECONDS, MEMORY_MB, OUTPUT_MB = 60, 2048, 8
 
 
-def check(checker: Built, given: Source, key: Source, got: Source) -> Mismatch | None:
-    """Raises `PipelineError` if it neither accepts nor rejects."""
-    names = [f".input-{os.getpid()}", f".key-{os.getpid()}"]  # workers may share the folder
-    for name, source in zip(names, (given, key), strict=True):
-        with open(checker.folder / name, "wb") as file:
+@dataclass(frozen=True)
+class Checker:
+    built: Built
+    convention: Convention
+    seconds: float = USUAL_SECONDS
+    is_interactor: bool = False
+
+    def check(self, given: Source, key: Source, got: Source, setup: Setup) -> Ruling:
+        """Raises `PipelineError` if it gives no ruling."""
+        with self.run({"input": given, "key": key, "output": got}, got, setup) as run:
+            return self.ruling(run, setup)
+
+    def run(
+        self, files: dict[str, Source], stdin: Source | Pipes, setup: Setup, waiting: float = 0
+    ) -> AbstractContextManager[Run]:
+        """`waiting` is how many seconds it may have to wait for a program."""
+        arguments = [
+            self._placed(files[each[1:-1]], each[1:-1]) if each.startswith("{") else each
+            for each in self.convention.arguments
+        ]
+        call = Call((*arguments, *setup.checker_arguments), kept_files=self.convention.kept_files)
+        room = (OUTPUT_MB << 20) + 3 * sum(each.size for each in files.values())  # for a diff
+        limits = Limits(self.seconds, 2 * self.seconds + waiting, MEMORY_MB << 10, room)
+        return self.built.run(stdin, limits, call)
+
+    def ruling(self, run: Run, setup: Setup) -> Ruling:
+        if run.stopped_for:
+            raise PipelineError(Text("the checker passed a limit ({limit})", limit=run.stopped_for))
+        return self.convention.ruling(run, setup.full_points)
+
+    def _placed(self, source: Source, role: str) -> str:
+        name = f".{role}-{os.getpid()}"  # workers may share the folder
+        with open(self.built.folder / name, "wb") as file:
             os.fchmod(file.fileno(), 0o644)
             file.writelines(source.blocks())
-    arguments = [*(f"{checker.inner_folder}/{name}" for name in names), ".feedback/"]
-    with checker.run(got, _LIMITS, arguments, wrapper=["sh", "-c", _WRAPPER, "sh"]) as run:
-        if run.status == _ACCEPTS:
-            return None
-        if run.status != _REJECTS:
-            last = run.errors.strip().rpartition("\n")[2]
-            raise PipelineError(joined(": ", _how_it_ended(run), last))
-        said = " ".join(run.output.read(0, 1000).decode(errors="replace").split())
-    if said:
-        return Mismatch("WA", note("checker-says", "the checker says: {reason}", reason=said))
-    return Mismatch("WA", note("checker-rejects", "the checker does not accept the output"))
-
-
-def _how_it_ended(run: Run) -> Text:
-    if run.stopped_for:
-        return Text("the checker passed a limit ({limit})", limit=run.stopped_for)
-    return Text("the checker ended with status {status}, not with 42 or 43", status=run.status)
+        return f"{self.built.inner_folder}/{name}"

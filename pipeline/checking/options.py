@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 Mode = Literal["lines", "exact", "tokens", "relaxed"]
+PackageMode = Literal["spaced", "quoted", "numbers", "words", "pattern"]
+"""Those that only a package can ask for."""
 
 
 @dataclass(frozen=True)
@@ -21,9 +23,11 @@ class Comparison:
     The tolerances apply to `relaxed` too.
     """
 
-    mode: Mode = "lines"
+    mode: Mode | PackageMode = "lines"
     case_sensitive: bool = False
     space_change_sensitive: bool = False
     absolute_tolerance: float | None = None
     relative_tolerance: float | None = None
     vocabulary: Vocabulary = Vocabulary()
+    at_end: bool = False  # with `quoted` and `numbers`: anything may come before the answer
+    by_lines: bool = False  # with `pattern`: ^ and $ match at each line

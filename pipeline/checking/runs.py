@@ -12,20 +12,21 @@ from pipeline.messages.notes import Note, note
 from pipeline.reading.source import Source
 from pipeline.sandbox.box import Limits, Run
 from pipeline.sandbox.building import Built
+from pipeline.sandbox.calls import Call
 from pipeline.sandbox.languages import Language
 
 
 @contextmanager
-def fair_run(built: Built, given: Source, limits: Limits, *arguments: str) -> Iterator[Run]:
+def fair_run(built: Built, given: Source, limits: Limits, call: Call) -> Iterator[Run]:
     """A run that passed only the wall limit, while it queued for a processor, gets another."""
-    with built.run(given, limits, arguments) as run:
+    with built.run(given, limits, call) as run:
         queued = run.queued_seconds / run.wall_seconds
         if run.stopped_for != "wall" or queued < 0.05:
             yield run
             return
     allowance = min(20, 2 / max(0.01, 1 - queued))
     with built.run(
-        given, replace(limits, wall_seconds=limits.wall_seconds * allowance), arguments
+        given, replace(limits, wall_seconds=limits.wall_seconds * allowance), call
     ) as run:
         yield run
 

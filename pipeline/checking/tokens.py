@@ -1,5 +1,7 @@
 """The same tokens, as the ICPC default validator compares them."""
 
+import re
+from decimal import MAX_EMAX, MIN_EMIN, Context
 from functools import partial
 from math import isfinite
 
@@ -7,8 +9,10 @@ from pipeline.checking.differences import layout_fault, wrong_token
 from pipeline.checking.options import Comparison
 from pipeline.checking.verdicts import Mismatch
 from pipeline.checking.views import first_difference, spacing, spot_at
-from pipeline.kit.conversion import DECIMAL
 from pipeline.reading.source import Source
+
+_FLOAT = re.compile(rb"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
+_WIDE = Context(prec=40, Emax=MAX_EMAX, Emin=MIN_EMIN, traps=[])
 
 
 def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mismatch | None:
@@ -26,9 +30,14 @@ def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mi
 
 def _is_alike(key: bytes, answer: bytes, how: Comparison) -> bool:
     absolute, relative = how.absolute_tolerance, how.relative_tolerance
-    if (absolute is not None or relative is not None) and DECIMAL.fullmatch(key):
-        if not DECIMAL.fullmatch(answer) or not isfinite(float(key)):
-            return False
-        allowed = max(absolute or 0, (relative or 0) * abs(float(key)))
-        return abs(float(answer) - float(key)) <= allowed
+    if (absolute is not None or relative is not None) and _FLOAT.fullmatch(key):
+        return bool(_FLOAT.fullmatch(answer)) and _is_near(key, answer, absolute, relative)
     return not how.case_sensitive and key.lower() == answer.lower()
+
+
+def _is_near(key: bytes, answer: bytes, absolute: float | None, relative: float | None) -> bool:
+    """As doubles; a key too large for one is compared by its ratio to the answer."""
+    if isfinite(value := float(key)):
+        return abs(float(answer) - value) <= max(absolute or 0, (relative or 0) * abs(value))
+    ratio = _WIDE.divide(*(_WIDE.create_decimal(each.decode()) for each in (answer, key)))
+    return abs(float(ratio) - 1) <= (relative or 0)

@@ -36,3 +36,10 @@ class Mismatch(NamedTuple):
     note: Note
     expected: Excerpt | None = None
     got: Excerpt | None = None
+
+
+class Ruling(NamedTuple):
+    """What an output earns. With no `mismatch`, it is accepted."""
+
+    mismatch: Mismatch | None = None
+    credit: float | None = None  # a share of the test's points, where a checker gives one

@@ -47,12 +47,12 @@ class Divider:
 
     def for_problem(self, problem: _Problem) -> Part:
         """The tests that are named for it or for none; or else all."""
-        by_problem = self._by_problem(allows_two=True)
+        by_problem = self._by_problem(is_chosen=True)
         own = [*by_problem.get(problem, ()), *by_problem.get(None, ())]
         return Part(problem.name, problem, own or self._tests.pairs)
 
     def parts(self) -> list[Part]:
-        by_problem = self._by_problem(allows_two=False)
+        by_problem = self._by_problem(is_chosen=False)
         if list(by_problem) == [None] and not self._tests.is_list and (hinted := self._hinted()):
             return [Part(hinted.name, hinted, self._tests.pairs)]
         known = [
@@ -67,20 +67,30 @@ class Divider:
             return known + _by_folder(own)
         return known + [Part(None, None, pairs) for pairs in own.values()]
 
-    def _by_problem(self, allows_two: bool) -> dict[_Problem | None, list[Pair]]:
+    def _by_problem(self, is_chosen: bool) -> dict[_Problem | None, list[Pair]]:
         """The tests by the problem that their paths name."""
         by_problem: dict[_Problem | None, list[Pair]] = defaultdict(list)
         for pair in self._tests.pairs:
-            found = self._registry.mentioned_in(f"{self._tests.label}/{pair.file}")
-            found = [] if self._brings_problem(folder_of(pair)) else found
-            if len(found) > 1 and not allows_two:
+            folder = folder_of(pair)
+            found = self._registry.mentioned_in(f"{self._tests.label}/{self._path_of(pair)}")
+            found = [] if self._is_its_own(folder) else found
+            if len(found) > 1 and not is_chosen:
                 raise UnknownProblem(Text("{file} is named for two problems", file=pair.file))
             by_problem[found[0] if found else None].append(pair)
         return by_problem
 
-    def _brings_problem(self, folder: str) -> bool:
-        """Whether the tests in this folder have a problem.py of their own."""
-        return any(PROBLEM in self._tests.inside(each).files for each in ("", folder))
+    def _path_of(self, pair: Pair) -> str:
+        """A package is one exercise, whatever its tests are called."""
+        folders = (each for each in ("", folder_of(pair)) if self._tests.is_package(each))
+        return next(folders, pair.file)
+
+    def _is_its_own(self, folder: str) -> bool:
+        """Whether its tests have a problem.py; or a package, whose rules are to grade a class."""
+        tests = self._tests
+        return any(
+            PROBLEM in tests.inside(each).files or (bool(self._voters) and tests.is_package(each))
+            for each in ("", folder)
+        )
 
     def _is_list(self) -> bool:
         """Whether the top folders are exercises, and not groups of one exercise's tests."""
@@ -100,11 +110,7 @@ class Divider:
         is_by_vote = not hints
         if is_by_vote and voters and not tests.declares():
             hints = list(map(registry.named, voters.on_problems(registry).by_most))
-        if (
-            len(hints) != 1
-            or self._brings_problem("")
-            or not self._may_solve(hints[0], tests.pairs)
-        ):
+        if len(hints) != 1 or self._is_its_own("") or not self._may_solve(hints[0], tests.pairs):
             return None
         if is_by_vote and voters and voters.class_label:
             self.inferences.append(problem_by_vote([hints[0].name]))

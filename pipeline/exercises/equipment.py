@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from pipeline.checking.conventions import Convention, Icpc
+from pipeline.checking.external import USUAL_SECONDS, Checker
 from pipeline.checking.runs import failure_of, fair_run
 from pipeline.checking.verdicts import Mismatch
 from pipeline.errors import PipelineError
@@ -13,6 +15,7 @@ from pipeline.programs.recipe import Recipe
 from pipeline.reading.source import Source
 from pipeline.sandbox.box import Limits
 from pipeline.sandbox.building import Built, restore
+from pipeline.sandbox.calls import Call
 from pipeline.sandbox.program import Program
 
 
@@ -26,24 +29,31 @@ class ToolFailed(PipelineError):
 
 @dataclass(frozen=True)
 class Tool:
-    """A solution, a checker or a generator."""
+    """A solution, a checker, an interactor or a generator."""
 
     file: str
     program: Program
     saved: str  # its build, within the suites' folder
     is_sandboxed: bool
+    convention: Convention = field(default_factory=Icpc)  # these are a checker's
+    is_interactor: bool = False
+    seconds: float = USUAL_SECONDS
 
 
 @dataclass(frozen=True)
 class Equipment:
     solution: Tool | None = None
-    checker: Tool | None = None
+    checker: Tool | None = None  # or an interactor
     generator: Tool | None = None
     recipe: Recipe = field(default_factory=Recipe)
     files: Mapping[str, str] = field(default_factory=dict)  # those of files/ on disk, by name
     problem_file: str | None = None  # the copy of problem.py, within the suites' folder
     digest: str = ""  # of all in the folder but the tests
     fault: str | None = None  # why no one can be judged
+
+    @property
+    def is_interactive(self) -> bool:
+        return self.checker is not None and self.checker.is_interactor
 
 
 @contextmanager
@@ -56,9 +66,18 @@ def started(tool: Tool | None, suites: Path) -> Iterator[Built | None]:
 
 
 @contextmanager
+def started_checker(tool: Tool | None, suites: Path) -> Iterator[Checker | None]:
+    with started(tool, suites) as built:
+        if tool and built:
+            yield Checker(built, tool.convention, tool.seconds, tool.is_interactor)
+        else:
+            yield None
+
+
+@contextmanager
 def output_of(built: Built, given: Source, limits: Limits, *arguments: str) -> Iterator[Source]:
     """Raises `ToolFailed`."""
-    with fair_run(built, given, limits, *arguments) as run:
+    with fair_run(built, given, limits, Call(arguments)) as run:
         if failure := failure_of(run, limits, built.program.language):
             raise ToolFailed(failure)
         yield run.output

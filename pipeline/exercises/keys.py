@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from pipeline.checking.examiner import Examiner
 from pipeline.checking.options import Comparison
+from pipeline.checking.setups import PLAIN
 from pipeline.checking.verdicts import Mismatch
 from pipeline.errors import PipelineError, ProblemError, is_want_of_room
 from pipeline.exercises.equipment import ToolFailed, output_of
@@ -45,6 +46,13 @@ class KeyWriter:
 
     def write(self, pair: Pair, test: Test) -> Written:
         """Raises `PipelineError` if the solution or the checker fails."""
+        written = self._write(pair, test)
+        if pair.setup == PLAIN or not written.test.digest:
+            return written
+        digest = written.test.digest + hashlib.sha256(repr(pair.setup).encode()).hexdigest()[:32]
+        return written._replace(test=written.test._replace(digest=digest))
+
+    def _write(self, pair: Pair, test: Test) -> Written:
         problem = self.exercise.problem
         try:
             with open_source(pair.input) as given:

@@ -5,19 +5,25 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from pipeline.archives.tree import Tree
 from pipeline.errors import PipelineError, ProblemError, UsageError
 from pipeline.exercises import generating
-from pipeline.exercises.contents import PROBLEM, tool_file
+from pipeline.exercises.contents import DATA, PROBLEM, tool_file
 from pipeline.exercises.dividing import Part
 from pipeline.exercises.equipment import Equipment
 from pipeline.exercises.equipping import Equipper
 from pipeline.exercises.fitting import stem_of
+from pipeline.exercises.groups import Scoring
 from pipeline.exercises.model import Exercise
 from pipeline.exercises.names import name_of
+from pipeline.exercises.overruling import Overruling
+from pipeline.exercises.package import Package
 from pipeline.exercises.pairs import Pair
-from pipeline.exercises.rules import Rulebook
-from pipeline.exercises.scoring import Selector, hidden_among, scoring_of
+from pipeline.exercises.rules import Rulebook, RulesFile
+from pipeline.exercises.scoring import Selector, groups_of, hidden_among
+from pipeline.exercises.solutions import Solution
 from pipeline.exercises.survey import Survey
+from pipeline.exercises.terms import Terms
 from pipeline.exercises.workshop import MayNotRun, Workshop
 from pipeline.kit.problem import Problem, defines
 from pipeline.messages.display import printable
@@ -37,8 +43,31 @@ class Loader:
     shop: Workshop
 
     @cached_property
+    def package(self) -> Package | None:
+        """The one that holds all of its tests."""
+        own = {pair.file for pair in self.part.pairs}
+        for path, package in self.tests.packages.items():
+            theirs = {pair.file for pair in package.pairs}
+            if own == theirs:
+                return package
+            if own & theirs and not package.is_guess:
+                raise UsageError(
+                    Text(
+                        "{path} is a package, which must be an exercise by itself: give it as"
+                        " --tests, or make it a top folder of the list",
+                        path=printable(f"{self.tests.label}/{path}"),
+                    )
+                )
+        return None
+
+    @cached_property
     def book(self) -> Rulebook:
-        return self.tests.rulebook(self.folder)
+        said = RulesFile(self.origin, self.package.rules) if self.package else None
+        return replace(self.tests.rulebook(self.folder), package=said)
+
+    @cached_property
+    def terms(self) -> Terms:
+        return self._overruling.terms(self.shop.terms)
 
     @cached_property
     def name(self) -> str | None:
@@ -49,13 +78,14 @@ class Loader:
     @cached_property
     def problem(self) -> Problem[Any] | None:
         """Raises `ProblemError` if the folder's own is broken."""
-        if self.part.problem or not self.tests.is_trusted or PROBLEM not in self._files:
+        is_loaded = self.tests.is_trusted and not self._is_packaged
+        if self.part.problem or not is_loaded or PROBLEM not in self._files:
             return self.part.problem
         return load_exercise_problem(Path(self._files[PROBLEM]), self.name or "exercise")
 
     @property
     def inferences(self) -> list[Note]:
-        unused = []
+        unused = self._overruling.inferences(self.origin)
         if PROBLEM in self._files and not self.tests.is_trusted:
             unused.append(
                 note(
@@ -82,7 +112,11 @@ class Loader:
 
     def equipment(self, *roles: str) -> Equipment:
         tests = {path for pair in self.part.pairs for path in (pair.input, pair.key) if path}
-        equipper = Equipper(self.tests.inside(self.folder), self.origin, self.book, self.shop)
+        tree, checker = self.tests.inside(self.folder), self._overruling.checker
+        included = {"": tree.folders.get(DATA, Tree())}
+        if self.package and self._is_packaged:
+            included = dict(self.package.included)
+        equipper = Equipper(tree, self.origin, self.book, self.terms, included, checker, self.shop)
         equipment = equipper.equipment(roles, tests)
         is_own = self.problem is not None and self.part.problem is None
         return equipment if is_own else replace(equipment, problem_file=None)
@@ -101,17 +135,57 @@ class Loader:
         rules = self.book.rules
         around = [self.folder] if self.part.name else self._names_around()
         aliases = tuple(filter(None, [*around, *rules.aliases, rules.title]))
-        terms = self.shop.terms_for(self.book)
-        exercise = Exercise(self.name, problem, pairs, aliases, terms, rules, equipment)
+        exercise = Exercise(
+            self.name,
+            problem,
+            list(map(self._overruling.pair, pairs)),
+            aliases,
+            self.terms,
+            rules,
+            equipment,
+            solutions=self.solutions,
+            can_be_audited=self.can_be_audited,
+        )
         if equipment.fault:
             return exercise
         tests = Selector(pairs, self.folder)
-        hidden = hidden_among(tests, self.book, self.tests.label)
-        return replace(exercise, scoring=scoring_of(tests, self.book), hidden=hidden)
+        hidden = hidden_among(tests, self.book, self.tests.label) | self._overruling.hidden
+        groups = self._overruling.groups or groups_of(tests, self.book)
+        return replace(exercise, scoring=Scoring(groups, rules.presentation_credit), hidden=hidden)
 
     @property
     def can_make_keys(self) -> bool:
-        return self._has_solver or any(role in self._tools for role in ("solution", "checker"))
+        """Or do without them."""
+        has_tool = not self._tools.isdisjoint({"solution", "checker", "interactor"})
+        return self._has_solver or has_tool or self._overruling.checker is not None
+
+    @property
+    def can_be_audited(self) -> bool:
+        """A package's keys, or an interactor's, need not be right outputs."""
+        return self._has_solver or (self.can_make_keys and not self._only_tests_solutions)
+
+    @cached_property
+    def solutions(self) -> tuple[Solution, ...]:
+        """Those that write no key."""
+        if not self._only_tests_solutions or (self._has_solver and not self.shop.may_run):
+            return ()
+        loose = self.tests.inside(self.folder).loose
+        own = (name for name in loose.files if tool_file(name) == "solution")
+        beside = (Solution(name, loose.only({name}), "solution") for name in own)
+        return (*(self.package.solutions if self.package else ()), *beside)
+
+    @property
+    def _only_tests_solutions(self) -> bool:
+        return self._is_packaged or "interactor" in self._tools
+
+    @property
+    def _is_packaged(self) -> bool:
+        return self.package is not None and not self.package.is_guess
+
+    @cached_property
+    def _overruling(self) -> Overruling:
+        has_solver = self.part.problem is not None and defines(self.part.problem, "solve")
+        return Overruling(self.package, self.book, self.shop.flags, has_solver)
 
     @property
     def _has_solver(self) -> bool:
@@ -126,15 +200,20 @@ class Loader:
 
     @cached_property
     def _tools(self) -> set[str]:
-        return set(filter(None, map(tool_file, self._files)))
+        """A package has its tests already, with their keys."""
+        roles = set(filter(None, map(tool_file, self._files)))
+        return roles - {"solution", "generator"} if self._is_packaged else roles
 
     def _roles(self) -> set[str]:
         """The tools that are of use. A problem's solver does the work of a solution."""
-        roles = self._tools - ({"solution"} if self._has_solver else set())
+        roles = set(self._tools)
+        if self._has_solver or "interactor" in roles:
+            roles -= {"solution"}
         if not self.can_make_keys:
             roles -= {"generator"}
         if not self.shop.may_run:
-            if roles - {"solution"} or (roles and not all(pair.key for pair in self.part.pairs)):
+            has_more = roles - {"solution"} or self._overruling.checker
+            if has_more or (roles and not all(pair.key for pair in self.part.pairs)):
                 raise MayNotRun(Text("{origin} has programs of its own", origin=self.origin))
             return set()
         return roles

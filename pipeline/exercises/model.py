@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pipeline.exercises.equipment import Equipment
+from pipeline.exercises.groups import Scoring
 from pipeline.exercises.pairs import Pair
 from pipeline.exercises.rules import Rules
-from pipeline.exercises.scoring import Scoring
+from pipeline.exercises.solutions import Solution
 from pipeline.exercises.terms import Terms
 from pipeline.kit.problem import Problem
 from pipeline.messages.notes import Note
@@ -23,6 +24,8 @@ class Exercise:
     equipment: Equipment = field(default_factory=Equipment)
     scoring: Scoring = field(default_factory=Scoring)
     hidden: frozenset[str] = frozenset()  # names of tests
+    solutions: tuple[Solution, ...] = ()  # that are there to test it, and write no key
+    can_be_audited: bool = True  # something of its own can tell whether a key is right
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -32,7 +35,7 @@ class Exercise:
     @property
     def has_driver(self) -> bool:
         """Whether it asks for a function, and not a program."""
-        return bool(self.equipment.recipe.given.driver_languages)
+        return bool(self.equipment.recipe.driver_languages)
 
 
 @dataclass(frozen=True)

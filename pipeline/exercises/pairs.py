@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from pipeline.checking.setups import PLAIN, Setup
+
 
 class Pair(NamedTuple):
     """A test as the teacher gave it."""
@@ -11,11 +13,12 @@ class Pair(NamedTuple):
     file: str  # the input's name in the test set
     input: str  # on disk
     key: str | None  # on disk
+    setup: Setup = PLAIN
     is_generated: bool = False
 
 
 class Loaded(NamedTuple):
-    """What a format's loader finds."""
+    """What pairing finds."""
 
     pairs: list[Pair]
     unpaired: list[str]  # the names of files that lack a partner

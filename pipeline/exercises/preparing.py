@@ -16,7 +16,7 @@ from pipeline.checking.examiner import Examiner
 from pipeline.checking.options import Comparison
 from pipeline.checking.solver import contradicted_sample
 from pipeline.errors import PipelineError
-from pipeline.exercises.equipment import started
+from pipeline.exercises.equipment import started, started_checker
 from pipeline.exercises.generating import inputs_from
 from pipeline.exercises.keys import KeyWriter, Written
 from pipeline.exercises.model import Exercise
@@ -51,7 +51,8 @@ def prepare(
     pairs = natsorted(exercise.pairs, key=lambda pair: pair.name)
     names = [printable(pair.name) for pair in pairs]
     tests = [
-        Test(n, f"{prefix}-{at}", is_hidden=n in exercise.hidden) for at, n in enumerate(names)
+        Test(name, f"{prefix}-{at}", is_hidden=name in exercise.hidden, setup=pairs[at].setup)
+        for at, name in enumerate(names)
     ]
     fault = equipment.fault
     if problem and defines(problem, "solve") and not fault:
@@ -64,9 +65,8 @@ def prepare(
             raise
         except PipelineError as failure:
             fault = str(failure)
-    return Suite(
-        exercise, comparison, [test._replace(fault=fault) for test in tests], {}, {}, fault
-    )
+    failed = [test._replace(fault=fault) for test in tests]
+    return Suite(exercise, exercise.terms, comparison, failed, {}, {}, fault)
 
 
 def _prepared(
@@ -87,7 +87,7 @@ def _prepared(
         comparison = _with_vocabulary(comparison, [pair.key for pair in pairs if pair.key])
     with (
         started(equipment.solution, shop.suites) as solution,
-        started(equipment.checker, shop.suites) as checker,
+        started_checker(equipment.checker, shop.suites) as checker,
     ):
         examiner = Examiner(problem, comparison, checker)
         writer = KeyWriter(exercise, shop, examiner, solution, keeps_inputs, purpose.is_audit)
@@ -102,7 +102,7 @@ def _prepared(
         comparison = _with_vocabulary(comparison, keys)
     invalid = {each.test.name: each.rejection for each in written if each.rejection is not None}
     wrong_keys = {each.test.name: each.wrong_key for each in written if each.wrong_key}
-    return Suite(exercise, comparison, valid, invalid, wrong_keys, spares=spares)
+    return Suite(exercise, exercise.terms, comparison, valid, invalid, wrong_keys, spares=spares)
 
 
 def _written_in_workers(

@@ -70,16 +70,17 @@ class Rulebook:
 
     above: Sequence[RulesFile] = ()  # the outermost first
     own: RulesFile | None = None
+    package: RulesFile | None = None  # what the exercise's package says, which lies between them
 
     @property
     def files(self) -> list[RulesFile]:
-        return [*self.above, *filter(None, [self.own])]
+        return [*self.above, *filter(None, [self.package, self.own])]
 
     @cached_property
     def rules(self) -> Rules:
         merged: dict[str, Any] = {}
         for file in self.files:
-            keys = file.rules.model_fields_set - (set() if file is self.own else _NOT_INHERITED)
+            keys = file.rules.model_fields_set - (_NOT_INHERITED if file in self.above else set())
             flags = merged.get("flags", {}) | file.rules.flags
             merged |= {key: getattr(file.rules, key) for key in keys} | {"flags": flags}
         return Rules.model_construct(**merged)

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cached_property
-from typing import NamedTuple
 
 from pipeline.archives.tree import folders_above
 from pipeline.errors import UsageError
+from pipeline.exercises.groups import Combination, Group
 from pipeline.exercises.pairs import Pair
 from pipeline.exercises.rules import Rulebook
 from pipeline.messages.display import printable
@@ -16,19 +16,6 @@ from pipeline.messages.text import Text, all_of, joined
 from pipeline.reading.names import folded
 
 HIDING_FOLDERS = {"hidden", "secret", "ocultos"}
-
-
-class Group(NamedTuple):
-    name: str
-    points: float
-    tests: frozenset[str]
-    is_all_or_nothing: bool
-
-
-@dataclass(frozen=True)
-class Scoring:
-    groups: tuple[Group, ...] = ()  # with none, tests count equally
-    presentation_credit: float = 0
 
 
 @dataclass(frozen=True)
@@ -82,28 +69,29 @@ def hidden_among(tests: Selector, book: Rulebook, around: str) -> frozenset[str]
     return frozenset(hidden)
 
 
-def scoring_of(tests: Selector, book: Rulebook) -> Scoring:
-    rules = book.rules
+def groups_of(tests: Selector, book: Rulebook) -> Group | None:
+    """None if the rules have none."""
     groups = []
-    for rule in rules.groups:
+    for rule in book.rules.groups:
         found = {pattern: tests.matching(pattern) for pattern in rule.tests}
         if unmatched := [pattern for pattern, names in found.items() if not names]:
             raise no_match(book, "groups", unmatched[0], tests)
         name = printable(rule.name or ", ".join(rule.tests))
-        groups.append(
-            Group(name, rule.points, frozenset().union(*found.values()), rule.all_or_nothing)
-        )
+        members = sorted(frozenset().union(*found.values()))
+        combination = Combination.LOWEST if rule.all_or_nothing else Combination.MEAN
+        groups.append(Group.of_tests(name, members, rule.points, combination))
+    held = [(group.name, set(group.tests)) for group in groups]
     for test in (printable(pair.name) for pair in tests.pairs if groups):
-        holders = [group.name for group in groups if test in group.tests]
+        holders = [name for name, members in held if test in members]
         if len(holders) != 1:
             said = Text("the test {test} is in no group", test=test)
             if holders:
                 names = all_of(*holders[:2])
                 said = Text("the test {test} is in two groups: {names}", test=test, names=names)
             raise UsageError(joined(": ", book.file_of("groups").name, said))
-    if groups and not any(group.points for group in groups):
+    if groups and not any(rule.points for rule in book.rules.groups):
         raise UsageError(Text("{file}: no group has any points", file=book.file_of("groups").name))
-    return Scoring(tuple(groups), rules.presentation_credit)
+    return Group("", tuple(groups)) if groups else None
 
 
 def no_match(book: Rulebook, key: str, pattern: str, tests: Selector) -> UsageError:

@@ -16,13 +16,13 @@ from pipeline.exercises.loading import Loader
 from pipeline.exercises.model import Assignment, Exercise
 from pipeline.exercises.scoring import Selector, no_match
 from pipeline.exercises.shelf import Shelf
-from pipeline.exercises.survey import Survey, folder_of, survey
+from pipeline.exercises.survey import Survey, folder_of, found_and_expected, survey
 from pipeline.exercises.votes import Voters, problem_by_vote, problem_of_few, whole_shelf
 from pipeline.exercises.workshop import Workshop
 from pipeline.kit.problem import Problem
 from pipeline.messages.display import printable
 from pipeline.messages.notes import Note
-from pipeline.messages.text import Text
+from pipeline.messages.text import Text, joined
 from pipeline.problems.registry import Registry
 
 
@@ -51,7 +51,13 @@ def settle(
 def shelf_loader(folder: Path, shop: Workshop, other_tests: Survey | None = None) -> Loader:
     """Of a folder that is one exercise. `other_tests` take the place of its own."""
     tree = read_folder(folder, Pruning(), follows_links=True)
-    tests = survey(tree, str(folder), shop.scratch, is_trusted=True, may_be_empty=True)
+    tests = survey(tree, str(folder), shop, is_trusted=True, may_be_empty=True)
+    if other_tests and any(
+        not e.is_guess for s in (tests, other_tests) for e in s.packages.values()
+    ):
+        raise UsageError(
+            Text("a package has its own tests and rules: give --tests or -p, not both")
+        )
     pairs = (other_tests or tests).pairs
     return Loader(Part(printable(folder.name), None, pairs), "", tests, shop)
 
@@ -66,7 +72,8 @@ def _from_shelf(
     loader = shelf_loader(folder, shop, other_tests)
     if loader.tests.is_list and not other_tests:
         return settle(loader.tests, None, voters, registry, shop)
-    return Assignment([loader.exercise()], (other_tests or loader.tests).unpaired, [])
+    unpaired = (other_tests or loader.tests).unpaired
+    return Assignment([loader.exercise()], unpaired, loader.inferences)
 
 
 def _all_parts(divider: Divider, tests: Survey) -> list[Part]:
@@ -88,20 +95,37 @@ def _loaded(
         keyless = {pair.file for pair in part.pairs if not pair.key}
         is_beside_a_list = part.name is None and tests.is_list
         is_keyed = has_class and (len(keyless) < len(part.pairs) or tests.declares(loader.folder))
-        if is_beside_a_list or not (loader.can_make_keys or is_keyed):  # an audit needs a solver
+        is_usable = loader.can_make_keys or is_keyed
+        if not has_class:
+            is_usable = loader.can_be_audited or bool(loader.solutions)
+        if is_beside_a_list or not is_usable:
             unpaired |= {pair.file for pair in part.pairs}
             continue
         loaders.append(loader)
         if has_keys and (part.problem or not loader.can_make_keys):
             unpaired |= keyless
     if not loaders:
-        raise UnknownProblem(
-            Text("{tests} needs a solver, but no name says its problem", tests=tests.name)
-        )
+        raise _unusable(tests)
     exercises = [loader.exercise() for loader in loaders]
     _check_the_lists_rules(loaders, exercises)
     inferences = [*inferences, *(each for loader in loaders for each in loader.inferences)]
     return Assignment(exercises, natsorted(map(printable, unpaired)), inferences)
+
+
+def _unusable(tests: Survey) -> UsageError:
+    """Why no exercise could be made of it."""
+    if tests.is_package() or any(map(tests.is_package, tests.folders)):
+        said = Text(
+            "{tests} has no solutions of its own to run: give a submission", tests=tests.name
+        )
+        return UsageError(said)
+    if any(pair.key for pair in tests.pairs):
+        return UnknownProblem(
+            Text("{tests} needs a solver, but no name says its problem", tests=tests.name)
+        )
+    said = Text("no input in {tests} has a key", tests=tests.name)
+    otherwise = Text("Without keys it needs a solver, but no name says its problem")
+    return UnknownProblem(joined(". ", said, found_and_expected(tests.tree.files), otherwise))
 
 
 def _folder_of(part: Part, tests: Survey) -> str:
@@ -143,16 +167,17 @@ def _named_by_class(voters: Voters, registry: Registry, shelf: Shelf, shop: Work
     added = [name for name in vote.by_most if name not in labelled]
     left_out = [name for name in vote.by_few if name not in labelled]
     exercises: list[Exercise] = []
+    inferences: list[Note] = []
     for name in natsorted([*labelled, *added]):
         if name in shelf.folders:
-            exercises += _from_shelf(shelf.folders[name], None, voters, registry, shop).exercises
+            own = _from_shelf(shelf.folders[name], None, voters, registry, shop)
+            exercises, inferences = exercises + own.exercises, inferences + own.inferences
         else:
             exercises.append(_generated(registry.named(name), shop))
     if not exercises:
         raise UnknownProblem(Text("there are no tests, and no name says which problem this is"))
     if len({each.name for each in exercises}) < len(exercises):
         raise UnknownProblem(Text("two lists have an exercise of the same name"))
-    inferences = []
     if voters.is_lab and len(shelf.folders) > 1:
         inferences.append(whole_shelf(list(shelf.folders)))
     if voters.class_label and added:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from pipeline.exercises.contents import DATA, RULES, is_code_of_exercise
+from pipeline.exercises.contents import DATA, PACKAGE_FILES, RULES, is_code_of_exercise
 from pipeline.exercises.names import Name, name_of
 from pipeline.exercises.roles import Role, mark
 from pipeline.problems.registry import Registry
@@ -51,26 +51,34 @@ def _is_exercise(folder: Path, registry: Registry) -> bool:
     if not folder.is_dir() or is_clutter(folder.name):
         return False
     with suppress(OSError):
-        is_declared = any(n == RULES or is_code_of_exercise(n) for n in os.listdir(folder))
+        is_declared = _is_declared(folder)
         if taken := registry.get(folder.name):
             return is_declared and registry.is_built_in(taken)
         files = (str(each.relative_to(folder)) for each in folder.rglob("*"))
-        return is_declared or any(mark(each).role is Role.INPUT for each in files)
+        has_tests = (mark(e).role is Role.INPUT or e.endswith(PACKAGE_FILES) for e in files)
+        return is_declared or any(has_tests)
     return False
+
+
+def _is_declared(folder: Path) -> bool:
+    names = (each.name for each in folder.glob("*"))
+    return _is_package(folder) or any(n == RULES or is_code_of_exercise(n) for n in names)
+
+
+def _is_package(folder: Path) -> bool:
+    return any(os.path.isfile(folder / each) for each in PACKAGE_FILES)
 
 
 def members_of(folder: Path) -> list[Path]:
     """The exercises of a list, as far as names tell; or else the folder itself."""
-    said = _rules_in(folder).get("list")
+    said = False if _is_package(folder) else _rules_in(folder).get("list")
     below = [
         each for each in sorted(folder.glob("*/")) if each.is_dir() and not is_clutter(each.name)
     ]
-
-    def is_declared(each: Path) -> bool:
-        names = (file.name for file in each.glob("*"))
-        return each.name != DATA and any(n == RULES or is_code_of_exercise(n) for n in names)
-
-    looks_so = any(name_of(e.name).is_like_an_exercise or is_declared(e) for e in below)
+    looks_so = any(
+        name_of(each.name).is_like_an_exercise or (each.name != DATA and _is_declared(each))
+        for each in below
+    )
     return below if (looks_so if said is None else said) else [folder]
 
 

@@ -7,8 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pipeline.checking.options import Comparison
+from pipeline.checking.setups import PLAIN, Setup
 from pipeline.checking.verdicts import Mismatch
 from pipeline.exercises.model import Exercise
+from pipeline.exercises.terms import Terms
+from pipeline.messages.notes import Note
 from pipeline.reading.diagnostics import Diagnostic
 from pipeline.reading.source import Source, open_source
 
@@ -22,17 +25,20 @@ class Test(NamedTuple):
     fault: str | None = None  # why the exercise's own code failed on it
     is_hidden: bool = False
     has_second_key: bool = False  # the solution's answer, where the teacher's key differs
+    setup: Setup = PLAIN
 
 
 @dataclass(frozen=True)
 class Suite:
     exercise: Exercise
+    terms: Terms  # the exercise's, with any limit that was left to be measured
     comparison: Comparison
     tests: list[Test]
     invalid: dict[str, list[Diagnostic]]  # the tests that are left out, by name
     wrong_keys: dict[str, Mismatch]  # the teacher's keys that the reference disagrees with
     fault: str | None = None  # why no one can be judged
     spares: list[Test] = field(default_factory=list)  # more inputs, to find counterexamples in
+    inferences: list[Note] = field(default_factory=list)
 
 
 class OpenTest(NamedTuple):

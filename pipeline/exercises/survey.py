@@ -2,9 +2,11 @@
 
 import os
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
+
+from natsort import natsorted
 
 from pipeline.archives.tree import Tree
 from pipeline.errors import UsageError
@@ -16,14 +18,19 @@ from pipeline.exercises.contents import (
     makes_tests,
     tool_file,
 )
-from pipeline.exercises.formats import load_tests
+from pipeline.exercises.formats import load_packages, paired
 from pipeline.exercises.names import name_of
+from pipeline.exercises.package import Package
 from pipeline.exercises.pairs import Pair
-from pipeline.exercises.roles import Role, role_of_folder
+from pipeline.exercises.roles import Role, mark, role_of_folder
 from pipeline.exercises.rules import Rulebook, RulesFile, read_rules
 from pipeline.exercises.scoring import HIDING_FOLDERS
-from pipeline.messages.text import Text
+from pipeline.exercises.workshop import Workshop
+from pipeline.messages.display import printable
+from pipeline.messages.text import Text, joined, plural
 from pipeline.reading.names import folded
+
+_NAMES_SHOWN = 4
 
 
 @dataclass(frozen=True)
@@ -36,6 +43,7 @@ class Survey:
     label: str  # that name, with those of the folders that only wrap the set
     pairs: list[Pair]
     unpaired: list[str]
+    packages: dict[str, Package]  # by the path of each
     is_trusted: bool  # it is a folder that the person running the command named
 
     @cached_property
@@ -55,7 +63,13 @@ class Survey:
         return self.tree.folders.get(folder, Tree()) if folder else self.tree
 
     def has_code(self, folder: str = "") -> bool:
-        return any(map(is_code_of_exercise, self.inside(folder).loose.files))
+        files = self.inside(folder).loose.files
+        return self.is_package(folder) or any(map(is_code_of_exercise, files))
+
+    def is_package(self, folder: str = "") -> bool:
+        """Whether it is one, or a top folder with one further down."""
+        declared = (path for path, each in self.packages.items() if not each.is_guess)
+        return any(path.partition("/")[0] == folder for path in declared)
 
     def declares(self, folder: str = "") -> bool:
         files = self.inside(folder).loose.files
@@ -72,6 +86,8 @@ class Survey:
     def is_list(self) -> bool | None:
         """Whether each top folder is an exercise. None where the teacher's side does not say."""
         own = self._rules_in("")
+        if self.is_package():
+            return False
         if own and own.rules.is_list is not None:
             return own.rules.is_list
         if any(self.declares(each) or name_of(each).is_like_an_exercise for each in self.folders):
@@ -99,7 +115,7 @@ class Survey:
 
 
 def survey(
-    tree: Tree, path: str, scratch: Path, is_trusted: bool, may_be_empty: bool = False
+    tree: Tree, path: str, shop: Workshop, is_trusted: bool, may_be_empty: bool = False
 ) -> Survey:
     parent, name = os.path.split(path)
     label = name
@@ -110,16 +126,41 @@ def survey(
     ]
     folders = [DATA, *(f"{top}/{DATA}" for top in tree.folders)]
     has_data = any(DATA in each.folders for each in (tree, *tree.folders.values()))
-    data = {each for each in folders if has_data and not _holds_keyed_tests(tree, each, scratch)}
-    pairs, unpaired = load_tests(tree.without(data), scratch)
+    data = {each for each in folders if has_data and not _holds_keyed_tests(tree, each)}
+    packages = load_packages(tree, label, shop)
+    declared = {folder: each for folder, each in packages.items() if not each.is_guess}
+    pairs, unpaired = paired.load(Tree() if "" in declared else tree.without({*data, *declared}))
+    if declared and not any(pair.key for pair in pairs):  # a list's notes are no tests
+        pairs = [pair for pair in pairs if mark(pair.file).role is Role.INPUT]
+    for package in declared.values():
+        pairs, unpaired = pairs + package.pairs, unpaired + package.unpaired
     if not pairs and not makers and not may_be_empty:
-        raise UsageError(Text("{name} holds no test input, and no generator", name=name))
-    return Survey(tree, parent, name, label, pairs, unpaired, is_trusted)
+        said = Text("{name} holds no test input, and no generator", name=name)
+        raise UsageError(joined(". ", said, found_and_expected(tree.files)))
+    return Survey(tree, parent, name, label, pairs, unpaired, packages, is_trusted)
 
 
-def _holds_keyed_tests(tree: Tree, folder: str, scratch: Path) -> bool:
+def found_and_expected(files: Collection[str]) -> Text:
+    """For where no tests could be paired."""
+    names = ", ".join(natsorted(files)[:_NAMES_SHOWN]) + (
+        ", …" if len(files) > _NAMES_SHOWN else ""
+    )
+    found = plural(
+        "It has {count} file: {names}",
+        "It has {count} files: {names}",
+        len(files),
+        names=printable(names),
+    )
+    expected = Text(
+        "Expected: pairs such as 1.in and 1.out, or input/a and output/a; or a package of VPL,"
+        " ICPC, BOCA, Polygon or CMS"
+    )
+    return joined(". ", found if files else Text("It has no file"), expected)
+
+
+def _holds_keyed_tests(tree: Tree, folder: str) -> bool:
     """Then a folder named `files` is not data: programs must not get the keys."""
-    return any(pair.key for pair in load_tests(tree.only({folder}), scratch).pairs)
+    return any(pair.key for pair in paired.load(tree.only({folder})).pairs)
 
 
 def folder_of(pair: Pair) -> str:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pipeline.errors import UsageError
-from pipeline.exercises.rules import Rulebook
 from pipeline.exercises.terms import Layer, Terms
 from pipeline.programs.recipe import Recipe
 from pipeline.sandbox.languages import Language
@@ -25,6 +24,7 @@ class Workshop:
     is_sandboxed: bool
     may_run: bool
     max_answer_size: int
+    max_grade: float | None  # where the teacher has said it
 
     @property
     def suites(self) -> Path:
@@ -33,12 +33,5 @@ class Workshop:
 
     def recipe(self, terms: Terms) -> Recipe:
         """For an exercise with no files and no flags."""
-        return Recipe(
-            is_sandboxed=self.is_sandboxed, build_seconds=_BUILD_FACTOR * terms.time_limit
-        )
-
-    def terms_for(self, book: Rulebook) -> Terms:
-        terms = self.terms
-        for layer in (*(file.rules for file in book.files), self.flags):
-            terms = terms.under(layer)
-        return terms
+        seconds = max(_BUILD_FACTOR * terms.time_limit, terms.stated.build_seconds)
+        return Recipe(is_sandboxed=self.is_sandboxed, build_seconds=seconds)

@@ -19,9 +19,10 @@ _MOST_WARNINGS = 5
 
 def build_of(trial: Trial, program: Program, variant: Variant, compiler_said: str = "") -> Build:
     """`program` is the trial's own, as it was built: with the teacher's files, and forgiven."""
-    memory = trial.conditions.terms.memory_limit
+    memory = trial.conditions.terms.memory_mb(program.language)
     command = build_command(program, variant, ".", memory) if program.language.build else []
-    driver = trial.conditions.equipment.recipe.given.driver_in(program.language)
+    given = trial.conditions.equipment.recipe.included_for(program.language).given
+    driver = given.driver_in(program.language)
     if driver and not program.language.names_by_class:
         program = replace(program, main=driver.path)
     return Build(
@@ -51,7 +52,7 @@ def _by_hand(trial: Trial, program: Program, variant: Variant) -> list[list[str]
     if program.has_own_build:
         flags = []
     templates = [*([*each, *flags] for each in building), running]
-    memory = conditions.terms.memory_limit
+    memory = conditions.terms.memory_mb(language)
     return [filled(each, program, ".", memory, variant.sources) for each in templates]
 
 

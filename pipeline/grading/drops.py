@@ -10,7 +10,7 @@ from pipeline.archives.names import is_archive
 from pipeline.archives.tree import Tree
 from pipeline.exercises.contents import PROBLEM, RULES, tool_file
 from pipeline.exercises.fitting import stem_of
-from pipeline.exercises.formats import holds_tests
+from pipeline.exercises.formats import holds_tests, is_contest_package
 from pipeline.exercises.known import Known
 from pipeline.exercises.roles import Role, mark, role_of_folder
 from pipeline.grading import intake
@@ -70,7 +70,7 @@ def without_rules(tree: Tree, languages: list[Language]) -> Tree:
 
     def is_rule(name: str) -> bool:
         base = os.path.basename(name)
-        return base in (RULES, PROBLEM) or tool_file(base) in ("checker", "generator")
+        return base in (RULES, PROBLEM) or tool_file(base) not in (None, "solution")
 
     rest = tree.where(lambda name: not is_rule(name))
     return rest if any(language_of(name, languages) for name in rest.files) else tree
@@ -81,8 +81,8 @@ def _is_one_students(tree: Tree, known: Known, languages: list[Language]) -> boo
     while (wrapper := tree.wrapper) and not is_download(tree):
         tree = tree.folders[wrapper]
     has_loose_program = any(language_of(name, languages) for name in tree.loose.files)
-    if "problem.yaml" in tree.files and not has_loose_program:
-        return False  # an ICPC package, whose programs are the setter's own
+    if is_contest_package(tree) and not has_loose_program:
+        return False
     if not any(may_be_source(name, languages) for name in tree.files):
         return False
     work = tree.without({name for name in tree.folders if _is_of_tests(name, tree, languages)})
@@ -110,7 +110,7 @@ def _is_of_tests(folder: str, tree: Tree, languages: list[Language]) -> bool:
 
 
 def _split(tree: Tree, languages: list[Language]) -> _Parts:
-    if "problem.yaml" in tree.files:  # an ICPC package, whose programs are the setter's own
+    if is_contest_package(tree):
         return _Parts(tree, Tree())
     names = {
         name

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from pipeline.checking.verdicts import Mismatch
+from pipeline.checking.verdicts import Ruling
 from pipeline.checking.views import is_same, opening_of
 from pipeline.exercises.suites import INPUT, KEY, Suite
 from pipeline.grading.results import Start, TestData, TestResult, outcome
@@ -19,11 +19,13 @@ _TESTS_ALWAYS_KEPT = 100
 _LONGEST_SOURCES = 100_000  # characters, of one program's files together
 
 
-def assessed(name: str, mismatch: Mismatch | None, key: Source, got: Source) -> TestResult:
+def assessed(name: str, ruling: Ruling, key: Source, got: Source) -> TestResult:
     """An output that is the key, byte for byte, is not kept."""
-    if mismatch:
-        return outcome(name, **mismatch._replace(got=mismatch.got or opening_of(got))._asdict())
-    return outcome(name, "AC", got=None if is_same(key, got) else opening_of(got))
+    if mismatch := ruling.mismatch:
+        shown = mismatch._replace(got=mismatch.got or opening_of(got))
+        return outcome(name, **shown._asdict(), credit=ruling.credit)
+    shown_output = None if is_same(key, got) else opening_of(got)
+    return outcome(name, "AC", got=shown_output, credit=ruling.credit)
 
 
 def data_of(suite: Suite, folder: Path, results: Iterable[TestResult]) -> dict[str, TestData]:
@@ -35,7 +37,11 @@ def data_of(suite: Suite, folder: Path, results: Iterable[TestResult]) -> dict[s
         if not test.fault and (at < _TESTS_ALWAYS_KEPT or test.name in failed):
             given = folder / f"{test.stem}{INPUT}" if test.digest else Path(as_given[test.name])
             key = folder / f"{test.stem}{KEY}"
-            data[test.name] = TestData(input=_start_of(given), key=_start_of(key))
+            data[test.name] = TestData(
+                input=_start_of(given),
+                key=_start_of(key),
+                arguments=list(map(printable, test.setup.call.arguments)),
+            )
     return data
 
 

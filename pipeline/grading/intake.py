@@ -15,7 +15,7 @@ from pipeline.archives.names import is_archive
 from pipeline.archives.pruning import Pruning
 from pipeline.archives.tree import File, Tree
 from pipeline.errors import UsageError
-from pipeline.exercises.formats import vpl
+from pipeline.exercises.contents import VPL_CASES
 from pipeline.exercises.shelf import Shelf
 from pipeline.exercises.survey import Survey, survey
 from pipeline.grading.workspace import Workspace
@@ -57,7 +57,7 @@ def _tree_at(path: Path, pruning: Pruning, space: Workspace, is_teachers: bool =
 
 def read_tests(path: Path, ignored: Sequence[Path], space: Workspace) -> Survey:
     """`ignored` are the teacher's other files, should they lie inside `path`."""
-    if path.name == vpl.FILE:
+    if path.name == VPL_CASES:
         tree = Tree({path.name: File(str(path))})
     else:
         tree = _tree_at(path, Pruning(), space, is_teachers=True).without(_names_in(path, ignored))
@@ -66,7 +66,7 @@ def read_tests(path: Path, ignored: Sequence[Path], space: Workspace) -> Survey:
 
 def tests_in(tree: Tree, path: str, space: Workspace, is_trusted: bool = False) -> Survey:
     followed = with_links_followed(tree, space.options.archive_limits.entries)
-    return survey(followed, path, space.scratch, is_trusted)
+    return survey(followed, path, space.shop, is_trusted)
 
 
 def read_class(

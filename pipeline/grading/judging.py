@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pipeline.checking.examiner import Examiner
 from pipeline.errors import PipelineError, is_want_of_room
-from pipeline.exercises.equipment import started
+from pipeline.exercises.equipment import started_checker
 from pipeline.exercises.suites import Suite, Test, opened
 from pipeline.grading.cache import Cache
 from pipeline.grading.evidence import assessed
@@ -23,7 +23,7 @@ from pipeline.messages.notes import note
 from pipeline.pool.cluster import kept, map_on_cluster
 from pipeline.pool.local import Lost, map_locally
 from pipeline.problems.registry import Registry
-from pipeline.reading.source import open_source
+from pipeline.reading.source import Source, open_source
 from pipeline.sandbox.building import prepare_head_start
 from pipeline.sandbox.forges import shared_forges, takes_head_start
 from pipeline.sandbox.languages import Language
@@ -166,12 +166,17 @@ def _judge_answers(folder: Path, answers: Answers, suite: Suite) -> Judged:
                 opened(folder, test) as (given, keys),
                 open_source(answers.by_test[test.name]) as got,
             ):
-                return assessed(test.name, examiner.assess(given, keys, got), keys[0], got)
+                ruling = examiner.rule(given, keys, got, test.setup)
+                if ruling.mismatch and test.setup.accepted:  # an editor may drop the last line end
+                    ended = Source(got.read(0, got.size) + b"\n")
+                    again = examiner.rule(given, keys, ended, test.setup)
+                    ruling = ruling if again.mismatch else again
+                return assessed(test.name, ruling, keys[0], got)
         except (PipelineError, OSError) as fault:
             if is_want_of_room(fault):
                 raise
             return outcome(test.name, "JE", judge_error(cause_of(fault)))
 
-    with started(suite.exercise.equipment.checker, folder) as checker:
+    with started_checker(suite.exercise.equipment.checker, folder) as checker:
         examiner = Examiner(suite.exercise.problem, suite.comparison, checker)
         return Judged(tests=[result_of(test, examiner) for test in suite.tests])

@@ -40,8 +40,10 @@ def with_memory_checked(runner: Runner, results: list[TestResult]) -> list[TestR
             for at in chosen:
                 with opened(runner.folder, trial.tests[at]) as (given, keys):
                     limits = _eased(conditions.terms.limits(program.language, keys[0].size))
-                    with built.run(given, limits) as run:
-                        report = as_the_student_knows_them(run.errors) if run.status else ""
+                    run = replace(runner, built=built).rerun(
+                        given, keys, limits, trial.tests[at].setup
+                    )
+                report = as_the_student_knows_them(run.errors) if run.status else ""
                 results[at] = _diagnosed(results[at], diagnosis_of(report, files))
     except BuildFailed as failure:
         if must_be_clean:

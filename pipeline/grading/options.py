@@ -20,3 +20,4 @@ class Options:
     max_answer_size: int
     archive_limits: ArchiveLimits
     max_class_size: int
+    max_grade: float | None = None  # where the teacher has said it

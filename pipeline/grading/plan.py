@@ -2,32 +2,40 @@
 
 import shutil
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from natsort import natsorted
 
+from pipeline.errors import UsageError
 from pipeline.exercises.model import Assignment, Exercise
 from pipeline.exercises.preparing import Purpose, prepare
 from pipeline.exercises.settling import settle
+from pipeline.exercises.solutions import Solution
 from pipeline.exercises.suites import KEY, Suite
 from pipeline.exercises.votes import Voters
 from pipeline.grading.intake import Class, Intake
-from pipeline.grading.trials import Conditions, Trial
+from pipeline.grading.results import OF_ANOTHER_EXERCISE
+from pipeline.grading.solutions import solutions_of
+from pipeline.grading.timing import with_time_limit
+from pipeline.grading.trials import Trial, conditions_of
 from pipeline.grading.workspace import Workspace
 from pipeline.kit.problem import Problem
 from pipeline.messages.display import printable
 from pipeline.messages.notes import Note
+from pipeline.messages.text import Text, joined
 from pipeline.programs.candidate import Candidate
 from pipeline.programs.making import with_makefile
 from pipeline.reading.names import folded
 from pipeline.sandbox.program import Program
 from pipeline.submissions.matching import Matcher
 from pipeline.submissions.student import Student
-from pipeline.submissions.submission import Answers, Programs, Submission, Unclaimed
+from pipeline.submissions.submission import Answers, Nothing, Programs, Submission, Unclaimed
 from pipeline.submissions.work import Work, works_of
+
+_NOT_ITS_OWN: Submission = Nothing(OF_ANOTHER_EXERCISE, needs_review=False)
 
 
 class Portfolio(NamedTuple):
@@ -35,6 +43,7 @@ class Portfolio(NamedTuple):
 
     student: Student
     submissions: dict[Exercise, Submission]
+    solutions: Mapping[Exercise, Solution] = {}  # where the work is an exercise's own
 
 
 class TrialId(NamedTuple):
@@ -69,6 +78,10 @@ def plan_for(assignment: Assignment, works: list[Work], intake: Intake, space: W
     registry, options, works = space.registry, space.options, _told_apart(works)
     matcher = Matcher(assignment.exercises, registry)
     portfolios = [Portfolio(work.student, matcher.submissions_of(work)) for work in works]
+    skipped = _skipped(intake)
+    if not works:
+        portfolios, not_run = _own_solutions(assignment.exercises, space)
+        skipped += not_run
     programs = dict(_programs(portfolios))
 
     copy_problem_files(assignment, space)
@@ -78,13 +91,16 @@ def plan_for(assignment: Assignment, works: list[Work], intake: Intake, space: W
         exercise: prepare(exercise, str(number), space.shop, purpose, options.workers)
         for number, exercise in enumerate(assignment.exercises)
     }
-    if intake.tests and is_audit:
-        portfolios = [_own_keys(intake.tests.name, suites, folder)]
+    if programs:
+        suites = {exercise: with_time_limit(suite, space) for exercise, suite in suites.items()}
+    if intake.tests and is_audit and any(each.can_be_audited for each in suites):
+        portfolios = [_own_keys(intake.tests.name, suites, folder), *portfolios]
+    if is_audit and skipped and not portfolios:
+        raise UsageError(joined("\n  ", Text("none of the solutions can be run:"), *skipped))
     trials = _trials(programs, suites, space)
     inferences = [*assignment.inferences, *intake.class_.inferences]
-    return Plan(
-        assignment, folder, suites, portfolios, trials, is_audit, _skipped(intake), inferences
-    )
+    inferences += [each for suite in suites.values() for each in suite.inferences]
+    return Plan(assignment, folder, suites, portfolios, trials, is_audit, skipped, inferences)
 
 
 def plan_on(ready: list[Suite], student: Student, space: Workspace) -> Plan:
@@ -100,7 +116,9 @@ def plan_on(ready: list[Suite], student: Student, space: Workspace) -> Plan:
 def _trials(
     programs: dict[TrialId, Program], suites: dict[Exercise, Suite], space: Workspace
 ) -> dict[TrialId, Trial]:
-    conditions = {exercise: _conditions(suite, space) for exercise, suite in suites.items()}
+    conditions = {
+        exercise: conditions_of(suite, space.options) for exercise, suite in suites.items()
+    }
     by_digest: dict[Exercise, dict[str, Trial]] = {exercise: {} for exercise in suites}
     trials = {}
     for id, program in programs.items():
@@ -134,10 +152,30 @@ def _voters(class_: Class, works: list[Work]) -> Voters:
     )
 
 
+def _own_solutions(
+    exercises: list[Exercise], space: Workspace
+) -> tuple[list[Portfolio], list[str]]:
+    """A row for each, which those of one name share; and the ones that cannot be run."""
+    rows: dict[str, Portfolio] = {}
+    skipped = []
+    for exercise in exercises:
+        found = solutions_of(exercise, exercise.solutions, space)
+        skipped += found.skipped
+        for solution, programs in found.runnable:
+            name = printable(solution.name.removeprefix("submissions/"))
+            empty = Portfolio(Student(name), dict.fromkeys(exercises, _NOT_ITS_OWN))
+            student, submissions, solutions = rows.get(name, empty)
+            rows[name] = Portfolio(
+                student, {**submissions, exercise: programs}, {**solutions, exercise: solution}
+            )
+    return list(rows.values()), skipped
+
+
 def _own_keys(name: str, suites: dict[Exercise, Suite], folder: Path) -> Portfolio:
     """In an audit the teacher's keys are graded as if they were a student's answers."""
     submissions: dict[Exercise, Submission] = {
-        exercise: Answers(_keys_of(suite, folder)) for exercise, suite in suites.items()
+        exercise: Answers(_keys_of(suite, folder)) if exercise.can_be_audited else _NOT_ITS_OWN
+        for exercise, suite in suites.items()
     }
     return Portfolio(Student(printable(name)), submissions)
 
@@ -152,7 +190,7 @@ def _keys_of(suite: Suite, folder: Path) -> dict[str, str]:
 
 
 def _programs(portfolios: list[Portfolio]) -> Iterator[tuple[TrialId, Program]]:
-    for student, submissions in portfolios:
+    for student, submissions, _ in portfolios:
         for exercise, submission in submissions.items():
             offers = submission.offers if isinstance(submission, Programs | Unclaimed) else []
             for candidate, _ in offers:
@@ -170,22 +208,6 @@ def copy_problem_files(assignment: Assignment, space: Workspace) -> None:
     names = [each.problem.name for each in assignment.exercises if each.problem]
     for file in {files[name] for name in names if name in files}:
         shutil.copyfile(file, folder / file.name)
-
-
-def _conditions(suite: Suite, space: Workspace) -> Conditions:
-    exercise = suite.exercise
-    return Conditions(
-        problem=exercise.problem.name if exercise.problem else None,
-        tests=suite.tests,
-        spares=suite.spares,
-        comparison=suite.comparison,
-        terms=exercise.terms,
-        equipment=exercise.equipment,
-        is_strict=exercise.rules.strict,
-        memory_errors=exercise.rules.memory_errors,
-        shrink_time=space.options.shrink_time,
-        max_answer_size=space.options.max_answer_size,
-    )
 
 
 def _skipped(intake: Intake) -> list[str]:

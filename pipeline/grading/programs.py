@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from pipeline.checking.examiner import Examiner
 from pipeline.errors import PipelineError, is_want_of_room
-from pipeline.exercises.equipment import started
+from pipeline.exercises.equipment import started_checker
 from pipeline.grading.builds import build_of
 from pipeline.grading.counterexamples import counterexample
 from pipeline.grading.memory import with_memory_checked
@@ -21,7 +21,7 @@ from pipeline.grading.running import Runner
 from pipeline.grading.scores import passed
 from pipeline.grading.trials import Conditions, Judged, Trial, all_fail
 from pipeline.kit.problem import Problem
-from pipeline.messages.display import shortened
+from pipeline.messages.display import byte_size, shortened
 from pipeline.messages.foreign import cause_of
 from pipeline.messages.notes import Note, note
 from pipeline.messages.text import Text
@@ -57,10 +57,14 @@ def judge_program(
     """On a cluster there is no `registry`, and the user's problems have come in `folder`."""
     if missing := trial.program.language.shortage():
         return all_fail(trial.tests, "JE", missing)
+    most = trial.conditions.terms.stated.source_bytes
+    if most and sum(len(each.encode()) for each in trial.program.files.values()) > most:
+        reason = note("source-limit", "its source has more than {size}", size=byte_size(most))
+        return all_fail(trial.tests, "CE", reason)
     try:
         conditions = trial.conditions
         program = conditions.equipment.recipe.completed(trial.program)
-        with started(conditions.equipment.checker, folder) as checker:
+        with started_checker(conditions.equipment.checker, folder) as checker:
             examiner = Examiner(
                 _problem(conditions, folder, registry), conditions.comparison, checker
             )
@@ -131,7 +135,8 @@ class _Judge:
                     errno.ENOSPC, os.strerror(errno.ENOSPC), tempfile.gettempdir()
                 ) from None
             equipment = self.trial.conditions.equipment
-            broken = equipment.recipe.given.broken_file(failure.output)
+            given = equipment.recipe.included_for(program.language).given
+            broken = given.broken_file(failure.output)
             if broken and not equipment.solution:  # a solution would have shown that it builds
                 raise PipelineError(
                     Text("files/{broken} does not compile", broken=broken)

@@ -11,6 +11,8 @@ from pipeline.grading.scales import Scale
 from pipeline.messages.notes import Note, Worded, note
 from pipeline.reading.diagnostics import Diagnostic
 
+OF_ANOTHER_EXERCISE = note("of-another-exercise", "it belongs to another exercise of the list")
+
 
 class _Model(BaseModel):
     model_config = ConfigDict(defer_build=True)
@@ -40,6 +42,8 @@ class TestResult(_Noted):
     memory_error: Worded | None = None  # what the sanitizers found in a test that failed anyway
     relaxed_accepts: bool = False  # it failed, but would pass under `--compare relaxed`
     hidden: bool = False
+    credit: float | None = None  # the share of its points that a checker gave
+    hint: str | None = None  # the teacher's words for whoever fails it
 
 
 class Counterexample(_Model):
@@ -71,10 +75,18 @@ class Remark(_Model):
 
 
 class GroupResult(_Model):
-    name: str
+    name: Worded
     points: float
     earned: float
     is_all_or_nothing: bool = False
+    remark: Worded | None = None  # why it earned what it did, where its tests do not show that
+
+
+class Declared(_Model):
+    """What an exercise says of one of its own solutions."""
+
+    word: str  # as `wrong_answer`
+    unmet: Worded | None = None  # how the result differs from that
 
 
 class Adjusted(_Model):
@@ -106,6 +118,14 @@ class SubmissionResult(_Noted):
     groups: list[GroupResult] = []  # of tests
     tests: list[TestResult]
     counterexample: Counterexample | None = None
+    declared: Declared | None = None
+
+    @property
+    def is_as_it_should_be(self) -> bool:
+        """Accepted; or, among an exercise's own solutions, as declared."""
+        if self.declared:
+            return self.declared.unmet is None
+        return self.verdict == "AC" or self.note == OF_ANOTHER_EXERCISE
 
     @property
     def was_tried(self) -> bool:
@@ -149,6 +169,7 @@ class Start(_Model):
 class TestData(_Model):
     input: Start
     key: Start
+    arguments: list[str] = []
 
 
 class SuiteSummary(_Model):
@@ -157,6 +178,8 @@ class SuiteSummary(_Model):
     weight: float = 1
     is_generated: bool
     compare: str
+    input_file: str | None = None  # that programs read in place of the standard input
+    output_file: str | None = None
     tests: list[Worded]  # the name of a generated one can be translated
     data: dict[str, TestData] = {}
     hidden: list[str] = []

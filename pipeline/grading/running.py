@@ -2,25 +2,29 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from pipeline.checking.crashes import line_in
 from pipeline.checking.examiner import Examiner
+from pipeline.checking.interaction import interact
 from pipeline.checking.runs import failure_of, fair_run
-from pipeline.checking.verdicts import Excerpt, Mismatch
+from pipeline.checking.setups import PLAIN, Setup
+from pipeline.checking.verdicts import Excerpt, Mismatch, Ruling
 from pipeline.checking.views import ending_of
 from pipeline.errors import PipelineError
 from pipeline.exercises.suites import INPUT, Test, opened
 from pipeline.grading.evidence import assessed
 from pipeline.grading.results import TestResult, judge_error, outcome
 from pipeline.grading.trials import Trial
+from pipeline.messages.notes import note
 from pipeline.pool.local import Lost, map_locally
 from pipeline.programs.recipe import as_the_student_knows_them
 from pipeline.reading.source import Source
 from pipeline.sandbox.box import Limits, Run
 from pipeline.sandbox.building import Built
+from pipeline.sandbox.calls import Call
 
 KEPT_OUTPUT = 8004  # bytes of each run's, enough for 2,000 characters
 
@@ -39,7 +43,7 @@ class Runner:
 
     def results(self, cores: int) -> list[TestResult]:
         tests = self.trial.tests
-        if cores == 1:
+        if cores == 1 or any(test.setup.call.files for test in tests):
             return [self._result_of(test) for test in tests]
 
         def share(first: int) -> list[TestResult]:
@@ -60,37 +64,88 @@ class Runner:
         return (self.folder / f"{test.stem}{INPUT}").stat().st_size
 
     def close(self) -> None:
-        for built in filter(None, [self.built, self.examiner.checker]):
-            built.close()
+        self.built.close()
+        if self.examiner.checker:
+            self.examiner.checker.built.close()
 
-    def attempt(self, name: str, given: Source, keys: Sequence[Source]) -> Attempt:
+    def attempt(
+        self, name: str, given: Source, keys: Sequence[Source], setup: Setup = PLAIN
+    ) -> Attempt:
         """One with no `name` is not a test, but a try for a counterexample."""
-        program, examiner = self.built.program, self.examiner
+        program, examiner, setup = self.built.program, self.examiner, self._located(setup)
         limits = self.trial.conditions.terms.limits(program.language, keys[0].size)
+        if examiner.checker and examiner.checker.is_interactor:
+            run, ruling = interact(self.built, examiner.checker, given, keys[0], limits, setup)
+            result = outcome(name, "AC", credit=ruling.credit)
+            if ruling.mismatch:
+                result = self._failed(name, ruling.mismatch, run, printed=None)
+            return Attempt(_measured(result, run), b"")
         typed = _recoded(given, "utf-8", program.encoding)
-        with fair_run(self.built, typed, limits) as run:
+        with fair_run(self.built, typed, limits, setup.call) as run:
             got = _recoded(run.output, program.encoding, "utf-8")
-            if failure := failure_of(run, limits, program.language):
-                result = self._failed(name, failure, run, self._printed(run, typed, limits))
+            failure = failure_of(run, limits, program.language)
+            ruling = Ruling(failure)
+            if not failure or self._is_excused(failure, run):
+                ruling = self._ruling(run, given, keys, got, setup)
+            if failure and ruling.mismatch and (ruling.mismatch is failure or _threw(failure)):
+                printed = self._printed(run, typed, limits, setup.call)
+                result = self._failed(name, failure, run, printed)
             else:
-                mismatch = examiner.assess(given, keys, got)
-                result = assessed(name, mismatch, keys[0], got)
-                if mismatch and name:
+                result = assessed(name, ruling, keys[0], got)
+                if ruling.mismatch and name:
                     result.relaxed_accepts = examiner.would_relax(given, keys[0], got)
-            result.cpu_ms, result.memory_kb = round(1000 * run.cpu_seconds), run.memory_kb
-            return Attempt(result, got.read(0, KEPT_OUTPUT))
+            return Attempt(_measured(result, run), got.read(0, KEPT_OUTPUT))
 
-    def _failed(self, name: str, failure: Mismatch, run: Run, printed: Excerpt) -> TestResult:
+    def rerun(self, given: Source, keys: Sequence[Source], limits: Limits, setup: Setup) -> Run:
+        """For how it ends, and for its errors. Its output is gone."""
+        checker, setup = self.examiner.checker, self._located(setup)
+        if checker and checker.is_interactor:
+            return interact(self.built, checker, given, keys[0], limits, setup).run
+        with self.built.run(given, limits, replace(setup.call, is_on_terminal=False)) as run:
+            return run
+
+    def _located(self, setup: Setup) -> Setup:
+        return replace(setup, call=setup.call.within(self.folder)) if setup.call.files else setup
+
+    def _is_excused(self, failure: Mismatch, run: Run) -> bool:
+        """Whether it failed only by its exit status, where that does not count."""
+        allowance = self.trial.conditions.terms.allowance(self.built.program.language)
+        has_exited = failure.verdict == "RE" and run.status > 0 and not run.stopped_for
+        return has_exited and allowance.ignores_exit_status
+
+    def _ruling(
+        self, run: Run, given: Source, keys: Sequence[Source], got: Source, setup: Setup
+    ) -> Ruling:
+        if run.status == setup.passing_status:
+            return Ruling()
+        if setup.passing_status is not None and not setup.accepted:
+            reason = note(
+                "other-exit-status",
+                "it ended with exit status {status}, not {wanted}",
+                status=run.status,
+                wanted=setup.passing_status,
+            )
+            return Ruling(Mismatch("WA", reason))
+        ruling = self.examiner.rule(given, keys, got, setup)
+        if ruling.mismatch and run.before_last_line:  # what came before may be only prompts
+            rest = Source(run.output.read(run.before_last_line, run.output.size))
+            after = self.examiner.rule(given, keys, rest, setup)
+            return ruling if after.mismatch else after
+        return ruling
+
+    def _failed(
+        self, name: str, failure: Mismatch, run: Run, printed: Excerpt | None
+    ) -> TestResult:
         said = as_the_student_knows_them(run.errors)
         line = line_in(said, self.trial.program.files) if failure.verdict == "RE" else None
         return outcome(
             name, failure.verdict, failure.note, got=printed, stderr=_ends_of(said), crashed_at=line
         )
 
-    def _printed(self, run: Run, typed: Source, limits: Limits) -> Excerpt:
+    def _printed(self, run: Run, typed: Source, limits: Limits, call: Call) -> Excerpt:
         """A signal loses what C had printed into its buffer, so the run is repeated with none."""
-        if run.status < 0 and not run.stopped_for:
-            with self.built.run(typed, limits, wrapper=["stdbuf", "-o0"]) as again:
+        if run.status < 0 and not run.stopped_for and not call.is_on_terminal:
+            with self.built.run(typed, limits, call, wrapper=["stdbuf", "-o0"]) as again:
                 if again.status == run.status:
                     return ending_of(again.output)
         return ending_of(run.output)
@@ -102,9 +157,19 @@ class Runner:
             return known.model_copy(update={"name": test.name})
         try:
             with opened(self.folder, test) as (given, keys):
-                return self.attempt(test.name, given, keys).result
+                return self.attempt(test.name, given, keys, test.setup).result
         except PipelineError as fault:
             return outcome(test.name, "JE", judge_error(str(fault)))
+
+
+def _measured(result: TestResult, run: Run) -> TestResult:
+    result.cpu_ms, result.memory_kb = round(1000 * run.cpu_seconds), run.memory_kb
+    return result
+
+
+def _threw(failure: Mismatch) -> bool:
+    """Then that explains a wrong output better than the output does."""
+    return failure.note.id == "exception"
 
 
 def _recoded(text: Source, old: str | None, new: str | None) -> Source:

@@ -3,11 +3,14 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import get_args
 
 from natsort import natsorted
 
+from pipeline.checking.options import PackageMode
+from pipeline.checking.setups import PLAIN
 from pipeline.exercises.model import Exercise
-from pipeline.exercises.suites import Suite
+from pipeline.exercises.suites import Suite, Test
 from pipeline.grading.adjustments import Adjustments, assigned
 from pipeline.grading.cache import Cache
 from pipeline.grading.choosing import choose
@@ -22,6 +25,7 @@ from pipeline.grading.results import (
     Results,
     SubmissionResult,
     SuiteSummary,
+    TestResult,
     TimeAndMemory,
     judge_error,
     outcome,
@@ -29,15 +33,18 @@ from pipeline.grading.results import (
 )
 from pipeline.grading.scores import group_results, rounded, score_of
 from pipeline.grading.showings import Choice
+from pipeline.grading.solutions import as_declared
 from pipeline.grading.trials import Judged, all_fail
 from pipeline.grading.workspace import Workspace
 from pipeline.kit.problem import defines
-from pipeline.messages.display import printable
+from pipeline.messages.display import printable, shortened
 from pipeline.messages.notes import note
 from pipeline.messages.text import Text
 from pipeline.sandbox.building import require_sandbox
 from pipeline.submissions.student import Student
 from pipeline.submissions.submission import Nothing
+
+_LONGEST_HINT = 1000
 
 
 def grade(
@@ -74,6 +81,8 @@ def results_of(plan: Plan, judgements: Judgements, options: Options, policy: Pol
             each: _result(student, plan.suites[each], choice, is_settled(each, adjusted))
             for each, choice in choices.items()
         }
+        for exercise, solution in portfolio.solutions.items():
+            own[exercise].declared = as_declared(solution, own[exercise].tests, exercise.scoring)
         scores = {e: each.score and score_of(each.tests, e.scoring) for e, each in own.items()}
         students.append(standing(student, scores, adjusted, policy))
         submissions += own.values()
@@ -84,7 +93,7 @@ def results_of(plan: Plan, judgements: Judgements, options: Options, policy: Pol
         is_sandboxed=options.is_sandboxed,
         max_grade=policy.scale.grade_for(100) if policy.is_stated else None,
         scale=policy.scale,
-        limits=_limits(submissions, list(plan.suites), options),
+        limits=_limits(submissions, list(plan.suites.values()), options),
         problems=[_summary(suite, plan.folder, submissions) for suite in plan.suites.values()],
         unpaired=plan.assignment.unpaired,
         skipped=plan.skipped,
@@ -133,10 +142,7 @@ def _result(student: Student, suite: Suite, choice: Choice, is_settled: bool) ->
             judged = judged.model_copy(update={"note": several})
     exercise = suite.exercise
     score = None if review else score_of(judged.tests, exercise.scoring)
-    tests = [
-        test.model_copy(update={"hidden": True}) if test.name in exercise.hidden else test
-        for test in judged.tests
-    ]
+    tests = list(map(_marked, judged.tests, suite.tests))
     return SubmissionResult(
         name=student.name,
         student_id=student.id,
@@ -163,18 +169,37 @@ def _result(student: Student, suite: Suite, choice: Choice, is_settled: bool) ->
     )
 
 
+def _marked(result: TestResult, test: Test) -> TestResult:
+    """With what the teacher says of the test, which no cache holds."""
+    marks: dict[str, object] = {"hidden": True} if test.is_hidden else {}
+    if test.setup.hint and result.verdict not in ("AC", "NO", "CE", "JE"):
+        marks["hint"] = printable(shortened(test.setup.hint, _LONGEST_HINT))
+    return result.model_copy(update=marks) if marks else result
+
+
+def _manner_of(suite: Suite) -> str:
+    """How its outputs are judged."""
+    exercise, equipment = suite.exercise, suite.exercise.equipment
+    if equipment.is_interactive:
+        return "interactor"
+    if equipment.checker or (exercise.problem and defines(exercise.problem, "check")):
+        return "checker"
+    modes = {each.comparison.mode for test in suite.tests for each in test.setup.accepted or ()}
+    return suite.comparison.mode if modes.isdisjoint(get_args(PackageMode)) else "by-case"
+
+
 def _summary(suite: Suite, folder: Path, submissions: list[SubmissionResult]) -> SuiteSummary:
     exercise = suite.exercise
     results = (test for each in submissions if each.problem == exercise.name for test in each.tests)
-    has_checker = exercise.equipment.checker or (
-        exercise.problem and defines(exercise.problem, "check")
-    )
+    call = next((test.setup.call for test in suite.tests), PLAIN.call)
     return SuiteSummary(
         problem=exercise.name,
         title=exercise.rules.title and printable(exercise.rules.title),
         weight=exercise.rules.weight,
         is_generated=all(pair.is_generated for pair in exercise.pairs),
-        compare="checker" if has_checker else suite.comparison.mode,
+        compare=_manner_of(suite),
+        input_file=call.input_file or None,
+        output_file=call.output_file or None,
         tests=[test.name for test in suite.tests],
         data=data_of(suite, folder, results),
         hidden=natsorted(exercise.hidden),
@@ -186,22 +211,24 @@ def _summary(suite: Suite, folder: Path, submissions: list[SubmissionResult]) ->
 
 
 def _limits(
-    submissions: list[SubmissionResult], exercises: list[Exercise], options: Options
+    submissions: list[SubmissionResult], suites: list[Suite], options: Options
 ) -> list[TimeAndMemory]:
-    are_alike = len({(each.terms.time_limit, each.terms.memory_limit) for each in exercises}) == 1
+    terms = [replace(each.terms, comparison=None) for each in suites]
+    are_alike = all(each == terms[0] for each in terms)
     listed = []
-    for exercise in exercises[:1] if are_alike else exercises:
+    for suite in suites[:1] if are_alike else suites:
+        exercise = suite.exercise
         used = {s.language for s in submissions if are_alike or s.problem == exercise.name}
         for language in sorted(options.languages, key=lambda each: each.name):
             if language.name in used:
-                limits = exercise.terms.limits(language)
+                limits = suite.terms.limits(language)
                 listed.append(
                     TimeAndMemory(
                         language=language.name,
                         problem=None if are_alike else exercise.name,
                         cpu_seconds=limits.cpu_seconds,
                         wall_seconds=limits.wall_seconds,
-                        memory_mb=exercise.terms.memory_limit,
+                        memory_mb=suite.terms.memory_mb(language),
                     )
                 )
     return listed

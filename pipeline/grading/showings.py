@@ -5,8 +5,8 @@ from enum import Enum
 from typing import NamedTuple
 
 from pipeline.exercises.fitting import NameMatch
+from pipeline.exercises.groups import Scoring
 from pipeline.exercises.model import Exercise
-from pipeline.exercises.scoring import Scoring
 from pipeline.grading.scores import score_of
 from pipeline.grading.trials import Judged
 from pipeline.messages.notes import Note, note

@@ -17,6 +17,7 @@ from pipeline.exercises.suites import Suite
 from pipeline.exercises.votes import Voters
 from pipeline.grading.options import Options
 from pipeline.grading.plan import copy_problem_files
+from pipeline.grading.timing import with_time_limit
 from pipeline.grading.workspace import Workspace, workspace
 from pipeline.problems.registry import Registry
 from pipeline.sandbox.bubblewrap import NoSandbox
@@ -71,8 +72,11 @@ class Stock:
             ]
         purpose = Purpose(is_for_programs=True, spare_seconds=min(1, self._options.shrink_time))
         suites = {
-            each.name: prepare(
-                each, f"{self._count}.{at}", self.space.shop, purpose, self._options.workers
+            each.name: with_time_limit(
+                prepare(
+                    each, f"{self._count}.{at}", self.space.shop, purpose, self._options.workers
+                ),
+                self.space,
             )
             for at, each in enumerate(exercises)
         }

@@ -7,8 +7,9 @@ from pydantic import BaseModel, ConfigDict
 from pipeline.checking.options import Comparison
 from pipeline.checking.verdicts import Verdict
 from pipeline.exercises.equipment import Equipment
-from pipeline.exercises.suites import Test
+from pipeline.exercises.suites import Suite, Test
 from pipeline.exercises.terms import Terms
+from pipeline.grading.options import Options
 from pipeline.grading.results import Build, Counterexample, TestResult, outcome
 from pipeline.messages.notes import Note
 from pipeline.sandbox.program import Program
@@ -32,6 +33,22 @@ class Conditions:
     @property
     def is_sandboxed(self) -> bool:
         return self.equipment.recipe.is_sandboxed
+
+
+def conditions_of(suite: Suite, options: Options) -> Conditions:
+    exercise = suite.exercise
+    return Conditions(
+        problem=exercise.problem.name if exercise.problem else None,
+        tests=suite.tests,
+        spares=suite.spares,
+        comparison=suite.comparison,
+        terms=suite.terms,
+        equipment=exercise.equipment,
+        is_strict=exercise.rules.strict,
+        memory_errors=exercise.rules.memory_errors,
+        shrink_time=options.shrink_time,
+        max_answer_size=options.max_answer_size,
+    )
 
 
 @dataclass(frozen=True, eq=False)

@@ -30,6 +30,7 @@ class Workspace:
             options.is_sandboxed,
             self.may_run,
             options.max_answer_size,
+            options.max_grade,
         )
 
 

@@ -10,7 +10,7 @@ from pipeline.checking.examiner import Examiner
 from pipeline.checking.solver import Verification
 from pipeline.checking.verdicts import Mismatch
 from pipeline.errors import PipelineError, ProblemError
-from pipeline.exercises.equipment import ToolFailed, output_of, started
+from pipeline.exercises.equipment import ToolFailed, output_of, started, started_checker
 from pipeline.exercises.keys import LARGEST_KEY, as_programs_get_it
 from pipeline.exercises.loading import Loader
 from pipeline.exercises.preparing import Purpose, prepare
@@ -83,8 +83,8 @@ class ExerciseSolver:
                 raise programs_off()
             if equipment.fault:
                 raise ProblemError(equipment.fault)
-            how = comparison_for(loader.problem, loader.shop.terms_for(loader.book).comparison)
-            with started(equipment.checker, loader.shop.suites) as checker:
+            how = comparison_for(loader.problem, loader.terms.comparison)
+            with started_checker(equipment.checker, loader.shop.suites) as checker:
                 return Examiner(loader.problem, how, checker).assess(given, [key], got)
 
     def tests(self, seed: int) -> Iterator[TestWithKey]:
@@ -151,7 +151,8 @@ class ExerciseSolver:
         if not self.may_run:
             raise programs_off()
         _refuse_binary(source)
-        equipment, terms = loader.equipment("solution"), loader.shop.terms_for(loader.book)
+        roles = [] if loader.solutions else ["solution"]  # those only test the exercise
+        equipment, terms = loader.equipment(*roles), loader.terms
         if equipment.solution is None:
             raise ProblemError(
                 equipment.fault or Text("{name} has no solution.* to answer with", name=self.name)

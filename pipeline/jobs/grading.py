@@ -83,6 +83,8 @@ def grade_request(
     if request.out:
         check_folder(request.out, has_worksheet=worksheet is not None)
     policy = _policy(request, worksheet)
+    if (request.max_grade or worksheet) and not policy.scale.steps:
+        options = replace(options, max_grade=policy.scale.maximum)
     sweep()
     with workspace(registry, options) as space:
         plan = _plan(request, worksheet, space, observer)
@@ -98,7 +100,7 @@ def grade_request(
 def exit_status(results: Results) -> int:
     if any(each.is_unjudged for each in results.submissions):
         return 3
-    is_clean = all(each.verdict == "AC" for each in results.submissions)
+    is_clean = all(each.is_as_it_should_be for each in results.submissions)
     return 0 if is_clean and not any(suite.invalid for suite in results.problems) else 1
 
 

@@ -10,23 +10,38 @@ from pipeline.programs.drivers.given import STUDENT, Given
 from pipeline.programs.drivers.java import with_the_class_wanted
 from pipeline.sandbox.building import BuildFailed, Built, build
 from pipeline.sandbox.forges import Forges
+from pipeline.sandbox.languages import Language
 from pipeline.sandbox.program import Program
 
 _FLAGS_OF_RIGOUR = ("-std", "-ansi", "-pedantic", "-W")
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Included:
+    """The teacher's files that are laid over a program."""
+
     given: Given = field(default_factory=Given)
-    data: str | None = None  # the copy of files/, within the suites' folder
+    data: str | None = None  # their copy, within the suites' folder
+
+
+@dataclass(frozen=True)
+class Recipe:
+    included: Mapping[str, Included] = field(default_factory=dict)  # by language; "" for any other
     flags: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by language
     is_sandboxed: bool = True
     build_seconds: float = 0
 
+    @property
+    def driver_languages(self) -> set[str]:
+        return {name for each in self.included.values() for name in each.given.driver_languages}
+
+    def included_for(self, language: Language) -> Included:
+        return self.included.get(language.name) or self.included.get("", Included())
+
     def completed(self, program: Program) -> Program:
         """With the teacher's files and flags. One that has a Makefile has the files already."""
         if not program.has_own_build:
-            program = overlaid(program, self.given)
+            program = overlaid(program, self.included_for(program.language).given)
         language = program.language
         flags = self.flags.get(language.name, ())
         if any(flag.startswith(_FLAGS_OF_RIGOUR) for flag in flags):
@@ -39,14 +54,15 @@ class Recipe:
         self, program: Program, suites: Path, forges: Forges | None = None
     ) -> Iterator[Built]:
         """`program` is a completed one. Raises `BuildFailed`."""
-        data = suites / self.data if self.data else None
+        included = self.included_for(program.language)
+        data = suites / included.data if included.data else None
         with ExitStack() as stack:
             try:
                 built = stack.enter_context(
                     build(program, self.is_sandboxed, self.build_seconds, data, forges)
                 )
             except BuildFailed as failure:
-                renamed = with_the_class_wanted(program, self.given, failure.output)
+                renamed = with_the_class_wanted(program, included.given, failure.output)
                 if renamed is None:
                     raise
                 built = stack.enter_context(

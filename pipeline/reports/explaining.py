@@ -1,6 +1,7 @@
 """Explains one submission, for its student and for the teacher alike."""
 
 import posixpath
+import shlex
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -21,7 +22,7 @@ from pipeline.messages.text import Text, joined, plural
 from pipeline.programs.making import MADE
 from pipeline.reports.blocks import Block, aside, heading, line, listing, output_pane, pane
 from pipeline.reports.hints import hint_on, hint_on_compiling
-from pipeline.reports.phrases import VERDICTS, said_of
+from pipeline.reports.phrases import VERDICTS, remark_on, said_of
 
 _LINES_OF_A_START = 20
 _NAMES_IN_A_LINE = 25
@@ -47,10 +48,12 @@ class Explainer:
             yield line(Text("Graded"), str(submission.choice.note))
         if submission.note and (submission.is_unjudged or submission.note.id == "several-programs"):
             yield line(Text("Remark"), str(submission.note))
+        if submission.declared:
+            yield line(Text("Remark"), remark_on(submission, self.suite))
         for group in submission.groups:
-            points = joined(" / ", round(group.earned, 2), group.points)
+            points = joined(" / ", round(group.earned, 2), round(group.points, 2))
             rule = Text("its points need all of its tests") if group.is_all_or_nothing else None
-            yield line(group.name, joined("; ", points, rule))
+            yield line(group.name, joined("; ", points, rule, group.remark))
         if submission.compiler_output:
             yield listing(Text("Compiler"), submission.compiler_output)
             if hint := hint_on_compiling(submission.compiler_output, submission.language):
@@ -78,14 +81,20 @@ class Explainer:
 
     def run(self, test: TestResult, data: TestData | None) -> Iterator[Block]:
         """One test: its input, both outputs, and what went wrong."""
-        if data:
-            yield _start_pane(Text("Input"), data.input)
-        yield from self._outputs(test, data)
+        if data and data.arguments:
+            yield line(Text("Arguments"), shlex.join(data.arguments))
+        if self.suite.compare == "interactor":
+            if data:
+                yield _start_pane(Text("What the interactor was given"), data.input)
+            data = None
+        else:
+            yield from [_start_pane(Text("Input"), data.input)] if data else []
+            yield from self._outputs(test, data)
         if data and data.input.is_whole and data.input.text[-1:] not in ("", "\n"):
             yield aside(Text("The input has no line end after its last line."))
         if test.verdict == "PE" and _points(test):
             yield aside(Text("· space   → tab   ¶ line end   ▸ first difference"))
-        if test.note:
+        if test.note or test.credit:
             title = Text("First difference") if _points(test) else Text("What happened")
             yield line(title, said_of(test))
         if test.crashed_at:
@@ -98,19 +107,24 @@ class Explainer:
     def at_home(self, trouble: Trouble | None) -> Iterator[Block]:
         """The commands that repeat a failure, or with none a failed build."""
         build = self.submission.build
-        if build is None:
+        if build is None or (trouble and self.suite.compare == "interactor"):
             return
         *building, running = build.by_hand
         if trouble is None:
             yield listing(Text("To repeat it at home"), "\n".join(building or [running]))
         else:
-            title = Text("To repeat it at home, save the input as input.txt, and run")
+            file = self.suite.input_file or Text("input.txt")
+            title = Text("To repeat it at home, save the input as {file}, and run", file=file)
             if not trouble.data.input.is_whole:
                 title = Text(
-                    "To repeat it at home, ask your teacher for the input as input.txt, and run"
+                    "To repeat it at home, ask your teacher for the input as {file}, and run",
+                    file=file,
                 )
-            commands = joined("\n", *building, joined(" < ", running, Text("input.txt")))
-            yield Block("listing", title, commands)
+            running = joined(" ", running, shlex.join(trouble.data.arguments))
+            running = running if self.suite.input_file else joined(" < ", running, file)
+            yield Block("listing", title, joined("\n", *building, running))
+            if self.suite.output_file:
+                yield aside(Text("The output must go to {file}.", file=self.suite.output_file))
         yield from map(aside, self._first_steps(build))
 
     def failures(self) -> Iterator[Block]:
@@ -210,7 +224,7 @@ def _way_of(test: TestResult) -> tuple[object, ...]:
         return (test.verdict,)
     values = test.note.values
     exception = str(values.get("exception", "")).partition(":")[0]
-    return test.verdict, test.note.id, values.get("signal"), exception
+    return test.verdict, test.note.id, values.get("signal"), exception, test.hint
 
 
 def _by_line(tests: list[TestResult]) -> list[list[TestResult]]:

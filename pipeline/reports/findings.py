@@ -7,7 +7,7 @@ from pipeline.grading.results import Results, SuiteSummary
 from pipeline.grading.showings import Reason
 from pipeline.messages.text import Text, joined, plural
 from pipeline.reports.gradebook import Standing, standings_of
-from pipeline.reports.phrases import changes_to, grade_on, name_of, reviews_of
+from pipeline.reports.phrases import changes_to, grade_on, name_of, remark_on, reviews_of
 
 _PLACED_UNNAMED = [each.id for each in (Reason.BY_RUNNING, Reason.BY_NUMBER, Reason.BY_ELIMINATION)]
 
@@ -25,6 +25,7 @@ def findings(results: Results) -> list[Finding]:
         Text("No one was judged, since the exercise's own code failed"): faults,
         Text("The judge failed: these grades are blank"): _unjudged(results, standings),
         Text("For your review: these grades are blank"): _reviews(standings),
+        Text("Solutions that do not get what is declared"): _undeclared(results, standings),
         Text("Sent answer files, and no program"): _answer_senders(results, standings),
         Text("What was inferred"): [str(each.note) for each in results.inferences],
         Text(
@@ -83,9 +84,18 @@ def _by_reason(reasons: list[tuple[Standing, list[str]]]) -> list[str]:
     return [joined(": ", ", ".join(names), reason) for reason, names in labels.items()]
 
 
+def _undeclared(results: Results, standings: list[Standing]) -> list[str]:
+    return [
+        _about(results, suite, standing.label, remark_on(each, suite))
+        for standing in standings
+        for each, suite in zip(standing.submissions, results.problems, strict=True)
+        if each.declared and each.declared.unmet
+    ]
+
+
 def _answer_senders(results: Results, standings: list[Standing]) -> list[str]:
     """`pipeline generate` hands out the keys, and a copy of them earns 100."""
-    if not any(each.language for each in results.submissions):
+    if results.is_audit or not any(each.language for each in results.submissions):
         return []
     lines: list[str] = []
     for standing in standings:
@@ -128,7 +138,7 @@ def _relaxed_hints(results: Results) -> list[str]:
     lines = []
     for suite in results.problems:
         own = [each for each in results.submissions if each.problem == suite.problem]
-        failed = [each for each in own if each.language and each.verdict != "AC"]
+        failed = [each for each in own if each.language and not each.is_as_it_should_be]
         rescued = [
             s for s in failed if all(t.verdict == "AC" or t.relaxed_accepts for t in s.tests)
         ]

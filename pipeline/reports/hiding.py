@@ -54,7 +54,8 @@ def _test(test: TestResult, submission: SubmissionResult) -> TestResult:
     if not test.hidden:
         return test
     said = test.note if test.note in (None, submission.note) else _HIDDEN
-    return outcome(test.name, test.verdict, said, hidden=True, relaxed_accepts=test.relaxed_accepts)
+    kept = test.model_dump(include={"hidden", "relaxed_accepts", "credit", "hint"})
+    return outcome(test.name, test.verdict, said, **kept)
 
 
 def _suite(suite: SuiteSummary) -> SuiteSummary:

@@ -21,7 +21,10 @@ _COMPARISONS = {
     "exact": Text("compared byte for byte"),
     "tokens": Text("compared by tokens"),
     "relaxed": Text("prompts and labels ignored"),
+    "spaced": Text("compared by the tokens of each line"),
+    "by-case": Text("compared as each case says"),
     "checker": Text("judged by a checker"),
+    "interactor": Text("judged by an interactor"),
 }
 
 

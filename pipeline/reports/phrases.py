@@ -111,11 +111,18 @@ def said_of(test: TestResult) -> Text:
     if test.note and test.note.id == "signal" and test.memory_error:  # which is the more exact
         signal = test.note.values["signal"]
         return Text("it crashed ({signal}): {error}", signal=signal, error=test.memory_error)
-    return joined("; ", test.note, test.memory_error)
+    share = test.credit and Text(
+        "it earns {percent}% of the test", percent=round(100 * test.credit, 1)
+    )
+    return joined("; ", test.note, test.memory_error, share or None, test.hint)
 
 
 def remark_on(submission: SubmissionResult, suite: SuiteSummary) -> Text:
     """What holds for the whole submission, and its first failure."""
+    if declared := submission.declared:
+        if declared.unmet is None:
+            return Text("as declared: {word}", word=declared.word)
+        return Text("declared {word}, but {unmet}", word=declared.word, unmet=declared.unmet)
     parts = [Text("late") if submission.late else None, submission.note]
     failed = next((test for test in submission.tests if test.verdict != "AC"), None)
     if failed and failed.note != submission.note:
@@ -189,14 +196,27 @@ def overview_of(results: Results) -> Text:
     students = results.students
     grades = [each.grade for each in students if each.grade is not None]
     who = plural("{count} student", "{count} students", len(students))
-    parts = [Text("the tests' own keys") if results.is_audit else who]
-    if len(grades) > 1 and not results.scale.steps:
+    parts = _audited(results) if results.is_audit else [who]
+    if len(grades) > 1 and not results.scale.steps and not results.is_audit:
         mean = grade_out_of(results.scale, round(fmean(grades), 1))
         parts.append(Text("mean grade {grade}", grade=mean))
     if blank := len(students) - len(grades):
         parts.append(plural("{count} with no grade yet", "{count} with no grade yet", blank))
     only = results.problems[0].problem if len(results.problems) == 1 else None
     return joined(": ", only, joined("; ", *parts))
+
+
+def _audited(results: Results) -> list[Text]:
+    solutions = [each for each in results.submissions if each.declared]
+    has_keys = any(not each.declared and each.choice for each in results.submissions)
+    tally = plural(
+        "{good} of {count} solution is as declared",
+        "{good} of {count} solutions are as declared",
+        len(solutions),
+        good=len([each for each in solutions if each.is_as_it_should_be]),
+    )
+    keys = [Text("the tests' own keys")] if has_keys or not solutions else []
+    return [*keys, tally] if solutions else keys
 
 
 def conditions(results: Results, of: SubmissionResult | None = None) -> list[Text]:

@@ -10,10 +10,11 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from pipeline.errors import PipelineError
 from pipeline.messages.text import Text
@@ -49,6 +50,15 @@ class Run:
     memory_kb: int
     output: Source
     errors: str
+    kept_files: dict[str, str]  # the start of each that was asked for, and is there
+    before_last_line: int = 0  # on a terminal: bytes shown before the input's last line was typed
+
+
+class Pipes(NamedTuple):
+    """Descriptors for a run's standard input and output, where another program is at their ends."""
+
+    reads: int
+    writes: int
 
 
 class Box:
@@ -61,6 +71,7 @@ class Box:
         sanitizer: Sanitizer = Sanitizer.NONE,
     ):
         self.folder = bubblewrap.BOX if is_sandboxed else folder  # as the program sees it
+        self.python = bubblewrap.launcher_python()[0] if is_sandboxed else sys.executable
         self._host_folder = folder
         self._language = language
         self._is_sandboxed = is_sandboxed
@@ -80,9 +91,14 @@ class Box:
 
     @contextmanager
     def run(
-        self, command: list[str], stdin: Source, limits: Limits, files: str | None = None
+        self,
+        command: list[str],
+        stdin: Source | Pipes,
+        limits: Limits,
+        folders: Sequence[str] = (),
+        kept_files: Sequence[str] = (),
     ) -> Iterator[Run]:
-        """The output can be read until the block ends. `files` are copied to its working folder."""
+        """The output can be read until the block ends. `folders` are copied to its working one."""
         channel = self._ready_channel()
         environment = {"PATH": self._language.search_path(), "LANG": "C.UTF-8", "HOME": "."}
         environment |= {"PYTHONHASHSEED": "0"}  # or the order of a set could change a grade
@@ -93,27 +109,27 @@ class Box:
         request = {
             "command": list(map(os.fsencode, command)),
             "environment": environment,
-            "files": files,
+            "folders": list(folders),
+            "kept_files": list(kept_files),
             **vars(limits),
         }
         request["stack_mb"] = self._language.stack_limit
         request["caps_allocations"] = self._sanitizer is Sanitizer.NONE
         with ExitStack() as opened:
             # Files in memory, so that the program holds no descriptor of the host's filesystem.
-            given, output = (
-                _memory_file(stdin.blocks(), sealed=True),
-                _memory_file([], sealed=False),
-            )
+            blocks = stdin.blocks() if isinstance(stdin, Source) else []
+            given, output = _memory_file(blocks, sealed=True), _memory_file([], sealed=False)
+            streams = [given, output] if isinstance(stdin, Source) else stdin
             errors, errors_in = os.pipe()
             for descriptor in (given, output, errors, errors_in):
                 opened.callback(os.close, descriptor)
             os.fchmod(errors_in, 0o666)  # for programs that open /dev/stderr
             try:
                 socket.send_fds(
-                    channel, [marshal.dumps(request, _MARSHAL_VERSION)], [given, output, errors_in]
+                    channel, [marshal.dumps(request, _MARSHAL_VERSION)], [*streams, errors_in]
                 )
                 text = _drain(errors, channel, limits)
-                reply = ast.literal_eval(channel.recv(4096, socket.MSG_DONTWAIT).decode())
+                reply = ast.literal_eval(channel.recv(1 << 16, socket.MSG_DONTWAIT).decode())
             except (OSError, SyntaxError, ValueError):
                 self.close()
                 raise PipelineError(Text("the sandbox stopped in the middle of a run")) from None

@@ -44,7 +44,7 @@ def command(folder: str, is_writable: bool, extra: list[str], filter_fd: int) ->
         raise NoSandbox(Text("bwrap is not installed"))
     if not seccomp.is_supported():
         raise NoSandbox(Text("it supports only x86-64 and 64-bit Arm"))
-    python, home = _launcher_python()
+    python, home = launcher_python()
     arguments = [bwrap, "--unshare-all", "--unshare-user", "--die-with-parent", "--new-session"]
     arguments += ["--as-pid-1", "--cap-drop", "ALL", "--uid", str(_NOBODY), "--gid", str(_NOBODY)]
     arguments += ["--hostname", "sandbox", "--seccomp", str(filter_fd)]
@@ -87,7 +87,8 @@ def _has_size_option(bwrap: str) -> bool:
     return subprocess.run(probe, capture_output=True).returncode == 0
 
 
-def _launcher_python() -> tuple[str, list[str]]:
+def launcher_python() -> tuple[str, list[str]]:
+    """Its path, and the folders that it needs beyond the system's."""
     ours = os.path.realpath(sys.executable)
     if ours.startswith(("/usr/bin/", "/usr/local/bin/")):
         return ours, []

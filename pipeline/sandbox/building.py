@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -11,8 +11,9 @@ from typing import NamedTuple
 from pipeline.errors import PipelineError
 from pipeline.messages.text import Text
 from pipeline.reading.source import Source
-from pipeline.sandbox.box import Box, Limits, Run
+from pipeline.sandbox.box import Box, Limits, Pipes, Run
 from pipeline.sandbox.bubblewrap import NoSandbox
+from pipeline.sandbox.calls import Call
 from pipeline.sandbox.commands import Variant, build_command, filled, variants_of
 from pipeline.sandbox.compiler_output import without_warnings
 from pipeline.sandbox.forges import Forges
@@ -21,7 +22,8 @@ from pipeline.sandbox.program import Program
 from pipeline.sandbox.scratch import build_folder, hand_over
 
 _BUILD_SECONDS = 30
-_DATA = ".files"
+_DATA, _TEST_DATA = ".files", ".test-files"
+_PLAIN_CALL = Call()
 _TRIAL_LIMITS = Limits(cpu_seconds=10, wall_seconds=60, memory_kb=256 << 10, output_bytes=1 << 20)
 
 
@@ -43,30 +45,55 @@ class Built:
         self.folder = folder  # on this side of the sandbox
         self.compiled = compiled
         self._box = box
-        self._files = f"{box.folder}/{_DATA}" if (folder / _DATA).is_dir() else None
+        self._data = [f"{box.folder}/{_DATA}"] if (folder / _DATA).is_dir() else []
 
     @property
     def inner_folder(self) -> str:
         """Where the program finds what lies in `folder`."""
         return self._box.folder
 
+    @contextmanager
     def run(
         self,
-        stdin: Source,
+        stdin: Source | Pipes,
         limits: Limits,
-        arguments: Sequence[str] = (),
+        call: Call = _PLAIN_CALL,
         wrapper: Sequence[str] = (),
-    ) -> AbstractContextManager[Run]:
-        program, memory = self.program, limits.memory_kb >> 10
-        command = filled(
-            program.language.run, program, self._box.folder, memory, program.builds[-1]
-        )
+    ) -> Iterator[Run]:
+        """A call with `files` must not overlap another run, which could read them."""
+        program, memory, box = self.program, limits.memory_kb >> 10, self._box
+        own = filled(program.language.run, program, box.folder, memory, program.builds[-1])
+        command = [*call.wrapper(box.python), *wrapper, *own, *call.arguments]
         limits = replace(limits, memory_kb=program.language.resident_limit_kb(limits.memory_kb))
-        return self._box.run([*wrapper, *command, *arguments], stdin, limits, self._files)
+        with (
+            self._holding(call.files) as test_data,
+            box.run(command, stdin, limits, [*self._data, *test_data], call.kept_files) as run,
+        ):
+            end, _, count = run.errors.rpartition("\n")
+            if call.is_on_terminal and count.isdecimal():
+                run = replace(run, errors=end, before_last_line=int(count))
+            yield run
+
+    def launch(self) -> None:
+        self._box.launch()
 
     def close(self) -> None:
         """End the sandbox. Another run would start a new one."""
         self._box.close()
+
+    @contextmanager
+    def _holding(self, files: str) -> Iterator[list[str]]:
+        """Yields where the program finds them."""
+        if not files:
+            yield []
+            return
+        copy = shutil.copytree(files, self.folder / _TEST_DATA)
+        try:
+            for each in [copy, *copy.rglob("*")]:
+                each.chmod(0o755)
+            yield [f"{self._box.folder}/{_TEST_DATA}"]
+        finally:
+            shutil.rmtree(copy)
 
 
 @contextmanager

@@ -72,10 +72,10 @@ def serve(channel: socket.socket) -> None:
 
 
 def run(request: dict[str, Any], descriptors: list[int]) -> dict[str, Any]:
-    if request["files"]:
+    for folder in request["folders"]:
         import shutil  # most runs never need it
 
-        shutil.copytree(request["files"], ".", dirs_exist_ok=True)
+        shutil.copytree(folder, ".", dirs_exist_ok=True)
     pid = start(request, descriptors)
     began = time.monotonic()
     usages: list[resource.struct_rusage] = []
@@ -114,7 +114,18 @@ def run(request: dict[str, Any], descriptors: list[int]) -> dict[str, Any]:
         "wall_seconds": wall,
         "queued_seconds": queued,
         "memory_kb": max(peak_kb, *(usage.ru_maxrss for usage in usages)),
+        "kept_files": starts_of(request["kept_files"]),
     }
+
+
+def starts_of(names: list[str]) -> dict[str, str]:
+    starts = {}
+    for name in names:
+        with suppress(OSError):
+            file = os.open(name, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
+            with open(file, "rb", buffering=0) as stream:
+                starts[name] = (stream.read(1000) or b"").decode(errors="replace")
+    return starts
 
 
 def start(request: dict[str, Any], descriptors: list[int]) -> int:

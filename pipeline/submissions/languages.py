@@ -2,13 +2,18 @@
 
 from pipeline.exercises.model import Exercise
 from pipeline.messages.notes import note
+from pipeline.messages.text import Text
 from pipeline.programs.candidate import Candidate
 from pipeline.submissions.submission import Nothing
 
 
 def languages_of(exercise: Exercise) -> list[str]:
     """Those that the rules name, or else those that have a driver. Empty means any."""
-    return exercise.rules.languages or sorted(exercise.equipment.recipe.given.driver_languages)
+    return exercise.rules.languages or sorted(exercise.equipment.recipe.driver_languages)
+
+
+def needs_a_program(exercise: Exercise) -> bool:
+    return bool(languages_of(exercise)) or exercise.equipment.is_interactive
 
 
 def is_allowed(candidate: Candidate, exercise: Exercise) -> bool:
@@ -35,6 +40,6 @@ def only_answers(exercise: Exercise) -> Nothing:
     reason = note(
         "answers-not-program",
         "answer files were handed in, but the exercise takes a program in {allowed}",
-        allowed=", ".join(languages_of(exercise)),
+        allowed=", ".join(languages_of(exercise)) or Text("any language"),
     )
     return Nothing(reason, needs_review=True)

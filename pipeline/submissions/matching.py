@@ -21,7 +21,7 @@ from pipeline.submissions.answers import AnswerFinder
 from pipeline.submissions.languages import (
     in_another_language,
     is_allowed,
-    languages_of,
+    needs_a_program,
     only_answers,
 )
 from pipeline.submissions.submission import (
@@ -88,7 +88,7 @@ class _Matching:
             code = {offer.candidate.file for offer in offers}
             answers = self._answers(exercise, code)
             if answers and not (offers and answers.doubt):
-                return only_answers(exercise) if languages_of(exercise) else answers
+                return only_answers(exercise) if needs_a_program(exercise) else answers
         if not offers:
             return None
         allowed = [offer for offer in offers if is_allowed(offer.candidate, exercise)]

@@ -1,23 +1,42 @@
-"""A loader for each format of test set, with `detects(tree)` and `load(tree, scratch)`."""
+"""A loader for each format of package, with `detects(tree)` and `load(root)`.
 
-from pathlib import Path
+Tests that are in no package are paired by their names, in `paired`.
+"""
+
+import posixpath
+from collections.abc import Iterator
+from types import ModuleType
 
 from pipeline.archives.tree import Tree
-from pipeline.exercises.formats import paired, vpl
-from pipeline.exercises.pairs import Loaded
+from pipeline.exercises.formats import boca, cms, icpc, obi, paired, polygon, vpl
+from pipeline.exercises.package import Package, Root
+from pipeline.exercises.workshop import Workshop
 
-_FORMATS = (vpl, paired)
+_OF_CONTESTS = (icpc, polygon, cms, boca)
+_FORMATS = (*_OF_CONTESTS, vpl, obi)
+_DEEPEST = 8
 
 
 def holds_tests(tree: Tree) -> bool:
-    return any(each.detects(tree) for each in _FORMATS)
+    return paired.detects(tree) or any(_found(tree, ""))
 
 
-def load_tests(tree: Tree, scratch: Path) -> Loaded:
-    """One list may mix formats. Where none is seen, plain files are inputs with no keys."""
-    detected = [each for each in _FORMATS if each.detects(tree)] or [paired]
-    loaded = [each.load(tree, scratch) for each in detected]
-    return Loaded(
-        pairs=[pair for each in loaded for pair in each.pairs],
-        unpaired=[file for each in loaded for file in each.unpaired],
-    )
+def is_contest_package(tree: Tree) -> bool:
+    """Then the programs in it are the setter's own."""
+    return any(each.detects(tree) for each in _OF_CONTESTS)
+
+
+def load_packages(tree: Tree, label: str, shop: Workshop) -> dict[str, Package]:
+    """By the folder of each. One list may mix formats."""
+    return {
+        folder: loader.load(Root(inside, folder, label, shop))
+        for folder, inside, loader in _found(tree, "")
+    }
+
+
+def _found(tree: Tree, folder: str) -> Iterator[tuple[str, Tree, ModuleType]]:
+    if loader := next((each for each in _FORMATS if each.detects(tree)), None):
+        yield folder, tree, loader
+    elif folder.count("/") < _DEEPEST:
+        for name, inside in tree.folders.items():
+            yield from _found(inside, posixpath.join(folder, name))

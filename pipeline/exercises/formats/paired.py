@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from pipeline.archives.tree import Tree
 from pipeline.exercises.pairs import Loaded, Pair
@@ -42,7 +41,8 @@ def detects(tree: Tree) -> bool:
     return bool(ids[Role.UNMARKED] & ids[Role.ANSWER])
 
 
-def load(tree: Tree, scratch: Path) -> Loaded:
+def load(tree: Tree) -> Loaded:
+    """Where no name marks an input, plain files are inputs with no keys."""
     files = tree.files
     pairs: list[Pair] = []
     unpaired: list[str] = []

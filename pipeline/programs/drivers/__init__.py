@@ -1,10 +1,16 @@
 """Lays the teacher's `files/` over a program. A driver among them becomes its entry."""
 
-from pipeline.programs.drivers import c, java, python
+from pipeline.programs.drivers import c, java, pascal, python
 from pipeline.programs.drivers.given import Given
 from pipeline.sandbox.program import Program
 
-_BY_LANGUAGE = {"c": c.overlay, "cpp": c.overlay, "python": python.overlay, "java": java.overlay}
+_BY_LANGUAGE = {
+    "c": c.overlay,
+    "cpp": c.overlay,
+    "python": python.overlay,
+    "java": java.overlay,
+    "pascal": pascal.overlay,
+}
 
 
 def overlaid(program: Program, given: Given) -> Program:

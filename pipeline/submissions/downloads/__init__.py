@@ -1,16 +1,16 @@
-"""A reader for each kind of class download, with `detects(name, inside)` and `read(tree)`.
+"""A reader for each kind of class download, with `detects(name, top)` and `read(tree)`.
 
-`detects` is asked about each file and folder at the top; `inside` is None for a file.
+`detects` is asked about each file and folder that `top` holds.
 """
 
 from collections.abc import Iterator
 from types import ModuleType
 
 from pipeline.archives.tree import Tree
-from pipeline.submissions.downloads import blackboard, canvas, moodle, vpl
+from pipeline.submissions.downloads import blackboard, canvas, moodle, runcodes, vpl
 from pipeline.submissions.student import Student
 
-_READERS = (moodle, blackboard, vpl, canvas)
+_READERS = (moodle, blackboard, vpl, canvas, runcodes)
 
 
 def is_download(tree: Tree) -> bool:
@@ -29,5 +29,4 @@ def read_downloads(tree: Tree) -> tuple[list[Student], Tree]:
 
 
 def _detected(reader: ModuleType, tree: Tree) -> Iterator[str]:
-    yield from (name for name in tree.loose.nodes if reader.detects(name, None))
-    yield from (name for name, inside in tree.folders.items() if reader.detects(name, inside))
+    return (name for name in (*tree.loose.nodes, *tree.folders) if reader.detects(name, tree))

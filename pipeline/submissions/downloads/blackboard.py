@@ -17,8 +17,8 @@ _RECEIPT = "receipt.txt"
 _USERNAME = re.compile(r"\(([^()\n]+)\)\s*$")  # the receipt opens with "Name: Ana Lima (alima)"
 
 
-def detects(name: str, inside: Tree | None) -> bool:
-    return inside is None and bool(_NAME.fullmatch(name))
+def detects(name: str, top: Tree) -> bool:
+    return name not in top.folders and bool(_NAME.fullmatch(name))
 
 
 def read(tree: Tree) -> list[Student]:

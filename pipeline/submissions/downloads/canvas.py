@@ -17,8 +17,8 @@ _FORMS = (
 )
 
 
-def detects(name: str, inside: Tree | None) -> bool:
-    return inside is None and _parsed(name) is not None
+def detects(name: str, top: Tree) -> bool:
+    return name not in top.folders and _parsed(name) is not None
 
 
 def read(tree: Tree) -> list[Student]:

@@ -16,7 +16,7 @@ _NAME = re.compile(
 )
 
 
-def detects(name: str, inside: Tree | None) -> bool:
+def detects(name: str, top: Tree) -> bool:
     return bool(_NAME.fullmatch(name))
 
 

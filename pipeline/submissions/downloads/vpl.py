@@ -13,7 +13,8 @@ _GROUP = re.compile(r"(?P<name>.+) Group (?P<id>\d+)", re.S)
 _TIME = re.compile(r"\d{4}(-\d\d){5}")
 
 
-def detects(name: str, inside: Tree | None) -> bool:
+def detects(name: str, top: Tree) -> bool:
+    inside = top.folders.get(name)
     return bool(inside and _OWNER.fullmatch(name) and any(map(_TIME.fullmatch, inside.folders)))
 
 

@@ -1,0 +1,167 @@
+"""CMS's `task.yaml`: `input/inputN.txt` and `output/outputN.txt`, with subtasks in `gen/GEN`."""
+
+import posixpath
+import re
+from typing import Annotated, Literal
+
+from pydantic import AliasChoices, ConfigDict, Field
+
+from pipeline.archives.tree import Tree
+from pipeline.checking.conventions import Cms
+from pipeline.checking.options import Comparison
+from pipeline.checking.setups import Setup
+from pipeline.exercises.formats.documents import Keys, validated, yaml_in
+from pipeline.exercises.groups import Combination, Group, Worth
+from pipeline.exercises.package import Code, Package, Root, contest_rules
+from pipeline.exercises.solutions import Solution
+from pipeline.exercises.terms import Allowance, Megabytes, Seconds, Stated
+from pipeline.messages.text import Text
+from pipeline.sandbox.calls import Call
+from pipeline.sandbox.languages import language_of
+
+_TASK, _GEN = "task.yaml", "gen/GEN"
+_CHECKERS, _MANAGERS = ("check/checker", "cor/correttore"), ("check/manager", "cor/manager")
+_UNSUPPORTED = ("output_only_testcases", "output_optional_testcases", "num_processes", "user_io")
+_HEADERS = (".h", ".hpp", "lib.pas")
+_FileName = Annotated[str, Field(pattern=r"^(\w[\w.-]*)?$")]
+_Points = Annotated[float, Field(ge=0)]
+_Subtask = tuple[_Points, Annotated[int, Field(gt=0)] | str]  # and its count, or a pattern
+
+
+class _Task(Keys):
+    model_config = ConfigDict(extra="ignore")  # as CMS does; its other keys are about a contest
+
+    name: str = Field("", validation_alias=AliasChoices("name", "nome_breve"))
+    title: str = Field("", validation_alias=AliasChoices("title", "nome"))
+    seconds: Seconds | None = Field(None, validation_alias=AliasChoices("time_limit", "timeout"))
+    memory: Megabytes | None = Field(
+        None, validation_alias=AliasChoices("memory_limit", "memlimit")
+    )
+    public: str = Field("", validation_alias=AliasChoices("public_testcases", "risultati"))
+    n_input: int | None = Field(None, gt=0, le=100_000)
+    infile: _FileName = "input.txt"
+    outfile: _FileName = "output.txt"
+    output_only: bool = False
+    total_value: float = Field(100, gt=0)
+    score_type: Literal["Sum", "GroupMin", "GroupMul"] | None = None
+    score_type_parameters: list[_Subtask] | _Points | None = None
+
+
+def detects(tree: Tree) -> bool:
+    return _TASK in tree.files and not {"input", "gen", "sol"}.isdisjoint(tree.folders)
+
+
+def load(root: Root) -> Package:
+    said = yaml_in(root, _TASK)
+    blanks = {key: "" for key in ("infile", "outfile") if key in said and said[key] is None}
+    task = validated(_Task, said | blanks, root, _TASK)
+    if rule := next((key for key in _UNSUPPORTED if said.get(key)), None):
+        raise root.unsupported(_TASK, rule)
+    if manager := next((f for f in root.tree.files if _stem(f) in _MANAGERS), None):
+        raise root.unsupported(manager, "Communication")
+    subtasks, count = _subtasks(root, task)
+    call = Call() if task.output_only else Call(input_file=task.infile, output_file=task.outfile)
+    pairs = []
+    for number in range(count):
+        files = f"input/input{number}.txt", f"output/output{number}.txt"
+        if missing := next((each for each in files if each not in root.tree.files), None):
+            raise root.fault(missing, Text("there is no such file; `cmsMake` writes the tests"))
+        pairs.append(root.pair(str(number), *files, Setup(call)))
+    names = [each.name for each in pairs]
+    public = {root.name_of(each.strip()) for each in task.public.split(",")}
+    return Package(
+        pairs,
+        _scores(root, task, subtasks, names),
+        contest_rules(task.title, task.name),
+        limits=Stated({"": Allowance(task.seconds, task.memory)}),
+        comparison=Comparison("spaced"),
+        checker=_checker(root),
+        included={"": _graders(root.tree.folders.get("sol", Tree()))},
+        hidden=frozenset(() if task.public == "all" else set(names) - public),
+        solutions=tuple(
+            Solution(file, root.alone(file), "solution")
+            for file in root.tree.files
+            if _stem(file) in ("sol/solution", "sol/soluzione")
+        ),
+    )
+
+
+def _subtasks(root: Root, task: _Task) -> tuple[list[_Subtask], int]:
+    """None, where the tests count equally; and how many tests there are."""
+    parameters = task.score_type_parameters
+    if (task.score_type is None) != (parameters is None):
+        raise root.fault(_TASK, Text("score_type and score_type_parameters go together"))
+    if task.score_type and (task.score_type != "Sum") != isinstance(parameters, list):
+        raise root.unsupported(_TASK, f"score_type_parameters: {parameters}")
+    subtasks, count = parameters if isinstance(parameters, list) else [], task.n_input
+    if _GEN in root.tree.files and not (task.score_type and count):
+        listed, count = _in_gen(root)
+        subtasks = subtasks if task.score_type else listed
+        if task.n_input not in (None, count):
+            raise root.fault(_GEN, Text("it has {count} tests, unlike n_input", count=count))
+    if not count:
+        raise root.fault(_TASK, Text("{key} is missing", key="n_input"))
+    return subtasks, count
+
+
+def _in_gen(root: Root) -> tuple[list[_Subtask], int]:
+    points: list[float] = []
+    counts = [0]  # the first is of the tests before any subtask
+    for line in root.text(_GEN).splitlines():
+        test, _, comment = (each.strip() for each in line.partition("#"))
+        if test or comment.startswith("COPY:"):
+            counts[-1] += 1
+        elif comment.startswith("ST:"):
+            if counts[0] or not re.fullmatch(r"[0-9]{1,6}", comment[3:].strip()):
+                raise root.fault(_GEN, Text("`{line}` cannot open a subtask", line=line[:60]))
+            points.append(int(comment[3:]))
+            counts.append(0)
+    return list(zip(points, counts[1:], strict=True)), sum(counts)
+
+
+def _scores(root: Root, task: _Task, subtasks: list[_Subtask], names: list[str]) -> Group:
+    if not subtasks:
+        return Group("", tuple(Worth(each, task.total_value / len(names)) for each in names))
+    combination = Combination.PRODUCT if task.score_type == "GroupMul" else Combination.LOWEST
+    groups, left = [], names
+    for number, (points, which) in enumerate(subtasks, 1):
+        if isinstance(which, int):
+            tests, left = left[:which], left[which:]
+        else:
+            tests = _matching(root, which, names)
+        name = Text("Subtask {number}", number=number)
+        if not tests:
+            raise root.fault(_TASK, Text("{name} has no test", name=name))
+        groups.append(Group.of_tests(name, tests, points, combination))
+    return Group("", tuple(groups))
+
+
+def _matching(root: Root, pattern: str, names: list[str]) -> list[str]:
+    """CMS calls its tests 000, 001 and so on."""
+    try:
+        return [name for at, name in enumerate(names) if re.match(pattern, f"{at:03}")]
+    except (re.error, OverflowError, RecursionError) as error:
+        raise root.fault(_TASK, Text("not a regular expression: {error}", error=error)) from None
+
+
+def _checker(root: Root) -> Code | None:
+    """Its source, where there is one: the executable may be for another machine."""
+    files = [each for each in root.tree.files if _stem(each) in _CHECKERS]
+    source = next((each for each in files if language_of(each, root.shop.languages)), None)
+    if source:
+        beside = root.tree.folders[posixpath.dirname(source)]
+        headers = beside.where(lambda name: name.endswith(_HEADERS))
+        return Code(source, root.alone(source) | headers, Cms())
+    code = Code(files[0], root.alone(files[0]), Cms()) if files else None
+    executable = next((each for each in files if each in _CHECKERS), None)
+    return Code(executable, root.alone(executable, "run"), Cms()) if executable else code
+
+
+def _graders(folder: Tree) -> Tree:
+    if not any(_stem(name) == "grader" for name in folder.files):
+        return Tree()
+    return folder.loose.where(lambda name: _stem(name) == "grader" or name.endswith(_HEADERS))
+
+
+def _stem(file: str) -> str:
+    return posixpath.splitext(file)[0]

@@ -1,0 +1,41 @@
+"""OBI's tests: `SUBTASK/N.in` and `N.sol`. Only the statement says what a subtask is worth."""
+
+import re
+
+from natsort import natsorted
+
+from pipeline.archives.tree import Tree
+from pipeline.exercises.formats import paired
+from pipeline.exercises.groups import Combination, Group
+from pipeline.exercises.package import Package, Root, contest_rules
+from pipeline.messages.notes import note
+
+_TEST_FILE = re.compile(r"([0-9]+)/[0-9]+\.(?:in|sol)")
+
+
+def detects(tree: Tree) -> bool:
+    found = list(filter(None, map(_TEST_FILE.fullmatch, tree.files)))
+    if len({each[1] for each in found if each[0].endswith(".sol")}) < 2:
+        return False
+    return all(_TEST_FILE.fullmatch(pair.file) for pair in paired.load(tree).pairs)
+
+
+def load(root: Root) -> Package:
+    pairs = paired.load(root.tree.placed_in(root.folder) if root.folder else root.tree).pairs
+    by_subtask: dict[str, list[str]] = {}
+    for pair in natsorted(pairs, key=lambda each: each.name):
+        by_subtask.setdefault(pair.file.split("/")[-2], []).append(pair.name)
+    points = 100 / len(by_subtask)
+    subtasks = tuple(
+        Group.of_tests(f"{name}/", tests, points, Combination.LOWEST)
+        for name, tests in by_subtask.items()
+    )
+    guess = note(
+        "obi-subtasks",
+        "the folders of {folder} were taken for OBI's subtasks: all or nothing, of equal worth, and"
+        " under contest rules; to say otherwise, write [[groups]] or `strict = false` in its"
+        " exercise.toml",
+        folder=root.shown(),
+    )
+    rules = contest_rules(None)
+    return Package(pairs, Group("", subtasks), rules, inferences=[guess], is_guess=True)

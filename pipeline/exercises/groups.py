@@ -1,0 +1,72 @@
+"""What an exercise's tests are worth: a tree of groups, each of which combines its parts."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+
+class Combination(Enum):
+    SUM = auto()
+    MEAN = auto()
+    LOWEST = auto()
+    HIGHEST = auto()
+    PRODUCT = auto()  # of the parts' shares
+    DEDUCTION = auto()  # the group's `points`, less what each part lost
+
+
+class Acceptance(Enum):
+    """When a group counts as accepted."""
+
+    IF_ALL = auto()
+    IF_ANY = auto()
+    ALWAYS = auto()
+
+
+class Worth(NamedTuple):
+    """One test in a group."""
+
+    test: str
+    points: float
+    if_failed: float = 0
+
+
+class Need(NamedTuple):
+    """Tests that must all be accepted, for another group to earn anything."""
+
+    name: str
+    tests: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str  # empty for one that is not shown
+    parts: "tuple[Worth | Group, ...]"
+    combination: Combination = Combination.SUM
+    points: float | None = None  # the most that it gives; by default, what its parts can
+    needs: tuple[Need, ...] = ()
+    acceptance: Acceptance = Acceptance.IF_ALL
+    stops_at_failure: bool = False  # the parts after the first that fails do not count
+    must_be_accepted: bool = False  # or it earns nothing
+
+    @classmethod
+    def of_tests(
+        cls, name: str, tests: Iterable[str], points: float, combination: Combination
+    ) -> "Group":
+        """For a combination under which each test is worth all of the group's points."""
+        return cls(name, tuple(Worth(each, points) for each in tests), combination)
+
+    @classmethod
+    def pass_fail(cls, name: str, tests: Iterable[str]) -> "Group":
+        return cls.of_tests(name, tests, 100, Combination.LOWEST)
+
+    @property
+    def tests(self) -> list[str]:
+        below = ([each.test] if isinstance(each, Worth) else each.tests for each in self.parts)
+        return [test for tests in below for test in tests]
+
+
+@dataclass(frozen=True)
+class Scoring:
+    whole: Group | None = None  # with none, tests count equally
+    presentation_credit: float = 0

@@ -1,0 +1,81 @@
+"""What holds of a package's rules, once the teacher has had the last word.
+
+A flag and the exercise's own `exercise.toml` beat the package, which beats the folders above it.
+"""
+
+from dataclasses import dataclass, replace
+
+from pipeline.checking.options import Comparison
+from pipeline.exercises.groups import Group
+from pipeline.exercises.package import Code, Package
+from pipeline.exercises.pairs import Pair
+from pipeline.exercises.rules import Rulebook
+from pipeline.exercises.terms import Layer, Terms
+from pipeline.messages.notes import Note, note
+
+
+@dataclass(frozen=True)
+class Overruling:
+    package: Package | None
+    book: Rulebook
+    flags: Layer
+    has_solver: bool  # a known problem's, whose answers are the keys
+
+    def terms(self, usual: Terms) -> Terms:
+        terms = usual
+        for file in self.book.above:
+            terms = terms.under(file.rules)
+        if self.package:
+            comparison = None if self.has_solver else self.package.comparison
+            terms = replace(
+                terms, stated=self.package.limits, comparison=comparison or terms.comparison
+            )
+        for layer in self._last_words:
+            terms = terms.under(layer)
+        return terms
+
+    def pair(self, given: Pair) -> Pair:
+        if not self.package:
+            return given
+        if self.has_solver:
+            return given._replace(setup=replace(given.setup, comparison=None, accepted=None))
+        return given._replace(setup=given.setup.compared(self._chosen))
+
+    @property
+    def checker(self) -> Code | None:
+        code = self.package and self.package.checker
+        is_replaced = self.has_solver or any(each.compare for each in self._last_words)
+        return code if code and (code.is_interactor or not is_replaced) else None
+
+    @property
+    def groups(self) -> Group | None:
+        return self.package.scores if self.package and not self._says("groups") else None
+
+    @property
+    def hidden(self) -> frozenset[str]:
+        return self.package.hidden if self.package and not self._says("hidden") else frozenset()
+
+    def inferences(self, origin: str) -> list[Note]:
+        package = self.package
+        if package is None or (package.is_guess and self._says("groups")):
+            return []
+        if package.checker is None or self.checker:
+            return list(package.inferences)
+        unused = note(
+            "checker-not-used",
+            "{file} was not used, since the comparison or the problem that you named comes first",
+            file=f"{origin}/{package.checker.name}",
+        )
+        return [*package.inferences, unused]
+
+    @property
+    def _last_words(self) -> list[Layer]:
+        return [self.book.own.rules, self.flags] if self.book.own else [self.flags]
+
+    def _chosen(self, comparison: Comparison) -> Comparison:
+        for layer in self._last_words:
+            comparison = layer.over(comparison) or comparison
+        return comparison
+
+    def _says(self, key: str) -> bool:
+        return self.book.own is not None and key in self.book.own.rules.model_fields_set

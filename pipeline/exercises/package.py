@@ -1,0 +1,120 @@
+"""What every loader of a package yields, and what it is given."""
+
+import posixpath
+import tempfile
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from pipeline.archives.tree import File, Tree
+from pipeline.checking.conventions import Convention
+from pipeline.checking.external import USUAL_SECONDS
+from pipeline.checking.options import Comparison
+from pipeline.checking.setups import PLAIN, Setup
+from pipeline.errors import UsageError
+from pipeline.exercises.groups import Group
+from pipeline.exercises.pairs import Pair
+from pipeline.exercises.roles import mark
+from pipeline.exercises.rules import Rules
+from pipeline.exercises.solutions import Solution
+from pipeline.exercises.terms import Stated
+from pipeline.exercises.workshop import Workshop
+from pipeline.messages.display import byte_size, printable, shortened
+from pipeline.messages.notes import Note
+from pipeline.messages.text import Text, joined
+from pipeline.reading.encoding import decoded
+
+_LARGEST_TEXT = 8 << 20
+
+
+class Code(NamedTuple):
+    """A checker or an interactor: its sources, or a `run` file and perhaps a `build` script."""
+
+    name: str  # within the package
+    tree: Tree
+    convention: Convention
+    is_interactor: bool = False
+    seconds: float = USUAL_SECONDS
+
+
+@dataclass(frozen=True)
+class Package:
+    """An exercise in another system's format, put in our own terms."""
+
+    pairs: list[Pair]
+    scores: Group
+    rules: Rules  # as an exercise.toml would say them
+    limits: Stated = field(default_factory=Stated)
+    comparison: Comparison | None = None
+    checker: Code | None = None
+    included: Mapping[str, Tree] = field(default_factory=dict)  # by language; "" for any other
+    hidden: frozenset[str] = frozenset()
+    solutions: tuple[Solution, ...] = ()
+    unpaired: list[str] = field(default_factory=list)
+    inferences: list[Note] = field(default_factory=list)
+    is_guess: bool = False  # only the layout of its tests suggests the format
+
+
+@dataclass(frozen=True)
+class Root:
+    """The folder at which a package starts. Its files are named from there."""
+
+    tree: Tree
+    folder: str  # within the test set
+    label: str  # the test set's
+    shop: Workshop
+
+    def name_of(self, file: str) -> str:
+        return posixpath.join(self.folder, file)
+
+    def shown(self, file: str = "") -> str:
+        return printable("/".join(filter(None, [self.label, self.folder, file])))
+
+    def pair(self, name: str, input_file: str, key_file: str | None, setup: Setup = PLAIN) -> Pair:
+        files, whole = self.tree.files, self.name_of(name)
+        key = files[key_file] if key_file else None
+        id = mark(f"{whole}.in").pair_id
+        return Pair(printable(whole), id, self.name_of(input_file), files[input_file], key, setup)
+
+    def data(self, file: str, largest: int = _LARGEST_TEXT) -> bytes:
+        if file not in self.tree.files:
+            raise self.fault(file, Text("there is no such file"))
+        with open(self.tree.files[file], "rb") as stream:
+            data = stream.read(largest + 1)
+        if len(data) > largest:
+            raise self.fault(file, Text("it has more than {size}", size=byte_size(largest)))
+        return data
+
+    def text(self, file: str) -> str:
+        return decoded(self.data(file))
+
+    def saved(self, data: bytes) -> File:
+        """A file that the package does not hold as it is needed."""
+        with tempfile.NamedTemporaryFile(dir=self.shop.scratch, delete=False) as file:
+            file.write(data)
+        return File(str(Path(file.name)))
+
+    def alone(self, file: str, name: str = "") -> Tree:
+        """A tree of that one file."""
+        return Tree({name or posixpath.basename(file): File(self.tree.files[file])})
+
+    def fault(self, file: str, why: str) -> UsageError:
+        return UsageError(printable(joined(": ", self.shown(file), why)))
+
+    def unsupported(self, file: str, rule: object) -> UsageError:
+        why = Text(
+            "`{rule}` is a rule that is not supported, so nothing was graded",
+            rule=shortened(str(rule), 100),
+        )
+        return self.fault(file, why)
+
+
+def contest_rules(title: object, *aliases: object, languages: list[str] | None = None) -> Rules:
+    """A contest forgives no beginner's habit."""
+    said = {
+        "title": title and shortened(str(title), 200),
+        "aliases": [str(each) for each in aliases if each],
+        "languages": languages,
+    }
+    return Rules.model_validate({"strict": True} | {key: v for key, v in said.items() if v})
