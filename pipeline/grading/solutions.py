@@ -14,7 +14,7 @@ from pipeline.grading.results import Declared, TestResult
 from pipeline.grading.scores import tally_of
 from pipeline.grading.workspace import Workspace
 from pipeline.messages.display import printable
-from pipeline.messages.text import Text, any_of, joined
+from pipeline.messages.text import Text, all_of, joined
 from pipeline.submissions.matching import Matcher
 from pipeline.submissions.student import Student
 from pipeline.submissions.submission import Programs
@@ -63,7 +63,8 @@ def _faults(claim: Claim, results: list[TestResult], scoring: Scoring) -> Iterat
         if test.verdict not in claim.permitted:
             yield Text("it got {verdict} on test {test}", verdict=test.verdict, test=test.name)
     if tests and not any(each.verdict in claim.required for each in tests):
-        yield Text("no test gave {verdicts}", verdicts=any_of(*sorted(claim.required)))
+        got = all_of(*sorted({each.verdict for each in tests}))
+        yield Text("its tests gave only {verdicts}", verdicts=got)
     whole = tally_of(results, scoring)
     for tally in reversed(list(whole.of_groups() if whole else ())):
         assert isinstance(tally.part, Group)

@@ -138,7 +138,9 @@ def _relaxed_hints(results: Results) -> list[str]:
     lines = []
     for suite in results.problems:
         own = [each for each in results.submissions if each.problem == suite.problem]
-        failed = [each for each in own if each.language and not each.is_as_it_should_be]
+        failed = [
+            each for each in own if each.language and each.verdict != "AC" and not each.declared
+        ]
         rescued = [
             s for s in failed if all(t.verdict == "AC" or t.relaxed_accepts for t in s.tests)
         ]

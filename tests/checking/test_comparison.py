@@ -62,10 +62,26 @@ def test_the_first_difference_is_put_in_words(mode, got, said, block_size):
         (b"100", b"101", {"absolute_tolerance": 0.5}, "WA"),
         (b"100", b"101", {"relative_tolerance": 0.02}, "AC"),
         (b"100", b"nan", {"relative_tolerance": 9}, "WA"),
+        (b"100", b"1e000000002", {"absolute_tolerance": 0}, "AC"),
+        (b"1e+000002", b"100", {"absolute_tolerance": 0}, "AC"),
+        (b"0", b"1e-99999", {"absolute_tolerance": 1e-6}, "AC"),
+        (b"1", b"1e99999", {"relative_tolerance": 9}, "WA"),
+        (b"1e99999", b"10.1E99998", {"relative_tolerance": 0.02}, "AC"),
+        (b"1e99999", b"2e99999", {"relative_tolerance": 0.02}, "WA"),
+        (b"1e" + b"9" * 40, b"2e" + b"9" * 40, {"relative_tolerance": 0.02}, "WA"),
     ],
 )
 def test_the_options_of_the_icpc_validator(expected, got, options, verdict):
     assert judged(expected, got, "tokens", **options)[:2] == verdict
+
+
+@pytest.mark.parametrize("block_size", [1, 2, 99])
+@pytest.mark.parametrize(
+    ("got", "verdict"),
+    [(b" a \t b \r\n  c\n\n", "AC"), (b"a\nb c", "PE"), (b"a b\n\nc", "PE"), (b"A b\nc", "WA")],
+)
+def test_cms_keeps_the_lines_and_ignores_the_spaces(got, verdict, block_size):
+    assert judged(b"a b\nc\n", got, "spaced", block_size=block_size)[:2] == verdict
 
 
 OUTPUTS = st.lists(st.sampled_from([b"1", b"a", b"A", b" ", b"\t", b"\n", b"\r\n"]), max_size=8)

@@ -69,6 +69,14 @@ def test_vpl_gives_the_last_submission_and_none_of_its_own_files():
     assert files_by_student(plan) == {"Lima Ana": ["new.py"]}
 
 
+def test_run_codes_is_told_by_its_readme():
+    files = [f"{each}/{each}.py" for each in ("1234567-Ana Lima", "89-Bia Reis-Sa")]
+    plan = downloaded(*files, **{"README.txt": "Arquivo zip gerado em: 14/09/2026"})
+    owners = [(each.student.name, each.student.id) for each in plan.portfolios]
+    assert (owners, plan.skipped) == ([("Ana Lima", "1234567"), ("Bia Reis-Sa", "89")], [])
+    assert all(each.student.id is None for each in downloaded(*files).portfolios)
+
+
 def test_work_added_by_hand_to_a_download_is_graded_too():
     plan = downloaded("Ana_1_assignsubmission_file/a.py", "Bia/a.py", "caio.py")
     assert list(files_by_student(plan)) == ["Ana", "Bia", "caio"]

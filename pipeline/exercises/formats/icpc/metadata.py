@@ -27,7 +27,9 @@ _CREDITS = (  # and other keys that are no rule
 _WITH_CONSTANTS = re.compile(r"(output_validators?|include|submissions)/.*|data/.*test_group\.yaml")
 _USUAL_MEMORY = 2048
 
-as_words = BeforeValidator(lambda said: said.split() if isinstance(said, str) else said)
+as_words = BeforeValidator(
+    lambda said: str(said).split() if isinstance(said, str | int | float) else said
+)
 Words = Annotated[list[str], as_words]
 _Factor = Annotated[float, Field(ge=1, le=1000)]
 _Type = Literal["pass-fail", "scoring", "interactive", "submit-answer"]

@@ -55,6 +55,8 @@ def load(root: Root) -> Package:
         Rules.model_construct(),
         limits=Stated({"": Allowance(output_bytes=shown.LARGEST, ignores_exit_status=True)}),
         included={"": data | root.tree.folders.get(DATA, Tree())},
+        # VPL shows a fail message in place of the case's input and outputs.
+        hidden=frozenset(pair.name for pair in pairs if pair.setup.hint),
         unpaired=list(map(root.name_of, unused)),
         inferences=[*inferences, *_remarks(root, read, cases)],
     )
