@@ -2,7 +2,7 @@
 
 import shutil
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,7 +13,6 @@ from pipeline.errors import UsageError
 from pipeline.exercises.model import Assignment, Exercise
 from pipeline.exercises.preparing import Purpose, prepare
 from pipeline.exercises.settling import settle
-from pipeline.exercises.solutions import Solution
 from pipeline.exercises.suites import KEY, Suite
 from pipeline.exercises.votes import Voters
 from pipeline.grading.intake import Class, Intake
@@ -43,7 +42,6 @@ class Portfolio(NamedTuple):
 
     student: Student
     submissions: dict[Exercise, Submission]
-    solutions: Mapping[Exercise, Solution] = {}  # where the work is an exercise's own
 
 
 class TrialId(NamedTuple):
@@ -161,13 +159,10 @@ def _own_solutions(
     for exercise in exercises:
         found = solutions_of(exercise, exercise.solutions, space)
         skipped += found.skipped
-        for solution, programs in found.runnable:
-            name = printable(solution.name.removeprefix("submissions/"))
-            empty = Portfolio(Student(name), dict.fromkeys(exercises, _NOT_ITS_OWN))
-            student, submissions, solutions = rows.get(name, empty)
-            rows[name] = Portfolio(
-                student, {**submissions, exercise: programs}, {**solutions, exercise: solution}
-            )
+        for name, programs in found.runnable.items():
+            label = printable(name.removeprefix("submissions/"))
+            empty = Portfolio(Student(label), dict.fromkeys(exercises, _NOT_ITS_OWN))
+            rows.setdefault(label, empty).submissions[exercise] = programs
     return list(rows.values()), skipped
 
 
@@ -190,7 +185,7 @@ def _keys_of(suite: Suite, folder: Path) -> dict[str, str]:
 
 
 def _programs(portfolios: list[Portfolio]) -> Iterator[tuple[TrialId, Program]]:
-    for student, submissions, _ in portfolios:
+    for student, submissions in portfolios:
         for exercise, submission in submissions.items():
             offers = submission.offers if isinstance(submission, Programs | Unclaimed) else []
             for candidate, _ in offers:

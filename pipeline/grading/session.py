@@ -42,7 +42,7 @@ from pipeline.messages.notes import note
 from pipeline.messages.text import Text
 from pipeline.sandbox.building import require_sandbox
 from pipeline.submissions.student import Student
-from pipeline.submissions.submission import Nothing
+from pipeline.submissions.submission import Nothing, Programs
 
 _LONGEST_HINT = 1000
 
@@ -81,8 +81,10 @@ def results_of(plan: Plan, judgements: Judgements, options: Options, policy: Pol
             each: _result(student, plan.suites[each], choice, is_settled(each, adjusted))
             for each, choice in choices.items()
         }
-        for exercise, solution in portfolio.solutions.items():
-            own[exercise].declared = as_declared(solution, own[exercise].tests, exercise.scoring)
+        for exercise, submission in portfolio.submissions.items():
+            if isinstance(submission, Programs) and submission.solution:
+                result = own[exercise]
+                result.declared = as_declared(submission.solution, result.tests, exercise.scoring)
         scores = {e: each.score and score_of(each.tests, e.scoring) for e, each in own.items()}
         students.append(standing(student, scores, adjusted, policy))
         submissions += own.values()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,27 +25,22 @@ _PYTHON_2 = re.compile(rb"#!.*python2")
 _ROUNDING = 1e-6
 
 
-class Runnable(NamedTuple):
-    solution: Solution
-    programs: Programs
-
-
 class Solutions(NamedTuple):
-    runnable: list[Runnable]
+    runnable: dict[str, Programs]  # by name
     skipped: list[str]  # the others, each with the reason
 
 
 def solutions_of(exercise: Exercise, wanted: Sequence[Solution], space: Workspace) -> Solutions:
     students = [Student(each.name, tree=each.tree) for each in wanted]
     works = works_of(students, space.options.languages, space.options.workers)
-    matcher, found = Matcher([exercise], space.registry), Solutions([], [])
+    matcher, found = Matcher([exercise], space.registry), Solutions({}, [])
     for solution, work in natsorted(zip(wanted, works, strict=True), key=lambda e: e[0].name):
         submission = matcher.submissions_of(work)[exercise]
         is_ours = any(not each.is_guessed for each in work.candidates) and not _is_old(solution)
         if not solution.claims:
             reason = Text("nothing says what verdict it should get")
         elif is_ours and isinstance(submission, Programs):
-            found.runnable.append(Runnable(solution, submission))
+            found.runnable[solution.name] = replace(submission, solution=solution)
             continue
         else:
             reason = Text("it is in no language that is set up for the exercise")

@@ -47,8 +47,8 @@ def _slowest(suite: Suite, space: Workspace) -> float | None:
     conditions = replace(conditions_of(unhurried, space.options), shrink_time=0)
     timed = [each for each in exercise.solutions if each.sets_time]
     trials = [
-        Trial(each.programs.offers[0].candidate.program, conditions)
-        for each in solutions_of(exercise, timed, space).runnable
+        Trial(each.offers[0].candidate.program, conditions)
+        for each in solutions_of(exercise, timed, space).runnable.values()
     ]
     results = map_locally(
         lambda at: judge_program(folder, trials[at], space.registry),

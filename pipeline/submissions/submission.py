@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from pipeline.exercises.fitting import NameMatch
+from pipeline.exercises.solutions import Solution
 from pipeline.messages.notes import Note, note
 from pipeline.programs.candidate import Candidate
 
@@ -31,6 +32,7 @@ class Programs:
     offers: list[Offer]
     not_run: list[str]  # others that could be for it, but whose names fit less well
     doubt: Note | None = None  # why a failure may not be the last word
+    solution: Solution | None = None  # where it is the exercise's own, and no student's
 
 
 @dataclass(frozen=True)
