@@ -113,9 +113,7 @@ class Loader:
     def equipment(self, *roles: str) -> Equipment:
         tests = {path for pair in self.part.pairs for path in (pair.input, pair.key) if path}
         tree, checker = self.tests.inside(self.folder), self._overruling.checker
-        included = {"": tree.folders.get(DATA, Tree())}
-        if self.package and self._is_packaged:
-            included = dict(self.package.included)
+        included = self._overruling.included(tree.folders.get(DATA, Tree()))
         equipper = Equipper(tree, self.origin, self.book, self.terms, included, checker, self.shop)
         equipment = equipper.equipment(roles, tests)
         is_own = self.problem is not None and self.part.problem is None

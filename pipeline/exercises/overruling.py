@@ -5,6 +5,7 @@ A flag and the exercise's own `exercise.toml` beat the package, which beats the 
 
 from dataclasses import dataclass, replace
 
+from pipeline.archives.tree import Tree
 from pipeline.checking.options import Comparison
 from pipeline.exercises.groups import Group
 from pipeline.exercises.package import Code, Package
@@ -39,12 +40,22 @@ class Overruling:
             return given
         if self.has_solver:
             return given._replace(setup=replace(given.setup, comparison=None, accepted=None))
-        return given._replace(setup=given.setup.compared(self._chosen))
+        setup = given.setup.compared(self._chosen)
+        if self._names_a_comparison:  # which is of the standard output alone
+            setup = replace(setup, call=replace(setup.call, is_on_terminal=False))
+        return given._replace(setup=setup)
+
+    def included(self, own: Tree) -> dict[str, Tree]:
+        """By language. `own` is the folder's files/."""
+        if self.package is None:
+            return {"": own}
+        own = Tree() if self.package.has_other_files else own
+        return {"": own} | {key: tree | own for key, tree in self.package.included.items()}
 
     @property
     def checker(self) -> Code | None:
         code = self.package and self.package.checker
-        is_replaced = self.has_solver or any(each.compare for each in self._last_words)
+        is_replaced = self.has_solver or self._names_a_comparison
         return code if code and (code.is_interactor or not is_replaced) else None
 
     @property
@@ -53,20 +64,40 @@ class Overruling:
 
     @property
     def hidden(self) -> frozenset[str]:
-        return self.package.hidden if self.package and not self._says("hidden") else frozenset()
+        """The teacher's patterns add to them, and an empty list shows them."""
+        is_lifted = self._says("hidden") and not self.book.rules.hidden
+        return self.package.hidden if self.package and not is_lifted else frozenset()
 
     def inferences(self, origin: str) -> list[Note]:
         package = self.package
         if package is None or (package.is_guess and self._says("groups")):
             return []
-        if package.checker is None or self.checker:
-            return list(package.inferences)
-        unused = note(
-            "checker-not-used",
-            "{file} was not used, since the comparison or the problem that you named comes first",
-            file=f"{origin}/{package.checker.name}",
-        )
-        return [*package.inferences, unused]
+        notes = list(package.inferences)
+        if package.checker and not self.checker:
+            notes.append(
+                note(
+                    "checker-not-used",
+                    "{file} was not used, since the comparison or the problem that you named comes"
+                    " first",
+                    file=f"{origin}/{package.checker.name}",
+                )
+            )
+        has_own_way = self.checker or any(each.setup.accepted for each in package.pairs)
+        has_options = any(each.over(None) for each in self._last_words)
+        if has_own_way and has_options and not self._names_a_comparison:
+            notes.append(
+                note(
+                    "options-not-used",
+                    "{folder} has its own way to compare, so the options for case, spaces and"
+                    " floats were not used; to use them, add --compare tokens",
+                    folder=origin,
+                )
+            )
+        return notes
+
+    @property
+    def _names_a_comparison(self) -> bool:
+        return any(each.compare for each in self._last_words)
 
     @property
     def _last_words(self) -> list[Layer]:
@@ -74,7 +105,8 @@ class Overruling:
 
     def _chosen(self, comparison: Comparison) -> Comparison:
         for layer in self._last_words:
-            comparison = layer.over(comparison) or comparison
+            if self._names_a_comparison or comparison.mode == "tokens":
+                comparison = layer.over(comparison) or comparison
         return comparison
 
     def _says(self, key: str) -> bool:

@@ -2,9 +2,9 @@
 
 import posixpath
 import tempfile
+from codecs import BOM_UTF8
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import NamedTuple
 
 from pipeline.archives.tree import File, Tree
@@ -24,6 +24,7 @@ from pipeline.messages.display import byte_size, printable, shortened
 from pipeline.messages.notes import Note
 from pipeline.messages.text import Text, joined
 from pipeline.reading.encoding import decoded
+from pipeline.reading.source import open_source
 
 _LARGEST_TEXT = 8 << 20
 
@@ -53,6 +54,7 @@ class Package:
     solutions: tuple[Solution, ...] = ()
     unpaired: list[str] = field(default_factory=list)
     inferences: list[Note] = field(default_factory=list)
+    has_other_files: bool = False  # its files/ is not the one that programs are given
     is_guess: bool = False  # only the layout of its tests suggests the format
 
 
@@ -72,10 +74,10 @@ class Root:
         return printable("/".join(filter(None, [self.label, self.folder, file])))
 
     def pair(self, name: str, input_file: str, key_file: str | None, setup: Setup = PLAIN) -> Pair:
-        files, whole = self.tree.files, self.name_of(name)
-        key = files[key_file] if key_file else None
+        whole, given = self.name_of(name), self._as_on_linux(input_file)
+        key = self._as_on_linux(key_file) if key_file else None
         id = mark(f"{whole}.in").pair_id
-        return Pair(printable(whole), id, self.name_of(input_file), files[input_file], key, setup)
+        return Pair(printable(whole), id, self.name_of(input_file), given, key, setup)
 
     def data(self, file: str, largest: int = _LARGEST_TEXT) -> bytes:
         if file not in self.tree.files:
@@ -93,7 +95,7 @@ class Root:
         """A file that the package does not hold as it is needed."""
         with tempfile.NamedTemporaryFile(dir=self.shop.scratch, delete=False) as file:
             file.write(data)
-        return File(str(Path(file.name)))
+        return File(file.name)
 
     def alone(self, file: str, name: str = "") -> Tree:
         """A tree of that one file."""
@@ -108,6 +110,16 @@ class Root:
             rule=shortened(str(rule), 100),
         )
         return self.fault(file, why)
+
+    def _as_on_linux(self, file: str) -> str:
+        """Where it is on disk, with no BOM and no CRLF: no program prints those here."""
+        path = self.tree.files[file]
+        with open_source(path) as source:
+            head = source.read(0, source.block_size)
+            if source.size > _LARGEST_TEXT or not (head.startswith(BOM_UTF8) or b"\r\n" in head):
+                return path
+            text = source.read(0, source.size).removeprefix(BOM_UTF8)
+        return path if b"\0" in head else self.saved(text.replace(b"\r\n", b"\n")).path
 
 
 def contest_rules(title: object, *aliases: object, languages: list[str] | None = None) -> Rules:

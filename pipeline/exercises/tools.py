@@ -25,7 +25,9 @@ from pipeline.sandbox.program import Program
 _LARGEST_DATA = SCRATCH_BYTES // 2  # it is copied to each run's scratch space
 _SCRIPT_LIMITS = Limits(cpu_seconds=5, wall_seconds=30, memory_kb=256 << 10, output_bytes=1 << 16)
 _BUILD_SECONDS = 120
-_BUILD_SCRIPT = """cd "$0" && chmod -R u+x . && { [ ! -f build ] || ./build; } || exit
+_BUILD_SCRIPT = """cd "$0" && chmod -R u+x . || exit
+grep -sIl '' build run | xargs -r sed -i 's/\\r$//'  # scripts that were saved on Windows
+[ ! -f build ] || ./build || exit
 chmod u+x run"""
 
 

@@ -13,20 +13,24 @@ from pipeline.archives.links import with_links_followed
 from pipeline.archives.members import BadArchive
 from pipeline.archives.names import is_archive
 from pipeline.archives.pruning import Pruning
-from pipeline.archives.tree import File, Tree
+from pipeline.archives.tree import File, Omitted, Tree
 from pipeline.errors import UsageError
 from pipeline.exercises.contents import VPL_CASES
+from pipeline.exercises.formats import vpl
 from pipeline.exercises.shelf import Shelf
 from pipeline.exercises.survey import Survey, survey
 from pipeline.grading.workspace import Workspace
 from pipeline.messages.display import printable
 from pipeline.messages.notes import Note, note
 from pipeline.messages.text import Text
+from pipeline.reading.strays import is_clutter
 from pipeline.submissions.downloads import is_download, read_downloads
 from pipeline.submissions.opening import pruning_of_builds, with_archives_opened
 from pipeline.submissions.plain import read_plain
 from pipeline.submissions.student import Student
 from pipeline.submissions.wrappers import Unwrapped, inside_class, without_loose_extras
+
+_MOST_LISTED = 10
 
 
 @dataclass(frozen=True)
@@ -57,11 +61,20 @@ def _tree_at(path: Path, pruning: Pruning, space: Workspace, is_teachers: bool =
 
 def read_tests(path: Path, ignored: Sequence[Path], space: Workspace) -> Survey:
     """`ignored` are the teacher's other files, should they lie inside `path`."""
-    if path.name == VPL_CASES:
-        tree = Tree({path.name: File(str(path))})
+    if path.is_file() and path.name.removesuffix(".txt").endswith(".cases"):
+        tree = _cases_file_at(path, space).without(_names_in(path.parent, ignored))
     else:
         tree = _tree_at(path, Pruning(), space, is_teachers=True).without(_names_in(path, ignored))
     return tests_in(tree, os.path.abspath(path), space, is_trusted=path.is_dir())
+
+
+def _cases_file_at(path: Path, space: Workspace) -> Tree:
+    """With VPL's scripts, and none of the other files beside it: that may be anyone's folder."""
+    beside = Tree({each.name: File(str(each)) for each in path.parent.glob("*") if each.is_file()})
+    others = beside.where(lambda name: name != path.name and not is_clutter(name))
+    data = list(vpl.data_among(others, space.options.languages).files)[:_MOST_LISTED]
+    scripts = beside.only(set(vpl.SCRIPTS))
+    return Tree({VPL_CASES: File(str(path)), **dict.fromkeys(data, Omitted.BESIDE)}) | scripts
 
 
 def tests_in(tree: Tree, path: str, space: Workspace, is_trusted: bool = False) -> Survey:

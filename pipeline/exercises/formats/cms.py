@@ -48,10 +48,15 @@ class _Task(Keys):
 
 
 def detects(tree: Tree) -> bool:
-    return _TASK in tree.files and not {"input", "gen", "sol"}.isdisjoint(tree.folders)
+    if _TASK not in tree.files:
+        return _GEN in tree.files and "input/input0.txt" in tree.files
+    return not {"input", "gen", "sol"}.isdisjoint(tree.folders)
 
 
 def load(root: Root) -> Package:
+    if _TASK not in root.tree.files:
+        why = Text("there is no such file; if the task's YAML lies beside its folder, move it here")
+        raise root.fault(_TASK, why)
     said = yaml_in(root, _TASK)
     blanks = {key: "" for key in ("infile", "outfile") if key in said and said[key] is None}
     task = validated(_Task, said | blanks, root, _TASK)
@@ -68,7 +73,7 @@ def load(root: Root) -> Package:
             raise root.fault(missing, Text("there is no such file; `cmsMake` writes the tests"))
         pairs.append(root.pair(str(number), *files, Setup(call)))
     names = [each.name for each in pairs]
-    public = {root.name_of(each.strip()) for each in task.public.split(",")}
+    public = {root.name_of(each) for each in re.findall(r"0*([0-9]+)", task.public)}
     return Package(
         pairs,
         _scores(root, task, subtasks, names),

@@ -41,7 +41,7 @@ def yaml_in(root: Root, file: str) -> dict[str, Any]:
         if node and _is_too_large(node):
             raise root.fault(file, Text("it expands to more than {most} values", most=_MOST_VALUES))
         document = node and loader.construct_document(node)
-    except (yaml.YAMLError, RecursionError, ValueError, AttributeError, KeyError) as fault:
+    except (yaml.YAMLError, RecursionError, ValueError, AttributeError, LookupError) as fault:
         said = shortened(" ".join(str(fault).replace('in "<unicode string>", ', "").split()), 200)
         raise root.fault(file, Text("it is not plain YAML: {fault}", fault=said)) from None
     if not isinstance(document, dict | None):

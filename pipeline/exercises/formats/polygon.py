@@ -102,6 +102,7 @@ def load(root: Root) -> Package:
         limits=Stated({"": Allowance(testset.time_limit / 1000, testset.memory_limit >> 20)}),
         comparison=Comparison("tokens", case_sensitive=True),
         checker=_checker(root, problem),
+        has_other_files=True,
         hidden=frozenset(name for name, test in by_name.items() if not test.sample),
         solutions=tuple(
             Solution(file, root.alone(file), tag, (_CLAIMS[tag],))

@@ -35,7 +35,8 @@ def test_bocas_limits_go_by_language_and_it_gives_no_partial_score():
 @pytest.mark.needs("sandbox", "gcc")
 def test_bocas_scripts_run_in_the_sandbox(tmp_path):
     limits = f"touch {tmp_path}/made; for n in 2 1 64 8; do echo $n; done"
-    package = BOCA | {"compare/c": COMPARE, "compare/py3": COMPARE, "limits/c": limits}
+    from_windows = {"compare/c": COMPARE.replace("\n", "\r\n"), "output/2": "14\r\n"}
+    package = BOCA | from_windows | {"limits/c": limits}
     adds = 'int a, b; scanf("%d %d", &a, &b); printf("%d\\n", a + b);'
     programs = {
         "status.c": c_program(f"{adds} return 1;"),
@@ -73,6 +74,8 @@ def test_polygons_groups_and_their_dependencies():
     scores = [score_failing(exercise, each) for each in ("", "01", "02", "04")]
     assert (scores, len(exercise.hidden)) == ([100, 0, 20, 30], 3)
     assert exercise.terms.limits(LANGUAGES["java"]).cpu_seconds == 1.5
+    assert len(loaded(polygon(tests, groups) | {"exercise.toml": 'hidden = ["01"]'}).hidden) == 4
+    assert not loaded(polygon() | {"exercise.toml": "hidden = []"}).hidden
     assert score_failing(loaded(polygon()), "02") == 0
 
 
@@ -152,7 +155,7 @@ def test_cms_reads_and_writes_files_unless_told_otherwise():
 @pytest.mark.needs("sandbox", "gcc", "fpc")
 def test_a_cms_checker_and_graders():
     checker = "#!/bin/sh\ncmp -s $2 $3 && echo 1.0 || { echo 0.5; echo close >&2; }"
-    package = cms("infile: ''\noutfile: ''\npublic_testcases: 0, 1", SUBTASKS) | {
+    package = cms("infile: ''\noutfile: ''\npublic_testcases: 000, 001", SUBTASKS) | {
         "check/checker": checker,
         "sol/soma.h": "int soma(int, int);",
         "sol/grader.c": '#include "soma.h"\n'
@@ -185,6 +188,7 @@ ENTITIES = '<!DOCTYPE p [<!ENTITY e SYSTEM "file:///etc/hostname">]><problem>&e;
         ({k: v for k, v in polygon().items() if "03" not in k}, "tests/03. Download .* doall.sh"),
         (cms("n_input: 4") | {"check/manager.cpp": ""}, "Communication"),
         (cms("n_input: 4\nscore_type: GroupThreshold"), "GroupThreshold"),
+        ({k: v for k, v in cms(gen="1").items() if k != "task.yaml"}, "task.yaml: there is no"),
         (cms("n_input: 5"), "input4.txt: there is no such file"),
         (cms("n_input: 4\ninfile: ../x"), "infile is '../x'"),
     ],

@@ -104,6 +104,8 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for 
         ({"problem.yaml": "limits: {memory: lots}"}, "limits.memory is 'lots'"),
         ({"problem.yaml": "validator_flags: any_order"}, "any_order"),
         ({"problem.yaml": "validation: custom"}, "there is none"),
+        ({"problem.yaml": "", "output_validators/a.py": ""}, "must say `validation: custom`"),
+        ({"problem.yaml": 'name: !!int ""'}, "not plain YAML"),
         ({"problem.yaml": f"{NEW}languages: [rust]"}, "languages: rust"),
         ({"problem.yaml": "", "data/testdata.yaml": "grading: custom"}, "grading: custom"),
         ({"problem.yaml": NEW, "static_validator/a.py": ""}, "static_validator"),
@@ -177,15 +179,16 @@ def test_included_files_arguments_and_a_tests_own_files():
     package = {
         "problem.yaml": f"{NEW}limits: {{time_limit: 2, code: 1}}",
         "include/default/n.txt": "1",
+        "files/k.txt": "0",
         "include/c/n.h": "#define N 1\n",
         "data/secret/1.in": "",
         "data/secret/1.ans": "6",
         "data/secret/1.yaml": "args: ['2']",
         "data/secret/1.files/m.txt": "3",
         "data/secret/2.in": "",
-        "data/secret/2.ans": "1",
+        "data/secret/2.out": "\ufeff1\r\n",
     }
-    adds = "print(sum(int(open(f).read()) for f in glob.glob('*.txt')) + sum(map(int, argv[1:])))"
+    adds = "open('k.txt')\nprint(sum(int(open(f).read()) for f in glob.glob('*.txt')) + sum(map(int, argv[1:])))"
     programs = {
         "a.py": f"import glob\nfrom sys import argv\n{adds}",
         "b.c": '#include "n.h"\n' + c_program('printf("%d", fopen("m.txt", "r") ? 6 : N);'),

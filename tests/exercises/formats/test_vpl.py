@@ -4,7 +4,7 @@ import pytest
 
 from pipeline import UsageError, grade
 from pipeline.exercises.formats.vpl.cases import Cases
-from tests.support.command import write_tree
+from tests.support.command import pipeline, write_tree
 from tests.support.grading import c_program, under
 from tests.support.packages import RIGHT, graded, loaded, marks, score_failing
 
@@ -133,4 +133,25 @@ def test_what_vpl_does_and_the_teacher_may_not_mean_is_said(tmp_path):
     package = {FILE: cases, "main.c": "", "vpl_run.sh": "#!/bin/bash\n"}
     write_tree(tmp_path, under("t", package) | {"ana/a.out": "1"})
     said = [each.note.id for each in grade(["ana"], tests="t").inferences]
-    assert said == ["vpl-unknown-keys", "vpl-swallowed-keys", "vpl-no-output", "vpl-sources"]
+    assert said == ["vpl-files-not-used", "vpl-unknown-keys", "vpl-swallowed-keys", "vpl-no-output"]
+
+
+def test_the_file_alone_brings_its_scripts_and_names_the_data_beside_it(tmp_path):
+    write_tree(tmp_path, {"t/ex1.cases": "case=a\noutput=1", "t/dados.txt": "", "ana/a.out": "1"})
+    (skipped,) = grade(["ana"], tests="t/ex1.cases").skipped
+    assert "dados.txt: it lies beside" in skipped
+    write_tree(tmp_path, {"t/vpl_run.sh": "gcc -ansi *.c"})
+    with pytest.raises(UsageError, match="a script of your own"):
+        grade(["ana"], tests="t/ex1.cases")
+
+
+def test_data_files_are_given_but_keys_and_sources_are_not():
+    names = ["a.html", "dados/a.txt", "respostas.txt", "ana/a.c", "ana/notas.txt", "files/b.out"]
+    exercise = loaded({FILE: "output=1"} | dict.fromkeys(names, ""))
+    assert sorted(exercise.equipment.files) == ["a.html", "b.out", "dados/a.txt"]
+
+
+def test_a_tolerance_alone_leaves_vpls_comparison(tmp_path):
+    write_tree(tmp_path, {f"t/{FILE}": "case=a\noutput=3", "ana/a.out": "Soma: 3"})
+    run = pipeline("grade", "ana", "--tests", "t", "--float-tolerance", "0.1", "-o", "o")
+    assert "add --compare tokens" in run.stdout

@@ -61,9 +61,10 @@ def _pair(
     validator: Code | None,
     full_points: dict[str, float],
 ) -> Pair:
-    files, settings, key = root.tree.files, test.settings, f"{test.path}.ans"
-    if key not in files and not metadata.is_interactive:
-        raise root.fault(key, Text("there is no such file"))
+    files, settings = root.tree.files, test.settings
+    key = next((each for each in (f"{test.path}.ans", f"{test.path}.out") if each in files), None)
+    if key is None and not metadata.is_interactive:
+        raise root.fault(f"{test.path}.ans", Text("there is no such file"))
     own_flags = [*settings.output_validator_flags, *settings.output_validator_args]
     flags = [*metadata.validator_flags, *own_flags]
     where = test.file or test.path if own_flags else meta.FILE
@@ -76,7 +77,7 @@ def _pair(
         full_points=full_points.get(printable(root.name_of(test.path))),
         hint=hint.strip(),
     )
-    return root.pair(test.path, f"{test.path}.in", key if key in files else None, setup)
+    return root.pair(test.path, f"{test.path}.in", key, setup)
 
 
 def _validator(root: Root, metadata: meta.Metadata) -> Code | None:
@@ -85,9 +86,11 @@ def _validator(root: Root, metadata: meta.Metadata) -> Code | None:
     is_needed = metadata.is_interactive or "custom" in metadata.validation
     if name is None and is_needed:
         raise root.fault(meta.FILE, Text("it asks for an output validator, but there is none"))
-    # A legacy package with no problem.yaml says nothing, so its validator is meant.
-    if name is None or (metadata.is_legacy and meta.FILE in root.tree.files and not is_needed):
+    if name is None:
         return None
+    if metadata.is_legacy and meta.FILE in root.tree.files and not is_needed:
+        why = Text("it must say `validation: custom`, or else {name}/ must go", name=name)
+        raise root.fault(meta.FILE, why)
     tree = folders[name]
     if wrapper := tree.wrapper:
         name, tree = f"{name}/{wrapper}", tree.folders[wrapper]

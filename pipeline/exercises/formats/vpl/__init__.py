@@ -22,13 +22,15 @@ from pipeline.messages.text import Text, joined
 from pipeline.programs.sources import may_be_source
 from pipeline.reading.encoding import decoded
 from pipeline.sandbox.calls import Call
+from pipeline.sandbox.languages import Language
 
-_SCRIPTS = ("vpl_evaluate.sh", "vpl_run.sh")
+SCRIPTS = ("vpl_evaluate.sh", "vpl_run.sh")
 _UNSUPPORTED = {"programtorun": "program to run", "variation": "variation"}
 _OF_ANOTHER_EVALUATOR = ("timelimit", "multilineend", "programargs")
 _LEADING_NUMBER = re.compile(rb"[+-]?(?:[0-9]{1,9}\.?[0-9]*|\.[0-9]+)")
 _ARGUMENT = re.compile(r"""'([^']*)'?|"([^"]*)"?|([^ ]+)""")
 _VPLS_OWN_SCALE = 10
+_NO_DATA = re.compile(r"(?i)(.*/)?(vpl_.*|readme.*|.*\.(pdf|md|docx?|odt|zip|cases|toml))")
 
 
 def detects(tree: Tree) -> bool:
@@ -45,16 +47,28 @@ def load(root: Root) -> Package:
         Worth(pair.name, _reduction(case, scale, len(cases)))
         for pair, case in zip(pairs, read.cases, strict=True)
     )
-    others = root.tree.without({DATA, VPL_CASES, RULES})
-    data = others.loose.where(lambda name: _is_data(name, root))
+    others = root.tree.without({DATA, VPL_CASES})
+    data = data_among(others, root.shop.languages)
+    keys = {name for name in data.files if mark(name).role is Role.ANSWER}
+    languages = root.shop.languages
+    sources = [n for n in others.files if may_be_source(n, languages) and not tool_file(n)]
+    if withheld := [*sorted(keys), *sources]:
+        inferences.append(
+            note(
+                "vpl-files-not-used",
+                "sources beside {file}, and files named like keys, were not used; if programs need"
+                " them, move them to a folder files/: {names}",
+                file=root.shown(VPL_CASES),
+                names=", ".join(withheld),
+            )
+        )
     unused = [name for name in others.files if name.endswith(VPL_CASES)]
-    unused += [pair.file for pair in paired.load(others).pairs if pair.key]
     return Package(
         pairs,
         Group("", tuple(worths), Combination.DEDUCTION, scale),
         Rules.model_construct(),
         limits=Stated({"": Allowance(output_bytes=shown.LARGEST, ignores_exit_status=True)}),
-        included={"": data | root.tree.folders.get(DATA, Tree())},
+        included={"": data.without(keys)},
         # VPL shows a fail message in place of the case's input and outputs.
         hidden=frozenset(pair.name for pair in pairs if pair.setup.hint),
         unpaired=list(map(root.name_of, unused)),
@@ -62,8 +76,15 @@ def load(root: Root) -> Package:
     )
 
 
+def data_among(tree: Tree, languages: list[Language]) -> Tree:
+    """What programs may be meant to read. A folder with sources is someone's work."""
+    sources = [name for name in tree.files if may_be_source(name, languages)]
+    rest = tree.without({name.partition("/")[0] for name in sources})
+    return rest.where(lambda name: not _NO_DATA.fullmatch(name))
+
+
 def _refuse_other_rules(root: Root, read: Cases) -> None:
-    for script in (each for each in _SCRIPTS if each in root.tree.files):
+    for script in (each for each in SCRIPTS if each in root.tree.files):
         if re.search(r"(?m)^\s*[^#\s]", root.text(script)):  # VPL exports them even if empty
             raise root.unsupported(script, Text("a script of your own"))
     for stray in read.unknown:
@@ -161,12 +182,6 @@ def _number_in(text: bytes) -> float:
     return float(found[0]) if found else 0
 
 
-def _is_data(name: str, root: Root) -> bool:
-    is_for_people = re.fullmatch(r"(?i)vpl_.*|readme.*|.*\.(pdf|md|docx?|odt|html?|zip)", name)
-    is_code = may_be_source(name, root.shop.languages)
-    return not is_for_people and not is_code and mark(name).role is not Role.ANSWER
-
-
 def _remarks(root: Root, read: Cases, cases: dict[str, Case]) -> Iterator[Note]:
     """What is done as VPL does it, though the teacher may not have meant it."""
 
@@ -196,13 +211,4 @@ def _remarks(root: Root, read: Cases, cases: dict[str, Case]) -> Iterator[Note]:
             "{file} has cases with no output, which everyone fails, as in VPL: {titles}",
             file=file,
             titles=", ".join(titles),
-        )
-    sources = (name for name in root.tree.loose.files if may_be_source(name, root.shop.languages))
-    if unused := [name for name in sources if not tool_file(name)]:
-        yield note(
-            "vpl-sources",
-            "the sources beside {file} were not used; if programs are to be built with them, move"
-            " them to a folder files/: {names}",
-            file=file,
-            names=", ".join(unused),
         )
