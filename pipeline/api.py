@@ -64,9 +64,12 @@ def grade(
     adjust: _Path | None = None,
     dropped: bool = False,
     deadline: str | None = None,
+    probe: bool = False,
+    similarity: bool = False,
 ) -> "Results":
     """As `pipeline grade`. The reports are written only if `out` is given."""
     from pipeline.grading.judging import Observer
+    from pipeline.insights.revealing import Wanted
     from pipeline.jobs.grading import Request, grade_request
 
     if isinstance(submissions, str | os.PathLike):
@@ -96,6 +99,7 @@ def grade(
         late=late,
         adjust=_path(adjust),
         lab=settings.lab(dropped, deadline),
+        wanted=Wanted(probe, similarity),
     )
     options = settings.grading_options(sandbox)
     return grade_request(request, registry, options, Observer(warn=warnings.warn))

@@ -64,6 +64,7 @@ class Settings(BaseModel):
     time_limit: float = Field(2, gt=0, le=3600)
     memory_limit: int = Field(256, ge=4, le=1 << 20)
     shrink_time: _Seconds = 5
+    probe_time: Annotated[_Seconds, Field(gt=0)] = 60
     cluster: str | None = None
     max_archive_entries: int = Field(100_000, ge=1)
     max_archive_size: _Size = ByteSize(2 << 30)
@@ -102,6 +103,7 @@ class Settings(BaseModel):
             terms=Terms().under(Layer(**said)),
             flags=Layer(**{key: value for key, value in said.items() if key in self._flags}),
             shrink_time=float(self.shrink_time),
+            probe_time=self.probe_time,
             languages=[each for each in known if each not in missing],
             missing_languages=missing,
             is_sandboxed=is_sandboxed,

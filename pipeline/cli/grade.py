@@ -49,6 +49,8 @@ from pipeline.messages.wording import languages
 )
 @click.option("--dropped", is_flag=True, help="The class is what students dropped in the inbox.")
 @click.option("--deadline", metavar="TIME", help="With --dropped: 10:30, or '2027-03-08 10:30'.")
+@click.option("--probe", is_flag=True, help="Look for inputs that accepted programs get wrong.")
+@click.option("--similarity", is_flag=True, help="List the programs that are alike.")
 @options.inbox
 @options.outbox
 def grade(
@@ -65,10 +67,13 @@ def grade(
     adjust: Path | None,
     dropped: bool,
     deadline: str | None,
+    probe: bool,
+    similarity: bool,
     **flags: Any,
 ) -> int:
     """Grade programs or folders of answers; with --tests alone, audit the keys."""
     from pipeline.grading.judging import Observer
+    from pipeline.insights.revealing import Wanted
     from pipeline.jobs.grading import Request, exit_status, grade_request
     from pipeline.reports.terminal import screen_of
     from pipeline.settings import load_settings
@@ -87,6 +92,7 @@ def grade(
         late,
         adjust,
         settings.lab(dropped, deadline),
+        Wanted(probe, similarity),
     )
     grading = settings.grading_options(is_sandboxed=not no_sandbox)
     with progress_bar(Text("Grading")) as progress:

@@ -95,7 +95,7 @@ class Loader:
                     file=f"{self.origin}/{PROBLEM}",
                 )
             )
-        if "generator" in self._tools and not self.can_make_keys:
+        if "generator" in self._tools and not self.can_make_keys and not self.shop.is_probing:
             unused.append(
                 note(
                     "generator-not-used",
@@ -143,9 +143,15 @@ class Loader:
             equipment,
             solutions=self.solutions,
             can_be_audited=self.can_be_audited,
+            is_package=self._is_packaged,
+            folder=self.tests.inside(self.folder),
+            generator=equipment.generator,
         )
         if equipment.fault:
             return exercise
+        if self.shop.is_probing and "generator" in self._tools and not equipment.generator:
+            idle = self.equipment("generator")  # apart, since its fault must cost no one a grade
+            exercise = replace(exercise, generator=idle.generator, generator_fault=idle.fault)
         tests = Selector(pairs, self.folder)
         hidden = hidden_among(tests, self.book, self.tests.label) | self._overruling.hidden
         groups = self._overruling.groups or groups_of(tests, self.book)

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from pipeline.exercises.equipment import Equipment
+from pipeline.archives.tree import Tree
+from pipeline.exercises.equipment import Equipment, Tool
 from pipeline.exercises.groups import Scoring
 from pipeline.exercises.pairs import Pair
 from pipeline.exercises.rules import Rules
@@ -26,6 +27,10 @@ class Exercise:
     hidden: frozenset[str] = frozenset()  # names of tests
     solutions: tuple[Solution, ...] = ()  # that are there to test it, and write no key
     can_be_audited: bool = True  # something of its own can tell whether a key is right
+    is_package: bool = False
+    folder: Tree = field(default_factory=Tree)  # all that the teacher gave for it
+    generator: Tool | None = None  # the equipment's; or, for a probe, one that makes no test
+    generator_fault: str | None = None
 
     @property
     def names(self) -> tuple[str, ...]:

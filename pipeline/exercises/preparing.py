@@ -1,8 +1,9 @@
 """Prepares an exercise's suite: its tests are validated, and its keys written and checked."""
 
+import hashlib
 import time
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -85,12 +86,7 @@ def _prepared(
     keeps_inputs = purpose.is_for_programs or has_tools or is_relaxed or has_check
     if is_relaxed:  # the teacher's keys are compared with the reference's answers
         comparison = _with_vocabulary(comparison, [pair.key for pair in pairs if pair.key])
-    with (
-        started(equipment.solution, shop.suites) as solution,
-        started_checker(equipment.checker, shop.suites) as checker,
-    ):
-        examiner = Examiner(problem, comparison, checker)
-        writer = KeyWriter(exercise, shop, examiner, solution, keeps_inputs, purpose.is_audit)
+    with _key_writer(exercise, comparison, shop, keeps_inputs, purpose.is_audit) as writer:
         if has_tools:  # they have their sandboxes in this process
             written = list(map(writer.write, pairs, tests))
         else:
@@ -103,6 +99,35 @@ def _prepared(
     invalid = {each.test.name: each.rejection for each in written if each.rejection is not None}
     wrong_keys = {each.test.name: each.wrong_key for each in written if each.wrong_key}
     return Suite(exercise, exercise.terms, comparison, valid, invalid, wrong_keys, spares=spares)
+
+
+def more_tests(suite: Suite, inputs: Iterable[bytes], shop: Workshop) -> Iterator[Test]:
+    """They grade no one. An input that is invalid, or has no answer, is left out."""
+    with _key_writer(suite.exercise, suite.comparison, shop, True, False) as writer:
+        yield from filter(None, (_extra(writer, suite.tests[0].stem, each) for each in inputs))
+
+
+@contextmanager
+def _key_writer(
+    exercise: Exercise, comparison: Comparison, shop: Workshop, keeps_inputs: bool, is_audit: bool
+) -> Iterator[KeyWriter]:
+    with (
+        started(exercise.equipment.solution, shop.suites) as solution,
+        started_checker(exercise.equipment.checker, shop.suites) as checker,
+    ):
+        examiner = Examiner(exercise.problem, comparison, checker)
+        yield KeyWriter(exercise, shop, examiner, solution, keeps_inputs, is_audit)
+
+
+def _extra(writer: KeyWriter, prefix: str, text: bytes) -> Test | None:
+    stem = f"{prefix}-{hashlib.sha256(text).hexdigest()[:16]}"
+    path = writer.shop.scratch / stem
+    path.write_bytes(text)
+    with suppress(PipelineError):
+        written = writer.write(Pair("", "", "", str(path), None), Test(stem, stem))
+        if written.rejection is None and not written.test.fault:
+            return written.test
+    return None
 
 
 def _written_in_workers(
@@ -126,13 +151,9 @@ def _spares(writer: KeyWriter, prefix: str, seconds: float) -> Iterator[Test]:
         return
     deadline = time.monotonic() + seconds
     with suppress(PipelineError):
-        for seed, text in inputs_from(generator, _SPARE_SEEDS, shop.suites):
-            if len(text) <= _LARGEST_SPARE:
-                path = shop.scratch / f"{prefix}-{seed}"
-                path.write_bytes(text)
-                written = writer.write(Pair("", "", "", str(path), None), Test("", path.name))
-                if written.rejection is None and not written.test.fault:
-                    yield written.test
+        for _, text in inputs_from(generator, _SPARE_SEEDS, shop.suites):
+            if len(text) <= _LARGEST_SPARE and (test := _extra(writer, prefix, text)):
+                yield test
             if time.monotonic() > deadline:
                 break
 

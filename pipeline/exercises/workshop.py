@@ -25,6 +25,7 @@ class Workshop:
     may_run: bool
     max_answer_size: int
     max_grade: float | None  # where the teacher has said it
+    is_probing: bool  # then a generator is of use even if it makes no test
 
     @property
     def suites(self) -> Path:

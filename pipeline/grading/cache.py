@@ -18,7 +18,7 @@ from pipeline.version import __version__
 
 
 class _Stored(BaseModel):
-    format: Literal[2]  # an entry of another format is passed over, and its program run again
+    format: Literal[3]  # an entry of another format is passed over, and its program run again
     digests: list[str]
     judged: Judged
 
@@ -51,7 +51,7 @@ class Cache:
     def store(self, trial: Trial, judged: Judged) -> None:
         if self._folder:
             self._folder.mkdir(parents=True, exist_ok=True)
-            stored = _Stored(format=2, digests=[test.digest for test in trial.tests], judged=judged)
+            stored = _Stored(format=3, digests=[test.digest for test in trial.tests], judged=judged)
             path = self._path(self._folder, trial)
             partial = path.with_suffix(f".{os.getpid()}")
             text = stored.model_dump_json(exclude_defaults=True, context=KEEP_TEXTS)

@@ -1,11 +1,12 @@
 """Finds an input that a program fails, small enough for a student to follow by hand."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 
+from pipeline.checking.verdicts import Verdict
 from pipeline.errors import PipelineError
 from pipeline.exercises.equipment import output_of, started
 from pipeline.exercises.suites import INPUT, Test, opened
@@ -24,13 +25,12 @@ from pipeline.sandbox.building import Built
 def counterexample(runner: Runner, results: list[TestResult]) -> Counterexample | None:
     """It never comes from a hidden test, nor happens to equal one."""
     conditions, problem = runner.trial.conditions, runner.examiner.problem
-    wrong = [
-        test for test, got in zip(conditions.tests, results, strict=True) if got.verdict == "WA"
-    ]
+    failures: list[Verdict] = ["WA"] if conditions.probe_seconds is None else ["WA", "PE", "RE"]
+    wrong = [t for t, got in zip(conditions.tests, results, strict=True) if got.verdict in failures]
     if not wrong or not conditions.shrink_time or not (problem or conditions.spares):
         return None
     deadline = time.monotonic() + conditions.shrink_time
-    with _search(runner) as search:
+    with _search(runner, failures) as search:
         starts = [test for test in wrong if not test.is_hidden]
         for test in sorted([*starts, *conditions.spares], key=search.order_of):
             if search.fails_test(test) or time.monotonic() > deadline:
@@ -40,9 +40,16 @@ def counterexample(runner: Runner, results: list[TestResult]) -> Counterexample 
         return search.smallest if len(search.text) <= LONGEST_SHOWN else None
 
 
+def example_of(given: bytes, key: bytes, result: TestResult) -> Counterexample:
+    return Counterexample(
+        input=_shown(given), expected=_shown(key), got=_shown(result.output), result=result
+    )
+
+
 @dataclass
 class _Search:
     runner: Runner
+    failures: Collection[Verdict]
     solution: Built | None
     text: bytes = b""  # the last input that failed
     smallest: Counterexample | None = None
@@ -70,13 +77,10 @@ class _Search:
         if self._hidden_inputs and text.split() in self._hidden_inputs:
             return False
         with suppress(PipelineError):
-            result, got = self.runner.attempt("", Source(text), keys)
-            if result.verdict == "WA":
-                given, expected, shown = map(_shown, (text, keys[0].read(0, KEPT_OUTPUT), got))
+            result = self.runner.attempt("", Source(text), keys)
+            if result.verdict in self.failures:
                 self.text = text
-                self.smallest = Counterexample(
-                    input=given, expected=expected, got=shown, result=result
-                )
+                self.smallest = example_of(text, keys[0].read(0, KEPT_OUTPUT), result)
                 return True
         return False
 
@@ -98,10 +102,10 @@ class _Search:
 
 
 @contextmanager
-def _search(runner: Runner) -> Iterator[_Search]:
+def _search(runner: Runner, failures: Collection[Verdict]) -> Iterator[_Search]:
     solution = runner.trial.conditions.equipment.solution if runner.examiner.problem else None
     with started(solution, runner.folder) as built:
-        yield _Search(runner, built)
+        yield _Search(runner, failures, built)
 
 
 def _shown(data: bytes) -> str:

@@ -74,6 +74,17 @@ def judge(plan: Plan, space: Workspace, cache: Cache, observer: Observer) -> Jud
     return judgements | {id: judged[trial] for id, trial in plan.trials.items()}
 
 
+def judged_afresh(
+    trials: list[Trial], plan: Plan, space: Workspace, observer: Observer
+) -> list[Judged]:
+    """In their order, and with no cache."""
+    judged = {}
+    for (at, trial), result in _run(list(enumerate(trials)), plan, space, observer):
+        judged[at] = _as_judged(result, trial.tests)
+        observer.progress(len(judged), len(trials))
+    return [judged[at] for at in range(len(trials))]
+
+
 def unjudged(plan: Plan, cache: Cache) -> list[Trial]:
     """Those that must be run, each with what the cache has of it."""
     trials = dict.fromkeys(plan.trials.values())

@@ -12,6 +12,7 @@ class Options:
     terms: Terms  # by the settings; an exercise may have its own
     flags: Layer  # what the command said of those, which beats an exercise's own
     shrink_time: float
+    probe_time: float
     languages: list[Language]  # that work can be graded in
     missing_languages: list[Language]  # optional ones whose tools are not installed
     is_sandboxed: bool
@@ -21,3 +22,4 @@ class Options:
     archive_limits: ArchiveLimits
     max_class_size: int
     max_grade: float | None = None  # where the teacher has said it
+    is_probing: bool = False

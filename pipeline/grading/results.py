@@ -4,9 +4,10 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from pipeline.checking.verdicts import Excerpt, SourceLine, Verdict
+from pipeline.grading.revealed import DoubtfulKey, Mistake, Probe, SimilarityCheck, SimilarPair
 from pipeline.grading.scales import Scale
 from pipeline.messages.notes import Note, Worded, note
 from pipeline.reading.diagnostics import Diagnostic
@@ -44,6 +45,14 @@ class TestResult(_Noted):
     hidden: bool = False
     credit: float | None = None  # the share of its points that a checker gave
     hint: str | None = None  # the teacher's words for whoever fails it
+    output_digest: str | None = None  # the same for failed outputs that are alike; none if empty
+    output: bytes = Field(default=b"", exclude=True, repr=False)  # its start, for a counterexample
+
+    @property
+    def kind_of_crash(self) -> tuple[object, ...]:
+        """The same for crashes that differ only in their values."""
+        values = self.note.values if self.note else {}
+        return values.get("signal"), str(values.get("exception", "")).partition(":")[0]
 
 
 class Counterexample(_Model):
@@ -51,6 +60,7 @@ class Counterexample(_Model):
     expected: str
     got: str
     result: TestResult | None = None  # it holds the difference, even where the outputs are cut
+    is_from_probe: bool = False  # the program was accepted, and its student is not told
 
 
 class CompilerWarning(SourceLine):
@@ -216,6 +226,11 @@ class Results(_Model):
     inferences: list[Remark] = []  # what the teacher did not say, and was worked out
     students: list[StudentResult] = []
     submissions: list[SubmissionResult]
+    mistakes: list[Mistake] = []  # the largest first
+    doubtful_keys: list[DoubtfulKey] = []
+    probes: list[Probe] = []
+    similar: list[SimilarPair] = []  # for each exercise, the most alike first
+    similarity_checks: list[SimilarityCheck] = []
 
 
 def outcome(name: str, verdict: Verdict, note: Note | None = None, **details: Any) -> TestResult:

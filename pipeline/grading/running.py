@@ -1,10 +1,10 @@
 """Runs a built program on tests, and gives each run its verdict."""
 
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
 
 from pipeline.checking.crashes import line_in
 from pipeline.checking.examiner import Examiner
@@ -15,7 +15,7 @@ from pipeline.checking.verdicts import Excerpt, Mismatch, Ruling
 from pipeline.checking.views import ending_of
 from pipeline.errors import PipelineError
 from pipeline.exercises.suites import INPUT, Test, opened
-from pipeline.grading.evidence import assessed
+from pipeline.grading.evidence import assessed, digest_of
 from pipeline.grading.results import TestResult, judge_error, outcome
 from pipeline.grading.trials import Trial
 from pipeline.messages.notes import note
@@ -29,11 +29,6 @@ from pipeline.sandbox.calls import Call
 KEPT_OUTPUT = 8004  # bytes of each run's, enough for 2,000 characters
 
 
-class Attempt(NamedTuple):
-    result: TestResult
-    output: bytes  # its start
-
-
 @dataclass(frozen=True)
 class Runner:
     folder: Path
@@ -43,6 +38,8 @@ class Runner:
 
     def results(self, cores: int) -> list[TestResult]:
         tests = self.trial.tests
+        if (seconds := self.trial.conditions.probe_seconds) is not None:
+            return self._probed(time.monotonic() + seconds)
         if cores == 1 or any(test.setup.call.files for test in tests):
             return [self._result_of(test) for test in tests]
 
@@ -70,8 +67,8 @@ class Runner:
 
     def attempt(
         self, name: str, given: Source, keys: Sequence[Source], setup: Setup = PLAIN
-    ) -> Attempt:
-        """One with no `name` is not a test, but a try for a counterexample."""
+    ) -> TestResult:
+        """With its output. One with no `name` is not a test, but a try for a counterexample."""
         program, examiner, setup = self.built.program, self.examiner, self._located(setup)
         limits = self.trial.conditions.terms.limits(program.language, keys[0].size)
         if examiner.checker and examiner.checker.is_interactor:
@@ -79,7 +76,7 @@ class Runner:
             result = outcome(name, "AC", credit=ruling.credit)
             if ruling.mismatch:
                 result = self._failed(name, ruling.mismatch, run, printed=None)
-            return Attempt(_measured(result, run), b"")
+            return _measured(result, run)
         typed = _recoded(given, "utf-8", program.encoding)
         with fair_run(self.built, typed, limits, setup.call) as run:
             got = _recoded(run.output, program.encoding, "utf-8")
@@ -90,11 +87,13 @@ class Runner:
             if failure and ruling.mismatch and (ruling.mismatch is failure or _threw(failure)):
                 printed = self._printed(run, typed, limits, setup.call)
                 result = self._failed(name, failure, run, printed)
+                result.output_digest = digest_of(got) if failure.verdict == "RE" else None
             else:
                 result = assessed(name, ruling, keys[0], got)
                 if ruling.mismatch and name:
                     result.relaxed_accepts = examiner.would_relax(given, keys[0], got)
-            return Attempt(_measured(result, run), got.read(0, KEPT_OUTPUT))
+            result.output = got.read(0, KEPT_OUTPUT)
+            return _measured(result, run)
 
     def rerun(self, given: Source, keys: Sequence[Source], limits: Limits, setup: Setup) -> Run:
         """For how it ends, and for its errors. Its output is gone."""
@@ -150,6 +149,13 @@ class Runner:
                     return ending_of(again.output)
         return ending_of(run.output)
 
+    def _probed(self, deadline: float) -> list[TestResult]:
+        results: list[TestResult] = []
+        for test in self.trial.tests:
+            is_late = results and time.monotonic() > deadline
+            results.append(outcome(test.name, "NO") if is_late else self._result_of(test))
+        return results
+
     def _result_of(self, test: Test) -> TestResult:
         if test.fault:
             return outcome(test.name, "JE", judge_error(test.fault))
@@ -157,9 +163,12 @@ class Runner:
             return known.model_copy(update={"name": test.name})
         try:
             with opened(self.folder, test) as (given, keys):
-                return self.attempt(test.name, given, keys, test.setup).result
+                result = self.attempt(test.name, given, keys, test.setup)
         except PipelineError as fault:
             return outcome(test.name, "JE", judge_error(str(fault)))
+        if self.trial.conditions.probe_seconds is None:
+            result.output = b""  # a class's would fill the memory
+        return result
 
 
 def _measured(result: TestResult, run: Run) -> TestResult:

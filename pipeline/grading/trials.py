@@ -29,6 +29,7 @@ class Conditions:
     memory_errors: str
     shrink_time: float
     max_answer_size: int
+    probe_seconds: float | None = None  # after which a probe's tests are left as `NO`
 
     @property
     def is_sandboxed(self) -> bool:

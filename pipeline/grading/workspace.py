@@ -31,6 +31,7 @@ class Workspace:
             self.may_run,
             options.max_answer_size,
             options.max_grade,
+            options.is_probing,
         )
 
 

@@ -21,6 +21,7 @@ from pipeline.grading.results import Results, verdict_of
 from pipeline.grading.session import grade, results_of
 from pipeline.grading.stock import Stock
 from pipeline.grading.workspace import Workspace, workspace
+from pipeline.insights.revealing import Wanted, reveal
 from pipeline.jobs.context import JobContext
 from pipeline.jobs.outcome import Outcome, programs_off
 from pipeline.jobs.own_work import narrowed, own_plan
@@ -110,6 +111,7 @@ class WorkJob:
             return errands
         observer = Observer(warn=self.warnings.append)
         results = grade(plan, space, Policy(), self._cache_folder, observer)
+        results = reveal(results, plan, space, Wanted(), observer)
         results = for_students(results)  # whoever dropped the file reads the outbox
         write_reports(results, self._folder, Wording(context.lang), None, workers=1)
         return self._outcome(results)

@@ -17,6 +17,7 @@ from pipeline.grading.results import Results
 from pipeline.grading.scales import Scale
 from pipeline.grading.session import grade
 from pipeline.grading.workspace import Workspace, workspace
+from pipeline.insights.revealing import Wanted, reveal
 from pipeline.jobs.dropped_class import DroppedClass, Lab
 from pipeline.messages.notes import note
 from pipeline.messages.text import Text
@@ -53,6 +54,7 @@ class Request:
     late: float | None
     adjust: Path | None
     lab: Lab | None  # where the class is what was dropped
+    wanted: Wanted
 
     @property
     def subject(self) -> str:
@@ -85,11 +87,13 @@ def grade_request(
     policy = _policy(request, worksheet)
     if (request.max_grade or worksheet) and not policy.scale.steps:
         options = replace(options, max_grade=policy.scale.maximum)
+    options = replace(options, is_probing=request.wanted.probe)
     sweep()
     with workspace(registry, options) as space:
         plan = _plan(request, worksheet, space, observer)
         cache = request.out and request.out / STATE / "cache"
-        results = grade(plan, space, policy, cache, observer)
+        graded = grade(plan, space, policy, cache, observer)
+        results = reveal(graded, plan, space, request.wanted, observer)
     if request.out:
         write_reports(results, request.out, Wording(request.lang), worksheet, options.workers)
         if request.adjust:

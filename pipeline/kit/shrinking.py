@@ -23,7 +23,7 @@ def shrink(
 ) -> bytes:
     """The smallest input found in `seconds` on which `fails` is still true."""
     deadline = time.monotonic() + seconds
-    cases = _parsed(problem, text)
+    cases = cases_in(problem, text)
     tried = {hash(text)}
 
     def improves(edits: Iterator[_Edit]) -> bool:
@@ -38,7 +38,7 @@ def shrink(
             if (len(candidate), candidate) >= (len(text), text) or hash(candidate) in tried:
                 continue
             tried.add(hash(candidate))
-            parsed = _parsed(problem, candidate)
+            parsed = cases_in(problem, candidate)
             if parsed and write(problem, parsed) == candidate and fails(candidate):
                 text, cases = candidate, parsed
                 return True
@@ -50,7 +50,7 @@ def shrink(
     return text
 
 
-def _parsed(problem: Problem[Any], text: bytes) -> list[Any]:
+def cases_in(problem: Problem[Any], text: bytes) -> list[Any]:
     try:
         return [_plain(parsed.fields) for parsed in Parser(problem, Source(text))]
     except (Rejected, ProblemError):

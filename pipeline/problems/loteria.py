@@ -93,3 +93,8 @@ class Loteria(Problem[Draws]):
         yield Text("many-cases"), [any_up_to(3) for _ in range(300)]
         for n in (5, 10, 30, 100, 300, 1000, 3000):
             yield Text("random"), [any_up_to(n) for _ in range(4)]
+        # New tests go last, so that a seed keeps those that it had.
+        yield Text("tie-after-equal-tie"), [tied(1, 3), tied(1, 2)]
+        yield Text("ties-as-k-shrinks"), [tied(2, k) for k in (100, 99, 50, 11, 10, 4, 3)]
+        tiny = [(random.randint(1, 6), random.randint(2, 5)) for _ in range(500)]
+        yield Text("many-tiny-cases"), [drawn(n, random.randrange(1, k), k) for n, k in tiny]

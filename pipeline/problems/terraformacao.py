@@ -73,3 +73,8 @@ class Terraformacao(Problem[Refills]):
         yield Text("largest"), drawn(100, 10_000)
         for n in (10, 30, 100, 300, 1000, 5000):
             yield Text("random"), drawn(random.randint(2, 100), n)
+        # New tests go last, so that a seed keeps those that it had.
+        yield Text("one-more-than-machines"), drawn(9, 10, high=3)
+        yield Text("tie-after-different-refills"), given(4, [6, 3, 2, 1, 5, 4, 3, 7, 7])
+        for x in (3, 6, 11):
+            yield Text("small-with-ties"), drawn(x, random.randint(x, 4 * x), high=4)

@@ -222,9 +222,7 @@ def _way_of(test: TestResult) -> tuple[object, ...]:
     """The same for tests that fail alike, though on other values."""
     if test.note is None:
         return (test.verdict,)
-    values = test.note.values
-    exception = str(values.get("exception", "")).partition(":")[0]
-    return test.verdict, test.note.id, values.get("signal"), exception, test.hint
+    return test.verdict, test.note.id, test.kind_of_crash, test.hint
 
 
 def _by_line(tests: list[TestResult]) -> list[list[TestResult]]:

@@ -8,6 +8,7 @@ from pipeline.grading.showings import Reason
 from pipeline.messages.text import Text, joined, plural
 from pipeline.reports.gradebook import Standing, standings_of
 from pipeline.reports.phrases import changes_to, grade_on, name_of, remark_on, reviews_of
+from pipeline.reports.revealed import Revealed
 
 _PLACED_UNNAMED = [each.id for each in (Reason.BY_RUNNING, Reason.BY_NUMBER, Reason.BY_ELIMINATION)]
 
@@ -15,13 +16,17 @@ _PLACED_UNNAMED = [each.id for each in (Reason.BY_RUNNING, Reason.BY_NUMBER, Rea
 class Finding(NamedTuple):
     heading: Text
     lines: list[str]
-    is_urgent: bool  # a grade is missing, or may be wrong
+    is_urgent: bool  # a grade is missing or may be wrong; or the teacher asked for it
 
 
 def findings(results: Results) -> list[Finding]:
     standings = standings_of(results)
     faults: list[str] = [_about(results, s, s.fault) for s in results.problems if s.fault]
+    revealed = Revealed(results, standings)
     urgent = {
+        Text(
+            "Doubtful keys: most of the class agrees on another output, so check the key"
+        ): revealed.doubtful_keys(),
         Text("No one was judged, since the exercise's own code failed"): faults,
         Text("The judge failed: these grades are blank"): _unjudged(results, standings),
         Text("For your review: these grades are blank"): _reviews(standings),
@@ -36,8 +41,11 @@ def findings(results: Results) -> list[Finding]:
             " you mend one, either answer is accepted"
         ): _wrong_keys(results, accepts_either=True),
         Text("Right answers among prompts and labels"): _relaxed_hints(results),
+        Text("Accepted programs on other inputs; no grade was changed"): revealed.probes(),
+        Text("Programs that are alike; only reading them can tell why"): revealed.likenesses(),
     }
     others = {
+        Text("Mistakes that several students share"): revealed.mistakes(),
         Text("Invalid tests, left out of every score"): _invalid_tests(results),
         Text("Supplied keys that disagree with the solver, whose answer was used"): _wrong_keys(
             results, accepts_either=False

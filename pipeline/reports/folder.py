@@ -18,6 +18,7 @@ from pipeline.reports.hiding import for_its_author, for_students
 from pipeline.reports.junit import junit_xml
 from pipeline.reports.moodle.worksheet import Memory, Worksheet
 from pipeline.reports.page import report_html
+from pipeline.reports.revealed import SUGGESTED, suggested_files
 from pipeline.reports.spreadsheet import grades_csv
 
 _ALWAYS = ("results.json", "report.html", "grades.csv", "junit.xml", "feedback.zip")
@@ -34,7 +35,7 @@ def check_folder(folder: Path, has_worksheet: bool) -> None:
 
 
 def report_paths(folder: Path) -> list[Path]:
-    return [folder / name for name in (*_ALWAYS, _WORKSHEET, "feedback")]
+    return [folder / name for name in (*_ALWAYS, _WORKSHEET, "feedback", SUGGESTED)]
 
 
 def remembered_grades(folder: Path) -> Memory:
@@ -72,6 +73,7 @@ def write_reports(
         "report.html": report_html(results, say, workers),
         **_public_files(public, say),
         **({_WORKSHEET: filled.content} if filled else {}),
+        **dict(suggested_files(results)),
         "results.json": _as_json(results),
     }
     _refuse_strangers(folder, files)

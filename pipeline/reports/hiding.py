@@ -1,4 +1,7 @@
-"""The results as a student may see them: of a hidden test, only its name and its verdict."""
+"""The results as a student may see them: of a hidden test, only its name and its verdict.
+
+Nor are they told what a probe found.
+"""
 
 from pipeline.grading.results import (
     InvalidTest,
@@ -20,12 +23,9 @@ _NOT_READY = note(
 
 
 def for_students(results: Results) -> Results:
-    if not any(suite.hidden for suite in results.problems):
+    if not results.probes and not any(suite.hidden for suite in results.problems):
         return results
-    submissions = [
-        each.model_copy(update={"tests": [_test(test, each) for test in each.tests]})
-        for each in results.submissions
-    ]
+    submissions = list(map(_submission, results.submissions))
     problems = list(map(_suite, results.problems))
     return results.model_copy(update={"submissions": submissions, "problems": problems})
 
@@ -47,6 +47,13 @@ def for_its_author(results: Results) -> Results:
             submission = submission.model_copy(update=changes)
         submissions.append(submission)
     return results.model_copy(update={"submissions": submissions, "problems": problems})
+
+
+def _submission(submission: SubmissionResult) -> SubmissionResult:
+    example = submission.counterexample
+    tests = [_test(test, submission) for test in submission.tests]
+    shown = None if example and example.is_from_probe else example
+    return submission.model_copy(update={"tests": tests, "counterexample": shown})
 
 
 def _test(test: TestResult, submission: SubmissionResult) -> TestResult:

@@ -4,12 +4,10 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from pygments.lexer import Lexer
-from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, Keyword, Name, Number, String, _TokenType
-from pygments.util import ClassNotFound
 
 from pipeline.pool.local import Lost, limit_cpu, map_in_batches
+from pipeline.programs.lexers import lexer_for
 
 _CPU_SECONDS = 2  # a lexer's patterns can take far longer on some texts, which then stay plain
 _STYLES = {  # each letter is a class in report.css
@@ -30,7 +28,7 @@ class Code(NamedTuple):
 def styles_of(sources: Sequence[Code], workers: int) -> list[str]:
     """For each, runs such as `3k1_4f`: a length in characters, and a style or `_` for none."""
     for language in {each.language for each in sources}:
-        _lexer(language)  # once, and not in each worker
+        lexer_for(language)  # once, and not in each worker
 
     def work(at: int) -> str:
         limit_cpu(_CPU_SECONDS)
@@ -41,7 +39,7 @@ def styles_of(sources: Sequence[Code], workers: int) -> list[str]:
 
 
 def _runs(source: Code) -> str:
-    lexer = _lexer(source.language)
+    lexer = lexer_for(source.language)
     runs, style, length = [], "_", 0
     for _, token, text in lexer.get_tokens_unprocessed(source.text + "\n") if lexer else ():
         if _style(token) != style and not text.isspace():
@@ -54,11 +52,3 @@ def _runs(source: Code) -> str:
 @cache
 def _style(token: _TokenType) -> str:
     return next((_STYLES[kind] for kind in reversed(token.split()) if kind in _STYLES), "_")
-
-
-@cache
-def _lexer(language: str) -> Lexer | None:
-    try:
-        return get_lexer_by_name(language)
-    except ClassNotFound:
-        return None

@@ -14,7 +14,7 @@ from pipeline.reports.page_data import page_data
 from pipeline.reports.phrases import VERDICTS, conditions, heading_of, name_of, overview_of
 from pipeline.reports.templating import asset, rendered
 
-_SCRIPTS = ("elements", "address", "grid", "lists", "result", "main")
+_SCRIPTS = ("elements", "address", "grid", "lists", "result", "revealed", "main")
 _MOST_FAILED = 8
 _COMPARISONS = {
     "lines": Text("compared by lines"),

@@ -8,6 +8,7 @@ from collections.abc import Hashable, Iterable
 from typing import Any, TypeVar
 
 from pipeline.grading.results import Results, SubmissionResult, SuiteSummary, TestResult
+from pipeline.grading.revealed import OfStudents
 from pipeline.messages.display import printable, printable_lines
 from pipeline.messages.text import Text, joined
 from pipeline.messages.wording import Wording
@@ -16,8 +17,10 @@ from pipeline.reports.blocks import Block, listing
 from pipeline.reports.explaining import Explainer
 from pipeline.reports.gradebook import Standing, standings_of
 from pipeline.reports.highlighting import Code, styles_of
+from pipeline.reports.revealed import Revealed, doubt_in, finding_of, likeness_of, mistake_in
 
 _Item = TypeVar("_Item", bound=Hashable)
+_Found = TypeVar("_Found", bound=OfStudents)
 _WORDS = {
     "name": Text("Name"),
     "grade": Text("Grade"),
@@ -44,17 +47,29 @@ _WORDS = {
     "example": Text("A small input on which the program fails"),
     "smallInput": Text("small input"),
     "source": Text("Source code"),
+    "students": Text("Students"),
+    "mistakes": Text("Mistakes that several students share"),
+    "doubts": Text("Doubtful keys"),
+    "exposed": Text("Accepted programs that fail on another input"),
+    "alike": Text("Programs that are alike"),
+    "caution": Text(
+        "Likeness is a reason to read, and shows nothing by itself: students also learn from the"
+        " same examples. Marked lines have the same form in both, and few others wrote them."
+    ),
 }
 
 
 def page_data(results: Results, say: Wording, workers: int) -> dict[str, Any]:
     collector = _Collector(results, say)
-    students = [collector.student(each) for each in standings_of(results)]
+    standings = standings_of(results)
+    students = [collector.student(each) for each in standings]
+    revealed = Revealed(results, standings)
+    exercises = [_exercise(each, say) | _revealed(each, revealed, say) for each in results.problems]
     sources = list(collector.sources)
     return {
         "words": {key: say(text) for key, text in _WORDS.items()},
         "verdicts": {code: say(name) for code, name in phrases.VERDICTS.items()},
-        "exercises": [_exercise(suite, say) for suite in results.problems],
+        "exercises": exercises,
         "students": students,
         "explanations": list(collector.explanations),
         "blocks": [each.translated(say) for each in collector.blocks],
@@ -73,6 +88,34 @@ def _exercise(suite: SuiteSummary, say: Wording) -> dict[str, Any]:
         "heading": say(phrases.heading_of(suite)),
         "tests": [
             {"key": name, "name": say(name), "hidden": name in hidden} for name in suite.tests
+        ],
+    }
+
+
+def _revealed(suite: SuiteSummary, revealed: Revealed, say: Wording) -> dict[str, Any]:
+    """Students are given by their places in the class."""
+
+    def case(found: OfStudents, title: str, test: str) -> dict[str, Any]:
+        return {"title": say(title), "students": revealed.places_of(found), "test": test}
+
+    def own(found: Iterable[_Found]) -> list[_Found]:
+        return [each for each in found if each.problem == suite.problem]
+
+    results = revealed.results
+    return {
+        "doubts": [case(e, doubt_in(e, suite), e.test) for e in own(results.doubtful_keys)],
+        "mistakes": [case(e, mistake_in(e, suite), e.example) for e in own(results.mistakes)],
+        "exposed": [case(e, finding_of(e), "") for e in own(results.probes) if e.names],
+        "pairs": [
+            {
+                "students": revealed.places_of(pair),
+                "title": say(likeness_of(pair)),
+                "passages": [
+                    [[printable(e.file), e.first_line, e.last_line] for e in side]
+                    for side in pair.passages
+                ],
+            }
+            for pair in own(results.similar)
         ],
     }
 

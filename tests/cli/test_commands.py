@@ -80,9 +80,9 @@ def test_a_closed_pipe_or_ctrl_c_ends_it_quietly(tmp_path, end):
 
 
 def test_generate_check_and_audit_agree(tmp_path):
-    assert pipeline("generate", "terraforming", "-o", "t", "--seed", 7).stdout == "25 tests in t\n"
-    assert pipeline("check", "--strict", "-p", "terraformacao", "t").stdout == "25 of 25 valid\n"
-    assert "25/25" in pipeline("grade", "--tests", "t", "-p", "terraformacao", "-o", "out").stdout
+    assert pipeline("generate", "terraforming", "-o", "t", "--seed", 7).stdout == "30 tests in t\n"
+    assert pipeline("check", "--strict", "-p", "terraformacao", "t").stdout == "30 of 30 valid\n"
+    assert "30/30" in pipeline("grade", "--tests", "t", "-p", "terraformacao", "-o", "out").stdout
     assert "--force" in pipeline("generate", "terraformacao", "-o", "t", status=1).stderr
 
 

@@ -188,9 +188,9 @@ def test_included_files_arguments_and_a_tests_own_files():
         "data/secret/2.in": "",
         "data/secret/2.out": "\ufeff1\r\n",
     }
-    adds = "open('k.txt')\nprint(sum(int(open(f).read()) for f in glob.glob('*.txt')) + sum(map(int, argv[1:])))"
+    adds = "print(sum(int(open(f).read()) for f in glob.glob('*.txt')) + sum(map(int, argv[1:])))"
     programs = {
-        "a.py": f"import glob\nfrom sys import argv\n{adds}",
+        "a.py": f"import glob\nfrom sys import argv\nopen('k.txt')\n{adds}",
         "b.c": '#include "n.h"\n' + c_program('printf("%d", fopen("m.txt", "r") ? 6 : N);'),
         "writes.py": "open('x', 'w')",
         "long.py": "print(1)" + " " * 1024,

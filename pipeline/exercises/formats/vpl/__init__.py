@@ -7,8 +7,7 @@ from pipeline.archives.tree import Tree
 from pipeline.checking.options import Comparison
 from pipeline.checking.screens import numbers, pattern, shown
 from pipeline.checking.setups import Accepted, Setup
-from pipeline.exercises.contents import DATA, RULES, VPL_CASES, tool_file
-from pipeline.exercises.formats import paired
+from pipeline.exercises.contents import DATA, VPL_CASES, tool_file
 from pipeline.exercises.formats.vpl.cases import Case, Cases, Stray
 from pipeline.exercises.groups import Combination, Group, Worth
 from pipeline.exercises.package import Package, Root

@@ -45,7 +45,8 @@ function drawExplanation(place) {
   return blocks.length ? element("div", { class: "blocks" }, blocks) : null;
 }
 
-function drawSource({ text, styles }, crashedLine) {
+// `toneOfLine` is given each line's number, and may name a class for it.
+function drawSource({ text, styles }, toneOfLine) {
   const characters = Array.from(text.replace(/\n+$/, "")); // lengths are in code points
   const lines = [element("span", {})];
   let at = 0;
@@ -56,6 +57,6 @@ function drawSource({ text, styles }, crashedLine) {
       if (piece) lines.at(-1).append(style === "_" ? piece : element("span", { class: style }, piece));
     });
   }
-  lines[crashedLine - 1]?.classList.add("crashed");
+  lines.forEach((line, at) => { if (toneOfLine(at + 1)) line.className = toneOfLine(at + 1); });
   return element("pre", { class: "source" }, lines);
 }

@@ -9,6 +9,7 @@ let lastList = null; // { at, hash }: where the result was opened from; Back fin
 function showList(section, exercise, address) {
   if (!grids.has(section)) {
     grids.set(section, exercise < 0 ? classGrid(tabs[0].textContent) : exerciseGrid(exercise));
+    if (exercise >= 0) section.append(...drawRevealed(exercise));
     section.append(grids.get(section).element);
   }
   grids.get(section).apply(address);
@@ -24,7 +25,9 @@ function route(event) {
   if (event && left !== resultSection) lastList = { at: listSections.indexOf(left), hash: new URL(event.oldURL).hash || "#" };
   if (student) history.replaceState((lastList = history.state ?? lastList), "");
 
-  if (student) section.replaceChildren(...drawResult(student, exercise, address.test, backHref()));
+  const pair = student && pairOf(exercise, student, address.with);
+  if (pair) section.replaceChildren(...drawPair(pair, exercise, backHref()));
+  else if (student) section.replaceChildren(...drawResult(student, exercise, address.test, backHref()));
   else showList(section, exercise, address);
   for (const each of [...listSections, resultSection]) each.hidden = each !== section;
   tabs.forEach((tab, at) => (listSections[at] === section ? tab.setAttribute("aria-current", "page") : tab.removeAttribute("aria-current")));

@@ -24,7 +24,7 @@ function drawResult(student, exercise, wantedTest, backHref) {
     (closing || submission.files.length > 0) && element("div", { class: "card" },
       submission.files.flatMap(([file, place]) => [
         element("h3", {}, `${words.source}: ${file}`),
-        drawSource(data.sources[place], cell?.crash.file === file && cell.crash.line),
+        drawSource(data.sources[place], (line) => cell?.crash.file === file && cell.crash.line === line && "crashed"),
       ]),
       closing),
   ].filter(Boolean);

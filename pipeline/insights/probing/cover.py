@@ -1,0 +1,16 @@
+"""The few inputs that between them expose the most programs."""
+
+from collections.abc import Hashable, Mapping, Set
+from typing import TypeVar
+
+_Input = TypeVar("_Input", bound=Hashable)
+
+
+def cover(exposed: Mapping[_Input, Set[int]], most: int) -> list[_Input]:
+    """Each in turn exposes the most that are left. Of equals, the earlier is taken."""
+    chosen: list[_Input] = []
+    left = set().union(*exposed.values())
+    while left and len(chosen) < most:
+        chosen.append(max(exposed, key=lambda each: len(exposed[each] & left)))
+        left -= exposed[chosen[-1]]
+    return chosen

@@ -1,0 +1,116 @@
+from pathlib import Path
+
+import pytest
+
+from pipeline import check, grade, solve
+from pipeline.insights.probing.cover import cover
+from tests.problems.mistakes import program
+from tests.support.command import LOTERIA, LOTERIA_ANSWER, pipeline, write_tree
+from tests.support.grading import SUM, python, results_in, under
+
+GENERATOR = "import sys\nseed = int(sys.argv[1])\nprint(seed % 5 - 2, seed % 3 - 1)"
+RIGHT = {f"c/right{n}.py": python(f"a + b + 0 * {n}") for n in range(6)}
+WRONG = {
+    "c/absolute.py": python("abs(a) + b"),
+    "c/crashes.py": python("a * b // b + b"),
+}
+NO_MORE_TESTS = {"t/exercise.toml": "generated_tests = 0"}
+
+
+def probed(files, **options):
+    write_tree(Path.cwd(), SUM | files)
+    return grade(tests="t", class_="c", probe=True, **options)
+
+
+def test_the_fewest_inputs_are_taken():
+    exposed = {"a": {1}, "b": {1, 2, 3}, "c": {3, 4}, "d": {4}, "e": {5}}
+    assert (cover(exposed, 9), cover(exposed, 2), cover({}, 2)) == (["b", "c", "e"], ["b", "c"], [])
+
+
+@pytest.mark.needs("sandbox")
+def test_a_finding_changes_no_grade_and_reaches_no_student_until_its_test_is_added(tmp_path):
+    tools = {"t/generator.py": GENERATOR, "t/solution.py": python("a + b")} | NO_MORE_TESTS
+    results = probed(tools | WRONG | {"c/right.py": python("a + b")}, out="o")
+    assert {(each.verdict, each.score) for each in results.submissions} == {("AC", 100)}
+    absolute, crashes, right = (each.counterexample for each in results.submissions)
+    assert (absolute.input, absolute.expected, absolute.got) == ("-1 0\n", "-1\n", "1\n")
+    assert (crashes.input, crashes.result.verdict, right) == ("0 0\n", "RE", None)
+    (test,) = results.probes[0].suggested
+    assert (test.input, test.exposes, results.probes[0].inputs) == ("-1 0\n", 2, 15)
+
+    public = [*Path("o/feedback").iterdir(), Path("o/grades.csv"), Path("o/junit.xml")]
+    probed_files = {each: each.read_bytes() for each in public if each.suffix != ".xml"}
+    suggested = {f"t/{e.name}": e.read_text() for e in Path("o/suggested-tests").iterdir()}
+    grade(tests="t", class_="c", out="o")
+    assert probed_files == {each: each.read_bytes() for each in probed_files}
+    assert not any(Path("o/suggested-tests").iterdir())
+    write_tree(tmp_path, suggested)
+    assert [each.score for each in grade(tests="t", class_="c").submissions] == [80, 80, 100]
+
+
+@pytest.mark.needs("sandbox", "gcc")
+def test_a_problems_inputs_are_shrunk_and_stay_valid(tmp_path, monkeypatch):
+    monkeypatch.setenv("PIPELINE_PROBE_TIME", "8")
+    wrong = program("loteria", "reads past K into the last case's counts")
+    files = {"t/1.in": LOTERIA, "t/1.out": LOTERIA_ANSWER, "a.c": wrong, "b.c": program("loteria")}
+    write_tree(tmp_path, files)
+    results = grade(["a.c", "b.c"], tests="t", problem="loteria", probe=True)
+    found, none = (each.counterexample for each in results.submissions)
+    assert (results.submissions[0].verdict, none) == ("AC", None)
+    assert check("loteria", found.input, strict=True) == [] and len(found.input) < 40
+    assert solve("loteria", found.input) == found.expected != found.got
+
+
+@pytest.mark.needs("sandbox")
+def test_a_large_majority_stands_in_for_a_reference_and_is_labelled(tmp_path):
+    write_tree(tmp_path, SUM | RIGHT | WRONG | {"t/generator.py": GENERATOR})
+    said = pipeline("grade", "--tests", "t", "--class", "c", "--probe", "-o", "o").stdout
+    assert "2 of 8 disagree with the majority of the accepted programs" in said
+    (probe,) = results_in(tmp_path / "o")["probes"]
+    assert (probe["reference"], probe["names"]) == ("majority", ["absolute", "crashes"])
+    assert all(each.name.startswith("majority-") for each in Path("o/suggested-tests").iterdir())
+
+
+@pytest.mark.needs("sandbox")
+def test_a_class_that_is_split_accuses_no_one():
+    others = {f"c/absolute{n}.py": python(f"abs(a) + b + 0 * {n}") for n in range(2)}
+    right = dict(list(RIGHT.items())[:3])
+    (probe,) = probed(right | others | {"t/generator.py": GENERATOR}).probes
+    assert (probe.names, probe.suggested, probe.accepted) == ([], [], 5)
+
+
+@pytest.mark.needs("sandbox")
+def test_inputs_that_the_problem_refuses_are_never_used():
+    problem = (
+        "from typing import Annotated\nfrom pipeline import Case, Problem, Rule\n"
+        "class Two(Case):\n  a: Annotated[int, Rule(ge=0)]\n  b: int\n"
+        "  @classmethod\n  def read(cls, reader): reader.values('a', 'b')\n"
+        "class Soma(Problem):\n  schema = Two\n  def solve(self, case): return case.a + case.b\n"
+    )
+    tools = {"t/generator.py": GENERATOR, "t/problem.py": problem} | NO_MORE_TESTS
+    (probe,) = probed(tools | WRONG).probes
+    assert (probe.names, probe.inputs) == (["crashes"], 9)
+
+
+@pytest.mark.needs("sandbox")
+@pytest.mark.parametrize(
+    ("files", "said"),
+    [
+        ({}, "add a generator.py"),
+        ({"t/generator.py": GENERATOR}, "add a solution"),
+        ({"t/generator.py": "print("}, "generator.py does not compile"),
+    ],
+)
+def test_what_is_missing_is_said_and_costs_no_grade(files, said):
+    results = probed(WRONG | files)
+    assert said in results.probes[0].obstacle
+    assert [each.score for each in results.submissions] == [100, 100]
+
+
+@pytest.mark.needs("sandbox")
+def test_a_slow_program_gets_only_its_share_of_the_time(monkeypatch):
+    monkeypatch.setenv("PIPELINE_PROBE_TIME", "4")
+    slow = "import time\n" + python("a + b").replace("print", "time.sleep(a < 2)\nprint")
+    tools = {"generator.py": GENERATOR, "solution.py": python("a + b")}
+    (probe,) = probed(under("t", tools) | NO_MORE_TESTS | {"c/slow.py": slow}).probes
+    assert 1 <= probe.fewest_tried <= 4 and probe.names == []
