@@ -53,8 +53,10 @@ class Revealed:
             lines.append(self._about(probe, finding_of(probe), self._labels(probe)))
             if probe.suggested:
                 advice = plural(
-                    "to count from now on, copy the {count} test in {folder} into the exercise",
-                    "to count from now on, copy the {count} tests in {folder} into the exercise",
+                    "check the {count} test in {folder}, and copy it into the exercise to make it"
+                    " count",
+                    "check the {count} tests in {folder}, and copy them into the exercise to make"
+                    " them count",
                     len(probe.suggested),
                     folder=f"{_folder_for(probe, self.results)}/",
                 )

@@ -5,12 +5,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import classes, grading, lab, service, solving
+from tests.benchmarks import classes, grading, lab, service, similarity, solving
 from tests.support.command import compile_baselines
 
-BENCHMARKS = {
-    each.__name__: each for part in (solving, service, grading, classes, lab) for each in part.ALL
-}
+PARTS = (solving, service, grading, classes, lab, similarity)
+BENCHMARKS = {each.__name__: each for part in PARTS for each in part.ALL}
 
 
 def main(names):

@@ -209,3 +209,33 @@ def test_paper_has_every_column_and_the_headers_on_every_page(browser, tmp_path)
     words = "".join(pages).split()
     assert set(tests) <= set(words)
     assert words.count("WA") >= 70 and words.count("aluno169") == 3 < len(pages)
+
+
+@pytest.mark.parametrize(("width", "scheme"), [(1400, "light"), (390, "dark")])
+def test_what_the_class_reveals_leads_to_examples_and_to_pairs(browser, tmp_path, width, scheme):
+    tables = "".join(f"t{n} = [x * {n} for x in range({n})]  # {MARKUP}\n" for n in range(9))
+    work = {
+        f"c/{MARKUP}/a.py": python("a * b") + tables,
+        "c/Bia/a.py": "own = {1: 2}.get(3) or 'x'.upper()\n\n" + python("a * b") + tables,
+        "c/Caio/a.py": python("abs(a) + b"),
+        "t/generator.py": "print(-1, 1)",
+        "t/solution.py": python("a + b"),
+        "t/exercise.toml": "generated_tests = 0",
+    }
+    write_tree(tmp_path, exercise("a + b") | work)
+    grade(tests="t", class_="c", out="o", probe=True, similarity=True)
+    browser.open(tmp_path / "o/report.html", "", width, scheme)
+    assert "Doubtful keys" in browser.texts(".finding summary")[0]
+
+    browser.open(tmp_path / "o/report.html", "#exercise=", width, scheme)
+    browser.execute_script("for (const each of document.querySelectorAll('details')) each.open = 1")
+    doubts, mistakes, exposed, pairs = browser.texts(".revealed")
+    assert "2 of 3 students" in doubts and "Caio" in exposed and "% alike" in pairs
+    assert "fail tests 1, 2, 3 in the same way" in mistakes and "expected '5', got '6'" in mistakes
+    assert (browser.violations(), browser.overflows()) == ([], False)
+
+    browser.shown(".revealed li a")[0].click()
+    wait_for(lambda: len(browser.shown(".sides .source")) == 2)
+    marked = browser.texts(".shared")
+    assert any("t8 = " in each for each in marked) and not any("own" in each for each in marked)
+    assert (browser.violations(), browser.overflows(), browser.shown("img")) == ([], False, [])
