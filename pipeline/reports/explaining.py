@@ -50,6 +50,11 @@ class Explainer:
             yield line(Text("Remark"), str(submission.note))
         if submission.declared:
             yield line(Text("Remark"), remark_on(submission, self.suite))
+        if submission.counterexample and submission.counterexample.is_from_probe:
+            said = Text(
+                "--probe found the small input; it does not count, and the student is not told"
+            )
+            yield line(Text("Remark"), said)
         for group in submission.groups:
             points = joined(" / ", round(group.earned, 2), round(group.points, 2))
             rule = Text("its points need all of its tests") if group.is_all_or_nothing else None

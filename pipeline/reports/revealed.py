@@ -147,7 +147,9 @@ def _folder_for(probe: Probe, results: Results) -> str:
 def _outcome_of(check: SimilarityCheck, pairs: int) -> Text:
     compared = plural("{count} program compared", "{count} programs compared", check.compared)
     found = plural(
-        "{count} pair to read in the report", "{count} pairs to read in the report", pairs
+        "{count} pair to read on the exercise's page",
+        "{count} pairs to read on the exercise's page",
+        pairs,
     )
     too_short = plural(
         "{count} is too short to tell, less your files and what much of the class wrote",
