@@ -29,7 +29,8 @@ def commands(page):
 
 @pytest.mark.needs("sandbox", "gcc", "g++", "javac")
 @pytest.mark.parametrize("page", list(filter(commands, PAGES)), ids=lambda page: page.stem)
-def test_the_commands_work(tmp_path, page):
+def test_the_commands_work(tmp_path, page, monkeypatch):
+    monkeypatch.setenv("PIPELINE_PROBE_TIME", "2")
     shutil.copytree(DOCS / "example", tmp_path / "docs/example")
     for command in commands(page):
         done = subprocess.run([PIPELINE, *command], capture_output=True, text=True)

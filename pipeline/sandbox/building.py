@@ -13,7 +13,7 @@ from pipeline.messages.text import Text
 from pipeline.reading.source import Source
 from pipeline.sandbox.box import Box, Limits, Pipes, Run
 from pipeline.sandbox.bubblewrap import NoSandbox
-from pipeline.sandbox.calls import Call
+from pipeline.sandbox.calls import Call, as_on_terminal
 from pipeline.sandbox.commands import Variant, build_command, filled, variants_of
 from pipeline.sandbox.compiler_output import without_warnings
 from pipeline.sandbox.forges import Forges
@@ -69,10 +69,7 @@ class Built:
             self._holding(call.files) as test_data,
             box.run(command, stdin, limits, [*self._data, *test_data], call.kept_files) as run,
         ):
-            end, _, count = run.errors.rpartition("\n")
-            if call.is_on_terminal and count.isdecimal():
-                run = replace(run, errors=end, before_last_line=int(count))
-            yield run
+            yield as_on_terminal(run) if call.is_on_terminal else run
 
     def launch(self) -> None:
         self._box.launch()

@@ -4,6 +4,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from shlex import quote
 
+from pipeline.errors import PipelineError
+from pipeline.messages.text import Text
+from pipeline.sandbox.box import Run
+
 
 @dataclass(frozen=True)
 class Call:
@@ -34,3 +38,14 @@ class Call:
             script = Path(__file__).with_name("terminal.py").read_text(encoding="utf-8")
             words += [python, "-I", "-S", "-c", script]
         return words
+
+
+def as_on_terminal(run: Run) -> Run:
+    """Reads the last line that `terminal` writes. Raises `PipelineError` if that itself failed."""
+    end, _, count = run.errors.rpartition("\n")
+    if count.isdecimal():
+        return replace(run, errors=end, before_last_line=int(count))
+    if run.status > 0 and not run.stopped_for and not run.output.size:
+        cause = end.rpartition("\n")[2]
+        raise PipelineError(Text("it could not be started on a terminal: {cause}", cause=cause))
+    return run

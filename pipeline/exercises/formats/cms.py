@@ -58,6 +58,8 @@ def load(root: Root) -> Package:
         why = Text("there is no such file; if the task's YAML lies beside its folder, move it here")
         raise root.fault(_TASK, why)
     said = yaml_in(root, _TASK)
+    if not said:
+        raise root.fault(_TASK, Text("{key} is missing", key="name"))
     blanks = {key: "" for key in ("infile", "outfile") if key in said and said[key] is None}
     task = validated(_Task, said | blanks, root, _TASK)
     if rule := next((key for key in _UNSUPPORTED if said.get(key)), None):

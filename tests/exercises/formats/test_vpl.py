@@ -80,6 +80,12 @@ def test_programs_run_as_on_a_terminal():
 
 
 @pytest.mark.needs("sandbox")
+def test_a_program_that_cannot_be_started_on_the_terminal_gets_no_zero():
+    Path("pipeline.toml").write_text('[languages.x]\nextensions = [".x"]\nrun = ["{folder}/none"]')
+    assert marks(graded({FILE: "output=1"}, {"a.x": "1"})) == {"a.x": ("JE", None)}
+
+
+@pytest.mark.needs("sandbox")
 def test_arguments_exit_codes_data_files_and_fail_messages():
     cases = (
         "case=words\nprogram arguments= a 'b c' \"\"\noutput=\"['a', 'b c', '']\"\n"
