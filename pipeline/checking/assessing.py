@@ -1,6 +1,6 @@
 """Picks the comparison or the checker that applies, and applies it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +8,7 @@ from pipeline.checking import checker, exact, lines, relaxed, spaced, tokens
 from pipeline.checking.options import Comparison, Mode, PackageMode
 from pipeline.checking.screens import numbers, pattern, quoted, words
 from pipeline.checking.verdicts import Mismatch
-from pipeline.checking.views import is_same
+from pipeline.checking.views import is_same, tidy_lines
 from pipeline.kit.problem import Problem, defines
 from pipeline.messages.notes import note
 from pipeline.reading.source import Source
@@ -26,6 +26,14 @@ _COMPARISONS: dict[Mode | PackageMode, _Compare] = {
     "words": words.compare,
     "pattern": pattern.compare,
 }
+_Gist = Callable[[Source, Source, Source, Comparison], list[bytes]]
+_GISTS: dict[Mode | PackageMode, _Gist] = {
+    "tokens": tokens.gist,
+    "relaxed": relaxed.gist,
+    "numbers": numbers.gist,
+    "words": words.gist,
+}
+_LARGEST_FOR_GIST = 256 << 10
 
 
 def comparison_for(problem: Problem[Any] | None, chosen: Comparison | None) -> Comparison:
@@ -33,7 +41,7 @@ def comparison_for(problem: Problem[Any] | None, chosen: Comparison | None) -> C
     tolerance = problem.tolerance if problem else None
     if chosen is None:
         chosen = Comparison("lines" if tolerance is None else "tokens")
-    if chosen.absolute_tolerance is None and chosen.relative_tolerance is None:
+    if not chosen.has_tolerance:
         return replace(chosen, absolute_tolerance=tolerance, relative_tolerance=tolerance)
     return chosen
 
@@ -45,6 +53,14 @@ def assess(
     if problem and defines(problem, "check"):
         return checker.check(problem, given, got)
     return compare(expected, got, how, bool(problem and problem.blank_line_between_cases), given)
+
+
+def gist_of(given: Source, expected: Source, got: Source, how: Comparison) -> Iterable[bytes]:
+    """An output, less what the comparison passes over. Outputs with one gist say the same."""
+    gist = _GISTS.get(how.mode)
+    is_small = max(expected.size, got.size) <= _LARGEST_FOR_GIST
+    pieces = gist(given, expected, got, how) if gist and is_small else []
+    return [b" ".join(pieces)] if pieces else tidy_lines(got)
 
 
 def compare(

@@ -1,11 +1,11 @@
 """Checks outputs for one exercise: with its checker, or against its keys."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from pipeline.checking import relaxed
-from pipeline.checking.assessing import assess, compare
+from pipeline.checking.assessing import assess, compare, gist_of
 from pipeline.checking.external import Checker
 from pipeline.checking.options import Comparison
 from pipeline.checking.setups import PLAIN, Accepted, Setup
@@ -38,6 +38,12 @@ class Examiner:
 
     def assess(self, given: Source, keys: Sequence[Source], got: Source) -> Mismatch | None:
         return self.rule(given, keys, got).mismatch
+
+    def gist(self, given: Source, key: Source, got: Source, setup: Setup) -> Iterable[bytes]:
+        how = setup.accepted[0].comparison if setup.accepted else setup.comparison
+        return gist_of(
+            given, key, got, replace(how or self.comparison, vocabulary=self.comparison.vocabulary)
+        )
 
     def would_relax(self, given: Source, key: Source, got: Source) -> bool:
         """Whether `relaxed` would accept an output that this comparison does not."""

@@ -31,3 +31,10 @@ class Comparison:
     vocabulary: Vocabulary = Vocabulary()
     at_end: bool = False  # with `quoted` and `numbers`: anything may come before the answer
     by_lines: bool = False  # with `pattern`: ^ and $ match at each line
+
+    @property
+    def has_tolerance(self) -> bool:
+        return self.absolute_tolerance is not None or self.relative_tolerance is not None
+
+    def allowed_error(self, key: float) -> float:
+        return max(self.absolute_tolerance or 0, (self.relative_tolerance or 0) * abs(key))

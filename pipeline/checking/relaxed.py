@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterable
-from decimal import Decimal
+from decimal import Context, Decimal
 from functools import partial
 from itertools import groupby, takewhile
 
-from pipeline.checking import lines
+from pipeline.checking import lines, tokens
 from pipeline.checking.answers import Item, items_of, telling_words
 from pipeline.checking.options import Comparison
 from pipeline.checking.verdicts import Mismatch
@@ -32,16 +32,16 @@ def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mi
         return by_lines
     telling = telling_words(how.vocabulary, list(items_of(key)))
 
-    def answer_in(text: str, reads_commas: bool = True) -> list[Item]:
-        items = items_of(text, reads_commas)
-        return [each for each in items if isinstance(each.value, Decimal) or each.value in telling]
-
-    wanted, is_alike = answer_in(key), partial(_is_alike, how=how)
-    typed = [item for item in items_of(input_, False) if isinstance(item.value, Decimal)]
-    if any(_holds(answer_in(output, each), wanted, typed, is_alike) for each in (True, False)):
+    wanted, typed, is_alike = (
+        _answer_in(key, telling),
+        _numbers_in(input_),
+        partial(_is_alike, how=how),
+    )
+    readings = (_answer_in(output, telling, reads_commas) for reads_commas in (True, False))
+    if any(_holds(each, wanted, typed, is_alike) for each in readings):
         is_muddled = _swaps_labels(output, wanted) or _has_second_answer(output, wanted)
         return by_lines._replace(verdict="WA") if is_muddled else None
-    found = [item for item in answer_in(output) if not item.is_in_prompt]
+    found = [item for item in _answer_in(output, telling) if not item.is_in_prompt]
     agreed = len(list(takewhile(bool, map(is_alike, wanted, found))))
     if agreed > _AGREED_SHOWN:
         ours, theirs = (each[: agreed + 1][-1].line for each in (wanted, found))
@@ -55,6 +55,36 @@ def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mi
         got=_shown(found, agreed),
     )
     return by_lines._replace(verdict="WA", note=reason)
+
+
+def gist(given: Source, expected: Source, got: Source, how: Comparison) -> list[bytes]:
+    """The answer, without its prompts, nor the input's numbers where all are said back."""
+    input_, key, output = (decoded(each.read(0, LARGEST)) for each in (given, expected, got))
+    if _is_about_form(input_, key):
+        return []
+    telling = telling_words(how.vocabulary, list(items_of(key)))
+    found = [item for item in _answer_in(output, telling) if not item.is_in_prompt]
+    runs = [list(run) for _, run in groupby(found, key=lambda item: item.run)]
+    echoed = {run[0].run for run in _echo_of([item.value for item in _numbers_in(input_)], runs)}
+    answer = [item for item in found if item.run not in echoed] or found
+
+    def plain(value: Decimal | str) -> bytes:
+        if isinstance(value, str):
+            return value.encode()
+        if how.has_tolerance:
+            return tokens.rounded(float(value), how)
+        return str(value.normalize(Context(prec=LARGEST))).encode()
+
+    return [plain(item.value) for item in answer]
+
+
+def _answer_in(text: str, telling: set[str], reads_commas: bool = True) -> list[Item]:
+    items = items_of(text, reads_commas)
+    return [each for each in items if isinstance(each.value, Decimal) or each.value in telling]
+
+
+def _numbers_in(given: str) -> list[Item]:
+    return _answer_in(given, set(), reads_commas=False)
 
 
 def _is_about_form(given: str, key: str) -> bool:
@@ -139,7 +169,7 @@ def _is_alike(wanted: Item, found: Item, how: Comparison) -> bool:
     if isinstance(wanted.value, str) or isinstance(found.value, str) or wanted.value == found.value:
         return wanted.value == found.value
     key, answer = float(wanted.value), float(found.value)
-    allowed = max(how.absolute_tolerance or 0, (how.relative_tolerance or 0) * abs(key))
+    allowed = how.allowed_error(key)
     return allowed > 0 and abs(answer - key) <= allowed
 
 

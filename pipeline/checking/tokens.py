@@ -1,9 +1,9 @@
 """The same tokens, as the ICPC default validator compares them."""
 
 import re
-from decimal import MAX_EMAX, MIN_EMIN, Context
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from functools import partial
-from math import isfinite
+from math import ceil, isfinite, log10
 
 from pipeline.checking.differences import layout_fault, wrong_token
 from pipeline.checking.options import Comparison
@@ -28,16 +28,33 @@ def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mi
     return None
 
 
+def gist(given: Source, expected: Source, got: Source, how: Comparison) -> list[bytes]:
+    def plain(token: bytes) -> bytes:
+        if how.has_tolerance and _FLOAT.fullmatch(token):
+            return rounded(float(token), how)
+        return token if how.case_sensitive else token.lower()
+
+    return list(map(plain, got.read(0, got.size).split()))
+
+
+def rounded(value: float, how: Comparison) -> bytes:
+    """To the digits that the tolerance leaves certain."""
+    allowed = how.allowed_error(value)
+    if allowed == 0 or not isfinite(value + allowed):
+        return repr(value or 0.0).encode()
+    exponent = ceil(log10(allowed))
+    return f"{round(Decimal(value).scaleb(-exponent))}e{exponent}".encode()
+
+
 def _is_alike(key: bytes, answer: bytes, how: Comparison) -> bool:
-    absolute, relative = how.absolute_tolerance, how.relative_tolerance
-    if (absolute is not None or relative is not None) and _FLOAT.fullmatch(key):
-        return bool(_FLOAT.fullmatch(answer)) and _is_near(key, answer, absolute, relative)
+    if how.has_tolerance and _FLOAT.fullmatch(key):
+        return bool(_FLOAT.fullmatch(answer)) and _is_near(key, answer, how)
     return not how.case_sensitive and key.lower() == answer.lower()
 
 
-def _is_near(key: bytes, answer: bytes, absolute: float | None, relative: float | None) -> bool:
+def _is_near(key: bytes, answer: bytes, how: Comparison) -> bool:
     """As doubles; a key too large for one is compared by its ratio to the answer."""
     if isfinite(value := float(key)):
-        return abs(float(answer) - value) <= max(absolute or 0, (relative or 0) * abs(value))
+        return abs(float(answer) - value) <= how.allowed_error(value)
     ratio = _WIDE.divide(*(_WIDE.create_decimal(each.decode()) for each in (answer, key)))
-    return abs(float(ratio) - 1) <= (relative or 0)
+    return abs(float(ratio) - 1) <= (how.relative_tolerance or 0)

@@ -25,7 +25,9 @@ from pipeline.messages.wording import languages
 @click.option("--compare", type=click.Choice(get_args(Mode)), help="[default: lines]")
 @options.switch("--case-sensitive", "With tokens: letter case matters.")
 @options.switch("--space-change-sensitive", "With tokens: whitespace matters.")
-@click.option("--float-tolerance", type=float, metavar="E", help="With tokens: both of these.")
+@click.option(
+    "--float-tolerance", type=float, metavar="E", help="With tokens or relaxed: both of these."
+)
 @click.option("--float-absolute-tolerance", type=float, metavar="E")
 @click.option("--float-relative-tolerance", type=float, metavar="E")
 @click.option(
@@ -49,10 +51,10 @@ from pipeline.messages.wording import languages
 )
 @click.option("--dropped", is_flag=True, help="The class is what students dropped in the inbox.")
 @click.option("--deadline", metavar="TIME", help="With --dropped: 10:30, or '2027-03-08 10:30'.")
-@click.option("--probe", is_flag=True, help="Look for inputs that accepted programs get wrong.")
-@click.option("--similarity", is_flag=True, help="List the programs that are alike.")
 @options.inbox
 @options.outbox
+@click.option("--probe", is_flag=True, help="Look for inputs that accepted programs get wrong.")
+@click.option("--similarity", is_flag=True, help="List the programs that are alike.")
 def grade(
     submissions: tuple[Path, ...],
     tests: Path | None,

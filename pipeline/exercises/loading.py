@@ -22,6 +22,7 @@ from pipeline.exercises.pairs import Pair
 from pipeline.exercises.rules import Rulebook, RulesFile
 from pipeline.exercises.scoring import Selector, groups_of, hidden_among
 from pipeline.exercises.solutions import Solution
+from pipeline.exercises.suggested import is_suggested
 from pipeline.exercises.survey import Survey
 from pipeline.exercises.terms import Terms
 from pipeline.exercises.workshop import MayNotRun, Workshop
@@ -159,7 +160,7 @@ class Loader:
 
     @property
     def can_make_keys(self) -> bool:
-        """Or do without them."""
+        """Whether an input with no key can be a test: something solves it, or rules on outputs."""
         has_tool = not self._tools.isdisjoint({"solution", "checker", "interactor"})
         return self._has_solver or has_tool or self._overruling.checker is not None
 
@@ -170,7 +171,7 @@ class Loader:
 
     @cached_property
     def solutions(self) -> tuple[Solution, ...]:
-        """Those that write no key."""
+        """The solutions that are only tested, as those of a package or an interactor are."""
         if not self._only_tests_solutions or (self._has_solver and not self.shop.may_run):
             return ()
         loose = self.tests.inside(self.folder).loose
@@ -224,15 +225,10 @@ class Loader:
 
     def _pairs(self, equipment: Equipment, seed: int) -> list[Pair]:
         """Where the tests are in groups, generated ones count only if a group takes them."""
-        given, rules, scratch = self.part.pairs, self.book.rules, self.shop.scratch
+        given, rules = self.part.pairs, self.book.rules
         if not self.can_make_keys:
             given = [pair for pair in given if pair.key]
-        made = []
-        if tool := equipment.generator:
-            count, suites = rules.generated_tests, self.shop.suites
-            made = generating.from_generator(tool, seed, count, self.folder, suites, scratch)
-        elif self.problem and not given and self.can_make_keys:
-            made = generating.from_problem(self.problem, seed, self.folder, scratch)
+        made = self._generated(given, equipment, seed)
         if given and made and rules.groups:
             tests = Selector(made, self.folder)
             patterns = (pattern for group in rules.groups for pattern in group.tests)
@@ -242,6 +238,19 @@ class Loader:
                 Text("{origin} has no test with a key, and no way to make one", origin=self.origin)
             )
         return [*given, *made]
+
+    def _generated(self, given: list[Pair], equipment: Equipment, seed: int) -> list[Pair]:
+        """A problem's own tests serve only where the teacher wrote none."""
+        if self._overruling.groups:  # a package's, which would take none of them
+            return []
+        if tool := equipment.generator:
+            count, shop = self.book.rules.generated_tests, self.shop
+            return generating.from_generator(
+                tool, seed, count, self.folder, shop.suites, shop.scratch
+            )
+        if self.problem and self.can_make_keys and all(map(is_suggested, given)):
+            return generating.from_problem(self.problem, seed, self.folder, self.shop.scratch)
+        return []
 
     def _names_around(self) -> list[str]:
         """`--tests lista1/ex2` and `--tests ex2/testes` both say which program to grade."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from pipeline.checking.verdicts import Ruling
-from pipeline.checking.views import is_same, opening_of, tidy_lines
+from pipeline.checking.views import is_same, opening_of
 from pipeline.exercises.suites import INPUT, KEY, Suite
 from pipeline.grading.results import Start, TestData, TestResult, outcome
 from pipeline.messages.display import printable
@@ -24,16 +24,16 @@ def assessed(name: str, ruling: Ruling, key: Source, got: Source) -> TestResult:
     """An output that is the key, byte for byte, is not kept."""
     if mismatch := ruling.mismatch:
         shown = mismatch._replace(got=mismatch.got or opening_of(got))
-        return outcome(name, **shown._asdict(), credit=ruling.credit, output_digest=digest_of(got))
+        return outcome(name, **shown._asdict(), credit=ruling.credit)
     shown_output = None if is_same(key, got) else opening_of(got)
     return outcome(name, "AC", got=shown_output, credit=ruling.credit)
 
 
-def digest_of(output: Source) -> str | None:
-    """Whatever its line ends and its trailing spaces. None if it is blank."""
+def digest_of(gist: Iterable[bytes]) -> str | None:
+    """None if the output is blank."""
     digest = hashlib.sha256()
     blank = digest.hexdigest()
-    for block in tidy_lines(output):
+    for block in gist:
         digest.update(block)
     return None if digest.hexdigest() == blank else digest.hexdigest()[:16]
 

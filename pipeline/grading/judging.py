@@ -12,7 +12,7 @@ from pipeline.errors import PipelineError, is_want_of_room
 from pipeline.exercises.equipment import started_checker
 from pipeline.exercises.suites import Suite, Test, opened
 from pipeline.grading.cache import Cache
-from pipeline.grading.evidence import assessed
+from pipeline.grading.evidence import assessed, digest_of
 from pipeline.grading.plan import Plan, TrialId
 from pipeline.grading.programs import judge_program, shortcoming
 from pipeline.grading.results import TestResult, judge_error, outcome
@@ -182,7 +182,11 @@ def _judge_answers(folder: Path, answers: Answers, suite: Suite) -> Judged:
                     ended = Source(got.read(0, got.size) + b"\n")
                     again = examiner.rule(given, keys, ended, test.setup)
                     ruling = ruling if again.mismatch else again
-                return assessed(test.name, ruling, keys[0], got)
+                result = assessed(test.name, ruling, keys[0], got)
+                if ruling.mismatch:
+                    gist = examiner.gist(given, keys[0], got, test.setup)
+                    result.output_digest = digest_of(gist)
+                return result
         except (PipelineError, OSError) as fault:
             if is_want_of_room(fault):
                 raise

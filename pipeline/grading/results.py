@@ -2,24 +2,28 @@
 
 from datetime import datetime
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import Any, Literal, NamedTuple, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
 
 from pipeline.checking.verdicts import Excerpt, SourceLine, Verdict
 from pipeline.grading.revealed import DoubtfulKey, Mistake, Probe, SimilarityCheck, SimilarPair
 from pipeline.grading.scales import Scale
+from pipeline.grading.stored import Stored
 from pipeline.messages.notes import Note, Worded, note
 from pipeline.reading.diagnostics import Diagnostic
 
 OF_ANOTHER_EXERCISE = note("of-another-exercise", "it belongs to another exercise of the list")
 
 
-class _Model(BaseModel):
-    model_config = ConfigDict(defer_build=True)
+class Crash(NamedTuple):
+    """The same for crashes that differ only in their values."""
+
+    signal: object
+    exception: str
 
 
-class _Noted(_Model):
+class _Noted(Stored):
     message: str = ""
     note: Note | None = None  # the message, for translation
 
@@ -45,17 +49,16 @@ class TestResult(_Noted):
     hidden: bool = False
     credit: float | None = None  # the share of its points that a checker gave
     hint: str | None = None  # the teacher's words for whoever fails it
-    output_digest: str | None = None  # the same for failed outputs that are alike; none if empty
+    output_digest: str | None = None  # the same for failed outputs that say the same; none if blank
     output: bytes = Field(default=b"", exclude=True, repr=False)  # its start, for a counterexample
 
     @property
-    def kind_of_crash(self) -> tuple[object, ...]:
-        """The same for crashes that differ only in their values."""
+    def kind_of_crash(self) -> Crash:
         values = self.note.values if self.note else {}
-        return values.get("signal"), str(values.get("exception", "")).partition(":")[0]
+        return Crash(values.get("signal"), str(values.get("exception", "")).partition(":")[0])
 
 
-class Counterexample(_Model):
+class Counterexample(Stored):
     input: str
     expected: str
     got: str
@@ -67,7 +70,7 @@ class CompilerWarning(SourceLine):
     message: str
 
 
-class Build(_Model):
+class Build(Stored):
     command: str  # that the judge ran
     by_hand: list[str]  # commands for a student; the last runs the program
     file: str | None = None  # the name that they give the student's file
@@ -75,7 +78,7 @@ class Build(_Model):
     warnings: list[CompilerWarning] = []  # those that usually mean a bug
 
 
-class Remark(_Model):
+class Remark(Stored):
     message: str
     note: Note  # the message, for translation
 
@@ -84,7 +87,7 @@ class Remark(_Model):
         return cls(message=str(note), note=note)
 
 
-class GroupResult(_Model):
+class GroupResult(Stored):
     name: Worded
     points: float
     earned: float
@@ -92,14 +95,14 @@ class GroupResult(_Model):
     remark: Worded | None = None  # why it earned what it did, where its tests do not show that
 
 
-class Declared(_Model):
+class Declared(Stored):
     """What an exercise says of one of its own solutions."""
 
     word: str  # as `wrong_answer`
     unmet: Worded | None = None  # how the result differs from that
 
 
-class Adjusted(_Model):
+class Adjusted(Stored):
     """The teacher's last word on one exercise, or with no `problem` on the whole grade."""
 
     problem: str | None
@@ -148,7 +151,7 @@ class SubmissionResult(_Noted):
         return not self.tests or any(test.verdict == "JE" for test in self.tests)
 
 
-class StudentResult(_Model):
+class StudentResult(Stored):
     name: str
     student_id: str | None = None
     score: float | None  # out of 100; null while any exercise has none
@@ -163,12 +166,12 @@ class StudentResult(_Model):
     kept_grade: str | None = None  # a person's, which stays in the worksheet in place of ours
 
 
-class InvalidTest(_Model):
+class InvalidTest(Stored):
     name: str
     diagnostics: list[Diagnostic]
 
 
-class Start(_Model):
+class Start(Stored):
     """The first part of a file."""
 
     text: str
@@ -176,13 +179,13 @@ class Start(_Model):
     is_whole: bool
 
 
-class TestData(_Model):
+class TestData(Stored):
     input: Start
     key: Start
     arguments: list[str] = []
 
 
-class SuiteSummary(_Model):
+class SuiteSummary(Stored):
     problem: str | None
     title: str | None = None
     weight: float = 1
@@ -204,7 +207,7 @@ class SuiteSummary(_Model):
         return {name: name for name in self.tests}
 
 
-class TimeAndMemory(_Model):
+class TimeAndMemory(Stored):
     language: str
     problem: str | None = None  # where the exercises' limits differ
     cpu_seconds: float
@@ -212,7 +215,7 @@ class TimeAndMemory(_Model):
     memory_mb: int
 
 
-class Results(_Model):
+class Results(Stored):
     format: Literal[1] = 1
     created_at: datetime
     is_audit: bool = False

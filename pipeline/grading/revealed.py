@@ -2,18 +2,13 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
-
+from pipeline.grading.stored import Stored
 from pipeline.messages.notes import Worded
 
 Reference = Literal["solver", "solution", "checker", "majority"]
 
 
-class _Model(BaseModel):
-    model_config = ConfigDict(defer_build=True)
-
-
-class OfStudents(_Model):
+class OfStudents(Stored):
     problem: str | None
     names: list[str]
     student_ids: list[str | None]  # one for each name
@@ -33,7 +28,7 @@ class DoubtfulKey(OfStudents):
     out_of: int  # students whose work reached the tests
 
 
-class Passage(_Model):
+class Passage(Stored):
     file: str
     first_line: int
     last_line: int
@@ -50,11 +45,11 @@ class SimilarityCheck(OfStudents):
     compared: int
 
 
-class SuggestedTest(_Model):
+class SuggestedTest(Stored):
     name: str  # of its two files
     input: str
     key: str
-    exposes: int  # students
+    exposes: int  # how many students' accepted programs fail it
 
 
 class Probe(OfStudents):

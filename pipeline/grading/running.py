@@ -87,11 +87,12 @@ class Runner:
             if failure and ruling.mismatch and (ruling.mismatch is failure or _threw(failure)):
                 printed = self._printed(run, typed, limits, setup.call)
                 result = self._failed(name, failure, run, printed)
-                result.output_digest = digest_of(got) if failure.verdict == "RE" else None
             else:
                 result = assessed(name, ruling, keys[0], got)
                 if ruling.mismatch and name:
                     result.relaxed_accepts = examiner.would_relax(given, keys[0], got)
+            if result.verdict in ("WA", "PE", "RE"):
+                result.output_digest = digest_of(examiner.gist(given, keys[0], got, setup))
             result.output = got.read(0, KEPT_OUTPUT)
             return _measured(result, run)
 
@@ -150,11 +151,13 @@ class Runner:
         return ending_of(run.output)
 
     def _probed(self, deadline: float) -> list[TestResult]:
+        """It stops at the deadline; or at a `TLE`, since each further one would cost as much."""
         results: list[TestResult] = []
         for test in self.trial.tests:
-            is_late = results and time.monotonic() > deadline
-            results.append(outcome(test.name, "NO") if is_late else self._result_of(test))
-        return results
+            results.append(self._result_of(test))
+            if results[-1].verdict == "TLE" or time.monotonic() > deadline:
+                break
+        return results + [outcome(test.name, "NO") for test in self.trial.tests[len(results) :]]
 
     def _result_of(self, test: Test) -> TestResult:
         if test.fault:

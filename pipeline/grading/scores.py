@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pipeline.exercises.groups import Acceptance, Combination, Group, Scoring, Worth
 from pipeline.grading.results import GroupResult, TestResult
-from pipeline.messages.text import Text, joined
+from pipeline.messages.text import Text, joined, some_of
 
 _MOST_DEDUCTIONS_NAMED = 20
 
@@ -142,10 +142,8 @@ def _deductions(parts: list[Tally]) -> Text | None:
         for each in parts
         if isinstance(each.part, Worth) and each.earned != each.points
     ]
-    named = losses[:_MOST_DEDUCTIONS_NAMED]
-    if more := len(losses) - len(named):
-        named.append(Text("and {count} more", count=more))
-    return Text("taken off: {tests}", tests=joined(", ", *named)) if losses else None
+    named = some_of(losses, _MOST_DEDUCTIONS_NAMED)
+    return Text("taken off: {tests}", tests=named) if losses else None
 
 
 def _credit(test: TestResult, scoring: Scoring) -> float:

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, field
 
-from pydantic import BaseModel, ConfigDict
-
 from pipeline.checking.options import Comparison
 from pipeline.checking.verdicts import Verdict
 from pipeline.exercises.equipment import Equipment
@@ -11,6 +9,7 @@ from pipeline.exercises.suites import Suite, Test
 from pipeline.exercises.terms import Terms
 from pipeline.grading.options import Options
 from pipeline.grading.results import Build, Counterexample, TestResult, outcome
+from pipeline.grading.stored import Stored
 from pipeline.messages.notes import Note
 from pipeline.sandbox.program import Program
 
@@ -63,9 +62,7 @@ class Trial:
         return self.conditions.tests
 
 
-class Judged(BaseModel):
-    model_config = ConfigDict(defer_build=True)
-
+class Judged(Stored):
     tests: list[TestResult]
     note: Note | None = None  # what holds for every test
     compiler_output: str = ""

@@ -6,7 +6,7 @@ from math import inf
 from typing import NamedTuple
 
 from pipeline.checking.verdicts import Verdict
-from pipeline.grading.results import SubmissionResult, SuiteSummary, TestResult
+from pipeline.grading.results import Crash, SubmissionResult, SuiteSummary, TestResult
 from pipeline.grading.revealed import DoubtfulKey, Mistake
 from pipeline.insights.authors import named, one_for_each_author
 
@@ -16,8 +16,8 @@ _FEWEST = 2
 class _Failure(NamedTuple):
     test: str
     verdict: Verdict
-    output: str | None
-    crash: tuple[object, ...]
+    output: str | None  # its digest; or, where there is none, what was ruled of it
+    crash: Crash
 
 
 def mistakes_in(suite: SuiteSummary, submissions: list[SubmissionResult]) -> Iterator[Mistake]:
@@ -36,7 +36,7 @@ def mistakes_in(suite: SuiteSummary, submissions: list[SubmissionResult]) -> Ite
 def doubtful_keys(
     suite: SuiteSummary, submissions: list[SubmissionResult]
 ) -> Iterator[DoubtfulKey]:
-    """Printing nothing is no opinion."""
+    """The tests on which over half of the class gives one refused output that is not blank."""
     voters = one_for_each_author(each for each in submissions if each.was_tried)
     for at, test in enumerate(suite.tests):
         by_output: dict[str, list[SubmissionResult]] = defaultdict(list)
@@ -50,7 +50,8 @@ def doubtful_keys(
 
 
 def _failure(test: TestResult) -> _Failure:
-    return _Failure(test.name, test.verdict, test.output_digest, test.kind_of_crash)
+    ruling = test.message if test.verdict == "WA" else None  # all that an interactor leaves
+    return _Failure(test.name, test.verdict, test.output_digest or ruling, test.kind_of_crash)
 
 
 def _unfitness(test: str, suite: SuiteSummary) -> tuple[bool, float]:

@@ -1,6 +1,6 @@
 """`Text`: English that remembers its template and values, so that it can be translated later."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, Self
 
@@ -60,6 +60,12 @@ def all_of(*names: object) -> Text:
 
 def any_of(*names: object) -> Text:
     return joined(Text(" or "), *names)
+
+
+def some_of(names: Sequence[object], most: int) -> Text:
+    """The first few, and how many more there are."""
+    rest = names[most:]
+    return joined(", ", *names[:most], Text("and {count} more", count=len(rest)) if rest else None)
 
 
 def english_number(value: float) -> str:

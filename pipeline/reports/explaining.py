@@ -18,7 +18,7 @@ from pipeline.grading.results import (
     TestResult,
 )
 from pipeline.messages.display import byte_size, printable, shortened
-from pipeline.messages.text import Text, joined, plural
+from pipeline.messages.text import Text, joined, plural, some_of
 from pipeline.programs.making import MADE
 from pipeline.reports.blocks import Block, aside, heading, line, listing, output_pane, pane
 from pipeline.reports.hints import hint_on, hint_on_compiling
@@ -212,10 +212,8 @@ class Explainer:
             yield listing(title, shortened(lines[place.line - 1].strip(), 200))
 
     def _names(self, tests: list[TestResult]) -> Text:
-        names = [self.suite.titles[each.name] for each in tests[:_NAMES_IN_A_LINE]]
-        if more := len(tests) - len(names):
-            names.append(Text("and {count} more", count=more))
-        return plural("Test {names}", "Tests {names}", len(tests), names=joined(", ", *names))
+        names = some_of([self.suite.titles[each.name] for each in tests], _NAMES_IN_A_LINE)
+        return plural("Test {names}", "Tests {names}", len(tests), names=names)
 
 
 def _points(test: TestResult) -> bool:

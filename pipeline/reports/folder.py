@@ -18,8 +18,8 @@ from pipeline.reports.hiding import for_its_author, for_students
 from pipeline.reports.junit import junit_xml
 from pipeline.reports.moodle.worksheet import Memory, Worksheet
 from pipeline.reports.page import report_html
-from pipeline.reports.revealed import SUGGESTED, suggested_files
 from pipeline.reports.spreadsheet import grades_csv
+from pipeline.reports.suggested import SUGGESTED, suggested_files
 
 _ALWAYS = ("results.json", "report.html", "grades.csv", "junit.xml", "feedback.zip")
 _WORKSHEET = "worksheet.csv"
@@ -76,8 +76,11 @@ def write_reports(
         **dict(suggested_files(results)),
         "results.json": _as_json(results),
     }
-    _refuse_strangers(folder, files)
     earlier = _manifest(folder)
+    for name in _mended_tests(folder, earlier):
+        files.pop(name, None)
+        earlier.pop(name, None)
+    _refuse_strangers(folder, files)
     digests = {name: [_digest(content)] for name, content in files.items()}
     # Until the last file is written, both the old contents and the new are ours.
     both = {name: earlier.get(name, []) + digests.get(name, []) for name in earlier | digests}
@@ -122,6 +125,13 @@ def _refuse_strangers(folder: Path, names: Iterable[str]) -> None:
             if name in manifest:
                 said = Text("{path} was edited after grade wrote it", path=folder / name)
             raise UsageError(joined(": ", said, Text("move it away, or choose another folder")))
+
+
+def _mended_tests(folder: Path, manifest: dict[str, list[str]]) -> list[str]:
+    """Both files of each suggested test that the teacher edited, and that is now theirs."""
+    names = [path.relative_to(folder) for path in (folder / SUGGESTED).rglob("*.*")]
+    edited = {name.with_suffix("") for name in names if not _is_ours(folder, str(name), manifest)}
+    return [str(name) for name in names if name.with_suffix("") in edited]
 
 
 def _is_ours(folder: Path, name: str, manifest: dict[str, list[str]]) -> bool:

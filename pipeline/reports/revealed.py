@@ -1,6 +1,5 @@
-"""What the class revealed, in words; and the tests that a probe suggests, as files."""
+"""What the class revealed, in words."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,11 +13,10 @@ from pipeline.grading.revealed import (
     SimilarityCheck,
     SimilarPair,
 )
-from pipeline.messages.text import Text, all_of, joined, plural
-from pipeline.programs.layout import safe_name
+from pipeline.messages.text import Text, all_of, joined, plural, some_of
 from pipeline.reports.gradebook import Standing
+from pipeline.reports.suggested import folder_for
 
-SUGGESTED = "suggested-tests"
 _NAMES_IN_A_LINE, _PAIRS_LISTED = 6, 3
 _REFERENCES: dict[Reference, Text] = {
     "solver": Text("the solver"),
@@ -58,7 +56,7 @@ class Revealed:
                     "check the {count} tests in {folder}, and copy them into the exercise to make"
                     " them count",
                     len(probe.suggested),
-                    folder=f"{_folder_for(probe, self.results)}/",
+                    folder=f"{folder_for(probe, self.results)}/",
                 )
                 lines.append(self._about(probe, advice))
         return lines
@@ -82,7 +80,7 @@ class Revealed:
         return next(each for each in self.results.problems if each.problem == found.problem)
 
     def _labels(self, found: OfStudents) -> Text:
-        return _some([self.standings[at].label for at in self.places_of(found)])
+        return some_of([self.standings[at].label for at in self.places_of(found)], _NAMES_IN_A_LINE)
 
     def _about(self, found: OfStudents, *parts: str) -> str:
         return joined(": ", found.problem if len(self.results.problems) > 1 else None, *parts)
@@ -103,7 +101,7 @@ def mistake_in(mistake: Mistake, suite: SuiteSummary) -> Text:
         "{students} students fail tests {tests} in the same way",
         len(mistake.tests),
         students=len(mistake.names),
-        tests=_some([suite.titles[each] for each in mistake.tests]),
+        tests=some_of([suite.titles[each] for each in mistake.tests], _NAMES_IN_A_LINE),
     )
 
 
@@ -129,21 +127,6 @@ def likeness_of(pair: SimilarPair) -> Text:
     return Text("{percent}% alike", percent=round(100 * pair.similarity))
 
 
-def suggested_files(results: Results) -> Iterator[tuple[str, bytes]]:
-    for probe in results.probes:
-        for test in probe.suggested:
-            path = f"{_folder_for(probe, results)}/{test.name}"
-            yield f"{path}.in", test.input.encode()
-            yield f"{path}.out", test.key.encode()
-
-
-def _folder_for(probe: Probe, results: Results) -> str:
-    """In a list, each exercise has its own."""
-    if len(results.problems) == 1:
-        return SUGGESTED
-    return f"{SUGGESTED}/{safe_name((probe.problem or '').replace('/', '_')).strip('.') or '_'}"
-
-
 def _outcome_of(check: SimilarityCheck, pairs: int) -> Text:
     compared = plural("{count} program compared", "{count} programs compared", check.compared)
     found = plural(
@@ -160,9 +143,3 @@ def _outcome_of(check: SimilarityCheck, pairs: int) -> Text:
     return joined(
         "; ", compared, outcome if check.compared > 1 else None, too_short if check.names else None
     )
-
-
-def _some(names: Sequence[str]) -> Text:
-    rest = len(names) - _NAMES_IN_A_LINE
-    more = Text("and {count} more", count=rest) if rest > 0 else None
-    return joined(", ", *names[:_NAMES_IN_A_LINE], more)

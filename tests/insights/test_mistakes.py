@@ -1,8 +1,14 @@
 from pathlib import Path
 
+import pytest
+
 from pipeline import grade
+from pipeline.checking.assessing import gist_of
+from pipeline.checking.options import Comparison
 from pipeline.grading.results import SubmissionResult, SuiteSummary, outcome
 from pipeline.insights.mistakes import mistakes_in
+from pipeline.messages.notes import note
+from pipeline.reading.source import Source
 from tests.support.command import LOTERIA, LOTERIA_ANSWER, pipeline, write_tree
 from tests.support.grading import SUM, results_in
 
@@ -50,6 +56,55 @@ def test_a_key_that_most_of_the_class_contradicts_is_said_first(tmp_path):
     results = results_in(tmp_path / "o")
     assert [each["test"] for each in results["doubtful_keys"]] == ["2"]
     assert [each["score"] for each in results["students"]] == [75, 50, 50]
+
+
+NEAR = {"absolute_tolerance": 1e-3, "relative_tolerance": 1e-3}
+
+
+@pytest.mark.parametrize(
+    ("how", "key", "same", "other"),
+    [
+        (Comparison("relaxed"), "5", ["6", "Numero 1: Soma = 6,0", "A soma de 2 e 3 vale 6"], "60"),
+        (Comparison("relaxed"), "5", ["3", "Soma: 3"], "2"),
+        (Comparison("relaxed"), "5", ["9" * 40], "9" * 39 + "8"),
+        (Comparison("relaxed"), "*\n**\n", ["*\n*\n", "* \n*"], "**"),
+        (Comparison("relaxed", **NEAR), "5", ["Media: 2,50", "2.500001"], "2.6"),
+        (Comparison("tokens", **NEAR), "5", ["Sim 2.5", "SIM\n2.500001"], "Sim 2.6"),
+        (Comparison("tokens", **NEAR), "5", ["0", "-0.00001"], "1.7976931348623157e308"),
+        (Comparison("tokens"), "5", ["a 2.5", "A  2.5\n"], "a 2.50"),
+        (Comparison("numbers", at_end=True), "5", ["6", "Valor 1: soma 6"], "6 1"),
+        (Comparison("words"), "e primo", ["nao sei", "Digite: NAO sei!"], "eu sei"),
+        (Comparison("lines"), "5", ["6", "6 \r\n"], "Soma: 6"),
+    ],
+)
+def test_outputs_are_the_same_if_they_differ_only_in_what_is_not_compared(how, key, same, other):
+    def gist(output):
+        return b"".join(gist_of(*(Source(each.encode()) for each in ("2 3", key, output)), how))
+
+    assert len(set(map(gist, same))) == 1 and gist(other) != gist(same[0])
+
+
+def test_a_key_is_doubted_whatever_the_students_labels(tmp_path):
+    students = class_of(ana={2: "Soma: 14"}, bia={2: "Digite: o total e 14"}, caio={})
+    write_tree(tmp_path, SUM | students | {"t/2.out": "15"})
+    (doubt,) = grade(tests="t", class_="c", compare="relaxed").doubtful_keys
+    assert doubt.names == ["ana", "bia", "caio"]
+
+
+def test_with_no_output_to_compare_the_rulings_must_be_the_same():
+    suite = SuiteSummary(problem=None, is_generated=False, compare="lines", tests=["1"])
+    said = {"ana": "too many guesses", "bia": "out of range", "caio": "too many guesses"}
+    submissions = [
+        SubmissionResult(
+            name=name,
+            problem=None,
+            verdict="WA",
+            score=0,
+            tests=[outcome("1", "WA", note("said", "{said}", said=ruling))],
+        )
+        for name, ruling in said.items()
+    ]
+    assert [each.names for each in mistakes_in(suite, submissions)] == [["ana", "caio"]]
 
 
 def test_a_built_in_solvers_key_is_not_doubted(tmp_path):

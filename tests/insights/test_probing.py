@@ -3,7 +3,12 @@ from pathlib import Path
 import pytest
 
 from pipeline import check, grade, solve
+from pipeline.checking.options import Comparison
+from pipeline.exercises.suggested import suggested_name
+from pipeline.grading.results import outcome
 from pipeline.insights.probing.cover import cover
+from pipeline.insights.probing.majority import agreement
+from pipeline.reading.source import Source
 from tests.problems.mistakes import program
 from tests.support.command import LOTERIA, LOTERIA_ANSWER, pipeline, write_tree
 from tests.support.grading import SUM, python, results_in, under
@@ -48,6 +53,29 @@ def test_a_finding_changes_no_grade_and_reaches_no_student_until_its_test_is_add
     assert [each.score for each in grade(tests="t", class_="c").submissions] == [80, 80, 100]
 
 
+@pytest.mark.needs("sandbox")
+def test_a_suggested_test_that_the_teacher_edited_is_left_as_it_is():
+    files = {"t/generator.py": GENERATOR, "t/solution.py": python("a + b")} | NO_MORE_TESTS | WRONG
+    probed(files, out="o")
+    given, key = sorted(Path("o/suggested-tests").iterdir())
+    key.write_text("mended")
+    for probe in (True, False):
+        grade(tests="t", class_="c", out="o", probe=probe)
+        assert (given.read_text(), key.read_text()) == ("-1 0\n", "mended")
+
+
+def test_a_suggested_test_adds_to_those_that_a_problem_generates(tmp_path):
+    name = suggested_name(b"2\n", is_by_majority=False)
+    problem = (
+        "from pipeline import Case, Problem\n"
+        "class Any(Case):\n  a: int\n  @classmethod\n  def read(cls, reader): reader.values('a')\n"
+        "class Same(Problem):\n  schema = Any\n  def solve(self, case): return case.a\n"
+        "  def generate(self, random): yield 'made', Any(a=1)\n"
+    )
+    write_tree(tmp_path, under("t", {f"{name}.in": "2", f"{name}.out": "2", "problem.py": problem}))
+    assert grade(tests="t").problems[0].tests == ["01-made", name]
+
+
 @pytest.mark.needs("sandbox", "gcc")
 def test_a_problems_inputs_are_shrunk_and_stay_valid(tmp_path, monkeypatch):
     monkeypatch.setenv("PIPELINE_PROBE_TIME", "8")
@@ -69,6 +97,19 @@ def test_a_large_majority_stands_in_for_a_reference_and_is_labelled(tmp_path):
     (probe,) = results_in(tmp_path / "o")["probes"]
     assert (probe["reference"], probe["names"]) == ("majority", ["absolute", "crashes"])
     assert all(each.name.startswith("majority-") for each in Path("o/suggested-tests").iterdir())
+
+
+@pytest.mark.parametrize(
+    ("right", "key"),
+    [
+        (["A soma de 2 e 3 vale 5"] * 4 + ["Digite: 5"], "Digite: 5"),
+        (["2 + 3 = 5"] * 3 + ["A soma de 2 e 3 vale 5"] * 2, "2 + 3 = 5"),
+    ],
+)
+def test_a_majoritys_way_of_talking_is_not_its_answer(right, key):
+    runs = [outcome("1", "WA", output=each.encode()) for each in [*right, "6"]]
+    found = agreement(runs, Source(b"2 3"), Comparison("relaxed"))
+    assert (found.output.decode(), found.dissenters) == (key, {5})
 
 
 @pytest.mark.needs("sandbox")
@@ -98,6 +139,14 @@ def test_inputs_that_the_problem_refuses_are_never_used():
     [
         ({}, "add a generator.py"),
         ({"t/generator.py": GENERATOR}, "add a solution"),
+        (
+            {"t/generator.py": GENERATOR, "t/solution.py": python("a * b")} | NO_MORE_TESTS,
+            "contradicts",
+        ),
+        (
+            {"t/generator.py": "print(2, 3)", "t/solution.py": python("a + b")} | NO_MORE_TESTS,
+            "no new input",
+        ),
         ({"t/generator.py": "print("}, "generator.py does not compile"),
     ],
 )
@@ -114,3 +163,13 @@ def test_a_slow_program_gets_only_its_share_of_the_time(monkeypatch):
     tools = {"generator.py": GENERATOR, "solution.py": python("a + b")}
     (probe,) = probed(under("t", tools) | NO_MORE_TESTS | {"c/slow.py": slow}).probes
     assert 1 <= probe.fewest_tried <= 4 and probe.names == []
+
+
+@pytest.mark.needs("sandbox")
+def test_a_program_that_never_ends_is_stopped_at_its_first_such_input():
+    endless = python("a + b").replace("print", "while a < 0: pass\nprint")
+    tools = {"generator.py": GENERATOR, "solution.py": python("a + b")}
+    files = under("t", tools) | NO_MORE_TESTS | {"c/endless.py": endless}
+    results = probed(files, time_limit=0.1)
+    assert results.submissions[0].counterexample.result.verdict == "TLE"
+    assert results.probes[0].fewest_tried == results.probes[0].inputs

@@ -14,7 +14,7 @@ from tests.problems.mistakes import FIGURINHAS, LOTERIA, TERRAFORMACAO
 from tests.support.grading import c_program
 
 
-def compared(programs, given=None, groups=()):
+def compared(programs, given=None, groups=(), given_as="files/given.c"):
     submissions = [
         SubmissionResult(
             name=name,
@@ -24,12 +24,12 @@ def compared(programs, given=None, groups=()):
             verdict="AC",
             score=100,
             tests=[],
-            language="c",
+            language={"py": "python", "cpp": "cpp"}.get(name.partition(".")[2], "c"),
         )
         for name, text in programs.items()
     ]
     Path("given.c").write_text(given or "")
-    exercise = Exercise(None, None, [], folder=Tree({"files/given.c": File("given.c")}))
+    exercise = Exercise(None, None, [], folder=Tree({given_as: File("given.c")}))
     return compare(exercise, submissions, load_settings(workers=1).grading_options())
 
 
@@ -95,6 +95,25 @@ def test_the_teachers_files_count_for_nothing():
     assert len(compared(programs).pairs) == 1
     check, pairs = compared(programs, given)
     assert (pairs, check.names) == ([], ["b"])
+
+
+def test_a_solution_is_not_handed_out_and_hides_no_copy():
+    programs = {"a": TERRAFORMACAO, "b": LOTERIA, "c": disguised(TERRAFORMACAO)}
+    (pair,) = compared(programs, TERRAFORMACAO, given_as="solution.c").pairs
+    assert pair.names == ["a", "c"]
+
+
+@pytest.mark.parametrize("others", [0, 20])
+def test_a_skeleton_makes_no_pair_in_a_small_class_nor_in_a_language_of_few(others):
+    skeleton = functions_of(TERRAFORMACAO) + functions_of(LOTERIA)
+    few = {name: skeleton + c_program(f"f({len(name)});") for name in ("a", "bb", "c.cpp")}
+    check, pairs = compared(few | {f"s{n}.py": f"print({n})" for n in range(others)})
+    assert pairs == [] and set(few) <= set(check.names)
+
+
+def test_a_copy_is_found_between_c_and_cpp():
+    (pair,) = compared({"a": TERRAFORMACAO, "b": LOTERIA, "c.cpp": disguised(TERRAFORMACAO)}).pairs
+    assert pair.names == ["a", "c.cpp"]
 
 
 def test_what_much_of_the_class_wrote_counts_for_little_and_is_not_marked():

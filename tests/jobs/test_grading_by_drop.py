@@ -115,10 +115,10 @@ def test_dropped_programs_and_classes(site):
     write_tree(site.inbox, drops)
     pipeline("run", "--run-programs", settle=0, status=1)
     assert site.record("loteria_ana")["verdict"] == "AC"
-    assert rows(site.outbox / "loteria_class") == [("Ana", "AC", 25), ("Bia", "WA", 25)]
+    assert rows(site.outbox / "loteria_class") == [("Ana", "AC", 28), ("Bia", "WA", 28)]
     assert rows(site.outbox / "loteria_own") == [("Ana", "AC", 2), ("Bia", "WA", 2)]
-    assert rows(site.outbox / "loteria_caio") == [("loteria_caio.zip", "AC", 25)]
-    assert rows(site.outbox / "loteria_davi") == [("loteria_davi.zip", "AC", 25)]
+    assert rows(site.outbox / "loteria_caio") == [("loteria_caio.zip", "AC", 28)]
+    assert rows(site.outbox / "loteria_davi") == [("loteria_davi.zip", "AC", 28)]
     assert rows(site.outbox / "loose") == [("ana", "AC", 2), ("bia", "AC", 2)]
     assert rows(site.outbox / "casos") == [("Ana", "AC", 2), ("Bia", "WA", 2)]
 

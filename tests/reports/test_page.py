@@ -201,7 +201,7 @@ def test_axe_finds_nothing(browser, visit, out, width, scheme):
 def test_paper_has_every_column_and_the_headers_on_every_page(browser, tmp_path):
     tests = [f"caso{n}" for n in range(19, 50)]
     files = {f"t/{test}.{kind}": "1\n" for test in tests for kind in ("in", "out")}
-    write_tree(tmp_path, files | {f"c/aluno{n}/caso49.out": "2" for n in range(100, 170)})
+    write_tree(tmp_path, files | {f"c/aluno{n}/caso49.out": str(n) for n in range(100, 170)})
     grade(class_="c", tests="t", out="out")
     browser.open(tmp_path / "out/report.html", "#exercise=")
     pages = [page for page in browser.printed(tmp_path / "page.pdf") if "aluno" in page]

@@ -21,9 +21,7 @@ def is_number(token: bytes) -> bool:
 
 
 def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mismatch | None:
-    wanted, found = (list(_numbers_in(shown_in(each))) for each in (expected, got))
-    if how.at_end:
-        found = found[max(0, len(found) - len(wanted)) :]
+    wanted, found = list(_numbers_in(shown_in(expected))), gist(given, expected, got, how)
     if len(found) == len(wanted) and all(map(_is_alike, wanted, found)):
         return None
     agreed = next((at for at, same in enumerate(map(_is_alike, wanted, found)) if not same), 0)
@@ -37,6 +35,11 @@ def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mi
             got=("… " if start else "") + as_text(found[start:]),
         ),
     )
+
+
+def gist(given: Source, expected: Source, got: Source, how: Comparison) -> list[bytes]:
+    wanted, found = (list(_numbers_in(shown_in(each))) for each in (expected, got))
+    return found[max(0, len(found) - len(wanted)) :] if how.at_end else found
 
 
 def _numbers_in(text: bytes) -> Iterator[bytes]:

@@ -28,3 +28,8 @@ def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mi
             got=as_text(found[-min(len(wanted), _WORDS_SHOWN) :]),
         ),
     )
+
+
+def gist(given: Source, expected: Source, got: Source, how: Comparison) -> list[bytes]:
+    wanted, found = (_WORD.findall(shown_in(each).lower()) for each in (expected, got))
+    return found[max(0, len(found) - len(wanted)) :]

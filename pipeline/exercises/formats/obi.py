@@ -10,14 +10,15 @@ from pipeline.exercises.groups import Combination, Group
 from pipeline.exercises.package import Package, Root, contest_rules
 from pipeline.messages.notes import note
 
-_TEST_FILE = re.compile(r"([0-9]+)/[0-9]+\.(?:in|sol)")
+_KEY = re.compile(r"([0-9]+)/[0-9]+\.sol")
+_IN_A_SUBTASK = re.compile(r"[0-9]+/[^/]+")
 
 
 def detects(tree: Tree) -> bool:
-    found = list(filter(None, map(_TEST_FILE.fullmatch, tree.files)))
-    if len({each[1] for each in found if each[0].endswith(".sol")}) < 2:
+    subtasks = {found[1] for found in map(_KEY.fullmatch, tree.files) if found}
+    if len(subtasks) < 2:
         return False
-    return all(_TEST_FILE.fullmatch(pair.file) for pair in paired.load(tree).pairs)
+    return all(_IN_A_SUBTASK.fullmatch(pair.file) for pair in paired.load(tree).pairs)
 
 
 def load(root: Root) -> Package:

@@ -4,15 +4,13 @@ Every program is run on new inputs, for its share of the time. Those that fail a
 few inputs that did best, which confirms each finding and shows which tests to suggest.
 """
 
-import hashlib
-import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from pipeline.errors import PipelineError
 from pipeline.exercises.preparing import more_tests
+from pipeline.exercises.suggested import suggested_name
 from pipeline.exercises.suites import INPUT, KEY, Suite, Test
 from pipeline.grading.counterexamples import example_of
 from pipeline.grading.evidence import sources_of
@@ -25,10 +23,8 @@ from pipeline.grading.workspace import Workspace
 from pipeline.insights.authors import named
 from pipeline.insights.probing import majority
 from pipeline.insights.probing.cover import cover
-from pipeline.insights.probing.inputs import can_make_inputs, new_inputs
-from pipeline.kit.problem import defines
+from pipeline.insights.probing.trying import Obstacle, reference_of, tests_to_try
 from pipeline.messages.display import printable
-from pipeline.messages.text import Text
 from pipeline.reading.source import Source
 from pipeline.sandbox.program import Program
 
@@ -52,10 +48,6 @@ class _Contents(NamedTuple):
     key: bytes
 
 
-class _Obstacle(PipelineError):
-    """Why an exercise cannot be probed."""
-
-
 @dataclass(frozen=True)
 class Prober:
     suite: Suite
@@ -67,8 +59,10 @@ class Prober:
         name, programs = self.suite.exercise.name, self._accepted(submissions)
         distinct = list({each.digest: each for each in programs.values()}.values())
         try:
-            tests = self._new_tests(len(distinct))
-        except _Obstacle as obstacle:
+            tests = tests_to_try(
+                self.suite, len(distinct), self.space.shop, _FOR_INPUTS * self._budget
+            )
+        except Obstacle as obstacle:
             return Probed(Probe(**named(name, []), obstacle=printable(str(obstacle))), submissions)
         seconds = _FOR_RUNS * self._budget * min(1, self.space.options.workers / len(distinct))
         first = self._run(distinct, tests, seconds, is_shrunk=self._reference != "majority")
@@ -87,7 +81,9 @@ class Prober:
             reference=self._reference,
             accepted=len(programs),
             inputs=len(tests),
-            fewest_tried=min(len([t for t in e.tests if t.verdict != "NO"]) for e in first),
+            fewest_tried=min(
+                (_tried(e) for e in first if "TLE" not in e.verdicts), default=len(tests)
+            ),
             suggested=self._suggested(candidates, failures),
         )
         shown = list(submissions)
@@ -105,13 +101,7 @@ class Prober:
 
     @property
     def _reference(self) -> Reference:
-        problem, equipment = self.suite.exercise.problem, self.suite.exercise.equipment
-        if problem and defines(problem, "solve"):
-            return "solver"
-        if equipment.solution:
-            return "solution"
-        has_checker = equipment.checker or (problem and defines(problem, "check"))
-        return "checker" if has_checker else "majority"
+        return reference_of(self.suite.exercise)
 
     def _accepted(self, submissions: list[SubmissionResult]) -> dict[int, Program]:
         """By their places among the submissions."""
@@ -125,37 +115,6 @@ class Prober:
                 candidate = by_content[each.file, *each.sources.items()]
                 programs[at] = self.plan.trials[TrialId(self.suite.exercise, candidate)].program
         return programs
-
-    def _new_tests(self, programs: int) -> list[Test]:
-        """With no reference, their keys are empty."""
-        exercise, shop = self.suite.exercise, self.space.shop
-        if exercise.is_package:
-            raise _Obstacle(Text("a package cannot be probed; an exercise folder can"))
-        if not can_make_inputs(exercise):
-            raise _Obstacle(
-                exercise.generator_fault
-                or Text(
-                    "there is no generator; add a generator.py that prints one small valid input"
-                    " for the seed in its first argument, and a solution.* to give its answer"
-                )
-            )
-        if not programs:
-            raise _Obstacle(Text("no program was accepted"))
-        if self._reference == "majority" and programs <= majority.FEWEST:
-            raise _Obstacle(
-                Text("too few programs were accepted to stand in for a reference; add a solution.*")
-            )
-        deadline = time.monotonic() + _FOR_INPUTS * self._budget
-        tests: list[Test] = []
-        try:
-            for test in more_tests(self.suite, new_inputs(exercise, shop, deadline), shop):
-                tests.append(test)  # those before a failure are kept
-        except PipelineError as fault:
-            if not tests:
-                raise _Obstacle(str(fault)) from None
-        if not tests:
-            raise _Obstacle(Text("no new input was valid and had an answer"))
-        return tests
 
     def _run(
         self, programs: list[Program], tests: list[Test], seconds: float, is_shrunk: bool = False
@@ -200,16 +159,15 @@ class Prober:
     def _suggested(
         self, tests: list[Test], failures: dict[int, dict[str, TestResult]]
     ) -> list[SuggestedTest]:
-        """A name comes from the content, so it takes the place of no other test."""
+        """The few of `tests` that between them expose the most students, if they are text."""
         exposed = {t: {at for at, failed in failures.items() if t.name in failed} for t in tests}
-        prefix = "majority" if self._reference == "majority" else "probe"
         suggested = []
         for test in cover(exposed, _MOST_SUGGESTED):
             given, key = self._contents(test)
             with suppress(UnicodeDecodeError):
                 suggested.append(
                     SuggestedTest(
-                        name=f"{prefix}-{hashlib.sha256(given).hexdigest()[:6]}",
+                        name=suggested_name(given, self._reference == "majority"),
                         input=given.decode(),
                         key=key.decode(),
                         exposes=len(exposed[test]),
@@ -224,6 +182,10 @@ class Prober:
     def _size_of(self, test: Test) -> tuple[int, bytes]:
         given = self._contents(test).input
         return len(given), given
+
+
+def _tried(judged: Judged) -> int:
+    return len([each for each in judged.tests if each.verdict != "NO"])
 
 
 def _failed(judged: Judged) -> dict[str, TestResult]:

@@ -1,7 +1,7 @@
 """Valid inputs that are not among the tests. None is made by changing an input blindly."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from itertools import islice
 from random import Random
 from typing import Any
@@ -14,7 +14,7 @@ from pipeline.kit.problem import Problem, defines
 from pipeline.kit.solving import generate
 
 _MOST, _MOST_REPEATS = 300, 40  # new inputs; and those in a row that are not new
-_LARGEST, _LARGEST_OF_A_PROBLEM = 256 << 10, 8 << 10  # bytes; a problem's large ones are tests
+LARGEST, _LARGEST_OF_A_PROBLEM = 256 << 10, 8 << 10  # bytes; a problem's large ones are tests
 _SEEDS = range(2_000_001, 2_000_001 + 3 * _MOST)  # apart from those of any test
 
 
@@ -23,8 +23,10 @@ def can_make_inputs(exercise: Exercise) -> bool:
     return exercise.generator is not None or bool(problem and defines(problem, "generate"))
 
 
-def new_inputs(exercise: Exercise, shop: Workshop, deadline: float) -> Iterator[bytes]:
-    """Raises `PipelineError` where the generator fails."""
+def new_inputs(
+    exercise: Exercise, known: Set[bytes], shop: Workshop, deadline: float
+) -> Iterator[bytes]:
+    """None of the `known`. Raises `PipelineError` where the generator fails."""
     made: Iterator[bytes]
     if generator := exercise.generator:
         made = (text for _, text in inputs_from(generator, _SEEDS, shop.suites))
@@ -34,7 +36,7 @@ def new_inputs(exercise: Exercise, shop: Workshop, deadline: float) -> Iterator[
     seen: set[bytes] = set()
     last_new = 0
     for number, text in enumerate(made):
-        if text not in seen and len(text) <= _LARGEST:
+        if text not in seen and text not in known and len(text) <= LARGEST:
             seen.add(text)
             last_new = number
             yield text

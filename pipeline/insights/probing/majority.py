@@ -1,10 +1,11 @@
 """Where there is no reference, what nearly all of the accepted programs print may stand in."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
+from statistics import mode
 from typing import NamedTuple
 
-from pipeline.checking.assessing import compare
+from pipeline.checking.assessing import compare, gist_of
 from pipeline.checking.options import Comparison
 from pipeline.grading.results import TestResult
 from pipeline.grading.running import KEPT_OUTPUT
@@ -21,14 +22,24 @@ class Agreement(NamedTuple):
 def agreement(runs: Sequence[TestResult], given: Source, how: Comparison) -> Agreement | None:
     """`runs` are all on one input. A crash dissents from every output."""
     tried = {at for at, each in enumerate(runs) if each.verdict not in ("NO", "JE", "CE")}
-    outputs = {at: runs[at].output for at in tried if runs[at].verdict in ("AC", "PE", "WA")}
-    counts = Counter(outputs.values())
-    likeliest = max(counts, key=counts.__getitem__, default=None)
-    if likeliest is None or len(likeliest) >= KEPT_OUTPUT:
-        return None
-    alike = {
-        each for each in counts if not compare(Source(likeliest), Source(each), how, given=given)
+    outputs = {
+        at: runs[at].output for at in sorted(tried) if runs[at].verdict in ("AC", "PE", "WA")
     }
-    agreeing = {at for at, output in outputs.items() if output in alike}
+    distinct = set(outputs.values())
+    gists = {each: b"".join(gist_of(given, Source(b""), Source(each), how)) for each in distinct}
+    by_gist: dict[bytes, list[bytes]] = defaultdict(list)
+    for output in outputs.values():
+        by_gist[gists[output]].append(output)
+    alike = max(by_gist.values(), key=len, default=[])
+    if not alike or max(map(len, alike)) >= KEPT_OUTPUT:
+        return None
+
+    def passing(key: bytes) -> set[bytes]:
+        return {e for e in distinct if not compare(Source(key), Source(e), how, given=given)}
+
+    # The shortest has the least talk around its answer; the commonest may have more digits.
+    key = max(min(alike, key=len), mode(alike), key=lambda each: len(passing(each)))
+    right = passing(key).union(alike)
+    agreeing = {at for at, output in outputs.items() if output in right}
     is_enough = len(agreeing) >= max(FEWEST, SHARE * len(tried))
-    return Agreement(likeliest, tried - agreeing) if is_enough else None
+    return Agreement(key, tried - agreeing) if is_enough else None

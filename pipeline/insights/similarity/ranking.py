@@ -24,9 +24,9 @@ class Ranking:
         self._owners = np.repeat(np.arange(self._count), list(map(len, programs)))
         found = np.unique(np.concatenate(programs), return_inverse=True, return_counts=True)
         self._ids, self._features, self._holders = found
-        # From 1, for what only one pair has, to nearly 0 for what everyone has.
+        # From 1, for what only one pair has, to 0 for what everyone has.
         others = np.maximum(0, self._holders - 2)
-        self._weights = 1 - others / max(1, self._count - 1)
+        self._weights = 1 - others / max(1, self._count - 2)
         self.substance = np.bincount(self._owners, self._weights[self._features], self._count)
         """For each program, how many features it has, each counted by its weight."""
 
@@ -45,11 +45,10 @@ class Ranking:
 
     def _shared(self) -> NDArray[np.float32]:
         """The weight that each two programs have in common."""
-        is_shared = self._holders > 1
-        columns = np.cumsum(is_shared) - 1
-        kept = is_shared[self._features]
+        kept = self._holders[self._features] > 1
         owners, features = self._owners[kept], self._features[kept]
-        blocks, places = np.divmod(columns[features], _FEATURES_AT_ONCE)
+        _, columns = np.unique(features, return_inverse=True)
+        blocks, places = np.divmod(columns, _FEATURES_AT_ONCE)
         shared = np.zeros((self._count, self._count), np.float32)
         for block in np.unique(blocks):
             here = blocks == block

@@ -211,6 +211,16 @@ def test_obis_subtasks_are_a_guess_that_the_teacher_can_overrule():
     assert [(e.name, e.rules.strict) for e in as_list.suites] == [("1", False), ("2", False)]
 
 
+def test_a_test_that_is_added_to_an_obi_subtask_counts_in_it():
+    assert score_failing(loaded(OBI | {"2/extra.in": "9 9", "2/extra.out": "18"}), "extra") == 50
+
+
+@pytest.mark.needs("sandbox")
+def test_a_generator_adds_no_test_outside_obis_subtasks():
+    exercise = loaded(OBI | {"generator.py": "print(9, 9)", "solution.py": RIGHT})
+    assert [pair.name for pair in exercise.pairs] == ["1/1", "2/2", "2/3", "2/4"]
+
+
 @pytest.mark.needs("sandbox")
 def test_a_list_mixes_formats_and_the_problems_folder_knows_each(tmp_path):
     exercises = {
