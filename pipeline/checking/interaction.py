@@ -28,6 +28,11 @@ class _Ending(NamedTuple):
     was_first: bool
 
 
+class _Endings(NamedTuple):
+    program: _Ending
+    interactor: _Ending
+
+
 def interact(
     built: Built, interactor: Checker, given: Source, key: Source, limits: Limits, setup: Setup
 ) -> Interaction:
@@ -47,8 +52,7 @@ def interact(
 
 def _talk(
     built: Built, interactor: Checker, files: dict[str, Source], limits: Limits, setup: Setup
-) -> tuple[_Ending, _Ending]:
-    """The program's ending, and the interactor's."""
+) -> _Endings:
     ended: list[Pipes] = []
 
     def side(pipes: Pipes, start: Callable[[], AbstractContextManager[Run]]) -> _Ending:
@@ -72,4 +76,4 @@ def _talk(
         other = thread.submit(
             side, theirs, lambda: interactor.run(files, theirs, setup, limits.wall_seconds)
         )
-        return side(own, lambda: built.run(own, limits, setup.call)), other.result()
+        return _Endings(side(own, lambda: built.run(own, limits, setup.call)), other.result())

@@ -21,7 +21,6 @@ from pipeline.programs.assembling import candidates_among
 from pipeline.programs.drivers.given import Given
 from pipeline.programs.habits import forgive
 from pipeline.programs.recipe import Included, Recipe
-from pipeline.reading.source import open_source
 from pipeline.sandbox.bubblewrap import NoSandbox
 from pipeline.sandbox.languages import language_of, load_languages
 
@@ -63,7 +62,7 @@ class Equipper:
 
     def _included(self, tree: Tree, tests: Collection[str]) -> Included:
         data = tools.copied_data(_without(tree, tests), f"{self.origin}/{DATA}", self.shop)
-        return Included(Given(tools.sources_of(tree, self.origin, self.shop)), data)
+        return Included(Given(tools.sources_among(tree, self.origin, self.shop)), data)
 
     def _ruler(self, checker: Tool | None, interactor: Tool | None) -> Tool | None:
         """The one that rules on each output."""
@@ -90,7 +89,7 @@ class Equipper:
             raise PipelineError(Text("{path} is in no language that is set up", path=path))
         rivals = {name for name in self.tree.loose.files if tool_file(name) and name != file}
         beside = self.tree.loose.without(rivals | {PROBLEM})
-        sources = tools.sources_of(beside, self.origin, self.shop)
+        sources = tools.sources_among(beside, self.origin, self.shop)
         own = (each for each in candidates_among(sources, languages) if each.file == file)
         candidate = next(own, None)
         if candidate is None:
@@ -103,11 +102,8 @@ class Equipper:
 
     def _digest(self, tests: Collection[str]) -> str:
         rules = [file.rules for file in self.book.files]
-        digest = hashlib.sha256(repr((rules, self.checker is None)).encode())
-        for name, path in sorted(_without(self.tree, tests).items()):
-            with open_source(path) as source:
-                digest.update(repr((name, source.sha256())).encode())
-        return digest.hexdigest()
+        files = tools.digest_of_files(_without(self.tree, tests))
+        return hashlib.sha256(repr((rules, self.checker is None, files)).encode()).hexdigest()
 
     def _check_language_names(self) -> None:
         for file in self.book.files:

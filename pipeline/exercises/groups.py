@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
+from pipeline.messages.text import Text
+
 
 class Combination(Enum):
     SUM = auto()
@@ -57,8 +59,8 @@ class Group:
         return cls(name, tuple(Worth(each, points) for each in tests), combination)
 
     @classmethod
-    def pass_fail(cls, name: str, tests: Iterable[str]) -> "Group":
-        return cls.of_tests(name, tests, 100, Combination.LOWEST)
+    def pass_fail(cls, tests: Iterable[str]) -> "Group":
+        return cls.of_tests(Text("All tests"), tests, 100, Combination.LOWEST)
 
     @property
     def tests(self) -> list[str]:

@@ -1,5 +1,6 @@
 """Builds the programs that come with an exercise, in the sandbox, and keeps their builds."""
 
+import hashlib
 import shutil
 import tempfile
 from dataclasses import replace
@@ -15,7 +16,7 @@ from pipeline.programs.assembling import candidates_among
 from pipeline.programs.candidate import Candidate
 from pipeline.programs.recipe import Included, Recipe, as_the_student_knows_them
 from pipeline.programs.sources import SourceFile, TooLarge, may_be_source, sources_in
-from pipeline.reading.source import Source
+from pipeline.reading.source import Source, open_source
 from pipeline.sandbox.box import Limits
 from pipeline.sandbox.bubblewrap import SCRATCH_BYTES
 from pipeline.sandbox.building import BuildFailed
@@ -75,7 +76,7 @@ def printed_by(tree: Tree, path: str, shop: Workshop) -> str:
             raise UsageError(joined(": ", path, fault)) from None
 
 
-def sources_of(tree: Tree, origin: str, shop: Workshop) -> list[SourceFile]:
+def sources_among(tree: Tree, origin: str, shop: Workshop) -> list[SourceFile]:
     try:
         return [each for each in sources_in(tree, shop.languages) if each.file == each.path]
     except TooLarge:
@@ -85,19 +86,30 @@ def sources_of(tree: Tree, origin: str, shop: Workshop) -> list[SourceFile]:
 
 
 def copied_data(files: dict[str, str], path: str, shop: Workshop) -> str | None:
-    """The name of their folder within the suites'. `files` says where each is on disk."""
+    """Their folder within the suites', named after their content. `files` has each one's path."""
     if sum(Path(each).stat().st_size for each in files.values()) > _LARGEST_DATA:
         raise UsageError(
             Text("{path} holds more than {size}", path=path, size=byte_size(_LARGEST_DATA))
         )
     if not files:
         return None
-    folder = new_folder(shop)
-    folder.chmod(0o755)
-    for name, on_disk in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(on_disk, folder / name)
+    folder = shop.suites / f"files-{digest_of_files(files)[:32]}"
+    if not folder.exists():
+        partial = new_folder(shop)
+        partial.chmod(0o755)
+        for name, on_disk in files.items():
+            (partial / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(on_disk, partial / name)
+        partial.rename(folder)
     return folder.name
+
+
+def digest_of_files(files: dict[str, str]) -> str:
+    digest = hashlib.sha256()
+    for name, path in sorted(files.items()):
+        with open_source(path) as source:
+            digest.update(repr((name, source.sha256())).encode())
+    return digest.hexdigest()
 
 
 def new_folder(shop: Workshop) -> Path:
@@ -105,7 +117,7 @@ def new_folder(shop: Workshop) -> Path:
 
 
 def _only_program(tree: Tree, path: str, shop: Workshop) -> Candidate:
-    found = candidates_among(sources_of(tree, path, shop), shop.languages)
+    found = candidates_among(sources_among(tree, path, shop), shop.languages)
     whole = [each for each in found if each.is_whole]
     whole = [each for each in found if each.stem == "__main__"] or whole
     if len(whole) == 1:

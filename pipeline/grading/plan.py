@@ -150,10 +150,12 @@ def _voters(class_: Class, works: list[Work]) -> Voters:
     )
 
 
-def _own_solutions(
-    exercises: list[Exercise], space: Workspace
-) -> tuple[list[Portfolio], list[str]]:
-    """A row for each, which those of one name share; and the ones that cannot be run."""
+class _OwnSolutions(NamedTuple):
+    rows: list[Portfolio]  # solutions of one name, in several exercises, share a row
+    skipped: list[str]  # those that cannot be run, each with the reason
+
+
+def _own_solutions(exercises: list[Exercise], space: Workspace) -> _OwnSolutions:
     rows: dict[str, Portfolio] = {}
     skipped = []
     for exercise in exercises:
@@ -163,7 +165,7 @@ def _own_solutions(
             label = printable(name.removeprefix("submissions/"))
             empty = Portfolio(Student(label), dict.fromkeys(exercises, _NOT_ITS_OWN))
             rows.setdefault(label, empty).submissions[exercise] = programs
-    return list(rows.values()), skipped
+    return _OwnSolutions(list(rows.values()), skipped)
 
 
 def _own_keys(name: str, suites: dict[Exercise, Suite], folder: Path) -> Portfolio:

@@ -70,6 +70,7 @@ class Figurinhas(Problem[Stickers]):
         def drawn(n: int, low: int = 1 - BILLION, high: int = BILLION - 1) -> Stickers:
             return given(*random.sample(range(low, high + 1), n))
 
+        # New tests go last, so that a seed keeps those that it had.
         yield Text("smallest"), [given(7)]
         yield Text("sorted"), [given(1, 2, 3, 4)]
         yield Text("reversed"), [given(4, 3, 2, 1)]
@@ -89,6 +90,5 @@ class Figurinhas(Problem[Stickers]):
         yield Text("largest"), [drawn(8, high=-BILLION // 10)]
         for n in (2, 3, 4, 5, 6, 6, 7):
             yield Text("random"), [drawn(n), drawn(random.randint(1, n), -1000, 1000)]
-        # New tests go last, so that a seed keeps those that it had.
         yield Text("small-after-largest"), [drawn(8, -4, 5), drawn(2, -4, 5), given(-1)]
         yield Text("many-tiny-cases"), [drawn(random.randint(1, 4), -2, 2) for _ in range(200)]

@@ -65,6 +65,7 @@ class Loteria(Problem[Draws]):
             c = random.randint(1, 10)
             return drawn(random.randint(1, n), c, random.randint(c + 1, 100))
 
+        # New tests go last, so that a seed keeps those that it had.
         yield Text("smallest"), [given(2, [[1]]), given(2, [[2]])]
         yield Text("never-drawn"), [given(9, [[2, 3], [3, 5], [8, 2]])]
         yield Text("only-first"), [given(4, [[1, 2, 3], [2, 3, 4], [4, 3, 2]])]
@@ -93,7 +94,6 @@ class Loteria(Problem[Draws]):
         yield Text("many-cases"), [any_up_to(3) for _ in range(300)]
         for n in (5, 10, 30, 100, 300, 1000, 3000):
             yield Text("random"), [any_up_to(n) for _ in range(4)]
-        # New tests go last, so that a seed keeps those that it had.
         yield Text("tie-after-equal-tie"), [tied(1, 3), tied(1, 2)]
         yield Text("ties-as-k-shrinks"), [tied(2, k) for k in (100, 99, 50, 11, 10, 4, 3)]
         tiny = [(random.randint(1, 6), random.randint(2, 5)) for _ in range(500)]

@@ -54,6 +54,7 @@ class Terraformacao(Problem[Refills]):
         def drawn(x: int, n: int, low: int = 1, high: int = 1000) -> Refills:
             return given(x, [random.randint(low, high) for _ in range(n)])
 
+        # New tests go last, so that a seed keeps those that it had.
         yield Text("smallest"), given(2, [1])
         yield Text("idle-machines"), drawn(12, 4)
         yield Text("one-refill"), given(100, [1000])
@@ -73,7 +74,6 @@ class Terraformacao(Problem[Refills]):
         yield Text("largest"), drawn(100, 10_000)
         for n in (10, 30, 100, 300, 1000, 5000):
             yield Text("random"), drawn(random.randint(2, 100), n)
-        # New tests go last, so that a seed keeps those that it had.
         yield Text("one-more-than-machines"), drawn(9, 10, high=3)
         yield Text("tie-after-different-refills"), given(4, [6, 3, 2, 1, 5, 4, 3, 7, 7])
         for x in (3, 6, 11):

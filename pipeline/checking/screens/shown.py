@@ -6,8 +6,11 @@ LARGEST = 256 << 10
 
 
 def shown_in(output: Source) -> bytes:
-    """With no carriage returns. They end its lines only if nothing else does."""
-    text = output.read(max(0, output.size - LARGEST), LARGEST)
+    return without_returns(output.read(max(0, output.size - LARGEST), LARGEST))
+
+
+def without_returns(text: bytes) -> bytes:
+    """Carriage returns end its lines only if nothing else does."""
     return text.replace(b"\r", b"" if b"\n" in text else b"\n")
 
 

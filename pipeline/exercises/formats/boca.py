@@ -5,8 +5,9 @@ import re
 from pipeline.archives.tree import Tree
 from pipeline.checking.conventions import Boca
 from pipeline.checking.options import Comparison
+from pipeline.exercises.formats.root import Root
 from pipeline.exercises.groups import Group
-from pipeline.exercises.package import Code, Package, Root, contest_rules
+from pipeline.exercises.package import Code, Package, contest_rules
 from pipeline.exercises.terms import Allowance, Stated
 from pipeline.exercises.tools import printed_by
 from pipeline.messages.notes import Note, note
@@ -43,7 +44,7 @@ def load(root: Root) -> Package:
     }
     return Package(
         pairs,
-        Group.pass_fail(Text("All tests"), (each.name for each in pairs)),
+        Group.pass_fail(each.name for each in pairs),
         contest_rules(said.get("fullname"), said.get("basename"), languages=list(allowances)),
         limits=Stated(allowances),
         comparison=Comparison("exact"),

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import AliasChoices, ConfigDict, Field
 
@@ -10,9 +10,10 @@ from pipeline.archives.tree import Tree
 from pipeline.checking.conventions import Cms
 from pipeline.checking.options import Comparison
 from pipeline.checking.setups import Setup
-from pipeline.exercises.formats.documents import Keys, validated, yaml_in
+from pipeline.exercises.formats.documents import FileName, Keys, Points, validated, yaml_in
+from pipeline.exercises.formats.root import Root
 from pipeline.exercises.groups import Combination, Group, Worth
-from pipeline.exercises.package import Code, Package, Root, contest_rules
+from pipeline.exercises.package import Code, Package, contest_rules
 from pipeline.exercises.solutions import Solution
 from pipeline.exercises.terms import Allowance, Megabytes, Seconds, Stated
 from pipeline.messages.text import Text
@@ -23,9 +24,16 @@ _TASK, _GEN = "task.yaml", "gen/GEN"
 _CHECKERS, _MANAGERS = ("check/checker", "cor/correttore"), ("check/manager", "cor/manager")
 _UNSUPPORTED = ("output_only_testcases", "output_optional_testcases", "num_processes", "user_io")
 _HEADERS = (".h", ".hpp", "lib.pas")
-_FileName = Annotated[str, Field(pattern=r"^(\w[\w.-]*)?$")]
-_Points = Annotated[float, Field(ge=0)]
-_Subtask = tuple[_Points, Annotated[int, Field(gt=0)] | str]  # and its count, or a pattern
+
+
+class _Subtask(NamedTuple):
+    points: Points
+    tests: Annotated[int, Field(gt=0)] | str  # how many come next; or a pattern of their names
+
+
+class _Division(NamedTuple):
+    subtasks: list[_Subtask]  # none, where the tests count equally
+    test_count: int
 
 
 class _Task(Keys):
@@ -39,12 +47,12 @@ class _Task(Keys):
     )
     public: str = Field("", validation_alias=AliasChoices("public_testcases", "risultati"))
     n_input: int | None = Field(None, gt=0, le=100_000)
-    infile: _FileName = "input.txt"
-    outfile: _FileName = "output.txt"
+    infile: FileName = "input.txt"
+    outfile: FileName = "output.txt"
     output_only: bool = False
     total_value: float = Field(100, gt=0)
     score_type: Literal["Sum", "GroupMin", "GroupMul"] | None = None
-    score_type_parameters: list[_Subtask] | _Points | None = None
+    score_type_parameters: list[_Subtask] | Points | None = None
 
 
 def detects(tree: Tree) -> bool:
@@ -66,7 +74,7 @@ def load(root: Root) -> Package:
         raise root.unsupported(_TASK, rule)
     if manager := next((f for f in root.tree.files if _stem(f) in _MANAGERS), None):
         raise root.unsupported(manager, "Communication")
-    subtasks, count = _subtasks(root, task)
+    subtasks, count = _division_of(root, task)
     call = Call() if task.output_only else Call(input_file=task.infile, output_file=task.outfile)
     pairs = []
     for number in range(count):
@@ -93,8 +101,8 @@ def load(root: Root) -> Package:
     )
 
 
-def _subtasks(root: Root, task: _Task) -> tuple[list[_Subtask], int]:
-    """None, where the tests count equally; and how many tests there are."""
+def _division_of(root: Root, task: _Task) -> _Division:
+    """As the task says it, or else as `gen/GEN` does."""
     parameters = task.score_type_parameters
     if (task.score_type is None) != (parameters is None):
         raise root.fault(_TASK, Text("score_type and score_type_parameters go together"))
@@ -108,10 +116,10 @@ def _subtasks(root: Root, task: _Task) -> tuple[list[_Subtask], int]:
             raise root.fault(_GEN, Text("it has {count} tests, unlike n_input", count=count))
     if not count:
         raise root.fault(_TASK, Text("{key} is missing", key="n_input"))
-    return subtasks, count
+    return _Division(subtasks, count)
 
 
-def _in_gen(root: Root) -> tuple[list[_Subtask], int]:
+def _in_gen(root: Root) -> _Division:
     points: list[float] = []
     counts = [0]  # the first is of the tests before any subtask
     for line in root.text(_GEN).splitlines():
@@ -123,7 +131,7 @@ def _in_gen(root: Root) -> tuple[list[_Subtask], int]:
                 raise root.fault(_GEN, Text("`{line}` cannot open a subtask", line=line[:60]))
             points.append(int(comment[3:]))
             counts.append(0)
-    return list(zip(points, counts[1:], strict=True)), sum(counts)
+    return _Division(list(map(_Subtask, points, counts[1:])), sum(counts))
 
 
 def _scores(root: Root, task: _Task, subtasks: list[_Subtask], names: list[str]) -> Group:

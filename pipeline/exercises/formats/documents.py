@@ -1,10 +1,10 @@
 """A package's YAML and XML, read as plain data and within limits."""
 
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from pipeline.exercises.package import Root
+from pipeline.exercises.formats.root import Root
 from pipeline.messages.display import shortened
 from pipeline.messages.foreign import wrong_value
 from pipeline.messages.text import Text
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
     from yaml import Node
 
+FileName = Annotated[str, Field(pattern=r"^(\w[\w.-]*)?$")]  # with no folder; or empty
+Points = Annotated[float, Field(ge=0)]
 _LARGEST_YAML, _MOST_VALUES = 256 << 10, 100_000
 
 

@@ -6,8 +6,9 @@ from natsort import natsorted
 
 from pipeline.archives.tree import Tree
 from pipeline.exercises.formats import paired
+from pipeline.exercises.formats.root import Root
 from pipeline.exercises.groups import Combination, Group
-from pipeline.exercises.package import Package, Root, contest_rules
+from pipeline.exercises.package import Package, contest_rules
 from pipeline.messages.notes import note
 
 _KEY = re.compile(r"([0-9]+)/[0-9]+\.sol")

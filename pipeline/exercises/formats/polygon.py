@@ -10,9 +10,10 @@ from pipeline.archives.tree import Tree
 from pipeline.checking.conventions import Testlib
 from pipeline.checking.options import Comparison
 from pipeline.checking.setups import Setup
-from pipeline.exercises.formats.documents import Keys, validated, xml_in
+from pipeline.exercises.formats.documents import FileName, Keys, validated, xml_in
+from pipeline.exercises.formats.root import Root
 from pipeline.exercises.groups import Combination, Group, Need, Worth
-from pipeline.exercises.package import Code, Package, Root, contest_rules
+from pipeline.exercises.package import Code, Package, contest_rules
 from pipeline.exercises.pairs import Pair
 from pipeline.exercises.solutions import ACCEPTED, ANY, Claim, Solution, Verdicts
 from pipeline.exercises.terms import Allowance, Stated
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
 _FILE = "problem.xml"
 _UNSUPPORTED = ("assets/interactor", "assets/scorer", "files/resources/file/assets")
 _Pattern = Annotated[str, Field(pattern=r"^[^%]*%(0[0-9])?d[^%]*$")]
-_FileName = Annotated[str, Field(pattern=r"^(\w[\w.-]*)?$")]
 _FAILURES: dict[str, Verdicts] = {
     "wrong-answer": frozenset({"WA"}),
     "presentation-error": frozenset({"PE"}),
@@ -43,14 +43,14 @@ _CLAIMS = {
 
 
 class _Element(Keys):
-    """The attributes and the simple children of one."""
+    """An XML element, read as its attributes and the texts of its children."""
 
     model_config = ConfigDict(extra="ignore", alias_generator=lambda name: name.replace("_", "-"))
 
 
 class _Judging(_Element):
-    input_file: _FileName = ""
-    output_file: _FileName = ""
+    input_file: FileName = ""
+    output_file: FileName = ""
     run_count: Literal["1"] = "1"
     treat_points_from_checker_as_percent: bool = False
 
@@ -140,8 +140,8 @@ def _pairs(root: Root, judging: _Judging, testset: _TestSet, tests: list[_Test])
     )
     is_percent = judging.treat_points_from_checker_as_percent
     return [
-        root.pair(both[0], *both, Setup(call, full_points=100 if is_percent else test.points))
-        for both, test in zip(files, tests, strict=True)
+        root.pair(given, given, key, Setup(call, full_points=100 if is_percent else test.points))
+        for (given, key), test in zip(files, tests, strict=True)
     ]
 
 
@@ -164,7 +164,7 @@ def _scores(root: Root, testset: "Element", tests: dict[str, _Test]) -> Group:
         groups.append(replace(group, needs=tuple(needs)))
     if any(isinstance(part, Worth) and part.points for each in groups for part in each.parts):
         return Group("", tuple(groups))
-    return Group.pass_fail(Text("All tests"), tests)
+    return Group.pass_fail(tests)
 
 
 def _needed_by(group: str, elements: "dict[str, Element]") -> list[str]:

@@ -9,7 +9,8 @@ from pipeline.exercises.formats.icpc import metadata as meta
 from pipeline.exercises.formats.icpc.data import Node, copied_files, data_in, default_validator
 from pipeline.exercises.formats.icpc.scores import full_points_in, scores_of
 from pipeline.exercises.formats.icpc.submissions import solutions_in
-from pipeline.exercises.package import Code, Package, Root, contest_rules
+from pipeline.exercises.formats.root import Root
+from pipeline.exercises.package import Code, Package, contest_rules
 from pipeline.exercises.pairs import Pair
 from pipeline.messages.display import printable
 from pipeline.messages.text import Text

@@ -1,8 +1,6 @@
 """The tests under `data/`, in their folders, with what the YAML files among them say."""
 
-import hashlib
 import posixpath
-import shutil
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
@@ -10,13 +8,11 @@ from pydantic import Field
 
 from pipeline.archives.tree import Tree
 from pipeline.checking.options import Comparison
-from pipeline.exercises.formats.documents import Keys, validated, yaml_in
+from pipeline.exercises.formats.documents import Keys, Points, validated, yaml_in
 from pipeline.exercises.formats.icpc.metadata import Words, as_words
-from pipeline.exercises.package import Root
-from pipeline.messages.display import byte_size
+from pipeline.exercises.formats.root import Root
+from pipeline.exercises.tools import copied_data
 from pipeline.messages.text import Text
-from pipeline.reading.source import open_source
-from pipeline.sandbox.bubblewrap import SCRATCH_BYTES
 
 _GROUP_FILES = ("test_group.yaml", "testdata.yaml")
 _FOR_THE_SETTER = (  # keys that change no verdict
@@ -25,9 +21,7 @@ _FOR_THE_SETTER = (  # keys that change no verdict
 )
 _NOT_INHERITED = ("max_score", "score_aggregation", "require_pass", "scoring")
 _DEEPEST = 32
-_LARGEST_FILES = SCRATCH_BYTES // 2
 _Aggregation = Literal["pass-fail", "sum", "min"]
-_Points = Annotated[float, Field(ge=0)]
 _GraderFlag = Literal[
     "sum", "avg", "min", "max",
     "worst_error", "first_error", "always_accept", "ignore_sample", "accept_if_any_accepted",
@@ -35,12 +29,12 @@ _GraderFlag = Literal[
 
 
 class _DraftScoring(Keys):
-    score: _Points | None = None
+    score: Points | None = None
     aggregation: _Aggregation | None = None
 
 
-class Settings(Keys):
-    """Of a folder or a test."""
+class GroupConfig(Keys):
+    """What the YAML files say of one folder of tests, or of one test."""
 
     args: Words = []
     output_validator_flags: Words = []
@@ -50,11 +44,11 @@ class Settings(Keys):
     on_reject: Literal["break", "continue"] = "break"
     grading: Literal["default"] = "default"
     grader_flags: Annotated[list[_GraderFlag], as_words] = []
-    accept_score: _Points = 1
-    reject_score: _Points = 0
+    accept_score: Points = 1
+    reject_score: Points = 0
     range: Words = ["-inf", "inf"]
 
-    max_score: _Points | Literal["unbounded"] | None = None
+    max_score: Points | Literal["unbounded"] | None = None
     score_aggregation: _Aggregation | None = None
     require_pass: Words = []
     scoring: _DraftScoring = Field(default_factory=_DraftScoring)
@@ -65,7 +59,7 @@ class Node:
     """A folder; or, with no parts, a test."""
 
     path: str  # a test's has no extension
-    settings: Settings
+    settings: GroupConfig
     file: str | None  # its own YAML
     parts: "tuple[Node, ...]" = ()
 
@@ -100,21 +94,10 @@ def default_validator(root: Root, file: str, flags: list[str]) -> Comparison:
 
 
 def copied_files(root: Root, test: Node) -> str:
-    """Those of `X.files/`, in a folder within the suites' that is named after their content."""
+    """The folder within the suites' that holds those of `X.files/`; empty if it has none."""
     prefix = f"{test.path}.files/"
     files = {n.removeprefix(prefix): p for n, p in root.tree.files.items() if n.startswith(prefix)}
-    digest, size = hashlib.sha256(), 0
-    for name, path in sorted(files.items()):
-        with open_source(path) as source:
-            digest.update(repr((name, source.sha256())).encode())
-            size += source.size
-    if size > _LARGEST_FILES:
-        raise root.fault(prefix, Text("it has more than {size}", size=byte_size(_LARGEST_FILES)))
-    folder = root.shop.suites / f"files-{digest.hexdigest()[:32]}"
-    for name, path in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(path, folder / name)
-    return folder.name if files else ""
+    return copied_data(files, root.shown(prefix), root.shop) or ""
 
 
 class _Tolerance(Keys):
@@ -127,7 +110,7 @@ def _folder(root: Root, path: str, tree: Tree, inherited: dict[str, Any]) -> Nod
         raise root.fault(path, Text("it is more than {deepest} folders deep", deepest=_DEEPEST))
     file = next((f"{path}/{each}" for each in _GROUP_FILES if each in tree.files), None)
     said = inherited | _said_in(root, file)
-    settings = validated(Settings, said, root, file or path)
+    settings = validated(GroupConfig, said, root, file or path)
     passed_on = {key: value for key, value in said.items() if key not in _NOT_INHERITED}
     parts = [
         _folder(root, f"{path}/{name}", inside, passed_on)
@@ -137,7 +120,9 @@ def _folder(root: Root, path: str, tree: Tree, inherited: dict[str, Any]) -> Nod
     for stem, extension in map(posixpath.splitext, tree.loose.files):
         if extension == ".in":
             own = f"{path}/{stem}.yaml" if f"{stem}.yaml" in tree.files else None
-            own_settings = validated(Settings, passed_on | _said_in(root, own), root, own or path)
+            own_settings = validated(
+                GroupConfig, passed_on | _said_in(root, own), root, own or path
+            )
             parts.append(Node(f"{path}/{stem}", own_settings, own))
     found = sorted(filter(None, parts), key=lambda each: each.path)
     return Node(path, settings, file, tuple(found)) if found else None

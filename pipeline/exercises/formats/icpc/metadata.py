@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field
 from pipeline.archives.tree import Tree
 from pipeline.checking.external import MEMORY_MB, OUTPUT_MB, USUAL_SECONDS
 from pipeline.exercises.formats.documents import Keys, validated, yaml_in
-from pipeline.exercises.package import Root
+from pipeline.exercises.formats.root import Root
 from pipeline.exercises.terms import Allowance, Megabytes, Seconds, Stated, Timing
 from pipeline.messages.text import Text
 

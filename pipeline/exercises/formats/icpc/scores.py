@@ -6,8 +6,8 @@ from math import inf, isfinite
 
 from pipeline.exercises.formats.icpc.data import Node
 from pipeline.exercises.formats.icpc.metadata import FILE, Metadata
+from pipeline.exercises.formats.root import Root
 from pipeline.exercises.groups import Acceptance, Combination, Group, Need, Worth
-from pipeline.exercises.package import Root
 from pipeline.messages.display import printable
 from pipeline.messages.text import Text
 
@@ -23,7 +23,7 @@ _VERDICT_MODES = ("worst_error", "first_error", "always_accept")
 
 def scores_of(root: Root, metadata: Metadata, data: Node) -> Group:
     if "scoring" not in metadata.type:
-        return Group.pass_fail(Text("All tests"), _names(root, data))
+        return Group.pass_fail(_names(root, data))
     # The drafts between the two versions kept the legacy keys for a while.
     if metadata.is_legacy or any(_LEGACY_KEYS & e.settings.model_fields_set for e in data.tests):
         whole = _legacy(root, data, "score" in metadata.validation)

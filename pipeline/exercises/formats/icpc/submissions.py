@@ -9,7 +9,7 @@ from pipeline.archives.tree import Tree, folders_above
 from pipeline.exercises.formats.documents import Keys, validated, yaml_in
 from pipeline.exercises.formats.icpc.data import Node
 from pipeline.exercises.formats.icpc.metadata import LANGUAGES, Metadata
-from pipeline.exercises.package import Root
+from pipeline.exercises.formats.root import Root
 from pipeline.exercises.solutions import Claim, Solution, Verdicts
 from pipeline.messages.display import printable
 from pipeline.messages.text import Text

@@ -4,8 +4,11 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from pipeline.checking.screens.shown import without_returns
+
 _ENDS_INPUT = ("output", "gradereduction", "case")
 _ENDS_OUTPUT = ("input", *_ENDS_INPUT)
+_LEADING_NUMBER = re.compile(rb"[+-]?(?:[0-9]{1,9}\.?[0-9]*|\.[0-9]+)")
 _SETTINGS = (
     *("case", "gradereduction", "failmessage", "programtorun", "programarguments"),
     *("expectedexitcode", "variation"),
@@ -29,7 +32,7 @@ class Case:
 
 class Cases:
     def __init__(self, text: bytes) -> None:
-        text = text.replace(b"\r", b"" if b"\n" in text else b"\n")
+        text = without_returns(text)
         self.cases = [Case()]
         self.unknown: list[Stray] = []
         self.swallowed: list[Stray] = []  # settings that became part of an input or an output
@@ -48,7 +51,8 @@ class Cases:
         key, value = _key_of(line), line.partition(b"=")[2]
         if key == "case" and self._has_begun:
             self.cases.append(Case())
-        self._has_begun |= key in _ENDS_OUTPUT
+        if key in _ENDS_OUTPUT:
+            self._has_begun = True
         case = self.cases[-1]
         if key == "input":
             case.input += self._value(value, self._ends["inputend"], _ENDS_INPUT, b"\n")
@@ -73,6 +77,12 @@ class Cases:
                 self.swallowed.append(Stray(self._at, key, line))
             lines.append(line)
         return b"\n".join([*lines[:-1], lines[-1].partition(end)[0]])
+
+
+def number_in(text: bytes) -> float:
+    """As C's atof reads it."""
+    found = _LEADING_NUMBER.match(text)
+    return float(found[0]) if found else 0
 
 
 def _key_of(line: bytes) -> str | None:
