@@ -8,7 +8,9 @@ from pipeline.exercises.suggested import suggested_name
 from pipeline.grading.results import outcome
 from pipeline.insights.probing.cover import cover
 from pipeline.insights.probing.majority import agreement
+from pipeline.messages.wording import Wording
 from pipeline.reading.source import Source
+from pipeline.reports.folder import write_reports
 from tests.problems.mistakes import program
 from tests.support.command import LOTERIA, LOTERIA_ANSWER, pipeline, write_tree
 from tests.support.grading import SUM, python, results_in, under
@@ -20,6 +22,11 @@ WRONG = {
     "c/crashes.py": python("a * b // b + b"),
 }
 NO_MORE_TESTS = {"t/exercise.toml": "generated_tests = 0"}
+
+
+@pytest.fixture(autouse=True)
+def no_spare_inputs(monkeypatch):
+    monkeypatch.setenv("PIPELINE_SHRINK_TIME", "0")
 
 
 def probed(files, **options):
@@ -56,11 +63,11 @@ def test_a_finding_changes_no_grade_and_reaches_no_student_until_its_test_is_add
 @pytest.mark.needs("sandbox")
 def test_a_suggested_test_that_the_teacher_edited_is_left_as_it_is():
     files = {"t/generator.py": GENERATOR, "t/solution.py": python("a + b")} | NO_MORE_TESTS | WRONG
-    probed(files, out="o")
+    results = probed(files, out="o")
     given, key = sorted(Path("o/suggested-tests").iterdir())
     key.write_text("mended")
-    for probe in (True, False):
-        grade(tests="t", class_="c", out="o", probe=probe)
+    for later in (results, results.model_copy(update={"probes": []})):
+        write_reports(later, Path("o"), Wording("en"), None, workers=1)
         assert (given.read_text(), key.read_text()) == ("-1 0\n", "mended")
 
 
@@ -79,6 +86,7 @@ def test_a_suggested_test_adds_to_those_that_a_problem_generates(tmp_path):
 @pytest.mark.needs("sandbox", "gcc")
 def test_a_problems_inputs_are_shrunk_and_stay_valid(tmp_path, monkeypatch):
     monkeypatch.setenv("PIPELINE_PROBE_TIME", "8")
+    monkeypatch.delenv("PIPELINE_SHRINK_TIME")
     wrong = program("loteria", "reads past K into the last case's counts")
     files = {"t/1.in": LOTERIA, "t/1.out": LOTERIA_ANSWER, "a.c": wrong, "b.c": program("loteria")}
     write_tree(tmp_path, files)
