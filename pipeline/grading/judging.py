@@ -1,6 +1,5 @@
 """Gets a plan judged: from the cache, on local workers, or on a cluster."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -25,7 +24,7 @@ from pipeline.pool.local import Lost, map_locally
 from pipeline.problems.registry import Registry
 from pipeline.reading.source import Source, open_source
 from pipeline.sandbox.building import prepare_head_start
-from pipeline.sandbox.forges import shared_forges, takes_head_start
+from pipeline.sandbox.forges import shared_forges, sharing_for
 from pipeline.sandbox.languages import Language
 from pipeline.submissions.submission import Answers
 
@@ -132,8 +131,10 @@ def _run_here(
 ) -> Iterator[tuple[_Numbered, Judged | Lost]]:
     options = space.options
     cores = max(1, options.workers // max(1, len(trials)))  # few programs share out their tests
-    is_class = options.is_sandboxed and len(trials) > options.workers
-    with shared_forges() if is_class else nullcontext() as forges:
+    sharing = sharing_for([trial.program for _, trial in trials], options.workers)
+    with (
+        shared_forges() if options.is_sandboxed and sharing.has_forges else nullcontext() as forges
+    ):
 
         def do(task: _Numbered | Language) -> Judged | None:
             if not isinstance(task, Language):
@@ -142,20 +143,12 @@ def _run_here(
             prepare_head_start(task, forges)
             return None
 
-        worthwhile = _worth_a_head_start([trial for _, trial in trials], options.workers)
-        tasks: list[_Numbered | Language] = [*(worthwhile if forges else []), *trials]
+        tasks: list[_Numbered | Language] = [*(sharing.head_starts if forges else []), *trials]
         for task, result in map_locally(
             do, tasks, options.workers, forges.close if forges else None
         ):
             if not isinstance(task, Language) and result:
                 yield task, result
-
-
-def _worth_a_head_start(trials: list[Trial], workers: int) -> list[Language]:
-    """Making one takes as long as a few builds, and the other workers do not wait for it."""
-    takers = [each.program.language for each in trials if takes_head_start(each.program)]
-    counts = Counter(each.name for each in takers)
-    return list({e.name: e for e in takers if counts[e.name] > 3 * workers}.values())
 
 
 def _judge_remotely(folder: Path, numbered: _Numbered) -> Judged:

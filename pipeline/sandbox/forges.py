@@ -7,6 +7,7 @@ as a precompiled header, is made from the language's own text, and is read-only 
 import glob
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -66,12 +67,28 @@ class Forges:
     def head_start_for(self, program: Program) -> list[str]:
         """Flags for its build; none until the head start is ready."""
         start, ready = program.language.head_start, self._ready / program.language.name
-        if start and takes_head_start(program) and ready.exists():
+        if start and _takes_head_start(program) and ready.exists():
             return [each.replace("{ready}", str(ready)) for each in start.flags]
         return []
 
 
-def takes_head_start(program: Program) -> bool:
+class Sharing(NamedTuple):
+    """What is worth setting up for a number of builds."""
+
+    has_forges: bool
+    head_starts: list[Language]
+
+
+def sharing_for(programs: list[Program], workers: int) -> Sharing:
+    """A head start takes as long as a few builds, and the other workers do not wait for it."""
+    builders = max(1, workers)  # with no workers, this process builds
+    takers = [each.language for each in programs if _takes_head_start(each)]
+    counts = Counter(each.name for each in takers)
+    worthwhile = {each.name: each for each in takers if counts[each.name] > 3 * builders}
+    return Sharing(len(programs) > builders, list(worthwhile.values()))
+
+
+def _takes_head_start(program: Program) -> bool:
     language, sources = program.language, program.builds[0]
     if language.head_start is None or not sources:
         return False

@@ -3,10 +3,11 @@
 import psutil
 import pytest
 
+from pipeline.pool.local import IN_THIS_PROCESS
 from pipeline.reading.source import Source
 from pipeline.sandbox.box import Limits
 from pipeline.sandbox.building import BuildFailed, build, prepare_head_start
-from pipeline.sandbox.forges import shared_forges
+from pipeline.sandbox.forges import shared_forges, sharing_for
 from pipeline.sandbox.languages import load_languages
 from pipeline.sandbox.program import Program
 
@@ -25,6 +26,21 @@ def forges():
 def output_of(program, forges):
     with build(program, True, forges=forges) as built, built.run(Source(b"41"), LIMITS) as run:
         return run.output.read(0, 100).decode().strip()
+
+
+@pytest.mark.parametrize(
+    ("count", "workers", "has_forges", "has_head_start"),
+    [
+        (1, IN_THIS_PROCESS, False, False),
+        (2, 2, False, False),
+        (6, 2, True, False),
+        (7, 2, True, True),
+    ],
+)
+def test_only_enough_builds_share_anything(count, workers, has_forges, has_head_start):
+    java = LANGUAGES["java"]
+    sharing = sharing_for([Program.of_one_file(java, java.self_test)] * count, workers)
+    assert sharing == (has_forges, [java] if has_head_start else [])
 
 
 def test_a_build_finds_nothing_of_the_one_before(forges):
