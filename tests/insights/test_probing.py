@@ -4,11 +4,14 @@ import pytest
 
 from pipeline import check, grade, solve
 from pipeline.checking.options import Comparison
+from pipeline.exercises.model import Exercise
 from pipeline.exercises.suggested import suggested_name
 from pipeline.grading.results import outcome
 from pipeline.insights.probing.cover import cover
+from pipeline.insights.probing.inputs import new_inputs
 from pipeline.insights.probing.majority import agreement
 from pipeline.messages.wording import Wording
+from pipeline.problems.loteria import Loteria
 from pipeline.reading.source import Source
 from pipeline.reports.folder import write_reports
 from tests.problems.mistakes import program
@@ -85,7 +88,6 @@ def test_a_suggested_test_adds_to_those_that_a_problem_generates(tmp_path):
 
 @pytest.mark.needs("sandbox", "gcc")
 def test_a_problems_inputs_are_shrunk_and_stay_valid(tmp_path, monkeypatch):
-    monkeypatch.setenv("PIPELINE_PROBE_TIME", "8")
     monkeypatch.delenv("PIPELINE_SHRINK_TIME")
     wrong = program("loteria", "reads past K into the last case's counts")
     files = {"t/1.in": LOTERIA, "t/1.out": LOTERIA_ANSWER, "a.c": wrong, "b.c": program("loteria")}
@@ -95,6 +97,13 @@ def test_a_problems_inputs_are_shrunk_and_stay_valid(tmp_path, monkeypatch):
     assert (results.submissions[0].verdict, none) == ("AC", None)
     assert check("loteria", found.input, strict=True) == [] and len(found.input) < 40
     assert solve("loteria", found.input) == found.expected != found.got
+
+
+def test_with_no_time_left_there_is_still_one_new_input():
+    loteria = Exercise("loteria", Loteria(), [])
+    sample = next(new_inputs(loteria, set(), None, deadline=0))
+    (other,) = new_inputs(loteria, {sample}, None, deadline=0)
+    assert other != sample
 
 
 @pytest.mark.needs("sandbox")

@@ -41,7 +41,8 @@ def new_inputs(
             last_new = number
             yield text
         has_run_dry = number - last_new > _MOST_REPEATS
-        if len(seen) == _MOST or has_run_dry or time.monotonic() > deadline:
+        is_late = bool(seen) and time.monotonic() > deadline  # however short the time, one is tried
+        if len(seen) == _MOST or has_run_dry or is_late:
             return
 
 
