@@ -31,12 +31,8 @@ def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mi
     if _is_about_form(input_, key):
         return by_lines
     telling = telling_words(how.vocabulary, list(items_of(key)))
-
-    wanted, typed, is_alike = (
-        _answer_in(key, telling),
-        _numbers_in(input_),
-        partial(_is_alike, how=how),
-    )
+    wanted, typed = _answer_in(key, telling), _numbers_in(input_)
+    is_alike = partial(_is_alike, how=how)
     readings = (_answer_in(output, telling, reads_commas) for reads_commas in (True, False))
     if any(_holds(each, wanted, typed, is_alike) for each in readings):
         is_muddled = _swaps_labels(output, wanted) or _has_second_answer(output, wanted)
