@@ -52,6 +52,7 @@ def test_a_student_reads_their_own_results_and_nothing_else(lab):
         assert shell(user, f"umask 077; cp {source} inbox/{user}/ex1.c", lab).returncode == 0
     assert [lab.record(f"{user}/ex1")["verdict"] for user in (ANA, BIA)] == ["WA", "AC"]
     write_tree(lab.inbox, {f"{BIA}/.draft.c": SUM})
+    lab.wait_until_idle()
 
     def readable_by(user):
         tops = (lab.inbox, lab.outbox, lab.root / "problems")
@@ -91,6 +92,7 @@ def test_nobody_borrows_the_daemons_right_to_read(lab):
     wanted = {f"{ANA}/{name}" for name in names}
     wait_for(lambda: {each["input"] for each in lab.events("left in the inbox")} == wanted)
     lab.pass_a_scan()
+    lab.wait_until_idle()
     assert all(os.path.lexists(lab.inbox / name) for name in wanted)
     for path in filter(Path.is_file, lab.outbox.rglob("*")):
         assert PRIVATE.encode() not in path.read_bytes(), path

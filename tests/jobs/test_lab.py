@@ -76,6 +76,7 @@ def test_what_a_share_an_editor_and_an_ide_leave_gets_no_record(site):
     (site.inbox / "ana/ex1.c___jb_tmp___").rename(site.inbox / "ana/ex1.c")
     assert site.record("ana/ex1")["verdict"] == "AC"
     site.pass_a_scan()
+    site.wait_until_idle()
     assert len(site.jobs()) == 2 and (site.inbox / "bia").is_dir()
 
 

@@ -1,3 +1,4 @@
+import os
 import socket
 import subprocess
 
@@ -47,7 +48,11 @@ def test_a_users_problem_is_graded_as_it_is_locally_though_a_worker_is_killed(tm
     remote = subprocess.Popen(
         [PIPELINE, *grade, "remote", "--cluster", cluster.address], env=environment()
     )
-    wait_for(lambda: list(victim.folder.rglob("soma.py")) or remote.poll() is not None)
+
+    def has_the_problem():  # os.walk, unlike rglob, passes over a folder that has just gone
+        return any("soma.py" in files for _, _, files in os.walk(victim.folder))
+
+    wait_for(lambda: has_the_problem() or remote.poll() is not None)
     assert remote.poll() is None
     victim.kill()
     assert remote.wait(120) == 1

@@ -102,6 +102,10 @@ class Site:
         self.drop(f"{name}.txt", "invalid, so it takes a whole settling time")
         wait_for(lambda: any(e["input"] == f"{name}.txt" for e in self.events("job")))
 
+    def wait_until_idle(self):
+        """A record appears before its job is logged and its batch removed."""
+        wait_for(lambda: sorted(os.listdir(self.outbox / ".work")) == ["format", "lock"])
+
     def console(self):
         path = self.root / "console"
         return path.read_text() if path.exists() else ""
