@@ -24,11 +24,13 @@ _TASK, _GEN = "task.yaml", "gen/GEN"
 _CHECKERS, _MANAGERS = ("check/checker", "cor/correttore"), ("check/manager", "cor/manager")
 _UNSUPPORTED = ("output_only_testcases", "output_optional_testcases", "num_processes", "user_io")
 _HEADERS = (".h", ".hpp", "lib.pas")
+# A plain tuple, since pydantic would also take a mapping for a named one.
+_WrittenSubtask = tuple[Points, Annotated[int, Field(gt=0)] | str]
 
 
 class _Subtask(NamedTuple):
-    points: Points
-    tests: Annotated[int, Field(gt=0)] | str  # how many come next; or a pattern of their names
+    points: float
+    tests: int | str  # how many come next; or a pattern of their names
 
 
 class _Division(NamedTuple):
@@ -52,7 +54,7 @@ class _Task(Keys):
     output_only: bool = False
     total_value: float = Field(100, gt=0)
     score_type: Literal["Sum", "GroupMin", "GroupMul"] | None = None
-    score_type_parameters: list[_Subtask] | Points | None = None
+    score_type_parameters: list[_WrittenSubtask] | Points | None = None
 
 
 def detects(tree: Tree) -> bool:
@@ -108,7 +110,8 @@ def _division_of(root: Root, task: _Task) -> _Division:
         raise root.fault(_TASK, Text("score_type and score_type_parameters go together"))
     if task.score_type and (task.score_type != "Sum") != isinstance(parameters, list):
         raise root.unsupported(_TASK, f"score_type_parameters: {parameters}")
-    subtasks, count = parameters if isinstance(parameters, list) else [], task.n_input
+    written = parameters if isinstance(parameters, list) else []
+    subtasks, count = [_Subtask(*each) for each in written], task.n_input
     if _GEN in root.tree.files and not (task.score_type and count):
         listed, count = _in_gen(root)
         subtasks = subtasks if task.score_type else listed
@@ -131,7 +134,8 @@ def _in_gen(root: Root) -> _Division:
                 raise root.fault(_GEN, Text("`{line}` cannot open a subtask", line=line[:60]))
             points.append(int(comment[3:]))
             counts.append(0)
-    return _Division(list(map(_Subtask, points, counts[1:])), sum(counts))
+    subtasks = [_Subtask(*each) for each in zip(points, counts[1:], strict=True)]
+    return _Division(subtasks, sum(counts))
 
 
 def _scores(root: Root, task: _Task, subtasks: list[_Subtask], names: list[str]) -> Group:
