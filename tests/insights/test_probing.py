@@ -189,4 +189,5 @@ def test_a_program_that_never_ends_is_stopped_at_its_first_such_input():
     files = under("t", tools) | NO_MORE_TESTS | {"c/endless.py": endless}
     results = probed(files, time_limit=0.1)
     assert results.submissions[0].counterexample.result.verdict == "TLE"
+    assert results.submissions[0].counterexample.input == "-1 -1\n"  # though "-1 0" is smaller
     assert results.probes[0].fewest_tried == results.probes[0].inputs
