@@ -33,7 +33,6 @@ _GISTS: dict[Mode | PackageMode, _Gist] = {
     "numbers": numbers.gist,
     "words": words.gist,
 }
-_LARGEST_FOR_GIST = 256 << 10
 
 
 def comparison_for(problem: Problem[Any] | None, chosen: Comparison | None) -> Comparison:
@@ -58,7 +57,7 @@ def assess(
 def gist_of(given: Source, expected: Source, got: Source, how: Comparison) -> Iterable[bytes]:
     """An output, less what the comparison passes over. Outputs with one gist say the same."""
     gist = _GISTS.get(how.mode)
-    is_small = max(expected.size, got.size) <= _LARGEST_FOR_GIST
+    is_small = max(expected.size, got.size) <= relaxed.LARGEST
     pieces = gist(given, expected, got, how) if gist and is_small else []
     return [b" ".join(pieces)] if pieces else tidy_lines(got)
 

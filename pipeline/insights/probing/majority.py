@@ -38,8 +38,9 @@ def agreement(runs: Sequence[TestResult], given: Source, how: Comparison) -> Agr
         return {e for e in distinct if not compare(Source(key), Source(e), how, given=given)}
 
     # The shortest has the least talk around its answer; the commonest may have more digits.
-    key = max(min(alike, key=len), mode(alike), key=lambda each: len(passing(each)))
-    right = passing(key).union(alike)
+    keys = {each: passing(each) for each in dict.fromkeys([min(alike, key=len), mode(alike)])}
+    key = max(keys, key=lambda each: len(keys[each]))
+    right = keys[key].union(alike)
     agreeing = {at for at, output in outputs.items() if output in right}
     is_enough = len(agreeing) >= max(FEWEST, SHARE * len(tried))
     return Agreement(key, tried - agreeing) if is_enough else None
