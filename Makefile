@@ -4,7 +4,7 @@ AXE := .venv/node_modules/axe-core/axe.min.js
 # As pip does on installing; an editable install may otherwise compile at every start.
 COMPILE := $(BIN)/python -m compileall -q pipeline
 
-.PHONY: demo test lint bench soak translations
+.PHONY: demo test lint bench soak compare translations
 
 demo: .venv/.run
 	@for problem in loteria terraformacao figurinhas; do \
@@ -33,6 +33,10 @@ bench: .venv/.test
 soak: .venv/.test
 	@$(COMPILE)
 	$(BIN)/python -m tests.soak $(ARGS)
+
+compare: .venv/.test
+	@$(COMPILE)
+	$(BIN)/python -m tests.releases $(ARGS)
 
 translations: .venv/.test
 	$(BIN)/python -m tests.support.catalogs $(NEW)
