@@ -8,7 +8,7 @@ from pipeline.version import __version__ as __version__
 if TYPE_CHECKING:
     from pipeline.api import check, grade, solve
     from pipeline.errors import PipelineError, ProblemError, UsageError
-    from pipeline.grading.results import Results
+    from pipeline.grader.judging.results import Results
     from pipeline.kit.answer import Answer
     from pipeline.kit.case import Case, Reader
     from pipeline.kit.problem import ClosedBy, Counted, OneCase, Problem, Sample, UntilEnd
@@ -26,7 +26,7 @@ __all__ = [
 _HOMES = {
     "api": ("check", "grade", "solve"),
     "errors": ("PipelineError", "ProblemError", "UsageError"),
-    "grading.results": ("Results",),
+    "grader.judging.results": ("Results",),
     "kit.answer": ("Answer",),
     "kit.case": ("Case", "Reader"),
     "kit.problem": ("ClosedBy", "Counted", "OneCase", "Problem", "Sample", "UntilEnd"),

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pipeline.checking.options import Mode
+from pipeline.compare.options import Mode
 from pipeline.jobs.solvers import ProblemSolver, Solver
 from pipeline.kit.problem import Problem
 from pipeline.problems.loading import instantiate
@@ -16,7 +16,7 @@ from pipeline.reading.source import Source, open_source
 from pipeline.settings import Settings, load_settings
 
 if TYPE_CHECKING:
-    from pipeline.grading.results import Results
+    from pipeline.grader.judging.results import Results
 
 _Path = str | os.PathLike[str]
 
@@ -68,9 +68,9 @@ def grade(
     similarity: bool = False,
 ) -> "Results":
     """As `pipeline grade`. The reports are written only if `out` is given."""
-    from pipeline.grading.judging import Observer
-    from pipeline.insights.revealing import Wanted
-    from pipeline.jobs.grading import Request, grade_request
+    from pipeline.grader.insights.revealing import Wanted
+    from pipeline.grader.judging.judging import Observer
+    from pipeline.grader.service.grading import Request, grade_request
 
     if isinstance(submissions, str | os.PathLike):
         submissions = [submissions]

@@ -6,20 +6,20 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ByteSize, ConfigDict, Field, ValidationError
 
-from pipeline.checking.options import Mode
+from pipeline.compare.options import Mode
 from pipeline.errors import UsageError
 from pipeline.messages.foreign import cause_of, not_toml, wrong_value
 from pipeline.messages.suggestions import suggestion
 from pipeline.messages.text import Text, any_of, joined
-from pipeline.messages.wording import ENGLISH, languages
+from pipeline.messages.translator import ENGLISH, languages
 from pipeline.problems.registry import Registry
 from pipeline.reading.encoding import decoded
 
 if TYPE_CHECKING:
-    from pipeline.grading.options import Options
+    from pipeline.grader.judging.options import Options
+    from pipeline.grader.service.dropped_class import Lab
     from pipeline.jobs.catalog import Catalog
     from pipeline.jobs.context import JobContext
-    from pipeline.jobs.dropped_class import Lab
 
 FILE = Path("pipeline.toml")
 _CLASS_SIZE = 8 << 30
@@ -92,9 +92,9 @@ class Settings(BaseModel):
 
     def grading_options(self, is_sandboxed: bool = True) -> "Options":
         from pipeline.archives.limits import ArchiveLimits
-        from pipeline.exercises.terms import Layer, Terms
-        from pipeline.grading.options import Options
-        from pipeline.sandbox.languages import load_languages
+        from pipeline.grader.exercises.limits import Layer, Terms
+        from pipeline.grader.judging.options import Options
+        from pipeline.grader.sandbox.languages import load_languages
 
         said = self.model_dump(include=set(Layer.model_fields))
         known = load_languages(self.languages)
@@ -117,7 +117,7 @@ class Settings(BaseModel):
         )
 
     def lab(self, is_wanted: bool, deadline: str | None) -> "Lab | None":
-        from pipeline.jobs.dropped_class import Lab
+        from pipeline.grader.service.dropped_class import Lab
         from pipeline.reading.times import moment_of
 
         if not is_wanted:

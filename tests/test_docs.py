@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from pipeline import grade
-from pipeline.exercises.rules import Rules, read_rules
+from pipeline.grader.exercises.config import Rules, read_rules
 from pipeline.settings import Settings, load_settings
 from tests.support.command import PIPELINE, ROOT, pipeline, write_tree
 from tests.support.grading import results_in, verdicts

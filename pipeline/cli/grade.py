@@ -5,13 +5,13 @@ from typing import Any, get_args
 
 import click
 
-from pipeline.checking.options import Mode
 from pipeline.cli import options
 from pipeline.cli.language import wording
 from pipeline.cli.output import progress_bar, show, warn
+from pipeline.compare.options import Mode
 from pipeline.messages.display import printable
 from pipeline.messages.text import Text
-from pipeline.messages.wording import languages
+from pipeline.messages.translator import languages
 
 
 @click.command()
@@ -74,10 +74,10 @@ def grade(
     **flags: Any,
 ) -> int:
     """Grade programs or folders of answers; with --tests alone, audit the keys."""
-    from pipeline.grading.judging import Observer
-    from pipeline.insights.revealing import Wanted
-    from pipeline.jobs.grading import Request, exit_status, grade_request
-    from pipeline.reports.terminal import screen_of
+    from pipeline.grader.insights.revealing import Wanted
+    from pipeline.grader.judging.judging import Observer
+    from pipeline.grader.reports.terminal import screen_of
+    from pipeline.grader.service.grading import Request, exit_status, grade_request
     from pipeline.settings import load_settings
 
     settings = load_settings(**flags)

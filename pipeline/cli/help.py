@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import click
 
-from pipeline.messages.wording import Wording
+from pipeline.messages.translator import Wording
 
 # What click may say to a user of these commands, in the versions that are supported.
 CLICKS_WORDS = (

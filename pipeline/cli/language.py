@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cache
 from itertools import pairwise
 
-from pipeline.messages.wording import ENGLISH, Wording, languages
+from pipeline.messages.translator import ENGLISH, Wording, languages
 
 
 @cache

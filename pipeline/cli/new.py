@@ -12,7 +12,7 @@ from pipeline.messages.text import Text
 @click.option("--language", metavar="NAME", help="Write an exercise folder, with a solution in it.")
 def new(name: str, language: str | None) -> int:
     """Write problems/NAME.py, or a folder, a working problem to edit."""
-    from pipeline.exercises.scaffold import new_exercise
+    from pipeline.grader.exercises.scaffold import new_exercise
     from pipeline.problems.scaffold import new_problem
     from pipeline.settings import load_settings
 

@@ -86,9 +86,9 @@ def _run_daemon(flags: dict[str, Any], once: bool, progress: Callable[[int, int]
     )
     import_module("pipeline.reading.bulk")  # once, and not in each worker's first job
     if settings.run_programs:
-        import_module("pipeline.jobs.dropped_work")
+        import_module("pipeline.grader.service.dropped_work")
     if settings.run_programs and not settings.cluster:
-        from pipeline.sandbox.building import require_sandbox
+        from pipeline.grader.sandbox.building import require_sandbox
 
         require_sandbox()
     journal = Journal(config.context.outbox, settings.log_size, settings.log_backups)

@@ -8,11 +8,11 @@ from typing import Literal, NamedTuple
 
 from pipeline.daemon.status import outbox_trouble
 from pipeline.errors import PipelineError
+from pipeline.grader.sandbox.building import require_sandbox, self_test
+from pipeline.grader.sandbox.languages import Language
 from pipeline.jobs.context import JobContext
 from pipeline.messages.foreign import system_reason
 from pipeline.messages.text import Text, joined, plural
-from pipeline.sandbox.building import require_sandbox, self_test
-from pipeline.sandbox.languages import Language
 from pipeline.spool.access import set_reader
 from pipeline.spool.writers import Writer, is_network_share, writer_of
 

@@ -13,8 +13,8 @@ from contextlib import suppress
 from dataclasses import replace
 
 from pipeline.daemon.config import Config
+from pipeline.daemon.fair_queue import Gradings, Turns
 from pipeline.daemon.readiness import Arrivals
-from pipeline.daemon.turns import Gradings, Turns
 from pipeline.jobs.context import Kind, is_small
 from pipeline.jobs.tasks import Errand, Left, Task, Ticket
 from pipeline.messages.text import Text

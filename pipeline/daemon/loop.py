@@ -21,13 +21,13 @@ from pipeline.daemon.tidying import Tidier
 from pipeline.daemon.trouble import Trouble
 from pipeline.daemon.wakeups import Wakeups
 from pipeline.errors import PipelineError
+from pipeline.grader.sandbox.scratch import sweep
 from pipeline.jobs.tasks import Report, Task
 from pipeline.jobs.worker import work
 from pipeline.messages.display import printable
 from pipeline.messages.foreign import cause_of
 from pipeline.messages.text import Text
 from pipeline.pool.local import Lost, Workers
-from pipeline.sandbox.scratch import sweep
 from pipeline.spool.batch import Batch
 from pipeline.spool.commit import make_plan, read_plan
 from pipeline.spool.inbox import list_inbox

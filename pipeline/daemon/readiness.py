@@ -11,9 +11,9 @@ from functools import partial
 from math import inf
 
 from pipeline.daemon.config import Config
-from pipeline.exercises.roles import mark
 from pipeline.jobs.context import JobContext, Kind, is_small
 from pipeline.jobs.tasks import Left, Ticket
+from pipeline.reading.roles import mark
 from pipeline.spool.access import vet
 from pipeline.spool.inbox import Dropped, Listing, Signature, Unusable, open_dropped
 from pipeline.spool.writers import Writer, writer_of

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from pipeline.exercises.shelf import Shelf
+from pipeline.grader.exercises.shelf import Shelf
 from pipeline.jobs.solvers import ProblemSolver, Solver
 from pipeline.kit.problem import Problem
 from pipeline.problems.registry import Registry, two_problems
 from pipeline.reading.source import Source
 
 if TYPE_CHECKING:
-    from pipeline.grading.options import Options
+    from pipeline.grader.judging.options import Options
 
 
 class Catalog:
@@ -63,7 +63,9 @@ class Catalog:
         return ProblemSolver(problem, self._max_answer_size, self._options, cores)
 
     def _exercise(self, name: str) -> Solver:
-        from pipeline.jobs.exercise_solver import ExerciseSolver  # it loads all of grading
+        from pipeline.grader.service.exercise_solver import (
+            ExerciseSolver,  # it loads all of grading
+        )
 
         folder = self._shelf.folders[name]
         return ExerciseSolver(name, folder, self.registry, self._options, self._may_run)

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from enum import Enum
 
 from pipeline.archives.names import is_archive
-from pipeline.exercises.roles import Role, mark
-from pipeline.grading.options import Options
+from pipeline.grader.judging.options import Options
+from pipeline.grader.programs.sources import may_be_source
+from pipeline.grader.sandbox.languages import language_of
 from pipeline.jobs.catalog import Catalog
 from pipeline.problems.registry import Registry
-from pipeline.programs.sources import may_be_source
-from pipeline.sandbox.languages import language_of
+from pipeline.reading.roles import Role, mark
 
 _SMALL_FILE = 256 << 10
 

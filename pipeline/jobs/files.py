@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pipeline.errors import ProblemError, UsageError
-from pipeline.exercises.roles import Role, mark, may_be_test
 from pipeline.jobs.catalog import Catalog
 from pipeline.jobs.solvers import Solver
 from pipeline.messages.foreign import cause_of, system_reason
 from pipeline.messages.text import Text
 from pipeline.reading.diagnostics import Diagnostic, Rejected, error, render
+from pipeline.reading.roles import Role, mark, may_be_test
 from pipeline.reading.source import Source, open_source, spool_source
 from pipeline.reading.strays import is_clutter
 from pipeline.spool.durability import write_file

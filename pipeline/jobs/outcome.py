@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from pipeline.errors import PipelineError
 from pipeline.messages.text import Text
-from pipeline.messages.wording import Wording
+from pipeline.messages.translator import Wording
 from pipeline.reading.diagnostics import Diagnostic, Rejected, error, render
 from pipeline.reading.source import Source
 from pipeline.spool.access import let_read

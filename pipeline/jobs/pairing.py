@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from pipeline.exercises.roles import Role, mark
 from pipeline.jobs.context import JobContext, Kind
+from pipeline.reading.roles import Role, mark
 from pipeline.spool.batch import ARCHIVE, WORK
 from pipeline.spool.record import Record, read_record, recorded_name
 

@@ -12,9 +12,9 @@ from pipeline.reading.diagnostics import Diagnostic
 from pipeline.reading.source import Source
 
 if TYPE_CHECKING:
-    from pipeline.checking.solver import Verification
-    from pipeline.checking.verdicts import Mismatch
-    from pipeline.grading.options import Options
+    from pipeline.compare.solver import Verification
+    from pipeline.compare.verdicts import Mismatch
+    from pipeline.grader.judging.options import Options
 
 _SMALL_ANSWER = 4 << 20
 _SHARED_FROM = 512 << 10  # bytes of input
@@ -92,7 +92,7 @@ class ProblemSolver:
         return solving.diagnose(self.problem, source, strict)
 
     def assess(self, given: Source, got: Source, scratch: str) -> "Mismatch | None":
-        from pipeline.checking.assessing import assess, comparison_for
+        from pipeline.compare.assessing import assess, comparison_for
 
         with tempfile.TemporaryFile(dir=scratch) as key:
             key.writelines(self.solve(given)[0])
@@ -115,6 +115,6 @@ class ProblemSolver:
         return describe(self.problem)
 
     def verify(self) -> "Verification":
-        from pipeline.checking.solver import verify
+        from pipeline.compare.solver import verify
 
         return verify(self.problem, self.max_answer_size)

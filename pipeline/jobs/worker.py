@@ -23,7 +23,7 @@ from pipeline.jobs.tasks import Errand, Left, Report, Task, Ticket
 from pipeline.messages.display import byte_size
 from pipeline.messages.foreign import system_reason
 from pipeline.messages.text import Text
-from pipeline.messages.wording import Wording
+from pipeline.messages.translator import Wording
 from pipeline.reading.diagnostics import Rejected, error
 from pipeline.reading.source import Source
 from pipeline.spool.access import guest_of, vet
@@ -165,7 +165,7 @@ class _Worker:
                 self._context, self._catalog, self._finder.input_of(job.name), source
             )
         if kind is Kind.WORK:
-            from pipeline.jobs.dropped_work import WorkJob  # most daemons never need it
+            from pipeline.grader.service.dropped_work import WorkJob  # most daemons never need it
 
             return WorkJob(self._context, self._task, job.name, job.guest is not None).run()
         read = examined or examine(self._catalog, job.name, source, job.guest is not None)

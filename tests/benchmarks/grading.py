@@ -4,8 +4,8 @@ import time
 from statistics import median
 
 import pipeline
-from pipeline.messages.wording import Wording
-from pipeline.reports.folder import write_reports
+from pipeline.grader.reports.folder import write_reports
+from pipeline.messages.translator import Wording
 from tests.benchmarks import workloads
 from tests.benchmarks.measuring import ROUNDS, Figure, peak_megabytes, ratio, timed
 from tests.support.browser import Browser

@@ -3,9 +3,9 @@
 import time
 from random import Random
 
-from pipeline.exercises.model import Exercise
-from pipeline.grading.results import SubmissionResult
-from pipeline.insights.similarity import compare
+from pipeline.grader.exercises.model import Exercise
+from pipeline.grader.insights.similarity import compare
+from pipeline.grader.judging.results import SubmissionResult
 from pipeline.settings import load_settings
 from tests.benchmarks.measuring import Figure
 

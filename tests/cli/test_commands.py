@@ -20,7 +20,14 @@ def test_help_and_solve_load_only_what_they_need(tmp_path):
     loaded = modules_loaded_by("--help")
     assert "click" in loaded and not loaded & {"numpy", "pydantic"}
     write_tree(tmp_path, {"loteria.in": LOTERIA})
-    unwanted = {"pipeline.daemon", "pipeline.reports", "watchdog", "structlog", "jinja2", "rich"}
+    unwanted = {
+        "pipeline.daemon",
+        "pipeline.grader.reports",
+        "watchdog",
+        "structlog",
+        "jinja2",
+        "rich",
+    }
     assert not modules_loaded_by("solve", "loteria.in") & unwanted
 
 

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from pipeline import check
-from pipeline.checking.assessing import compare
-from pipeline.checking.options import Comparison
+from pipeline.compare.assessing import compare
+from pipeline.compare.options import Comparison
 from pipeline.kit.parser import Parser
 from pipeline.kit.solving import generate
 from pipeline.reading.source import Source

@@ -18,7 +18,7 @@ from pipeline.cli.help import CLICKS_WORDS, reword
 from pipeline.kit.describing import statement
 from pipeline.kit.naming import counted_items, field_of, item_of
 from pipeline.kit.shapes import shapes_of
-from pipeline.messages.wording import LOCALES
+from pipeline.messages.translator import LOCALES
 from pipeline.problems.registry import Registry
 
 PACKAGE = Path(pipeline.__file__).parent

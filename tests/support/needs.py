@@ -4,7 +4,7 @@ import subprocess
 from functools import cache
 
 from pipeline.errors import PipelineError
-from pipeline.sandbox.building import require_sandbox
+from pipeline.grader.sandbox.building import require_sandbox
 from tests.support.command import ROOT
 
 AXE = ROOT / ".venv/node_modules/axe-core/axe.min.js"

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from pipeline import grade
-from pipeline.grading.results import outcome
-from pipeline.grading.scores import score_of
+from pipeline.grader.judging.results import outcome
+from pipeline.grader.judging.scores import score_of
 from tests.support.command import write_tree
 from tests.support.grading import python, under
 from tests.support.planning import plan_of

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from pipeline.grading.intake import Intake, read_class, read_tests
-from pipeline.grading.plan import make_plan
-from pipeline.grading.workspace import workspace
+from pipeline.grader.judging.intake import Intake, read_class, read_tests
+from pipeline.grader.judging.plan import make_plan
+from pipeline.grader.judging.workspace import workspace
 from pipeline.settings import load_settings
 from tests.support.command import write_tree
 

@@ -1,0 +1,83 @@
+"""Picks the comparison or the checker that applies, and applies it."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Any
+
+from pipeline.compare import checker, exact, lines, relaxed, spaced, tokens
+from pipeline.compare.options import Comparison, Mode, PackageMode
+from pipeline.compare.screens import numbers, pattern, quoted, words
+from pipeline.compare.verdicts import Mismatch
+from pipeline.compare.views import is_same, tidy_lines
+from pipeline.kit.problem import Problem, defines
+from pipeline.messages.notes import note
+from pipeline.reading.source import Source
+
+_NO_INPUT = Source(b"")
+_Compare = Callable[[Source, Source, Source, Comparison], Mismatch | None]
+_COMPARISONS: dict[Mode | PackageMode, _Compare] = {
+    "lines": lines.compare,
+    "exact": exact.compare,
+    "tokens": tokens.compare,
+    "relaxed": relaxed.compare,
+    "spaced": spaced.compare,
+    "quoted": quoted.compare,
+    "numbers": numbers.compare,
+    "words": words.compare,
+    "pattern": pattern.compare,
+}
+_Gist = Callable[[Source, Source, Source, Comparison], list[bytes]]
+_GISTS: dict[Mode | PackageMode, _Gist] = {
+    "tokens": tokens.gist,
+    "relaxed": relaxed.gist,
+    "numbers": numbers.gist,
+    "words": words.gist,
+}
+
+
+def comparison_for(problem: Problem[Any] | None, chosen: Comparison | None) -> Comparison:
+    """The teacher's choice, with the problem's own tolerance where it gives none."""
+    tolerance = problem.tolerance if problem else None
+    if chosen is None:
+        chosen = Comparison("lines" if tolerance is None else "tokens")
+    if not chosen.has_tolerance:
+        return replace(chosen, absolute_tolerance=tolerance, relative_tolerance=tolerance)
+    return chosen
+
+
+def assess(
+    problem: Problem[Any] | None, given: Source, expected: Source, got: Source, how: Comparison
+) -> Mismatch | None:
+    """By the problem's own checker if it has one, and otherwise against the key."""
+    if problem and defines(problem, "check"):
+        return checker.check(problem, given, got)
+    return compare(expected, got, how, bool(problem and problem.blank_line_between_cases), given)
+
+
+def gist_of(given: Source, expected: Source, got: Source, how: Comparison) -> Iterable[bytes]:
+    """An output, less what the comparison passes over. Outputs with one gist say the same."""
+    gist = _GISTS.get(how.mode)
+    is_small = max(expected.size, got.size) <= relaxed.LARGEST
+    pieces = gist(given, expected, got, how) if gist and is_small else []
+    return [b" ".join(pieces)] if pieces else tidy_lines(got)
+
+
+def compare(
+    expected: Source,
+    got: Source,
+    how: Comparison,
+    blank_between_cases: bool = False,
+    given: Source = _NO_INPUT,
+) -> Mismatch | None:
+    if how.mode != "pattern" and is_same(expected, got):
+        return None
+    mismatch = _COMPARISONS[how.mode](given, expected, got, how)
+    if mismatch and blank_between_cases and mismatch.note.id == "missing-blank-line":
+        return mismatch._replace(
+            note=note(
+                "missing-blank-between-cases",
+                "line {line}: a blank line is missing between cases",
+                **mismatch.note.values,
+            )
+        )
+    return mismatch

@@ -1,0 +1,178 @@
+"""Accepts an output that holds the key's answer, whatever prompts and labels surround it."""
+
+import re
+from collections.abc import Callable, Iterable
+from decimal import Context, Decimal
+from functools import partial
+from itertools import groupby, takewhile
+
+from pipeline.compare import lines, tokens
+from pipeline.compare.answers import Item, items_of, telling_words
+from pipeline.compare.options import Comparison
+from pipeline.compare.verdicts import Mismatch
+from pipeline.compare.views import excerpt_at
+from pipeline.messages.notes import note
+from pipeline.reading.encoding import decoded
+from pipeline.reading.names import folded
+from pipeline.reading.source import Source
+
+LARGEST = 256 << 10  # of a text that is read this way; no one talks to a person at such length
+_WORD = re.compile(r"[^\W\d_]+")
+_PADDED = re.compile(r"0[0-9]")
+_AGREED_SHOWN = 4  # items, before the first that differs
+_Likeness = Callable[[Item, Item], bool]
+
+
+def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mismatch | None:
+    by_lines = lines.compare(given, expected, got, how)
+    if by_lines is None or max(expected.size, got.size) > LARGEST:
+        return by_lines if by_lines and by_lines.verdict == "WA" else None
+    input_, key, output = (decoded(each.read(0, LARGEST)) for each in (given, expected, got))
+    if _is_about_form(input_, key):
+        return by_lines
+    telling = telling_words(how.vocabulary, list(items_of(key)))
+    wanted, typed = _answer_in(key, telling), _numbers_in(input_)
+    is_alike = partial(_is_alike, how=how)
+    readings = (_answer_in(output, telling, reads_commas) for reads_commas in (True, False))
+    if any(_holds(each, wanted, typed, is_alike) for each in readings):
+        is_muddled = _swaps_labels(output, wanted) or _has_second_answer(output, wanted)
+        return by_lines._replace(verdict="WA") if is_muddled else None
+    found = [item for item in _answer_in(output, telling) if not item.is_in_prompt]
+    agreed = len(list(takewhile(bool, map(is_alike, wanted, found))))
+    if agreed > _AGREED_SHOWN:
+        ours, theirs = (each[: agreed + 1][-1].line for each in (wanted, found))
+        by_lines = by_lines._replace(
+            expected=excerpt_at(expected, ours), got=excerpt_at(got, theirs)
+        )
+    reason = note(
+        "answer-differs",
+        "expected the answer '{expected}', but the output holds '{got}'",
+        expected=_shown(wanted, agreed),
+        got=_shown(found, agreed),
+    )
+    return by_lines._replace(verdict="WA", note=reason)
+
+
+def gist(given: Source, expected: Source, got: Source, how: Comparison) -> list[bytes]:
+    """The answer, without its prompts, nor the input's numbers where all are said back."""
+    input_, key, output = (decoded(each.read(0, LARGEST)) for each in (given, expected, got))
+    if _is_about_form(input_, key):
+        return []
+    telling = telling_words(how.vocabulary, list(items_of(key)))
+    found = [item for item in _answer_in(output, telling) if not item.is_in_prompt]
+    runs = [list(run) for _, run in groupby(found, key=lambda item: item.run)]
+    echoed = {run[0].run for run in _echo_of([item.value for item in _numbers_in(input_)], runs)}
+    answer = [item for item in found if item.run not in echoed] or found
+
+    def plain(value: Decimal | str) -> bytes:
+        if isinstance(value, str):
+            return value.encode()
+        if how.has_tolerance:
+            return tokens.rounded(float(value), how)
+        return str(value.normalize(Context(prec=LARGEST))).encode()
+
+    return [plain(item.value) for item in answer]
+
+
+def _answer_in(text: str, telling: set[str], reads_commas: bool = True) -> list[Item]:
+    items = items_of(text, reads_commas)
+    return [each for each in items if isinstance(each.value, Decimal) or each.value in telling]
+
+
+def _numbers_in(given: str) -> list[Item]:
+    return _answer_in(given, set(), reads_commas=False)
+
+
+def _is_about_form(given: str, key: str) -> bool:
+    """Whether the key is a drawing, or the input with its form changed or some letters cut."""
+    if not any(map(str.isalnum, key)):
+        return len("".join(key.split())) > 2  # fewer signs are an answer, such as <=
+    typed, wanted = list(items_of(given)), list(items_of(key))
+    if any(_PADDED.match(each.written) for each in typed):
+        return [each.value for each in typed] == [each.value for each in wanted]
+    source, result = ("".join(filter(str.isalnum, _joined(each))) for each in (typed, wanted))
+    unread = iter(source)
+    is_text = len(key.split()) > 1 and result.isalpha()
+    is_the_text_cut = is_text and all(letter in unread for letter in result)
+    return is_the_text_cut or (source == result and any(map(str.isalpha, key)))
+
+
+def _holds(found: list[Item], wanted: list[Item], typed: list[Item], is_alike: _Likeness) -> bool:
+    """Beside the answer there may only be prompts, and the input's own numbers said back."""
+    if _is_the_answer(found, wanted, is_alike):
+        return True
+    runs = [list(run) for _, run in groupby(found, key=lambda item: item.run)]
+    values = [item.value for item in typed]
+    if {item.value for item in wanted}.isdisjoint(values):
+        choices = [[run for run in runs if {item.value for item in run} <= set(values)]]
+    else:  # saying the input back would then pass for an answer, so all of it must be there too
+        backwards = _echo_of(values[::-1], [run[::-1] for run in reversed(runs)])
+        choices = [_echo_of(values, runs), backwards]
+    for echo in choices:
+        echoed = {item.run for run in echo for item in run if not item.is_in_prompt}
+        rest = [item for item in found if item.run not in echoed]
+        said_back = [item for item in found if item.run in echoed]
+        # In `Par: 2`, `Par: 4`, the 4 is offered as an answer even if it was typed.
+        if _labels(said_back).isdisjoint(_labels(rest)) and _is_the_answer(rest, wanted, is_alike):
+            return True
+    return False
+
+
+def _swaps_labels(output: str, wanted: list[Item]) -> bool:
+    """`Menor: 9`, `Maior: 3` has the numbers of `Maior: 9`, `Menor: 3`, but not its meaning."""
+    labels = [each.after for each in wanted if len(each.after) > 1]
+    said = [each.written for each in items_of(output) if each.written in labels]
+    return said != labels and sorted(said) == sorted(labels)
+
+
+def _has_second_answer(output: str, wanted: list[Item]) -> bool:
+    """A line like the answer's but with another word in its place: a missing `else` prints one."""
+    answers = {each.value for each in wanted if isinstance(each.value, str)}
+    said = [line.rpartition(":")[2] for line in folded(output).splitlines()]
+    lines = set(filter(None, (tuple(_WORD.findall(line)) for line in said)))
+    frames = {line[:-1] for line in lines if line[-1] in answers}
+    return any(line[:-1] in frames and line[-1] not in answers for line in lines)
+
+
+def _labels(items: list[Item]) -> set[str]:
+    numbers = (each for each in items if isinstance(each.value, Decimal) and not each.is_in_prompt)
+    return {each.after for each in numbers if len(each.after) > 1}
+
+
+def _echo_of(values: list[Decimal | str], runs: list[list[Item]]) -> list[list[Item]]:
+    """The first runs that together say all of the values, in order; or none."""
+    echo, said = [], 0
+    for run in runs:
+        if [item.value for item in run] == values[said : said + len(run)]:
+            echo.append(run)
+            said += len(run)
+    return echo if said == len(values) else []
+
+
+def _is_the_answer(found: list[Item], wanted: list[Item], is_alike: _Likeness) -> bool:
+    """What is in a prompt may be passed over. It counts only where the key has it in one too."""
+    at = 0
+    for item in found:
+        may_count = at < len(wanted) and (wanted[at].is_in_prompt or not item.is_in_prompt)
+        if may_count and is_alike(wanted[at], item):
+            at += 1
+        elif not item.is_in_prompt:
+            return False
+    return at == len(wanted)
+
+
+def _is_alike(wanted: Item, found: Item, how: Comparison) -> bool:
+    if isinstance(wanted.value, str) or isinstance(found.value, str) or wanted.value == found.value:
+        return wanted.value == found.value
+    key, answer = float(wanted.value), float(found.value)
+    allowed = how.allowed_error(key)
+    return allowed > 0 and abs(answer - key) <= allowed
+
+
+def _joined(items: Iterable[Item]) -> str:
+    return " ".join(item.written for item in items)
+
+
+def _shown(items: list[Item], agreed: int) -> str:
+    start = max(0, agreed - _AGREED_SHOWN)
+    return ("… " if start else "") + _joined(items[start : start + 40])

@@ -1,0 +1,19 @@
+"""The same bytes, or with `at_end` the same last bytes. One more line end is forgiven."""
+
+from pipeline.compare.differences import compare_views
+from pipeline.compare.options import Comparison
+from pipeline.compare.screens.shown import shown_in
+from pipeline.compare.verdicts import Mismatch
+from pipeline.reading.source import Source
+
+
+def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mismatch | None:
+    key, output = expected.read(0, expected.size), shown_in(got)
+    if key and not key.endswith(b"\n"):
+        output = output.removesuffix(b"\n")
+    if how.at_end and output.endswith(key):
+        return None
+    if how.at_end:  # the difference is told between the lines that should agree
+        count = len(key.splitlines())
+        output = b"".join(output.splitlines(keepends=True)[-count:])
+    return compare_views(expected, Source(output), Source.blocks)

@@ -1,0 +1,35 @@
+"""The key's words are the output's last words, whatever the punctuation and ASCII letter case."""
+
+import re
+
+from pipeline.compare.options import Comparison
+from pipeline.compare.screens.shown import as_text, shown_in
+from pipeline.compare.verdicts import Mismatch
+from pipeline.messages.notes import note
+from pipeline.reading.source import Source
+
+_WORD = re.compile(rb"[0-9A-Za-z\x80-\xff]+")
+_WORDS_SHOWN = 4
+
+
+def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mismatch | None:
+    wanted, found = (_WORD.findall(shown_in(each)) for each in (expected, got))
+    while wanted and found and wanted[-1].lower() == found[-1].lower():
+        del wanted[-1], found[-1]
+    if not wanted:
+        return None
+    return Mismatch(
+        "WA",
+        note(
+            "last-words-differ",
+            "the output must end with the expected words; read from the end, it has '{got}' in"
+            " place of '{expected}'",
+            expected=as_text(wanted[-_WORDS_SHOWN:]),
+            got=as_text(found[-min(len(wanted), _WORDS_SHOWN) :]),
+        ),
+    )
+
+
+def gist(given: Source, expected: Source, got: Source, how: Comparison) -> list[bytes]:
+    wanted, found = (_WORD.findall(shown_in(each).lower()) for each in (expected, got))
+    return found[max(0, len(found) - len(wanted)) :]

@@ -1,0 +1,98 @@
+"""Checks keys against a problem's solver, and the solver against its samples and generator."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from pipeline.compare.assessing import assess, comparison_for
+from pipeline.compare.verdicts import Mismatch
+from pipeline.errors import ProblemError
+from pipeline.kit.problem import Problem
+from pipeline.kit.solving import generate, solve, validate
+from pipeline.messages.text import Text, joined
+from pipeline.reading.diagnostics import Rejected
+from pipeline.reading.source import Source
+
+
+class Verification(NamedTuple):
+    tests_tried: int
+    faults: list[str]
+
+
+class Disagreement(NamedTuple):
+    whose: str
+    mismatch: Mismatch
+
+    def __str__(self) -> str:
+        return Text(
+            "{whose} is not accepted: {reason}", whose=self.whose, reason=self.mismatch.note
+        )
+
+
+def contradiction(problem: Problem[Any], given: Source, key: Source, limit: int) -> str | None:
+    """How the solver and a key differ in more than layout. It raises what solving raises."""
+    answer = Source(b"".join(solve(problem, given, limit)[0]))
+    found = _disagreement(problem, given, answer, key)
+    return str(found) if found and found.mismatch.verdict == "WA" else None
+
+
+def contradicted_sample(problem: Problem[Any], limit: int) -> str | None:
+    """The first sample on which the solver gives another answer. Such a solver grades no one."""
+    for number, sample in enumerate(problem.samples, 1):
+        with suppress(Rejected, ProblemError):  # these show on the tests that they affect
+            given, key = (Source(text.encode()) for text in sample)
+            if fault := contradiction(problem, given, key, limit):
+                return Text("sample {number}: {fault}", number=number, fault=fault)
+    return None
+
+
+def verify(problem: Problem[Any], limit: int) -> Verification:
+    faults: list[str] = []
+    if not problem.samples:
+        faults.append(Text("it has no sample to check the solver against"))
+    try:
+        for number, sample in enumerate(problem.samples, 1):
+            text, key = sample.input.encode(), sample.output.encode()
+            faults += _faults(problem, Text("sample {number}", number=number), text, key, limit)
+        if faults:
+            return Verification(len(problem.samples), faults)
+        tests = list(generate(problem, seed=1))
+        if tests != list(generate(problem, seed=1)):
+            faults.append(Text("one seed gave two test sets: take all randomness from `random`"))
+        for name, text in tests:
+            faults += _faults(problem, Text("test {name}", name=name), text, None, limit)
+    except ProblemError as fault:
+        return Verification(0, [*faults, str(fault)])
+    return Verification(len(tests), faults)
+
+
+def _faults(
+    problem: Problem[Any], name: str, text: bytes, key: bytes | None, limit: int
+) -> Iterator[str]:
+    try:
+        valid = validate(problem, Source(text))
+        answer = b"".join(valid.answer(limit))
+    except (Rejected, ProblemError) as fault:
+        yield joined(": ", name, fault)
+        return
+    if valid.answer_size not in (None, len(answer)):
+        yield Text(
+            "{name}: answer_size gives {answer_size}, but it is {count} bytes",
+            name=name,
+            answer_size=valid.answer_size,
+            count=len(answer),
+        )
+    expected = Source(answer if key is None else key)
+    if found := _disagreement(problem, Source(text), Source(answer), expected):
+        yield joined(": ", name, str(found))
+
+
+def _disagreement(
+    problem: Problem[Any], given: Source, answer: Source, key: Source
+) -> Disagreement | None:
+    """Both are assessed, since a problem's checker may refuse either."""
+    how = comparison_for(problem, None)
+    for whose, got in ((Text("the solver's answer"), answer), (Text("its output"), key)):
+        if mismatch := assess(problem, given, key, got, how):
+            return Disagreement(whose, mismatch)
+    return None

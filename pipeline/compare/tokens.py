@@ -1,0 +1,60 @@
+"""The same tokens, as the ICPC default validator compares them."""
+
+import re
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+from functools import partial
+from math import ceil, isfinite, log10
+
+from pipeline.compare.differences import layout_fault, wrong_token
+from pipeline.compare.options import Comparison
+from pipeline.compare.verdicts import Mismatch
+from pipeline.compare.views import first_difference, spacing, spot_at
+from pipeline.reading.source import Source
+
+_FLOAT = re.compile(rb"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
+_WIDE = Context(prec=40, Emax=MAX_EMAX, Emin=MIN_EMIN, traps=[])
+
+
+def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mismatch | None:
+    difference = first_difference(expected.blocks(), got.blocks())
+    if difference is None:
+        return None
+    is_alike = partial(_is_alike, how=how)
+    if wrong := wrong_token(expected, got, Source.blocks, difference.token_start, is_alike):
+        return wrong
+    if how.space_change_sensitive and (gap := first_difference(spacing(expected), spacing(got))):
+        ours, theirs = (spot_at(spacing(each), gap.offset) for each in (expected, got))
+        return Mismatch("PE", layout_fault(ours, theirs))
+    return None
+
+
+def gist(given: Source, expected: Source, got: Source, how: Comparison) -> list[bytes]:
+    def plain(token: bytes) -> bytes:
+        if how.has_tolerance and _FLOAT.fullmatch(token):
+            return rounded(float(token), how)
+        return token if how.case_sensitive else token.lower()
+
+    return list(map(plain, got.read(0, got.size).split()))
+
+
+def rounded(value: float, how: Comparison) -> bytes:
+    """To the digits that the tolerance leaves certain."""
+    allowed = how.allowed_error(value)
+    if allowed == 0 or not isfinite(value + allowed):
+        return repr(value or 0.0).encode()
+    exponent = ceil(log10(allowed))
+    return f"{round(Decimal(value).scaleb(-exponent))}e{exponent}".encode()
+
+
+def _is_alike(key: bytes, answer: bytes, how: Comparison) -> bool:
+    if how.has_tolerance and _FLOAT.fullmatch(key):
+        return bool(_FLOAT.fullmatch(answer)) and _is_near(key, answer, how)
+    return not how.case_sensitive and key.lower() == answer.lower()
+
+
+def _is_near(key: bytes, answer: bytes, how: Comparison) -> bool:
+    """As doubles; a key too large for one is compared by its ratio to the answer."""
+    if isfinite(value := float(key)):
+        return abs(float(answer) - value) <= how.allowed_error(value)
+    ratio = _WIDE.divide(*(_WIDE.create_decimal(each.decode()) for each in (answer, key)))
+    return abs(float(ratio) - 1) <= (how.relative_tolerance or 0)

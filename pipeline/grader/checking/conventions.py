@@ -1,0 +1,125 @@
+"""The ways in which a checker is called, and in which it gives its ruling."""
+
+import re
+from abc import ABC, abstractmethod
+from math import isfinite
+
+from pipeline.compare.verdicts import Mismatch, Ruling, Verdict
+from pipeline.errors import PipelineError
+from pipeline.grader.sandbox.sandbox import Run
+from pipeline.messages.notes import note
+from pipeline.messages.text import Text, any_of, joined
+
+_SAID_BYTES = 1000
+
+
+class Convention(ABC):
+    """The output is also the checker's standard input."""
+
+    arguments: tuple[str, ...]  # in which {input}, {key} and {output} stand for files
+    kept_files: tuple[str, ...] = ()  # that it may write in its working folder
+
+    @abstractmethod
+    def ruling(self, run: Run, full_points: float | None) -> Ruling:
+        """Raises `PipelineError` if it gave none."""
+
+
+class Icpc(Convention):
+    arguments = ("{input}", "{key}", "./")
+    kept_files = ("teammessage.txt", "judgemessage.txt", "score.txt", "score_multiplier.txt")
+
+    def ruling(self, run: Run, full_points: float | None) -> Ruling:
+        files = run.kept_files
+        if run.status == 43:
+            return _refusal("WA", files.get("teammessage.txt") or files.get("judgemessage.txt", ""))
+        if run.status != 42:
+            raise _no_ruling(run, 42, 43)
+        if full_points and "score.txt" in files:
+            return Ruling(credit=_number(files["score.txt"]) / full_points)
+        if full_points and "score_multiplier.txt" in files:
+            return Ruling(credit=_share(files["score_multiplier.txt"]))
+        return Ruling()
+
+
+class Testlib(Convention):
+    arguments = ("{input}", "{output}", "{key}")
+    _VERDICTS: dict[int, Verdict] = {1: "WA", 2: "PE", 4: "PE", 8: "PE"}
+
+    def ruling(self, run: Run, full_points: float | None) -> Ruling:
+        if found := re.search(r"(?m)^partially correct \((\d{1,9})\)", run.errors):
+            return _partial(int(found[1]) / 100, run.errors)
+        if run.status == 7 and (found := re.search(r"(?m)^points (\S+)", run.errors)):
+            return _partial(_number(found[1]) / (full_points or 1), run.errors)
+        if run.status in self._VERDICTS:
+            return _refusal(self._VERDICTS[run.status], run.errors)
+        if run.status:
+            raise _no_ruling(run, 0, 1, 2)
+        return Ruling()
+
+
+class Boca(Convention):
+    arguments = ("{output}", "{key}", "{input}")
+    _VERDICTS: dict[int, Verdict] = {5: "PE", 6: "WA"}
+
+    def ruling(self, run: Run, full_points: float | None) -> Ruling:
+        if run.status in self._VERDICTS:
+            end = run.output.read(max(0, run.output.size - _SAID_BYTES), _SAID_BYTES)
+            return _refusal(self._VERDICTS[run.status], _last_line(end.decode(errors="replace")))
+        if run.status != 4:
+            raise _no_ruling(run, 4, 5, 6)
+        return Ruling()
+
+
+class Cms(Convention):
+    arguments = ("{input}", "{key}", "{output}")
+
+    def ruling(self, run: Run, full_points: float | None) -> Ruling:
+        if run.status:
+            raise _no_ruling(run, 0)
+        printed = run.output.read(0, _SAID_BYTES).decode(errors="replace")
+        said = run.errors.partition("\n")[0]
+        is_a_code = said.startswith("translate:")  # for one of CMS's own messages
+        return _partial(_share(printed.partition("\n")[0]), "" if is_a_code else said)
+
+
+def _partial(credit: float, said: str) -> Ruling:
+    if credit >= 1:
+        return Ruling()
+    return _refusal("WA", said)._replace(credit=credit or None)
+
+
+def _refusal(verdict: Verdict, said: str) -> Ruling:
+    if reason := " ".join(said.split()):
+        why = note("checker-says", "the checker says: {reason}", reason=reason)
+    else:
+        why = note("checker-rejects", "the checker does not accept the output")
+    return Ruling(Mismatch(verdict, why))
+
+
+def _number(text: str) -> float:
+    try:
+        number = float(text)
+    except ValueError:
+        number = -1
+    if not isfinite(number) or number < 0:
+        raise PipelineError(Text("the checker gave {text!r} as a score", text=text.strip()[:40]))
+    return number
+
+
+def _share(text: str) -> float:
+    if (number := _number(text)) > 1:
+        raise PipelineError(Text("the checker gave {number} as a share of 1", number=number))
+    return number
+
+
+def _no_ruling(run: Run, *usual: int) -> PipelineError:
+    said = Text(
+        "the checker ended with status {status}, not with {usual}",
+        status=run.status,
+        usual=any_of(*map(str, usual)),
+    )
+    return PipelineError(joined(": ", said, _last_line(run.errors)))
+
+
+def _last_line(text: str) -> str:
+    return text.strip().rpartition("\n")[2]

@@ -1,0 +1,58 @@
+"""Tells a crash in words, and finds its line in the student's source."""
+
+import re
+import signal
+from collections.abc import Collection
+
+from pipeline.compare.verdicts import SourceLine
+from pipeline.messages.notes import Note, note
+from pipeline.messages.text import Text
+
+_BAD_ADDRESS = Text("it used memory that is not its own")
+_MEANINGS: dict[int, Text] = {
+    signal.SIGSEGV: _BAD_ADDRESS,
+    signal.SIGBUS: _BAD_ADDRESS,
+    signal.SIGFPE: Text("it divided an integer by zero"),
+    signal.SIGABRT: Text("it damaged its own memory, or called `abort`"),
+    signal.SIGILL: Text("it reached code whose result is undefined"),
+    signal.SIGTRAP: Text("it reached code whose result is undefined"),
+}
+_ABORTS = {  # by what the C library says first
+    "terminate called": Text("an exception was not caught"),
+    "Assertion `": Text("an `assert` failed"),
+}
+_EXCEPTION = re.compile(r"^.*\b\w*(?:Error|Exception|terminate called)\b.*$", re.M)
+_PYTHON_EXCEPTION = re.compile(r'^  File ".*\n(?:  .*\n){0,4}(\S.*)', re.M)  # it may have any name
+# Python lists the innermost call last; all others list it first.
+_PYTHON_FRAME = re.compile(r'File "(?P<file>[^"\n]+)", line (?P<line>\d{1,7})')
+_FRAME = r"(?<![\w.-])(?P<file>{files})(?::| line )(?P<line>\d{{1,7}}+)(?!: \w*Warning)"
+_PASCAL_FRAME = re.compile(r"line (?P<line>\d{1,7}) of (?P<file>.+)")
+
+
+def crash_of(status: int, errors: str) -> Note:
+    """`status` is the exit status, or minus the signal."""
+    if status < 0:
+        names = {each.value: each.name for each in signal.Signals}
+        meaning = _MEANINGS.get(-status, Text("the system stopped it"))
+        if -status == signal.SIGABRT:
+            meaning = next((text for sign, text in _ABORTS.items() if sign in errors), meaning)
+        name = names.get(-status, str(-status))
+        return note("signal", "it crashed: {meaning} ({signal})", meaning=meaning, signal=name)
+    named = [line for line in _EXCEPTION.findall(errors) if not line[0].isspace()]
+    if lines := _PYTHON_EXCEPTION.findall(errors) or named:
+        return note(
+            "exception", "it stopped on an error: {exception}", status=status, exception=lines[-1]
+        )
+    return note("exit-status", "it ended with exit status {status}, not 0", status=status)
+
+
+def line_in(errors: str, files: Collection[str]) -> SourceLine | None:
+    """The innermost line of a trace that is in one of `files`."""
+    frame = _FRAME.format(files="|".join(map(re.escape, files)))
+    frames = [
+        *reversed(list(_PYTHON_FRAME.finditer(errors))),
+        *re.finditer(frame, errors),
+        *_PASCAL_FRAME.finditer(errors),
+    ]
+    own = (each for each in frames if each["file"] in files)
+    return next((SourceLine(file=each["file"], line=int(each["line"])) for each in own), None)

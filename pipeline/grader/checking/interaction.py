@@ -1,0 +1,79 @@
+"""Runs a program against an interactor: two sandboxes, joined by two pipes."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from typing import NamedTuple
+
+from pipeline.compare.verdicts import Ruling
+from pipeline.grader.checking.external import Checker
+from pipeline.grader.checking.runs import failure_of
+from pipeline.grader.checking.setups import Setup
+from pipeline.grader.sandbox.building import Built
+from pipeline.grader.sandbox.sandbox import Limits, Pipes, Run
+from pipeline.reading.source import Source
+
+_HELD_UP_SHARE, _SECOND_ALLOWANCE = 0.25, 10  # of the wall limit
+
+
+class Interaction(NamedTuple):
+    run: Run  # the program's, with no output
+    ruling: Ruling
+
+
+class _Ending(NamedTuple):
+    run: Run
+    was_first: bool
+
+
+class _Endings(NamedTuple):
+    program: _Ending
+    interactor: _Ending
+
+
+def interact(
+    built: Built, interactor: Checker, given: Source, key: Source, limits: Limits, setup: Setup
+) -> Interaction:
+    """A refusal counts if it came first; else the program's own failure; else the ruling."""
+    files = {"input": given, "key": key}
+    own, theirs = _talk(built, interactor, files, limits, setup)
+    held_up = own.run.queued_seconds + theirs.run.cpu_seconds
+    if own.run.stopped_for == "wall" and held_up > _HELD_UP_SHARE * limits.wall_seconds:
+        limits = replace(limits, wall_seconds=_SECOND_ALLOWANCE * limits.wall_seconds)
+        own, theirs = _talk(built, interactor, files, limits, setup)
+    failure = failure_of(own.run, limits, built.program.language)
+    if failure and own.was_first:  # an interactor may well break on input that ends so
+        return Interaction(own.run, Ruling(failure))
+    ruling = interactor.ruling(theirs.run, setup)
+    return Interaction(own.run, Ruling(failure) if failure and not ruling.mismatch else ruling)
+
+
+def _talk(
+    built: Built, interactor: Checker, files: dict[str, Source], limits: Limits, setup: Setup
+) -> _Endings:
+    ended: list[Pipes] = []
+
+    def side(pipes: Pipes, start: Callable[[], AbstractContextManager[Run]]) -> _Ending:
+        # The other side sees the end only after it is noted here, so the order is certain.
+        try:
+            with start() as run:
+                ended.append(pipes)
+                return _Ending(replace(run, output=Source(b"")), was_first=ended[0] is pipes)
+        finally:
+            os.close(pipes.writes)
+            while os.read(pipes.reads, 1 << 16):  # or the other would block, or get SIGPIPE
+                pass
+            os.close(pipes.reads)
+
+    interactor.built.launch()  # a sandbox would end with the thread that started it
+    (from_program, to_interactor), (from_interactor, to_program) = os.pipe(), os.pipe()
+    own, theirs = Pipes(from_interactor, to_interactor), Pipes(from_program, to_program)
+    for descriptor in own:
+        os.fchmod(descriptor, 0o666)  # for programs that open /dev/stdin
+    with ThreadPoolExecutor(1) as thread:
+        other = thread.submit(
+            side, theirs, lambda: interactor.run(files, theirs, setup, limits.wall_seconds)
+        )
+        return _Endings(side(own, lambda: built.run(own, limits, setup.call)), other.result())

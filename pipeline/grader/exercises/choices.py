@@ -1,0 +1,62 @@
+"""Turns what settings, an exercise and flags each say about comparing into one comparison."""
+
+from dataclasses import replace
+from typing import Annotated, Any, get_args
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from pipeline.compare.options import Comparison, Mode
+from pipeline.errors import UsageError
+from pipeline.messages.text import Text
+
+_Tolerance = Annotated[float, Field(ge=0)] | None
+
+
+class NeedsTokens(UsageError):
+    """An option was given that the comparison does not have."""
+
+    def __init__(self, setting: str) -> None:
+        super().__init__(
+            Text("the options for case, spaces and floats need {setting}", setting=setting)
+        )
+
+
+class Choices(BaseModel):
+    """What one source of settings says about comparing. None is silence."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
+
+    compare: Mode | None = None
+    case_sensitive: bool | None = None
+    space_change_sensitive: bool | None = None
+    float_tolerance: _Tolerance = None
+    float_absolute_tolerance: _Tolerance = None
+    float_relative_tolerance: _Tolerance = None
+
+    def over(self, weaker: Comparison | None) -> Comparison | None:
+        """Raises `NeedsTokens` if its options do not go with its own `compare`."""
+        absolute, relative = (
+            self.float_tolerance if own is None else own
+            for own in (self.float_absolute_tolerance, self.float_relative_tolerance)
+        )
+        given = {
+            "case_sensitive": self.case_sensitive,
+            "space_change_sensitive": self.space_change_sensitive,
+            "absolute_tolerance": absolute,
+            "relative_tolerance": relative,
+        }
+        options: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
+        modes = _modes_for(replace(Comparison(), **options))
+        if self.compare and self.compare not in modes:
+            raise NeedsTokens("--compare tokens")
+        if weaker and weaker.mode in modes and self.compare in (None, weaker.mode):
+            return replace(weaker, **options)
+        if self.compare or len(modes) < len(get_args(Mode)):
+            return replace(Comparison(self.compare or "tokens"), **options)
+        return weaker
+
+
+def _modes_for(options: Comparison) -> tuple[Mode, ...]:
+    if options.case_sensitive or options.space_change_sensitive:
+        return ("tokens",)
+    return get_args(Mode) if options == Comparison() else ("tokens", "relaxed")

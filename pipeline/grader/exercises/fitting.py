@@ -1,0 +1,131 @@
+"""How well the path of a student's file fits each exercise."""
+
+import os
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from enum import IntEnum, auto
+from functools import lru_cache
+from typing import Any
+
+from pipeline.archives.names import without_archive_suffix
+from pipeline.errors import ProblemError
+from pipeline.grader.exercises.model import Exercise
+from pipeline.kit.problem import Problem
+from pipeline.problems.names import Name, Position, name_of
+from pipeline.problems.registry import Registry
+
+_EXTENSIONS = re.compile(r"(\.[A-Za-z][A-Za-z+]{0,4})?\.(txt|TXT)$|\.[A-Za-z][\w+]{0,5}$")
+
+
+class NameMatch(IntEnum):
+    """How well a file's name fits an exercise, from worst to best."""
+
+    OTHER_EXERCISE = auto()
+    FOREIGN = auto()  # it is named for an exercise, but for none of the teacher's
+    SAYS_NOTHING = auto()
+    STRAY_NUMBER = auto()  # main2.c: the second exercise, or a second try
+    PARTIAL = auto()  # it holds the exercise's name, or has its number
+    EXACT = auto()
+
+
+Fits = dict[Exercise, NameMatch]
+
+
+def fits_of(path: str, label: str, exercises: Sequence[Exercise], registry: Registry) -> Fits:
+    """`label` is the path above the student's own files, which counts if theirs says nothing."""
+    parts = parts_of(path)
+    if named := _named(parts, exercises):
+        return {each: named.get(each, NameMatch.OTHER_EXERCISE) for each in exercises}
+    problems = problems_named_in(path, registry)
+    if own := [each for each in exercises if each.problem in problems]:  # figurinha.c
+        return {e: NameMatch.PARTIAL if e in own else NameMatch.OTHER_EXERCISE for e in exercises}
+    if problems or _has_foreign_number(parts, exercises):
+        return dict.fromkeys(exercises, NameMatch.FOREIGN)
+    above = [
+        part for part in map(name_of, reversed(label.split("/"))) if not part.is_only_a_position
+    ]
+    if named := _named(above, exercises):
+        return {each: named.get(each, NameMatch.OTHER_EXERCISE) for each in exercises}
+    return {each: _best_match(parts, each) for each in exercises}
+
+
+def parts_of(path: str) -> list[Name]:
+    """The file's stem, and then the folders above it, the nearest first."""
+    *folders, base = path.split("/")
+    return [name_of(part) for part in (stem_of(base), *reversed(folders))]
+
+
+def stem_of(file: str) -> str:
+    """`ex1` for ex1.c, ex1.c.txt and ex1.tar.gz; but `ex1.2` has no extension."""
+    base = os.path.basename(file)
+    unpacked = without_archive_suffix(base)
+    return unpacked if unpacked != base else _EXTENSIONS.sub("", base)
+
+
+@lru_cache(maxsize=4096)
+def match_of(part: Name, wanted: Name) -> NameMatch:
+    if not wanted.words:
+        return NameMatch.SAYS_NOTHING
+    if part.is_same_as(wanted):
+        return NameMatch.EXACT
+    # `A` and `2` turn up in any name, so only a position can hold them.
+    if not wanted.is_only_a_position and any(part.runs_of(wanted)):
+        return NameMatch.PARTIAL
+    position = _position_of(wanted)
+    if position and any(each[: len(position)] == position for each in part.positions):
+        return NameMatch.PARTIAL
+    if position and len(position) == 1 and position[0] in part.loose_numbers:
+        return NameMatch.STRAY_NUMBER
+    return NameMatch.SAYS_NOTHING
+
+
+def problems_named_in(path: str, registry: Registry) -> list[Problem[Any]]:
+    """Students write LoteriaAna.java; and their names must not trip over a broken problem."""
+    spaced = (" ".join(word.text for word in name_of(part).words) for part in path.split("/"))
+    with suppress(ProblemError):
+        return registry.mentioned_in(path) or registry.mentioned_in("/".join(spaced))
+    return []
+
+
+def _named(parts: list[Name], exercises: Sequence[Exercise]) -> Fits:
+    """An exact name decides before a partial one, and the nearest part before those above it."""
+    for wanted in (NameMatch.EXACT, NameMatch.PARTIAL):
+        for part in parts:
+            matching = [each for each in exercises if _best_match([part], each) is wanted]
+            if matching:
+                return dict.fromkeys(_most_specific(matching), wanted)
+    return {}
+
+
+def _best_match(parts: list[Name], exercise: Exercise) -> NameMatch:
+    matches = (match_of(part, name_of(name)) for part in parts for name in exercise.names)
+    return max(matches, default=NameMatch.SAYS_NOTHING)
+
+
+def _most_specific(exercises: list[Exercise]) -> list[Exercise]:
+    """soma_vetor_final.c is for `soma_vetor`, though it holds `soma` too."""
+    names = {each: name_of(each.name or "") for each in exercises}
+
+    def is_within_another(name: Name) -> bool:
+        longer = (other for other in names.values() if other.plain != name.plain)
+        return any(any(other.runs_of(name)) for other in longer)
+
+    return [each for each in exercises if not is_within_another(names[each])]
+
+
+@lru_cache
+def _position_of(name: Name) -> Position | None:
+    """That of `ex2`; or the only number of `soma2`, `02-soma` or `lab2`."""
+    if name.positions:
+        return name.positions[-1]
+    numbers = [word.text for word in name.words if word.text.isdigit()]
+    return (numbers[0],) if len(numbers) == 1 else None
+
+
+def _has_foreign_number(parts: list[Name], exercises: Sequence[Exercise]) -> bool:
+    """ex7.c, in a list whose exercises are all numbered and none is the seventh."""
+    positions = [_position_of(name_of(each.name or "")) for each in exercises]
+    theirs = [each[0] for each in parts[0].positions if each[0].isdigit()]
+    ours = [each[0] for each in positions if each and each[0].isdigit()]
+    return bool(theirs) and len(ours) == len(exercises) and not set(theirs) & set(ours)

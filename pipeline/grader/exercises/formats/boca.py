@@ -1,0 +1,108 @@
+"""BOCA: `input/X` and `output/X`, with scripts for each language in `limits/` and `compare/`."""
+
+import re
+
+from pipeline.archives.tree import Tree
+from pipeline.compare.options import Comparison
+from pipeline.grader.checking.conventions import Boca
+from pipeline.grader.exercises.formats.root import Root
+from pipeline.grader.exercises.groups import Group
+from pipeline.grader.exercises.limits import Allowance, Stated
+from pipeline.grader.exercises.package import Code, Package, contest_rules
+from pipeline.grader.exercises.tools import printed_by
+from pipeline.messages.notes import Note, note
+from pipeline.messages.text import Text
+
+_INFO = "description/problem.info"
+_LANGUAGES = {"c": "c", "cc": "cpp", "cpp": "cpp", "java": "java", "py3": "python", "pas": "pascal"}
+_ANY_EXIT_STATUS = ("c", "cpp")  # as BOCA's own scripts to run them have it
+_PLAIN_LINE = re.compile(r"\s*(?:echo\s+([0-9.]+)|exit(?:\s+0)?)?\s*(?:#.*)?")
+_LIMITS = re.compile(
+    r"\s*([0-9]{1,4}(?:\.[0-9]+)?)\s+([0-9]{1,4})\s+([0-9]{1,6})\s+([0-9]{1,7})\s*"
+)
+
+
+def detects(tree: Tree) -> bool:
+    if not {"input", "output"} <= tree.folders.keys():
+        return _INFO in tree.files
+    scripts = (f"{folder}/{code}" for folder in ("limits", "compare") for code in _LANGUAGES)
+    return any(each in tree.files for each in (_INFO, *scripts))
+
+
+def load(root: Root) -> Package:
+    inputs, keys = (root.tree.folders.get(each, Tree()).files for each in ("input", "output"))
+    pairs = [root.pair(each, f"input/{each}", f"output/{each}") for each in inputs if each in keys]
+    if not pairs:
+        raise root.fault("", Text("no file in input/ has one of the same name in output/"))
+    lone = [f"input/{each}" for each in inputs if each not in keys]
+    lone += [f"output/{each}" for each in keys if each not in inputs]
+    info = root.text(_INFO) if _INFO in root.tree.files else ""
+    said = dict(re.findall(r'(?m)^(\w+)="?(.*?)"?\s*$', info))
+    allowances = {
+        _LANGUAGES[code]: _allowance(root, file, _LANGUAGES[code])
+        for code, file in _scripts(root, "limits").items()
+    }
+    return Package(
+        pairs,
+        Group.pass_fail(each.name for each in pairs),
+        contest_rules(said.get("fullname"), said.get("basename"), languages=list(allowances)),
+        limits=Stated(allowances),
+        comparison=Comparison("exact"),
+        checker=_compare_program(root),
+        unpaired=list(map(root.name_of, lone)),
+        inferences=_on_own_scripts(root),
+    )
+
+
+def _scripts(root: Root, folder: str) -> dict[str, str]:
+    """Those for the languages that we run, by BOCA's name for each."""
+    return {code: file for code in _LANGUAGES if (file := f"{folder}/{code}") in root.tree.files}
+
+
+def _allowance(root: Root, file: str, language: str) -> Allowance:
+    """All of a test's repetitions must fit in its seconds, so one run gets its share."""
+    lines = [_PLAIN_LINE.fullmatch(line) for line in root.text(file).splitlines()]
+    if all(lines):
+        printed = "\n".join(each[1] for each in lines if each and each[1])
+    else:
+        printed = printed_by(root.alone(file, "run"), root.shown(file), root.shop)
+    found = _LIMITS.fullmatch(printed)
+    if not found or not all(map(float, found.groups())):
+        raise root.fault(
+            file, Text("it must print four numbers: seconds, repetitions, memory and output")
+        )
+    seconds, repetitions, memory_mb, output_kb = found.groups()
+    return Allowance(
+        float(seconds) / int(repetitions),
+        int(memory_mb),
+        int(output_kb) << 10,
+        ignores_exit_status=language in _ANY_EXIT_STATUS,
+    )
+
+
+def _compare_program(root: Root) -> Code | None:
+    files = list(_scripts(root, "compare").values())
+    if len({root.data(each) for each in files}) > 1:
+        raise root.unsupported("compare/", Text("a different program for each language"))
+    return Code(files[0], root.alone(files[0], "run"), Boca()) if files else None
+
+
+def _on_own_scripts(root: Root) -> list[Note]:
+    """BOCA's own only build and run a program, through its `safeexec`."""
+    texts = {
+        file: root.text(file)
+        for folder in ("compile", "run")
+        for file in _scripts(root, folder).values()
+    }
+    for file, text in texts.items():
+        if "interact" in text.lower():
+            raise root.unsupported(file, "interactor")
+    own = [file for file, text in texts.items() if "safeexec" not in text]
+    unused = note(
+        "scripts-not-used",
+        "{folder} has scripts of its own that were not used, since programs are built and run as"
+        " any other is: {files}",
+        folder=root.shown(),
+        files=", ".join(own),
+    )
+    return [unused] if own else []

@@ -1,0 +1,91 @@
+"""A package's YAML and XML, read as plain data and within limits."""
+
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from pipeline.grader.exercises.formats.root import Root
+from pipeline.messages.display import shortened
+from pipeline.messages.foreign import wrong_value
+from pipeline.messages.text import Text
+from pipeline.reading.encoding import decoded
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
+
+    from yaml import Node
+
+FileName = Annotated[str, Field(pattern=r"^(\w[\w.-]*)?$")]  # with no folder; or empty
+Points = Annotated[float, Field(ge=0)]
+_LARGEST_YAML, _MOST_VALUES = 256 << 10, 100_000
+
+
+class Keys(BaseModel):
+    """What a document says. A key that is not declared is a rule that is not supported."""
+
+    model_config = ConfigDict(
+        extra="forbid", defer_build=True, coerce_numbers_to_str=True, allow_inf_nan=False
+    )
+
+
+_Keys = TypeVar("_Keys", bound=BaseModel)
+
+
+def yaml_in(root: Root, file: str) -> dict[str, Any]:
+    """Empty if there is no such file."""
+    import yaml
+
+    if file not in root.tree.files:
+        return {}
+    try:
+        loader = yaml.SafeLoader(decoded(root.data(file, _LARGEST_YAML)))
+        node = loader.get_single_node()
+        if node and _is_too_large(node):
+            raise root.fault(file, Text("it expands to more than {most} values", most=_MOST_VALUES))
+        document = node and loader.construct_document(node)
+    except (yaml.YAMLError, RecursionError, ValueError, AttributeError, LookupError) as fault:
+        said = shortened(" ".join(str(fault).replace('in "<unicode string>", ', "").split()), 200)
+        raise root.fault(file, Text("it is not plain YAML: {fault}", fault=said)) from None
+    if not isinstance(document, dict | None):
+        raise root.fault(file, Text("it must hold keys and their values"))
+    return {str(key): value for key, value in (document or {}).items()}
+
+
+def validated(model: type[_Keys], said: object, root: Root, file: str) -> _Keys:
+    """A key with no value is as good as absent."""
+    if isinstance(said, dict):
+        said = {key: value for key, value in said.items() if value is not None}
+    try:
+        return model.model_validate(said)
+    except ValidationError as invalid:
+        error = invalid.errors()[0]
+    key = ".".join(each for each in error["loc"] if isinstance(each, str))
+    if error["type"] == "extra_forbidden":
+        raise root.unsupported(file, key)
+    if error["type"] == "literal_error":
+        raise root.unsupported(file, f"{key}: {error['input']}")
+    if error["type"] == "missing":
+        raise root.fault(file, Text("{key} is missing", key=key))
+    raise root.fault(file, wrong_value(key, error).with_strings(lambda each: shortened(each, 200)))
+
+
+def xml_in(root: Root, file: str) -> "Element":
+    from defusedxml.ElementTree import ParseError, fromstring
+
+    try:
+        return fromstring(root.data(file), forbid_dtd=True)
+    except (ParseError, ValueError, LookupError) as fault:
+        said = shortened(str(fault), 200)
+        raise root.fault(file, Text("it is not plain XML: {fault}", fault=said)) from None
+
+
+def _is_too_large(top: "Node") -> bool:
+    """With aliases, a few lines can stand for any number of values."""
+    pending: list[Any] = [top]
+    for _ in range(_MOST_VALUES):
+        if not pending or len(pending) > _MOST_VALUES:
+            break
+        item = pending.pop()
+        below = item if isinstance(item, tuple) else item.value
+        pending += [] if isinstance(below, str) else below
+    return bool(pending)

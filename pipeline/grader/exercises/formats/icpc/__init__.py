@@ -1,0 +1,105 @@
+"""ICPC and Kattis packages: `problem.yaml`, with tests in `data/sample/` and `data/secret/`."""
+
+from pipeline.archives.tree import Tree
+from pipeline.compare.options import Comparison
+from pipeline.grader.checking.conventions import Icpc
+from pipeline.grader.checking.setups import Setup
+from pipeline.grader.exercises.formats import paired
+from pipeline.grader.exercises.formats.icpc import metadata as meta
+from pipeline.grader.exercises.formats.icpc.data import (
+    Node,
+    copied_files,
+    data_in,
+    default_validator,
+)
+from pipeline.grader.exercises.formats.icpc.scores import full_points_in, scores_of
+from pipeline.grader.exercises.formats.icpc.submissions import solutions_in
+from pipeline.grader.exercises.formats.root import Root
+from pipeline.grader.exercises.package import Code, Package, contest_rules
+from pipeline.grader.exercises.test_cases import Pair
+from pipeline.grader.sandbox.calls import Call
+from pipeline.messages.display import printable
+from pipeline.messages.text import Text
+
+_VALIDATORS = ("output_validator", "output_validators")
+_UNSUPPORTED = ("static_validator",)
+
+
+def detects(tree: Tree) -> bool:
+    """Other systems have a problem.yaml too, beside tests that lie elsewhere."""
+    data = tree.folders.get("data", Tree())
+    if {"sample", "secret"}.isdisjoint(data.folders):
+        return meta.FILE in tree.files and not paired.detects(tree)
+    is_described = meta.FILE in tree.files or meta.DOMJUDGE_FILE in tree.files
+    has_solutions = "accepted" in tree.folders.get("submissions", Tree()).folders
+    return is_described or has_solutions or any(each in tree.folders for each in _VALIDATORS)
+
+
+def load(root: Root) -> Package:
+    metadata = meta.metadata_in(root)
+    root = meta.with_constants(root, metadata)
+    if folder := next((each for each in _UNSUPPORTED if each in root.tree.folders), None):
+        raise root.unsupported("", f"{folder}/")
+    data, validator = data_in(root), _validator(root, metadata)
+    scores = scores_of(root, metadata, data)
+    full_points = dict(full_points_in(scores)) if "scoring" in metadata.type else {}
+    pairs = [_pair(root, metadata, each, validator, full_points) for each in data.tests]
+    included = root.tree.folders.get("include", Tree()).folders
+    names = {"default": ""} | dict(reversed(meta.LANGUAGES.items()))
+    return Package(
+        pairs,
+        scores,
+        contest_rules(metadata.title, languages=meta.languages_of(root, metadata)),
+        limits=meta.limits_of(root, metadata),
+        comparison=Comparison("tokens"),
+        checker=validator,
+        included={ours: included[code] for code, ours in names.items() if code in included},
+        # An interactor's input is never shown, not even a sample's.
+        hidden=frozenset(each.name for each in pairs if metadata.is_interactive),
+        solutions=tuple(solutions_in(root, metadata, data)),
+    )
+
+
+def _pair(
+    root: Root,
+    metadata: meta.Metadata,
+    test: Node,
+    validator: Code | None,
+    full_points: dict[str, float],
+) -> Pair:
+    files, settings = root.tree.files, test.settings
+    key = next((each for each in (f"{test.path}.ans", f"{test.path}.out") if each in files), None)
+    if key is None and not metadata.is_interactive:
+        raise root.fault(f"{test.path}.ans", Text("there is no such file"))
+    own_flags = [*settings.output_validator_flags, *settings.output_validator_args]
+    flags = [*metadata.validator_flags, *own_flags]
+    where = test.file or test.path if own_flags else meta.FILE
+    hint = root.text(f"{test.path}.hint") if f"{test.path}.hint" in files else settings.hint
+    may_write = metadata.is_legacy or metadata.allow_file_writing
+    setup = Setup(
+        Call(tuple(settings.args), copied_files(root, test), may_write=may_write),
+        comparison=None if validator else default_validator(root, where, flags),
+        checker_arguments=tuple(flags),
+        full_points=full_points.get(printable(root.name_of(test.path))),
+        hint=hint.strip(),
+    )
+    return root.pair(test.path, f"{test.path}.in", key, setup)
+
+
+def _validator(root: Root, metadata: meta.Metadata) -> Code | None:
+    folders = root.tree.folders
+    name = next((each for each in _VALIDATORS if folders.get(each, Tree()).files), None)
+    is_needed = metadata.is_interactive or "custom" in metadata.validation
+    if name is None and is_needed:
+        raise root.fault(meta.FILE, Text("it asks for an output validator, but there is none"))
+    if name is None:
+        return None
+    if metadata.is_legacy and meta.FILE in root.tree.files and not is_needed:
+        why = Text("it must say `validation: custom`, or else {name}/ must go", name=name)
+        raise root.fault(meta.FILE, why)
+    tree = folders[name]
+    if wrapper := tree.wrapper:
+        name, tree = f"{name}/{wrapper}", tree.folders[wrapper]
+    elif name == "output_validators" and any(each.files for each in tree.folders.values()):
+        raise root.unsupported(name, Text("several validators"))
+    return Code(name, tree, Icpc(), metadata.is_interactive, metadata.limits.validation_time)

@@ -1,0 +1,133 @@
+"""The tests under `data/`, in their folders, with what the YAML files among them say."""
+
+import posixpath
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from pipeline.archives.tree import Tree
+from pipeline.compare.options import Comparison
+from pipeline.grader.exercises.formats.documents import Keys, Points, validated, yaml_in
+from pipeline.grader.exercises.formats.icpc.metadata import Words, as_words
+from pipeline.grader.exercises.formats.root import Root
+from pipeline.grader.exercises.tools import copied_data
+from pipeline.messages.text import Text
+
+_GROUP_FILES = ("test_group.yaml", "testdata.yaml")
+_FOR_THE_SETTER = (  # keys that change no verdict
+    *("input_validator_flags", "input_validator_args", "input_visualizer_args", "description"),
+    *("output_visualizer_args", "static_validator_args", "full_feedback"),
+)
+_NOT_INHERITED = ("max_score", "score_aggregation", "require_pass", "scoring")
+_DEEPEST = 32
+_Aggregation = Literal["pass-fail", "sum", "min"]
+_GraderFlag = Literal[
+    "sum", "avg", "min", "max",
+    "worst_error", "first_error", "always_accept", "ignore_sample", "accept_if_any_accepted",
+]  # fmt: skip
+
+
+class _DraftScoring(Keys):
+    score: Points | None = None
+    aggregation: _Aggregation | None = None
+
+
+class GroupConfig(Keys):
+    """What the YAML files say of one folder of tests, or of one test."""
+
+    args: Words = []
+    output_validator_flags: Words = []
+    output_validator_args: Words = []
+    hint: str = ""
+
+    on_reject: Literal["break", "continue"] = "break"
+    grading: Literal["default"] = "default"
+    grader_flags: Annotated[list[_GraderFlag], as_words] = []
+    accept_score: Points = 1
+    reject_score: Points = 0
+    range: Words = ["-inf", "inf"]
+
+    max_score: Points | Literal["unbounded"] | None = None
+    score_aggregation: _Aggregation | None = None
+    require_pass: Words = []
+    scoring: _DraftScoring = Field(default_factory=_DraftScoring)
+
+
+@dataclass(frozen=True)
+class Node:
+    """A folder; or, with no parts, a test."""
+
+    path: str  # a test's has no extension
+    settings: GroupConfig
+    file: str | None  # its own YAML
+    parts: "tuple[Node, ...]" = ()
+
+    @property
+    def tests(self) -> "list[Node]":
+        return [test for each in self.parts for test in each.tests] if self.parts else [self]
+
+    def part(self, name: str) -> "Node | None":
+        return next((each for each in self.parts if each.path == f"{self.path}/{name}"), None)
+
+
+def data_in(root: Root) -> Node:
+    tree = root.tree.folders.get("data", Tree()).only({"sample", "secret", *_GROUP_FILES})
+    if data := _folder(root, "data", tree, {}):
+        return data
+    raise root.fault("", Text("it has no test: data/sample/ and data/secret/ hold no .in file"))
+
+
+def default_validator(root: Root, file: str, flags: list[str]) -> Comparison:
+    options: dict[str, Any] = {}
+    words = iter(flags)
+    for flag in words:
+        if flag in ("case_sensitive", "space_change_sensitive"):
+            options[flag] = True
+        elif flag in ("float_tolerance", "float_absolute_tolerance", "float_relative_tolerance"):
+            value = validated(_Tolerance, {"float_tolerance": next(words, "")}, root, file)
+            kinds = ("absolute", "relative") if flag == "float_tolerance" else [flag.split("_")[1]]
+            options |= {f"{kind}_tolerance": value.float_tolerance for kind in kinds}
+        else:
+            raise root.unsupported(file, flag)
+    return Comparison("tokens", **options)
+
+
+def copied_files(root: Root, test: Node) -> str:
+    """The folder within the suites' that holds those of `X.files/`; empty if it has none."""
+    prefix = f"{test.path}.files/"
+    files = {n.removeprefix(prefix): p for n, p in root.tree.files.items() if n.startswith(prefix)}
+    return copied_data(files, root.shown(prefix), root.shop) or ""
+
+
+class _Tolerance(Keys):
+    float_tolerance: float = Field(ge=0)
+
+
+def _folder(root: Root, path: str, tree: Tree, inherited: dict[str, Any]) -> Node | None:
+    """None if it holds no test."""
+    if path.count("/") > _DEEPEST:
+        raise root.fault(path, Text("it is more than {deepest} folders deep", deepest=_DEEPEST))
+    file = next((f"{path}/{each}" for each in _GROUP_FILES if each in tree.files), None)
+    said = inherited | _said_in(root, file)
+    settings = validated(GroupConfig, said, root, file or path)
+    passed_on = {key: value for key, value in said.items() if key not in _NOT_INHERITED}
+    parts = [
+        _folder(root, f"{path}/{name}", inside, passed_on)
+        for name, inside in tree.folders.items()
+        if not name.endswith(".files")
+    ]
+    for stem, extension in map(posixpath.splitext, tree.loose.files):
+        if extension == ".in":
+            own = f"{path}/{stem}.yaml" if f"{stem}.yaml" in tree.files else None
+            own_settings = validated(
+                GroupConfig, passed_on | _said_in(root, own), root, own or path
+            )
+            parts.append(Node(f"{path}/{stem}", own_settings, own))
+    found = sorted(filter(None, parts), key=lambda each: each.path)
+    return Node(path, settings, file, tuple(found)) if found else None
+
+
+def _said_in(root: Root, file: str | None) -> dict[str, Any]:
+    said = yaml_in(root, file) if file else {}
+    return {key: value for key, value in said.items() if key not in _FOR_THE_SETTER}

@@ -1,0 +1,133 @@
+"""The groups of a scoring problem, by the legacy rules or by those of 2025-09."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from math import inf, isfinite
+
+from pipeline.grader.exercises.formats.icpc.data import Node
+from pipeline.grader.exercises.formats.icpc.metadata import FILE, Metadata
+from pipeline.grader.exercises.formats.root import Root
+from pipeline.grader.exercises.groups import Acceptance, Combination, Group, Need, Worth
+from pipeline.messages.display import printable
+from pipeline.messages.text import Text
+
+_LEGACY_KEYS = {"on_reject", "grader_flags", "accept_score", "reject_score", "range"}
+_COMBINATIONS = {
+    "sum": Combination.SUM,
+    "avg": Combination.MEAN,
+    "min": Combination.LOWEST,
+    "max": Combination.HIGHEST,
+}
+_VERDICT_MODES = ("worst_error", "first_error", "always_accept")
+
+
+def scores_of(root: Root, metadata: Metadata, data: Node) -> Group:
+    if "scoring" not in metadata.type:
+        return Group.pass_fail(_names(root, data))
+    # The drafts between the two versions kept the legacy keys for a while.
+    if metadata.is_legacy or any(_LEGACY_KEYS & e.settings.model_fields_set for e in data.tests):
+        whole = _legacy(root, data, "score" in metadata.validation)
+        if "score" in metadata.validation and not _is_bounded(whole):
+            raise root.unsupported(FILE, Text("a validator's scores with no upper `range`"))
+        return replace(whole, must_be_accepted=True)
+    secret = data.part("secret")
+    if secret is None:
+        raise root.fault("data/secret", Text("{name} has no test", name="secret"))
+    return _current(root, secret, data)
+
+
+def full_points_in(group: Group) -> Iterator[tuple[str, float]]:
+    """What each test's score is out of."""
+    for part in group.parts:
+        if isinstance(part, Group):
+            yield from full_points_in(part)
+        elif not group.must_be_accepted or group.combination is not Combination.LOWEST:
+            yield part.test, part.points
+
+
+def _legacy(root: Root, node: Node, has_own_scores: bool) -> Group:
+    settings, flags = node.settings, node.settings.grader_flags
+    parts: list[Worth | Group] = []
+    for each in node.parts:
+        if each.path == "data/sample" and "ignore_sample" in flags:
+            continue
+        points = 1 if has_own_scores else each.settings.accept_score
+        test = Worth(_name(root, each), points, each.settings.reject_score)
+        parts.append(_legacy(root, each, has_own_scores) if each.parts else test)
+    acceptance = Acceptance.IF_ANY if "accept_if_any_accepted" in flags else Acceptance.IF_ALL
+    if [each for each in flags if each in _VERDICT_MODES][-1:] == ["always_accept"]:
+        acceptance = Acceptance.ALWAYS
+    most = _upper_bound(root, node)
+    group = Group(
+        "",
+        tuple(parts),
+        _COMBINATIONS[next((each for each in reversed(flags) if each in _COMBINATIONS), "sum")],
+        most if has_own_scores and isfinite(most) else None,
+        acceptance=acceptance,
+        stops_at_failure=settings.on_reject == "break",
+    )
+    is_shown = node.path != "data" and (not has_own_scores or _is_bounded(group))
+    return replace(group, name=_title(node)) if is_shown else group
+
+
+def _upper_bound(root: Root, node: Node) -> float:
+    try:
+        _, most = map(float, node.settings.range)
+    except ValueError:
+        why = Text("its range must be two numbers")
+        raise root.fault(node.file or node.path, why) from None
+    return most if most >= 0 else inf
+
+
+def _is_bounded(group: Group) -> bool:
+    below = (isinstance(each, Group) and _is_bounded(each) for each in group.parts)
+    return group.points is not None or all(below)
+
+
+def _current(root: Root, node: Node, data: Node) -> Group:
+    """Of `secret`, or of one of its groups."""
+    settings, file, is_secret = node.settings, node.file or node.path, node.path == "data/secret"
+    aggregation = settings.score_aggregation or settings.scoring.aggregation
+    aggregation = aggregation or ("sum" if is_secret else "pass-fail")
+    if settings.scoring.score is not None and aggregation == "sum":  # drafts disagree on it
+        raise root.unsupported(file, "scoring.score, with scoring.aggregation: sum")
+    stated = (settings.max_score, settings.scoring.score, 100 if is_secret else "unbounded")
+    points = next(each for each in stated if each is not None)
+    if isinstance(points, str):
+        raise root.unsupported(file, "max_score: unbounded")
+    groups = [each for each in node.parts if is_secret and each.parts and each.file]
+    if groups and len(groups) < len(node.parts):
+        raise root.fault(node.path, Text("it has groups, and also tests that are in none"))
+    tests = _names(root, node)
+    parts: tuple[Worth | Group, ...] = tuple(_current(root, each, data) for each in groups)
+    if not groups or aggregation == "pass-fail":
+        each_worth = points / len(tests) if aggregation == "sum" else points
+        parts = tuple(Worth(each, each_worth) for each in tests)
+    return Group(
+        _title(node),
+        parts,
+        Combination.SUM if aggregation == "sum" else Combination.LOWEST,
+        points,
+        needs=tuple(_need(root, file, name, data) for name in settings.require_pass),
+        must_be_accepted=aggregation == "pass-fail",
+    )
+
+
+def _need(root: Root, file: str, name: str, data: Node) -> Need:
+    prefix = f"data/{name}/"
+    tests = frozenset(_name(root, each) for each in data.tests if each.path.startswith(prefix))
+    if not tests and name != "sample":
+        raise root.fault(file, Text("require_pass names {name}, which is no group", name=name))
+    return Need(printable(name), tests)
+
+
+def _title(node: Node) -> str:
+    return printable(node.path.removeprefix("data/"))
+
+
+def _name(root: Root, test: Node) -> str:
+    return printable(root.name_of(test.path))
+
+
+def _names(root: Root, node: Node) -> list[str]:
+    return [_name(root, each) for each in node.tests]

@@ -1,0 +1,112 @@
+"""The solutions under `submissions/`. Their folders and `submissions.yaml` say what they get."""
+
+import re
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from typing import Any, Literal
+
+from pipeline.archives.tree import Tree, folders_above
+from pipeline.grader.exercises.formats.documents import Keys, validated, yaml_in
+from pipeline.grader.exercises.formats.icpc.data import Node
+from pipeline.grader.exercises.formats.icpc.metadata import LANGUAGES, Metadata
+from pipeline.grader.exercises.formats.root import Root
+from pipeline.grader.exercises.solutions import Claim, Solution, Verdicts
+from pipeline.messages.display import printable
+from pipeline.messages.text import Text
+
+_FILE = "submissions/submissions.yaml"
+_Verdict = Literal["AC", "WA", "TLE", "RTE"]
+_VERDICTS: dict[_Verdict, Verdicts] = {
+    "AC": frozenset({"AC"}),
+    "WA": frozenset({"WA", "PE", "OLE"}),
+    "TLE": frozenset({"TLE"}),
+    "RTE": frozenset({"RE", "MLE", "OLE"}),
+}
+_BY_FOLDER: dict[str, dict[str, Any]] = {
+    "accepted": {"permitted": ["AC"]},
+    "partially_accepted": {},
+    "rejected": {"required": ["RTE", "TLE", "WA"]},
+    "wrong_answer": {"permitted": ["AC", "WA"], "required": ["WA"]},
+    "time_limit_exceeded": {"permitted": ["AC", "TLE"], "required": ["TLE"]},
+    "run_time_error": {"permitted": ["AC", "RTE"], "required": ["RTE"]},
+    "brute_force": {"permitted": ["AC", "RTE", "TLE"], "required": ["RTE", "TLE"]},
+}
+_BY_LEGACY_FOLDER = _BY_FOLDER | {
+    "time_limit_exceeded": {"permitted": ["AC", "WA", "TLE"], "required": ["TLE"]},
+    "run_time_error": {"required": ["RTE"]},
+}
+_NO_CLAIM = ("authors", "model_solution", "entrypoint", "message")
+_MOST_FORMS = 1000
+
+
+class _Said(Keys):
+    permitted: list[_Verdict] = list(_VERDICTS)
+    required: list[_Verdict] = list(_VERDICTS)
+    score: tuple[float, float] | float | None = None
+    language: str | None = None
+    use_for_time_limit: bool | str = True
+
+
+def solutions_in(root: Root, metadata: Metadata, data: Node) -> Iterator[Solution]:
+    listed = yaml_in(root, _FILE)
+    for pattern, said in listed.items():
+        if not isinstance(said, dict | None):
+            raise root.fault(_FILE, Text("{key} must hold keys and their values", key=pattern))
+    usual = _BY_LEGACY_FOLDER if metadata.is_legacy else _BY_FOLDER
+    rules = usual | {key: usual.get(key, {}) | (said or {}) for key, said in listed.items()}
+    for folder, inside in root.tree.folders.get("submissions", Tree()).folders.items():
+        programs = {name: inside.only({name}) for name in inside.loose.files} | inside.folders
+        for name, tree in programs.items():
+            path = f"{folder}/{name}"
+            own = [said for pattern, said in rules.items() if _matches(pattern, path)]
+            overall = [_overall(root, each) for each in own]
+            claims = [claim for each in own for claim in _claims(root, each, data)]
+            if folder == "partially_accepted":
+                claims.append(Claim(is_partial=True))
+            is_ours = all(each.language in (None, *LANGUAGES) for each in overall)
+            sets_time = folder == "accepted" and all(each.use_for_time_limit for each in overall)
+            yield Solution(
+                f"submissions/{path}", tree if is_ours else Tree(), folder, tuple(claims), sets_time
+            )
+
+
+def _overall(root: Root, said: dict[str, Any]) -> _Said:
+    keys = {k: v for k, v in said.items() if k not in _NO_CLAIM and not isinstance(v, dict)}
+    return validated(_Said, keys, root, _FILE)
+
+
+def _claims(root: Root, said: dict[str, Any], data: Node) -> Iterator[Claim]:
+    """A key that holds others is a pattern of tests, to which those apply."""
+    yield _claim(_overall(root, said), None)
+    for pattern, own in said.items():
+        if isinstance(own, dict) and pattern not in _NO_CLAIM:
+            paths = (each.path for each in data.tests)
+            tests = (p for p in paths if _matches(str(pattern), p.removeprefix("data/")))
+            names = frozenset(printable(root.name_of(each)) for each in tests)
+            yield _claim(_overall(root, own), names)
+
+
+def _claim(said: _Said, tests: frozenset[str] | None) -> Claim:
+    permitted, required = (
+        frozenset(verdict for each in theirs for verdict in _VERDICTS[each])
+        for theirs in (said.permitted, said.required)
+    )
+    claim = Claim(permitted, required, tests)
+    if said.score is None:
+        return claim
+    least, most = said.score if isinstance(said.score, tuple) else (said.score, said.score)
+    return claim._replace(least=least, most=most)
+
+
+def _matches(pattern: str, path: str) -> bool:
+    """The path, or a folder above it. `*` stays within a name, and `{a,b}` is either."""
+    forms = [pattern.rstrip("/")]
+    for form in forms:
+        found = re.search(r"\{([^{}]*)\}", form)
+        if found and len(forms) < _MOST_FORMS:
+            forms += [form.replace(found[0], each, 1) for each in found[1].split(",")]
+    return any(
+        form.count("/") == each.count("/") and fnmatchcase(each, form)
+        for form in forms
+        for each in (path, *folders_above(path))
+    )

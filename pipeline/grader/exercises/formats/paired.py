@@ -1,0 +1,69 @@
+"""A file for each input and for each key, paired by their names."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from pipeline.archives.tree import Tree
+from pipeline.grader.exercises.test_cases import Loaded, Pair
+from pipeline.reading.roles import Role, mark, may_be_test
+
+_NUMBERED = re.compile(r"\d[^/]*\.[^/]+$")  # caso3.txt; but not notes.txt or BOCA's limits/py3
+_NUMBERED_LAST = re.compile(r"\d\.\w+$")
+
+
+@dataclass
+class _Namesakes:
+    """The files whose names differ only in the role that they give."""
+
+    by_role: dict[Role, list[str]] = field(default_factory=lambda: defaultdict(list))
+
+    def answers(self) -> list[str]:
+        """Beside 1.sol or 1.ans, 1.out is more likely some program's output, so it comes last."""
+        return sorted(self.by_role[Role.ANSWER], key=lambda file: file.endswith(".out"))
+
+    def inputs(self, set_marks_inputs: bool) -> list[str]:
+        if self.by_role[Role.INPUT]:
+            return self.by_role[Role.INPUT]
+        plain = self.by_role[Role.UNMARKED]
+        if set_marks_inputs and not self.by_role[Role.ANSWER]:
+            return list(filter(_NUMBERED.search, plain))
+        return plain
+
+
+def detects(tree: Tree) -> bool:
+    """There are inputs that are marked as such; or unmarked ones, such as 1.txt, with keys."""
+    ids: dict[Role, set[str]] = defaultdict(set)
+    for marked in map(mark, tree.files):
+        if marked.role is Role.INPUT:
+            return True
+        ids[marked.role].add(marked.pair_id)
+    return bool(ids[Role.UNMARKED] & ids[Role.ANSWER])
+
+
+def load(tree: Tree) -> Loaded:
+    """Where no name marks an input, plain files are inputs with no keys."""
+    files = tree.files
+    pairs: list[Pair] = []
+    unpaired: list[str] = []
+    groups: dict[str, _Namesakes] = defaultdict(_Namesakes)
+    for file in files:
+        marked = mark(file)
+        if marked.role is not Role.UNMARKED or may_be_test(file):
+            groups[marked.pair_id].by_role[marked.role].append(file)
+        elif _NUMBERED_LAST.search(file):  # like a test, but with an unknown extension
+            unpaired.append(file)
+
+    marks_inputs = any(group.by_role[Role.INPUT] for group in groups.values())
+    for id, group in groups.items():
+        inputs, keys = group.inputs(marks_inputs), group.answers()
+        if not inputs:
+            plain = group.by_role[Role.UNMARKED]
+            unpaired += [*keys, *(file for file in plain if "." in file.rpartition("/")[2])]
+            continue
+        file, *twins = inputs
+        name = file if twins else mark(file).name or file
+        pairs.append(Pair(name, id, file, files[file], files[keys[0]] if keys else None))
+        pairs += [Pair(twin, twin, twin, files[twin], None) for twin in twins]
+        unpaired += keys[1:]
+    return Loaded(pairs, unpaired)

@@ -1,0 +1,83 @@
+"""What every loader is given: a package's files, and how to refuse them."""
+
+import posixpath
+import tempfile
+from codecs import BOM_UTF8
+from dataclasses import dataclass
+
+from pipeline.archives.tree import File, Tree
+from pipeline.errors import UsageError
+from pipeline.grader.checking.setups import PLAIN, Setup
+from pipeline.grader.exercises.test_cases import Pair
+from pipeline.grader.exercises.workshop import Workshop
+from pipeline.messages.display import byte_size, printable, shortened
+from pipeline.messages.text import Text, joined
+from pipeline.reading.encoding import decoded
+from pipeline.reading.roles import mark
+from pipeline.reading.source import open_source
+
+_LARGEST_TEXT = 8 << 20
+
+
+@dataclass(frozen=True)
+class Root:
+    """The folder at which a package starts. Its files are named from there."""
+
+    tree: Tree
+    folder: str  # within the test set
+    label: str  # the test set's
+    shop: Workshop
+
+    def name_of(self, file: str) -> str:
+        return posixpath.join(self.folder, file)
+
+    def shown(self, file: str = "") -> str:
+        return printable("/".join(filter(None, [self.label, self.folder, file])))
+
+    def pair(self, name: str, input_file: str, key_file: str | None, setup: Setup = PLAIN) -> Pair:
+        whole, given = self.name_of(name), self._as_on_linux(input_file)
+        key = self._as_on_linux(key_file) if key_file else None
+        id = mark(f"{whole}.in").pair_id
+        return Pair(printable(whole), id, self.name_of(input_file), given, key, setup)
+
+    def data(self, file: str, largest: int = _LARGEST_TEXT) -> bytes:
+        if file not in self.tree.files:
+            raise self.fault(file, Text("there is no such file"))
+        with open(self.tree.files[file], "rb") as stream:
+            data = stream.read(largest + 1)
+        if len(data) > largest:
+            raise self.fault(file, Text("it has more than {size}", size=byte_size(largest)))
+        return data
+
+    def text(self, file: str) -> str:
+        return decoded(self.data(file))
+
+    def saved(self, data: bytes) -> File:
+        """A file that the package does not hold as it is needed."""
+        with tempfile.NamedTemporaryFile(dir=self.shop.scratch, delete=False) as file:
+            file.write(data)
+        return File(file.name)
+
+    def alone(self, file: str, name: str = "") -> Tree:
+        """A tree of that one file."""
+        return Tree({name or posixpath.basename(file): File(self.tree.files[file])})
+
+    def fault(self, file: str, why: str) -> UsageError:
+        return UsageError(printable(joined(": ", self.shown(file), why)))
+
+    def unsupported(self, file: str, rule: object) -> UsageError:
+        why = Text(
+            "`{rule}` is a rule that is not supported, so nothing was graded",
+            rule=shortened(str(rule), 100),
+        )
+        return self.fault(file, why)
+
+    def _as_on_linux(self, file: str) -> str:
+        """Where it is on disk, with no BOM and no CRLF: no program prints those here."""
+        path = self.tree.files[file]
+        with open_source(path) as source:
+            head = source.read(0, source.block_size)
+            if source.size > _LARGEST_TEXT or not (head.startswith(BOM_UTF8) or b"\r\n" in head):
+                return path
+            text = source.read(0, source.size).removeprefix(BOM_UTF8)
+        return path if b"\0" in head else self.saved(text.replace(b"\r\n", b"\n")).path

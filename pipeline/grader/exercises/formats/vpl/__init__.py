@@ -1,0 +1,131 @@
+"""Moodle VPL keeps every test in one file, with how to compare it and what failing it costs."""
+
+import re
+from collections.abc import Iterator
+
+from pipeline.archives.tree import Tree
+from pipeline.compare.screens import shown
+from pipeline.grader.checking.setups import Setup
+from pipeline.grader.exercises.config import Rules
+from pipeline.grader.exercises.contents import DATA, VPL_CASES, tool_file
+from pipeline.grader.exercises.formats.root import Root
+from pipeline.grader.exercises.formats.vpl.cases import Case, Cases, number_in
+from pipeline.grader.exercises.formats.vpl.outputs import accepted_by
+from pipeline.grader.exercises.formats.vpl.reductions import maximum_of, reduction_of
+from pipeline.grader.exercises.formats.vpl.remarks import remarks
+from pipeline.grader.exercises.groups import Combination, Group, Worth
+from pipeline.grader.exercises.limits import Allowance, Stated
+from pipeline.grader.exercises.package import Package
+from pipeline.grader.exercises.test_cases import Pair
+from pipeline.grader.programs.sources import may_be_source
+from pipeline.grader.sandbox.calls import Call
+from pipeline.grader.sandbox.languages import Language
+from pipeline.messages.display import printable, shortened
+from pipeline.messages.notes import note
+from pipeline.messages.text import Text
+from pipeline.reading.encoding import decoded
+from pipeline.reading.roles import Role, mark
+
+SCRIPTS = ("vpl_evaluate.sh", "vpl_run.sh")
+_UNSUPPORTED = {"programtorun": "program to run", "variation": "variation"}
+_OF_ANOTHER_EVALUATOR = ("timelimit", "multilineend", "programargs")
+_ARGUMENT = re.compile(r"""'([^']*)'?|"([^"]*)"?|([^ ]+)""")
+_NO_DATA = re.compile(r"(?i)(.*/)?(vpl_.*|readme.*|.*\.(pdf|md|docx?|odt|zip|cases|toml))")
+
+
+def detects(tree: Tree) -> bool:
+    return VPL_CASES in tree.files
+
+
+def load(root: Root) -> Package:
+    read = Cases(root.text(VPL_CASES).encode())
+    _refuse_other_rules(root, read)
+    cases = dict(_titled(read.cases))
+    pairs = [_pair(root, title, case) for title, case in cases.items()]
+    maximum = maximum_of(root, read.cases)
+    inferences = [maximum.guess] if maximum.guess else []
+    worths = (
+        Worth(pair.name, reduction_of(case, maximum.grade, len(cases)))
+        for pair, case in zip(pairs, read.cases, strict=True)
+    )
+    others = root.tree.without({DATA, VPL_CASES})
+    data = data_among(others, root.shop.languages)
+    keys = {name for name in data.files if mark(name).role is Role.ANSWER}
+    languages = root.shop.languages
+    sources = [n for n in others.files if may_be_source(n, languages) and not tool_file(n)]
+    if withheld := [*sorted(keys), *sources]:
+        inferences.append(
+            note(
+                "vpl-files-not-used",
+                "sources beside {file}, and files named like keys, were not used; if programs need"
+                " them, move them to a folder files/: {names}",
+                file=root.shown(VPL_CASES),
+                names=", ".join(withheld),
+            )
+        )
+    unused = [name for name in others.files if name.endswith(VPL_CASES)]
+    return Package(
+        pairs,
+        Group("", tuple(worths), Combination.DEDUCTION, maximum.grade),
+        Rules.model_construct(),
+        limits=Stated({"": Allowance(output_bytes=shown.LARGEST, ignores_exit_status=True)}),
+        included={"": data.without(keys)},
+        # VPL shows a fail message in place of the case's input and outputs.
+        hidden=frozenset(pair.name for pair in pairs if pair.setup.hint),
+        unpaired=list(map(root.name_of, unused)),
+        inferences=[*inferences, *remarks(root, read, cases)],
+    )
+
+
+def data_among(tree: Tree, languages: list[Language]) -> Tree:
+    """What programs may be meant to read. A folder with sources is someone's work."""
+    sources = [name for name in tree.files if may_be_source(name, languages)]
+    rest = tree.without({name.partition("/")[0] for name in sources})
+    return rest.where(lambda name: not _NO_DATA.fullmatch(name))
+
+
+def _refuse_other_rules(root: Root, read: Cases) -> None:
+    for script in (each for each in SCRIPTS if each in root.tree.files):
+        if re.search(r"(?m)^\s*[^#\s]", root.text(script)):  # VPL exports them even if empty
+            raise root.unsupported(script, Text("a script of your own"))
+    for stray in read.unknown:
+        if stray.key in _OF_ANOTHER_EVALUATOR:
+            raise root.unsupported(VPL_CASES, decoded(stray.text))
+    for case in read.cases:
+        for key, name in _UNSUPPORTED.items():
+            if value := case.settings.get(key):
+                raise root.unsupported(VPL_CASES, f"{name} = {decoded(value)}")
+        if (status := case.settings.get("expectedexitcode", b"")).startswith(b"-"):
+            raise root.unsupported(VPL_CASES, f"expected exit code = {decoded(status)}")
+    if not read.cases:
+        raise root.fault(VPL_CASES, Text("it has no `case=`, `input=` or `output=` line"))
+
+
+def _titled(cases: list[Case]) -> Iterator[tuple[str, Case]]:
+    titles: set[str] = set()
+    for number, case in enumerate(cases, 1):
+        title = printable(shortened(decoded(case.settings.get("case", b"")), 100)) or str(number)
+        title = title.replace("/", "\N{DIVISION SLASH}")  # or it would be a test in a folder
+        while title in titles:
+            title = f"{title} ({number})"
+        titles.add(title)
+        yield title, case
+
+
+def _pair(root: Root, title: str, case: Case) -> Pair:
+    accepted = tuple(accepted_by(root, title, each) for each in case.outputs)
+    words = _ARGUMENT.findall(decoded(case.settings.get("programarguments", b"")).replace("\0", ""))
+    status = case.settings.get("expectedexitcode")
+    setup = Setup(
+        Call(tuple(map("".join, words)), is_on_terminal=True),
+        accepted=accepted,
+        passing_status=None if status is None else int(number_in(status)),
+        hint=decoded(case.settings.get("failmessage", b"")),
+    )
+    key = b""
+    if accepted:
+        is_pattern = accepted[0].comparison.mode == "pattern"
+        key = (case.outputs[0].strip() if is_pattern else accepted[0].text.rstrip(b"\n")) + b"\n"
+    name, files = root.name_of(title), (root.saved(each).path for each in (case.input, key))
+    id, file = mark(f"{name}.in").pair_id, f"{root.name_of(VPL_CASES)}: {title}"
+    return Pair(printable(name), id, file, next(files), next(files), setup)

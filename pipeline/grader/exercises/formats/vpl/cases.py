@@ -1,0 +1,91 @@
+"""Reads `vpl_evaluate.cases` as VPL 4.4 does, quirks and all. Its text stays as bytes."""
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from pipeline.compare.screens.shown import without_returns
+
+_ENDS_INPUT = ("output", "gradereduction", "case")
+_ENDS_OUTPUT = ("input", *_ENDS_INPUT)
+_LEADING_NUMBER = re.compile(rb"[+-]?(?:[0-9]{1,9}\.?[0-9]*|\.[0-9]+)")
+_SETTINGS = (
+    *("case", "gradereduction", "failmessage", "programtorun", "programarguments"),
+    *("expectedexitcode", "variation"),
+)
+
+
+class Stray(NamedTuple):
+    """A line with a key that has no effect."""
+
+    number: int
+    key: str
+    text: bytes
+
+
+@dataclass
+class Case:
+    input: bytes = b""
+    outputs: list[bytes] = field(default_factory=list)
+    settings: dict[str, bytes] = field(default_factory=dict)  # by key
+
+
+class Cases:
+    def __init__(self, text: bytes) -> None:
+        text = without_returns(text)
+        self.cases = [Case()]
+        self.unknown: list[Stray] = []
+        self.swallowed: list[Stray] = []  # settings that became part of an input or an output
+        self._lines = text.removesuffix(b"\n").split(b"\n")
+        self._at = 0
+        self._ends = {"inputend": b"", "outputend": b""}
+        self._has_begun = False
+        while self._at < len(self._lines):
+            self._read_statement()
+        if not self._has_begun:
+            self.cases = []
+
+    def _read_statement(self) -> None:
+        line = self._lines[self._at]
+        self._at += 1
+        key, value = _key_of(line), line.partition(b"=")[2]
+        if key == "case" and self._has_begun:
+            self.cases.append(Case())
+        if key in _ENDS_OUTPUT:
+            self._has_begun = True
+        case = self.cases[-1]
+        if key == "input":
+            case.input += self._value(value, self._ends["inputend"], _ENDS_INPUT, b"\n")
+        elif key == "output":
+            case.outputs.append(self._value(value, self._ends["outputend"], _ENDS_OUTPUT, b""))
+        elif key in self._ends:
+            self._ends[key] = value.strip()
+        elif key in _SETTINGS:
+            case.settings[key] = value.strip()
+        elif key is not None:
+            self.unknown.append(Stray(self._at, key, line))
+
+    def _value(self, first: bytes, end: bytes, enders: tuple[str, ...], last_end: bytes) -> bytes:
+        """It runs to the text `end` if there is one; or else to a line with one of `enders`."""
+        lines = [first]
+        while not (end and end in lines[-1]):
+            line = self._lines[self._at] if self._at < len(self._lines) else None
+            if line is None or (not end and _key_of(line) in enders):
+                return b"\n".join(lines) + last_end
+            self._at += 1
+            if not end and (key := _key_of(line)) in _SETTINGS:
+                self.swallowed.append(Stray(self._at, key, line))
+            lines.append(line)
+        return b"\n".join([*lines[:-1], lines[-1].partition(end)[0]])
+
+
+def number_in(text: bytes) -> float:
+    """As C's atof reads it."""
+    found = _LEADING_NUMBER.match(text)
+    return float(found[0]) if found else 0
+
+
+def _key_of(line: bytes) -> str | None:
+    """All the letters before the first `=`."""
+    name, equals, _ = line.partition(b"=")
+    return re.sub(rb"[^A-Za-z]", b"", name).lower().decode() if equals else None

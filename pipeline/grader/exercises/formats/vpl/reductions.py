@@ -1,0 +1,40 @@
+"""What failing each case costs, and out of what."""
+
+from typing import NamedTuple
+
+from pipeline.grader.exercises.contents import VPL_CASES
+from pipeline.grader.exercises.formats.root import Root
+from pipeline.grader.exercises.formats.vpl.cases import Case, number_in
+from pipeline.messages.notes import Note, note
+
+_VPLS_OWN_SCALE = 10
+
+
+class Maximum(NamedTuple):
+    """The activity's maximum grade, which reductions in points are taken from."""
+
+    grade: float
+    guess: Note | None = None
+
+
+def maximum_of(root: Root, cases: list[Case]) -> Maximum:
+    reductions = (case.settings.get("gradereduction", b"%") for case in cases)
+    points = sum(number_in(each) for each in reductions if not each.endswith(b"%"))
+    if root.shop.max_grade or not points:
+        return Maximum(root.shop.max_grade or 100)
+    scale = _VPLS_OWN_SCALE if round(points, 1) <= _VPLS_OWN_SCALE else 100
+    guess = note(
+        "vpl-scale",
+        "the grade reductions of {file} were taken as points out of {scale}; to say the"
+        " activity's maximum grade yourself, use --max-grade",
+        file=root.shown(VPL_CASES),
+        scale=scale,
+    )
+    return Maximum(scale, guess)
+
+
+def reduction_of(case: Case, scale: float, count: int) -> float:
+    said = case.settings.get("gradereduction")
+    if said is None:
+        return scale / count
+    return number_in(said) * scale / 100 if said.endswith(b"%") else number_in(said)

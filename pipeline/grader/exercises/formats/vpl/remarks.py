@@ -1,0 +1,40 @@
+"""What is done as VPL does it, though the teacher may not have meant it."""
+
+from collections.abc import Iterator
+
+from pipeline.grader.exercises.contents import VPL_CASES
+from pipeline.grader.exercises.formats.root import Root
+from pipeline.grader.exercises.formats.vpl.cases import Case, Cases, Stray
+from pipeline.messages.notes import Note, note
+from pipeline.messages.text import Text, joined
+from pipeline.reading.encoding import decoded
+
+
+def remarks(root: Root, read: Cases, cases: dict[str, Case]) -> Iterator[Note]:
+    def lines(strays: list[Stray]) -> Text:
+        return joined("; ", *(f"{each.number}: {decoded(each.text[:60])}" for each in strays[:5]))
+
+    file = root.shown(VPL_CASES)
+    if read.unknown:
+        yield note(
+            "vpl-unknown-keys",
+            "{file} has lines with no effect, as in VPL, since their keys are unknown: {lines}",
+            file=file,
+            lines=lines(read.unknown),
+        )
+    if read.swallowed:
+        yield note(
+            "vpl-swallowed-keys",
+            "{file} has lines that are part of the input or the output above them, as in VPL; move"
+            " each to just below its `case=`: {lines}",
+            file=file,
+            lines=lines(read.swallowed),
+        )
+    with_none = (title for title, case in cases.items() if not case.outputs)
+    if titles := [each for each in with_none if "expectedexitcode" not in cases[each].settings]:
+        yield note(
+            "vpl-no-output",
+            "{file} has cases with no output, which everyone fails, as in VPL: {titles}",
+            file=file,
+            titles=", ".join(titles),
+        )

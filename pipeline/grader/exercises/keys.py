@@ -1,0 +1,165 @@
+"""Writes one test's files: the input as programs get it, and the key."""
+
+import codecs
+import hashlib
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from pipeline.compare.options import Comparison
+from pipeline.compare.verdicts import Mismatch
+from pipeline.errors import PipelineError, ProblemError, is_want_of_room
+from pipeline.grader.checking.setups import PLAIN
+from pipeline.grader.checking.validator import Examiner
+from pipeline.grader.exercises.model import Exercise
+from pipeline.grader.exercises.programs import ToolFailed, output_of
+from pipeline.grader.exercises.suites import INPUT, KEY, SECOND_KEY, Test, opened
+from pipeline.grader.exercises.test_cases import Pair
+from pipeline.grader.exercises.workshop import Workshop
+from pipeline.grader.sandbox.building import Built
+from pipeline.kit.problem import Problem, defines
+from pipeline.kit.solving import clean_form, solve
+from pipeline.messages.foreign import cause_of
+from pipeline.messages.text import Text, joined
+from pipeline.reading.diagnostics import Diagnostic, Rejected
+from pipeline.reading.encoding import text_blocks, wide_encoding
+from pipeline.reading.source import Source, open_source
+
+LARGEST_KEY = 256 << 20  # that a solution may write; it is held in memory
+
+
+class Written(NamedTuple):
+    test: Test
+    rejection: list[Diagnostic] | None = None
+    wrong_key: Mismatch | None = None
+
+
+@dataclass(frozen=True)
+class KeyWriter:
+    exercise: Exercise
+    shop: Workshop
+    examiner: Examiner
+    solution: Built | None
+    keeps_inputs: bool
+    is_audit: bool  # then the teacher's keys are what is graded
+
+    def write(self, pair: Pair, test: Test) -> Written:
+        """Raises `PipelineError` if the solution or the checker fails."""
+        written = self._write(pair, test)
+        if pair.setup == PLAIN or not written.test.digest:
+            return written
+        digest = written.test.digest + hashlib.sha256(repr(pair.setup).encode()).hexdigest()[:32]
+        return written._replace(test=written.test._replace(digest=digest))
+
+    def _write(self, pair: Pair, test: Test) -> Written:
+        problem = self.exercise.problem
+        try:
+            with open_source(pair.input) as given:
+                if problem and defines(problem, "solve"):
+                    return self._by_solver(pair, test, given)
+                blocks = as_programs_get_it(given, problem, self.examiner.comparison)
+                digest = self._saved(test, INPUT, blocks) if self.keeps_inputs or problem else ""
+            return self._by_teacher(pair, test._replace(digest=digest))
+        except Rejected as rejected:
+            return Written(test, rejection=list(rejected.diagnostics))
+        except (ProblemError, OSError) as fault:
+            if is_want_of_room(fault):
+                raise
+            return Written(test._replace(fault=cause_of(fault)))
+
+    def _by_solver(self, pair: Pair, test: Test, given: Source) -> Written:
+        """A problem's solver has been checked against its samples, so its answer is the key."""
+        problem = self.exercise.problem
+        assert problem
+        digest = self._saved(test, KEY, solve(problem, given, self.shop.max_answer_size)[0])
+        if self.keeps_inputs:
+            digest += self._saved(test, INPUT, [clean_form(problem, given)])
+            test = test._replace(digest=digest)
+        if not pair.key:
+            return Written(test)
+        with opened(self.shop.suites, test) as (clean, answers), open_source(pair.key) as key:
+            return Written(test, wrong_key=self.examiner.assess(clean, answers, key))
+
+    def _by_teacher(self, pair: Pair, test: Test) -> Written:
+        """Where the teacher's key and solution disagree, a student may agree with either."""
+        with ExitStack() as files:
+            key = files.enter_context(open_source(pair.key)) if pair.key else None
+            if self.solution is None:
+                return Written(self._with_keys(test, key or Source(b"")))
+            given = files.enter_context(open_source(f"{self.shop.suites}/{test.stem}{INPUT}"))
+            answer = self._solved(test, given, files)
+            if key is None:
+                if self.examiner.checker and (
+                    refusal := self._assessed(test, given, answer, answer)
+                ):
+                    said = Text("the checker rejects the solution on test {test}", test=test.name)
+                    raise PipelineError(
+                        said if test.is_hidden else joined(": ", said, refusal.note)
+                    )
+                return Written(self._with_keys(test, answer))
+            wrong_key = self._assessed(test, given, answer, key)
+            if self.is_audit:
+                return Written(self._with_keys(test, answer), wrong_key=wrong_key)
+            second = answer if wrong_key else None
+            return Written(self._with_keys(test, key, second), wrong_key=wrong_key)
+
+    def _with_keys(self, test: Test, key: Source, second: Source | None = None) -> Test:
+        digest = self._saved(test, KEY, key.blocks())
+        if second:
+            digest += self._saved(test, SECOND_KEY, second.blocks())
+        whole_digest = test.digest + digest if test.digest else ""
+        return test._replace(digest=whole_digest, has_second_key=second is not None)
+
+    def _assessed(self, test: Test, given: Source, answer: Source, key: Source) -> Mismatch | None:
+        """Every student is told of a failure here, so it must not quote a hidden test."""
+        try:
+            return self.examiner.assess(given, [answer], key)
+        except PipelineError:
+            if test.is_hidden:
+                raise PipelineError(
+                    Text("the checker fails on test {test}", test=test.name)
+                ) from None
+            raise
+
+    def _solved(self, test: Test, given: Source, files: ExitStack) -> Source:
+        tool = self.exercise.equipment.solution
+        assert self.solution and tool
+        limits = self.exercise.terms.limits(tool.program.language)
+        limits = replace(limits, output_bytes=min(self.shop.max_answer_size, LARGEST_KEY))
+        try:
+            return files.enter_context(output_of(self.solution, given, limits))
+        except ToolFailed as fault:
+            how = fault.verdict if test.is_hidden else fault
+            raise PipelineError(
+                Text("{file} fails on test {test}: {how}", file=tool.file, test=test.name, how=how)
+            ) from None
+
+    def _saved(self, test: Test, suffix: str, blocks: Iterable[bytes]) -> str:
+        """Returns the digest of what was written."""
+        digest = hashlib.sha256()
+        with open(f"{self.shop.suites}/{test.stem}{suffix}", "wb") as file:
+            for block in blocks:
+                digest.update(block)
+                file.write(block)
+        return digest.hexdigest()[:32]
+
+
+def as_programs_get_it(
+    given: Source, problem: Problem[Any] | None, how: Comparison
+) -> Iterator[bytes]:
+    """A problem's input in its clean form; any other as it would be read where it was saved."""
+    head = given.read(0, 32)
+    if problem:
+        yield clean_form(problem, given)
+    elif head.startswith(codecs.BOM_UTF8) or wide_encoding(head):
+        yield from text_blocks(given)
+    elif how.mode == "exact":
+        yield from given.blocks()
+    else:
+        held = b""
+        for block in given.blocks():
+            block = held + block
+            held = b"\r" if block.endswith(b"\r") else b""
+            yield block.removesuffix(held).replace(b"\r\n", b"\n")
+        yield held

@@ -1,0 +1,56 @@
+"""What every loader of a package yields."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from pipeline.archives.tree import Tree
+from pipeline.compare.options import Comparison
+from pipeline.grader.checking.conventions import Convention
+from pipeline.grader.checking.external import USUAL_SECONDS
+from pipeline.grader.exercises.config import Rules
+from pipeline.grader.exercises.groups import Group
+from pipeline.grader.exercises.limits import Stated
+from pipeline.grader.exercises.solutions import Solution
+from pipeline.grader.exercises.test_cases import Pair
+from pipeline.messages.display import shortened
+from pipeline.messages.notes import Note
+
+
+class Code(NamedTuple):
+    """A checker or an interactor: its sources, or a `run` file and perhaps a `build` script."""
+
+    name: str  # within the package
+    tree: Tree
+    convention: Convention
+    is_interactor: bool = False
+    seconds: float = USUAL_SECONDS
+
+
+@dataclass(frozen=True)
+class Package:
+    """An exercise in another system's format, put in our own terms."""
+
+    pairs: list[Pair]
+    scores: Group
+    rules: Rules  # as an exercise.toml would say them
+    limits: Stated = field(default_factory=Stated)
+    comparison: Comparison | None = None
+    checker: Code | None = None
+    included: Mapping[str, Tree] = field(default_factory=dict)  # by language; "" for any other
+    hidden: frozenset[str] = frozenset()
+    solutions: tuple[Solution, ...] = ()
+    unpaired: list[str] = field(default_factory=list)
+    inferences: list[Note] = field(default_factory=list)
+    has_other_files: bool = False  # its files/ is not the one that programs are given
+    is_guess: bool = False  # only the layout of its tests suggests the format
+
+
+def contest_rules(title: object, *aliases: object, languages: list[str] | None = None) -> Rules:
+    """A contest forgives no beginner's habit."""
+    said = {
+        "title": title and shortened(str(title), 200),
+        "aliases": [str(each) for each in aliases if each],
+        "languages": languages,
+    }
+    return Rules.model_validate({"strict": True} | {key: v for key, v in said.items() if v})

@@ -1,0 +1,83 @@
+"""The code and data that come with an exercise, built and ready to travel."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pipeline.compare.verdicts import Mismatch
+from pipeline.errors import PipelineError
+from pipeline.grader.checking.conventions import Convention, Icpc
+from pipeline.grader.checking.external import USUAL_SECONDS, Checker
+from pipeline.grader.checking.runs import failure_of, fair_run
+from pipeline.grader.programs.build_config import Recipe
+from pipeline.grader.sandbox.building import Built, restore
+from pipeline.grader.sandbox.calls import Call
+from pipeline.grader.sandbox.program import Program
+from pipeline.grader.sandbox.sandbox import Limits
+from pipeline.messages.text import joined
+from pipeline.reading.source import Source
+
+
+class ToolFailed(PipelineError):
+    """A program of the teacher's crashed or passed a limit."""
+
+    def __init__(self, failure: Mismatch) -> None:
+        super().__init__(joined(": ", failure.verdict, failure.note))
+        self.verdict = failure.verdict
+
+
+@dataclass(frozen=True)
+class Tool:
+    """A solution, a checker, an interactor or a generator."""
+
+    file: str
+    program: Program
+    saved: str  # its build, within the suites' folder
+    is_sandboxed: bool
+    convention: Convention = field(default_factory=Icpc)  # these are a checker's
+    is_interactor: bool = False
+    seconds: float = USUAL_SECONDS
+
+
+@dataclass(frozen=True)
+class Equipment:
+    solution: Tool | None = None
+    checker: Tool | None = None  # or an interactor
+    generator: Tool | None = None
+    recipe: Recipe = field(default_factory=Recipe)
+    files: Mapping[str, str] = field(default_factory=dict)  # those of files/ on disk, by name
+    problem_file: str | None = None  # the copy of problem.py, within the suites' folder
+    digest: str = ""  # of all in the folder but the tests
+    fault: str | None = None  # why no one can be judged
+
+    @property
+    def is_interactive(self) -> bool:
+        return self.checker is not None and self.checker.is_interactor
+
+
+@contextmanager
+def started(tool: Tool | None, suites: Path) -> Iterator[Built | None]:
+    if tool is None:
+        yield None
+        return
+    with restore(tool.program, suites / tool.saved, tool.is_sandboxed) as built:
+        yield built
+
+
+@contextmanager
+def started_checker(tool: Tool | None, suites: Path) -> Iterator[Checker | None]:
+    with started(tool, suites) as built:
+        if tool and built:
+            yield Checker(built, tool.convention, tool.seconds, tool.is_interactor)
+        else:
+            yield None
+
+
+@contextmanager
+def output_of(built: Built, given: Source, limits: Limits, *arguments: str) -> Iterator[Source]:
+    """Raises `ToolFailed`."""
+    with fair_run(built, given, limits, Call(arguments)) as run:
+        if failure := failure_of(run, limits, built.program.language):
+            raise ToolFailed(failure)
+        yield run.output

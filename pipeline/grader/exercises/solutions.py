@@ -1,0 +1,30 @@
+"""The programs that come with an exercise to test it, each with what it is said to get."""
+
+from math import inf
+from typing import NamedTuple, get_args
+
+from pipeline.archives.tree import Tree
+from pipeline.compare.verdicts import Verdict
+
+Verdicts = frozenset[Verdict]
+ANY: Verdicts = frozenset(get_args(Verdict)) - {"CE", "JE", "NO"}
+ACCEPTED: Verdicts = frozenset({"AC"})
+
+
+class Claim(NamedTuple):
+    """Every test has a `permitted` verdict, and some test a `required` one."""
+
+    permitted: Verdicts = ANY
+    required: Verdicts = ANY
+    tests: frozenset[str] | None = None  # None for all
+    least: float = -inf  # points, of the group of those tests
+    most: float = inf
+    is_partial: bool = False  # it earns some of the points, and not all
+
+
+class Solution(NamedTuple):
+    name: str  # within the exercise's folder
+    tree: Tree
+    declared: str  # in the package's own word
+    claims: tuple[Claim, ...] = (Claim(ACCEPTED),)
+    sets_time: bool = False  # the time limit may be worked out from it

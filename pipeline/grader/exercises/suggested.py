@@ -1,0 +1,18 @@
+"""The names of the tests that a probe suggests. Such a test adds to an exercise's others."""
+
+import hashlib
+import re
+
+from pipeline.grader.exercises.test_cases import Pair
+
+_NAME = re.compile(r"(.*/)?(probe|majority)-[0-9a-f]{6}")
+
+
+def suggested_name(given: bytes, is_by_majority: bool) -> str:
+    """It comes from the input, so it takes the place of no other test."""
+    prefix = "majority" if is_by_majority else "probe"
+    return f"{prefix}-{hashlib.sha256(given).hexdigest()[:6]}"
+
+
+def is_suggested(pair: Pair) -> bool:
+    return _NAME.fullmatch(pair.name) is not None

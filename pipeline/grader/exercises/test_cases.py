@@ -1,0 +1,24 @@
+"""Tests as a format's loader finds them."""
+
+from typing import NamedTuple
+
+from pipeline.grader.checking.setups import PLAIN, Setup
+
+
+class Pair(NamedTuple):
+    """A test as the teacher gave it."""
+
+    name: str
+    id: str  # what an answer file's name is compared with
+    file: str  # the input's name in the test set
+    input: str  # on disk
+    key: str | None  # on disk
+    setup: Setup = PLAIN
+    is_generated: bool = False
+
+
+class Loaded(NamedTuple):
+    """What pairing finds."""
+
+    pairs: list[Pair]
+    unpaired: list[str]  # the names of files that lack a partner

@@ -1,0 +1,128 @@
+"""Builds the programs that come with an exercise, in the sandbox, and keeps their builds."""
+
+import hashlib
+import shutil
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+from pipeline.archives.tree import Tree
+from pipeline.errors import PipelineError, UsageError
+from pipeline.grader.exercises.programs import Tool, ToolFailed, output_of, started
+from pipeline.grader.exercises.workshop import MayNotRun, Workshop
+from pipeline.grader.programs.assembling import candidates_among
+from pipeline.grader.programs.build_config import Included, Recipe, as_the_student_knows_them
+from pipeline.grader.programs.candidate import Candidate
+from pipeline.grader.programs.sources import SourceFile, TooLarge, may_be_source, sources_in
+from pipeline.grader.sandbox.bubblewrap import SCRATCH_BYTES
+from pipeline.grader.sandbox.building import BuildFailed
+from pipeline.grader.sandbox.languages import Language
+from pipeline.grader.sandbox.program import Program
+from pipeline.grader.sandbox.sandbox import Limits
+from pipeline.messages.display import byte_size, printable
+from pipeline.messages.text import Text, joined
+from pipeline.reading.source import Source, open_source
+
+_LARGEST_DATA = SCRATCH_BYTES // 2  # it is copied to each run's scratch space
+_SCRIPT_LIMITS = Limits(cpu_seconds=5, wall_seconds=30, memory_kb=256 << 10, output_bytes=1 << 16)
+_BUILD_SECONDS = 120
+_BUILD_SCRIPT = """cd "$0" && chmod -R u+x . || exit
+grep -sIl '' build run | xargs -r sed -i 's/\\r$//'  # scripts that were saved on Windows
+[ ! -f build ] || ./build || exit
+chmod u+x run"""
+
+
+def built_tool(file: str, path: str, program: Program, recipe: Recipe, shop: Workshop) -> Tool:
+    """`path` names it in messages. Raises `PipelineError` if it cannot be built."""
+    if shortage := program.language.shortage():
+        raise PipelineError(joined(": ", path, shortage))
+    saved = new_folder(shop)
+    try:
+        with recipe.built(program, shop.suites) as built:
+            shutil.copytree(built.folder, saved, symlinks=True, dirs_exist_ok=True)
+    except BuildFailed as failure:
+        said = as_the_student_knows_them(failure.output).splitlines()
+        first = next((line for line in said if "rror" in line), "".join(said[:1]))
+        raise PipelineError(
+            Text("{path} does not compile: {error}", path=path, error=first)
+        ) from None
+    return Tool(printable(file), built.program, saved.name, recipe.is_sandboxed)
+
+
+def tool_of_package(tree: Tree, file: str, path: str, shop: Workshop) -> Tool:
+    """It has a `run` file, which a `build` script may make; or else the sources of one program."""
+    if {"build", "run"}.isdisjoint(tree.files):
+        program = _only_program(tree, path, shop).program
+        tree = tree.where(lambda name: not may_be_source(name, shop.languages))
+    else:
+        build = ["sh", "-c", _BUILD_SCRIPT, "{folder}"]
+        language = Language(name="script", extensions=[".sh"], build=build, run=["{folder}/run"])
+        program = Program(language, {}, [[]], "")
+    included = {"": Included(data=copied_data(tree.files, path, shop))}
+    recipe = replace(shop.recipe(shop.terms), included=included, build_seconds=_BUILD_SECONDS)
+    return built_tool(file, path, program, recipe, shop)
+
+
+def printed_by(tree: Tree, path: str, shop: Workshop) -> str:
+    """The output of a package's program that takes no input."""
+    if not shop.may_run:
+        raise MayNotRun(Text("{origin} has programs of its own", origin=path))
+    with started(tool_of_package(tree, path, path, shop), shop.suites) as built:
+        assert built
+        try:
+            with output_of(built, Source(b""), _SCRIPT_LIMITS) as output:
+                return output.read(0, output.size).decode(errors="replace")
+        except ToolFailed as fault:
+            raise UsageError(joined(": ", path, fault)) from None
+
+
+def sources_among(tree: Tree, origin: str, shop: Workshop) -> list[SourceFile]:
+    try:
+        return [each for each in sources_in(tree, shop.languages) if each.file == each.path]
+    except TooLarge:
+        raise UsageError(
+            Text("{origin} has more source code than a program may", origin=origin)
+        ) from None
+
+
+def copied_data(files: dict[str, str], path: str, shop: Workshop) -> str | None:
+    """Their folder within the suites', named after their content. `files` has each one's path."""
+    if sum(Path(each).stat().st_size for each in files.values()) > _LARGEST_DATA:
+        raise UsageError(
+            Text("{path} holds more than {size}", path=path, size=byte_size(_LARGEST_DATA))
+        )
+    if not files:
+        return None
+    folder = shop.suites / f"files-{digest_of_files(files)[:32]}"
+    if not folder.exists():
+        partial = new_folder(shop)
+        partial.chmod(0o755)
+        for name, on_disk in files.items():
+            (partial / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(on_disk, partial / name)
+        partial.rename(folder)
+    return folder.name
+
+
+def digest_of_files(files: dict[str, str]) -> str:
+    digest = hashlib.sha256()
+    for name, path in sorted(files.items()):
+        with open_source(path) as source:
+            digest.update(repr((name, source.sha256())).encode())
+    return digest.hexdigest()
+
+
+def new_folder(shop: Workshop) -> Path:
+    return Path(tempfile.mkdtemp(prefix="exercise-", dir=shop.suites))
+
+
+def _only_program(tree: Tree, path: str, shop: Workshop) -> Candidate:
+    found = candidates_among(sources_among(tree, path, shop), shop.languages)
+    whole = [each for each in found if each.is_whole]
+    whole = [each for each in found if each.stem == "__main__"] or whole
+    if len(whole) == 1:
+        return whole[0]
+    if whole:
+        names = ", ".join(each.file for each in whole)
+        raise UsageError(Text("{path} holds several programs: {names}", path=path, names=names))
+    raise UsageError(Text("{path} is in no language that is set up", path=path))

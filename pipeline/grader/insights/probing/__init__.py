@@ -1,0 +1,193 @@
+"""Looks for inputs on which an accepted program is wrong.
+
+Every program is run on new inputs, for its share of the time. Those that fail are run again on the
+few inputs that did best, which confirms each finding and shows which tests to suggest.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from pipeline.grader.exercises.preparing import more_tests
+from pipeline.grader.exercises.suggested import suggested_name
+from pipeline.grader.exercises.suites import INPUT, KEY, Suite, Test
+from pipeline.grader.insights.authors import named
+from pipeline.grader.insights.probing import majority
+from pipeline.grader.insights.probing.cover import cover
+from pipeline.grader.insights.probing.trying import Obstacle, reference_of, tests_to_try
+from pipeline.grader.judging.counterexamples import example_of
+from pipeline.grader.judging.evaluations import Judged, Trial, conditions_of
+from pipeline.grader.judging.evidence import sources_of
+from pipeline.grader.judging.judging import Observer, judged_afresh
+from pipeline.grader.judging.plan import Plan, TrialId
+from pipeline.grader.judging.results import SubmissionResult, TestResult
+from pipeline.grader.judging.revealed import Probe, Reference, SuggestedTest
+from pipeline.grader.judging.workspace import Workspace
+from pipeline.grader.sandbox.program import Program
+from pipeline.messages.display import printable
+from pipeline.reading.source import Source
+
+_FOR_INPUTS, _FOR_RUNS = 0.25, 0.5  # shares of the time; shrinking and confirming take the rest
+_MOST_SUGGESTED, _MOST_CONFIRMED = 5, 40
+_LEAST_TO_CONFIRM = 5  # seconds, for one program
+
+
+class Probed(NamedTuple):
+    probe: Probe
+    submissions: list[SubmissionResult]  # those that were given, with their counterexamples
+
+
+class _Candidates(NamedTuple):
+    tests: list[Test]
+    suspects: list[int]  # by their places among the programs
+
+
+class _Contents(NamedTuple):
+    input: bytes
+    key: bytes
+
+
+@dataclass(frozen=True)
+class Prober:
+    suite: Suite
+    plan: Plan
+    space: Workspace
+    observer: Observer
+
+    def probe(self, submissions: list[SubmissionResult]) -> Probed:
+        name, programs = self.suite.exercise.name, self._accepted(submissions)
+        distinct = list({each.digest: each for each in programs.values()}.values())
+        try:
+            tests = tests_to_try(
+                self.suite, len(distinct), self.space.shop, _FOR_INPUTS * self._budget
+            )
+        except Obstacle as obstacle:
+            return Probed(Probe(**named(name, []), obstacle=printable(str(obstacle))), submissions)
+        seconds = _FOR_RUNS * self._budget * min(1, self.space.options.workers / len(distinct))
+        first = self._run(distinct, tests, seconds, is_shrunk=self._reference != "majority")
+        candidates, suspects = self._candidates(tests, first)
+        again = self._run(
+            [distinct[at] for at in suspects], candidates, _LEAST_TO_CONFIRM + seconds
+        )
+        by_digest = {distinct[at].digest: each for at, each in zip(suspects, again, strict=True)}
+        failures = {
+            at: failed
+            for at, program in programs.items()
+            if program.digest in by_digest and (failed := _failed(by_digest[program.digest]))
+        }
+        probe = Probe(
+            **named(name, [submissions[at] for at in failures]),
+            reference=self._reference,
+            accepted=len(programs),
+            inputs=len(tests),
+            fewest_tried=min(
+                (_tried(e) for e in first if "TLE" not in e.verdicts), default=len(tests)
+            ),
+            suggested=self._suggested(candidates, failures),
+        )
+        shown = list(submissions)
+        for at, failed in failures.items():
+            smallest = next(each for each in candidates if each.name in failed)
+            result = failed[smallest.name].model_copy(update={"name": ""})
+            example = example_of(*self._contents(smallest), result)
+            example.is_from_probe = True
+            shown[at] = submissions[at].model_copy(update={"counterexample": example})
+        return Probed(probe, shown)
+
+    @property
+    def _budget(self) -> float:
+        return self.space.options.probe_time
+
+    @property
+    def _reference(self) -> Reference:
+        return reference_of(self.suite.exercise)
+
+    def _accepted(self, submissions: list[SubmissionResult]) -> dict[int, Program]:
+        """By their places among the submissions."""
+        own = (e.candidate for e in self.plan.trials if e.exercise is self.suite.exercise)
+        by_content = {
+            (printable(each.file), *sources_of(each.program).items()): each for each in own
+        }
+        programs = {}
+        for at, each in enumerate(submissions):
+            if each.verdict == "AC" and each.file:
+                candidate = by_content[each.file, *each.sources.items()]
+                programs[at] = self.plan.trials[TrialId(self.suite.exercise, candidate)].program
+        return programs
+
+    def _run(
+        self, programs: list[Program], tests: list[Test], seconds: float, is_shrunk: bool = False
+    ) -> list[Judged]:
+        options = self.space.options
+        conditions = replace(
+            conditions_of(self.suite, options),
+            tests=tests,
+            spares=[],
+            probe_seconds=seconds,
+            shrink_time=min(options.shrink_time, seconds) if is_shrunk else 0,
+        )
+        trials = [Trial(each, conditions) for each in programs]
+        return judged_afresh(trials, self.plan, self.space, self.observer)
+
+    def _candidates(self, tests: list[Test], first: list[Judged]) -> _Candidates:
+        """The inputs worth another run, the smallest first; and the programs that failed."""
+        if self._reference == "majority":
+            exposed = dict(self._by_majority(tests, first))
+        else:
+            failed = list(map(_failed, first))
+            exposed = {t: {at for at, own in enumerate(failed) if t.name in own} for t in tests}
+        exposed = {test: exposed[test] for test in sorted(exposed, key=self._size_of)}
+        suspects = sorted(set().union(*exposed.values()))
+        examples = (each.counterexample for each in first)
+        shrunk = dict.fromkeys(each.input.encode() for each in examples if each)
+        smallest = (next(test for test in exposed if at in exposed[test]) for at in suspects)
+        found = [*more_tests(self.suite, shrunk, self.space.shop), *smallest]
+        chosen = {e.name: e for e in [*cover(exposed, len(suspects)), *found[:_MOST_CONFIRMED]]}
+        return _Candidates(sorted(chosen.values(), key=self._size_of), suspects)
+
+    def _by_majority(
+        self, tests: list[Test], first: list[Judged]
+    ) -> Iterator[tuple[Test, set[int]]]:
+        """Writes the key of each input that has a majority, and says who is outside it."""
+        for place, test in enumerate(tests):
+            runs, given = [each.tests[place] for each in first], Source(self._contents(test).input)
+            if agreement := majority.agreement(runs, given, self.suite.comparison):
+                (self.plan.folder / f"{test.stem}{KEY}").write_bytes(agreement.output)
+                yield test, agreement.dissenters
+
+    def _suggested(
+        self, tests: list[Test], failures: dict[int, dict[str, TestResult]]
+    ) -> list[SuggestedTest]:
+        """The few of `tests` that between them expose the most students, if they are text."""
+        exposed = {t: {at for at, failed in failures.items() if t.name in failed} for t in tests}
+        suggested = []
+        for test in cover(exposed, _MOST_SUGGESTED):
+            given, key = self._contents(test)
+            with suppress(UnicodeDecodeError):
+                suggested.append(
+                    SuggestedTest(
+                        name=suggested_name(given, self._reference == "majority"),
+                        input=given.decode(),
+                        key=key.decode(),
+                        exposes=len(exposed[test]),
+                    )
+                )
+        return suggested
+
+    def _contents(self, test: Test) -> _Contents:
+        paths = (self.plan.folder / f"{test.stem}{suffix}" for suffix in (INPUT, KEY))
+        return _Contents(*(each.read_bytes() for each in paths))
+
+    def _size_of(self, test: Test) -> tuple[int, bytes]:
+        given = self._contents(test).input
+        return len(given), given
+
+
+def _tried(judged: Judged) -> int:
+    return len([each for each in judged.tests if each.verdict != "NO"])
+
+
+def _failed(judged: Judged) -> dict[str, TestResult]:
+    """By the test's name."""
+    return {t.name: t for t in judged.tests if t.verdict not in ("AC", "NO", "JE", "CE")}

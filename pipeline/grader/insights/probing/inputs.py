@@ -1,0 +1,55 @@
+"""Valid inputs that are not among the tests. None is made by changing an input blindly."""
+
+import time
+from collections.abc import Iterator, Set
+from itertools import islice
+from random import Random
+from typing import Any
+
+from pipeline.grader.exercises.generating import inputs_from
+from pipeline.grader.exercises.model import Exercise
+from pipeline.grader.exercises.workshop import Workshop
+from pipeline.kit.mixing import mixes_of
+from pipeline.kit.problem import Problem, defines
+from pipeline.kit.solving import generate
+
+_MOST, _MOST_REPEATS = 300, 40  # new inputs; and those in a row that are not new
+LARGEST, _LARGEST_OF_A_PROBLEM = 256 << 10, 8 << 10  # bytes; a problem's large ones are tests
+_SEEDS = range(2_000_001, 2_000_001 + 3 * _MOST)  # apart from those of any test
+
+
+def can_make_inputs(exercise: Exercise) -> bool:
+    problem = exercise.problem
+    return exercise.generator is not None or bool(problem and defines(problem, "generate"))
+
+
+def new_inputs(
+    exercise: Exercise, known: Set[bytes], shop: Workshop, deadline: float
+) -> Iterator[bytes]:
+    """None of the `known`. Raises `PipelineError` where the generator fails."""
+    made: Iterator[bytes]
+    if generator := exercise.generator:
+        made = (text for _, text in inputs_from(generator, _SEEDS, shop.suites))
+    else:
+        assert exercise.problem
+        made = _from_problem(exercise.problem)
+    seen: set[bytes] = set()
+    last_new = 0
+    for number, text in enumerate(made):
+        if text not in seen and text not in known and len(text) <= LARGEST:
+            seen.add(text)
+            last_new = number
+            yield text
+        has_run_dry = number - last_new > _MOST_REPEATS
+        is_late = bool(seen) and time.monotonic() > deadline  # however short the time, one is tried
+        if len(seen) == _MOST or has_run_dry or is_late:
+            return
+
+
+def _from_problem(problem: Problem[Any]) -> Iterator[bytes]:
+    """Its small tests for other seeds, and their cases in other company."""
+    for seed in range(2, _MOST):
+        tests = [text for _, text in generate(problem, seed)]
+        small = [each for each in tests if len(each) <= _LARGEST_OF_A_PROBLEM]
+        yield from small or sorted(tests, key=len)[:1]
+        yield from islice(mixes_of(problem, small, Random(seed)), _MOST // 5)

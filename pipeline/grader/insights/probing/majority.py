@@ -1,0 +1,46 @@
+"""Where there is no reference, what nearly all of the accepted programs print may stand in."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from statistics import mode
+from typing import NamedTuple
+
+from pipeline.compare.assessing import compare, gist_of
+from pipeline.compare.options import Comparison
+from pipeline.grader.judging.results import TestResult
+from pipeline.grader.judging.running import KEPT_OUTPUT
+from pipeline.reading.source import Source
+
+FEWEST, SHARE = 3, 0.75  # of different programs that must agree
+
+
+class Agreement(NamedTuple):
+    output: bytes
+    dissenters: set[int]  # by their places among the runs
+
+
+def agreement(runs: Sequence[TestResult], given: Source, how: Comparison) -> Agreement | None:
+    """`runs` are all on one input. A crash dissents from every output."""
+    tried = {at for at, each in enumerate(runs) if each.verdict not in ("NO", "JE", "CE")}
+    outputs = {
+        at: runs[at].output for at in sorted(tried) if runs[at].verdict in ("AC", "PE", "WA")
+    }
+    distinct = set(outputs.values())
+    gists = {each: b"".join(gist_of(given, Source(b""), Source(each), how)) for each in distinct}
+    by_gist: dict[bytes, list[bytes]] = defaultdict(list)
+    for output in outputs.values():
+        by_gist[gists[output]].append(output)
+    alike = max(by_gist.values(), key=len, default=[])
+    if not alike or max(map(len, alike)) >= KEPT_OUTPUT:
+        return None
+
+    def passing(key: bytes) -> set[bytes]:
+        return {e for e in distinct if not compare(Source(key), Source(e), how, given=given)}
+
+    # The shortest has the least talk around its answer; the commonest may have more digits.
+    keys = {each: passing(each) for each in dict.fromkeys([min(alike, key=len), mode(alike)])}
+    key = max(keys, key=lambda each: len(keys[each]))
+    right = keys[key].union(alike)
+    agreeing = {at for at, output in outputs.items() if output in right}
+    is_enough = len(agreeing) >= max(FEWEST, SHARE * len(tried))
+    return Agreement(key, tried - agreeing) if is_enough else None

@@ -1,0 +1,79 @@
+"""What the reports say of a build: its command, its warnings, and how to repeat it at home."""
+
+import posixpath
+import re
+import shlex
+from collections.abc import Iterator
+from dataclasses import replace
+
+from pipeline.grader.judging.evaluations import Trial
+from pipeline.grader.judging.results import Build, CompilerWarning
+from pipeline.grader.programs.build_config import as_the_student_knows_them
+from pipeline.grader.programs.drivers.given import STUDENT
+from pipeline.grader.sandbox.commands import Variant, build_command, filled
+from pipeline.grader.sandbox.program import Program
+from pipeline.messages.display import printable, shortened
+
+_MOST_WARNINGS = 5
+
+
+def build_of(trial: Trial, program: Program, variant: Variant, compiler_said: str = "") -> Build:
+    """`program` is the trial's own, as it was built: with the teacher's files, and forgiven."""
+    memory = trial.conditions.terms.memory_mb(program.language)
+    command = build_command(program, variant, ".", memory) if program.language.build else []
+    given = trial.conditions.equipment.recipe.included_for(program.language).given
+    driver = given.driver_in(program.language)
+    if driver and not program.language.names_by_class:
+        program = replace(program, main=driver.path)
+    return Build(
+        command=printable(shlex.join(command)),
+        by_hand=[_as_typed(each) for each in _by_hand(trial, program, variant)],
+        file=_file_of(trial.program, program),
+        driver=printable(driver.path) if driver else None,
+        warnings=list(_warnings(trial.program, program, compiler_said))[:_MOST_WARNINGS],
+    )
+
+
+def _file_of(own: Program, built: Program) -> str | None:
+    if built.has_own_build:
+        return None
+    moved = (each for each in built.builds[0] if each.startswith(f"{STUDENT}/"))
+    entry = next(moved, own.builds[0][0]) if own.language.names_by_class else own.main
+    return printable(built.asked_for_as or posixpath.basename(entry))
+
+
+def _by_hand(trial: Trial, program: Program, variant: Variant) -> list[list[str]]:
+    """With the teacher's flags, and without ours, which name files that the student lacks."""
+    language, conditions = program.language, trial.conditions
+    *building, running = language.by_hand or filter(None, [language.build, language.run])
+    flags = [*variant.standard, *conditions.equipment.recipe.flags.get(language.name, ())]
+    if conditions.memory_errors == "fail":
+        flags += language.sanitize
+    if program.has_own_build:
+        flags = []
+    templates = [*([*each, *flags] for each in building), running]
+    memory = conditions.terms.memory_mb(language)
+    return [filled(each, program, ".", memory, variant.sources) for each in templates]
+
+
+def _as_typed(command: list[str]) -> str:
+    tool, *arguments = map(as_the_student_knows_them, command)
+    plain = [re.sub(r"^\./(?=\w)", "", each) for each in arguments]
+    return printable(shlex.join([tool, *plain]))
+
+
+def _warnings(own: Program, built: Program, compiler_said: str) -> Iterator[CompilerWarning]:
+    """Each once, and only on lines that were compiled as the student wrote them."""
+    compiled = {as_the_student_knows_them(path): text for path, text in built.files.items()}
+    found = re.finditer(own.language.likely_bug, compiler_said)
+    for file, line, message in dict.fromkeys(
+        each.group("file", "line", "message") for each in found
+    ):
+        written, seen = (
+            each.get(file, "").split("\n")[int(line) - 1 : int(line)]
+            for each in (own.files, compiled)
+        )
+        if file in own.files and written == seen:
+            yield CompilerWarning(
+                file=file, line=int(line), message=printable(shortened(message, 300))
+            )

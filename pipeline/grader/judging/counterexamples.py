@@ -1,0 +1,112 @@
+"""Finds an input that a program fails, small enough for a student to follow by hand."""
+
+import time
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+from pipeline.compare.verdicts import Verdict
+from pipeline.errors import PipelineError
+from pipeline.grader.exercises.programs import output_of, started
+from pipeline.grader.exercises.suites import INPUT, Test, opened
+from pipeline.grader.judging.evidence import LONGEST_SHOWN
+from pipeline.grader.judging.results import Counterexample, TestResult
+from pipeline.grader.judging.running import KEPT_OUTPUT, Runner
+from pipeline.grader.sandbox.building import Built
+from pipeline.kit.problem import defines
+from pipeline.kit.shrinking import shrink
+from pipeline.kit.solving import solve
+from pipeline.messages.display import shortened
+from pipeline.reading.diagnostics import Rejected
+from pipeline.reading.source import Source
+
+
+def counterexample(runner: Runner, results: list[TestResult]) -> Counterexample | None:
+    """It never comes from a hidden test, nor happens to equal one."""
+    conditions, problem = runner.trial.conditions, runner.examiner.problem
+    failures: list[Verdict] = ["WA"] if conditions.probe_seconds is None else ["WA", "PE", "RE"]
+    wrong = [t for t, got in zip(conditions.tests, results, strict=True) if got.verdict in failures]
+    if not wrong or not conditions.shrink_time or not (problem or conditions.spares):
+        return None
+    deadline = time.monotonic() + conditions.shrink_time
+    with _search(runner, failures) as search:
+        starts = [test for test in wrong if not test.is_hidden]
+        for test in sorted([*starts, *conditions.spares], key=search.order_of):
+            if search.fails_test(test) or time.monotonic() > deadline:
+                break
+        if search.smallest and problem and search.can_solve:
+            shrink(problem, search.text, search.fails, deadline - time.monotonic())
+        return search.smallest if len(search.text) <= LONGEST_SHOWN else None
+
+
+def example_of(given: bytes, key: bytes, result: TestResult) -> Counterexample:
+    return Counterexample(
+        input=_shown(given), expected=_shown(key), got=_shown(result.output), result=result
+    )
+
+
+@dataclass
+class _Search:
+    runner: Runner
+    failures: Collection[Verdict]
+    solution: Built | None
+    text: bytes = b""  # the last input that failed
+    smallest: Counterexample | None = None
+
+    @property
+    def can_solve(self) -> bool:
+        problem = self.runner.examiner.problem
+        return self.solution is not None or bool(problem and defines(problem, "solve"))
+
+    def order_of(self, test: Test) -> tuple[int, bytes]:
+        """The shorter first; of two as long, the one that starts with the smaller number."""
+        with opened(self.runner.folder, test) as (given, _):
+            return given.size, given.read(0, 100)
+
+    def fails_test(self, test: Test) -> bool:
+        with opened(self.runner.folder, test) as (given, keys):
+            return self._fails_on(given.read(0, given.size), keys)
+
+    def fails(self, text: bytes) -> bool:
+        with suppress(PipelineError, Rejected):
+            return self._fails_on(text, [Source(self._key_for(text))])
+        return False
+
+    def _fails_on(self, text: bytes, keys: list[Source]) -> bool:
+        if self._hidden_inputs and text.split() in self._hidden_inputs:
+            return False
+        with suppress(PipelineError):
+            result = self.runner.attempt("", Source(text), keys)
+            if result.verdict in self.failures:
+                self.text = text
+                self.smallest = example_of(text, keys[0].read(0, KEPT_OUTPUT), result)
+                return True
+        return False
+
+    def _key_for(self, text: bytes) -> bytes:
+        conditions, problem = self.runner.trial.conditions, self.runner.examiner.problem
+        if self.solution is None:
+            assert problem
+            return b"".join(solve(problem, Source(text), conditions.max_answer_size)[0])
+        limits = conditions.terms.limits(self.solution.program.language)
+        with output_of(self.solution, Source(text), limits) as key:
+            return key.read(0, key.size)
+
+    @cached_property
+    def _hidden_inputs(self) -> list[list[bytes]]:
+        """Those small enough to be shown, as tokens."""
+        hidden = (test for test in self.runner.trial.tests if test.is_hidden and test.digest)
+        small = [test for test in hidden if self.runner.size_of(test) <= 2 * LONGEST_SHOWN]
+        return [(self.runner.folder / f"{test.stem}{INPUT}").read_bytes().split() for test in small]
+
+
+@contextmanager
+def _search(runner: Runner, failures: Collection[Verdict]) -> Iterator[_Search]:
+    solution = runner.trial.conditions.equipment.solution if runner.examiner.problem else None
+    with started(solution, runner.folder) as built:
+        yield _Search(runner, failures, built)
+
+
+def _shown(data: bytes) -> str:
+    return shortened(data[:KEPT_OUTPUT].decode(errors="replace"), LONGEST_SHOWN)

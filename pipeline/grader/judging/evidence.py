@@ -1,0 +1,76 @@
+"""What the results keep so that a grade can be explained: tests' data, outputs and sources."""
+
+import hashlib
+from collections.abc import Iterable
+from pathlib import Path
+
+from pipeline.compare.verdicts import Ruling
+from pipeline.compare.views import is_same, opening_of
+from pipeline.grader.exercises.suites import INPUT, KEY, Suite
+from pipeline.grader.judging.results import Start, TestData, TestResult, outcome
+from pipeline.grader.programs.layout import HEADERS
+from pipeline.grader.sandbox.program import Program
+from pipeline.messages.display import printable
+from pipeline.reading.encoding import decoded
+from pipeline.reading.source import Source
+
+LONGEST_SHOWN = 2000  # characters of an input or a key
+_BYTES_READ = 4 * LONGEST_SHOWN + 4
+_TESTS_ALWAYS_KEPT = 100
+_LONGEST_SOURCES = 100_000  # characters, of one program's files together
+
+
+def assessed(name: str, ruling: Ruling, key: Source, got: Source) -> TestResult:
+    """An output that is the key, byte for byte, is not kept."""
+    if mismatch := ruling.mismatch:
+        shown = mismatch._replace(got=mismatch.got or opening_of(got))
+        return outcome(name, **shown._asdict(), credit=ruling.credit)
+    shown_output = None if is_same(key, got) else opening_of(got)
+    return outcome(name, "AC", got=shown_output, credit=ruling.credit)
+
+
+def digest_of(gist: Iterable[bytes]) -> str | None:
+    """None if the output is blank."""
+    digest = hashlib.sha256()
+    blank = digest.hexdigest()
+    for block in gist:
+        digest.update(block)
+    return None if digest.hexdigest() == blank else digest.hexdigest()[:16]
+
+
+def data_of(suite: Suite, folder: Path, results: Iterable[TestResult]) -> dict[str, TestData]:
+    """Of the first tests, and of any other on which an answer was refused."""
+    failed = {each.name for each in results if each.verdict not in ("AC", "NO", "CE", "JE")}
+    as_given = {printable(pair.name): pair.input for pair in suite.exercise.pairs}
+    data = {}
+    for at, test in enumerate(suite.tests):
+        if not test.fault and (at < _TESTS_ALWAYS_KEPT or test.name in failed):
+            given = folder / f"{test.stem}{INPUT}" if test.digest else Path(as_given[test.name])
+            key = folder / f"{test.stem}{KEY}"
+            data[test.name] = TestData(
+                input=_start_of(given),
+                key=_start_of(key),
+                arguments=list(map(printable, test.setup.call.arguments)),
+            )
+    return data
+
+
+def sources_of(program: Program) -> dict[str, str]:
+    """Under the names that the compiler knew, the entry first."""
+    sources, room = {}, _LONGEST_SOURCES
+    for path in dict.fromkeys([*program.builds[0], *program.files]):
+        if room > 0 and not path.startswith(f"{HEADERS}/"):
+            text = program.files[path]
+            sources[path] = text if len(text) <= room else text[:room] + "\n…"
+            room -= len(text)
+    return sources
+
+
+def _start_of(path: Path) -> Start:
+    with path.open("rb") as file:
+        head = file.read(_BYTES_READ)
+    if len(head) == _BYTES_READ:  # half a character would make the rest look like another encoding
+        head = head.rstrip(bytes(range(0x80, 0x100)))
+    text, size = decoded(head), path.stat().st_size
+    is_whole = len(text) <= LONGEST_SHOWN and len(head) == size
+    return Start(text=text[:LONGEST_SHOWN], size=size, is_whole=is_whole)

@@ -1,0 +1,79 @@
+"""Runs a C or C++ program again under the sanitizers, to explain a crash or to find an error."""
+
+from dataclasses import replace
+
+from pipeline.errors import PipelineError
+from pipeline.grader.checking.sanitizers import Diagnosis, diagnosis_of
+from pipeline.grader.exercises.suites import opened
+from pipeline.grader.judging.results import TestResult
+from pipeline.grader.judging.running import Runner
+from pipeline.grader.programs.build_config import as_the_student_knows_them
+from pipeline.grader.sandbox.building import BuildFailed
+from pipeline.grader.sandbox.sandbox import Limits
+from pipeline.messages.notes import note
+from pipeline.messages.text import Text
+
+_CRASHES_EXPLAINED = 5
+_SLOWDOWN, _GROWTH, _SPARE_KB = 10, 3, 512 << 10  # of a sanitized run over an ordinary one
+
+
+def with_memory_checked(runner: Runner, results: list[TestResult]) -> list[TestResult]:
+    """Limits were judged on the ordinary build: a sanitized run that passes one says nothing."""
+    trial, program = runner.trial, runner.built.program
+    conditions, flags = trial.conditions, program.language.sanitize
+    must_be_clean = conditions.memory_errors == "fail"
+    fresh = [at for at, test in enumerate(trial.tests) if test.digest not in trial.known]
+    if must_be_clean:
+        chosen = [at for at in fresh if results[at].verdict in ("AC", "PE", "WA", "RE")]
+    else:
+        crashes = [at for at in fresh if _is_crash(results[at])]
+        crashes.sort(key=lambda at: (trial.tests[at].is_hidden, runner.size_of(trial.tests[at])))
+        chosen = crashes[:_CRASHES_EXPLAINED]  # feedback shows the first of these
+    if not chosen or not flags or conditions.memory_errors == "ignore":
+        return results
+
+    sanitized = replace(program, flags=(*program.flags, *flags), finds_leaks=must_be_clean)
+    files = list(trial.program.files)
+    results = list(results)
+    try:
+        with conditions.equipment.recipe.built(sanitized, runner.folder) as built:
+            for at in chosen:
+                with opened(runner.folder, trial.tests[at]) as (given, keys):
+                    limits = _eased(conditions.terms.limits(program.language, keys[0].size))
+                    run = replace(runner, built=built).rerun(
+                        given, keys, limits, trial.tests[at].setup
+                    )
+                report = as_the_student_knows_them(run.errors) if run.status else ""
+                results[at] = _diagnosed(results[at], diagnosis_of(report, files))
+    except BuildFailed as failure:
+        if must_be_clean:
+            said = failure.output.strip().rpartition("\n")[2]
+            raise PipelineError(
+                Text("it could not be built with the sanitizers: {said}", said=said)
+            ) from None
+    return results
+
+
+def _is_crash(result: TestResult) -> bool:
+    return result.note is not None and result.note.id == "signal"
+
+
+def _eased(limits: Limits) -> Limits:
+    return replace(
+        limits,
+        cpu_seconds=_SLOWDOWN * limits.cpu_seconds,
+        wall_seconds=_SLOWDOWN * limits.wall_seconds,
+        memory_kb=_GROWTH * limits.memory_kb + _SPARE_KB,
+        error_bytes=1 << 16,
+    )
+
+
+def _diagnosed(result: TestResult, found: Diagnosis) -> TestResult:
+    """A test that had failed keeps its verdict."""
+    changes: dict[str, object] = {"crashed_at": found.line or result.crashed_at}
+    if found.error and result.verdict in ("AC", "PE"):
+        reason = note("failed-memory-check", "it has a memory error: {error}", error=found.error)
+        changes |= {"verdict": "RE", "note": reason, "message": str(reason), "expected": None}
+    elif found.error:
+        changes |= {"memory_error": found.error, "message": f"{result.message}; {found.error}"}
+    return result.model_copy(update=changes | ({"relaxed_accepts": False} if found.error else {}))

@@ -1,0 +1,224 @@
+"""Judges one trial. It runs in a worker, here or on a cluster."""
+
+import errno
+import os
+import re
+import shutil
+import tempfile
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pipeline.errors import PipelineError, is_want_of_room
+from pipeline.grader.checking.validator import Examiner
+from pipeline.grader.exercises.programs import started_checker
+from pipeline.grader.judging.builds import build_of
+from pipeline.grader.judging.counterexamples import counterexample
+from pipeline.grader.judging.evaluations import Conditions, Judged, Trial, all_fail
+from pipeline.grader.judging.memory import with_memory_checked
+from pipeline.grader.judging.results import judge_error
+from pipeline.grader.judging.running import Runner
+from pipeline.grader.judging.scores import passed
+from pipeline.grader.programs.build_config import as_the_student_knows_them
+from pipeline.grader.programs.habits import forgive, remedy
+from pipeline.grader.sandbox.bubblewrap import NoSandbox
+from pipeline.grader.sandbox.building import BuildFailed, require_sandbox, self_test
+from pipeline.grader.sandbox.compile_sandboxes import Forges
+from pipeline.grader.sandbox.languages import Language
+from pipeline.grader.sandbox.program import Program
+from pipeline.kit.problem import Problem
+from pipeline.messages.display import byte_size, shortened
+from pipeline.messages.foreign import cause_of
+from pipeline.messages.notes import Note, note
+from pipeline.messages.text import Text
+from pipeline.problems.loading import load_exercise_problem
+from pipeline.problems.registry import Registry
+
+_CANNOT_EXECUTE = (126, 127)  # as a shell reports it
+
+
+class _Tried(NamedTuple):
+    judged: Judged
+    compiler_said: str
+
+    @property
+    def runs_said(self) -> str:
+        return "\n".join(test.stderr for test in self.judged.tests)
+
+
+def judge_program(
+    folder: Path,
+    trial: Trial,
+    registry: Registry | None = None,
+    cores: int = 1,
+    forges: Forges | None = None,
+) -> Judged:
+    """On a cluster there is no `registry`, and the user's problems have come in `folder`."""
+    if missing := trial.program.language.shortage():
+        return all_fail(trial.tests, "JE", missing)
+    most = trial.conditions.terms.stated.source_bytes
+    if most and sum(len(each.encode()) for each in trial.program.files.values()) > most:
+        reason = note("source-limit", "its source has more than {size}", size=byte_size(most))
+        return all_fail(trial.tests, "CE", reason)
+    try:
+        conditions = trial.conditions
+        program = conditions.equipment.recipe.completed(trial.program)
+        with started_checker(conditions.equipment.checker, folder) as checker:
+            examiner = Examiner(
+                _problem(conditions, folder, registry), conditions.comparison, checker
+            )
+            judge = _Judge(folder, trial, examiner, cores, forges)
+            judged = (
+                judge.tried(program).judged if conditions.is_strict else judge.leniently(program)
+            )
+        fault = _toolchain_fault(trial, judged)
+    except (PipelineError, OSError) as failure:
+        if is_want_of_room(failure):
+            raise
+        fault = cause_of(failure)
+    return all_fail(trial.tests, "JE", judge_error(fault)) if fault else judged
+
+
+def shortcoming(languages: list[Language], is_sandboxed: bool, installed: list[str]) -> str | None:
+    """Why this machine cannot judge these programs. `installed` names problems from packages."""
+    if missing := next(filter(None, map(Language.shortage, languages)), None):
+        return str(missing)
+    if absent := set(installed) - {problem.name for problem in Registry().problems}:
+        return Text("the package with the problem {name} is not installed", name=min(absent))
+    try:
+        if is_sandboxed:
+            require_sandbox()
+    except NoSandbox as fault:
+        return str(fault)
+    return None
+
+
+@dataclass(frozen=True)
+class _Judge:
+    folder: Path
+    trial: Trial
+    examiner: Examiner
+    cores: int
+    forges: Forges | None
+
+    def leniently(self, written: Program) -> Judged:
+        """With its habits forgiven; and, so that this never costs marks, as written too."""
+        program, advice = forgive(written)
+        first = self.tried(program)
+        best = first.judged
+        afresh = replace(self, trial=replace(self.trial, known={}))
+        if remedied := remedy(program, first.compiler_said, first.runs_said):
+            second = best if _is_final(best) else afresh.tried(remedied.program).judged
+            is_better = _merit(second) > _merit(best)
+            if is_better or best.verdicts.isdisjoint({"CE", "RE"}):  # or else it was not the cause
+                advice = [*advice, *remedied.advice]
+            best = second if is_better else best
+        if program != written and not _is_final(best):
+            best = max(best, afresh.tried(written).judged, key=_merit)
+        return best.model_copy(update={"advice": advice, "doubt": _lacking(self.trial, best)})
+
+    def tried(self, program: Program) -> _Tried:
+        try:
+            with self.trial.conditions.equipment.recipe.built(
+                program, self.folder, self.forges
+            ) as built:
+                runner = Runner(self.folder, self.trial, self.examiner, built)
+                results = with_memory_checked(runner, runner.results(self.cores))
+                said = as_the_student_knows_them(built.compiled.said)
+                build = build_of(self.trial, built.program, built.compiled.variant, said)
+                example = counterexample(runner, results)
+                return _Tried(Judged(tests=results, build=build, counterexample=example), said)
+        except BuildFailed as failure:
+            if "No space left on device" in failure.output and not _has_room():
+                raise OSError(
+                    errno.ENOSPC, os.strerror(errno.ENOSPC), tempfile.gettempdir()
+                ) from None
+            equipment = self.trial.conditions.equipment
+            given = equipment.recipe.included_for(program.language).given
+            broken = given.broken_file(failure.output)
+            if broken and not equipment.solution:  # a solution would have shown that it builds
+                raise PipelineError(
+                    Text("files/{broken} does not compile", broken=broken)
+                ) from None
+            reason = note("build-failed", "it does not compile")
+            if failure.passed_limit:
+                reason = note("build-limit", "compiling it took too much time or memory")
+            judged = all_fail(self.trial.tests, "CE", reason)
+            said = as_the_student_knows_them(failure.output)
+            judged.compiler_output = shortened("\n".join(said.splitlines()[:20]), 3000)
+            judged.build = build_of(self.trial, program, failure.variant)
+            return _Tried(judged, said)
+
+
+def _is_final(judged: Judged) -> bool:
+    return judged.is_accepted or "JE" in judged.verdicts
+
+
+def _lacking(trial: Trial, judged: Judged) -> Note | None:
+    """A package or a screen that the program wants on every test, and the student may have."""
+    pattern = trial.program.language.unavailable or "(?!)"
+    found = [re.search(pattern, test.stderr) for test in judged.tests]
+    if not all(found):
+        return None
+    shown = (
+        each[0]
+        for each, test in zip(found, trial.tests, strict=True)
+        if each and not test.is_hidden
+    )
+    return note(
+        "unavailable",
+        "the program needs something that the grading machine lacks: {said}",
+        said=next(shown, "…"),
+    )
+
+
+def _problem(
+    conditions: Conditions, folder: Path, registry: Registry | None
+) -> Problem[Any] | None:
+    if conditions.problem is None:
+        return None
+    if file := conditions.equipment.problem_file:
+        return _exercise_problem(folder / file, conditions.problem)
+    return (registry or _problems_in(folder)).named(conditions.problem)
+
+
+def _merit(judged: Judged) -> tuple[int, bool]:
+    return passed(judged.tests), "CE" not in judged.verdicts
+
+
+def _toolchain_fault(trial: Trial, judged: Judged) -> str | None:
+    """Where nothing ran, the fault may be the machine's: an interpreter that cannot start."""
+    language = trial.program.language
+    if judged.verdicts not in ({"CE"}, {"RE"}):
+        return None
+    if language.self_test is not None and not trial.program.has_own_build:
+        flags = trial.conditions.equipment.recipe.flags.get(language.name, ())
+        if language.build:  # the exercise's own may be what no program builds with
+            language = language.model_copy(update={"build": [*language.build, *flags]})
+        fault = _self_test(language.model_dump_json(), trial.conditions.is_sandboxed)
+        return fault and Text(
+            "{language} does not work here: {fault}", language=language.name, fault=fault
+        )
+    first = judged.tests[0]
+    if first.note and first.note.values.get("status") in _CANNOT_EXECUTE:
+        said = "" if trial.tests[0].is_hidden else first.stderr
+        return Text("{language} could not be started: {said}", language=language.name, said=said)
+    return None
+
+
+@lru_cache
+def _self_test(language_json: str, is_sandboxed: bool) -> str | None:
+    return self_test(Language.model_validate_json(language_json), is_sandboxed)
+
+
+_exercise_problem = lru_cache(load_exercise_problem)
+
+
+@lru_cache(maxsize=1)
+def _problems_in(folder: Path) -> Registry:
+    return Registry(folder / "problems")
+
+
+def _has_room() -> bool:
+    return shutil.disk_usage(tempfile.gettempdir()).free > 64 << 20

@@ -1,0 +1,254 @@
+"""The one result that every report is made from. `results.json` is this, as it stands."""
+
+from datetime import datetime
+from functools import cached_property
+from typing import Any, Literal, NamedTuple, Self
+
+from pydantic import Field, model_validator
+
+from pipeline.compare.verdicts import Excerpt, SourceLine, Verdict
+from pipeline.grader.judging.revealed import (
+    DoubtfulKey,
+    Mistake,
+    Probe,
+    SimilarityCheck,
+    SimilarPair,
+)
+from pipeline.grader.judging.scales import Scale
+from pipeline.grader.judging.stored import Stored
+from pipeline.messages.notes import Note, Worded, note
+from pipeline.reading.diagnostics import Diagnostic
+
+OF_ANOTHER_EXERCISE = note("of-another-exercise", "it belongs to another exercise of the list")
+
+
+class Crash(NamedTuple):
+    """The same for crashes that differ only in their values."""
+
+    signal: object
+    exception: str
+
+
+class _Noted(Stored):
+    message: str = ""
+    note: Note | None = None  # the message, for translation
+
+    @model_validator(mode="after")
+    def _worded(self) -> Self:
+        """Version 1.0 stored a note's words only in the message."""
+        if self.note and not self.note.text:
+            self.note = self.note.model_copy(update={"text": self.message})
+        return self
+
+
+class TestResult(_Noted):
+    name: str
+    verdict: Verdict
+    cpu_ms: int | None = None
+    memory_kb: int | None = None
+    expected: Excerpt | None = None
+    got: Excerpt | None = None  # null for an accepted output that is the key, byte for byte
+    stderr: str = ""
+    crashed_at: SourceLine | None = None
+    memory_error: Worded | None = None  # what the sanitizers found in a test that failed anyway
+    relaxed_accepts: bool = False  # it failed, but would pass under `--compare relaxed`
+    hidden: bool = False
+    credit: float | None = None  # the share of its points that a checker gave
+    hint: str | None = None  # the teacher's words for whoever fails it
+    output_digest: str | None = None  # the same for failed outputs that say the same; none if blank
+    output: bytes = Field(default=b"", exclude=True, repr=False)  # its start, for a counterexample
+
+    @property
+    def kind_of_crash(self) -> Crash:
+        values = self.note.values if self.note else {}
+        return Crash(values.get("signal"), str(values.get("exception", "")).partition(":")[0])
+
+
+class Counterexample(Stored):
+    input: str
+    expected: str
+    got: str
+    result: TestResult | None = None  # it holds the difference, even where the outputs are cut
+    is_from_probe: bool = False  # the program was accepted, and its student is not told
+
+
+class CompilerWarning(SourceLine):
+    message: str
+
+
+class Build(Stored):
+    command: str  # that the judge ran
+    by_hand: list[str]  # commands for a student; the last runs the program
+    file: str | None = None  # the name that they give the student's file
+    driver: str | None = None  # the teacher's file, which they need
+    warnings: list[CompilerWarning] = []  # those that usually mean a bug
+
+
+class Remark(Stored):
+    message: str
+    note: Note  # the message, for translation
+
+    @classmethod
+    def of(cls, note: Note) -> "Remark":
+        return cls(message=str(note), note=note)
+
+
+class GroupResult(Stored):
+    name: Worded
+    points: float
+    earned: float
+    is_all_or_nothing: bool = False
+    remark: Worded | None = None  # why it earned what it did, where its tests do not show that
+
+
+class Declared(Stored):
+    """What an exercise says of one of its own solutions."""
+
+    word: str  # as `wrong_answer`
+    unmet: Worded | None = None  # how the result differs from that
+
+
+class Adjusted(Stored):
+    """The teacher's last word on one exercise, or with no `problem` on the whole grade."""
+
+    problem: str | None
+    grade: float | None  # on the teacher's scale; null if there is only a comment
+    comment: str
+
+
+class SubmissionResult(_Noted):
+    name: str
+    student_id: str | None = None  # tells apart two students with one name
+    problem: str | None
+    verdict: Verdict
+    score: float | None  # null after a JE, and for review
+    review: str | None = None  # why a teacher must look; `note` says the same
+    file: str | None = None  # where the program that was graded starts
+    choice: Remark | None = None  # why that was graded
+    not_run: list[str] = []  # other programs for the exercise, whose names fit less well
+    advice: list[Remark] = []  # on habits that cost no marks
+    compiler_output: str = ""
+    build: Build | None = None
+    sources: dict[str, str] = {}
+    language: str | None = None
+    late: bool = False
+    upload_path: str | None = None  # where Moodle expects this student's feedback
+    group: str | None = None
+    groups: list[GroupResult] = []  # of tests
+    tests: list[TestResult]
+    counterexample: Counterexample | None = None
+    declared: Declared | None = None
+
+    @property
+    def is_as_it_should_be(self) -> bool:
+        """Accepted; or, among an exercise's own solutions, as declared."""
+        if self.declared:
+            return self.declared.unmet is None
+        return self.verdict == "AC" or self.note == OF_ANOTHER_EXERCISE
+
+    @property
+    def was_tried(self) -> bool:
+        """Whether anything of it reached a test. If not, it says nothing of which are hard."""
+        return any(test.verdict not in ("NO", "CE", "JE") for test in self.tests)
+
+    @property
+    def is_unjudged(self) -> bool:
+        """Whether the judge failed on it."""
+        return not self.tests or any(test.verdict == "JE" for test in self.tests)
+
+
+class StudentResult(Stored):
+    name: str
+    student_id: str | None = None
+    score: float | None  # out of 100; null while any exercise has none
+    grade: float | None  # on the teacher's scale, after lateness and adjustments
+    computed_grade: float | None = None  # before them
+    final_score: float | None = None  # `grade`, out of 100
+    days_late: int | None = None  # null where it is not known
+    late_percent: float = 0  # that was taken off
+    late_for: list[str] = []  # exercises, where the others were on time
+    too_late: list[str] = []  # dropped files that do not count, each with its time
+    adjustments: list[Adjusted] = []
+    kept_grade: str | None = None  # a person's, which stays in the worksheet in place of ours
+
+
+class InvalidTest(Stored):
+    name: str
+    diagnostics: list[Diagnostic]
+
+
+class Start(Stored):
+    """The first part of a file."""
+
+    text: str
+    size: int  # of the file, in bytes
+    is_whole: bool
+
+
+class TestData(Stored):
+    input: Start
+    key: Start
+    arguments: list[str] = []
+
+
+class SuiteSummary(Stored):
+    problem: str | None
+    title: str | None = None
+    weight: float = 1
+    is_generated: bool
+    compare: str
+    input_file: str | None = None  # that programs read in place of the standard input
+    output_file: str | None = None
+    tests: list[Worded]  # the name of a generated one can be translated
+    data: dict[str, TestData] = {}
+    hidden: list[str] = []
+    fault: Worded | None = None  # why no one could be judged
+    invalid: list[InvalidTest] = []
+    wrong_keys: list[TestResult] = []  # supplied keys that the reference disagrees with
+    accepts_either_key: bool = False  # the reference is a solution.*, which may be the one at fault
+
+    @cached_property
+    def titles(self) -> dict[str, str]:
+        """Each test's name as it can be translated, by its name."""
+        return {name: name for name in self.tests}
+
+
+class TimeAndMemory(Stored):
+    language: str
+    problem: str | None = None  # where the exercises' limits differ
+    cpu_seconds: float
+    wall_seconds: float
+    memory_mb: int
+
+
+class Results(Stored):
+    format: Literal[1] = 1
+    created_at: datetime
+    is_audit: bool = False
+    is_sandboxed: bool = True
+    max_grade: float | None = None  # where a scale, lateness or adjustments were asked for
+    scale: Scale = Scale()  # that the grades are on
+    limits: list[TimeAndMemory] = []
+    problems: list[SuiteSummary]
+    unpaired: list[str] = []
+    skipped: list[Worded] = []  # entries of archives and folders, each with the reason
+    inferences: list[Remark] = []  # what the teacher did not say, and was worked out
+    students: list[StudentResult] = []
+    submissions: list[SubmissionResult]
+    mistakes: list[Mistake] = []  # the largest first
+    doubtful_keys: list[DoubtfulKey] = []
+    probes: list[Probe] = []
+    similar: list[SimilarPair] = []  # for each exercise, the most alike first
+    similarity_checks: list[SimilarityCheck] = []
+
+
+def outcome(name: str, verdict: Verdict, note: Note | None = None, **details: Any) -> TestResult:
+    return TestResult(name=name, verdict=verdict, note=note, message=str(note or ""), **details)
+
+
+def judge_error(reason: str) -> Note:
+    return note("judge-error", "the judge failed: {reason}", reason=reason)
+
+
+def verdict_of(verdicts: list[Verdict]) -> Verdict:
+    return next((verdict for verdict in verdicts if verdict != "AC"), "AC")

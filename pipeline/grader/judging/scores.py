@@ -1,0 +1,152 @@
+"""The score of one submission."""
+
+from collections.abc import Iterator, Sequence
+from math import prod
+from statistics import fmean
+from typing import NamedTuple
+
+from pipeline.grader.exercises.groups import Acceptance, Combination, Group, Scoring, Worth
+from pipeline.grader.judging.results import GroupResult, TestResult
+from pipeline.messages.text import Text, joined, some_of
+
+_MOST_DEDUCTIONS_NAMED = 20
+
+
+class Tally(NamedTuple):
+    """What came of a test, or of a group."""
+
+    part: Worth | Group
+    earned: float
+    points: float
+    is_accepted: bool
+    below: Sequence["Tally"] = ()
+    remark: str | None = None  # why it earned less than its parts
+
+    def of_groups(self) -> Iterator["Tally"]:
+        """Those below it, and then its own."""
+        for each in self.below:
+            yield from each.of_groups()
+        if isinstance(self.part, Group):
+            yield self
+
+
+def passed(tests: Sequence[TestResult]) -> int:
+    return [test.verdict for test in tests].count("AC")
+
+
+def score_of(tests: Sequence[TestResult], scoring: Scoring) -> float | None:
+    """Out of 100, and not rounded. None if the judge failed."""
+    if not tests or any(test.verdict == "JE" for test in tests):
+        return None
+    whole = tally_of(tests, scoring)
+    if whole and whole.points:
+        return 100 * whole.earned / whole.points
+    return 100 * fmean(min(1, _credit(test, scoring)) for test in tests)
+
+
+def tally_of(tests: Sequence[TestResult], scoring: Scoring) -> Tally | None:
+    """Work that never ran earns nothing, whatever a failed test is worth."""
+    if scoring.whole is None:
+        return None
+    whole = _tally(scoring.whole, {each.name: each for each in tests}, scoring)
+    if whole and whole.earned and all(test.verdict in ("CE", "NO") for test in tests):
+        return whole._replace(earned=0, below=(), remark=None)
+    return whole
+
+
+def group_results(tests: Sequence[TestResult], scoring: Scoring) -> list[GroupResult]:
+    whole = tally_of(tests, scoring)
+    return [
+        GroupResult(
+            name=each.part.name or Text("All tests"),
+            points=each.points,
+            earned=each.earned,
+            is_all_or_nothing=_is_all_or_nothing(each.part),
+            remark=each.remark,
+        )
+        for each in (whole.of_groups() if whole else ())
+        if isinstance(each.part, Group) and (each.part.name or each.remark)
+    ]
+
+
+def rounded(score: float | None) -> float | None:
+    return None if score is None else round(score, 2)
+
+
+def _tally(part: Worth | Group, results: dict[str, TestResult], scoring: Scoring) -> Tally | None:
+    """None for a test that was invalid, and for a group of only such."""
+    if isinstance(part, Worth):
+        if (result := results.get(part.test)) is None:
+            return None
+        credit, is_accepted = _credit(result, scoring), result.verdict == "AC"
+        earned = credit * part.points if credit or is_accepted else part.if_failed
+        return Tally(part, earned, part.points, is_accepted)
+    below = list(filter(None, (_tally(each, results, scoring) for each in part.parts)))
+    return _tally_of_group(part, below, results) if below else None
+
+
+def _tally_of_group(group: Group, below: list[Tally], results: dict[str, TestResult]) -> Tally:
+    points = group.points
+    if points is None:
+        points = _combined(group, [each._replace(earned=each.points) for each in below])
+    counted = _until_a_failure(below) if group.stops_at_failure else below
+    earned = max(0, min(points, _combined(group, counted)))
+    tally = Tally(group, earned, points, _is_accepted(group, counted), below)
+    for need in group.needs:
+        if any(results[each].verdict != "AC" for each in need.tests if each in results):
+            remark = Text("it counts only if every test of {name} is accepted", name=need.name)
+            return tally._replace(earned=0, is_accepted=False, remark=remark)
+    if group.must_be_accepted and earned and not tally.is_accepted:
+        return tally._replace(earned=0, remark=Text("its points count only if it is accepted"))
+    if earned < min(points, _combined(group, below)):
+        return tally._replace(remark=Text("nothing counts after its first failure"))
+    if group.combination is Combination.DEDUCTION:
+        return tally._replace(remark=_deductions(below))
+    return tally
+
+
+def _combined(group: Group, parts: list[Tally]) -> float:
+    earned = [each.earned for each in parts]
+    match group.combination:
+        case Combination.SUM:
+            return sum(earned)
+        case Combination.MEAN:
+            return fmean(earned)
+        case Combination.LOWEST:
+            return min(earned)
+        case Combination.HIGHEST:
+            return max(earned)
+        case Combination.PRODUCT:
+            return parts[0].points * prod(each.earned / (each.points or 1) for each in parts)
+        case Combination.DEDUCTION:
+            return (group.points or 0) - sum(each.points - each.earned for each in parts)
+
+
+def _until_a_failure(parts: list[Tally]) -> list[Tally]:
+    failures = (at for at, each in enumerate(parts) if not each.is_accepted)
+    return parts[: next(failures, len(parts)) + 1]
+
+
+def _is_accepted(group: Group, parts: list[Tally]) -> bool:
+    rule = any if group.acceptance is Acceptance.IF_ANY else all
+    return group.acceptance is Acceptance.ALWAYS or rule(each.is_accepted for each in parts)
+
+
+def _is_all_or_nothing(group: Group) -> bool:
+    return group.combination in (Combination.LOWEST, Combination.PRODUCT)
+
+
+def _deductions(parts: list[Tally]) -> Text | None:
+    losses = [
+        joined(" ", each.part.test, joined("", "(", round(each.earned - each.points, 2), ")"))
+        for each in parts
+        if isinstance(each.part, Worth) and each.earned != each.points
+    ]
+    named = some_of(losses, _MOST_DEDUCTIONS_NAMED)
+    return Text("taken off: {tests}", tests=named) if losses else None
+
+
+def _credit(test: TestResult, scoring: Scoring) -> float:
+    if test.credit is not None:
+        return test.credit
+    return {"AC": 1, "PE": scoring.presentation_credit}.get(test.verdict, 0)

@@ -1,0 +1,76 @@
+"""How one exercise has its programs built, the students' and the teacher's solution alike."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from pipeline.grader.programs.drivers import overlaid
+from pipeline.grader.programs.drivers.given import STUDENT, Given
+from pipeline.grader.programs.drivers.java import with_the_class_wanted
+from pipeline.grader.sandbox.building import BuildFailed, Built, build
+from pipeline.grader.sandbox.compile_sandboxes import Forges
+from pipeline.grader.sandbox.languages import Language
+from pipeline.grader.sandbox.program import Program
+
+_FLAGS_OF_RIGOUR = ("-std", "-ansi", "-pedantic", "-W")
+
+
+@dataclass(frozen=True)
+class Included:
+    """The teacher's files that are laid over a program."""
+
+    given: Given = field(default_factory=Given)
+    data: str | None = None  # their copy, within the suites' folder
+
+
+@dataclass(frozen=True)
+class Recipe:
+    included: Mapping[str, Included] = field(default_factory=dict)  # by language; "" for any other
+    flags: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by language
+    is_sandboxed: bool = True
+    build_seconds: float = 0
+
+    @property
+    def driver_languages(self) -> set[str]:
+        return {name for each in self.included.values() for name in each.given.driver_languages}
+
+    def included_for(self, language: Language) -> Included:
+        return self.included.get(language.name) or self.included.get("", Included())
+
+    def completed(self, program: Program) -> Program:
+        """With the teacher's files and flags. One that has a Makefile has the files already."""
+        if not program.has_own_build:
+            program = overlaid(program, self.included_for(program.language).given)
+        language = program.language
+        flags = self.flags.get(language.name, ())
+        if any(flag.startswith(_FLAGS_OF_RIGOUR) for flag in flags):
+            # With -Werror, a warning of ours would become a rule that the teacher did not make.
+            language = language.model_copy(update={"fallbacks": [], "warnings": []})
+        return replace(program, language=language, flags=(*program.flags, *flags))
+
+    @contextmanager
+    def built(
+        self, program: Program, suites: Path, forges: Forges | None = None
+    ) -> Iterator[Built]:
+        """`program` is a completed one. Raises `BuildFailed`."""
+        included = self.included_for(program.language)
+        data = suites / included.data if included.data else None
+        with ExitStack() as stack:
+            try:
+                built = stack.enter_context(
+                    build(program, self.is_sandboxed, self.build_seconds, data, forges)
+                )
+            except BuildFailed as failure:
+                renamed = with_the_class_wanted(program, included.given, failure.output)
+                if renamed is None:
+                    raise
+                built = stack.enter_context(
+                    build(renamed, self.is_sandboxed, self.build_seconds, data, forges)
+                )
+            yield built
+
+
+def as_the_student_knows_them(text: str) -> str:
+    """Paths in what a compiler or a crash said."""
+    return text.replace(f"{STUDENT}/", "")

@@ -1,0 +1,46 @@
+"""A program that may be graded, and what is known of it beside its name."""
+
+import re
+from dataclasses import dataclass
+
+from pipeline.grader.sandbox.program import Program
+
+_TEST_STEM = re.compile(r"(?i:teste?s?(?![a-z]).*|.*[-_]teste?s?)|.+Teste?s?")
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """Each file is given by the name under which it was handed in."""
+
+    file: str  # where it starts
+    stem: str
+    program: Program
+    needed: frozenset[str]  # the files that it names, directly or not, and its own
+    nearby: frozenset[str]  # those that it may use without naming them
+    can_start: bool
+    is_helper: bool  # another program uses it
+    is_guessed: bool  # only its content says that it is code
+    is_header: bool
+    days_late: int = 0  # where each program has a time of its own
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it is plainly a program in its own right."""
+        return self.can_start and not self.is_helper and not self.is_guessed
+
+    @property
+    def is_extracted(self) -> bool:
+        """Whether it was taken out of a text, a page or a notebook."""
+        return self.is_guessed or self.file.lower().endswith(".ipynb")
+
+    @property
+    def is_test(self) -> bool:
+        return is_test(self.stem)
+
+    @property
+    def is_main(self) -> bool:
+        return self.stem.lower() in ("main", "__main__")
+
+
+def is_test(stem: str) -> bool:
+    return bool(_TEST_STEM.fullmatch(stem))

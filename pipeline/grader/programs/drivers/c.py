@@ -1,0 +1,101 @@
+"""The teacher's files in C and C++."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from pipeline.archives.tree import relative_path
+from pipeline.grader.programs.drivers.given import STUDENT, Given, subject_of
+from pipeline.grader.programs.editing import Edit, applied, bodies
+from pipeline.grader.programs.sources import DEFINITION, SourceFile
+from pipeline.grader.sandbox.languages import Language
+from pipeline.grader.sandbox.program import Program
+
+_MAIN = re.compile(r"\bmain\s*\([^(){};]*\)\s*\{")
+_MAINS_NAME = re.compile(r"(?:\b(?:int|void)\s+)?\bmain(?=\s*\([^(){};]*\)\s*\{)")
+_PRIVATE = re.compile(r"\b(?:static\s+inline|static|inline)\b(?=[^;(){}=]*?\b(\w+)\s*\()")
+_QUOTED_INCLUDE = re.compile(r'(?m)^[ \t]*#[ \t]*include[ \t]*"([\w./-]+)"')
+
+
+def overlay(program: Program, given: Given) -> Program:
+    language = _language_for(program, given)
+    driver = given.driver_in(language)
+    headers = [each for each in given.sources if each.language is None]
+    theirs = [*given.in_language(language), *headers]
+    libraries = {
+        posixpath.basename(each.path).lower(): each for each in theirs if not each.can_start
+    }
+
+    files = {}
+    for number, (path, text) in enumerate(program.files.items()):
+        if copy := libraries.get(posixpath.basename(path).lower()):  # the teacher's counts
+            text = "" if copy.language else _include(copy.path, _moved(path))
+        elif driver:
+            text = applied(text, _as_library(language.code_of(text), driver, number))
+        files[_moved(path)] = text
+
+    included = {name for each in theirs for name in _QUOTED_INCLUDE.findall(each.text)}
+    aliases = {}
+    for name in _left_to_the_student(theirs) if driver else ():
+        assert driver
+        own = [path for path in program.files if posixpath.basename(path) == name]
+        aliases[name] = _moved(own[0] if own else subject_of(program, driver, DEFINITION.pattern))
+    files |= {each.path: each.text for each in theirs}
+    files |= {name: _include(path, name) for name, path in aliases.items()}
+
+    compiled = [each.path for each in libraries.values() if each.language]
+    first = [*([driver.path] if driver else []), *(p for p in compiled if p not in included)]
+    builds = [
+        [*first, *(path for path in map(_moved, group) if path not in aliases.values())]
+        for group in program.builds
+    ]
+    folders = dict.fromkeys(posixpath.dirname(each.path) for each in theirs)
+    flags = (
+        *(flag.replace("{folder}", f"{{folder}}/{STUDENT}") for flag in program.flags),
+        *(f"-I{{folder}}/{folder}" for folder in folders),
+        "-Wl,--allow-multiple-definition",  # students paste in what they were given
+    )
+    missing = (name for name, path in aliases.items() if posixpath.basename(path) != name)
+    program = replace(program, asked_for_as=next(missing, None))
+    return replace(program, language=language, files=files, builds=builds, main="", flags=flags)
+
+
+def _language_for(program: Program, given: Given) -> Language:
+    """A lone header is in the language of a driver; if there are two, of one that includes it."""
+    is_header = not program.main.lower().endswith((*program.language.extensions, ".c"))
+    drivers = [each for each in given.sources if each.can_start and each.language]
+    drivers = [each for each in drivers if each.language and each.language.companions]
+    if not is_header or not drivers:
+        return program.language
+    headers = [each for each in given.sources if each.language is None]
+    driver = max(drivers, key=lambda each: bool(_left_to_the_student([each, *headers])))
+    return driver.language or program.language
+
+
+def _left_to_the_student(theirs: list[SourceFile]) -> list[str]:
+    """What the teacher's files include, and do not supply."""
+    supplied = {posixpath.basename(each.path).lower() for each in theirs}
+    names = {name for each in theirs for name in _QUOTED_INCLUDE.findall(each.text)}
+    return sorted(
+        n for n in names if posixpath.basename(n).lower() not in supplied and ".." not in n
+    )
+
+
+def _as_library(code: str, driver: SourceFile, number: int) -> Iterator[Edit]:
+    """Its own `main` is emptied and renamed, and what the driver calls is within its reach."""
+    for found in _MAINS_NAME.finditer(code):
+        yield Edit(*found.span(), f"int main_{number}")
+    for body in bodies(code, _MAIN):
+        yield Edit(body.start, body.stop, "return 0;")
+    for found in _PRIVATE.finditer(code):
+        if found[1] in driver.called_functions - driver.defined_functions:
+            yield Edit(*found.span(), "")
+
+
+def _moved(path: str) -> str:
+    return f"{STUDENT}/{path}"
+
+
+def _include(target: str, file: str) -> str:
+    return f'#include "{relative_path(target, file)}"\n'

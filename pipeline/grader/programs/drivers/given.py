@@ -1,0 +1,61 @@
+"""The sources that the teacher gives with an exercise."""
+
+import re
+from dataclasses import dataclass, field
+
+from pipeline.grader.programs.sources import SourceFile
+from pipeline.grader.sandbox.languages import Language
+from pipeline.grader.sandbox.program import Program
+
+STUDENT = ".student"  # the folder of the student's files, where a driver is at the top
+_FIRST_ERROR = re.compile(
+    r'(?m)^(?P<file>.+?):[\d:]+ error: (?P<message>.*)|File "(?P<python>.+?)"'
+)
+_DRIVER_STEMS = re.compile("main|driver|grader|test|run", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Given:
+    sources: list[SourceFile] = field(default_factory=list)
+
+    @property
+    def driver_languages(self) -> set[str]:
+        return {each.language.name for each in self.sources if each.language and _is_driver(each)}
+
+    def broken_file(self, compiler_said: str) -> str | None:
+        """The one in which the first error is, if that is one of syntax."""
+        first = _FIRST_ERROR.search(compiler_said)
+        if first is None or not (first["python"] or "expected" in first["message"]):
+            return None
+        file = first["file"] or first["python"]
+        return next((e.path for e in self.sources if file in (e.path, f"{e.stem}.java")), None)
+
+    def in_language(self, language: Language) -> list[SourceFile]:
+        return [
+            each for each in self.sources if each.language and each.language.name == language.name
+        ]
+
+    def driver_in(self, language: Language) -> SourceFile | None:
+        drivers = list(filter(_is_driver, self.in_language(language)))
+        return max(drivers, key=lambda each: bool(_DRIVER_STEMS.search(each.stem)), default=None)
+
+
+def subject_of(program: Program, driver: SourceFile, definition: str) -> str:
+    """The student's file that defines most of what the driver mentions; or else their entry.
+
+    `definition` is a pattern whose group is a name that is defined.
+    """
+    mentioned = set(re.findall(r"\w+", driver.code)) - {"main"}
+
+    def count(path: str) -> int:
+        code = program.language.code_of(program.files[path])
+        return len(mentioned.intersection(re.findall(definition, code)))
+
+    return max([program.builds[-1][0], *program.files], key=count)
+
+
+def _is_driver(source: SourceFile) -> bool:
+    """In Python any top-level call could start a program, so a driver must also read or print."""
+    is_script = bool(source.language and source.language.name == "python")
+    acts = re.search(r"\b(input|print|stdin|stdout|__main__)\b", source.text)
+    return source.can_start and (bool(acts) or not is_script)

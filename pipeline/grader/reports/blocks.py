@@ -1,0 +1,73 @@
+"""The pieces that an explanation is made of. The feedback and the report each draw them."""
+
+from typing import Literal, NamedTuple
+
+from pipeline.compare.verdicts import Excerpt
+from pipeline.messages.display import printable, printable_lines
+from pipeline.messages.text import Text
+from pipeline.messages.translator import Wording
+
+POINTER = "▸"
+_VISIBLE = str.maketrans({" ": "·", "\t": "→"})
+
+
+class Block(NamedTuple):
+    """A `pane` may stand beside others; a `listing` takes the whole width."""
+
+    kind: Literal["heading", "line", "aside", "pane", "listing"]
+    title: str
+    text: str = ""
+    marked: str = ""  # from the first difference, which follows `text`
+    rest: str = ""
+
+    def translated(self, say: Wording) -> "Block":
+        return self._replace(title=say(self.title), text=say(self.text))
+
+
+def heading(title: str) -> Block:
+    return Block("heading", title)
+
+
+def line(title: str, text: str) -> Block:
+    return Block("line", title, text)
+
+
+def aside(text: str) -> Block:
+    return Block("aside", "", text)
+
+
+def listing(title: str, text: str) -> Block:
+    return Block("listing", title, printable_lines(text.rstrip("\n")))
+
+
+def pane(title: str, text: str) -> Block:
+    return Block("pane", title, printable_lines(text.removesuffix("\n")) or Text("(empty)"))
+
+
+def output_pane(
+    title: str, excerpt: Excerpt, points: bool = False, shows_spaces: bool = False
+) -> Block:
+    """With its lines numbered. If it `points`, the first difference is marked."""
+    if not points and not excerpt.before and not excerpt.after:
+        return pane(title, "")
+    shown = _with_spaces if shows_spaces else printable_lines
+    before, after = (shown(each).split("\n") for each in (excerpt.before, excerpt.after))
+    width = len(str(excerpt.line + len(before) + len(after)))
+
+    def numbered(lines: list[str], first: int) -> list[str]:
+        return [f"{number:>{width}} │ {each}" for number, each in enumerate(lines, first)]
+
+    if not after[-1] and len(after) > 1:
+        after.pop()
+    if not points and after == [""] and not before[-1]:
+        before.pop()
+    text = "\n".join(numbered(before, excerpt.line))
+    rest = "\n".join([after[0], *numbered(after[1:], excerpt.line + len(before))])
+    if not points:
+        return Block("pane", title, text + rest)
+    differing = after[0][:1] if shows_spaces else after[0].partition(" ")[0]
+    return Block("pane", title, text, POINTER + differing, rest[len(differing) :])
+
+
+def _with_spaces(text: str) -> str:
+    return "¶\n".join(printable(each.translate(_VISIBLE)) for each in text.split("\n"))

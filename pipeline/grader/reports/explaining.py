@@ -1,0 +1,249 @@
+"""Explains one submission, for its student and for the teacher alike."""
+
+import posixpath
+import shlex
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+from pipeline.compare.verdicts import Excerpt, SourceLine
+from pipeline.grader.judging.results import (
+    Build,
+    Start,
+    SubmissionResult,
+    SuiteSummary,
+    TestData,
+    TestResult,
+)
+from pipeline.grader.programs.making import MADE
+from pipeline.grader.reports.blocks import Block, aside, heading, line, listing, output_pane, pane
+from pipeline.grader.reports.hints import hint_on, hint_on_compiling
+from pipeline.grader.reports.phrases import VERDICTS, remark_on, said_of
+from pipeline.messages.display import byte_size, printable, shortened
+from pipeline.messages.text import Text, joined, plural, some_of
+
+_LINES_OF_A_START = 20
+_NAMES_IN_A_LINE = 25
+_HINT = Text("Hint")
+
+
+class Trouble(NamedTuple):
+    """A failure with its data: a test, or a counterexample, whose result has no name."""
+
+    result: TestResult
+    data: TestData
+
+
+@dataclass(frozen=True)
+class Explainer:
+    submission: SubmissionResult
+    suite: SuiteSummary
+
+    def facts(self) -> Iterator[Block]:
+        """What was graded, and what holds for every test."""
+        submission = self.submission
+        if submission.choice:
+            yield line(Text("Graded"), str(submission.choice.note))
+        if submission.note and (submission.is_unjudged or submission.note.id == "several-programs"):
+            yield line(Text("Remark"), str(submission.note))
+        if submission.declared:
+            yield line(Text("Remark"), remark_on(submission, self.suite))
+        if submission.counterexample and submission.counterexample.is_from_probe:
+            said = Text(
+                "--probe found the small input; it does not count, and the student is not told"
+            )
+            yield line(Text("Remark"), said)
+        for group in submission.groups:
+            points = joined(" / ", round(group.earned, 2), round(group.points, 2))
+            rule = Text("its points need all of its tests") if group.is_all_or_nothing else None
+            yield line(group.name, joined("; ", points, rule, group.remark))
+        if submission.compiler_output:
+            yield listing(Text("Compiler"), submission.compiler_output)
+            if hint := hint_on_compiling(submission.compiler_output, submission.language):
+                yield line(_HINT, hint)
+
+    def smallest_trouble(self) -> Trouble | None:
+        """Among those that may be shown to the student."""
+        troubles = [
+            Trouble(test, self.suite.data[test.name])
+            for test in self._failures()
+            if test.name in self.suite.data and not test.hidden and test.verdict != "JE"
+        ]
+        troubles += filter(None, [self.counterexample()])
+        return min(troubles, key=lambda each: each.data.input.size, default=None)
+
+    def counterexample(self) -> Trouble | None:
+        example = self.submission.counterexample
+        if example is None or example.result is None:
+            return None
+        given, key = (
+            Start(text=each, size=len(each.encode()), is_whole=True)
+            for each in (example.input, example.expected)
+        )
+        return Trouble(example.result, TestData(input=given, key=key))
+
+    def run(self, test: TestResult, data: TestData | None) -> Iterator[Block]:
+        """One test: its input, both outputs, and what went wrong."""
+        if data and data.arguments:
+            yield line(Text("Arguments"), shlex.join(data.arguments))
+        if self.suite.compare == "interactor":
+            if data:
+                yield _start_pane(Text("What the interactor was given"), data.input)
+            data = None
+        else:
+            yield from [_start_pane(Text("Input"), data.input)] if data else []
+            yield from self._outputs(test, data)
+        if data and data.input.is_whole and data.input.text[-1:] not in ("", "\n"):
+            yield aside(Text("The input has no line end after its last line."))
+        if test.verdict == "PE" and _points(test):
+            yield aside(Text("· space   → tab   ¶ line end   ▸ first difference"))
+        if test.note or test.credit:
+            title = Text("First difference") if _points(test) else Text("What happened")
+            yield line(title, said_of(test))
+        if test.crashed_at:
+            yield from self._quoted(test.crashed_at)
+        if test.stderr:
+            yield listing(Text("Error output"), test.stderr)
+        if hint := hint_on(test, self.submission.language):
+            yield line(_HINT, hint)
+
+    def at_home(self, trouble: Trouble | None) -> Iterator[Block]:
+        """The commands that repeat a failure, or with none a failed build."""
+        build = self.submission.build
+        if build is None or (trouble and self.suite.compare == "interactor"):
+            return
+        *building, running = build.by_hand
+        if trouble is None:
+            yield listing(Text("To repeat it at home"), "\n".join(building or [running]))
+        else:
+            file = self.suite.input_file or Text("input.txt")
+            title = Text("To repeat it at home, save the input as {file}, and run", file=file)
+            if not trouble.data.input.is_whole:
+                title = Text(
+                    "To repeat it at home, ask your teacher for the input as {file}, and run",
+                    file=file,
+                )
+            running = joined(" ", running, shlex.join(trouble.data.arguments))
+            running = running if self.suite.input_file else joined(" < ", running, file)
+            yield Block("listing", title, joined("\n", *building, running))
+            if self.suite.output_file:
+                yield aside(Text("The output must go to {file}.", file=self.suite.output_file))
+        yield from map(aside, self._first_steps(build))
+
+    def failures(self) -> Iterator[Block]:
+        """A line for each way of failing, with all of its tests."""
+        alike: dict[tuple[object, ...], list[TestResult]] = defaultdict(list)
+        for test in self._failures():
+            alike[_way_of(test)].append(test)
+        if alike:
+            yield heading(Text("Tests that were not accepted"))
+        for tests in (each for group in alike.values() for each in _by_line(group)):
+            first = max(tests, key=lambda each: each.memory_error is not None)
+            said = said_of(first)
+            errors = (None, first.memory_error)
+            if any(each.note != first.note or each.memory_error not in errors for each in tests):
+                said = Text(
+                    "in test {test}, for example, {said}",
+                    test=self.suite.titles[first.name],
+                    said=said,
+                )
+            yield line(self._names(tests), joined(": ", VERDICTS[first.verdict], said))
+
+    def advice(self) -> Iterator[Block]:
+        submission = self.submission
+        if submission.build and submission.build.warnings:
+            yield heading(Text("Compiler warnings that usually mean a bug"))
+            for _, on_one_line in groupby(submission.build.warnings, key=str):
+                warnings = list(on_one_line)
+                yield from self._quoted(warnings[0])
+                yield from (line("", each.message) for each in warnings)
+        if submission.advice:
+            yield heading(Text("Advice, at no cost"))
+            yield from (line("", str(each.note)) for each in submission.advice)
+
+    def _first_steps(self, build: Build) -> Iterator[Text]:
+        """What the judge did for the student, who must do it by hand."""
+        submission = self.submission
+        own = posixpath.basename(submission.file or "")
+        if build.file and build.file != own:
+            template = Text("First save the code of {file} as {name}.")
+            if submission.language == "java":
+                template = Text("First save {file} as {name}, with its class named to match.")
+            yield Text(template.template, file=own, name=build.file)
+        if build.driver:
+            yield Text(
+                "Ask your teacher for {file}, which calls your code. Leave out your own `main`, or"
+                " whatever reads the input.",
+                file=build.driver,
+            )
+        if submission.advice:
+            yield Text("First follow the advice below: the judge did so for you.")
+        if build.by_hand[-1] == MADE:
+            yield Text("In place of PROGRAM, write the name of what make builds.")
+
+    def _failures(self) -> list[TestResult]:
+        """Less those that only repeat what holds for every test."""
+        tests, general = self.submission.tests, self.submission.note
+        return [each for each in tests if each.verdict != "AC" and each.note != general]
+
+    def _outputs(self, test: TestResult, data: TestData | None) -> Iterator[Block]:
+        marks = {"points": _points(test), "shows_spaces": test.verdict == "PE"}
+        is_one_of_many = self.suite.compare == "checker"
+        expected = Text("One right output") if is_one_of_many else Text("Expected output")
+        if test.expected:
+            yield output_pane(expected, test.expected, **marks)
+        elif data and (data.key.size or not is_one_of_many):
+            yield output_pane(expected, Excerpt(line=1, before="", after=_first_lines(data.key)))
+        if test.got is None and test.verdict == "AC":
+            yield Block("pane", Text("Actual output"), Text("(the same)"))
+        elif test.got and test.verdict in ("AC", "PE", "WA"):
+            yield output_pane(Text("Actual output"), test.got, **marks)
+        elif test.got and (
+            test.got.before or test.verdict == "RE"
+        ):  # a killed one loses its buffer
+            yield output_pane(Text("Output until it stopped"), test.got)
+
+    def _quoted(self, place: SourceLine) -> Iterator[Block]:
+        lines = self.submission.sources.get(place.file, "").split("\n")
+        if 1 <= place.line <= len(lines):
+            title = Text("{file}, line {line}", file=printable(place.file), line=place.line)
+            yield listing(title, shortened(lines[place.line - 1].strip(), 200))
+
+    def _names(self, tests: list[TestResult]) -> Text:
+        names = some_of([self.suite.titles[each.name] for each in tests], _NAMES_IN_A_LINE)
+        return plural("Test {names}", "Tests {names}", len(tests), names=names)
+
+
+def _points(test: TestResult) -> bool:
+    """Whether its outputs have a place at which they first differ. Under `relaxed` they do not."""
+    return bool(test.expected and test.note and "line" in test.note.values)
+
+
+def _way_of(test: TestResult) -> tuple[object, ...]:
+    """The same for tests that fail alike, though on other values."""
+    if test.note is None:
+        return (test.verdict,)
+    return test.verdict, test.note.id, test.kind_of_crash, test.hint
+
+
+def _by_line(tests: list[TestResult]) -> list[list[TestResult]]:
+    """Crashes on different lines are different mistakes. Not every crash has its line found."""
+    by_line: dict[str, list[TestResult]] = defaultdict(list)
+    for test in tests:
+        by_line[str(test.crashed_at or "")].append(test)
+    return list(by_line.values()) if len(by_line.keys() - {""}) > 1 else [tests]
+
+
+def _start_pane(title: Text, start: Start) -> Block:
+    if start.is_whole:
+        return pane(title, start.text)
+    title = Text("{title} (the start of {size})", title=title, size=byte_size(start.size))
+    return pane(title, _first_lines(start))
+
+
+def _first_lines(start: Start) -> str:
+    lines = start.text.splitlines(keepends=True)
+    shown = "".join(lines[:_LINES_OF_A_START])
+    return shown if start.is_whole and len(lines) <= _LINES_OF_A_START else shown[:800] + "…"

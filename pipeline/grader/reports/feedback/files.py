@@ -1,0 +1,43 @@
+"""The folder of feedback, and the zip in which Moodle takes it all back."""
+
+import codecs
+import io
+import re
+import zipfile
+from itertools import count
+
+from pipeline.grader.judging.results import Results
+from pipeline.grader.reports.feedback.letter import letter_to
+from pipeline.grader.reports.feedback.text import as_text
+from pipeline.grader.reports.gradebook import standings_of
+from pipeline.grader.reports.templating import rendered
+from pipeline.messages.translator import Wording
+
+
+def feedback_files(results: Results, say: Wording) -> dict[str, bytes]:
+    files: dict[str, bytes] = {}
+    taken: set[str] = set()
+    uploads: dict[str, bytes] = {}
+    is_moodle = any(each.upload_path for each in results.submissions)
+    for standing in standings_of(results):
+        name, letter = _file_name(standing.label, taken), letter_to(standing, results, say)
+        text, page = as_text(letter).encode(), rendered("feedback.html", say, letter=letter)
+        files |= {f"feedback/{name}.txt": text, f"feedback/{name}.html": page}
+        if path := standing.submissions[0].upload_path if is_moodle else f"{name}/":
+            # Moodle serves a text with no charset; the BOM keeps browsers from garbling accents.
+            uploads[f"{path}feedback.txt"] = codecs.BOM_UTF8 + text  # one for a whole group
+            uploads[f"{path}feedback.html"] = page
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for path, content in uploads.items():
+            archive.writestr(path, content)
+    return {**files, "feedback.zip": packed.getvalue()}
+
+
+def _file_name(label: str, taken: set[str]) -> str:
+    """Safe on Windows too, where two names that differ only in case are one."""
+    safe = re.sub(r'[<>:"/\\|?*]', "_", label).strip(". ").encode()[:180].decode(errors="ignore")
+    names = (safe if number == 1 else f"{safe} ({number})" for number in count(1))
+    name = next(each for each in names if each and each.casefold() not in taken)
+    taken.add(name.casefold())
+    return name

@@ -1,0 +1,90 @@
+"""What one student is told, in the order in which they need it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pipeline.grader.judging.results import Results, SubmissionResult, SuiteSummary
+from pipeline.grader.reports.blocks import Block, aside, heading
+from pipeline.grader.reports.explaining import Explainer
+from pipeline.grader.reports.gradebook import Standing
+from pipeline.grader.reports.phrases import (
+    changes_to,
+    conditions,
+    grade_out_of,
+    heading_of,
+    sentence_on,
+)
+from pipeline.messages.text import Text, joined
+from pipeline.messages.translator import Wording
+
+
+class Section(NamedTuple):
+    """One exercise."""
+
+    number: int
+    heading: str
+    verdict: str
+    score: str  # empty if there is none
+    sentence: str
+    blocks: list[Block]
+
+
+class Letter(NamedTuple):
+    """All of it is in the reader's language."""
+
+    title: str
+    grade: str
+    changes: list[str]
+    sections: list[Section]
+
+    @property
+    def details(self) -> list[Section]:
+        """Those of which there is more to say; first, where marks were lost."""
+        detailed = (each for each in self.sections if each.blocks)
+        return sorted(detailed, key=lambda each: each.verdict == "AC")
+
+
+def letter_to(standing: Standing, results: Results, say: Wording) -> Letter:
+    """`results` are those that students may see."""
+    sections = [
+        Section(
+            number,
+            say(heading_of(suite)),
+            each.verdict,
+            "" if each.score is None else say(joined(" / ", each.score, 100)),
+            say(sentence_on(each, standing, results.scale)),
+            [block.translated(say) for block in _blocks(each, suite, results)],
+        )
+        for number, (each, suite) in enumerate(
+            zip(standing.submissions, results.problems, strict=True), 1
+        )
+    ]
+    student, scale = standing.student, results.scale
+    if group := standing.submissions[0].group:  # one letter serves all, whose own grades may differ
+        grade = grade_out_of(scale, student.computed_grade)
+        said = Text("The group's grade, before lateness and adjustments: {grade}", grade=grade)
+        return Letter(group, say(said), [], sections)
+    grade, changes = grade_out_of(scale, student.grade), changes_to(student, scale)
+    if student.kept_grade:
+        computed = None if student.grade is None else Text("the tests give {grade}", grade=grade)
+        changes.append(joined("; ", Text("the teacher gave this grade"), computed))
+    said = Text("Grade: {grade}", grade=student.kept_grade or grade)
+    return Letter(standing.label, say(said), list(map(say, changes)), sections)
+
+
+def _blocks(submission: SubmissionResult, suite: SuiteSummary, results: Results) -> Iterator[Block]:
+    explainer = Explainer(submission, suite)
+    yield from explainer.facts()
+    if submission.verdict == "CE":
+        yield from explainer.at_home(None)
+    if trouble := explainer.smallest_trouble():
+        title = Text("A small input on which the program fails")
+        if name := trouble.result.name:
+            title = Text("The smallest test that fails: {name}", name=suite.titles[name])
+        yield heading(title)
+        yield from explainer.run(*trouble)
+        yield from explainer.at_home(trouble)
+    yield from explainer.failures()
+    yield from explainer.advice()
+    if submission.language:
+        yield from map(aside, conditions(results, submission))

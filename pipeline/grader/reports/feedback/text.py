@@ -1,0 +1,40 @@
+"""A letter as plain text."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from textwrap import indent
+
+from pipeline.grader.reports.blocks import Block, line
+from pipeline.grader.reports.feedback.letter import Letter
+
+_WIDEST_RULE = 78
+
+
+def as_text(letter: Letter) -> str:
+    lines = [*_underlined(letter.title, "="), "", letter.grade, *letter.changes, ""]
+    for section in letter.sections:
+        score = f" ({section.score})" if section.score else ""
+        lines.append(f"{section.heading}{score}: {section.sentence}.")
+    for section in letter.details:
+        lines += ["", "", *_underlined(section.heading, "-")]
+        for last, block in pairwise([line("", ""), *section.blocks]):
+            lines += _lines(block, last)
+    return "\n".join([*lines, ""])
+
+
+def _lines(block: Block, last: Block) -> Iterator[str]:
+    is_run_on = last.kind == "heading" or last.kind == block.kind == "line"
+    if block.kind == "heading" or not (is_run_on or (block.kind == "line" and not block.title)):
+        yield ""
+    match block.kind:
+        case "heading":
+            yield f"## {block.title}"
+        case "line" | "aside":
+            yield ": ".join(filter(None, [block.title, block.text]))
+        case "pane" | "listing":
+            yield f"{block.title}:"
+            yield indent(block.text + block.marked + block.rest, "    ")
+
+
+def _underlined(title: str, mark: str) -> list[str]:
+    return [title, mark * min(len(title), _WIDEST_RULE)]

@@ -1,0 +1,206 @@
+"""What the teacher should know before trusting the grades, under headings."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from pipeline.grader.judging.results import Results, SuiteSummary
+from pipeline.grader.judging.showings import Reason
+from pipeline.grader.reports.gradebook import Standing, standings_of
+from pipeline.grader.reports.phrases import changes_to, grade_on, name_of, remark_on, reviews_of
+from pipeline.grader.reports.revealed import Revealed
+from pipeline.messages.text import Text, joined, plural
+
+_PLACED_UNNAMED = [each.id for each in (Reason.BY_RUNNING, Reason.BY_NUMBER, Reason.BY_ELIMINATION)]
+
+
+class Finding(NamedTuple):
+    heading: Text
+    lines: list[str]
+    is_urgent: bool  # a grade is missing or may be wrong; or the teacher asked for it
+
+
+def findings(results: Results) -> list[Finding]:
+    standings = standings_of(results)
+    faults: list[str] = [_about(results, s, s.fault) for s in results.problems if s.fault]
+    revealed = Revealed(results, standings)
+    urgent = {
+        Text(
+            "Doubtful keys: most of the class agrees on another output, so check the key"
+        ): revealed.doubtful_keys(),
+        Text("No one was judged, since the exercise's own code failed"): faults,
+        Text("The judge failed: these grades are blank"): _unjudged(results, standings),
+        Text("For your review: these grades are blank"): _reviews(standings),
+        Text("Solutions that do not get what is declared"): _undeclared(results, standings),
+        Text("Sent answer files, and no program"): _answer_senders(results, standings),
+        Text("What was inferred"): [str(each.note) for each in results.inferences],
+        Text(
+            "Grades that a person typed, which stay unless you give --overwrite-grades"
+        ): _kept_grades(results, standings),
+        Text(
+            "Keys that your solution contradicts (expected is its answer, got is the key); until"
+            " you mend one, either answer is accepted"
+        ): _wrong_keys(results, accepts_either=True),
+        Text("Right answers among prompts and labels"): _relaxed_hints(results),
+        Text("Accepted programs on other inputs; no grade was changed"): revealed.probes(),
+        Text("Programs that are alike; only reading them can tell why"): revealed.likenesses(),
+    }
+    others = {
+        Text("Mistakes that several students share"): revealed.mistakes(),
+        Text("Invalid tests, left out of every score"): _invalid_tests(results),
+        Text("Supplied keys that disagree with the solver, whose answer was used"): _wrong_keys(
+            results, accepts_either=False
+        ),
+        Text("Grades changed by lateness or by you"): _changed_grades(results, standings),
+        Text("Not accepted, while a program with a less exact name was not run"): _passed_over(
+            standings
+        ),
+        Text("Programs that were placed without their names"): _placed_unnamed(standings),
+        Text("Files with no partner"): results.unpaired,
+        Text("Files that were skipped"): results.skipped,
+    }
+    found = (urgent | others).items()
+    return [Finding(heading, list(lines), heading in urgent) for heading, lines in found if lines]
+
+
+def _reviews(standings: list[Standing]) -> list[str]:
+    """Not where the teacher has typed a grade."""
+    return _by_reason(
+        [(each, reviews_of(each)) for each in standings if not each.student.kept_grade]
+    )
+
+
+def _unjudged(results: Results, standings: list[Standing]) -> list[str]:
+    """But for the exercises that no one could be judged on."""
+
+    def reasons(standing: Standing) -> list[str]:
+        found: list[str] = []
+        for each, suite in zip(standing.submissions, results.problems, strict=True):
+            if each.is_unjudged and not suite.fault:
+                said = next((test.note for test in each.tests if test.verdict == "JE"), each.note)
+                found.append(_about(results, suite, said))
+        return found
+
+    return _by_reason([(each, reasons(each)) for each in standings])
+
+
+def _by_reason(reasons: list[tuple[Standing, list[str]]]) -> list[str]:
+    """Students with the same reason share a line."""
+    labels: dict[str, list[str]] = defaultdict(list)
+    for standing, own in reasons:
+        for reason in own:
+            labels[reason].append(standing.label)
+    return [joined(": ", ", ".join(names), reason) for reason, names in labels.items()]
+
+
+def _undeclared(results: Results, standings: list[Standing]) -> list[str]:
+    return [
+        _about(results, suite, standing.label, remark_on(each, suite))
+        for standing in standings
+        for each, suite in zip(standing.submissions, results.problems, strict=True)
+        if each.declared and each.declared.unmet
+    ]
+
+
+def _answer_senders(results: Results, standings: list[Standing]) -> list[str]:
+    """`pipeline generate` hands out the keys, and a copy of them earns 100."""
+    if results.is_audit or not any(each.language for each in results.submissions):
+        return []
+    lines: list[str] = []
+    for standing in standings:
+        answered = [each for each in standing.submissions if each.choice and not each.language]
+        if answered:
+            lines.append(
+                joined(": ", standing.label, joined(", ", *(each.problem for each in answered)))
+            )
+    return lines
+
+
+def _kept_grades(results: Results, standings: list[Standing]) -> list[str]:
+    return [
+        _instead_of(each, kept, grade_on(results.scale, each.student.grade))
+        for each in standings
+        if (kept := each.student.kept_grade)
+    ]
+
+
+def _changed_grades(results: Results, standings: list[Standing]) -> list[str]:
+    lines: list[str] = []
+    for standing in standings:
+        student, scale = standing.student, results.scale
+        if changes := changes_to(student, scale):
+            grades = (grade_on(scale, each) for each in (student.grade, student.computed_grade))
+            lines.append(joined("; ", _instead_of(standing, *grades), *changes))
+    return lines
+
+
+def _instead_of(standing: Standing, grade: str, computed: str) -> str:
+    return Text(
+        "{name}: {grade} (computed: {computed})",
+        name=standing.label,
+        grade=grade or "-",
+        computed=computed or "-",
+    )
+
+
+def _relaxed_hints(results: Results) -> list[str]:
+    lines = []
+    for suite in results.problems:
+        own = [each for each in results.submissions if each.problem == suite.problem]
+        failed = [
+            each for each in own if each.language and each.verdict != "AC" and not each.declared
+        ]
+        rescued = [
+            s for s in failed if all(t.verdict == "AC" or t.relaxed_accepts for t in s.tests)
+        ]
+        if rescued:
+            said = plural(
+                "--compare relaxed would accept the {rescued} program that failed",
+                "--compare relaxed would accept {rescued} of the {count} programs that failed",
+                len(failed),
+                rescued=len(rescued),
+            )
+            lines.append(_about(results, suite, said))
+    return lines
+
+
+def _placed_unnamed(standings: list[Standing]) -> list[str]:
+    return [
+        joined(": ", standing.label, name_of(each.problem), each.choice.note)
+        for standing in standings
+        for each in standing.submissions
+        if each.choice and each.choice.note.id in _PLACED_UNNAMED
+    ]
+
+
+def _passed_over(standings: list[Standing]) -> list[str]:
+    """ex1.c beats ex1_final.c by its name, though the other may be the better."""
+    return [
+        f"{standing.label}: {each.file} ({each.verdict}); {', '.join(each.not_run)}"
+        for standing in standings
+        for each in standing.submissions
+        if each.not_run and each.verdict != "AC"
+    ]
+
+
+def _invalid_tests(results: Results) -> list[str]:
+    lines = []
+    for suite in results.problems:
+        for test in suite.invalid:
+            first = test.diagnostics[0]
+            where = Text("line {line}", line=first.line) if first.line else None
+            lines.append(_about(results, suite, test.name, where, first.message))
+    return lines
+
+
+def _wrong_keys(results: Results, accepts_either: bool) -> list[str]:
+    return [
+        _about(results, suite, test.name, test.note)
+        for suite in results.problems
+        for test in suite.wrong_keys
+        if suite.accepts_either_key == accepts_either
+    ]
+
+
+def _about(results: Results, suite: SuiteSummary, *parts: object) -> str:
+    """In a list, the line starts with its exercise."""
+    return joined(": ", suite.problem if len(results.problems) > 1 else None, *parts)

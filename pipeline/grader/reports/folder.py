@@ -1,0 +1,168 @@
+"""Writes every report into a folder, replacing only what an earlier grading wrote there."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from pipeline.archives.folders import STATE
+from pipeline.errors import UsageError
+from pipeline.grader.judging.adjustments import Adjustment
+from pipeline.grader.judging.results import Results
+from pipeline.grader.reports.feedback.files import feedback_files
+from pipeline.grader.reports.hiding import for_its_author, for_students
+from pipeline.grader.reports.junit import junit_xml
+from pipeline.grader.reports.moodle.worksheet import Memory, Worksheet
+from pipeline.grader.reports.page import report_html
+from pipeline.grader.reports.spreadsheet import grades_csv
+from pipeline.grader.reports.suggested import SUGGESTED, suggested_files
+from pipeline.messages.text import Text, joined
+from pipeline.messages.translator import Wording
+
+_ALWAYS = ("results.json", "report.html", "grades.csv", "junit.xml", "feedback.zip")
+_WORKSHEET = "worksheet.csv"
+_GRADES, _ADJUSTMENTS = f"{STATE}/grades.json", f"{STATE}/adjustments.json"
+
+
+def check_folder(folder: Path, has_worksheet: bool) -> None:
+    """Refuse before the grading, rather than after it."""
+    _refuse_strangers(folder, [*_ALWAYS, _WORKSHEET] if has_worksheet else _ALWAYS)
+    nearest = next(each for each in (folder, *folder.absolute().parents) if each.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise UsageError(Text("{folder} is not a folder that can be written to", folder=nearest))
+
+
+def report_paths(folder: Path) -> list[Path]:
+    return [folder / name for name in (*_ALWAYS, _WORKSHEET, "feedback", SUGGESTED)]
+
+
+def remembered_grades(folder: Path) -> Memory:
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        return dict(json.loads((folder / _GRADES).read_bytes())["grades"])
+    return {}
+
+
+def remembered_adjustments(folder: Path, subject: str) -> list[Adjustment]:
+    """`subject` says what is graded: the same folder may serve next week's list."""
+    try:
+        stored = json.loads((folder / _ADJUSTMENTS).read_bytes())
+        adjustments = [Adjustment(**each) for each in stored["adjustments"]]
+        return adjustments if stored["subject"] == subject else []
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    except (ValueError, KeyError, TypeError):
+        raise UsageError(
+            Text("{path} is damaged: give --adjust again", path=folder / _ADJUSTMENTS)
+        ) from None
+
+
+def remember_adjustments(folder: Path, subject: str, adjustments: Iterable[Adjustment]) -> None:
+    rows = [each._replace(where="")._asdict() for each in adjustments]
+    stored = {"format": 1, "subject": subject, "adjustments": rows}
+    _replace(folder, _ADJUSTMENTS, json.dumps(stored).encode())
+
+
+def write_reports(
+    results: Results, folder: Path, say: Wording, worksheet: Worksheet | None, workers: int
+) -> None:
+    public = for_students(results)  # only the page and results.json show hidden tests
+    filled = worksheet.filled(public, say) if worksheet else None
+    files = {
+        "report.html": report_html(results, say, workers),
+        **_public_files(public, say),
+        **({_WORKSHEET: filled.content} if filled else {}),
+        **dict(suggested_files(results)),
+        "results.json": _as_json(results),
+    }
+    earlier = _manifest(folder)
+    for name in _mended_tests(folder, earlier):
+        files.pop(name, None)
+        earlier.pop(name, None)
+    _refuse_strangers(folder, files)
+    digests = {name: [_digest(content)] for name, content in files.items()}
+    # Until the last file is written, both the old contents and the new are ours.
+    both = {name: earlier.get(name, []) + digests.get(name, []) for name in earlier | digests}
+    _write_manifest(folder, both)
+    if filled and filled.memory:
+        _replace(folder, _GRADES, json.dumps({"format": 1, "grades": filled.memory}).encode())
+    for name, content in files.items():
+        _replace(folder, name, content)
+    for name in earlier.keys() - files.keys():
+        if (folder / name).exists() and _is_ours(folder, name, earlier):
+            (folder / name).unlink()
+    _write_manifest(folder, digests)
+
+
+def write_own_reports(results: Results, folder: Path, say: Wording) -> Results:
+    """Into a new folder, for the one student whose work it is. Returns what that holds."""
+    shown = for_its_author(results)
+    files = _public_files(shown, say) | {"results.json": _as_json(shown)}
+    text, page = (files[name] for name in files if name.startswith("feedback/"))
+    (folder / "feedback").mkdir(parents=True)
+    for name, content in (files | {"feedback.txt": text, "report.html": page}).items():
+        (folder / name).write_bytes(content)
+    return shown
+
+
+def _public_files(public: Results, say: Wording) -> dict[str, bytes]:
+    tables = {"grades.csv": grades_csv(public, say), "junit.xml": junit_xml(public, say)}
+    return tables | feedback_files(public, say)
+
+
+def _as_json(results: Results) -> bytes:
+    return results.model_dump_json(indent=1).encode() + b"\n"
+
+
+def _refuse_strangers(folder: Path, names: Iterable[str]) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise UsageError(Text("{folder} is not a folder", folder=folder))
+    manifest = _manifest(folder)
+    for name in names:
+        if os.path.lexists(folder / name) and not _is_ours(folder, name, manifest):
+            said = Text("{path} was not written by grade", path=folder / name)
+            if name in manifest:
+                said = Text("{path} was edited after grade wrote it", path=folder / name)
+            raise UsageError(joined(": ", said, Text("move it away, or choose another folder")))
+
+
+def _mended_tests(folder: Path, manifest: dict[str, list[str]]) -> list[str]:
+    """Both files of each suggested test that the teacher edited, and that is now theirs."""
+    names = [path.relative_to(folder) for path in (folder / SUGGESTED).rglob("*.*")]
+    edited = {name.with_suffix("") for name in names if not _is_ours(folder, str(name), manifest)}
+    return [str(name) for name in names if name.with_suffix("") in edited]
+
+
+def _is_ours(folder: Path, name: str, manifest: dict[str, list[str]]) -> bool:
+    path = folder / name
+    return path.is_file() and _digest(path.read_bytes()) in manifest.get(name, [])
+
+
+def _manifest(folder: Path) -> dict[str, list[str]]:
+    with suppress(OSError, ValueError, KeyError):
+        files: dict[str, list[str]] = json.loads((folder / STATE / "files.json").read_bytes())[
+            "files"
+        ]
+        return {
+            name: each
+            for name, each in files.items()
+            if ".." not in name.split("/") and name[0] != "/"
+        }
+    return {}
+
+
+def _write_manifest(folder: Path, files: dict[str, list[str]]) -> None:
+    _replace(folder, f"{STATE}/files.json", json.dumps({"format": 1, "files": files}).encode())
+
+
+def _replace(folder: Path, name: str, content: bytes) -> None:
+    partial = folder / STATE / "partial"
+    for parent in (partial.parent, (folder / name).parent):
+        parent.mkdir(parents=True, exist_ok=True)
+    partial.write_bytes(content)
+    partial.replace(folder / name)
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()

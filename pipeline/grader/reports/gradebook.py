@@ -1,0 +1,35 @@
+"""The results by student."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from pipeline.grader.judging.results import Results, StudentResult, SubmissionResult
+
+
+@dataclass(frozen=True)
+class Standing:
+    student: StudentResult
+    label: str  # the name, and the id too if another student has that name
+    submissions: list[SubmissionResult]  # one for each exercise
+
+    @property
+    def needs_review(self) -> bool:
+        return any(each.review for each in self.submissions)
+
+    def given_for(self, submission: SubmissionResult) -> float | None:
+        """The teacher's own grade for that exercise."""
+        given = {each.problem: each.grade for each in self.student.adjustments if each.problem}
+        return given.get(submission.problem or "")
+
+
+def standings_of(results: Results) -> list[Standing]:
+    own: dict[tuple[str, str | None], list[SubmissionResult]] = defaultdict(list)
+    for submission in results.submissions:
+        own[submission.name, submission.student_id].append(submission)
+    names = Counter(student.name for student in results.students)
+    standings = []
+    for student in results.students:
+        has_namesake = names[student.name] > 1 and student.student_id is not None
+        label = f"{student.name} ({student.student_id})" if has_namesake else student.name
+        standings.append(Standing(student, label, own[student.name, student.student_id]))
+    return standings

@@ -1,0 +1,79 @@
+"""The results as a student may see them: of a hidden test, only its name and its verdict.
+
+Nor are they told what a probe found.
+"""
+
+from pipeline.grader.judging.results import (
+    InvalidTest,
+    Results,
+    SubmissionResult,
+    SuiteSummary,
+    TestResult,
+    outcome,
+)
+from pipeline.grader.reports.explaining import Explainer
+from pipeline.messages.notes import note
+from pipeline.reading.diagnostics import error
+
+_HIDDEN = note("hidden-test", "this test is hidden")
+_NOT_READY = note(
+    "exercise-broken",
+    "the exercise has a fault, which the teacher has been told of; your file is kept",
+)
+
+
+def for_students(results: Results) -> Results:
+    if not results.probes and not any(suite.hidden for suite in results.problems):
+        return results
+    submissions = list(map(_submission, results.submissions))
+    problems = list(map(_suite, results.problems))
+    return results.model_copy(update={"submissions": submissions, "problems": problems})
+
+
+def for_its_author(results: Results) -> Results:
+    """One student's own, with nothing of the teacher's but the test that the feedback shows."""
+    results = for_students(results)
+    submissions, problems = [], []
+    for submission, suite in zip(results.submissions, results.problems, strict=True):
+        trouble = Explainer(submission, suite).smallest_trouble()
+        name = trouble.result.name if trouble else None
+        data = {name: suite.data[name]} if name else {}
+        problems.append(
+            suite.model_copy(update={"data": data, "invalid": [], "wrong_keys": [], "fault": None})
+        )
+        if suite.fault:  # which may quote the teacher's code
+            tests = [outcome(each.name, "JE", _NOT_READY) for each in submission.tests]
+            changes = {"tests": tests, "note": _NOT_READY, "message": str(_NOT_READY)}
+            submission = submission.model_copy(update=changes)
+        submissions.append(submission)
+    return results.model_copy(update={"submissions": submissions, "problems": problems})
+
+
+def _submission(submission: SubmissionResult) -> SubmissionResult:
+    example = submission.counterexample
+    tests = [_test(test, submission) for test in submission.tests]
+    shown = None if example and example.is_from_probe else example
+    return submission.model_copy(update={"tests": tests, "counterexample": shown})
+
+
+def _test(test: TestResult, submission: SubmissionResult) -> TestResult:
+    """A note on the whole submission, such as that it does not compile, tells nothing of a test."""
+    if not test.hidden:
+        return test
+    said = test.note if test.note in (None, submission.note) else _HIDDEN
+    kept = test.model_dump(include={"hidden", "relaxed_accepts", "credit", "hint"})
+    return outcome(test.name, test.verdict, said, **kept)
+
+
+def _suite(suite: SuiteSummary) -> SuiteSummary:
+    unsaid = [error(_HIDDEN.id, str(_HIDDEN))]
+    invalid = [
+        InvalidTest(name=t.name, diagnostics=unsaid) if t.name in suite.hidden else t
+        for t in suite.invalid
+    ]
+    wrong_keys = [
+        outcome(t.name, t.verdict, _HIDDEN) if t.name in suite.hidden else t
+        for t in suite.wrong_keys
+    ]
+    data = {name: each for name, each in suite.data.items() if name not in suite.hidden}
+    return suite.model_copy(update={"invalid": invalid, "wrong_keys": wrong_keys, "data": data})

@@ -1,0 +1,54 @@
+"""Which parts of a source are keywords, strings and so on. The page colours them."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+from pygments.token import Comment, Keyword, Name, Number, String, _TokenType
+
+from pipeline.grader.programs.lexers import lexer_for
+from pipeline.pool.local import Lost, limit_cpu, map_in_batches
+
+_CPU_SECONDS = 2  # a lexer's patterns can take far longer on some texts, which then stay plain
+_STYLES = {  # each letter is a class in report.css
+    **dict.fromkeys([Comment.Preproc, Comment.PreprocFile], "p"),
+    **dict.fromkeys([Name.Function, Name.Class, Name.Builtin], "f"),
+    Comment: "c",
+    Keyword: "k",
+    String: "s",
+    Number: "n",
+}
+
+
+class Code(NamedTuple):
+    language: str
+    text: str
+
+
+def styles_of(sources: Sequence[Code], workers: int) -> list[str]:
+    """For each, runs such as `3k1_4f`: a length in characters, and a style or `_` for none."""
+    for language in {each.language for each in sources}:
+        lexer_for(language)  # once, and not in each worker
+
+    def work(at: int) -> str:
+        limit_cpu(_CPU_SECONDS)
+        return _runs(sources[at])
+
+    found = dict(map_in_batches(work, list(range(len(sources))), workers))
+    return ["" if isinstance(runs := found[at], Lost) else runs for at in range(len(sources))]
+
+
+def _runs(source: Code) -> str:
+    lexer = lexer_for(source.language)
+    runs, style, length = [], "_", 0
+    for _, token, text in lexer.get_tokens_unprocessed(source.text + "\n") if lexer else ():
+        if _style(token) != style and not text.isspace():
+            runs.append(f"{length}{style}")
+            style, length = _style(token), 0
+        length += len(text)
+    return "".join([*runs, f"{length}{style}"])
+
+
+@cache
+def _style(token: _TokenType) -> str:
+    return next((_STYLES[kind] for kind in reversed(token.split()) if kind in _STYLES), "_")

@@ -1,0 +1,168 @@
+"""What to try next, by how a program failed and by its language."""
+
+import re
+from typing import NamedTuple
+
+from pipeline.grader.judging.results import TestResult
+from pipeline.messages.text import Text
+
+_C, _PYTHON, _JAVA, _JS, _PASCAL = (
+    ("c", "cpp"),
+    ("python",),
+    ("java",),
+    ("javascript",),
+    ("pascal",),
+)
+_BY_ZERO = Text("it divided by zero: check the divisor first")
+_OUTSIDE = Text(
+    "an index is outside its list or array: check the first and the last step of each loop"
+)
+_NO_MORE_INPUT = Text("it reads more than the input has: check how many values and lines there are")
+_ENDLESS = Text("a recursion goes too deep: check that it always reaches its base case")
+_TOO_LARGE = Text("a number is too large for its type")
+
+
+class _Hint(NamedTuple):
+    languages: tuple[str, ...]  # none for any
+    sign: str  # a pattern
+    text: Text
+
+
+# The first that fits counts. A sign is looked for in the note's id and in the program's stderr.
+_ON_FAILURES = (
+    _Hint(_PYTHON, "^ZeroDivisionError", _BY_ZERO),
+    _Hint(_PYTHON, "^IndexError", _OUTSIDE),
+    _Hint(_PYTHON, "^EOFError", _NO_MORE_INPUT),
+    _Hint(_PYTHON, "^RecursionError", _ENDLESS),
+    _Hint(
+        _PYTHON,
+        "^ValueError: (invalid literal|could not convert)",
+        Text(
+            "`input()` gives a whole line: `split()` it if it has several values, and use"
+            " `float` for decimals"
+        ),
+    ),
+    _Hint(
+        _PYTHON,
+        "^ValueError: .* to unpack",
+        Text("that line of the input has another number of values than the program expects"),
+    ),
+    _Hint(
+        _PYTHON,
+        "^(NameError|UnboundLocalError)",
+        Text("a name is misspelt, or is used before it has a value"),
+    ),
+    _Hint(_PYTHON, "^KeyError", Text("the dictionary has no such key: test with `in` first")),
+    _Hint(
+        _PYTHON,
+        "^TypeError: can only concatenate str",
+        Text("text and a number cannot be added: convert one of them, with `int` or with `str`"),
+    ),
+    _Hint(
+        _PYTHON,
+        "^TypeError: ((unsupported operand|.* not supported between).*'str'|can't multiply sequence"
+        "|not all arguments converted|'str' object cannot be interpreted)",
+        Text("`input()` gives text: convert it with `int` or `float` before you compute"),
+    ),
+    _Hint(
+        _PYTHON,
+        "^exit-status$",
+        Text("let the program run to its end, or leave with `sys.exit(0)`"),
+    ),
+    _Hint(_JAVA, "ArithmeticException: / by zero", _BY_ZERO),
+    _Hint(_JAVA, "IndexOutOfBoundsException", _OUTSIDE),
+    _Hint(
+        _JAVA,
+        "InputMismatchException|NumberFormatException",
+        Text(
+            "the next value is not of the type that is read; after `nextInt`, `nextLine` gives"
+            " only the rest of that line"
+        ),
+    ),
+    _Hint(_JAVA, "NoSuchElementException", _NO_MORE_INPUT),
+    _Hint(
+        _JAVA,
+        "NullPointerException",
+        Text("a variable is `null`: create the object before you use it"),
+    ),
+    _Hint(_JAVA, "StackOverflowError", _ENDLESS),
+    _Hint(_JAVA, "^exit-status$", Text("let `main` return, or leave with `System.exit(0)`")),
+    _Hint(_C, "std::out_of_range", _OUTSIDE),
+    _Hint(_C, "^exit-status$", Text("`int main` must end with `return 0;`")),
+    _Hint(_JS, "Maximum call stack", _ENDLESS),
+    _Hint(
+        _JS,
+        "of undefined",
+        Text("a value is `undefined`: check the indexes, and how the input is split"),
+    ),
+    _Hint(
+        _JS,
+        "^exit-status$",
+        Text("let the program run to its end, or leave with `process.exit(0)`"),
+    ),
+    _Hint(_PASCAL, r"error 20[08]\b|EDivByZero|EZeroDivide", _BY_ZERO),
+    _Hint(_PASCAL, r"error 201\b|ERangeError", _OUTSIDE),
+    _Hint(_PASCAL, r"error 106\b", Text("the next value is not of the type that is read")),
+    _Hint(_PASCAL, r"error 215\b|EIntOverflow", _TOO_LARGE),
+    _Hint(
+        (),
+        "^(cpu-limit|output-limit)$",
+        Text("look for a loop that never ends; if there is none, a faster method is needed"),
+    ),
+    _Hint(
+        (),
+        "^wall-limit$",
+        Text("the program should not sleep, nor wait for anything but its input"),
+    ),
+    _Hint(
+        (),
+        "^(memory-limit|out-of-memory)$",
+        Text("look for a very large array, or for a list or a recursion that never stops growing"),
+    ),
+    _Hint(
+        (),
+        "^output-empty$",
+        Text("the program printed nothing: check that it gets as far as printing"),
+    ),
+)
+_ON_COMPILING = (
+    _Hint(_C, "undefined reference to .main", Text("there is no function named `main`")),
+    _Hint(
+        _C, "undefined reference", Text("a function is called but not defined: check its spelling")
+    ),
+    _Hint(
+        _C + _JAVA,
+        "expected .*;|';' expected",
+        Text("a `;` is missing, often at the end of the line before the one that is named"),
+    ),
+    _Hint(
+        _C + _JAVA,
+        "undeclared|not declared|cannot find symbol",
+        Text("a name is misspelt, or is not declared"),
+    ),
+    _Hint(
+        _PYTHON,
+        "IndentationError|TabError",
+        Text("indent the lines of a block alike, with spaces only"),
+    ),
+    _Hint((), "", Text("mend the first error and try again: the others often follow from it")),
+)
+
+
+def hint_on(test: TestResult, language: str | None) -> Text | None:
+    if language is None or test.note is None:
+        return None
+    if test.relaxed_accepts and test.verdict == "WA":
+        return Text("the answer seems to be there: print only what is expected, with no prompts")
+    return _first(_ON_FAILURES, language, f"{test.note.id}\n{test.stderr}")
+
+
+def hint_on_compiling(compiler_said: str, language: str | None) -> Text | None:
+    return _first(_ON_COMPILING, language, compiler_said)
+
+
+def _first(hints: tuple[_Hint, ...], language: str | None, evidence: str) -> Text | None:
+    for languages, sign, text in hints:
+        if (not languages or language in languages) and re.search(sign, evidence, re.M):
+            return text
+    return None

@@ -1,0 +1,56 @@
+"""Grades as a worksheet writes them: numbers in its language's form, or the steps of a scale."""
+
+import re
+from dataclasses import dataclass
+
+from pipeline.errors import UsageError
+from pipeline.grader.judging.scales import Scale
+from pipeline.grader.reports.moodle.sheet import Column, Row
+from pipeline.messages.text import Text
+
+_NUMBER = re.compile(r"[0-9]+([.,][0-9]+)*")
+_BETWEEN_STEPS = re.compile(r"\s*(?:\n|   )\s*")
+
+
+@dataclass(frozen=True)
+class GradeForm:
+    scale: Scale
+    decimal_mark: str = "."
+    decimals: int = 2  # that Moodle shows
+
+    def written(self, score: float) -> str:
+        grade = self.scale.grade_for(score)
+        if self.scale.steps:
+            return self.scale.steps[int(grade) - 1]
+        return f"{grade:.2f}".replace(".", self.decimal_mark)
+
+    def are_equal(self, one: str, other: str) -> bool:
+        """Moodle may show our 6.67 as 6,7."""
+        if self.scale.steps or not (_NUMBER.fullmatch(one) and _NUMBER.fullmatch(other)):
+            return one == other
+        return abs(_number(one) - _number(other)) <= 0.501 * 10.0**-self.decimals
+
+
+def form_of(row: Row, where: str) -> GradeForm:
+    if Column.GRADE not in row.columns:
+        return GradeForm(Scale())
+    if steps := row[Column.SCALE]:
+        return GradeForm(Scale(steps=tuple(_BETWEEN_STEPS.split(steps))))
+    maximum = row[Column.MAXIMUM]
+    if not _NUMBER.fullmatch(maximum):
+        raise UsageError(
+            Text("{where}: the maximum grade {value!r} is not a number", where=where, value=maximum)
+        )
+    mark = _decimal_mark(maximum)
+    # A spreadsheet drops the zeros of 10,00, so a whole number says nothing of the precision.
+    decimals = len(maximum.rpartition(mark)[2]) if mark in maximum else 2
+    return GradeForm(Scale(_number(maximum)), mark, decimals)
+
+
+def _decimal_mark(number: str) -> str:
+    return "," if number.rfind(",") > number.rfind(".") else "."
+
+
+def _number(text: str) -> float:
+    whole, mark, fraction = text.rpartition(_decimal_mark(text))
+    return float(f"{re.sub('[.,]', '', whole)}.{fraction}" if mark else text)

@@ -1,0 +1,29 @@
+"""What a worksheet's Status cell says, in English or in Portuguese."""
+
+import re
+from math import ceil
+
+from pipeline.grader.submissions.roster import Status
+from pipeline.reading.names import folded
+
+_SENT_NOTHING = re.compile(r"(no submission|nenhum envio)(?!.*(extension|prorrogacao))|[- ]*$")
+_SENT = re.compile(r"submitted|enviad|draft|rascunho")
+_LATE = re.compile(r"(?:^| - )([^-]*) (?:late|atrasad[oa])\s*(?:-|$)")
+_AMOUNT = re.compile(r"([0-9]{1,6}) *([a-z]+)")
+_DAY = 24 * 3600
+_SECONDS_BY_UNIT = {"y": 365 * _DAY, "a": 365 * _DAY, "d": _DAY, "h": 3600, "m": 60, "s": 1}
+
+
+def status_of(text: str) -> Status:
+    """A worksheet with no statuses cannot contradict an absence."""
+    return Status.SENT_NOTHING if _SENT_NOTHING.match(folded(text)) else Status.SENT_OR_MAY_SEND
+
+
+def days_late(text: str) -> int | None:
+    """The days begun, as in `2 dias 3 horas atrasado`. None if it does not say."""
+    found = _LATE.search(folded(text))
+    if found is None:
+        return 0 if _SENT.match(folded(text)) else None
+    amounts = _AMOUNT.findall(found[1])
+    seconds = sum(int(count) * _SECONDS_BY_UNIT.get(unit[0], 0) for count, unit in amounts)
+    return ceil(seconds / _DAY) or None

@@ -1,0 +1,155 @@
+"""Who is in the worksheet, and what goes into each row of it."""
+
+import re
+from collections.abc import Mapping
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from pipeline.errors import UsageError
+from pipeline.grader.judging.results import Results
+from pipeline.grader.judging.scales import Scale
+from pipeline.grader.reports import phrases
+from pipeline.grader.reports.gradebook import Standing, standings_of
+from pipeline.grader.reports.moodle.authorship import (
+    Comment,
+    fingerprint,
+    read_comment,
+    without_tags,
+)
+from pipeline.grader.reports.moodle.grades import GradeForm, form_of
+from pipeline.grader.reports.moodle.sheet import Column, Row, Sheet
+from pipeline.grader.reports.moodle.statuses import days_late, status_of
+from pipeline.grader.reports.spreadsheet import as_text
+from pipeline.grader.submissions.roster import Participant
+from pipeline.messages.display import printable
+from pipeline.messages.text import Text, joined
+from pipeline.messages.translator import Wording
+
+_ENGLISH_TIME = re.compile(r"\b[AP]M$")
+_NOT_SEEN = ("not-in-download", "may-be-unlisted")  # notes on those whose work we never had
+
+Memory = Mapping[str, list[str]]
+"""The grades that we wrote with no seal beside them, by `fingerprint`."""
+
+
+class Filled(NamedTuple):
+    content: bytes
+    memory: Memory
+
+
+class _Entry(NamedTuple):
+    """One participant's row, as it came."""
+
+    row: Row
+    form: GradeForm
+    comment: Comment
+    is_grade_ours: bool  # or there is none
+
+
+class Worksheet:
+    def __init__(self, path: Path, memory: Memory, overwrites_grades: bool) -> None:
+        self._path, self._data = path, path.read_bytes()
+        self._memory = memory
+        self._overwrites_grades = overwrites_grades
+        self._entries = self._entries_of(Sheet(path, self._data))
+
+    @property
+    def participants(self) -> list[Participant]:
+        return [
+            Participant(
+                id,
+                printable(entry.row[Column.NAME]),
+                printable(entry.row[Column.GROUP]) or None,
+                status_of(entry.row[Column.STATUS]),
+                entry.row[Column.STATUS].rstrip("- "),
+                days_late(entry.row[Column.STATUS]),
+                printable(entry.row[Column.GRADE]) if self._is_kept(entry) else None,
+            )
+            for id, entry in self._entries.items()
+        ]
+
+    @property
+    def scale(self) -> Scale:
+        return next((entry.form.scale for entry in self._entries.values()), Scale())
+
+    def filled(self, results: Results, say: Wording) -> Filled:
+        sheet = Sheet(self._path, self._data)
+        standings = {each.student.student_id: each for each in standings_of(results)}
+        memory = {key: list(grades) for key, grades in self._memory.items()}
+        for id, entry in self._entries_of(sheet).items():
+            row, standing = entry.row, standings[id]
+            if self._is_kept(entry) or (standing.student.grade is None and not _was_seen(standing)):
+                _leave_alone(entry)
+                continue
+            _fill(entry, standing, results.created_at, say(_summary(standing, results)))
+            if row[Column.GRADE] and not read_comment(row[Column.COMMENTS], entry.form).has_ours:
+                grades = memory.setdefault(fingerprint(id, row[Column.COMMENTS]), [])
+                grades += [] if row[Column.GRADE] in grades else [row[Column.GRADE]]
+        return Filled(sheet.as_bytes(), memory)
+
+    def _is_kept(self, entry: _Entry) -> bool:
+        return not entry.is_grade_ours and not self._overwrites_grades
+
+    def _entries_of(self, sheet: Sheet) -> dict[str, _Entry]:
+        entries: dict[str, _Entry] = {}
+        for row in sheet.rows:
+            where = Text("{path}, row {number}", path=self._path, number=row.number)
+            found = re.search(r"\d+$", row[Column.ID])
+            if found is None or found[0] in entries:
+                raise UsageError(
+                    Text(
+                        "{where}: {id!r} is not a new participant's id",
+                        where=where,
+                        id=row[Column.ID],
+                    )
+                )
+            form = form_of(row, where)
+            comment, grade = read_comment(row[Column.COMMENTS], form), row[Column.GRADE]
+            remembered = self._memory.get(fingerprint(found[0], row[Column.COMMENTS]), [])
+            ours = ["", "-", comment.our_grade or "", *remembered]
+            is_ours = any(form.are_equal(grade, each) for each in ours)
+            entries[found[0]] = _Entry(row, form, comment, is_ours)
+        return entries
+
+
+def _was_seen(standing: Standing) -> bool:
+    """Whether their work was in the download, and the judge did not fail on it."""
+    return not any(
+        each.is_unjudged or (each.note and each.note.id in _NOT_SEEN)
+        for each in standing.submissions
+    )
+
+
+def _fill(entry: _Entry, standing: Standing, graded_at: datetime, summary: str) -> None:
+    row, score = entry.row, standing.student.final_score
+    if score is None:
+        # Moodle passes over a blank, so a grade that we gave before is still there, and still ours.
+        sealed = row[Column.GRADE] if entry.is_grade_ours else ""
+        if entry.is_grade_ours:
+            row[Column.GRADE] = ""
+    else:
+        sealed = row[Column.GRADE] = entry.form.written(score)
+    if not entry.comment.is_personal:
+        row[Column.COMMENTS] = entry.comment.renewed(as_text(summary), sealed)
+    # Moodle skips a row that is older than the student's grade record, or that it cannot date.
+    row[Column.MODIFIED] = graded_at.astimezone().isoformat(timespec="seconds")
+
+
+def _leave_alone(entry: _Entry) -> None:
+    """An exported comment is flattened. With no date, Moodle skips the row and keeps its own."""
+    row = entry.row
+    if row[Column.COMMENTS] and _ENGLISH_TIME.search(row[Column.MODIFIED]):
+        row[Column.MODIFIED] = "-"
+    if entry.comment.has_ours and "<" in row[Column.COMMENTS]:  # it quotes a program's output
+        row[Column.COMMENTS] = without_tags(row[Column.COMMENTS])
+
+
+def _summary(standing: Standing, results: Results) -> Text:
+    parts = []
+    for each, suite in zip(standing.submissions, results.problems, strict=True):
+        outcome = [phrases.IN_REVIEW] if each.review else []
+        outcome += [] if each.score is None else [phrases.verdict_of(each), phrases.tally_of(each)]
+        line = joined("; ", *outcome, phrases.remark_on(each, suite))
+        parts.append(joined(": ", each.problem if len(standing.submissions) > 1 else None, line))
+    return joined(" | ", *parts, *phrases.changes_to(standing.student, results.scale))

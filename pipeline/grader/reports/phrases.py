@@ -1,0 +1,239 @@
+"""How the reports put a result into a line of words."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from statistics import fmean
+
+from pipeline.compare.verdicts import Verdict
+from pipeline.grader.judging.results import (
+    Results,
+    StudentResult,
+    SubmissionResult,
+    SuiteSummary,
+    TestResult,
+)
+from pipeline.grader.judging.scales import Scale
+from pipeline.grader.judging.scores import passed
+from pipeline.grader.reports.gradebook import Standing
+from pipeline.messages.text import Text, joined, plural
+
+VERDICTS: dict[Verdict, Text] = {
+    "AC": plural("Accepted", "Accepted", 1),
+    "PE": Text("Presentation error"),
+    "WA": Text("Wrong answer"),
+    "NO": Text("Nothing handed in"),
+    "TLE": Text("Time limit exceeded"),
+    "MLE": Text("Memory limit exceeded"),
+    "OLE": Text("Output limit exceeded"),
+    "RE": Text("Runtime error"),
+    "CE": Text("Compilation error"),
+    "JE": Text("Judge error"),
+}
+IN_REVIEW = Text("Not graded yet; the teacher will look at it")
+_FAILURES: dict[Verdict, Callable[[int], Text]] = {
+    "WA": lambda n: plural("{count} with a wrong answer", "{count} with a wrong answer", n),
+    "PE": lambda n: plural(
+        "{count} right but for the spacing", "{count} right but for the spacing", n
+    ),
+    "NO": lambda n: plural("{count} with no answer", "{count} with no answer", n),
+    "TLE": lambda n: plural("{count} over the time limit", "{count} over the time limit", n),
+    "MLE": lambda n: plural("{count} over the memory limit", "{count} over the memory limit", n),
+    "OLE": lambda n: plural("{count} with too much output", "{count} with too much output", n),
+    "RE": lambda n: plural("{count} ending in an error", "{count} ending in an error", n),
+}
+
+
+def name_of(problem: str | None) -> str:
+    return problem or Text("exercise")
+
+
+def heading_of(suite: SuiteSummary) -> str:
+    name = name_of(joined(": ", suite.problem, suite.title))
+    if suite.weight == 1:
+        return name
+    return Text("{name} (weight {weight})", name=name, weight=float(suite.weight))
+
+
+def verdict_of(submission: SubmissionResult) -> Text:
+    """`NO` stands for three things."""
+    if submission.verdict == "NO" and submission.score is None:
+        return Text("For review") if submission.review else Text("Graded by the teacher")
+    if submission.verdict == "NO" and submission.choice:
+        return Text("Answers missing")
+    return VERDICTS[submission.verdict]
+
+
+def tally_of(submission: SubmissionResult) -> Text:
+    good, total = passed(submission.tests), len(submission.tests)
+    return plural(
+        "{passed} of {count} test accepted",
+        "{passed} of {count} tests accepted",
+        total,
+        passed=good,
+    )
+
+
+def mark_of(submission: SubmissionResult, standing: Standing, scale: Scale) -> str:
+    """What follows the score in a table."""
+    if given := grade_on(scale, standing.given_for(submission)):
+        return joined(" ", "→", given)
+    if submission.verdict == "AC" or (submission.verdict == "NO" and submission.score is None):
+        return ""
+    return (
+        Text("incomplete")
+        if submission.verdict == "NO" and submission.choice
+        else submission.verdict
+    )
+
+
+def sentence_on(submission: SubmissionResult, standing: Standing, scale: Scale) -> Text:
+    """All that a student needs to know at first."""
+    given = standing.given_for(submission)
+    instead = Text("the teacher's grade counts instead: {grade}", grade=grade_out_of(scale, given))
+    return joined("; ", _outcome_of(submission), None if given is None else instead)
+
+
+def _outcome_of(submission: SubmissionResult) -> Text:
+    if submission.is_unjudged:
+        return Text("No score yet: the judge failed, which does not count against the student")
+    if submission.score is None:
+        lead = IN_REVIEW if submission.review else verdict_of(submission)
+        return joined(": ", lead, submission.note)
+    if not submission.choice or submission.verdict == "CE":
+        is_news = submission.note and submission.note.id not in ("nothing", "build-failed")
+        return joined(": ", verdict_of(submission), submission.note if is_news else None)
+    counts = Counter(test.verdict for test in submission.tests if test.verdict != "AC")
+    failures = (_FAILURES[verdict](count) for verdict, count in counts.most_common())
+    return joined("; ", tally_of(submission), joined(", ", *failures))
+
+
+def said_of(test: TestResult) -> Text:
+    if test.note and test.note.id == "signal" and test.memory_error:  # which is the more exact
+        signal = test.note.values["signal"]
+        return Text("it crashed ({signal}): {error}", signal=signal, error=test.memory_error)
+    share = test.credit and Text(
+        "it earns {percent}% of the test", percent=round(100 * test.credit, 1)
+    )
+    return joined("; ", test.note, test.memory_error, share or None, test.hint)
+
+
+def remark_on(submission: SubmissionResult, suite: SuiteSummary) -> Text:
+    """What holds for the whole submission, and its first failure."""
+    if declared := submission.declared:
+        if declared.unmet is None:
+            return Text("as declared: {word}", word=declared.word)
+        return Text("declared {word}, but {unmet}", word=declared.word, unmet=declared.unmet)
+    parts = [Text("late") if submission.late else None, submission.note]
+    failed = next((test for test in submission.tests if test.verdict != "AC"), None)
+    if failed and failed.note != submission.note:
+        parts.append(joined(": ", titled(failed, suite), said_of(failed)))
+    return joined("; ", *parts)
+
+
+def titled(test: TestResult, suite: SuiteSummary) -> Text:
+    return Text("Test {name}", name=suite.titles[test.name])
+
+
+def grade_on(scale: Scale, grade: float | None) -> str:
+    """Empty for none."""
+    if grade is None:
+        return ""
+    return scale.steps[int(grade) - 1] if scale.steps else joined("", float(grade))
+
+
+def grade_out_of(scale: Scale, grade: float | None) -> str:
+    if grade is None:
+        return Text("not given yet")
+    return (
+        grade_on(scale, grade) if scale.steps else joined(" / ", float(grade), float(scale.maximum))
+    )
+
+
+def lateness_of(student: StudentResult) -> Text:
+    days = student.days_late or 0
+    late = plural("{count} day late", "{count} days late", days) if days else None
+    penalty = Text("less {percent}%", percent=float(student.late_percent))
+    if any(each.grade is not None for each in student.adjustments):
+        penalty = Text("{penalty} on what the teacher did not grade", penalty=penalty)
+    said = joined(": ", ", ".join(student.late_for), late)
+    uncounted = Text(
+        "after the deadline, and not counted: {files}", files=", ".join(student.too_late)
+    )
+    said = joined(", ", said, penalty if student.late_percent else None)
+    return joined("; ", said, uncounted if student.too_late else None)
+
+
+def adjustments_of(student: StudentResult, scale: Scale) -> list[Text]:
+    lines = []
+    for each in student.adjustments:
+        grade = grade_on(scale, each.grade)
+        given = Text("the teacher gave {grade}", grade=grade) if grade else None
+        lines.append(joined(": ", each.problem, given, each.comment))
+    return lines
+
+
+def changes_to(student: StudentResult, scale: Scale) -> list[Text]:
+    """How the grade came to differ from the computed one."""
+    penalty = [lateness_of(student)] if student.late_percent or student.too_late else []
+    return [*penalty, *adjustments_of(student, scale)]
+
+
+def reviews_of(standing: Standing) -> list[str]:
+    """Each reason once, with its exercises unless it holds for all."""
+    by_reason: dict[str, list[str]] = defaultdict(list)
+    for each in standing.submissions:
+        if each.review:
+            by_reason[str(each.note)].append(name_of(each.problem))
+    return [
+        reason
+        if len(names) == len(standing.submissions)
+        else joined(": ", joined(", ", *names), reason)
+        for reason, names in by_reason.items()
+    ]
+
+
+def overview_of(results: Results) -> Text:
+    students = results.students
+    grades = [each.grade for each in students if each.grade is not None]
+    who = plural("{count} student", "{count} students", len(students))
+    parts = _audited(results) if results.is_audit else [who]
+    if len(grades) > 1 and not results.scale.steps and not results.is_audit:
+        mean = grade_out_of(results.scale, round(fmean(grades), 1))
+        parts.append(Text("mean grade {grade}", grade=mean))
+    if blank := len(students) - len(grades):
+        parts.append(plural("{count} with no grade yet", "{count} with no grade yet", blank))
+    only = results.problems[0].problem if len(results.problems) == 1 else None
+    return joined(": ", only, joined("; ", *parts))
+
+
+def _audited(results: Results) -> list[Text]:
+    solutions = [each for each in results.submissions if each.declared]
+    has_keys = any(not each.declared and each.choice for each in results.submissions)
+    tally = plural(
+        "{good} of {count} solution is as declared",
+        "{good} of {count} solutions are as declared",
+        len(solutions),
+        good=len([each for each in solutions if each.is_as_it_should_be]),
+    )
+    keys = [Text("the tests' own keys")] if has_keys or not solutions else []
+    return [*keys, tally] if solutions else keys
+
+
+def conditions(results: Results, of: SubmissionResult | None = None) -> list[Text]:
+    """The limits that programs ran under: all of them, or one submission's."""
+    lines = [
+        Text(
+            "Limits for {language}: {cpu} s of CPU, {wall} s in all, {memory} MB",
+            language=f"{each.language} ({each.problem})" if each.problem else each.language,
+            cpu=each.cpu_seconds,
+            wall=each.wall_seconds,
+            memory=each.memory_mb,
+        )
+        for each in results.limits
+        if of is None or (each.language == of.language and each.problem in (None, of.problem))
+    ]
+    return (
+        lines
+        if results.is_sandboxed or not lines
+        else [*lines, Text("Programs ran with no sandbox")]
+    )

@@ -1,0 +1,145 @@
+"""What the class revealed, in words."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from pipeline.grader.judging.results import Results, SuiteSummary
+from pipeline.grader.judging.revealed import (
+    DoubtfulKey,
+    Mistake,
+    OfStudents,
+    Probe,
+    Reference,
+    SimilarityCheck,
+    SimilarPair,
+)
+from pipeline.grader.reports.gradebook import Standing
+from pipeline.grader.reports.suggested import folder_for
+from pipeline.messages.text import Text, all_of, joined, plural, some_of
+
+_NAMES_IN_A_LINE, _PAIRS_LISTED = 6, 3
+_REFERENCES: dict[Reference, Text] = {
+    "solver": Text("the solver"),
+    "solution": Text("your solution"),
+    "checker": Text("your checker"),
+    "majority": Text("the majority of the accepted programs, which may itself be wrong"),
+}
+
+
+@dataclass(frozen=True)
+class Revealed:
+    """Each method gives the lines of one finding. None shows a test's data."""
+
+    results: Results
+    standings: list[Standing]
+
+    def places_of(self, found: OfStudents) -> list[int]:
+        return [self._places[each] for each in zip(found.names, found.student_ids, strict=True)]
+
+    def doubtful_keys(self) -> list[str]:
+        return [self._about(e, doubt_in(e, self._suite_of(e))) for e in self.results.doubtful_keys]
+
+    def mistakes(self) -> list[str]:
+        return [
+            self._about(each, mistake_in(each, self._suite_of(each)), self._labels(each))
+            for each in self.results.mistakes
+        ]
+
+    def probes(self) -> list[str]:
+        lines = []
+        for probe in self.results.probes:
+            lines.append(self._about(probe, finding_of(probe), self._labels(probe)))
+            if probe.suggested:
+                advice = plural(
+                    "check the {count} test in {folder}, and copy it into the exercise to make it"
+                    " count",
+                    "check the {count} tests in {folder}, and copy them into the exercise to make"
+                    " them count",
+                    len(probe.suggested),
+                    folder=f"{folder_for(probe, self.results)}/",
+                )
+                lines.append(self._about(probe, advice))
+        return lines
+
+    def likenesses(self) -> list[str]:
+        lines = []
+        for check in self.results.similarity_checks:
+            pairs = [each for each in self.results.similar if each.problem == check.problem]
+            lines.append(self._about(check, _outcome_of(check, len(pairs))))
+            for pair in pairs[:_PAIRS_LISTED]:
+                names = all_of(*(self.standings[at].label for at in self.places_of(pair)))
+                lines.append(self._about(pair, names, likeness_of(pair)))
+        return lines
+
+    @cached_property
+    def _places(self) -> dict[tuple[str, str | None], int]:
+        students = (each.student for each in self.standings)
+        return {(each.name, each.student_id): at for at, each in enumerate(students)}
+
+    def _suite_of(self, found: OfStudents) -> SuiteSummary:
+        return next(each for each in self.results.problems if each.problem == found.problem)
+
+    def _labels(self, found: OfStudents) -> Text:
+        return some_of([self.standings[at].label for at in self.places_of(found)], _NAMES_IN_A_LINE)
+
+    def _about(self, found: OfStudents, *parts: str) -> str:
+        return joined(": ", found.problem if len(self.results.problems) > 1 else None, *parts)
+
+
+def doubt_in(doubt: DoubtfulKey, suite: SuiteSummary) -> Text:
+    return Text(
+        "on test {test}, {agreeing} of {total} students print the same output, which is refused",
+        test=suite.titles[doubt.test],
+        agreeing=len(doubt.names),
+        total=doubt.out_of,
+    )
+
+
+def mistake_in(mistake: Mistake, suite: SuiteSummary) -> Text:
+    return plural(
+        "{students} students fail test {tests} in the same way",
+        "{students} students fail tests {tests} in the same way",
+        len(mistake.tests),
+        students=len(mistake.names),
+        tests=some_of([suite.titles[each] for each in mistake.tests], _NAMES_IN_A_LINE),
+    )
+
+
+def finding_of(probe: Probe) -> Text:
+    if probe.reference is None:
+        return Text("not probed: {reason}", reason=probe.obstacle)
+    inputs = plural("{count} new input", "{count} new inputs", probe.inputs)
+    if probe.fewest_tried < probe.inputs:
+        inputs = Text(
+            "{inputs} (the slowest had time for {fewest})", inputs=inputs, fewest=probe.fewest_tried
+        )
+    return plural(
+        "on {inputs}, {count} of {accepted} disagrees with {reference}",
+        "on {inputs}, {count} of {accepted} disagree with {reference}",
+        len(probe.names),
+        inputs=inputs,
+        accepted=probe.accepted,
+        reference=_REFERENCES[probe.reference],
+    )
+
+
+def likeness_of(pair: SimilarPair) -> Text:
+    return Text("{percent}% alike", percent=round(100 * pair.similarity))
+
+
+def _outcome_of(check: SimilarityCheck, pairs: int) -> Text:
+    compared = plural("{count} program compared", "{count} programs compared", check.compared)
+    found = plural(
+        "{count} pair to read on the exercise's page",
+        "{count} pairs to read on the exercise's page",
+        pairs,
+    )
+    too_short = plural(
+        "{count} is too short to tell, less your files and what much of the class wrote",
+        "{count} are too short to tell, less your files and what much of the class wrote",
+        len(check.names),
+    )
+    outcome = found if pairs else Text("no two stand out")
+    return joined(
+        "; ", compared, outcome if check.compared > 1 else None, too_short if check.names else None
+    )

@@ -1,0 +1,97 @@
+"""The walls: what a sandboxed program can see, and as whom it runs."""
+
+import ctypes
+import os
+import shutil
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+
+from pipeline.errors import PipelineError
+from pipeline.grader.sandbox import seccomp
+from pipeline.grader.sandbox.cures import cure_for
+from pipeline.messages.text import Text
+
+BOX = "/box"
+SCRATCH_BYTES = 64 << 20
+_NOBODY = 65534
+_PR_CAP_AMBIENT, _PR_CAP_AMBIENT_CLEAR_ALL = 47, 4
+_TOOLCHAIN = [
+    *(f"/usr/{name}" for name in ("bin", "sbin", "include", "libexec", "share")),
+    *(f"/usr/local/{name}" for name in ("bin", "include", "lib", "libexec")),
+    *(f"{top}/{name}" for top in ("/usr", "") for name in ("lib", "lib32", "lib64")),
+    *("/bin", "/sbin", "/etc/alternatives", "/etc/ld.so.cache"),
+]
+
+
+class NoSandbox(PipelineError):
+    def __init__(self, cause: str) -> None:
+        super().__init__(
+            Text(
+                "the sandbox does not work: {cause}. {cure}. `pipeline doctor` tests it."
+                " For code of your own there is --no-sandbox",
+                cause=cause,
+                cure=cure_for(cause),
+            )
+        )
+
+
+def command(folder: str, is_writable: bool, extra: list[str], filter_fd: int) -> list[str]:
+    """Up to and including the Python that runs the launcher."""
+    bwrap = shutil.which("bwrap")
+    if bwrap is None:
+        raise NoSandbox(Text("bwrap is not installed"))
+    if not seccomp.is_supported():
+        raise NoSandbox(Text("it supports only x86-64 and 64-bit Arm"))
+    python, home = launcher_python()
+    arguments = [bwrap, "--unshare-all", "--unshare-user", "--die-with-parent", "--new-session"]
+    arguments += ["--as-pid-1", "--cap-drop", "ALL", "--uid", str(_NOBODY), "--gid", str(_NOBODY)]
+    arguments += ["--hostname", "sandbox", "--seccomp", str(filter_fd)]
+    size = ["--size", str(SCRATCH_BYTES)] if _has_size_option(bwrap) else []
+    arguments += ["--proc", "/proc", "--dev", "/dev", *size, "--tmpfs", "/tmp"]
+    visible = [path for path in (*_TOOLCHAIN, *home, *extra) if os.path.exists(path)]
+    for path in visible:
+        is_alias = path in _TOOLCHAIN and os.path.islink(path)
+        arguments += (
+            ["--symlink", os.readlink(path), path] if is_alias else ["--ro-bind", path, path]
+        )
+    package = Path(__file__).resolve().parents[2]
+    if any(package.is_relative_to(path) for path in visible):  # it holds the solvers
+        arguments += ["--tmpfs", str(package), "--remount-ro", str(package)]
+    arguments += ["--bind" if is_writable else "--ro-bind", folder, BOX]
+    return [*arguments, "--remount-ro", "/", "--remount-ro", "/dev", "--chdir", "/tmp", python]
+
+
+@cache
+def unprivileged_id() -> int | None:
+    """Whom to become first, if we are root: no limit on processes holds for root."""
+    if os.geteuid() != 0:
+        return None
+    ranges = (
+        map(int, line.split()) for line in Path("/proc/self/uid_map").read_text().splitlines()
+    )
+    return _NOBODY if any(start <= _NOBODY < start + size for start, _, size in ranges) else None
+
+
+def keep_capabilities_from_children() -> None:
+    """The service holds some to empty the inbox. bubblewrap rightly refuses to start with any."""
+    ctypes.CDLL(None).prctl(_PR_CAP_AMBIENT, _PR_CAP_AMBIENT_CLEAR_ALL, 0, 0, 0)
+
+
+@cache
+def _has_size_option(bwrap: str) -> bool:
+    """It came with 0.7. Without it, the launcher alone bounds the scratch space."""
+    keep_capabilities_from_children()
+    probe = [bwrap, "--size", "1", "--tmpfs", "/tmp", "--version"]
+    return subprocess.run(probe, capture_output=True).returncode == 0
+
+
+def launcher_python() -> tuple[str, list[str]]:
+    """Its path, and the folders that it needs beyond the system's."""
+    ours = os.path.realpath(sys.executable)
+    if ours.startswith(("/usr/bin/", "/usr/local/bin/")):
+        return ours, []
+    if os.path.exists("/usr/bin/python3"):
+        return "/usr/bin/python3", []
+    return ours, [os.path.realpath(sys.base_prefix)]

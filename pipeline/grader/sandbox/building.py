@@ -1,0 +1,210 @@
+"""Builds a program in one sandbox, and runs it in another where it can change nothing."""
+
+import os
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from pipeline.errors import PipelineError
+from pipeline.grader.sandbox.bubblewrap import NoSandbox
+from pipeline.grader.sandbox.calls import Call, as_on_terminal
+from pipeline.grader.sandbox.commands import Variant, build_command, filled, variants_of
+from pipeline.grader.sandbox.compile_sandboxes import Forges
+from pipeline.grader.sandbox.compiler_output import without_warnings
+from pipeline.grader.sandbox.languages import Language
+from pipeline.grader.sandbox.program import Program
+from pipeline.grader.sandbox.sandbox import Box, Limits, Pipes, Run
+from pipeline.grader.sandbox.scratch import build_folder, hand_over
+from pipeline.messages.text import Text
+from pipeline.reading.source import Source
+
+_BUILD_SECONDS = 30
+_DATA, _TEST_DATA = ".files", ".test-files"
+_PLAIN_CALL = Call()
+_TRIAL_LIMITS = Limits(cpu_seconds=10, wall_seconds=60, memory_kb=256 << 10, output_bytes=1 << 20)
+
+
+class BuildFailed(Exception):
+    def __init__(self, output: str, passed_limit: str | None, variant: Variant) -> None:
+        self.variant = variant
+        self.output = output
+        self.passed_limit = passed_limit
+
+
+class Compiled(NamedTuple):
+    variant: Variant
+    said: str = ""  # the compiler's warnings
+
+
+class Built:
+    def __init__(self, program: Program, folder: Path, box: Box, compiled: Compiled) -> None:
+        self.program = program
+        self.folder = folder  # on this side of the sandbox
+        self.compiled = compiled
+        self._box = box
+        self._data = [f"{box.folder}/{_DATA}"] if (folder / _DATA).is_dir() else []
+
+    @property
+    def inner_folder(self) -> str:
+        """Where the program finds what lies in `folder`."""
+        return self._box.folder
+
+    @contextmanager
+    def run(
+        self,
+        stdin: Source | Pipes,
+        limits: Limits,
+        call: Call = _PLAIN_CALL,
+        wrapper: Sequence[str] = (),
+    ) -> Iterator[Run]:
+        """A call with `files` must not overlap another run, which could read them."""
+        program, memory, box = self.program, limits.memory_kb >> 10, self._box
+        own = filled(program.language.run, program, box.folder, memory, program.builds[-1])
+        command = [*call.wrapper(box.python), *wrapper, *own, *call.arguments]
+        limits = replace(limits, memory_kb=program.language.resident_limit_kb(limits.memory_kb))
+        with (
+            self._holding(call.files) as test_data,
+            box.run(command, stdin, limits, [*self._data, *test_data], call.kept_files) as run,
+        ):
+            yield as_on_terminal(run) if call.is_on_terminal else run
+
+    def launch(self) -> None:
+        self._box.launch()
+
+    def close(self) -> None:
+        """End the sandbox. Another run would start a new one."""
+        self._box.close()
+
+    @contextmanager
+    def _holding(self, files: str) -> Iterator[list[str]]:
+        """Yields where the program finds them."""
+        if not files:
+            yield []
+            return
+        copy = shutil.copytree(files, self.folder / _TEST_DATA)
+        try:
+            for each in [copy, *copy.rglob("*")]:
+                each.chmod(0o755)
+            yield [f"{self._box.folder}/{_TEST_DATA}"]
+        finally:
+            shutil.rmtree(copy)
+
+
+@contextmanager
+def build(
+    program: Program,
+    is_sandboxed: bool,
+    seconds: float = 0,
+    data: Path | None = None,
+    forges: Forges | None = None,
+) -> Iterator[Built]:
+    """`seconds` can raise the compiler's CPU limit, for a slow machine.
+
+    What lies in `data` is beside the sources, and in the working folder of each run.
+    """
+    language = program.language
+    with build_folder(is_sandboxed) as folder:
+        if data:
+            beside = "" if language.names_by_class else os.path.dirname(program.main)
+            for place in (_DATA, beside):
+                shutil.copytree(data, folder / place, dirs_exist_ok=True)
+        for path, text in program.files.items():
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / path).write_text(text, encoding="utf-8")
+        hand_over(folder, is_sandboxed)
+        compiled = Compiled(variants_of(program)[0])
+        with closing(Box(str(folder), language, is_sandboxed, False, program.sanitizer)) as box:
+            box.launch()  # it starts while the program is compiled
+            if language.build:
+                shared = None if program.has_own_build else forges  # a Makefile runs any command
+                compiled = _compile_in(
+                    folder, program, is_sandboxed, max(_BUILD_SECONDS, seconds), shared
+                )
+            yield Built(program, folder, box, compiled)
+
+
+def prepare_head_start(language: Language, forges: Forges) -> None:
+    """If it fails, programs are built without."""
+    assert language.head_start
+    plain = {"build": language.head_start.build, "fallbacks": [], "warnings": []}
+    program = Program.of_one_file(language.model_copy(update=plain), language.head_start.source)
+    with suppress(BuildFailed, PipelineError), build(program, is_sandboxed=True) as built:
+        forges.keep_head_start(language, built.folder)
+
+
+@contextmanager
+def restore(program: Program, saved: Path, is_sandboxed: bool) -> Iterator[Built]:
+    """`saved` is a copy of the folder of an earlier build."""
+    with build_folder(is_sandboxed) as folder:
+        shutil.copytree(saved, folder, symlinks=True, dirs_exist_ok=True)
+        hand_over(folder, is_sandboxed)
+        box = Box(str(folder), program.language, is_sandboxed, False, program.sanitizer)
+        with closing(box):
+            yield Built(program, folder, box, Compiled(variants_of(program)[0]))
+
+
+def require_sandbox() -> None:
+    """Raises `NoSandbox` unless a command can really be run in one."""
+    shell = Language(name="sh", extensions=[".sh"], run=["sh", "{main}"], self_test="echo 42")
+    if fault := self_test(shell, is_sandboxed=True):
+        raise NoSandbox(fault)
+
+
+def self_test(language: Language, is_sandboxed: bool) -> str | None:
+    """Why the language's own small program, given 41, does not print 42."""
+    program = Program.of_one_file(language, language.self_test or "")
+    try:
+        with (
+            build(program, is_sandboxed) as built,
+            built.run(Source(b"41\n"), _TRIAL_LIMITS) as run,
+        ):
+            said = run.output.read(0, 200).decode(errors="replace").strip()
+            if said == "42":
+                return None
+            errors = run.errors[:300].strip()
+            return Text("its self-test printed {said!r}: {errors}", said=said, errors=errors)
+    except BuildFailed as failure:
+        return Text("its self-test does not build: {output}", output=failure.output[:300].strip())
+
+
+def _compile_in(
+    folder: Path, program: Program, is_sandboxed: bool, seconds: float, forges: Forges | None
+) -> Compiled:
+    limits = Limits(
+        seconds, 10 * seconds, memory_kb=2 << 20, output_bytes=256 << 20, error_bytes=1 << 17
+    )
+    if forges is None:
+        with closing(Box(str(folder), program.language, is_sandboxed, is_writable=True)) as box:
+            return _compile(program, box, limits)
+    with forges.holding(folder, program.language) as box:
+        if flags := forges.head_start_for(program):
+            language = program.language.model_copy(update={"fallbacks": []})
+            quick = replace(
+                program,
+                language=language,
+                builds=program.builds[:1],
+                flags=(*program.flags, *flags),
+            )
+            with suppress(BuildFailed):  # only a build as written may refuse a program
+                return _compile(quick, box, limits)
+        return _compile(program, box, limits)
+
+
+def _compile(program: Program, box: Box, limits: Limits) -> Compiled:
+    """Tries each set of sources under each of the language's standards."""
+    failures = []
+    for variant in variants_of(program):
+        command = build_command(program, variant, box.folder, limits.memory_kb >> 10)
+        with box.run(command, Source(b""), limits) as run:
+            said = run.errors + run.output.read(0, 4096).decode(errors="replace")
+            if not run.status and not run.stopped_for:
+                return Compiled(variant, said)
+            if run.stopped_for == "wall" and run.queued_seconds > run.cpu_seconds:
+                raise PipelineError(Text("the machine was too busy to compile it"))
+            failures.append(BuildFailed(without_warnings(said), run.stopped_for, variant))
+            if run.stopped_for and variant.sources is program.builds[-1]:
+                break  # another standard would only take as long
+    raise failures[0]

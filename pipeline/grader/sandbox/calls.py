@@ -1,0 +1,51 @@
+"""How a program is started for one test, beyond its input and its limits."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from shlex import quote
+
+from pipeline.errors import PipelineError
+from pipeline.grader.sandbox.sandbox import Run
+from pipeline.messages.text import Text
+
+
+@dataclass(frozen=True)
+class Call:
+    arguments: tuple[str, ...] = ()
+    files: str = ""  # a folder, whose files are copied to the working folder
+    input_file: str = ""  # read in place of the standard input
+    output_file: str = ""  # written in place of the standard output
+    is_on_terminal: bool = False  # the input is typed there, and errors are part of the output
+    may_write: bool = True  # in its working folder
+    kept_files: tuple[str, ...] = ()  # the start of each comes back with the run
+
+    def within(self, folder: Path) -> "Call":
+        """For `files` that are named from that folder."""
+        return replace(self, files=str(folder / self.files)) if self.files else self
+
+    def wrapper(self, python: str) -> list[str]:
+        """The words to put before the program's command."""
+        # The two files are links to the streams, so the limits hold as for any other program.
+        steps = []
+        if self.input_file:
+            steps.append(f"exec 5<&0 </dev/null; ln -sf -- /dev/fd/5 {quote(self.input_file)}")
+        if self.output_file:
+            steps.append(f"exec 6>&1 >/dev/null; ln -sf -- /dev/fd/6 {quote(self.output_file)}")
+        if not self.may_write:
+            steps.append("chmod -R a-w .")
+        words = ["sh", "-c", "; ".join([*steps, 'exec "$@"']), "sh"] if steps else []
+        if self.is_on_terminal:
+            script = Path(__file__).with_name("terminal.py").read_text(encoding="utf-8")
+            words += [python, "-I", "-S", "-c", script]
+        return words
+
+
+def as_on_terminal(run: Run) -> Run:
+    """Reads the last line that `terminal` writes. Raises `PipelineError` if that itself failed."""
+    end, _, count = run.errors.rpartition("\n")
+    if count.isdecimal():
+        return replace(run, errors=end, before_last_line=int(count))
+    if run.status > 0 and not run.stopped_for and not run.output.size:
+        cause = end.rpartition("\n")[2]
+        raise PipelineError(Text("it could not be started on a terminal: {cause}", cause=cause))
+    return run

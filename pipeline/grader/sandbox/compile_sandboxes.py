@@ -1,0 +1,110 @@
+"""What the builds of one class share: the sandboxes in which compilers run, and head starts.
+
+No student's code runs in a forge, and it holds one program's files at a time. A head start, such
+as a precompiled header, is made from the language's own text, and is read-only to every build.
+"""
+
+import glob
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import NamedTuple
+
+from pipeline.grader.sandbox.languages import Language
+from pipeline.grader.sandbox.program import Program
+from pipeline.grader.sandbox.sandbox import Box
+from pipeline.grader.sandbox.scratch import build_folder, hand_over
+
+
+class _Forge(NamedTuple):
+    box: Box
+    folder: Path
+
+
+class Forges:
+    """It is made before the workers are forked. Each then starts forges of its own."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._own: dict[tuple[int, str], _Forge] = {}
+        self._ready = folder / "ready"
+        self._ready.mkdir()
+        hand_over(folder, is_sandboxed=True)
+
+    def close(self) -> None:
+        """Those of this process."""
+        for key in [each for each in self._own if each[0] == os.getpid()]:
+            self._own.pop(key).box.close()
+
+    @contextmanager
+    def holding(self, files: Path, language: Language) -> Iterator[Box]:
+        """What lies in `files` is the forge's for the while, and comes back with what was made."""
+        key = os.getpid(), language.name
+        if key not in self._own:
+            folder = Path(mkdtemp(dir=self._folder))
+            hand_over(folder, is_sandboxed=True)
+            shown = [*language.folders, glob.escape(str(self._ready))]
+            tools = language.model_copy(update={"folders": shown})
+            self._own[key] = _Forge(Box(str(folder), tools, True, is_writable=True), folder)
+        box, folder = self._own.pop(key)  # unless it ends up empty, it is not used again
+        try:
+            _move_all(files, folder)
+            yield box
+        finally:
+            _move_all(folder, files)
+            self._own[key] = _Forge(box, folder)
+
+    def keep_head_start(self, language: Language, built: Path) -> None:
+        made = Path(mkdtemp(dir=self._folder))
+        _move_all(built, made)
+        hand_over(made, is_sandboxed=True)
+        made.rename(self._ready / language.name)
+
+    def head_start_for(self, program: Program) -> list[str]:
+        """Flags for its build; none until the head start is ready."""
+        start, ready = program.language.head_start, self._ready / program.language.name
+        if start and _takes_head_start(program) and ready.exists():
+            return [each.replace("{ready}", str(ready)) for each in start.flags]
+        return []
+
+
+class Sharing(NamedTuple):
+    """What is worth setting up for a number of builds."""
+
+    has_forges: bool
+    head_starts: list[Language]
+
+
+def sharing_for(programs: list[Program], workers: int) -> Sharing:
+    """A head start takes as long as a few builds, and the other workers do not wait for it."""
+    builders = max(1, workers)  # with no workers, this process builds
+    takers = [each.language for each in programs if _takes_head_start(each)]
+    counts = Counter(each.name for each in takers)
+    worthwhile = {each.name: each for each in takers if counts[each.name] > 3 * builders}
+    return Sharing(len(programs) > builders, list(worthwhile.values()))
+
+
+def _takes_head_start(program: Program) -> bool:
+    language, sources = program.language, program.builds[0]
+    if language.head_start is None or not sources:
+        return False
+    for text in (program.files[each] for each in sources):
+        opening = re.match(language.head_start.opening, language.code_of(text, keeps_strings=True))
+        if opening is None or "\\" in text[: opening.end()]:  # it may join a line to a comment
+            return False
+    return True
+
+
+@contextmanager
+def shared_forges() -> Iterator[Forges]:
+    with build_folder(is_sandboxed=True) as folder, closing(Forges(folder)) as forges:
+        yield forges
+
+
+def _move_all(source: Path, target: Path) -> None:
+    for name in os.listdir(source):
+        os.rename(source / name, target / name)

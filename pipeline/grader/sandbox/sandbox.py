@@ -1,0 +1,228 @@
+"""A running sandbox, seen from outside. It serves many runs, as long as none leaves a trace."""
+
+import ast
+import fcntl
+import marshal
+import os
+import re
+import select
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from pipeline.errors import PipelineError
+from pipeline.grader.sandbox import bubblewrap, seccomp
+from pipeline.grader.sandbox.languages import Language
+from pipeline.grader.sandbox.program import Sanitizer
+from pipeline.grader.sandbox.scratch import scratch_folder
+from pipeline.messages.text import Text
+from pipeline.reading.source import Source
+
+_LAUNCHER_GRACE = 60  # seconds
+_MARSHAL_VERSION = 4  # the launcher's Python may be older than ours
+_SEALS = fcntl.F_SEAL_WRITE | fcntl.F_SEAL_GROW | fcntl.F_SEAL_SHRINK | fcntl.F_SEAL_SEAL
+
+
+@dataclass(frozen=True)
+class Limits:
+    cpu_seconds: float
+    wall_seconds: float
+    memory_kb: int
+    output_bytes: int
+    processes: int = 64
+    scratch_bytes: int = bubblewrap.SCRATCH_BYTES
+    error_bytes: int = 4096  # kept from each end of stderr
+
+
+@dataclass(frozen=True)
+class Run:
+    status: int  # the exit status, or minus the signal
+    stopped_for: str | None  # the limit for which the launcher killed it
+    cpu_seconds: float
+    wall_seconds: float
+    queued_seconds: float
+    memory_kb: int
+    output: Source
+    errors: str
+    kept_files: dict[str, str]  # the start of each that was asked for, and is there
+    before_last_line: int = 0  # on a terminal: bytes shown before the input's last line was typed
+
+
+class Pipes(NamedTuple):
+    """Descriptors for a run's standard input and output, where another program is at their ends."""
+
+    reads: int
+    writes: int
+
+
+class Box:
+    def __init__(
+        self,
+        folder: str,
+        language: Language,
+        is_sandboxed: bool,
+        is_writable: bool,
+        sanitizer: Sanitizer = Sanitizer.NONE,
+    ):
+        self.folder = bubblewrap.BOX if is_sandboxed else folder  # as the program sees it
+        self.python = bubblewrap.launcher_python()[0] if is_sandboxed else sys.executable
+        self._host_folder = folder
+        self._language = language
+        self._is_sandboxed = is_sandboxed
+        self._is_writable = is_writable
+        self._sanitizer = sanitizer
+        self._launcher: _Launcher | None = None
+        self._resources = ExitStack()
+
+    def close(self) -> None:
+        self._resources.close()
+        self._launcher = None
+
+    def launch(self) -> "_Launcher":
+        """It does not wait for the sandbox to be ready; the first run does."""
+        self._launcher = self._launcher or self._start()
+        return self._launcher
+
+    @contextmanager
+    def run(
+        self,
+        command: list[str],
+        stdin: Source | Pipes,
+        limits: Limits,
+        folders: Sequence[str] = (),
+        kept_files: Sequence[str] = (),
+    ) -> Iterator[Run]:
+        """The output can be read until the block ends. `folders` are copied to its working one."""
+        channel = self._ready_channel()
+        environment = {"PATH": self._language.search_path(), "LANG": "C.UTF-8", "HOME": "."}
+        environment |= {"PYTHONHASHSEED": "0"}  # or the order of a set could change a grade
+        environment |= {"OPENBLAS_NUM_THREADS": "1"}  # or numpy starts a thread for each core
+        if self._sanitizer is Sanitizer.WITHOUT_LEAKS:  # it is run to explain a crash
+            environment |= {"ASAN_OPTIONS": "detect_leaks=0:handle_abort=1"}
+            environment |= {"UBSAN_OPTIONS": "print_stacktrace=1"}
+        request = {
+            "command": list(map(os.fsencode, command)),
+            "environment": environment,
+            "folders": list(folders),
+            "kept_files": list(kept_files),
+            **vars(limits),
+        }
+        request["stack_mb"] = self._language.stack_limit
+        request["caps_allocations"] = self._sanitizer is Sanitizer.NONE
+        with ExitStack() as opened:
+            # Files in memory, so that the program holds no descriptor of the host's filesystem.
+            blocks = stdin.blocks() if isinstance(stdin, Source) else []
+            given, output = _memory_file(blocks, sealed=True), _memory_file([], sealed=False)
+            streams = [given, output] if isinstance(stdin, Source) else stdin
+            errors, errors_in = os.pipe()
+            for descriptor in (given, output, errors, errors_in):
+                opened.callback(os.close, descriptor)
+            os.fchmod(errors_in, 0o666)  # for programs that open /dev/stderr
+            try:
+                socket.send_fds(
+                    channel, [marshal.dumps(request, _MARSHAL_VERSION)], [*streams, errors_in]
+                )
+                text = _drain(errors, channel, limits)
+                reply = ast.literal_eval(channel.recv(1 << 16, socket.MSG_DONTWAIT).decode())
+            except (OSError, SyntaxError, ValueError):
+                self.close()
+                raise PipelineError(Text("the sandbox stopped in the middle of a run")) from None
+            left_files, left_traces = reply.pop("left_files"), reply.pop("left_traces")
+            if left_files or (left_traces and not self._is_writable):  # compilers tidy up
+                self.close()
+            said = re.sub(
+                rf"(\.\.)?{re.escape(self.folder)}/", "", text
+            )  # as the student names files
+            yield Run(**reply, output=Source(output), errors=said)
+
+    def _ready_channel(self) -> socket.socket:
+        launcher = self.launch()
+        if not launcher.is_ready and not launcher.channel.recv(16):
+            said = launcher.process.communicate()[1].decode(errors="replace").strip().splitlines()
+            self.close()
+            raise bubblewrap.NoSandbox(said[-1] if said else Text("it ended without a word"))
+        launcher.is_ready = True
+        return launcher.channel
+
+    def _start(self) -> "_Launcher":
+        channel, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        with ExitStack() as resources, ExitStack() as passed:
+            resources.enter_context(channel)
+            descriptors = [passed.enter_context(theirs).fileno()]
+            user, scratch, command = None, "/", [sys.executable]
+            if self._is_sandboxed:
+                user = bubblewrap.unprivileged_id()
+                bubblewrap.keep_capabilities_from_children()
+                traces = self._sanitizer is Sanitizer.WITH_LEAKS
+                rules = seccomp.compiled_filter(traces) if seccomp.is_supported() else b""
+                descriptors.append(_memory_file([rules], sealed=True))
+                passed.callback(os.close, descriptors[1])
+                toolchain = self._language.toolchain()
+                command = bubblewrap.command(
+                    self._host_folder, self._is_writable, toolchain, descriptors[1]
+                )
+            else:
+                scratch = str(resources.enter_context(scratch_folder("scratch")))
+            launcher = Path(__file__).with_name("launcher.py").read_text(encoding="utf-8")
+            process = subprocess.Popen(
+                [*command, "-I", "-S", "-c", launcher, str(descriptors[0])],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
+                pass_fds=descriptors,
+                cwd=scratch,
+                env={},
+                start_new_session=True,
+                user=user,
+                group=user,
+                extra_groups=None if user is None else [],
+            )
+            resources.enter_context(process)
+            resources.callback(_end, process, channel)
+            self._resources = resources.pop_all()
+        return _Launcher(process, channel)
+
+
+@dataclass
+class _Launcher:
+    process: subprocess.Popen[bytes]
+    channel: socket.socket
+    is_ready: bool = False
+
+
+def _end(process: subprocess.Popen[bytes], channel: socket.socket) -> None:
+    """An idle launcher leaves by itself and is reaped; a killed one would be left to init."""
+    channel.close()
+    with suppress(subprocess.TimeoutExpired):
+        process.wait(0.25)
+    process.kill()
+
+
+def _memory_file(blocks: Iterable[bytes], sealed: bool) -> int:
+    descriptor = os.memfd_create("stream", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING)
+    with open(descriptor, "wb", closefd=False) as file:
+        file.writelines(blocks)
+    os.lseek(descriptor, 0, os.SEEK_SET)
+    if sealed:
+        fcntl.fcntl(descriptor, fcntl.F_ADD_SEALS, _SEALS)
+    return descriptor
+
+
+def _drain(pipe: int, channel: socket.socket, limits: Limits) -> str:
+    """Read stderr until the launcher replies, keeping its start and its end."""
+    deadline = time.monotonic() + limits.wall_seconds + _LAUNCHER_GRACE
+    poller = select.poll()
+    poller.register(pipe, select.POLLIN)
+    poller.register(channel, select.POLLIN)
+    kept = b""
+    while pipe in dict(poller.poll(1000 * max(0, deadline - time.monotonic()))):
+        kept += os.read(pipe, 1 << 16)
+        if len(kept) > 2 * limits.error_bytes + 8:
+            kept = kept[: limits.error_bytes] + "\n…\n".encode() + kept[-limits.error_bytes :]
+    return kept.decode(errors="replace")

@@ -1,0 +1,1 @@
+"""The ways into grading: a command, the inbox, and a lab's history. Each calls `grade`."""

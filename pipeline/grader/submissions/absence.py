@@ -1,0 +1,99 @@
+"""Why there is nothing to grade: a zero if nothing was handed in, and otherwise a review."""
+
+import posixpath
+from collections.abc import Mapping
+
+from pipeline.archives.tree import Folder, Omitted
+from pipeline.grader.exercises.fitting import NameMatch
+from pipeline.grader.exercises.model import Exercise
+from pipeline.grader.submissions.student import Student
+from pipeline.grader.submissions.submission import Nothing, nothing_usable
+from pipeline.grader.submissions.work import Work
+from pipeline.messages.notes import Note, note
+from pipeline.messages.text import joined
+from pipeline.reading.roles import Role, mark
+from pipeline.reading.strays import is_litter
+
+# Languages that first courses use, and containers of code. Here they could not be read or run.
+_CODE_SUFFIXES = {
+    *(".alg", ".por", ".pas", ".pp", ".js", ".ts", ".cs", ".vb", ".go", ".rs", ".kt", ".rb"),
+    *(".php", ".lua", ".pl", ".hs", ".r", ".m", ".f90", ".swift", ".dart", ".scala", ".jl"),
+    *(".c", ".cpp", ".py", ".java", ".ipynb", ".jar", ".gz", ".xz", ".bz2"),
+}
+
+
+def handed_in(student: Student) -> list[str]:
+    """Every name, read or not, but for folders and what an operating system left."""
+    names = [
+        name
+        for name, node in student.tree.nodes.items()
+        if not isinstance(node, Folder)
+        and not (node is Omitted.CLUTTER and is_litter(posixpath.basename(name)))
+    ]
+    return [*names, *student.closed_archives]
+
+
+def closed_archive(student: Student, fits: Mapping[str, NameMatch]) -> Note | None:
+    """The first that may hold work for this exercise."""
+    for name, fault in student.closed_archives.items():
+        if fits[name] is not NameMatch.OTHER_EXERCISE:
+            return note(
+                "bad-archive",
+                "an archive could not be opened: {reason}",
+                reason=joined(": ", name, fault),
+            )
+    return None
+
+
+def absence(
+    work: Work, exercise: Exercise, fits: Mapping[str, NameMatch], has_other_work: bool
+) -> Nothing:
+    """`fits` says how each name that was handed in fits this exercise."""
+    student = work.student
+    if student.doubt:
+        return Nothing(student.doubt, needs_review=True)
+    if not fits:
+        return Nothing(note("nothing", "nothing was handed in"), needs_review=False)
+    if work.fault:
+        return Nothing(work.fault, needs_review=True)
+    if reason := closed_archive(student, fits):
+        return Nothing(reason, needs_review=True)
+
+    in_programs = {file for each in work.candidates if not each.is_header for file in each.needed}
+    unread = [
+        name
+        for name, match in fits.items()
+        if name not in in_programs and _may_be_work(name, match, has_other_work)
+    ]
+    if not unread:
+        name = exercise.name or "?"
+        reason = note(
+            "nothing-for-problem",
+            "no file is named for {problem}; handed in: {files}",
+            problem=name,
+            files=", ".join(fits),
+        )
+        is_misplaced = not has_other_work and bool(work.candidates)
+        return Nothing(reason, needs_review=is_misplaced)
+    if exercise.pairs and all(n in student.tree.files and _is_like_answer(n) for n in unread):
+        reason = note(
+            "no-test-named",
+            "no file is named after a test, as {example} is; handed in: {files}",
+            example=f"{exercise.pairs[0].name}.out",
+            files=", ".join(unread),
+        )
+        return Nothing(reason, needs_review=True)
+    return Nothing(nothing_usable(unread), needs_review=True)
+
+
+def _may_be_work(name: str, match: NameMatch, has_other_work: bool) -> bool:
+    """Beside work for other exercises, a report or a picture is not work for this one."""
+    if match is NameMatch.OTHER_EXERCISE:
+        return False
+    is_code = posixpath.splitext(name)[1].lower() in _CODE_SUFFIXES
+    return not has_other_work or is_code or match >= NameMatch.PARTIAL
+
+
+def _is_like_answer(name: str) -> bool:
+    is_plain_text = name.lower().endswith(".txt") and any(map(str.isdigit, name))
+    return is_plain_text or mark(name).role is Role.ANSWER

@@ -1,0 +1,45 @@
+"""Which languages an exercise takes. Work in another is for review."""
+
+from pipeline.grader.exercises.model import Exercise
+from pipeline.grader.programs.candidate import Candidate
+from pipeline.grader.submissions.submission import Nothing
+from pipeline.messages.notes import note
+from pipeline.messages.text import Text
+
+
+def languages_of(exercise: Exercise) -> list[str]:
+    """Those that the rules name, or else those that have a driver. Empty means any."""
+    return exercise.rules.languages or sorted(exercise.equipment.recipe.driver_languages)
+
+
+def needs_a_program(exercise: Exercise) -> bool:
+    return bool(languages_of(exercise)) or exercise.equipment.is_interactive
+
+
+def is_allowed(candidate: Candidate, exercise: Exercise) -> bool:
+    """A header is in whichever language the driver that includes it is."""
+    allowed = languages_of(exercise)
+    own = ("c", "cpp") if candidate.is_header else (candidate.program.language.name,)
+    return not allowed or any(each in allowed for each in own)
+
+
+def in_another_language(candidates: list[Candidate], exercise: Exercise) -> Nothing:
+    first, allowed = candidates[0], ", ".join(languages_of(exercise))
+    language = first.program.language.name
+    reason = note(
+        "other-language",
+        "{file} is in {language}, but the exercise takes only {allowed}",
+        file=first.file,
+        language=language,
+        allowed=allowed,
+    )
+    return Nothing(reason, needs_review=True)
+
+
+def only_answers(exercise: Exercise) -> Nothing:
+    reason = note(
+        "answers-not-program",
+        "answer files were handed in, but the exercise takes a program in {allowed}",
+        allowed=", ".join(languages_of(exercise)) or Text("any language"),
+    )
+    return Nothing(reason, needs_review=True)

@@ -1,0 +1,228 @@
+"""Matches one student's files to the exercises, by their names.
+
+It sees one student and the teacher's exercises, so no classmate can change what it finds.
+"""
+
+import posixpath
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from pipeline.grader.exercises.fitting import Fits, NameMatch, fits_of
+from pipeline.grader.exercises.model import Exercise
+from pipeline.grader.programs.candidate import Candidate
+from pipeline.grader.submissions.absence import absence, closed_archive, handed_in
+from pipeline.grader.submissions.answers import AnswerFinder
+from pipeline.grader.submissions.languages import (
+    in_another_language,
+    is_allowed,
+    needs_a_program,
+    only_answers,
+)
+from pipeline.grader.submissions.submission import (
+    Answers,
+    Nothing,
+    Offer,
+    Programs,
+    Submission,
+    Unclaimed,
+    nothing_usable,
+)
+from pipeline.grader.submissions.work import Work
+from pipeline.messages.notes import Note, note
+from pipeline.problems.registry import Registry
+from pipeline.reading.filetypes import COMPILED, binary_kind
+from pipeline.reading.roles import Role, mark
+from pipeline.reading.source import open_source
+
+MOST_TIED = 5
+
+
+class Matcher:
+    def __init__(self, exercises: Sequence[Exercise], registry: Registry) -> None:
+        self._exercises = exercises
+        self._registry = registry
+        self._finder_for = cache(AnswerFinder)
+
+    def submissions_of(self, work: Work) -> dict[Exercise, Submission]:
+        student, exercises = work.student, self._exercises
+        wrapper = _wrapper_of(work) if len(exercises) > 1 else ""
+        fits = {
+            name: fits_of(name.removeprefix(wrapper), student.label, exercises, self._registry)
+            for name in handed_in(student)
+        }
+        return _Matching(work, exercises, fits, self._finder_for).submissions()
+
+
+@dataclass(frozen=True)
+class _Matching:
+    work: Work
+    exercises: Sequence[Exercise]
+    fits: dict[str, Fits]  # for each name that was handed in
+    finder_for: Callable[[Exercise], AnswerFinder]
+
+    def submissions(self) -> dict[Exercise, Submission]:
+        claimed = {each: found for each in self.exercises if (found := self._claim(each))}
+        free = [each for each in self.exercises if each not in claimed]
+        spare = self._spare(list(claimed.values()), len(free))
+        has_work = bool(claimed) or any(map(self._is_unnamed, spare))
+        unclaimed: dict[Exercise, Submission] = {}
+        for exercise in free:
+            nothing = absence(self.work, exercise, self._fits_for(exercise), has_work)
+            fitting = [each for each in spare if self._is_of_the_kind(each, exercise)]
+            offers = [
+                Offer(e, self._match(e, exercise)) for e in fitting if is_allowed(e, exercise)
+            ]
+            barred = [e for e in fitting if self._is_unnamed(e) and not is_allowed(e, exercise)]
+            nothing = in_another_language(barred, exercise) if barred else nothing
+            if len(offers) > len(free) + MOST_TIED:
+                unclaimed[exercise] = _too_many(offers)
+            else:
+                unclaimed[exercise] = Unclaimed(offers, nothing) if offers else nothing
+        return {each: claimed.get(each) or unclaimed[each] for each in self.exercises}
+
+    def _claim(self, exercise: Exercise) -> Submission | None:
+        """Programs come before answer files, unless only their content says that they are code."""
+        offers = self._offers_by_name(exercise)
+        if all(offer.candidate.is_guessed for offer in offers):
+            code = {offer.candidate.file for offer in offers}
+            answers = self._answers(exercise, code)
+            if answers and not (offers and answers.doubt):
+                return only_answers(exercise) if needs_a_program(exercise) else answers
+        if not offers:
+            return None
+        allowed = [offer for offer in offers if is_allowed(offer.candidate, exercise)]
+        if not allowed:
+            return in_another_language([offer.candidate for offer in offers], exercise)
+        offers = allowed
+        best = max(offer.match for offer in offers)
+        likeliest = _likeliest([o.candidate for o in offers if o.match is best], MOST_TIED)
+        tied = [offer for offer in offers if offer.candidate in likeliest]
+        if len(tied) > MOST_TIED:
+            return _too_many(tied)
+        others = [o.candidate for o in offers if o not in tied and o.candidate.is_whole]
+        doubt = closed_archive(self.work.student, self._fits_for(exercise))
+        return Programs(tied, [each.file for each in others], doubt)
+
+    def _offers_by_name(self, exercise: Exercise) -> list[Offer]:
+        """In a list a program must be named for the exercise. A lone exercise takes any."""
+        offers = []
+        for candidate in self.work.candidates:
+            if candidate.is_header and not exercise.has_driver:
+                continue
+            match = self._match(candidate, exercise)
+            if self._is_unnamed(candidate):
+                match = self._match_through_parts(candidate, exercise)
+            if match >= NameMatch.PARTIAL or len(self.exercises) == 1:
+                offers.append(Offer(candidate, match))
+        whole = [offer for offer in offers if offer.candidate.can_start]
+        return offers if exercise.has_driver or not whole else whole
+
+    def _match_through_parts(self, candidate: Candidate, exercise: Exercise) -> NameMatch:
+        """main.py ties with soma.py if it uses it, since either may be the program."""
+        nearby = (
+            frozenset() if exercise.has_driver else candidate.nearby
+        )  # a driver uses those itself
+        parts = candidate.needed | nearby if candidate.can_start else frozenset()
+        rivals = [each for each in self.work.candidates if each.file in parts]
+        best = max((self._match(each, exercise) for each in rivals), default=NameMatch.SAYS_NOTHING)
+        return best if best >= NameMatch.PARTIAL else NameMatch.SAYS_NOTHING
+
+    def _spare(self, claims: list[Submission], free: int) -> list[Candidate]:
+        """The programs to try on the free exercises: all that their names did not settle."""
+        settled = [
+            claim.offers[0].candidate
+            for claim in claims
+            if isinstance(claim, Programs) and len(claim.offers) == 1
+        ]
+        programs = [
+            each
+            for each in self.work.candidates
+            if any(self._is_of_the_kind(each, exercise) for exercise in self.exercises)
+        ]
+        spare = [each for each in programs if each not in settled or self._is_unnamed(each)]
+        if len(spare) > free + MOST_TIED:
+            spare = list(filter(self._is_unnamed, spare))
+        return _likeliest(spare, free + MOST_TIED, is_for_one_exercise=False)
+
+    def _is_of_the_kind(self, candidate: Candidate, exercise: Exercise) -> bool:
+        """A file with no `main` is for a driver; or else it counts only if there is no program."""
+        if candidate.can_start or exercise.has_driver:
+            return True
+        return not candidate.is_header and not any(each.can_start for each in self.work.candidates)
+
+    def _answers(self, exercise: Exercise, code: set[str]) -> Answers | None:
+        on_disk = self.work.student.tree.files
+        is_list = len(self.exercises) > 1
+        least = NameMatch.PARTIAL if exercise.name else NameMatch.SAYS_NOTHING
+        files = {
+            name: match
+            for name, match in self._fits_for(exercise).items()
+            if name in on_disk and name not in code and (match >= least or not is_list)
+        }
+        by_test = self.finder_for(exercise).answers_among(files) if files else {}
+        if not by_test:
+            return None
+        doubt = _doubt_of_answers({name: on_disk[name] for name in by_test.values()})
+        return Answers({test: on_disk[name] for test, name in by_test.items()}, doubt)
+
+    def _match(self, candidate: Candidate, exercise: Exercise) -> NameMatch:
+        return self.fits[candidate.file][exercise]
+
+    def _is_unnamed(self, candidate: Candidate) -> bool:
+        """Whether its name is neither for one of the exercises nor for any other."""
+        unsure = (NameMatch.SAYS_NOTHING, NameMatch.STRAY_NUMBER)
+        return all(match in unsure for match in self.fits[candidate.file].values())
+
+    def _fits_for(self, exercise: Exercise) -> dict[str, NameMatch]:
+        return {name: fits[exercise] for name, fits in self.fits.items()}
+
+
+def _wrapper_of(work: Work) -> str:
+    """The folders around several programs: there `Atividade 1/` names the whole list."""
+    folders = [each.file.split("/")[:-1] for each in work.candidates if each.is_whole]
+    if len(folders) < 2:
+        return ""
+    return "".join(f"{folder}/" for folder in posixpath.commonprefix(folders))
+
+
+def _likeliest(
+    candidates: list[Candidate], most: int, is_for_one_exercise: bool = True
+) -> list[Candidate]:
+    """While there are more than `most`, each test in turn leaves out the less likely."""
+    top_depth = min((each.file.count("/") for each in candidates), default=0)
+    tests: list[Callable[[Candidate], bool]] = [
+        lambda each: not each.is_guessed,
+        lambda each: not each.is_helper,
+        lambda each: not each.is_test,
+    ]
+    if is_for_one_exercise:
+        tests += [lambda each: each.is_main, lambda each: each.file.count("/") == top_depth]
+    for is_likely in tests:
+        if len(candidates) > most:
+            candidates = list(filter(is_likely, candidates)) or candidates
+    return candidates
+
+
+def _too_many(offers: list[Offer]) -> Nothing:
+    files = ", ".join(offer.candidate.file for offer in offers)
+    return Nothing(
+        note(
+            "too-many-programs",
+            "{count} programs could be for this exercise, and their names do not say"
+            " which: {files}",
+            count=len(offers),
+            files=files,
+        ),
+        needs_review=True,
+    )
+
+
+def _doubt_of_answers(files: dict[str, str]) -> Note | None:
+    """ex1.txt may be pseudocode, and ex1.out a compiled program, with a test's number by chance."""
+    marked = [name for name in files if mark(name).role is Role.ANSWER]
+    if marked:
+        with open_source(files[marked[0]]) as source:
+            if binary_kind(source) != COMPILED:
+                return None
+    return nothing_usable(files)

@@ -1,0 +1,83 @@
+"""A class that someone put together by hand: a folder, an archive or some files for each."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from pipeline.archives.names import is_archive
+from pipeline.archives.tree import Omitted, Tree
+from pipeline.grader.exercises.fitting import stem_of
+from pipeline.grader.programs.sources import TooLarge, sources_in
+from pipeline.grader.sandbox.languages import Language
+from pipeline.grader.submissions.student import Student
+from pipeline.problems.names import name_of
+
+_COPY_NUMBER = re.compile(r"\(\d+\)")
+
+
+class PlainClass(NamedTuple):
+    students: list[Student]
+    ownerless: Tree  # loose files that are no one's work, such as the statement
+
+
+def read_plain(tree: Tree, exercise_names: Sequence[str], languages: list[Language]) -> PlainClass:
+    """A loose file makes a student only if it is a program or an archive."""
+    if len(tree.folders) > 1 and set(tree.folders) <= set(exercise_names):
+        return _read_by_exercise(tree, exercise_names, languages)
+    students = {name: Student(name, tree=inside) for name, inside in tree.folders.items()}
+    by_plain_name = {name_of(name).plain: name for name in students}
+    loose = {name: node for name, node in tree.loose.nodes.items() if node is not Omitted.CLUTTER}
+    owners = {name: owner_of(stem_of(name), exercise_names) or stem_of(name) for name in loose}
+    for name, node in loose.items():
+        if owners[name] not in students and _is_program_or_archive(Tree({name: node}), languages):
+            owner = by_plain_name.setdefault(name_of(owners[name]).plain, owners[name])
+            students.setdefault(owner, Student(owner))
+
+    ownerless = {}
+    for name, node in loose.items():
+        owner = owners[name]
+        if owner not in students:
+            owner = by_plain_name.get(name_of(owner).plain, owner)
+        if student := students.get(owner):
+            students[owner] = replace(student, tree=student.tree | Tree({name: node}))
+        else:
+            ownerless[name] = node
+    return PlainClass(list(students.values()), Tree(ownerless))
+
+
+def _read_by_exercise(
+    tree: Tree, exercise_names: Sequence[str], languages: list[Language]
+) -> PlainClass:
+    """`ex1/ana.c` and `ex2/ana.c` are both ana's."""
+    trees: dict[str, Tree] = defaultdict(Tree)
+    ownerless = tree.loose
+    for folder, inside in tree.folders.items():
+        part = read_plain(inside, exercise_names, languages)
+        ownerless |= part.ownerless.placed_in(folder)
+        for student in part.students:
+            trees[student.name] |= student.tree.placed_in(folder)
+    return PlainClass([Student(name, tree=own) for name, own in trees.items()], ownerless)
+
+
+def _is_program_or_archive(one_file: Tree, languages: list[Language]) -> bool:
+    try:
+        sources = sources_in(one_file, languages)
+    except TooLarge:
+        return True
+    return any(map(is_archive, one_file.files)) or any(each.language for each in sources)
+
+
+def owner_of(stem: str, exercise_names: Sequence[str]) -> str:
+    """What is left of `ana_lista1_ex2` without the exercise; empty if nothing is."""
+    name = name_of(stem)
+    wanted = [each for each in map(name_of, exercise_names) if not each.written[:1].isdigit()]
+    mentions = [run for each in wanted if each.words for run in name.runs_of(each)]
+    if not mentions and not name.positions:
+        return stem
+    runs = [*mentions, *name.counts(), *([word] for word in name.version_words())]
+    dropped = {at for run in runs for at in range(run[0].start, run[-1].end)}
+    dropped |= {at for found in _COPY_NUMBER.finditer(stem) for at in range(*found.span())}
+    kept = "".join("/" if at in dropped else char for at, char in enumerate(stem))
+    return "_".join(filter(None, (piece.strip("-_. ") for piece in kept.split("/"))))

@@ -1,0 +1,62 @@
+"""What one student handed in for one exercise."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pipeline.grader.exercises.fitting import NameMatch
+from pipeline.grader.exercises.solutions import Solution
+from pipeline.grader.programs.candidate import Candidate
+from pipeline.messages.notes import Note, note
+
+
+class Offer(NamedTuple):
+    """A program that may be for an exercise, and what its name says to that."""
+
+    candidate: Candidate
+    match: NameMatch
+
+
+@dataclass(frozen=True)
+class Nothing:
+    """No work that can be graded."""
+
+    reason: Note
+    needs_review: bool  # something was handed in that a teacher should look at
+
+
+@dataclass(frozen=True)
+class Programs:
+    """The programs that tie for the exercise by their names. The best of them counts."""
+
+    offers: list[Offer]
+    not_run: list[str]  # others that could be for it, but whose names fit less well
+    doubt: Note | None = None  # why a failure may not be the last word
+    solution: Solution | None = None  # where it is the exercise's own, and no student's
+
+
+@dataclass(frozen=True)
+class Unclaimed:
+    """No program is named for the exercise. One of these may earn the place by running."""
+
+    offers: list[Offer]
+    otherwise: Nothing
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    """Files with the outputs, in place of a program."""
+
+    by_test: dict[str, str]  # on disk
+    doubt: Note | None = None  # why a zero may not be the last word
+
+
+Submission = Nothing | Programs | Unclaimed | Answers
+
+
+def nothing_usable(files: Iterable[str]) -> Note:
+    return note(
+        "nothing-usable",
+        "nothing that can be graded was handed in, only: {files}",
+        files=", ".join(files),
+    )

@@ -1,0 +1,193 @@
+from pathlib import Path
+
+import pytest
+
+from pipeline import check, grade, solve
+from pipeline.compare.options import Comparison
+from pipeline.grader.exercises.model import Exercise
+from pipeline.grader.exercises.suggested import suggested_name
+from pipeline.grader.insights.probing.cover import cover
+from pipeline.grader.insights.probing.inputs import new_inputs
+from pipeline.grader.insights.probing.majority import agreement
+from pipeline.grader.judging.results import outcome
+from pipeline.grader.reports.folder import write_reports
+from pipeline.messages.translator import Wording
+from pipeline.problems.loteria import Loteria
+from pipeline.reading.source import Source
+from tests.problems.mistakes import program
+from tests.support.command import LOTERIA, LOTERIA_ANSWER, pipeline, write_tree
+from tests.support.grading import SUM, python, results_in, under
+
+GENERATOR = "import sys\nseed = int(sys.argv[1])\nprint(seed % 5 - 2, seed % 3 - 1)"
+RIGHT = {f"c/right{n}.py": python(f"a + b + 0 * {n}") for n in range(6)}
+WRONG = {
+    "c/absolute.py": python("abs(a) + b"),
+    "c/crashes.py": python("a * b // b + b"),
+}
+NO_MORE_TESTS = {"t/exercise.toml": "generated_tests = 0"}
+
+
+@pytest.fixture(autouse=True)
+def no_spare_inputs(monkeypatch):
+    monkeypatch.setenv("PIPELINE_SHRINK_TIME", "0")
+
+
+def probed(files, **options):
+    write_tree(Path.cwd(), SUM | files)
+    return grade(tests="t", class_="c", probe=True, **options)
+
+
+def test_the_fewest_inputs_are_taken():
+    exposed = {"a": {1}, "b": {1, 2, 3}, "c": {3, 4}, "d": {4}, "e": {5}}
+    assert (cover(exposed, 9), cover(exposed, 2), cover({}, 2)) == (["b", "c", "e"], ["b", "c"], [])
+
+
+@pytest.mark.needs("sandbox")
+def test_a_finding_changes_no_grade_and_reaches_no_student_until_its_test_is_added(tmp_path):
+    tools = {"t/generator.py": GENERATOR, "t/solution.py": python("a + b")} | NO_MORE_TESTS
+    results = probed(tools | WRONG | {"c/right.py": python("a + b")}, out="o")
+    assert {(each.verdict, each.score) for each in results.submissions} == {("AC", 100)}
+    absolute, crashes, right = (each.counterexample for each in results.submissions)
+    assert (absolute.input, absolute.expected, absolute.got) == ("-1 0\n", "-1\n", "1\n")
+    assert (crashes.input, crashes.result.verdict, right) == ("0 0\n", "RE", None)
+    (test,) = results.probes[0].suggested
+    assert (test.input, test.exposes, results.probes[0].inputs) == ("-1 0\n", 2, 15)
+
+    public = [*Path("o/feedback").iterdir(), Path("o/grades.csv"), Path("o/junit.xml")]
+    probed_files = {each: each.read_bytes() for each in public if each.suffix != ".xml"}
+    suggested = {f"t/{e.name}": e.read_text() for e in Path("o/suggested-tests").iterdir()}
+    grade(tests="t", class_="c", out="o")
+    assert probed_files == {each: each.read_bytes() for each in probed_files}
+    assert not any(Path("o/suggested-tests").iterdir())
+    write_tree(tmp_path, suggested)
+    assert [each.score for each in grade(tests="t", class_="c").submissions] == [80, 80, 100]
+
+
+@pytest.mark.needs("sandbox")
+def test_a_suggested_test_that_the_teacher_edited_is_left_as_it_is():
+    files = {"t/generator.py": GENERATOR, "t/solution.py": python("a + b")} | NO_MORE_TESTS | WRONG
+    results = probed(files, out="o")
+    given, key = sorted(Path("o/suggested-tests").iterdir())
+    key.write_text("mended")
+    for later in (results, results.model_copy(update={"probes": []})):
+        write_reports(later, Path("o"), Wording("en"), None, workers=1)
+        assert (given.read_text(), key.read_text()) == ("-1 0\n", "mended")
+
+
+def test_a_suggested_test_adds_to_those_that_a_problem_generates(tmp_path):
+    name = suggested_name(b"2\n", is_by_majority=False)
+    problem = (
+        "from pipeline import Case, Problem\n"
+        "class Any(Case):\n  a: int\n  @classmethod\n  def read(cls, reader): reader.values('a')\n"
+        "class Same(Problem):\n  schema = Any\n  def solve(self, case): return case.a\n"
+        "  def generate(self, random): yield 'made', Any(a=1)\n"
+    )
+    write_tree(tmp_path, under("t", {f"{name}.in": "2", f"{name}.out": "2", "problem.py": problem}))
+    assert grade(tests="t").problems[0].tests == ["01-made", name]
+
+
+@pytest.mark.needs("sandbox", "gcc")
+def test_a_problems_inputs_are_shrunk_and_stay_valid(tmp_path, monkeypatch):
+    monkeypatch.delenv("PIPELINE_SHRINK_TIME")
+    wrong = program("loteria", "reads past K into the last case's counts")
+    files = {"t/1.in": LOTERIA, "t/1.out": LOTERIA_ANSWER, "a.c": wrong, "b.c": program("loteria")}
+    write_tree(tmp_path, files)
+    results = grade(["a.c", "b.c"], tests="t", problem="loteria", probe=True)
+    found, none = (each.counterexample for each in results.submissions)
+    assert (results.submissions[0].verdict, none) == ("AC", None)
+    assert check("loteria", found.input, strict=True) == [] and len(found.input) < 40
+    assert solve("loteria", found.input) == found.expected != found.got
+
+
+def test_with_no_time_left_there_is_still_one_new_input():
+    loteria = Exercise("loteria", Loteria(), [])
+    sample = next(new_inputs(loteria, set(), None, deadline=0))
+    (other,) = new_inputs(loteria, {sample}, None, deadline=0)
+    assert other != sample
+
+
+@pytest.mark.needs("sandbox")
+def test_a_large_majority_stands_in_for_a_reference_and_is_labelled(tmp_path):
+    write_tree(tmp_path, SUM | RIGHT | WRONG | {"t/generator.py": GENERATOR})
+    said = pipeline("grade", "--tests", "t", "--class", "c", "--probe", "-o", "o").stdout
+    assert "2 of 8 disagree with the majority of the accepted programs" in said
+    (probe,) = results_in(tmp_path / "o")["probes"]
+    assert (probe["reference"], probe["names"]) == ("majority", ["absolute", "crashes"])
+    assert all(each.name.startswith("majority-") for each in Path("o/suggested-tests").iterdir())
+
+
+@pytest.mark.parametrize(
+    ("right", "key"),
+    [
+        (["A soma de 2 e 3 vale 5"] * 4 + ["Digite: 5"], "Digite: 5"),
+        (["2 + 3 = 5"] * 3 + ["A soma de 2 e 3 vale 5"] * 2, "2 + 3 = 5"),
+    ],
+)
+def test_a_majoritys_way_of_talking_is_not_its_answer(right, key):
+    runs = [outcome("1", "WA", output=each.encode()) for each in [*right, "6"]]
+    found = agreement(runs, Source(b"2 3"), Comparison("relaxed"))
+    assert (found.output.decode(), found.dissenters) == (key, {5})
+
+
+@pytest.mark.needs("sandbox")
+def test_a_class_that_is_split_accuses_no_one():
+    others = {f"c/absolute{n}.py": python(f"abs(a) + b + 0 * {n}") for n in range(2)}
+    right = dict(list(RIGHT.items())[:3])
+    (probe,) = probed(right | others | {"t/generator.py": GENERATOR}).probes
+    assert (probe.names, probe.suggested, probe.accepted) == ([], [], 5)
+
+
+@pytest.mark.needs("sandbox")
+def test_inputs_that_the_problem_refuses_are_never_used():
+    problem = (
+        "from typing import Annotated\nfrom pipeline import Case, Problem, Rule\n"
+        "class Two(Case):\n  a: Annotated[int, Rule(ge=0)]\n  b: int\n"
+        "  @classmethod\n  def read(cls, reader): reader.values('a', 'b')\n"
+        "class Soma(Problem):\n  schema = Two\n  def solve(self, case): return case.a + case.b\n"
+    )
+    tools = {"t/generator.py": GENERATOR, "t/problem.py": problem} | NO_MORE_TESTS
+    (probe,) = probed(tools | WRONG).probes
+    assert (probe.names, probe.inputs) == (["crashes"], 9)
+
+
+@pytest.mark.needs("sandbox")
+@pytest.mark.parametrize(
+    ("files", "said"),
+    [
+        ({}, "add a generator.py"),
+        ({"t/generator.py": GENERATOR}, "add a solution"),
+        (
+            {"t/generator.py": GENERATOR, "t/solution.py": python("a * b")} | NO_MORE_TESTS,
+            "contradicts",
+        ),
+        (
+            {"t/generator.py": "print(2, 3)", "t/solution.py": python("a + b")} | NO_MORE_TESTS,
+            "no new input",
+        ),
+        ({"t/generator.py": "print("}, "generator.py does not compile"),
+    ],
+)
+def test_what_is_missing_is_said_and_costs_no_grade(files, said):
+    results = probed(WRONG | files)
+    assert said in results.probes[0].obstacle
+    assert [each.score for each in results.submissions] == [100, 100]
+
+
+@pytest.mark.needs("sandbox")
+def test_a_slow_program_gets_only_its_share_of_the_time(monkeypatch):
+    monkeypatch.setenv("PIPELINE_PROBE_TIME", "4")
+    slow = "import time\n" + python("a + b").replace("print", "time.sleep(a < 2)\nprint")
+    tools = {"generator.py": GENERATOR, "solution.py": python("a + b")}
+    (probe,) = probed(under("t", tools) | NO_MORE_TESTS | {"c/slow.py": slow}).probes
+    assert 1 <= probe.fewest_tried <= 4 and probe.names == []
+
+
+@pytest.mark.needs("sandbox")
+def test_a_program_that_never_ends_is_stopped_at_its_first_such_input():
+    endless = python("a + b").replace("print", "while a < 0: pass\nprint")
+    tools = {"generator.py": GENERATOR, "solution.py": python("a + b")}
+    files = under("t", tools) | NO_MORE_TESTS | {"c/endless.py": endless}
+    results = probed(files, time_limit=0.1)
+    assert results.submissions[0].counterexample.result.verdict == "TLE"
+    assert results.submissions[0].counterexample.input == "-1 -1\n"  # though "-1 0" is smaller
+    assert results.probes[0].fewest_tried == results.probes[0].inputs
