@@ -92,7 +92,7 @@ class Settings(BaseModel):
 
     def grading_options(self, is_sandboxed: bool = True) -> "Options":
         from pipeline.archives.limits import ArchiveLimits
-        from pipeline.grader.exercises.limits import Layer, Terms
+        from pipeline.grader.exercises.limits import Layer, Limits
         from pipeline.grader.judging.options import Options
         from pipeline.grader.sandbox.languages import load_languages
 
@@ -100,7 +100,7 @@ class Settings(BaseModel):
         known = load_languages(self.languages)
         missing = [each for each in known if each.is_optional and each.shortage()]
         return Options(
-            terms=Terms().under(Layer(**said)),
+            terms=Limits().under(Layer(**said)),
             flags=Layer(**{key: value for key, value in said.items() if key in self._flags}),
             shrink_time=float(self.shrink_time),
             probe_time=self.probe_time,

@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from pipeline import grade
-from pipeline.grader.exercises.config import Rules, read_rules
+from pipeline.grader.exercises.config import ExerciseConfig, read_config
 from pipeline.settings import Settings, load_settings
 from tests.support.command import PIPELINE, ROOT, pipeline, write_tree
 from tests.support.grading import results_in, verdicts
@@ -121,10 +121,10 @@ def test_every_setting_is_documented_and_the_examples_load(tmp_path):
 def test_every_key_of_an_exercise_is_documented_and_the_example_loads(tmp_path):
     page = DOCS / "exercises.md"
     table = "".join(line.split("|")[1] for line in page.open() if line[0] == "|")
-    keys = {field.alias or name for name, field in Rules.model_fields.items()}
+    keys = {field.alias or name for name, field in ExerciseConfig.model_fields.items()}
     assert keys <= set(re.findall(r"`(\w+)`", table))
     write_tree(tmp_path, {"e.toml": "".join(blocks(page, "toml"))})
-    assert read_rules("e.toml", "").rules.groups[1].all_or_nothing
+    assert read_config("e.toml", "").rules.groups[1].all_or_nothing
 
 
 def test_links_lead_somewhere():

@@ -13,7 +13,7 @@ from pipeline.cli import (
     watch,
 )
 from pipeline.cli.help import lend_catalog_to_click, reword
-from pipeline.cli.language import wording
+from pipeline.cli.language import translator
 from pipeline.version import __version__
 
 
@@ -43,7 +43,7 @@ def pipeline() -> None:
 
 
 def run_command(arguments: list[str]) -> int:
-    say = wording()
+    say = translator()
     lend_catalog_to_click(say)
     reword(pipeline, say.catalog.gettext)
     try:

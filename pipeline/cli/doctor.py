@@ -3,7 +3,7 @@ from typing import Any
 import click
 
 from pipeline.cli import options
-from pipeline.cli.language import wording
+from pipeline.cli.language import translator
 from pipeline.cli.output import show
 from pipeline.messages.text import Text
 
@@ -19,7 +19,7 @@ def doctor(**flags: Any) -> int:
     from pipeline.daemon.doctor import examine
     from pipeline.settings import load_settings
 
-    say, status = wording(), 0
+    say, status = translator(), 0
     marks = {"ok": say(Text("ok")), "note": say(Text("note")), "fail": say(Text("fail"))}
     mark_width = max(map(len, marks.values()))
     for level, subject, text in examine(load_settings(**flags).job_context()):

@@ -6,7 +6,7 @@ from typing import Any, get_args
 import click
 
 from pipeline.cli import options
-from pipeline.cli.language import wording
+from pipeline.cli.language import translator
 from pipeline.cli.output import progress_bar, show, warn
 from pipeline.compare.options import Mode
 from pipeline.messages.display import printable
@@ -100,6 +100,6 @@ def grade(
     with progress_bar(Text("Grading")) as progress:
         results = grade_request(request, settings.registry(), grading, Observer(progress, warn))
     size = shutil.get_terminal_size() if sys.stdout.isatty() else None
-    print(screen_of(results, wording(), size), flush=True)
+    print(screen_of(results, translator(), size), flush=True)
     show(Text("Report: {path}", path=printable(str(out / "report.html"))), sys.stderr)
     return exit_status(results)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import click
 
-from pipeline.messages.translator import Wording
+from pipeline.messages.translator import Translator
 
 # What click may say to a user of these commands, in the versions that are supported.
 CLICKS_WORDS = (
@@ -29,7 +29,7 @@ CLICKS_WORDS = (
 )
 
 
-def lend_catalog_to_click(say: Wording) -> None:
+def lend_catalog_to_click(say: Translator) -> None:
     """click asks gettext, which would look only for compiled catalogs on the system."""
     modules = (click.core, click.decorators, click.exceptions, click.formatting, click.types)
     for module in (*modules, click.parser):

@@ -6,14 +6,14 @@ from contextlib import suppress
 from functools import cache
 from itertools import pairwise
 
-from pipeline.messages.translator import ENGLISH, Wording, languages
+from pipeline.messages.translator import ENGLISH, Translator, languages
 
 
 @cache
-def wording() -> Wording:
+def translator() -> Translator:
     """From the same sources as the setting, in the same order. A wrong value gives English."""
     lang = _from_flag() or os.environ.get("PIPELINE_LANG") or _from_file()
-    return Wording(lang if lang and lang in languages() else ENGLISH)
+    return Translator(lang if lang and lang in languages() else ENGLISH)
 
 
 def _from_flag() -> str | None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TextIO
 
 import click
 
-from pipeline.cli.language import wording
+from pipeline.cli.language import translator
 from pipeline.messages.display import printable, printable_lines, wrapped
 from pipeline.messages.text import Text, joined, plural
 
@@ -22,7 +22,7 @@ _REDRAW_SECONDS = 0.1
 def show(text: str, stream: TextIO | None = None, hang: int = 2, colour: str | None = None) -> None:
     """A terminal would break a long line inside a word, so it is given short ones."""
     stream = stream or sys.stdout
-    lines = printable_lines(wording()(text)).removesuffix("\n").split("\n")
+    lines = printable_lines(translator()(text)).removesuffix("\n").split("\n")
     if width := width_of(stream):
         lines = [part for line in lines for part in wrapped(line, width, hang)]
     shown = "\n".join(lines)
@@ -75,7 +75,7 @@ def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
-    columns = (wording()(title), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    columns = (translator()(title), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
     console = Console(stderr=True, soft_wrap=True)
     # No refreshing thread: workers are forked while the bar shows.
     with Progress(*columns, console=console, auto_refresh=False, transient=True) as bar:

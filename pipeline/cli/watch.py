@@ -12,7 +12,7 @@ from pipeline.messages.display import printable
 from pipeline.messages.text import Text, joined, plural
 
 if TYPE_CHECKING:
-    from pipeline.daemon.loop import Tally
+    from pipeline.daemon.loop import RunSummary
 
 
 @click.command()
@@ -47,7 +47,7 @@ def run(**flags: Any) -> int:
     return 1 if counts["rejected"] or tally.not_accepted or tally.stuck else 0
 
 
-def _summary(tally: "Tally") -> Text:
+def _summary(tally: "RunSummary") -> Text:
     counts, refused = tally.statuses, tally.not_accepted
     graded = plural("{count} graded", "{count} graded", counts["graded"])
     if refused:
@@ -65,7 +65,9 @@ def _summary(tally: "Tally") -> Text:
     )
 
 
-def _run_daemon(flags: dict[str, Any], once: bool, progress: Callable[[int, int], None]) -> "Tally":
+def _run_daemon(
+    flags: dict[str, Any], once: bool, progress: Callable[[int, int], None]
+) -> "RunSummary":
     from pipeline.cli.logs import make_logger
     from pipeline.daemon.config import Config
     from pipeline.daemon.loop import Daemon

@@ -26,12 +26,12 @@ _COMPARISONS: dict[Mode | PackageMode, _Compare] = {
     "words": words.compare,
     "pattern": pattern.compare,
 }
-_Gist = Callable[[Source, Source, Source, Comparison], list[bytes]]
-_GISTS: dict[Mode | PackageMode, _Gist] = {
-    "tokens": tokens.gist,
-    "relaxed": relaxed.gist,
-    "numbers": numbers.gist,
-    "words": words.gist,
+_Normalize = Callable[[Source, Source, Source, Comparison], list[bytes]]
+_NORMALIZERS: dict[Mode | PackageMode, _Normalize] = {
+    "tokens": tokens.normalized,
+    "relaxed": relaxed.normalized,
+    "numbers": numbers.normalized,
+    "words": words.normalized,
 }
 
 
@@ -54,11 +54,13 @@ def assess(
     return compare(expected, got, how, bool(problem and problem.blank_line_between_cases), given)
 
 
-def gist_of(given: Source, expected: Source, got: Source, how: Comparison) -> Iterable[bytes]:
+def normalized_output(
+    given: Source, expected: Source, got: Source, how: Comparison
+) -> Iterable[bytes]:
     """An output, less what the comparison passes over. Outputs with one gist say the same."""
-    gist = _GISTS.get(how.mode)
+    normalized = _NORMALIZERS.get(how.mode)
     is_small = max(expected.size, got.size) <= relaxed.LARGEST
-    pieces = gist(given, expected, got, how) if gist and is_small else []
+    pieces = normalized(given, expected, got, how) if normalized and is_small else []
     return [b" ".join(pieces)] if pieces else tidy_lines(got)
 
 

@@ -53,7 +53,7 @@ def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mi
     return by_lines._replace(verdict="WA", note=reason)
 
 
-def gist(given: Source, expected: Source, got: Source, how: Comparison) -> list[bytes]:
+def normalized(given: Source, expected: Source, got: Source, how: Comparison) -> list[bytes]:
     """The answer, without its prompts, nor the input's numbers where all are said back."""
     input_, key, output = (decoded(each.read(0, LARGEST)) for each in (given, expected, got))
     if _is_about_form(input_, key):

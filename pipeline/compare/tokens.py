@@ -28,7 +28,7 @@ def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mi
     return None
 
 
-def gist(given: Source, expected: Source, got: Source, how: Comparison) -> list[bytes]:
+def normalized(given: Source, expected: Source, got: Source, how: Comparison) -> list[bytes]:
     def plain(token: bytes) -> bytes:
         if how.has_tolerance and _FLOAT.fullmatch(token):
             return rounded(float(token), how)

@@ -38,7 +38,7 @@ class Mismatch(NamedTuple):
     got: Excerpt | None = None
 
 
-class Ruling(NamedTuple):
+class CheckResult(NamedTuple):
     """What an output earns. With no `mismatch`, it is accepted."""
 
     mismatch: Mismatch | None = None

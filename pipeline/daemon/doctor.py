@@ -17,7 +17,7 @@ from pipeline.spool.access import set_reader
 from pipeline.spool.writers import Writer, is_network_share, writer_of
 
 
-class Finding(NamedTuple):
+class Check(NamedTuple):
     """`note` is a limitation; `fail` stops something that the settings ask for."""
 
     level: Literal["ok", "note", "fail"]
@@ -25,12 +25,12 @@ class Finding(NamedTuple):
     text: str
 
 
-def examine(context: JobContext) -> Iterator[Finding]:
+def examine(context: JobContext) -> Iterator[Check]:
     inbox, outbox = (_nearest(Path(each)) for each in (context.inbox, context.outbox))
     yield _folder("inbox", context.inbox, inbox)
     yield _folder("outbox", context.outbox, outbox)
     if inbox.stat().st_dev != outbox.stat().st_dev:
-        yield Finding(
+        yield Check(
             "note", Text("folders"), Text("they are on two filesystems, so each file is copied")
         )
     if os.access(inbox, os.W_OK) and inbox.is_dir():
@@ -38,22 +38,22 @@ def examine(context: JobContext) -> Iterator[Finding]:
     if context.run_programs and os.access(outbox, os.W_OK) and outbox.is_dir():
         yield _acls(outbox)
 
-    yield Finding(
+    yield Check(
         "ok",
         Text("problems"),
         plural("{count} problem loaded", "{count} problems loaded", len(context.registry.problems)),
     )
-    yield from (Finding("fail", Text("problems"), fault) for fault in context.registry.faults)
+    yield from (Check("fail", Text("problems"), fault) for fault in context.registry.faults)
 
     missing: Literal["note", "fail"] = "fail" if context.run_programs else "note"
     try:
         require_sandbox()
     except PipelineError as fault:
         is_sandboxed = False
-        yield Finding(missing, Text("sandbox"), str(fault))
+        yield Check(missing, Text("sandbox"), str(fault))
     else:
         is_sandboxed = True
-        yield Finding("ok", Text("sandbox"), Text("bubblewrap works"))
+        yield Check("ok", Text("sandbox"), Text("bubblewrap works"))
     languages = [*context.options.languages, *context.options.missing_languages]
     yield from (_language(each, is_sandboxed) for each in languages)
 
@@ -62,48 +62,48 @@ def _nearest(path: Path) -> Path:
     return next(each for each in (path, *path.parents) if os.path.exists(each))
 
 
-def _folder(subject: str, path: str, nearest: Path) -> Finding:
+def _folder(subject: str, path: str, nearest: Path) -> Check:
     if not nearest.is_dir():
-        return Finding(
+        return Check(
             "fail",
             subject,
             Text("{nearest} is not a folder: move it, or set another", nearest=nearest),
         )
     if trouble := outbox_trouble(str(nearest)):
-        return Finding("fail", subject, joined(": ", path, trouble))
+        return Check("fail", subject, joined(": ", path, trouble))
     if not os.access(nearest, os.R_OK | os.W_OK | os.X_OK):
-        return Finding(
+        return Check(
             "fail",
             subject,
             Text("this user cannot write in {nearest}: check owner and mode", nearest=nearest),
         )
-    return Finding(
+    return Check(
         "ok", subject, path if str(nearest) == path else Text("{path} will be created", path=path)
     )
 
 
-def _leases(inbox: Path) -> Finding:
+def _leases(inbox: Path) -> Check:
     if is_network_share(inbox.stat().st_dev):
         advice = Text(
             "they cannot be seen on a network share: use --poll, and a --settle longer than any"
             " pause of a copy"
         )
-        return Finding("note", Text("writers"), advice)
+        return Check("note", Text("writers"), advice)
     with (
         tempfile.NamedTemporaryFile(dir=inbox, prefix=".doctor-") as written,
         open(written.name, "rb") as read,
     ):
         is_seen = writer_of(read.fileno()) is Writer.OPEN
     if not is_seen:
-        return Finding(
+        return Check(
             "note", Text("writers"), Text("this filesystem has no leases: files wait for --settle")
         )
-    return Finding(
+    return Check(
         "ok", Text("writers"), Text("they are seen; for other users' files that takes CAP_LEASE")
     )
 
 
-def _acls(outbox: Path) -> Finding:
+def _acls(outbox: Path) -> Check:
     try:
         with tempfile.NamedTemporaryFile(dir=outbox, prefix=".doctor-") as file:
             set_reader(file.name, os.geteuid())
@@ -112,19 +112,19 @@ def _acls(outbox: Path) -> Finding:
             "the outbox takes no ACL, so a student outside the group cannot read results: {reason}",
             reason=system_reason(fault),
         )
-        return Finding("note", Text("privacy"), said)
-    return Finding("ok", Text("privacy"), Text("each student can be given their own results"))
+        return Check("note", Text("privacy"), said)
+    return Check("ok", Text("privacy"), Text("each student can be given their own results"))
 
 
-def _language(language: Language, is_sandboxed: bool) -> Finding:
+def _language(language: Language, is_sandboxed: bool) -> Check:
     if shortage := language.shortage():
-        return Finding("note", language.name, str(shortage))
+        return Check("note", language.name, str(shortage))
     if language.self_test is None:
-        return Finding("note", language.name, Text("its tools are there, but it has no self_test"))
+        return Check("note", language.name, Text("its tools are there, but it has no self_test"))
     if fault := self_test(language, is_sandboxed):
         remedy = Text(
             "if it needs files outside /usr, list them in languages.{language}.folders",
             language=language.name,
         )
-        return Finding("fail", language.name, joined("; ", fault, remedy))
-    return Finding("ok", language.name, Text("its self-test passes"))
+        return Check("fail", language.name, joined("; ", fault, remedy))
+    return Check("ok", language.name, Text("its self-test passes"))

@@ -37,7 +37,7 @@ class Gradings:
         return all(self._batches.get(name, [task.batch])[0] == task.batch for name in task.claimed)
 
 
-class Turns:
+class FairQueue:
     def __init__(self) -> None:
         self._lines: dict[str, _Line] = {}
         self._turns = count(1)

@@ -13,10 +13,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from pipeline.daemon.config import Config
-from pipeline.daemon.fair_queue import Gradings, Turns
+from pipeline.daemon.fair_queue import FairQueue, Gradings
 from pipeline.daemon.readiness import Arrivals
 from pipeline.jobs.context import Kind, is_small
-from pipeline.jobs.tasks import Errand, Left, Task, Ticket
+from pipeline.jobs.tasks import ChildJob, Left, Task, Ticket
 from pipeline.messages.text import Text
 from pipeline.pool.local import Lost
 from pipeline.spool.batch import Batch
@@ -33,7 +33,7 @@ class Lanes:
     def __init__(self, config: Config, arrivals: Arrivals) -> None:
         self._config = config
         self._arrivals = arrivals
-        self._slow = Turns()
+        self._slow = FairQueue()
         self._claims: deque[Task] = deque()  # of programs and archives
         self._claims_go_first = False
         self._errands: Counter[Batch] = Counter()  # that are yet to end
@@ -82,7 +82,7 @@ class Lanes:
         self._release(task, task.names)
         self._slow.add(Task(task.batch, claimed=task.names))
 
-    def split(self, task: Task, errands: list[Errand]) -> None:
+    def split(self, task: Task, errands: list[ChildJob]) -> None:
         self._errands[task.batch] = len(errands)
         for errand in reversed(errands):
             self._slow.add(replace(task, errand=errand), is_begun=True)

@@ -18,7 +18,7 @@ from pipeline.daemon.notify import Notifier
 from pipeline.daemon.publishing import Publisher
 from pipeline.daemon.readiness import Arrivals
 from pipeline.daemon.tidying import Tidier
-from pipeline.daemon.trouble import Trouble
+from pipeline.daemon.trouble import Pause
 from pipeline.daemon.wakeups import Wakeups
 from pipeline.errors import PipelineError
 from pipeline.grader.sandbox.scratch import sweep
@@ -40,7 +40,7 @@ _STOP_GRACE = 5  # seconds for running jobs to finish; longer ones resume at the
 
 
 @dataclass
-class Tally:
+class RunSummary:
     statuses: Counter[str] = field(default_factory=Counter)
     not_accepted: int = 0
     judge_errors: int = 0
@@ -74,8 +74,8 @@ class Daemon:
         self._wakeups = Wakeups()
         self._notifier = Notifier()
         self._tidier = Tidier(config, log)
-        self._trouble = Trouble(log)
-        self._tally = Tally()
+        self._trouble = Pause(log)
+        self._tally = RunSummary()
         self._staged: deque[tuple[Task, Report]] = deque()
         self._inbox_lock: Lock | None = None
         self._outbox_lock: Lock | None = None
@@ -86,7 +86,7 @@ class Daemon:
         self._stop_at = inf
         self._told: deque[str] = deque(maxlen=100)  # faults of exercises
 
-    def run(self) -> Tally:
+    def run(self) -> RunSummary:
         signal.set_wakeup_fd(self._wakeups.bell, warn_on_full_buffer=False)
         for each in (signal.SIGINT, signal.SIGTERM):
             signal.signal(each, self._on_signal)

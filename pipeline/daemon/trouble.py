@@ -9,7 +9,7 @@ from pipeline.messages.display import printable
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.25, 5
 
 
-class Trouble:
+class Pause:
     def __init__(self, log: FilteringBoundLogger) -> None:
         self._log = log
         self._pause = 0.0

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from pipeline.errors import PipelineError
 from pipeline.messages.text import Text
-from pipeline.messages.translator import Wording
+from pipeline.messages.translator import Translator
 from pipeline.reading.diagnostics import Diagnostic, Rejected, error, render
 from pipeline.reading.source import Source
 from pipeline.spool.access import let_read
@@ -45,7 +45,7 @@ class Job(NamedTuple):
     guest: int | None
 
 
-def stage(job: Job, source: Source, outcome: Outcome, say: Wording) -> Staged:
+def stage(job: Job, source: Source, outcome: Outcome, say: Translator) -> Staged:
     batch, name, result = job.batch, job.name, outcome.result
     if outcome.status in ("rejected", "failed") and result is None:
         result = ".err"

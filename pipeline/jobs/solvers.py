@@ -31,7 +31,7 @@ class Examined(NamedTuple):
     answer: Callable[[], Iterator[bytes]]
 
 
-class TestWithKey(NamedTuple):
+class TestWithAnswer(NamedTuple):
     name: str
     input: bytes
     key: Iterator[bytes]
@@ -51,7 +51,7 @@ class Solver(Protocol):
 
     def assess(self, given: Source, got: Source, scratch: str) -> "Mismatch | None": ...
 
-    def tests(self, seed: int) -> Iterator[TestWithKey]: ...
+    def tests(self, seed: int) -> Iterator[TestWithAnswer]: ...
 
     def summary(self) -> str: ...
 
@@ -100,9 +100,9 @@ class ProblemSolver:
             how = comparison_for(self.problem, self.options().terms.comparison)
             return assess(self.problem, given, Source(key.fileno()), got, how)
 
-    def tests(self, seed: int) -> Iterator[TestWithKey]:
+    def tests(self, seed: int) -> Iterator[TestWithAnswer]:
         for name, text in list(solving.generate(self.problem, seed)):
-            yield TestWithKey(name, text, self.solve(Source(text))[0])
+            yield TestWithAnswer(name, text, self.solve(Source(text))[0])
 
     def summary(self) -> str:
         from pipeline.kit.describing import summary

@@ -11,7 +11,7 @@ from pipeline.spool.batch import Batch
 from pipeline.spool.commit import Staged
 from pipeline.spool.inbox import Signature, Unusable
 
-Errand = Callable[[Registry], None]
+ChildJob = Callable[[Registry], None]
 """A part of a job that any worker can do. It leaves its result where the job will find it."""
 
 
@@ -44,7 +44,7 @@ class Task:
     claimed: list[str] = field(default_factory=list)  # inputs that the batch already holds
     is_quick: bool = False
     give_up: str | None = None  # why its input is to be set aside as failed
-    errand: Errand | None = None  # to do in place of the job
+    errand: ChildJob | None = None  # to do in place of the job
     may_split: bool = True  # into errands
 
     @property
@@ -64,7 +64,7 @@ class Report:
     staged: list[Staged] = field(default_factory=list)
     left: dict[str, Left | Unusable] = field(default_factory=dict)
     is_queued: bool = False  # its file was only claimed, and is to wait for its turn
-    errands: list[Errand] = field(default_factory=list)  # to be done before the job is run again
+    errands: list[ChildJob] = field(default_factory=list)  # to be done before the job is run again
     faults: list[str] = field(default_factory=list)  # of the teacher's exercises
     trouble: str | None = None  # the outbox could not be written
 

@@ -19,11 +19,11 @@ from pipeline.jobs.dropped_input import answer, examine
 from pipeline.jobs.outcome import Job, Outcome, stage
 from pipeline.jobs.pairing import InputFinder
 from pipeline.jobs.solvers import Examined
-from pipeline.jobs.tasks import Errand, Left, Report, Task, Ticket
+from pipeline.jobs.tasks import ChildJob, Left, Report, Task, Ticket
 from pipeline.messages.display import byte_size
 from pipeline.messages.foreign import system_reason
 from pipeline.messages.text import Text
-from pipeline.messages.translator import Wording
+from pipeline.messages.translator import Translator
 from pipeline.reading.diagnostics import Rejected, error
 from pipeline.reading.source import Source
 from pipeline.spool.access import guest_of, vet
@@ -61,7 +61,7 @@ class _Worker:
         self._context = context
         self._task = task
         self._finder = InputFinder(context)
-        self._say = Wording(context.lang)
+        self._say = Translator(context.lang)
         self.report = Report()
 
     def take(self, ticket: Ticket) -> Left | Unusable | None:
@@ -159,7 +159,7 @@ class _Worker:
 
     def _outcome(
         self, job: Job, kind: Kind, source: Source, examined: Examined | None
-    ) -> Outcome | list[Errand]:
+    ) -> Outcome | list[ChildJob]:
         if kind is Kind.ANSWER:
             return grade_answer(
                 self._context, self._catalog, self._finder.input_of(job.name), source

@@ -15,7 +15,7 @@ def languages() -> list[str]:
     return [ENGLISH, *sorted(each.stem for each in LOCALES.glob("*.po"))]
 
 
-class Wording:
+class Translator:
     def __init__(self, lang: str) -> None:
         self.lang = lang
 

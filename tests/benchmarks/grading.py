@@ -5,7 +5,7 @@ from statistics import median
 
 import pipeline
 from pipeline.grader.reports.folder import write_reports
-from pipeline.messages.translator import Wording
+from pipeline.messages.translator import Translator
 from tests.benchmarks import workloads
 from tests.benchmarks.measuring import ROUNDS, Figure, peak_megabytes, ratio, timed
 from tests.support.browser import Browser
@@ -119,7 +119,7 @@ def page(folder, programs):
     for part in ("students", "submissions"):
         setattr(results, part, [each for copy in copies for each in getattr(copy, part)])
     began = time.perf_counter()
-    write_reports(results, folder / "out", Wording("pt"), None, len(os.sched_getaffinity(0)))
+    write_reports(results, folder / "out", Translator("pt"), None, len(os.sched_getaffinity(0)))
     yield Figure("reports, seconds to write for 300 x 5 x 20", time.perf_counter() - began, None)
 
     report = folder / "out/report.html"

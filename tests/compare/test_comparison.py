@@ -6,10 +6,10 @@ from pipeline.compare.assessing import compare
 from pipeline.compare.options import Comparison
 from pipeline.reading.source import Source
 
-KEY = b"1 2\n\n3 4\n"
+ANSWER = b"1 2\n\n3 4\n"
 
 
-def judged(expected, got, *how, block_size=4096, **options):
+def evaluation(expected, got, *how, block_size=4096, **options):
     sources = (Source(each, block_size) for each in (expected, got))
     mismatch = compare(*sources, Comparison(*how, **options), blank_between_cases=True)
     return f"{mismatch.verdict} {mismatch.note}" if mismatch else "AC"
@@ -30,24 +30,32 @@ def judged(expected, got, *how, block_size=4096, **options):
         ("lines", b"1 2\n3 45\n", "WA line 2, token 2: expected '4', got '45'"),
         ("lines", b"12\n\n3 4\n", "WA line 1, token 1: expected '1', got '12'"),
         ("lines", b"1 2\n", "WA line 3, token 1: expected '3', but the output ends"),
-        ("lines", KEY + b"\x1b", "WA line 4, token 1: expected the end of the output, got '\\x1b'"),
+        (
+            "lines",
+            ANSWER + b"\x1b",
+            "WA line 4, token 1: expected the end of the output, got '\\x1b'",
+        ),
         ("lines", b" \n", "WA the output is empty; expected '1' on line 1"),
-        ("exact", KEY, "AC"),
-        ("exact", KEY[:-1], "PE line 3: the last line has no line end"),
+        ("exact", ANSWER, "AC"),
+        ("exact", ANSWER[:-1], "PE line 3: the last line has no line end"),
         (
             "exact",
-            KEY + b"\n",
+            ANSWER + b"\n",
             "PE line 4: there is a line end or a blank line too many at the end",
         ),
-        ("exact", KEY.replace(b"\n", b"\r\n"), "PE line 1: the line ends differ (CRLF and LF)"),
-        ("exact", KEY.replace(b"2", b"2 "), "PE line 1: the spaces at the end of the line differ"),
+        ("exact", ANSWER.replace(b"\n", b"\r\n"), "PE line 1: the line ends differ (CRLF and LF)"),
+        (
+            "exact",
+            ANSWER.replace(b"2", b"2 "),
+            "PE line 1: the spaces at the end of the line differ",
+        ),
         ("tokens", b"\v1\f2 3\r4", "AC"),
         ("tokens", b"01 2 3 4", "WA line 1, token 1: expected '1', got '01'"),
     ],
 )
 @pytest.mark.parametrize("block_size", [1, 4096])
 def test_the_first_difference_is_put_in_words(mode, got, said, block_size):
-    assert judged(KEY, got, mode, block_size=block_size) == said
+    assert evaluation(ANSWER, got, mode, block_size=block_size) == said
 
 
 @pytest.mark.parametrize(
@@ -72,7 +80,7 @@ def test_the_first_difference_is_put_in_words(mode, got, said, block_size):
     ],
 )
 def test_the_options_of_the_icpc_validator(expected, got, options, verdict):
-    assert judged(expected, got, "tokens", **options)[:2] == verdict
+    assert evaluation(expected, got, "tokens", **options)[:2] == verdict
 
 
 @pytest.mark.parametrize("block_size", [1, 2, 99])
@@ -81,7 +89,7 @@ def test_the_options_of_the_icpc_validator(expected, got, options, verdict):
     [(b" a \t b \r\n  c\n\n", "AC"), (b"a\nb c", "PE"), (b"a b\n\nc", "PE"), (b"A b\nc", "WA")],
 )
 def test_cms_keeps_the_lines_and_ignores_the_spaces(got, verdict, block_size):
-    assert judged(b"a b\nc\n", got, "spaced", block_size=block_size)[:2] == verdict
+    assert evaluation(b"a b\nc\n", got, "spaced", block_size=block_size)[:2] == verdict
 
 
 OUTPUTS = st.lists(st.sampled_from([b"1", b"a", b"A", b" ", b"\t", b"\n", b"\r\n"]), max_size=8)
@@ -99,12 +107,12 @@ def test_streaming_agrees_with_the_plain_definitions(start, left, right, mode, b
     verdict = (
         "AC" if form(expected) == form(got) else "PE" if expected.split() == got.split() else "WA"
     )
-    assert judged(expected, got, mode, block_size=block_size) == judged(expected, got, mode)
-    assert judged(expected, got, mode)[:2] == verdict
+    assert evaluation(expected, got, mode, block_size=block_size) == evaluation(expected, got, mode)
+    assert evaluation(expected, got, mode)[:2] == verdict
 
 
 def test_a_giant_token_is_compared_in_pieces():
     token = b"7" * (3 << 20)
-    assert judged(b"1 " + token, b"1\n\n\n" + token, "tokens") == "AC"
-    assert judged(token, token[: 1 << 20] + b" " + token[1 << 20 :], "tokens")[:2] == "WA"
-    assert judged(token, b"8" + token[1:], "tokens")[:2] == "WA"
+    assert evaluation(b"1 " + token, b"1\n\n\n" + token, "tokens") == "AC"
+    assert evaluation(token, token[: 1 << 20] + b" " + token[1 << 20 :], "tokens")[:2] == "WA"
+    assert evaluation(token, b"8" + token[1:], "tokens")[:2] == "WA"

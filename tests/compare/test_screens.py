@@ -4,7 +4,7 @@ import pytest
 
 from pipeline.compare.options import Comparison
 from pipeline.errors import PipelineError
-from pipeline.grader.checking.validator import Examiner
+from pipeline.grader.checking.validator import OutputValidator
 from pipeline.reading.source import Source
 from tests.support.packages import loaded
 
@@ -29,10 +29,12 @@ CASES = {
 
 
 def accepts(expected, outputs):
-    (pair,) = loaded({"vpl_evaluate.cases": f"output={expected}"}).pairs
-    examiner = Examiner(None, Comparison())
-    rulings = {e: examiner.rule(Source(b""), [], Source(e.encode()), pair.setup) for e in outputs}
-    return {output: ruling.mismatch is None for output, ruling in rulings.items()}
+    (pair,) = loaded({"vpl_evaluate.cases": f"output={expected}"}).test_cases
+    validator = OutputValidator(None, Comparison())
+    check_results = {
+        e: validator.rule(Source(b""), [], Source(e.encode()), pair.setup) for e in outputs
+    }
+    return {output: check_result.mismatch is None for output, check_result in check_results.items()}
 
 
 @pytest.mark.parametrize("expected", CASES)

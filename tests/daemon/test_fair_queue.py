@@ -1,10 +1,10 @@
-from pipeline.daemon.fair_queue import Gradings, Turns
+from pipeline.daemon.fair_queue import FairQueue, Gradings
 from pipeline.jobs.tasks import Task
 from pipeline.spool.batch import Batch
 
 
 def queued(*names):
-    turns, gradings = Turns(), Gradings()
+    turns, gradings = FairQueue(), Gradings()
     for number, name in enumerate(names):
         task = Task(Batch("outbox", str(number)), claimed=[name])
         turns.add(task)

@@ -20,7 +20,7 @@ def problem_of(schema, cases=None, **attributes):
     return type("Echo", (Problem,), members)()
 
 
-class Pair(Case):
+class TestCase(Case):
     a: int = Field(ge=1)
     b: int
 
@@ -98,9 +98,9 @@ class Words(Case):
 @pytest.mark.parametrize(
     ("problem", "text", "answer", "clean"),
     [
-        (problem_of(Pair, UntilEnd()), "1 2\n\n03 4", "[1, 2]\n[3, 4]\n", "1 2\n3 4\n"),
+        (problem_of(TestCase, UntilEnd()), "1 2\n\n03 4", "[1, 2]\n[3, 4]\n", "1 2\n3 4\n"),
         (
-            problem_of(Pair, Counted(5), heading="Teste {}"),
+            problem_of(TestCase, Counted(5), heading="Teste {}"),
             "1 1 2",
             "Teste 1\n[1, 2]\n",
             "1\n1 2\n",
@@ -137,12 +137,12 @@ def test_a_layout_is_read_and_written_back(problem, text, answer, clean, block_s
 @pytest.mark.parametrize(
     ("problem", "text", "place", "said"),
     [
-        (problem_of(Pair), "0 5", (1, 1), "a is 0, but must be at least 1"),
-        (problem_of(Pair), "3\n2", (2, 1), "b is 2: must not be below a"),
-        (problem_of(Pair, UntilEnd()), "1 2\n6 7", (2, 1), "a + b must not be 13"),
-        (problem_of(Pair, UntilEnd()), "1 2\n6", (2, 1), "has 1 number, but must be a b"),
-        (problem_of(Pair, Counted(5)), "6\n1 2", (1, 1), "the number of cases must be 1 to 5"),
-        (problem_of(Pair, Counted(5)), "2\n1 2", (None, None), "ends after 1 of its 2 cases"),
+        (problem_of(TestCase), "0 5", (1, 1), "a is 0, but must be at least 1"),
+        (problem_of(TestCase), "3\n2", (2, 1), "b is 2: must not be below a"),
+        (problem_of(TestCase, UntilEnd()), "1 2\n6 7", (2, 1), "a + b must not be 13"),
+        (problem_of(TestCase, UntilEnd()), "1 2\n6", (2, 1), "has 1 number, but must be a b"),
+        (problem_of(TestCase, Counted(5)), "6\n1 2", (1, 1), "the number of cases must be 1 to 5"),
+        (problem_of(TestCase, Counted(5)), "2\n1 2", (None, None), "ends after 1 of its 2 cases"),
         (problem_of(Script), "2\nPOP\nPUSH 10", (3, 6), "value of command 2 is 10, but must be at"),
         (problem_of(Script), "1\nPEEK", (2, 1), "verb of command 1 is 'PEEK'"),
         (problem_of(Script), "2\nPOP", (2, 1), "ends after 1 command, but Q is 2"),
@@ -163,9 +163,9 @@ def test_a_fault_is_located(problem, text, place, said):
 @pytest.mark.parametrize(
     ("problem", "text", "is_whole"),
     [
-        (problem_of(Pair), "1 2\n", True),
-        (problem_of(Pair), "1 2", False),
-        (problem_of(Pair, UntilEnd()), "1 2\n", False),
+        (problem_of(TestCase), "1 2\n", True),
+        (problem_of(TestCase), "1 2", False),
+        (problem_of(TestCase, UntilEnd()), "1 2\n", False),
         (problem_of(Prices), "1 2\n", False),
     ],
 )

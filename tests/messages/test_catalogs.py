@@ -9,11 +9,11 @@ from pipeline import Results, UsageError
 from pipeline.messages.display import byte_size, printable
 from pipeline.messages.notes import KEEP_TEXTS, Note, note
 from pipeline.messages.text import Text, joined, plural
-from pipeline.messages.translator import LOCALES, Wording
+from pipeline.messages.translator import LOCALES, Translator
 from tests.support import catalogs
 from tests.support.command import FIXTURES
 
-PORTUGUESE = Wording("pt")
+PORTUGUESE = Translator("pt")
 
 
 def forms(text):

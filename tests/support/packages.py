@@ -37,10 +37,10 @@ def loaded(package, **flags):
 def score_failing(exercise, *failed, **credits):
     """Tests go by the last part of their names."""
     results = []
-    for pair in exercise.pairs:
-        own = pair.name.rpartition("/")[2]
+    for test_case in exercise.test_cases:
+        own = test_case.name.rpartition("/")[2]
         verdict = "WA" if own in failed else "AC"
-        results.append(outcome(pair.name, verdict, credit=credits.get(f"credit_{own}")))
+        results.append(outcome(test_case.name, verdict, credit=credits.get(f"credit_{own}")))
     return round(score_of(results, exercise.scoring), 2)
 
 

@@ -21,7 +21,7 @@ def is_number(token: bytes) -> bool:
 
 
 def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mismatch | None:
-    wanted, found = list(_numbers_in(shown_in(expected))), gist(given, expected, got, how)
+    wanted, found = list(_numbers_in(shown_in(expected))), normalized(given, expected, got, how)
     if len(found) == len(wanted) and all(map(_is_alike, wanted, found)):
         return None
     agreed = next((at for at, same in enumerate(map(_is_alike, wanted, found)) if not same), 0)
@@ -37,7 +37,7 @@ def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mi
     )
 
 
-def gist(given: Source, expected: Source, got: Source, how: Comparison) -> list[bytes]:
+def normalized(given: Source, expected: Source, got: Source, how: Comparison) -> list[bytes]:
     wanted, found = (list(_numbers_in(shown_in(each))) for each in (expected, got))
     return found[max(0, len(found) - len(wanted)) :] if how.at_end else found
 

@@ -30,6 +30,6 @@ def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mi
     )
 
 
-def gist(given: Source, expected: Source, got: Source, how: Comparison) -> list[bytes]:
+def normalized(given: Source, expected: Source, got: Source, how: Comparison) -> list[bytes]:
     wanted, found = (_WORD.findall(shown_in(each).lower()) for each in (expected, got))
     return found[max(0, len(found) - len(wanted)) :]

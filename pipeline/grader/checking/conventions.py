@@ -4,7 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from math import isfinite
 
-from pipeline.compare.verdicts import Mismatch, Ruling, Verdict
+from pipeline.compare.verdicts import CheckResult, Mismatch, Verdict
 from pipeline.errors import PipelineError
 from pipeline.grader.sandbox.sandbox import Run
 from pipeline.messages.notes import note
@@ -20,7 +20,7 @@ class Convention(ABC):
     kept_files: tuple[str, ...] = ()  # that it may write in its working folder
 
     @abstractmethod
-    def ruling(self, run: Run, full_points: float | None) -> Ruling:
+    def check_result(self, run: Run, full_points: float | None) -> CheckResult:
         """Raises `PipelineError` if it gave none."""
 
 
@@ -28,24 +28,24 @@ class Icpc(Convention):
     arguments = ("{input}", "{key}", "./")
     kept_files = ("teammessage.txt", "judgemessage.txt", "score.txt", "score_multiplier.txt")
 
-    def ruling(self, run: Run, full_points: float | None) -> Ruling:
+    def check_result(self, run: Run, full_points: float | None) -> CheckResult:
         files = run.kept_files
         if run.status == 43:
             return _refusal("WA", files.get("teammessage.txt") or files.get("judgemessage.txt", ""))
         if run.status != 42:
             raise _no_ruling(run, 42, 43)
         if full_points and "score.txt" in files:
-            return Ruling(credit=_number(files["score.txt"]) / full_points)
+            return CheckResult(credit=_number(files["score.txt"]) / full_points)
         if full_points and "score_multiplier.txt" in files:
-            return Ruling(credit=_share(files["score_multiplier.txt"]))
-        return Ruling()
+            return CheckResult(credit=_share(files["score_multiplier.txt"]))
+        return CheckResult()
 
 
 class Testlib(Convention):
     arguments = ("{input}", "{output}", "{key}")
     _VERDICTS: dict[int, Verdict] = {1: "WA", 2: "PE", 4: "PE", 8: "PE"}
 
-    def ruling(self, run: Run, full_points: float | None) -> Ruling:
+    def check_result(self, run: Run, full_points: float | None) -> CheckResult:
         if found := re.search(r"(?m)^partially correct \((\d{1,9})\)", run.errors):
             return _partial(int(found[1]) / 100, run.errors)
         if run.status == 7 and (found := re.search(r"(?m)^points (\S+)", run.errors)):
@@ -54,26 +54,26 @@ class Testlib(Convention):
             return _refusal(self._VERDICTS[run.status], run.errors)
         if run.status:
             raise _no_ruling(run, 0, 1, 2)
-        return Ruling()
+        return CheckResult()
 
 
 class Boca(Convention):
     arguments = ("{output}", "{key}", "{input}")
     _VERDICTS: dict[int, Verdict] = {5: "PE", 6: "WA"}
 
-    def ruling(self, run: Run, full_points: float | None) -> Ruling:
+    def check_result(self, run: Run, full_points: float | None) -> CheckResult:
         if run.status in self._VERDICTS:
             end = run.output.read(max(0, run.output.size - _SAID_BYTES), _SAID_BYTES)
             return _refusal(self._VERDICTS[run.status], _last_line(end.decode(errors="replace")))
         if run.status != 4:
             raise _no_ruling(run, 4, 5, 6)
-        return Ruling()
+        return CheckResult()
 
 
 class Cms(Convention):
     arguments = ("{input}", "{key}", "{output}")
 
-    def ruling(self, run: Run, full_points: float | None) -> Ruling:
+    def check_result(self, run: Run, full_points: float | None) -> CheckResult:
         if run.status:
             raise _no_ruling(run, 0)
         printed = run.output.read(0, _SAID_BYTES).decode(errors="replace")
@@ -82,18 +82,18 @@ class Cms(Convention):
         return _partial(_share(printed.partition("\n")[0]), "" if is_a_code else said)
 
 
-def _partial(credit: float, said: str) -> Ruling:
+def _partial(credit: float, said: str) -> CheckResult:
     if credit >= 1:
-        return Ruling()
+        return CheckResult()
     return _refusal("WA", said)._replace(credit=credit or None)
 
 
-def _refusal(verdict: Verdict, said: str) -> Ruling:
+def _refusal(verdict: Verdict, said: str) -> CheckResult:
     if reason := " ".join(said.split()):
         why = note("checker-says", "the checker says: {reason}", reason=reason)
     else:
         why = note("checker-rejects", "the checker does not accept the output")
-    return Ruling(Mismatch(verdict, why))
+    return CheckResult(Mismatch(verdict, why))
 
 
 def _number(text: str) -> float:

@@ -4,13 +4,13 @@ import os
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
-from pipeline.compare.verdicts import Ruling
+from pipeline.compare.verdicts import CheckResult
 from pipeline.errors import PipelineError
 from pipeline.grader.checking.conventions import Convention
 from pipeline.grader.checking.setups import Setup
-from pipeline.grader.sandbox.building import Built
+from pipeline.grader.sandbox.building import Executable
 from pipeline.grader.sandbox.calls import Call
-from pipeline.grader.sandbox.sandbox import Limits, Pipes, Run
+from pipeline.grader.sandbox.sandbox import Pipes, Run, RunLimits
 from pipeline.messages.text import Text
 from pipeline.reading.source import Source
 
@@ -19,15 +19,15 @@ USUAL_SECONDS, MEMORY_MB, OUTPUT_MB = 60, 2048, 8
 
 @dataclass(frozen=True)
 class Checker:
-    built: Built
+    built: Executable
     convention: Convention
     seconds: float = USUAL_SECONDS
     is_interactor: bool = False
 
-    def check(self, given: Source, key: Source, got: Source, setup: Setup) -> Ruling:
+    def check(self, given: Source, key: Source, got: Source, setup: Setup) -> CheckResult:
         """Raises `PipelineError` if it gives no ruling."""
         with self.run({"input": given, "key": key, "output": got}, got, setup) as run:
-            return self.ruling(run, setup)
+            return self.check_result(run, setup)
 
     def run(
         self, files: dict[str, Source], stdin: Source | Pipes, setup: Setup, waiting: float = 0
@@ -39,13 +39,13 @@ class Checker:
         ]
         call = Call((*arguments, *setup.checker_arguments), kept_files=self.convention.kept_files)
         room = (OUTPUT_MB << 20) + 3 * sum(each.size for each in files.values())  # for a diff
-        limits = Limits(self.seconds, 2 * self.seconds + waiting, MEMORY_MB << 10, room)
+        limits = RunLimits(self.seconds, 2 * self.seconds + waiting, MEMORY_MB << 10, room)
         return self.built.run(stdin, limits, call)
 
-    def ruling(self, run: Run, setup: Setup) -> Ruling:
+    def check_result(self, run: Run, setup: Setup) -> CheckResult:
         if run.stopped_for:
             raise PipelineError(Text("the checker passed a limit ({limit})", limit=run.stopped_for))
-        return self.convention.ruling(run, setup.full_points)
+        return self.convention.check_result(run, setup.full_points)
 
     def _placed(self, source: Source, role: str) -> str:
         name = f".{role}-{os.getpid()}"  # workers may share the folder

@@ -7,12 +7,12 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import NamedTuple
 
-from pipeline.compare.verdicts import Ruling
+from pipeline.compare.verdicts import CheckResult
 from pipeline.grader.checking.external import Checker
 from pipeline.grader.checking.runs import failure_of
 from pipeline.grader.checking.setups import Setup
-from pipeline.grader.sandbox.building import Built
-from pipeline.grader.sandbox.sandbox import Limits, Pipes, Run
+from pipeline.grader.sandbox.building import Executable
+from pipeline.grader.sandbox.sandbox import Pipes, Run, RunLimits
 from pipeline.reading.source import Source
 
 _HELD_UP_SHARE, _SECOND_ALLOWANCE = 0.25, 10  # of the wall limit
@@ -20,7 +20,7 @@ _HELD_UP_SHARE, _SECOND_ALLOWANCE = 0.25, 10  # of the wall limit
 
 class Interaction(NamedTuple):
     run: Run  # the program's, with no output
-    ruling: Ruling
+    check_result: CheckResult
 
 
 class _Ending(NamedTuple):
@@ -34,7 +34,12 @@ class _Endings(NamedTuple):
 
 
 def interact(
-    built: Built, interactor: Checker, given: Source, key: Source, limits: Limits, setup: Setup
+    built: Executable,
+    interactor: Checker,
+    given: Source,
+    key: Source,
+    limits: RunLimits,
+    setup: Setup,
 ) -> Interaction:
     """A refusal counts if it came first; else the program's own failure; else the ruling."""
     files = {"input": given, "key": key}
@@ -45,13 +50,19 @@ def interact(
         own, theirs = _talk(built, interactor, files, limits, setup)
     failure = failure_of(own.run, limits, built.program.language)
     if failure and own.was_first:  # an interactor may well break on input that ends so
-        return Interaction(own.run, Ruling(failure))
-    ruling = interactor.ruling(theirs.run, setup)
-    return Interaction(own.run, Ruling(failure) if failure and not ruling.mismatch else ruling)
+        return Interaction(own.run, CheckResult(failure))
+    check_result = interactor.check_result(theirs.run, setup)
+    return Interaction(
+        own.run, CheckResult(failure) if failure and not check_result.mismatch else check_result
+    )
 
 
 def _talk(
-    built: Built, interactor: Checker, files: dict[str, Source], limits: Limits, setup: Setup
+    built: Executable,
+    interactor: Checker,
+    files: dict[str, Source],
+    limits: RunLimits,
+    setup: Setup,
 ) -> _Endings:
     ended: list[Pipes] = []
 

@@ -7,17 +7,17 @@ from dataclasses import replace
 
 from pipeline.compare.verdicts import Mismatch
 from pipeline.grader.checking.crashes import crash_of
-from pipeline.grader.sandbox.building import Built
+from pipeline.grader.sandbox.building import Executable
 from pipeline.grader.sandbox.calls import Call
 from pipeline.grader.sandbox.languages import Language
-from pipeline.grader.sandbox.sandbox import Limits, Run
+from pipeline.grader.sandbox.sandbox import Run, RunLimits
 from pipeline.messages.display import byte_size
 from pipeline.messages.notes import Note, note
 from pipeline.reading.source import Source
 
 
 @contextmanager
-def fair_run(built: Built, given: Source, limits: Limits, call: Call) -> Iterator[Run]:
+def fair_run(built: Executable, given: Source, limits: RunLimits, call: Call) -> Iterator[Run]:
     """A run that passed only the wall limit, while it queued for a processor, gets another."""
     with built.run(given, limits, call) as run:
         queued = run.queued_seconds / run.wall_seconds
@@ -31,7 +31,7 @@ def fair_run(built: Built, given: Source, limits: Limits, call: Call) -> Iterato
         yield run
 
 
-def failure_of(run: Run, limits: Limits, language: Language) -> Mismatch | None:
+def failure_of(run: Run, limits: RunLimits, language: Language) -> Mismatch | None:
     if run.output.size > limits.output_bytes:
         size = byte_size(limits.output_bytes)
         return Mismatch("OLE", note("output-limit", "it wrote more than {size}", size=size))
@@ -44,7 +44,7 @@ def failure_of(run: Run, limits: Limits, language: Language) -> Mismatch | None:
     return Mismatch("RE", crash_of(run.status, run.errors)) if run.status else None
 
 
-def _for_memory(run: Run, limits: Limits, language: Language) -> Note | None:
+def _for_memory(run: Run, limits: RunLimits, language: Language) -> Note | None:
     limit = limits.memory_kb >> 10
     if run.memory_kb > language.resident_limit_kb(limits.memory_kb):
         return note("memory-limit", "it used more than {megabytes} MB of memory", megabytes=limit)
@@ -55,7 +55,7 @@ def _for_memory(run: Run, limits: Limits, language: Language) -> Note | None:
     return None
 
 
-def _for_time(run: Run, limits: Limits) -> Note | None:
+def _for_time(run: Run, limits: RunLimits) -> Note | None:
     cpu, wall = limits.cpu_seconds, round(limits.wall_seconds, 3)
     if run.cpu_seconds > cpu:
         return note("cpu-limit", "it used more than {seconds} s of CPU time", seconds=cpu)
@@ -66,7 +66,7 @@ def _for_time(run: Run, limits: Limits) -> Note | None:
     return None
 
 
-def _for_other_limits(run: Run, limits: Limits) -> Note | None:
+def _for_other_limits(run: Run, limits: RunLimits) -> Note | None:
     if run.stopped_for == "processes":
         count = limits.processes
         return note(

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from pipeline.compare import relaxed
-from pipeline.compare.assessing import assess, compare, gist_of
+from pipeline.compare.assessing import assess, compare, normalized_output
 from pipeline.compare.options import Comparison
-from pipeline.compare.verdicts import Mismatch, Ruling
+from pipeline.compare.verdicts import CheckResult, Mismatch
 from pipeline.grader.checking.external import Checker
 from pipeline.grader.checking.setups import PLAIN, Accepted, Setup
 from pipeline.kit.problem import Problem, defines
@@ -16,32 +16,36 @@ from pipeline.reading.source import Source
 
 
 @dataclass(frozen=True)
-class Examiner:
+class OutputValidator:
     problem: Problem[Any] | None
     comparison: Comparison
     checker: Checker | None = None
 
     def rule(
         self, given: Source, keys: Sequence[Source], got: Source, setup: Setup = PLAIN
-    ) -> Ruling:
+    ) -> CheckResult:
         """Any of the keys will do. A mismatch is told against the first."""
         if checker := self.checker:
-            rulings = [checker.check(given, key, got, setup) for key in keys]
+            check_results = [checker.check(given, key, got, setup) for key in keys]
         elif setup.accepted is not None:
-            rulings = [self._against(each, given, got) for each in setup.accepted]
+            check_results = [self._against(each, given, got) for each in setup.accepted]
         else:
             how = setup.comparison or self.comparison
-            rulings = [Ruling(assess(self.problem, given, key, got, how)) for key in keys]
-        if not rulings:
-            return Ruling(Mismatch("WA", note("no-right-output", "the test accepts no output")))
-        return next((each for each in rulings if not each.mismatch), rulings[0])
+            check_results = [
+                CheckResult(assess(self.problem, given, key, got, how)) for key in keys
+            ]
+        if not check_results:
+            return CheckResult(
+                Mismatch("WA", note("no-right-output", "the test accepts no output"))
+            )
+        return next((each for each in check_results if not each.mismatch), check_results[0])
 
     def assess(self, given: Source, keys: Sequence[Source], got: Source) -> Mismatch | None:
         return self.rule(given, keys, got).mismatch
 
-    def gist(self, given: Source, key: Source, got: Source, setup: Setup) -> Iterable[bytes]:
+    def normalized(self, given: Source, key: Source, got: Source, setup: Setup) -> Iterable[bytes]:
         how = setup.accepted[0].comparison if setup.accepted else setup.comparison
-        return gist_of(
+        return normalized_output(
             given, key, got, replace(how or self.comparison, vocabulary=self.comparison.vocabulary)
         )
 
@@ -52,6 +56,6 @@ class Examiner:
             return False
         return not relaxed.compare(given, key, got, replace(self.comparison, mode="relaxed"))
 
-    def _against(self, accepted: Accepted, given: Source, got: Source) -> Ruling:
+    def _against(self, accepted: Accepted, given: Source, got: Source) -> CheckResult:
         how = replace(accepted.comparison, vocabulary=self.comparison.vocabulary)
-        return Ruling(compare(Source(accepted.text), got, how, given=given))
+        return CheckResult(compare(Source(accepted.text), got, how, given=given))

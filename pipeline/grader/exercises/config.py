@@ -23,7 +23,7 @@ _CONFIG = ConfigDict(
 _NOT_INHERITED = {"title", "aliases", "is_list"}
 
 
-class GroupRule(BaseModel):
+class GroupConfig(BaseModel):
     model_config = _CONFIG
 
     name: str | None = None
@@ -32,7 +32,7 @@ class GroupRule(BaseModel):
     all_or_nothing: bool = False
 
 
-class Rules(Layer):
+class ExerciseConfig(Layer):
     model_config = _CONFIG
 
     format: Literal[1] = 1
@@ -48,7 +48,7 @@ class Rules(Layer):
     strict: bool = False
     makefile: bool = False
     generated_tests: int = Field(default=10, ge=0, le=1000)
-    groups: list[GroupRule] = []
+    groups: list[GroupConfig] = []
 
     @property
     def says_list(self) -> bool | None:
@@ -59,40 +59,40 @@ class Rules(Layer):
         return self.is_list
 
 
-class RulesFile(NamedTuple):
+class ConfigFile(NamedTuple):
     name: str  # as the teacher would know it
-    rules: Rules
+    rules: ExerciseConfig
 
 
 @dataclass(frozen=True)
 class Rulebook:
     """An exercise's own file, if it has one, over those of the folders above it."""
 
-    above: Sequence[RulesFile] = ()  # the outermost first
-    own: RulesFile | None = None
-    package: RulesFile | None = None  # what the exercise's package says, which lies between them
+    above: Sequence[ConfigFile] = ()  # the outermost first
+    own: ConfigFile | None = None
+    package: ConfigFile | None = None  # what the exercise's package says, which lies between them
 
     @property
-    def files(self) -> list[RulesFile]:
+    def files(self) -> list[ConfigFile]:
         return [*self.above, *filter(None, [self.package, self.own])]
 
     @cached_property
-    def rules(self) -> Rules:
+    def rules(self) -> ExerciseConfig:
         merged: dict[str, Any] = {}
         for file in self.files:
             keys = file.rules.model_fields_set - (_NOT_INHERITED if file in self.above else set())
             flags = merged.get("flags", {}) | file.rules.flags
             merged |= {key: getattr(file.rules, key) for key in keys} | {"flags": flags}
-        return Rules.model_construct(**merged)
+        return ExerciseConfig.model_construct(**merged)
 
-    def file_of(self, key: str) -> RulesFile:
+    def file_of(self, key: str) -> ConfigFile:
         """The one whose value for this key holds."""
         return next(each for each in reversed(self.files) if key in each.rules.model_fields_set)
 
 
-def read_rules(path: str, shown: str) -> RulesFile:
+def read_config(path: str, shown: str) -> ConfigFile:
     try:
-        rules = Rules.model_validate(tomllib.loads(decoded(Path(path).read_bytes())))
+        rules = ExerciseConfig.model_validate(tomllib.loads(decoded(Path(path).read_bytes())))
         rules.over(None)
     except (tomllib.TOMLDecodeError, RecursionError) as fault:
         raise UsageError(not_toml(shown, fault)) from None
@@ -100,7 +100,7 @@ def read_rules(path: str, shown: str) -> RulesFile:
         raise UsageError(joined(": ", shown, NeedsTokens('compare = "tokens"'))) from None
     except ValidationError as invalid:
         raise UsageError(joined(": ", shown, _explained(invalid))) from None
-    return RulesFile(shown, rules)
+    return ConfigFile(shown, rules)
 
 
 def _explained(invalid: ValidationError) -> str:
@@ -111,10 +111,10 @@ def _explained(invalid: ValidationError) -> str:
         return Text("{key} is missing", key=key)
     if error["type"] != "extra_forbidden":
         return wrong_value(key, error)
-    word, fields = str(error["loc"][-1]), Rules.model_fields
+    word, fields = str(error["loc"][-1]), ExerciseConfig.model_fields
     top_keys = [field.alias or name for name, field in fields.items()]
     is_in_group = len(error["loc"]) > 1
     if is_in_group and word in top_keys:
         return Text("{key} is not a key of a group: put it above the first [[groups]]", key=word)
-    keys = list(GroupRule.model_fields) if is_in_group else top_keys
+    keys = list(GroupConfig.model_fields) if is_in_group else top_keys
     return joined("; ", Text("{key} is not a key", key=key), close_or_all(word, keys))

@@ -2,7 +2,7 @@
 
 import posixpath
 
-RULES, PROBLEM, DATA = "exercise.toml", "problem.py", "files"
+CONFIG, PROBLEM, DATA = "exercise.toml", "problem.py", "files"
 TOOLS = ("solution", "checker", "interactor", "generator")
 VPL_CASES = "vpl_evaluate.cases"
 PACKAGE_FILES = (  # any of which suggests a package, before it is read

@@ -8,7 +8,7 @@ from pipeline.compare.solver import contradiction
 from pipeline.errors import UsageError
 from pipeline.grader.exercises.contents import PROBLEM
 from pipeline.grader.exercises.survey import Survey, folder_of
-from pipeline.grader.exercises.test_cases import Pair
+from pipeline.grader.exercises.test_cases import TestCase
 from pipeline.grader.exercises.votes import Voters, problem_by_vote
 from pipeline.kit.problem import Problem
 from pipeline.messages.display import printable
@@ -33,7 +33,7 @@ class Part(NamedTuple):
 
     name: str | None
     problem: _Problem | None
-    pairs: list[Pair]
+    test_cases: list[TestCase]
 
 
 class Divider:
@@ -49,40 +49,42 @@ class Divider:
         """The tests that are named for it or for none; or else all."""
         by_problem = self._by_problem(is_chosen=True)
         own = [*by_problem.get(problem, ()), *by_problem.get(None, ())]
-        return Part(problem.name, problem, own or self._tests.pairs)
+        return Part(problem.name, problem, own or self._tests.test_cases)
 
     def parts(self) -> list[Part]:
         by_problem = self._by_problem(is_chosen=False)
         if list(by_problem) == [None] and not self._tests.is_list and (hinted := self._hinted()):
-            return [Part(hinted.name, hinted, self._tests.pairs)]
+            return [Part(hinted.name, hinted, self._tests.test_cases)]
         known = [
-            Part(problem.name, problem, pairs)
-            for problem, pairs in by_problem.items()
-            if problem and self._is_meant(problem, pairs)
+            Part(problem.name, problem, test_cases)
+            for problem, test_cases in by_problem.items()
+            if problem and self._is_meant(problem, test_cases)
         ]
         own = {
-            key: pairs for key, pairs in by_problem.items() if key not in (k.problem for k in known)
+            key: test_cases
+            for key, test_cases in by_problem.items()
+            if key not in (k.problem for k in known)
         }
         if len(by_problem) > 1 or (own and self._is_list()):
             return known + _by_folder(own)
-        return known + [Part(None, None, pairs) for pairs in own.values()]
+        return known + [Part(None, None, test_cases) for test_cases in own.values()]
 
-    def _by_problem(self, is_chosen: bool) -> dict[_Problem | None, list[Pair]]:
+    def _by_problem(self, is_chosen: bool) -> dict[_Problem | None, list[TestCase]]:
         """The tests by the problem that their paths name."""
-        by_problem: dict[_Problem | None, list[Pair]] = defaultdict(list)
-        for pair in self._tests.pairs:
-            folder = folder_of(pair)
-            found = self._registry.mentioned_in(f"{self._tests.label}/{self._path_of(pair)}")
+        by_problem: dict[_Problem | None, list[TestCase]] = defaultdict(list)
+        for test_case in self._tests.test_cases:
+            folder = folder_of(test_case)
+            found = self._registry.mentioned_in(f"{self._tests.label}/{self._path_of(test_case)}")
             found = [] if self._is_its_own(folder) else found
             if len(found) > 1 and not is_chosen:
-                raise UnknownProblem(Text("{file} is named for two problems", file=pair.file))
-            by_problem[found[0] if found else None].append(pair)
+                raise UnknownProblem(Text("{file} is named for two problems", file=test_case.file))
+            by_problem[found[0] if found else None].append(test_case)
         return by_problem
 
-    def _path_of(self, pair: Pair) -> str:
+    def _path_of(self, test_case: TestCase) -> str:
         """A package is one exercise, whatever its tests are called."""
-        folders = (each for each in ("", folder_of(pair)) if self._tests.is_package(each))
-        return next(folders, pair.file)
+        folders = (each for each in ("", folder_of(test_case)) if self._tests.is_package(each))
+        return next(folders, test_case.file)
 
     def _is_its_own(self, folder: str) -> bool:
         """Whether its tests have a problem.py; or a package, whose rules are to grade a class."""
@@ -110,15 +112,19 @@ class Divider:
         is_by_vote = not hints
         if is_by_vote and voters and not tests.declares():
             hints = list(map(registry.named, voters.on_problems(registry).by_most))
-        if len(hints) != 1 or self._is_its_own("") or not self._may_solve(hints[0], tests.pairs):
+        if (
+            len(hints) != 1
+            or self._is_its_own("")
+            or not self._may_solve(hints[0], tests.test_cases)
+        ):
             return None
         if is_by_vote and voters and voters.class_label:
             self.inferences.append(problem_by_vote([hints[0].name]))
         return hints[0]
 
-    def _is_meant(self, problem: _Problem, pairs: list[Pair]) -> bool:
+    def _is_meant(self, problem: _Problem, test_cases: list[TestCase]) -> bool:
         """A teacher's exercise may only share a built-in problem's name."""
-        if not self._registry.is_built_in(problem) or self._may_solve(problem, pairs):
+        if not self._registry.is_built_in(problem) or self._may_solve(problem, test_cases):
             return True
         self.inferences.append(
             note(
@@ -130,12 +136,12 @@ class Divider:
         )
         return False
 
-    def _may_solve(self, problem: _Problem, pairs: list[Pair]) -> bool:
+    def _may_solve(self, problem: _Problem, test_cases: list[TestCase]) -> bool:
         """Against keys that are to grade a class, or a solution, its solver must agree once."""
-        keyed = [pair for pair in pairs if pair.key][:_KEYS_TRIED]
-        has_own_code = self._tests.has_code() or self._tests.has_code(folder_of(pairs[0]))
+        keyed = [test_case for test_case in test_cases if test_case.answer][:_KEYS_TRIED]
+        has_own_code = self._tests.has_code() or self._tests.has_code(folder_of(test_cases[0]))
         is_unopposed = not has_own_code and not (keyed and self._voters)
-        return is_unopposed or any(_agrees(problem, pair) for pair in keyed)
+        return is_unopposed or any(_agrees(problem, test_case) for test_case in keyed)
 
 
 def _how_folders_were_taken(tests: Survey, is_list: bool) -> Note:
@@ -155,18 +161,22 @@ def _how_folders_were_taken(tests: Survey, is_list: bool) -> Note:
     )
 
 
-def _by_folder(tests: dict[_Problem | None, list[Pair]]) -> list[Part]:
+def _by_folder(tests: dict[_Problem | None, list[TestCase]]) -> list[Part]:
     """Tests in no folder go by the built-in name that they have, if any."""
-    by_name: dict[str | None, list[Pair]] = defaultdict(list)
-    for namesake, pairs in tests.items():
-        for pair in pairs:
-            by_name[printable(folder_of(pair)) or (namesake.name if namesake else None)].append(
-                pair
-            )
-    return [Part(name, None, pairs) for name, pairs in by_name.items()]
+    by_name: dict[str | None, list[TestCase]] = defaultdict(list)
+    for namesake, test_cases in tests.items():
+        for test_case in test_cases:
+            by_name[
+                printable(folder_of(test_case)) or (namesake.name if namesake else None)
+            ].append(test_case)
+    return [Part(name, None, test_cases) for name, test_cases in by_name.items()]
 
 
-def _agrees(problem: _Problem, pair: Pair) -> bool:
-    with suppress(Rejected), open_source(pair.input) as given, open_source(pair.key or "") as key:
+def _agrees(problem: _Problem, test_case: TestCase) -> bool:
+    with (
+        suppress(Rejected),
+        open_source(test_case.input) as given,
+        open_source(test_case.answer or "") as key,
+    ):
         return contradiction(problem, given, key, 2 * key.size + 4096) is None
     return False

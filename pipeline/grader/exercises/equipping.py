@@ -11,12 +11,12 @@ from pipeline.errors import PipelineError, UsageError
 from pipeline.grader.exercises import tools
 from pipeline.grader.exercises.config import Rulebook
 from pipeline.grader.exercises.contents import DATA, PROBLEM, TOOLS, tool_file
-from pipeline.grader.exercises.limits import Terms
-from pipeline.grader.exercises.package import Code
-from pipeline.grader.exercises.programs import Equipment, Tool
+from pipeline.grader.exercises.limits import Limits
+from pipeline.grader.exercises.package import CheckerSource
+from pipeline.grader.exercises.programs import Programs, SavedProgram
 from pipeline.grader.exercises.workshop import Workshop
 from pipeline.grader.programs.assembling import candidates_among
-from pipeline.grader.programs.build_config import Included, Recipe
+from pipeline.grader.programs.build_config import BuildConfig, Included
 from pipeline.grader.programs.drivers.given import Given
 from pipeline.grader.programs.habits import forgive
 from pipeline.grader.sandbox.bubblewrap import NoSandbox
@@ -30,16 +30,16 @@ class Equipper:
     tree: Tree  # the exercise's folder
     origin: str  # its name, for messages
     book: Rulebook
-    terms: Terms
+    terms: Limits
     included: Mapping[str, Tree]  # what is laid over a program, by language; "" for any other
-    checker: Code | None  # a package's, which serves unless the folder has its own
+    checker: CheckerSource | None  # a package's, which serves unless the folder has its own
     shop: Workshop
 
-    def equipment(self, roles: Collection[str], tests: Collection[str] = ()) -> Equipment:
+    def equipment(self, roles: Collection[str], tests: Collection[str] = ()) -> Programs:
         """Only the tools in `roles` are built. `tests` are the paths of its inputs and keys."""
         self._check_language_names()
-        recipe = replace(
-            self.shop.recipe(self.terms),
+        build_config = replace(
+            self.shop.build_config(self.terms),
             included={key: self._included(tree, tests) for key, tree in self.included.items()},
             flags=self.book.rules.flags,
         )
@@ -48,9 +48,9 @@ class Equipper:
             problem_file = f"{tools.new_folder(self.shop).name}/{PROBLEM}"
             shutil.copyfile(self.tree.files[PROBLEM], self.shop.suites / problem_file)
         files = _without(self.included.get("", Tree()), tests)
-        bare = Equipment(None, None, None, recipe, files, problem_file, self._digest(tests))
+        bare = Programs(None, None, None, build_config, files, problem_file, self._digest(tests))
         try:
-            built = {role: self._tool(role, recipe) for role in TOOLS if role in roles}
+            built = {role: self._tool(role, build_config) for role in TOOLS if role in roles}
             checker = self._ruler(built.get("checker"), built.get("interactor"))
         except (UsageError, NoSandbox):
             raise
@@ -64,7 +64,9 @@ class Equipper:
         data = tools.copied_data(_without(tree, tests), f"{self.origin}/{DATA}", self.shop)
         return Included(Given(tools.sources_among(tree, self.origin, self.shop)), data)
 
-    def _ruler(self, checker: Tool | None, interactor: Tool | None) -> Tool | None:
+    def _ruler(
+        self, checker: SavedProgram | None, interactor: SavedProgram | None
+    ) -> SavedProgram | None:
         """The one that rules on each output."""
         if checker and interactor:
             said = Text("an interactor gives the verdict itself, so it takes no checker")
@@ -78,7 +80,7 @@ class Equipper:
             tool, convention=code.convention, is_interactor=code.is_interactor, seconds=code.seconds
         )
 
-    def _tool(self, role: str, recipe: Recipe) -> Tool | None:
+    def _tool(self, role: str, build_config: BuildConfig) -> SavedProgram | None:
         languages = self.shop.languages
         files = [name for name in self.tree.loose.files if tool_file(name) == role]
         if not files:
@@ -96,9 +98,9 @@ class Equipper:
             raise PipelineError(Text("{path} is not a program", path=path))
         program = candidate.program
         if role == "solution":  # it is built as the students' programs are
-            program = recipe.completed(program)
+            program = build_config.completed(program)
             program = program if self.book.rules.strict else forgive(program).program
-        return tools.built_tool(file, path, program, recipe, self.shop)
+        return tools.built_tool(file, path, program, build_config, self.shop)
 
     def _digest(self, tests: Collection[str]) -> str:
         rules = [file.rules for file in self.book.files]

@@ -41,9 +41,9 @@ class Need(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Group:
+class TestGroup:
     name: str  # empty for one that is not shown
-    parts: "tuple[Worth | Group, ...]"
+    parts: "tuple[Worth | TestGroup, ...]"
     combination: Combination = Combination.SUM
     points: float | None = None  # the most that it gives; by default, what its parts can
     needs: tuple[Need, ...] = ()
@@ -54,12 +54,12 @@ class Group:
     @classmethod
     def of_tests(
         cls, name: str, tests: Iterable[str], points: float, combination: Combination
-    ) -> "Group":
+    ) -> "TestGroup":
         """For a combination under which each test is worth all of the group's points."""
         return cls(name, tuple(Worth(each, points) for each in tests), combination)
 
     @classmethod
-    def pass_fail(cls, tests: Iterable[str]) -> "Group":
+    def pass_fail(cls, tests: Iterable[str]) -> "TestGroup":
         return cls.of_tests(Text("All tests"), tests, 100, Combination.LOWEST)
 
     @property
@@ -70,5 +70,5 @@ class Group:
 
 @dataclass(frozen=True)
 class Scoring:
-    whole: Group | None = None  # with none, tests count equally
+    whole: TestGroup | None = None  # with none, tests count equally
     presentation_credit: float = 0

@@ -11,13 +11,13 @@ from pipeline.compare.options import Comparison
 from pipeline.compare.verdicts import Mismatch
 from pipeline.errors import PipelineError, ProblemError, is_want_of_room
 from pipeline.grader.checking.setups import PLAIN
-from pipeline.grader.checking.validator import Examiner
+from pipeline.grader.checking.validator import OutputValidator
 from pipeline.grader.exercises.model import Exercise
-from pipeline.grader.exercises.programs import ToolFailed, output_of
-from pipeline.grader.exercises.suites import INPUT, KEY, SECOND_KEY, Test, opened
-from pipeline.grader.exercises.test_cases import Pair
+from pipeline.grader.exercises.programs import ProgramFailed, output_of
+from pipeline.grader.exercises.suites import ANSWER, INPUT, SECOND_ANSWER, PreparedTest, opened
+from pipeline.grader.exercises.test_cases import TestCase
 from pipeline.grader.exercises.workshop import Workshop
-from pipeline.grader.sandbox.building import Built
+from pipeline.grader.sandbox.building import Executable
 from pipeline.kit.problem import Problem, defines
 from pipeline.kit.solving import clean_form, solve
 from pipeline.messages.foreign import cause_of
@@ -26,11 +26,11 @@ from pipeline.reading.diagnostics import Diagnostic, Rejected
 from pipeline.reading.encoding import text_blocks, wide_encoding
 from pipeline.reading.source import Source, open_source
 
-LARGEST_KEY = 256 << 20  # that a solution may write; it is held in memory
+LARGEST_ANSWER = 256 << 20  # that a solution may write; it is held in memory
 
 
 class Written(NamedTuple):
-    test: Test
+    test: PreparedTest
     rejection: list[Diagnostic] | None = None
     wrong_key: Mismatch | None = None
 
@@ -39,28 +39,30 @@ class Written(NamedTuple):
 class KeyWriter:
     exercise: Exercise
     shop: Workshop
-    examiner: Examiner
-    solution: Built | None
+    validator: OutputValidator
+    solution: Executable | None
     keeps_inputs: bool
     is_audit: bool  # then the teacher's keys are what is graded
 
-    def write(self, pair: Pair, test: Test) -> Written:
+    def write(self, test_case: TestCase, test: PreparedTest) -> Written:
         """Raises `PipelineError` if the solution or the checker fails."""
-        written = self._write(pair, test)
-        if pair.setup == PLAIN or not written.test.digest:
+        written = self._write(test_case, test)
+        if test_case.setup == PLAIN or not written.test.digest:
             return written
-        digest = written.test.digest + hashlib.sha256(repr(pair.setup).encode()).hexdigest()[:32]
+        digest = (
+            written.test.digest + hashlib.sha256(repr(test_case.setup).encode()).hexdigest()[:32]
+        )
         return written._replace(test=written.test._replace(digest=digest))
 
-    def _write(self, pair: Pair, test: Test) -> Written:
+    def _write(self, test_case: TestCase, test: PreparedTest) -> Written:
         problem = self.exercise.problem
         try:
-            with open_source(pair.input) as given:
+            with open_source(test_case.input) as given:
                 if problem and defines(problem, "solve"):
-                    return self._by_solver(pair, test, given)
-                blocks = as_programs_get_it(given, problem, self.examiner.comparison)
+                    return self._by_solver(test_case, test, given)
+                blocks = as_programs_get_it(given, problem, self.validator.comparison)
                 digest = self._saved(test, INPUT, blocks) if self.keeps_inputs or problem else ""
-            return self._by_teacher(pair, test._replace(digest=digest))
+            return self._by_teacher(test_case, test._replace(digest=digest))
         except Rejected as rejected:
             return Written(test, rejection=list(rejected.diagnostics))
         except (ProblemError, OSError) as fault:
@@ -68,29 +70,32 @@ class KeyWriter:
                 raise
             return Written(test._replace(fault=cause_of(fault)))
 
-    def _by_solver(self, pair: Pair, test: Test, given: Source) -> Written:
+    def _by_solver(self, test_case: TestCase, test: PreparedTest, given: Source) -> Written:
         """A problem's solver has been checked against its samples, so its answer is the key."""
         problem = self.exercise.problem
         assert problem
-        digest = self._saved(test, KEY, solve(problem, given, self.shop.max_answer_size)[0])
+        digest = self._saved(test, ANSWER, solve(problem, given, self.shop.max_answer_size)[0])
         if self.keeps_inputs:
             digest += self._saved(test, INPUT, [clean_form(problem, given)])
             test = test._replace(digest=digest)
-        if not pair.key:
+        if not test_case.answer:
             return Written(test)
-        with opened(self.shop.suites, test) as (clean, answers), open_source(pair.key) as key:
-            return Written(test, wrong_key=self.examiner.assess(clean, answers, key))
+        with (
+            opened(self.shop.suites, test) as (clean, answers),
+            open_source(test_case.answer) as key,
+        ):
+            return Written(test, wrong_key=self.validator.assess(clean, answers, key))
 
-    def _by_teacher(self, pair: Pair, test: Test) -> Written:
+    def _by_teacher(self, test_case: TestCase, test: PreparedTest) -> Written:
         """Where the teacher's key and solution disagree, a student may agree with either."""
         with ExitStack() as files:
-            key = files.enter_context(open_source(pair.key)) if pair.key else None
+            key = files.enter_context(open_source(test_case.answer)) if test_case.answer else None
             if self.solution is None:
                 return Written(self._with_keys(test, key or Source(b"")))
             given = files.enter_context(open_source(f"{self.shop.suites}/{test.stem}{INPUT}"))
             answer = self._solved(test, given, files)
             if key is None:
-                if self.examiner.checker and (
+                if self.validator.checker and (
                     refusal := self._assessed(test, given, answer, answer)
                 ):
                     said = Text("the checker rejects the solution on test {test}", test=test.name)
@@ -104,17 +109,21 @@ class KeyWriter:
             second = answer if wrong_key else None
             return Written(self._with_keys(test, key, second), wrong_key=wrong_key)
 
-    def _with_keys(self, test: Test, key: Source, second: Source | None = None) -> Test:
-        digest = self._saved(test, KEY, key.blocks())
+    def _with_keys(
+        self, test: PreparedTest, key: Source, second: Source | None = None
+    ) -> PreparedTest:
+        digest = self._saved(test, ANSWER, key.blocks())
         if second:
-            digest += self._saved(test, SECOND_KEY, second.blocks())
+            digest += self._saved(test, SECOND_ANSWER, second.blocks())
         whole_digest = test.digest + digest if test.digest else ""
-        return test._replace(digest=whole_digest, has_second_key=second is not None)
+        return test._replace(digest=whole_digest, has_second_answer=second is not None)
 
-    def _assessed(self, test: Test, given: Source, answer: Source, key: Source) -> Mismatch | None:
+    def _assessed(
+        self, test: PreparedTest, given: Source, answer: Source, key: Source
+    ) -> Mismatch | None:
         """Every student is told of a failure here, so it must not quote a hidden test."""
         try:
-            return self.examiner.assess(given, [answer], key)
+            return self.validator.assess(given, [answer], key)
         except PipelineError:
             if test.is_hidden:
                 raise PipelineError(
@@ -122,20 +131,20 @@ class KeyWriter:
                 ) from None
             raise
 
-    def _solved(self, test: Test, given: Source, files: ExitStack) -> Source:
+    def _solved(self, test: PreparedTest, given: Source, files: ExitStack) -> Source:
         tool = self.exercise.equipment.solution
         assert self.solution and tool
         limits = self.exercise.terms.limits(tool.program.language)
-        limits = replace(limits, output_bytes=min(self.shop.max_answer_size, LARGEST_KEY))
+        limits = replace(limits, output_bytes=min(self.shop.max_answer_size, LARGEST_ANSWER))
         try:
             return files.enter_context(output_of(self.solution, given, limits))
-        except ToolFailed as fault:
+        except ProgramFailed as fault:
             how = fault.verdict if test.is_hidden else fault
             raise PipelineError(
                 Text("{file} fails on test {test}: {how}", file=tool.file, test=test.name, how=how)
             ) from None
 
-    def _saved(self, test: Test, suffix: str, blocks: Iterable[bytes]) -> str:
+    def _saved(self, test: PreparedTest, suffix: str, blocks: Iterable[bytes]) -> str:
         """Returns the digest of what was written."""
         digest = hashlib.sha256()
         with open(f"{self.shop.suites}/{test.stem}{suffix}", "wb") as file:

@@ -8,22 +8,22 @@ from typing import Any
 from pipeline.archives.tree import Tree
 from pipeline.errors import PipelineError, ProblemError, UsageError
 from pipeline.grader.exercises import generating
-from pipeline.grader.exercises.config import Rulebook, RulesFile
+from pipeline.grader.exercises.config import ConfigFile, Rulebook
 from pipeline.grader.exercises.contents import DATA, PROBLEM, tool_file
 from pipeline.grader.exercises.dividing import Part
 from pipeline.grader.exercises.equipping import Equipper
 from pipeline.grader.exercises.fitting import stem_of
 from pipeline.grader.exercises.groups import Scoring
-from pipeline.grader.exercises.limits import Terms
+from pipeline.grader.exercises.limits import Limits
 from pipeline.grader.exercises.model import Exercise
 from pipeline.grader.exercises.overruling import Overruling
 from pipeline.grader.exercises.package import Package
-from pipeline.grader.exercises.programs import Equipment
-from pipeline.grader.exercises.scoring import Selector, groups_of, hidden_among
+from pipeline.grader.exercises.programs import Programs
+from pipeline.grader.exercises.scoring import TestSelector, groups_of, hidden_among
 from pipeline.grader.exercises.solutions import Solution
 from pipeline.grader.exercises.suggested import is_suggested
 from pipeline.grader.exercises.survey import Survey
-from pipeline.grader.exercises.test_cases import Pair
+from pipeline.grader.exercises.test_cases import TestCase
 from pipeline.grader.exercises.workshop import MayNotRun, Workshop
 from pipeline.grader.sandbox.bubblewrap import NoSandbox
 from pipeline.kit.problem import Problem, defines
@@ -46,9 +46,9 @@ class Loader:
     @cached_property
     def package(self) -> Package | None:
         """The one that holds all of its tests."""
-        own = {pair.file for pair in self.part.pairs}
+        own = {test_case.file for test_case in self.part.test_cases}
         for path, package in self.tests.packages.items():
-            theirs = {pair.file for pair in package.pairs}
+            theirs = {test_case.file for test_case in package.test_cases}
             if own == theirs:
                 return package
             if own & theirs and not package.is_guess:
@@ -63,11 +63,11 @@ class Loader:
 
     @cached_property
     def book(self) -> Rulebook:
-        said = RulesFile(self.origin, self.package.rules) if self.package else None
+        said = ConfigFile(self.origin, self.package.rules) if self.package else None
         return replace(self.tests.rulebook(self.folder), package=said)
 
     @cached_property
-    def terms(self) -> Terms:
+    def terms(self) -> Limits:
         return self._overruling.terms(self.shop.terms)
 
     @cached_property
@@ -111,8 +111,13 @@ class Loader:
     def origin(self) -> str:
         return printable("/".join(filter(None, [self.tests.label, self.folder])))
 
-    def equipment(self, *roles: str) -> Equipment:
-        tests = {path for pair in self.part.pairs for path in (pair.input, pair.key) if path}
+    def equipment(self, *roles: str) -> Programs:
+        tests = {
+            path
+            for test_case in self.part.test_cases
+            for path in (test_case.input, test_case.answer)
+            if path
+        }
         tree, checker = self.tests.inside(self.folder), self._overruling.checker
         included = self._overruling.included(tree.folders.get(DATA, Tree()))
         equipper = Equipper(tree, self.origin, self.book, self.terms, included, checker, self.shop)
@@ -122,11 +127,11 @@ class Loader:
 
     def exercise(self, seed: int = 1) -> Exercise:
         """Where its own code fails, it has the `fault`, and whatever tests it came with."""
-        problem, equipment, pairs = None, Equipment(), self.part.pairs
+        problem, equipment, test_cases = None, Programs(), self.part.test_cases
         try:
             problem = self.problem
             equipment = self.equipment(*self._roles())
-            pairs = self._pairs(equipment, seed) if not equipment.fault else pairs
+            test_cases = self._pairs(equipment, seed) if not equipment.fault else test_cases
         except (UsageError, NoSandbox):
             raise
         except PipelineError as fault:
@@ -137,7 +142,7 @@ class Loader:
         exercise = Exercise(
             self.name,
             problem,
-            list(map(self._overruling.pair, pairs)),
+            list(map(self._overruling.test_case, test_cases)),
             aliases,
             self.terms,
             rules,
@@ -153,7 +158,7 @@ class Loader:
         if self.shop.is_probing and "generator" in self._tools and not equipment.generator:
             idle = self.equipment("generator")  # apart, since its fault must cost no one a grade
             exercise = replace(exercise, generator=idle.generator, generator_fault=idle.fault)
-        tests = Selector(pairs, self.folder)
+        tests = TestSelector(test_cases, self.folder)
         hidden = hidden_among(tests, self.book, self.tests.label) | self._overruling.hidden
         groups = self._overruling.groups or groups_of(tests, self.book)
         return replace(exercise, scoring=Scoring(groups, rules.presentation_credit), hidden=hidden)
@@ -218,19 +223,21 @@ class Loader:
             roles -= {"generator"}
         if not self.shop.may_run:
             has_more = roles - {"solution"} or self._overruling.checker
-            if has_more or (roles and not all(pair.key for pair in self.part.pairs)):
+            if has_more or (
+                roles and not all(test_case.answer for test_case in self.part.test_cases)
+            ):
                 raise MayNotRun(Text("{origin} has programs of its own", origin=self.origin))
             return set()
         return roles
 
-    def _pairs(self, equipment: Equipment, seed: int) -> list[Pair]:
+    def _pairs(self, equipment: Programs, seed: int) -> list[TestCase]:
         """Where the tests are in groups, generated ones count only if a group takes them."""
-        given, rules = self.part.pairs, self.book.rules
+        given, rules = self.part.test_cases, self.book.rules
         if not self.can_make_keys:
-            given = [pair for pair in given if pair.key]
+            given = [test_case for test_case in given if test_case.answer]
         made = self._generated(given, equipment, seed)
         if given and made and rules.groups:
-            tests = Selector(made, self.folder)
+            tests = TestSelector(made, self.folder)
             patterns = (pattern for group in rules.groups for pattern in group.tests)
             made = made if any(map(tests.matching, patterns)) else []
         if not given and not made:
@@ -239,7 +246,7 @@ class Loader:
             )
         return [*given, *made]
 
-    def _generated(self, given: list[Pair], equipment: Equipment, seed: int) -> list[Pair]:
+    def _generated(self, given: list[TestCase], equipment: Programs, seed: int) -> list[TestCase]:
         """A problem's own tests serve only where the teacher wrote none."""
         if self._overruling.groups:  # a package's, which would take none of them
             return []

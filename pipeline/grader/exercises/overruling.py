@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 from pipeline.archives.tree import Tree
 from pipeline.compare.options import Comparison
 from pipeline.grader.exercises.config import Rulebook
-from pipeline.grader.exercises.groups import Group
-from pipeline.grader.exercises.limits import Layer, Terms
-from pipeline.grader.exercises.package import Code, Package
-from pipeline.grader.exercises.test_cases import Pair
+from pipeline.grader.exercises.groups import TestGroup
+from pipeline.grader.exercises.limits import Layer, Limits
+from pipeline.grader.exercises.package import CheckerSource, Package
+from pipeline.grader.exercises.test_cases import TestCase
 from pipeline.messages.notes import Note, note
 
 
@@ -22,7 +22,7 @@ class Overruling:
     flags: Layer
     has_solver: bool  # a known problem's, whose answers are the keys
 
-    def terms(self, usual: Terms) -> Terms:
+    def terms(self, usual: Limits) -> Limits:
         terms = usual
         for file in self.book.above:
             terms = terms.under(file.rules)
@@ -35,7 +35,7 @@ class Overruling:
             terms = terms.under(layer)
         return terms
 
-    def pair(self, given: Pair) -> Pair:
+    def test_case(self, given: TestCase) -> TestCase:
         if not self.package:
             return given
         if self.has_solver:
@@ -53,13 +53,13 @@ class Overruling:
         return {"": own} | {key: tree | own for key, tree in self.package.included.items()}
 
     @property
-    def checker(self) -> Code | None:
+    def checker(self) -> CheckerSource | None:
         code = self.package and self.package.checker
         is_replaced = self.has_solver or self._names_a_comparison
         return code if code and (code.is_interactor or not is_replaced) else None
 
     @property
-    def groups(self) -> Group | None:
+    def groups(self) -> TestGroup | None:
         return self.package.scores if self.package and not self._says("groups") else None
 
     @property
@@ -82,7 +82,7 @@ class Overruling:
                     file=f"{origin}/{package.checker.name}",
                 )
             )
-        has_own_way = self.checker or any(each.setup.accepted for each in package.pairs)
+        has_own_way = self.checker or any(each.setup.accepted for each in package.test_cases)
         has_options = any(each.over(None) for each in self._last_words)
         if has_own_way and has_options and not self._names_a_comparison:
             notes.append(

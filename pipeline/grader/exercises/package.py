@@ -8,16 +8,16 @@ from pipeline.archives.tree import Tree
 from pipeline.compare.options import Comparison
 from pipeline.grader.checking.conventions import Convention
 from pipeline.grader.checking.external import USUAL_SECONDS
-from pipeline.grader.exercises.config import Rules
-from pipeline.grader.exercises.groups import Group
-from pipeline.grader.exercises.limits import Stated
+from pipeline.grader.exercises.config import ExerciseConfig
+from pipeline.grader.exercises.groups import TestGroup
+from pipeline.grader.exercises.limits import PackageLimits
 from pipeline.grader.exercises.solutions import Solution
-from pipeline.grader.exercises.test_cases import Pair
+from pipeline.grader.exercises.test_cases import TestCase
 from pipeline.messages.display import shortened
 from pipeline.messages.notes import Note
 
 
-class Code(NamedTuple):
+class CheckerSource(NamedTuple):
     """A checker or an interactor: its sources, or a `run` file and perhaps a `build` script."""
 
     name: str  # within the package
@@ -31,12 +31,12 @@ class Code(NamedTuple):
 class Package:
     """An exercise in another system's format, put in our own terms."""
 
-    pairs: list[Pair]
-    scores: Group
-    rules: Rules  # as an exercise.toml would say them
-    limits: Stated = field(default_factory=Stated)
+    test_cases: list[TestCase]
+    scores: TestGroup
+    rules: ExerciseConfig  # as an exercise.toml would say them
+    limits: PackageLimits = field(default_factory=PackageLimits)
     comparison: Comparison | None = None
-    checker: Code | None = None
+    checker: CheckerSource | None = None
     included: Mapping[str, Tree] = field(default_factory=dict)  # by language; "" for any other
     hidden: frozenset[str] = frozenset()
     solutions: tuple[Solution, ...] = ()
@@ -46,11 +46,15 @@ class Package:
     is_guess: bool = False  # only the layout of its tests suggests the format
 
 
-def contest_rules(title: object, *aliases: object, languages: list[str] | None = None) -> Rules:
+def contest_config(
+    title: object, *aliases: object, languages: list[str] | None = None
+) -> ExerciseConfig:
     """A contest forgives no beginner's habit."""
     said = {
         "title": title and shortened(str(title), 200),
         "aliases": [str(each) for each in aliases if each],
         "languages": languages,
     }
-    return Rules.model_validate({"strict": True} | {key: v for key, v in said.items() if v})
+    return ExerciseConfig.model_validate(
+        {"strict": True} | {key: v for key, v in said.items() if v}
+    )

@@ -16,13 +16,13 @@ from pipeline.compare.assessing import comparison_for
 from pipeline.compare.options import Comparison
 from pipeline.compare.solver import contradicted_sample
 from pipeline.errors import PipelineError
-from pipeline.grader.checking.validator import Examiner
+from pipeline.grader.checking.validator import OutputValidator
 from pipeline.grader.exercises.generating import inputs_from
 from pipeline.grader.exercises.keys import KeyWriter, Written
 from pipeline.grader.exercises.model import Exercise
 from pipeline.grader.exercises.programs import started, started_checker
-from pipeline.grader.exercises.suites import KEY, Suite, Test
-from pipeline.grader.exercises.test_cases import Pair
+from pipeline.grader.exercises.suites import ANSWER, PreparedTest, Suite
+from pipeline.grader.exercises.test_cases import TestCase
 from pipeline.grader.exercises.workshop import Workshop
 from pipeline.grader.sandbox.bubblewrap import NoSandbox
 from pipeline.kit.problem import defines
@@ -49,10 +49,12 @@ def prepare(
 ) -> Suite:
     problem, equipment = exercise.problem, exercise.equipment
     comparison = comparison_for(problem, exercise.terms.comparison)
-    pairs = natsorted(exercise.pairs, key=lambda pair: pair.name)
-    names = [printable(pair.name) for pair in pairs]
+    test_cases = natsorted(exercise.test_cases, key=lambda test_case: test_case.name)
+    names = [printable(test_case.name) for test_case in test_cases]
     tests = [
-        Test(name, f"{prefix}-{at}", is_hidden=name in exercise.hidden, setup=pairs[at].setup)
+        PreparedTest(
+            name, f"{prefix}-{at}", is_hidden=name in exercise.hidden, setup=test_cases[at].setup
+        )
         for at, name in enumerate(names)
     ]
     fault = equipment.fault
@@ -61,7 +63,7 @@ def prepare(
         fault = sample and joined(", ", problem.name, sample)
     if not fault:
         try:
-            return _prepared(exercise, pairs, tests, shop, purpose, workers)
+            return _prepared(exercise, test_cases, tests, shop, purpose, workers)
         except NoSandbox:
             raise
         except PipelineError as failure:
@@ -72,8 +74,8 @@ def prepare(
 
 def _prepared(
     exercise: Exercise,
-    pairs: list[Pair],
-    tests: list[Test],
+    test_cases: list[TestCase],
+    tests: list[PreparedTest],
     shop: Workshop,
     purpose: Purpose,
     workers: int,
@@ -85,23 +87,25 @@ def _prepared(
     has_check = bool(problem and defines(problem, "check"))
     keeps_inputs = purpose.is_for_programs or has_tools or is_relaxed or has_check
     if is_relaxed:  # the teacher's keys are compared with the reference's answers
-        comparison = _with_vocabulary(comparison, [pair.key for pair in pairs if pair.key])
+        comparison = _with_vocabulary(
+            comparison, [test_case.answer for test_case in test_cases if test_case.answer]
+        )
     with _key_writer(exercise, comparison, shop, keeps_inputs, purpose.is_audit) as writer:
         if has_tools:  # they have their sandboxes in this process
-            written = list(map(writer.write, pairs, tests))
+            written = list(map(writer.write, test_cases, tests))
         else:
-            written = _written_in_workers(writer, pairs, tests, workers)
+            written = _written_in_workers(writer, test_cases, tests, workers)
         spares = list(_spares(writer, tests[0].stem, purpose.spare_seconds))
     valid = [each.test for each in written if each.rejection is None]
     if is_relaxed or purpose.is_for_programs:
-        keys = [f"{shop.suites}/{test.stem}{KEY}" for test in valid if not test.fault]
+        keys = [f"{shop.suites}/{test.stem}{ANSWER}" for test in valid if not test.fault]
         comparison = _with_vocabulary(comparison, keys)
     invalid = {each.test.name: each.rejection for each in written if each.rejection is not None}
     wrong_keys = {each.test.name: each.wrong_key for each in written if each.wrong_key}
     return Suite(exercise, exercise.terms, comparison, valid, invalid, wrong_keys, spares=spares)
 
 
-def more_tests(suite: Suite, inputs: Iterable[bytes], shop: Workshop) -> Iterator[Test]:
+def more_tests(suite: Suite, inputs: Iterable[bytes], shop: Workshop) -> Iterator[PreparedTest]:
     """They grade no one. An input that is invalid, or has no answer, is left out."""
     with _key_writer(suite.exercise, suite.comparison, shop, True, False) as writer:
         yield from filter(None, (_extra(writer, suite.tests[0].stem, each) for each in inputs))
@@ -115,36 +119,36 @@ def _key_writer(
         started(exercise.equipment.solution, shop.suites) as solution,
         started_checker(exercise.equipment.checker, shop.suites) as checker,
     ):
-        examiner = Examiner(exercise.problem, comparison, checker)
-        yield KeyWriter(exercise, shop, examiner, solution, keeps_inputs, is_audit)
+        validator = OutputValidator(exercise.problem, comparison, checker)
+        yield KeyWriter(exercise, shop, validator, solution, keeps_inputs, is_audit)
 
 
-def _extra(writer: KeyWriter, prefix: str, text: bytes) -> Test | None:
+def _extra(writer: KeyWriter, prefix: str, text: bytes) -> PreparedTest | None:
     stem = f"{prefix}-{hashlib.sha256(text).hexdigest()[:16]}"
     path = writer.shop.scratch / stem
     path.write_bytes(text)
     with suppress(PipelineError):
-        written = writer.write(Pair("", "", "", str(path), None), Test(stem, stem))
+        written = writer.write(TestCase("", "", "", str(path), None), PreparedTest(stem, stem))
         if written.rejection is None and not written.test.fault:
             return written.test
     return None
 
 
 def _written_in_workers(
-    writer: KeyWriter, pairs: list[Pair], tests: list[Test], workers: int
+    writer: KeyWriter, test_cases: list[TestCase], tests: list[PreparedTest], workers: int
 ) -> list[Written]:
     def write(at: int) -> Written:
-        return writer.write(pairs[at], tests[at])
+        return writer.write(test_cases[at], tests[at])
 
     written = [Written(test) for test in tests]
-    for at, result in map_in_batches(write, list(range(len(pairs))), workers):
+    for at, result in map_in_batches(write, list(range(len(test_cases))), workers):
         if isinstance(result, Lost):
             result = Written(tests[at]._replace(fault=result.reason))
         written[at] = result
     return written
 
 
-def _spares(writer: KeyWriter, prefix: str, seconds: float) -> Iterator[Test]:
+def _spares(writer: KeyWriter, prefix: str, seconds: float) -> Iterator[PreparedTest]:
     """More inputs of the generator's. They grade no one, so a failure only ends them."""
     generator, shop = writer.exercise.equipment.generator, writer.shop
     if generator is None or not seconds:

@@ -10,16 +10,16 @@ from pipeline.errors import PipelineError
 from pipeline.grader.checking.conventions import Convention, Icpc
 from pipeline.grader.checking.external import USUAL_SECONDS, Checker
 from pipeline.grader.checking.runs import failure_of, fair_run
-from pipeline.grader.programs.build_config import Recipe
-from pipeline.grader.sandbox.building import Built, restore
+from pipeline.grader.programs.build_config import BuildConfig
+from pipeline.grader.sandbox.building import Executable, restore
 from pipeline.grader.sandbox.calls import Call
 from pipeline.grader.sandbox.program import Program
-from pipeline.grader.sandbox.sandbox import Limits
+from pipeline.grader.sandbox.sandbox import RunLimits
 from pipeline.messages.text import joined
 from pipeline.reading.source import Source
 
 
-class ToolFailed(PipelineError):
+class ProgramFailed(PipelineError):
     """A program of the teacher's crashed or passed a limit."""
 
     def __init__(self, failure: Mismatch) -> None:
@@ -28,7 +28,7 @@ class ToolFailed(PipelineError):
 
 
 @dataclass(frozen=True)
-class Tool:
+class SavedProgram:
     """A solution, a checker, an interactor or a generator."""
 
     file: str
@@ -41,11 +41,11 @@ class Tool:
 
 
 @dataclass(frozen=True)
-class Equipment:
-    solution: Tool | None = None
-    checker: Tool | None = None  # or an interactor
-    generator: Tool | None = None
-    recipe: Recipe = field(default_factory=Recipe)
+class Programs:
+    solution: SavedProgram | None = None
+    checker: SavedProgram | None = None  # or an interactor
+    generator: SavedProgram | None = None
+    build_config: BuildConfig = field(default_factory=BuildConfig)
     files: Mapping[str, str] = field(default_factory=dict)  # those of files/ on disk, by name
     problem_file: str | None = None  # the copy of problem.py, within the suites' folder
     digest: str = ""  # of all in the folder but the tests
@@ -57,7 +57,7 @@ class Equipment:
 
 
 @contextmanager
-def started(tool: Tool | None, suites: Path) -> Iterator[Built | None]:
+def started(tool: SavedProgram | None, suites: Path) -> Iterator[Executable | None]:
     if tool is None:
         yield None
         return
@@ -66,7 +66,7 @@ def started(tool: Tool | None, suites: Path) -> Iterator[Built | None]:
 
 
 @contextmanager
-def started_checker(tool: Tool | None, suites: Path) -> Iterator[Checker | None]:
+def started_checker(tool: SavedProgram | None, suites: Path) -> Iterator[Checker | None]:
     with started(tool, suites) as built:
         if tool and built:
             yield Checker(built, tool.convention, tool.seconds, tool.is_interactor)
@@ -75,9 +75,11 @@ def started_checker(tool: Tool | None, suites: Path) -> Iterator[Checker | None]
 
 
 @contextmanager
-def output_of(built: Built, given: Source, limits: Limits, *arguments: str) -> Iterator[Source]:
-    """Raises `ToolFailed`."""
+def output_of(
+    built: Executable, given: Source, limits: RunLimits, *arguments: str
+) -> Iterator[Source]:
+    """Raises `ProgramFailed`."""
     with fair_run(built, given, limits, Call(arguments)) as run:
         if failure := failure_of(run, limits, built.program.language):
-            raise ToolFailed(failure)
+            raise ProgramFailed(failure)
         yield run.output

@@ -9,8 +9,8 @@ from functools import cached_property
 from pipeline.archives.tree import folders_above
 from pipeline.errors import UsageError
 from pipeline.grader.exercises.config import Rulebook
-from pipeline.grader.exercises.groups import Combination, Group
-from pipeline.grader.exercises.test_cases import Pair
+from pipeline.grader.exercises.groups import Combination, TestGroup
+from pipeline.grader.exercises.test_cases import TestCase
 from pipeline.messages.display import printable
 from pipeline.messages.text import Text, all_of, joined
 from pipeline.reading.names import folded
@@ -19,10 +19,10 @@ HIDING_FOLDERS = {"hidden", "secret", "ocultos"}
 
 
 @dataclass(frozen=True)
-class Selector:
+class TestSelector:
     """Finds one exercise's tests by the patterns of its rules."""
 
-    pairs: Sequence[Pair]
+    test_cases: Sequence[TestCase]
     folder: str  # the exercise's, within the test set
 
     def matching(self, pattern: str) -> frozenset[str]:
@@ -37,14 +37,16 @@ class Selector:
     def _forms(self) -> dict[str, list[str]]:
         """A test goes by its name, its input's, or a folder's; with or without a `tests/` above."""
         given = [
-            self._own(pair.name).split("/")[:-1] for pair in self.pairs if not pair.is_generated
+            self._own(test_case.name).split("/")[:-1]
+            for test_case in self.test_cases
+            if not test_case.is_generated
         ]
         shared = "".join(f"{each}/" for each in posixpath.commonprefix(given))
         forms = {}
-        for pair in self.pairs:
-            paths = [self._own(pair.name), self._own(pair.file)]
+        for test_case in self.test_cases:
+            paths = [self._own(test_case.name), self._own(test_case.file)]
             paths += [path.removeprefix(shared) for path in paths]
-            forms[printable(pair.name)] = [
+            forms[printable(test_case.name)] = [
                 *paths,
                 *(f for path in paths for f in folders_above(path)),
             ]
@@ -54,12 +56,12 @@ class Selector:
         return name.removeprefix(f"{self.folder}/")
 
 
-def hidden_among(tests: Selector, book: Rulebook, around: str) -> frozenset[str]:
+def hidden_among(tests: TestSelector, book: Rulebook, around: str) -> frozenset[str]:
     """`around` is the folders that hold the set. A list's pattern need not fit every exercise."""
     hidden = {
-        printable(pair.name)
-        for pair in tests.pairs
-        if not HIDING_FOLDERS.isdisjoint(folded(f"{around}/{pair.file}").split("/")[:-1])
+        printable(test_case.name)
+        for test_case in tests.test_cases
+        if not HIDING_FOLDERS.isdisjoint(folded(f"{around}/{test_case.file}").split("/")[:-1])
     }
     for pattern in book.rules.hidden:
         found = tests.matching(pattern)
@@ -69,7 +71,7 @@ def hidden_among(tests: Selector, book: Rulebook, around: str) -> frozenset[str]
     return frozenset(hidden)
 
 
-def groups_of(tests: Selector, book: Rulebook) -> Group | None:
+def groups_of(tests: TestSelector, book: Rulebook) -> TestGroup | None:
     """None if the rules have none."""
     groups = []
     for rule in book.rules.groups:
@@ -79,9 +81,9 @@ def groups_of(tests: Selector, book: Rulebook) -> Group | None:
         name = printable(rule.name or ", ".join(rule.tests))
         members = sorted(frozenset().union(*found.values()))
         combination = Combination.LOWEST if rule.all_or_nothing else Combination.MEAN
-        groups.append(Group.of_tests(name, members, rule.points, combination))
+        groups.append(TestGroup.of_tests(name, members, rule.points, combination))
     held = [(group.name, set(group.tests)) for group in groups]
-    for test in (printable(pair.name) for pair in tests.pairs if groups):
+    for test in (printable(test_case.name) for test_case in tests.test_cases if groups):
         holders = [name for name, members in held if test in members]
         if len(holders) != 1:
             said = Text("the test {test} is in no group", test=test)
@@ -91,11 +93,13 @@ def groups_of(tests: Selector, book: Rulebook) -> Group | None:
             raise UsageError(joined(": ", book.file_of("groups").name, said))
     if groups and not any(rule.points for rule in book.rules.groups):
         raise UsageError(Text("{file}: no group has any points", file=book.file_of("groups").name))
-    return Group("", tuple(groups)) if groups else None
+    return TestGroup("", tuple(groups)) if groups else None
 
 
-def no_match(book: Rulebook, key: str, pattern: str, tests: Selector) -> UsageError:
-    names = ", ".join(pair.name.removeprefix(f"{tests.folder}/") for pair in tests.pairs[:5])
+def no_match(book: Rulebook, key: str, pattern: str, tests: TestSelector) -> UsageError:
+    names = ", ".join(
+        test_case.name.removeprefix(f"{tests.folder}/") for test_case in tests.test_cases[:5]
+    )
     message = Text(
         "{key} has the pattern {pattern!r}, which matches no test; they are named like {names}",
         key=key,

@@ -13,8 +13,8 @@ from pipeline.grader.exercises.fitting import problems_named_in
 from pipeline.grader.exercises.generating import from_problem
 from pipeline.grader.exercises.loading import Loader
 from pipeline.grader.exercises.model import Assignment, Exercise
-from pipeline.grader.exercises.programs import Equipment
-from pipeline.grader.exercises.scoring import Selector, no_match
+from pipeline.grader.exercises.programs import Programs
+from pipeline.grader.exercises.scoring import TestSelector, no_match
 from pipeline.grader.exercises.shelf import Shelf
 from pipeline.grader.exercises.survey import Survey, folder_of, found_and_expected, survey
 from pipeline.grader.exercises.votes import Voters, problem_by_vote, problem_of_few, whole_shelf
@@ -58,8 +58,8 @@ def shelf_loader(folder: Path, shop: Workshop, other_tests: Survey | None = None
         raise UsageError(
             Text("a package has its own tests and rules: give --tests or -p, not both")
         )
-    pairs = (other_tests or tests).pairs
-    return Loader(Part(printable(folder.name), None, pairs), "", tests, shop)
+    test_cases = (other_tests or tests).test_cases
+    return Loader(Part(printable(folder.name), None, test_cases), "", tests, shop)
 
 
 def _from_shelf(
@@ -88,18 +88,20 @@ def _all_parts(divider: Divider, tests: Survey) -> list[Part]:
 def _loaded(
     parts: list[Part], tests: Survey, has_class: bool, inferences: list[Note], shop: Workshop
 ) -> Assignment:
-    has_keys = any(pair.key for pair in tests.pairs)
+    has_keys = any(test_case.answer for test_case in tests.test_cases)
     unpaired, loaders = set(tests.unpaired), []
     for part in parts:
         loader = Loader(part, _folder_of(part, tests), tests, shop)
-        keyless = {pair.file for pair in part.pairs if not pair.key}
+        keyless = {test_case.file for test_case in part.test_cases if not test_case.answer}
         is_beside_a_list = part.name is None and tests.is_list
-        is_keyed = has_class and (len(keyless) < len(part.pairs) or tests.declares(loader.folder))
+        is_keyed = has_class and (
+            len(keyless) < len(part.test_cases) or tests.declares(loader.folder)
+        )
         is_usable = loader.can_make_keys or is_keyed
         if not has_class:
             is_usable = loader.can_be_audited or bool(loader.solutions)
         if is_beside_a_list or not is_usable:
-            unpaired |= {pair.file for pair in part.pairs}
+            unpaired |= {test_case.file for test_case in part.test_cases}
             continue
         loaders.append(loader)
         if has_keys and (part.problem or not loader.can_make_keys):
@@ -119,7 +121,7 @@ def _unusable(tests: Survey) -> UsageError:
             "{tests} has no solutions of its own to run: give a submission", tests=tests.name
         )
         return UsageError(said)
-    if any(pair.key for pair in tests.pairs):
+    if any(test_case.answer for test_case in tests.test_cases):
         return UnknownProblem(
             Text("{tests} needs a solver, but no name says its problem", tests=tests.name)
         )
@@ -130,10 +132,12 @@ def _unusable(tests: Survey) -> UsageError:
 
 def _folder_of(part: Part, tests: Survey) -> str:
     """The top folder that is the exercise; or none, if the whole set is."""
-    folders = set(map(folder_of, part.pairs)) or {
+    folders = set(map(folder_of, part.test_cases)) or {
         f for f in tests.folders if printable(f) == part.name
     }
-    is_whole_set = part.name is None or (not tests.is_list and len(part.pairs) == len(tests.pairs))
+    is_whole_set = part.name is None or (
+        not tests.is_list and len(part.test_cases) == len(tests.test_cases)
+    )
     return folders.pop() if len(folders) == 1 and not is_whole_set else ""
 
 
@@ -146,7 +150,9 @@ def _check_the_lists_rules(loaders: list[Loader], exercises: list[Exercise]) -> 
     top = first.tests.rulebook()
     if not first.folder or top.own is None or any(each.equipment.fault for each in exercises):
         return
-    selectors = [Selector(e.pairs, each.folder) for each, e in zip(loaders, exercises, strict=True)]
+    selectors = [
+        TestSelector(e.test_cases, each.folder) for each, e in zip(loaders, exercises, strict=True)
+    ]
     for pattern in top.own.rules.hidden:
         if not any(each.matching(pattern) for each in selectors):
             raise no_match(top, "hidden", pattern, selectors[0])
@@ -192,6 +198,6 @@ def _names_in(path: str, registry: Registry) -> list[str]:
 
 
 def _generated(problem: Problem[Any], shop: Workshop) -> Exercise:
-    pairs = from_problem(problem, 1, "", shop.scratch)  # the seed of `pipeline generate`
-    equipment = Equipment(recipe=shop.recipe(shop.terms))
-    return Exercise(problem.name, problem, pairs, terms=shop.terms, equipment=equipment)
+    test_cases = from_problem(problem, 1, "", shop.scratch)  # the seed of `pipeline generate`
+    equipment = Programs(build_config=shop.build_config(shop.terms))
+    return Exercise(problem.name, problem, test_cases, terms=shop.terms, equipment=equipment)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from pipeline.grader.exercises.contents import DATA, PACKAGE_FILES, RULES, is_code_of_exercise
+from pipeline.grader.exercises.contents import CONFIG, DATA, PACKAGE_FILES, is_code_of_exercise
 from pipeline.problems.names import Name, name_of
 from pipeline.problems.registry import Registry
 from pipeline.reading.encoding import decoded
@@ -62,7 +62,7 @@ def _is_exercise(folder: Path, registry: Registry) -> bool:
 
 def _is_declared(folder: Path) -> bool:
     names = (each.name for each in folder.glob("*"))
-    return _is_package(folder) or any(n == RULES or is_code_of_exercise(n) for n in names)
+    return _is_package(folder) or any(n == CONFIG or is_code_of_exercise(n) for n in names)
 
 
 def _is_package(folder: Path) -> bool:
@@ -92,5 +92,5 @@ def _rules_in(folder: Path) -> dict[str, Any]:
     import tomllib  # most commands have no shelf
 
     with suppress(OSError, ValueError, RecursionError):
-        return tomllib.loads(decoded((folder / RULES).read_bytes()))
+        return tomllib.loads(decoded((folder / CONFIG).read_bytes()))
     return {}

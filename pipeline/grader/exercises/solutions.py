@@ -11,7 +11,7 @@ ANY: Verdicts = frozenset(get_args(Verdict)) - {"CE", "JE", "NO"}
 ACCEPTED: Verdicts = frozenset({"AC"})
 
 
-class Claim(NamedTuple):
+class Expectation(NamedTuple):
     """Every test has a `permitted` verdict, and some test a `required` one."""
 
     permitted: Verdicts = ANY
@@ -26,5 +26,5 @@ class Solution(NamedTuple):
     name: str  # within the exercise's folder
     tree: Tree
     declared: str  # in the package's own word
-    claims: tuple[Claim, ...] = (Claim(ACCEPTED),)
+    expectations: tuple[Expectation, ...] = (Expectation(ACCEPTED),)
     sets_time: bool = False  # the time limit may be worked out from it

@@ -3,7 +3,7 @@
 import hashlib
 import re
 
-from pipeline.grader.exercises.test_cases import Pair
+from pipeline.grader.exercises.test_cases import TestCase
 
 _NAME = re.compile(r"(.*/)?(probe|majority)-[0-9a-f]{6}")
 
@@ -14,5 +14,5 @@ def suggested_name(given: bytes, is_by_majority: bool) -> str:
     return f"{prefix}-{hashlib.sha256(given).hexdigest()[:6]}"
 
 
-def is_suggested(pair: Pair) -> bool:
-    return _NAME.fullmatch(pair.name) is not None
+def is_suggested(test_case: TestCase) -> bool:
+    return _NAME.fullmatch(test_case.name) is not None

@@ -9,35 +9,37 @@ from typing import NamedTuple
 from pipeline.compare.options import Comparison
 from pipeline.compare.verdicts import Mismatch
 from pipeline.grader.checking.setups import PLAIN, Setup
-from pipeline.grader.exercises.limits import Terms
+from pipeline.grader.exercises.limits import Limits
 from pipeline.grader.exercises.model import Exercise
 from pipeline.messages.notes import Note
 from pipeline.reading.diagnostics import Diagnostic
 from pipeline.reading.source import Source, open_source
 
-INPUT, KEY, SECOND_KEY = ".in", ".out", ".alt"
+INPUT, ANSWER, SECOND_ANSWER = ".in", ".out", ".alt"
 
 
-class Test(NamedTuple):
+class PreparedTest(NamedTuple):
     name: str
     stem: str  # of its files
     digest: str = ""  # of them all; empty where the input is not kept
     fault: str | None = None  # why the exercise's own code failed on it
     is_hidden: bool = False
-    has_second_key: bool = False  # the solution's answer, where the teacher's key differs
+    has_second_answer: bool = False  # the solution's answer, where the teacher's key differs
     setup: Setup = PLAIN
 
 
 @dataclass(frozen=True)
 class Suite:
     exercise: Exercise
-    terms: Terms  # the exercise's, with any limit that was left to be measured
+    terms: Limits  # the exercise's, with any limit that was left to be measured
     comparison: Comparison
-    tests: list[Test]
+    tests: list[PreparedTest]
     invalid: dict[str, list[Diagnostic]]  # the tests that are left out, by name
     wrong_keys: dict[str, Mismatch]  # the teacher's keys that the reference disagrees with
     fault: str | None = None  # why no one can be judged
-    spares: list[Test] = field(default_factory=list)  # more inputs, to find counterexamples in
+    spares: list[PreparedTest] = field(
+        default_factory=list
+    )  # more inputs, to find counterexamples in
     inferences: list[Note] = field(default_factory=list)
 
 
@@ -47,11 +49,13 @@ class OpenTest(NamedTuple):
 
 
 @contextmanager
-def opened(folder: Path, test: Test) -> Iterator[OpenTest]:
+def opened(folder: Path, test: PreparedTest) -> Iterator[OpenTest]:
     with ExitStack() as files:
 
         def source(suffix: str) -> Source:
             return files.enter_context(open_source(f"{folder}/{test.stem}{suffix}"))
 
-        keys = [source(KEY), source(SECOND_KEY)] if test.has_second_key else [source(KEY)]
+        keys = (
+            [source(ANSWER), source(SECOND_ANSWER)] if test.has_second_answer else [source(ANSWER)]
+        )
         yield OpenTest(source(INPUT) if test.digest else Source(b""), keys)

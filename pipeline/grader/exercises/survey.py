@@ -10,11 +10,11 @@ from natsort import natsorted
 
 from pipeline.archives.tree import Tree
 from pipeline.errors import UsageError
-from pipeline.grader.exercises.config import Rulebook, RulesFile, read_rules
+from pipeline.grader.exercises.config import ConfigFile, Rulebook, read_config
 from pipeline.grader.exercises.contents import (
+    CONFIG,
     DATA,
     PROBLEM,
-    RULES,
     is_code_of_exercise,
     makes_tests,
     tool_file,
@@ -22,7 +22,7 @@ from pipeline.grader.exercises.contents import (
 from pipeline.grader.exercises.formats import load_packages, paired
 from pipeline.grader.exercises.package import Package
 from pipeline.grader.exercises.scoring import HIDING_FOLDERS
-from pipeline.grader.exercises.test_cases import Pair
+from pipeline.grader.exercises.test_cases import TestCase
 from pipeline.grader.exercises.workshop import Workshop
 from pipeline.messages.display import printable
 from pipeline.messages.text import Text, joined, plural
@@ -41,16 +41,16 @@ class Survey:
     parent: str  # the folder that the set lies in
     name: str  # of the folder or the archive
     label: str  # that name, with those of the folders that only wrap the set
-    pairs: list[Pair]
+    test_cases: list[TestCase]
     unpaired: list[str]
     packages: dict[str, Package]  # by the path of each
     is_trusted: bool  # it is a folder that the person running the command named
 
     @cached_property
-    def by_folder(self) -> dict[str, list[Pair]]:
-        folders: dict[str, list[Pair]] = defaultdict(list)
-        for pair in self.pairs:
-            folders[folder_of(pair)].append(pair)
+    def by_folder(self) -> dict[str, list[TestCase]]:
+        folders: dict[str, list[TestCase]] = defaultdict(list)
+        for test_case in self.test_cases:
+            folders[folder_of(test_case)].append(test_case)
         return dict(folders)
 
     @cached_property
@@ -73,11 +73,11 @@ class Survey:
 
     def declares(self, folder: str = "") -> bool:
         files = self.inside(folder).loose.files
-        return self.has_code(folder) or RULES in files or "problem.yaml" in files
+        return self.has_code(folder) or CONFIG in files or "problem.yaml" in files
 
     def rulebook(self, folder: str = "") -> Rulebook:
-        beside = os.path.join(self.parent, RULES)
-        above = [read_rules(beside, beside)] if self.is_trusted and os.path.isfile(beside) else []
+        beside = os.path.join(self.parent, CONFIG)
+        above = [read_config(beside, beside)] if self.is_trusted and os.path.isfile(beside) else []
         if folder:
             above += filter(None, [self._rules_in("")])
         return Rulebook(above, self._rules_in(folder))
@@ -102,15 +102,17 @@ class Survey:
     def _is_testless_exercise(self, folder: str) -> bool:
         """`solutions/solution.c` and `gen/generator.py` only lie beside some tests."""
         files = self.inside(folder).loose.files
-        if RULES in files or PROBLEM in files:
+        if CONFIG in files or PROBLEM in files:
             return folder != DATA
         tools = set(filter(None, map(tool_file, files)))
         return bool(tools) and (name_of(folder).is_like_an_exercise or {"generator"} < tools)
 
-    def _rules_in(self, folder: str) -> RulesFile | None:
-        path = self.inside(folder).files.get(RULES)
+    def _rules_in(self, folder: str) -> ConfigFile | None:
+        path = self.inside(folder).files.get(CONFIG)
         return (
-            read_rules(path, "/".join(filter(None, [self.label, folder, RULES]))) if path else None
+            read_config(path, "/".join(filter(None, [self.label, folder, CONFIG])))
+            if path
+            else None
         )
 
 
@@ -129,15 +131,21 @@ def survey(
     data = {each for each in folders if has_data and not _holds_keyed_tests(tree, each)}
     packages = load_packages(tree, label, shop)
     declared = {folder: each for folder, each in packages.items() if not each.is_guess}
-    pairs, unpaired = paired.load(Tree() if "" in declared else tree.without({*data, *declared}))
-    if declared and not any(pair.key for pair in pairs):  # a list's notes are no tests
-        pairs = [pair for pair in pairs if mark(pair.file).role is Role.INPUT]
+    test_cases, unpaired = paired.load(
+        Tree() if "" in declared else tree.without({*data, *declared})
+    )
+    if declared and not any(
+        test_case.answer for test_case in test_cases
+    ):  # a list's notes are no tests
+        test_cases = [
+            test_case for test_case in test_cases if mark(test_case.file).role is Role.INPUT
+        ]
     for package in declared.values():
-        pairs, unpaired = pairs + package.pairs, unpaired + package.unpaired
-    if not pairs and not makers and not may_be_empty:
+        test_cases, unpaired = test_cases + package.test_cases, unpaired + package.unpaired
+    if not test_cases and not makers and not may_be_empty:
         said = Text("{name} holds no test input, and no generator", name=name)
         raise UsageError(joined(". ", said, found_and_expected(tree.files)))
-    return Survey(tree, parent, name, label, pairs, unpaired, packages, is_trusted)
+    return Survey(tree, parent, name, label, test_cases, unpaired, packages, is_trusted)
 
 
 def found_and_expected(files: Collection[str]) -> Text:
@@ -160,10 +168,10 @@ def found_and_expected(files: Collection[str]) -> Text:
 
 def _holds_keyed_tests(tree: Tree, folder: str) -> bool:
     """Then a folder named `files` is not data: programs must not get the keys."""
-    return any(pair.key for pair in paired.load(tree.only({folder})).pairs)
+    return any(test_case.answer for test_case in paired.load(tree.only({folder})).test_cases)
 
 
-def folder_of(pair: Pair) -> str:
+def folder_of(test_case: TestCase) -> str:
     """Folders such as `input/` are not counted. `ex1/in` is a test in `ex1`, and named after it."""
-    top, slash, _ = pair.name.partition("/")
-    return top if slash or f"/{top}/" in f"/{pair.file}" else ""
+    top, slash, _ = test_case.name.partition("/")
+    return top if slash or f"/{top}/" in f"/{test_case.file}" else ""

@@ -5,14 +5,14 @@ from typing import NamedTuple
 from pipeline.grader.checking.setups import PLAIN, Setup
 
 
-class Pair(NamedTuple):
+class TestCase(NamedTuple):
     """A test as the teacher gave it."""
 
     name: str
     id: str  # what an answer file's name is compared with
     file: str  # the input's name in the test set
     input: str  # on disk
-    key: str | None  # on disk
+    answer: str | None  # on disk
     setup: Setup = PLAIN
     is_generated: bool = False
 
@@ -20,5 +20,5 @@ class Pair(NamedTuple):
 class Loaded(NamedTuple):
     """What pairing finds."""
 
-    pairs: list[Pair]
+    test_cases: list[TestCase]
     unpaired: list[str]  # the names of files that lack a partner

@@ -8,23 +8,25 @@ from pathlib import Path
 
 from pipeline.archives.tree import Tree
 from pipeline.errors import PipelineError, UsageError
-from pipeline.grader.exercises.programs import Tool, ToolFailed, output_of, started
+from pipeline.grader.exercises.programs import ProgramFailed, SavedProgram, output_of, started
 from pipeline.grader.exercises.workshop import MayNotRun, Workshop
 from pipeline.grader.programs.assembling import candidates_among
-from pipeline.grader.programs.build_config import Included, Recipe, as_the_student_knows_them
+from pipeline.grader.programs.build_config import BuildConfig, Included, as_the_student_knows_them
 from pipeline.grader.programs.candidate import Candidate
 from pipeline.grader.programs.sources import SourceFile, TooLarge, may_be_source, sources_in
 from pipeline.grader.sandbox.bubblewrap import SCRATCH_BYTES
 from pipeline.grader.sandbox.building import BuildFailed
 from pipeline.grader.sandbox.languages import Language
 from pipeline.grader.sandbox.program import Program
-from pipeline.grader.sandbox.sandbox import Limits
+from pipeline.grader.sandbox.sandbox import RunLimits
 from pipeline.messages.display import byte_size, printable
 from pipeline.messages.text import Text, joined
 from pipeline.reading.source import Source, open_source
 
 _LARGEST_DATA = SCRATCH_BYTES // 2  # it is copied to each run's scratch space
-_SCRIPT_LIMITS = Limits(cpu_seconds=5, wall_seconds=30, memory_kb=256 << 10, output_bytes=1 << 16)
+_SCRIPT_LIMITS = RunLimits(
+    cpu_seconds=5, wall_seconds=30, memory_kb=256 << 10, output_bytes=1 << 16
+)
 _BUILD_SECONDS = 120
 _BUILD_SCRIPT = """cd "$0" && chmod -R u+x . || exit
 grep -sIl '' build run | xargs -r sed -i 's/\\r$//'  # scripts that were saved on Windows
@@ -32,13 +34,15 @@ grep -sIl '' build run | xargs -r sed -i 's/\\r$//'  # scripts that were saved o
 chmod u+x run"""
 
 
-def built_tool(file: str, path: str, program: Program, recipe: Recipe, shop: Workshop) -> Tool:
+def built_tool(
+    file: str, path: str, program: Program, build_config: BuildConfig, shop: Workshop
+) -> SavedProgram:
     """`path` names it in messages. Raises `PipelineError` if it cannot be built."""
     if shortage := program.language.shortage():
         raise PipelineError(joined(": ", path, shortage))
     saved = new_folder(shop)
     try:
-        with recipe.built(program, shop.suites) as built:
+        with build_config.built(program, shop.suites) as built:
             shutil.copytree(built.folder, saved, symlinks=True, dirs_exist_ok=True)
     except BuildFailed as failure:
         said = as_the_student_knows_them(failure.output).splitlines()
@@ -46,10 +50,10 @@ def built_tool(file: str, path: str, program: Program, recipe: Recipe, shop: Wor
         raise PipelineError(
             Text("{path} does not compile: {error}", path=path, error=first)
         ) from None
-    return Tool(printable(file), built.program, saved.name, recipe.is_sandboxed)
+    return SavedProgram(printable(file), built.program, saved.name, build_config.is_sandboxed)
 
 
-def tool_of_package(tree: Tree, file: str, path: str, shop: Workshop) -> Tool:
+def tool_of_package(tree: Tree, file: str, path: str, shop: Workshop) -> SavedProgram:
     """It has a `run` file, which a `build` script may make; or else the sources of one program."""
     if {"build", "run"}.isdisjoint(tree.files):
         program = _only_program(tree, path, shop).program
@@ -59,8 +63,10 @@ def tool_of_package(tree: Tree, file: str, path: str, shop: Workshop) -> Tool:
         language = Language(name="script", extensions=[".sh"], build=build, run=["{folder}/run"])
         program = Program(language, {}, [[]], "")
     included = {"": Included(data=copied_data(tree.files, path, shop))}
-    recipe = replace(shop.recipe(shop.terms), included=included, build_seconds=_BUILD_SECONDS)
-    return built_tool(file, path, program, recipe, shop)
+    build_config = replace(
+        shop.build_config(shop.terms), included=included, build_seconds=_BUILD_SECONDS
+    )
+    return built_tool(file, path, program, build_config, shop)
 
 
 def printed_by(tree: Tree, path: str, shop: Workshop) -> str:
@@ -72,7 +78,7 @@ def printed_by(tree: Tree, path: str, shop: Workshop) -> str:
         try:
             with output_of(built, Source(b""), _SCRIPT_LIMITS) as output:
                 return output.read(0, output.size).decode(errors="replace")
-        except ToolFailed as fault:
+        except ProgramFailed as fault:
             raise UsageError(joined(": ", path, fault)) from None
 
 

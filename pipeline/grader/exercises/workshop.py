@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pipeline.errors import UsageError
-from pipeline.grader.exercises.limits import Layer, Terms
-from pipeline.grader.programs.build_config import Recipe
+from pipeline.grader.exercises.limits import Layer, Limits
+from pipeline.grader.programs.build_config import BuildConfig
 from pipeline.grader.sandbox.languages import Language
 
 _BUILD_FACTOR = 15  # of the time limit, where that gives more than the usual 30 s
@@ -19,7 +19,7 @@ class MayNotRun(UsageError):
 class Workshop:
     scratch: Path
     languages: list[Language]
-    terms: Terms  # by the settings
+    terms: Limits  # by the settings
     flags: Layer  # these beat an exercise's own
     is_sandboxed: bool
     may_run: bool
@@ -32,7 +32,7 @@ class Workshop:
         """The folder with all that a worker needs, which travels to a cluster."""
         return self.scratch / "suites"
 
-    def recipe(self, terms: Terms) -> Recipe:
+    def build_config(self, terms: Limits) -> BuildConfig:
         """For an exercise with no files and no flags."""
         seconds = max(_BUILD_FACTOR * terms.time_limit, terms.stated.build_seconds)
-        return Recipe(is_sandboxed=self.is_sandboxed, build_seconds=seconds)
+        return BuildConfig(is_sandboxed=self.is_sandboxed, build_seconds=seconds)

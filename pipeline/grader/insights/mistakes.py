@@ -50,8 +50,8 @@ def doubtful_keys(
 
 
 def _failure(test: TestResult) -> _Failure:
-    ruling = test.message if test.verdict == "WA" else None  # all that an interactor leaves
-    return _Failure(test.name, test.verdict, test.output_digest or ruling, test.kind_of_crash)
+    check_result = test.message if test.verdict == "WA" else None  # all that an interactor leaves
+    return _Failure(test.name, test.verdict, test.output_digest or check_result, test.kind_of_crash)
 
 
 def _unfitness(test: str, suite: SuiteSummary) -> tuple[bool, float]:

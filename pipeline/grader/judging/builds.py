@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterator
 from dataclasses import replace
 
-from pipeline.grader.judging.evaluations import Trial
+from pipeline.grader.judging.evaluations import EvaluationJob
 from pipeline.grader.judging.results import Build, CompilerWarning
 from pipeline.grader.programs.build_config import as_the_student_knows_them
 from pipeline.grader.programs.drivers.given import STUDENT
@@ -17,20 +17,22 @@ from pipeline.messages.display import printable, shortened
 _MOST_WARNINGS = 5
 
 
-def build_of(trial: Trial, program: Program, variant: Variant, compiler_said: str = "") -> Build:
+def build_of(
+    job: EvaluationJob, program: Program, variant: Variant, compiler_said: str = ""
+) -> Build:
     """`program` is the trial's own, as it was built: with the teacher's files, and forgiven."""
-    memory = trial.conditions.terms.memory_mb(program.language)
+    memory = job.conditions.terms.memory_mb(program.language)
     command = build_command(program, variant, ".", memory) if program.language.build else []
-    given = trial.conditions.equipment.recipe.included_for(program.language).given
+    given = job.conditions.equipment.build_config.included_for(program.language).given
     driver = given.driver_in(program.language)
     if driver and not program.language.names_by_class:
         program = replace(program, main=driver.path)
     return Build(
         command=printable(shlex.join(command)),
-        by_hand=[_as_typed(each) for each in _by_hand(trial, program, variant)],
-        file=_file_of(trial.program, program),
+        by_hand=[_as_typed(each) for each in _by_hand(job, program, variant)],
+        file=_file_of(job.program, program),
         driver=printable(driver.path) if driver else None,
-        warnings=list(_warnings(trial.program, program, compiler_said))[:_MOST_WARNINGS],
+        warnings=list(_warnings(job.program, program, compiler_said))[:_MOST_WARNINGS],
     )
 
 
@@ -42,11 +44,11 @@ def _file_of(own: Program, built: Program) -> str | None:
     return printable(built.asked_for_as or posixpath.basename(entry))
 
 
-def _by_hand(trial: Trial, program: Program, variant: Variant) -> list[list[str]]:
+def _by_hand(job: EvaluationJob, program: Program, variant: Variant) -> list[list[str]]:
     """With the teacher's flags, and without ours, which name files that the student lacks."""
-    language, conditions = program.language, trial.conditions
+    language, conditions = program.language, job.conditions
     *building, running = language.by_hand or filter(None, [language.build, language.run])
-    flags = [*variant.standard, *conditions.equipment.recipe.flags.get(language.name, ())]
+    flags = [*variant.standard, *conditions.equipment.build_config.flags.get(language.name, ())]
     if conditions.memory_errors == "fail":
         flags += language.sanitize
     if program.has_own_build:

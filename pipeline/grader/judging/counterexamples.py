@@ -9,11 +9,11 @@ from functools import cached_property
 from pipeline.compare.verdicts import Verdict
 from pipeline.errors import PipelineError
 from pipeline.grader.exercises.programs import output_of, started
-from pipeline.grader.exercises.suites import INPUT, Test, opened
+from pipeline.grader.exercises.suites import INPUT, PreparedTest, opened
 from pipeline.grader.judging.evidence import LONGEST_SHOWN
 from pipeline.grader.judging.results import Counterexample, TestResult
 from pipeline.grader.judging.running import KEPT_OUTPUT, Runner
-from pipeline.grader.sandbox.building import Built
+from pipeline.grader.sandbox.building import Executable
 from pipeline.kit.problem import defines
 from pipeline.kit.shrinking import shrink
 from pipeline.kit.solving import solve
@@ -24,7 +24,7 @@ from pipeline.reading.source import Source
 
 def counterexample(runner: Runner, results: list[TestResult]) -> Counterexample | None:
     """It never comes from a hidden test, nor happens to equal one."""
-    conditions, problem = runner.trial.conditions, runner.examiner.problem
+    conditions, problem = runner.job.conditions, runner.validator.problem
     failures: list[Verdict] = ["WA"] if conditions.probe_seconds is None else ["WA", "PE", "RE"]
     wrong = [t for t, got in zip(conditions.tests, results, strict=True) if got.verdict in failures]
     if not wrong or not conditions.shrink_time or not (problem or conditions.spares):
@@ -50,21 +50,21 @@ def example_of(given: bytes, key: bytes, result: TestResult) -> Counterexample:
 class _Search:
     runner: Runner
     failures: Collection[Verdict]
-    solution: Built | None
+    solution: Executable | None
     text: bytes = b""  # the last input that failed
     smallest: Counterexample | None = None
 
     @property
     def can_solve(self) -> bool:
-        problem = self.runner.examiner.problem
+        problem = self.runner.validator.problem
         return self.solution is not None or bool(problem and defines(problem, "solve"))
 
-    def order_of(self, test: Test) -> tuple[int, bytes]:
+    def order_of(self, test: PreparedTest) -> tuple[int, bytes]:
         """The shorter first; of two as long, the one that starts with the smaller number."""
         with opened(self.runner.folder, test) as (given, _):
             return given.size, given.read(0, 100)
 
-    def fails_test(self, test: Test) -> bool:
+    def fails_test(self, test: PreparedTest) -> bool:
         with opened(self.runner.folder, test) as (given, keys):
             return self._fails_on(given.read(0, given.size), keys)
 
@@ -85,7 +85,7 @@ class _Search:
         return False
 
     def _key_for(self, text: bytes) -> bytes:
-        conditions, problem = self.runner.trial.conditions, self.runner.examiner.problem
+        conditions, problem = self.runner.job.conditions, self.runner.validator.problem
         if self.solution is None:
             assert problem
             return b"".join(solve(problem, Source(text), conditions.max_answer_size)[0])
@@ -96,14 +96,14 @@ class _Search:
     @cached_property
     def _hidden_inputs(self) -> list[list[bytes]]:
         """Those small enough to be shown, as tokens."""
-        hidden = (test for test in self.runner.trial.tests if test.is_hidden and test.digest)
+        hidden = (test for test in self.runner.job.tests if test.is_hidden and test.digest)
         small = [test for test in hidden if self.runner.size_of(test) <= 2 * LONGEST_SHOWN]
         return [(self.runner.folder / f"{test.stem}{INPUT}").read_bytes().split() for test in small]
 
 
 @contextmanager
 def _search(runner: Runner, failures: Collection[Verdict]) -> Iterator[_Search]:
-    solution = runner.trial.conditions.equipment.solution if runner.examiner.problem else None
+    solution = runner.job.conditions.equipment.solution if runner.validator.problem else None
     with started(solution, runner.folder) as built:
         yield _Search(runner, failures, built)
 

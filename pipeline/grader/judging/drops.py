@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pipeline.archives.members import BadArchive
 from pipeline.archives.names import is_archive
 from pipeline.archives.tree import Tree
-from pipeline.grader.exercises.contents import PROBLEM, RULES, tool_file
+from pipeline.grader.exercises.contents import CONFIG, PROBLEM, tool_file
 from pipeline.grader.exercises.fitting import stem_of
 from pipeline.grader.exercises.formats import holds_tests, is_contest_package
 from pipeline.grader.exercises.known import Known
@@ -70,7 +70,7 @@ def without_rules(tree: Tree, languages: list[Language]) -> Tree:
 
     def is_rule(name: str) -> bool:
         base = os.path.basename(name)
-        return base in (RULES, PROBLEM) or tool_file(base) not in (None, "solution")
+        return base in (CONFIG, PROBLEM) or tool_file(base) not in (None, "solution")
 
     rest = tree.where(lambda name: not is_rule(name))
     return rest if any(language_of(name, languages) for name in rest.files) else tree
@@ -142,5 +142,5 @@ def _tests_among_work(tree: Tree, languages: list[Language]) -> set[str]:
 
 def _is_students(tree: Tree, languages: list[Language]) -> bool:
     """The code in a folder with an `exercise.toml` is the teacher's."""
-    own = tree.without({os.path.dirname(n) for n in tree.files if n.endswith(f"/{RULES}")})
+    own = tree.without({os.path.dirname(n) for n in tree.files if n.endswith(f"/{CONFIG}")})
     return is_download(tree) or any(language_of(name, languages) for name in own.files)

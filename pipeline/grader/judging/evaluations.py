@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 
 from pipeline.compare.options import Comparison
 from pipeline.compare.verdicts import Verdict
-from pipeline.grader.exercises.limits import Terms
-from pipeline.grader.exercises.programs import Equipment
-from pipeline.grader.exercises.suites import Suite, Test
+from pipeline.grader.exercises.limits import Limits
+from pipeline.grader.exercises.programs import Programs
+from pipeline.grader.exercises.suites import PreparedTest, Suite
 from pipeline.grader.judging.options import Options
 from pipeline.grader.judging.results import Build, Counterexample, TestResult, outcome
 from pipeline.grader.judging.stored import Stored
@@ -19,11 +19,11 @@ class Conditions:
     """What a worker needs to know of an exercise, here or on a cluster."""
 
     problem: str | None
-    tests: list[Test]
-    spares: list[Test]
+    tests: list[PreparedTest]
+    spares: list[PreparedTest]
     comparison: Comparison
-    terms: Terms
-    equipment: Equipment
+    terms: Limits
+    equipment: Programs
     is_strict: bool
     memory_errors: str
     shrink_time: float
@@ -32,7 +32,7 @@ class Conditions:
 
     @property
     def is_sandboxed(self) -> bool:
-        return self.equipment.recipe.is_sandboxed
+        return self.equipment.build_config.is_sandboxed
 
 
 def conditions_of(suite: Suite, options: Options) -> Conditions:
@@ -52,17 +52,17 @@ def conditions_of(suite: Suite, options: Options) -> Conditions:
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class EvaluationJob:
     program: Program
     conditions: Conditions
     known: dict[str, TestResult] = field(default_factory=dict)  # by the test's digest
 
     @property
-    def tests(self) -> list[Test]:
+    def tests(self) -> list[PreparedTest]:
         return self.conditions.tests
 
 
-class Judged(Stored):
+class Evaluation(Stored):
     tests: list[TestResult]
     note: Note | None = None  # what holds for every test
     compiler_output: str = ""
@@ -86,5 +86,5 @@ class Judged(Stored):
         return any(not test.note or test.note.id != "output-empty" for test in ended)
 
 
-def all_fail(tests: list[Test], verdict: Verdict, reason: Note) -> Judged:
-    return Judged(tests=[outcome(test.name, verdict, reason) for test in tests], note=reason)
+def all_fail(tests: list[PreparedTest], verdict: Verdict, reason: Note) -> Evaluation:
+    return Evaluation(tests=[outcome(test.name, verdict, reason) for test in tests], note=reason)

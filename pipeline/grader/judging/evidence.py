@@ -4,9 +4,9 @@ import hashlib
 from collections.abc import Iterable
 from pathlib import Path
 
-from pipeline.compare.verdicts import Ruling
+from pipeline.compare.verdicts import CheckResult
 from pipeline.compare.views import is_same, opening_of
-from pipeline.grader.exercises.suites import INPUT, KEY, Suite
+from pipeline.grader.exercises.suites import ANSWER, INPUT, Suite
 from pipeline.grader.judging.results import Start, TestData, TestResult, outcome
 from pipeline.grader.programs.layout import HEADERS
 from pipeline.grader.sandbox.program import Program
@@ -20,20 +20,20 @@ _TESTS_ALWAYS_KEPT = 100
 _LONGEST_SOURCES = 100_000  # characters, of one program's files together
 
 
-def assessed(name: str, ruling: Ruling, key: Source, got: Source) -> TestResult:
+def assessed(name: str, check_result: CheckResult, key: Source, got: Source) -> TestResult:
     """An output that is the key, byte for byte, is not kept."""
-    if mismatch := ruling.mismatch:
+    if mismatch := check_result.mismatch:
         shown = mismatch._replace(got=mismatch.got or opening_of(got))
-        return outcome(name, **shown._asdict(), credit=ruling.credit)
+        return outcome(name, **shown._asdict(), credit=check_result.credit)
     shown_output = None if is_same(key, got) else opening_of(got)
-    return outcome(name, "AC", got=shown_output, credit=ruling.credit)
+    return outcome(name, "AC", got=shown_output, credit=check_result.credit)
 
 
-def digest_of(gist: Iterable[bytes]) -> str | None:
+def digest_of(normalized: Iterable[bytes]) -> str | None:
     """None if the output is blank."""
     digest = hashlib.sha256()
     blank = digest.hexdigest()
-    for block in gist:
+    for block in normalized:
         digest.update(block)
     return None if digest.hexdigest() == blank else digest.hexdigest()[:16]
 
@@ -41,12 +41,14 @@ def digest_of(gist: Iterable[bytes]) -> str | None:
 def data_of(suite: Suite, folder: Path, results: Iterable[TestResult]) -> dict[str, TestData]:
     """Of the first tests, and of any other on which an answer was refused."""
     failed = {each.name for each in results if each.verdict not in ("AC", "NO", "CE", "JE")}
-    as_given = {printable(pair.name): pair.input for pair in suite.exercise.pairs}
+    as_given = {
+        printable(test_case.name): test_case.input for test_case in suite.exercise.test_cases
+    }
     data = {}
     for at, test in enumerate(suite.tests):
         if not test.fault and (at < _TESTS_ALWAYS_KEPT or test.name in failed):
             given = folder / f"{test.stem}{INPUT}" if test.digest else Path(as_given[test.name])
-            key = folder / f"{test.stem}{KEY}"
+            key = folder / f"{test.stem}{ANSWER}"
             data[test.name] = TestData(
                 input=_start_of(given),
                 key=_start_of(key),

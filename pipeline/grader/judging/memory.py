@@ -9,7 +9,7 @@ from pipeline.grader.judging.results import TestResult
 from pipeline.grader.judging.running import Runner
 from pipeline.grader.programs.build_config import as_the_student_knows_them
 from pipeline.grader.sandbox.building import BuildFailed
-from pipeline.grader.sandbox.sandbox import Limits
+from pipeline.grader.sandbox.sandbox import RunLimits
 from pipeline.messages.notes import note
 from pipeline.messages.text import Text
 
@@ -19,29 +19,29 @@ _SLOWDOWN, _GROWTH, _SPARE_KB = 10, 3, 512 << 10  # of a sanitized run over an o
 
 def with_memory_checked(runner: Runner, results: list[TestResult]) -> list[TestResult]:
     """Limits were judged on the ordinary build: a sanitized run that passes one says nothing."""
-    trial, program = runner.trial, runner.built.program
-    conditions, flags = trial.conditions, program.language.sanitize
+    job, program = runner.job, runner.built.program
+    conditions, flags = job.conditions, program.language.sanitize
     must_be_clean = conditions.memory_errors == "fail"
-    fresh = [at for at, test in enumerate(trial.tests) if test.digest not in trial.known]
+    fresh = [at for at, test in enumerate(job.tests) if test.digest not in job.known]
     if must_be_clean:
         chosen = [at for at in fresh if results[at].verdict in ("AC", "PE", "WA", "RE")]
     else:
         crashes = [at for at in fresh if _is_crash(results[at])]
-        crashes.sort(key=lambda at: (trial.tests[at].is_hidden, runner.size_of(trial.tests[at])))
+        crashes.sort(key=lambda at: (job.tests[at].is_hidden, runner.size_of(job.tests[at])))
         chosen = crashes[:_CRASHES_EXPLAINED]  # feedback shows the first of these
     if not chosen or not flags or conditions.memory_errors == "ignore":
         return results
 
     sanitized = replace(program, flags=(*program.flags, *flags), finds_leaks=must_be_clean)
-    files = list(trial.program.files)
+    files = list(job.program.files)
     results = list(results)
     try:
-        with conditions.equipment.recipe.built(sanitized, runner.folder) as built:
+        with conditions.equipment.build_config.built(sanitized, runner.folder) as built:
             for at in chosen:
-                with opened(runner.folder, trial.tests[at]) as (given, keys):
+                with opened(runner.folder, job.tests[at]) as (given, keys):
                     limits = _eased(conditions.terms.limits(program.language, keys[0].size))
                     run = replace(runner, built=built).rerun(
-                        given, keys, limits, trial.tests[at].setup
+                        given, keys, limits, job.tests[at].setup
                     )
                 report = as_the_student_knows_them(run.errors) if run.status else ""
                 results[at] = _diagnosed(results[at], diagnosis_of(report, files))
@@ -58,7 +58,7 @@ def _is_crash(result: TestResult) -> bool:
     return result.note is not None and result.note.id == "signal"
 
 
-def _eased(limits: Limits) -> Limits:
+def _eased(limits: RunLimits) -> RunLimits:
     return replace(
         limits,
         cpu_seconds=_SLOWDOWN * limits.cpu_seconds,

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from pipeline.archives.limits import ArchiveLimits
-from pipeline.grader.exercises.limits import Layer, Terms
+from pipeline.grader.exercises.limits import Layer, Limits
 from pipeline.grader.sandbox.languages import Language
 
 
 @dataclass(frozen=True)
 class Options:
-    terms: Terms  # by the settings; an exercise may have its own
+    terms: Limits  # by the settings; an exercise may have its own
     flags: Layer  # what the command said of those, which beats an exercise's own
     shrink_time: float
     probe_time: float

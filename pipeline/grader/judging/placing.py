@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from pipeline.grader.exercises.fitting import NameMatch
 from pipeline.grader.exercises.model import Exercise
-from pipeline.grader.judging.showings import Choice, Reason, Showing, best_of
+from pipeline.grader.judging.showings import Choice, Reason, ScoredCandidate, best_of
 from pipeline.grader.programs.candidate import Candidate
-from pipeline.grader.submissions.submission import Nothing
+from pipeline.grader.submissions.submission import NoSubmission
 from pipeline.messages.notes import note
 
 _HALF = 50  # a lower score can come by chance
@@ -22,7 +22,9 @@ class _Claim(NamedTuple):
     score: float
 
 
-def place(showings: list[Showing], free: Mapping[Exercise, Nothing]) -> dict[Exercise, Choice]:
+def place(
+    showings: list[ScoredCandidate], free: Mapping[Exercise, NoSubmission]
+) -> dict[Exercise, Choice]:
     """`showings` has each spare program on each free exercise. `free` says why each has none."""
     winners = _by_score(showings)
     choices = {each.exercise: each.chosen(Reason.BY_RUNNING) for each in winners}
@@ -46,9 +48,9 @@ def place(showings: list[Showing], free: Mapping[Exercise, Nothing]) -> dict[Exe
     return choices
 
 
-def _by_score(showings: list[Showing]) -> list[Showing]:
+def _by_score(showings: list[ScoredCandidate]) -> list[ScoredCandidate]:
     """Each program counts where it does best; one that is accepted, wherever it is accepted."""
-    winners: dict[Exercise, Showing] = {}
+    winners: dict[Exercise, ScoredCandidate] = {}
     best_claims: dict[Candidate, _Claim] = {}
     for showing in sorted(filter(_may_count, showings), key=_claim, reverse=True):
         candidate, claim = showing.candidate, _claim(showing)
@@ -60,7 +62,10 @@ def _by_score(showings: list[Showing]) -> list[Showing]:
 
 
 def _for_one_left(
-    nothing: Nothing, nameless: list[Showing], unplaced: list[Showing], is_the_last: bool
+    nothing: NoSubmission,
+    nameless: list[ScoredCandidate],
+    unplaced: list[ScoredCandidate],
+    is_the_last: bool,
 ) -> Choice:
     """It is a zero only if no unplaced program could be for it.
 
@@ -70,7 +75,7 @@ def _for_one_left(
         return nothing
     if promising := [each for each in unplaced if each.score >= _HALF]:
         file = best_of(promising).candidate.file
-        return Nothing(
+        return NoSubmission(
             note(
                 "may-be-for-this",
                 "no file is named for this exercise, but {file} passes at least half of its tests",
@@ -83,7 +88,7 @@ def _for_one_left(
     if is_the_last or best_of(nameless).is_unjudged:
         return best_of(nameless).chosen(Reason.BY_ELIMINATION)
     files = ", ".join(each.candidate.file for each in nameless)
-    return Nothing(
+    return NoSubmission(
         note(
             "unplaced",
             "a program passes no test of any exercise that is left, and its name does not"
@@ -94,18 +99,20 @@ def _for_one_left(
     )
 
 
-def _may_count(showing: Showing) -> bool:
+def _may_count(showing: ScoredCandidate) -> bool:
     """A program that is named for something else, or is part of another, must pass every test."""
-    return showing.score > 0 if _is_unnamed(showing) else showing.judged.is_accepted
+    return showing.score > 0 if _is_unnamed(showing) else showing.evaluation.is_accepted
 
 
-def _is_unnamed(showing: Showing) -> bool:
+def _is_unnamed(showing: ScoredCandidate) -> bool:
     return showing.match >= NameMatch.SAYS_NOTHING and not showing.candidate.is_helper
 
 
-def _claim(showing: Showing) -> _Claim:
-    return _Claim(showing.judged.is_accepted, showing.score > _HALF, showing.match, showing.score)
+def _claim(showing: ScoredCandidate) -> _Claim:
+    return _Claim(
+        showing.evaluation.is_accepted, showing.score > _HALF, showing.match, showing.score
+    )
 
 
-def _on(exercise: Exercise, showings: list[Showing]) -> list[Showing]:
+def _on(exercise: Exercise, showings: list[ScoredCandidate]) -> list[ScoredCandidate]:
     return [each for each in showings if each.exercise is exercise]

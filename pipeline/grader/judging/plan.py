@@ -13,9 +13,9 @@ from pipeline.errors import UsageError
 from pipeline.grader.exercises.model import Assignment, Exercise
 from pipeline.grader.exercises.preparing import Purpose, prepare
 from pipeline.grader.exercises.settling import settle
-from pipeline.grader.exercises.suites import KEY, Suite
+from pipeline.grader.exercises.suites import ANSWER, Suite
 from pipeline.grader.exercises.votes import Voters
-from pipeline.grader.judging.evaluations import Trial, conditions_of
+from pipeline.grader.judging.evaluations import EvaluationJob, conditions_of
 from pipeline.grader.judging.intake import Class, Intake
 from pipeline.grader.judging.results import OF_ANOTHER_EXERCISE
 from pipeline.grader.judging.solutions import solutions_of
@@ -26,7 +26,13 @@ from pipeline.grader.programs.making import with_makefile
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.submissions.matching import Matcher
 from pipeline.grader.submissions.student import Student
-from pipeline.grader.submissions.submission import Answers, Nothing, Programs, Submission, Unclaimed
+from pipeline.grader.submissions.submission import (
+    AnswerFiles,
+    NamedPrograms,
+    NoSubmission,
+    SparePrograms,
+    Submission,
+)
 from pipeline.grader.submissions.work import Work, works_of
 from pipeline.kit.problem import Problem
 from pipeline.messages.display import printable
@@ -34,10 +40,10 @@ from pipeline.messages.notes import Note
 from pipeline.messages.text import Text, joined
 from pipeline.reading.names import folded
 
-_NOT_ITS_OWN: Submission = Nothing(OF_ANOTHER_EXERCISE, needs_review=False)
+_NOT_ITS_OWN: Submission = NoSubmission(OF_ANOTHER_EXERCISE, needs_review=False)
 
 
-class Portfolio(NamedTuple):
+class StudentSubmissions(NamedTuple):
     """One student, and their submission for each exercise."""
 
     student: Student
@@ -54,8 +60,8 @@ class Plan:
     assignment: Assignment
     folder: Path  # with the suites' files, and the user's own problems
     suites: dict[Exercise, Suite]
-    portfolios: list[Portfolio]
-    trials: dict[TrialId, Trial]  # students with the same program, as in a group, share one
+    portfolios: list[StudentSubmissions]
+    jobs: dict[TrialId, EvaluationJob]  # students with the same program, as in a group, share one
     is_audit: bool
     skipped: list[str]
     inferences: list[Note]
@@ -75,7 +81,7 @@ def make_plan(intake: Intake, problem: str | None, space: Workspace) -> Plan:
 def plan_for(assignment: Assignment, works: list[Work], intake: Intake, space: Workspace) -> Plan:
     registry, options, works = space.registry, space.options, _told_apart(works)
     matcher = Matcher(assignment.exercises, registry)
-    portfolios = [Portfolio(work.student, matcher.submissions_of(work)) for work in works]
+    portfolios = [StudentSubmissions(work.student, matcher.submissions_of(work)) for work in works]
     skipped = _skipped(intake)
     if not works:
         portfolios, not_run = _own_solutions(assignment.exercises, space)
@@ -95,34 +101,36 @@ def plan_for(assignment: Assignment, works: list[Work], intake: Intake, space: W
         portfolios = [_own_keys(intake.tests.name, suites, folder), *portfolios]
     if is_audit and skipped and not portfolios:
         raise UsageError(joined("\n  ", Text("none of the solutions can be run:"), *skipped))
-    trials = _trials(programs, suites, space)
+    jobs = _trials(programs, suites, space)
     inferences = [*assignment.inferences, *intake.class_.inferences]
     inferences += [each for suite in suites.values() for each in suite.inferences]
-    return Plan(assignment, folder, suites, portfolios, trials, is_audit, skipped, inferences)
+    return Plan(assignment, folder, suites, portfolios, jobs, is_audit, skipped, inferences)
 
 
 def plan_on(ready: list[Suite], student: Student, space: Workspace) -> Plan:
     """For one student, on suites that `space` already holds."""
     suites = {each.exercise: each for each in ready}
     (work,) = works_of([student], space.options.languages, workers=1)
-    portfolios = [Portfolio(student, Matcher(list(suites), space.registry).submissions_of(work))]
-    trials = _trials(dict(_programs(portfolios)), suites, space)
+    portfolios = [
+        StudentSubmissions(student, Matcher(list(suites), space.registry).submissions_of(work))
+    ]
+    jobs = _trials(dict(_programs(portfolios)), suites, space)
     assignment, skipped = Assignment(list(suites), [], []), student.tree.skipped(student.name)
-    return Plan(assignment, space.shop.suites, suites, portfolios, trials, False, skipped, [])
+    return Plan(assignment, space.shop.suites, suites, portfolios, jobs, False, skipped, [])
 
 
 def _trials(
     programs: dict[TrialId, Program], suites: dict[Exercise, Suite], space: Workspace
-) -> dict[TrialId, Trial]:
+) -> dict[TrialId, EvaluationJob]:
     conditions = {
         exercise: conditions_of(suite, space.options) for exercise, suite in suites.items()
     }
-    by_digest: dict[Exercise, dict[str, Trial]] = {exercise: {} for exercise in suites}
-    trials = {}
+    by_digest: dict[Exercise, dict[str, EvaluationJob]] = {exercise: {} for exercise in suites}
+    jobs = {}
     for id, program in programs.items():
-        trial = Trial(program, conditions[id.exercise])
-        trials[id] = by_digest[id.exercise].setdefault(program.digest, trial)
-    return trials
+        job = EvaluationJob(program, conditions[id.exercise])
+        jobs[id] = by_digest[id.exercise].setdefault(program.digest, job)
+    return jobs
 
 
 def _told_apart(works: list[Work]) -> list[Work]:
@@ -151,45 +159,51 @@ def _voters(class_: Class, works: list[Work]) -> Voters:
 
 
 class _OwnSolutions(NamedTuple):
-    rows: list[Portfolio]  # solutions of one name, in several exercises, share a row
+    rows: list[StudentSubmissions]  # solutions of one name, in several exercises, share a row
     skipped: list[str]  # those that cannot be run, each with the reason
 
 
 def _own_solutions(exercises: list[Exercise], space: Workspace) -> _OwnSolutions:
-    rows: dict[str, Portfolio] = {}
+    rows: dict[str, StudentSubmissions] = {}
     skipped = []
     for exercise in exercises:
         found = solutions_of(exercise, exercise.solutions, space)
         skipped += found.skipped
         for name, programs in found.runnable.items():
             label = printable(name.removeprefix("submissions/"))
-            empty = Portfolio(Student(label), dict.fromkeys(exercises, _NOT_ITS_OWN))
+            empty = StudentSubmissions(Student(label), dict.fromkeys(exercises, _NOT_ITS_OWN))
             rows.setdefault(label, empty).submissions[exercise] = programs
     return _OwnSolutions(list(rows.values()), skipped)
 
 
-def _own_keys(name: str, suites: dict[Exercise, Suite], folder: Path) -> Portfolio:
+def _own_keys(name: str, suites: dict[Exercise, Suite], folder: Path) -> StudentSubmissions:
     """In an audit the teacher's keys are graded as if they were a student's answers."""
     submissions: dict[Exercise, Submission] = {
-        exercise: Answers(_keys_of(suite, folder)) if exercise.can_be_audited else _NOT_ITS_OWN
+        exercise: AnswerFiles(_keys_of(suite, folder)) if exercise.can_be_audited else _NOT_ITS_OWN
         for exercise, suite in suites.items()
     }
-    return Portfolio(Student(printable(name)), submissions)
+    return StudentSubmissions(Student(printable(name)), submissions)
 
 
 def _keys_of(suite: Suite, folder: Path) -> dict[str, str]:
     """A key that is left to the exercise's own solution is not missing."""
     exercise = suite.exercise
-    given = {printable(pair.name): pair.key for pair in exercise.pairs if pair.key}
+    given = {
+        printable(test_case.name): test_case.answer
+        for test_case in exercise.test_cases
+        if test_case.answer
+    }
     if not exercise.equipment.solution and not exercise.equipment.problem_file:
         return given
-    return {test.name: f"{folder}/{test.stem}{KEY}" for test in suite.tests} | given
+    return {test.name: f"{folder}/{test.stem}{ANSWER}" for test in suite.tests} | given
 
 
-def _programs(portfolios: list[Portfolio]) -> Iterator[tuple[TrialId, Program]]:
+def _programs(portfolios: list[StudentSubmissions]) -> Iterator[tuple[TrialId, Program]]:
     for student, submissions in portfolios:
         for exercise, submission in submissions.items():
-            offers = submission.offers if isinstance(submission, Programs | Unclaimed) else []
+            offers = (
+                submission.offers if isinstance(submission, NamedPrograms | SparePrograms) else []
+            )
             for candidate, _ in offers:
                 program = candidate.program
                 if exercise.rules.makefile:

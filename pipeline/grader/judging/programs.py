@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pipeline.errors import PipelineError, is_want_of_room
-from pipeline.grader.checking.validator import Examiner
+from pipeline.grader.checking.validator import OutputValidator
 from pipeline.grader.exercises.programs import started_checker
 from pipeline.grader.judging.builds import build_of
 from pipeline.grader.judging.counterexamples import counterexample
-from pipeline.grader.judging.evaluations import Conditions, Judged, Trial, all_fail
+from pipeline.grader.judging.evaluations import Conditions, Evaluation, EvaluationJob, all_fail
 from pipeline.grader.judging.memory import with_memory_checked
 from pipeline.grader.judging.results import judge_error
 from pipeline.grader.judging.running import Runner
@@ -24,7 +24,7 @@ from pipeline.grader.programs.build_config import as_the_student_knows_them
 from pipeline.grader.programs.habits import forgive, remedy
 from pipeline.grader.sandbox.bubblewrap import NoSandbox
 from pipeline.grader.sandbox.building import BuildFailed, require_sandbox, self_test
-from pipeline.grader.sandbox.compile_sandboxes import Forges
+from pipeline.grader.sandbox.compile_sandboxes import CompileSandboxes
 from pipeline.grader.sandbox.languages import Language
 from pipeline.grader.sandbox.program import Program
 from pipeline.kit.problem import Problem
@@ -39,45 +39,47 @@ _CANNOT_EXECUTE = (126, 127)  # as a shell reports it
 
 
 class _Tried(NamedTuple):
-    judged: Judged
+    evaluation: Evaluation
     compiler_said: str
 
     @property
     def runs_said(self) -> str:
-        return "\n".join(test.stderr for test in self.judged.tests)
+        return "\n".join(test.stderr for test in self.evaluation.tests)
 
 
 def judge_program(
     folder: Path,
-    trial: Trial,
+    job: EvaluationJob,
     registry: Registry | None = None,
     cores: int = 1,
-    forges: Forges | None = None,
-) -> Judged:
+    compile_sandboxes: CompileSandboxes | None = None,
+) -> Evaluation:
     """On a cluster there is no `registry`, and the user's problems have come in `folder`."""
-    if missing := trial.program.language.shortage():
-        return all_fail(trial.tests, "JE", missing)
-    most = trial.conditions.terms.stated.source_bytes
-    if most and sum(len(each.encode()) for each in trial.program.files.values()) > most:
+    if missing := job.program.language.shortage():
+        return all_fail(job.tests, "JE", missing)
+    most = job.conditions.terms.stated.source_bytes
+    if most and sum(len(each.encode()) for each in job.program.files.values()) > most:
         reason = note("source-limit", "its source has more than {size}", size=byte_size(most))
-        return all_fail(trial.tests, "CE", reason)
+        return all_fail(job.tests, "CE", reason)
     try:
-        conditions = trial.conditions
-        program = conditions.equipment.recipe.completed(trial.program)
+        conditions = job.conditions
+        program = conditions.equipment.build_config.completed(job.program)
         with started_checker(conditions.equipment.checker, folder) as checker:
-            examiner = Examiner(
+            validator = OutputValidator(
                 _problem(conditions, folder, registry), conditions.comparison, checker
             )
-            judge = _Judge(folder, trial, examiner, cores, forges)
-            judged = (
-                judge.tried(program).judged if conditions.is_strict else judge.leniently(program)
+            judge = _Judge(folder, job, validator, cores, compile_sandboxes)
+            evaluation = (
+                judge.tried(program).evaluation
+                if conditions.is_strict
+                else judge.leniently(program)
             )
-        fault = _toolchain_fault(trial, judged)
+        fault = _toolchain_fault(job, evaluation)
     except (PipelineError, OSError) as failure:
         if is_want_of_room(failure):
             raise
         fault = cause_of(failure)
-    return all_fail(trial.tests, "JE", judge_error(fault)) if fault else judged
+    return all_fail(job.tests, "JE", judge_error(fault)) if fault else evaluation
 
 
 def shortcoming(languages: list[Language], is_sandboxed: bool, installed: list[str]) -> str | None:
@@ -97,45 +99,45 @@ def shortcoming(languages: list[Language], is_sandboxed: bool, installed: list[s
 @dataclass(frozen=True)
 class _Judge:
     folder: Path
-    trial: Trial
-    examiner: Examiner
+    job: EvaluationJob
+    validator: OutputValidator
     cores: int
-    forges: Forges | None
+    compile_sandboxes: CompileSandboxes | None
 
-    def leniently(self, written: Program) -> Judged:
+    def leniently(self, written: Program) -> Evaluation:
         """With its habits forgiven; and, so that this never costs marks, as written too."""
         program, advice = forgive(written)
         first = self.tried(program)
-        best = first.judged
-        afresh = replace(self, trial=replace(self.trial, known={}))
+        best = first.evaluation
+        afresh = replace(self, job=replace(self.job, known={}))
         if remedied := remedy(program, first.compiler_said, first.runs_said):
-            second = best if _is_final(best) else afresh.tried(remedied.program).judged
+            second = best if _is_final(best) else afresh.tried(remedied.program).evaluation
             is_better = _merit(second) > _merit(best)
             if is_better or best.verdicts.isdisjoint({"CE", "RE"}):  # or else it was not the cause
                 advice = [*advice, *remedied.advice]
             best = second if is_better else best
         if program != written and not _is_final(best):
-            best = max(best, afresh.tried(written).judged, key=_merit)
-        return best.model_copy(update={"advice": advice, "doubt": _lacking(self.trial, best)})
+            best = max(best, afresh.tried(written).evaluation, key=_merit)
+        return best.model_copy(update={"advice": advice, "doubt": _lacking(self.job, best)})
 
     def tried(self, program: Program) -> _Tried:
         try:
-            with self.trial.conditions.equipment.recipe.built(
-                program, self.folder, self.forges
+            with self.job.conditions.equipment.build_config.built(
+                program, self.folder, self.compile_sandboxes
             ) as built:
-                runner = Runner(self.folder, self.trial, self.examiner, built)
+                runner = Runner(self.folder, self.job, self.validator, built)
                 results = with_memory_checked(runner, runner.results(self.cores))
                 said = as_the_student_knows_them(built.compiled.said)
-                build = build_of(self.trial, built.program, built.compiled.variant, said)
+                build = build_of(self.job, built.program, built.compiled.variant, said)
                 example = counterexample(runner, results)
-                return _Tried(Judged(tests=results, build=build, counterexample=example), said)
+                return _Tried(Evaluation(tests=results, build=build, counterexample=example), said)
         except BuildFailed as failure:
             if "No space left on device" in failure.output and not _has_room():
                 raise OSError(
                     errno.ENOSPC, os.strerror(errno.ENOSPC), tempfile.gettempdir()
                 ) from None
-            equipment = self.trial.conditions.equipment
-            given = equipment.recipe.included_for(program.language).given
+            equipment = self.job.conditions.equipment
+            given = equipment.build_config.included_for(program.language).given
             broken = given.broken_file(failure.output)
             if broken and not equipment.solution:  # a solution would have shown that it builds
                 raise PipelineError(
@@ -144,27 +146,25 @@ class _Judge:
             reason = note("build-failed", "it does not compile")
             if failure.passed_limit:
                 reason = note("build-limit", "compiling it took too much time or memory")
-            judged = all_fail(self.trial.tests, "CE", reason)
+            evaluation = all_fail(self.job.tests, "CE", reason)
             said = as_the_student_knows_them(failure.output)
-            judged.compiler_output = shortened("\n".join(said.splitlines()[:20]), 3000)
-            judged.build = build_of(self.trial, program, failure.variant)
-            return _Tried(judged, said)
+            evaluation.compiler_output = shortened("\n".join(said.splitlines()[:20]), 3000)
+            evaluation.build = build_of(self.job, program, failure.variant)
+            return _Tried(evaluation, said)
 
 
-def _is_final(judged: Judged) -> bool:
-    return judged.is_accepted or "JE" in judged.verdicts
+def _is_final(evaluation: Evaluation) -> bool:
+    return evaluation.is_accepted or "JE" in evaluation.verdicts
 
 
-def _lacking(trial: Trial, judged: Judged) -> Note | None:
+def _lacking(job: EvaluationJob, evaluation: Evaluation) -> Note | None:
     """A package or a screen that the program wants on every test, and the student may have."""
-    pattern = trial.program.language.unavailable or "(?!)"
-    found = [re.search(pattern, test.stderr) for test in judged.tests]
+    pattern = job.program.language.unavailable or "(?!)"
+    found = [re.search(pattern, test.stderr) for test in evaluation.tests]
     if not all(found):
         return None
     shown = (
-        each[0]
-        for each, test in zip(found, trial.tests, strict=True)
-        if each and not test.is_hidden
+        each[0] for each, test in zip(found, job.tests, strict=True) if each and not test.is_hidden
     )
     return note(
         "unavailable",
@@ -183,26 +183,26 @@ def _problem(
     return (registry or _problems_in(folder)).named(conditions.problem)
 
 
-def _merit(judged: Judged) -> tuple[int, bool]:
-    return passed(judged.tests), "CE" not in judged.verdicts
+def _merit(evaluation: Evaluation) -> tuple[int, bool]:
+    return passed(evaluation.tests), "CE" not in evaluation.verdicts
 
 
-def _toolchain_fault(trial: Trial, judged: Judged) -> str | None:
+def _toolchain_fault(job: EvaluationJob, evaluation: Evaluation) -> str | None:
     """Where nothing ran, the fault may be the machine's: an interpreter that cannot start."""
-    language = trial.program.language
-    if judged.verdicts not in ({"CE"}, {"RE"}):
+    language = job.program.language
+    if evaluation.verdicts not in ({"CE"}, {"RE"}):
         return None
-    if language.self_test is not None and not trial.program.has_own_build:
-        flags = trial.conditions.equipment.recipe.flags.get(language.name, ())
+    if language.self_test is not None and not job.program.has_own_build:
+        flags = job.conditions.equipment.build_config.flags.get(language.name, ())
         if language.build:  # the exercise's own may be what no program builds with
             language = language.model_copy(update={"build": [*language.build, *flags]})
-        fault = _self_test(language.model_dump_json(), trial.conditions.is_sandboxed)
+        fault = _self_test(language.model_dump_json(), job.conditions.is_sandboxed)
         return fault and Text(
             "{language} does not work here: {fault}", language=language.name, fault=fault
         )
-    first = judged.tests[0]
+    first = evaluation.tests[0]
     if first.note and first.note.values.get("status") in _CANNOT_EXECUTE:
-        said = "" if trial.tests[0].is_hidden else first.stderr
+        said = "" if job.tests[0].is_hidden else first.stderr
         return Text("{language} could not be started: {said}", language=language.name, said=said)
     return None
 

@@ -6,22 +6,22 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from pipeline.compare.verdicts import Excerpt, Mismatch, Ruling
+from pipeline.compare.verdicts import CheckResult, Excerpt, Mismatch
 from pipeline.compare.views import ending_of
 from pipeline.errors import PipelineError
 from pipeline.grader.checking.crashes import line_in
 from pipeline.grader.checking.interaction import interact
 from pipeline.grader.checking.runs import failure_of, fair_run
 from pipeline.grader.checking.setups import PLAIN, Setup
-from pipeline.grader.checking.validator import Examiner
-from pipeline.grader.exercises.suites import INPUT, Test, opened
-from pipeline.grader.judging.evaluations import Trial
+from pipeline.grader.checking.validator import OutputValidator
+from pipeline.grader.exercises.suites import INPUT, PreparedTest, opened
+from pipeline.grader.judging.evaluations import EvaluationJob
 from pipeline.grader.judging.evidence import assessed, digest_of
 from pipeline.grader.judging.results import TestResult, judge_error, outcome
 from pipeline.grader.programs.build_config import as_the_student_knows_them
-from pipeline.grader.sandbox.building import Built
+from pipeline.grader.sandbox.building import Executable
 from pipeline.grader.sandbox.calls import Call
-from pipeline.grader.sandbox.sandbox import Limits, Run
+from pipeline.grader.sandbox.sandbox import Run, RunLimits
 from pipeline.messages.notes import note
 from pipeline.pool.local import Lost, map_locally
 from pipeline.reading.source import Source
@@ -32,13 +32,13 @@ KEPT_OUTPUT = 8004  # bytes of each run's, enough for 2,000 characters
 @dataclass(frozen=True)
 class Runner:
     folder: Path
-    trial: Trial
-    examiner: Examiner
-    built: Built
+    job: EvaluationJob
+    validator: OutputValidator
+    built: Executable
 
     def results(self, cores: int) -> list[TestResult]:
-        tests = self.trial.tests
-        if (seconds := self.trial.conditions.probe_seconds) is not None:
+        tests = self.job.tests
+        if (seconds := self.job.conditions.probe_seconds) is not None:
             return self._probed(time.monotonic() + seconds)
         if cores == 1 or any(test.setup.call.files for test in tests):
             return [self._result_of(test) for test in tests]
@@ -57,48 +57,54 @@ class Runner:
             shares[first] = results
         return [shares[index % cores][index // cores] for index in range(len(tests))]
 
-    def size_of(self, test: Test) -> int:
+    def size_of(self, test: PreparedTest) -> int:
         return (self.folder / f"{test.stem}{INPUT}").stat().st_size
 
     def close(self) -> None:
         self.built.close()
-        if self.examiner.checker:
-            self.examiner.checker.built.close()
+        if self.validator.checker:
+            self.validator.checker.built.close()
 
     def attempt(
         self, name: str, given: Source, keys: Sequence[Source], setup: Setup = PLAIN
     ) -> TestResult:
         """With its output. One with no `name` is not a test, but a try for a counterexample."""
-        program, examiner, setup = self.built.program, self.examiner, self._located(setup)
-        limits = self.trial.conditions.terms.limits(program.language, keys[0].size)
-        if examiner.checker and examiner.checker.is_interactor:
-            run, ruling = interact(self.built, examiner.checker, given, keys[0], limits, setup)
-            result = outcome(name, "AC", credit=ruling.credit)
-            if ruling.mismatch:
-                result = self._failed(name, ruling.mismatch, run, printed=None)
+        program, validator, setup = self.built.program, self.validator, self._located(setup)
+        limits = self.job.conditions.terms.limits(program.language, keys[0].size)
+        if validator.checker and validator.checker.is_interactor:
+            run, check_result = interact(
+                self.built, validator.checker, given, keys[0], limits, setup
+            )
+            result = outcome(name, "AC", credit=check_result.credit)
+            if check_result.mismatch:
+                result = self._failed(name, check_result.mismatch, run, printed=None)
             return _measured(result, run)
         typed = _recoded(given, "utf-8", program.encoding)
         with fair_run(self.built, typed, limits, setup.call) as run:
             got = _recoded(run.output, program.encoding, "utf-8")
             failure = failure_of(run, limits, program.language)
-            ruling = Ruling(failure)
+            check_result = CheckResult(failure)
             if not failure or self._is_excused(failure, run):
-                ruling = self._ruling(run, given, keys, got, setup)
-            if failure and ruling.mismatch and (ruling.mismatch is failure or _threw(failure)):
+                check_result = self._check_result(run, given, keys, got, setup)
+            if (
+                failure
+                and check_result.mismatch
+                and (check_result.mismatch is failure or _threw(failure))
+            ):
                 printed = self._printed(run, typed, limits, setup.call)
                 result = self._failed(name, failure, run, printed)
             else:
-                result = assessed(name, ruling, keys[0], got)
-                if ruling.mismatch and name:
-                    result.relaxed_accepts = examiner.would_relax(given, keys[0], got)
+                result = assessed(name, check_result, keys[0], got)
+                if check_result.mismatch and name:
+                    result.relaxed_accepts = validator.would_relax(given, keys[0], got)
             if result.verdict in ("WA", "PE", "RE"):
-                result.output_digest = digest_of(examiner.gist(given, keys[0], got, setup))
+                result.output_digest = digest_of(validator.normalized(given, keys[0], got, setup))
             result.output = got.read(0, KEPT_OUTPUT)
             return _measured(result, run)
 
-    def rerun(self, given: Source, keys: Sequence[Source], limits: Limits, setup: Setup) -> Run:
+    def rerun(self, given: Source, keys: Sequence[Source], limits: RunLimits, setup: Setup) -> Run:
         """For how it ends, and for its errors. Its output is gone."""
-        checker, setup = self.examiner.checker, self._located(setup)
+        checker, setup = self.validator.checker, self._located(setup)
         if checker and checker.is_interactor:
             return interact(self.built, checker, given, keys[0], limits, setup).run
         with self.built.run(given, limits, replace(setup.call, is_on_terminal=False)) as run:
@@ -109,15 +115,15 @@ class Runner:
 
     def _is_excused(self, failure: Mismatch, run: Run) -> bool:
         """Whether it failed only by its exit status, where that does not count."""
-        allowance = self.trial.conditions.terms.allowance(self.built.program.language)
+        allowance = self.job.conditions.terms.allowance(self.built.program.language)
         has_exited = failure.verdict == "RE" and run.status > 0 and not run.stopped_for
         return has_exited and allowance.ignores_exit_status
 
-    def _ruling(
+    def _check_result(
         self, run: Run, given: Source, keys: Sequence[Source], got: Source, setup: Setup
-    ) -> Ruling:
+    ) -> CheckResult:
         if run.status == setup.passing_status:
-            return Ruling()
+            return CheckResult()
         if setup.passing_status is not None and not setup.accepted:
             reason = note(
                 "other-exit-status",
@@ -125,24 +131,24 @@ class Runner:
                 status=run.status,
                 wanted=setup.passing_status,
             )
-            return Ruling(Mismatch("WA", reason))
-        ruling = self.examiner.rule(given, keys, got, setup)
-        if ruling.mismatch and run.before_last_line:  # what came before may be only prompts
+            return CheckResult(Mismatch("WA", reason))
+        check_result = self.validator.rule(given, keys, got, setup)
+        if check_result.mismatch and run.before_last_line:  # what came before may be only prompts
             rest = Source(run.output.read(run.before_last_line, run.output.size))
-            after = self.examiner.rule(given, keys, rest, setup)
-            return ruling if after.mismatch else after
-        return ruling
+            after = self.validator.rule(given, keys, rest, setup)
+            return check_result if after.mismatch else after
+        return check_result
 
     def _failed(
         self, name: str, failure: Mismatch, run: Run, printed: Excerpt | None
     ) -> TestResult:
         said = as_the_student_knows_them(run.errors)
-        line = line_in(said, self.trial.program.files) if failure.verdict == "RE" else None
+        line = line_in(said, self.job.program.files) if failure.verdict == "RE" else None
         return outcome(
             name, failure.verdict, failure.note, got=printed, stderr=_ends_of(said), crashed_at=line
         )
 
-    def _printed(self, run: Run, typed: Source, limits: Limits, call: Call) -> Excerpt:
+    def _printed(self, run: Run, typed: Source, limits: RunLimits, call: Call) -> Excerpt:
         """A signal loses what C had printed into its buffer, so the run is repeated with none."""
         if run.status < 0 and not run.stopped_for and not call.is_on_terminal:
             with self.built.run(typed, limits, call, wrapper=["stdbuf", "-o0"]) as again:
@@ -153,23 +159,23 @@ class Runner:
     def _probed(self, deadline: float) -> list[TestResult]:
         """It stops at the deadline; or at a `TLE`, since each further one would cost as much."""
         results: list[TestResult] = []
-        for test in self.trial.tests:
+        for test in self.job.tests:
             results.append(self._result_of(test))
             if results[-1].verdict == "TLE" or time.monotonic() > deadline:
                 break
-        return results + [outcome(test.name, "NO") for test in self.trial.tests[len(results) :]]
+        return results + [outcome(test.name, "NO") for test in self.job.tests[len(results) :]]
 
-    def _result_of(self, test: Test) -> TestResult:
+    def _result_of(self, test: PreparedTest) -> TestResult:
         if test.fault:
             return outcome(test.name, "JE", judge_error(test.fault))
-        if known := self.trial.known.get(test.digest):
+        if known := self.job.known.get(test.digest):
             return known.model_copy(update={"name": test.name})
         try:
             with opened(self.folder, test) as (given, keys):
                 result = self.attempt(test.name, given, keys, test.setup)
         except PipelineError as fault:
             return outcome(test.name, "JE", judge_error(str(fault)))
-        if self.trial.conditions.probe_seconds is None:
+        if self.job.conditions.probe_seconds is None:
             result.output = b""  # a class's would fill the memory
         return result
 

@@ -5,28 +5,28 @@ from math import prod
 from statistics import fmean
 from typing import NamedTuple
 
-from pipeline.grader.exercises.groups import Acceptance, Combination, Group, Scoring, Worth
+from pipeline.grader.exercises.groups import Acceptance, Combination, Scoring, TestGroup, Worth
 from pipeline.grader.judging.results import GroupResult, TestResult
 from pipeline.messages.text import Text, joined, some_of
 
 _MOST_DEDUCTIONS_NAMED = 20
 
 
-class Tally(NamedTuple):
+class Earned(NamedTuple):
     """What came of a test, or of a group."""
 
-    part: Worth | Group
+    part: Worth | TestGroup
     earned: float
     points: float
     is_accepted: bool
-    below: Sequence["Tally"] = ()
+    below: Sequence["Earned"] = ()
     remark: str | None = None  # why it earned less than its parts
 
-    def of_groups(self) -> Iterator["Tally"]:
+    def of_groups(self) -> Iterator["Earned"]:
         """Those below it, and then its own."""
         for each in self.below:
             yield from each.of_groups()
-        if isinstance(self.part, Group):
+        if isinstance(self.part, TestGroup):
             yield self
 
 
@@ -38,24 +38,24 @@ def score_of(tests: Sequence[TestResult], scoring: Scoring) -> float | None:
     """Out of 100, and not rounded. None if the judge failed."""
     if not tests or any(test.verdict == "JE" for test in tests):
         return None
-    whole = tally_of(tests, scoring)
+    whole = earned_by(tests, scoring)
     if whole and whole.points:
         return 100 * whole.earned / whole.points
     return 100 * fmean(min(1, _credit(test, scoring)) for test in tests)
 
 
-def tally_of(tests: Sequence[TestResult], scoring: Scoring) -> Tally | None:
+def earned_by(tests: Sequence[TestResult], scoring: Scoring) -> Earned | None:
     """Work that never ran earns nothing, whatever a failed test is worth."""
     if scoring.whole is None:
         return None
-    whole = _tally(scoring.whole, {each.name: each for each in tests}, scoring)
+    whole = _earned_by(scoring.whole, {each.name: each for each in tests}, scoring)
     if whole and whole.earned and all(test.verdict in ("CE", "NO") for test in tests):
         return whole._replace(earned=0, below=(), remark=None)
     return whole
 
 
 def group_results(tests: Sequence[TestResult], scoring: Scoring) -> list[GroupResult]:
-    whole = tally_of(tests, scoring)
+    whole = earned_by(tests, scoring)
     return [
         GroupResult(
             name=each.part.name or Text("All tests"),
@@ -65,7 +65,7 @@ def group_results(tests: Sequence[TestResult], scoring: Scoring) -> list[GroupRe
             remark=each.remark,
         )
         for each in (whole.of_groups() if whole else ())
-        if isinstance(each.part, Group) and (each.part.name or each.remark)
+        if isinstance(each.part, TestGroup) and (each.part.name or each.remark)
     ]
 
 
@@ -73,25 +73,29 @@ def rounded(score: float | None) -> float | None:
     return None if score is None else round(score, 2)
 
 
-def _tally(part: Worth | Group, results: dict[str, TestResult], scoring: Scoring) -> Tally | None:
+def _earned_by(
+    part: Worth | TestGroup, results: dict[str, TestResult], scoring: Scoring
+) -> Earned | None:
     """None for a test that was invalid, and for a group of only such."""
     if isinstance(part, Worth):
         if (result := results.get(part.test)) is None:
             return None
         credit, is_accepted = _credit(result, scoring), result.verdict == "AC"
         earned = credit * part.points if credit or is_accepted else part.if_failed
-        return Tally(part, earned, part.points, is_accepted)
-    below = list(filter(None, (_tally(each, results, scoring) for each in part.parts)))
-    return _tally_of_group(part, below, results) if below else None
+        return Earned(part, earned, part.points, is_accepted)
+    below = list(filter(None, (_earned_by(each, results, scoring) for each in part.parts)))
+    return _earned_by_group(part, below, results) if below else None
 
 
-def _tally_of_group(group: Group, below: list[Tally], results: dict[str, TestResult]) -> Tally:
+def _earned_by_group(
+    group: TestGroup, below: list[Earned], results: dict[str, TestResult]
+) -> Earned:
     points = group.points
     if points is None:
         points = _combined(group, [each._replace(earned=each.points) for each in below])
     counted = _until_a_failure(below) if group.stops_at_failure else below
     earned = max(0, min(points, _combined(group, counted)))
-    tally = Tally(group, earned, points, _is_accepted(group, counted), below)
+    tally = Earned(group, earned, points, _is_accepted(group, counted), below)
     for need in group.needs:
         if any(results[each].verdict != "AC" for each in need.tests if each in results):
             remark = Text("it counts only if every test of {name} is accepted", name=need.name)
@@ -105,7 +109,7 @@ def _tally_of_group(group: Group, below: list[Tally], results: dict[str, TestRes
     return tally
 
 
-def _combined(group: Group, parts: list[Tally]) -> float:
+def _combined(group: TestGroup, parts: list[Earned]) -> float:
     earned = [each.earned for each in parts]
     match group.combination:
         case Combination.SUM:
@@ -122,21 +126,21 @@ def _combined(group: Group, parts: list[Tally]) -> float:
             return (group.points or 0) - sum(each.points - each.earned for each in parts)
 
 
-def _until_a_failure(parts: list[Tally]) -> list[Tally]:
+def _until_a_failure(parts: list[Earned]) -> list[Earned]:
     failures = (at for at, each in enumerate(parts) if not each.is_accepted)
     return parts[: next(failures, len(parts)) + 1]
 
 
-def _is_accepted(group: Group, parts: list[Tally]) -> bool:
+def _is_accepted(group: TestGroup, parts: list[Earned]) -> bool:
     rule = any if group.acceptance is Acceptance.IF_ANY else all
     return group.acceptance is Acceptance.ALWAYS or rule(each.is_accepted for each in parts)
 
 
-def _is_all_or_nothing(group: Group) -> bool:
+def _is_all_or_nothing(group: TestGroup) -> bool:
     return group.combination in (Combination.LOWEST, Combination.PRODUCT)
 
 
-def _deductions(parts: list[Tally]) -> Text | None:
+def _deductions(parts: list[Earned]) -> Text | None:
     losses = [
         joined(" ", each.part.test, joined("", "(", round(each.earned - each.points, 2), ")"))
         for each in parts

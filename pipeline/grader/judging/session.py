@@ -10,11 +10,11 @@ from natsort import natsorted
 from pipeline.compare.options import PackageMode
 from pipeline.grader.checking.setups import PLAIN
 from pipeline.grader.exercises.model import Exercise
-from pipeline.grader.exercises.suites import Suite, Test
+from pipeline.grader.exercises.suites import PreparedTest, Suite
 from pipeline.grader.judging.adjustments import Adjustments, assigned
 from pipeline.grader.judging.cache import Cache
 from pipeline.grader.judging.choosing import choose
-from pipeline.grader.judging.evaluations import Judged, all_fail
+from pipeline.grader.judging.evaluations import Evaluation, all_fail
 from pipeline.grader.judging.evidence import data_of, sources_of
 from pipeline.grader.judging.grades import Policy, is_settled, remarks_on, standing
 from pipeline.grader.judging.judging import Judgements, Observer, judge
@@ -38,7 +38,7 @@ from pipeline.grader.judging.solutions import as_declared
 from pipeline.grader.judging.workspace import Workspace
 from pipeline.grader.sandbox.building import require_sandbox
 from pipeline.grader.submissions.student import Student
-from pipeline.grader.submissions.submission import Nothing, Programs
+from pipeline.grader.submissions.submission import NamedPrograms, NoSubmission
 from pipeline.kit.problem import defines
 from pipeline.messages.display import printable, shortened
 from pipeline.messages.notes import note
@@ -68,7 +68,7 @@ def grade(
 
 def results_of(plan: Plan, judgements: Judgements, options: Options, policy: Policy) -> Results:
     everyone, adjustments = [each.student for each in plan.portfolios], _adjustments(plan, policy)
-    has_failed = any("JE" in judgements[id].verdicts for id in plan.trials)
+    has_failed = any("JE" in judgements[id].verdicts for id in plan.jobs)
     if has_failed and options.is_sandboxed and not options.cluster:
         require_sandbox()  # if that is the cause, it is said once, and no report is written
 
@@ -82,7 +82,7 @@ def results_of(plan: Plan, judgements: Judgements, options: Options, policy: Pol
             for each, choice in choices.items()
         }
         for exercise, submission in portfolio.submissions.items():
-            if isinstance(submission, Programs) and submission.solution:
+            if isinstance(submission, NamedPrograms) and submission.solution:
                 result = own[exercise]
                 result.declared = as_declared(submission.solution, result.tests, exercise.scoring)
         scores = {e: each.score and score_of(each.tests, e.scoring) for e, each in own.items()}
@@ -110,7 +110,7 @@ def _with_lateness(student: Student, choices: dict[Exercise, Choice]) -> Student
     days = {
         exercise.name or "": choice.candidate.days_late
         for exercise, choice in choices.items()
-        if not isinstance(choice, Nothing) and choice.candidate and choice.candidate.days_late
+        if not isinstance(choice, NoSubmission) and choice.candidate and choice.candidate.days_late
     }
     return replace(student, days_late=max(days.values()), late_for=list(days)) if days else student
 
@@ -124,54 +124,54 @@ def _result(student: Student, suite: Suite, choice: Choice, is_settled: bool) ->
     candidate = why = review = None
     not_run: list[str] = []
     if suite.fault:
-        judged = all_fail(suite.tests, "JE", judge_error(suite.fault))
+        evaluation = all_fail(suite.tests, "JE", judge_error(suite.fault))
     elif not suite.tests:
-        judged = Judged(tests=[], note=note("no-tests", "there is no valid test"))
-    elif isinstance(choice, Nothing):
-        judged = all_fail(suite.tests, "NO", choice.reason)
+        evaluation = Evaluation(tests=[], note=note("no-tests", "there is no valid test"))
+    elif isinstance(choice, NoSubmission):
+        evaluation = all_fail(suite.tests, "NO", choice.reason)
         review = str(choice.reason) if choice.needs_review else None
     else:
-        judged, candidate, why = choice.judged, choice.candidate, Remark.of(choice.why)
+        evaluation, candidate, why = choice.evaluation, choice.candidate, Remark.of(choice.why)
         not_run = list(map(printable, choice.not_run))
         others = ", ".join([*choice.beaten, *choice.not_run])
-        if candidate and others and not judged.note:
+        if candidate and others and not evaluation.note:
             several = note(
                 "several-programs",
                 "there are several programs: {chosen} was graded, and not {others}",
                 chosen=candidate.file,
                 others=others,
             )
-            judged = judged.model_copy(update={"note": several})
+            evaluation = evaluation.model_copy(update={"note": several})
     exercise = suite.exercise
-    score = None if review else score_of(judged.tests, exercise.scoring)
-    tests = list(map(_marked, judged.tests, suite.tests))
+    score = None if review else score_of(evaluation.tests, exercise.scoring)
+    tests = list(map(_marked, evaluation.tests, suite.tests))
     return SubmissionResult(
         name=student.name,
         student_id=student.id,
         problem=suite.exercise.name,
-        verdict=verdict_of([test.verdict for test in judged.tests] or ["JE"]),
+        verdict=verdict_of([test.verdict for test in evaluation.tests] or ["JE"]),
         score=rounded(score),
         review=None if is_settled else review,
         file=printable(candidate.file) if candidate else None,
         choice=why,
         not_run=not_run,
-        advice=list(map(Remark.of, judged.advice)),
-        message=str(judged.note or ""),
-        note=judged.note,
-        compiler_output=judged.compiler_output,
-        build=judged.build,
+        advice=list(map(Remark.of, evaluation.advice)),
+        message=str(evaluation.note or ""),
+        note=evaluation.note,
+        compiler_output=evaluation.compiler_output,
+        build=evaluation.build,
         sources=sources_of(candidate.program) if candidate else {},
         language=candidate.program.language.name if candidate else None,
         late=student.is_late_for(exercise.name),
         upload_path=student.upload_path,
         group=student.group,
-        groups=[] if score is None else group_results(judged.tests, exercise.scoring),
+        groups=[] if score is None else group_results(evaluation.tests, exercise.scoring),
         tests=tests,
-        counterexample=judged.counterexample,
+        counterexample=evaluation.counterexample,
     )
 
 
-def _marked(result: TestResult, test: Test) -> TestResult:
+def _marked(result: TestResult, test: PreparedTest) -> TestResult:
     """With what the teacher says of the test, which no cache holds."""
     marks: dict[str, object] = {"hidden": True} if test.is_hidden else {}
     if test.setup.hint and result.verdict not in ("AC", "NO", "CE", "JE"):
@@ -198,7 +198,7 @@ def _summary(suite: Suite, folder: Path, submissions: list[SubmissionResult]) ->
         problem=exercise.name,
         title=exercise.rules.title and printable(exercise.rules.title),
         weight=exercise.rules.weight,
-        is_generated=all(pair.is_generated for pair in exercise.pairs),
+        is_generated=all(test_case.is_generated for test_case in exercise.test_cases),
         compare=_manner_of(suite),
         input_file=call.input_file or None,
         output_file=call.output_file or None,

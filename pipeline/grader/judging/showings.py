@@ -7,10 +7,10 @@ from typing import NamedTuple
 from pipeline.grader.exercises.fitting import NameMatch
 from pipeline.grader.exercises.groups import Scoring
 from pipeline.grader.exercises.model import Exercise
-from pipeline.grader.judging.evaluations import Judged
+from pipeline.grader.judging.evaluations import Evaluation
 from pipeline.grader.judging.scores import score_of
 from pipeline.grader.programs.candidate import Candidate
-from pipeline.grader.submissions.submission import Nothing
+from pipeline.grader.submissions.submission import NoSubmission
 from pipeline.messages.notes import Note, note
 from pipeline.messages.text import Text
 
@@ -37,14 +37,14 @@ class Reason(Enum):
 class Chosen:
     """The work that counts. With no `candidate`, it is answer files."""
 
-    judged: Judged
+    evaluation: Evaluation
     why: Note
     candidate: Candidate | None = None
     beaten: tuple[str, ...] = ()  # the programs that tied with it by name
     not_run: tuple[str, ...] = ()
 
 
-Choice = Chosen | Nothing
+Choice = Chosen | NoSubmission
 
 
 class _Merit(NamedTuple):
@@ -62,32 +62,32 @@ class _Merit(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Showing:
+class ScoredCandidate:
     exercise: Exercise
     candidate: Candidate
     match: NameMatch
-    judged: Judged
+    evaluation: Evaluation
 
     @property
     def score(self) -> float:
         """The share of tests passed, whatever they are worth."""
-        return score_of(self.judged.tests, Scoring()) or 0
+        return score_of(self.evaluation.tests, Scoring()) or 0
 
     @property
     def points(self) -> float:
-        return score_of(self.judged.tests, self.exercise.scoring) or 0
+        return score_of(self.evaluation.tests, self.exercise.scoring) or 0
 
     @property
     def is_unjudged(self) -> bool:
-        return score_of(self.judged.tests, Scoring()) is None
+        return score_of(self.evaluation.tests, Scoring()) is None
 
     def chosen(self, reason: Reason) -> Choice:
         """A failure that may not be the student's is for review."""
-        judged, file = self.judged, self.candidate.file
-        if judged.doubt:
-            return Nothing(judged.doubt, needs_review=True)
-        if self.candidate.is_extracted and not judged.gave_any_answer and not self.is_unjudged:
-            return Nothing(
+        evaluation, file = self.evaluation, self.candidate.file
+        if evaluation.doubt:
+            return NoSubmission(evaluation.doubt, needs_review=True)
+        if self.candidate.is_extracted and not evaluation.gave_any_answer and not self.is_unjudged:
+            return NoSubmission(
                 note(
                     "unreadable-code",
                     "{file} seems to hold code, but as it stands that code gives no answer",
@@ -95,23 +95,23 @@ class Showing:
                 ),
                 needs_review=True,
             )
-        return Chosen(judged, note(reason.id, reason.value.template, file=file), self.candidate)
+        return Chosen(evaluation, note(reason.id, reason.value.template, file=file), self.candidate)
 
 
-def best_of(showings: list[Showing]) -> Showing:
+def best_of(showings: list[ScoredCandidate]) -> ScoredCandidate:
     """Of equals, the last by name."""
 
-    def merit(showing: Showing) -> _Merit:
-        judged, candidate = showing.judged, showing.candidate
+    def merit(showing: ScoredCandidate) -> _Merit:
+        evaluation, candidate = showing.evaluation, showing.candidate
         return _Merit(
-            judged.is_accepted,
+            evaluation.is_accepted,
             showing.is_unjudged,
             showing.points,
             showing.score,
             not candidate.days_late,
             candidate.is_whole,
             not candidate.is_test,
-            "CE" not in judged.verdicts,
+            "CE" not in evaluation.verdicts,
             candidate.is_main,
         )
 

@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 from natsort import natsorted
 
-from pipeline.grader.exercises.groups import Group, Scoring
+from pipeline.grader.exercises.groups import Scoring, TestGroup
 from pipeline.grader.exercises.model import Exercise
-from pipeline.grader.exercises.solutions import Claim, Solution
+from pipeline.grader.exercises.solutions import Expectation, Solution
 from pipeline.grader.judging.results import Declared, TestResult
-from pipeline.grader.judging.scores import tally_of
+from pipeline.grader.judging.scores import earned_by
 from pipeline.grader.judging.workspace import Workspace
 from pipeline.grader.submissions.matching import Matcher
 from pipeline.grader.submissions.student import Student
-from pipeline.grader.submissions.submission import Programs
+from pipeline.grader.submissions.submission import NamedPrograms
 from pipeline.grader.submissions.work import works_of
 from pipeline.messages.display import printable
 from pipeline.messages.text import Text, all_of, joined
@@ -26,7 +26,7 @@ _ROUNDING = 1e-6
 
 
 class Solutions(NamedTuple):
-    runnable: dict[str, Programs]  # by name
+    runnable: dict[str, NamedPrograms]  # by name
     skipped: list[str]  # the others, each with the reason
 
 
@@ -37,9 +37,9 @@ def solutions_of(exercise: Exercise, wanted: Sequence[Solution], space: Workspac
     for solution, work in natsorted(zip(wanted, works, strict=True), key=lambda e: e[0].name):
         submission = matcher.submissions_of(work)[exercise]
         is_ours = any(not each.is_guessed for each in work.candidates) and not _is_old(solution)
-        if not solution.claims:
+        if not solution.expectations:
             reason = Text("nothing says what verdict it should get")
-        elif is_ours and isinstance(submission, Programs):
+        elif is_ours and isinstance(submission, NamedPrograms):
             found.runnable[solution.name] = replace(submission, solution=solution)
             continue
         else:
@@ -49,24 +49,34 @@ def solutions_of(exercise: Exercise, wanted: Sequence[Solution], space: Workspac
 
 
 def as_declared(solution: Solution, tests: list[TestResult], scoring: Scoring) -> Declared:
-    faults = (fault for claim in solution.claims for fault in _faults(claim, tests, scoring))
+    faults = (
+        fault
+        for expectation in solution.expectations
+        for fault in _faults(expectation, tests, scoring)
+    )
     return Declared(word=printable(solution.declared), unmet=next(faults, None))
 
 
-def _faults(claim: Claim, results: list[TestResult], scoring: Scoring) -> Iterator[Text]:
-    tests = [each for each in results if claim.tests is None or each.name in claim.tests]
+def _faults(
+    expectation: Expectation, results: list[TestResult], scoring: Scoring
+) -> Iterator[Text]:
+    tests = [
+        each for each in results if expectation.tests is None or each.name in expectation.tests
+    ]
     for test in tests:
-        if test.verdict not in claim.permitted:
+        if test.verdict not in expectation.permitted:
             yield Text("it got {verdict} on test {test}", verdict=test.verdict, test=test.name)
-    if tests and not any(each.verdict in claim.required for each in tests):
+    if tests and not any(each.verdict in expectation.required for each in tests):
         got = all_of(*sorted({each.verdict for each in tests}))
         yield Text("its tests gave only {verdicts}", verdicts=got)
-    whole = tally_of(results, scoring)
+    whole = earned_by(results, scoring)
     for tally in reversed(list(whole.of_groups() if whole else ())):
-        assert isinstance(tally.part, Group)
-        if claim.tests is None or claim.tests == set(tally.part.tests):
-            is_within = claim.least - _ROUNDING <= tally.earned <= claim.most + _ROUNDING
-            if not is_within or (claim.is_partial and not 0 < tally.earned < tally.points):
+        assert isinstance(tally.part, TestGroup)
+        if expectation.tests is None or expectation.tests == set(tally.part.tests):
+            is_within = (
+                expectation.least - _ROUNDING <= tally.earned <= expectation.most + _ROUNDING
+            )
+            if not is_within or (expectation.is_partial and not 0 < tally.earned < tally.points):
                 earned, points = round(float(tally.earned), 2), round(float(tally.points), 2)
                 yield Text("it earned {earned} of {points} points", earned=earned, points=points)
             break

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pipeline.errors import PipelineError
-from pipeline.grader.exercises.contents import RULES
+from pipeline.grader.exercises.contents import CONFIG
 from pipeline.grader.exercises.known import Known
 from pipeline.grader.exercises.model import Exercise
 from pipeline.grader.exercises.preparing import Purpose, prepare
-from pipeline.grader.exercises.programs import Equipment
+from pipeline.grader.exercises.programs import Programs
 from pipeline.grader.exercises.settling import settle
 from pipeline.grader.exercises.shelf import Shelf
 from pipeline.grader.exercises.suites import Suite
@@ -65,7 +65,7 @@ class Stock:
         except NoSandbox:
             raise
         except PipelineError as fault:
-            broken = Equipment(fault=str(fault))
+            broken = Programs(fault=str(fault))
             own = (each for each in wanted if known.homes[each] == home)
             exercises = [
                 Exercise(each.name, None, [], each.aliases, equipment=broken) for each in own
@@ -94,7 +94,7 @@ def _stamp_of(folder: Path | None) -> _Stamp:
     """It changes with any file of the exercise, and with the defaults above it."""
     if folder is None:
         return []
-    paths = [str(folder.parent / RULES)]
+    paths = [str(folder.parent / CONFIG)]
     seen: set[str] = set()
     for parent, folders, files in os.walk(folder, followlinks=True):
         if (real := os.path.realpath(parent)) in seen:

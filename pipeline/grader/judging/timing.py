@@ -4,7 +4,7 @@ from dataclasses import replace
 from math import ceil
 
 from pipeline.grader.exercises.suites import Suite
-from pipeline.grader.judging.evaluations import Judged, Trial, conditions_of
+from pipeline.grader.judging.evaluations import Evaluation, EvaluationJob, conditions_of
 from pipeline.grader.judging.programs import judge_program
 from pipeline.grader.judging.solutions import solutions_of
 from pipeline.grader.judging.workspace import Workspace
@@ -46,15 +46,15 @@ def _slowest(suite: Suite, space: Workspace) -> float | None:
     unhurried = replace(suite, terms=suite.terms.with_seconds(_LONGEST_RUN))
     conditions = replace(conditions_of(unhurried, space.options), shrink_time=0)
     timed = [each for each in exercise.solutions if each.sets_time]
-    trials = [
-        Trial(each.offers[0].candidate.program, conditions)
+    jobs = [
+        EvaluationJob(each.offers[0].candidate.program, conditions)
         for each in solutions_of(exercise, timed, space).runnable.values()
     ]
     results = map_locally(
-        lambda at: judge_program(folder, trials[at], space.registry),
-        range(len(trials)),
+        lambda at: judge_program(folder, jobs[at], space.registry),
+        range(len(jobs)),
         space.options.workers,
     )
-    passing = [each for _, each in results if isinstance(each, Judged) and each.is_accepted]
+    passing = [each for _, each in results if isinstance(each, Evaluation) and each.is_accepted]
     times = [(test.cpu_ms or 0) / 1000 for each in passing for test in each.tests]
     return max(times, default=None)

@@ -8,8 +8,8 @@ from pathlib import Path
 from pipeline.grader.programs.drivers import overlaid
 from pipeline.grader.programs.drivers.given import STUDENT, Given
 from pipeline.grader.programs.drivers.java import with_the_class_wanted
-from pipeline.grader.sandbox.building import BuildFailed, Built, build
-from pipeline.grader.sandbox.compile_sandboxes import Forges
+from pipeline.grader.sandbox.building import BuildFailed, Executable, build
+from pipeline.grader.sandbox.compile_sandboxes import CompileSandboxes
 from pipeline.grader.sandbox.languages import Language
 from pipeline.grader.sandbox.program import Program
 
@@ -25,7 +25,7 @@ class Included:
 
 
 @dataclass(frozen=True)
-class Recipe:
+class BuildConfig:
     included: Mapping[str, Included] = field(default_factory=dict)  # by language; "" for any other
     flags: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by language
     is_sandboxed: bool = True
@@ -51,22 +51,22 @@ class Recipe:
 
     @contextmanager
     def built(
-        self, program: Program, suites: Path, forges: Forges | None = None
-    ) -> Iterator[Built]:
+        self, program: Program, suites: Path, compile_sandboxes: CompileSandboxes | None = None
+    ) -> Iterator[Executable]:
         """`program` is a completed one. Raises `BuildFailed`."""
         included = self.included_for(program.language)
         data = suites / included.data if included.data else None
         with ExitStack() as stack:
             try:
                 built = stack.enter_context(
-                    build(program, self.is_sandboxed, self.build_seconds, data, forges)
+                    build(program, self.is_sandboxed, self.build_seconds, data, compile_sandboxes)
                 )
             except BuildFailed as failure:
                 renamed = with_the_class_wanted(program, included.given, failure.output)
                 if renamed is None:
                     raise
                 built = stack.enter_context(
-                    build(renamed, self.is_sandboxed, self.build_seconds, data, forges)
+                    build(renamed, self.is_sandboxed, self.build_seconds, data, compile_sandboxes)
                 )
             yield built
 

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from pipeline.compare.verdicts import Excerpt
 from pipeline.messages.display import printable, printable_lines
 from pipeline.messages.text import Text
-from pipeline.messages.translator import Wording
+from pipeline.messages.translator import Translator
 
 POINTER = "▸"
 _VISIBLE = str.maketrans({" ": "·", "\t": "→"})
@@ -20,7 +20,7 @@ class Block(NamedTuple):
     marked: str = ""  # from the first difference, which follows `text`
     rest: str = ""
 
-    def translated(self, say: Wording) -> "Block":
+    def translated(self, say: Translator) -> "Block":
         return self._replace(title=say(self.title), text=say(self.text))
 
 

@@ -29,7 +29,7 @@ _NAMES_IN_A_LINE = 25
 _HINT = Text("Hint")
 
 
-class Trouble(NamedTuple):
+class ShownFailure(NamedTuple):
     """A failure with its data: a test, or a counterexample, whose result has no name."""
 
     result: TestResult
@@ -64,17 +64,17 @@ class Explainer:
             if hint := hint_on_compiling(submission.compiler_output, submission.language):
                 yield line(_HINT, hint)
 
-    def smallest_trouble(self) -> Trouble | None:
+    def smallest_failure(self) -> ShownFailure | None:
         """Among those that may be shown to the student."""
         troubles = [
-            Trouble(test, self.suite.data[test.name])
+            ShownFailure(test, self.suite.data[test.name])
             for test in self._failures()
             if test.name in self.suite.data and not test.hidden and test.verdict != "JE"
         ]
         troubles += filter(None, [self.counterexample()])
         return min(troubles, key=lambda each: each.data.input.size, default=None)
 
-    def counterexample(self) -> Trouble | None:
+    def counterexample(self) -> ShownFailure | None:
         example = self.submission.counterexample
         if example is None or example.result is None:
             return None
@@ -82,7 +82,7 @@ class Explainer:
             Start(text=each, size=len(each.encode()), is_whole=True)
             for each in (example.input, example.expected)
         )
-        return Trouble(example.result, TestData(input=given, key=key))
+        return ShownFailure(example.result, TestData(input=given, key=key))
 
     def run(self, test: TestResult, data: TestData | None) -> Iterator[Block]:
         """One test: its input, both outputs, and what went wrong."""
@@ -109,7 +109,7 @@ class Explainer:
         if hint := hint_on(test, self.submission.language):
             yield line(_HINT, hint)
 
-    def at_home(self, trouble: Trouble | None) -> Iterator[Block]:
+    def at_home(self, trouble: ShownFailure | None) -> Iterator[Block]:
         """The commands that repeat a failure, or with none a failed build."""
         build = self.submission.build
         if build is None or (trouble and self.suite.compare == "interactor"):

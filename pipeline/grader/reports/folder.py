@@ -19,7 +19,7 @@ from pipeline.grader.reports.page import report_html
 from pipeline.grader.reports.spreadsheet import grades_csv
 from pipeline.grader.reports.suggested import SUGGESTED, suggested_files
 from pipeline.messages.text import Text, joined
-from pipeline.messages.translator import Wording
+from pipeline.messages.translator import Translator
 
 _ALWAYS = ("results.json", "report.html", "grades.csv", "junit.xml", "feedback.zip")
 _WORKSHEET = "worksheet.csv"
@@ -65,7 +65,7 @@ def remember_adjustments(folder: Path, subject: str, adjustments: Iterable[Adjus
 
 
 def write_reports(
-    results: Results, folder: Path, say: Wording, worksheet: Worksheet | None, workers: int
+    results: Results, folder: Path, say: Translator, worksheet: Worksheet | None, workers: int
 ) -> None:
     public = for_students(results)  # only the page and results.json show hidden tests
     filled = worksheet.filled(public, say) if worksheet else None
@@ -95,7 +95,7 @@ def write_reports(
     _write_manifest(folder, digests)
 
 
-def write_own_reports(results: Results, folder: Path, say: Wording) -> Results:
+def write_own_reports(results: Results, folder: Path, say: Translator) -> Results:
     """Into a new folder, for the one student whose work it is. Returns what that holds."""
     shown = for_its_author(results)
     files = _public_files(shown, say) | {"results.json": _as_json(shown)}
@@ -106,7 +106,7 @@ def write_own_reports(results: Results, folder: Path, say: Wording) -> Results:
     return shown
 
 
-def _public_files(public: Results, say: Wording) -> dict[str, bytes]:
+def _public_files(public: Results, say: Translator) -> dict[str, bytes]:
     tables = {"grades.csv": grades_csv(public, say), "junit.xml": junit_xml(public, say)}
     return tables | feedback_files(public, say)
 

@@ -35,7 +35,7 @@ def for_its_author(results: Results) -> Results:
     results = for_students(results)
     submissions, problems = [], []
     for submission, suite in zip(results.submissions, results.problems, strict=True):
-        trouble = Explainer(submission, suite).smallest_trouble()
+        trouble = Explainer(submission, suite).smallest_failure()
         name = trouble.result.name if trouble else None
         data = {name: suite.data[name]} if name else {}
         problems.append(

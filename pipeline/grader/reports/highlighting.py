@@ -20,12 +20,12 @@ _STYLES = {  # each letter is a class in report.css
 }
 
 
-class Code(NamedTuple):
+class HighlightedCode(NamedTuple):
     language: str
     text: str
 
 
-def styles_of(sources: Sequence[Code], workers: int) -> list[str]:
+def styles_of(sources: Sequence[HighlightedCode], workers: int) -> list[str]:
     """For each, runs such as `3k1_4f`: a length in characters, and a style or `_` for none."""
     for language in {each.language for each in sources}:
         lexer_for(language)  # once, and not in each worker
@@ -38,7 +38,7 @@ def styles_of(sources: Sequence[Code], workers: int) -> list[str]:
     return ["" if isinstance(runs := found[at], Lost) else runs for at in range(len(sources))]
 
 
-def _runs(source: Code) -> str:
+def _runs(source: HighlightedCode) -> str:
     lexer = lexer_for(source.language)
     runs, style, length = [], "_", 0
     for _, token, text in lexer.get_tokens_unprocessed(source.text + "\n") if lexer else ():

@@ -7,10 +7,10 @@ from pipeline.grader.judging.scores import passed
 from pipeline.grader.reports.gradebook import standings_of
 from pipeline.grader.reports.phrases import said_of
 from pipeline.messages.display import printable_lines
-from pipeline.messages.translator import Wording
+from pipeline.messages.translator import Translator
 
 
-def junit_xml(results: Results, say: Wording) -> bytes:
+def junit_xml(results: Results, say: Translator) -> bytes:
     root = Element("testsuites")
     for row in standings_of(results):
         for submission in row.submissions:

@@ -12,7 +12,7 @@ from pipeline.grader.reports.page_data import page_data
 from pipeline.grader.reports.phrases import VERDICTS, conditions, heading_of, name_of, overview_of
 from pipeline.grader.reports.templating import asset, rendered
 from pipeline.messages.text import Text, joined
-from pipeline.messages.translator import Wording
+from pipeline.messages.translator import Translator
 
 _SCRIPTS = ("elements", "address", "grid", "lists", "result", "revealed", "main")
 _MOST_FAILED = 8
@@ -28,7 +28,7 @@ _COMPARISONS = {
 }
 
 
-def report_html(results: Results, say: Wording, workers: int) -> bytes:
+def report_html(results: Results, say: Translator, workers: int) -> bytes:
     script = asset(*(f"script/{name}.js" for name in _SCRIPTS))
     sections = [
         _section(suite, [each for each in results.submissions if each.problem == suite.problem])

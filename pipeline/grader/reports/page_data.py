@@ -13,11 +13,11 @@ from pipeline.grader.reports import phrases
 from pipeline.grader.reports.blocks import Block, listing
 from pipeline.grader.reports.explaining import Explainer
 from pipeline.grader.reports.gradebook import Standing, standings_of
-from pipeline.grader.reports.highlighting import Code, styles_of
+from pipeline.grader.reports.highlighting import HighlightedCode, styles_of
 from pipeline.grader.reports.revealed import Revealed, doubt_in, finding_of, likeness_of, mistake_in
 from pipeline.messages.display import printable, printable_lines
 from pipeline.messages.text import Text, joined
-from pipeline.messages.translator import Wording
+from pipeline.messages.translator import Translator
 
 _Item = TypeVar("_Item", bound=Hashable)
 _Found = TypeVar("_Found", bound=OfStudents)
@@ -59,7 +59,7 @@ _WORDS = {
 }
 
 
-def page_data(results: Results, say: Wording, workers: int) -> dict[str, Any]:
+def page_data(results: Results, say: Translator, workers: int) -> dict[str, Any]:
     collector = _Collector(results, say)
     standings = standings_of(results)
     students = [collector.student(each) for each in standings]
@@ -80,7 +80,7 @@ def page_data(results: Results, say: Wording, workers: int) -> dict[str, Any]:
     }
 
 
-def _exercise(suite: SuiteSummary, say: Wording) -> dict[str, Any]:
+def _exercise(suite: SuiteSummary, say: Translator) -> dict[str, Any]:
     hidden = set(suite.hidden)
     return {
         "key": suite.problem or "",
@@ -92,7 +92,7 @@ def _exercise(suite: SuiteSummary, say: Wording) -> dict[str, Any]:
     }
 
 
-def _revealed(suite: SuiteSummary, revealed: Revealed, say: Wording) -> dict[str, Any]:
+def _revealed(suite: SuiteSummary, revealed: Revealed, say: Translator) -> dict[str, Any]:
     """Students are given by their places in the class."""
 
     def case(found: OfStudents, title: str, test: str) -> dict[str, Any]:
@@ -121,13 +121,13 @@ def _revealed(suite: SuiteSummary, revealed: Revealed, say: Wording) -> dict[str
 
 
 class _Collector:
-    def __init__(self, results: Results, say: Wording) -> None:
+    def __init__(self, results: Results, say: Translator) -> None:
         self._results = results
         self._say = say
         self._without_output: dict[tuple[str | None, ...], int] = {}
         self.blocks: dict[Block, int] = {}
         self.explanations: dict[tuple[int, ...], int] = {}
-        self.sources: dict[Code, int] = {}
+        self.sources: dict[HighlightedCode, int] = {}
 
     def student(self, standing: Standing) -> dict[str, Any]:
         student, scale, say = standing.student, self._results.scale, self._say
@@ -160,7 +160,7 @@ class _Collector:
             submission.build,
             self._results.scale,
         )
-        smallest, example = explainer.smallest_trouble(), explainer.counterexample()
+        smallest, example = explainer.smallest_failure(), explainer.counterexample()
         closing = list(explainer.advice())
         if build and build.command:
             closing.append(listing(Text("Build command"), build.command))
@@ -180,7 +180,10 @@ class _Collector:
             "files": [
                 [
                     printable(file),
-                    _place(Code(submission.language or "", printable_lines(text)), self.sources),
+                    _place(
+                        HighlightedCode(submission.language or "", printable_lines(text)),
+                        self.sources,
+                    ),
                 ]
                 for file, text in submission.sources.items()
             ],

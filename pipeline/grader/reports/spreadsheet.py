@@ -8,12 +8,12 @@ from pipeline.grader.judging.scores import passed
 from pipeline.grader.reports.gradebook import Standing, standings_of
 from pipeline.grader.reports.phrases import changes_to, name_of, remark_on, reviews_of
 from pipeline.messages.text import Text, joined, plural
-from pipeline.messages.translator import Wording
+from pipeline.messages.translator import Translator
 
 _Cell = str | float | None
 
 
-def grades_csv(results: Results, say: Wording) -> bytes:
+def grades_csv(results: Results, say: Translator) -> bytes:
     """Those for review come first, and only then is there a column for the reason."""
     standings = sorted(standings_of(results), key=lambda each: not each.needs_review)
     rows = [_row(each, results, has_reviews=standings[0].needs_review) for each in standings]
@@ -29,7 +29,7 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
-def _written(cell: _Cell, say: Wording) -> str:
+def _written(cell: _Cell, say: Translator) -> str:
     return as_text(say(cell)) if isinstance(cell, str) else say.number(cell)
 
 

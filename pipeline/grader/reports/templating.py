@@ -6,12 +6,12 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from pipeline.messages.text import Text
-from pipeline.messages.translator import Wording
+from pipeline.messages.translator import Translator
 
 _FOLDER = Path(__file__).with_name("templates")
 
 
-def rendered(name: str, say: Wording, **values: object) -> bytes:
+def rendered(name: str, say: Translator, **values: object) -> bytes:
     template = _environment().get_template(name)
     return template.render(say=say, _=lambda text: say(Text(text)), **values).encode()
 

@@ -17,7 +17,7 @@ from pipeline.grader.reports.gradebook import Standing, standings_of
 from pipeline.grader.reports.hiding import for_students
 from pipeline.messages.display import wrapped
 from pipeline.messages.text import Text
-from pipeline.messages.translator import Wording
+from pipeline.messages.translator import Translator
 
 _PIPE = os.terminal_size((120, 50))  # where there is no terminal; prose is then not wrapped
 _SPARE_LINES = 2  # for the report's path and the prompt
@@ -31,7 +31,7 @@ _NARROWEST_REMARK = 30
 _Lines = list[str]
 
 
-def screen_of(results: Results, say: Wording, size: os.terminal_size | None) -> str:
+def screen_of(results: Results, say: Translator, size: os.terminal_size | None) -> str:
     results = for_students(results)  # a terminal's text often ends in a log
     screen = _Screen(results, standings_of(results), findings(results), say, size)
     height = (size or _PIPE).lines - _SPARE_LINES
@@ -47,7 +47,7 @@ class _Screen:
     results: Results
     standings: list[Standing]
     findings: list[Finding]
-    say: Wording
+    say: Translator
     size: os.terminal_size | None
 
     @property

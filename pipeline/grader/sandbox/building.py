@@ -12,11 +12,11 @@ from pipeline.errors import PipelineError
 from pipeline.grader.sandbox.bubblewrap import NoSandbox
 from pipeline.grader.sandbox.calls import Call, as_on_terminal
 from pipeline.grader.sandbox.commands import Variant, build_command, filled, variants_of
-from pipeline.grader.sandbox.compile_sandboxes import Forges
+from pipeline.grader.sandbox.compile_sandboxes import CompileSandboxes
 from pipeline.grader.sandbox.compiler_output import without_warnings
 from pipeline.grader.sandbox.languages import Language
 from pipeline.grader.sandbox.program import Program
-from pipeline.grader.sandbox.sandbox import Box, Limits, Pipes, Run
+from pipeline.grader.sandbox.sandbox import Pipes, Run, RunLimits, Sandbox
 from pipeline.grader.sandbox.scratch import build_folder, hand_over
 from pipeline.messages.text import Text
 from pipeline.reading.source import Source
@@ -24,7 +24,9 @@ from pipeline.reading.source import Source
 _BUILD_SECONDS = 30
 _DATA, _TEST_DATA = ".files", ".test-files"
 _PLAIN_CALL = Call()
-_TRIAL_LIMITS = Limits(cpu_seconds=10, wall_seconds=60, memory_kb=256 << 10, output_bytes=1 << 20)
+_TRIAL_LIMITS = RunLimits(
+    cpu_seconds=10, wall_seconds=60, memory_kb=256 << 10, output_bytes=1 << 20
+)
 
 
 class BuildFailed(Exception):
@@ -39,44 +41,46 @@ class Compiled(NamedTuple):
     said: str = ""  # the compiler's warnings
 
 
-class Built:
-    def __init__(self, program: Program, folder: Path, box: Box, compiled: Compiled) -> None:
+class Executable:
+    def __init__(
+        self, program: Program, folder: Path, sandbox: Sandbox, compiled: Compiled
+    ) -> None:
         self.program = program
         self.folder = folder  # on this side of the sandbox
         self.compiled = compiled
-        self._box = box
-        self._data = [f"{box.folder}/{_DATA}"] if (folder / _DATA).is_dir() else []
+        self._sandbox = sandbox
+        self._data = [f"{sandbox.folder}/{_DATA}"] if (folder / _DATA).is_dir() else []
 
     @property
     def inner_folder(self) -> str:
         """Where the program finds what lies in `folder`."""
-        return self._box.folder
+        return self._sandbox.folder
 
     @contextmanager
     def run(
         self,
         stdin: Source | Pipes,
-        limits: Limits,
+        limits: RunLimits,
         call: Call = _PLAIN_CALL,
         wrapper: Sequence[str] = (),
     ) -> Iterator[Run]:
         """A call with `files` must not overlap another run, which could read them."""
-        program, memory, box = self.program, limits.memory_kb >> 10, self._box
-        own = filled(program.language.run, program, box.folder, memory, program.builds[-1])
-        command = [*call.wrapper(box.python), *wrapper, *own, *call.arguments]
+        program, memory, sandbox = self.program, limits.memory_kb >> 10, self._sandbox
+        own = filled(program.language.run, program, sandbox.folder, memory, program.builds[-1])
+        command = [*call.wrapper(sandbox.python), *wrapper, *own, *call.arguments]
         limits = replace(limits, memory_kb=program.language.resident_limit_kb(limits.memory_kb))
         with (
             self._holding(call.files) as test_data,
-            box.run(command, stdin, limits, [*self._data, *test_data], call.kept_files) as run,
+            sandbox.run(command, stdin, limits, [*self._data, *test_data], call.kept_files) as run,
         ):
             yield as_on_terminal(run) if call.is_on_terminal else run
 
     def launch(self) -> None:
-        self._box.launch()
+        self._sandbox.launch()
 
     def close(self) -> None:
         """End the sandbox. Another run would start a new one."""
-        self._box.close()
+        self._sandbox.close()
 
     @contextmanager
     def _holding(self, files: str) -> Iterator[list[str]]:
@@ -88,7 +92,7 @@ class Built:
         try:
             for each in [copy, *copy.rglob("*")]:
                 each.chmod(0o755)
-            yield [f"{self._box.folder}/{_TEST_DATA}"]
+            yield [f"{self._sandbox.folder}/{_TEST_DATA}"]
         finally:
             shutil.rmtree(copy)
 
@@ -99,8 +103,8 @@ def build(
     is_sandboxed: bool,
     seconds: float = 0,
     data: Path | None = None,
-    forges: Forges | None = None,
-) -> Iterator[Built]:
+    compile_sandboxes: CompileSandboxes | None = None,
+) -> Iterator[Executable]:
     """`seconds` can raise the compiler's CPU limit, for a slow machine.
 
     What lies in `data` is beside the sources, and in the working folder of each run.
@@ -116,34 +120,38 @@ def build(
             (folder / path).write_text(text, encoding="utf-8")
         hand_over(folder, is_sandboxed)
         compiled = Compiled(variants_of(program)[0])
-        with closing(Box(str(folder), language, is_sandboxed, False, program.sanitizer)) as box:
-            box.launch()  # it starts while the program is compiled
+        with closing(
+            Sandbox(str(folder), language, is_sandboxed, False, program.sanitizer)
+        ) as sandbox:
+            sandbox.launch()  # it starts while the program is compiled
             if language.build:
-                shared = None if program.has_own_build else forges  # a Makefile runs any command
+                shared = (
+                    None if program.has_own_build else compile_sandboxes
+                )  # a Makefile runs any command
                 compiled = _compile_in(
                     folder, program, is_sandboxed, max(_BUILD_SECONDS, seconds), shared
                 )
-            yield Built(program, folder, box, compiled)
+            yield Executable(program, folder, sandbox, compiled)
 
 
-def prepare_head_start(language: Language, forges: Forges) -> None:
+def prepare_head_start(language: Language, compile_sandboxes: CompileSandboxes) -> None:
     """If it fails, programs are built without."""
     assert language.head_start
     plain = {"build": language.head_start.build, "fallbacks": [], "warnings": []}
     program = Program.of_one_file(language.model_copy(update=plain), language.head_start.source)
     with suppress(BuildFailed, PipelineError), build(program, is_sandboxed=True) as built:
-        forges.keep_head_start(language, built.folder)
+        compile_sandboxes.keep_head_start(language, built.folder)
 
 
 @contextmanager
-def restore(program: Program, saved: Path, is_sandboxed: bool) -> Iterator[Built]:
+def restore(program: Program, saved: Path, is_sandboxed: bool) -> Iterator[Executable]:
     """`saved` is a copy of the folder of an earlier build."""
     with build_folder(is_sandboxed) as folder:
         shutil.copytree(saved, folder, symlinks=True, dirs_exist_ok=True)
         hand_over(folder, is_sandboxed)
-        box = Box(str(folder), program.language, is_sandboxed, False, program.sanitizer)
-        with closing(box):
-            yield Built(program, folder, box, Compiled(variants_of(program)[0]))
+        sandbox = Sandbox(str(folder), program.language, is_sandboxed, False, program.sanitizer)
+        with closing(sandbox):
+            yield Executable(program, folder, sandbox, Compiled(variants_of(program)[0]))
 
 
 def require_sandbox() -> None:
@@ -171,16 +179,22 @@ def self_test(language: Language, is_sandboxed: bool) -> str | None:
 
 
 def _compile_in(
-    folder: Path, program: Program, is_sandboxed: bool, seconds: float, forges: Forges | None
+    folder: Path,
+    program: Program,
+    is_sandboxed: bool,
+    seconds: float,
+    compile_sandboxes: CompileSandboxes | None,
 ) -> Compiled:
-    limits = Limits(
+    limits = RunLimits(
         seconds, 10 * seconds, memory_kb=2 << 20, output_bytes=256 << 20, error_bytes=1 << 17
     )
-    if forges is None:
-        with closing(Box(str(folder), program.language, is_sandboxed, is_writable=True)) as box:
-            return _compile(program, box, limits)
-    with forges.holding(folder, program.language) as box:
-        if flags := forges.head_start_for(program):
+    if compile_sandboxes is None:
+        with closing(
+            Sandbox(str(folder), program.language, is_sandboxed, is_writable=True)
+        ) as sandbox:
+            return _compile(program, sandbox, limits)
+    with compile_sandboxes.holding(folder, program.language) as sandbox:
+        if flags := compile_sandboxes.head_start_for(program):
             language = program.language.model_copy(update={"fallbacks": []})
             quick = replace(
                 program,
@@ -189,16 +203,16 @@ def _compile_in(
                 flags=(*program.flags, *flags),
             )
             with suppress(BuildFailed):  # only a build as written may refuse a program
-                return _compile(quick, box, limits)
-        return _compile(program, box, limits)
+                return _compile(quick, sandbox, limits)
+        return _compile(program, sandbox, limits)
 
 
-def _compile(program: Program, box: Box, limits: Limits) -> Compiled:
+def _compile(program: Program, sandbox: Sandbox, limits: RunLimits) -> Compiled:
     """Tries each set of sources under each of the language's standards."""
     failures = []
     for variant in variants_of(program):
-        command = build_command(program, variant, box.folder, limits.memory_kb >> 10)
-        with box.run(command, Source(b""), limits) as run:
+        command = build_command(program, variant, sandbox.folder, limits.memory_kb >> 10)
+        with sandbox.run(command, Source(b""), limits) as run:
             said = run.errors + run.output.read(0, 4096).decode(errors="replace")
             if not run.status and not run.stopped_for:
                 return Compiled(variant, said)

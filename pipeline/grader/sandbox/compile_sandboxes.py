@@ -16,21 +16,21 @@ from typing import NamedTuple
 
 from pipeline.grader.sandbox.languages import Language
 from pipeline.grader.sandbox.program import Program
-from pipeline.grader.sandbox.sandbox import Box
+from pipeline.grader.sandbox.sandbox import Sandbox
 from pipeline.grader.sandbox.scratch import build_folder, hand_over
 
 
-class _Forge(NamedTuple):
-    box: Box
+class _CompileSandbox(NamedTuple):
+    sandbox: Sandbox
     folder: Path
 
 
-class Forges:
+class CompileSandboxes:
     """It is made before the workers are forked. Each then starts forges of its own."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._own: dict[tuple[int, str], _Forge] = {}
+        self._own: dict[tuple[int, str], _CompileSandbox] = {}
         self._ready = folder / "ready"
         self._ready.mkdir()
         hand_over(folder, is_sandboxed=True)
@@ -38,10 +38,10 @@ class Forges:
     def close(self) -> None:
         """Those of this process."""
         for key in [each for each in self._own if each[0] == os.getpid()]:
-            self._own.pop(key).box.close()
+            self._own.pop(key).sandbox.close()
 
     @contextmanager
-    def holding(self, files: Path, language: Language) -> Iterator[Box]:
+    def holding(self, files: Path, language: Language) -> Iterator[Sandbox]:
         """What lies in `files` is the forge's for the while, and comes back with what was made."""
         key = os.getpid(), language.name
         if key not in self._own:
@@ -49,14 +49,16 @@ class Forges:
             hand_over(folder, is_sandboxed=True)
             shown = [*language.folders, glob.escape(str(self._ready))]
             tools = language.model_copy(update={"folders": shown})
-            self._own[key] = _Forge(Box(str(folder), tools, True, is_writable=True), folder)
-        box, folder = self._own.pop(key)  # unless it ends up empty, it is not used again
+            self._own[key] = _CompileSandbox(
+                Sandbox(str(folder), tools, True, is_writable=True), folder
+            )
+        sandbox, folder = self._own.pop(key)  # unless it ends up empty, it is not used again
         try:
             _move_all(files, folder)
-            yield box
+            yield sandbox
         finally:
             _move_all(folder, files)
-            self._own[key] = _Forge(box, folder)
+            self._own[key] = _CompileSandbox(sandbox, folder)
 
     def keep_head_start(self, language: Language, built: Path) -> None:
         made = Path(mkdtemp(dir=self._folder))
@@ -75,7 +77,7 @@ class Forges:
 class Sharing(NamedTuple):
     """What is worth setting up for a number of builds."""
 
-    has_forges: bool
+    has_compile_sandboxes: bool
     head_starts: list[Language]
 
 
@@ -100,9 +102,12 @@ def _takes_head_start(program: Program) -> bool:
 
 
 @contextmanager
-def shared_forges() -> Iterator[Forges]:
-    with build_folder(is_sandboxed=True) as folder, closing(Forges(folder)) as forges:
-        yield forges
+def shared_compile_sandboxes() -> Iterator[CompileSandboxes]:
+    with (
+        build_folder(is_sandboxed=True) as folder,
+        closing(CompileSandboxes(folder)) as compile_sandboxes,
+    ):
+        yield compile_sandboxes
 
 
 def _move_all(source: Path, target: Path) -> None:

@@ -30,7 +30,7 @@ _SEALS = fcntl.F_SEAL_WRITE | fcntl.F_SEAL_GROW | fcntl.F_SEAL_SHRINK | fcntl.F_
 
 
 @dataclass(frozen=True)
-class Limits:
+class RunLimits:
     cpu_seconds: float
     wall_seconds: float
     memory_kb: int
@@ -61,7 +61,7 @@ class Pipes(NamedTuple):
     writes: int
 
 
-class Box:
+class Sandbox:
     def __init__(
         self,
         folder: str,
@@ -94,7 +94,7 @@ class Box:
         self,
         command: list[str],
         stdin: Source | Pipes,
-        limits: Limits,
+        limits: RunLimits,
         folders: Sequence[str] = (),
         kept_files: Sequence[str] = (),
     ) -> Iterator[Run]:
@@ -214,7 +214,7 @@ def _memory_file(blocks: Iterable[bytes], sealed: bool) -> int:
     return descriptor
 
 
-def _drain(pipe: int, channel: socket.socket, limits: Limits) -> str:
+def _drain(pipe: int, channel: socket.socket, limits: RunLimits) -> str:
     """Read stderr until the launcher replies, keeping its start and its end."""
     deadline = time.monotonic() + limits.wall_seconds + _LAUNCHER_GRACE
     poller = select.poll()

@@ -30,9 +30,9 @@ from pipeline.grader.service.own_work import narrowed, own_plan
 from pipeline.grader.submissions.student import Student
 from pipeline.jobs.context import JobContext
 from pipeline.jobs.outcome import Outcome, programs_off
-from pipeline.jobs.tasks import Errand, Task
+from pipeline.jobs.tasks import ChildJob, Task
 from pipeline.messages.text import Text, joined
-from pipeline.messages.translator import Wording
+from pipeline.messages.translator import Translator
 from pipeline.pool.local import IN_THIS_PROCESS
 from pipeline.problems.registry import Registry
 from pipeline.reading.diagnostics import Rejected, error, warning
@@ -49,7 +49,7 @@ class WorkJob:
     is_guests: bool
     warnings: list[str] = field(default_factory=list)
 
-    def run(self) -> Outcome | list[Errand]:
+    def run(self) -> Outcome | list[ChildJob]:
         context, batch = self.context, self.task.batch
         shutil.rmtree(self._folder, ignore_errors=True)
         shutil.rmtree(self._suites, ignore_errors=True)
@@ -79,7 +79,7 @@ class WorkJob:
         except (Rejected, PipelineError) as fault:
             return Outcome.of(fault)
 
-    def _of_student(self, student: Student, options: Options) -> Outcome | list[Errand]:
+    def _of_student(self, student: Student, options: Options) -> Outcome | list[ChildJob]:
         if not self.context.run_programs:
             raise programs_off()
         known = Known.of(self.context.registry, "/".join([student.label, *student.tree.files]))
@@ -94,17 +94,17 @@ class WorkJob:
             for each in plan.suites.values()
             if each.fault
         ]
-        shown = write_own_reports(results, self._folder, Wording(self.context.lang))
+        shown = write_own_reports(results, self._folder, Translator(self.context.lang))
         return replace(self._outcome(shown), faults=list(faults))
 
-    def _of_class(self, intake: Intake, space: Workspace) -> Outcome | list[Errand]:
+    def _of_class(self, intake: Intake, space: Workspace) -> Outcome | list[ChildJob]:
         context = self.context
         files = (file for student in intake.class_.students for file in student.tree.files)
         has_sources = any(language_of(file, context.options.languages) for file in files)
         if has_sources and not context.run_programs:
             raise programs_off()
         plan = make_plan(intake, None, space)
-        if plan.trials and not context.run_programs:  # code may also come in a text
+        if plan.jobs and not context.run_programs:  # code may also come in a text
             raise programs_off()
         if errands := self._errands(plan, self._suites):
             plan.folder.rename(self._suites)
@@ -113,18 +113,18 @@ class WorkJob:
         results = grade(plan, space, Policy(), self._cache_folder, observer)
         results = reveal(results, plan, space, Wanted(), observer)
         results = for_students(results)  # whoever dropped the file reads the outbox
-        write_reports(results, self._folder, Wording(context.lang), None, workers=1)
+        write_reports(results, self._folder, Translator(context.lang), None, workers=1)
         return self._outcome(results)
 
-    def _errands(self, plan: Plan, suites: Path) -> list[Errand]:
+    def _errands(self, plan: Plan, suites: Path) -> list[ChildJob]:
         if not self.task.may_split or self.context.options.cluster:
             return []
         cache = self._cache(plan)
-        trials = unjudged(plan, cache)
-        return [partial(judge_into_cache, suites, each, cache) for each in trials if trials[1:]]
+        jobs = unjudged(plan, cache)
+        return [partial(judge_into_cache, suites, each, cache) for each in jobs if jobs[1:]]
 
     def _cache(self, plan: Plan) -> Cache:
-        return Cache(self._cache_folder if len(plan.trials) > 1 else None, plan.problems)
+        return Cache(self._cache_folder if len(plan.jobs) > 1 else None, plan.problems)
 
     def _outcome(self, results: Results) -> Outcome:
         submissions = results.submissions

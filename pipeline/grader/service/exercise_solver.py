@@ -9,17 +9,17 @@ from pipeline.compare.assessing import comparison_for
 from pipeline.compare.solver import Verification
 from pipeline.compare.verdicts import Mismatch
 from pipeline.errors import PipelineError, ProblemError
-from pipeline.grader.checking.validator import Examiner
-from pipeline.grader.exercises.keys import LARGEST_KEY, as_programs_get_it
+from pipeline.grader.checking.validator import OutputValidator
+from pipeline.grader.exercises.keys import LARGEST_ANSWER, as_programs_get_it
 from pipeline.grader.exercises.loading import Loader
 from pipeline.grader.exercises.preparing import Purpose, prepare
-from pipeline.grader.exercises.programs import ToolFailed, output_of, started, started_checker
+from pipeline.grader.exercises.programs import ProgramFailed, output_of, started, started_checker
 from pipeline.grader.exercises.settling import shelf_loader
-from pipeline.grader.exercises.suites import INPUT, KEY, Suite
+from pipeline.grader.exercises.suites import ANSWER, INPUT, Suite
 from pipeline.grader.judging.options import Options
 from pipeline.grader.judging.workspace import workspace
 from pipeline.jobs.outcome import programs_off
-from pipeline.jobs.solvers import Examined, ProblemSolver, TestWithKey
+from pipeline.jobs.solvers import Examined, ProblemSolver, TestWithAnswer
 from pipeline.kit import solving
 from pipeline.kit.describing import describe, sample_of, with_aliases
 from pipeline.kit.problem import defines
@@ -85,9 +85,9 @@ class ExerciseSolver:
                 raise ProblemError(equipment.fault)
             how = comparison_for(loader.problem, loader.terms.comparison)
             with started_checker(equipment.checker, loader.shop.suites) as checker:
-                return Examiner(loader.problem, how, checker).assess(given, [key], got)
+                return OutputValidator(loader.problem, how, checker).assess(given, [key], got)
 
-    def tests(self, seed: int) -> Iterator[TestWithKey]:
+    def tests(self, seed: int) -> Iterator[TestWithAnswer]:
         """Hidden ones are left out: this is what is handed to students."""
         with self._loader() as loader:
             suite = _suite(loader, seed)
@@ -95,9 +95,9 @@ class ExerciseSolver:
                 raise ProblemError(suite.fault)
             for test in (each for each in suite.tests if not each.is_hidden):
                 text, key = (
-                    (loader.shop.suites / f"{test.stem}{s}").read_bytes() for s in (INPUT, KEY)
+                    (loader.shop.suites / f"{test.stem}{s}").read_bytes() for s in (INPUT, ANSWER)
                 )
-                yield TestWithKey(test.name.replace("..", "_").lstrip("/"), text, iter([key]))
+                yield TestWithAnswer(test.name.replace("..", "_").lstrip("/"), text, iter([key]))
 
     def summary(self) -> str:
         try:
@@ -113,16 +113,22 @@ class ExerciseSolver:
             exercise = loader.exercise()
             if exercise.equipment.fault:
                 raise ProblemError(exercise.equipment.fault)
-            tests = plural("{count} test", "{count} tests", len(exercise.pairs))
+            tests = plural("{count} test", "{count} tests", len(exercise.test_cases))
             if count := len(exercise.hidden):
                 tests = joined(
                     ", ", tests, plural("{count} of them hidden", "{count} of them hidden", count)
                 )
             parts = [self.summary(), joined(": ", self.folder, tests)]
             parts += [describe(exercise.problem)] if exercise.problem else []
-            visible = [pair for pair in exercise.pairs if pair.name not in exercise.hidden]
-            for pair in visible[:1]:
-                parts += sample_of(_start_of(pair.input), pair.key and _start_of(pair.key))
+            visible = [
+                test_case
+                for test_case in exercise.test_cases
+                if test_case.name not in exercise.hidden
+            ]
+            for test_case in visible[:1]:
+                parts += sample_of(
+                    _start_of(test_case.input), test_case.answer and _start_of(test_case.answer)
+                )
         return joined("\n\n", *parts)
 
     def verify(self) -> Verification:
@@ -160,13 +166,13 @@ class ExerciseSolver:
         how = comparison_for(loader.problem, terms.comparison)
         given = Source(b"".join(as_programs_get_it(source, loader.problem, how)))
         limits = terms.limits(equipment.solution.program.language)
-        limits = replace(limits, output_bytes=min(loader.shop.max_answer_size, LARGEST_KEY))
+        limits = replace(limits, output_bytes=min(loader.shop.max_answer_size, LARGEST_ANSWER))
         try:
             with started(equipment.solution, loader.shop.suites) as built:
                 assert built
                 with output_of(built, given, limits) as answer:
                     return answer.read(0, answer.size)
-        except ToolFailed as fault:
+        except ProgramFailed as fault:
             raise ProblemError(
                 Text(
                     "{file} fails on this input: {fault}", file=equipment.solution.file, fault=fault

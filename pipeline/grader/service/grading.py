@@ -34,7 +34,7 @@ from pipeline.grader.submissions.student import Student
 from pipeline.grader.submissions.work import Work
 from pipeline.messages.notes import note
 from pipeline.messages.text import Text
-from pipeline.messages.translator import Wording
+from pipeline.messages.translator import Translator
 from pipeline.problems.registry import Registry
 
 _LARGEST_GRADE = 1e6
@@ -95,7 +95,7 @@ def grade_request(
         graded = grade(plan, space, policy, cache, observer)
         results = reveal(graded, plan, space, request.wanted, observer)
     if request.out:
-        write_reports(results, request.out, Wording(request.lang), worksheet, options.workers)
+        write_reports(results, request.out, Translator(request.lang), worksheet, options.workers)
         if request.adjust:
             remember_adjustments(request.out, request.subject, policy.adjustments)
     return results

@@ -7,7 +7,7 @@ from pipeline.grader.exercises.known import Known
 from pipeline.grader.exercises.model import Exercise
 from pipeline.grader.judging.choosing import choose
 from pipeline.grader.judging.judging import Judgements
-from pipeline.grader.judging.plan import Plan, Portfolio, plan_on
+from pipeline.grader.judging.plan import Plan, StudentSubmissions, plan_on
 from pipeline.grader.judging.showings import Chosen
 from pipeline.grader.judging.stock import Stock
 from pipeline.grader.programs.sources import may_be_source
@@ -42,7 +42,7 @@ def narrowed(plan: Plan, judgements: Judgements, known: Known) -> Plan:
     ]
     if not kept:
         raise _unplaced(known)
-    own = Portfolio(student, {each: portfolio.submissions[each] for each in kept})
+    own = StudentSubmissions(student, {each: portfolio.submissions[each] for each in kept})
     return replace(plan, suites={each: plan.suites[each] for each in kept}, portfolios=[own])
 
 

@@ -7,7 +7,7 @@ from pipeline.archives.tree import Folder, Omitted
 from pipeline.grader.exercises.fitting import NameMatch
 from pipeline.grader.exercises.model import Exercise
 from pipeline.grader.submissions.student import Student
-from pipeline.grader.submissions.submission import Nothing, nothing_usable
+from pipeline.grader.submissions.submission import NoSubmission, nothing_usable
 from pipeline.grader.submissions.work import Work
 from pipeline.messages.notes import Note, note
 from pipeline.messages.text import joined
@@ -47,17 +47,17 @@ def closed_archive(student: Student, fits: Mapping[str, NameMatch]) -> Note | No
 
 def absence(
     work: Work, exercise: Exercise, fits: Mapping[str, NameMatch], has_other_work: bool
-) -> Nothing:
+) -> NoSubmission:
     """`fits` says how each name that was handed in fits this exercise."""
     student = work.student
     if student.doubt:
-        return Nothing(student.doubt, needs_review=True)
+        return NoSubmission(student.doubt, needs_review=True)
     if not fits:
-        return Nothing(note("nothing", "nothing was handed in"), needs_review=False)
+        return NoSubmission(note("nothing", "nothing was handed in"), needs_review=False)
     if work.fault:
-        return Nothing(work.fault, needs_review=True)
+        return NoSubmission(work.fault, needs_review=True)
     if reason := closed_archive(student, fits):
-        return Nothing(reason, needs_review=True)
+        return NoSubmission(reason, needs_review=True)
 
     in_programs = {file for each in work.candidates if not each.is_header for file in each.needed}
     unread = [
@@ -74,16 +74,16 @@ def absence(
             files=", ".join(fits),
         )
         is_misplaced = not has_other_work and bool(work.candidates)
-        return Nothing(reason, needs_review=is_misplaced)
-    if exercise.pairs and all(n in student.tree.files and _is_like_answer(n) for n in unread):
+        return NoSubmission(reason, needs_review=is_misplaced)
+    if exercise.test_cases and all(n in student.tree.files and _is_like_answer(n) for n in unread):
         reason = note(
             "no-test-named",
             "no file is named after a test, as {example} is; handed in: {files}",
-            example=f"{exercise.pairs[0].name}.out",
+            example=f"{exercise.test_cases[0].name}.out",
             files=", ".join(unread),
         )
-        return Nothing(reason, needs_review=True)
-    return Nothing(nothing_usable(unread), needs_review=True)
+        return NoSubmission(reason, needs_review=True)
+    return NoSubmission(nothing_usable(unread), needs_review=True)
 
 
 def _may_be_work(name: str, match: NameMatch, has_other_work: bool) -> bool:

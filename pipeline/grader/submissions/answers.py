@@ -41,11 +41,11 @@ class AnswerFinder:
         self._problem_name = re.compile(rf"(?<![a-z])(?:{either})(?![a-z])_?")
         self._by_whole_path: dict[_Ending, str] = {}
         self._by_ending: dict[_Ending, list[str]] = defaultdict(list)
-        for pair in exercise.pairs:
-            endings = self._endings(pair.id)
-            self._by_whole_path[endings[0]] = printable(pair.name)
+        for test_case in exercise.test_cases:
+            endings = self._endings(test_case.id)
+            self._by_whole_path[endings[0]] = printable(test_case.name)
             for ending in endings:
-                self._by_ending[ending].append(printable(pair.name))
+                self._by_ending[ending].append(printable(test_case.name))
 
     def answers_among(self, files: Mapping[str, NameMatch]) -> dict[str, str]:
         """A file's name for each test that has one. `files` says how each fits the exercise."""

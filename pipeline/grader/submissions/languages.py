@@ -2,14 +2,14 @@
 
 from pipeline.grader.exercises.model import Exercise
 from pipeline.grader.programs.candidate import Candidate
-from pipeline.grader.submissions.submission import Nothing
+from pipeline.grader.submissions.submission import NoSubmission
 from pipeline.messages.notes import note
 from pipeline.messages.text import Text
 
 
 def languages_of(exercise: Exercise) -> list[str]:
     """Those that the rules name, or else those that have a driver. Empty means any."""
-    return exercise.rules.languages or sorted(exercise.equipment.recipe.driver_languages)
+    return exercise.rules.languages or sorted(exercise.equipment.build_config.driver_languages)
 
 
 def needs_a_program(exercise: Exercise) -> bool:
@@ -23,7 +23,7 @@ def is_allowed(candidate: Candidate, exercise: Exercise) -> bool:
     return not allowed or any(each in allowed for each in own)
 
 
-def in_another_language(candidates: list[Candidate], exercise: Exercise) -> Nothing:
+def in_another_language(candidates: list[Candidate], exercise: Exercise) -> NoSubmission:
     first, allowed = candidates[0], ", ".join(languages_of(exercise))
     language = first.program.language.name
     reason = note(
@@ -33,13 +33,13 @@ def in_another_language(candidates: list[Candidate], exercise: Exercise) -> Noth
         language=language,
         allowed=allowed,
     )
-    return Nothing(reason, needs_review=True)
+    return NoSubmission(reason, needs_review=True)
 
 
-def only_answers(exercise: Exercise) -> Nothing:
+def only_answers(exercise: Exercise) -> NoSubmission:
     reason = note(
         "answers-not-program",
         "answer files were handed in, but the exercise takes a program in {allowed}",
         allowed=", ".join(languages_of(exercise)) or Text("any language"),
     )
-    return Nothing(reason, needs_review=True)
+    return NoSubmission(reason, needs_review=True)

@@ -20,12 +20,12 @@ from pipeline.grader.submissions.languages import (
     only_answers,
 )
 from pipeline.grader.submissions.submission import (
-    Answers,
-    Nothing,
-    Offer,
-    Programs,
+    AnswerFiles,
+    Match,
+    NamedPrograms,
+    NoSubmission,
+    SparePrograms,
     Submission,
-    Unclaimed,
     nothing_usable,
 )
 from pipeline.grader.submissions.work import Work
@@ -71,14 +71,14 @@ class _Matching:
             nothing = absence(self.work, exercise, self._fits_for(exercise), has_work)
             fitting = [each for each in spare if self._is_of_the_kind(each, exercise)]
             offers = [
-                Offer(e, self._match(e, exercise)) for e in fitting if is_allowed(e, exercise)
+                Match(e, self._match(e, exercise)) for e in fitting if is_allowed(e, exercise)
             ]
             barred = [e for e in fitting if self._is_unnamed(e) and not is_allowed(e, exercise)]
             nothing = in_another_language(barred, exercise) if barred else nothing
             if len(offers) > len(free) + MOST_TIED:
                 unclaimed[exercise] = _too_many(offers)
             else:
-                unclaimed[exercise] = Unclaimed(offers, nothing) if offers else nothing
+                unclaimed[exercise] = SparePrograms(offers, nothing) if offers else nothing
         return {each: claimed.get(each) or unclaimed[each] for each in self.exercises}
 
     def _claim(self, exercise: Exercise) -> Submission | None:
@@ -102,9 +102,9 @@ class _Matching:
             return _too_many(tied)
         others = [o.candidate for o in offers if o not in tied and o.candidate.is_whole]
         doubt = closed_archive(self.work.student, self._fits_for(exercise))
-        return Programs(tied, [each.file for each in others], doubt)
+        return NamedPrograms(tied, [each.file for each in others], doubt)
 
-    def _offers_by_name(self, exercise: Exercise) -> list[Offer]:
+    def _offers_by_name(self, exercise: Exercise) -> list[Match]:
         """In a list a program must be named for the exercise. A lone exercise takes any."""
         offers = []
         for candidate in self.work.candidates:
@@ -114,7 +114,7 @@ class _Matching:
             if self._is_unnamed(candidate):
                 match = self._match_through_parts(candidate, exercise)
             if match >= NameMatch.PARTIAL or len(self.exercises) == 1:
-                offers.append(Offer(candidate, match))
+                offers.append(Match(candidate, match))
         whole = [offer for offer in offers if offer.candidate.can_start]
         return offers if exercise.has_driver or not whole else whole
 
@@ -133,7 +133,7 @@ class _Matching:
         settled = [
             claim.offers[0].candidate
             for claim in claims
-            if isinstance(claim, Programs) and len(claim.offers) == 1
+            if isinstance(claim, NamedPrograms) and len(claim.offers) == 1
         ]
         programs = [
             each
@@ -151,7 +151,7 @@ class _Matching:
             return True
         return not candidate.is_header and not any(each.can_start for each in self.work.candidates)
 
-    def _answers(self, exercise: Exercise, code: set[str]) -> Answers | None:
+    def _answers(self, exercise: Exercise, code: set[str]) -> AnswerFiles | None:
         on_disk = self.work.student.tree.files
         is_list = len(self.exercises) > 1
         least = NameMatch.PARTIAL if exercise.name else NameMatch.SAYS_NOTHING
@@ -164,7 +164,7 @@ class _Matching:
         if not by_test:
             return None
         doubt = _doubt_of_answers({name: on_disk[name] for name in by_test.values()})
-        return Answers({test: on_disk[name] for test, name in by_test.items()}, doubt)
+        return AnswerFiles({test: on_disk[name] for test, name in by_test.items()}, doubt)
 
     def _match(self, candidate: Candidate, exercise: Exercise) -> NameMatch:
         return self.fits[candidate.file][exercise]
@@ -204,9 +204,9 @@ def _likeliest(
     return candidates
 
 
-def _too_many(offers: list[Offer]) -> Nothing:
+def _too_many(offers: list[Match]) -> NoSubmission:
     files = ", ".join(offer.candidate.file for offer in offers)
-    return Nothing(
+    return NoSubmission(
         note(
             "too-many-programs",
             "{count} programs could be for this exercise, and their names do not say"

@@ -10,7 +10,7 @@ from pipeline.grader.programs.candidate import Candidate
 from pipeline.messages.notes import Note, note
 
 
-class Offer(NamedTuple):
+class Match(NamedTuple):
     """A program that may be for an exercise, and what its name says to that."""
 
     candidate: Candidate
@@ -18,7 +18,7 @@ class Offer(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Nothing:
+class NoSubmission:
     """No work that can be graded."""
 
     reason: Note
@@ -26,32 +26,32 @@ class Nothing:
 
 
 @dataclass(frozen=True)
-class Programs:
+class NamedPrograms:
     """The programs that tie for the exercise by their names. The best of them counts."""
 
-    offers: list[Offer]
+    offers: list[Match]
     not_run: list[str]  # others that could be for it, but whose names fit less well
     doubt: Note | None = None  # why a failure may not be the last word
     solution: Solution | None = None  # where it is the exercise's own, and no student's
 
 
 @dataclass(frozen=True)
-class Unclaimed:
+class SparePrograms:
     """No program is named for the exercise. One of these may earn the place by running."""
 
-    offers: list[Offer]
-    otherwise: Nothing
+    offers: list[Match]
+    otherwise: NoSubmission
 
 
 @dataclass(frozen=True, eq=False)
-class Answers:
+class AnswerFiles:
     """Files with the outputs, in place of a program."""
 
     by_test: dict[str, str]  # on disk
     doubt: Note | None = None  # why a zero may not be the last word
 
 
-Submission = Nothing | Programs | Unclaimed | Answers
+Submission = NoSubmission | NamedPrograms | SparePrograms | AnswerFiles
 
 
 def nothing_usable(files: Iterable[str]) -> Note:

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from pipeline import grade
-from pipeline.compare.assessing import gist_of
+from pipeline.compare.assessing import normalized_output
 from pipeline.compare.options import Comparison
 from pipeline.grader.insights.mistakes import mistakes_in
 from pipeline.grader.judging.results import SubmissionResult, SuiteSummary, outcome
@@ -78,10 +78,12 @@ NEAR = {"absolute_tolerance": 1e-3, "relative_tolerance": 1e-3}
     ],
 )
 def test_outputs_are_the_same_if_they_differ_only_in_what_is_not_compared(how, key, same, other):
-    def gist(output):
-        return b"".join(gist_of(*(Source(each.encode()) for each in ("2 3", key, output)), how))
+    def normalized(output):
+        return b"".join(
+            normalized_output(*(Source(each.encode()) for each in ("2 3", key, output)), how)
+        )
 
-    assert len(set(map(gist, same))) == 1 and gist(other) != gist(same[0])
+    assert len(set(map(normalized, same))) == 1 and normalized(other) != normalized(same[0])
 
 
 def test_a_key_is_doubted_whatever_the_students_labels(tmp_path):
@@ -100,9 +102,9 @@ def test_with_no_output_to_compare_the_rulings_must_be_the_same():
             problem=None,
             verdict="WA",
             score=0,
-            tests=[outcome("1", "WA", note("said", "{said}", said=ruling))],
+            tests=[outcome("1", "WA", note("said", "{said}", said=check_result))],
         )
-        for name, ruling in said.items()
+        for name, check_result in said.items()
     ]
     assert [each.names for each in mistakes_in(suite, submissions)] == [["ana", "caio"]]
 

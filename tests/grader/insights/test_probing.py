@@ -11,7 +11,7 @@ from pipeline.grader.insights.probing.inputs import new_inputs
 from pipeline.grader.insights.probing.majority import agreement
 from pipeline.grader.judging.results import outcome
 from pipeline.grader.reports.folder import write_reports
-from pipeline.messages.translator import Wording
+from pipeline.messages.translator import Translator
 from pipeline.problems.loteria import Loteria
 from pipeline.reading.source import Source
 from tests.problems.mistakes import program
@@ -70,7 +70,7 @@ def test_a_suggested_test_that_the_teacher_edited_is_left_as_it_is():
     given, key = sorted(Path("o/suggested-tests").iterdir())
     key.write_text("mended")
     for later in (results, results.model_copy(update={"probes": []})):
-        write_reports(later, Path("o"), Wording("en"), None, workers=1)
+        write_reports(later, Path("o"), Translator("en"), None, workers=1)
         assert (given.read_text(), key.read_text()) == ("-1 0\n", "mended")
 
 

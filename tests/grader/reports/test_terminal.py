@@ -12,7 +12,7 @@ import pytest
 from pipeline import grade
 from pipeline.cli.commands import pipeline as commands
 from pipeline.grader.reports.terminal import screen_of
-from pipeline.messages.translator import Wording
+from pipeline.messages.translator import Translator
 from tests.support.command import PIPELINE, environment, pipeline, write_tree
 
 NAMES = [
@@ -34,7 +34,7 @@ def results(tmp_path_factory):
 
 @pytest.mark.parametrize("size", [(80, 24), (100, 35), (120, 50), None])
 def test_a_class_of_forty_fits_with_every_grade_and_what_needs_attention(results, size):
-    screen = screen_of(results, Wording("en"), size and os.terminal_size(size))
+    screen = screen_of(results, Translator("en"), size and os.terminal_size(size))
     width, height = size or (1000, 50)
     lines = screen.splitlines()
     assert len(lines) <= height - 2 and max(map(len, lines)) <= width

@@ -4,27 +4,30 @@ import psutil
 import pytest
 
 from pipeline.grader.sandbox.building import BuildFailed, build, prepare_head_start
-from pipeline.grader.sandbox.compile_sandboxes import shared_forges, sharing_for
+from pipeline.grader.sandbox.compile_sandboxes import shared_compile_sandboxes, sharing_for
 from pipeline.grader.sandbox.languages import load_languages
 from pipeline.grader.sandbox.program import Program
-from pipeline.grader.sandbox.sandbox import Limits
+from pipeline.grader.sandbox.sandbox import RunLimits
 from pipeline.pool.local import IN_THIS_PROCESS
 from pipeline.reading.source import Source
 
 pytestmark = pytest.mark.needs("sandbox", "g++", "javac")
 LANGUAGES = {each.name: each for each in load_languages({})}
-LIMITS = Limits(cpu_seconds=10, wall_seconds=60, memory_kb=256 << 10, output_bytes=1 << 20)
+LIMITS = RunLimits(cpu_seconds=10, wall_seconds=60, memory_kb=256 << 10, output_bytes=1 << 20)
 EVERYTHING = "#include <bits/stdc++.h>\n"
 
 
 @pytest.fixture
-def forges():
-    with shared_forges() as made:
+def compile_sandboxes():
+    with shared_compile_sandboxes() as made:
         yield made
 
 
-def output_of(program, forges):
-    with build(program, True, forges=forges) as built, built.run(Source(b"41"), LIMITS) as run:
+def output_of(program, compile_sandboxes):
+    with (
+        build(program, True, compile_sandboxes=compile_sandboxes) as built,
+        built.run(Source(b"41"), LIMITS) as run,
+    ):
         return run.output.read(0, 100).decode().strip()
 
 
@@ -37,27 +40,29 @@ def output_of(program, forges):
         (7, 2, True, True),
     ],
 )
-def test_only_enough_builds_share_anything(count, workers, has_forges, has_head_start):
+def test_only_enough_builds_share_anything(count, workers, has_compile_sandboxes, has_head_start):
     java = LANGUAGES["java"]
     sharing = sharing_for([Program.of_one_file(java, java.self_test)] * count, workers)
-    assert sharing == (has_forges, [java] if has_head_start else [])
+    assert sharing == (has_compile_sandboxes, [java] if has_head_start else [])
 
 
-def test_a_build_finds_nothing_of_the_one_before(forges):
+def test_a_build_finds_nothing_of_the_one_before(compile_sandboxes):
     c = LANGUAGES["c"]
     files = {"main.c": '#include "own.h"\nint main() { printf("%d", N); }', "own.h": "#define N 7"}
-    assert output_of(Program(c, files, [["main.c"]], "main.c"), forges) == "7"
+    assert output_of(Program(c, files, [["main.c"]], "main.c"), compile_sandboxes) == "7"
     with pytest.raises(BuildFailed) as failure:
-        output_of(Program.of_one_file(c, files["main.c"]), forges)
+        output_of(Program.of_one_file(c, files["main.c"]), compile_sandboxes)
     assert "own.h: No such file" in failure.value.output
-    assert output_of(Program.of_one_file(c, c.self_test), forges) == "42"
+    assert output_of(Program.of_one_file(c, c.self_test), compile_sandboxes) == "42"
 
 
 @pytest.mark.needs("node")
-def test_each_language_keeps_one_sandbox_with_its_own_limits(forges):
+def test_each_language_keeps_one_sandbox_with_its_own_limits(compile_sandboxes):
     def sandboxes_after(name):
         language = LANGUAGES[name]
-        assert output_of(Program.of_one_file(language, language.self_test), forges) == "42"
+        assert (
+            output_of(Program.of_one_file(language, language.self_test), compile_sandboxes) == "42"
+        )
         return {each.pid for each in psutil.Process().children() if each.name() == "bwrap"}
 
     first = sandboxes_after("c")
@@ -65,20 +70,27 @@ def test_each_language_keeps_one_sandbox_with_its_own_limits(forges):
     assert len(sandboxes_after("javascript") - first) == 1
 
 
-def test_a_precompiled_header_is_only_for_a_source_that_opens_with_it(forges):
+def test_a_precompiled_header_is_only_for_a_source_that_opens_with_it(compile_sandboxes):
     cpp = LANGUAGES["cpp"]
-    prepare_head_start(cpp, forges)
+    prepare_head_start(cpp, compile_sandboxes)
     body = 'int main() { assert(puts("checked")); }'
     plain = Program.of_one_file(cpp, f"// by Ana\n{EVERYTHING}{body}")
     with_macro = Program.of_one_file(cpp, f"#define NDEBUG\n{EVERYTHING}{body}")
     in_comment = Program.of_one_file(cpp, f"// C:\\aulas\\\n{EVERYTHING}{body}")
-    assert forges.head_start_for(plain)
-    assert not forges.head_start_for(with_macro) and not forges.head_start_for(in_comment)
-    assert (output_of(plain, forges), output_of(with_macro, forges)) == ("checked", "")
+    assert compile_sandboxes.head_start_for(plain)
+    assert not compile_sandboxes.head_start_for(
+        with_macro
+    ) and not compile_sandboxes.head_start_for(in_comment)
+    assert (output_of(plain, compile_sandboxes), output_of(with_macro, compile_sandboxes)) == (
+        "checked",
+        "",
+    )
 
 
-def test_java_builds_with_its_head_start(forges):
+def test_java_builds_with_its_head_start(compile_sandboxes):
     java = LANGUAGES["java"]
-    prepare_head_start(java, forges)
+    prepare_head_start(java, compile_sandboxes)
     program = Program.of_one_file(java, java.self_test)
-    assert forges.head_start_for(program) and output_of(program, forges) == "42"
+    assert (
+        compile_sandboxes.head_start_for(program) and output_of(program, compile_sandboxes) == "42"
+    )

@@ -10,11 +10,11 @@ import pytest
 from pipeline.grader.sandbox.building import BuildFailed, build
 from pipeline.grader.sandbox.languages import language_of, load_languages
 from pipeline.grader.sandbox.program import Program
-from pipeline.grader.sandbox.sandbox import Limits
+from pipeline.grader.sandbox.sandbox import RunLimits
 from pipeline.reading.source import Source
 
 pytestmark = pytest.mark.needs("sandbox", "gcc")
-LIMITS = Limits(cpu_seconds=20, wall_seconds=60, memory_kb=256 << 10, output_bytes=100 << 20)
+LIMITS = RunLimits(cpu_seconds=20, wall_seconds=60, memory_kb=256 << 10, output_bytes=100 << 20)
 TRY = """
 import ctypes, os, resource, socket, subprocess, sys, time
 def attempt(action):

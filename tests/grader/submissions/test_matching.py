@@ -4,7 +4,12 @@ import pytest
 
 from pipeline.grader.programs.documents import notebook_files, page_text
 from pipeline.grader.submissions import work
-from pipeline.grader.submissions.submission import Answers, Nothing, Programs, Unclaimed
+from pipeline.grader.submissions.submission import (
+    AnswerFiles,
+    NamedPrograms,
+    NoSubmission,
+    SparePrograms,
+)
 from tests.support.grading import LIST, SUM, c_program, exercise, under, zipped
 from tests.support.planning import plan_of
 
@@ -21,13 +26,13 @@ def submissions(files, tests=LIST):
 
 def brief(submission):
     match submission:
-        case Programs():
+        case NamedPrograms():
             return " ".join(offer.candidate.file for offer in submission.offers)
-        case Unclaimed():
+        case SparePrograms():
             return " ".join(f"{offer.candidate.file}?" for offer in submission.offers)
-        case Answers():
+        case AnswerFiles():
             return f"{len(submission.by_test)} answers"
-        case Nothing():
+        case NoSubmission():
             return "review" if submission.needs_review else "zero"
 
 

@@ -6,9 +6,9 @@ from pipeline.archives.tree import Tree
 from pipeline.compare.options import Comparison
 from pipeline.grader.checking.conventions import Boca
 from pipeline.grader.exercises.formats.root import Root
-from pipeline.grader.exercises.groups import Group
-from pipeline.grader.exercises.limits import Allowance, Stated
-from pipeline.grader.exercises.package import Code, Package, contest_rules
+from pipeline.grader.exercises.groups import TestGroup
+from pipeline.grader.exercises.limits import LanguageLimits, PackageLimits
+from pipeline.grader.exercises.package import CheckerSource, Package, contest_config
 from pipeline.grader.exercises.tools import printed_by
 from pipeline.messages.notes import Note, note
 from pipeline.messages.text import Text
@@ -31,8 +31,10 @@ def detects(tree: Tree) -> bool:
 
 def load(root: Root) -> Package:
     inputs, keys = (root.tree.folders.get(each, Tree()).files for each in ("input", "output"))
-    pairs = [root.pair(each, f"input/{each}", f"output/{each}") for each in inputs if each in keys]
-    if not pairs:
+    test_cases = [
+        root.test_case(each, f"input/{each}", f"output/{each}") for each in inputs if each in keys
+    ]
+    if not test_cases:
         raise root.fault("", Text("no file in input/ has one of the same name in output/"))
     lone = [f"input/{each}" for each in inputs if each not in keys]
     lone += [f"output/{each}" for each in keys if each not in inputs]
@@ -43,10 +45,10 @@ def load(root: Root) -> Package:
         for code, file in _scripts(root, "limits").items()
     }
     return Package(
-        pairs,
-        Group.pass_fail(each.name for each in pairs),
-        contest_rules(said.get("fullname"), said.get("basename"), languages=list(allowances)),
-        limits=Stated(allowances),
+        test_cases,
+        TestGroup.pass_fail(each.name for each in test_cases),
+        contest_config(said.get("fullname"), said.get("basename"), languages=list(allowances)),
+        limits=PackageLimits(allowances),
         comparison=Comparison("exact"),
         checker=_compare_program(root),
         unpaired=list(map(root.name_of, lone)),
@@ -59,7 +61,7 @@ def _scripts(root: Root, folder: str) -> dict[str, str]:
     return {code: file for code in _LANGUAGES if (file := f"{folder}/{code}") in root.tree.files}
 
 
-def _allowance(root: Root, file: str, language: str) -> Allowance:
+def _allowance(root: Root, file: str, language: str) -> LanguageLimits:
     """All of a test's repetitions must fit in its seconds, so one run gets its share."""
     lines = [_PLAIN_LINE.fullmatch(line) for line in root.text(file).splitlines()]
     if all(lines):
@@ -72,7 +74,7 @@ def _allowance(root: Root, file: str, language: str) -> Allowance:
             file, Text("it must print four numbers: seconds, repetitions, memory and output")
         )
     seconds, repetitions, memory_mb, output_kb = found.groups()
-    return Allowance(
+    return LanguageLimits(
         float(seconds) / int(repetitions),
         int(memory_mb),
         int(output_kb) << 10,
@@ -80,11 +82,11 @@ def _allowance(root: Root, file: str, language: str) -> Allowance:
     )
 
 
-def _compare_program(root: Root) -> Code | None:
+def _compare_program(root: Root) -> CheckerSource | None:
     files = list(_scripts(root, "compare").values())
     if len({root.data(each) for each in files}) > 1:
         raise root.unsupported("compare/", Text("a different program for each language"))
-    return Code(files[0], root.alone(files[0], "run"), Boca()) if files else None
+    return CheckerSource(files[0], root.alone(files[0], "run"), Boca()) if files else None
 
 
 def _on_own_scripts(root: Root) -> list[Note]:

@@ -12,9 +12,9 @@ from pipeline.grader.checking.conventions import Cms
 from pipeline.grader.checking.setups import Setup
 from pipeline.grader.exercises.formats.documents import FileName, Keys, Points, validated, yaml_in
 from pipeline.grader.exercises.formats.root import Root
-from pipeline.grader.exercises.groups import Combination, Group, Worth
-from pipeline.grader.exercises.limits import Allowance, Megabytes, Seconds, Stated
-from pipeline.grader.exercises.package import Code, Package, contest_rules
+from pipeline.grader.exercises.groups import Combination, TestGroup, Worth
+from pipeline.grader.exercises.limits import LanguageLimits, Megabytes, PackageLimits, Seconds
+from pipeline.grader.exercises.package import CheckerSource, Package, contest_config
 from pipeline.grader.exercises.solutions import Solution
 from pipeline.grader.sandbox.calls import Call
 from pipeline.grader.sandbox.languages import language_of
@@ -78,19 +78,19 @@ def load(root: Root) -> Package:
         raise root.unsupported(manager, "Communication")
     subtasks, count = _division_of(root, task)
     call = Call() if task.output_only else Call(input_file=task.infile, output_file=task.outfile)
-    pairs = []
+    test_cases = []
     for number in range(count):
         files = f"input/input{number}.txt", f"output/output{number}.txt"
         if missing := next((each for each in files if each not in root.tree.files), None):
             raise root.fault(missing, Text("there is no such file; `cmsMake` writes the tests"))
-        pairs.append(root.pair(str(number), *files, Setup(call)))
-    names = [each.name for each in pairs]
+        test_cases.append(root.test_case(str(number), *files, Setup(call)))
+    names = [each.name for each in test_cases]
     public = {root.name_of(each) for each in re.findall(r"0*([0-9]+)", task.public)}
     return Package(
-        pairs,
+        test_cases,
         _scores(root, task, subtasks, names),
-        contest_rules(task.title, task.name),
-        limits=Stated({"": Allowance(task.seconds, task.memory)}),
+        contest_config(task.title, task.name),
+        limits=PackageLimits({"": LanguageLimits(task.seconds, task.memory)}),
         comparison=Comparison("spaced"),
         checker=_checker(root),
         included={"": _graders(root.tree.folders.get("sol", Tree()))},
@@ -138,9 +138,9 @@ def _in_gen(root: Root) -> _Division:
     return _Division(subtasks, sum(counts))
 
 
-def _scores(root: Root, task: _Task, subtasks: list[_Subtask], names: list[str]) -> Group:
+def _scores(root: Root, task: _Task, subtasks: list[_Subtask], names: list[str]) -> TestGroup:
     if not subtasks:
-        return Group("", tuple(Worth(each, task.total_value / len(names)) for each in names))
+        return TestGroup("", tuple(Worth(each, task.total_value / len(names)) for each in names))
     combination = Combination.PRODUCT if task.score_type == "GroupMul" else Combination.LOWEST
     groups, left = [], names
     for number, (points, which) in enumerate(subtasks, 1):
@@ -151,8 +151,8 @@ def _scores(root: Root, task: _Task, subtasks: list[_Subtask], names: list[str])
         name = Text("Subtask {number}", number=number)
         if not tests:
             raise root.fault(_TASK, Text("{name} has no test", name=name))
-        groups.append(Group.of_tests(name, tests, points, combination))
-    return Group("", tuple(groups))
+        groups.append(TestGroup.of_tests(name, tests, points, combination))
+    return TestGroup("", tuple(groups))
 
 
 def _matching(root: Root, pattern: str, names: list[str]) -> list[str]:
@@ -163,17 +163,17 @@ def _matching(root: Root, pattern: str, names: list[str]) -> list[str]:
         raise root.fault(_TASK, Text("not a regular expression: {error}", error=error)) from None
 
 
-def _checker(root: Root) -> Code | None:
+def _checker(root: Root) -> CheckerSource | None:
     """Its source, where there is one: the executable may be for another machine."""
     files = [each for each in root.tree.files if _stem(each) in _CHECKERS]
     source = next((each for each in files if language_of(each, root.shop.languages)), None)
     if source:
         beside = root.tree.folders[posixpath.dirname(source)]
         headers = beside.where(lambda name: name.endswith(_HEADERS))
-        return Code(source, root.alone(source) | headers, Cms())
-    code = Code(files[0], root.alone(files[0]), Cms()) if files else None
+        return CheckerSource(source, root.alone(source) | headers, Cms())
+    code = CheckerSource(files[0], root.alone(files[0]), Cms()) if files else None
     executable = next((each for each in files if each in _CHECKERS), None)
-    return Code(executable, root.alone(executable, "run"), Cms()) if executable else code
+    return CheckerSource(executable, root.alone(executable, "run"), Cms()) if executable else code
 
 
 def _graders(folder: Tree) -> Tree:

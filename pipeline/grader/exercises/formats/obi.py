@@ -7,8 +7,8 @@ from natsort import natsorted
 from pipeline.archives.tree import Tree
 from pipeline.grader.exercises.formats import paired
 from pipeline.grader.exercises.formats.root import Root
-from pipeline.grader.exercises.groups import Combination, Group
-from pipeline.grader.exercises.package import Package, contest_rules
+from pipeline.grader.exercises.groups import Combination, TestGroup
+from pipeline.grader.exercises.package import Package, contest_config
 from pipeline.messages.notes import note
 
 _KEY = re.compile(r"([0-9]+)/[0-9]+\.sol")
@@ -19,17 +19,21 @@ def detects(tree: Tree) -> bool:
     subtasks = {found[1] for found in map(_KEY.fullmatch, tree.files) if found}
     if len(subtasks) < 2:
         return False
-    return all(_IN_A_SUBTASK.fullmatch(pair.file) for pair in paired.load(tree).pairs)
+    return all(
+        _IN_A_SUBTASK.fullmatch(test_case.file) for test_case in paired.load(tree).test_cases
+    )
 
 
 def load(root: Root) -> Package:
-    pairs = paired.load(root.tree.placed_in(root.folder) if root.folder else root.tree).pairs
+    test_cases = paired.load(
+        root.tree.placed_in(root.folder) if root.folder else root.tree
+    ).test_cases
     by_subtask: dict[str, list[str]] = {}
-    for pair in natsorted(pairs, key=lambda each: each.name):
-        by_subtask.setdefault(pair.file.split("/")[-2], []).append(pair.name)
+    for test_case in natsorted(test_cases, key=lambda each: each.name):
+        by_subtask.setdefault(test_case.file.split("/")[-2], []).append(test_case.name)
     points = 100 / len(by_subtask)
     subtasks = tuple(
-        Group.of_tests(f"{name}/", tests, points, Combination.LOWEST)
+        TestGroup.of_tests(f"{name}/", tests, points, Combination.LOWEST)
         for name, tests in by_subtask.items()
     )
     guess = note(
@@ -39,5 +43,5 @@ def load(root: Root) -> Package:
         " exercise.toml",
         folder=root.shown(),
     )
-    rules = contest_rules(None)
-    return Package(pairs, Group("", subtasks), rules, inferences=[guess], is_guess=True)
+    rules = contest_config(None)
+    return Package(test_cases, TestGroup("", subtasks), rules, inferences=[guess], is_guess=True)

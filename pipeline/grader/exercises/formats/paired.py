@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from pipeline.archives.tree import Tree
-from pipeline.grader.exercises.test_cases import Loaded, Pair
+from pipeline.grader.exercises.test_cases import Loaded, TestCase
 from pipeline.reading.roles import Role, mark, may_be_test
 
 _NUMBERED = re.compile(r"\d[^/]*\.[^/]+$")  # caso3.txt; but not notes.txt or BOCA's limits/py3
@@ -44,7 +44,7 @@ def detects(tree: Tree) -> bool:
 def load(tree: Tree) -> Loaded:
     """Where no name marks an input, plain files are inputs with no keys."""
     files = tree.files
-    pairs: list[Pair] = []
+    test_cases: list[TestCase] = []
     unpaired: list[str] = []
     groups: dict[str, _Namesakes] = defaultdict(_Namesakes)
     for file in files:
@@ -63,7 +63,7 @@ def load(tree: Tree) -> Loaded:
             continue
         file, *twins = inputs
         name = file if twins else mark(file).name or file
-        pairs.append(Pair(name, id, file, files[file], files[keys[0]] if keys else None))
-        pairs += [Pair(twin, twin, twin, files[twin], None) for twin in twins]
+        test_cases.append(TestCase(name, id, file, files[file], files[keys[0]] if keys else None))
+        test_cases += [TestCase(twin, twin, twin, files[twin], None) for twin in twins]
         unpaired += keys[1:]
-    return Loaded(pairs, unpaired)
+    return Loaded(test_cases, unpaired)

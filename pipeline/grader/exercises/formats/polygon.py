@@ -12,11 +12,11 @@ from pipeline.grader.checking.conventions import Testlib
 from pipeline.grader.checking.setups import Setup
 from pipeline.grader.exercises.formats.documents import FileName, Keys, validated, xml_in
 from pipeline.grader.exercises.formats.root import Root
-from pipeline.grader.exercises.groups import Combination, Group, Need, Worth
-from pipeline.grader.exercises.limits import Allowance, Stated
-from pipeline.grader.exercises.package import Code, Package, contest_rules
-from pipeline.grader.exercises.solutions import ACCEPTED, ANY, Claim, Solution, Verdicts
-from pipeline.grader.exercises.test_cases import Pair
+from pipeline.grader.exercises.groups import Combination, Need, TestGroup, Worth
+from pipeline.grader.exercises.limits import LanguageLimits, PackageLimits
+from pipeline.grader.exercises.package import CheckerSource, Package, contest_config
+from pipeline.grader.exercises.solutions import ACCEPTED, ANY, Expectation, Solution, Verdicts
+from pipeline.grader.exercises.test_cases import TestCase
 from pipeline.grader.sandbox.calls import Call
 from pipeline.messages.display import printable
 from pipeline.messages.text import Text, plural
@@ -36,9 +36,9 @@ _FAILURES: dict[str, Verdicts] = {
     "rejected": ANY - ACCEPTED,
 }
 _CLAIMS = {
-    **{tag: Claim(failures | ACCEPTED, failures) for tag, failures in _FAILURES.items()},
-    **dict.fromkeys(("main", "accepted"), Claim(ACCEPTED)),
-    "time-limit-exceeded-or-accepted": Claim(ACCEPTED | {"TLE"}),
+    **{tag: Expectation(failures | ACCEPTED, failures) for tag, failures in _FAILURES.items()},
+    **dict.fromkeys(("main", "accepted"), Expectation(ACCEPTED)),
+    "time-limit-exceeded-or-accepted": Expectation(ACCEPTED | {"TLE"}),
 }
 
 
@@ -92,14 +92,16 @@ def load(root: Root) -> Package:
         validated(_Test, _said_in(each), root, _FILE) for each in element.findall("tests/test")
     ]
     tests += [_Test.model_validate({})] * (testset.test_count - len(tests))
-    pairs = _pairs(root, judging, testset, tests)
-    by_name = {pair.name: test for pair, test in zip(pairs, tests, strict=True)}
+    test_cases = _pairs(root, judging, testset, tests)
+    by_name = {test_case.name: test for test_case, test in zip(test_cases, tests, strict=True)}
     title = _said_in(problem.find("names/name")).get("value")
     return Package(
-        pairs,
+        test_cases,
         _scores(root, element, by_name),
-        contest_rules(title, problem.get("short-name")),
-        limits=Stated({"": Allowance(testset.time_limit / 1000, testset.memory_limit >> 20)}),
+        contest_config(title, problem.get("short-name")),
+        limits=PackageLimits(
+            {"": LanguageLimits(testset.time_limit / 1000, testset.memory_limit >> 20)}
+        ),
         comparison=Comparison("tokens", case_sensitive=True),
         checker=_checker(root, problem),
         has_other_files=True,
@@ -119,7 +121,7 @@ def _said_in(element: "Element | None") -> dict[str, str]:
     return {each.tag: (each.text or "").strip() for each in element} | element.attrib
 
 
-def _pairs(root: Root, judging: _Judging, testset: _TestSet, tests: list[_Test]) -> list[Pair]:
+def _pairs(root: Root, judging: _Judging, testset: _TestSet, tests: list[_Test]) -> list[TestCase]:
     files = [
         (testset.input_path_pattern % number, testset.answer_path_pattern % number)
         for number in range(1, len(tests) + 1)
@@ -140,12 +142,14 @@ def _pairs(root: Root, judging: _Judging, testset: _TestSet, tests: list[_Test])
     )
     is_percent = judging.treat_points_from_checker_as_percent
     return [
-        root.pair(given, given, key, Setup(call, full_points=100 if is_percent else test.points))
+        root.test_case(
+            given, given, key, Setup(call, full_points=100 if is_percent else test.points)
+        )
         for (given, key), test in zip(files, tests, strict=True)
     ]
 
 
-def _scores(root: Root, testset: "Element", tests: dict[str, _Test]) -> Group:
+def _scores(root: Root, testset: "Element", tests: dict[str, _Test]) -> TestGroup:
     elements = {each.get("name", ""): each for each in testset.findall("groups/group")}
     members: dict[str, list[Worth]] = {}
     for name, test in tests.items():
@@ -153,18 +157,18 @@ def _scores(root: Root, testset: "Element", tests: dict[str, _Test]) -> Group:
     groups = []
     for name, worths in members.items():
         said = validated(_Group, {"name": name} | _said_in(elements.get(name)), root, _FILE)
-        group = Group(printable(name), tuple(worths))
+        group = TestGroup(printable(name), tuple(worths))
         if said.points_policy == "complete-group":
             points = said.points or sum(each.points for each in worths)
-            group = Group.of_tests(group.name, group.tests, points, Combination.LOWEST)
+            group = TestGroup.of_tests(group.name, group.tests, points, Combination.LOWEST)
         needs = (
             Need(printable(each), frozenset(worth.test for worth in members.get(each, ())))
             for each in _needed_by(name, elements)
         )
         groups.append(replace(group, needs=tuple(needs)))
     if any(isinstance(part, Worth) and part.points for each in groups for part in each.parts):
-        return Group("", tuple(groups))
-    return Group.pass_fail(tests)
+        return TestGroup("", tuple(groups))
+    return TestGroup.pass_fail(tests)
 
 
 def _needed_by(group: str, elements: "dict[str, Element]") -> list[str]:
@@ -176,7 +180,7 @@ def _needed_by(group: str, elements: "dict[str, Element]") -> list[str]:
     return found[1:]
 
 
-def _checker(root: Root, problem: "Element") -> Code | None:
+def _checker(root: Root, problem: "Element") -> CheckerSource | None:
     checker = problem.find("assets/checker")
     if checker is None:
         return None
@@ -188,4 +192,6 @@ def _checker(root: Root, problem: "Element") -> Code | None:
     if file not in root.tree.files:
         raise root.fault(file, Text("there is no such file"))
     headers = root.tree.loose | root.tree.folders.get("files", Tree()).loose
-    return Code(file, root.alone(file) | headers.where(lambda n: n.endswith(".h")), Testlib())
+    return CheckerSource(
+        file, root.alone(file) | headers.where(lambda n: n.endswith(".h")), Testlib()
+    )

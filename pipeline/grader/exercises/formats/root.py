@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pipeline.archives.tree import File, Tree
 from pipeline.errors import UsageError
 from pipeline.grader.checking.setups import PLAIN, Setup
-from pipeline.grader.exercises.test_cases import Pair
+from pipeline.grader.exercises.test_cases import TestCase
 from pipeline.grader.exercises.workshop import Workshop
 from pipeline.messages.display import byte_size, printable, shortened
 from pipeline.messages.text import Text, joined
@@ -34,11 +34,13 @@ class Root:
     def shown(self, file: str = "") -> str:
         return printable("/".join(filter(None, [self.label, self.folder, file])))
 
-    def pair(self, name: str, input_file: str, key_file: str | None, setup: Setup = PLAIN) -> Pair:
+    def test_case(
+        self, name: str, input_file: str, key_file: str | None, setup: Setup = PLAIN
+    ) -> TestCase:
         whole, given = self.name_of(name), self._as_on_linux(input_file)
         key = self._as_on_linux(key_file) if key_file else None
         id = mark(f"{whole}.in").pair_id
-        return Pair(printable(whole), id, self.name_of(input_file), given, key, setup)
+        return TestCase(printable(whole), id, self.name_of(input_file), given, key, setup)
 
     def data(self, file: str, largest: int = _LARGEST_TEXT) -> bytes:
         if file not in self.tree.files:

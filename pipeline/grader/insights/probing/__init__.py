@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 from pipeline.grader.exercises.preparing import more_tests
 from pipeline.grader.exercises.suggested import suggested_name
-from pipeline.grader.exercises.suites import INPUT, KEY, Suite, Test
+from pipeline.grader.exercises.suites import ANSWER, INPUT, PreparedTest, Suite
 from pipeline.grader.insights.authors import named
 from pipeline.grader.insights.probing import majority
 from pipeline.grader.insights.probing.cover import cover
 from pipeline.grader.insights.probing.trying import Obstacle, reference_of, tests_to_try
 from pipeline.grader.judging.counterexamples import example_of
-from pipeline.grader.judging.evaluations import Judged, Trial, conditions_of
+from pipeline.grader.judging.evaluations import Evaluation, EvaluationJob, conditions_of
 from pipeline.grader.judging.evidence import sources_of
 from pipeline.grader.judging.judging import Observer, judged_afresh
 from pipeline.grader.judging.plan import Plan, TrialId
@@ -39,7 +39,7 @@ class Probed(NamedTuple):
 
 
 class _Candidates(NamedTuple):
-    tests: list[Test]
+    tests: list[PreparedTest]
     suspects: list[int]  # by their places among the programs
 
 
@@ -105,7 +105,7 @@ class Prober:
 
     def _accepted(self, submissions: list[SubmissionResult]) -> dict[int, Program]:
         """By their places among the submissions."""
-        own = (e.candidate for e in self.plan.trials if e.exercise is self.suite.exercise)
+        own = (e.candidate for e in self.plan.jobs if e.exercise is self.suite.exercise)
         by_content = {
             (printable(each.file), *sources_of(each.program).items()): each for each in own
         }
@@ -113,12 +113,16 @@ class Prober:
         for at, each in enumerate(submissions):
             if each.verdict == "AC" and each.file:
                 candidate = by_content[each.file, *each.sources.items()]
-                programs[at] = self.plan.trials[TrialId(self.suite.exercise, candidate)].program
+                programs[at] = self.plan.jobs[TrialId(self.suite.exercise, candidate)].program
         return programs
 
     def _run(
-        self, programs: list[Program], tests: list[Test], seconds: float, is_shrunk: bool = False
-    ) -> list[Judged]:
+        self,
+        programs: list[Program],
+        tests: list[PreparedTest],
+        seconds: float,
+        is_shrunk: bool = False,
+    ) -> list[Evaluation]:
         options = self.space.options
         conditions = replace(
             conditions_of(self.suite, options),
@@ -127,10 +131,10 @@ class Prober:
             probe_seconds=seconds,
             shrink_time=min(options.shrink_time, seconds) if is_shrunk else 0,
         )
-        trials = [Trial(each, conditions) for each in programs]
-        return judged_afresh(trials, self.plan, self.space, self.observer)
+        jobs = [EvaluationJob(each, conditions) for each in programs]
+        return judged_afresh(jobs, self.plan, self.space, self.observer)
 
-    def _candidates(self, tests: list[Test], first: list[Judged]) -> _Candidates:
+    def _candidates(self, tests: list[PreparedTest], first: list[Evaluation]) -> _Candidates:
         """The inputs worth another run, the smallest first; and the programs that failed."""
         if self._reference == "majority":
             exposed = dict(self._by_majority(tests, first))
@@ -147,17 +151,17 @@ class Prober:
         return _Candidates(sorted(chosen.values(), key=self._size_of), suspects)
 
     def _by_majority(
-        self, tests: list[Test], first: list[Judged]
-    ) -> Iterator[tuple[Test, set[int]]]:
+        self, tests: list[PreparedTest], first: list[Evaluation]
+    ) -> Iterator[tuple[PreparedTest, set[int]]]:
         """Writes the key of each input that has a majority, and says who is outside it."""
         for place, test in enumerate(tests):
             runs, given = [each.tests[place] for each in first], Source(self._contents(test).input)
             if agreement := majority.agreement(runs, given, self.suite.comparison):
-                (self.plan.folder / f"{test.stem}{KEY}").write_bytes(agreement.output)
+                (self.plan.folder / f"{test.stem}{ANSWER}").write_bytes(agreement.output)
                 yield test, agreement.dissenters
 
     def _suggested(
-        self, tests: list[Test], failures: dict[int, dict[str, TestResult]]
+        self, tests: list[PreparedTest], failures: dict[int, dict[str, TestResult]]
     ) -> list[SuggestedTest]:
         """The few of `tests` that between them expose the most students, if they are text."""
         exposed = {t: {at for at, failed in failures.items() if t.name in failed} for t in tests}
@@ -175,19 +179,19 @@ class Prober:
                 )
         return suggested
 
-    def _contents(self, test: Test) -> _Contents:
-        paths = (self.plan.folder / f"{test.stem}{suffix}" for suffix in (INPUT, KEY))
+    def _contents(self, test: PreparedTest) -> _Contents:
+        paths = (self.plan.folder / f"{test.stem}{suffix}" for suffix in (INPUT, ANSWER))
         return _Contents(*(each.read_bytes() for each in paths))
 
-    def _size_of(self, test: Test) -> tuple[int, bytes]:
+    def _size_of(self, test: PreparedTest) -> tuple[int, bytes]:
         given = self._contents(test).input
         return len(given), given
 
 
-def _tried(judged: Judged) -> int:
-    return len([each for each in judged.tests if each.verdict != "NO"])
+def _tried(evaluation: Evaluation) -> int:
+    return len([each for each in evaluation.tests if each.verdict != "NO"])
 
 
-def _failed(judged: Judged) -> dict[str, TestResult]:
+def _failed(evaluation: Evaluation) -> dict[str, TestResult]:
     """By the test's name."""
-    return {t.name: t for t in judged.tests if t.verdict not in ("AC", "NO", "JE", "CE")}
+    return {t.name: t for t in evaluation.tests if t.verdict not in ("AC", "NO", "JE", "CE")}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import mode
 from typing import NamedTuple
 
-from pipeline.compare.assessing import compare, gist_of
+from pipeline.compare.assessing import compare, normalized_output
 from pipeline.compare.options import Comparison
 from pipeline.grader.judging.results import TestResult
 from pipeline.grader.judging.running import KEPT_OUTPUT
@@ -26,11 +26,14 @@ def agreement(runs: Sequence[TestResult], given: Source, how: Comparison) -> Agr
         at: runs[at].output for at in sorted(tried) if runs[at].verdict in ("AC", "PE", "WA")
     }
     distinct = set(outputs.values())
-    gists = {each: b"".join(gist_of(given, Source(b""), Source(each), how)) for each in distinct}
-    by_gist: dict[bytes, list[bytes]] = defaultdict(list)
+    normalized_outputs = {
+        each: b"".join(normalized_output(given, Source(b""), Source(each), how))
+        for each in distinct
+    }
+    by_normalized: dict[bytes, list[bytes]] = defaultdict(list)
     for output in outputs.values():
-        by_gist[gists[output]].append(output)
-    alike = max(by_gist.values(), key=len, default=[])
+        by_normalized[normalized_outputs[output]].append(output)
+    alike = max(by_normalized.values(), key=len, default=[])
     if not alike or max(map(len, alike)) >= KEPT_OUTPUT:
         return None
 

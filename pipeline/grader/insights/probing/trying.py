@@ -6,7 +6,7 @@ from pathlib import Path
 from pipeline.errors import PipelineError
 from pipeline.grader.exercises.model import Exercise
 from pipeline.grader.exercises.preparing import more_tests
-from pipeline.grader.exercises.suites import INPUT, Suite, Test
+from pipeline.grader.exercises.suites import INPUT, PreparedTest, Suite
 from pipeline.grader.exercises.workshop import Workshop
 from pipeline.grader.insights.probing import majority
 from pipeline.grader.insights.probing.inputs import LARGEST, can_make_inputs, new_inputs
@@ -29,7 +29,7 @@ def reference_of(exercise: Exercise) -> Reference:
     return "checker" if has_checker else "majority"
 
 
-def tests_to_try(suite: Suite, programs: int, shop: Workshop, seconds: float) -> list[Test]:
+def tests_to_try(suite: Suite, programs: int, shop: Workshop, seconds: float) -> list[PreparedTest]:
     """New tests, made within `seconds`; with no reference, their keys are empty.
 
     Raises `Obstacle` if there are none, or if they could show nothing of that many `programs`.
@@ -37,13 +37,13 @@ def tests_to_try(suite: Suite, programs: int, shop: Workshop, seconds: float) ->
     if obstacle := _obstacle_in(suite, programs):
         raise Obstacle(obstacle)
 
-    def input_of(test: Test) -> Path:
+    def input_of(test: PreparedTest) -> Path:
         return shop.suites / f"{test.stem}{INPUT}"
 
     graded = (input_of(each) for each in suite.tests if each.digest)
     passed = {each.read_bytes() for each in graded if each.stat().st_size <= LARGEST}
     inputs = new_inputs(suite.exercise, passed, shop, time.monotonic() + seconds)
-    tests: list[Test] = []
+    tests: list[PreparedTest] = []
     try:
         for test in more_tests(suite, inputs, shop):
             tests.append(test)  # those before a failure are kept

@@ -8,7 +8,7 @@ from pipeline.grader.insights.similarity.tokens import Kind, Token
 LONGEST = 8
 
 
-class Run(NamedTuple):
+class TokenRun(NamedTuple):
     """Up to `LONGEST` tokens in a row."""
 
     shape: int  # the same for runs that differ only in the program's own names
@@ -16,7 +16,7 @@ class Run(NamedTuple):
     size: int
 
 
-def runs_in(tokens: list[Token]) -> Iterator[Run]:
+def runs_in(tokens: list[Token]) -> Iterator[TokenRun]:
     """A string's words count only by themselves, so that rewording it hides nothing around it."""
     shapes = [each.text if each.kind is Kind.FIXED else each.kind.value for each in tokens]
     for start, first in enumerate(tokens):
@@ -24,7 +24,7 @@ def runs_in(tokens: list[Token]) -> Iterator[Run]:
         for size, each in enumerate(shapes[start : start + LONGEST], 1):
             shape = hash((shape, each))
             is_lone_string = size == 1 and first.kind is Kind.STRING
-            yield Run(hash((shape, first.text)) if is_lone_string else shape, start, size)
+            yield TokenRun(hash((shape, first.text)) if is_lone_string else shape, start, size)
 
 
 def feature_of(shape: int, occurrence: int) -> int:

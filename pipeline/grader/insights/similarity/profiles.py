@@ -23,7 +23,7 @@ _CPU_SECONDS = 10
 _LARGEST_GIVEN, _MOST_GIVEN = 100_000, 100  # bytes of one of the teacher's sources; and files
 
 
-class Runs(NamedTuple):
+class TokenRuns(NamedTuple):
     """The longest runs of one file, each as its feature and its lines."""
 
     features: Ids
@@ -33,7 +33,7 @@ class Runs(NamedTuple):
 
 class Profile(NamedTuple):
     features: Ids
-    runs: dict[str, Runs]  # by file
+    runs: dict[str, TokenRuns]  # by file
 
 
 def profiles_of(
@@ -91,5 +91,5 @@ def _profile(sources: Mapping[str, str], language: str, given: Set[int]) -> Prof
             for shape, start, size in own
             if size == LONGEST
         ]
-        runs[file] = Runs(*np.array(rows, np.int64).reshape(-1, 3).T)
+        runs[file] = TokenRuns(*np.array(rows, np.int64).reshape(-1, 3).T)
     return Profile(np.unique(np.array(features_of(shapes), np.int64)), runs)

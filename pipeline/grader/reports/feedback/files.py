@@ -11,10 +11,10 @@ from pipeline.grader.reports.feedback.letter import letter_to
 from pipeline.grader.reports.feedback.text import as_text
 from pipeline.grader.reports.gradebook import standings_of
 from pipeline.grader.reports.templating import rendered
-from pipeline.messages.translator import Wording
+from pipeline.messages.translator import Translator
 
 
-def feedback_files(results: Results, say: Wording) -> dict[str, bytes]:
+def feedback_files(results: Results, say: Translator) -> dict[str, bytes]:
     files: dict[str, bytes] = {}
     taken: set[str] = set()
     uploads: dict[str, bytes] = {}

@@ -15,7 +15,7 @@ from pipeline.grader.reports.phrases import (
     sentence_on,
 )
 from pipeline.messages.text import Text, joined
-from pipeline.messages.translator import Wording
+from pipeline.messages.translator import Translator
 
 
 class Section(NamedTuple):
@@ -44,7 +44,7 @@ class Letter(NamedTuple):
         return sorted(detailed, key=lambda each: each.verdict == "AC")
 
 
-def letter_to(standing: Standing, results: Results, say: Wording) -> Letter:
+def letter_to(standing: Standing, results: Results, say: Translator) -> Letter:
     """`results` are those that students may see."""
     sections = [
         Section(
@@ -77,7 +77,7 @@ def _blocks(submission: SubmissionResult, suite: SuiteSummary, results: Results)
     yield from explainer.facts()
     if submission.verdict == "CE":
         yield from explainer.at_home(None)
-    if trouble := explainer.smallest_trouble():
+    if trouble := explainer.smallest_failure():
         title = Text("A small input on which the program fails")
         if name := trouble.result.name:
             title = Text("The smallest test that fails: {name}", name=suite.titles[name])

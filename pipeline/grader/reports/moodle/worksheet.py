@@ -24,7 +24,7 @@ from pipeline.grader.reports.spreadsheet import as_text
 from pipeline.grader.submissions.roster import Participant
 from pipeline.messages.display import printable
 from pipeline.messages.text import Text, joined
-from pipeline.messages.translator import Wording
+from pipeline.messages.translator import Translator
 
 _ENGLISH_TIME = re.compile(r"\b[AP]M$")
 _NOT_SEEN = ("not-in-download", "may-be-unlisted")  # notes on those whose work we never had
@@ -73,7 +73,7 @@ class Worksheet:
     def scale(self) -> Scale:
         return next((entry.form.scale for entry in self._entries.values()), Scale())
 
-    def filled(self, results: Results, say: Wording) -> Filled:
+    def filled(self, results: Results, say: Translator) -> Filled:
         sheet = Sheet(self._path, self._data)
         standings = {each.student.student_id: each for each in standings_of(results)}
         memory = {key: list(grades) for key, grades in self._memory.items()}

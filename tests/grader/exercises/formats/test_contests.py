@@ -218,7 +218,7 @@ def test_a_test_that_is_added_to_an_obi_subtask_counts_in_it():
 @pytest.mark.needs("sandbox")
 def test_a_generator_adds_no_test_outside_obis_subtasks():
     exercise = loaded(OBI | {"generator.py": "print(9, 9)", "solution.py": RIGHT})
-    assert [pair.name for pair in exercise.pairs] == ["1/1", "2/2", "2/3", "2/4"]
+    assert [test_case.name for test_case in exercise.test_cases] == ["1/1", "2/2", "2/3", "2/4"]
 
 
 @pytest.mark.needs("sandbox")

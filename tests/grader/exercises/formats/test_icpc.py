@@ -43,7 +43,11 @@ def test_domjudges_time_limit(file):
 def test_a_pass_fail_problem_is_strict_all_or_nothing_and_hides_its_secret_tests():
     others = {"data/invalid_input/1.in": "x", "problem.yaml": "name: Soma\nlicense: cc0"}
     exercise = loaded(TESTS | others)
-    assert (exercise.rules.strict, exercise.rules.title, len(exercise.pairs)) == (True, "Soma", 4)
+    assert (exercise.rules.strict, exercise.rules.title, len(exercise.test_cases)) == (
+        True,
+        "Soma",
+        4,
+    )
     assert exercise.hidden == {"data/secret/a/2", "data/secret/a/3", "data/secret/b/4"}
     assert (score_failing(exercise), score_failing(exercise, "1")) == (100, 0)
 

@@ -15,8 +15,8 @@ from pipeline.grader.exercises.formats.icpc.data import (
 from pipeline.grader.exercises.formats.icpc.scores import full_points_in, scores_of
 from pipeline.grader.exercises.formats.icpc.submissions import solutions_in
 from pipeline.grader.exercises.formats.root import Root
-from pipeline.grader.exercises.package import Code, Package, contest_rules
-from pipeline.grader.exercises.test_cases import Pair
+from pipeline.grader.exercises.package import CheckerSource, Package, contest_config
+from pipeline.grader.exercises.test_cases import TestCase
 from pipeline.grader.sandbox.calls import Call
 from pipeline.messages.display import printable
 from pipeline.messages.text import Text
@@ -43,19 +43,19 @@ def load(root: Root) -> Package:
     data, validator = data_in(root), _validator(root, metadata)
     scores = scores_of(root, metadata, data)
     full_points = dict(full_points_in(scores)) if "scoring" in metadata.type else {}
-    pairs = [_pair(root, metadata, each, validator, full_points) for each in data.tests]
+    test_cases = [_pair(root, metadata, each, validator, full_points) for each in data.tests]
     included = root.tree.folders.get("include", Tree()).folders
     names = {"default": ""} | dict(reversed(meta.LANGUAGES.items()))
     return Package(
-        pairs,
+        test_cases,
         scores,
-        contest_rules(metadata.title, languages=meta.languages_of(root, metadata)),
+        contest_config(metadata.title, languages=meta.languages_of(root, metadata)),
         limits=meta.limits_of(root, metadata),
         comparison=Comparison("tokens"),
         checker=validator,
         included={ours: included[code] for code, ours in names.items() if code in included},
         # An interactor's input is never shown, not even a sample's.
-        hidden=frozenset(each.name for each in pairs if metadata.is_interactive),
+        hidden=frozenset(each.name for each in test_cases if metadata.is_interactive),
         solutions=tuple(solutions_in(root, metadata, data)),
     )
 
@@ -64,9 +64,9 @@ def _pair(
     root: Root,
     metadata: meta.Metadata,
     test: Node,
-    validator: Code | None,
+    validator: CheckerSource | None,
     full_points: dict[str, float],
-) -> Pair:
+) -> TestCase:
     files, settings = root.tree.files, test.settings
     key = next((each for each in (f"{test.path}.ans", f"{test.path}.out") if each in files), None)
     if key is None and not metadata.is_interactive:
@@ -83,10 +83,10 @@ def _pair(
         full_points=full_points.get(printable(root.name_of(test.path))),
         hint=hint.strip(),
     )
-    return root.pair(test.path, f"{test.path}.in", key, setup)
+    return root.test_case(test.path, f"{test.path}.in", key, setup)
 
 
-def _validator(root: Root, metadata: meta.Metadata) -> Code | None:
+def _validator(root: Root, metadata: meta.Metadata) -> CheckerSource | None:
     folders = root.tree.folders
     name = next((each for each in _VALIDATORS if folders.get(each, Tree()).files), None)
     is_needed = metadata.is_interactive or "custom" in metadata.validation
@@ -102,4 +102,6 @@ def _validator(root: Root, metadata: meta.Metadata) -> Code | None:
         name, tree = f"{name}/{wrapper}", tree.folders[wrapper]
     elif name == "output_validators" and any(each.files for each in tree.folders.values()):
         raise root.unsupported(name, Text("several validators"))
-    return Code(name, tree, Icpc(), metadata.is_interactive, metadata.limits.validation_time)
+    return CheckerSource(
+        name, tree, Icpc(), metadata.is_interactive, metadata.limits.validation_time
+    )

@@ -33,7 +33,7 @@ class _DraftScoring(Keys):
     aggregation: _Aggregation | None = None
 
 
-class GroupConfig(Keys):
+class TestdataConfig(Keys):
     """What the YAML files say of one folder of tests, or of one test."""
 
     args: Words = []
@@ -59,7 +59,7 @@ class Node:
     """A folder; or, with no parts, a test."""
 
     path: str  # a test's has no extension
-    settings: GroupConfig
+    settings: TestdataConfig
     file: str | None  # its own YAML
     parts: "tuple[Node, ...]" = ()
 
@@ -110,7 +110,7 @@ def _folder(root: Root, path: str, tree: Tree, inherited: dict[str, Any]) -> Nod
         raise root.fault(path, Text("it is more than {deepest} folders deep", deepest=_DEEPEST))
     file = next((f"{path}/{each}" for each in _GROUP_FILES if each in tree.files), None)
     said = inherited | _said_in(root, file)
-    settings = validated(GroupConfig, said, root, file or path)
+    settings = validated(TestdataConfig, said, root, file or path)
     passed_on = {key: value for key, value in said.items() if key not in _NOT_INHERITED}
     parts = [
         _folder(root, f"{path}/{name}", inside, passed_on)
@@ -121,7 +121,7 @@ def _folder(root: Root, path: str, tree: Tree, inherited: dict[str, Any]) -> Nod
         if extension == ".in":
             own = f"{path}/{stem}.yaml" if f"{stem}.yaml" in tree.files else None
             own_settings = validated(
-                GroupConfig, passed_on | _said_in(root, own), root, own or path
+                TestdataConfig, passed_on | _said_in(root, own), root, own or path
             )
             parts.append(Node(f"{path}/{stem}", own_settings, own))
     found = sorted(filter(None, parts), key=lambda each: each.path)

@@ -10,7 +10,13 @@ from pipeline.archives.tree import Tree
 from pipeline.grader.checking.external import MEMORY_MB, OUTPUT_MB, USUAL_SECONDS
 from pipeline.grader.exercises.formats.documents import Keys, validated, yaml_in
 from pipeline.grader.exercises.formats.root import Root
-from pipeline.grader.exercises.limits import Allowance, Megabytes, Seconds, Stated, Timing
+from pipeline.grader.exercises.limits import (
+    LanguageLimits,
+    Megabytes,
+    PackageLimits,
+    Seconds,
+    Timing,
+)
 from pipeline.messages.text import Text
 
 FILE, DOMJUDGE_FILE, _TIME_FILE = "problem.yaml", "domjudge-problem.ini", ".timelimit"
@@ -104,13 +110,13 @@ def languages_of(root: Root, metadata: Metadata) -> list[str] | None:
     raise root.unsupported(FILE, f"languages: {' '.join(metadata.languages)}")
 
 
-def limits_of(root: Root, metadata: Metadata) -> Stated:
+def limits_of(root: Root, metadata: Metadata) -> PackageLimits:
     limits = metadata.limits
     seconds = limits.time_limit or _time_beside(root)
     usual_factor = 5 if metadata.is_legacy else limits.time_multipliers.ac_to_time_limit
     timing = Timing(limits.time_multiplier or usual_factor, limits.time_resolution)
-    return Stated(
-        {"": Allowance(seconds, limits.memory, limits.output and limits.output << 20)},
+    return PackageLimits(
+        {"": LanguageLimits(seconds, limits.memory, limits.output and limits.output << 20)},
         timing=None if seconds else timing,
         source_bytes=limits.code and limits.code << 10,
         build_seconds=limits.compilation_time,

@@ -7,7 +7,7 @@ from math import inf, isfinite
 from pipeline.grader.exercises.formats.icpc.data import Node
 from pipeline.grader.exercises.formats.icpc.metadata import FILE, Metadata
 from pipeline.grader.exercises.formats.root import Root
-from pipeline.grader.exercises.groups import Acceptance, Combination, Group, Need, Worth
+from pipeline.grader.exercises.groups import Acceptance, Combination, Need, TestGroup, Worth
 from pipeline.messages.display import printable
 from pipeline.messages.text import Text
 
@@ -21,9 +21,9 @@ _COMBINATIONS = {
 _VERDICT_MODES = ("worst_error", "first_error", "always_accept")
 
 
-def scores_of(root: Root, metadata: Metadata, data: Node) -> Group:
+def scores_of(root: Root, metadata: Metadata, data: Node) -> TestGroup:
     if "scoring" not in metadata.type:
-        return Group.pass_fail(_names(root, data))
+        return TestGroup.pass_fail(_names(root, data))
     # The drafts between the two versions kept the legacy keys for a while.
     if metadata.is_legacy or any(_LEGACY_KEYS & e.settings.model_fields_set for e in data.tests):
         whole = _legacy(root, data, "score" in metadata.validation)
@@ -36,18 +36,18 @@ def scores_of(root: Root, metadata: Metadata, data: Node) -> Group:
     return _current(root, secret, data)
 
 
-def full_points_in(group: Group) -> Iterator[tuple[str, float]]:
+def full_points_in(group: TestGroup) -> Iterator[tuple[str, float]]:
     """What each test's score is out of."""
     for part in group.parts:
-        if isinstance(part, Group):
+        if isinstance(part, TestGroup):
             yield from full_points_in(part)
         elif not group.must_be_accepted or group.combination is not Combination.LOWEST:
             yield part.test, part.points
 
 
-def _legacy(root: Root, node: Node, has_own_scores: bool) -> Group:
+def _legacy(root: Root, node: Node, has_own_scores: bool) -> TestGroup:
     settings, flags = node.settings, node.settings.grader_flags
-    parts: list[Worth | Group] = []
+    parts: list[Worth | TestGroup] = []
     for each in node.parts:
         if each.path == "data/sample" and "ignore_sample" in flags:
             continue
@@ -58,7 +58,7 @@ def _legacy(root: Root, node: Node, has_own_scores: bool) -> Group:
     if [each for each in flags if each in _VERDICT_MODES][-1:] == ["always_accept"]:
         acceptance = Acceptance.ALWAYS
     most = _upper_bound(root, node)
-    group = Group(
+    group = TestGroup(
         "",
         tuple(parts),
         _COMBINATIONS[next((each for each in reversed(flags) if each in _COMBINATIONS), "sum")],
@@ -79,12 +79,12 @@ def _upper_bound(root: Root, node: Node) -> float:
     return most if most >= 0 else inf
 
 
-def _is_bounded(group: Group) -> bool:
-    below = (isinstance(each, Group) and _is_bounded(each) for each in group.parts)
+def _is_bounded(group: TestGroup) -> bool:
+    below = (isinstance(each, TestGroup) and _is_bounded(each) for each in group.parts)
     return group.points is not None or all(below)
 
 
-def _current(root: Root, node: Node, data: Node) -> Group:
+def _current(root: Root, node: Node, data: Node) -> TestGroup:
     """Of `secret`, or of one of its groups."""
     settings, file, is_secret = node.settings, node.file or node.path, node.path == "data/secret"
     aggregation = settings.score_aggregation or settings.scoring.aggregation
@@ -99,11 +99,11 @@ def _current(root: Root, node: Node, data: Node) -> Group:
     if groups and len(groups) < len(node.parts):
         raise root.fault(node.path, Text("it has groups, and also tests that are in none"))
     tests = _names(root, node)
-    parts: tuple[Worth | Group, ...] = tuple(_current(root, each, data) for each in groups)
+    parts: tuple[Worth | TestGroup, ...] = tuple(_current(root, each, data) for each in groups)
     if not groups or aggregation == "pass-fail":
         each_worth = points / len(tests) if aggregation == "sum" else points
         parts = tuple(Worth(each, each_worth) for each in tests)
-    return Group(
+    return TestGroup(
         _title(node),
         parts,
         Combination.SUM if aggregation == "sum" else Combination.LOWEST,

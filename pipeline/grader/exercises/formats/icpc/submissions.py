@@ -10,7 +10,7 @@ from pipeline.grader.exercises.formats.documents import Keys, validated, yaml_in
 from pipeline.grader.exercises.formats.icpc.data import Node
 from pipeline.grader.exercises.formats.icpc.metadata import LANGUAGES, Metadata
 from pipeline.grader.exercises.formats.root import Root
-from pipeline.grader.exercises.solutions import Claim, Solution, Verdicts
+from pipeline.grader.exercises.solutions import Expectation, Solution, Verdicts
 from pipeline.messages.display import printable
 from pipeline.messages.text import Text
 
@@ -60,13 +60,19 @@ def solutions_in(root: Root, metadata: Metadata, data: Node) -> Iterator[Solutio
             path = f"{folder}/{name}"
             own = [said for pattern, said in rules.items() if _matches(pattern, path)]
             overall = [_overall(root, each) for each in own]
-            claims = [claim for each in own for claim in _claims(root, each, data)]
+            expectations = [
+                expectation for each in own for expectation in _claims(root, each, data)
+            ]
             if folder == "partially_accepted":
-                claims.append(Claim(is_partial=True))
+                expectations.append(Expectation(is_partial=True))
             is_ours = all(each.language in (None, *LANGUAGES) for each in overall)
             sets_time = folder == "accepted" and all(each.use_for_time_limit for each in overall)
             yield Solution(
-                f"submissions/{path}", tree if is_ours else Tree(), folder, tuple(claims), sets_time
+                f"submissions/{path}",
+                tree if is_ours else Tree(),
+                folder,
+                tuple(expectations),
+                sets_time,
             )
 
 
@@ -75,7 +81,7 @@ def _overall(root: Root, said: dict[str, Any]) -> _Said:
     return validated(_Said, keys, root, _FILE)
 
 
-def _claims(root: Root, said: dict[str, Any], data: Node) -> Iterator[Claim]:
+def _claims(root: Root, said: dict[str, Any], data: Node) -> Iterator[Expectation]:
     """A key that holds others is a pattern of tests, to which those apply."""
     yield _claim(_overall(root, said), None)
     for pattern, own in said.items():
@@ -86,16 +92,16 @@ def _claims(root: Root, said: dict[str, Any], data: Node) -> Iterator[Claim]:
             yield _claim(_overall(root, own), names)
 
 
-def _claim(said: _Said, tests: frozenset[str] | None) -> Claim:
+def _claim(said: _Said, tests: frozenset[str] | None) -> Expectation:
     permitted, required = (
         frozenset(verdict for each in theirs for verdict in _VERDICTS[each])
         for theirs in (said.permitted, said.required)
     )
-    claim = Claim(permitted, required, tests)
+    expectation = Expectation(permitted, required, tests)
     if said.score is None:
-        return claim
+        return expectation
     least, most = said.score if isinstance(said.score, tuple) else (said.score, said.score)
-    return claim._replace(least=least, most=most)
+    return expectation._replace(least=least, most=most)
 
 
 def _matches(pattern: str, path: str) -> bool:

@@ -6,17 +6,17 @@ from collections.abc import Iterator
 from pipeline.archives.tree import Tree
 from pipeline.compare.screens import shown
 from pipeline.grader.checking.setups import Setup
-from pipeline.grader.exercises.config import Rules
+from pipeline.grader.exercises.config import ExerciseConfig
 from pipeline.grader.exercises.contents import DATA, VPL_CASES, tool_file
 from pipeline.grader.exercises.formats.root import Root
 from pipeline.grader.exercises.formats.vpl.cases import Case, Cases, number_in
 from pipeline.grader.exercises.formats.vpl.outputs import accepted_by
 from pipeline.grader.exercises.formats.vpl.reductions import maximum_of, reduction_of
 from pipeline.grader.exercises.formats.vpl.remarks import remarks
-from pipeline.grader.exercises.groups import Combination, Group, Worth
-from pipeline.grader.exercises.limits import Allowance, Stated
+from pipeline.grader.exercises.groups import Combination, TestGroup, Worth
+from pipeline.grader.exercises.limits import LanguageLimits, PackageLimits
 from pipeline.grader.exercises.package import Package
-from pipeline.grader.exercises.test_cases import Pair
+from pipeline.grader.exercises.test_cases import TestCase
 from pipeline.grader.programs.sources import may_be_source
 from pipeline.grader.sandbox.calls import Call
 from pipeline.grader.sandbox.languages import Language
@@ -41,12 +41,12 @@ def load(root: Root) -> Package:
     read = Cases(root.text(VPL_CASES).encode())
     _refuse_other_rules(root, read)
     cases = dict(_titled(read.cases))
-    pairs = [_pair(root, title, case) for title, case in cases.items()]
+    test_cases = [_pair(root, title, case) for title, case in cases.items()]
     maximum = maximum_of(root, read.cases)
     inferences = [maximum.guess] if maximum.guess else []
     worths = (
-        Worth(pair.name, reduction_of(case, maximum.grade, len(cases)))
-        for pair, case in zip(pairs, read.cases, strict=True)
+        Worth(test_case.name, reduction_of(case, maximum.grade, len(cases)))
+        for test_case, case in zip(test_cases, read.cases, strict=True)
     )
     others = root.tree.without({DATA, VPL_CASES})
     data = data_among(others, root.shop.languages)
@@ -65,13 +65,15 @@ def load(root: Root) -> Package:
         )
     unused = [name for name in others.files if name.endswith(VPL_CASES)]
     return Package(
-        pairs,
-        Group("", tuple(worths), Combination.DEDUCTION, maximum.grade),
-        Rules.model_construct(),
-        limits=Stated({"": Allowance(output_bytes=shown.LARGEST, ignores_exit_status=True)}),
+        test_cases,
+        TestGroup("", tuple(worths), Combination.DEDUCTION, maximum.grade),
+        ExerciseConfig.model_construct(),
+        limits=PackageLimits(
+            {"": LanguageLimits(output_bytes=shown.LARGEST, ignores_exit_status=True)}
+        ),
         included={"": data.without(keys)},
         # VPL shows a fail message in place of the case's input and outputs.
-        hidden=frozenset(pair.name for pair in pairs if pair.setup.hint),
+        hidden=frozenset(test_case.name for test_case in test_cases if test_case.setup.hint),
         unpaired=list(map(root.name_of, unused)),
         inferences=[*inferences, *remarks(root, read, cases)],
     )
@@ -112,7 +114,7 @@ def _titled(cases: list[Case]) -> Iterator[tuple[str, Case]]:
         yield title, case
 
 
-def _pair(root: Root, title: str, case: Case) -> Pair:
+def _pair(root: Root, title: str, case: Case) -> TestCase:
     accepted = tuple(accepted_by(root, title, each) for each in case.outputs)
     words = _ARGUMENT.findall(decoded(case.settings.get("programarguments", b"")).replace("\0", ""))
     status = case.settings.get("expectedexitcode")
@@ -128,4 +130,4 @@ def _pair(root: Root, title: str, case: Case) -> Pair:
         key = (case.outputs[0].strip() if is_pattern else accepted[0].text.rstrip(b"\n")) + b"\n"
     name, files = root.name_of(title), (root.saved(each).path for each in (case.input, key))
     id, file = mark(f"{name}.in").pair_id, f"{root.name_of(VPL_CASES)}: {title}"
-    return Pair(printable(name), id, file, next(files), next(files), setup)
+    return TestCase(printable(name), id, file, next(files), next(files), setup)
