@@ -16,5 +16,8 @@ class ProblemError(PipelineError):
 
 
 def is_want_of_room(fault: BaseException) -> bool:
-    """A full or read-only disk must stop the work, and never become a verdict."""
+    """Return whether the disk is full or read-only.
+
+    Such a failure must stop the work, and never become a verdict.
+    """
     return isinstance(fault, OSError) and fault.errno in (errno.ENOSPC, errno.EDQUOT, errno.EROFS)

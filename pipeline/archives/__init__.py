@@ -1,1 +1,1 @@
-"""A safe, bounded tree of files, from a folder or from an archive that a stranger made."""
+"""Makes a safe, bounded tree of files from a folder or from an untrusted archive."""

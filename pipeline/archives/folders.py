@@ -1,4 +1,4 @@
-"""A folder on disk as a tree."""
+"""Reads a folder on disk as a `Tree`."""
 
 import os
 from collections.abc import Iterator
@@ -8,11 +8,14 @@ from pipeline.archives.names import decoded_name
 from pipeline.archives.pruning import Pruning
 from pipeline.archives.tree import File, Folder, Node, Omitted, Tree
 
-STATE = ".grading"  # marks a folder of reports, which is no student and no test
+STATE = ".grading"  # marks a folder of reports, which is neither a submission nor a test
 
 
 def read_folder(folder: Path, pruning: Pruning, follows_links: bool) -> Tree:
-    """A teacher's links are followed. A student's could point at the keys."""
+    """Return the folder's tree, without clutter and without folders of reports.
+
+    Set `follows_links` only for a teacher's folder: a student's links could point at the answers.
+    """
 
     def walk(path: str, parts: list[str], above: set[str]) -> Iterator[tuple[str, Node]]:
         with os.scandir(path) as scan:

@@ -1,4 +1,4 @@
-"""Runs unpacking in worker processes, where a bomb can take only so much memory and time."""
+"""Unpacks in worker processes, where an archive bomb can take only so much memory and time."""
 
 import resource
 from collections.abc import Callable, Iterator, Sequence
@@ -22,7 +22,7 @@ _SLOWEST_BYTES_A_SECOND = 16 << 20
 
 
 def unpack(path: str, name: str, scratch: Path, limits: ArchiveLimits, pruning: Pruning) -> Opened:
-    """One archive; those inside it stay closed. Raises `BadArchive`."""
+    """Unpack one archive, but not those inside it. Raise `BadArchive` if it is refused."""
 
     def work(path: str) -> Opened | BadArchive | OSError:
         return _bounded(lambda: Unpacker(scratch, limits, pruning).unpack(path), limits)
@@ -42,7 +42,10 @@ def unpack(path: str, name: str, scratch: Path, limits: ArchiveLimits, pruning: 
 def open_each(
     trees: Sequence[Tree], scratch: Path, limits: ArchiveLimits, pruning: Pruning, workers: int
 ) -> Iterator[tuple[int, Opened]]:
-    """Each tree that holds archives, by its index, as it is opened. Each has the limits anew."""
+    """Unpack the archives within each tree, and yield its index and result as it finishes.
+
+    Trees with no archive are skipped. The limits apply to each tree separately.
+    """
 
     def work(index: int) -> Opened | BadArchive | OSError:
         return _bounded(
@@ -63,7 +66,10 @@ def open_each(
 
 
 def _bounded(work: Callable[[], Opened], limits: ArchiveLimits) -> Opened | BadArchive | OSError:
-    """An `OSError` is the machine's fault, and not the archive's."""
+    """Limit this process's memory and CPU time, then return the result or the error of `work`.
+
+    An `OSError` is the machine's fault, and not the archive's. A full disk's error is raised.
+    """
     in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
     ceiling = resource.getrlimit(resource.RLIMIT_AS)[1]
     if ceiling == resource.RLIM_INFINITY or ceiling > in_use + _SPARE_MEMORY:

@@ -10,7 +10,10 @@ _MOST_HOPS = 8
 
 
 def with_links_followed(tree: Tree, most_entries: int) -> Tree:
-    """A link that leads outside, nowhere or round in a circle stays a link, and is not read."""
+    """Return the tree with each link replaced by the file or folder that it points to.
+
+    A link that leads outside, nowhere or round in a circle stays a link, and is not read.
+    """
     nodes = dict(tree.nodes)
     for _ in range(_MOST_HOPS):
         links = {name: node for name, node in nodes.items() if isinstance(node, Link)}
@@ -39,7 +42,7 @@ def _copied(nodes: dict[str, Node], folder: str, place: str) -> dict[str, Node]:
     for name, node in nodes.items():
         if name.startswith(f"{folder}/"):
             copy = place + name[len(folder) :]
-            if isinstance(node, Link):  # it is followed from where it really lies
+            if isinstance(node, Link):  # point at the original link, which resolves from there
                 node = Link(relative_path(name, copy))
             copies[copy] = node
     return copies

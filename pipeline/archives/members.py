@@ -1,4 +1,4 @@
-"""What the reader of each archive format yields, and raises."""
+"""The members that the reader of each archive format yields, and the errors that it raises."""
 
 from collections.abc import Callable, Iterator
 from typing import IO, NamedTuple
@@ -8,7 +8,7 @@ from pipeline.errors import UsageError
 from pipeline.messages.text import Text
 
 BLOCK_SIZE = 1 << 16
-Content = Callable[[], Iterator[bytes]]  # to be called before the next member is asked for
+Content = Callable[[], Iterator[bytes]]  # must be read before the next member is asked for
 
 
 class BadArchive(UsageError):
@@ -31,6 +31,7 @@ def damaged(cause: object) -> BadArchive:
 
 
 def past_limit(rule: Text, setting: str) -> BadArchive:
+    """Return the error for an exceeded limit, naming the setting that raises it."""
     return BadArchive(Text("{rule} (the setting {setting})", rule=rule, setting=setting))
 
 

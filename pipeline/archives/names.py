@@ -1,4 +1,4 @@
-"""The names of archives, and the names within them."""
+"""Recognises the names of archives, and decodes the names within them."""
 
 import re
 import unicodedata
@@ -20,7 +20,7 @@ def without_archive_suffix(name: str) -> str:
 
 
 def decoded_name(name: bytes) -> str:
-    """UTF-8, or else the likeliest code page: old archivers do not say which they used."""
+    """Decode a name as UTF-8, or else in the likeliest code page: old archivers do not say."""
     try:
         text = name.decode()
     except UnicodeDecodeError:

@@ -1,4 +1,4 @@
-"""What is left out of a tree unread: clutter, and what a build left behind."""
+"""Decides what is left out of a tree unread: clutter, and what a build left behind."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,17 +6,20 @@ from dataclasses import dataclass
 from pipeline.reading.strays import is_clutter
 
 BUILD_FOLDERS = {"build", "bin", "obj", "target", "dist", "debug", "release", "x64"}
-_READ_THOUGH_HIDDEN = ".timelimit"  # of an ICPC package
+_READ_THOUGH_HIDDEN = ".timelimit"  # part of an ICPC package
 
 
 @dataclass(frozen=True)
 class Pruning:
-    keeps_in_build: Callable[[str], bool] = lambda name: True  # is asked about each file there
+    """The rule for what is left out of a tree."""
+
+    keeps_in_build: Callable[[str], bool] = lambda name: True  # decides for each file there
 
     def cut_at(self, parts: list[str], may_hold_work: bool = False) -> str | None:
-        """The name under which this entry is left out, if it is. A whole folder has one name.
+        """Return the name under which this entry is left out, or None if it is kept.
 
-        `may_hold_work` is for a folder whose files are yet to be seen.
+        All the entries of a folder that is left out share one name. Set `may_hold_work` for a
+        folder whose files are yet to be seen, so that it is not left out as the output of a build.
         """
         for depth, part in enumerate(parts, 1):
             if is_clutter(part) and part != _READ_THOUGH_HIDDEN:

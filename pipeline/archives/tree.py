@@ -19,16 +19,16 @@ class File:
 
 @dataclass(frozen=True)
 class Folder:
-    """Folders need no node of their own, unless they are empty."""
+    """A folder. Only an empty one needs a node of its own."""
 
 
 @dataclass(frozen=True)
 class Link:
-    target: str  # from the link's own folder
+    target: str  # relative to the link's own folder
 
 
 class Omitted(Enum):
-    """Something that was there, but is not read."""
+    """An entry that exists but is not read. The value is the reason."""
 
     CLUTTER = Text("it is hidden, temporary or made by a tool")
     SPECIAL = Text("it is a link or a device")
@@ -42,6 +42,8 @@ Node = File | Folder | Link | Omitted
 
 @dataclass(frozen=True)
 class Tree:
+    """An immutable set of files, folders and links, by their full names."""
+
     nodes: Mapping[str, Node] = field(default_factory=dict)
 
     def __bool__(self) -> bool:
@@ -52,12 +54,12 @@ class Tree:
 
     @cached_property
     def files(self) -> dict[str, str]:
-        """Where each file is on disk, by its name."""
+        """The path on disk of each file, by its name."""
         return {name: node.path for name, node in self.nodes.items() if isinstance(node, File)}
 
     @cached_property
     def folders(self) -> dict[str, "Tree"]:
-        """What each top folder holds, by its name."""
+        """The contents of each top-level folder, by its name."""
         contents: dict[str, dict[str, Node]] = defaultdict(dict)
         for name, node in self.nodes.items():
             top, _, rest = name.partition("/")
@@ -69,34 +71,36 @@ class Tree:
 
     @cached_property
     def loose(self) -> "Tree":
-        """What lies at the top, in no folder."""
+        """The tree of the entries at the top level, other than folders."""
         at_top = self.where(lambda name: "/" not in name).nodes
         return Tree({name: node for name, node in at_top.items() if not isinstance(node, Folder)})
 
     @property
     def wrapper(self) -> str | None:
-        """The one folder that holds every file, if there is one."""
+        """The name of the one folder that holds every file, or None."""
         if self.loose.files:
             return None
         holders = [name for name, inside in self.folders.items() if inside.files]
         return holders[0] if len(holders) == 1 else None
 
     def where(self, is_wanted: Callable[[str], bool]) -> "Tree":
+        """Return a tree of the entries whose names pass `is_wanted`."""
         return Tree({name: node for name, node in self.nodes.items() if is_wanted(name)})
 
     def only(self, names: set[str]) -> "Tree":
-        """Just these files and folders."""
+        """Return a tree of just these files and folders."""
         return self.where(lambda name: _is_among(name, names))
 
     def without(self, names: set[str]) -> "Tree":
-        """Less these files and folders."""
+        """Return a tree without these files and folders."""
         return self.where(lambda name: not _is_among(name, names)) if names else self
 
     def placed_in(self, folder: str) -> "Tree":
+        """Return the tree with every entry moved into `folder`."""
         return Tree({f"{folder}/{name}": node for name, node in self.nodes.items()})
 
     def skipped(self, owner: str) -> list[str]:
-        """What its owner may have meant to be read, and was not: a line for each."""
+        """Return a line for each entry that was not read, though its owner may have meant it."""
         reasons = {name: _why_skipped(node) for name, node in self.nodes.items()}
         return [
             printable(joined(": ", f"{owner}/{name}", why)) for name, why in reasons.items() if why
@@ -104,11 +108,12 @@ class Tree:
 
 
 def folders_above(name: str) -> list[str]:
+    """Return the folders that hold `name`, outermost first: `a/b/c` gives `a` and `a/b`."""
     return [name[:at] for at, char in enumerate(name) if char == "/"]
 
 
 def relative_path(target: str, file: str) -> str:
-    """How `file` would name `target`, from its own folder."""
+    """Return the path of `target` relative to the folder of `file`."""
     return posixpath.relpath(f"/{target}", posixpath.dirname(f"/{file}"))
 
 

@@ -31,13 +31,15 @@ _LONGEST_NAME = 4096
 
 
 class Opened(NamedTuple):
+    """The result of unpacking."""
+
     tree: Tree
     faults: dict[str, str]  # why each archive that stays closed was refused, by its name
     size: int  # bytes unpacked
 
 
 class Unpacker:
-    """It serves one owner, whose archives share the limits."""
+    """Unpacks the archives of one owner, which share the limits."""
 
     def __init__(self, scratch: Path, limits: ArchiveLimits, pruning: Pruning) -> None:
         self._scratch = scratch
@@ -46,11 +48,11 @@ class Unpacker:
         self._entries = self._size = 0
 
     def unpack(self, path: str) -> Opened:
-        """One archive; those inside it stay closed. Raises `BadArchive`."""
+        """Unpack one archive, but not those inside it. Raise `BadArchive` if it is refused."""
         return Opened(self._unpacked(path), {}, self._size)
 
     def open_within(self, tree: Tree, depth: int = 1) -> Opened:
-        """Each archive in the tree becomes a folder. A bad one spoils no other."""
+        """Replace each archive in the tree with a folder. A bad one does not affect the rest."""
         nodes: dict[str, Node] = {}
         faults: dict[str, str] = {}
         for name, node in tree.nodes.items():
@@ -73,7 +75,7 @@ class Unpacker:
         return Opened(Tree(nodes), faults, self._size)
 
     def _unpacked(self, path: str) -> Tree:
-        """A refused archive leaves nothing behind, and uses up none of the limits."""
+        """Return an archive's tree. A refused one leaves no files, and uses none of the limits."""
         folder = tempfile.mkdtemp(dir=self._scratch)
         entries, size = self._entries, self._size
         nodes: dict[str, Node] = {}
@@ -95,7 +97,7 @@ class Unpacker:
         parts = [part for part in written.split("/") if part not in ("", ".")]
         name, content = "/".join(parts), member.content
         if ".." in parts or (parts and _ABSOLUTE.match(written)):
-            name, content = written.replace("/", "\\"), Omitted.OUTSIDE  # in no folder of ours
+            name, content = written.replace("/", "\\"), Omitted.OUTSIDE  # no `/`, so in no folder
         elif cut := self._pruning.cut_at(parts):
             name, content = cut, Omitted.CLUTTER
         if not name:
@@ -127,7 +129,10 @@ class Unpacker:
 
 
 def _free_name(plain: str, full: str, tree: Tree, opened: dict[str, Node]) -> str:
-    """work.zip becomes work/, unless that is taken: its files must replace no others."""
+    """Return the folder for an archive's files: `work` for `work.zip`, unless that is taken.
+
+    It is then the archive's full name, since its files must not replace any others.
+    """
     is_taken = plain in opened or any(
         name.startswith(f"{plain}/") or name == plain for name in tree.nodes
     )

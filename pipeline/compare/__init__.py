@@ -1,1 +1,1 @@
-"""Is this output right? `assessing.assess` is the way in."""
+"""Decides whether an output is right. The entry point is `assessing.assess`."""

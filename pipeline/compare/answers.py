@@ -1,4 +1,4 @@
-"""Reads a text for what it answers: its numbers and its words, and which of them are prompts."""
+"""Splits a text into numbers and words, and tells which are prompts and which are the answer."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -10,13 +10,8 @@ from pipeline.reading.names import folded
 
 _PUNCTUATION = set(",.:;")
 _LIST_SEPARATORS = set(",;-|/")
-_NEGATIONS = {
-    "nao",
-    "nem",
-    "not",
-    "non",
-    "isn",
-}  # they turn an answer round, though no key may have them
+# These reverse an answer, so they count even if no expected output has them.
+_NEGATIONS = {"nao", "nem", "not", "non", "isn"}
 _NUMBER = r"(?:(?<![^\W_])-)?[0-9]++(?:\.[0-9]++%s)?"
 _DECIMAL_COMMA = r"|(?<![0-9],[0-9]),[0-9]++(?!,[0-9])"
 _PIECES = {
@@ -31,6 +26,8 @@ _REQUEST = re.compile(r"\s*(?:digite|informe|entre com|insira|introduza|escreva|
 
 
 class Item(NamedTuple):
+    """One number, word or sign of a text."""
+
     value: Decimal | str
     written: str
     is_in_prompt: bool  # as the 1 of `Numero 1:` is
@@ -40,7 +37,7 @@ class Item(NamedTuple):
 
 
 def items_of(text: str, reads_commas: bool = True) -> Iterator[Item]:
-    """With `reads_commas`, 2,5 is one number."""
+    """Yield the numbers, words and signs of a text. With `reads_commas`, `2,5` is one number."""
     run, after, line = 0, "", 1
     for clause in _CLAUSE.findall(_with_plain_numbers(folded(text))):
         pieces = list(_PIECES[reads_commas].finditer(clause))
@@ -62,13 +59,17 @@ def items_of(text: str, reads_commas: bool = True) -> Iterator[Item]:
 
 
 def telling_words(vocabulary: Vocabulary, key: list[Item]) -> set[str]:
-    """Those that are part of an answer, wherever they stand."""
+    """Return the words that count as part of an answer wherever they appear in an output."""
     own = {item.value for item in key if isinstance(item.value, str)} - _PUNCTUATION
     return ({*vocabulary.telling, *own} | _NEGATIONS) - set(vocabulary.constant)
 
 
 def vocabulary_of(keys: Iterable[str]) -> Vocabulary:
-    """Words that every key has in the same pattern are labels, if the rest tells the keys apart."""
+    """Sort the words of an exercise's expected outputs into labels and answers.
+
+    Words that every output has in the same pattern are labels, provided that the rest still tells
+    the outputs apart.
+    """
     distinct = {
         tuple(i.value for i in items_of(key) if i.value not in _PUNCTUATION) for key in keys
     }
@@ -77,7 +78,7 @@ def vocabulary_of(keys: Iterable[str]) -> Vocabulary:
     constant = every.intersection(*filter(None, words))
     if len({_period([w for w in own if w in constant]) for own in words if own}) > 1:
         constant = set()
-    # A key that is all labels, as `primo` is beside `nao primo`, answers with its last word.
+    # If an output is all labels, as `primo` is beside `nao primo`, its last word is the answer.
     constant -= {key[-1] for key in distinct if key and constant.issuperset(key)}
     answers = {tuple(each for each in key if each not in constant) for key in distinct}
     has_numbers = any(isinstance(each, Decimal) for key in distinct for each in key)
@@ -87,12 +88,12 @@ def vocabulary_of(keys: Iterable[str]) -> Vocabulary:
 
 
 def _with_plain_numbers(text: str) -> str:
-    """`Soma: - 5` is negative, and `.5` is a half."""
+    """Rewrite numbers in their usual form: `Soma: - 5` holds -5, and `.5` is 0.5."""
     text = re.sub(r"([:=] *-) +(?=[0-9])", r"\1", text.replace("\N{MINUS SIGN}", "-"))
     return re.sub(r"(?<![\w.])\.(?=[0-9])", "0.", text)
 
 
 def _period(words: list[str]) -> tuple[str, ...]:
-    """The shortest run that the list repeats: a label for each of several cases is one label."""
+    """Return the shortest run that the list repeats, so that a label on each case counts once."""
     sizes = (size for size in range(1, len(words) + 1) if len(words) % size == 0)
     return next((tuple(words[:n]) for n in sizes if words[:n] * (len(words) // n) == words), ())

@@ -36,7 +36,10 @@ _NORMALIZERS: dict[Mode | PackageMode, _Normalize] = {
 
 
 def comparison_for(problem: Problem[Any] | None, chosen: Comparison | None) -> Comparison:
-    """The teacher's choice, with the problem's own tolerance where it gives none."""
+    """Return the teacher's comparison, or else the default one.
+
+    It takes the problem's tolerance if it has none of its own.
+    """
     tolerance = problem.tolerance if problem else None
     if chosen is None:
         chosen = Comparison("lines" if tolerance is None else "tokens")
@@ -48,7 +51,10 @@ def comparison_for(problem: Problem[Any] | None, chosen: Comparison | None) -> C
 def assess(
     problem: Problem[Any] | None, given: Source, expected: Source, got: Source, how: Comparison
 ) -> Mismatch | None:
-    """By the problem's own checker if it has one, and otherwise against the key."""
+    """Return why an output is wrong, or None if it is accepted.
+
+    The problem's own checker decides if it has one. Otherwise `got` is compared with `expected`.
+    """
     if problem and defines(problem, "check"):
         return checker.check(problem, given, got)
     return compare(expected, got, how, bool(problem and problem.blank_line_between_cases), given)
@@ -57,7 +63,10 @@ def assess(
 def normalized_output(
     given: Source, expected: Source, got: Source, how: Comparison
 ) -> Iterable[bytes]:
-    """An output, less what the comparison passes over. Outputs with one gist say the same."""
+    """Return an output without what the comparison ignores.
+
+    Two outputs with the same normalized output give the same answer.
+    """
     normalized = _NORMALIZERS.get(how.mode)
     is_small = max(expected.size, got.size) <= relaxed.LARGEST
     pieces = normalized(given, expected, got, how) if normalized and is_small else []
@@ -71,6 +80,10 @@ def compare(
     blank_between_cases: bool = False,
     given: Source = _NO_INPUT,
 ) -> Mismatch | None:
+    """Return how the output `got` differs from `expected`, or None if it is accepted.
+
+    `given` is the test's input, which the relaxed comparison needs.
+    """
     if how.mode != "pattern" and is_same(expected, got):
         return None
     mismatch = _COMPARISONS[how.mode](given, expected, got, how)

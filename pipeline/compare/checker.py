@@ -14,6 +14,7 @@ from pipeline.reading.source import Source
 
 
 def check(problem: Problem[Any], given: Source, got: Source) -> Mismatch | None:
+    """Return why the problem's checker refuses `got` for the input `given`, or None."""
     reason = _objection(problem, given, got)
     return Mismatch("WA", reason) if reason else None
 

@@ -11,7 +11,7 @@ from pipeline.messages.text import Text
 from pipeline.reading.source import Source
 
 View = Callable[[Source], Iterator[bytes]]
-Likeness = Callable[[bytes, bytes], bool]  # of a key's token and an output's
+Likeness = Callable[[bytes, bytes], bool]  # takes the expected token, then the output's
 _GAPS = {
     "line-ends": Text("line {line}: the line ends differ (CRLF and LF)"),
     "missing-blank-line": Text("line {line}: a blank line is missing"),
@@ -29,14 +29,14 @@ _GAPS = {
 
 
 class _Offsets(NamedTuple):
-    """Of one token in each output; None where the output has ended."""
+    """The offset of one token in each output, or None where that output has ended."""
 
     expected: int | None
     got: int | None
 
 
 def compare_views(expected: Source, got: Source, view: View) -> Mismatch | None:
-    """WA if a token differs in this view, and PE if only the whitespace does."""
+    """Compare two outputs in this view: WA if a token differs, and PE if only whitespace does."""
     difference = first_difference(view(expected), view(got))
     if difference is None:
         return None
@@ -49,7 +49,7 @@ def compare_views(expected: Source, got: Source, view: View) -> Mismatch | None:
 def wrong_token(
     expected: Source, got: Source, view: View, start: int, is_alike: Likeness = eq
 ) -> Mismatch | None:
-    """The first token from offset `start` that is missing, extra or unlike the key's."""
+    """Return a WA for the first token from offset `start` that is missing, extra or wrong."""
     offsets = _first_unlike(
         token_blocks(view(expected), start), token_blocks(view(got), start), is_alike
     )
@@ -59,7 +59,7 @@ def wrong_token(
 
 
 def layout_fault(ours: Spot, theirs: Spot) -> Note:
-    """How the whitespace differs at two spots that lie between the same tokens."""
+    """Describe how the whitespace differs at two spots that lie between the same tokens."""
     kind = _kind_of_gap(ours, theirs)
     return note(kind, _GAPS[kind].template, line=theirs.line)
 

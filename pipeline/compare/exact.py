@@ -1,4 +1,4 @@
-"""The same bytes."""
+"""The `exact` comparison, which requires the same bytes."""
 
 from pipeline.compare.differences import compare_views
 from pipeline.compare.options import Comparison

@@ -1,4 +1,7 @@
-"""The same lines, whatever the encoding, the line ends and the whitespace after the last token."""
+"""The `lines` comparison, which requires the same lines.
+
+It ignores the encoding, the kind of line end, and whitespace at the end of a line or of the output.
+"""
 
 from pipeline.compare.differences import compare_views
 from pipeline.compare.options import Comparison

@@ -1,25 +1,26 @@
-"""How outputs are compared."""
+"""The options that say how outputs are compared."""
 
 from dataclasses import dataclass
 from typing import Literal
 
 Mode = Literal["lines", "exact", "tokens", "relaxed"]
 PackageMode = Literal["spaced", "quoted", "numbers", "words", "pattern"]
-"""Those that only a package can ask for."""
+"""The modes that only a package can ask for."""
 
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """What an exercise's keys show about which words are the answer. By default all are."""
+    """Which words of an exercise's expected outputs are the answer. By default, all are."""
 
-    telling: tuple[str, ...] = ()  # those that differ between the keys
-    constant: tuple[str, ...] = ()
+    telling: tuple[str, ...] = ()  # words that differ between the expected outputs
+    constant: tuple[str, ...] = ()  # labels, which an output may leave out
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """The options after `mode` are those of the ICPC validator, and apply to `tokens`.
+    """A mode of comparison and its options.
 
+    The case, space and tolerance options are those of the ICPC validator, and apply to `tokens`.
     The tolerances apply to `relaxed` too.
     """
 
@@ -37,4 +38,5 @@ class Comparison:
         return self.absolute_tolerance is not None or self.relative_tolerance is not None
 
     def allowed_error(self, key: float) -> float:
+        """Return how far a number may be from this expected value."""
         return max(self.absolute_tolerance or 0, (self.relative_tolerance or 0) * abs(key))

@@ -1,4 +1,4 @@
-"""Accepts an output that holds the key's answer, whatever prompts and labels surround it."""
+"""The `relaxed` comparison, which finds the expected answer among any prompts and labels."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -16,10 +16,10 @@ from pipeline.reading.encoding import decoded
 from pipeline.reading.names import folded
 from pipeline.reading.source import Source
 
-LARGEST = 256 << 10  # of a text that is read this way; no one talks to a person at such length
+LARGEST = 256 << 10  # bytes; a longer output is not a dialogue, and is compared by lines
 _WORD = re.compile(r"[^\W\d_]+")
 _PADDED = re.compile(r"0[0-9]")
-_AGREED_SHOWN = 4  # items, before the first that differs
+_AGREED_SHOWN = 4  # how many matching items are shown before the first that differs
 _Likeness = Callable[[Item, Item], bool]
 
 
@@ -54,7 +54,7 @@ def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mi
 
 
 def normalized(given: Source, expected: Source, got: Source, how: Comparison) -> list[bytes]:
-    """The answer, without its prompts, nor the input's numbers where all are said back."""
+    """Return an output's answer without its prompts, and without any full echo of the input."""
     input_, key, output = (decoded(each.read(0, LARGEST)) for each in (given, expected, got))
     if _is_about_form(input_, key):
         return []
@@ -84,7 +84,10 @@ def _numbers_in(given: str) -> list[Item]:
 
 
 def _is_about_form(given: str, key: str) -> bool:
-    """Whether the key is a drawing, or the input with its form changed or some letters cut."""
+    """Return whether the expected output's layout is the point of the exercise.
+
+    It is so for a drawing, and for the input with its form changed or some letters cut.
+    """
     if not any(map(str.isalnum, key)):
         return len("".join(key.split())) > 2  # fewer signs are an answer, such as <=
     typed, wanted = list(items_of(given)), list(items_of(key))
@@ -98,14 +101,14 @@ def _is_about_form(given: str, key: str) -> bool:
 
 
 def _holds(found: list[Item], wanted: list[Item], typed: list[Item], is_alike: _Likeness) -> bool:
-    """Beside the answer there may only be prompts, and the input's own numbers said back."""
+    """Return whether `found` is the wanted answer plus only prompts and echoed input numbers."""
     if _is_the_answer(found, wanted, is_alike):
         return True
     runs = [list(run) for _, run in groupby(found, key=lambda item: item.run)]
     values = [item.value for item in typed]
     if {item.value for item in wanted}.isdisjoint(values):
         choices = [[run for run in runs if {item.value for item in run} <= set(values)]]
-    else:  # saying the input back would then pass for an answer, so all of it must be there too
+    else:  # an echo alone could pass for the answer, so only a full echo is set aside
         backwards = _echo_of(values[::-1], [run[::-1] for run in reversed(runs)])
         choices = [_echo_of(values, runs), backwards]
     for echo in choices:
@@ -119,14 +122,20 @@ def _holds(found: list[Item], wanted: list[Item], typed: list[Item], is_alike: _
 
 
 def _swaps_labels(output: str, wanted: list[Item]) -> bool:
-    """`Menor: 9`, `Maior: 3` has the numbers of `Maior: 9`, `Menor: 3`, but not its meaning."""
+    """Return whether the output has the expected labels, but in another order.
+
+    `Menor: 9`, `Maior: 3` has the numbers of `Maior: 9`, `Menor: 3`, but not its meaning.
+    """
     labels = [each.after for each in wanted if len(each.after) > 1]
     said = [each.written for each in items_of(output) if each.written in labels]
     return said != labels and sorted(said) == sorted(labels)
 
 
 def _has_second_answer(output: str, wanted: list[Item]) -> bool:
-    """A line like the answer's but with another word in its place: a missing `else` prints one."""
+    """Return whether the output repeats the answer's line with another word in its place.
+
+    A program with a missing `else` prints such a line.
+    """
     answers = {each.value for each in wanted if isinstance(each.value, str)}
     said = [line.rpartition(":")[2] for line in folded(output).splitlines()]
     lines = set(filter(None, (tuple(_WORD.findall(line)) for line in said)))
@@ -140,7 +149,7 @@ def _labels(items: list[Item]) -> set[str]:
 
 
 def _echo_of(values: list[Decimal | str], runs: list[list[Item]]) -> list[list[Item]]:
-    """The first runs that together say all of the values, in order; or none."""
+    """Return the first runs that together repeat all the values in order, or an empty list."""
     echo, said = [], 0
     for run in runs:
         if [item.value for item in run] == values[said : said + len(run)]:
@@ -150,7 +159,10 @@ def _echo_of(values: list[Decimal | str], runs: list[list[Item]]) -> list[list[I
 
 
 def _is_the_answer(found: list[Item], wanted: list[Item], is_alike: _Likeness) -> bool:
-    """What is in a prompt may be passed over. It counts only where the key has it in one too."""
+    """Return whether `found` matches `wanted`, item by item.
+
+    An item in a prompt may be skipped. It matches only if the wanted item is in a prompt too.
+    """
     at = 0
     for item in found:
         may_count = at < len(wanted) and (wanted[at].is_in_prompt or not item.is_in_prompt)

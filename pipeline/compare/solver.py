@@ -1,4 +1,4 @@
-"""Checks keys against a problem's solver, and the solver against its samples and generator."""
+"""Checks expected outputs against a problem's solver, and the solver against its own tests."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -15,11 +15,15 @@ from pipeline.reading.source import Source
 
 
 class Verification(NamedTuple):
+    """The result of `verify`."""
+
     tests_tried: int
     faults: list[str]
 
 
 class Disagreement(NamedTuple):
+    """The refusal of the solver's answer or of an expected output; `whose` says which."""
+
     whose: str
     mismatch: Mismatch
 
@@ -30,14 +34,20 @@ class Disagreement(NamedTuple):
 
 
 def contradiction(problem: Problem[Any], given: Source, key: Source, limit: int) -> str | None:
-    """How the solver and a key differ in more than layout. It raises what solving raises."""
+    """Return how the solver's answer and an expected output differ beyond layout, or None.
+
+    An error from solving the input is passed on.
+    """
     answer = Source(b"".join(solve(problem, given, limit)[0]))
     found = _disagreement(problem, given, answer, key)
     return str(found) if found and found.mismatch.verdict == "WA" else None
 
 
 def contradicted_sample(problem: Problem[Any], limit: int) -> str | None:
-    """The first sample on which the solver gives another answer. Such a solver grades no one."""
+    """Describe the first sample on which the solver gives another answer, or return None.
+
+    Such a solver must not grade anyone.
+    """
     for number, sample in enumerate(problem.samples, 1):
         with suppress(Rejected, ProblemError):  # these show on the tests that they affect
             given, key = (Source(text.encode()) for text in sample)
@@ -47,6 +57,7 @@ def contradicted_sample(problem: Problem[Any], limit: int) -> str | None:
 
 
 def verify(problem: Problem[Any], limit: int) -> Verification:
+    """Check the solver against the problem's samples and generated tests."""
     faults: list[str] = []
     if not problem.samples:
         faults.append(Text("it has no sample to check the solver against"))
@@ -90,7 +101,7 @@ def _faults(
 def _disagreement(
     problem: Problem[Any], given: Source, answer: Source, key: Source
 ) -> Disagreement | None:
-    """Both are assessed, since a problem's checker may refuse either."""
+    """Assess both the solver's answer and the expected one, as a checker may refuse either."""
     how = comparison_for(problem, None)
     for whose, got in ((Text("the solver's answer"), answer), (Text("its output"), key)):
         if mismatch := assess(problem, given, key, got, how):

@@ -1,4 +1,4 @@
-"""The same tokens on the same lines, whatever the spaces between them."""
+"""The `spaced` comparison, which requires the same tokens on the same lines, however spaced."""
 
 import re
 from collections.abc import Iterator
@@ -17,7 +17,10 @@ def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mi
 
 
 def _single_spaced(source: Source) -> Iterator[bytes]:
-    """A tidy block ends with a token, so no gap is split between two."""
+    """Yield the lines with one space between tokens and none before the first.
+
+    Each block from `tidy_lines` ends with a token, so no gap is split between two blocks.
+    """
     for number, block in enumerate(tidy_lines(source)):
         block = _GAP.sub(b" ", block).replace(b"\n ", b"\n")
         yield block if number else block.lstrip(b" ")

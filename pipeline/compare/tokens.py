@@ -1,4 +1,4 @@
-"""The same tokens, as the ICPC default validator compares them."""
+"""The `tokens` comparison, which compares tokens as the ICPC default validator does."""
 
 import re
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
@@ -29,6 +29,8 @@ def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mi
 
 
 def normalized(given: Source, expected: Source, got: Source, how: Comparison) -> list[bytes]:
+    """Return the output's tokens, rounded and in lower case as far as the options allow."""
+
     def plain(token: bytes) -> bytes:
         if how.has_tolerance and _FLOAT.fullmatch(token):
             return rounded(float(token), how)
@@ -38,7 +40,7 @@ def normalized(given: Source, expected: Source, got: Source, how: Comparison) ->
 
 
 def rounded(value: float, how: Comparison) -> bytes:
-    """To the digits that the tolerance leaves certain."""
+    """Return `value` rounded to the digits that the tolerance leaves certain."""
     allowed = how.allowed_error(value)
     if allowed == 0 or not isfinite(value + allowed):
         return repr(value or 0.0).encode()
@@ -53,7 +55,10 @@ def _is_alike(key: bytes, answer: bytes, how: Comparison) -> bool:
 
 
 def _is_near(key: bytes, answer: bytes, how: Comparison) -> bool:
-    """As doubles; a key too large for one is compared by its ratio to the answer."""
+    """Return whether two numbers agree within the tolerance, as doubles.
+
+    If the expected one is too large for a double, their ratio is tested instead.
+    """
     if isfinite(value := float(key)):
         return abs(float(answer) - value) <= how.allowed_error(value)
     ratio = _WIDE.divide(*(_WIDE.create_decimal(each.decode()) for each in (answer, key)))

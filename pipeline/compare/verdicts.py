@@ -1,4 +1,4 @@
-"""What checking an output yields."""
+"""The results of checking an output."""
 
 from typing import Literal, NamedTuple
 
@@ -14,7 +14,7 @@ class Excerpt(BaseModel):
 
     model_config = ConfigDict(defer_build=True)
 
-    line: int  # on which `before` starts
+    line: int  # the line on which `before` starts
     before: str
     after: str
 
@@ -30,7 +30,7 @@ class SourceLine(BaseModel):
 
 
 class Mismatch(NamedTuple):
-    """Why an output is not accepted."""
+    """The reason why an output is not accepted."""
 
     verdict: Verdict
     note: Note
@@ -39,7 +39,7 @@ class Mismatch(NamedTuple):
 
 
 class CheckResult(NamedTuple):
-    """What an output earns. With no `mismatch`, it is accepted."""
+    """The result of checking one output. With no `mismatch`, it is accepted."""
 
     mismatch: Mismatch | None = None
     credit: float | None = None  # a share of the test's points, where a checker gives one

@@ -1,4 +1,4 @@
-"""An output as a stream, in the forms that comparison needs. Memory stays bounded in each."""
+"""Streams an output in the forms that comparisons need, in bounded memory."""
 
 import re
 from collections.abc import Iterator
@@ -17,6 +17,8 @@ _CONTEXT_LINES = 10
 
 
 class TokenBlock(NamedTuple):
+    """The tokens of a block of output, with the block's text and its offset in the output."""
+
     tokens: list[bytes]
     text: bytes
     offset: int
@@ -26,7 +28,7 @@ class TokenBlock(NamedTuple):
 
 
 class Difference(NamedTuple):
-    """Where two outputs first differ."""
+    """The place where two outputs first differ."""
 
     offset: int
     token_start: int  # the offset of the token that holds it
@@ -36,12 +38,12 @@ class Spot(NamedTuple):
     """A place in an output, with the bytes around it."""
 
     line: int
-    token: int  # on its line
+    token: int  # its number on its line
     before: bytes
     after: bytes
 
     def excerpt(self) -> Excerpt:
-        """The line and those around it. An ellipsis stands where a line or the rest is cut."""
+        """Return the spot's line and those around it. An ellipsis marks where text is cut."""
         above, below = self.before.split(b"\n"), self.after.split(b"\n")
         if len(self.before) == _CONTEXT:
             above = above[1:] if any(above[1:]) else ["…".encode() + above[0][-60:], *above[1:]]
@@ -55,7 +57,7 @@ class Spot(NamedTuple):
 
 
 def tidy_lines(source: Source) -> Iterator[bytes]:
-    """Plain UTF-8, with no space at the end of a line and no blank line at the end."""
+    """Yield an output as plain UTF-8, without trailing spaces or final blank lines."""
     held, is_empty = b"", True
     for block in text_blocks(source):
         block = held + block
@@ -71,15 +73,17 @@ def tidy_lines(source: Source) -> Iterator[bytes]:
 
 
 def opening_of(output: Source) -> Excerpt:
+    """Return an excerpt of the output's first lines."""
     return spot_at(tidy_lines(output), 0).excerpt()
 
 
 def ending_of(output: Source) -> Excerpt:
+    """Return an excerpt of the output's last lines."""
     return spot_at(tidy_lines(output), None).excerpt()
 
 
 def excerpt_at(output: Source, line: int) -> Excerpt:
-    """Of an output that fits in memory."""
+    """Return an excerpt around a line. This reads the whole output into memory."""
     text = b"".join(tidy_lines(output))
     above = text.splitlines(keepends=True)[: line - 1]
     return spot_at(iter([text]), sum(map(len, above))).excerpt()
@@ -109,7 +113,10 @@ def first_difference(left: Iterator[bytes], right: Iterator[bytes]) -> Differenc
 
 
 def token_blocks(blocks: Iterator[bytes], start: int) -> Iterator[TokenBlock]:
-    """The tokens from offset `start`. A giant one comes in pieces, each marked as such."""
+    """Yield the tokens from offset `start`, in blocks.
+
+    A huge token comes in pieces, and a trailing space marks each piece that was cut from it.
+    """
     offset, held = 0, b""
     for block in blocks:
         if offset < start:
@@ -129,7 +136,7 @@ def token_blocks(blocks: Iterator[bytes], start: int) -> Iterator[TokenBlock]:
 
 
 def spacing(source: Source) -> Iterator[bytes]:
-    """The whitespace alone, with an x for each token."""
+    """Yield an output's whitespace, with an `x` in place of each token."""
     in_token = False
     for block in source.blocks():
         shape = _TOKEN.sub(b"x", block)
@@ -139,7 +146,7 @@ def spacing(source: Source) -> Iterator[bytes]:
 
 
 def spot_at(blocks: Iterator[bytes], offset: int | None) -> Spot:
-    """None stands for the end."""
+    """Return the spot at `offset` in the blocks, or at their end if it is None."""
     line, tokens, before, after = 1, 0, b"", b""
     for block in blocks:
         head = block if offset is None else block[:offset]

@@ -1,1 +1,1 @@
-"""What a problem is written with, and all that follows from it: parser, writer and shrinker."""
+"""The classes that a problem is written with, and the parser, writer and shrinker built on them."""

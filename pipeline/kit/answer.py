@@ -17,13 +17,16 @@ class Malformed(Exception):
 
 
 class Answer:
-    """An output that ends too soon, or holds the wrong kind of token, is a wrong answer."""
+    """A student's output, which a checker reads one token or line at a time.
+
+    An output that ends too soon, or holds the wrong kind of token, is a wrong answer.
+    """
 
     def __init__(self, source: Source) -> None:
         self._cursor = WordCursor(source)
 
     def peek(self) -> str | None:
-        """The next word, which stays to be read; None at the end."""
+        """Return the next word without consuming it, or None at the end."""
         words = self._cursor.peek(1)
         return words[0].decode() if words and isinstance(words[0], bytes) else None
 
@@ -46,7 +49,7 @@ class Answer:
         return float(word)
 
     def line(self) -> str:
-        """The rest of the current line, or else the next line that is not blank."""
+        """Read the rest of the current line, or else the next line that is not blank."""
         self._cursor.forget()
         text = self._cursor.take_line(keep_blank=False)
         if text is None:

@@ -10,34 +10,35 @@ Count = int | str
 
 
 class Reader(ABC):
-    """Each call names fields of the case and stands for lines of the statement.
+    """The calls with which a case's `read` method states the layout of its input.
 
-    The same calls parse an input, write a generated test and shrink a counterexample, so a
-    `read` method should do nothing else.
+    Each call names fields of the case and stands for lines of the statement. The same calls parse
+    an input, write a generated test and shrink a counterexample, so a `read` method should do
+    nothing else.
     """
 
     @abstractmethod
     def values(self, *names: str, same_line: bool = False) -> Any:
-        """A line of single values. Returns the value, or a tuple if there are several."""
+        """Read a line of single values. Return the value, or a tuple if there are several."""
 
     @abstractmethod
     def row(self, name: str, count: Count | None = None, *, same_line: bool = False) -> None:
-        """A line of `count` values, into a list. With no count: as many as the line has."""
+        """Read a line of `count` values into a list. With no count, read all that the line has."""
 
     @abstractmethod
     def rows(self, name: str, count: Count | None = None, width: Count | None = None) -> None:
-        """`count` lines, into a list. With no count: to the end of the file.
+        """Read `count` lines into a list. With no count, read to the end of the file.
 
         An item is a single value, a tuple, a list of `width` values, or another `Case`.
         """
 
     @abstractmethod
     def line(self, name: str, *, same_line: bool = False, keep_blank: bool = False) -> str:
-        """A whole line of text. Blank lines are skipped, unless `keep_blank`."""
+        """Read and return a whole line of text. Blank lines are skipped, unless `keep_blank`."""
 
     @abstractmethod
     def lines(self, name: str, count: Count | None = None, *, keep_blank: bool = False) -> None:
-        """`count` whole lines of text, into a list. With no count: to the end of the file."""
+        """Read `count` whole lines of text into a list; with no count, to the end of the file."""
 
 
 class Case(BaseModel):
@@ -47,5 +48,5 @@ class Case(BaseModel):
 
     @classmethod
     def read(cls, reader: Reader) -> None:
-        """How the case is laid out. By default: all of its fields, on one line."""
+        """State how the case is laid out. By default, all of its fields are on one line."""
         reader.values(*cls.model_fields)

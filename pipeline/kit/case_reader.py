@@ -1,4 +1,4 @@
-"""The `Reader` that reads by tokens. It fills a case, and notes where each value stood."""
+"""The `Reader` that reads by tokens. It fills a case, and notes the position of each value."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple, NoReturn
@@ -17,11 +17,15 @@ LARGE_COUNT = 100_000
 
 
 class Span(NamedTuple):
+    """Where a field's tokens are in the input."""
+
     starts: Sequence[int]  # the position of the value, or of each item of the list
     nested: Sequence["CaseReader"] = ()
 
 
 class CaseReader(Reader):
+    """Reads one case into `fields`, and records its faults in the `Walk`."""
+
     def __init__(self, schema: type[Case], walk: Walk) -> None:
         self.schema = schema
         self.shapes = shapes_of(schema)
@@ -134,7 +138,7 @@ class CaseReader(Reader):
     def _read_rows(
         self, name: str, shape: Shape, size: int | None, columns: int, width: Count | None
     ) -> tuple[Any, Sequence[int]]:
-        """The values, and the position at which each row starts."""
+        """Return the values of the rows, and the position at which each row starts."""
         if size is None:
             return self._rows_to_the_end(name, shape, columns)
         return self._all_rows(name, shape, size, columns)
@@ -200,11 +204,11 @@ class CaseReader(Reader):
         self._began_line = cursor.at_line_start
 
     def _note_surplus(self) -> None:
-        """The line goes on after its last named value."""
+        """Record that the line goes on after its last named value."""
         self._walk.note_step(False)
 
     def _has_line(self, same_line: bool) -> bool:
-        """A row that should go on a line has none if that line has ended."""
+        """Return False if the row should continue the current line, but that line has ended."""
         return not (same_line and self._cursor.at_line_start)
 
     def _take(self, count: int, kinds: tuple[type, ...]) -> Any:
@@ -290,7 +294,7 @@ class CaseReader(Reader):
 
 
 def size_rule(count: Count | None, size: int) -> Text:
-    """Why there should be so many."""
+    """Return the reason why `size` items are expected, such as "N is 3"."""
     if isinstance(count, str):
         return Text("{subject} is {value}", subject=count, value=size)
     return Text("there must be {size}", size=size)

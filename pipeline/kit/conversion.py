@@ -1,4 +1,4 @@
-"""One token as the kind of value that its field holds."""
+"""Converts one token to the kind of value that its field holds."""
 
 import re
 from typing import Any, NamedTuple
@@ -14,13 +14,18 @@ _HOLE = 1 << 62
 
 
 class Unreadable(NamedTuple):
+    """The reason why a token could not be converted."""
+
     code: str
     complaint: str
     hint: str | None = None
 
 
 def convert(token: int | bytes, kind: type) -> int | str | Unreadable:
-    """Decimals stay text until pydantic reads them, so that `2.50` is written back as it came."""
+    """Return the token as a value for a field of type `kind`, or the reason why it is not one.
+
+    Decimals stay text until pydantic reads them, so that `2.50` is written back as it came.
+    """
     if isinstance(token, int):
         return token
     if kind is str:
@@ -46,11 +51,12 @@ def convert(token: int | bytes, kind: type) -> int | str | Unreadable:
 
 
 def hole(position: int, kind: type) -> int | str:
-    """Stands in for a missing or unreadable value, so that the others can still be validated."""
+    """Return a placeholder for a missing or unreadable value, so the others can be validated."""
     return f"\0{position}" if kind is str else _HOLE + position
 
 
 def is_hole(value: Any) -> bool:
+    """Return whether `value` is or holds a placeholder from `hole`. A nested case counts as one."""
     if isinstance(value, list | tuple):
         return any(map(is_hole, value))
     if isinstance(value, str):

@@ -1,4 +1,4 @@
-"""A problem as `pipeline problems NAME` shows it. The bounds come from the schema itself."""
+"""Describes a problem for `pipeline problems NAME`. The bounds come from the schema itself."""
 
 import inspect
 from collections.abc import Iterator, Sequence
@@ -20,12 +20,16 @@ _LENGTHS = {
 
 
 def statement(problem: Problem[Any]) -> list[Text]:
-    """Its first line, and the rest. Those of the built-in problems are in the catalogs."""
+    """Return the statement's first line and the rest of it, as two texts.
+
+    The statements of the built-in problems are translated in the message catalogs.
+    """
     first, _, rest = inspect.cleandoc(type(problem).__doc__ or problem.name).partition("\n")
     return [Text(first), Text(rest.strip("\n"))]
 
 
 def summary(problem: Problem[Any]) -> Text:
+    """Return the statement's first line, followed by the problem's aliases."""
     return with_aliases(statement(problem)[0], problem.aliases)
 
 
@@ -34,6 +38,7 @@ def with_aliases(title: str, aliases: Sequence[str]) -> Text:
 
 
 def describe(problem: Problem[Any]) -> Text:
+    """Return the problem's statement, names, bounds and samples."""
     names = Text("Names: {names}", names=", ".join((problem.name, *problem.aliases)))
     bounds = joined("\n", Text("Bounds:"), *_bounds(problem.schema, "  "))
     samples = (part for sample in problem.samples for part in sample_of(*sample))
@@ -41,6 +46,7 @@ def describe(problem: Problem[Any]) -> Text:
 
 
 def sample_of(given: str, answer: str | None) -> Iterator[Text]:
+    """Yield a sample's input and its answer, if it has one, each under a title."""
     for title, text in ((Text("Sample input:"), given), (Text("Sample answer:"), answer)):
         if text is not None:
             yield joined("\n", title, indent(text.rstrip(), "  "))

@@ -22,7 +22,10 @@ _FIELD_BOUNDS = {
 
 
 def explain(reader: CaseReader, broken: list[ErrorDetails], known: list[Fault]) -> list[Fault]:
-    """`known` are the faults met while reading. Rules that only echo them are left out."""
+    """Return the `known` faults, met while reading, plus a fault for each broken rule.
+
+    A rule that is broken only because of a known fault is left out.
+    """
     faults = list(known)
     for rule in broken:
         value = rule["input"]
@@ -56,7 +59,7 @@ def _fault(rule: ErrorDetails, position: int, subject: str, row: str) -> Fault:
 
 
 def _bound_in(rule: ErrorDetails) -> str | None:
-    """Such as `at most K = 6`, whether a `Field` or a `Rule` gave it."""
+    """Return the bound that was broken, such as `at most K = 6`, from a `Field` or a `Rule`."""
     if key := _FIELD_BOUNDS.get(rule["type"]):
         return joined(" ", RELATIONS[key][1], str(rule["ctx"][key]))
     if rule["type"] in RELATIONS:
@@ -71,7 +74,10 @@ def _shown(value: Any) -> str:
 
 
 def _locate(reader: CaseReader, path: tuple[int | str, ...]) -> tuple[int, str, str]:
-    """The token at a pydantic location, what the statement calls it, and what holds it."""
+    """Return the position of the token at a pydantic location, its name and its container's.
+
+    The names are those that the statement uses.
+    """
     name = str(path[0]) if path else ""
     span = reader.spans.get(name)
     if span is None or not span.starts:

@@ -1,4 +1,4 @@
-"""A second reading of a rejected input, which holds each row to a line of its own.
+"""A second reading of a rejected input, which requires each row to be on a line of its own.
 
 It never accepts an input. It finds the line that lacks a number, where a reading by tokens sees
 only that the later tokens have shifted.
@@ -21,6 +21,8 @@ from pipeline.reading.numbers import as_list
 
 
 class LineReader(CaseReader):
+    """A `CaseReader` that reports each line that has too few or too many values."""
+
     def _read_named(self, names: tuple[str, ...], kinds: tuple[type, ...]) -> list[Any]:
         start, left = self._cursor.position, self._cursor.left_on_line(len(names))
         if not 0 < left < len(names):
@@ -67,7 +69,7 @@ class LineReader(CaseReader):
         return self._walk.at_terminator() and len(self._cursor.peek(length + 1)) == length
 
     def _rows_fit(self, size: int, columns: int) -> bool:
-        """Whether all these rows can be taken at once."""
+        """Return whether all these rows can be taken at once."""
         if not size or not columns:
             return True
         ends = self._cursor.ahead(size * columns).ends
@@ -84,7 +86,7 @@ class LineReader(CaseReader):
         count: Count | None,
         counted: Callable[[int], Text],
     ) -> list[Any]:
-        """The rest of this line as `size` values, however many it has."""
+        """Read the rest of this line as `size` values; record a fault if it has more or fewer."""
         walk, start = self._walk, self._cursor.position
         values = as_list(self._take(min(left, size), shape.kinds))
         if left == size:

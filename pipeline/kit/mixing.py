@@ -1,4 +1,4 @@
-"""Makes new inputs of the cases of others, for programs that carry something from case to case."""
+"""Recombines the cases of inputs, to catch programs that carry state from one case to the next."""
 
 from collections.abc import Iterator
 from random import Random
@@ -12,7 +12,10 @@ _MOST_CASES = 4
 
 
 def mixes_of(problem: Problem[Any], inputs: list[bytes], random: Random) -> Iterator[bytes]:
-    """Endlessly, if the problem has several cases to an input. They are yet to be validated."""
+    """Yield an endless series of new inputs, each made of random cases from `inputs`.
+
+    They are not validated. Nothing is yielded if the problem has only one case per input.
+    """
     if isinstance(problem.cases, OneCase):
         return
     sources = list(filter(None, (cases_in(problem, each) for each in inputs)))

@@ -28,13 +28,15 @@ _SMALL_CASE = 200  # tokens
 
 
 class _Reach(IntEnum):
+    """How far a pass over the input got before it ended."""
+
     STOPPED = 0
     LAST_CASE = 1
     END = 2
 
 
 class Parser:
-    """Iterate over it for the cases. An invalid input raises `Rejected`, maybe after some."""
+    """An iterable of an input's cases. An invalid input raises `Rejected`, maybe after some."""
 
     def __init__(self, problem: Problem[Any], source: Source, by_lines: bool = False) -> None:
         self._problem = problem
@@ -69,7 +71,7 @@ class Parser:
             raise Rejected(_without_echoes(self._likeliest_errors())[:MOST_FAULTS])
 
     def opens_plainly(self, cases: int) -> bool:
-        """Whether it begins with so many cases, with no fault or warning. It reads no further."""
+        """Return whether the first `cases` cases have no fault or warning. Read no further."""
         with suppress(Stop):
             return all(self._read_case() for _ in range(cases)) and not self._cursor.warnings
         return False
@@ -80,13 +82,14 @@ class Parser:
 
     @property
     def is_whole(self) -> bool:
-        """Whether nothing that a writer might still append could give another valid input."""
+        """Whether the input is certainly complete: appending could not give another valid one."""
         if isinstance(self._problem.cases, UntilEnd) or self._walk.open_ended:
             return False
         return isinstance(self._problem.cases, ClosedBy) or self._cursor.ends_cleanly
 
     @property
     def reads_lines(self) -> bool:
+        """Whether any field was read as a whole line of text."""
         return self._walk.reads_lines
 
     def _cases(self) -> Iterator[Parsed]:
@@ -226,7 +229,10 @@ class Parser:
         raise Stop
 
     def _likeliest_errors(self) -> list[Diagnostic]:
-        """Blame the line that lacks a number, rather than its echo many lines later."""
+        """Return the errors of this pass, or those of a pass by lines if they explain more.
+
+        This blames the line that lacks a number, rather than its effect many lines later.
+        """
         if self._reach == _Reach.END and not self._walk.lost_step:
             return self._errors
         by_lines = Parser(self._problem, self._source, by_lines=True)
@@ -235,7 +241,7 @@ class Parser:
         walk, errors = by_lines._walk, by_lines._errors
         is_odd = [each.code in ("wrong-count", "lost-spaces") for each in errors]
         is_lost = walk.doubts_counts or (not by_lines._reach and len(errors) < MOST_FAULTS)
-        if is_lost and any(is_odd):  # only what leads up to its first odd line can be trusted
+        if is_lost and any(is_odd):  # the errors after its first misfit line are unreliable
             by_lines._errors = errors[: is_odd.index(True) + 1]
         return by_lines._errors if by_lines._explains_better_than(self) else self._errors
 
@@ -245,13 +251,16 @@ class Parser:
             return walk.met_terminator
         if self._reach < _Reach.END and walk.fitting_lines < walk.misfit_lines:
             return False  # the file is not laid out in lines at all
-        if self._reach or by_tokens._reach:  # the one that got further, with fewer faults
+        if self._reach or by_tokens._reach:  # prefer the pass that got further, then fewer faults
             return (self._reach, -len(self._errors)) >= (by_tokens._reach, -len(by_tokens._errors))
         return len(self._errors) >= MOST_FAULTS or not by_tokens._walk.regained_step
 
 
 def _without_echoes(errors: list[Diagnostic]) -> list[Diagnostic]:
-    """A token that could not be read may stand for any number of values."""
+    """Drop the errors about counts that an unreadable token may have caused.
+
+    Such a token may stand for any number of values.
+    """
     lines = {each.line for each in errors if each.code in UNREADABLE}
     return [
         each

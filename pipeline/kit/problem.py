@@ -52,7 +52,7 @@ class Problem(ABC, Generic[CaseT]):
     """Subclass it, with the statement as the docstring."""
 
     name: str
-    """Letters only. A file with this word in its name belongs to the problem."""
+    """The name has only letters. A file with this word in its name belongs to the problem."""
     aliases: Sequence[str] = ()
     schema: type[CaseT]
     cases: OneCase | UntilEnd | ClosedBy | Counted = OneCase()
@@ -75,20 +75,24 @@ class Problem(ABC, Generic[CaseT]):
         return ()
 
     def check(self, case: CaseT, answer: Answer) -> str | None:
-        """Define it where several answers are right: read one, and return why it is wrong."""
+        """Read one case's answer, and return why it is wrong, or None if it is right.
+
+        Define this only where several answers are right.
+        """
         raise NotImplementedError
 
     def answer_size(self, case: CaseT) -> int:
-        """Define it where answers can be huge: the bytes that `solve` will write."""
+        """Return how many bytes `solve` will write. Define this where answers can be huge."""
         raise NotImplementedError
 
 
 def defines(problem: Problem[Any], method: str) -> bool:
+    """Return whether the problem overrides this optional method of `Problem`."""
     return getattr(type(problem), method) is not getattr(Problem, method)
 
 
 def failure_of(problem_name: str, cause: BaseException) -> ProblemError:
-    """An exception from a problem's code, with the line of the author's that raised it."""
+    """Turn an exception from a problem's code into an error that names the author's line."""
     if isinstance(cause, ProblemError):
         return cause
     what = joined(": ", type(cause).__name__, str(cause))

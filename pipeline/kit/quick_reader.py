@@ -1,7 +1,7 @@
-"""The `Reader` for runs of small cases that are laid out just as the statement says.
+"""The fast `Reader`, for runs of small cases that are laid out exactly as the statement says.
 
-It may only accept. At anything else it stops, and `CaseReader` reads that case again. pydantic
-validates each case here as it does there.
+It can only accept a case. At anything unusual it stops, and `CaseReader` reads that case again.
+pydantic validates each case here as it does there.
 """
 
 from collections.abc import Iterator
@@ -15,12 +15,14 @@ from pipeline.reading.numbers import NumberCursor, as_list
 
 
 class Parsed(NamedTuple):
+    """A validated case, with the raw fields that it was made from."""
+
     case: Case
     fields: dict[str, Any]  # as they were written, before pydantic converted them
 
 
 class _Doubt(Exception):
-    """Only the ordinary reader can tell."""
+    """The case is unusual, so `CaseReader` must read it instead."""
 
 
 class QuickReader(Reader):
@@ -29,15 +31,15 @@ class QuickReader(Reader):
         self._terminator = [convert(each, float) for each in terminator]
         self._shapes = shapes_of(schema)
         self._fields: dict[str, Any] = {}
-        self._at = 0  # in the window
+        self._at = 0  # an index into the window
         # The window: the tokens of one block of the input, converted once.
         self._window = range(0)
         self._tokens: list[Any] = []
-        self._starts = b""  # a byte a token, and one more: 1 if it is the first on its line
+        self._starts = b""  # one byte per token, plus one: 1 if it is the first on its line
         self._are_integers = True
 
     def cases(self, most: float) -> Iterator[Parsed]:
-        """From the cursor, which ends up after the last that was given."""
+        """Yield up to `most` cases from the cursor, and leave it after the last one yielded."""
         if self._cursor.position not in self._window:
             self._move_window()
         first = self._at = end = self._cursor.position - self._window.start

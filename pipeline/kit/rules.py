@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 else:
 
     class Array:
-        """Stands for numpy's, which is loaded only when a value needs it."""
+        """A placeholder for numpy's array type, so that numpy is loaded only when needed."""
 
 
 RELATIONS: dict[str, tuple[Callable[[Any, Any], Any], str]] = {
@@ -30,7 +30,7 @@ RELATIONS: dict[str, tuple[Callable[[Any, Any], Any], str]] = {
     "le": (operator.le, Text("at most")),
     "lt": (operator.lt, Text("less than")),
 }
-_VECTORISED_FROM = 64  # values
+_VECTORISED_FROM = 64  # an array of this many values is checked with numpy
 _LISTS = (list, tuple)
 _Known = dict[str, Any]  # the earlier fields; one that broke a rule of its own is absent
 
@@ -97,7 +97,7 @@ class Rule:
         return value
 
     def _holds(self, value: Any, known: _Known) -> bool:
-        """The quick test. `_faults` has the last word on whatever fails it."""
+        """Return True if a quick test passes. If it does not, `_faults` decides."""
         if hasattr(value, "dtype"):
             if value.size >= _VECTORISED_FROM and value.dtype == "int64":
                 low, high = int(value.min()), int(value.max())

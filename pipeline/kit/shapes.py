@@ -1,4 +1,4 @@
-"""What the annotations of a schema say about the tokens of each field."""
+"""Works out, from a schema's annotations, which tokens each field is made of."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -15,16 +15,19 @@ from pipeline.messages.text import Text
 
 @dataclass(frozen=True)
 class Shape:
+    """The types and the arrangement of one field's tokens."""
+
     kinds: tuple[type, ...]  # int, float or str: one for each column of a tuple, or else one
     depth: int = 0  # 0 for a value, 1 for a list, 2 for a table
     is_array: bool = False
     is_tuple: bool = False
-    columns: tuple[str, ...] = ()  # of a NamedTuple
+    columns: tuple[str, ...] = ()  # the field names of a NamedTuple
     nested: type[Case] | None = None
 
 
 @cache
 def shapes_of(schema: type[Case]) -> dict[str, Shape]:
+    """Return each field's shape, by name. Raise `ProblemError` if the schema cannot be read."""
     schema.model_rebuild()
     shapes: dict[str, Shape] = {}
     for name, field in schema.model_fields.items():
@@ -43,6 +46,7 @@ def shapes_of(schema: type[Case]) -> dict[str, Shape]:
 
 
 def kinds_in(schema: type[Case]) -> frozenset[type]:
+    """Return the types of token that the schema reads: int, float or str."""
     return frozenset(kind for shape in shapes_of(schema).values() for kind in shape.kinds)
 
 

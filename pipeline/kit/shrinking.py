@@ -14,14 +14,14 @@ from pipeline.reading.diagnostics import Rejected
 from pipeline.reading.source import Source
 
 _Path = tuple[int | str, ...]
-_Edit = tuple[Any, int]  # the edited cases, and where lists lose what a lowered count leaves over
+_Edit = tuple[Any, int]  # the edited cases, and the index at which `write` cuts overlong lists
 _FEW = 200  # values; with more, editing them one by one is a waste of the budget
 
 
 def shrink(
     problem: Problem[Any], text: bytes, fails: Callable[[bytes], bool], seconds: float
 ) -> bytes:
-    """The smallest input found in `seconds` on which `fails` is still true."""
+    """Return the smallest input found within `seconds` on which `fails` is still true."""
     deadline = time.monotonic() + seconds
     cases = cases_in(problem, text)
     tried = {hash(text)}
@@ -51,6 +51,7 @@ def shrink(
 
 
 def cases_in(problem: Problem[Any], text: bytes) -> list[Any]:
+    """Return the fields of each case as plain values, or an empty list if `text` is invalid."""
     try:
         return [_plain(parsed.fields) for parsed in Parser(problem, Source(text))]
     except (Rejected, ProblemError):
@@ -72,7 +73,7 @@ def _lower_counts(cases: list[Any]) -> Iterator[_Edit]:
 
 
 def _fewer_items(cases: list[Any]) -> Iterator[_Edit]:
-    """For lists that have no count."""
+    """Yield edits that remove items from a list. They serve lists that have no count."""
     for path, value in _fields(cases, ()):
         if isinstance(value, list):
             for fewer in islice(_without_a_run(value), 40):
@@ -80,7 +81,7 @@ def _fewer_items(cases: list[Any]) -> Iterator[_Edit]:
 
 
 def _renumbered(cases: list[Any]) -> Iterator[_Edit]:
-    """The same order with the smallest numbers, which lets a bound on them come down."""
+    """Yield edits that replace a list's numbers by their ranks, so that their bound can drop."""
     for path, value in _fields(cases, ()):
         if isinstance(value, list):
             numbers = sorted({leaf for _, leaf in _leaves(value, ()) if isinstance(leaf, int)})
@@ -118,7 +119,7 @@ def _without_a_run(items: list[Any]) -> Iterator[list[Any]]:
 
 
 def _fields(value: Any, path: _Path) -> Iterator[tuple[_Path, Any]]:
-    """Every field of every case, nested ones included."""
+    """Yield the path and value of every field of every case, nested ones included."""
     if isinstance(value, list) and value and isinstance(value[0], dict):
         for index, case in enumerate(value):
             for name, field in case.items():

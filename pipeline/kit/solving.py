@@ -1,4 +1,4 @@
-"""Validating, solving and generating: what every command does with a problem."""
+"""Validates, solves and generates inputs: the operations that commands apply to a problem."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ from pipeline.reading.source import BLOCK_SIZE, Source
 
 _KEEP_CASES_UP_TO = 256 * 1024  # bytes of input; a larger one is read again rather than held
 _SPOOL_IN_MEMORY = 8 << 20
-_MOST_HELD = 32 << 20  # bytes of an answer of known size that are made while the input is checked
+_MOST_HELD = 32 << 20  # the most bytes of an answer kept in memory while its input is checked
 
 
 @dataclass
@@ -42,12 +42,15 @@ class Valid:
         return (parsed.case for parsed in Parser(self.problem, self.source))
 
     def answer(self, limit: int) -> Iterator[bytes]:
-        """Raises `Rejected` once the answer passes `limit`."""
+        """Yield the answer in blocks. Raise `Rejected` once it exceeds `limit` bytes."""
         return _answer(self.problem, self.cases(), limit)
 
 
 def validate(problem: Problem[Any], source: Source, limit: float = inf) -> Valid:
-    """An answer that is known to pass `limit` is refused before any of it is made."""
+    """Check a whole input, and raise `Rejected` if it is invalid.
+
+    An answer that is known to exceed `limit` bytes is refused before any of it is made.
+    """
     parser = Parser(problem, source)
     kept: list[Case] | None = [] if source.size <= _KEEP_CASES_UP_TO else None
     size = 0 if defines(problem, "answer_size") else None
@@ -68,7 +71,7 @@ def validate(problem: Problem[Any], source: Source, limit: float = inf) -> Valid
 
 
 def diagnose(problem: Problem[Any], source: Source, strict: bool) -> list[Diagnostic]:
-    """All that there is to say about an input. It is valid if none of it is an error."""
+    """Return every error and warning about an input. It is valid if none is an error."""
     from pipeline.reading.strict import irregularities
 
     parser = Parser(problem, source)
@@ -87,7 +90,7 @@ def diagnose(problem: Problem[Any], source: Source, strict: bool) -> list[Diagno
 def solve(
     problem: Problem[Any], source: Source, limit: int
 ) -> tuple[Iterator[bytes], list[Diagnostic]]:
-    """The answer's blocks and the warnings. It returns only if the whole input is valid."""
+    """Return the answer's blocks and the warnings. Raise `Rejected` if any case is invalid."""
     if not defines(problem, "answer_size"):
         parser = Parser(problem, source)
         blocks = _answer(problem, (parsed.case for parsed in parser), limit)
@@ -101,7 +104,7 @@ def solve(
 def _while_reading(
     problem: Problem[Any], source: Source, limit: int
 ) -> tuple[Iterator[bytes], list[Diagnostic]]:
-    """The input is read only once, unless its answer proves too large to hold back."""
+    """Solve while validating, reading the input once unless the answer is too large to hold."""
     parser = Parser(problem, source)
     valid: Valid | None = None
 
@@ -119,25 +122,28 @@ def _while_reading(
         while valid is None and (block := next(blocks, None)) is not None:
             held.append(block)
     except ProblemError:
-        validate(problem, source, limit)  # a fault of the input's comes first
+        validate(problem, source, limit)  # a fault in the input is reported before the solver's
         raise
     return chain(held, blocks), (valid or parser).warnings
 
 
 def small_answer(problem: Problem[Any], source: Source) -> bytes | None:
-    """None if the input draws a warning. One that is too large for memory is `Rejected`."""
+    """Return the whole answer, or None if the input causes a warning.
+
+    Raise `Rejected` if the input is invalid, or if the answer is too large to hold in memory.
+    """
     parser = Parser(problem, source)
     answer = b"".join(_answer(problem, (parsed.case for parsed in parser), _MOST_HELD))
     return None if parser.warnings else answer
 
 
 def clean_form(problem: Problem[Any], source: Source) -> bytes:
-    """A valid input as a judge would write it."""
+    """Return a valid input rewritten as a judge would write it."""
     return write(problem, [parsed.fields for parsed in Parser(problem, source)])
 
 
 def generate(problem: Problem[Any], seed: int) -> Iterator[tuple[str, bytes]]:
-    """The samples and the generator's tests: a numbered name and a valid input for each.
+    """Yield a numbered name and a valid input for each sample and each generated test.
 
     A name that the generator gave as a `Text` can be translated.
     """
@@ -207,7 +213,7 @@ def _preamble(problem: Problem[Any], number: int) -> bytes:
 
 
 def _held_back(blocks: Iterator[bytes]) -> Iterator[bytes]:
-    """Run `blocks` to the end first, since the last case may be the invalid one."""
+    """Run `blocks` to the end and then replay them, since the last case may be invalid."""
     first, second = next(blocks), next(blocks, None)
     if second is None:
         return iter([first])

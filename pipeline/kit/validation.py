@@ -9,7 +9,11 @@ from pipeline.kit.case import Case
 
 
 def broken_rules(schema: type[Case], fields: dict[str, Any]) -> list[ErrorDetails]:
-    """An author's validator may crash on the gap that an earlier fault left: try less, then."""
+    """Return pydantic's errors for `fields`, except those about missing fields.
+
+    An author's validator may crash on the gap that an earlier fault left. Validation is then tried
+    again with fewer fields.
+    """
     known = list(fields.items())
     for size in range(len(known), 0, -1):
         try:

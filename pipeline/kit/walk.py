@@ -16,12 +16,14 @@ _MOST_SURPLUS = 1000  # values on a line
 
 
 class Stop(Exception):
-    """Nothing that follows can be read with confidence."""
+    """Ends a pass over an input, because nothing that follows can be read with confidence."""
 
 
 @dataclass
 class Fault:
-    position: int | None  # of the token; None for the end of the file
+    """An error at a token's position, before it is given a line and a column."""
+
+    position: int | None  # the token's index; None for the end of the file
     code: str
     message: str
     hint: str | None = None
@@ -30,13 +32,16 @@ class Fault:
 
 @dataclass
 class Walk:
-    """What one pass has seen so far, by tokens or by lines."""
+    """What one pass over an input, by tokens or by lines, has seen so far.
+
+    The pass is "in step" while each row that it reads is exactly one line of the input.
+    """
 
     cursor: Cursor
     many_cases: bool
     terminator: list[bytes]
     has_words: bool
-    faults: list[Fault] = field(default_factory=list)  # of the current case
+    faults: list[Fault] = field(default_factory=list)  # those of the current case
     case_in_step: bool = True
     lost_step: bool = False
     regained_step: bool = False
@@ -48,7 +53,7 @@ class Walk:
     reads_lines: bool = False
 
     def converted(self, tokens: Tokens, kinds: tuple[type, ...]) -> Any:
-        """The tokens just taken, as values."""
+        """Convert the tokens just taken. An unreadable one becomes a fault and a placeholder."""
         if tokens.are_integers:
             return tokens.values
         values = []
@@ -66,18 +71,23 @@ class Walk:
         return values
 
     def counted(self, tokens: int) -> Text:
+        """Return a count of tokens in words, such as "3 numbers"."""
         if self.has_words:
             return plural("{count} value", "{count} values", tokens)
         return plural("{count} number", "{count} numbers", tokens)
 
     def line_length(self, expected: int) -> int:
-        """For the pass by lines, which gives up on a file that is not laid out in lines."""
+        """Count the tokens left on the line, for the pass by lines.
+
+        Raise `Stop` if there are far more than `expected`: the file is then not laid out in lines.
+        """
         most = expected + _MOST_SURPLUS
         if (left := self.cursor.left_on_line(most)) == most:
             raise Stop
         return left
 
     def note_step(self, in_step: bool, lines: int = 1) -> None:
+        """Record whether the rows just read were each exactly one line."""
         if in_step:
             self.fitting_lines += lines
             self.regained_step = self.lost_step
@@ -86,6 +96,7 @@ class Walk:
             self.lost_step = True
 
     def note_layout(self, position: int, subject: str) -> None:
+        """Warn, once per input, that `subject` is not on a line of its own."""
         if "layout" not in self.cursor.warnings:
             message = Text("{subject} does not sit on a line of its own", subject=subject)
             hint = Text("the tokens are valid, but check that none is missing or extra")
@@ -93,6 +104,7 @@ class Walk:
             self.cursor.warnings["layout"] = warning("layout", message, place, hint=hint)
 
     def misfit(self, fault: Fault) -> None:
+        """Record the fault of a line that has the wrong number of values."""
         self.misfit_lines += 1
         self.case_in_step = False
         self.faults.append(fault)

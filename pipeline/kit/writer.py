@@ -1,4 +1,4 @@
-"""The `Reader` that writes: cases to their clean text, with the layout that `read` gives."""
+"""Writes cases as clean text, through a `Reader` that follows the layout that `read` gives."""
 
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
@@ -12,7 +12,10 @@ Fields = Mapping[str, Any]
 
 
 def write(problem: Problem[Any], cases: Sequence[Fields], cut_at: int | None = None) -> bytes:
-    """With `cut_at`, a list that is longer than its count loses the surplus from that index."""
+    """Return the text of an input that holds these cases.
+
+    With `cut_at`, a list that is longer than its count loses the surplus items from that index.
+    """
     lines = [str(len(cases))] if isinstance(problem.cases, Counted) else []
     for fields in cases:
         problem.schema.read(_Writer(problem.schema, fields, lines, cut_at))

@@ -1,4 +1,4 @@
-"""Users' text, made safe to show."""
+"""Makes users' text safe and short enough to show."""
 
 import textwrap
 
@@ -15,7 +15,7 @@ def printable(text: str) -> str:
 
 
 def printable_lines(text: str) -> str:
-    """Like `printable`, but line breaks stay and tabs become spaces."""
+    """Escape text as `printable` does, but keep line breaks and turn tabs into spaces."""
     return "\n".join(printable(line.expandtabs(4)) for line in text.split("\n"))
 
 
@@ -24,7 +24,7 @@ def shortened(text: str, limit: int = 40) -> str:
 
 
 def wrapped(line: str, width: int, hang: int = 2) -> list[str]:
-    """Broken only between words, with `hang` more spaces before the later lines."""
+    """Wrap a line, only between words, indenting the later lines by `hang` more spaces."""
     if len(line) <= width:
         return [line]
     margin = " " * (len(line) - len(line.lstrip(" ")) + hang)
@@ -34,6 +34,7 @@ def wrapped(line: str, width: int, hang: int = 2) -> list[str]:
 
 
 def byte_size(size: float) -> Text:
+    """Return a number of bytes in a readable unit, such as "1.5 MiB"."""
     for unit in ("bytes", "KiB", "MiB", "GiB"):
         if size < 1024 or unit == "GiB":
             break

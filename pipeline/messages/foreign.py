@@ -1,4 +1,4 @@
-"""The usual complaints of the operating system and of pydantic, as texts of our own."""
+"""Restates the usual errors of the operating system and of pydantic as translatable texts."""
 
 import errno
 from typing import TYPE_CHECKING
@@ -23,7 +23,7 @@ _SYSTEM = {
     errno.EBUSY: Text("Device or resource busy"),
     errno.EIO: Text("Input/output error"),
 }
-# By pydantic's type of error. The blanks are the keys of its context.
+# Keyed by pydantic's type of error. The placeholders are the keys of the error's context.
 _RULES = {
     "greater_than": Text("Input should be greater than {gt}"),
     "greater_than_equal": Text("Input should be greater than or equal to {ge}"),
@@ -56,22 +56,24 @@ _RULES = {
 
 
 def system_reason(fault: OSError) -> str:
-    """Without the name of the file."""
+    """Return the reason for an `OSError`, without the name of the file."""
     return _SYSTEM.get(fault.errno or 0) or fault.strerror or str(fault)
 
 
 def cause_of(fault: BaseException) -> str:
+    """Return an exception's message, with the name of the file if it is an `OSError`."""
     if isinstance(fault, OSError):
         return joined(": ", fault.filename, system_reason(fault))
     return str(fault)
 
 
 def not_toml(file: object, fault: Exception) -> Text:
-    """tomllib's own words follow, with the line."""
+    """Return the message for an invalid TOML file, in tomllib's own words and with the line."""
     return Text("{file}: {toml_fault}", file=file, toml_fault=fault)
 
 
 def wrong_value(key: str, error: "ErrorDetails") -> Text:
+    """Return the message for a setting whose value pydantic refused."""
     return Text(
         "{subject} is {value}: {reason}",
         subject=key,
@@ -81,7 +83,7 @@ def wrong_value(key: str, error: "ErrorDetails") -> Text:
 
 
 def broken_rule(error: "ErrorDetails") -> str:
-    """What a value should have been. A validator's own words stay as they are."""
+    """Return what a refused value should have been. A validator's own words stay as they are."""
     context = error.get("ctx", {})
     if rule := _RULES.get(error["type"]):
         values = {key: str(value) for key, value in context.items()}

@@ -1,4 +1,4 @@
-"""Texts within pydantic models, and the `Note`: a text with an id that programs can rely on."""
+"""Keeps texts in pydantic models, and defines `Note`, a text with an id that programs rely on."""
 
 from typing import Annotated, Any
 
@@ -60,7 +60,7 @@ class Note(BaseModel):
 
 
 def note(id: str, template: str, /, **values: object) -> Note:
-    """The values may be a stranger's, so they are made short and safe to show."""
+    """Return a `Note`. Its values may be untrusted, so they are made short and safe to show."""
     tamed = {name: _tamed(name, value) for name, value in values.items()}
     return Note(id=id, values=tamed, text=Text(template, **tamed))
 

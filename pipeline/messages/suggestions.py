@@ -1,4 +1,4 @@
-"""What a misspelt name may have meant."""
+"""Suggests what a misspelt name may have meant."""
 
 from collections.abc import Iterable
 
@@ -8,7 +8,7 @@ _CLOSE = 0.8  # `lotria` is that close to `loteria`; `teste` is not to `tenta`
 
 
 def suggestion(written: Iterable[str], names: Iterable[str]) -> Text | None:
-    """For the name that is closest to any of those written, if one is close at all."""
+    """Return a hint with the name closest to any of those written, or None if none is close."""
     from difflib import SequenceMatcher
 
     words = [word.casefold() for word in written]
@@ -22,4 +22,5 @@ def suggestion(written: Iterable[str], names: Iterable[str]) -> Text | None:
 
 
 def close_or_all(written: str, names: list[str]) -> Text:
+    """Return a hint with the closest name, or with all the names if none is close."""
     return suggestion([written], names) or Text("there are {names}", names=", ".join(names))

@@ -8,7 +8,7 @@ Value = str | int | float
 
 
 class Text(str):
-    """`Text("{name} is empty", name=path)` is that sentence, in English.
+    """An English string that can be translated, such as `Text("{name} is empty", name=path)`.
 
     A value may be another `Text`. An f-string or `+` would give plain English: use `joined`.
     """
@@ -26,14 +26,14 @@ class Text(str):
         return text
 
     def __str__(self) -> str:
-        """So `str(fault)` of an exception that was raised with a `Text` is that `Text`."""
+        """Return this `Text`, so that `str(fault)` of an exception raised with it keeps it."""
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
         return partial(Text, self.template, self.plural, **self.values), ()
 
     def with_strings(self, change: Callable[[str], str]) -> "Text":
-        """With a change to each plain string among its values, however deep."""
+        """Return a copy with `change` applied to each plain string value, however deep."""
 
         def changed(value: Value) -> Value:
             if isinstance(value, Text):
@@ -44,29 +44,33 @@ class Text(str):
 
 
 def plural(one: str, many: str, /, count: int, **values: object) -> Text:
+    """Return the text `one` if `count` is 1, and otherwise `many`."""
     return Text(one, many, count=count, **values)
 
 
 def joined(separator: str, *parts: object) -> Text:
-    """Like `separator.join`, but each part can still be translated. Empty parts are left out."""
+    """Join the parts so that each can still be translated. Empty parts are left out."""
     values = {f"p{at}": part for at, part in enumerate(parts) if part not in (None, "")}
     template = "{separator}".join(f"{{{name}}}" for name in values)
     return Text(template, separator=separator, **values)
 
 
 def all_of(*names: object) -> Text:
+    """Join the names with "and"."""
     return joined(Text(" and "), *names)
 
 
 def any_of(*names: object) -> Text:
+    """Join the names with "or"."""
     return joined(Text(" or "), *names)
 
 
 def some_of(names: Sequence[object], most: int) -> Text:
-    """The first few, and how many more there are."""
+    """List the first `most` names, and say how many more there are."""
     rest = names[most:]
     return joined(", ", *names[:most], Text("and {count} more", count=len(rest)) if rest else None)
 
 
 def english_number(value: float) -> str:
+    """Format a number with up to six decimals and no trailing zeros."""
     return f"{value:f}".rstrip("0").rstrip(".")

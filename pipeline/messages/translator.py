@@ -1,4 +1,4 @@
-"""Says a `Text` in the reader's language, from that language's gettext catalog."""
+"""Translates a `Text` into the reader's language, with that language's gettext catalog."""
 
 import io
 from functools import cache
@@ -20,7 +20,7 @@ class Translator:
         self.lang = lang
 
     def __call__(self, text: str | None) -> str:
-        """A plain string is a user's, or a compiler's, and stays as it is."""
+        """Translate a `Text`. A plain string is a user's or a compiler's, and stays as it is."""
         if self.lang == ENGLISH or not isinstance(text, Text) or not text:
             return text or ""
         if text.plural:
@@ -31,7 +31,7 @@ class Translator:
         return form.format_map(shown) if shown else form
 
     def number(self, value: float | None) -> str:
-        """With no mark for thousands, which a spreadsheet could misread."""
+        """Format a number with no mark for thousands, which a spreadsheet could misread."""
         if value is None:
             return ""
         if self.lang == ENGLISH:
@@ -46,7 +46,7 @@ class Translator:
 
     @property
     def tag(self) -> str:
-        """As HTML names the language: `pt-BR`."""
+        """The language's tag as HTML writes it, such as `pt-BR`."""
         return self._locale.replace("_", "-")
 
     @property
@@ -61,7 +61,7 @@ class Translator:
 
 @cache
 def _catalog(lang: str) -> NullTranslations:
-    """Compiled in memory, so that a language is its `.po` file and nothing else."""
+    """Compile a language's catalog in memory, so that its `.po` file is all that it needs."""
     from babel.messages.mofile import write_mo
     from babel.messages.pofile import read_po
 

@@ -41,9 +41,10 @@ def map_on_cluster(
     shortcoming: Callable[[], str | None],
     warn: Callable[[str], None],
 ) -> Iterator[tuple[Task, Result | Lost]]:
-    """`function` is given a copy of `folder`, which travels to each worker once.
+    """Run `function` on each task in the cluster, and yield each task with its result.
 
-    `shortcoming` runs on each worker, and says why that one cannot be used.
+    `function` is given a copy of `folder`, which travels to each worker once. `shortcoming` runs on
+    each worker, and returns why that worker cannot be used, or None.
     """
     token = f"pipeline-{uuid.uuid4().hex}"
     with _connected(address) as client:
@@ -85,7 +86,7 @@ def map_on_cluster(
 
 
 class _Roll:
-    """Which workers can take our tasks. Dask does the rest."""
+    """Tracks which workers can take our tasks. Dask does the rest."""
 
     def __init__(
         self, client: Any, shortcoming: Callable[[], str | None], warn: Callable[[str], None]
@@ -98,6 +99,7 @@ class _Roll:
         self.fit: set[str] = set()
 
     def call(self) -> None:
+        """Examine each worker that was not seen before, and warn of those that are unfit."""
         for worker in set(self._client.nthreads()) - self.fit - set(self._unfit):
             if reason := self._examine(worker):
                 self._unfit[worker] = reason
@@ -112,6 +114,7 @@ class _Roll:
         return self.fit & set(self._client.nthreads())
 
     def has_newcomer(self) -> bool:
+        """Return whether a fit worker has joined. Raise if there has long been no fit worker."""
         if time.monotonic() - self._called < _ROLL_CALL_SECONDS:
             return False
         known = len(self.fit)
@@ -215,7 +218,10 @@ def _run(function: Callable[[Path, Task], Result], token: str, bundle: bytes, ta
 
 
 def kept(folder: Path, make: Callable[[], AbstractContextManager[Result]]) -> Result:
-    """On a worker: this thread's own, from its first task with `folder` to the end of the last."""
+    """Return this worker thread's own value from `make`, which is entered on first use.
+
+    The value lives from the thread's first task with `folder` until all those tasks have ended.
+    """
     key = folder.name, threading.get_ident()
     if key not in _kept:
         stack = ExitStack()

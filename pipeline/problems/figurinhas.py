@@ -48,8 +48,8 @@ class Figurinhas(Problem[Stickers]):
         if case.n <= 4:
             yield b"\n".join(map(b" ".join, permutations(words))) + b"\n"
             return
-        # Many heads leave the same stickers over. The orderings of each such set are built
-        # once, and a single join puts a head in front of them all.
+        # Each ordering is a head followed by a tail. Many heads leave the same stickers for the
+        # tail, so each set's orderings are built once, and one join puts a head before them all.
         head_size = (case.n + 1) // 3
         tails = {
             frozenset(rest): list(map(b" ".join, permutations(rest)))
@@ -70,7 +70,7 @@ class Figurinhas(Problem[Stickers]):
         def drawn(n: int, low: int = 1 - BILLION, high: int = BILLION - 1) -> Stickers:
             return given(*random.sample(range(low, high + 1), n))
 
-        # New tests go last, so that a seed keeps those that it had.
+        # Add new tests last, so that each seed still generates the earlier tests unchanged.
         yield Text("smallest"), [given(7)]
         yield Text("sorted"), [given(1, 2, 3, 4)]
         yield Text("reversed"), [given(4, 3, 2, 1)]

@@ -20,7 +20,7 @@ def load_file(path: Path) -> list[Problem[Any]]:
 
 
 def load_exercise_problem(path: Path, name: str) -> Problem[Any]:
-    """An exercise's `problem.py`. It takes the folder's name, and need not solve."""
+    """Load an exercise's `problem.py`. The problem is given `name`, and needs no `solve`."""
     try:
         with redirect_stdout(sys.stderr):
             module = _executed(path)
@@ -37,7 +37,10 @@ def load_exercise_problem(path: Path, name: str) -> Problem[Any]:
 
 
 def _executed(path: Path) -> ModuleType:
-    """Compiled from source each time: a cached .pyc can miss an edit made within a second."""
+    """Run a file as a new module.
+
+    It is compiled from source each time, since a cached .pyc can miss an edit made within a second.
+    """
     source = path.read_bytes()
     module = ModuleType(f"pipeline_problem_{path.stem}_{zlib.crc32(source):x}")
     module.__file__ = str(path)
@@ -52,7 +55,7 @@ def _is_problem_of(module: ModuleType, found: object) -> TypeGuard[type[Problem[
 
 
 def problems_in(found: object) -> list[Problem[Any]]:
-    """`found` is a module, or a `Problem` subclass."""
+    """Return an instance of each problem in `found`, a module or a `Problem` subclass."""
     classes: list[Any] = [found]
     if isinstance(found, ModuleType):
         classes = [each for each in vars(found).values() if _is_problem_of(found, each)]
@@ -66,6 +69,7 @@ def problems_in(found: object) -> list[Problem[Any]]:
 
 
 def instantiate(kind: type[Problem[Any]]) -> Problem[Any]:
+    """Return an instance of a problem's class. Raise `ProblemError` if it is malformed."""
     try:
         _check_form(kind)
     except ProblemError as fault:
@@ -74,6 +78,7 @@ def instantiate(kind: type[Problem[Any]]) -> Problem[Any]:
 
 
 def file_of(problem: Problem[Any] | type[Problem[Any]]) -> str:
+    """Return the file that defines a problem, or else the name of its module."""
     return getattr(sys.modules.get(problem.__module__), "__file__", None) or problem.__module__
 
 

@@ -43,7 +43,7 @@ class Loteria(Problem[Draws]):
     )
 
     def solve(self, case: Draws) -> str:
-        import numpy as np  # here, so that other problems do not wait for it
+        import numpy as np  # imported here, so that other problems do not wait for it
 
         times = np.bincount(case.draws.ravel(), minlength=case.K + 1).tolist()[1:]
         least = min(times)
@@ -65,7 +65,7 @@ class Loteria(Problem[Draws]):
             c = random.randint(1, 10)
             return drawn(random.randint(1, n), c, random.randint(c + 1, 100))
 
-        # New tests go last, so that a seed keeps those that it had.
+        # Add new tests last, so that each seed still generates the earlier tests unchanged.
         yield Text("smallest"), [given(2, [[1]]), given(2, [[2]])]
         yield Text("never-drawn"), [given(9, [[2, 3], [3, 5], [8, 2]])]
         yield Text("only-first"), [given(4, [[1, 2, 3], [2, 3, 4], [4, 3, 2]])]

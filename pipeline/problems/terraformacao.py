@@ -54,7 +54,7 @@ class Terraformacao(Problem[Refills]):
         def drawn(x: int, n: int, low: int = 1, high: int = 1000) -> Refills:
             return given(x, [random.randint(low, high) for _ in range(n)])
 
-        # New tests go last, so that a seed keeps those that it had.
+        # Add new tests last, so that each seed still generates the earlier tests unchanged.
         yield Text("smallest"), given(2, [1])
         yield Text("idle-machines"), drawn(12, 4)
         yield Text("one-refill"), given(100, [1000])

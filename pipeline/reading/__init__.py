@@ -1,1 +1,1 @@
-"""Bytes to tokens, whatever program saved them; and the diagnostics that point back at them."""
+"""Turns bytes into tokens, whatever program saved them, and locates faults in those bytes."""

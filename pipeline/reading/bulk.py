@@ -1,4 +1,4 @@
-"""Splits plain digits into tokens, with numpy."""
+"""Splits text that holds only unsigned integers into tokens, quickly, with numpy."""
 
 import numpy as np
 
@@ -13,12 +13,12 @@ np.empty(8 << 20, np.uint8)
 
 
 def line_breaks_in(text: bytes) -> int:
-    """Ten times as fast as `bytes.count`."""
+    """Count the line breaks in `text`, ten times as fast as `bytes.count`."""
     return int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n")))
 
 
 def in_bulk(text: bytes) -> Tokens | None:
-    """None unless `text` holds only unsigned integers that fit in 64 bits."""
+    """Return the tokens of `text`, or None unless all are unsigned integers that fit in 64 bits."""
     padded = np.frombuffer(b"".join((b"   ", text.replace(b"\t", b" "), b"\n")), np.uint8)
     digits = padded - ord("0")
     is_digit = digits < 10

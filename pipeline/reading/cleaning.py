@@ -1,4 +1,4 @@
-"""The tolerant part of reading numbers: pasted characters, titles and spreadsheet separators."""
+"""Cleans an input of numbers of pasted characters, title lines and spreadsheet separators."""
 
 import re
 from collections.abc import Iterator
@@ -25,7 +25,11 @@ _LAST_CELL = re.compile(rb'.*[ \t;,](?="?[^\s,;"])', re.DOTALL)
 
 
 class Piece(NamedTuple):
-    """Whole tokens. `shown` is what the user wrote; in `spaced`, separators are spaces."""
+    """A stretch of the input that holds only whole tokens.
+
+    `shown` is what the user wrote. `spaced` is the same text with its separators turned into
+    spaces.
+    """
 
     shown: bytes
     spaced: bytes
@@ -35,6 +39,8 @@ class Piece(NamedTuple):
 
 
 class Cleaner:
+    """Cuts a source into cleaned pieces, and collects warnings about what it tolerated."""
+
     def __init__(self, source: Source, has_decimals: bool) -> None:
         self._source = source
         self._has_decimals = has_decimals
@@ -67,7 +73,10 @@ class Cleaner:
         return without_titles(plain, self.warnings)
 
     def _last_cut(self, text: bytearray, start: int) -> int:
-        """After the last line break; in a long line, before its last token."""
+        """Return the last offset at which `text` can be cut, or 0 to wait for more text.
+
+        The cut is after the last line break or, in a long line, before its last token.
+        """
         if cut := text.rfind(b"\n", start) + 1:
             return cut
         if len(text) < min(256, self._source.block_size):  # so that a message can show it whole
@@ -90,7 +99,7 @@ class Cleaner:
 
     @cached_property
     def _commas_separate(self) -> bool:
-        """Whether `1,5` can only be two numbers. It takes the whole file to tell."""
+        """Whether `1,5` can only be two numbers. Deciding this may read the whole file."""
         has_points = False
         tail = b""
         for block in self._blocks():
@@ -112,7 +121,7 @@ def _line_breaks_in(text: bytes) -> int:
 
 
 def _squeezed(text: bytes) -> bytes:
-    """One endless token or gap, made short. It reads as the same value, or the same fault."""
+    """Shorten a huge token or gap so that it still reads as the same value or the same fault."""
     text = re.sub(rb'[\s,;"]{4096,}', b" ", text)
     text = re.sub(rb"(?<![\d.])0{4096,}", b"0", text)
     return re.sub(rb"(\S{8192})\S+", rb"\1", text).decode(errors="ignore").encode()

@@ -1,4 +1,4 @@
-"""What is said about an input, and how it looks to a person."""
+"""Errors and warnings about an input, and how they are shown to a person."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal, NamedTuple
@@ -45,6 +45,8 @@ class Diagnostic(BaseModel):
 
 
 class Place(NamedTuple):
+    """A line and column of an input, with the token there and an excerpt to show around it."""
+
     line: int
     column: int
     excerpt: str
@@ -63,11 +65,12 @@ class Rejected(Exception):
         return self.report("input")
 
     def report(self, file: str) -> str:
+        """Return the diagnostics as text for a person, calling the input `file`."""
         return joined("\n", *(line for each in self.diagnostics for line in each._lines(file)))
 
 
 def place_in(text: bytes, offset: int, line: int = 1, column: int = 1, length: int = 0) -> Place:
-    """The place of `text[offset]`, given the line and column at which `text` starts."""
+    """Return the place of `text[offset]`, given the line and column at which `text` starts."""
     line_start = text.rfind(b"\n", 0, offset) + 1
     before = text[line_start:offset].decode(errors="replace")
     after = text[offset : offset + 8 * _EXCERPT_RADIUS].partition(b"\n")[0].decode(errors="replace")

@@ -1,4 +1,4 @@
-"""Any text file as plain UTF-8: no BOM, `\\n` line ends, no final Ctrl-Z."""
+"""Reads any text file as plain UTF-8, with no BOM, `\\n` line ends and no final Ctrl-Z."""
 
 import codecs
 from collections.abc import Iterator
@@ -15,8 +15,8 @@ _WIDE_BOMS = {
 
 
 def text_blocks(source: Source) -> Iterator[bytes]:
-    """Blocks that never split a character."""
-    held = b""  # an end that the next block may give another meaning
+    """Yield the source as plain UTF-8, in blocks that never split a character."""
+    held = b""  # a final CR or Ctrl-Z, whose meaning depends on the next block
     for block in _utf8_blocks(source):
         block, held = held + block, b""
         if _CTRL_Z in block:
@@ -34,11 +34,15 @@ def text_blocks(source: Source) -> Iterator[bytes]:
 
 
 def decoded(data: bytes) -> str:
+    """Return `data` as text with plain line ends, whatever its encoding."""
     return b"".join(text_blocks(Source(data))).decode()
 
 
 def wide_encoding(head: bytes) -> str | None:
-    """UTF-16 or UTF-32, told by a BOM or by the zero byte beside each ASCII character."""
+    """Return the UTF-16 or UTF-32 encoding of a file that starts with `head`, or None.
+
+    It is recognised by a BOM, or by the zero byte beside each ASCII character.
+    """
     if head[:1] in (b"\xff", b"\xfe", b"\0"):
         for bom, encoding in _WIDE_BOMS.items():
             if head.startswith(bom):

@@ -35,7 +35,7 @@ _CONTAINERS = {
 
 
 def binary_kind(source: Source) -> str | None:
-    """What the file is, as in "a PDF document", or None if it is text."""
+    """Return what kind of file this is, such as "a PDF document", or None if it is text."""
     head = source.read(0, 4096)
     for signature, kind in _SIGNATURES.items():
         if head.startswith(signature):

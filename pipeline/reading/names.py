@@ -1,4 +1,4 @@
-"""File names as words, whatever their case, accents or Unicode form."""
+"""Reads file names as words, whatever their case, accents or Unicode form."""
 
 import re
 import unicodedata
@@ -14,12 +14,15 @@ def unaccented(text: str) -> str:
 
 
 def folded(text: str) -> str:
+    """Return `text` without accents or letter case, for comparing."""
     return unaccented(text).casefold()
 
 
 def words_of(name: str) -> list[str]:
+    """Return the runs of letters in `name`, without accents or letter case."""
     return _LETTERS.findall(folded(name))
 
 
 def without_copy_number(stem: str) -> str:
+    """Remove the number that marks a second copy, as in `main-1` or `main (2)`."""
     return _COPY_NUMBER.sub("", stem)

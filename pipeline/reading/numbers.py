@@ -22,6 +22,8 @@ class _Chunk(NamedTuple):
 
 
 class NumberCursor:
+    """A `Cursor` that cleans and tokenizes an input of numbers one block at a time."""
+
     def __init__(self, source: Source, has_decimals: bool) -> None:
         cleaner = Cleaner(source, has_decimals)
         self.position = 0
@@ -44,7 +46,7 @@ class NumberCursor:
         return as_list(self.ahead(count).values)
 
     def rest_of_block(self) -> Tokens:
-        """Those ahead that are in memory already."""
+        """Return the tokens ahead that are already in memory, without consuming them."""
         return self.ahead(self._loaded - self.position)
 
     def left_on_line(self, most: int = sys.maxsize) -> int:

@@ -1,4 +1,7 @@
-"""Tells inputs from answers, and pairs them, by name alone. Content cannot: `2 1 3` is both."""
+"""Tells inputs from answers, and pairs them, by their names alone.
+
+The content cannot decide it: `2 1 3` could be either.
+"""
 
 import os
 import re
@@ -16,9 +19,11 @@ class Role(Enum):
 
 
 class Marked(NamedTuple):
+    """What a file's path says about its role and about the test that it belongs to."""
+
     role: Role
     pair_id: str  # the same for an input and its answer
-    name: str  # the test's, for people
+    name: str  # the test's name, as shown to people
 
 
 _INPUT_WORDS = ("in", "input", "inputs", "entrada", "entradas", "ent")
@@ -39,7 +44,7 @@ _SEPARATORS = re.compile(r"[-_. ]+")
 
 
 class _Stem(NamedTuple):
-    """A file's name, less the parts that gave its role."""
+    """A file's name without the parts that gave its role."""
 
     base: str
     number: str  # from an extension such as .i1
@@ -47,7 +52,11 @@ class _Stem(NamedTuple):
 
 
 def mark(path: str) -> Marked:
-    """The extension decides; or else a word in the name; or else the nearest folder."""
+    """Return the role and the test name that `path` implies.
+
+    The extension decides the role; failing that, a word in the name; failing that, the nearest
+    folder that has a role.
+    """
     *folders, base = unicodedata.normalize("NFC", path).split("/")
     roles = [_ROLES.get(folded(folder)) for folder in folders]
     folder_role = next(filter(None, reversed(roles)), None)
@@ -60,12 +69,15 @@ def mark(path: str) -> Marked:
 
 
 def role_of_folder(folder: str) -> Role:
-    """`entradas/` holds inputs, and `out/` answers."""
+    """Return the role that a folder's name implies: `entradas` holds inputs, and `out` answers."""
     return _ROLES.get(folded(folder), Role.UNMARKED)
 
 
 def may_be_test(unmarked: str) -> bool:
-    """`loteria_01.txt` may; `statement.pdf`, `README` and `limits` may not."""
+    """Return whether a file whose name gives no role could still be part of a test.
+
+    `loteria_01.txt` could; `statement.pdf`, `README` and `limits` could not.
+    """
     base = unmarked.rpartition("/")[2].lower()
     extension = os.path.splitext(base)[1]
     is_plain = extension in ("", *_PLAIN_EXTENSIONS) or extension[1:].isdigit()
@@ -73,7 +85,7 @@ def may_be_test(unmarked: str) -> bool:
 
 
 def _without_extensions(base: str) -> _Stem:
-    """The last one decides: 1.in.out is an answer."""
+    """Strip the extensions. The last one decides the role, so `1.in.out` is an answer."""
     if base.lower().endswith(_PLAIN_EXTENSIONS):
         base = base.rpartition(".")[0]
     role, number = None, ""
@@ -85,7 +97,10 @@ def _without_extensions(base: str) -> _Stem:
 
 
 def _without_role_word(stem: _Stem, folder_role: Role | None) -> _Stem:
-    """A word that contradicts the extension is only part of the name."""
+    """Strip a word such as `input` from the name, and take the role from it.
+
+    A word that contradicts the extension stays, as part of the name.
+    """
     plain = unaccented(stem.base)
     found = _LEADING.match(plain) or _TRAILING.search(plain)
     if not found and folder_role and (prefix := _PREFIX.match(plain)):

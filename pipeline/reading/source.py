@@ -9,11 +9,11 @@ from typing import IO
 
 # Small enough for the tokenizer's work arrays to stay in the processor's cache.
 BLOCK_SIZE = 96 * 1024
-LONGEST_RUN = 1 << 18  # of one token, gap or title that a reader will hold in memory
+LONGEST_RUN = 1 << 18  # the most bytes of one token, gap or title that a reader holds in memory
 
 
 class Source:
-    """Bytes in memory, or the contents of an open file, which stays the caller's to close."""
+    """Bytes in memory, or the contents of an open file descriptor, which the caller must close."""
 
     def __init__(self, content: bytes | int, block_size: int = BLOCK_SIZE) -> None:
         self.size = len(content) if isinstance(content, bytes) else os.fstat(content).st_size
@@ -52,7 +52,7 @@ def open_source(path: str | os.PathLike[str]) -> Iterator[Source]:
 
 @contextmanager
 def spool_source(stream: IO[bytes]) -> Iterator[Source]:
-    """A pipe can be read only once, so its bytes go to a temporary file first."""
+    """Copy a stream to a temporary file and yield it, since a pipe can be read only once."""
     import tempfile
 
     with tempfile.TemporaryFile() as file:

@@ -1,4 +1,4 @@
-"""The files and folders that tools leave among people's own, told by their names."""
+"""Recognises, by name, the files and folders that tools leave among people's own."""
 
 import re
 
@@ -6,7 +6,7 @@ _FLAGS = re.IGNORECASE | re.DOTALL
 _SYSTEM = re.compile(
     r"\.ds_store|\._.*|thumbs\.db|desktop\.ini|__macosx"
     r"|lost\+found|\$recycle\.bin|system volume information"
-    r"|@eadir|[#@]recycle|#snapshot|@recently-snapshot",  # of a NAS
+    r"|@eadir|[#@]recycle|#snapshot|@recently-snapshot",  # made by a NAS
     _FLAGS,
 )
 _TEMPORARY = re.compile(
@@ -30,26 +30,30 @@ _BESIDE_SOURCES = re.compile(r".*\.(d|ctxt|bluej)|tempCodeRunnerFile\..*", _FLAG
 
 
 def is_left_by_ide(name: str, is_at_top: bool) -> bool:
-    """An object, an executable or a project's file; or, within a student's folder, a tool's own."""
+    """Return whether this names an object file, an executable or an IDE's project file.
+
+    Below the top level, which means within a student's folder, a tool's own files and folders count
+    too.
+    """
     patterns = [_BUILT] if is_at_top else [_BUILT, _TOOLING, _BESIDE_SOURCES]
     return any(each.fullmatch(name) for each in patterns)
 
 
 def is_litter(name: str) -> bool:
-    """Made by an operating system for itself."""
+    """Return whether an operating system made this for itself, as it does `Thumbs.db`."""
     return bool(_SYSTEM.fullmatch(name))
 
 
 def is_system_file(name: str) -> bool:
-    """Hidden, or litter."""
+    """Return whether this is hidden, or was made by an operating system for itself."""
     return name.startswith(".") or is_litter(name)
 
 
 def is_stray(name: str) -> bool:
-    """A system file, an editor's backup, or a download that has not finished."""
+    """Return whether this is a system file, an editor's backup or an unfinished download."""
     return is_system_file(name) or bool(_TEMPORARY.fullmatch(name))
 
 
 def is_clutter(name: str) -> bool:
-    """A stray, or a folder that a programmer's tools fill."""
+    """Return whether this is a stray file, or a folder such as `venv` that a tool fills."""
     return is_stray(name) or bool(_TOOLING.fullmatch(name))

@@ -1,4 +1,4 @@
-"""Finds the forms that are read silently but have no place in a published test."""
+"""Finds formatting that the reader tolerates silently, but that a published test must not have."""
 
 import codecs
 import re
@@ -43,7 +43,11 @@ _NUMBERS = {
 
 
 def irregularities(source: Source, has_words: bool, has_lines: bool) -> Iterator[Diagnostic]:
-    """The first occurrence of each form. In whole lines of text, spacing is data."""
+    """Yield an error for the first occurrence of each kind of irregular formatting.
+
+    With `has_lines`, the input holds whole lines of text, so its spacing is data and is not
+    checked. With `has_words`, the form of its numbers and its special characters are not checked.
+    """
     head = source.read(0, 32)
     hint = Text("save the file as UTF-8 without a BOM")
     if wide_encoding(head) or not is_utf8(source):
@@ -67,7 +71,10 @@ def irregularities(source: Source, has_words: bool, has_lines: bool) -> Iterator
 
 
 def _whole_lines(source: Source, start: int) -> Iterator[bytes]:
-    """An endless line is cut before a token, or anywhere if it has none."""
+    """Yield blocks of whole lines.
+
+    A huge line is cut before a token, or anywhere if it has no space.
+    """
     pending = bytearray()
     for block in source.blocks(start):
         pending += block

@@ -1,4 +1,4 @@
-"""A moment, as a person types it."""
+"""Parses a date or a time as a person types it."""
 
 import re
 from contextlib import suppress
@@ -9,7 +9,11 @@ from pipeline.messages.text import Text
 
 
 def moment_of(text: str) -> datetime:
-    """It is local unless it has an offset. A day alone is its end, and a time alone is today's."""
+    """Parse a date, a time or both, as local time unless the text has an offset.
+
+    A date alone means the end of that day, and a time alone means today. Raise `UsageError` for any
+    other text.
+    """
     with suppress(ValueError, OverflowError):
         return datetime.combine(date.fromisoformat(text), time.max).astimezone()
     whole = f"{date.today()} {text}" if re.match(r"\d\d?:", text) else text

@@ -1,4 +1,4 @@
-"""Title lines above the first number."""
+"""Skips the title lines above an input's first number."""
 
 import re
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ _DATA = re.compile(rb':[\s"]*([-+]?\d)|(?<![\w.-])([-+]?\d+[\s,;"]+[-+]?\d+)(?!\
 
 
 def without_titles(blocks: Iterator[bytes], warnings: dict[str, Diagnostic]) -> Iterator[bytes]:
-    """Empty the title lines, so that the other lines keep their numbers."""
+    """Yield the blocks with the title lines emptied, so that other lines keep their numbers."""
     number = 1
     pending = bytearray()
     for block in blocks:
@@ -40,6 +40,7 @@ def without_titles(blocks: Iterator[bytes], warnings: dict[str, Diagnostic]) -> 
 
 
 def _is_skipped(line: bytes, number: int, warnings: dict[str, Diagnostic]) -> bool:
+    """Return whether a line is blank or a title. Raise `Rejected` if a title may hold data."""
     words = line.lstrip(_FILLER).split(maxsplit=1)
     if not words:
         return True

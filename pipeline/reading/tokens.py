@@ -10,12 +10,15 @@ Values: TypeAlias = "NDArray[np.int64] | list[int] | list[bytes] | list[int | by
 
 
 class Tokens(NamedTuple):
+    """A run of tokens, with the line ends among them."""
+
     values: Values
-    ends: bytes  # a byte a token: 1 if it is the last on its line
+    ends: bytes  # one byte per token: 1 if it is the last on its line
     are_integers: bool
 
 
 def one_by_one(text: bytes) -> Tokens:
+    """Split `text` into tokens: integers if every one is an integer, and otherwise bytes."""
     words = text.split()
     ends = bytearray(len(words))
     position = -1

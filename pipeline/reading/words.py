@@ -1,4 +1,4 @@
-"""A cursor over an input that holds text: every character in it is data."""
+"""A cursor over an input that holds text, in which every character is data."""
 
 import re
 import sys
@@ -27,6 +27,8 @@ class _Line:
 
 
 class WordCursor:
+    """A `Cursor` that reads words or whole lines, and cleans nothing but the encoding."""
+
     def __init__(self, source: Source) -> None:
         self.position = 0
         self.at_line_start = True
@@ -48,7 +50,10 @@ class WordCursor:
         return tokens
 
     def take_line(self, keep_blank: bool) -> bytes | None:
-        """The rest of a line that was begun, or else the next one, as one token."""
+        """Consume the rest of the current line, or else the next line, as one token.
+
+        Return its text, or None at the end of the input.
+        """
         while self._ahead or self._load():
             line = self._ahead[0]
             if line.words or keep_blank:

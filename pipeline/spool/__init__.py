@@ -1,4 +1,4 @@
-"""Where a dropped file is at each moment, and how it moves on without ever being lost.
+"""Moves a dropped file from the inbox to the archive, in steps that can never lose it.
 
 A file's state is the folder that it is in: the inbox, a batch under `.work/`, or the archive.
 """

@@ -1,7 +1,8 @@
-"""Who may have what. The daemon can read more than those who drop files, and must not lend that.
+"""Checks and grants permissions, so that the daemon does not lend its own access to others.
 
-Nothing says who put a file in the inbox. So it is taken only if all who could have put it there,
-by a link or by moving it or a folder around it, could also read it.
+The daemon can read more than those who drop files, and nothing says who put a file in the inbox. So
+a file is taken only if all who could have put it there, by a link or by moving it or a folder
+around it, could also read it.
 """
 
 import os
@@ -20,13 +21,14 @@ _OWNER, _USER, _GROUP, _MASK, _OTHERS = 0x01, 0x02, 0x04, 0x10, 0x20
 
 
 def vet(dropped: Dropped) -> None:
-    """Raises `Unusable` unless it may be taken."""
+    """Raise `Unusable` unless everyone who could have dropped this file could also read it."""
     file, (inbox, *folders) = dropped.status, dropped.folders
     nearest = folders[-1] if folders else inbox
     is_own_link = file.st_uid == nearest.st_uid != 0
     if file.st_nlink > 1 and not file.st_mode & stat.S_IROTH and not is_own_link:
         raise Unusable(Text("it is a hard link to a private file; drop a copy"))
-    # Moving a folder takes the right to write in it, so the inbox's writers add nothing to those.
+    # Moving a folder needs the right to write in it, so whoever moved one into the inbox is
+    # among that folder's writers. The inbox's writers matter only for a file at its top.
     steps = [(folder, holder) for at, folder in enumerate(folders) for holder in folders[:at]]
     steps += [(file, holder) for holder in folders or [inbox]]
     if not all(_is_open_to_writers_of(holder, entry) for entry, holder in steps):
@@ -38,7 +40,10 @@ def vet(dropped: Dropped) -> None:
 
 
 def guest_of(inbox: str, name: str) -> int | None:
-    """The owner of its top folder, if that is someone outside the daemon's group: a student."""
+    """Return the uid of the student who owns the file's top folder, or None.
+
+    A student is anyone other than root, the daemon's user and the members of the daemon's group.
+    """
     top, is_in_folder, _ = name.partition("/")
     with suppress(OSError):
         owner = os.lstat(f"{inbox}/{top}").st_uid if is_in_folder else 0
@@ -48,13 +53,17 @@ def guest_of(inbox: str, name: str) -> int | None:
 
 
 def let_read(paths: Iterable[str], user: int) -> None:
-    """By an ACL. A filesystem with none gives the user nothing, and `doctor` says so."""
+    """Let `user` read the paths, by an ACL, and ignore failures.
+
+    On a filesystem without ACLs the user gets nothing, and `doctor` says so.
+    """
     for path in paths:
         with suppress(OSError):
             set_reader(path, user)
 
 
 def set_reader(path: str, user: int) -> None:
+    """Set an ACL that lets `user` read `path` and shuts out all but its owner and group."""
     mode = os.lstat(path).st_mode
     theirs, groups = 0o5 if stat.S_ISDIR(mode) else 0o4, mode >> 3 & 0o7
     entries = [
@@ -69,6 +78,7 @@ def set_reader(path: str, user: int) -> None:
 
 
 def _is_open_to_writers_of(holder: os.stat_result, entry: os.stat_result) -> bool:
+    """Return whether all who can write in the folder `holder` can read `entry`."""
     if not _is_trusted(holder.st_uid) and not _can_read(holder.st_uid, entry):
         return False
     is_public = bool(holder.st_mode & stat.S_IWOTH)
@@ -88,7 +98,7 @@ def _can_read(user: int, entry: os.stat_result) -> bool:
 
 
 def _allows(entry: os.stat_result, read_bit: int) -> bool:
-    """A folder must also let them in."""
+    """Return whether the mode has `read_bit` and, for a folder, the matching search bit."""
     wanted = read_bit | read_bit >> 2 if stat.S_ISDIR(entry.st_mode) else read_bit
     return entry.st_mode & wanted == wanted
 

@@ -2,8 +2,8 @@
 
 .work/BATCH/in/NAME         a claimed input, under the name that it had in the inbox
 .work/BATCH/copy/NAME       an input on its way from another filesystem
-.work/BATCH/received        when the daemon first saw a program or an archive, which waits alone
-.work/BATCH/staged/KEY.*    results and records; worth nothing until there is a plan
+.work/BATCH/received        when the daemon first saw a program or an archive (one per batch)
+.work/BATCH/staged/KEY.*    results and records, which count only once there is a plan
 .work/BATCH/plan.json       the renames that publish them
 """
 
@@ -43,7 +43,7 @@ class Batch:
 
     @property
     def archive(self) -> str:
-        """Where its originals go, from the top of the outbox."""
+        """The folder where its originals go, relative to the outbox."""
         return f"{ARCHIVE}/{self.id[:4]}-{self.id[4:6]}-{self.id[6:8]}/{self.id[9:]}"
 
     def job_id(self, name: str) -> str:
@@ -56,6 +56,7 @@ class Batch:
         return f"{self.folder}/staged/{self.job_id(name)[-12:]}{suffix}"
 
     def names(self, under: str = "in") -> list[str]:
+        """Return the sorted names of the files in one of its subfolders: by default, its inputs."""
         top = f"{self.folder}/{under}/"
         walk = os.walk(top)
         return sorted(os.path.join(at, file)[len(top) :] for at, _, files in walk for file in files)
@@ -65,12 +66,14 @@ class Batch:
         write_file(f"{self.folder}/received", [b"%f\n" % seen_at])
 
     def received(self) -> float | None:
+        """Return the time that `note_received` stored, or None."""
         with suppress(OSError, ValueError), open(f"{self.folder}/received") as file:
             return float(file.read())
         return None
 
     @property
     def awaits_turn(self) -> bool:
+        """Whether it holds a program or an archive for which nothing is staged yet."""
         return self.received() is not None and not os.path.exists(f"{self.folder}/staged")
 
     def flush(self) -> None:
@@ -82,7 +85,10 @@ class Batch:
         shutil.rmtree(f"{self.folder}/staged", ignore_errors=True)
 
     def split(self) -> list["Batch"]:
-        """One batch for each input, so that each is retried alone; fewer, if the disk is full."""
+        """Move each input to a batch of its own, so that each is retried alone.
+
+        Return the batches, this one first. If the disk is full, the remaining inputs stay here.
+        """
         batches = [self]
         for name in self.names()[1:]:
             single = Batch.new(self.outbox)
@@ -97,6 +103,6 @@ class Batch:
         return batches
 
     def remove(self) -> None:
-        """Only once it holds no input."""
+        """Delete the batch's folder, unless it still holds an input."""
         if not self.names() and not self.names("copy"):
             shutil.rmtree(self.folder, ignore_errors=True)

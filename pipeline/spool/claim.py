@@ -1,4 +1,4 @@
-"""Taking a file out of the inbox, into a place from which a restart recovers it.
+"""Takes a file out of the inbox, into a place from which a restart recovers it.
 
 On one filesystem this is a rename. Across two, it is: copy, hide the source under a name that
 only this job has, move the copy into place, delete the source. The hidden name tells a restart
@@ -26,9 +26,11 @@ _libc = ctypes.CDLL(None, use_errno=True)
 
 
 def claim(dropped: Dropped, batch: Batch, is_evidence: bool) -> bool:
-    """False if the file changed since it was opened: it then stays in the inbox.
+    """Move a dropped file into the batch, and return whether that was done.
 
-    What `is_evidence` for a grade is copied if it is another's, who could otherwise reopen it.
+    A file that changed since it was opened stays in the inbox. With `is_evidence`, the file is
+    evidence for a grade: if another user owns it, it is copied, since that user could otherwise
+    reopen and edit it.
     """
     target = batch.input_path(dropped.name)
     if len(os.fsencode(target)) > _LONGEST_PATH:
@@ -60,7 +62,7 @@ def claim(dropped: Dropped, batch: Batch, is_evidence: bool) -> bool:
 
 
 def would_crowd(dropped: Dropped, outbox: str) -> bool:
-    """Whether claiming it could mean a copy that takes half the room that is left."""
+    """Return whether claiming the file could need a copy that takes over half the free space."""
     is_copied = dropped.status.st_nlink > 1 or _mount_of(dropped.folder) != _mount_of(outbox)
     return is_copied and 2 * dropped.status.st_size > shutil.disk_usage(outbox).free
 
@@ -109,13 +111,16 @@ def _move_unchanged(dropped: Dropped, target: str, target_folder: int | None) ->
             writer is Writer.NONE and is_contested(dropped.descriptor)
         ):
             return True
-        # In that instant it was replaced, or a writer came, who will write wherever it now is.
+        # The file was replaced during the move, or a writer opened it and would write to it here.
         _put_back(target, target_folder, base, dropped.folder)
         return False
 
 
 def _put_back(source: str, source_folder: int | None, name: str, folder: int) -> None:
-    """It has not been vetted, so if the name was taken again meanwhile, it gets one of its own."""
+    """Move a file back to the inbox, since it has not been vetted.
+
+    If another file has taken its name meanwhile, it gets a new name.
+    """
     origin = _AT_FDCWD if source_folder is None else source_folder
     names = os.fsencode(source), os.fsencode(name)
     if _libc.renameat2(origin, names[0], folder, names[1], _RENAME_NOREPLACE) != 0:
@@ -130,7 +135,7 @@ def _hidden_name(batch: Batch, name: str) -> str:
 
 
 def _mount_of(folder: int | str) -> str:
-    """Two mounts of one filesystem refuse a rename too."""
+    """Return the folder's mount id. A rename fails even between two mounts of one filesystem."""
     descriptor = os.dup(folder) if isinstance(folder, int) else os.open(folder, os.O_PATH)
     try:
         with open(f"/proc/self/fdinfo/{descriptor}") as facts:

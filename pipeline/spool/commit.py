@@ -1,4 +1,4 @@
-"""Publishing a batch's results. Only the daemon's main process does it.
+"""Publishes a batch's results. Only the daemon's main process does this.
 
 The plan is the point of no return. Before it is on disk, a restart does the jobs again; after,
 a restart repeats its renames. Each step is flushed before the next, so that even after a power
@@ -29,16 +29,20 @@ class Staged(NamedTuple):
     result: str | None  # ".out", ".err" or REPORT
     keeps_extension: bool
     summary: dict[str, Any]
-    guest: int | None = None  # who is to be let into the folders above its result
+    guest: int | None = None  # the uid to be let into the folders above its result
 
 
 class Plan(NamedTuple):
-    steps: list[_Moves]  # paths from the top of the outbox
-    names: list[str]  # of the inputs
+    """The renames that publish a batch, in steps that are flushed one after another."""
+
+    steps: list[_Moves]  # paths relative to the outbox
+    names: list[str]  # the inputs' names
     summaries: list[dict[str, Any]]
 
 
 def make_plan(batch: Batch, jobs: list[Staged]) -> Plan:
+    """Name the jobs' results, create their folders, and write the plan to disk."""
+
     def relative(path: str) -> str:
         return path[len(batch.outbox) + 1 :]
 
@@ -72,16 +76,17 @@ def make_plan(batch: Batch, jobs: list[Staged]) -> Plan:
 
 
 def read_plan(batch: Batch) -> Plan | None:
+    """Return the batch's stored plan, or None if it has no complete one."""
     try:
         with open(f"{batch.folder}/plan.json", "rb") as file:
             stored = json.load(file)
-    except (FileNotFoundError, ValueError):  # a torn plan was never acted on
+    except (FileNotFoundError, ValueError):  # a half-written plan was never acted on
         return None
     return Plan(stored["steps"], stored["names"], stored["summaries"])
 
 
 def carry_out(batch: Batch, plan: Plan) -> None:
-    """Safe to repeat from the start, however far an earlier attempt got."""
+    """Perform the plan's renames. This is safe to repeat, however far an earlier attempt got."""
     for moves in plan.steps:
         changed: set[str] = set()
         for source, target in moves:
@@ -106,13 +111,16 @@ def carry_out(batch: Batch, plan: Plan) -> None:
 
 
 def close(batch: Batch) -> None:
-    """Once the jobs are in the log."""
+    """Delete a published batch's folder. Call this only once its jobs are in the log."""
     with suppress(FileNotFoundError):
         shutil.rmtree(batch.folder)
 
 
 def _make_room(outbox: str, plan: Plan) -> None:
-    """Meet a full or forbidden folder now, while the batch can still step aside for others."""
+    """Create the plan's target folders, and check that they are writable.
+
+    A full or forbidden folder must fail now, while the batch can still be set aside for others.
+    """
     folders = {os.path.dirname(f"{outbox}/{to}") for moves in plan.steps for _, to in moves}
     flush({changed for folder in folders for changed in make_folders(folder)})
     for folder in folders:

@@ -1,4 +1,4 @@
-"""Getting files and folders onto the disk, many at a time."""
+"""Writes files and folders durably to disk, many at a time."""
 
 import errno
 import os
@@ -7,7 +7,10 @@ from contextlib import suppress
 
 
 def flush(paths: Iterable[str]) -> None:
-    """Start every write before waiting for any: it takes a third of the time."""
+    """Sync files and folders to disk.
+
+    Every write is started before any is waited for, which takes a third of the time.
+    """
     pending = list(paths)
     for start in range(0, len(pending), 256):
         opened: list[int] = []
@@ -44,7 +47,7 @@ def write_file(path: str, blocks: Iterable[bytes]) -> None:
 
 
 def make_folders(path: str) -> list[str]:
-    """Returns the folders that gained an entry, which are the ones to flush."""
+    """Create a folder and its parents. Return those that gained an entry and so need a flush."""
     if os.path.isdir(path):
         return []
     parent = os.path.dirname(path)
@@ -54,7 +57,7 @@ def make_folders(path: str) -> list[str]:
 
 
 def tree(folder: str) -> Iterator[str]:
-    """Every file and folder from `folder` down."""
+    """Yield the path of `folder` and of every file and folder below it."""
     for parent, _, files in os.walk(folder):
         yield from (f"{parent}/{name}" for name in files)
         yield parent

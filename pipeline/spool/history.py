@@ -1,4 +1,4 @@
-"""All that was ever dropped, read from an outbox while its daemon may be at work."""
+"""Reads the history of dropped files from an outbox, even while its daemon is running."""
 
 import os
 from collections.abc import Iterator
@@ -12,13 +12,16 @@ from pipeline.spool.record import Record, actual_name, read_record
 
 
 class Drop(NamedTuple):
+    """One file that was dropped in the inbox."""
+
     received_at: datetime
     name: str  # its path in the inbox
     places: list[str]  # where its content may be, in the order in which it moves
-    record: Record | None  # none while it waits for its turn
+    record: Record | None  # None while it waits for its turn
 
 
 def current_records(outbox: str) -> Iterator[Record]:
+    """Yield the records in the outbox, except those in the archive and the work folder."""
     for parent, folders, files in os.walk(outbox):
         if parent == outbox:
             folders[:] = [each for each in folders if each not in (ARCHIVE, WORK)]
@@ -26,7 +29,10 @@ def current_records(outbox: str) -> Iterator[Record]:
 
 
 def drops_in(outbox: str) -> list[Drop]:
-    """The oldest first. Places are read in the order in which a job moves, so none is missed."""
+    """Return every drop, the oldest first.
+
+    The folders are read in the order in which a job moves through them, so none is missed.
+    """
     for folder in (outbox, f"{outbox}/{WORK}", f"{outbox}/{ARCHIVE}"):
         if os.path.lexists(folder):
             os.listdir(folder)  # a walk would take a forbidden folder for an empty one
@@ -45,7 +51,10 @@ def drops_in(outbox: str) -> list[Drop]:
 
 
 def _superseded_records(outbox: str) -> Iterator[Record]:
-    """Not the originals beside them, among which anyone can put what looks like a record."""
+    """Yield the archived records that later results replaced.
+
+    The archived originals are not searched, since anyone can drop a file that looks like a record.
+    """
     for top in glob(f"{escape(outbox)}/{ARCHIVE}/*/*.superseded"):
         for parent, _, files in os.walk(top):
             yield from _records_among(parent, files)

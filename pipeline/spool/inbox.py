@@ -1,4 +1,4 @@
-"""Looking into the inbox. Anyone may write there, so no link in it is ever followed."""
+"""Lists and opens the inbox's files. Anyone may write there, so no link is ever followed."""
 
 import errno
 import os
@@ -14,7 +14,7 @@ from pipeline.reading.strays import is_left_by_ide, is_stray
 
 _DEEPEST = 64  # the standard library walks folders by recursion
 _DOWNLOADS = (".part", ".crdownload")
-_EXECUTABLES = (b"\x7fELF", b"MZ\x90\0", b"\xcf\xfa\xed\xfe")  # of Linux, Windows and macOS
+_EXECUTABLES = (b"\x7fELF", b"MZ\x90\0", b"\xcf\xfa\xed\xfe")  # Linux, Windows and macOS
 _FOLDER = os.O_RDONLY | os.O_DIRECTORY
 _SPECIAL = {
     stat.S_IFLNK: Text("a symbolic link"),
@@ -25,7 +25,7 @@ _SPECIAL = {
 
 
 class Signature(NamedTuple):
-    """Differs whenever the file's content, owner or permissions may have changed."""
+    """A file's identity, which changes whenever its content, owner or permissions may have."""
 
     inode: int
     size: int
@@ -43,6 +43,8 @@ class Unusable(Exception):
 
 @dataclass
 class Listing:
+    """What one scan of the inbox found, as paths relative to it."""
+
     files: list[str] = field(default_factory=list)  # all that is not a folder, links included
     folders: list[str] = field(default_factory=list)
     unreadable: dict[str, str] = field(default_factory=dict)
@@ -60,7 +62,7 @@ class Dropped:
     folders: list[os.stat_result]  # from the inbox down to `folder`
 
     def is_executable(self) -> bool:
-        """What a compiler leaves beside a source, under a name that does not say so."""
+        """Return whether this is a compiled program whose name, like `a.out`, does not say so."""
         is_plainly_named = os.path.splitext(self.name)[1] in ("", ".out", ".bin")
         return is_plainly_named and os.pread(self.descriptor, 4, 0) in _EXECUTABLES
 
@@ -97,7 +99,10 @@ def list_inbox(inbox: str) -> Listing:
 
 @contextmanager
 def open_folder(inbox: str, path: str, passed: list[os.stat_result] | None = None) -> Iterator[int]:
-    """The status of each folder on the way is added to `passed`."""
+    """Open a folder within the inbox without following links, and yield its descriptor.
+
+    The status of each folder on the way is appended to `passed`.
+    """
     passed = [] if passed is None else passed
     folder = os.open(inbox, _FOLDER)
     try:
@@ -113,7 +118,10 @@ def open_folder(inbox: str, path: str, passed: list[os.stat_result] | None = Non
 
 @contextmanager
 def open_dropped(inbox: str, name: str) -> Iterator[Dropped | None]:
-    """None if the file is gone, or is briefly held by someone's lease."""
+    """Open a file of the inbox. Yield None if it is gone, or is briefly held by a lease.
+
+    Raise `Unusable` if it cannot be read or is not a regular file.
+    """
     path, _, base = name.rpartition("/")
     with ExitStack() as opened:
         dropped, passed = None, list[os.stat_result]()
@@ -133,7 +141,10 @@ def open_dropped(inbox: str, name: str) -> Iterator[Dropped | None]:
 
 
 def is_drop(inbox: str, name: str) -> bool:
-    """Whether it is still there, and is neither a compiler's output nor blank in a folder."""
+    """Return whether the file still exists and counts as handed in.
+
+    A compiled program does not count, and neither does an empty file within a folder.
+    """
     with suppress(Unusable), open_dropped(inbox, name) as file:
         if file is None or file.is_executable():
             return False

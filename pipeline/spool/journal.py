@@ -1,4 +1,4 @@
-"""The outbox's log: a JSON object a line, rotated by size."""
+"""The outbox's log, which has one JSON object per line and is rotated by size."""
 
 import errno
 import json
@@ -19,7 +19,7 @@ class Journal:
         self._backups = backups
 
     def append(self, line: str) -> None:
-        """A whole line or nothing. It is opened each time, since people do delete logs."""
+        """Append a whole line or nothing. The file is opened each time, as people delete logs."""
         data = line.encode() + b"\n"
         descriptor = os.open(self._path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o666)
         try:
@@ -34,11 +34,11 @@ class Journal:
             self._rotate()
 
     def recent(self) -> Iterator[dict[str, Any]]:
-        """The events of the last two files, oldest first."""
+        """Yield the events of the last two log files, oldest first."""
         for path in (f"{self._path}.1", self._path):
             with suppress(FileNotFoundError), open(path, "rb") as file:
                 for line in file:
-                    with suppress(ValueError):  # torn by a power cut
+                    with suppress(ValueError):  # a line that a power cut left half-written
                         yield json.loads(line)
 
     def _rotate(self) -> None:

@@ -1,4 +1,4 @@
-"""One daemon to an inbox, and one to an outbox. The kernel frees both locks when it dies."""
+"""Locks that allow one daemon per inbox and per outbox. The kernel frees both when it dies."""
 
 import fcntl
 import json
@@ -31,7 +31,7 @@ class Lock:
         return os.fstat(self._descriptor)
 
     def is_current(self) -> bool:
-        """False once the folder has been deleted or replaced."""
+        """Return whether the lock still applies: its folder was not deleted or replaced."""
         try:
             return os.path.samestat(os.stat(self._path), self.status())
         except OSError:
@@ -47,7 +47,11 @@ class Lock:
 
 
 def lock_inbox(inbox: str, former: Lock | None) -> Lock:
-    """The lock is on the folder itself, where those who drop files cannot delete it."""
+    """Lock the inbox, creating it if needed. Raise `UsageError` if it is in use.
+
+    The lock is on the folder itself, so those who drop files cannot delete it. A recreated inbox
+    takes its group and mode from the `former` lock.
+    """
     if not os.path.isdir(inbox):
         os.makedirs(os.path.realpath(inbox), exist_ok=True)
         if former:  # whoever could drop files before it was deleted still can
@@ -65,6 +69,7 @@ def lock_inbox(inbox: str, former: Lock | None) -> Lock:
 
 
 def lock_outbox(outbox: str, inbox: str) -> Lock:
+    """Lock the outbox and record who holds it. Raise `UsageError` if it is in use."""
     flush(make_folders(f"{outbox}/{WORK}"))
     path = f"{outbox}/{WORK}/lock"
     descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o644)
@@ -95,7 +100,10 @@ def lock_outbox(outbox: str, inbox: str) -> Lock:
 
 
 def running_daemon(outbox: str) -> dict[str, Any] | None:
-    """Asks without taking the lock, so it never gets in a starting daemon's way."""
+    """Return what the outbox's daemon recorded about itself, or None if none is running.
+
+    This does not take the lock, so it never gets in the way of a daemon that is starting.
+    """
     try:
         with open(f"{outbox}/{WORK}/lock", "rb") as file:
             state = fcntl.fcntl(file, fcntl.F_OFD_GETLK, _WHOLE_FILE)

@@ -1,4 +1,4 @@
-"""Which name in the outbox a result takes."""
+"""Chooses the name that a result takes in the outbox."""
 
 import hashlib
 import os
@@ -14,7 +14,7 @@ _LONGEST_STEM = 255 - len(".json")
 
 
 class Namer:
-    """Names the results of one batch. Paths are from the top of the outbox."""
+    """Names the results of one batch. Paths are relative to the outbox."""
 
     def __init__(self, outbox: str) -> None:
         self._outbox = outbox
@@ -22,7 +22,10 @@ class Namer:
         self._mirrors: dict[str, str] = {"": ""}
 
     def stem_for(self, name: str, keeps_extension: bool, is_report: bool) -> tuple[str, list[str]]:
-        """The result's path less its suffix, and the paths of what it supersedes, record first."""
+        """Return the result's path without its suffix, and the paths that it supersedes.
+
+        Among those paths, the record comes first.
+        """
         for stem in self._stems(name, keeps_extension):
             paths = [stem + suffix for suffix in SUFFIXES]
             if self._taken.intersection(paths):
@@ -51,7 +54,10 @@ class Namer:
         return (os.path.join(mirror, stem) for stem in chain(stems, numbered))
 
     def _mirror(self, folder: str) -> str:
-        """A folder whose name is the outbox's own, a file's or a report's gains an underscore."""
+        """Return the outbox folder that mirrors a folder of the inbox.
+
+        The name gains an underscore if it is reserved, or is taken by a file or a report.
+        """
         if folder not in self._mirrors:
             parent, base = os.path.split(folder)
             while not self._can_mirror(path := os.path.join(self._mirror(parent), base)):
@@ -72,7 +78,7 @@ class Namer:
 
 
 def stems_of(base: str) -> list[str]:
-    """The names for a file's result, best first: `a.txt` gives `a`, or `a.txt` if that is taken."""
+    """Return the names that a file's result may take, best first: `a`, then `a.txt`."""
     plain = base[:-7] if base.lower().endswith(".tar.gz") else os.path.splitext(base)[0]
     return [fitted(plain), fitted(base)]
 
@@ -86,6 +92,7 @@ def _exists(path: str) -> bool:
 
 
 def fitted(stem: str) -> str:
+    """Return `stem`, cut short and ended with a hash if it is too long for a file name."""
     raw = os.fsencode(stem)
     if len(raw) <= _LONGEST_STEM:
         return stem

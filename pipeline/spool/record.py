@@ -17,14 +17,14 @@ class Record(BaseModel):
     format: Literal[1] = 1
     id: str
     input: str
-    """Its path in the inbox. A byte that is not UTF-8 is spelt `\\xff`."""
+    """The file's path in the inbox. A byte that is not UTF-8 is spelt `\\xff`."""
     problem: str | None = None
     status: Status
     sha256: str | None
-    """Null only for a file of more than 1 GiB that was refused for its size."""
+    """The file's hash. It is null only for a file over 1 GiB that was refused for its size."""
     size: int
     original: str
-    """Where the file now is, from the top of the outbox."""
+    """Where the file now is, relative to the outbox."""
     received_at: datetime | None = None
     """When the daemon first saw this content."""
     finished_at: datetime
@@ -34,12 +34,12 @@ class Record(BaseModel):
     verdict: str | None = None
     message: str | None = None
     input_sha256: str | None = None
-    """Of the input that an answer file was graded against."""
+    """The hash of the input that an answer file was graded against."""
     submissions: int | None = None
     """How many rows there are in the folder of reports beside this record."""
 
     def summary(self) -> dict[str, Any]:
-        """What the log says of the job."""
+        """Return the fields that the log keeps about the job."""
         faults = (each.message for each in self.diagnostics if each.severity == "error")
         summary = {
             "id": self.id,
@@ -55,7 +55,7 @@ class Record(BaseModel):
 
 
 def read_record(path: str) -> Record | None:
-    """None if the file is missing, or is not a record."""
+    """Return the record at `path`, or None if the file is missing or is not a record."""
     try:
         with open(path, "rb") as file:
             return Record.model_validate_json(file.read(1 << 20))
@@ -64,8 +64,10 @@ def read_record(path: str) -> Record | None:
 
 
 def recorded_name(name: str) -> str:
+    """Return a file name as a record stores it, with the bytes that are not UTF-8 escaped."""
     return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
 def actual_name(recorded: str) -> str:
+    """Return the real file name for one that `recorded_name` escaped."""
     return re.sub(r"\\x([89a-f][0-9a-f])", lambda found: chr(0xDC00 + int(found[1], 16)), recorded)

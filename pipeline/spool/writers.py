@@ -1,4 +1,7 @@
-"""Is anyone still writing? The kernel refuses a read lease on a file that is open for writing."""
+"""Detects whether a file is still being written.
+
+The kernel refuses a read lease on a file that is open for writing.
+"""
 
 import errno
 import fcntl
@@ -9,11 +12,13 @@ from contextlib import contextmanager, suppress
 from enum import Enum
 from functools import cache
 
-# Here a lease says nothing of writers on other machines, or is refused though there is none.
+# On these filesystems a lease misses writers on other machines, or is refused with no writer.
 _SHARED = ("nfs", "cifs", "smb", "fuse.", "9p", "ceph", "virtiofs", "vboxsf", "lustre", "afs")
 
 
 class Writer(Enum):
+    """Whether some process has a file open for writing."""
+
     NONE = "none"
     OPEN = "open"
     UNKNOWN = "unknown"
@@ -21,7 +26,10 @@ class Writer(Enum):
 
 @contextmanager
 def lease(descriptor: int) -> Iterator[Writer]:
-    """While it gives `NONE`, anyone who opens the file for writing is held back."""
+    """Try to hold a read lease on the file, and yield whether it has a writer.
+
+    If it yields `NONE`, anyone who opens the file for writing waits until the block ends.
+    """
     writer = _take_lease(descriptor)
     try:
         yield writer
@@ -37,7 +45,7 @@ def writer_of(descriptor: int) -> Writer:
 
 
 def is_contested(descriptor: int) -> bool:
-    """Whether a writer has arrived since the lease was taken."""
+    """Return whether a writer has arrived since the lease was taken."""
     return fcntl.fcntl(descriptor, fcntl.F_GETLEASE) != fcntl.F_RDLCK
 
 

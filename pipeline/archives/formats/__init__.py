@@ -10,7 +10,10 @@ _FORMATS = (zips, tars, others)
 
 
 def members_of(path: str) -> Iterator[Member]:
-    """The content says which kind it is: students rename a RAR to .zip."""
+    """Return an archive's members.
+
+    The content decides the format, since students rename a RAR to .zip.
+    """
     with open(path, "rb") as file:
         head = file.read(512)
     for reader in _FORMATS:

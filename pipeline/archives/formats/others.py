@@ -1,4 +1,4 @@
-"""7z, RAR, tar.zst and zips with rare methods, through the system's libarchive."""
+"""Reads 7z, RAR, tar.zst and zips with rare methods, through the system's libarchive."""
 
 import locale
 import logging
@@ -21,7 +21,7 @@ def detects(head: bytes) -> bool:
 
 
 def members(path: str) -> Iterator[Member]:
-    """It changes the locale, so it is for a worker process."""
+    """Yield the archive's members. This changes the locale, so call it only in a worker process."""
     try:
         import libarchive
     except (OSError, AttributeError, TypeError):  # how ctypes fails without the library

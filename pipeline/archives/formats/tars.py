@@ -1,4 +1,4 @@
-"""Tar archives: plain, or compressed with gzip, bzip2 or xz."""
+"""Reads tar archives, plain or compressed with gzip, bzip2 or xz."""
 
 import bz2
 import gzip

@@ -1,4 +1,4 @@
-"""Zip archives. The usual compression methods need no system library."""
+"""Reads zip archives. The usual compression methods need no system library."""
 
 import stat
 import struct
@@ -58,7 +58,7 @@ def _name_of(info: zipfile.ZipInfo) -> str:
 
 
 def _unicode_path(extra: bytes, raw_name: bytes) -> bytes | None:
-    """The UTF-8 name that WinRAR and Info-ZIP add, unless the entry was renamed since."""
+    """Return the UTF-8 name that WinRAR and Info-ZIP add, unless the entry was renamed since."""
     with suppress(struct.error):
         while extra:
             kind, size = struct.unpack_from("<HH", extra)
@@ -76,7 +76,10 @@ def _content(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Iterator[bytes]
 
 
 def _inflated64(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Iterator[bytes]:
-    """Neither zipfile nor libarchive has this method, so zipfile is asked for the raw bytes."""
+    """Yield a Deflate64 entry's content, by inflating the raw bytes that zipfile gives.
+
+    Neither zipfile nor libarchive supports this method.
+    """
     from inflate64 import Inflater
 
     raw = zipfile.ZipInfo(info.orig_filename)

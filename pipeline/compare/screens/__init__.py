@@ -1,1 +1,1 @@
-"""Comparisons with what a program showed on a terminal. They are those of Moodle's VPL."""
+"""The comparisons of Moodle's VPL, which look at what a program showed on a terminal."""

@@ -1,4 +1,7 @@
-"""The same numbers, whatever text is around them; with `at_end`, the same last numbers."""
+"""The `numbers` comparison, which requires the same numbers, whatever text is around them.
+
+With `at_end`, only the output's last numbers count.
+"""
 
 import re
 from collections.abc import Iterator
@@ -38,6 +41,7 @@ def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mi
 
 
 def normalized(given: Source, expected: Source, got: Source, how: Comparison) -> list[bytes]:
+    """Return the numbers of the output that are compared."""
     wanted, found = (list(_numbers_in(shown_in(each))) for each in (expected, got))
     return found[max(0, len(found) - len(wanted)) :] if how.at_end else found
 

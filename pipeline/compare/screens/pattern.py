@@ -1,4 +1,7 @@
-"""The key is a POSIX extended regular expression, which is found anywhere in the output."""
+"""The `pattern` comparison, which searches the whole output for a regular expression.
+
+The test's answer is that expression, in POSIX extended syntax.
+"""
 
 import subprocess
 import sys

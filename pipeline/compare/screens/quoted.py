@@ -1,4 +1,7 @@
-"""The same bytes, or with `at_end` the same last bytes. One more line end is forgiven."""
+"""The `quoted` comparison, which requires the same bytes, or with `at_end` the same last bytes.
+
+One extra line end is forgiven.
+"""
 
 from pipeline.compare.differences import compare_views
 from pipeline.compare.options import Comparison
@@ -13,7 +16,7 @@ def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mi
         output = output.removesuffix(b"\n")
     if how.at_end and output.endswith(key):
         return None
-    if how.at_end:  # the difference is told between the lines that should agree
+    if how.at_end:  # report the difference only within the lines that should agree
         count = len(key.splitlines())
         output = b"".join(output.splitlines(keepends=True)[-count:])
     return compare_views(expected, Source(output), Source.blocks)

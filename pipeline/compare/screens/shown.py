@@ -1,4 +1,4 @@
-"""An output as a terminal shows it."""
+"""Reads an output as a terminal shows it."""
 
 from pipeline.reading.source import Source
 
@@ -6,11 +6,12 @@ LARGEST = 256 << 10
 
 
 def shown_in(output: Source) -> bytes:
+    """Return the last `LARGEST` bytes of an output, without carriage returns."""
     return without_returns(output.read(max(0, output.size - LARGEST), LARGEST))
 
 
 def without_returns(text: bytes) -> bytes:
-    """Carriage returns end its lines only if nothing else does."""
+    """Remove the carriage returns, or turn them into line feeds if the text has none."""
     return text.replace(b"\r", b"" if b"\n" in text else b"\n")
 
 

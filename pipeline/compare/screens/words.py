@@ -1,4 +1,7 @@
-"""The key's words are the output's last words, whatever the punctuation and ASCII letter case."""
+"""The `words` comparison, which requires the output to end with the expected words.
+
+It ignores punctuation and the case of ASCII letters.
+"""
 
 import re
 
@@ -31,5 +34,6 @@ def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mi
 
 
 def normalized(given: Source, expected: Source, got: Source, how: Comparison) -> list[bytes]:
+    """Return the output's last words in lower case, as many as are expected."""
     wanted, found = (_WORD.findall(shown_in(each).lower()) for each in (expected, got))
     return found[max(0, len(found) - len(wanted)) :]
