@@ -1,4 +1,4 @@
-"""The ways in which a checker is called, and in which it gives its ruling."""
+"""The conventions by which a checker is called and reports its result: ICPC, testlib, BOCA, CMS."""
 
 import re
 from abc import ABC, abstractmethod
@@ -14,17 +14,22 @@ _SAID_BYTES = 1000
 
 
 class Convention(ABC):
-    """The output is also the checker's standard input."""
+    """How one contest system calls a checker and reads its result.
 
-    arguments: tuple[str, ...]  # in which {input}, {key} and {output} stand for files
-    kept_files: tuple[str, ...] = ()  # that it may write in its working folder
+    Under every convention, the program's output is also the checker's standard input.
+    """
+
+    arguments: tuple[str, ...]  # {input}, {key} (the answer) and {output} stand for files
+    kept_files: tuple[str, ...] = ()  # files that the checker may write in its working folder
 
     @abstractmethod
     def check_result(self, run: Run, full_points: float | None) -> CheckResult:
-        """Raises `PipelineError` if it gave none."""
+        """Read the result from the checker's run. Raise `PipelineError` if it gave none."""
 
 
 class Icpc(Convention):
+    """An ICPC output validator exits with 42 to accept or 43 to reject; details go in files."""
+
     arguments = ("{input}", "{key}", "./")
     kept_files = ("teammessage.txt", "judgemessage.txt", "score.txt", "score_multiplier.txt")
 
@@ -42,6 +47,8 @@ class Icpc(Convention):
 
 
 class Testlib(Convention):
+    """A testlib checker gives its verdict as the exit status, and any points on stderr."""
+
     arguments = ("{input}", "{output}", "{key}")
     _VERDICTS: dict[int, Verdict] = {1: "WA", 2: "PE", 4: "PE", 8: "PE"}
 
@@ -58,6 +65,8 @@ class Testlib(Convention):
 
 
 class Boca(Convention):
+    """A BOCA compare script exits with 4 to accept, 5 for PE or 6 for WA."""
+
     arguments = ("{output}", "{key}", "{input}")
     _VERDICTS: dict[int, Verdict] = {5: "PE", 6: "WA"}
 
@@ -71,6 +80,8 @@ class Boca(Convention):
 
 
 class Cms(Convention):
+    """A CMS checker prints a score from 0 to 1 on stdout, and a message on stderr."""
+
     arguments = ("{input}", "{key}", "{output}")
 
     def check_result(self, run: Run, full_points: float | None) -> CheckResult:
@@ -78,7 +89,7 @@ class Cms(Convention):
             raise _no_ruling(run, 0)
         printed = run.output.read(0, _SAID_BYTES).decode(errors="replace")
         said = run.errors.partition("\n")[0]
-        is_a_code = said.startswith("translate:")  # for one of CMS's own messages
+        is_a_code = said.startswith("translate:")  # it names one of CMS's stock messages
         return _partial(_share(printed.partition("\n")[0]), "" if is_a_code else said)
 
 

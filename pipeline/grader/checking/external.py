@@ -1,4 +1,4 @@
-"""A program of the teacher's that rules on an output: a checker, or an interactor."""
+"""Runs the teacher's program that judges an output: a checker or an interactor."""
 
 import os
 from contextlib import AbstractContextManager
@@ -19,20 +19,26 @@ USUAL_SECONDS, MEMORY_MB, OUTPUT_MB = 60, 2048, 8
 
 @dataclass(frozen=True)
 class Checker:
+    """A built checker or interactor, with the convention by which it is called."""
+
     built: Executable
     convention: Convention
     seconds: float = USUAL_SECONDS
     is_interactor: bool = False
 
     def check(self, given: Source, key: Source, got: Source, setup: Setup) -> CheckResult:
-        """Raises `PipelineError` if it gives no ruling."""
+        """Run the checker on an output. Raise `PipelineError` if it gives no result."""
         with self.run({"input": given, "key": key, "output": got}, got, setup) as run:
             return self.check_result(run, setup)
 
     def run(
         self, files: dict[str, Source], stdin: Source | Pipes, setup: Setup, waiting: float = 0
     ) -> AbstractContextManager[Run]:
-        """`waiting` is how many seconds it may have to wait for a program."""
+        """Run the checker on `files`, which are keyed by the convention's placeholders.
+
+        `waiting` is the extra wall time, in seconds, that an interactor may spend waiting for the
+        student's program.
+        """
         arguments = [
             self._placed(files[each[1:-1]], each[1:-1]) if each.startswith("{") else each
             for each in self.convention.arguments
@@ -43,11 +49,13 @@ class Checker:
         return self.built.run(stdin, limits, call)
 
     def check_result(self, run: Run, setup: Setup) -> CheckResult:
+        """Read a run's result. Raise `PipelineError` if it passed a limit or gave none."""
         if run.stopped_for:
             raise PipelineError(Text("the checker passed a limit ({limit})", limit=run.stopped_for))
         return self.convention.check_result(run, setup.full_points)
 
     def _placed(self, source: Source, role: str) -> str:
+        """Copy a file into the checker's folder, and return its path inside the sandbox."""
         name = f".{role}-{os.getpid()}"  # workers may share the folder
         with open(self.built.folder / name, "wb") as file:
             os.fchmod(file.fileno(), 0o644)

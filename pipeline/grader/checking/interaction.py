@@ -41,7 +41,13 @@ def interact(
     limits: RunLimits,
     setup: Setup,
 ) -> Interaction:
-    """A refusal counts if it came first; else the program's own failure; else the ruling."""
+    """Run a program against an interactor, and return its run and the result.
+
+    If the program fails before the interactor ends, its failure is the result. Otherwise a
+    rejection by the interactor counts first, then the program's failure, then the interactor's
+    acceptance. A program that passes the wall limit while held up by a busy machine or a slow
+    interactor is run again with more time.
+    """
     files = {"input": given, "key": key}
     own, theirs = _talk(built, interactor, files, limits, setup)
     held_up = own.run.queued_seconds + theirs.run.cpu_seconds
@@ -49,7 +55,7 @@ def interact(
         limits = replace(limits, wall_seconds=_SECOND_ALLOWANCE * limits.wall_seconds)
         own, theirs = _talk(built, interactor, files, limits, setup)
     failure = failure_of(own.run, limits, built.program.language)
-    if failure and own.was_first:  # an interactor may well break on input that ends so
+    if failure and own.was_first:  # the interactor may break on input that is cut short
         return Interaction(own.run, CheckResult(failure))
     check_result = interactor.check_result(theirs.run, setup)
     return Interaction(
@@ -64,10 +70,11 @@ def _talk(
     limits: RunLimits,
     setup: Setup,
 ) -> _Endings:
+    """Run the program and the interactor at once, and return how each ended."""
     ended: list[Pipes] = []
 
     def side(pipes: Pipes, start: Callable[[], AbstractContextManager[Run]]) -> _Ending:
-        # The other side sees the end only after it is noted here, so the order is certain.
+        # The pipe is closed only after this side's end is recorded, so the order is certain.
         try:
             with start() as run:
                 ended.append(pipes)
@@ -78,7 +85,7 @@ def _talk(
                 pass
             os.close(pipes.reads)
 
-    interactor.built.launch()  # a sandbox would end with the thread that started it
+    interactor.built.launch()  # here, since a sandbox dies with the thread that started it
     (from_program, to_interactor), (from_interactor, to_program) = os.pipe(), os.pipe()
     own, theirs = Pipes(from_interactor, to_interactor), Pipes(from_program, to_program)
     for descriptor in own:

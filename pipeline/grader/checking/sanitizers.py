@@ -1,4 +1,4 @@
-"""Reads what AddressSanitizer and UBSan report, and tells it in a beginner's words."""
+"""Turns the reports of AddressSanitizer and UBSan into words that a beginner understands."""
 
 import re
 from collections.abc import Collection
@@ -13,7 +13,7 @@ _REPORT = re.compile(
     r"(?m)^.+?:\d+:\d+: runtime error: (?P<undefined>.*)"
     r"|ERROR: AddressSanitizer: (?:attempting )?(?P<address>[\w-]+)|ERROR: LeakSanitizer"
 )
-_MEANINGS = {  # by a pattern of the sanitizer's own words
+_MEANINGS = {  # each key is a pattern for the sanitizer's own wording
     "out of bounds|buffer-(over|under)flow|insufficient space": Text(
         "it read or wrote outside an array"
     ),
@@ -33,12 +33,14 @@ _MEANINGS = {  # by a pattern of the sanitizer's own words
 
 
 class Diagnosis(NamedTuple):
-    error: str | None  # None where the program gave up by itself, as on a failed assert
+    """The error that a sanitizer found, and the source line where it happened."""
+
+    error: str | None  # None if there is none, or the program aborted, as on a failed assert
     line: SourceLine | None
 
 
 def diagnosis_of(report: str, files: Collection[str]) -> Diagnosis:
-    """The line is the innermost that is in one of `files`."""
+    """Explain the first error in a sanitizer's report, at its innermost line in one of `files`."""
     found = _REPORT.search(report)
     if found is None:
         return Diagnosis(None, None)

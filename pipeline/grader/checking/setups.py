@@ -1,4 +1,4 @@
-"""What one test may ask for, beyond its input and its key."""
+"""The settings that one test case may have, beyond its input and its answer."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -9,7 +9,7 @@ from pipeline.grader.sandbox.calls import Call
 
 
 class Accepted(NamedTuple):
-    """One of the outputs that a test takes."""
+    """One output that a test case accepts, and how to compare it."""
 
     text: bytes
     comparison: Comparison
@@ -17,16 +17,21 @@ class Accepted(NamedTuple):
 
 @dataclass(frozen=True)
 class Setup:
+    """How one test case is run and checked, where that differs from the exercise's defaults."""
+
     call: Call = field(default_factory=Call)
     comparison: Comparison | None = None  # in place of the exercise's
-    accepted: tuple[Accepted, ...] | None = None  # in place of the key
+    accepted: tuple[Accepted, ...] | None = None  # in place of the answer
     checker_arguments: tuple[str, ...] = ()
     full_points: float | None = None  # what a checker's points are out of; None if they are unused
     passing_status: int | None = None  # an exit status that passes, whatever the output
     hint: str = ""  # the teacher's words for a student who fails it
 
     def compared(self, chosen: Callable[[Comparison], Comparison]) -> "Setup":
-        """With the teacher's choice over each comparison. A pattern has no other reading."""
+        """Return a copy with the teacher's choice, `chosen`, applied to each comparison.
+
+        An accepted output that is a pattern stays as it is: it cannot be compared in another way.
+        """
 
         def changed(own: Accepted) -> Accepted:
             if own.comparison.mode == "pattern" or chosen(own.comparison) == own.comparison:

@@ -1,4 +1,4 @@
-"""Checks outputs for one exercise: with its checker, or against its keys."""
+"""Checks a program's output, with the exercise's checker or against the test case's answers."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -17,6 +17,8 @@ from pipeline.reading.source import Source
 
 @dataclass(frozen=True)
 class OutputValidator:
+    """Decides whether an output is right, for one exercise."""
+
     problem: Problem[Any] | None
     comparison: Comparison
     checker: Checker | None = None
@@ -24,7 +26,10 @@ class OutputValidator:
     def rule(
         self, given: Source, keys: Sequence[Source], got: Source, setup: Setup = PLAIN
     ) -> CheckResult:
-        """Any of the keys will do. A mismatch is told against the first."""
+        """Check the output `got` for the input `given`; any one of the answers may match.
+
+        If none does, return the mismatch with the first answer.
+        """
         if checker := self.checker:
             check_results = [checker.check(given, key, got, setup) for key in keys]
         elif setup.accepted is not None:
@@ -41,16 +46,18 @@ class OutputValidator:
         return next((each for each in check_results if not each.mismatch), check_results[0])
 
     def assess(self, given: Source, keys: Sequence[Source], got: Source) -> Mismatch | None:
+        """Return how the output is wrong under the default setup, or None if it is right."""
         return self.rule(given, keys, got).mismatch
 
     def normalized(self, given: Source, key: Source, got: Source, setup: Setup) -> Iterable[bytes]:
+        """Return the output in a form that is equal for outputs that compare as equal."""
         how = setup.accepted[0].comparison if setup.accepted else setup.comparison
         return normalized_output(
             given, key, got, replace(how or self.comparison, vocabulary=self.comparison.vocabulary)
         )
 
     def would_relax(self, given: Source, key: Source, got: Source) -> bool:
-        """Whether `relaxed` would accept an output that this comparison does not."""
+        """Return whether the `relaxed` comparison would accept an output that was rejected."""
         has_checker = self.checker or (self.problem and defines(self.problem, "check"))
         if has_checker or self.comparison.mode == "relaxed" or not 0 < key.size <= relaxed.LARGEST:
             return False

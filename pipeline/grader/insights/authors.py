@@ -1,4 +1,4 @@
-"""Whose submissions these are."""
+"""Identifies the authors of submissions, for the class's insights."""
 
 from collections.abc import Iterable, Sequence
 from typing import TypedDict
@@ -7,18 +7,21 @@ from pipeline.grader.judging.results import SubmissionResult
 
 
 class Named(TypedDict):
+    """The fields by which an insight names its exercise and its students."""
+
     problem: str | None
     names: list[str]
     student_ids: list[str | None]
 
 
 def named(problem: str | None, submissions: Sequence[SubmissionResult]) -> Named:
+    """Return the fields that name the exercise and the authors of these submissions."""
     names, ids = [each.name for each in submissions], [each.student_id for each in submissions]
     return Named(problem=problem, names=names, student_ids=ids)
 
 
 def one_for_each_author(submissions: Iterable[SubmissionResult]) -> list[SubmissionResult]:
-    """The members of a group handed in one piece of work."""
+    """Return one submission for each student or group: a group hands in one piece of work."""
     by_author: dict[object, SubmissionResult] = {}
     for each in submissions:
         by_author.setdefault(each.group or (each.name, each.student_id), each)

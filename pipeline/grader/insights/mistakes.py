@@ -1,4 +1,4 @@
-"""Programs that go wrong in the same way; and keys that most of the class disagrees with."""
+"""Finds mistakes that several students share, and answers that most of the class disagrees with."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -16,11 +16,12 @@ _FEWEST = 2
 class _Failure(NamedTuple):
     test: str
     verdict: Verdict
-    output: str | None  # its digest; or, where there is none, what was ruled of it
+    output: str | None  # the output's digest or, if there is none, the checker's message
     crash: Crash
 
 
 def mistakes_in(suite: SuiteSummary, submissions: list[SubmissionResult]) -> Iterator[Mistake]:
+    """Yield each way of failing that two or more authors share, test for test."""
     alike: dict[tuple[_Failure, ...], list[SubmissionResult]] = defaultdict(list)
     for each in submissions:
         if each.was_tried and not each.is_unjudged:
@@ -36,7 +37,7 @@ def mistakes_in(suite: SuiteSummary, submissions: list[SubmissionResult]) -> Ite
 def doubtful_keys(
     suite: SuiteSummary, submissions: list[SubmissionResult]
 ) -> Iterator[DoubtfulKey]:
-    """The tests on which over half of the class gives one refused output that is not blank."""
+    """Yield the tests on which over half of the class prints the same rejected, nonblank output."""
     voters = one_for_each_author(each for each in submissions if each.was_tried)
     for at, test in enumerate(suite.tests):
         by_output: dict[str, list[SubmissionResult]] = defaultdict(list)
@@ -50,11 +51,11 @@ def doubtful_keys(
 
 
 def _failure(test: TestResult) -> _Failure:
-    check_result = test.message if test.verdict == "WA" else None  # all that an interactor leaves
+    check_result = test.message if test.verdict == "WA" else None  # an interactor keeps no output
     return _Failure(test.name, test.verdict, test.output_digest or check_result, test.kind_of_crash)
 
 
 def _unfitness(test: str, suite: SuiteSummary) -> tuple[bool, float]:
-    """To be shown in class, it should be visible, and then small."""
+    """Return a sort key for an example to show in class: visible tests first, then small ones."""
     data = suite.data.get(test)
     return test in suite.hidden, data.input.size if data else inf

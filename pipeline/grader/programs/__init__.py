@@ -1,1 +1,1 @@
-"""From source files to a program: linking them, the teacher's drivers, beginners' habits."""
+"""Turns source files into programs: links them, adds drivers, and forgives beginners' habits."""

@@ -1,4 +1,4 @@
-"""The programs that can be made of a student's sources: one for each place where one can start."""
+"""Assembles a student's sources into candidate programs, one for each entry point."""
 
 import posixpath
 from collections.abc import Iterator
@@ -12,7 +12,10 @@ from pipeline.grader.sandbox.languages import Language, language_of
 
 
 def candidates_among(sources: list[SourceFile], known: list[Language]) -> list[Candidate]:
-    """A file with no `main` that no program uses is one too: it may be all there is."""
+    """Return a candidate for each source that can start a program.
+
+    A file with no `main` that no program uses is a candidate too, since it may be all there is.
+    """
     lone = {each.path: each for each in _lone_headers(sources, known)}
     sources = [lone.get(each.path, each) for each in sources]
     languages = {each.language.name: each.language for each in sources if each.language}
@@ -25,10 +28,10 @@ def candidates_among(sources: list[SourceFile], known: list[Language]) -> list[C
     }
 
     def nearby(entry: SourceFile) -> list[SourceFile]:
-        """The files with no `main` to which no other program is nearer."""
+        """Return the files with no `main` to which no other program is nearer than `entry`."""
         linker = linker_of[entry]
         others = [file for file in linker.files if file is not entry]
-        if linker.language.uses is None:  # nothing says what it needs, so all is at hand
+        if linker.language.uses is None:  # its imports cannot be found, so it gets every file
             return others
         near = [file for file in others if closeness(file, entry) >= best_closeness[file]]
         return [file for file in near if not file.can_start and not file.is_guessed]
@@ -61,7 +64,10 @@ def candidates_among(sources: list[SourceFile], known: list[Language]) -> list[C
 
 
 def _lone_headers(sources: list[SourceFile], known: list[Language]) -> Iterator[SourceFile]:
-    """One that defines functions and that no file names, as a source: a driver may include it."""
+    """Yield, as a source, each header that defines functions and that no other file names.
+
+    It may be the student's whole work, for a teacher's driver to include.
+    """
     for header in (each for each in sources if each.language is None):
         name = posixpath.basename(header.path).lower()
         if not any(name in each.text.lower() for each in sources if each is not header):

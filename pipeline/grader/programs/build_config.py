@@ -1,4 +1,4 @@
-"""How one exercise has its programs built, the students' and the teacher's solution alike."""
+"""How an exercise builds programs, both the students' and the teacher's solution."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
@@ -18,14 +18,16 @@ _FLAGS_OF_RIGOUR = ("-std", "-ansi", "-pedantic", "-W")
 
 @dataclass(frozen=True)
 class Included:
-    """The teacher's files that are laid over a program."""
+    """The teacher's files that are added to a program."""
 
     given: Given = field(default_factory=Given)
-    data: str | None = None  # their copy, within the suites' folder
+    data: str | None = None  # the folder that holds their copy, relative to `suites` in `built`
 
 
 @dataclass(frozen=True)
 class BuildConfig:
+    """The teacher's files, compiler flags and sandbox settings for one exercise's builds."""
+
     included: Mapping[str, Included] = field(default_factory=dict)  # by language; "" for any other
     flags: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by language
     is_sandboxed: bool = True
@@ -39,7 +41,10 @@ class BuildConfig:
         return self.included.get(language.name) or self.included.get("", Included())
 
     def completed(self, program: Program) -> Program:
-        """With the teacher's files and flags. One that has a Makefile has the files already."""
+        """Return the program with the teacher's files and flags added.
+
+        A program with a Makefile has the files already, and gets only the flags.
+        """
         if not program.has_own_build:
             program = overlaid(program, self.included_for(program.language).given)
         language = program.language
@@ -53,7 +58,11 @@ class BuildConfig:
     def built(
         self, program: Program, suites: Path, compile_sandboxes: CompileSandboxes | None = None
     ) -> Iterator[Executable]:
-        """`program` is a completed one. Raises `BuildFailed`."""
+        """Build a program that `completed` returned and yield it, or raise `BuildFailed`.
+
+        If a Java driver cannot find the class that it calls, try again with the student's class
+        renamed.
+        """
         included = self.included_for(program.language)
         data = suites / included.data if included.data else None
         with ExitStack() as stack:
@@ -72,5 +81,5 @@ class BuildConfig:
 
 
 def as_the_student_knows_them(text: str) -> str:
-    """Paths in what a compiler or a crash said."""
+    """Remove our folder for the student's files from the paths in a compiler or crash message."""
     return text.replace(f"{STUDENT}/", "")

@@ -1,4 +1,4 @@
-"""A program that may be graded, and what is known of it beside its name."""
+"""A candidate: one of a student's programs that may be graded."""
 
 import re
 from dataclasses import dataclass
@@ -10,7 +10,10 @@ _TEST_STEM = re.compile(r"(?i:teste?s?(?![a-z]).*|.*[-_]teste?s?)|.+Teste?s?")
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    """Each file is given by the name under which it was handed in."""
+    """A program, with the facts that help to decide whether it is the one to grade.
+
+    Each file is given by the name under which it was handed in.
+    """
 
     file: str  # where it starts
     stem: str
@@ -21,16 +24,16 @@ class Candidate:
     is_helper: bool  # another program uses it
     is_guessed: bool  # only its content says that it is code
     is_header: bool
-    days_late: int = 0  # where each program has a time of its own
+    days_late: int = 0  # set when each program was handed in at a time of its own
 
     @property
     def is_whole(self) -> bool:
-        """Whether it is plainly a program in its own right."""
+        """Return whether this is clearly a program in its own right."""
         return self.can_start and not self.is_helper and not self.is_guessed
 
     @property
     def is_extracted(self) -> bool:
-        """Whether it was taken out of a text, a page or a notebook."""
+        """Return whether the code was taken out of a text file, a web page or a notebook."""
         return self.is_guessed or self.file.lower().endswith(".ipynb")
 
     @property
@@ -43,4 +46,5 @@ class Candidate:
 
 
 def is_test(stem: str) -> bool:
+    """Return whether a file's stem suggests the student's own test: `teste1`, `CalcTest`."""
     return bool(_TEST_STEM.fullmatch(stem))

@@ -1,4 +1,4 @@
-"""The code inside a notebook or a web page."""
+"""Extracts the code from a Jupyter notebook or a web page."""
 
 import html
 import json
@@ -14,9 +14,9 @@ _UNSEEN_TAGS = {"head", "script", "style"}
 
 
 def notebook_files(text: str, name: str) -> dict[str, str]:
-    """The code cells in order, as the file `name`; and each file that a cell writes.
+    """Return a notebook's code cells, joined as the file `name`, and each file that a cell writes.
 
-    A notebook that cannot be read has none.
+    Return no files if the notebook cannot be read.
     """
     try:
         cells = [each for each in json.loads(text)["cells"] if each["cell_type"] == "code"]
@@ -34,9 +34,10 @@ def notebook_files(text: str, name: str) -> dict[str, str]:
 
 
 def page_text(page: str) -> str:
-    """What a browser would show, with the spaces that were typed.
+    """Return the text that a browser would show, keeping the spaces that were typed.
 
-    An editor's HTML is regular. `html.parser` takes quadratic time on some that is not.
+    A pattern is enough for the regular HTML that an editor writes, whereas `html.parser` takes
+    quadratic time on some malformed HTML.
     """
     pieces, position = ["\n"], 0
     open_tags: set[str] = set()

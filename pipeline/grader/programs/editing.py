@@ -12,7 +12,7 @@ from pipeline.messages.notes import Note
 
 
 class Edit(NamedTuple):
-    """Text to put in place of a span of a source, and what the student is told."""
+    """A replacement for a span of a source, and the advice that the student gets about it."""
 
     start: int
     end: int
@@ -21,12 +21,14 @@ class Edit(NamedTuple):
 
 
 class Forgiven(NamedTuple):
+    """A program whose habits were corrected, and the advice for its student."""
+
     program: Program
     advice: list[Note]
 
 
 def edited(program: Program, edits_for: Callable[[str], Iterable[Edit]]) -> Forgiven:
-    """`edits_for` is given the text of each file."""
+    """Apply the edits that `edits_for` returns for each file's text, and collect the advice."""
     edits = {path: list(edits_for(text)) for path, text in program.files.items()}
     files = {path: applied(text, edits[path]) for path, text in program.files.items()}
     advice: list[Note] = []
@@ -37,7 +39,10 @@ def edited(program: Program, edits_for: Callable[[str], Iterable[Edit]]) -> Forg
 
 
 def applied(text: str, edits: Iterable[Edit]) -> str:
-    """Every line stays where it was. Of two edits that overlap, the first counts."""
+    """Return the edited text, with every line still at its number.
+
+    Of two edits that overlap, only the first is applied.
+    """
     pieces, done = [], 0
     for edit in sorted(edits, key=lambda edit: edit.start):
         if edit.start >= done:
@@ -51,7 +56,7 @@ def applied(text: str, edits: Iterable[Edit]) -> str:
 
 
 def bodies(code: str, head: re.Pattern[str]) -> Iterator[range]:
-    """For each match of `head`, which ends in `{`: the span up to the `}` that closes it."""
+    """Yield, for each match of `head`, which ends in `{`, the span up to the `}` that closes it."""
     position = 0
     while found := head.search(code, position):
         depth = 1
@@ -68,6 +73,7 @@ def bodies(code: str, head: re.Pattern[str]) -> Iterator[range]:
 def python_edit(
     text: str, node: ast.expr | ast.stmt | ast.alias, new: str, advice: Note | None
 ) -> Edit:
+    """Return an edit that replaces a node of a Python source with `new`."""
     lines = text.split("\n")
 
     def offset(line: int, column: int) -> int:
@@ -79,7 +85,7 @@ def python_edit(
 
 
 def parsed_python(text: str) -> ast.Module:
-    """Empty if it cannot be parsed: building it will say why."""
+    """Parse a Python source; if that fails, return an empty module, and let the build say why."""
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(text)

@@ -16,7 +16,7 @@ _UNSAFE = re.compile(r'[\x00-\x1f"\\]')
 
 
 def laid_out(needed: list[SourceFile], nearby: list[SourceFile], linker: Linker) -> Program:
-    """The entry is the first of those needed."""
+    """Return the program made of these files, whose entry point is the first of `needed`."""
     entry, language = needed[0], linker.language
     places = _places([*needed, *nearby], language.names_by_class)
     files = {place: file.text for file, place in places.items()}
@@ -37,12 +37,13 @@ def laid_out(needed: list[SourceFile], nearby: list[SourceFile], linker: Linker)
 
 
 def _compiled(group: list[SourceFile], linker: Linker) -> list[SourceFile]:
-    """A source that another includes must not be compiled a second time."""
+    """Return the files to give the compiler, less headers and sources that another includes."""
     included = {use.target for file in group for use in linker.uses(file) if linker.has_includes}
     return [file for file in group if file is group[0] or (file.language and file not in included)]
 
 
 def _places(files: list[SourceFile], names_by_class: bool) -> dict[SourceFile, str]:
+    """Return a safe and distinct path in the build folder for each file."""
     places: dict[SourceFile, str] = {}
     taken_files: set[str] = set()
     taken_folders: set[str] = set()
@@ -61,6 +62,7 @@ def _places(files: list[SourceFile], names_by_class: bool) -> dict[SourceFile, s
 
 
 def safe_name(part: str) -> str:
+    """Return one part of a path, with unsafe characters replaced, and shortened if too long."""
     part = _UNSAFE.sub("_", part.encode(errors="replace").decode())
     if len(part.encode()) <= _LONGEST_PART:
         return part
@@ -70,7 +72,10 @@ def safe_name(part: str) -> str:
 
 
 def _with_includes_resolved(places: dict[SourceFile, str], linker: Linker) -> dict[str, str]:
-    """An IDE finds "lista.h" wherever it is in the project; a compiler must be told."""
+    """Return the files with each `#include` pointed at the file that it means.
+
+    An IDE finds "lista.h" wherever it is in the project, but a compiler must be given the path.
+    """
     files = {}
     for user, place in places.items():
         text = user.text
@@ -89,7 +94,7 @@ def _with_includes_resolved(places: dict[SourceFile, str], linker: Linker) -> di
 def _modules_as_named(
     needed: list[SourceFile], places: dict[SourceFile, str], linker: Linker
 ) -> dict[str, str]:
-    """A copy of f-1.py as f.py, if that is what is imported."""
+    """Return a copy of each module under the name that imports it, such as f.py for f-1.py."""
     copies = {}
     for written, target in (use for user in needed for use in linker.uses(user)):
         if target.stem != "__init__":

@@ -1,4 +1,4 @@
-"""Pygments' lexer for each language. One can be very slow on odd text: use it in a worker."""
+"""Finds a language's Pygments lexer. A lexer can be very slow on odd text: run it in a worker."""
 
 from functools import cache
 

@@ -1,4 +1,4 @@
-"""Which of a student's source files use which."""
+"""Works out which of a student's source files use which others."""
 
 import posixpath
 import re
@@ -15,14 +15,14 @@ from pipeline.reading.names import without_copy_number
 
 
 class Use(NamedTuple):
-    """One file's mention of another."""
+    """One file's reference to another: the name as written, and the file that it means."""
 
     written: str
     target: SourceFile
 
 
 class _Nearness(NamedTuple):
-    """How likely a file is to be the one meant. The fields are in the order in which they count."""
+    """A sort key for how likely a file is to be the one meant. Earlier fields count more."""
 
     is_at_the_path: bool
     shared_folders: int
@@ -32,7 +32,10 @@ class _Nearness(NamedTuple):
 
 
 class Linker:
-    """For the programs of one language. Of several files with one name, the nearest is meant."""
+    """Resolves the includes and imports among the files of one language.
+
+    Of several files with the same name, it takes the one nearest to the file that uses it.
+    """
 
     def __init__(self, sources: list[SourceFile], language: Language) -> None:
         self.language = language
@@ -48,10 +51,14 @@ class Linker:
 
     @property
     def has_includes(self) -> bool:
+        """Return whether the language has headers, as C does."""
         return bool(self.language.companions)
 
     def reached_from(self, entry: SourceFile) -> list[SourceFile]:
-        """The entry first. With a header comes the source of its name, unless that is a program."""
+        """Return `entry`, followed by every file that it uses, directly or not.
+
+        A header brings in the source of the same name, unless that source is a program itself.
+        """
         reached, seen = [entry], {entry}
         for user in reached:
             targets = [use.target for use in self.uses(user)]
@@ -62,7 +69,7 @@ class Linker:
         return reached
 
     def with_callees(self, needed: list[SourceFile], nearby: list[SourceFile]) -> list[SourceFile]:
-        """And those nearby that define a function which the others only call."""
+        """Return `needed`, plus the nearby files that define functions it calls and lacks."""
         linked = list(needed)
         defined = {name for file in needed for name in file.defined_functions}
         providers: dict[str, list[SourceFile]] = defaultdict(list)
@@ -107,7 +114,10 @@ class Linker:
         ]
 
     def _modules_in(self, line: str) -> Iterator[tuple[str, list[SourceFile]]]:
-        """In `from math import prod`, prod is a module only if the student has math/prod.py."""
+        """Yield each name in an import line, with the student's files that it may mean.
+
+        In `from math import prod`, prod is a module only if the student has math/prod.py.
+        """
         head, _, tail = line.partition(" import ")
         modules = re.findall(r"\w+", re.sub(r"\bas\s+\w+", "", head))
         for word in modules:
@@ -125,13 +135,13 @@ def _folder_of(file: SourceFile) -> str:
 
 
 def closeness(one: SourceFile, other: SourceFile) -> int:
-    """How many folders their paths share."""
+    """Return how many leading folders the paths of two files share."""
     folders = [each.path.split("/")[:-1] for each in (one, other)]
     return len(posixpath.commonprefix(folders))
 
 
 def _nearest(user: SourceFile, files: list[SourceFile], written: str) -> list[SourceFile]:
-    """The one that `user` most likely means by `written`, if there is any."""
+    """Return a list of the one file that `user` most likely means by `written`, or of none."""
     written = written.replace("\\", "/")
     as_written = posixpath.normpath(posixpath.join(posixpath.dirname(user.path), written))
 
@@ -146,6 +156,9 @@ def _nearest(user: SourceFile, files: list[SourceFile], written: str) -> list[So
 
 
 def _plain(name: str) -> str:
-    """Windows finds Funcoes.h under any case, and Canvas renames a second f.h to f-1.h."""
+    """Return a file name without its case or copy number, for matching.
+
+    Windows finds Funcoes.h under any case, and Canvas renames a second f.h to f-1.h.
+    """
     stem, extension = posixpath.splitext(name)
     return (without_copy_number(stem) + extension).casefold()

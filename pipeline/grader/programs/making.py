@@ -14,7 +14,7 @@ from pipeline.reading.encoding import decoded
 from pipeline.reading.filetypes import binary_kind
 from pipeline.reading.source import Source
 
-MADE = "./PROGRAM"  # in a command for a student: only the Makefile knows the name
+MADE = "./PROGRAM"  # a placeholder in commands shown to students: only the Makefile has the name
 _MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
 # The program is the newest executable that make leaves. Flags reach it through CC and CXX.
 _SCRIPT = """cd "$0" && make -s CC="gcc $*" CXX="g++ $*" >&2 || exit
@@ -24,9 +24,10 @@ cp "$made" .program"""
 
 
 def with_makefile(program: Program, entry: str, own: Tree, given: Mapping[str, str]) -> Program:
-    """`own` is all that the student sent, and `given` the teacher's files on disk, by name.
+    """Return the program set to build with the nearest Makefile; unchanged if there is none.
 
-    Where neither has a Makefile, the program stays as it is.
+    `own` is all that the student sent, and `given` maps the names of the teacher's files to their
+    paths on disk. Either may hold the Makefile.
     """
     above = [*reversed(folders_above(entry)), ""]
     with_one = (f for f in above if any(posixpath.join(f, n) in own.files for n in _MAKEFILES))
@@ -46,7 +47,7 @@ def with_makefile(program: Program, entry: str, own: Tree, given: Mapping[str, s
 
 
 def _texts(on_disk: Mapping[str, str]) -> dict[str, str]:
-    """Objects and executables are left out, so that make builds them anew."""
+    """Read the text files. Objects and executables are left out, so that make builds them anew."""
     texts, room = {}, 2 * LARGEST_PROGRAM
     for name, path in list(on_disk.items())[: 2 * MOST_SOURCES]:
         if os.path.getsize(path) <= room:

@@ -1,4 +1,4 @@
-"""The source code among a student's files, however it is named or wrapped."""
+"""Finds the source code among a student's files, however it is named or wrapped."""
 
 import os
 import posixpath
@@ -27,7 +27,7 @@ _CODING_LINE = re.compile(r"\A((?:.*\n)?[ \t]*#.*?coding[:=][ \t]*)[-\w.]+")
 
 
 class TooLarge(Exception):
-    """The sources pass `LARGEST_PROGRAM` or `MOST_SOURCES`."""
+    """The sources exceed `LARGEST_PROGRAM` in size or `MOST_SOURCES` in number."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,21 +35,22 @@ class SourceFile:
     file: str  # the name under which it was handed in
     path: str  # the name under which it is built: ex1.c for ex1.c.txt
     text: str
-    language: Language | None  # None for a header, which serves several
+    language: Language | None  # None for a header, which may serve several languages
     is_guessed: bool = False  # only its content says that it is code
 
     @cached_property
     def code(self) -> str:
-        """Its text without comments and strings."""
+        """Return the text with its comments and strings blanked out."""
         return self.language.code_of(self.text) if self.language else ""
 
     @cached_property
     def can_start(self) -> bool:
+        """Return whether the file has an entry point, such as `main`."""
         return bool(self.language and re.search(self.language.entry, self.code))
 
     @cached_property
     def defined_functions(self) -> set[str]:
-        """In a language with C's syntax."""
+        """Return the names of the functions that it defines, in a language with C's syntax."""
         return set(DEFINITION.findall(self.code)) - _CONTROL_WORDS
 
     @cached_property
@@ -62,7 +63,7 @@ class SourceFile:
 
 
 def may_be_source(name: str, languages: list[Language]) -> bool:
-    """By its extension alone."""
+    """Return whether a file's extension is that of a source, a header or a notebook."""
     suffix = _suffix(name)
     return suffix == _NOTEBOOK or any(
         suffix in each.extensions or suffix in each.companions for each in languages
@@ -70,6 +71,7 @@ def may_be_source(name: str, languages: list[Language]) -> bool:
 
 
 def sources_in(tree: Tree, languages: list[Language]) -> list[SourceFile]:
+    """Return the sources in a tree, with code from notebooks, texts and pages. Raise `TooLarge`."""
     sources: list[SourceFile] = []
     size = 0
     files = _without_environments(tree).files
@@ -110,7 +112,7 @@ def _sources_of(file: str, on_disk: str, languages: list[Language]) -> Iterator[
 
 
 def _in_its_true_language(source: SourceFile, languages: list[Language]) -> SourceFile:
-    """Dev-C++ builds C++ in a file that is named .c."""
+    """Correct a source's language by its content: Dev-C++ builds C++ in a file named .c."""
     for language in languages:
         if source.language and _suffix(source.path) in language.mistaken_for:
             code = source.language.code_of(source.text)
@@ -124,14 +126,14 @@ def _shows(language: Language, text: str) -> bool:
 
 
 def _without_environments(tree: Tree) -> Tree:
-    """A Python environment's own scripts, whatever its folder is called."""
+    """Remove the scripts of any Python virtual environment, whatever its folder is called."""
     roots = [posixpath.dirname(name) for name in tree.files if name.endswith("pyvenv.cfg")]
     folders = ("bin", "Scripts", "lib", "Lib", "include", "Include", "share")
     return tree.without({posixpath.join(root, folder) for root in roots for folder in folders})
 
 
 def _text(path: str, limit: int) -> str:
-    """Empty for a file that is too large, or is not text."""
+    """Return a file's text, or "" if it is larger than `limit` or is not text."""
     if os.path.getsize(path) > limit:
         return ""
     data = Path(path).read_bytes()

@@ -1,1 +1,1 @@
-"""One `Results`, rendered for each of its readers. `folder.write_reports` is the way in."""
+"""Renders one `Results` for each of its readers. The entry point is `folder.write_reports`."""

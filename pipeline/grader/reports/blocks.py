@@ -1,4 +1,4 @@
-"""The pieces that an explanation is made of. The feedback and the report each draw them."""
+"""The blocks that an explanation is made of. The feedback and the report each render them."""
 
 from typing import Literal, NamedTuple
 
@@ -12,12 +12,12 @@ _VISIBLE = str.maketrans({" ": "·", "\t": "→"})
 
 
 class Block(NamedTuple):
-    """A `pane` may stand beside others; a `listing` takes the whole width."""
+    """One piece of an explanation. A `pane` may stand beside others; a `listing` is full width."""
 
     kind: Literal["heading", "line", "aside", "pane", "listing"]
     title: str
     text: str = ""
-    marked: str = ""  # from the first difference, which follows `text`
+    marked: str = ""  # the first difference; it follows `text`, and `rest` follows it
     rest: str = ""
 
     def translated(self, say: Translator) -> "Block":
@@ -47,7 +47,7 @@ def pane(title: str, text: str) -> Block:
 def output_pane(
     title: str, excerpt: Excerpt, points: bool = False, shows_spaces: bool = False
 ) -> Block:
-    """With its lines numbered. If it `points`, the first difference is marked."""
+    """Return a pane of an output with numbered lines. If `points`, mark the first difference."""
     if not points and not excerpt.before and not excerpt.after:
         return pane(title, "")
     shown = _with_spaces if shows_spaces else printable_lines

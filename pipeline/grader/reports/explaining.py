@@ -30,7 +30,7 @@ _HINT = Text("Hint")
 
 
 class ShownFailure(NamedTuple):
-    """A failure with its data: a test, or a counterexample, whose result has no name."""
+    """A failed test with its data. For a counterexample, the result has no name."""
 
     result: TestResult
     data: TestData
@@ -38,11 +38,13 @@ class ShownFailure(NamedTuple):
 
 @dataclass(frozen=True)
 class Explainer:
+    """Produces the blocks that explain one submission to one exercise."""
+
     submission: SubmissionResult
     suite: SuiteSummary
 
     def facts(self) -> Iterator[Block]:
-        """What was graded, and what holds for every test."""
+        """Yield what was graded, and what holds for every test."""
         submission = self.submission
         if submission.choice:
             yield line(Text("Graded"), str(submission.choice.note))
@@ -65,7 +67,7 @@ class Explainer:
                 yield line(_HINT, hint)
 
     def smallest_failure(self) -> ShownFailure | None:
-        """Among those that may be shown to the student."""
+        """Return the failure with the smallest input that the student may see, or None."""
         troubles = [
             ShownFailure(test, self.suite.data[test.name])
             for test in self._failures()
@@ -85,7 +87,7 @@ class Explainer:
         return ShownFailure(example.result, TestData(input=given, key=key))
 
     def run(self, test: TestResult, data: TestData | None) -> Iterator[Block]:
-        """One test: its input, both outputs, and what went wrong."""
+        """Yield the explanation of one test: its input, both outputs, and what went wrong."""
         if data and data.arguments:
             yield line(Text("Arguments"), shlex.join(data.arguments))
         if self.suite.compare == "interactor":
@@ -110,7 +112,7 @@ class Explainer:
             yield line(_HINT, hint)
 
     def at_home(self, trouble: ShownFailure | None) -> Iterator[Block]:
-        """The commands that repeat a failure, or with none a failed build."""
+        """Yield the commands that reproduce a failure or, given None, the failed build."""
         build = self.submission.build
         if build is None or (trouble and self.suite.compare == "interactor"):
             return
@@ -133,7 +135,7 @@ class Explainer:
         yield from map(aside, self._first_steps(build))
 
     def failures(self) -> Iterator[Block]:
-        """A line for each way of failing, with all of its tests."""
+        """Yield a line for each way of failing, with all the tests that fail in that way."""
         alike: dict[tuple[object, ...], list[TestResult]] = defaultdict(list)
         for test in self._failures():
             alike[_way_of(test)].append(test)
@@ -152,6 +154,7 @@ class Explainer:
             yield line(self._names(tests), joined(": ", VERDICTS[first.verdict], said))
 
     def advice(self) -> Iterator[Block]:
+        """Yield the compiler's warnings and the advice on habits, neither of which costs points."""
         submission = self.submission
         if submission.build and submission.build.warnings:
             yield heading(Text("Compiler warnings that usually mean a bug"))
@@ -164,7 +167,7 @@ class Explainer:
             yield from (line("", str(each.note)) for each in submission.advice)
 
     def _first_steps(self, build: Build) -> Iterator[Text]:
-        """What the judge did for the student, who must do it by hand."""
+        """Yield the steps that the judge took for the student, who must repeat them by hand."""
         submission = self.submission
         own = posixpath.basename(submission.file or "")
         if build.file and build.file != own:
@@ -184,7 +187,7 @@ class Explainer:
             yield Text("In place of PROGRAM, write the name of what make builds.")
 
     def _failures(self) -> list[TestResult]:
-        """Less those that only repeat what holds for every test."""
+        """Return the failed tests, except those that only repeat the submission's own note."""
         tests, general = self.submission.tests, self.submission.note
         return [each for each in tests if each.verdict != "AC" and each.note != general]
 
@@ -200,9 +203,8 @@ class Explainer:
             yield Block("pane", Text("Actual output"), Text("(the same)"))
         elif test.got and test.verdict in ("AC", "PE", "WA"):
             yield output_pane(Text("Actual output"), test.got, **marks)
-        elif test.got and (
-            test.got.before or test.verdict == "RE"
-        ):  # a killed one loses its buffer
+        elif test.got and (test.got.before or test.verdict == "RE"):
+            # A killed program loses its buffer, so its empty output would mislead.
             yield output_pane(Text("Output until it stopped"), test.got)
 
     def _quoted(self, place: SourceLine) -> Iterator[Block]:
@@ -217,19 +219,22 @@ class Explainer:
 
 
 def _points(test: TestResult) -> bool:
-    """Whether its outputs have a place at which they first differ. Under `relaxed` they do not."""
+    """Return whether the outputs have a first difference to mark. Under `relaxed` they do not."""
     return bool(test.expected and test.note and "line" in test.note.values)
 
 
 def _way_of(test: TestResult) -> tuple[object, ...]:
-    """The same for tests that fail alike, though on other values."""
+    """Return a value that is equal for tests that fail in the same way, even on other data."""
     if test.note is None:
         return (test.verdict,)
     return test.verdict, test.note.id, test.kind_of_crash, test.hint
 
 
 def _by_line(tests: list[TestResult]) -> list[list[TestResult]]:
-    """Crashes on different lines are different mistakes. Not every crash has its line found."""
+    """Split tests by the line where they crashed, since each line is a different mistake.
+
+    Not every crash has its line found, so they are split only if two or more lines are known.
+    """
     by_line: dict[str, list[TestResult]] = defaultdict(list)
     for test in tests:
         by_line[str(test.crashed_at or "")].append(test)

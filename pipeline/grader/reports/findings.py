@@ -1,4 +1,4 @@
-"""What the teacher should know before trusting the grades, under headings."""
+"""Collects, under headings, what the teacher should know before trusting the grades."""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -14,12 +14,15 @@ _PLACED_UNNAMED = [each.id for each in (Reason.BY_RUNNING, Reason.BY_NUMBER, Rea
 
 
 class Finding(NamedTuple):
+    """A heading for the teacher, and the lines under it."""
+
     heading: Text
     lines: list[str]
     is_urgent: bool  # a grade is missing or may be wrong; or the teacher asked for it
 
 
 def findings(results: Results) -> list[Finding]:
+    """Return the findings that have something to report, with the urgent ones first."""
     standings = standings_of(results)
     faults: list[str] = [_about(results, s, s.fault) for s in results.problems if s.fault]
     revealed = Revealed(results, standings)
@@ -63,14 +66,14 @@ def findings(results: Results) -> list[Finding]:
 
 
 def _reviews(standings: list[Standing]) -> list[str]:
-    """Not where the teacher has typed a grade."""
+    """List the students who need review, except those whose grade the teacher has typed."""
     return _by_reason(
         [(each, reviews_of(each)) for each in standings if not each.student.kept_grade]
     )
 
 
 def _unjudged(results: Results, standings: list[Standing]) -> list[str]:
-    """But for the exercises that no one could be judged on."""
+    """List the students on whom the judge failed, except where the exercise itself is broken."""
 
     def reasons(standing: Standing) -> list[str]:
         found: list[str] = []
@@ -84,7 +87,7 @@ def _unjudged(results: Results, standings: list[Standing]) -> list[str]:
 
 
 def _by_reason(reasons: list[tuple[Standing, list[str]]]) -> list[str]:
-    """Students with the same reason share a line."""
+    """Return a line for each reason, with the names of all the students who have it."""
     labels: dict[str, list[str]] = defaultdict(list)
     for standing, own in reasons:
         for reason in own:
@@ -102,7 +105,10 @@ def _undeclared(results: Results, standings: list[Standing]) -> list[str]:
 
 
 def _answer_senders(results: Results, standings: list[Standing]) -> list[str]:
-    """`pipeline generate` hands out the keys, and a copy of them earns 100."""
+    """List the students who sent answer files where others sent programs.
+
+    `pipeline generate` hands out the answers, and a copy of them earns 100.
+    """
     if results.is_audit or not any(each.language for each in results.submissions):
         return []
     lines: list[str] = []
@@ -173,7 +179,10 @@ def _placed_unnamed(standings: list[Standing]) -> list[str]:
 
 
 def _passed_over(standings: list[Standing]) -> list[str]:
-    """ex1.c beats ex1_final.c by its name, though the other may be the better."""
+    """List the failed submissions for which another program, with a worse name, was not run.
+
+    ex1.c beats ex1_final.c by its name, though the other may be the better program.
+    """
     return [
         f"{standing.label}: {each.file} ({each.verdict}); {', '.join(each.not_run)}"
         for standing in standings
@@ -202,5 +211,5 @@ def _wrong_keys(results: Results, accepts_either: bool) -> list[str]:
 
 
 def _about(results: Results, suite: SuiteSummary, *parts: object) -> str:
-    """In a list, the line starts with its exercise."""
+    """Join the parts into a line, which starts with the exercise if there are several."""
     return joined(": ", suite.problem if len(results.problems) > 1 else None, *parts)

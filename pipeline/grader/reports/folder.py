@@ -27,7 +27,7 @@ _GRADES, _ADJUSTMENTS = f"{STATE}/grades.json", f"{STATE}/adjustments.json"
 
 
 def check_folder(folder: Path, has_worksheet: bool) -> None:
-    """Refuse before the grading, rather than after it."""
+    """Raise `UsageError` if the reports cannot be written here, before time is spent on grading."""
     _refuse_strangers(folder, [*_ALWAYS, _WORKSHEET] if has_worksheet else _ALWAYS)
     nearest = next(each for each in (folder, *folder.absolute().parents) if each.exists())
     if not nearest.is_dir() or not os.access(nearest, os.W_OK):
@@ -35,17 +35,22 @@ def check_folder(folder: Path, has_worksheet: bool) -> None:
 
 
 def report_paths(folder: Path) -> list[Path]:
+    """Return the files and folders that a grading may write in `folder`."""
     return [folder / name for name in (*_ALWAYS, _WORKSHEET, "feedback", SUGGESTED)]
 
 
 def remembered_grades(folder: Path) -> Memory:
+    """Return the worksheet grades that an earlier grading recorded in this folder."""
     with suppress(OSError, ValueError, KeyError, TypeError):
         return dict(json.loads((folder / _GRADES).read_bytes())["grades"])
     return {}
 
 
 def remembered_adjustments(folder: Path, subject: str) -> list[Adjustment]:
-    """`subject` says what is graded: the same folder may serve next week's list."""
+    """Return the adjustments saved in this folder, if they were saved for the same `subject`.
+
+    `subject` identifies what is graded, since the same folder may serve next week's list.
+    """
     try:
         stored = json.loads((folder / _ADJUSTMENTS).read_bytes())
         adjustments = [Adjustment(**each) for each in stored["adjustments"]]
@@ -67,6 +72,10 @@ def remember_adjustments(folder: Path, subject: str, adjustments: Iterable[Adjus
 def write_reports(
     results: Results, folder: Path, say: Translator, worksheet: Worksheet | None, workers: int
 ) -> None:
+    """Write all the reports, and remove those of an earlier grading that no longer apply.
+
+    Raise `UsageError` rather than overwrite a file that someone else wrote or edited.
+    """
     public = for_students(results)  # only the page and results.json show hidden tests
     filled = worksheet.filled(public, say) if worksheet else None
     files = {
@@ -96,7 +105,7 @@ def write_reports(
 
 
 def write_own_reports(results: Results, folder: Path, say: Translator) -> Results:
-    """Into a new folder, for the one student whose work it is. Returns what that holds."""
+    """Write one student's own reports into a new folder, and return the results that they show."""
     shown = for_its_author(results)
     files = _public_files(shown, say) | {"results.json": _as_json(shown)}
     text, page = (files[name] for name in files if name.startswith("feedback/"))
@@ -116,6 +125,7 @@ def _as_json(results: Results) -> bytes:
 
 
 def _refuse_strangers(folder: Path, names: Iterable[str]) -> None:
+    """Raise `UsageError` if any of these files exists and is not as we wrote it."""
     if folder.exists() and not folder.is_dir():
         raise UsageError(Text("{folder} is not a folder", folder=folder))
     manifest = _manifest(folder)
@@ -128,7 +138,7 @@ def _refuse_strangers(folder: Path, names: Iterable[str]) -> None:
 
 
 def _mended_tests(folder: Path, manifest: dict[str, list[str]]) -> list[str]:
-    """Both files of each suggested test that the teacher edited, and that is now theirs."""
+    """Return both files of each suggested test that the teacher edited, which we must now keep."""
     names = [path.relative_to(folder) for path in (folder / SUGGESTED).rglob("*.*")]
     edited = {name.with_suffix("") for name in names if not _is_ours(folder, str(name), manifest)}
     return [str(name) for name in names if name.with_suffix("") in edited]
@@ -140,6 +150,7 @@ def _is_ours(folder: Path, name: str, manifest: dict[str, list[str]]) -> bool:
 
 
 def _manifest(folder: Path) -> dict[str, list[str]]:
+    """Return the digests of the files that we wrote in this folder, by name."""
     with suppress(OSError, ValueError, KeyError):
         files: dict[str, list[str]] = json.loads((folder / STATE / "files.json").read_bytes())[
             "files"

@@ -1,4 +1,4 @@
-"""The results by student."""
+"""Groups the results by student."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
@@ -8,6 +8,8 @@ from pipeline.grader.judging.results import Results, StudentResult, SubmissionRe
 
 @dataclass(frozen=True)
 class Standing:
+    """One student's overall result, with their submission to each exercise."""
+
     student: StudentResult
     label: str  # the name, and the id too if another student has that name
     submissions: list[SubmissionResult]  # one for each exercise
@@ -17,7 +19,7 @@ class Standing:
         return any(each.review for each in self.submissions)
 
     def given_for(self, submission: SubmissionResult) -> float | None:
-        """The teacher's own grade for that exercise."""
+        """Return the grade that the teacher gave for this submission's exercise, or None."""
         given = {each.problem: each.grade for each in self.student.adjustments if each.problem}
         return given.get(submission.problem or "")
 

@@ -1,6 +1,6 @@
-"""The results as a student may see them: of a hidden test, only its name and its verdict.
+"""Removes from the results what students may not see.
 
-Nor are they told what a probe found.
+Of a hidden test they see only the name and the verdict, and they are not told what a probe found.
 """
 
 from pipeline.grader.judging.results import (
@@ -23,6 +23,7 @@ _NOT_READY = note(
 
 
 def for_students(results: Results) -> Results:
+    """Return the results without the details of hidden tests or the probes' counterexamples."""
     if not results.probes and not any(suite.hidden for suite in results.problems):
         return results
     submissions = list(map(_submission, results.submissions))
@@ -31,7 +32,10 @@ def for_students(results: Results) -> Results:
 
 
 def for_its_author(results: Results) -> Results:
-    """One student's own, with nothing of the teacher's but the test that the feedback shows."""
+    """Return one student's results for that student to keep.
+
+    Nothing of the teacher's stays in them, except the one test that the feedback shows.
+    """
     results = for_students(results)
     submissions, problems = [], []
     for submission, suite in zip(results.submissions, results.problems, strict=True):
@@ -41,7 +45,7 @@ def for_its_author(results: Results) -> Results:
         problems.append(
             suite.model_copy(update={"data": data, "invalid": [], "wrong_keys": [], "fault": None})
         )
-        if suite.fault:  # which may quote the teacher's code
+        if suite.fault:  # its text may quote the teacher's code
             tests = [outcome(each.name, "JE", _NOT_READY) for each in submission.tests]
             changes = {"tests": tests, "note": _NOT_READY, "message": str(_NOT_READY)}
             submission = submission.model_copy(update=changes)
@@ -57,7 +61,11 @@ def _submission(submission: SubmissionResult) -> SubmissionResult:
 
 
 def _test(test: TestResult, submission: SubmissionResult) -> TestResult:
-    """A note on the whole submission, such as that it does not compile, tells nothing of a test."""
+    """Strip a hidden test of its details.
+
+    A note on the whole submission, such as that it does not compile, stays: it reveals nothing
+    about the test.
+    """
     if not test.hidden:
         return test
     said = test.note if test.note in (None, submission.note) else _HIDDEN

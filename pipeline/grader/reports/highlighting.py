@@ -1,4 +1,4 @@
-"""Which parts of a source are keywords, strings and so on. The page colours them."""
+"""Finds the keywords, strings and so on in a source, for the report page to colour."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -21,14 +21,19 @@ _STYLES = {  # each letter is a class in report.css
 
 
 class HighlightedCode(NamedTuple):
+    """A source to highlight."""
+
     language: str
     text: str
 
 
 def styles_of(sources: Sequence[HighlightedCode], workers: int) -> list[str]:
-    """For each, runs such as `3k1_4f`: a length in characters, and a style or `_` for none."""
+    """Return each source's styles as a string of runs, such as `3k1_4f`.
+
+    A run is a length in characters, followed by a letter for its style, or `_` for none.
+    """
     for language in {each.language for each in sources}:
-        lexer_for(language)  # once, and not in each worker
+        lexer_for(language)  # load it once, before the workers are forked
 
     def work(at: int) -> str:
         limit_cpu(_CPU_SECONDS)

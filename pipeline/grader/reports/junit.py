@@ -1,4 +1,4 @@
-"""junit.xml, for CI systems: a suite for each submission, a case for each test."""
+"""Writes junit.xml for CI systems: a testsuite for each submission, a testcase for each test."""
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 

@@ -1,4 +1,4 @@
-"""report.html: one self-contained page. Its script draws the views from `page_data`."""
+"""Renders report.html, one self-contained page whose script draws its views from `page_data`."""
 
 import base64
 import hashlib
@@ -50,6 +50,7 @@ def report_html(results: Results, say: Translator, workers: int) -> bytes:
 
 
 def _section(suite: SuiteSummary, submissions: list[SubmissionResult]) -> dict[str, Any]:
+    """Return the statistics that the page shows for one exercise."""
     scores = [each.score for each in submissions if each.score is not None]
     bands = Counter(int(score // 10) for score in scores)
     tried = [each for each in submissions if each.was_tried]

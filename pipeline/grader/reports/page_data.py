@@ -1,7 +1,7 @@
-"""The results as the page's script takes them, with every text in the reader's language.
+"""Converts the results into the data for the page's script, translated for the reader.
 
 Many students make the same mistake, so blocks, explanations and sources are each stored once, and
-are referred to by their places in those lists.
+are referred to by their indexes in those lists.
 """
 
 from collections.abc import Hashable, Iterable
@@ -93,7 +93,7 @@ def _exercise(suite: SuiteSummary, say: Translator) -> dict[str, Any]:
 
 
 def _revealed(suite: SuiteSummary, revealed: Revealed, say: Translator) -> dict[str, Any]:
-    """Students are given by their places in the class."""
+    """Return an exercise's insights. Students are given by their indexes in the class."""
 
     def case(found: OfStudents, title: str, test: str) -> dict[str, Any]:
         return {"title": say(title), "students": revealed.places_of(found), "test": test}
@@ -121,6 +121,8 @@ def _revealed(suite: SuiteSummary, revealed: Revealed, say: Translator) -> dict[
 
 
 class _Collector:
+    """Builds each student's data, and collects the distinct blocks, explanations and sources."""
+
     def __init__(self, results: Results, say: Translator) -> None:
         self._results = results
         self._say = say
@@ -190,7 +192,10 @@ class _Collector:
         }
 
     def _cell(self, explainer: Explainer, test: TestResult) -> list[Any]:
-        """A list, since there may be 100,000 of them. `cellOf` in the script names its items."""
+        """Return one test's result as a list, which is compact: there may be 100,000 of them.
+
+        `cellOf` in the script names its items.
+        """
         problem, data = explainer.suite.problem, explainer.suite.data.get(test.name)
         key = (problem, test.name, test.verdict, test.message)
         explanation = None if test.got else self._without_output.get(key)

@@ -1,4 +1,4 @@
-"""How the reports put a result into a line of words."""
+"""The short phrases in which all the reports describe a result."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
@@ -55,7 +55,7 @@ def heading_of(suite: SuiteSummary) -> str:
 
 
 def verdict_of(submission: SubmissionResult) -> Text:
-    """`NO` stands for three things."""
+    """Return the verdict's name, telling apart the several things that `NO` stands for."""
     if submission.verdict == "NO" and submission.score is None:
         return Text("For review") if submission.review else Text("Graded by the teacher")
     if submission.verdict == "NO" and submission.choice:
@@ -64,6 +64,7 @@ def verdict_of(submission: SubmissionResult) -> Text:
 
 
 def tally_of(submission: SubmissionResult) -> Text:
+    """Return a phrase such as "3 of 5 tests accepted"."""
     good, total = passed(submission.tests), len(submission.tests)
     return plural(
         "{passed} of {count} test accepted",
@@ -74,7 +75,7 @@ def tally_of(submission: SubmissionResult) -> Text:
 
 
 def mark_of(submission: SubmissionResult, standing: Standing, scale: Scale) -> str:
-    """What follows the score in a table."""
+    """Return what follows the score in a table: the teacher's grade, or a failing verdict."""
     if given := grade_on(scale, standing.given_for(submission)):
         return joined(" ", "→", given)
     if submission.verdict == "AC" or (submission.verdict == "NO" and submission.score is None):
@@ -87,7 +88,7 @@ def mark_of(submission: SubmissionResult, standing: Standing, scale: Scale) -> s
 
 
 def sentence_on(submission: SubmissionResult, standing: Standing, scale: Scale) -> Text:
-    """All that a student needs to know at first."""
+    """Return the one sentence that sums up a submission for its student."""
     given = standing.given_for(submission)
     instead = Text("the teacher's grade counts instead: {grade}", grade=grade_out_of(scale, given))
     return joined("; ", _outcome_of(submission), None if given is None else instead)
@@ -108,6 +109,7 @@ def _outcome_of(submission: SubmissionResult) -> Text:
 
 
 def said_of(test: TestResult) -> Text:
+    """Return what happened in a test: its note, memory error, partial credit and hint."""
     if test.note and test.note.id == "signal" and test.memory_error:  # which is the more exact
         signal = test.note.values["signal"]
         return Text("it crashed ({signal}): {error}", signal=signal, error=test.memory_error)
@@ -118,7 +120,7 @@ def said_of(test: TestResult) -> Text:
 
 
 def remark_on(submission: SubmissionResult, suite: SuiteSummary) -> Text:
-    """What holds for the whole submission, and its first failure."""
+    """Return a remark on the whole submission, followed by its first failure."""
     if declared := submission.declared:
         if declared.unmet is None:
             return Text("as declared: {word}", word=declared.word)
@@ -131,17 +133,19 @@ def remark_on(submission: SubmissionResult, suite: SuiteSummary) -> Text:
 
 
 def titled(test: TestResult, suite: SuiteSummary) -> Text:
+    """Return a test's title, such as "Test 3"."""
     return Text("Test {name}", name=suite.titles[test.name])
 
 
 def grade_on(scale: Scale, grade: float | None) -> str:
-    """Empty for none."""
+    """Return a grade as a number or as a step of the scale; "" if there is none."""
     if grade is None:
         return ""
     return scale.steps[int(grade) - 1] if scale.steps else joined("", float(grade))
 
 
 def grade_out_of(scale: Scale, grade: float | None) -> str:
+    """Return a grade with its maximum, such as "7.5 / 10", or as a step of the scale."""
     if grade is None:
         return Text("not given yet")
     return (
@@ -173,13 +177,13 @@ def adjustments_of(student: StudentResult, scale: Scale) -> list[Text]:
 
 
 def changes_to(student: StudentResult, scale: Scale) -> list[Text]:
-    """How the grade came to differ from the computed one."""
+    """Return the reasons why the grade differs from the computed one."""
     penalty = [lateness_of(student)] if student.late_percent or student.too_late else []
     return [*penalty, *adjustments_of(student, scale)]
 
 
 def reviews_of(standing: Standing) -> list[str]:
-    """Each reason once, with its exercises unless it holds for all."""
+    """Return each reason for review once, with its exercises unless it holds for all."""
     by_reason: dict[str, list[str]] = defaultdict(list)
     for each in standing.submissions:
         if each.review:
@@ -193,6 +197,7 @@ def reviews_of(standing: Standing) -> list[str]:
 
 
 def overview_of(results: Results) -> Text:
+    """Return the one-line summary of the whole grading."""
     students = results.students
     grades = [each.grade for each in students if each.grade is not None]
     who = plural("{count} student", "{count} students", len(students))
@@ -220,7 +225,7 @@ def _audited(results: Results) -> list[Text]:
 
 
 def conditions(results: Results, of: SubmissionResult | None = None) -> list[Text]:
-    """The limits that programs ran under: all of them, or one submission's."""
+    """Return the limits that programs ran under: all of them, or only those of submission `of`."""
     lines = [
         Text(
             "Limits for {language}: {cpu} s of CPU, {wall} s in all, {memory} MB",

@@ -1,4 +1,4 @@
-"""What the class revealed, in words."""
+"""Puts the class's insights into words: doubtful answers, shared mistakes, probes, similarity."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -28,12 +28,13 @@ _REFERENCES: dict[Reference, Text] = {
 
 @dataclass(frozen=True)
 class Revealed:
-    """Each method gives the lines of one finding. None shows a test's data."""
+    """The insights as lines for the teacher, one method for each kind. None shows a test's data."""
 
     results: Results
     standings: list[Standing]
 
     def places_of(self, found: OfStudents) -> list[int]:
+        """Return the indexes in `standings` of the students that an insight names."""
         return [self._places[each] for each in zip(found.names, found.student_ids, strict=True)]
 
     def doubtful_keys(self) -> list[str]:
@@ -87,6 +88,7 @@ class Revealed:
 
 
 def doubt_in(doubt: DoubtfulKey, suite: SuiteSummary) -> Text:
+    """Describe a test whose answer most of the class disagrees with."""
     return Text(
         "on test {test}, {agreeing} of {total} students print the same output, which is refused",
         test=suite.titles[doubt.test],
@@ -96,6 +98,7 @@ def doubt_in(doubt: DoubtfulKey, suite: SuiteSummary) -> Text:
 
 
 def mistake_in(mistake: Mistake, suite: SuiteSummary) -> Text:
+    """Describe a mistake that several students share."""
     return plural(
         "{students} students fail test {tests} in the same way",
         "{students} students fail tests {tests} in the same way",
@@ -106,6 +109,7 @@ def mistake_in(mistake: Mistake, suite: SuiteSummary) -> Text:
 
 
 def finding_of(probe: Probe) -> Text:
+    """Describe what a probe found, or why it did not run."""
     if probe.reference is None:
         return Text("not probed: {reason}", reason=probe.obstacle)
     inputs = plural("{count} new input", "{count} new inputs", probe.inputs)

@@ -1,4 +1,4 @@
-"""grades.csv: a row for each student, in the dialect that the language's Excel opens."""
+"""Writes grades.csv: a row for each student, in the dialect of Excel in the reader's language."""
 
 import csv
 import io
@@ -14,7 +14,7 @@ _Cell = str | float | None
 
 
 def grades_csv(results: Results, say: Translator) -> bytes:
-    """Those for review come first, and only then is there a column for the reason."""
+    """Return grades.csv. Students who need review come first, and add a column for the reason."""
     standings = sorted(standings_of(results), key=lambda each: not each.needs_review)
     rows = [_row(each, results, has_reviews=standings[0].needs_review) for each in standings]
     text = io.StringIO()
@@ -25,7 +25,7 @@ def grades_csv(results: Results, say: Translator) -> bytes:
 
 
 def as_text(cell: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
+    """Prefix a cell that starts like a formula with a quote, so that a spreadsheet won't run it."""
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
@@ -34,7 +34,7 @@ def _written(cell: _Cell, say: Translator) -> str:
 
 
 def _row(standing: Standing, results: Results, has_reviews: bool) -> list[tuple[str, _Cell]]:
-    """Each cell with its column's title."""
+    """Return a student's cells, each with its column's title."""
     student, submissions = standing.student, standing.submissions
     row: list[tuple[str, _Cell]] = [(Text("Name"), student.name), (Text("ID"), student.student_id)]
     if len(submissions) == 1:

@@ -1,4 +1,4 @@
-"""The tests that a probe suggests, as files."""
+"""Turns the tests that a probe suggests into files."""
 
 from collections.abc import Iterator
 
@@ -10,6 +10,7 @@ SUGGESTED = "suggested-tests"
 
 
 def suggested_files(results: Results) -> Iterator[tuple[str, bytes]]:
+    """Yield the path and the content of each suggested input and answer."""
     for probe in results.probes:
         for test in probe.suggested:
             path = f"{folder_for(probe, results)}/{test.name}"
@@ -18,7 +19,7 @@ def suggested_files(results: Results) -> Iterator[tuple[str, bytes]]:
 
 
 def folder_for(probe: Probe, results: Results) -> str:
-    """In a list, each exercise has its own."""
+    """Return the folder of a probe's tests. With several exercises, each has its own."""
     if len(results.problems) == 1:
         return SUGGESTED
     return f"{SUGGESTED}/{safe_name((probe.problem or '').replace('/', '_')).strip('.') or '_'}"

@@ -1,4 +1,4 @@
-"""Renders a page of `templates/`. Every value is escaped, and `_("…")` marks a text."""
+"""Renders a page of `templates/`. Every value is escaped, and `_("…")` translates a text."""
 
 from functools import cache
 from pathlib import Path
@@ -18,7 +18,7 @@ def rendered(name: str, say: Translator, **values: object) -> bytes:
 
 @cache
 def asset(*names: str) -> str:
-    """Styles or scripts of our own, one after another."""
+    """Return the text of our own style or script files, joined in order."""
     return "\n".join((_FOLDER / name).read_text(encoding="utf-8") for name in names)
 
 

@@ -1,4 +1,4 @@
-"""The results on one screen: what needs attention, and the grades in as much detail as fits."""
+"""Shows the results on one screen: what needs attention, and as much of the grades as fits."""
 
 import os
 from collections import Counter
@@ -21,17 +21,18 @@ from pipeline.messages.translator import Translator
 
 _PIPE = os.terminal_size((120, 50))  # where there is no terminal; prose is then not wrapped
 _SPARE_LINES = 2  # for the report's path and the prompt
-_ALWAYS_LISTED = 60  # students, even if they do not fit
+_ALWAYS_LISTED = 60  # up to this many students are listed even if they do not fit
 _MANY, _FEW = 10, 3  # lines of a finding
 _NAME_WIDTHS = (inf, 30, 16)
 _GAP = "  "
-_SLACK = 30  # of two lines, for wrapping and for the count of the rest
+_SLACK = 30  # characters left free in a two-line finding, for wrapping and "and N more"
 _NARROWEST_REMARK = 30
 
 _Lines = list[str]
 
 
 def screen_of(results: Results, say: Translator, size: os.terminal_size | None) -> str:
+    """Return the fullest summary that fits, or else the briefest. `size` is None for a pipe."""
     results = for_students(results)  # a terminal's text often ends in a log
     screen = _Screen(results, standings_of(results), findings(results), say, size)
     height = (size or _PIPE).lines - _SPARE_LINES
@@ -55,7 +56,7 @@ class _Screen:
         return (self.size or _PIPE).columns
 
     def drafts(self) -> Iterator[_Lines]:
-        """From the fullest to the briefest."""
+        """Yield the possible screens, from the fullest to the briefest."""
         labels = [each.label for each in self.standings]
         whole, short, shortest = (_shortened(labels, width) for width in _NAME_WIDTHS)
         for table in filter(
@@ -73,7 +74,7 @@ class _Screen:
             yield [*self._in_columns(short), "", *self._around([], 1)]
 
     def _around(self, grades: _Lines, detail: int) -> _Lines:
-        """`detail` is how many lines of each finding are shown."""
+        """Put the findings and the overview around the grades, with `detail` lines per finding."""
         urgent, others, closing = [], [], self._prose(phrases.overview_of(self.results))
         for finding in self.findings:
             if finding.is_urgent:
@@ -98,7 +99,7 @@ class _Screen:
         return [*self._prose(f"{self.say(finding.heading)}:"), *below]
 
     def _by_submission(self) -> _Lines | None:
-        """A row for each exercise of each student, with its first failure."""
+        """Return a row for each submission, with its first failure; None if that cannot fit."""
         results, say = self.results, self.say
         if len(results.submissions) > (self.size or _PIPE).lines:
             return None
@@ -146,7 +147,7 @@ class _Screen:
         return [row + _GAP + first, *(" " * len(row) + _GAP + each for each in rest)]
 
     def _by_student(self, names: list[str]) -> _Lines | None:
-        """A row for each student, and a column for each exercise."""
+        """Return a row for each student and a column for each exercise; None if too wide."""
         exercises = [phrases.name_of(each.problem) for each in self.results.problems]
         rows = [list(map(self.say, [Text("Name"), Text("Grade"), *exercises]))]
         for name, standing in zip(names, self.standings, strict=True):
@@ -156,7 +157,7 @@ class _Screen:
         return [each.rstrip() for each in table] if len(table[0]) <= self.width else None
 
     def _in_columns(self, names: list[str]) -> _Lines:
-        """Only names and grades, in as many columns as fit."""
+        """Return only the names and the grades, in as many columns as fit."""
         rows = [[name, self._grade(each)] for name, each in zip(names, self.standings, strict=True)]
         lines: _Lines = []
         for count in range(self.width // 10 or 1, 0, -1):
@@ -188,14 +189,14 @@ def _aligned(rows: list[list[str]], gap: str = _GAP) -> _Lines:
 
 
 def _shortened(names: list[str], width: float) -> list[str]:
-    """Two that would then read alike stay whole."""
+    """Shorten the names to `width`, except those that would then be the same."""
     cut = [_cut(each, width) for each in names]
     uses = Counter(cut)
     return [short if uses[short] == 1 else name for name, short in zip(names, cut, strict=True)]
 
 
 def _cut(name: str, width: float) -> str:
-    """Words are left out before the last, which may be the id that tells namesakes apart."""
+    """Shorten a name by its middle words: the last may be the id that tells namesakes apart."""
     *first, last = name.split(" ")
     while len(name) > width and len(first) > 1:
         first.pop()

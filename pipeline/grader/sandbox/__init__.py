@@ -1,1 +1,1 @@
-"""Languages, building, and one limited and measured run of a stranger's program."""
+"""Defines the languages, builds untrusted programs, and runs them within measured limits."""

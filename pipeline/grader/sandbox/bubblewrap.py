@@ -1,4 +1,4 @@
-"""The walls: what a sandboxed program can see, and as whom it runs."""
+"""The bubblewrap command line, which decides what a sandboxed program sees and its user."""
 
 import ctypes
 import os
@@ -26,6 +26,8 @@ _TOOLCHAIN = [
 
 
 class NoSandbox(PipelineError):
+    """The sandbox cannot start on this machine. The message says why, and how to fix it."""
+
     def __init__(self, cause: str) -> None:
         super().__init__(
             Text(
@@ -38,7 +40,10 @@ class NoSandbox(PipelineError):
 
 
 def command(folder: str, is_writable: bool, extra: list[str], filter_fd: int) -> list[str]:
-    """Up to and including the Python that runs the launcher."""
+    """Return the bwrap command line, up to and including the Python that runs the launcher.
+
+    `folder` is mounted at `BOX`, and the paths in `extra` are shown read-only.
+    """
     bwrap = shutil.which("bwrap")
     if bwrap is None:
         raise NoSandbox(Text("bwrap is not installed"))
@@ -57,7 +62,7 @@ def command(folder: str, is_writable: bool, extra: list[str], filter_fd: int) ->
             ["--symlink", os.readlink(path), path] if is_alias else ["--ro-bind", path, path]
         )
     package = Path(__file__).resolve().parents[2]
-    if any(package.is_relative_to(path) for path in visible):  # it holds the solvers
+    if any(package.is_relative_to(path) for path in visible):  # hide it: it holds the solvers
         arguments += ["--tmpfs", str(package), "--remount-ro", str(package)]
     arguments += ["--bind" if is_writable else "--ro-bind", folder, BOX]
     return [*arguments, "--remount-ro", "/", "--remount-ro", "/dev", "--chdir", "/tmp", python]
@@ -65,7 +70,10 @@ def command(folder: str, is_writable: bool, extra: list[str], filter_fd: int) ->
 
 @cache
 def unprivileged_id() -> int | None:
-    """Whom to become first, if we are root: no limit on processes holds for root."""
+    """Return the user id to switch to before starting the sandbox, or None to stay as we are.
+
+    Only root switches, because the limit on processes does not apply to root.
+    """
     if os.geteuid() != 0:
         return None
     ranges = (
@@ -75,20 +83,23 @@ def unprivileged_id() -> int | None:
 
 
 def keep_capabilities_from_children() -> None:
-    """The service holds some to empty the inbox. bubblewrap rightly refuses to start with any."""
+    """Clear this process's ambient capabilities, so that its children do not inherit them.
+
+    The service holds some in order to empty the inbox, and bubblewrap refuses to start with any.
+    """
     ctypes.CDLL(None).prctl(_PR_CAP_AMBIENT, _PR_CAP_AMBIENT_CLEAR_ALL, 0, 0, 0)
 
 
 @cache
 def _has_size_option(bwrap: str) -> bool:
-    """It came with 0.7. Without it, the launcher alone bounds the scratch space."""
+    """Return whether bwrap has `--size` (since 0.7). Without it, only the launcher limits /tmp."""
     keep_capabilities_from_children()
     probe = [bwrap, "--size", "1", "--tmpfs", "/tmp", "--version"]
     return subprocess.run(probe, capture_output=True).returncode == 0
 
 
 def launcher_python() -> tuple[str, list[str]]:
-    """Its path, and the folders that it needs beyond the system's."""
+    """Return the path of the launcher's Python, and the folders it needs beyond the system's."""
     ours = os.path.realpath(sys.executable)
     if ours.startswith(("/usr/bin/", "/usr/local/bin/")):
         return ours, []

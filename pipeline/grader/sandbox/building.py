@@ -30,6 +30,8 @@ _TRIAL_LIMITS = RunLimits(
 
 
 class BuildFailed(Exception):
+    """The program did not compile. `passed_limit` names any limit that stopped the build."""
+
     def __init__(self, output: str, passed_limit: str | None, variant: Variant) -> None:
         self.variant = variant
         self.output = output
@@ -37,23 +39,27 @@ class BuildFailed(Exception):
 
 
 class Compiled(NamedTuple):
+    """The variant under which a program compiled, and what the compiler said."""
+
     variant: Variant
     said: str = ""  # the compiler's warnings
 
 
 class Executable:
+    """A built program, with the read-only sandbox in which it runs."""
+
     def __init__(
         self, program: Program, folder: Path, sandbox: Sandbox, compiled: Compiled
     ) -> None:
         self.program = program
-        self.folder = folder  # on this side of the sandbox
+        self.folder = folder  # its path on the host
         self.compiled = compiled
         self._sandbox = sandbox
         self._data = [f"{sandbox.folder}/{_DATA}"] if (folder / _DATA).is_dir() else []
 
     @property
     def inner_folder(self) -> str:
-        """Where the program finds what lies in `folder`."""
+        """Return the path of `folder` as the program sees it."""
         return self._sandbox.folder
 
     @contextmanager
@@ -64,7 +70,10 @@ class Executable:
         call: Call = _PLAIN_CALL,
         wrapper: Sequence[str] = (),
     ) -> Iterator[Run]:
-        """A call with `files` must not overlap another run, which could read them."""
+        """Run the program once, and yield the run.
+
+        A call with `files` must not overlap another run, which could read those files.
+        """
         program, memory, sandbox = self.program, limits.memory_kb >> 10, self._sandbox
         own = filled(program.language.run, program, sandbox.folder, memory, program.builds[-1])
         command = [*call.wrapper(sandbox.python), *wrapper, *own, *call.arguments]
@@ -76,6 +85,7 @@ class Executable:
             yield as_on_terminal(run) if call.is_on_terminal else run
 
     def launch(self) -> None:
+        """Start the sandbox now, instead of at the first run."""
         self._sandbox.launch()
 
     def close(self) -> None:
@@ -84,7 +94,7 @@ class Executable:
 
     @contextmanager
     def _holding(self, files: str) -> Iterator[list[str]]:
-        """Yields where the program finds them."""
+        """Copy a test's folder of files in for one run, and yield its path inside the sandbox."""
         if not files:
             yield []
             return
@@ -105,9 +115,10 @@ def build(
     data: Path | None = None,
     compile_sandboxes: CompileSandboxes | None = None,
 ) -> Iterator[Executable]:
-    """`seconds` can raise the compiler's CPU limit, for a slow machine.
+    """Build a program in a temporary folder and yield it, or raise `BuildFailed`.
 
-    What lies in `data` is beside the sources, and in the working folder of each run.
+    `seconds` can raise the compiler's CPU limit, for a slow machine. The files in `data` are copied
+    beside the sources, and into the working folder of each run.
     """
     language = program.language
     with build_folder(is_sandboxed) as folder:
@@ -125,9 +136,8 @@ def build(
         ) as sandbox:
             sandbox.launch()  # it starts while the program is compiled
             if language.build:
-                shared = (
-                    None if program.has_own_build else compile_sandboxes
-                )  # a Makefile runs any command
+                # A Makefile can run any command, so it never gets a shared sandbox.
+                shared = None if program.has_own_build else compile_sandboxes
                 compiled = _compile_in(
                     folder, program, is_sandboxed, max(_BUILD_SECONDS, seconds), shared
                 )
@@ -135,7 +145,7 @@ def build(
 
 
 def prepare_head_start(language: Language, compile_sandboxes: CompileSandboxes) -> None:
-    """If it fails, programs are built without."""
+    """Build a language's head start. If that fails, programs are built without it."""
     assert language.head_start
     plain = {"build": language.head_start.build, "fallbacks": [], "warnings": []}
     program = Program.of_one_file(language.model_copy(update=plain), language.head_start.source)
@@ -145,7 +155,7 @@ def prepare_head_start(language: Language, compile_sandboxes: CompileSandboxes) 
 
 @contextmanager
 def restore(program: Program, saved: Path, is_sandboxed: bool) -> Iterator[Executable]:
-    """`saved` is a copy of the folder of an earlier build."""
+    """Yield an executable without compiling, from `saved`: a copy of an earlier build's folder."""
     with build_folder(is_sandboxed) as folder:
         shutil.copytree(saved, folder, symlinks=True, dirs_exist_ok=True)
         hand_over(folder, is_sandboxed)
@@ -155,14 +165,14 @@ def restore(program: Program, saved: Path, is_sandboxed: bool) -> Iterator[Execu
 
 
 def require_sandbox() -> None:
-    """Raises `NoSandbox` unless a command can really be run in one."""
+    """Raise `NoSandbox` unless a command can really be run in a sandbox."""
     shell = Language(name="sh", extensions=[".sh"], run=["sh", "{main}"], self_test="echo 42")
     if fault := self_test(shell, is_sandboxed=True):
         raise NoSandbox(fault)
 
 
 def self_test(language: Language, is_sandboxed: bool) -> str | None:
-    """Why the language's own small program, given 41, does not print 42."""
+    """Run the language's self-test, which must print 42 given 41; return why it fails, or None."""
     program = Program.of_one_file(language, language.self_test or "")
     try:
         with (
@@ -185,6 +195,7 @@ def _compile_in(
     seconds: float,
     compile_sandboxes: CompileSandboxes | None,
 ) -> Compiled:
+    """Compile the files in `folder`, in a shared compile sandbox if given, or else in a new one."""
     limits = RunLimits(
         seconds, 10 * seconds, memory_kb=2 << 20, output_bytes=256 << 20, error_bytes=1 << 17
     )
@@ -202,13 +213,13 @@ def _compile_in(
                 builds=program.builds[:1],
                 flags=(*program.flags, *flags),
             )
-            with suppress(BuildFailed):  # only a build as written may refuse a program
+            with suppress(BuildFailed):  # only a build with no head start may reject it
                 return _compile(quick, sandbox, limits)
         return _compile(program, sandbox, limits)
 
 
 def _compile(program: Program, sandbox: Sandbox, limits: RunLimits) -> Compiled:
-    """Tries each set of sources under each of the language's standards."""
+    """Try each set of sources under each standard; raise the first failure if none compiles."""
     failures = []
     for variant in variants_of(program):
         command = build_command(program, variant, sandbox.folder, limits.memory_kb >> 10)

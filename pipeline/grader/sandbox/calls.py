@@ -11,20 +11,22 @@ from pipeline.messages.text import Text
 
 @dataclass(frozen=True)
 class Call:
+    """The arguments, files and streams with which a program is run."""
+
     arguments: tuple[str, ...] = ()
     files: str = ""  # a folder, whose files are copied to the working folder
     input_file: str = ""  # read in place of the standard input
     output_file: str = ""  # written in place of the standard output
     is_on_terminal: bool = False  # the input is typed there, and errors are part of the output
     may_write: bool = True  # in its working folder
-    kept_files: tuple[str, ...] = ()  # the start of each comes back with the run
+    kept_files: tuple[str, ...] = ()  # the start of each is returned in `Run.kept_files`
 
     def within(self, folder: Path) -> "Call":
-        """For `files` that are named from that folder."""
+        """Return a copy in which the relative path `files` is resolved against `folder`."""
         return replace(self, files=str(folder / self.files)) if self.files else self
 
     def wrapper(self, python: str) -> list[str]:
-        """The words to put before the program's command."""
+        """Return the words to put before the program's command to set up its files and terminal."""
         # The two files are links to the streams, so the limits hold as for any other program.
         steps = []
         if self.input_file:
@@ -41,7 +43,10 @@ class Call:
 
 
 def as_on_terminal(run: Run) -> Run:
-    """Reads the last line that `terminal` writes. Raises `PipelineError` if that itself failed."""
+    """Move the byte count that `terminal.py` appends to stderr into `before_last_line`.
+
+    Raise `PipelineError` if that script itself failed.
+    """
     end, _, count = run.errors.rpartition("\n")
     if count.isdecimal():
         return replace(run, errors=end, before_last_line=int(count))

@@ -1,4 +1,4 @@
-"""A language's commands, filled in for one program."""
+"""Fills in a language's build and run commands for one program."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,13 +7,14 @@ from pipeline.grader.sandbox.program import Program
 
 
 class Variant(NamedTuple):
-    """One of the ways in which a program may build."""
+    """One way to try building a program: a language standard and a set of sources."""
 
     standard: list[str]  # flags from the language's `fallbacks`; none, at first
     sources: list[str]
 
 
 def variants_of(program: Program) -> list[Variant]:
+    """Return the ways to build a program, in the order in which they are tried."""
     standards = [[], *program.language.fallbacks]
     return [Variant(standard, sources) for standard in standards for sources in program.builds]
 
@@ -27,7 +28,10 @@ def build_command(program: Program, variant: Variant, folder: str, memory_mb: in
 def filled(
     template: Sequence[str], program: Program, folder: str, memory_mb: int, sources: list[str]
 ) -> list[str]:
-    """Each path starts with `folder`, so no file's name can be taken for an option."""
+    """Replace `{sources}`, `{folder}`, `{memory}` and `{main}` in a command.
+
+    Each path starts with `folder`, so no file's name can be taken for an option.
+    """
     main = program.main if program.language.names_by_class else f"{folder}/{program.main}"
     command = []
     for word in template:

@@ -1,7 +1,8 @@
-"""What the builds of one class share: the sandboxes in which compilers run, and head starts.
+"""What the builds of a whole class share: compile sandboxes and head starts.
 
-No student's code runs in a forge, and it holds one program's files at a time. A head start, such
-as a precompiled header, is made from the language's own text, and is read-only to every build.
+No student's code runs in a compile sandbox, and it holds one program's files at a time. A head
+start is something built once to speed up every build, such as a precompiled header. It is made from
+text in the language's definition, and is read-only to every build.
 """
 
 import glob
@@ -26,7 +27,10 @@ class _CompileSandbox(NamedTuple):
 
 
 class CompileSandboxes:
-    """It is made before the workers are forked. Each then starts forges of its own."""
+    """The reusable sandboxes in which compilers run, one for each process and language.
+
+    Create it before the workers are forked. Each worker then starts sandboxes of its own.
+    """
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -36,13 +40,16 @@ class CompileSandboxes:
         hand_over(folder, is_sandboxed=True)
 
     def close(self) -> None:
-        """Those of this process."""
+        """Close the sandboxes that this process started."""
         for key in [each for each in self._own if each[0] == os.getpid()]:
             self._own.pop(key).sandbox.close()
 
     @contextmanager
     def holding(self, files: Path, language: Language) -> Iterator[Sandbox]:
-        """What lies in `files` is the forge's for the while, and comes back with what was made."""
+        """Move the contents of `files` into a compile sandbox, and yield that sandbox.
+
+        Afterwards, move them back along with whatever the compiler made.
+        """
         key = os.getpid(), language.name
         if key not in self._own:
             folder = Path(mkdtemp(dir=self._folder))
@@ -52,7 +59,7 @@ class CompileSandboxes:
             self._own[key] = _CompileSandbox(
                 Sandbox(str(folder), tools, True, is_writable=True), folder
             )
-        sandbox, folder = self._own.pop(key)  # unless it ends up empty, it is not used again
+        sandbox, folder = self._own.pop(key)  # put back only once it has been emptied
         try:
             _move_all(files, folder)
             yield sandbox
@@ -61,13 +68,14 @@ class CompileSandboxes:
             self._own[key] = _CompileSandbox(sandbox, folder)
 
     def keep_head_start(self, language: Language, built: Path) -> None:
+        """Move a finished head start from `built` to where every compile sandbox can read it."""
         made = Path(mkdtemp(dir=self._folder))
         _move_all(built, made)
         hand_over(made, is_sandboxed=True)
         made.rename(self._ready / language.name)
 
     def head_start_for(self, program: Program) -> list[str]:
-        """Flags for its build; none until the head start is ready."""
+        """Return the flags that make a build use its head start; none until that is ready."""
         start, ready = program.language.head_start, self._ready / program.language.name
         if start and _takes_head_start(program) and ready.exists():
             return [each.replace("{ready}", str(ready)) for each in start.flags]
@@ -75,14 +83,17 @@ class CompileSandboxes:
 
 
 class Sharing(NamedTuple):
-    """What is worth setting up for a number of builds."""
+    """What is worth setting up in advance for a batch of builds."""
 
     has_compile_sandboxes: bool
     head_starts: list[Language]
 
 
 def sharing_for(programs: list[Program], workers: int) -> Sharing:
-    """A head start takes as long as a few builds, and the other workers do not wait for it."""
+    """Decide whether compile sandboxes, and which head starts, pay off for these programs.
+
+    A head start takes as long as a few builds, and the other workers do not wait for it.
+    """
     builders = max(1, workers)  # with no workers, this process builds
     takers = [each.language for each in programs if _takes_head_start(each)]
     counts = Counter(each.name for each in takers)
@@ -91,12 +102,13 @@ def sharing_for(programs: list[Program], workers: int) -> Sharing:
 
 
 def _takes_head_start(program: Program) -> bool:
+    """Return whether every source begins as its language's head start requires."""
     language, sources = program.language, program.builds[0]
     if language.head_start is None or not sources:
         return False
     for text in (program.files[each] for each in sources):
         opening = re.match(language.head_start.opening, language.code_of(text, keeps_strings=True))
-        if opening is None or "\\" in text[: opening.end()]:  # it may join a line to a comment
+        if opening is None or "\\" in text[: opening.end()]:  # `\` can extend a comment
             return False
     return True
 

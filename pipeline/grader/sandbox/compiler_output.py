@@ -1,4 +1,4 @@
-"""Reads what a compiler said, in the form that gcc and javac share."""
+"""Filters a compiler's messages, in the format that gcc and javac share."""
 
 import re
 
@@ -8,9 +8,9 @@ _CONTEXT = re.compile(r"\S.*: (In .*|At top level|At global scope):$|In file inc
 
 
 def without_warnings(output: str) -> str:
-    """A student shown the first lines of a failed build should see why it failed."""
+    """Remove the warnings, so that the first lines of a failed build show why it failed."""
     kept: list[str] = []
-    context: list[str] = []  # such as "In function 'main':", which serves an error too
+    context: list[str] = []  # such as "In function 'main':"; a later error may need it
     is_warning = False
     for line in output.splitlines():
         if _CONTEXT.match(line) or (context and line.lstrip().startswith("from ")):

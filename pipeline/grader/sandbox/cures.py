@@ -1,4 +1,4 @@
-"""What to change on a machine where the sandbox does not start."""
+"""Advice on what to change on a machine where the sandbox does not start."""
 
 import re
 from contextlib import suppress
@@ -24,7 +24,7 @@ _SWITCHES = {"user.max_user_namespaces": 15000, "kernel.unprivileged_userns_clon
 
 
 def cure_for(cause: str, root: Path = Path("/")) -> str:
-    """`cause` is what bubblewrap said. The machine's state is read below `root`."""
+    """Return advice for bubblewrap's error `cause`. The machine's state is read below `root`."""
     if not _REFUSAL.search(cause):
         return _GENERAL
     cures = [

@@ -1,4 +1,4 @@
-"""Java insists on names that students get wrong. These come from the source instead."""
+"""Finds the class names in a Java source, since students often misname their files."""
 
 import re
 from typing import NamedTuple
@@ -11,13 +11,15 @@ _STRUCTURE = re.compile(
 
 
 class Names(NamedTuple):
+    """The types that one Java file declares."""
+
     public: str | None  # the type that the file must be named after
     main: str | None  # the full name of the type with `main`
     types: set[str]  # all that the file declares
 
 
 def names_in(code: str) -> Names:
-    """`code` is a source without its comments and strings."""
+    """Return the names declared in `code`, a source without its comments and strings."""
     public = main = declared = None
     types = set()
     enclosing: list[str | None] = []

@@ -1,4 +1,4 @@
-"""Languages are data: `languages.toml`, and whatever the user's settings add to it."""
+"""Loads the languages, which are data: `languages.toml`, plus what the user's settings add."""
 
 import glob
 import os
@@ -43,17 +43,19 @@ _Pattern = Annotated[str, AfterValidator(_pattern)]
 
 
 class HeadStart(BaseModel):
-    """What can be built once for a class, to make each program's build quicker."""
+    """Something built once for a class to speed up each build, such as a precompiled header."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
-    opening: _Pattern = ""  # how a source must begin to be given it
+    opening: _Pattern = ""  # a source gets the head start only if it begins like this
     source: str
     build: list[str] = Field(min_length=1)
     flags: list[str]  # in which `{ready}` is the folder of what was built
 
 
 class Language(BaseModel):
+    """How to recognize, build and run one language. docs/sandbox.md explains each field."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     name: str
@@ -85,7 +87,7 @@ class Language(BaseModel):
     self_test: str | None = None
 
     def code_of(self, text: str, keeps_strings: bool = False) -> str:
-        """The text with its comments and strings blanked out, and all else where it was."""
+        """Return the text with comments and strings blanked out, and all else in its place."""
 
         def blanked(found: re.Match[str]) -> str:
             is_kept = keeps_strings and found["comment"] is None
@@ -94,21 +96,22 @@ class Language(BaseModel):
         return re.sub(f"(?P<comment>{self.comments})|{self.strings}", blanked, text)
 
     def resident_limit_kb(self, limit_kb: int) -> int:
-        """The memory limit, with room for the language's own runtime."""
+        """Return the memory limit plus the overhead of the language's own runtime."""
         return limit_kb + (self.memory_overhead << 10)
 
     def toolchain(self) -> list[str]:
-        """The folders beyond the system's own that it needs to see."""
+        """Return the folders, beyond the system's own, that the sandbox must show."""
         patterns = [os.path.abspath(os.path.expanduser(each)) for each in self.folders]
         found = [folder for pattern in patterns for folder in sorted(glob.glob(pattern))]
         return [*found, *filter(None, map(_base_python_of, found))]
 
     def search_path(self) -> str:
+        """Return the `PATH` in which the language's tools are looked for."""
         own = [each for folder in self.toolchain() for each in (f"{folder}/bin", folder)]
         return os.pathsep.join([*own, *_SYSTEM_PATH])
 
     def shortage(self) -> Note | None:
-        """Which of its tools is not installed."""
+        """Return a note that names a tool that is not installed, or None if all are."""
         tools = (command[0] for command in (self.build, self.run) if command)
         for tool in tools:
             if "{" not in tool and not shutil.which(tool, path=self.search_path()):
@@ -122,15 +125,18 @@ class Language(BaseModel):
 
 
 def load_languages(overrides: Mapping[str, Mapping[str, Any]]) -> list[Language]:
-    """The user's own come first, so they can take over an extension."""
+    """Return the built-in languages, merged with the user's `[languages]` tables.
+
+    The user's come first, so that they can take over an extension.
+    """
     built_in = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
     languages = []
     for name in dict.fromkeys([*overrides, *built_in]):
         ours, theirs = dict(built_in.get(name, {})), overrides.get(name, {})
         ours = built_in.get(ours.pop("like", None), {}) | ours
         if ours.get("is_optional") and {"extensions", "run"} <= theirs.keys():
-            ours = {}  # a whole language of the user's own, which only has that name
-        if "build" in theirs:  # a teacher who names a standard and warnings means those
+            ours = {}  # the user defines a whole language, which only shares the name
+        if "build" in theirs:  # the teacher's command sets its own standard and warnings
             ours = {key: ours[key] for key in ours.keys() - {"fallbacks", "warnings", "head_start"}}
         if "build" in theirs or "run" in theirs:
             ours.pop("by_hand", None)
@@ -147,7 +153,7 @@ def load_languages(overrides: Mapping[str, Mapping[str, Any]]) -> list[Language]
 
 
 def _base_python_of(folder: str) -> str | None:
-    """A virtual environment needs the Python that it was made from."""
+    """Return the Python installation behind a virtual environment, unless it is the system's."""
     with suppress(OSError):
         found = re.search(r"(?m)^home = (.+)/bin$", Path(folder, "pyvenv.cfg").read_text("utf-8"))
         return found[1] if found and found[1] not in ("/usr", "/usr/local") else None
@@ -155,5 +161,6 @@ def _base_python_of(folder: str) -> str | None:
 
 
 def language_of(file: str, languages: list[Language]) -> Language | None:
+    """Return the first language that has the file's extension, or None."""
     extension = os.path.splitext(file)[1].lower()
     return next((each for each in languages if extension in each.extensions), None)

@@ -1,4 +1,4 @@
-"""Process 1 of the sandbox: starts a program, limits it, measures it, and ends all it left.
+"""Process 1 of the sandbox: starts a program, limits and measures it, and kills what it leaves.
 
 It runs on the system's Python, 3.9 or later, and starts once for each program, so it imports as
 little as it can. A request is a marshalled dict with three descriptors; the reply is a dict's repr.
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     import signal
     import socket
     from typing import Any
-else:  # their wrappers would double the time that it takes to start
+else:  # the pure-Python wrappers of these modules would double the start-up time
     import _signal as signal
     import _socket as socket
 
@@ -33,7 +33,7 @@ STARTER = 'exec 4<&0; { read _ <&3; exec "$@" <&4 3<&- 4<&-; } & echo $! >&3'
 
 
 class suppress:
-    """As contextlib's, which is slow to import."""
+    """A stand-in for `contextlib.suppress`, whose module is slow to import."""
 
     def __init__(self, kind: type[Exception]) -> None:
         self.kind = kind
@@ -46,10 +46,11 @@ class suppress:
 
 
 def serve(channel: socket.socket) -> None:
+    """Run one program for each request on the channel, until the channel is closed."""
     libc = ctypes.CDLL(None)
     libc.prctl(PR_SET_DUMPABLE, 0, 0, 0, 0)  # hides our memory and descriptors from the program
     libc.prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-    libc.personality(ADDR_NO_RANDOMIZE)  # or a variable with no value gives a new grade each time
+    libc.personality(ADDR_NO_RANDOMIZE)  # so that uninitialized variables give repeatable grades
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # process 1 gets no signal that it does not handle
     signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGCHLD})
     os.set_inheritable(channel.fileno(), False)
@@ -72,6 +73,7 @@ def serve(channel: socket.socket) -> None:
 
 
 def run(request: dict[str, Any], descriptors: list[int]) -> dict[str, Any]:
+    """Run a program until it ends or passes a limit, and return its status and measurements."""
     for folder in request["folders"]:
         import shutil  # most runs never need it
 
@@ -119,6 +121,7 @@ def run(request: dict[str, Any], descriptors: list[int]) -> dict[str, Any]:
 
 
 def starts_of(names: list[str]) -> dict[str, str]:
+    """Return the first 1000 bytes of each named file that can be read."""
     starts = {}
     for name in names:
         with suppress(OSError):
@@ -129,6 +132,7 @@ def starts_of(names: list[str]) -> dict[str, str]:
 
 
 def start(request: dict[str, Any], descriptors: list[int]) -> int:
+    """Start the program under its resource limits, and return its pid."""
     gate, theirs = socket.socketpair()
     try:
         copies = enumerate([*descriptors, theirs.fileno()])
@@ -154,7 +158,7 @@ def start(request: dict[str, Any], descriptors: list[int]) -> int:
         }
         if not request["caps_allocations"]:  # what it really uses is still watched
             del limits[resource.RLIMIT_DATA]
-        if os.getpid() == 1:  # elsewhere it would count all of the user's processes
+        if os.getpid() == 1:  # with no sandbox, this limit would count all of the user's processes
             limits[resource.RLIMIT_NPROC] = request["processes"]
         for kind, value in limits.items():
             ceiling = resource.getrlimit(kind)[1]
@@ -168,6 +172,7 @@ def start(request: dict[str, Any], descriptors: list[int]) -> int:
 
 
 def reap(usages: list[resource.struct_rusage], flags: int = os.WNOHANG) -> dict[int, int]:
+    """Reap the children that ended, add to `usages`, and return their wait statuses by pid."""
     statuses = {}
     with suppress(ChildProcessError):
         while (child := os.wait4(-1, flags))[0]:
@@ -177,6 +182,7 @@ def reap(usages: list[resource.struct_rusage], flags: int = os.WNOHANG) -> dict[
 
 
 def kill_all(usages: list[resource.struct_rusage]) -> dict[int, int]:
+    """Kill and reap all of the program's processes, and return their wait statuses by pid."""
     if os.getpid() == 1:
         with suppress(ProcessLookupError):
             os.kill(-1, signal.SIGKILL)
@@ -192,7 +198,7 @@ def kill_all(usages: list[resource.struct_rusage]) -> dict[int, int]:
 
 
 def survey() -> dict[int, list[bytes]]:
-    """The fields of /proc/PID/stat after the name, for each process of the program's."""
+    """Return, for each of the program's processes, the fields of /proc/PID/stat after the name."""
     me = os.getpid()
     found = {}
     for pid in (int(name) for name in os.listdir("/proc") if name.isdigit()):
@@ -204,7 +210,7 @@ def survey() -> dict[int, list[bytes]]:
 
 
 def seconds_queued() -> float:
-    """The longest that any of its threads was ready to run while others had the processor."""
+    """Return the longest time that any of the program's threads spent waiting for a processor."""
     longest = 0
     for pid in survey():
         with suppress(OSError):
@@ -215,7 +221,7 @@ def seconds_queued() -> float:
 
 
 def scratch_used() -> int:
-    """Bytes in the sandbox's own /tmp. With no sandbox the folder is on a shared disk."""
+    """Return the bytes used in the sandbox's /tmp; 0 with no sandbox, where the disk is shared."""
     if os.getpid() != 1:
         return 0
     usage = os.statvfs(".")
@@ -223,7 +229,7 @@ def scratch_used() -> int:
 
 
 def scratch_state() -> tuple[int, list[str] | None]:
-    """When the scratch folder last changed, and what is in it."""
+    """Return when the scratch folder last changed, and the names in it."""
     with suppress(OSError):
         return os.stat(".").st_ctime_ns, os.listdir(".")
     return 0, None

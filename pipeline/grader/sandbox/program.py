@@ -10,7 +10,10 @@ from pipeline.grader.sandbox.languages import Language
 
 
 class Sanitizer(Enum):
-    """A sanitized program reserves terabytes, and traces itself to find leaks."""
+    """Whether a program is built with a sanitizer, for which the sandbox must make room.
+
+    A sanitized program reserves terabytes of address space, and traces itself to find leaks.
+    """
 
     NONE = auto()
     WITHOUT_LEAKS = auto()
@@ -19,7 +22,10 @@ class Sanitizer(Enum):
 
 @dataclass(frozen=True)
 class Program:
-    """In `flags`, as in a language's commands, `{folder}` stands for where the files lie."""
+    """A program's source files, and all else that is needed to build it.
+
+    In `flags`, as in a language's commands, `{folder}` stands for the folder of the files.
+    """
 
     language: Language
     files: dict[str, str]  # the text of each, by its path
@@ -28,7 +34,7 @@ class Program:
     flags: tuple[str, ...] = ()  # added to the build command
     encoding: str | None = None  # in which it reads and writes, if that is not UTF-8
     finds_leaks: bool = True  # if it is built with a sanitizer
-    asked_for_as: str | None = None  # the file that a driver wants, where the student's is another
+    asked_for_as: str | None = None  # the file name that a driver expects, if the student's differs
 
     @classmethod
     def of_one_file(cls, language: Language, text: str) -> "Program":
@@ -40,7 +46,7 @@ class Program:
 
     @property
     def has_own_build(self) -> bool:
-        """As with a Makefile, which says for itself what the sources are."""
+        """Return whether the build finds the sources by itself, as a Makefile does."""
         return self.builds == [[]]
 
     @property
@@ -51,5 +57,5 @@ class Program:
 
     @cached_property
     def digest(self) -> str:
-        """The same for programs that are built and run alike."""
+        """Return a hash that is equal for programs that are built and run alike."""
         return hashlib.sha256(repr(self).encode()).hexdigest()

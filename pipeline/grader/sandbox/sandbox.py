@@ -1,4 +1,4 @@
-"""A running sandbox, seen from outside. It serves many runs, as long as none leaves a trace."""
+"""Controls a sandbox from the host. One sandbox serves many runs, until a run leaves a trace."""
 
 import ast
 import fcntl
@@ -42,6 +42,8 @@ class RunLimits:
 
 @dataclass(frozen=True)
 class Run:
+    """The outcome and the measurements of one run of a program."""
+
     status: int  # the exit status, or minus the signal
     stopped_for: str | None  # the limit for which the launcher killed it
     cpu_seconds: float
@@ -50,18 +52,20 @@ class Run:
     memory_kb: int
     output: Source
     errors: str
-    kept_files: dict[str, str]  # the start of each that was asked for, and is there
+    kept_files: dict[str, str]  # the start of each requested file that exists
     before_last_line: int = 0  # on a terminal: bytes shown before the input's last line was typed
 
 
 class Pipes(NamedTuple):
-    """Descriptors for a run's standard input and output, where another program is at their ends."""
+    """The descriptors of a run's stdin and stdout, when another program is at their other ends."""
 
     reads: int
     writes: int
 
 
 class Sandbox:
+    """A launcher process that runs commands on one folder; in bubblewrap, if `is_sandboxed`."""
+
     def __init__(
         self,
         folder: str,
@@ -85,7 +89,7 @@ class Sandbox:
         self._launcher = None
 
     def launch(self) -> "_Launcher":
-        """It does not wait for the sandbox to be ready; the first run does."""
+        """Start the launcher, if need be, without waiting for it: the first run waits."""
         self._launcher = self._launcher or self._start()
         return self._launcher
 
@@ -98,7 +102,10 @@ class Sandbox:
         folders: Sequence[str] = (),
         kept_files: Sequence[str] = (),
     ) -> Iterator[Run]:
-        """The output can be read until the block ends. `folders` are copied to its working one."""
+        """Run a command and yield the run, whose output can be read until the block ends.
+
+        The contents of `folders` are first copied into the command's working folder.
+        """
         channel = self._ready_channel()
         environment = {"PATH": self._language.search_path(), "LANG": "C.UTF-8", "HOME": "."}
         environment |= {"PYTHONHASHSEED": "0"}  # or the order of a set could change a grade
@@ -134,11 +141,11 @@ class Sandbox:
                 self.close()
                 raise PipelineError(Text("the sandbox stopped in the middle of a run")) from None
             left_files, left_traces = reply.pop("left_files"), reply.pop("left_traces")
-            if left_files or (left_traces and not self._is_writable):  # compilers tidy up
+            # A compiler removes its temporary files, so its sandbox can serve again.
+            if left_files or (left_traces and not self._is_writable):
                 self.close()
-            said = re.sub(
-                rf"(\.\.)?{re.escape(self.folder)}/", "", text
-            )  # as the student names files
+            # Drop the sandbox's folder from paths, so that files have the student's names.
+            said = re.sub(rf"(\.\.)?{re.escape(self.folder)}/", "", text)
             yield Run(**reply, output=Source(output), errors=said)
 
     def _ready_channel(self) -> socket.socket:
@@ -197,7 +204,7 @@ class _Launcher:
 
 
 def _end(process: subprocess.Popen[bytes], channel: socket.socket) -> None:
-    """An idle launcher leaves by itself and is reaped; a killed one would be left to init."""
+    """Let the launcher exit by itself before killing it: a killed one is left for init to reap."""
     channel.close()
     with suppress(subprocess.TimeoutExpired):
         process.wait(0.25)

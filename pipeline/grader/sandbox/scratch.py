@@ -1,4 +1,4 @@
-"""Temporary folders that a kill cannot leave for good.
+"""Temporary folders that get cleaned up even if their process is killed.
 
 Each is locked while it is in use. The kernel frees the lock when its process dies, and `sweep`
 removes whatever is not locked.
@@ -19,6 +19,7 @@ _SUFFIX = ".locked"  # version 1.0 took no lock, so its folders are not touched
 
 @contextmanager
 def scratch_folder(kind: str, parent: str | Path | None = None) -> Iterator[Path]:
+    """Yield a new, locked temporary folder, and remove it afterwards."""
     lock = None
     while lock is None:  # a sweep may come between making it and locking it
         path = tempfile.mkdtemp(_SUFFIX, f"pipeline-{kind}-", parent)
@@ -31,6 +32,7 @@ def scratch_folder(kind: str, parent: str | Path | None = None) -> Iterator[Path
 
 
 def build_folder(is_sandboxed: bool) -> AbstractContextManager[Path]:
+    """Return a scratch folder that the sandbox's user can reach."""
     # Root's own temporary folder may be out of the unprivileged user's reach.
     return scratch_folder(
         "build", "/tmp" if is_sandboxed and unprivileged_id() is not None else None
@@ -38,6 +40,7 @@ def build_folder(is_sandboxed: bool) -> AbstractContextManager[Path]:
 
 
 def hand_over(folder: Path, is_sandboxed: bool) -> None:
+    """Make a folder private, and give it to the sandbox's user if that is not us."""
     folder.chmod(0o700)
     if is_sandboxed and (owner := unprivileged_id()) is not None:
         for each in [*folder.rglob("*"), folder]:
@@ -45,6 +48,7 @@ def hand_over(folder: Path, is_sandboxed: bool) -> None:
 
 
 def sweep() -> None:
+    """Remove the scratch folders that killed processes left behind."""
     for parent in {tempfile.gettempdir(), "/tmp"}:
         for path in Path(parent).glob(f"pipeline-*{_SUFFIX}"):
             with suppress(OSError):
@@ -55,7 +59,7 @@ def sweep() -> None:
 
 
 def _locked(path: str) -> int | None:
-    """None if it is in use, or gone."""
+    """Lock a folder and return the lock's descriptor, or None if it is in use or gone."""
     with suppress(FileNotFoundError):
         lock = os.open(path, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
         with suppress(BlockingIOError):
@@ -68,7 +72,7 @@ def _locked(path: str) -> int | None:
 
 def _remove(path: str) -> None:
     shutil.rmtree(path, ignore_errors=True)
-    if os.path.exists(path):  # a student's Makefile may have closed a folder to its owner
+    if os.path.exists(path):  # a student's Makefile may have removed a folder's permissions
         with suppress(OSError):
             os.chmod(path, 0o700)
             for parent, folders, _ in os.walk(path):

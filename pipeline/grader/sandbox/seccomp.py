@@ -1,4 +1,4 @@
-"""The system calls that no exercise needs, as a filter that bubblewrap loads."""
+"""The seccomp filter that bubblewrap loads. It refuses system calls that no exercise needs."""
 
 import errno
 import platform
@@ -48,7 +48,10 @@ def is_supported() -> bool:
 
 
 def compiled_filter(allows_tracing: bool) -> bytes:
-    """Classic BPF. An instruction is: operation, skip if true, skip if false, operand."""
+    """Return the filter for this machine, as classic BPF.
+
+    An instruction is: operation, skip if true, skip if false, operand.
+    """
     column, architecture = _ARCHITECTURES[platform.machine()]
     refuse = (_RETURN, 0, 0, _FAIL | errno.EPERM)
     allow = (_RETURN, 0, 0, _ALLOW)
@@ -63,7 +66,7 @@ def compiled_filter(allows_tracing: bool) -> bytes:
         (_IF_EQUAL, 0, 1, _CLONE3),
         (_RETURN, 0, 0, _FAIL | errno.ENOSYS),
     ]
-    if allows_tracing:  # of any process but the launcher
+    if allows_tracing:  # ptrace may then target any process but the launcher
         program += [(_IF_EQUAL, 0, 4, _REFUSED["ptrace"][column]), (_LOAD, 0, 0, _SECOND_ARGUMENT)]
         program += [(_IF_EQUAL, 0, 1, _LAUNCHER_PID), refuse, allow]
     for numbers in _REFUSED.values():

@@ -1,7 +1,7 @@
 """Runs a command on a terminal, and types the standard input there. It runs inside the sandbox.
 
-All that the command shows is the standard output. The standard error gets the end of that, and
-then a line with how many bytes were shown before the last line was typed.
+Everything that the command shows goes to stdout. Stderr gets the end of that output, and then a
+line with the number of bytes that were shown before the last line of input was typed.
 """
 
 from __future__ import annotations
@@ -19,6 +19,8 @@ OUTPUT_MODES, LOCAL_MODES = 1, 3
 
 
 class Terminal:
+    """A pseudo-terminal that neither echoes its input nor changes its output."""
+
     def __init__(self) -> None:
         self.ours, self.theirs = os.openpty()
         modes = termios.tcgetattr(self.theirs)
@@ -37,7 +39,7 @@ class Terminal:
         )
 
     def relay(self, seconds: float) -> bool:
-        """Whether there was anything to show."""
+        """Copy the command's output to stdout, waiting up to `seconds`; return if there was any."""
         if not is_readable(self.ours, seconds):
             return False
         block = os.read(self.ours, 1 << 16)
@@ -47,7 +49,7 @@ class Terminal:
         return True
 
     def type(self, text: bytes) -> bytes:
-        """Returns what there was no room for."""
+        """Type as much of the text as the terminal has room for, and return the rest."""
         try:
             return text[os.write(self.ours, text) :]
         except BlockingIOError:
@@ -59,6 +61,7 @@ def is_readable(descriptor: int, seconds: float = 0) -> bool:
 
 
 def is_asleep(pid: int) -> bool:
+    """Return whether every thread of a process is sleeping, as when it waits for input."""
     try:
         for thread in os.listdir(f"/proc/{pid}/task"):
             with open(f"/proc/{pid}/task/{thread}/stat", "rb") as stat:

@@ -1,4 +1,4 @@
-"""BOCA: `input/X` and `output/X`, with scripts for each language in `limits/` and `compare/`."""
+"""Loads a BOCA package: `input/X`, `output/X`, and scripts by language in `limits/`, `compare/`."""
 
 import re
 
@@ -15,7 +15,7 @@ from pipeline.messages.text import Text
 
 _INFO = "description/problem.info"
 _LANGUAGES = {"c": "c", "cc": "cpp", "cpp": "cpp", "java": "java", "py3": "python", "pas": "pascal"}
-_ANY_EXIT_STATUS = ("c", "cpp")  # as BOCA's own scripts to run them have it
+_ANY_EXIT_STATUS = ("c", "cpp")  # BOCA's own run scripts ignore the exit status of these
 _PLAIN_LINE = re.compile(r"\s*(?:echo\s+([0-9.]+)|exit(?:\s+0)?)?\s*(?:#.*)?")
 _LIMITS = re.compile(
     r"\s*([0-9]{1,4}(?:\.[0-9]+)?)\s+([0-9]{1,4})\s+([0-9]{1,6})\s+([0-9]{1,7})\s*"
@@ -57,12 +57,15 @@ def load(root: Root) -> Package:
 
 
 def _scripts(root: Root, folder: str) -> dict[str, str]:
-    """Those for the languages that we run, by BOCA's name for each."""
+    """Return the scripts in a folder for the languages that we run, by BOCA's name for each."""
     return {code: file for code in _LANGUAGES if (file := f"{folder}/{code}") in root.tree.files}
 
 
 def _allowance(root: Root, file: str, language: str) -> LanguageLimits:
-    """All of a test's repetitions must fit in its seconds, so one run gets its share."""
+    """Return the limits that a script in `limits/` prints, running it only if it is not plain.
+
+    Its seconds cover all the repetitions of a test, so one run gets its share of them.
+    """
     lines = [_PLAIN_LINE.fullmatch(line) for line in root.text(file).splitlines()]
     if all(lines):
         printed = "\n".join(each[1] for each in lines if each and each[1])
@@ -90,7 +93,11 @@ def _compare_program(root: Root) -> CheckerSource | None:
 
 
 def _on_own_scripts(root: Root) -> list[Note]:
-    """BOCA's own only build and run a program, through its `safeexec`."""
+    """Return a note on any custom compile or run scripts, which we do not use.
+
+    BOCA's stock scripts only build and run a program, through `safeexec`, and need no note. A
+    script that mentions an interactor is refused.
+    """
     texts = {
         file: root.text(file)
         for folder in ("compile", "run")

@@ -1,4 +1,4 @@
-"""CMS's `task.yaml`: `input/inputN.txt` and `output/outputN.txt`, with subtasks in `gen/GEN`."""
+"""Loads a CMS task: `task.yaml`, `input/inputN.txt`, `output/outputN.txt` and `gen/GEN`."""
 
 import posixpath
 import re
@@ -34,6 +34,8 @@ class _Subtask(NamedTuple):
 
 
 class _Division(NamedTuple):
+    """A task's subtasks, and its number of tests."""
+
     subtasks: list[_Subtask]  # none, where the tests count equally
     test_count: int
 
@@ -104,7 +106,7 @@ def load(root: Root) -> Package:
 
 
 def _division_of(root: Root, task: _Task) -> _Division:
-    """As the task says it, or else as `gen/GEN` does."""
+    """Return the subtasks and the number of tests, from `task.yaml` or else from `gen/GEN`."""
     parameters = task.score_type_parameters
     if (task.score_type is None) != (parameters is None):
         raise root.fault(_TASK, Text("score_type and score_type_parameters go together"))
@@ -156,7 +158,7 @@ def _scores(root: Root, task: _Task, subtasks: list[_Subtask], names: list[str])
 
 
 def _matching(root: Root, pattern: str, names: list[str]) -> list[str]:
-    """CMS calls its tests 000, 001 and so on."""
+    """Return the tests that match a subtask's pattern, under CMS's names: 000, 001 and so on."""
     try:
         return [name for at, name in enumerate(names) if re.match(pattern, f"{at:03}")]
     except (re.error, OverflowError, RecursionError) as error:
@@ -164,7 +166,7 @@ def _matching(root: Root, pattern: str, names: list[str]) -> list[str]:
 
 
 def _checker(root: Root) -> CheckerSource | None:
-    """Its source, where there is one: the executable may be for another machine."""
+    """Return the checker, preferring its source: an executable may be for another machine."""
     files = [each for each in root.tree.files if _stem(each) in _CHECKERS]
     source = next((each for each in files if language_of(each, root.shop.languages)), None)
     if source:

@@ -1,4 +1,4 @@
-"""A package's YAML and XML, read as plain data and within limits."""
+"""Reads a package's YAML and XML as plain data, within size limits."""
 
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
@@ -21,7 +21,7 @@ _LARGEST_YAML, _MOST_VALUES = 256 << 10, 100_000
 
 
 class Keys(BaseModel):
-    """What a document says. A key that is not declared is a rule that is not supported."""
+    """The base of a document's model. A key that it does not declare is refused as unsupported."""
 
     model_config = ConfigDict(
         extra="forbid", defer_build=True, coerce_numbers_to_str=True, allow_inf_nan=False
@@ -32,7 +32,7 @@ _Keys = TypeVar("_Keys", bound=BaseModel)
 
 
 def yaml_in(root: Root, file: str) -> dict[str, Any]:
-    """Empty if there is no such file."""
+    """Return the mapping in a YAML file, or an empty one if there is no such file."""
     import yaml
 
     if file not in root.tree.files:
@@ -52,7 +52,10 @@ def yaml_in(root: Root, file: str) -> dict[str, Any]:
 
 
 def validated(model: type[_Keys], said: object, root: Root, file: str) -> _Keys:
-    """A key with no value is as good as absent."""
+    """Validate data against a model, or raise a `UsageError` that names the file and the key.
+
+    A key with no value counts as absent.
+    """
     if isinstance(said, dict):
         said = {key: value for key, value in said.items() if value is not None}
     try:
@@ -80,7 +83,7 @@ def xml_in(root: Root, file: str) -> "Element":
 
 
 def _is_too_large(top: "Node") -> bool:
-    """With aliases, a few lines can stand for any number of values."""
+    """Return whether a document expands to too many values, as a few lines of aliases can."""
     pending: list[Any] = [top]
     for _ in range(_MOST_VALUES):
         if not pending or len(pending) > _MOST_VALUES:

@@ -1,4 +1,4 @@
-"""Polygon's `problem.xml`: numbered tests, a testlib checker, and groups with points."""
+"""Loads a Polygon package: `problem.xml`, numbered tests, a testlib checker and scored groups."""
 
 import re
 from dataclasses import replace
@@ -116,6 +116,7 @@ def load(root: Root) -> Package:
 
 
 def _said_in(element: "Element | None") -> dict[str, str]:
+    """Return an element's attributes and the texts of its children, by name."""
     if element is None:
         return {}
     return {each.tag: (each.text or "").strip() for each in element} | element.attrib
@@ -172,7 +173,7 @@ def _scores(root: Root, testset: "Element", tests: dict[str, _Test]) -> TestGrou
 
 
 def _needed_by(group: str, elements: "dict[str, Element]") -> list[str]:
-    """Directly, or through another."""
+    """Return the groups that a group depends on, directly or through another."""
     found = [group]
     for name in found:
         direct = elements[name].findall("dependencies/dependency") if name in elements else []

@@ -1,4 +1,4 @@
-"""The short runs of tokens by which programs are compared."""
+"""Extracts the features by which programs are compared: short runs of tokens."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,7 +9,7 @@ LONGEST = 8
 
 
 class TokenRun(NamedTuple):
-    """Up to `LONGEST` tokens in a row."""
+    """A run of up to `LONGEST` consecutive tokens."""
 
     shape: int  # the same for runs that differ only in the program's own names
     start: int
@@ -17,7 +17,11 @@ class TokenRun(NamedTuple):
 
 
 def runs_in(tokens: list[Token]) -> Iterator[TokenRun]:
-    """A string's words count only by themselves, so that rewording it hides nothing around it."""
+    """Yield every run of 1 to `LONGEST` tokens.
+
+    A string's text counts only in the run of that string alone, so rewording it does not hide the
+    code around it.
+    """
     shapes = [each.text if each.kind is Kind.FIXED else each.kind.value for each in tokens]
     for start, first in enumerate(tokens):
         shape = 0
@@ -28,11 +32,12 @@ def runs_in(tokens: list[Token]) -> Iterator[TokenRun]:
 
 
 def feature_of(shape: int, occurrence: int) -> int:
+    """Return the id of the feature for the nth occurrence of a shape."""
     return hash((shape, occurrence))
 
 
 def features_of(shapes: list[int]) -> list[int]:
-    """Each repeat of a run is a feature of its own."""
+    """Return a feature id for each shape. Each repeat of a shape is a distinct feature."""
     counts: dict[int, int] = {}
     features = []
     for shape in shapes:

@@ -1,4 +1,4 @@
-"""How alike each two programs are: the cosine of their features, each weighted by its rarity."""
+"""Ranks pairs of programs by the cosine similarity of their features, weighted by rarity."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -11,31 +11,33 @@ _FEATURES_AT_ONCE = 2048
 
 
 class Alike(NamedTuple):
+    """Two programs, by their indexes, and their similarity from 0 to 1."""
+
     first: int
     second: int
     similarity: float
 
 
 class Ranking:
-    """Each program is the distinct ids of its features."""
+    """The similarities among programs, each given as an array of its distinct feature ids."""
 
     def __init__(self, programs: Sequence[Ids]) -> None:
         self._count = len(programs)
         self._owners = np.repeat(np.arange(self._count), list(map(len, programs)))
         found = np.unique(np.concatenate(programs), return_inverse=True, return_counts=True)
         self._ids, self._features, self._holders = found
-        # From 1, for what only one pair has, to 0 for what everyone has.
+        # A feature weighs 1 if at most two programs have it, and 0 if all do.
         others = np.maximum(0, self._holders - 2)
         self._weights = 1 - others / max(1, self._count - 2)
         self.substance = np.bincount(self._owners, self._weights[self._features], self._count)
-        """For each program, how many features it has, each counted by its weight."""
+        """The total weight of each program's features."""
 
     def weights_of(self, ids: Ids) -> NDArray[np.float64]:
         weights: NDArray[np.float64] = self._weights[np.searchsorted(self._ids, ids)]
         return weights
 
     def pairs(self, least: float, among: NDArray[np.bool_]) -> Iterator[Alike]:
-        """The most alike first."""
+        """Yield the pairs within the mask `among` that reach `least`, the most similar first."""
         size = np.sqrt(np.maximum(self.substance, 1e-9)).astype(np.float32)
         similarities = self._shared() / np.outer(size, size)
         firsts, seconds = np.nonzero(np.triu((similarities >= least) & np.outer(among, among), 1))
@@ -44,7 +46,7 @@ class Ranking:
             yield Alike(int(firsts[at]), int(seconds[at]), min(1, float(found[at])))
 
     def _shared(self) -> NDArray[np.float32]:
-        """The weight that each two programs have in common."""
+        """Return the matrix of the feature weight that each two programs have in common."""
         kept = self._holders[self._features] > 1
         owners, features = self._owners[kept], self._features[kept]
         _, columns = np.unique(features, return_inverse=True)

@@ -1,4 +1,4 @@
-"""A source as the tokens that a disguise leaves: no comments, layout, or names of its own."""
+"""Reduces a source to tokens that survive a disguise: no comments, layout or chosen names."""
 
 import re
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from pygments.token import Comment, Name, String, _TokenType
 from pipeline.grader.programs.lexers import lexer_for
 
 _LAYOUT = {"{", "}", ";", "begin", "end"}  # which a formatter may add or move
-_TYPES = {  # and modifiers, which can be swapped or moved with no effect
+_TYPES = {  # types and modifiers, which can be swapped or moved with no effect
     *("int", "long", "short", "float", "double", "char", "bool", "boolean", "void", "unsigned"),
     *("auto", "var", "let", "const", "final", "static", "public", "private"),
 }
@@ -24,6 +24,8 @@ _PIECE = re.compile(r"\w+(?:\.\d+)?|\S")
 
 
 class Kind(Enum):
+    """What a token is, which decides whether its text counts in a comparison."""
+
     FIXED = auto()  # a keyword, a sign, a number, or a name from a library
     OWN_NAME = auto()
     STRING = auto()
@@ -36,12 +38,12 @@ class Token(NamedTuple):
 
 
 class _Role(Enum):
-    """What a lexer takes something for."""
+    """The lexer's classification of a piece of text."""
 
     DEFINED_NAME = auto()  # of a function or a class, where it is defined
     NAME = auto()
     STRING = auto()
-    MACRO = auto()  # which it leaves whole
+    MACRO = auto()  # which the lexer does not split
     IGNORED = auto()
     OTHER = auto()
 
@@ -66,7 +68,7 @@ class _Lexeme(NamedTuple):
 
 
 class _Place(NamedTuple):
-    """A lexeme, between its neighbours."""
+    """A lexeme with its two neighbours."""
 
     before: _Lexeme
     this: _Lexeme
@@ -74,13 +76,16 @@ class _Place(NamedTuple):
 
     @property
     def is_definition(self) -> bool:
-        """Of a function, a type or a macro."""
+        """Return whether this is the name of a function, type or macro that is being defined."""
         is_declared = self.this.is_name and self.before.text in _DECLARING
         return is_declared or self.this.role is _Role.DEFINED_NAME
 
     @property
     def is_variable(self) -> bool:
-        """A library's names are only ever called, qualified, or used as types."""
+        """Return whether this name is used as a variable.
+
+        A library's names are only ever called, qualified, or used as types.
+        """
         before, this, after = self
         if not this.is_name or before.text == ".":
             return this.is_name and after.text == "="
@@ -89,6 +94,7 @@ class _Place(NamedTuple):
 
 
 def tokens_of(text: str, language: str) -> list[Token]:
+    """Return a source's tokens, telling the program's own names from the library's."""
     lexemes = list(_lexemes(text, language))
     places = [
         _Place(*each)
@@ -102,7 +108,7 @@ def tokens_of(text: str, language: str) -> list[Token]:
         if role is _Role.STRING:
             tokens.append(Token(Kind.STRING, "".join(filter(str.isalnum, word)).lower(), line))
         elif word not in _LAYOUT and word not in _TYPES:
-            # A variable may be called `max` or `in`, and the library's are still the library's.
+            # A variable named `max` or `in` does not make `Math.max` or `System.in` an own name.
             is_of_library = before.text == "." and len(tokens) > 1 and _is_library(tokens[-2])
             is_own = this.is_name and word in (defined if after.text == "(" else own)
             tokens.append(
@@ -116,7 +122,7 @@ def tokens_of(text: str, language: str) -> list[Token]:
 
 
 def _lexemes(text: str, language: str) -> Iterator[_Lexeme]:
-    """A string is one, however many parts the lexer finds in it."""
+    """Yield a source's lexemes, less imports and comments. A string is always one lexeme."""
     text = "\n".join("" if _is_import(each) else each for each in text.split("\n"))
     lexer = lexer_for(language)
     found = lexer.get_tokens_unprocessed(text + "\n") if lexer else [(0, Comment.Preproc, text)]
@@ -141,7 +147,7 @@ def _is_library(token: Token) -> bool:
 
 
 def _is_import(line: str) -> bool:
-    """With nothing else on its line, as there is in a program that was joined into one."""
+    """Return whether a line holds only an import, unlike a program joined into one line."""
     return bool(_IMPORT.match(line)) and not line.partition(";")[2].strip()
 
 

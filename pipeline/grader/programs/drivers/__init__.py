@@ -1,4 +1,8 @@
-"""Lays the teacher's `files/` over a program. A driver among them becomes its entry."""
+"""Adds the sources in the teacher's `files/` to a student's program.
+
+A driver is a source of the teacher's that calls the student's code. If there is one, it becomes the
+program's entry point.
+"""
 
 from pipeline.grader.programs.drivers import c, java, pascal, python
 from pipeline.grader.programs.drivers.given import Given
@@ -14,6 +18,9 @@ _BY_LANGUAGE = {
 
 
 def overlaid(program: Program, given: Given) -> Program:
-    """In other languages the files are only beside the program, as data is."""
+    """Return the program with the teacher's sources added.
+
+    In a language with no module here it is unchanged, and the files only lie beside it, like data.
+    """
     overlay = _BY_LANGUAGE.get(program.language.name)
     return overlay(program, given) if overlay and given.sources else program

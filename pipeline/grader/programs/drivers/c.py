@@ -1,4 +1,4 @@
-"""The teacher's files in C and C++."""
+"""Adds the teacher's driver, libraries and headers to a C or C++ program."""
 
 import posixpath
 import re
@@ -19,6 +19,7 @@ _QUOTED_INCLUDE = re.compile(r'(?m)^[ \t]*#[ \t]*include[ \t]*"([\w./-]+)"')
 
 
 def overlay(program: Program, given: Given) -> Program:
+    """Return the program with the teacher's sources at the top and the student's in `STUDENT`."""
     language = _language_for(program, given)
     driver = given.driver_in(language)
     headers = [each for each in given.sources if each.language is None]
@@ -29,7 +30,7 @@ def overlay(program: Program, given: Given) -> Program:
 
     files = {}
     for number, (path, text) in enumerate(program.files.items()):
-        if copy := libraries.get(posixpath.basename(path).lower()):  # the teacher's counts
+        if copy := libraries.get(posixpath.basename(path).lower()):  # the teacher's copy wins
             text = "" if copy.language else _include(copy.path, _moved(path))
         elif driver:
             text = applied(text, _as_library(language.code_of(text), driver, number))
@@ -62,7 +63,11 @@ def overlay(program: Program, given: Given) -> Program:
 
 
 def _language_for(program: Program, given: Given) -> Language:
-    """A lone header is in the language of a driver; if there are two, of one that includes it."""
+    """Return the language to build in: the program's own, unless it is a lone header.
+
+    A lone header takes a driver's language. Of several drivers, one that includes a file of the
+    student's is preferred.
+    """
     is_header = not program.main.lower().endswith((*program.language.extensions, ".c"))
     drivers = [each for each in given.sources if each.can_start and each.language]
     drivers = [each for each in drivers if each.language and each.language.companions]
@@ -74,7 +79,7 @@ def _language_for(program: Program, given: Given) -> Language:
 
 
 def _left_to_the_student(theirs: list[SourceFile]) -> list[str]:
-    """What the teacher's files include, and do not supply."""
+    """Return the names that the teacher's files include but do not supply."""
     supplied = {posixpath.basename(each.path).lower() for each in theirs}
     names = {name for each in theirs for name in _QUOTED_INCLUDE.findall(each.text)}
     return sorted(
@@ -83,7 +88,11 @@ def _left_to_the_student(theirs: list[SourceFile]) -> list[str]:
 
 
 def _as_library(code: str, driver: SourceFile, number: int) -> Iterator[Edit]:
-    """Its own `main` is emptied and renamed, and what the driver calls is within its reach."""
+    """Yield the edits that turn the student's code into a library for the driver.
+
+    Its `main` is emptied and renamed, and functions that the driver calls lose `static` and
+    `inline`.
+    """
     for found in _MAINS_NAME.finditer(code):
         yield Edit(*found.span(), f"int main_{number}")
     for body in bodies(code, _MAIN):

@@ -7,7 +7,7 @@ from pipeline.grader.programs.sources import SourceFile
 from pipeline.grader.sandbox.languages import Language
 from pipeline.grader.sandbox.program import Program
 
-STUDENT = ".student"  # the folder of the student's files, where a driver is at the top
+STUDENT = ".student"  # the folder to which the student's files move, below the teacher's
 _FIRST_ERROR = re.compile(
     r'(?m)^(?P<file>.+?):[\d:]+ error: (?P<message>.*)|File "(?P<python>.+?)"'
 )
@@ -16,6 +16,8 @@ _DRIVER_STEMS = re.compile("main|driver|grader|test|run", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Given:
+    """The teacher's sources for an exercise: drivers, libraries and headers."""
+
     sources: list[SourceFile] = field(default_factory=list)
 
     @property
@@ -23,7 +25,7 @@ class Given:
         return {each.language.name for each in self.sources if each.language and _is_driver(each)}
 
     def broken_file(self, compiler_said: str) -> str | None:
-        """The one in which the first error is, if that is one of syntax."""
+        """Return the teacher's file with the compiler's first error, if that is a syntax error."""
         first = _FIRST_ERROR.search(compiler_said)
         if first is None or not (first["python"] or "expected" in first["message"]):
             return None
@@ -36,14 +38,16 @@ class Given:
         ]
 
     def driver_in(self, language: Language) -> SourceFile | None:
+        """Return the driver for a language, preferring one with a name such as `main`, or None."""
         drivers = list(filter(_is_driver, self.in_language(language)))
         return max(drivers, key=lambda each: bool(_DRIVER_STEMS.search(each.stem)), default=None)
 
 
 def subject_of(program: Program, driver: SourceFile, definition: str) -> str:
-    """The student's file that defines most of what the driver mentions; or else their entry.
+    """Return the student's file that defines the most names that the driver mentions.
 
-    `definition` is a pattern whose group is a name that is defined.
+    A tie goes to the student's entry file. `definition` is a pattern whose group captures a name
+    that is being defined.
     """
     mentioned = set(re.findall(r"\w+", driver.code)) - {"main"}
 
@@ -55,7 +59,10 @@ def subject_of(program: Program, driver: SourceFile, definition: str) -> str:
 
 
 def _is_driver(source: SourceFile) -> bool:
-    """In Python any top-level call could start a program, so a driver must also read or print."""
+    """Return whether a teacher's source can start the program.
+
+    In Python any top-level call could, so a driver must also read, print or mention `__main__`.
+    """
     is_script = bool(source.language and source.language.name == "python")
     acts = re.search(r"\b(input|print|stdin|stdout|__main__)\b", source.text)
     return source.can_start and (bool(acts) or not is_script)

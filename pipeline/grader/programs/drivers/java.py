@@ -1,4 +1,4 @@
-"""The teacher's files in Java."""
+"""Adds the teacher's driver and classes to a Java program."""
 
 import re
 from dataclasses import replace
@@ -16,6 +16,7 @@ _MISSING_TYPE = re.compile(r"symbol:\s+(?:variable|class) ([A-Z]\w*)")
 
 
 def overlay(program: Program, given: Given) -> Program:
+    """Return the program with the teacher's classes added, and the student's in their package."""
     code_of = program.language.code_of
     theirs, driver = given.in_language(program.language), given.driver_in(program.language)
     if not theirs:
@@ -41,7 +42,7 @@ def overlay(program: Program, given: Given) -> Program:
 
 
 def with_the_class_wanted(program: Program, given: Given, compiler_said: str) -> Program | None:
-    """The student's class under the name that the driver could not find."""
+    """Give the student's class the name that the driver could not find, or else return None."""
     driver, missing = given.driver_in(program.language), _MISSING_TYPE.search(compiler_said)
     own = {path: text for path, text in program.files.items() if path.startswith(STUDENT)}
     if not (driver and missing and own and re.search(rf"\b{missing[1]}\b", driver.code)):
@@ -55,7 +56,7 @@ def with_the_class_wanted(program: Program, given: Given, compiler_said: str) ->
 
 
 def _in_package(program: Program, package: re.Match[str] | None) -> Program:
-    """The student's classes join the teacher's, whatever packages their IDE made."""
+    """Move the student's classes into the teacher's package, whatever packages their IDE made."""
     codes = {path: program.language.code_of(text) for path, text in program.files.items()}
     packages = {found[1] for code in codes.values() if (found := _PACKAGE.search(code))}
     files = {}
@@ -68,7 +69,7 @@ def _in_package(program: Program, package: re.Match[str] | None) -> Program:
 
 
 def _renamed(program: Program, old: str, new: str) -> Program:
-    """A type of the student's, if they have one of that name, and the file named after it."""
+    """Rename the student's type `old`, if they have one, and the file that is named after it."""
     codes = {
         p: program.language.code_of(t) for p, t in program.files.items() if p.startswith(STUDENT)
     }

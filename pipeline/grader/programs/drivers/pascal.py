@@ -1,4 +1,4 @@
-"""The teacher's files in Pascal, where a driver uses the student's unit."""
+"""Adds the teacher's driver to a Pascal program, which must be a unit that the driver uses."""
 
 import re
 from dataclasses import replace
@@ -10,7 +10,10 @@ _UNIT = re.compile(r"(?i)\s*unit\s+(\w{1,100})\s*;")
 
 
 def overlay(program: Program, given: Given) -> Program:
-    """The compiler finds a unit only in the file of its name."""
+    """Return the driver's program, with the student's unit in a file named after the unit.
+
+    The compiler finds a unit only in a file of that name.
+    """
     driver = given.driver_in(program.language)
     unit = _UNIT.match(program.language.code_of(program.files[program.main]))
     if driver is None or unit is None:

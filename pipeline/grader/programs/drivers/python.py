@@ -1,4 +1,4 @@
-"""The teacher's files in Python."""
+"""Adds the teacher's driver and modules to a Python program."""
 
 import ast
 import posixpath
@@ -11,7 +11,8 @@ from pipeline.grader.programs.editing import applied, parsed_python, python_edit
 from pipeline.grader.sandbox.program import Program
 
 _RUNNER = ".run.py"
-# Asked last, so it answers only for a module that is neither installed nor the teacher's.
+# `Finder` imports the student's file under whatever name the driver uses. It is asked last, so it
+# answers only for a module that is neither installed nor the teacher's.
 _RUNNER_TEXT = """\
 import importlib.util, os, runpy, sys
 folder = os.path.dirname(__file__)
@@ -30,6 +31,7 @@ _DECLARATIONS = (*_DEFINITIONS, ast.Import, ast.ImportFrom)
 
 
 def overlay(program: Program, given: Given) -> Program:
+    """Return the program with the teacher's modules, and with a runner for any driver."""
     theirs = {each.path: each.text for each in given.in_language(program.language)}
     driver = given.driver_in(program.language)
     if driver is None:
@@ -51,7 +53,10 @@ def overlay(program: Program, given: Given) -> Program:
 
 
 def _missing_module(driver: str, present: list[str]) -> str | None:
-    """The last that it imports, as libraries come first by custom."""
+    """Return the file of a module that the driver imports and that is not `present`, or None.
+
+    Of several, return the last, since libraries are imported first by custom.
+    """
     names = re.findall(r"(?m)^\s*(?:from|import)\s+(\w+)", driver)
     files = [f"{name}.py" for name in names if name not in sys.stdlib_module_names]
     return next((each for each in reversed(files) if each not in present), None)
@@ -70,7 +75,11 @@ def _imported_by(text: str) -> set[str]:
 
 
 def _as_module(text: str) -> str:
-    """Less the student's own program: what reads or prints at the top, and what depends on it."""
+    """Make a student's script safe to import.
+
+    Top-level statements that read or print are replaced by `pass`, as are those that depend on
+    them.
+    """
     module = parsed_python(text)
     reading, acting = (_with_callers(names, module) for names in (_READS, _READS | _WRITES))
     missing: set[str] = set()  # names that a dropped statement would have given a value
@@ -90,7 +99,7 @@ def _as_module(text: str) -> str:
 
 
 def _with_callers(names: set[str], module: ast.Module) -> set[str]:
-    """And every function or class that uses one of them, directly or not."""
+    """Return `names`, plus every function or class that uses one of them, directly or not."""
     uses = {each.name: _uses(each) for each in module.body if isinstance(each, _DEFINITIONS)}
     while callers := {name for name, used in uses.items() if used & names} - names:
         names = names | callers
@@ -116,5 +125,5 @@ def _loop_variables(statement: ast.stmt) -> set[str]:
 
 
 def _does_something(statement: ast.stmt) -> bool:
-    """`input = sys.stdin.readline` does nothing yet."""
+    """Return whether a statement calls or loops. `input = sys.stdin.readline` does neither."""
     return any(isinstance(each, ast.Call | ast.For) for each in ast.walk(statement))

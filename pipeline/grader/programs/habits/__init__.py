@@ -1,8 +1,7 @@
-"""Beginners' habits that work on their own machines, often Windows, and would fail here.
+"""Corrects beginners' habits that work on their own machines, often Windows, but fail here.
 
-`forgive` is for what the source shows, and `remedy` for what only the compiler or a crash
-shows. Both keep every line where it was, so
-that messages still fit the student's file.
+`forgive` handles what the source shows, and `remedy` what only the compiler or a crash shows. Both
+keep every line where it was, so that messages still fit the student's file.
 """
 
 from pipeline.grader.programs.editing import Forgiven
@@ -19,12 +18,16 @@ _BY_LANGUAGE = {
 
 
 def forgive(program: Program) -> Forgiven:
+    """Correct the habits that a program's source shows, and return it with advice on each."""
     forgive_its = _BY_LANGUAGE.get(program.language.name)
     return forgive_its(program) if forgive_its else Forgiven(program, [])
 
 
 def remedy(program: Program, compiler_said: str, runs_said: str) -> Forgiven | None:
-    """No advice quotes `runs_said`, which may hold a hidden test's input."""
+    """Correct a habit that the compiler's or the runs' errors reveal, or return None.
+
+    The advice never quotes `runs_said`, which may hold a hidden test's input.
+    """
     if program.language.name == "java":
         return java.remedy(program, runs_said)
     return c.remedy(program, compiler_said) if program.language.name in ("c", "cpp") else None

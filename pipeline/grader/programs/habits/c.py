@@ -1,4 +1,4 @@
-"""Habits in C and C++."""
+"""Corrects beginners' habits in C and C++, such as `void main`, <conio.h> and `fflush(stdin)`."""
 
 import posixpath
 import re
@@ -75,6 +75,7 @@ def forgive(program: Program) -> Forgiven:
 
 
 def remedy(program: Program, complaints: str) -> Forgiven | None:
+    """Work around a missing `#include` or `return` that the compiler reports, or return None."""
     if found := _UNDECLARED.search(complaints):
         # Other compilers' <iostream> brings in <cmath> and more.
         flags = (*program.flags, "-include", "bits/stdc++.h")
@@ -124,7 +125,7 @@ def _library_edits(code: str, with_strings: str, own_headers: set[str]) -> Itera
             )
             yield Edit(*found.span(1), name, advice)
     for found in _CONSOLE_COMMAND.finditer(with_strings):
-        if code[found.start()] != " ":  # or else it is only quoted
+        if code[found.start()] != " ":  # otherwise it is inside a string
             yield Edit(*found.span(), "0", tips.console_command(found[1].lower()))
     for found in _EMPTY_INPUT.finditer(code):
         advice = note(
@@ -145,7 +146,7 @@ class _Header(NamedTuple):
 
 
 def _stand_ins(program: Program, advice_so_far: list[Note]) -> _Header:
-    """For what the program calls and does not define."""
+    """Return definitions, and advice, for the Windows names that a program uses and lacks."""
     code = "\n".join(map(program.language.code_of, program.files.values()))
     called = set(re.findall(r"(?<![.>\w])(\w+)\s*\(", code))
     definitions, advice = [], []
@@ -171,14 +172,17 @@ def _is_defined(name: str, code: str) -> bool:
 
 
 def _accented_character(program: Program) -> str | None:
-    """On Windows 'ç' is one byte. Here it is two, and equals no char."""
+    """Return the first accented character literal, such as 'ç', or None.
+
+    On Windows it is one byte. In UTF-8 it is two, and so equals no `char`.
+    """
     texts = (text for text in program.files.values() if not text.isascii())
     literals = (found[0] for text in texts for found in _literals(text, program.language))
     return next(filter(_ACCENTED_CHARACTER.fullmatch, literals), None)
 
 
 def _narrowed_literals(text: str, language: Language, advice: Note) -> Iterator[Edit]:
-    """Each accented letter as the one byte that it is on Windows."""
+    """Yield edits that write each accented letter in a literal as its single Windows byte."""
     for literal in _literals(text, language):
         for found in _NOT_ASCII.finditer(text, *literal.span()):
             (byte,) = found[0].encode(_WINDOWS_ENCODING, "replace")
@@ -186,7 +190,7 @@ def _narrowed_literals(text: str, language: Language, advice: Note) -> Iterator[
 
 
 def _literals(text: str, language: Language) -> Iterator[re.Match[str]]:
-    """Strings and characters, but for wide ones such as L'ç' and the names of included files."""
+    """Yield the string and character literals, except wide ones such as L'ç' and included names."""
     for found in re.finditer(f"(?P<comment>{language.comments})|{language.strings}", text):
         before = text[max(0, found.start() - 20) : found.start()]
         if not found["comment"] and not _BEFORE_OTHER_LITERAL.search(before):

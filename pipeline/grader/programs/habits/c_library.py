@@ -1,4 +1,4 @@
-"""Stand-ins for what Windows compilers have in their library, and Linux lacks."""
+"""Stand-ins for the library functions and types that Windows compilers have and Linux lacks."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pipeline.grader.programs.habits import tips
 from pipeline.messages.notes import Note
 
-# No other header: the student may have an `index` or a `strlen` of their own.
+# Include no other header: the student may have an `index` or a `strlen` of their own.
 PRELUDE = "#include <stdio.h>\n"
 
 _READ_LINE = """
@@ -69,8 +69,10 @@ _DOES_NOTHING = "#define NAME(...) 0"
 
 
 class StandIn(NamedTuple):
-    names: str  # with spaces between
-    definition: str  # of NAME
+    """A C definition for one or more missing functions, and the advice for using one."""
+
+    names: str  # separated by spaces
+    definition: str  # in which NAME stands for each of the names
     advice: Callable[[str], Note] = tips.windows_function
 
 
@@ -93,7 +95,8 @@ FUNCTIONS = (
     StandIn("strcat_s", "#define NAME(to, ...) __builtin_strcat(to, (__VA_ARGS__))"),
     StandIn("_countof", "#define NAME(array) (sizeof(array) / sizeof *(array))"),
 )
-# Words that are no calls. Those of windows.h are common enough to be the student's own.
+# Types and constants. Those of windows.h are common words that may be the student's own, so they
+# are defined only for a program that includes it.
 BUILT_IN_WORDS = {"__int64": "long long", "_TCHAR": "char"}
 WINDOWS_H_WORDS = {
     "HANDLE": "void *",

@@ -1,4 +1,4 @@
-"""Habits in Java."""
+"""Corrects beginners' habits in Java: a last wait for Enter, `cls`, and several Scanners."""
 
 import re
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from pipeline.grader.sandbox.program import Program
 from pipeline.messages.notes import note
 
 _MAIN = re.compile(r"\bvoid\s+main\s*\([^(){};]*\)[\w\s,.]*\{")
-# On an input that has ended, a Scanner throws.
+# A last read that waits for Enter would throw, since the input has ended.
 _LAST_READ = re.compile(
     r"(?<=[;{}])\s*+(\w+\s*\.\s*next(?:Line)?\s*\(\s*\))\s*;"
     r"(?:\s*\w+\s*\.\s*close\s*\(\s*\)\s*;)?\s*\Z"
@@ -40,6 +40,8 @@ def forgive(program: Program) -> Forgiven:
 
 
 def remedy(program: Program, complaints: str) -> Forgiven | None:
+    """Feed each Scanner one line at a time if a run ran out of input; otherwise return None."""
+
     def edits_for(text: str) -> Iterator[Edit]:
         for found in _NEW_SCANNER.finditer(program.language.code_of(text)):
             advice = note(

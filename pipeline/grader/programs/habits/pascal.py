@@ -1,4 +1,4 @@
-"""Habits in Pascal. The `crt` unit takes over the terminal, and writes its codes to the output."""
+"""Removes the `crt` unit from Pascal programs: it writes terminal codes to the output."""
 
 import re
 from collections.abc import Iterator

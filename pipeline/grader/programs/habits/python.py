@@ -1,4 +1,4 @@
-"""Habits in Python."""
+"""Corrects beginners' habits in Python: a last `input` or `sleep`, `msvcrt`, and `cls`."""
 
 import ast
 import re
@@ -10,7 +10,7 @@ from pipeline.grader.programs.habits import tips
 from pipeline.grader.sandbox.program import Program
 from pipeline.messages.notes import Note, note
 
-# It still reads its line, in case there is one, but shows no prompt and expects none.
+# This replaces a last `input()`. It reads a line if there is one, but shows no prompt.
 _QUIET_INPUT = "__import__('sys').stdin.readline()"
 _CONSOLE_COMMAND = re.compile(r"(pause|cls|clear|color|title|chcp|mode)\b", re.IGNORECASE)
 _WAIT_FOR_KEY = re.compile(r"(msvcrt\.)?getw?che?")
@@ -44,7 +44,7 @@ def _edits(text: str) -> list[Edit]:
 
 
 def _last_inputs(module: ast.Module) -> Iterator[ast.Call]:
-    """Calls of `input` that end the program or a function, and whose result goes unused."""
+    """Yield the calls of `input` that end the program or a function and whose result is unused."""
     nodes = list(ast.walk(module))
     read = {each.id for each in nodes if isinstance(each, ast.Name) and type(each.ctx) is ast.Load}
     blocks = [each.body for each in nodes if isinstance(each, ast.Module | ast.FunctionDef)]
@@ -58,7 +58,7 @@ def _last_inputs(module: ast.Module) -> Iterator[ast.Call]:
 
 
 def _endings(block: list[ast.stmt]) -> Iterator[ast.stmt]:
-    """The statements that can be the last of a block to do anything."""
+    """Yield the statements that can be the last in a block to do anything."""
     last = next((each for each in reversed(block) if not _only_leaves(each)), None)
     match last:
         case ast.If():

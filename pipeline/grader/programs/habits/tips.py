@@ -1,4 +1,4 @@
-"""What a student is told about each habit."""
+"""The advice that a student gets about each habit."""
 
 from pipeline.messages.notes import Note, note
 

@@ -1,1 +1,1 @@
-"""Each student's feedback: a `letter`, drawn as a text and as a page. `files` is the way in."""
+"""Each student's feedback: a `letter`, rendered as text and HTML. The entry point is `files`."""

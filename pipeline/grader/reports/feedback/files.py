@@ -1,4 +1,4 @@
-"""The folder of feedback, and the zip in which Moodle takes it all back."""
+"""Makes the files of the feedback folder, and the zip that uploads them all to Moodle."""
 
 import codecs
 import io
@@ -15,6 +15,7 @@ from pipeline.messages.translator import Translator
 
 
 def feedback_files(results: Results, say: Translator) -> dict[str, bytes]:
+    """Return each student's text and page, and feedback.zip, by path in the report folder."""
     files: dict[str, bytes] = {}
     taken: set[str] = set()
     uploads: dict[str, bytes] = {}
@@ -35,7 +36,10 @@ def feedback_files(results: Results, say: Translator) -> dict[str, bytes]:
 
 
 def _file_name(label: str, taken: set[str]) -> str:
-    """Safe on Windows too, where two names that differ only in case are one."""
+    """Return a safe file name that is not yet `taken`, and add it there.
+
+    It is safe on Windows too, where two names that differ only in case are the same.
+    """
     safe = re.sub(r'[<>:"/\\|?*]', "_", label).strip(". ").encode()[:180].decode(errors="ignore")
     names = (safe if number == 1 else f"{safe} ({number})" for number in count(1))
     name = next(each for each in names if each and each.casefold() not in taken)

@@ -1,4 +1,4 @@
-"""What one student is told, in the order in which they need it."""
+"""Composes one student's feedback, in the order in which they need it."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -19,7 +19,7 @@ from pipeline.messages.translator import Translator
 
 
 class Section(NamedTuple):
-    """One exercise."""
+    """The part of a letter that is about one exercise."""
 
     number: int
     heading: str
@@ -30,7 +30,7 @@ class Section(NamedTuple):
 
 
 class Letter(NamedTuple):
-    """All of it is in the reader's language."""
+    """One student's or group's feedback, already translated into the reader's language."""
 
     title: str
     grade: str
@@ -39,13 +39,13 @@ class Letter(NamedTuple):
 
     @property
     def details(self) -> list[Section]:
-        """Those of which there is more to say; first, where marks were lost."""
+        """Return the sections that have details, with those not accepted first."""
         detailed = (each for each in self.sections if each.blocks)
         return sorted(detailed, key=lambda each: each.verdict == "AC")
 
 
 def letter_to(standing: Standing, results: Results, say: Translator) -> Letter:
-    """`results` are those that students may see."""
+    """Compose a student's letter. `results` must hold only what students may see."""
     sections = [
         Section(
             number,
@@ -60,7 +60,7 @@ def letter_to(standing: Standing, results: Results, say: Translator) -> Letter:
         )
     ]
     student, scale = standing.student, results.scale
-    if group := standing.submissions[0].group:  # one letter serves all, whose own grades may differ
+    if group := standing.submissions[0].group:  # members share a letter; their grades may differ
         grade = grade_out_of(scale, student.computed_grade)
         said = Text("The group's grade, before lateness and adjustments: {grade}", grade=grade)
         return Letter(group, say(said), [], sections)

@@ -1,4 +1,4 @@
-"""A letter as plain text."""
+"""Renders a letter as plain text."""
 
 from collections.abc import Iterator
 from itertools import pairwise

@@ -1,1 +1,1 @@
-"""Moodle's offline grading worksheet: read before grading, and filled in after it."""
+"""Reads Moodle's offline grading worksheet before grading, and fills it in afterwards."""

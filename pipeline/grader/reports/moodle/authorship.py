@@ -17,7 +17,7 @@ _WORD = re.compile(r"\S+")
 _EXPORTED_LINE_BREAK = "   "
 _LONGEST_COMMENT = 20_000
 # Version 1.0 wrote `Accepted; 25 of 25 tests accepted` with no seal, and ` | ` between exercises.
-# These are its words, which must not follow the catalogs.
+# These are its exact words, so they must not change when the translations do.
 _OLD_VERDICTS = (
     "Accepted|Presentation error|Wrong answer|Nothing handed in|(?:Time|Memory|Output) limit"
     " exceeded|(?:Runtime|Compilation|Judge) error|Aceito|Resposta errada|Nada entregue"
@@ -31,26 +31,30 @@ _OLD_PART = re.compile(
 
 
 class Comment(NamedTuple):
-    """A comment cell, with our own words taken out of it."""
+    """A comment cell, split into what a person wrote and what we did."""
 
-    before: str = ""  # a person's words
+    before: str = ""  # a person's words, before and after ours
     after: str = ""
     has_ours: bool = False
     our_grade: str | None = None
 
     @property
     def is_personal(self) -> bool:
-        """Whether a person wrote all of it."""
+        """Return whether a person wrote the whole comment."""
         return bool(self.before) and not self.has_ours
 
     def renewed(self, ours: str, grade: str) -> str:
-        """`ours` is plain text. Moodle shows a comment as HTML, and may garble a backslash."""
+        """Return the cell with our part replaced by the plain text `ours` and a new seal.
+
+        The text is escaped, since Moodle shows a comment as HTML and may garble a backslash.
+        """
         words = _as_html(ours)
         seal = f"[auto {_as_html(grade) or '-'} #{_hash(ours)}]"
         return without_tags(" ".join(filter(None, [self.before, words, seal, self.after])))
 
 
 def read_comment(cell: str, form: GradeForm) -> Comment:
+    """Split a comment cell into a person's words and our sealed part, with the grade we gave."""
     seals = list(_SEAL.finditer(cell))
     if not seals:
         score = _score_in_unsealed(cell)
@@ -65,16 +69,17 @@ def read_comment(cell: str, form: GradeForm) -> Comment:
 
 
 def fingerprint(id: str, comment: str) -> str:
-    """The key under which the report folder remembers a grade that has no seal beside it."""
+    """Return the key under which the report folder remembers a grade that has no seal beside it."""
     return f"{id}#{_hash(comment)}"
 
 
 def without_tags(comment: str) -> str:
-    """Moodle's export turns our `&lt;` back into `<`, which its import would take for HTML."""
+    """Escape `<` and `>`: Moodle's export unescapes them, and its import takes them for HTML."""
     return comment.replace("<", "&lt;").replace(">", "&gt;")
 
 
 def _score_in_unsealed(cell: str) -> float | None:
+    """Return the score in a comment that version 1.0 wrote, or None if it is not such a comment."""
     if not _OLD_PART.match(cell):
         return None
     return fmean(100 * int(good) / int(total) for good, total in _OLD_PART.findall(cell))
@@ -85,7 +90,7 @@ def _as_html(text: str) -> str:
 
 
 def _has_hash(text: str, hash: str) -> bool:
-    """It is plain text if it came through Moodle, and HTML if it is our own file again."""
+    """Return whether the text has this hash, as plain text (from Moodle) or as HTML (our file)."""
     return hash in (_hash(text), _hash(html.unescape(text)))
 
 

@@ -14,24 +14,28 @@ _BETWEEN_STEPS = re.compile(r"\s*(?:\n|   )\s*")
 
 @dataclass(frozen=True)
 class GradeForm:
+    """The scale and the number format in which a worksheet's row takes its grade."""
+
     scale: Scale
     decimal_mark: str = "."
-    decimals: int = 2  # that Moodle shows
+    decimals: int = 2  # how many Moodle shows
 
     def written(self, score: float) -> str:
+        """Return the text of the grade cell for a score out of 100."""
         grade = self.scale.grade_for(score)
         if self.scale.steps:
             return self.scale.steps[int(grade) - 1]
         return f"{grade:.2f}".replace(".", self.decimal_mark)
 
     def are_equal(self, one: str, other: str) -> bool:
-        """Moodle may show our 6.67 as 6,7."""
+        """Return whether two grades are equal to Moodle's precision: it may show 6.67 as 6,7."""
         if self.scale.steps or not (_NUMBER.fullmatch(one) and _NUMBER.fullmatch(other)):
             return one == other
         return abs(_number(one) - _number(other)) <= 0.501 * 10.0**-self.decimals
 
 
 def form_of(row: Row, where: str) -> GradeForm:
+    """Infer a row's grade form from its scale or its maximum grade. `where` is for errors."""
     if Column.GRADE not in row.columns:
         return GradeForm(Scale())
     if steps := row[Column.SCALE]:

@@ -1,4 +1,4 @@
-"""The worksheet as a table. Only the cells that are set change, byte for byte."""
+"""Reads and edits the worksheet's CSV. Cells that are not set stay the same, byte for byte."""
 
 import codecs
 import re
@@ -24,7 +24,7 @@ _BACKSLASHES_BEFORE_QUOTE = re.compile(r'(?<!\\)\\+(?=")')
 
 
 class Column(Enum):
-    """Each with its titles."""
+    """The columns that we use. Each value holds the column's titles in English and Portuguese."""
 
     ID = ("Identifier", "Identificador")
     NAME = ("Full name", "Nome completo")
@@ -38,7 +38,7 @@ class Column(Enum):
 
 
 class _Line(NamedTuple):
-    cells: list[str]  # quotes and all
+    cells: list[str]  # raw, with their quotes
     end: str
 
 
@@ -52,7 +52,7 @@ class Row:
     separator: str
 
     def __getitem__(self, column: Column) -> str:
-        """Empty if there is no such column."""
+        """Return a cell's text, or "" if there is no such column."""
         at = self.columns.get(column, len(self.cells))
         return _value(self.cells[at]) if at < len(self.cells) else ""
 
@@ -64,6 +64,8 @@ class Row:
 
 
 class Sheet:
+    """A worksheet's table, which is written back in the encoding and dialect in which it came."""
+
     def __init__(self, path: Path, data: bytes) -> None:
         self._bom = next((bom for bom in _BOMS if data.startswith(bom)), b"")
         self._encoding = _BOMS.get(self._bom) or _guessed_encoding(data)
@@ -101,7 +103,10 @@ class Sheet:
 
 
 def _columns_of(line: _Line) -> dict[Column, int] | None:
-    """None unless it is the header. With the grade type None, there are only comments."""
+    """Return the index of each known column if this line is the header, or else None.
+
+    An assignment whose grade type is None has comments but no grade column.
+    """
     titles = [folded(_value(cell)) for cell in line.cells]
     columns = {
         column: titles.index(folded(title))
@@ -115,7 +120,7 @@ def _columns_of(line: _Line) -> dict[Column, int] | None:
 
 
 def _split(text: str, separator: str) -> list[_Line]:
-    """The csv module would requote the cells."""
+    """Split the text into lines of raw cells. The csv module would change their quoting."""
     cell = re.compile(rf'("[^"]*(?:""[^"]*)*"|[^{separator}\r\n]*)({separator}|\r\n|\r|\n|\Z)')
     lines, cells = [], []
     for content, end in cell.findall(text):

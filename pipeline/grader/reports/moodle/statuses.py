@@ -1,4 +1,4 @@
-"""What a worksheet's Status cell says, in English or in Portuguese."""
+"""Reads a worksheet's Status cell, in English or in Portuguese."""
 
 import re
 from math import ceil
@@ -15,12 +15,18 @@ _SECONDS_BY_UNIT = {"y": 365 * _DAY, "a": 365 * _DAY, "d": _DAY, "h": 3600, "m":
 
 
 def status_of(text: str) -> Status:
-    """A worksheet with no statuses cannot contradict an absence."""
+    """Return whether a Status cell says that nothing was sent.
+
+    An empty cell counts as that: a worksheet with no statuses cannot contradict an absence.
+    """
     return Status.SENT_NOTHING if _SENT_NOTHING.match(folded(text)) else Status.SENT_OR_MAY_SEND
 
 
 def days_late(text: str) -> int | None:
-    """The days begun, as in `2 dias 3 horas atrasado`. None if it does not say."""
+    """Return the days late, rounded up, from a status such as `2 dias 3 horas atrasado`.
+
+    Return None if the status does not say.
+    """
     found = _LATE.search(folded(text))
     if found is None:
         return 0 if _SENT.match(folded(text)) else None

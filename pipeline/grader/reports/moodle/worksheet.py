@@ -1,4 +1,4 @@
-"""Who is in the worksheet, and what goes into each row of it."""
+"""Lists the worksheet's participants, and fills in each one's grade and comment."""
 
 import re
 from collections.abc import Mapping
@@ -27,27 +27,31 @@ from pipeline.messages.text import Text, joined
 from pipeline.messages.translator import Translator
 
 _ENGLISH_TIME = re.compile(r"\b[AP]M$")
-_NOT_SEEN = ("not-in-download", "may-be-unlisted")  # notes on those whose work we never had
+_NOT_SEEN = ("not-in-download", "may-be-unlisted")  # notes that mean we never had the work
 
 Memory = Mapping[str, list[str]]
 """The grades that we wrote with no seal beside them, by `fingerprint`."""
 
 
 class Filled(NamedTuple):
+    """A filled worksheet's bytes, and the grades to remember for the next grading."""
+
     content: bytes
     memory: Memory
 
 
 class _Entry(NamedTuple):
-    """One participant's row, as it came."""
+    """One participant's row, as it was read."""
 
     row: Row
     form: GradeForm
     comment: Comment
-    is_grade_ours: bool  # or there is none
+    is_grade_ours: bool  # also true if there is no grade
 
 
 class Worksheet:
+    """A Moodle grading worksheet. Grades that a person typed stay, unless `overwrites_grades`."""
+
     def __init__(self, path: Path, memory: Memory, overwrites_grades: bool) -> None:
         self._path, self._data = path, path.read_bytes()
         self._memory = memory
@@ -74,6 +78,7 @@ class Worksheet:
         return next((entry.form.scale for entry in self._entries.values()), Scale())
 
     def filled(self, results: Results, say: Translator) -> Filled:
+        """Return the worksheet with our grades and comments written into it."""
         sheet = Sheet(self._path, self._data)
         standings = {each.student.student_id: each for each in standings_of(results)}
         memory = {key: list(grades) for key, grades in self._memory.items()}
@@ -114,7 +119,7 @@ class Worksheet:
 
 
 def _was_seen(standing: Standing) -> bool:
-    """Whether their work was in the download, and the judge did not fail on it."""
+    """Return whether the student's work was in the download, and the judge did not fail on it."""
     return not any(
         each.is_unjudged or (each.note and each.note.id in _NOT_SEEN)
         for each in standing.submissions
@@ -137,7 +142,10 @@ def _fill(entry: _Entry, standing: Standing, graded_at: datetime, summary: str) 
 
 
 def _leave_alone(entry: _Entry) -> None:
-    """An exported comment is flattened. With no date, Moodle skips the row and keeps its own."""
+    """Keep a row that we do not grade from damaging its comment on upload.
+
+    An exported comment is flattened. If the row has no date, Moodle skips it and keeps its own.
+    """
     row = entry.row
     if row[Column.COMMENTS] and _ENGLISH_TIME.search(row[Column.MODIFIED]):
         row[Column.MODIFIED] = "-"

@@ -1,6 +1,16 @@
-"""A reader for each kind of class download, with `detects(name, top)` and `read(tree)`.
+"""Reads the download of a class's submissions that a learning platform gives the teacher.
 
-`detects` is asked about each file and folder that `top` holds.
+To add a format, write a module with two functions (`vpl.py` is the shortest example), and list it
+in `_READERS`:
+
+`detects(name: str, top: Tree) -> bool` is asked about each file and folder at the top of the
+download, `top`. It returns whether that entry belongs to the format.
+
+`read(tree: Tree) -> list[Student]` is given only the entries that `detects` accepted. It returns
+one `Student` for each author, whose `tree` has their files without the platform's prefixes.
+
+An entry goes to the first reader that detects it, so put strict formats before loose ones. Test the
+format in tests/grader/submissions/test_downloads.py, and list it in docs/classes.md.
 """
 
 from collections.abc import Iterator
@@ -14,12 +24,12 @@ _READERS = (moodle, blackboard, vpl, canvas, runcodes)
 
 
 def is_download(tree: Tree) -> bool:
-    """Whether any name at the top is one that a learning platform gives."""
+    """Return whether any name at the top of the tree is in a learning platform's format."""
     return any(any(_detected(reader, tree)) for reader in _READERS)
 
 
 def read_downloads(tree: Tree) -> tuple[list[Student], Tree]:
-    """The students, and what is left: a teacher may have added some work by hand."""
+    """Return the students found, and the other files, which a teacher may have added by hand."""
     students: list[Student] = []
     for reader in _READERS:
         if names := set(_detected(reader, tree)):

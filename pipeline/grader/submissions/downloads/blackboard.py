@@ -1,7 +1,7 @@
-"""Blackboard: flat, `Title_username_attempt_2026-09-14-21-51-00_a.c`. The last attempt counts.
+"""Reads Blackboard's flat download: `Title_username_attempt_2026-09-14-21-51-00_a.c`.
 
-The same stem with `.txt` is a receipt. Both the title and the username may hold `_`, and the
-receipt tells them apart.
+The last attempt counts. The same stem with `.txt` is a receipt. Both the title and the username may
+hold `_`, and the receipt tells them apart.
 """
 
 import re
@@ -45,7 +45,10 @@ def read(tree: Tree) -> list[Student]:
 
 
 def _work_in(attempts: list[dict[str, Node]]) -> Tree:
-    """The receipt holds any text that was typed in, so it is the work if there is no file."""
+    """Return the last attempt's files, and mark those of earlier attempts as superseded.
+
+    The receipt holds any text that was typed in, so it is the work if there is no other file.
+    """
     *earlier, last = attempts
     superseded = Tree({name: Omitted.SUPERSEDED for files in earlier for name in files})
     files = Tree(last).without({_RECEIPT}) or Tree(last)

@@ -1,7 +1,7 @@
-"""Canvas: flat, `limaana_101_5501_a.c`, with the user's id and then the file's.
+"""Reads Canvas's flat download: `limaana_101_5501_a.c`, with the user's id and then the file's.
 
-A late one has `_LATE` after the name. A text or a link has no file id. With anonymous grading
-the name is `anon`, after `LATE_`, and the id may hold letters.
+A late submission has `_LATE` after the name. A text or a link has no file id. With anonymous
+grading the name is `anon`, after any `LATE_`, and the id may hold letters.
 """
 
 import re

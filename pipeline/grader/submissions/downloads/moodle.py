@@ -1,7 +1,7 @@
-"""Moodle: a folder `Ana Lima_101_assignsubmission_file/` for each kind of submission.
+"""Reads Moodle's download: a folder `Ana Lima_101_assignsubmission_file/` per kind of submission.
 
-In a flat download that name is a prefix of each file's. In a group assignment the name and the
-number are the group's, and the default group has no number.
+In a flat download, that name is instead a prefix of each file's name. In a group assignment the
+name and the number are the group's, and the default group has no number.
 """
 
 import re

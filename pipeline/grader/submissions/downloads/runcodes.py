@@ -1,4 +1,7 @@
-"""run.codes: `1234567-Ana Lima/1234567-Ana Lima.c`, the last submission, beside a README.txt."""
+"""Reads the download of run.codes: `1234567-Ana Lima/1234567-Ana Lima.c`, beside a README.txt.
+
+It holds only each student's last submission.
+"""
 
 import re
 
@@ -18,7 +21,10 @@ def detects(name: str, top: Tree) -> bool:
 
 
 def read(tree: Tree) -> list[Student]:
-    """The file's own name is lost, and the student's says nothing of the exercise."""
+    """Return the students, each with their one file renamed to `main`.
+
+    run.codes drops the file's own name, and the student's name says nothing about the exercise.
+    """
     students = []
     for folder, inside in tree.folders.items():
         found = _OWNER.fullmatch(folder)

@@ -1,6 +1,6 @@
-"""Moodle VPL: `Lima Ana 31 alima/2026-09-14-21-51-00/a.c`. The last submission counts.
+"""Reads Moodle VPL's download: `Lima Ana 31 alima/2026-09-14-21-51-00/a.c`.
 
-A group's folder has no username. `DATE.ceg/` holds VPL's own results.
+The last submission counts. A group's folder has no username. `DATE.ceg/` holds VPL's own results.
 """
 
 import re

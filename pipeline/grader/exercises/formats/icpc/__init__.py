@@ -1,4 +1,4 @@
-"""ICPC and Kattis packages: `problem.yaml`, with tests in `data/sample/` and `data/secret/`."""
+"""Loads an ICPC or Kattis package: `problem.yaml`, with tests in `data/sample/`, `data/secret/`."""
 
 from pipeline.archives.tree import Tree
 from pipeline.compare.options import Comparison
@@ -26,7 +26,10 @@ _UNSUPPORTED = ("static_validator",)
 
 
 def detects(tree: Tree) -> bool:
-    """Other systems have a problem.yaml too, beside tests that lie elsewhere."""
+    """Return whether the tree is an ICPC package.
+
+    A problem.yaml is not enough: other systems have one too, beside tests that lie elsewhere.
+    """
     data = tree.folders.get("data", Tree())
     if {"sample", "secret"}.isdisjoint(data.folders):
         return meta.FILE in tree.files and not paired.detects(tree)

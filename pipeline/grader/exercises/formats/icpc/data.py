@@ -1,4 +1,4 @@
-"""The tests under `data/`, in their folders, with what the YAML files among them say."""
+"""Reads the tree of tests under `data/`, with the settings in the YAML files among them."""
 
 import posixpath
 from dataclasses import dataclass
@@ -34,7 +34,7 @@ class _DraftScoring(Keys):
 
 
 class TestdataConfig(Keys):
-    """What the YAML files say of one folder of tests, or of one test."""
+    """The settings that the YAML files give to one folder of tests, or to one test."""
 
     args: Words = []
     output_validator_flags: Words = []
@@ -56,7 +56,7 @@ class TestdataConfig(Keys):
 
 @dataclass(frozen=True)
 class Node:
-    """A folder; or, with no parts, a test."""
+    """A folder of tests or, if it has no parts, a single test."""
 
     path: str  # a test's has no extension
     settings: TestdataConfig
@@ -72,6 +72,7 @@ class Node:
 
 
 def data_in(root: Root) -> Node:
+    """Return the tree of tests under `data/`. Raise `UsageError` if there is no test."""
     tree = root.tree.folders.get("data", Tree()).only({"sample", "secret", *_GROUP_FILES})
     if data := _folder(root, "data", tree, {}):
         return data
@@ -79,6 +80,7 @@ def data_in(root: Root) -> Node:
 
 
 def default_validator(root: Root, file: str, flags: list[str]) -> Comparison:
+    """Return the comparison that ICPC's default output validator makes under these flags."""
     options: dict[str, Any] = {}
     words = iter(flags)
     for flag in words:
@@ -94,7 +96,7 @@ def default_validator(root: Root, file: str, flags: list[str]) -> Comparison:
 
 
 def copied_files(root: Root, test: Node) -> str:
-    """The folder within the suites' that holds those of `X.files/`; empty if it has none."""
+    """Copy a test's `X.files/` for its runs; return the copy's folder, or "" if it has none."""
     prefix = f"{test.path}.files/"
     files = {n.removeprefix(prefix): p for n, p in root.tree.files.items() if n.startswith(prefix)}
     return copied_data(files, root.shown(prefix), root.shop) or ""
@@ -105,7 +107,7 @@ class _Tolerance(Keys):
 
 
 def _folder(root: Root, path: str, tree: Tree, inherited: dict[str, Any]) -> Node | None:
-    """None if it holds no test."""
+    """Read a folder of tests, with the settings it inherits. Return None if it holds no test."""
     if path.count("/") > _DEEPEST:
         raise root.fault(path, Text("it is more than {deepest} folders deep", deepest=_DEEPEST))
     file = next((f"{path}/{each}" for each in _GROUP_FILES if each in tree.files), None)

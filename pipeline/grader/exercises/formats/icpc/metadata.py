@@ -1,4 +1,4 @@
-"""What `problem.yaml` says, in the legacy format or in that of 2025-09."""
+"""Reads `problem.yaml`, in the legacy format or in that of 2025-09."""
 
 import re
 from dataclasses import replace
@@ -26,7 +26,7 @@ LANGUAGES = {
     **dict.fromkeys(("python3", "python3numpy"), "python"),
     **{each: each for each in ("java", "javascript", "pascal")},
 }
-_CREDITS = (  # and other keys that are no rule
+_CREDITS = (  # credits, and other keys that do not affect grading
     *("uuid", "version", "author", "credits", "source", "source_url", "license", "rights_owner"),
     *("embargo_until", "keywords"),
 )
@@ -77,7 +77,7 @@ class Metadata(Keys):
     validation: Annotated[list[_Validation], as_words] = []
     validator_flags: Words = []
     grading: _Grading | None = None
-    scoring: _Grading | None = None  # a draft's name for that
+    scoring: _Grading | None = None  # a draft's name for `grading`
     languages: Words = ["all"]
     allow_file_writing: bool = False
     constants: dict[str, str | dict[str, str]] = {}
@@ -103,6 +103,7 @@ def metadata_in(root: Root) -> Metadata:
 
 
 def languages_of(root: Root, metadata: Metadata) -> list[str] | None:
+    """Return our names for the languages that the package allows, or None if it allows all."""
     if "all" in metadata.languages:
         return None
     if ours := [LANGUAGES[each] for each in metadata.languages if each in LANGUAGES]:
@@ -124,7 +125,7 @@ def limits_of(root: Root, metadata: Metadata) -> PackageLimits:
 
 
 def with_constants(root: Root, metadata: Metadata) -> Root:
-    """Each `{{name}}` is replaced, in the files where the format says so."""
+    """Return the package with each `{{name}}` replaced, in the files where the format says so."""
     values: dict[str, Any] = {}
     for name, said in metadata.constants.items():
         forms = {"value": said} if isinstance(said, str) else said
@@ -143,7 +144,7 @@ def with_constants(root: Root, metadata: Metadata) -> Root:
 
 
 def _time_beside(root: Root) -> float | None:
-    """Where DOMjudge keeps it."""
+    """Return the time limit from DOMjudge's `.timelimit` or `domjudge-problem.ini`, or None."""
     for file, pattern in ((_TIME_FILE, r"(\S+)"), (DOMJUDGE_FILE, r"(?m)^timelimit\s*=\s*(\S+)")):
         if file in root.tree.files and (found := re.search(pattern, root.text(file))):
             said = found[1].strip("'\"")

@@ -1,4 +1,4 @@
-"""The groups of a scoring problem, by the legacy rules or by those of 2025-09."""
+"""Builds the test groups of a scoring problem, by the legacy rules or by those of 2025-09."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -22,6 +22,7 @@ _VERDICT_MODES = ("worst_error", "first_error", "always_accept")
 
 
 def scores_of(root: Root, metadata: Metadata, data: Node) -> TestGroup:
+    """Return the package's tree of test groups: one pass-fail group, unless its type is scoring."""
     if "scoring" not in metadata.type:
         return TestGroup.pass_fail(_names(root, data))
     # The drafts between the two versions kept the legacy keys for a while.
@@ -37,7 +38,7 @@ def scores_of(root: Root, metadata: Metadata, data: Node) -> TestGroup:
 
 
 def full_points_in(group: TestGroup) -> Iterator[tuple[str, float]]:
-    """What each test's score is out of."""
+    """Yield each test's name with the points that a validator's score for it is out of."""
     for part in group.parts:
         if isinstance(part, TestGroup):
             yield from full_points_in(part)
@@ -85,7 +86,7 @@ def _is_bounded(group: TestGroup) -> bool:
 
 
 def _current(root: Root, node: Node, data: Node) -> TestGroup:
-    """Of `secret`, or of one of its groups."""
+    """Return the group for `secret`, or for one of its subgroups, by the rules of 2025-09."""
     settings, file, is_secret = node.settings, node.file or node.path, node.path == "data/secret"
     aggregation = settings.score_aggregation or settings.scoring.aggregation
     aggregation = aggregation or ("sum" if is_secret else "pass-fail")

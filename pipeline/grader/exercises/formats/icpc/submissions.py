@@ -1,4 +1,4 @@
-"""The solutions under `submissions/`. Their folders and `submissions.yaml` say what they get."""
+"""Reads the solutions under `submissions/`, and the results that each is expected to get."""
 
 import re
 from collections.abc import Iterator
@@ -48,6 +48,7 @@ class _Said(Keys):
 
 
 def solutions_in(root: Root, metadata: Metadata, data: Node) -> Iterator[Solution]:
+    """Yield each solution, with the expectations from its folder and from `submissions.yaml`."""
     listed = yaml_in(root, _FILE)
     for pattern, said in listed.items():
         if not isinstance(said, dict | None):
@@ -82,7 +83,11 @@ def _overall(root: Root, said: dict[str, Any]) -> _Said:
 
 
 def _claims(root: Root, said: dict[str, Any], data: Node) -> Iterator[Expectation]:
-    """A key that holds others is a pattern of tests, to which those apply."""
+    """Yield the expectation for all tests, and then one for each pattern of tests.
+
+    A key whose value is a mapping is such a pattern, and the mapping applies to the tests that it
+    matches.
+    """
     yield _claim(_overall(root, said), None)
     for pattern, own in said.items():
         if isinstance(own, dict) and pattern not in _NO_CLAIM:
@@ -105,7 +110,10 @@ def _claim(said: _Said, tests: frozenset[str] | None) -> Expectation:
 
 
 def _matches(pattern: str, path: str) -> bool:
-    """The path, or a folder above it. `*` stays within a name, and `{a,b}` is either."""
+    """Return whether a glob matches the path, or a folder above it.
+
+    `*` stays within one name, and `{a,b}` matches either.
+    """
     forms = [pattern.rstrip("/")]
     for form in forms:
         found = re.search(r"\{([^{}]*)\}", form)

@@ -1,4 +1,4 @@
-"""Moodle VPL keeps every test in one file, with how to compare it and what failing it costs."""
+"""Loads Moodle VPL's tests: one file has every case, how to compare it, and what failing costs."""
 
 import re
 from collections.abc import Iterator
@@ -80,13 +80,17 @@ def load(root: Root) -> Package:
 
 
 def data_among(tree: Tree, languages: list[Language]) -> Tree:
-    """What programs may be meant to read. A folder with sources is someone's work."""
+    """Return the files that programs may be meant to read.
+
+    A folder that holds sources is someone's work, so all of it is left out.
+    """
     sources = [name for name in tree.files if may_be_source(name, languages)]
     rest = tree.without({name.partition("/")[0] for name in sources})
     return rest.where(lambda name: not _NO_DATA.fullmatch(name))
 
 
 def _refuse_other_rules(root: Root, read: Cases) -> None:
+    """Raise `UsageError` if the package has no case, or uses a feature that we do not support."""
     for script in (each for each in SCRIPTS if each in root.tree.files):
         if re.search(r"(?m)^\s*[^#\s]", root.text(script)):  # VPL exports them even if empty
             raise root.unsupported(script, Text("a script of your own"))
@@ -104,6 +108,7 @@ def _refuse_other_rules(root: Root, read: Cases) -> None:
 
 
 def _titled(cases: list[Case]) -> Iterator[tuple[str, Case]]:
+    """Yield each case with a unique title, which becomes the test's name."""
     titles: set[str] = set()
     for number, case in enumerate(cases, 1):
         title = printable(shortened(decoded(case.settings.get("case", b"")), 100)) or str(number)

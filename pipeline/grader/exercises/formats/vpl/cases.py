@@ -16,7 +16,7 @@ _SETTINGS = (
 
 
 class Stray(NamedTuple):
-    """A line with a key that has no effect."""
+    """A line that looks like a setting but has no effect as one."""
 
     number: int
     key: str
@@ -31,6 +31,8 @@ class Case:
 
 
 class Cases:
+    """The parsed file: its cases, and the lines that VPL would not take as settings."""
+
     def __init__(self, text: bytes) -> None:
         text = without_returns(text)
         self.cases = [Case()]
@@ -66,7 +68,10 @@ class Cases:
             self.unknown.append(Stray(self._at, key, line))
 
     def _value(self, first: bytes, end: bytes, enders: tuple[str, ...], last_end: bytes) -> bytes:
-        """It runs to the text `end` if there is one; or else to a line with one of `enders`."""
+        """Read a value of one or more lines.
+
+        It runs up to the marker `end` if one is set, or else up to a line whose key is in `enders`.
+        """
         lines = [first]
         while not (end and end in lines[-1]):
             line = self._lines[self._at] if self._at < len(self._lines) else None
@@ -80,12 +85,12 @@ class Cases:
 
 
 def number_in(text: bytes) -> float:
-    """As C's atof reads it."""
+    """Return the number at the start of the text, or 0 if there is none, as C's atof does."""
     found = _LEADING_NUMBER.match(text)
     return float(found[0]) if found else 0
 
 
 def _key_of(line: bytes) -> str | None:
-    """All the letters before the first `=`."""
+    """Return the letters before the first `=`, in lower case, or None if there is no `=`."""
     name, equals, _ = line.partition(b"=")
     return re.sub(rb"[^A-Za-z]", b"", name).lower().decode() if equals else None

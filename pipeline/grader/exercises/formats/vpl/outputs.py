@@ -1,4 +1,4 @@
-"""How an `output=` is written says how it is compared."""
+"""Reads a VPL `output=`, whose form decides how it is compared."""
 
 import re
 
@@ -13,6 +13,7 @@ from pipeline.reading.encoding import decoded
 
 
 def accepted_by(root: Root, title: str, output: bytes) -> Accepted:
+    """Return what an `output=` accepts: a "quoted" text, a /pattern/, numbers, or words."""
     text = output.strip()
     if found := re.fullmatch(rb'(?s)"(.*)"|\*"(.+)"', text):
         return Accepted(found[2] or found[1], Comparison("quoted", at_end=bool(found[2])))

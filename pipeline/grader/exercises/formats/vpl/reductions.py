@@ -1,4 +1,4 @@
-"""What failing each case costs, and out of what."""
+"""Works out what failing each VPL case costs, and the maximum grade that it is taken from."""
 
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ class Maximum(NamedTuple):
 
 
 def maximum_of(root: Root, cases: list[Case]) -> Maximum:
+    """Return the maximum grade: the teacher's, or else a guess from the reductions in points."""
     reductions = (case.settings.get("gradereduction", b"%") for case in cases)
     points = sum(number_in(each) for each in reductions if not each.endswith(b"%"))
     if root.shop.max_grade or not points:
@@ -34,6 +35,7 @@ def maximum_of(root: Root, cases: list[Case]) -> Maximum:
 
 
 def reduction_of(case: Case, scale: float, count: int) -> float:
+    """Return the points that failing a case costs: by default, an equal share of `scale`."""
     said = case.settings.get("gradereduction")
     if said is None:
         return scale / count

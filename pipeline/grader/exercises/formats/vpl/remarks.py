@@ -1,4 +1,4 @@
-"""What is done as VPL does it, though the teacher may not have meant it."""
+"""Warns of what we do just as VPL does, though the teacher may not have meant it."""
 
 from collections.abc import Iterator
 
@@ -11,6 +11,8 @@ from pipeline.reading.encoding import decoded
 
 
 def remarks(root: Root, read: Cases, cases: dict[str, Case]) -> Iterator[Note]:
+    """Yield notes on unknown keys, settings swallowed by a value, and cases with no output."""
+
     def lines(strays: list[Stray]) -> Text:
         return joined("; ", *(f"{each.number}: {decoded(each.text[:60])}" for each in strays[:5]))
 

@@ -1,5 +1,5 @@
-// A view is what its address says, filters included: #exercise=ex1&student=Ana+Lima&test=3.
-// Names stand there, and not places, so that a link outlives a regrading.
+// The URL's fragment defines the view, filters included: #exercise=ex1&student=Ana+Lima&test=3.
+// It holds names, not indexes, so that a link still works after a regrading.
 const currentAddress = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 
 function href(address) {
@@ -11,7 +11,7 @@ function resultHref(student, exercise, test) {
   return href({ exercise: exercises[exercise].key, student: student.name, test });
 }
 
-// For a filter or an order, which should not take a step of Back each.
+// Change the address without adding to the history, so that Back skips filtering and sorting.
 function amendAddress(changes) {
   const address = currentAddress();
   for (const [key, value] of Object.entries(changes)) address[key] = value || undefined;

@@ -1,5 +1,5 @@
 "use strict";
-// The data, and the elements that every view is made of.
+// Loads the page's data, and draws the elements that every view is made of.
 // Students' text reaches the page only as text nodes and attribute values, never as markup.
 const data = JSON.parse(document.getElementById("data").textContent);
 const { words, verdicts, exercises, students } = data;

@@ -10,7 +10,7 @@ function fitsSearch(student, search) {
   return plain(search).split(/[\s,]+/).every((word) => name.includes(word));
 }
 
-// Tab meets one item of a group; the arrow keys reach the others.
+// Make `stop` the group's only tab stop (a roving tabindex); the arrow keys reach the others.
 function rove(group, stop) {
   group.querySelector('[tabindex="0"]')?.setAttribute("tabindex", -1);
   stop?.setAttribute("tabindex", 0);
@@ -25,7 +25,7 @@ class Grid {
     this.table = element("table", { role: "grid", "aria-label": title }, element("thead", {}, this.head), this.body);
     this.table.onkeydown = (event) => this.move(event);
     this.table.addEventListener("focusin", ({ target }) => rove(this.table, target));
-    this.table.onclick = ({ target }) => target.closest("a")?.focus({ preventScroll: true }); // Safari does not
+    this.table.onclick = ({ target }) => target.closest("a")?.focus({ preventScroll: true }); // Safari does not focus a clicked link
     this.scroller = element("div", { class: "grid" }, this.table);
     this.sheets = element("div", { class: "sheets" });
     this.element = element("div", {}, this.drawControls(hasTests), this.scroller, this.sheets,
@@ -41,7 +41,7 @@ class Grid {
     }));
   }
 
-  // A header sorts. One that leads to a view has a small button for that.
+  // Clicking a header sorts by it. A header that links to a view gets a small sort button instead.
   drawHeader({ key, title, href, class: style }) {
     const label = `${words.sortBy} ${title}`;
     const sorter = element("button", { tabindex: -1, class: href && "sorter", "aria-label": label }, !href && title);
@@ -82,7 +82,7 @@ class Grid {
     });
     const rows = shown.map((student) => this.rows.get(student));
     const isDrawn = rows.length === this.body.rows.length && rows.every((row, at) => row === this.body.rows[at]);
-    if (!isDrawn) this.replaceRows(rows); // needlessly, it would swallow a click that is under way
+    if (!isDrawn) this.replaceRows(rows); // a needless redraw would swallow a click that is under way
     if (this.search.value !== search) this.search.value = search;
     this.choice.value = filter.key;
     this.onlyFailed.checked = Boolean(failed);
@@ -105,7 +105,7 @@ class Grid {
 
   move(event) {
     const step = STEPS[event.key] ?? LEAPS[event.key];
-    if (!step || event.altKey || event.metaKey) return; // Alt and an arrow is Back
+    if (!step || event.altKey || event.metaKey) return; // Alt+arrow is the browser's Back or Forward
     event.preventDefault();
     const within = (items, at) => items[Math.max(0, Math.min(items.length - 1, at))];
     const cell = event.target.closest("th, td");
@@ -126,7 +126,7 @@ class Grid {
     stop.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
-  // Paper does not scroll: each table for it has the leading columns and some of the others.
+  // Split the table for printing: each part has the leading columns and some of the others.
   drawSheets() {
     const others = [...this.head.cells].slice(this.leading).filter((cell) => !cell.hidden);
     const count = Math.ceil(others.length / this.perSheet) || 1;

@@ -20,7 +20,7 @@ function resultColumn(exercise, key, title, href) {
   };
 }
 
-// `submissionsOf` gives those of a student's that the list is about.
+// `submissionsOf(student)` returns the student's submissions that this list shows.
 function filtersFor(submissionsOf) {
   const withAny = (test) => (student) => submissionsOf(student).some(test);
   const byVerdict = Object.entries(verdicts).map(([code, name]) => ({

@@ -30,7 +30,7 @@ function drawResult(student, exercise, wantedTest, backHref) {
   ].filter(Boolean);
 }
 
-// Unless the address says, it is the failure that the student's feedback shows, or else any.
+// Return the test that the address names; else the failure in the student's feedback; else any.
 function testToShow(submission, tests, wanted) {
   if (tests.some(({ key }) => key === wanted) || (wanted === EXAMPLE && submission.example !== null)) return wanted;
   if (!submission.tried && submission.verdict !== "JE") return undefined;

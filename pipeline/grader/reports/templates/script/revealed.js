@@ -1,4 +1,4 @@
-// What an exercise's class reveals: doubtful keys, shared mistakes, a probe's findings, and pairs.
+// Draws an exercise's insights: doubtful answers, shared mistakes, probes, and similar programs.
 function drawRevealed(exercise) {
   const { doubts, mistakes, exposed, pairs } = exercises[exercise];
   const card = (title, count, ...content) => count > 0 && element("details", { class: "card revealed" },
