@@ -10,7 +10,7 @@ from pipeline.grader.sandbox.sandbox import Run
 from pipeline.messages.notes import note
 from pipeline.messages.text import Text, any_of, joined
 
-_SAID_BYTES = 1000
+_MESSAGE_BYTES = 1000
 
 
 class Convention(ABC):
@@ -36,9 +36,10 @@ class Icpc(Convention):
     def check_result(self, run: Run, full_points: float | None) -> CheckResult:
         files = run.kept_files
         if run.status == 43:
-            return _refusal("WA", files.get("teammessage.txt") or files.get("judgemessage.txt", ""))
+            message = files.get("teammessage.txt") or files.get("judgemessage.txt", "")
+            return _rejection("WA", message)
         if run.status != 42:
-            raise _no_ruling(run, 42, 43)
+            raise _unexpected_status(run, 42, 43)
         if full_points and "score.txt" in files:
             return CheckResult(credit=_number(files["score.txt"]) / full_points)
         if full_points and "score_multiplier.txt" in files:
@@ -58,9 +59,9 @@ class Testlib(Convention):
         if run.status == 7 and (found := re.search(r"(?m)^points (\S+)", run.errors)):
             return _partial(_number(found[1]) / (full_points or 1), run.errors)
         if run.status in self._VERDICTS:
-            return _refusal(self._VERDICTS[run.status], run.errors)
+            return _rejection(self._VERDICTS[run.status], run.errors)
         if run.status:
-            raise _no_ruling(run, 0, 1, 2)
+            raise _unexpected_status(run, 0, 1, 2)
         return CheckResult()
 
 
@@ -72,10 +73,10 @@ class Boca(Convention):
 
     def check_result(self, run: Run, full_points: float | None) -> CheckResult:
         if run.status in self._VERDICTS:
-            end = run.output.read(max(0, run.output.size - _SAID_BYTES), _SAID_BYTES)
-            return _refusal(self._VERDICTS[run.status], _last_line(end.decode(errors="replace")))
+            end = run.output.read(max(0, run.output.size - _MESSAGE_BYTES), _MESSAGE_BYTES)
+            return _rejection(self._VERDICTS[run.status], _last_line(end.decode(errors="replace")))
         if run.status != 4:
-            raise _no_ruling(run, 4, 5, 6)
+            raise _unexpected_status(run, 4, 5, 6)
         return CheckResult()
 
 
@@ -86,8 +87,8 @@ class Cms(Convention):
 
     def check_result(self, run: Run, full_points: float | None) -> CheckResult:
         if run.status:
-            raise _no_ruling(run, 0)
-        printed = run.output.read(0, _SAID_BYTES).decode(errors="replace")
+            raise _unexpected_status(run, 0)
+        printed = run.output.read(0, _MESSAGE_BYTES).decode(errors="replace")
         said = run.errors.partition("\n")[0]
         is_a_code = said.startswith("translate:")  # it names one of CMS's stock messages
         return _partial(_share(printed.partition("\n")[0]), "" if is_a_code else said)
@@ -96,10 +97,10 @@ class Cms(Convention):
 def _partial(credit: float, said: str) -> CheckResult:
     if credit >= 1:
         return CheckResult()
-    return _refusal("WA", said)._replace(credit=credit or None)
+    return _rejection("WA", said)._replace(credit=credit or None)
 
 
-def _refusal(verdict: Verdict, said: str) -> CheckResult:
+def _rejection(verdict: Verdict, said: str) -> CheckResult:
     if reason := " ".join(said.split()):
         why = note("checker-says", "the checker says: {reason}", reason=reason)
     else:
@@ -123,7 +124,7 @@ def _share(text: str) -> float:
     return number
 
 
-def _no_ruling(run: Run, *usual: int) -> PipelineError:
+def _unexpected_status(run: Run, *usual: int) -> PipelineError:
     said = Text(
         "the checker ended with status {status}, not with {usual}",
         status=run.status,

@@ -26,9 +26,9 @@ class Checker:
     seconds: float = USUAL_SECONDS
     is_interactor: bool = False
 
-    def check(self, given: Source, key: Source, got: Source, setup: Setup) -> CheckResult:
+    def check(self, given: Source, answer: Source, got: Source, setup: Setup) -> CheckResult:
         """Run the checker on an output. Raise `PipelineError` if it gives no result."""
-        with self.run({"input": given, "key": key, "output": got}, got, setup) as run:
+        with self.run({"input": given, "key": answer, "output": got}, got, setup) as run:
             return self.check_result(run, setup)
 
     def run(

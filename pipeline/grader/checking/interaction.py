@@ -15,7 +15,7 @@ from pipeline.grader.sandbox.building import Executable
 from pipeline.grader.sandbox.sandbox import Pipes, Run, RunLimits
 from pipeline.reading.source import Source
 
-_HELD_UP_SHARE, _SECOND_ALLOWANCE = 0.25, 10  # of the wall limit
+_HELD_UP_SHARE, _RETRY_FACTOR = 0.25, 10  # of the wall limit
 
 
 class Interaction(NamedTuple):
@@ -52,15 +52,15 @@ def interact(
     own, theirs = _talk(built, interactor, files, limits, setup)
     held_up = own.run.queued_seconds + theirs.run.cpu_seconds
     if own.run.stopped_for == "wall" and held_up > _HELD_UP_SHARE * limits.wall_seconds:
-        limits = replace(limits, wall_seconds=_SECOND_ALLOWANCE * limits.wall_seconds)
+        limits = replace(limits, wall_seconds=_RETRY_FACTOR * limits.wall_seconds)
         own, theirs = _talk(built, interactor, files, limits, setup)
     failure = failure_of(own.run, limits, built.program.language)
     if failure and own.was_first:  # the interactor may break on input that is cut short
         return Interaction(own.run, CheckResult(failure))
-    check_result = interactor.check_result(theirs.run, setup)
-    return Interaction(
-        own.run, CheckResult(failure) if failure and not check_result.mismatch else check_result
-    )
+    result = interactor.check_result(theirs.run, setup)
+    if failure and not result.mismatch:
+        result = CheckResult(failure)
+    return Interaction(own.run, result)
 
 
 def _talk(

@@ -40,8 +40,8 @@ class Setup:
 
         return replace(
             self,
-            comparison=self.comparison and chosen(self.comparison),
-            accepted=self.accepted and tuple(map(changed, self.accepted)),
+            comparison=None if self.comparison is None else chosen(self.comparison),
+            accepted=None if self.accepted is None else tuple(map(changed, self.accepted)),
         )
 
 

@@ -31,19 +31,17 @@ class OutputValidator:
         If none does, return the mismatch with the first answer.
         """
         if checker := self.checker:
-            check_results = [checker.check(given, key, got, setup) for key in keys]
+            results = [checker.check(given, key, got, setup) for key in keys]
         elif setup.accepted is not None:
-            check_results = [self._against(each, given, got) for each in setup.accepted]
+            results = [self._against(each, given, got) for each in setup.accepted]
         else:
             how = setup.comparison or self.comparison
-            check_results = [
-                CheckResult(assess(self.problem, given, key, got, how)) for key in keys
-            ]
-        if not check_results:
+            results = [CheckResult(assess(self.problem, given, key, got, how)) for key in keys]
+        if not results:
             return CheckResult(
                 Mismatch("WA", note("no-right-output", "the test accepts no output"))
             )
-        return next((each for each in check_results if not each.mismatch), check_results[0])
+        return next((each for each in results if not each.mismatch), results[0])
 
     def assess(self, given: Source, keys: Sequence[Source], got: Source) -> Mismatch | None:
         """Return how the output is wrong under the default setup, or None if it is right."""
@@ -58,8 +56,9 @@ class OutputValidator:
 
     def would_relax(self, given: Source, key: Source, got: Source) -> bool:
         """Return whether the `relaxed` comparison would accept an output that was rejected."""
-        has_checker = self.checker or (self.problem and defines(self.problem, "check"))
-        if has_checker or self.comparison.mode == "relaxed" or not 0 < key.size <= relaxed.LARGEST:
+        if self.checker or (self.problem and defines(self.problem, "check")):
+            return False
+        if self.comparison.mode == "relaxed" or not 0 < key.size <= relaxed.LARGEST:
             return False
         return not relaxed.compare(given, key, got, replace(self.comparison, mode="relaxed"))
 

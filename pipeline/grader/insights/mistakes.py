@@ -20,6 +20,11 @@ class _Failure(NamedTuple):
     crash: Crash
 
 
+class _ExampleRank(NamedTuple):
+    is_hidden: bool
+    input_size: float
+
+
 def mistakes_in(suite: SuiteSummary, submissions: list[SubmissionResult]) -> Iterator[Mistake]:
     """Yield each way of failing that two or more authors share, test for test."""
     alike: dict[tuple[_Failure, ...], list[SubmissionResult]] = defaultdict(list)
@@ -30,7 +35,7 @@ def mistakes_in(suite: SuiteSummary, submissions: list[SubmissionResult]) -> Ite
     for failures, members in alike.items():
         if failures and len(one_for_each_author(members)) >= _FEWEST:
             tests = [each.test for each in failures]
-            example = min(tests, key=lambda test: _unfitness(test, suite))
+            example = min(tests, key=lambda test: _example_rank(test, suite))
             yield Mistake(**named(suite.problem, members), tests=tests, example=example)
 
 
@@ -51,11 +56,11 @@ def doubtful_keys(
 
 
 def _failure(test: TestResult) -> _Failure:
-    check_result = test.message if test.verdict == "WA" else None  # an interactor keeps no output
-    return _Failure(test.name, test.verdict, test.output_digest or check_result, test.kind_of_crash)
+    message = test.message if test.verdict == "WA" else None  # an interactor keeps no output
+    return _Failure(test.name, test.verdict, test.output_digest or message, test.kind_of_crash)
 
 
-def _unfitness(test: str, suite: SuiteSummary) -> tuple[bool, float]:
+def _example_rank(test: str, suite: SuiteSummary) -> _ExampleRank:
     """Return a sort key for an example to show in class: visible tests first, then small ones."""
     data = suite.data.get(test)
-    return test in suite.hidden, data.input.size if data else inf
+    return _ExampleRank(test in suite.hidden, data.input.size if data else inf)

@@ -71,9 +71,11 @@ class Linker:
     def with_callees(self, needed: list[SourceFile], nearby: list[SourceFile]) -> list[SourceFile]:
         """Return `needed`, plus the nearby files that define functions it calls and lacks."""
         linked = list(needed)
+        if not self.has_includes:
+            return linked
         defined = {name for file in needed for name in file.defined_functions}
         providers: dict[str, list[SourceFile]] = defaultdict(list)
-        for file in nearby if self.has_includes else ():
+        for file in nearby:
             for name in file.defined_functions:
                 providers[name].append(file)
         for user in linked:

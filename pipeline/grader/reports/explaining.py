@@ -68,23 +68,23 @@ class Explainer:
 
     def smallest_failure(self) -> ShownFailure | None:
         """Return the failure with the smallest input that the student may see, or None."""
-        troubles = [
+        failures = [
             ShownFailure(test, self.suite.data[test.name])
             for test in self._failures()
             if test.name in self.suite.data and not test.hidden and test.verdict != "JE"
         ]
-        troubles += filter(None, [self.counterexample()])
-        return min(troubles, key=lambda each: each.data.input.size, default=None)
+        failures += filter(None, [self.counterexample()])
+        return min(failures, key=lambda each: each.data.input.size, default=None)
 
     def counterexample(self) -> ShownFailure | None:
         example = self.submission.counterexample
         if example is None or example.result is None:
             return None
-        given, key = (
+        given, answer = (
             Start(text=each, size=len(each.encode()), is_whole=True)
             for each in (example.input, example.expected)
         )
-        return ShownFailure(example.result, TestData(input=given, key=key))
+        return ShownFailure(example.result, TestData(input=given, key=answer))
 
     def run(self, test: TestResult, data: TestData | None) -> Iterator[Block]:
         """Yield the explanation of one test: its input, both outputs, and what went wrong."""
@@ -95,14 +95,15 @@ class Explainer:
                 yield _start_pane(Text("What the interactor was given"), data.input)
             data = None
         else:
-            yield from [_start_pane(Text("Input"), data.input)] if data else []
+            if data:
+                yield _start_pane(Text("Input"), data.input)
             yield from self._outputs(test, data)
         if data and data.input.is_whole and data.input.text[-1:] not in ("", "\n"):
             yield aside(Text("The input has no line end after its last line."))
-        if test.verdict == "PE" and _points(test):
+        if test.verdict == "PE" and _has_difference(test):
             yield aside(Text("· space   → tab   ¶ line end   ▸ first difference"))
         if test.note or test.credit:
-            title = Text("First difference") if _points(test) else Text("What happened")
+            title = Text("First difference") if _has_difference(test) else Text("What happened")
             yield line(title, said_of(test))
         if test.crashed_at:
             yield from self._quoted(test.crashed_at)
@@ -111,23 +112,23 @@ class Explainer:
         if hint := hint_on(test, self.submission.language):
             yield line(_HINT, hint)
 
-    def at_home(self, trouble: ShownFailure | None) -> Iterator[Block]:
+    def at_home(self, failure: ShownFailure | None) -> Iterator[Block]:
         """Yield the commands that reproduce a failure or, given None, the failed build."""
         build = self.submission.build
-        if build is None or (trouble and self.suite.compare == "interactor"):
+        if build is None or (failure and self.suite.compare == "interactor"):
             return
         *building, running = build.by_hand
-        if trouble is None:
+        if failure is None:
             yield listing(Text("To repeat it at home"), "\n".join(building or [running]))
         else:
             file = self.suite.input_file or Text("input.txt")
             title = Text("To repeat it at home, save the input as {file}, and run", file=file)
-            if not trouble.data.input.is_whole:
+            if not failure.data.input.is_whole:
                 title = Text(
                     "To repeat it at home, ask your teacher for the input as {file}, and run",
                     file=file,
                 )
-            running = joined(" ", running, shlex.join(trouble.data.arguments))
+            running = joined(" ", running, shlex.join(failure.data.arguments))
             running = running if self.suite.input_file else joined(" < ", running, file)
             yield Block("listing", title, joined("\n", *building, running))
             if self.suite.output_file:
@@ -192,7 +193,7 @@ class Explainer:
         return [each for each in tests if each.verdict != "AC" and each.note != general]
 
     def _outputs(self, test: TestResult, data: TestData | None) -> Iterator[Block]:
-        marks = {"points": _points(test), "shows_spaces": test.verdict == "PE"}
+        marks = {"points": _has_difference(test), "shows_spaces": test.verdict == "PE"}
         is_one_of_many = self.suite.compare == "checker"
         expected = Text("One right output") if is_one_of_many else Text("Expected output")
         if test.expected:
@@ -218,7 +219,7 @@ class Explainer:
         return plural("Test {names}", "Tests {names}", len(tests), names=names)
 
 
-def _points(test: TestResult) -> bool:
+def _has_difference(test: TestResult) -> bool:
     """Return whether the outputs have a first difference to mark. Under `relaxed` they do not."""
     return bool(test.expected and test.note and "line" in test.note.values)
 

@@ -21,6 +21,11 @@ class Finding(NamedTuple):
     is_urgent: bool  # a grade is missing or may be wrong; or the teacher asked for it
 
 
+class _Reasons(NamedTuple):
+    standing: Standing
+    reasons: list[str]
+
+
 def findings(results: Results) -> list[Finding]:
     """Return the findings that have something to report, with the urgent ones first."""
     standings = standings_of(results)
@@ -42,7 +47,7 @@ def findings(results: Results) -> list[Finding]:
         Text(
             "Keys that your solution contradicts (expected is its answer, got is the key); until"
             " you mend one, either answer is accepted"
-        ): _wrong_keys(results, accepts_either=True),
+        ): _wrong_answers(results, accepts_either=True),
         Text("Right answers among prompts and labels"): _relaxed_hints(results),
         Text("Accepted programs on other inputs; no grade was changed"): revealed.probes(),
         Text("Programs that are alike; only reading them can tell why"): revealed.likenesses(),
@@ -50,7 +55,7 @@ def findings(results: Results) -> list[Finding]:
     others = {
         Text("Mistakes that several students share"): revealed.mistakes(),
         Text("Invalid tests, left out of every score"): _invalid_tests(results),
-        Text("Supplied keys that disagree with the solver, whose answer was used"): _wrong_keys(
+        Text("Supplied keys that disagree with the solver, whose answer was used"): _wrong_answers(
             results, accepts_either=False
         ),
         Text("Grades changed by lateness or by you"): _changed_grades(results, standings),
@@ -68,7 +73,7 @@ def findings(results: Results) -> list[Finding]:
 def _reviews(standings: list[Standing]) -> list[str]:
     """List the students who need review, except those whose grade the teacher has typed."""
     return _by_reason(
-        [(each, reviews_of(each)) for each in standings if not each.student.kept_grade]
+        [_Reasons(each, reviews_of(each)) for each in standings if not each.student.kept_grade]
     )
 
 
@@ -83,15 +88,15 @@ def _unjudged(results: Results, standings: list[Standing]) -> list[str]:
                 found.append(_about(results, suite, said))
         return found
 
-    return _by_reason([(each, reasons(each)) for each in standings])
+    return _by_reason([_Reasons(each, reasons(each)) for each in standings])
 
 
-def _by_reason(reasons: list[tuple[Standing, list[str]]]) -> list[str]:
+def _by_reason(students: list[_Reasons]) -> list[str]:
     """Return a line for each reason, with the names of all the students who have it."""
     labels: dict[str, list[str]] = defaultdict(list)
-    for standing, own in reasons:
-        for reason in own:
-            labels[reason].append(standing.label)
+    for student in students:
+        for reason in student.reasons:
+            labels[reason].append(student.standing.label)
     return [joined(": ", ", ".join(names), reason) for reason, names in labels.items()]
 
 
@@ -201,7 +206,7 @@ def _invalid_tests(results: Results) -> list[str]:
     return lines
 
 
-def _wrong_keys(results: Results, accepts_either: bool) -> list[str]:
+def _wrong_answers(results: Results, accepts_either: bool) -> list[str]:
     return [
         _about(results, suite, test.name, test.note)
         for suite in results.problems

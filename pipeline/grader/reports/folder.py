@@ -28,7 +28,7 @@ _GRADES, _ADJUSTMENTS = f"{STATE}/grades.json", f"{STATE}/adjustments.json"
 
 def check_folder(folder: Path, has_worksheet: bool) -> None:
     """Raise `UsageError` if the reports cannot be written here, before time is spent on grading."""
-    _refuse_strangers(folder, [*_ALWAYS, _WORKSHEET] if has_worksheet else _ALWAYS)
+    _refuse_foreign_files(folder, [*_ALWAYS, _WORKSHEET] if has_worksheet else _ALWAYS)
     nearest = next(each for each in (folder, *folder.absolute().parents) if each.exists())
     if not nearest.is_dir() or not os.access(nearest, os.W_OK):
         raise UsageError(Text("{folder} is not a folder that can be written to", folder=nearest))
@@ -86,10 +86,10 @@ def write_reports(
         "results.json": _as_json(results),
     }
     earlier = _manifest(folder)
-    for name in _mended_tests(folder, earlier):
+    for name in _edited_tests(folder, earlier):
         files.pop(name, None)
         earlier.pop(name, None)
-    _refuse_strangers(folder, files)
+    _refuse_foreign_files(folder, files)
     digests = {name: [_digest(content)] for name, content in files.items()}
     # Until the last file is written, both the old contents and the new are ours.
     both = {name: earlier.get(name, []) + digests.get(name, []) for name in earlier | digests}
@@ -124,7 +124,7 @@ def _as_json(results: Results) -> bytes:
     return results.model_dump_json(indent=1).encode() + b"\n"
 
 
-def _refuse_strangers(folder: Path, names: Iterable[str]) -> None:
+def _refuse_foreign_files(folder: Path, names: Iterable[str]) -> None:
     """Raise `UsageError` if any of these files exists and is not as we wrote it."""
     if folder.exists() and not folder.is_dir():
         raise UsageError(Text("{folder} is not a folder", folder=folder))
@@ -137,7 +137,7 @@ def _refuse_strangers(folder: Path, names: Iterable[str]) -> None:
             raise UsageError(joined(": ", said, Text("move it away, or choose another folder")))
 
 
-def _mended_tests(folder: Path, manifest: dict[str, list[str]]) -> list[str]:
+def _edited_tests(folder: Path, manifest: dict[str, list[str]]) -> list[str]:
     """Return both files of each suggested test that the teacher edited, which we must now keep."""
     names = [path.relative_to(folder) for path in (folder / SUGGESTED).rglob("*.*")]
     edited = {name.with_suffix("") for name in names if not _is_ours(folder, str(name), manifest)}

@@ -39,8 +39,8 @@ def for_its_author(results: Results) -> Results:
     results = for_students(results)
     submissions, problems = [], []
     for submission, suite in zip(results.submissions, results.problems, strict=True):
-        trouble = Explainer(submission, suite).smallest_failure()
-        name = trouble.result.name if trouble else None
+        failure = Explainer(submission, suite).smallest_failure()
+        name = failure.result.name if failure else None
         data = {name: suite.data[name]} if name else {}
         problems.append(
             suite.model_copy(update={"data": data, "invalid": [], "wrong_keys": [], "fault": None})
@@ -79,9 +79,9 @@ def _suite(suite: SuiteSummary) -> SuiteSummary:
         InvalidTest(name=t.name, diagnostics=unsaid) if t.name in suite.hidden else t
         for t in suite.invalid
     ]
-    wrong_keys = [
+    wrong_answers = [
         outcome(t.name, t.verdict, _HIDDEN) if t.name in suite.hidden else t
         for t in suite.wrong_keys
     ]
     data = {name: each for name, each in suite.data.items() if name not in suite.hidden}
-    return suite.model_copy(update={"invalid": invalid, "wrong_keys": wrong_keys, "data": data})
+    return suite.model_copy(update={"invalid": invalid, "wrong_keys": wrong_answers, "data": data})

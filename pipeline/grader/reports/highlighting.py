@@ -45,8 +45,10 @@ def styles_of(sources: Sequence[HighlightedCode], workers: int) -> list[str]:
 
 def _runs(source: HighlightedCode) -> str:
     lexer = lexer_for(source.language)
+    if lexer is None:
+        return "0_"  # the page leaves plain whatever the runs do not cover
     runs, style, length = [], "_", 0
-    for _, token, text in lexer.get_tokens_unprocessed(source.text + "\n") if lexer else ():
+    for _, token, text in lexer.get_tokens_unprocessed(source.text + "\n"):
         if _style(token) != style and not text.isspace():
             runs.append(f"{length}{style}")
             style, length = _style(token), 0

@@ -157,11 +157,8 @@ class _Collector:
     def _submission(
         self, standing: Standing, submission: SubmissionResult, suite: SuiteSummary
     ) -> dict[str, Any]:
-        explainer, build, scale = (
-            Explainer(submission, suite),
-            submission.build,
-            self._results.scale,
-        )
+        explainer = Explainer(submission, suite)
+        build, scale = submission.build, self._results.scale
         smallest, example = explainer.smallest_failure(), explainer.counterexample()
         closing = list(explainer.advice())
         if build and build.command:
@@ -176,8 +173,8 @@ class _Collector:
             "sentence": self._say(phrases.sentence_on(submission, standing, scale)),
             "facts": self._explanation(explainer.facts()),
             "closing": self._explanation(closing),
-            "example": example and self._explanation(explainer.run(*example)),
-            "smallest": smallest and smallest.result.name,
+            "example": self._explanation(explainer.run(*example)) if example else None,
+            "smallest": smallest.result.name if smallest else None,
             "cells": [self._cell(explainer, test) for test in submission.tests],
             "files": [
                 [

@@ -113,10 +113,10 @@ def said_of(test: TestResult) -> Text:
     if test.note and test.note.id == "signal" and test.memory_error:  # which is the more exact
         signal = test.note.values["signal"]
         return Text("it crashed ({signal}): {error}", signal=signal, error=test.memory_error)
-    share = test.credit and Text(
-        "it earns {percent}% of the test", percent=round(100 * test.credit, 1)
-    )
-    return joined("; ", test.note, test.memory_error, share or None, test.hint)
+    share = None
+    if test.credit:
+        share = Text("it earns {percent}% of the test", percent=round(100 * test.credit, 1))
+    return joined("; ", test.note, test.memory_error, share, test.hint)
 
 
 def remark_on(submission: SubmissionResult, suite: SuiteSummary) -> Text:
@@ -213,15 +213,15 @@ def overview_of(results: Results) -> Text:
 
 def _audited(results: Results) -> list[Text]:
     solutions = [each for each in results.submissions if each.declared]
-    has_keys = any(not each.declared and each.choice for each in results.submissions)
+    has_answers = any(not each.declared and each.choice for each in results.submissions)
     tally = plural(
         "{good} of {count} solution is as declared",
         "{good} of {count} solutions are as declared",
         len(solutions),
         good=len([each for each in solutions if each.is_as_it_should_be]),
     )
-    keys = [Text("the tests' own keys")] if has_keys or not solutions else []
-    return [*keys, tally] if solutions else keys
+    answers = [Text("the tests' own keys")] if has_answers or not solutions else []
+    return [*answers, tally] if solutions else answers
 
 
 def conditions(results: Results, of: SubmissionResult | None = None) -> list[Text]:

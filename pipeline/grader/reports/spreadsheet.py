@@ -2,6 +2,7 @@
 
 import csv
 import io
+from typing import NamedTuple
 
 from pipeline.grader.judging.results import Results
 from pipeline.grader.judging.scores import passed
@@ -10,7 +11,12 @@ from pipeline.grader.reports.phrases import changes_to, name_of, remark_on, revi
 from pipeline.messages.text import Text, joined, plural
 from pipeline.messages.translator import Translator
 
-_Cell = str | float | None
+_Value = str | float | None
+
+
+class _Cell(NamedTuple):
+    title: str  # of its column
+    value: _Value
 
 
 def grades_csv(results: Results, say: Translator) -> bytes:
@@ -19,8 +25,8 @@ def grades_csv(results: Results, say: Translator) -> bytes:
     rows = [_row(each, results, has_reviews=standings[0].needs_review) for each in standings]
     text = io.StringIO()
     table = csv.writer(text, delimiter=";" if "," in say.number(0.5) else ",")
-    table.writerow(_written(title, say) for title, _ in rows[0])
-    table.writerows((_written(cell, say) for _, cell in row) for row in rows)
+    table.writerow(_written(cell.title, say) for cell in rows[0])
+    table.writerows((_written(cell.value, say) for cell in row) for row in rows)
     return text.getvalue().encode("utf-8-sig")
 
 
@@ -29,34 +35,35 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
-def _written(cell: _Cell, say: Translator) -> str:
-    return as_text(say(cell)) if isinstance(cell, str) else say.number(cell)
+def _written(value: _Value, say: Translator) -> str:
+    return as_text(say(value)) if isinstance(value, str) else say.number(value)
 
 
-def _row(standing: Standing, results: Results, has_reviews: bool) -> list[tuple[str, _Cell]]:
-    """Return a student's cells, each with its column's title."""
+def _row(standing: Standing, results: Results, has_reviews: bool) -> list[_Cell]:
     student, submissions = standing.student, standing.submissions
-    row: list[tuple[str, _Cell]] = [(Text("Name"), student.name), (Text("ID"), student.student_id)]
+    row = [_Cell(Text("Name"), student.name), _Cell(Text("ID"), student.student_id)]
     if len(submissions) == 1:
         (only,) = submissions
         row += [
-            (Text("Problem"), name_of(only.problem)),
-            (Text("Verdict"), only.verdict),
-            (Text("Score"), only.score),
-            (plural("Accepted", "Accepted", 2), passed(only.tests)),
-            (Text("Tests"), len(only.tests)),
-            (Text("Remark"), remark_on(only, results.problems[0])),
+            _Cell(Text("Problem"), name_of(only.problem)),
+            _Cell(Text("Verdict"), only.verdict),
+            _Cell(Text("Score"), only.score),
+            _Cell(plural("Accepted", "Accepted", 2), passed(only.tests)),
+            _Cell(Text("Tests"), len(only.tests)),
+            _Cell(Text("Remark"), remark_on(only, results.problems[0])),
         ]
     else:
-        row += [(name_of(each.problem), each.score) for each in submissions]
-        row.append((Text("Mean"), student.score))
-        row += [(joined(" ", Text("Verdict"), name_of(e.problem)), e.verdict) for e in submissions]
+        row += [_Cell(name_of(each.problem), each.score) for each in submissions]
+        row.append(_Cell(Text("Mean"), student.score))
+        row += [
+            _Cell(joined(" ", Text("Verdict"), name_of(e.problem)), e.verdict) for e in submissions
+        ]
     if results.max_grade is not None:
         row += [
-            (Text("Computed grade"), student.computed_grade),
-            (Text("Grade"), student.grade),
-            (Text("Changes"), joined("; ", *changes_to(student, results.scale))),
+            _Cell(Text("Computed grade"), student.computed_grade),
+            _Cell(Text("Grade"), student.grade),
+            _Cell(Text("Changes"), joined("; ", *changes_to(student, results.scale))),
         ]
     if has_reviews:
-        row.append((Text("Review"), joined(" | ", *reviews_of(standing))))
+        row.append(_Cell(Text("Review"), joined(" | ", *reviews_of(standing))))
     return row

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from pipeline.errors import PipelineError
 from pipeline.grader.sandbox import seccomp
@@ -23,6 +24,11 @@ _TOOLCHAIN = [
     *(f"{top}/{name}" for top in ("/usr", "") for name in ("lib", "lib32", "lib64")),
     *("/bin", "/sbin", "/etc/alternatives", "/etc/ld.so.cache"),
 ]
+
+
+class LauncherPython(NamedTuple):
+    path: str
+    folders: list[str]  # that it needs beyond the system's
 
 
 class NoSandbox(PipelineError):
@@ -98,11 +104,11 @@ def _has_size_option(bwrap: str) -> bool:
     return subprocess.run(probe, capture_output=True).returncode == 0
 
 
-def launcher_python() -> tuple[str, list[str]]:
-    """Return the path of the launcher's Python, and the folders it needs beyond the system's."""
+def launcher_python() -> LauncherPython:
+    """Return the Python that runs the launcher: the system's, if there is one."""
     ours = os.path.realpath(sys.executable)
     if ours.startswith(("/usr/bin/", "/usr/local/bin/")):
-        return ours, []
+        return LauncherPython(ours, [])
     if os.path.exists("/usr/bin/python3"):
-        return "/usr/bin/python3", []
-    return ours, [os.path.realpath(sys.base_prefix)]
+        return LauncherPython("/usr/bin/python3", [])
+    return LauncherPython(ours, [os.path.realpath(sys.base_prefix)])

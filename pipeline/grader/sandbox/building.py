@@ -24,7 +24,7 @@ from pipeline.reading.source import Source
 _BUILD_SECONDS = 30
 _DATA, _TEST_DATA = ".files", ".test-files"
 _PLAIN_CALL = Call()
-_TRIAL_LIMITS = RunLimits(
+_SELF_TEST_LIMITS = RunLimits(
     cpu_seconds=10, wall_seconds=60, memory_kb=256 << 10, output_bytes=1 << 20
 )
 
@@ -131,9 +131,8 @@ def build(
             (folder / path).write_text(text, encoding="utf-8")
         hand_over(folder, is_sandboxed)
         compiled = Compiled(variants_of(program)[0])
-        with closing(
-            Sandbox(str(folder), language, is_sandboxed, False, program.sanitizer)
-        ) as sandbox:
+        sandbox = Sandbox(str(folder), language, is_sandboxed, False, program.sanitizer)
+        with closing(sandbox):
             sandbox.launch()  # it starts while the program is compiled
             if language.build:
                 # A Makefile can run any command, so it never gets a shared sandbox.
@@ -177,7 +176,7 @@ def self_test(language: Language, is_sandboxed: bool) -> str | None:
     try:
         with (
             build(program, is_sandboxed) as built,
-            built.run(Source(b"41\n"), _TRIAL_LIMITS) as run,
+            built.run(Source(b"41\n"), _SELF_TEST_LIMITS) as run,
         ):
             said = run.output.read(0, 200).decode(errors="replace").strip()
             if said == "42":
@@ -200,9 +199,8 @@ def _compile_in(
         seconds, 10 * seconds, memory_kb=2 << 20, output_bytes=256 << 20, error_bytes=1 << 17
     )
     if compile_sandboxes is None:
-        with closing(
-            Sandbox(str(folder), program.language, is_sandboxed, is_writable=True)
-        ) as sandbox:
+        sandbox = Sandbox(str(folder), program.language, is_sandboxed, is_writable=True)
+        with closing(sandbox):
             return _compile(program, sandbox, limits)
     with compile_sandboxes.holding(folder, program.language) as sandbox:
         if flags := compile_sandboxes.head_start_for(program):

@@ -115,11 +115,8 @@ def _takes_head_start(program: Program) -> bool:
 
 @contextmanager
 def shared_compile_sandboxes() -> Iterator[CompileSandboxes]:
-    with (
-        build_folder(is_sandboxed=True) as folder,
-        closing(CompileSandboxes(folder)) as compile_sandboxes,
-    ):
-        yield compile_sandboxes
+    with build_folder(is_sandboxed=True) as folder, closing(CompileSandboxes(folder)) as shared:
+        yield shared
 
 
 def _move_all(source: Path, target: Path) -> None:

@@ -91,7 +91,7 @@ def run(request: dict[str, Any], descriptors: list[int]) -> dict[str, Any]:
         if status is not None or time.monotonic() < next_poll:
             continue
         next_poll = time.monotonic() + POLL_SECONDS
-        processes = survey()
+        processes = process_stats()
         ticks.update({each: int(stat[11]) + int(stat[12]) for each, stat in processes.items()})
         now_kb = sum(int(stat[21]) for stat in processes.values()) * PAGE_KB
         # A child shares its parent's pages until it execs, so one reading may count them twice.
@@ -188,7 +188,7 @@ def kill_all(usages: list[resource.struct_rusage]) -> dict[int, int]:
             os.kill(-1, signal.SIGKILL)
         return reap(usages, 0)
     statuses = {}
-    while processes := survey():
+    while processes := process_stats():
         for pid in processes:
             with suppress(ProcessLookupError):
                 os.kill(pid, signal.SIGKILL)
@@ -197,7 +197,7 @@ def kill_all(usages: list[resource.struct_rusage]) -> dict[int, int]:
     return statuses
 
 
-def survey() -> dict[int, list[bytes]]:
+def process_stats() -> dict[int, list[bytes]]:
     """Return, for each of the program's processes, the fields of /proc/PID/stat after the name."""
     me = os.getpid()
     found = {}
@@ -212,7 +212,7 @@ def survey() -> dict[int, list[bytes]]:
 def seconds_queued() -> float:
     """Return the longest time that any of the program's threads spent waiting for a processor."""
     longest = 0
-    for pid in survey():
+    for pid in process_stats():
         with suppress(OSError):
             for thread in os.listdir(f"/proc/{pid}/task"):
                 with open(f"/proc/{pid}/task/{thread}/schedstat") as file:

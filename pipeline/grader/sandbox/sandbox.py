@@ -75,7 +75,7 @@ class Sandbox:
         sanitizer: Sanitizer = Sanitizer.NONE,
     ):
         self.folder = bubblewrap.BOX if is_sandboxed else folder  # as the program sees it
-        self.python = bubblewrap.launcher_python()[0] if is_sandboxed else sys.executable
+        self.python = bubblewrap.launcher_python().path if is_sandboxed else sys.executable
         self._host_folder = folder
         self._language = language
         self._is_sandboxed = is_sandboxed

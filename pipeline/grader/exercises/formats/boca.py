@@ -30,25 +30,27 @@ def detects(tree: Tree) -> bool:
 
 
 def load(root: Root) -> Package:
-    inputs, keys = (root.tree.folders.get(each, Tree()).files for each in ("input", "output"))
+    inputs, answers = (root.tree.folders.get(each, Tree()).files for each in ("input", "output"))
     test_cases = [
-        root.test_case(each, f"input/{each}", f"output/{each}") for each in inputs if each in keys
+        root.test_case(each, f"input/{each}", f"output/{each}")
+        for each in inputs
+        if each in answers
     ]
     if not test_cases:
         raise root.fault("", Text("no file in input/ has one of the same name in output/"))
-    lone = [f"input/{each}" for each in inputs if each not in keys]
-    lone += [f"output/{each}" for each in keys if each not in inputs]
+    lone = [f"input/{each}" for each in inputs if each not in answers]
+    lone += [f"output/{each}" for each in answers if each not in inputs]
     info = root.text(_INFO) if _INFO in root.tree.files else ""
     said = dict(re.findall(r'(?m)^(\w+)="?(.*?)"?\s*$', info))
-    allowances = {
-        _LANGUAGES[code]: _allowance(root, file, _LANGUAGES[code])
+    limits = {
+        _LANGUAGES[code]: _limits_in(root, file, _LANGUAGES[code])
         for code, file in _scripts(root, "limits").items()
     }
     return Package(
         test_cases,
         TestGroup.pass_fail(each.name for each in test_cases),
-        contest_config(said.get("fullname"), said.get("basename"), languages=list(allowances)),
-        limits=PackageLimits(allowances),
+        contest_config(said.get("fullname"), said.get("basename"), languages=list(limits)),
+        limits=PackageLimits(limits),
         comparison=Comparison("exact"),
         checker=_compare_program(root),
         unpaired=list(map(root.name_of, lone)),
@@ -61,7 +63,7 @@ def _scripts(root: Root, folder: str) -> dict[str, str]:
     return {code: file for code in _LANGUAGES if (file := f"{folder}/{code}") in root.tree.files}
 
 
-def _allowance(root: Root, file: str, language: str) -> LanguageLimits:
+def _limits_in(root: Root, file: str, language: str) -> LanguageLimits:
     """Return the limits that a script in `limits/` prints, running it only if it is not plain.
 
     Its seconds cover all the repetitions of a test, so one run gets its share of them.

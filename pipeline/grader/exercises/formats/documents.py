@@ -42,7 +42,7 @@ def yaml_in(root: Root, file: str) -> dict[str, Any]:
         node = loader.get_single_node()
         if node and _is_too_large(node):
             raise root.fault(file, Text("it expands to more than {most} values", most=_MOST_VALUES))
-        document = node and loader.construct_document(node)
+        document = loader.construct_document(node) if node else None
     except (yaml.YAMLError, RecursionError, ValueError, AttributeError, LookupError) as fault:
         said = shortened(" ".join(str(fault).replace('in "<unicode string>", ', "").split()), 200)
         raise root.fault(file, Text("it is not plain YAML: {fault}", fault=said)) from None
@@ -90,5 +90,6 @@ def _is_too_large(top: "Node") -> bool:
             break
         item = pending.pop()
         below = item if isinstance(item, tuple) else item.value
-        pending += [] if isinstance(below, str) else below
+        if not isinstance(below, str):
+            pending += below
     return bool(pending)

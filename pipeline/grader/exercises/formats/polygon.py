@@ -35,7 +35,7 @@ _FAILURES: dict[str, Verdicts] = {
     "time-limit-exceeded-or-memory-limit-exceeded": frozenset({"TLE", "MLE"}),
     "rejected": ANY - ACCEPTED,
 }
-_CLAIMS = {
+_EXPECTATIONS = {
     **{tag: Expectation(failures | ACCEPTED, failures) for tag, failures in _FAILURES.items()},
     **dict.fromkeys(("main", "accepted"), Expectation(ACCEPTED)),
     "time-limit-exceeded-or-accepted": Expectation(ACCEPTED | {"TLE"}),
@@ -92,7 +92,7 @@ def load(root: Root) -> Package:
         validated(_Test, _said_in(each), root, _FILE) for each in element.findall("tests/test")
     ]
     tests += [_Test.model_validate({})] * (testset.test_count - len(tests))
-    test_cases = _pairs(root, judging, testset, tests)
+    test_cases = _test_cases(root, judging, testset, tests)
     by_name = {test_case.name: test for test_case, test in zip(test_cases, tests, strict=True)}
     title = _said_in(problem.find("names/name")).get("value")
     return Package(
@@ -107,9 +107,9 @@ def load(root: Root) -> Package:
         has_other_files=True,
         hidden=frozenset(name for name, test in by_name.items() if not test.sample),
         solutions=tuple(
-            Solution(file, root.alone(file), tag, (_CLAIMS[tag],))
+            Solution(file, root.alone(file), tag, (_EXPECTATIONS[tag],))
             for each in problem.findall("assets/solutions/solution")
-            if (tag := each.get("tag", "")) in _CLAIMS
+            if (tag := each.get("tag", "")) in _EXPECTATIONS
             and (file := _said_in(each.find("source")).get("path", "")) in root.tree.files
         ),
     )
@@ -122,7 +122,9 @@ def _said_in(element: "Element | None") -> dict[str, str]:
     return {each.tag: (each.text or "").strip() for each in element} | element.attrib
 
 
-def _pairs(root: Root, judging: _Judging, testset: _TestSet, tests: list[_Test]) -> list[TestCase]:
+def _test_cases(
+    root: Root, judging: _Judging, testset: _TestSet, tests: list[_Test]
+) -> list[TestCase]:
     files = [
         (testset.input_path_pattern % number, testset.answer_path_pattern % number)
         for number in range(1, len(tests) + 1)
@@ -144,9 +146,9 @@ def _pairs(root: Root, judging: _Judging, testset: _TestSet, tests: list[_Test])
     is_percent = judging.treat_points_from_checker_as_percent
     return [
         root.test_case(
-            given, given, key, Setup(call, full_points=100 if is_percent else test.points)
+            given, given, answer, Setup(call, full_points=100 if is_percent else test.points)
         )
-        for (given, key), test in zip(files, tests, strict=True)
+        for (given, answer), test in zip(files, tests, strict=True)
     ]
 
 

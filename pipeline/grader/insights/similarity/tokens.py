@@ -129,7 +129,9 @@ def _lexemes(text: str, language: str) -> Iterator[_Lexeme]:
     line = 1
     for role, run in groupby(found, key=lambda each: _role_of(each[1])):
         values = [value for _, _, value in run]
-        for value in ["".join(values)] if role is _Role.STRING else values:
+        if role is _Role.STRING:
+            values = ["".join(values)]
+        for value in values:
             if role is _Role.MACRO:
                 yield from _pieces(value, line)
             elif role is not _Role.IGNORED and value.strip():

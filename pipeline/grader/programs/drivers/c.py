@@ -38,10 +38,11 @@ def overlay(program: Program, given: Given) -> Program:
 
     included = {name for each in theirs for name in _QUOTED_INCLUDE.findall(each.text)}
     aliases = {}
-    for name in _left_to_the_student(theirs) if driver else ():
-        assert driver
-        own = [path for path in program.files if posixpath.basename(path) == name]
-        aliases[name] = _moved(own[0] if own else subject_of(program, driver, DEFINITION.pattern))
+    if driver:
+        for name in _left_to_the_student(theirs):
+            own = [path for path in program.files if posixpath.basename(path) == name]
+            target = own[0] if own else subject_of(program, driver, DEFINITION.pattern)
+            aliases[name] = _moved(target)
     files |= {each.path: each.text for each in theirs}
     files |= {name: _include(path, name) for name, path in aliases.items()}
 

@@ -31,8 +31,9 @@ def overlay(program: Program, given: Given) -> Program:
         program, files=own, builds=[[f"{STUDENT}/{p}" for p in group] for group in program.builds]
     )
     program = _in_package(program, _PACKAGE.search(theirs[0].code))
-    for name in names_in(driver.code).types if driver else ():
-        program = _renamed(program, name, f"Student{name}")
+    if driver:
+        for name in names_in(driver.code).types:
+            program = _renamed(program, name, f"Student{name}")
     files = {f"{names_in(each.code).public or each.stem}.java": each.text for each in theirs}
     builds = [
         [*(path for path in group if path in program.files), *files] for group in program.builds

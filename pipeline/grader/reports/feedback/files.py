@@ -24,7 +24,8 @@ def feedback_files(results: Results, say: Translator) -> dict[str, bytes]:
         name, letter = _file_name(standing.label, taken), letter_to(standing, results, say)
         text, page = as_text(letter).encode(), rendered("feedback.html", say, letter=letter)
         files |= {f"feedback/{name}.txt": text, f"feedback/{name}.html": page}
-        if path := standing.submissions[0].upload_path if is_moodle else f"{name}/":
+        path = standing.submissions[0].upload_path if is_moodle else f"{name}/"
+        if path:
             # Moodle serves a text with no charset; the BOM keeps browsers from garbling accents.
             uploads[f"{path}feedback.txt"] = codecs.BOM_UTF8 + text  # one for a whole group
             uploads[f"{path}feedback.html"] = page

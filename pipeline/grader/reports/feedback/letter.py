@@ -77,13 +77,13 @@ def _blocks(submission: SubmissionResult, suite: SuiteSummary, results: Results)
     yield from explainer.facts()
     if submission.verdict == "CE":
         yield from explainer.at_home(None)
-    if trouble := explainer.smallest_failure():
+    if failure := explainer.smallest_failure():
         title = Text("A small input on which the program fails")
-        if name := trouble.result.name:
+        if name := failure.result.name:
             title = Text("The smallest test that fails: {name}", name=suite.titles[name])
         yield heading(title)
-        yield from explainer.run(*trouble)
-        yield from explainer.at_home(trouble)
+        yield from explainer.run(*failure)
+        yield from explainer.at_home(failure)
     yield from explainer.failures()
     yield from explainer.advice()
     if submission.language:

@@ -90,7 +90,8 @@ class Worksheet:
             _fill(entry, standing, results.created_at, say(_summary(standing, results)))
             if row[Column.GRADE] and not read_comment(row[Column.COMMENTS], entry.form).has_ours:
                 grades = memory.setdefault(fingerprint(id, row[Column.COMMENTS]), [])
-                grades += [] if row[Column.GRADE] in grades else [row[Column.GRADE]]
+                if row[Column.GRADE] not in grades:
+                    grades.append(row[Column.GRADE])
         return Filled(sheet.as_bytes(), memory)
 
     def _is_kept(self, entry: _Entry) -> bool:
@@ -157,7 +158,8 @@ def _summary(standing: Standing, results: Results) -> Text:
     parts = []
     for each, suite in zip(standing.submissions, results.problems, strict=True):
         outcome = [phrases.IN_REVIEW] if each.review else []
-        outcome += [] if each.score is None else [phrases.verdict_of(each), phrases.tally_of(each)]
+        if each.score is not None:
+            outcome += [phrases.verdict_of(each), phrases.tally_of(each)]
         line = joined("; ", *outcome, phrases.remark_on(each, suite))
         parts.append(joined(": ", each.problem if len(standing.submissions) > 1 else None, line))
     return joined(" | ", *parts, *phrases.changes_to(standing.student, results.scale))

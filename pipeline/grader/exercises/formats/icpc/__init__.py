@@ -46,7 +46,7 @@ def load(root: Root) -> Package:
     data, validator = data_in(root), _validator(root, metadata)
     scores = scores_of(root, metadata, data)
     full_points = dict(full_points_in(scores)) if "scoring" in metadata.type else {}
-    test_cases = [_pair(root, metadata, each, validator, full_points) for each in data.tests]
+    test_cases = [_test_case(root, metadata, each, validator, full_points) for each in data.tests]
     included = root.tree.folders.get("include", Tree()).folders
     names = {"default": ""} | dict(reversed(meta.LANGUAGES.items()))
     return Package(
@@ -63,7 +63,7 @@ def load(root: Root) -> Package:
     )
 
 
-def _pair(
+def _test_case(
     root: Root,
     metadata: meta.Metadata,
     test: Node,
@@ -71,8 +71,9 @@ def _pair(
     full_points: dict[str, float],
 ) -> TestCase:
     files, settings = root.tree.files, test.settings
-    key = next((each for each in (f"{test.path}.ans", f"{test.path}.out") if each in files), None)
-    if key is None and not metadata.is_interactive:
+    answer_names = (f"{test.path}.ans", f"{test.path}.out")
+    answer = next((each for each in answer_names if each in files), None)
+    if answer is None and not metadata.is_interactive:
         raise root.fault(f"{test.path}.ans", Text("there is no such file"))
     own_flags = [*settings.output_validator_flags, *settings.output_validator_args]
     flags = [*metadata.validator_flags, *own_flags]
@@ -86,7 +87,7 @@ def _pair(
         full_points=full_points.get(printable(root.name_of(test.path))),
         hint=hint.strip(),
     )
-    return root.test_case(test.path, f"{test.path}.in", key, setup)
+    return root.test_case(test.path, f"{test.path}.in", answer, setup)
 
 
 def _validator(root: Root, metadata: meta.Metadata) -> CheckerSource | None:

@@ -116,10 +116,11 @@ def limits_of(root: Root, metadata: Metadata) -> PackageLimits:
     seconds = limits.time_limit or _time_beside(root)
     usual_factor = 5 if metadata.is_legacy else limits.time_multipliers.ac_to_time_limit
     timing = Timing(limits.time_multiplier or usual_factor, limits.time_resolution)
+    output_bytes = limits.output << 20 if limits.output else None
     return PackageLimits(
-        {"": LanguageLimits(seconds, limits.memory, limits.output and limits.output << 20)},
+        {"": LanguageLimits(seconds, limits.memory, output_bytes)},
         timing=None if seconds else timing,
-        source_bytes=limits.code and limits.code << 10,
+        source_bytes=limits.code << 10 if limits.code else None,
         build_seconds=limits.compilation_time,
     )
 
@@ -136,10 +137,11 @@ def with_constants(root: Root, metadata: Metadata) -> Root:
         return found[0] if value is None else str(value)[:1000].encode()
 
     changed = {}
-    for file in filter(_WITH_CONSTANTS.fullmatch, root.tree.files if values else ()):
-        text, count = re.subn(rb"\{\{([\w.]+)\}\}", value_of, root.data(file), count=10_000)
-        if count:
-            changed[file] = root.saved(text)
+    if values:
+        for file in filter(_WITH_CONSTANTS.fullmatch, root.tree.files):
+            text, count = re.subn(rb"\{\{([\w.]+)\}\}", value_of, root.data(file), count=10_000)
+            if count:
+                changed[file] = root.saved(text)
     return replace(root, tree=root.tree | Tree(changed))
 
 

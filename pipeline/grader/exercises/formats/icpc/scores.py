@@ -92,8 +92,8 @@ def _current(root: Root, node: Node, data: Node) -> TestGroup:
     aggregation = aggregation or ("sum" if is_secret else "pass-fail")
     if settings.scoring.score is not None and aggregation == "sum":  # drafts disagree on it
         raise root.unsupported(file, "scoring.score, with scoring.aggregation: sum")
-    stated = (settings.max_score, settings.scoring.score, 100 if is_secret else "unbounded")
-    points = next(each for each in stated if each is not None)
+    by_priority = (settings.max_score, settings.scoring.score, 100 if is_secret else "unbounded")
+    points = next(each for each in by_priority if each is not None)
     if isinstance(points, str):
         raise root.unsupported(file, "max_score: unbounded")
     groups = [each for each in node.parts if is_secret and each.parts and each.file]

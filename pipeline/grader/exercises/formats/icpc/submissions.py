@@ -35,11 +35,11 @@ _BY_LEGACY_FOLDER = _BY_FOLDER | {
     "time_limit_exceeded": {"permitted": ["AC", "WA", "TLE"], "required": ["TLE"]},
     "run_time_error": {"required": ["RTE"]},
 }
-_NO_CLAIM = ("authors", "model_solution", "entrypoint", "message")
+_IGNORED_KEYS = ("authors", "model_solution", "entrypoint", "message")
 _MOST_FORMS = 1000
 
 
-class _Said(Keys):
+class _SolutionConfig(Keys):
     permitted: list[_Verdict] = list(_VERDICTS)
     required: list[_Verdict] = list(_VERDICTS)
     score: tuple[float, float] | float | None = None
@@ -61,9 +61,7 @@ def solutions_in(root: Root, metadata: Metadata, data: Node) -> Iterator[Solutio
             path = f"{folder}/{name}"
             own = [said for pattern, said in rules.items() if _matches(pattern, path)]
             overall = [_overall(root, each) for each in own]
-            expectations = [
-                expectation for each in own for expectation in _claims(root, each, data)
-            ]
+            expectations = [each for said in own for each in _expectations(root, said, data)]
             if folder == "partially_accepted":
                 expectations.append(Expectation(is_partial=True))
             is_ours = all(each.language in (None, *LANGUAGES) for each in overall)
@@ -77,27 +75,27 @@ def solutions_in(root: Root, metadata: Metadata, data: Node) -> Iterator[Solutio
             )
 
 
-def _overall(root: Root, said: dict[str, Any]) -> _Said:
-    keys = {k: v for k, v in said.items() if k not in _NO_CLAIM and not isinstance(v, dict)}
-    return validated(_Said, keys, root, _FILE)
+def _overall(root: Root, said: dict[str, Any]) -> _SolutionConfig:
+    keys = {k: v for k, v in said.items() if k not in _IGNORED_KEYS and not isinstance(v, dict)}
+    return validated(_SolutionConfig, keys, root, _FILE)
 
 
-def _claims(root: Root, said: dict[str, Any], data: Node) -> Iterator[Expectation]:
+def _expectations(root: Root, said: dict[str, Any], data: Node) -> Iterator[Expectation]:
     """Yield the expectation for all tests, and then one for each pattern of tests.
 
     A key whose value is a mapping is such a pattern, and the mapping applies to the tests that it
     matches.
     """
-    yield _claim(_overall(root, said), None)
+    yield _expectation(_overall(root, said), None)
     for pattern, own in said.items():
-        if isinstance(own, dict) and pattern not in _NO_CLAIM:
+        if isinstance(own, dict) and pattern not in _IGNORED_KEYS:
             paths = (each.path for each in data.tests)
             tests = (p for p in paths if _matches(str(pattern), p.removeprefix("data/")))
             names = frozenset(printable(root.name_of(each)) for each in tests)
-            yield _claim(_overall(root, own), names)
+            yield _expectation(_overall(root, own), names)
 
 
-def _claim(said: _Said, tests: frozenset[str] | None) -> Expectation:
+def _expectation(said: _SolutionConfig, tests: frozenset[str] | None) -> Expectation:
     permitted, required = (
         frozenset(verdict for each in theirs for verdict in _VERDICTS[each])
         for theirs in (said.permitted, said.required)

@@ -41,7 +41,7 @@ def load(root: Root) -> Package:
     read = Cases(root.text(VPL_CASES).encode())
     _refuse_other_rules(root, read)
     cases = dict(_titled(read.cases))
-    test_cases = [_pair(root, title, case) for title, case in cases.items()]
+    test_cases = [_test_case(root, title, case) for title, case in cases.items()]
     maximum = maximum_of(root, read.cases)
     inferences = [maximum.guess] if maximum.guess else []
     worths = (
@@ -119,7 +119,7 @@ def _titled(cases: list[Case]) -> Iterator[tuple[str, Case]]:
         yield title, case
 
 
-def _pair(root: Root, title: str, case: Case) -> TestCase:
+def _test_case(root: Root, title: str, case: Case) -> TestCase:
     accepted = tuple(accepted_by(root, title, each) for each in case.outputs)
     words = _ARGUMENT.findall(decoded(case.settings.get("programarguments", b"")).replace("\0", ""))
     status = case.settings.get("expectedexitcode")
@@ -129,10 +129,11 @@ def _pair(root: Root, title: str, case: Case) -> TestCase:
         passing_status=None if status is None else int(number_in(status)),
         hint=decoded(case.settings.get("failmessage", b"")),
     )
-    key = b""
+    answer = b""
     if accepted:
         is_pattern = accepted[0].comparison.mode == "pattern"
-        key = (case.outputs[0].strip() if is_pattern else accepted[0].text.rstrip(b"\n")) + b"\n"
-    name, files = root.name_of(title), (root.saved(each).path for each in (case.input, key))
+        text = case.outputs[0].strip() if is_pattern else accepted[0].text.rstrip(b"\n")
+        answer = text + b"\n"
+    name, files = root.name_of(title), (root.saved(each).path for each in (case.input, answer))
     id, file = mark(f"{name}.in").pair_id, f"{root.name_of(VPL_CASES)}: {title}"
     return TestCase(printable(name), id, file, next(files), next(files), setup)
