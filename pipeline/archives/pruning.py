@@ -26,9 +26,7 @@ class Pruning:
                 return "/".join(parts[:depth])
         for depth, part in enumerate(parts[:-1], 1):
             if part.lower() in BUILD_FOLDERS and not may_hold_work:
-                return (
-                    None
-                    if self.keeps_in_build("/".join(parts))
-                    else "/".join([*parts[:depth], "…"])
-                )
+                if self.keeps_in_build("/".join(parts)):
+                    return None
+                return "/".join([*parts[:depth], "…"])
         return None

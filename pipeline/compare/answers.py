@@ -58,9 +58,9 @@ def items_of(text: str, reads_commas: bool = True) -> Iterator[Item]:
         line += clause.count("\n")
 
 
-def telling_words(vocabulary: Vocabulary, key: list[Item]) -> set[str]:
+def telling_words(vocabulary: Vocabulary, expected: list[Item]) -> set[str]:
     """Return the words that count as part of an answer wherever they appear in an output."""
-    own = {item.value for item in key if isinstance(item.value, str)} - _PUNCTUATION
+    own = {item.value for item in expected if isinstance(item.value, str)} - _PUNCTUATION
     return ({*vocabulary.telling, *own} | _NEGATIONS) - set(vocabulary.constant)
 
 
@@ -71,17 +71,17 @@ def vocabulary_of(keys: Iterable[str]) -> Vocabulary:
     the outputs apart.
     """
     distinct = {
-        tuple(i.value for i in items_of(key) if i.value not in _PUNCTUATION) for key in keys
+        tuple(i.value for i in items_of(output) if i.value not in _PUNCTUATION) for output in keys
     }
-    words = [[each for each in key if isinstance(each, str)] for key in distinct]
+    words = [[each for each in output if isinstance(each, str)] for output in distinct]
     every = {word for own in words for word in own}
     constant = every.intersection(*filter(None, words))
     if len({_period([w for w in own if w in constant]) for own in words if own}) > 1:
         constant = set()
     # If an output is all labels, as `primo` is beside `nao primo`, its last word is the answer.
-    constant -= {key[-1] for key in distinct if key and constant.issuperset(key)}
-    answers = {tuple(each for each in key if each not in constant) for key in distinct}
-    has_numbers = any(isinstance(each, Decimal) for key in distinct for each in key)
+    constant -= {output[-1] for output in distinct if output and constant.issuperset(output)}
+    answers = {tuple(each for each in output if each not in constant) for output in distinct}
+    has_numbers = any(isinstance(each, Decimal) for output in distinct for each in output)
     if len(answers) < len(distinct) or (len(distinct) < 2 and not has_numbers):
         constant = set()
     return Vocabulary(tuple(sorted(every - constant)), tuple(sorted(constant)))

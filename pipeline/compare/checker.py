@@ -15,11 +15,11 @@ from pipeline.reading.source import Source
 
 def check(problem: Problem[Any], given: Source, got: Source) -> Mismatch | None:
     """Return why the problem's checker refuses `got` for the input `given`, or None."""
-    reason = _objection(problem, given, got)
+    reason = _first_fault(problem, given, got)
     return Mismatch("WA", reason) if reason else None
 
 
-def _objection(problem: Problem[Any], given: Source, got: Source) -> Note | None:
+def _first_fault(problem: Problem[Any], given: Source, got: Source) -> Note | None:
     answer = Answer(got)
     for number, (case, _) in enumerate(Parser(problem, given), 1):
         try:

@@ -73,8 +73,8 @@ def _first_unlike(
         count = min(len(ours.tokens) - i, len(theirs.tokens) - j)
         left, right = ours.tokens[i : i + count], theirs.tokens[j : j + count]
         if left != right:
-            for step, (key, answer) in enumerate(zip(left, right, strict=True)):
-                if key != answer and not is_alike(key, answer):
+            for step, (wanted, found) in enumerate(zip(left, right, strict=True)):
+                if wanted != found and not is_alike(wanted, found):
                     return _Offsets(ours.offset_of(i + step), theirs.offset_of(j + step))
         i, j = i + count, j + count
         if i == len(ours.tokens):

@@ -27,11 +27,13 @@ def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mi
     by_lines = lines.compare(given, expected, got, how)
     if by_lines is None or max(expected.size, got.size) > LARGEST:
         return by_lines if by_lines and by_lines.verdict == "WA" else None
-    input_, key, output = (decoded(each.read(0, LARGEST)) for each in (given, expected, got))
-    if _is_about_form(input_, key):
+    input_, expected_text, output = (
+        decoded(each.read(0, LARGEST)) for each in (given, expected, got)
+    )
+    if _is_about_form(input_, expected_text):
         return by_lines
-    telling = telling_words(how.vocabulary, list(items_of(key)))
-    wanted, typed = _answer_in(key, telling), _numbers_in(input_)
+    telling = telling_words(how.vocabulary, list(items_of(expected_text)))
+    wanted, typed = _answer_in(expected_text, telling), _numbers_in(input_)
     is_alike = partial(_is_alike, how=how)
     readings = (_answer_in(output, telling, reads_commas) for reads_commas in (True, False))
     if any(_holds(each, wanted, typed, is_alike) for each in readings):
@@ -55,10 +57,12 @@ def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mi
 
 def normalized(given: Source, expected: Source, got: Source, how: Comparison) -> list[bytes]:
     """Return an output's answer without its prompts, and without any full echo of the input."""
-    input_, key, output = (decoded(each.read(0, LARGEST)) for each in (given, expected, got))
-    if _is_about_form(input_, key):
+    input_, expected_text, output = (
+        decoded(each.read(0, LARGEST)) for each in (given, expected, got)
+    )
+    if _is_about_form(input_, expected_text):
         return []
-    telling = telling_words(how.vocabulary, list(items_of(key)))
+    telling = telling_words(how.vocabulary, list(items_of(expected_text)))
     found = [item for item in _answer_in(output, telling) if not item.is_in_prompt]
     runs = [list(run) for _, run in groupby(found, key=lambda item: item.run)]
     echoed = {run[0].run for run in _echo_of([item.value for item in _numbers_in(input_)], runs)}
@@ -83,21 +87,21 @@ def _numbers_in(given: str) -> list[Item]:
     return _answer_in(given, set(), reads_commas=False)
 
 
-def _is_about_form(given: str, key: str) -> bool:
+def _is_about_form(given: str, expected_text: str) -> bool:
     """Return whether the expected output's layout is the point of the exercise.
 
     It is so for a drawing, and for the input with its form changed or some letters cut.
     """
-    if not any(map(str.isalnum, key)):
-        return len("".join(key.split())) > 2  # fewer signs are an answer, such as <=
-    typed, wanted = list(items_of(given)), list(items_of(key))
+    if not any(map(str.isalnum, expected_text)):
+        return len("".join(expected_text.split())) > 2  # fewer signs are an answer, such as <=
+    typed, wanted = list(items_of(given)), list(items_of(expected_text))
     if any(_PADDED.match(each.written) for each in typed):
         return [each.value for each in typed] == [each.value for each in wanted]
     source, result = ("".join(filter(str.isalnum, _joined(each))) for each in (typed, wanted))
     unread = iter(source)
-    is_text = len(key.split()) > 1 and result.isalpha()
+    is_text = len(expected_text.split()) > 1 and result.isalpha()
     is_the_text_cut = is_text and all(letter in unread for letter in result)
-    return is_the_text_cut or (source == result and any(map(str.isalpha, key)))
+    return is_the_text_cut or (source == result and any(map(str.isalpha, expected_text)))
 
 
 def _holds(found: list[Item], wanted: list[Item], typed: list[Item], is_alike: _Likeness) -> bool:
@@ -176,9 +180,9 @@ def _is_the_answer(found: list[Item], wanted: list[Item], is_alike: _Likeness) -
 def _is_alike(wanted: Item, found: Item, how: Comparison) -> bool:
     if isinstance(wanted.value, str) or isinstance(found.value, str) or wanted.value == found.value:
         return wanted.value == found.value
-    key, answer = float(wanted.value), float(found.value)
-    allowed = how.allowed_error(key)
-    return allowed > 0 and abs(answer - key) <= allowed
+    expected, got = float(wanted.value), float(found.value)
+    allowed = how.allowed_error(expected)
+    return allowed > 0 and abs(got - expected) <= allowed
 
 
 def _joined(items: Iterable[Item]) -> str:

@@ -50,8 +50,8 @@ def contradicted_sample(problem: Problem[Any], limit: int) -> str | None:
     """
     for number, sample in enumerate(problem.samples, 1):
         with suppress(Rejected, ProblemError):  # these show on the tests that they affect
-            given, key = (Source(text.encode()) for text in sample)
-            if fault := contradiction(problem, given, key, limit):
+            given, expected = (Source(text.encode()) for text in sample)
+            if fault := contradiction(problem, given, expected, limit):
                 return Text("sample {number}: {fault}", number=number, fault=fault)
     return None
 
@@ -63,8 +63,8 @@ def verify(problem: Problem[Any], limit: int) -> Verification:
         faults.append(Text("it has no sample to check the solver against"))
     try:
         for number, sample in enumerate(problem.samples, 1):
-            text, key = sample.input.encode(), sample.output.encode()
-            faults += _faults(problem, Text("sample {number}", number=number), text, key, limit)
+            text, output = sample.input.encode(), sample.output.encode()
+            faults += _faults(problem, Text("sample {number}", number=number), text, output, limit)
         if faults:
             return Verification(len(problem.samples), faults)
         tests = list(generate(problem, seed=1))
@@ -78,7 +78,7 @@ def verify(problem: Problem[Any], limit: int) -> Verification:
 
 
 def _faults(
-    problem: Problem[Any], name: str, text: bytes, key: bytes | None, limit: int
+    problem: Problem[Any], name: str, text: bytes, output: bytes | None, limit: int
 ) -> Iterator[str]:
     try:
         valid = validate(problem, Source(text))
@@ -93,17 +93,17 @@ def _faults(
             answer_size=valid.answer_size,
             count=len(answer),
         )
-    expected = Source(answer if key is None else key)
+    expected = Source(answer if output is None else output)
     if found := _disagreement(problem, Source(text), Source(answer), expected):
         yield joined(": ", name, str(found))
 
 
 def _disagreement(
-    problem: Problem[Any], given: Source, answer: Source, key: Source
+    problem: Problem[Any], given: Source, answer: Source, expected: Source
 ) -> Disagreement | None:
     """Assess both the solver's answer and the expected one, as a checker may refuse either."""
     how = comparison_for(problem, None)
-    for whose, got in ((Text("the solver's answer"), answer), (Text("its output"), key)):
-        if mismatch := assess(problem, given, key, got, how):
+    for whose, got in ((Text("the solver's answer"), answer), (Text("its output"), expected)):
+        if mismatch := assess(problem, given, expected, got, how):
             return Disagreement(whose, mismatch)
     return None

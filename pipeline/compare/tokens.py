@@ -48,18 +48,18 @@ def rounded(value: float, how: Comparison) -> bytes:
     return f"{round(Decimal(value).scaleb(-exponent))}e{exponent}".encode()
 
 
-def _is_alike(key: bytes, answer: bytes, how: Comparison) -> bool:
-    if how.has_tolerance and _FLOAT.fullmatch(key):
-        return bool(_FLOAT.fullmatch(answer)) and _is_near(key, answer, how)
-    return not how.case_sensitive and key.lower() == answer.lower()
+def _is_alike(expected: bytes, got: bytes, how: Comparison) -> bool:
+    if how.has_tolerance and _FLOAT.fullmatch(expected):
+        return bool(_FLOAT.fullmatch(got)) and _is_near(expected, got, how)
+    return not how.case_sensitive and expected.lower() == got.lower()
 
 
-def _is_near(key: bytes, answer: bytes, how: Comparison) -> bool:
+def _is_near(expected: bytes, got: bytes, how: Comparison) -> bool:
     """Return whether two numbers agree within the tolerance, as doubles.
 
     If the expected one is too large for a double, their ratio is tested instead.
     """
-    if isfinite(value := float(key)):
-        return abs(float(answer) - value) <= how.allowed_error(value)
-    ratio = _WIDE.divide(*(_WIDE.create_decimal(each.decode()) for each in (answer, key)))
+    if isfinite(value := float(expected)):
+        return abs(float(got) - value) <= how.allowed_error(value)
+    ratio = _WIDE.divide(*(_WIDE.create_decimal(each.decode()) for each in (got, expected)))
     return abs(float(ratio) - 1) <= (how.relative_tolerance or 0)

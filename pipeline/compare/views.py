@@ -140,7 +140,8 @@ def spacing(source: Source) -> Iterator[bytes]:
     in_token = False
     for block in source.blocks():
         shape = _TOKEN.sub(b"x", block)
-        if rest := shape[1:] if in_token and shape[:1] == b"x" else shape:
+        rest = shape.removeprefix(b"x") if in_token else shape
+        if rest:
             yield rest
         in_token = shape[-1:] == b"x"
 

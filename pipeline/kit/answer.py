@@ -13,7 +13,7 @@ class Malformed(Exception):
 
     def __init__(self, wanted: str, got: str | None) -> None:
         self.wanted = wanted
-        self.got = got and shortened(got)
+        self.got = None if got is None else shortened(got)
 
 
 class Answer:

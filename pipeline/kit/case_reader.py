@@ -77,7 +77,8 @@ class CaseReader(Reader):
         self._begin_line(same_line=False)
         start = cursor.position
         size = None if count is None else self._count(count)
-        walk.open_ended |= size is None
+        if size is None:
+            walk.open_ended = True
         if shape.nested:
             self._nested_rows(name, shape.nested, size)
         else:
@@ -107,7 +108,8 @@ class CaseReader(Reader):
         cursor = self._words(name)
         start = cursor.position
         size = None if count is None else self._count(count)
-        self._walk.open_ended |= size is None
+        if size is None:
+            self._walk.open_ended = True
         found = self.fields[name] = list[str]()
         while self._wants_more(len(found), size):
             if (text := cursor.take_line(keep_blank)) is None:
@@ -159,7 +161,8 @@ class CaseReader(Reader):
                 first = int(differs.argmax()) // columns if self._began_line else 0
                 walk.note_layout(start + first * columns, item_of(name, first + 1))
                 walk.note_step(False)
-                walk.regained_step |= not differs[-columns:].any() and whole > first + 1
+                if not differs[-columns:].any() and whole > first + 1:
+                    walk.regained_step = True
         starts = range(start, start + whole * columns, columns) if columns else range(whole)
         return walk.converted(tokens, shape.kinds), starts
 

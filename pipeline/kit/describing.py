@@ -54,7 +54,8 @@ def sample_of(given: str, answer: str | None) -> Iterator[Text]:
 
 def _bounds(schema: type[Case], margin: str) -> Iterator[str]:
     for name, field in schema.model_fields.items():
-        label = joined("", margin, field_of(name), field.title and f" ({field.title})", ":")
+        title = f" ({field.title})" if field.title else ""
+        label = joined("", margin, field_of(name), title, ":")
         if nested := shapes_of(schema)[name].nested:
             yield from (label, *_bounds(nested, margin + "  "))
         else:
@@ -66,7 +67,7 @@ def _listed(annotations: list[Any]) -> Text:
 
 
 def _rules(annotations: list[Any]) -> Iterator[str]:
-    phrases = {key: words for key, (_, words) in RELATIONS.items()} | _LENGTHS
+    phrases = {key: relation.phrase for key, relation in RELATIONS.items()} | _LENGTHS
     for each in annotations:
         if hasattr(each, "_fields"):
             for name, hint in get_type_hints(each, include_extras=True).items():

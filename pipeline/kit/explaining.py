@@ -1,6 +1,6 @@
 """Turns the rules that a case breaks into faults at the tokens to blame."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic_core import ErrorDetails
 
@@ -21,6 +21,12 @@ _FIELD_BOUNDS = {
 }
 
 
+class _Location(NamedTuple):
+    position: int  # the token's index
+    subject: str  # what the statement calls the value
+    row: str  # what the statement calls the list or row that holds it
+
+
 def explain(reader: CaseReader, broken: list[ErrorDetails], known: list[Fault]) -> list[Fault]:
     """Return the `known` faults, met while reading, plus a fault for each broken rule.
 
@@ -31,9 +37,9 @@ def explain(reader: CaseReader, broken: list[ErrorDetails], known: list[Fault]) 
         value = rule["input"]
         if known and (hasattr(value, "shape") or is_hole(value)):
             continue
-        position, subject, row = _locate(reader, rule["loc"])
-        fault = _fault(rule, position, subject, row)
-        short = next((each for each in faults if position in each.lacking), None)
+        location = _locate(reader, rule["loc"])
+        fault = _fault(rule, location)
+        short = next((each for each in faults if location.position in each.lacking), None)
         if short and _FIELD_BOUNDS.get(rule["type"], rule["type"]) in ("le", "lt"):
             faults.remove(short)
             fault.code = "lost-spaces"
@@ -43,7 +49,8 @@ def explain(reader: CaseReader, broken: list[ErrorDetails], known: list[Fault]) 
     return sorted(faults, key=lambda fault: (fault.position is None, fault.position))
 
 
-def _fault(rule: ErrorDetails, position: int, subject: str, row: str) -> Fault:
+def _fault(rule: ErrorDetails, location: _Location) -> Fault:
+    position, subject, row = location
     kind, value = rule["type"], _shown(rule["input"])
     if bound := _bound_in(rule):
         message = Text(
@@ -61,9 +68,9 @@ def _fault(rule: ErrorDetails, position: int, subject: str, row: str) -> Fault:
 def _bound_in(rule: ErrorDetails) -> str | None:
     """Return the bound that was broken, such as `at most K = 6`, from a `Field` or a `Rule`."""
     if key := _FIELD_BOUNDS.get(rule["type"]):
-        return joined(" ", RELATIONS[key][1], str(rule["ctx"][key]))
+        return joined(" ", RELATIONS[key].phrase, str(rule["ctx"][key]))
     if rule["type"] in RELATIONS:
-        return joined(" ", RELATIONS[rule["type"]][1], rule["ctx"]["bound"])
+        return joined(" ", RELATIONS[rule["type"]].phrase, rule["ctx"]["bound"])
     return None
 
 
@@ -73,29 +80,28 @@ def _shown(value: Any) -> str:
     return "" if hasattr(value, "__len__") else shortened(str(value))
 
 
-def _locate(reader: CaseReader, path: tuple[int | str, ...]) -> tuple[int, str, str]:
-    """Return the position of the token at a pydantic location, its name and its container's.
-
-    The names are those that the statement uses.
-    """
+def _locate(reader: CaseReader, path: tuple[int | str, ...]) -> _Location:
+    """Return the token that a pydantic error's `loc` refers to."""
     name = str(path[0]) if path else ""
     span = reader.spans.get(name)
     if span is None or not span.starts:
-        return reader.start, name, ""
+        return _Location(reader.start, name, "")
     if len(path) < 2 or not isinstance(index := path[1], int):
-        return span.starts[0], name, ""
+        return _Location(span.starts[0], name, "")
     item = item_of(name, index + 1)
     if span.nested:
-        position, subject, row = _locate(span.nested[index], path[2:])
-        return position, _part_of(subject, item), _part_of(row, item)
+        inner = _locate(span.nested[index], path[2:])
+        return _Location(inner.position, _part_of(inner.subject, item), _part_of(inner.row, item))
     letter = reader.schema.model_fields[name].title
-    titled = joined(" ", item, letter and f"({letter})")
+    titled = joined(" ", item, f"({letter})" if letter else "")
     columns = reader.shapes[name].columns
-    column = columns.index(path[2]) if path[2:] and path[2] in columns else (*path, None)[2]
+    column = path[2] if len(path) > 2 else None
+    if column in columns:
+        column = columns.index(column)
     if not isinstance(column, int):
-        return span.starts[index], titled, Text("the {items}", items=field_of(name))
+        return _Location(span.starts[index], titled, Text("the {items}", items=field_of(name)))
     part = columns[column] if columns else Text("number {number}", number=column + 1)
-    return span.starts[index] + column, _part_of(part, titled), item
+    return _Location(span.starts[index] + column, _part_of(part, titled), item)
 
 
 def _part_of(part: str, item: str) -> str:

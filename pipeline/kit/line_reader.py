@@ -118,7 +118,8 @@ class LineReader(CaseReader):
             Text("if it belongs to the case above, check that case's count") if self.start else None
         )
         self._walk.misfit(Fault(start, "wrong-count", message, hint))
-        self._walk.doubts_counts |= bool(self.start)
+        if self.start:
+            self._walk.doubts_counts = True
 
     def _padded(self, values: Any, size: int, kinds: tuple[type, ...]) -> list[Any]:
         start = self._cursor.position

@@ -68,7 +68,7 @@ class Parser:
             )
         yield from self._cases()
         if self._errors:
-            raise Rejected(_without_echoes(self._likeliest_errors())[:MOST_FAULTS])
+            raise Rejected(_without_cascading_errors(self._likeliest_errors())[:MOST_FAULTS])
 
     def opens_plainly(self, cases: int) -> bool:
         """Return whether the first `cases` cases have no fault or warning. Read no further."""
@@ -239,10 +239,10 @@ class Parser:
         for _ in by_lines._cases():
             pass
         walk, errors = by_lines._walk, by_lines._errors
-        is_odd = [each.code in ("wrong-count", "lost-spaces") for each in errors]
+        is_misfit = [each.code in ("wrong-count", "lost-spaces") for each in errors]
         is_lost = walk.doubts_counts or (not by_lines._reach and len(errors) < MOST_FAULTS)
-        if is_lost and any(is_odd):  # the errors after its first misfit line are unreliable
-            by_lines._errors = errors[: is_odd.index(True) + 1]
+        if is_lost and any(is_misfit):  # the errors after its first misfit line are unreliable
+            by_lines._errors = errors[: is_misfit.index(True) + 1]
         return by_lines._errors if by_lines._explains_better_than(self) else self._errors
 
     def _explains_better_than(self, by_tokens: "Parser") -> bool:
@@ -256,7 +256,7 @@ class Parser:
         return len(self._errors) >= MOST_FAULTS or not by_tokens._walk.regained_step
 
 
-def _without_echoes(errors: list[Diagnostic]) -> list[Diagnostic]:
+def _without_cascading_errors(errors: list[Diagnostic]) -> list[Diagnostic]:
     """Drop the errors about counts that an unreadable token may have caused.
 
     Such a token may stand for any number of values.

@@ -21,7 +21,7 @@ class Parsed(NamedTuple):
     fields: dict[str, Any]  # as they were written, before pydantic converted them
 
 
-class _Doubt(Exception):
+class _FallBack(Exception):
     """The case is unusual, so `CaseReader` must read it instead."""
 
 
@@ -69,12 +69,12 @@ class QuickReader(Reader):
         self._at += len(names)
         found = self._tokens[start : self._at]
         if len(found) < len(names) or not (same_line or self._starts[start]):
-            raise _Doubt
+            raise _FallBack
         for at, name in enumerate(names):
             shape = self._shapes[name]
             self._fields[name] = value = found[at]
             if shape.depth or (shape.kinds[0] is int and type(value) is not int):
-                raise _Doubt
+                raise _FallBack
             if shape.kinds[0] is float:
                 found[at] = float(value)
         return found[0] if len(found) == 1 else tuple(found)
@@ -84,36 +84,36 @@ class QuickReader(Reader):
         size = self._starts.index(1, start + 1) - start
         is_as_asked = count is None or size == self._count(count)
         if shape.depth != 1 or bool(self._starts[start]) is same_line or not is_as_asked:
-            raise _Doubt
+            raise _FallBack
         self._fields[name] = self._take(size, shape)
 
     def rows(self, name: str, count: Count | None = None, width: Count | None = None) -> None:
         shape, start, size = self._shapes[name], self._at, self._count(count)
         is_table = shape.depth == 2 or (shape.is_array and width is not None)
         if shape.depth not in (1, 2) or (is_table and width is None and not shape.is_tuple):
-            raise _Doubt
+            raise _FallBack
         if shape.nested:
             self._fields[name] = [self._nested(shape.nested) for _ in range(size)]
             return
         columns = len(shape.kinds) if width is None else self._count(width)
         flat = self._take(size * columns, shape)
         if not self._starts.startswith((b"\1" + bytes(columns - 1)) * size + b"\1", start):
-            raise _Doubt
+            raise _FallBack
         starts = range(0, len(flat), columns)
         self._fields[name] = [flat[at : at + columns] for at in starts] if is_table else flat
 
     def line(self, name: str, *, same_line: bool = False, keep_blank: bool = False) -> NoReturn:
-        raise _Doubt
+        raise _FallBack
 
     def lines(self, name: str, count: Count | None = None, *, keep_blank: bool = False) -> None:
-        raise _Doubt
+        raise _FallBack
 
     def _nested(self, schema: type[Case]) -> dict[str, Any]:
         shapes, fields, start = self._shapes, self._fields, self._at
         self._shapes, self._fields = shapes_of(schema), {}
         schema.read(self)
         if self._at == start:
-            raise _Doubt
+            raise _FallBack
         own, self._shapes, self._fields = self._fields, shapes, fields
         return own
 
@@ -121,24 +121,24 @@ class QuickReader(Reader):
         found = self._tokens[self._at : self._at + count]
         self._at += count
         if len(found) < count:
-            raise _Doubt
+            raise _FallBack
         if not self._are_integers and any(
             kind is int and type(value) is not int for value, kind in zip(found, cycle(shape.kinds))
         ):
-            raise _Doubt
+            raise _FallBack
         return found
 
     def _count(self, count: Count | None) -> int:
         size = self._fields[count] if isinstance(count, str) else count
         if type(size) is not int or size < 1:
-            raise _Doubt
+            raise _FallBack
         return size
 
     def _move_window(self) -> None:
         cursor = self._cursor
         values, ends, self._are_integers = cursor.rest_of_block()
         self._window = range(cursor.position, cursor.position + len(ends))
-        self._starts = bytes([cursor.at_line_start]) + ends
+        self._starts = (b"\1" if cursor.at_line_start else b"\0") + ends
         self._tokens = as_list(values)
         if not self._are_integers:
             converted = (convert(each, float) for each in self._tokens)

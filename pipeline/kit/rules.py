@@ -24,11 +24,18 @@ else:
         """A placeholder for numpy's array type, so that numpy is loaded only when needed."""
 
 
-RELATIONS: dict[str, tuple[Callable[[Any, Any], Any], str]] = {
-    "ge": (operator.ge, Text("at least")),
-    "gt": (operator.gt, Text("greater than")),
-    "le": (operator.le, Text("at most")),
-    "lt": (operator.lt, Text("less than")),
+class Relation(NamedTuple):
+    """A kind of bound: its test, and the words for it in a message."""
+
+    holds: Callable[[Any, Any], Any]
+    phrase: str
+
+
+RELATIONS = {
+    "ge": Relation(operator.ge, Text("at least")),
+    "gt": Relation(operator.gt, Text("greater than")),
+    "le": Relation(operator.le, Text("at most")),
+    "lt": Relation(operator.lt, Text("less than")),
 }
 _VECTORISED_FROM = 64  # an array of this many values is checked with numpy
 _LISTS = (list, tuple)
@@ -81,8 +88,8 @@ class Rule:
     @cached_property
     def _bounds(self) -> list[_Bound]:
         return [
-            _Bound(key, holds, key.startswith("g"), limit)
-            for key, (holds, _) in RELATIONS.items()
+            _Bound(key, relation.holds, key.startswith("g"), limit)
+            for key, relation in RELATIONS.items()
             if (limit := getattr(self, key)) is not None
         ]
 
@@ -107,7 +114,8 @@ class Rule:
             value = value.tolist()
         if not isinstance(value, _LISTS):
             return self._spans(value, value, known)
-        for row in value if value and isinstance(value[0], _LISTS) else [value]:
+        rows = value if value and isinstance(value[0], _LISTS) else [value]
+        for row in rows:
             if row and isinstance(row[0], _LISTS):
                 return False
             if self.distinct and len(set(row)) != len(row):
@@ -134,7 +142,7 @@ class Rule:
                 bound = known.get(limit) if isinstance(limit, str) else limit
                 if bound is not None and not holds(value, bound):
                     shown = f"{limit} = {bound}" if isinstance(limit, str) else str(bound)
-                    context = {"relation": RELATIONS[key][1], "bound": shown}
+                    context = {"relation": RELATIONS[key].phrase, "bound": shown}
                     fault = PydanticCustomError(key, "must be {relation} {bound}", context)
                     yield InitErrorDetails(type=fault, loc=path, input=value)
             return

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from pipeline.errors import ProblemError
 from pipeline.kit.conversion import DECIMAL
@@ -14,8 +14,12 @@ from pipeline.reading.diagnostics import Rejected
 from pipeline.reading.source import Source
 
 _Path = tuple[int | str, ...]
-_Edit = tuple[Any, int]  # the edited cases, and the index at which `write` cuts overlong lists
 _FEW = 200  # values; with more, editing them one by one is a waste of the budget
+
+
+class _Edit(NamedTuple):
+    cases: list[Any]
+    cut_at: int = 0  # the index at which `write` cuts a list that is longer than its count
 
 
 def shrink(
@@ -28,11 +32,11 @@ def shrink(
 
     def improves(edits: Iterator[_Edit]) -> bool:
         nonlocal text, cases
-        for edited, cut_at in edits:
+        for edit in edits:
             if time.monotonic() > deadline:
                 break
             try:
-                candidate = write(problem, edited, cut_at)
+                candidate = write(problem, edit.cases, edit.cut_at)
             except Exception:  # the author's `read` met a value that the schema would refuse
                 continue
             if (len(candidate), candidate) >= (len(text), text) or hash(candidate) in tried:
@@ -60,7 +64,7 @@ def cases_in(problem: Problem[Any], text: bytes) -> list[Any]:
 
 def _fewer_cases(cases: list[Any]) -> Iterator[_Edit]:
     for fewer in _without_a_run(cases):
-        yield fewer, 0
+        yield _Edit(fewer)
 
 
 def _lower_counts(cases: list[Any]) -> Iterator[_Edit]:
@@ -69,7 +73,7 @@ def _lower_counts(cases: list[Any]) -> Iterator[_Edit]:
             for lower in _lower(value):
                 step = max(1, abs(value - lower), value // _FEW)
                 for cut_at in dict.fromkeys([abs(lower), *range(0, min(lower, _FEW * step), step)]):
-                    yield _with(cases, path, lower), cut_at
+                    yield _Edit(_with(cases, path, lower), cut_at)
 
 
 def _fewer_items(cases: list[Any]) -> Iterator[_Edit]:
@@ -77,7 +81,7 @@ def _fewer_items(cases: list[Any]) -> Iterator[_Edit]:
     for path, value in _fields(cases, ()):
         if isinstance(value, list):
             for fewer in islice(_without_a_run(value), 40):
-                yield _with(cases, path, fewer), 0
+                yield _Edit(_with(cases, path, fewer))
 
 
 def _renumbered(cases: list[Any]) -> Iterator[_Edit]:
@@ -86,19 +90,21 @@ def _renumbered(cases: list[Any]) -> Iterator[_Edit]:
         if isinstance(value, list):
             numbers = sorted({leaf for _, leaf in _leaves(value, ()) if isinstance(leaf, int)})
             ranks = {number: rank for rank, number in enumerate(numbers, 1)}
-            yield _with(cases, path, _mapped(value, ranks)), 0
+            yield _Edit(_with(cases, path, _mapped(value, ranks)))
 
 
 def _simpler_values(cases: list[Any]) -> Iterator[_Edit]:
     leaves = list(islice(_leaves(cases, ()), _FEW + 1))
-    for path, value in leaves if len(leaves) <= _FEW else ():
+    if len(leaves) > _FEW:
+        return
+    for path, value in leaves:
         if isinstance(value, int):
             simpler: list[Any] = list(_lower(value))
         else:
             simpler = ["0", "1"] if DECIMAL.fullmatch(value.encode()) else []
             simpler += ["".join(rest) for rest in _without_a_run(list(value))]
         for each in simpler:
-            yield _with(cases, path, each), 0
+            yield _Edit(_with(cases, path, each))
 
 
 def _lower(value: int) -> Iterator[int]:
@@ -131,7 +137,8 @@ def _leaves(value: Any, path: _Path) -> Iterator[tuple[_Path, Any]]:
     if not isinstance(value, list | dict):
         yield path, value
         return
-    for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+    children = value.items() if isinstance(value, dict) else enumerate(value)
+    for key, item in children:
         yield from _leaves(item, (*path, key))
 
 

@@ -153,7 +153,9 @@ def generate(problem: Problem[Any], seed: int) -> Iterator[tuple[str, bytes]]:
         except Rejected as rejected:
             said = Text("{problem}'s test {name} is invalid:", problem=problem.name, name=name)
             raise ProblemError(joined("\n", said, rejected.report(name))) from None
-        word = name if isinstance(name, Text) else "".join(c if c.isalnum() else "-" for c in name)
+        word = name
+        if not isinstance(name, Text):
+            word = "".join(c if c.isalnum() else "-" for c in name)
         yield joined("-", f"{number:02}", word), clean
 
 
@@ -201,7 +203,8 @@ def _lines(problem: Problem[Any], case: Case, number: int) -> Iterator[bytes]:
                 Text("{problem}'s solve must return or yield its answer", problem=problem.name)
             )
         is_one = isinstance(result, (str, bytes)) or not hasattr(result, "__iter__")
-        for line in [result] if is_one else result:  # type: ignore[attr-defined]
+        lines: Any = [result] if is_one else result
+        for line in lines:
             yield line if isinstance(line, bytes) else f"{line}\n".encode()
     except (Exception, SystemExit) as cause:
         raise failure_of(problem.name, cause) from cause
@@ -209,7 +212,8 @@ def _lines(problem: Problem[Any], case: Case, number: int) -> Iterator[bytes]:
 
 def _preamble(problem: Problem[Any], number: int) -> bytes:
     gap = "\n" if number > 1 and problem.blank_line_between_cases else ""
-    return (gap + (problem.heading and problem.heading.format(number) + "\n")).encode()
+    heading = problem.heading.format(number) + "\n" if problem.heading else ""
+    return (gap + heading).encode()
 
 
 def _held_back(blocks: Iterator[bytes]) -> Iterator[bytes]:

@@ -61,11 +61,11 @@ class Note(BaseModel):
 
 def note(id: str, template: str, /, **values: object) -> Note:
     """Return a `Note`. Its values may be untrusted, so they are made short and safe to show."""
-    tamed = {name: _tamed(name, value) for name, value in values.items()}
-    return Note(id=id, values=tamed, text=Text(template, **tamed))
+    safe = {name: _sanitized(name, value) for name, value in values.items()}
+    return Note(id=id, values=safe, text=Text(template, **safe))
 
 
-def _tamed(name: str, value: object) -> Value:
+def _sanitized(name: str, value: object) -> Value:
     if isinstance(value, int | float):
         return int(value) if float(value).is_integer() else value
     text, limit = str(value), _LONGEST_QUOTED if name in _QUOTED else _LONGEST_VALUE

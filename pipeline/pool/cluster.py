@@ -20,7 +20,7 @@ from pipeline.pool.local import Lost, Result, Task
 
 _DISTRIBUTION = "contest-pipeline"
 _CONNECT_SECONDS = 5
-_ROLL_CALL_SECONDS = 2
+_POLL_SECONDS = 2
 _NO_WORKER_SECONDS = 30
 _unpacking = threading.Lock()
 
@@ -30,7 +30,12 @@ class _Kept(NamedTuple):
     stack: ExitStack
 
 
-_kept: dict[tuple[str, int], _Kept] = {}  # by token and thread
+class _Owner(NamedTuple):
+    token: str
+    thread: int
+
+
+_kept: dict[_Owner, _Kept] = {}
 
 
 def map_on_cluster(
@@ -50,11 +55,11 @@ def map_on_cluster(
     with _connected(address) as client:
         from distributed import wait
 
-        roll = _Roll(client, shortcoming, warn)
-        roll.call()
-        if not roll.fit:
+        workers = _Workers(client, shortcoming, warn)
+        workers.refresh()
+        if not workers.fit:
             said = Text("no worker of {address} can grade:", address=address)
-            raise PipelineError(joined("\n  ", said, *roll.excuses()))
+            raise PipelineError(joined("\n  ", said, *workers.unfit_reasons()))
         # As a task rather than scattered data, it can be made again if its workers are lost.
         bundle = client.submit(bytes, _packed(folder), key=f"{token}-tests")
         left = dict(enumerate(tasks))
@@ -62,13 +67,13 @@ def map_on_cluster(
             while left:
                 futures = {
                     client.submit(
-                        _run, function, token, bundle, task, workers=sorted(roll.fit), pure=False
+                        _run, function, token, bundle, task, workers=sorted(workers.fit), pure=False
                     ): index
                     for index, task in left.items()
                 }
-                while futures and not roll.has_newcomer():
+                while futures and not workers.has_new_worker():
                     with suppress(TimeoutError):
-                        wait(list(futures), _ROLL_CALL_SECONDS, "FIRST_COMPLETED")
+                        wait(list(futures), _POLL_SECONDS, "FIRST_COMPLETED")
                     for future in [each for each in futures if each.done()]:
                         if future.cancelled():
                             raise PipelineError(
@@ -81,11 +86,11 @@ def map_on_cluster(
             if client.status == "running":
                 with suppress(OSError):
                     client.run(
-                        _forget, token, workers=sorted(roll.present_fit()), on_error="ignore"
+                        _forget, token, workers=sorted(workers.connected_fit()), on_error="ignore"
                     )
 
 
-class _Roll:
+class _Workers:
     """Tracks which workers can take our tasks. Dask does the rest."""
 
     def __init__(
@@ -95,10 +100,10 @@ class _Roll:
         self._shortcoming = shortcoming
         self._warn = warn
         self._unfit: dict[str, str] = {}
-        self._called = self._last_manned = time.monotonic()
+        self._refreshed_at = self._had_worker_at = time.monotonic()
         self.fit: set[str] = set()
 
-    def call(self) -> None:
+    def refresh(self) -> None:
         """Examine each worker that was not seen before, and warn of those that are unfit."""
         for worker in set(self._client.nthreads()) - self.fit - set(self._unfit):
             if reason := self._examine(worker):
@@ -108,26 +113,26 @@ class _Roll:
                 )
             else:
                 self.fit.add(worker)
-        self._called = time.monotonic()
+        self._refreshed_at = time.monotonic()
 
-    def present_fit(self) -> set[str]:
+    def connected_fit(self) -> set[str]:
         return self.fit & set(self._client.nthreads())
 
-    def has_newcomer(self) -> bool:
+    def has_new_worker(self) -> bool:
         """Return whether a fit worker has joined. Raise if there has long been no fit worker."""
-        if time.monotonic() - self._called < _ROLL_CALL_SECONDS:
+        if time.monotonic() - self._refreshed_at < _POLL_SECONDS:
             return False
         known = len(self.fit)
-        self.call()
-        if self.present_fit():
-            self._last_manned = self._called
-        elif self._called - self._last_manned > _NO_WORKER_SECONDS:
+        self.refresh()
+        if self.connected_fit():
+            self._had_worker_at = self._refreshed_at
+        elif self._refreshed_at - self._had_worker_at > _NO_WORKER_SECONDS:
             raise PipelineError(
                 Text("the cluster lost every worker that can grade; run it again to resume")
             )
         return len(self.fit) > known
 
-    def excuses(self) -> list[Text]:
+    def unfit_reasons(self) -> list[Text]:
         return [joined(": ", *each) for each in self._unfit.items()] or [Text("it has none")]
 
     def _examine(self, worker: str) -> str | None:
@@ -222,7 +227,7 @@ def kept(folder: Path, make: Callable[[], AbstractContextManager[Result]]) -> Re
 
     The value lives from the thread's first task with `folder` until all those tasks have ended.
     """
-    key = folder.name, threading.get_ident()
+    key = _Owner(folder.name, threading.get_ident())
     if key not in _kept:
         stack = ExitStack()
         _kept[key] = _Kept(stack.enter_context(make()), stack)
@@ -230,6 +235,6 @@ def kept(folder: Path, make: Callable[[], AbstractContextManager[Result]]) -> Re
 
 
 def _forget(token: str, dask_worker: Any) -> None:
-    for key in [each for each in list(_kept) if each[0] == token]:
+    for key in [each for each in list(_kept) if each.token == token]:
         _kept.pop(key).stack.close()
     shutil.rmtree(Path(dask_worker.local_directory, token), ignore_errors=True)

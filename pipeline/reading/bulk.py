@@ -47,7 +47,8 @@ def in_bulk(text: bytes) -> Tokens | None:
         return None
 
     ends = is_break[4:].take(last_digits)
-    if np.count_nonzero(ends) != breaks - text.endswith(b"\n"):  # trailing spaces, blank lines
+    lines = breaks - 1 if text.endswith(b"\n") else breaks  # the padding added one break
+    if np.count_nonzero(ends) != lines:  # trailing spaces, blank lines
         after = np.searchsorted(last_digits, np.flatnonzero(is_break[3:]))
         ends[after[after > 0] - 1] = True
     return Tokens(values, ends.tobytes(), True)

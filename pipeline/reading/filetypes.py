@@ -1,8 +1,16 @@
 """Recognises files that are not text, so that a refusal can say what they are."""
 
+from typing import NamedTuple
+
 from pipeline.messages.text import Text
 from pipeline.reading.encoding import wide_encoding
 from pipeline.reading.source import Source
+
+
+class _Container(NamedTuple):
+    kinds: dict[bytes, Text]  # by the name of a part that it holds
+    default: Text
+
 
 COMPILED, UNKNOWN_BINARY = Text("a compiled program"), Text("a binary file")
 _SAMPLE = 64 * 1024
@@ -29,8 +37,8 @@ _OLE_STREAMS = {
     "Workbook".encode("utf-16-le"): Text("an Excel workbook"),
 }
 _CONTAINERS = {
-    b"PK\x03\x04": (_ZIP_PARTS, Text("a zip archive")),
-    b"\xd0\xcf\x11\xe0": (_OLE_STREAMS, Text("a Word or Excel file")),
+    b"PK\x03\x04": _Container(_ZIP_PARTS, Text("a zip archive")),
+    b"\xd0\xcf\x11\xe0": _Container(_OLE_STREAMS, Text("a Word or Excel file")),
 }
 
 
@@ -41,9 +49,9 @@ def binary_kind(source: Source) -> str | None:
         if head.startswith(signature):
             return kind
     if container := _CONTAINERS.get(head[:4]):
-        parts, otherwise = container
         ends = source.read(0, _SAMPLE) + source.read(max(0, source.size - _SAMPLE), _SAMPLE)
-        return next((kind for part, kind in parts.items() if part in ends), otherwise)
+        kinds = (kind for part, kind in container.kinds.items() if part in ends)
+        return next(kinds, container.default)
     if b"\0" in head and not wide_encoding(head):
         return UNKNOWN_BINARY
     return None

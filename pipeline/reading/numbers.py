@@ -106,9 +106,9 @@ def _tokens_of(piece: Piece) -> Tokens:
         tokens = in_bulk(text)
     tokens = tokens or one_by_one(text)
     line_goes_on = not piece.is_last and b"\n" not in text[len(text.rstrip()) :]
-    return (
-        tokens._replace(ends=tokens.ends[:-1] + b"\0") if tokens.ends and line_goes_on else tokens
-    )
+    if tokens.ends and line_goes_on:
+        return tokens._replace(ends=tokens.ends[:-1] + b"\0")
+    return tokens
 
 
 def _joined(parts: list[Tokens]) -> Tokens:

@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from pipeline.messages.text import Text
 from pipeline.reading.cleaning import PASTED
@@ -10,31 +11,38 @@ from pipeline.reading.diagnostics import Diagnostic, error, place_in
 from pipeline.reading.encoding import is_utf8, wide_encoding
 from pipeline.reading.source import LONGEST_RUN, Source
 
+
+class _Form(NamedTuple):
+    pattern: bytes
+    message: Text
+    hint: Text
+
+
 _ANY_INPUT = {
-    "line-ends": (
+    "line-ends": _Form(
         rb"\r",
         Text("a line ends in CR or CRLF"),
         Text("save the file with Unix (LF) line ends"),
     ),
-    "trailing-space": (rb"[ \t]\r?\n", Text("the line ends in a space"), Text("remove it")),
-    "ctrl-z": (rb"\x1a", Text("the file holds a Ctrl-Z character"), Text("remove it")),
+    "trailing-space": _Form(rb"[ \t]\r?\n", Text("the line ends in a space"), Text("remove it")),
+    "ctrl-z": _Form(rb"\x1a", Text("the file holds a Ctrl-Z character"), Text("remove it")),
 }
 _SPACING = {
-    "tab": (rb"[\t\v\f]", Text("a tab or form feed separates values"), Text("use one space")),
-    "extra-space": (
+    "tab": _Form(rb"[\t\v\f]", Text("a tab or form feed separates values"), Text("use one space")),
+    "extra-space": _Form(
         rb"(?<=[ \n]) (?=\S)",
         Text("a space too many"),
         Text("use one between values"),
     ),
-    "blank-line": (rb"(?<=\n)\r?\n", Text("the line is blank"), Text("remove it")),
+    "blank-line": _Form(rb"(?<=\n)\r?\n", Text("the line is blank"), Text("remove it")),
 }
 _NUMBERS = {
-    "pasted-character": (
+    "pasted-character": _Form(
         b"|".join(re.escape(chr(code).encode()) for code in PASTED),
         Text("a special space or dash, as pasted from a page"),
         Text("type it again"),
     ),
-    "number-form": (
+    "number-form": _Form(
         rb"(?<=[\s,;])(?:\+\d|-?0\d|-0\s)",
         Text("a number has a leading zero or a needless sign"),
         Text("write 6 for 06 or +6"),
@@ -61,9 +69,9 @@ def irregularities(source: Source, has_words: bool, has_lines: bool) -> Iterator
     line, text = 0, b"\n"
     for block in _whole_lines(source, start):
         text = b"\n" + block
-        for code, (pattern, message, hint) in list(forms.items()):
-            if found := re.search(pattern, text):
-                yield error(code, message, place_in(text, found.start(), line), hint=hint)
+        for code, form in list(forms.items()):
+            if found := re.search(form.pattern, text):
+                yield error(code, form.message, place_in(text, found.start(), line), hint=form.hint)
                 del forms[code]
         line += block.count(b"\n")
     if not text.endswith((b"\n", b"\r", b"\x1a")):

@@ -23,7 +23,8 @@ def without_titles(blocks: Iterator[bytes], warnings: dict[str, Diagnostic]) -> 
             piece = block[start:end]
             is_data = not pending and piece.lstrip(_FILLER).startswith(_NUMBER_START)
             pending += piece
-            is_data |= len(pending) > LONGEST_RUN
+            if len(pending) > LONGEST_RUN:
+                is_data = True
             start = end
             if not is_data and not piece.endswith(b"\n"):
                 continue

@@ -67,12 +67,16 @@ class WordCursor:
         return None
 
     def ahead(self, count: int) -> Tokens:
+        if not count:
+            return Tokens([], b"", False)
         values: list[bytes] = []
         ends = bytearray()
-        for line in chain(self._ahead, iter(self._load, None)) if count else ():
+        for line in chain(self._ahead, iter(self._load, None)):
             if words := line.words[line.taken : line.taken + count - len(values)]:
                 values += words
-                ends += bytes(len(words) - 1) + bytes([line.taken + len(words) == len(line.words)])
+                ends += bytes(len(words))
+                if line.taken + len(words) == len(line.words):
+                    ends[-1] = 1
                 if len(values) == count:
                     break
         return Tokens(values, bytes(ends), False)

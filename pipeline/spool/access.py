@@ -11,6 +11,7 @@ import stat
 import struct
 from collections.abc import Iterable
 from contextlib import suppress
+from typing import NamedTuple
 
 from pipeline.messages.text import Text
 from pipeline.spool.inbox import Dropped, Unusable
@@ -18,6 +19,12 @@ from pipeline.spool.inbox import Dropped, Unusable
 _ACL = "system.posix_acl_access"
 _ACL_VERSION, _NO_ID = 2, 0xFFFFFFFF
 _OWNER, _USER, _GROUP, _MASK, _OTHERS = 0x01, 0x02, 0x04, 0x10, 0x20
+
+
+class _AclEntry(NamedTuple):
+    tag: int
+    permissions: int
+    id: int = _NO_ID
 
 
 def vet(dropped: Dropped) -> None:
@@ -67,11 +74,11 @@ def set_reader(path: str, user: int) -> None:
     mode = os.lstat(path).st_mode
     theirs, groups = 0o5 if stat.S_ISDIR(mode) else 0o4, mode >> 3 & 0o7
     entries = [
-        (_OWNER, mode >> 6 & 0o7, _NO_ID),
-        (_USER, theirs, user),
-        (_GROUP, groups, _NO_ID),
-        (_MASK, groups | theirs, _NO_ID),
-        (_OTHERS, 0, _NO_ID),
+        _AclEntry(_OWNER, mode >> 6 & 0o7),
+        _AclEntry(_USER, theirs, user),
+        _AclEntry(_GROUP, groups),
+        _AclEntry(_MASK, groups | theirs),
+        _AclEntry(_OTHERS, 0),
     ]
     packed = struct.pack("<I", _ACL_VERSION) + b"".join(struct.pack("<HHI", *e) for e in entries)
     os.setxattr(path, _ACL, packed, follow_symlinks=False)

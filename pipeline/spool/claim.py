@@ -122,8 +122,8 @@ def _put_back(source: str, source_folder: int | None, name: str, folder: int) ->
     If another file has taken its name meanwhile, it gets a new name.
     """
     origin = _AT_FDCWD if source_folder is None else source_folder
-    names = os.fsencode(source), os.fsencode(name)
-    if _libc.renameat2(origin, names[0], folder, names[1], _RENAME_NOREPLACE) != 0:
+    old, new = os.fsencode(source), os.fsencode(name)
+    if _libc.renameat2(origin, old, folder, new, _RENAME_NOREPLACE) != 0:
         own_name = f"{secrets.token_hex(6)}-{name[-100:]}"
         if source_folder is not None or ctypes.get_errno() == errno.EEXIST:
             name = own_name

@@ -19,7 +19,11 @@ from pipeline.spool.durability import flush, make_folders, write_file
 from pipeline.spool.naming import Namer
 
 REPORT = ".report"
-_Moves = list[tuple[str, str]]
+
+
+class _Move(NamedTuple):
+    source: str
+    target: str
 
 
 class Staged(NamedTuple):
@@ -35,7 +39,7 @@ class Staged(NamedTuple):
 class Plan(NamedTuple):
     """The renames that publish a batch, in steps that are flushed one after another."""
 
-    steps: list[_Moves]  # paths relative to the outbox
+    steps: list[list[_Move]]  # paths relative to the outbox
     names: list[str]  # the inputs' names
     summaries: list[dict[str, Any]]
 
@@ -47,22 +51,22 @@ def make_plan(batch: Batch, jobs: list[Staged]) -> Plan:
         return path[len(batch.outbox) + 1 :]
 
     namer = Namer(batch.outbox)
-    retire: _Moves = []
-    clear: _Moves = []
-    results: _Moves = [(relative(f"{batch.folder}/in"), batch.archive)]
-    records: _Moves = []
+    retire: list[_Move] = []
+    clear: list[_Move] = []
+    results: list[_Move] = [_Move(relative(f"{batch.folder}/in"), batch.archive)]
+    records: list[_Move] = []
     guests: dict[str, int] = {}  # by folder
     for job in jobs:
         stem, superseded = namer.stem_for(job.name, job.keeps_extension, job.result == REPORT)
         for old in superseded:
             step = retire if old == f"{stem}.json" else clear
-            step.append((old, f"{batch.archive}.superseded/{old}"))
+            step.append(_Move(old, f"{batch.archive}.superseded/{old}"))
         if job.guest is not None:
             guests |= {str(folder): job.guest for folder in PurePath(stem).parents[:-1]}
         if job.result:
             target = stem if job.result == REPORT else stem + job.result
-            results.append((relative(batch.staged_path(job.name, job.result)), target))
-        records.append((relative(batch.staged_path(job.name, ".json")), f"{stem}.json"))
+            results.append(_Move(relative(batch.staged_path(job.name, job.result)), target))
+        records.append(_Move(relative(batch.staged_path(job.name, ".json")), f"{stem}.json"))
 
     steps = [retire, clear, results, records]
     plan = Plan(steps, [job.name for job in jobs], [job.summary for job in jobs])
@@ -82,7 +86,8 @@ def read_plan(batch: Batch) -> Plan | None:
             stored = json.load(file)
     except (FileNotFoundError, ValueError):  # a half-written plan was never acted on
         return None
-    return Plan(stored["steps"], stored["names"], stored["summaries"])
+    steps = [[_Move(*move) for move in moves] for moves in stored["steps"]]
+    return Plan(steps, stored["names"], stored["summaries"])
 
 
 def carry_out(batch: Batch, plan: Plan) -> None:
@@ -121,7 +126,7 @@ def _make_room(outbox: str, plan: Plan) -> None:
 
     A full or forbidden folder must fail now, while the batch can still be set aside for others.
     """
-    folders = {os.path.dirname(f"{outbox}/{to}") for moves in plan.steps for _, to in moves}
+    folders = {os.path.dirname(f"{outbox}/{move.target}") for moves in plan.steps for move in moves}
     flush({changed for folder in folders for changed in make_folders(folder)})
     for folder in folders:
         if not os.access(folder, os.W_OK | os.X_OK) and os.path.isdir(folder):

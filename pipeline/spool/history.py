@@ -39,9 +39,12 @@ def drops_in(outbox: str) -> list[Drop]:
     drops = {}
     for batch in Batch.all_in(outbox):
         claimed, plan, received = batch.names(), read_plan(batch), batch.received()
-        for name in [*claimed, *(plan.names if plan else [])] if received else ():
+        if not received:
+            continue
+        planned = plan.names if plan else []
+        for name in [*claimed, *planned]:
             places = [batch.input_path(name), f"{outbox}/{batch.archive}/{name}"]
-            time = datetime.fromtimestamp(received or 0, UTC)
+            time = datetime.fromtimestamp(received, UTC)
             drops[batch.job_id(name)] = Drop(time, name, places, None)
     for record in (*current_records(outbox), *_superseded_records(outbox)):
         original = f"{outbox}/{actual_name(record.original)}"

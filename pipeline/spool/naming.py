@@ -39,7 +39,8 @@ class Namer:
             if any(path in self._mirrors.values() for path in paths):
                 continue
             if record and record.submissions is not None:
-                old += [stem] if _exists(f"{self._outbox}/{stem}") else []
+                if _exists(f"{self._outbox}/{stem}"):
+                    old.append(stem)
             elif is_report and not self._is_free(stem):
                 continue
             self._taken.update([*paths, stem] if is_report else paths)

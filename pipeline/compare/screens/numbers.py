@@ -51,10 +51,10 @@ def _numbers_in(text: bytes) -> Iterator[bytes]:
 
 
 def _is_alike(wanted: bytes, found: bytes) -> bool:
-    key, answer = _value(wanted), _value(found)
-    if isinstance(key, int):
-        return isinstance(answer, int) and answer == key
-    return abs(key - answer) < _TOLERANCE * (abs(key) or 1)
+    expected, got = _value(wanted), _value(found)
+    if isinstance(expected, int):
+        return isinstance(got, int) and got == expected
+    return abs(expected - got) < _TOLERANCE * (abs(expected) or 1)
 
 
 def _value(number: bytes) -> int | float:

@@ -11,12 +11,12 @@ from pipeline.reading.source import Source
 
 
 def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mismatch | None:
-    key, output = expected.read(0, expected.size), shown_in(got)
-    if key and not key.endswith(b"\n"):
+    answer, output = expected.read(0, expected.size), shown_in(got)
+    if answer and not answer.endswith(b"\n"):
         output = output.removesuffix(b"\n")
-    if how.at_end and output.endswith(key):
+    if how.at_end and output.endswith(answer):
         return None
     if how.at_end:  # report the difference only within the lines that should agree
-        count = len(key.splitlines())
+        count = len(answer.splitlines())
         output = b"".join(output.splitlines(keepends=True)[-count:])
     return compare_views(expected, Source(output), Source.blocks)
