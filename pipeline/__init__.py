@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Any
 from pipeline.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from pipeline.api import check, grade, solve
+    from pipeline.api import Results, check, grade, solve
     from pipeline.errors import PipelineError, ProblemError, UsageError
-    from pipeline.grader.judging.results import Results
     from pipeline.kit.answer import Answer
     from pipeline.kit.case import Case, Reader
     from pipeline.kit.problem import ClosedBy, Counted, OneCase, Problem, Sample, UntilEnd

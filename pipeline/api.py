@@ -8,27 +8,27 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pipeline.compare.options import Mode
-from pipeline.jobs.solvers import ProblemSolver, Solver
+from pipeline.jobs.solvers import Solver
 from pipeline.kit.problem import Problem
 from pipeline.problems.loading import instantiate
 from pipeline.reading.diagnostics import Diagnostic
 from pipeline.reading.source import Source, open_source
-from pipeline.settings import Settings, load_settings
+from pipeline.settings import load_settings
+from pipeline.wiring import Wiring
 
 if TYPE_CHECKING:
-    from pipeline.grader.judging.results import Results
+    from pipeline.grader.judging.results import Results as Results
 
 _Path = str | os.PathLike[str]
 
 
 def solve(problem: str | type[Problem[Any]], input: str | bytes | os.PathLike[str]) -> str:
-    """The answer. A `str` is the input's text, and a `Path` its file.
+    """Return the answer. A `str` is the input's text, and a `Path` its file.
 
     Raises `Rejected` if the input is invalid, and `ProblemError` if the solver fails.
     """
-    settings = load_settings()
     with _source(input) as source:
-        blocks, _ = _solver(problem, settings).solve(source)
+        blocks, _ = _solver(problem).solve(source)
         return b"".join(blocks).decode()
 
 
@@ -38,9 +38,9 @@ def check(
     *,
     strict: bool = False,
 ) -> list[Diagnostic]:
-    """The input's errors and warnings. It is valid if none has the severity "error"."""
+    """Return the input's errors and warnings. It is valid if none has the severity "error"."""
     with _source(input) as source:
-        return _solver(problem, load_settings()).diagnose(source, strict)
+        return _solver(problem).diagnose(source, strict)
 
 
 def grade(
@@ -66,11 +66,12 @@ def grade(
     deadline: str | None = None,
     probe: bool = False,
     similarity: bool = False,
+    since: str | None = None,
 ) -> "Results":
-    """As `pipeline grade`. The reports are written only if `out` is given."""
-    from pipeline.grader.insights.revealing import Wanted
-    from pipeline.grader.judging.judging import Observer
-    from pipeline.grader.service.grading import Request, grade_request
+    """Grade as `pipeline grade` does. The reports are written only if `out` is given."""
+    from pipeline.grader.judging.executors import Observer
+    from pipeline.grader.service.lab.history import Lab
+    from pipeline.grader.service.request import Request, grade_request
 
     if isinstance(submissions, str | os.PathLike):
         submissions = [submissions]
@@ -82,9 +83,9 @@ def grade(
         lang=lang,
         cluster=cluster,
     )
-    registry = settings.registry()
+    wiring = Wiring(settings)
     if isinstance(problem, type):
-        registry.override(instantiate(problem))
+        wiring.registry.override(instantiate(problem))
         problem = problem.name
     request = Request(
         submissions=[Path(each) for each in submissions],
@@ -98,17 +99,19 @@ def grade(
         max_grade=max_grade,
         late=late,
         adjust=_path(adjust),
-        lab=settings.lab(dropped, deadline),
-        wanted=Wanted(probe, similarity),
+        lab=Lab.asked_for(dropped, settings.inbox, settings.outbox, deadline, since),
+        probe=probe,
+        similarity=similarity,
     )
-    options = settings.grading_options(sandbox)
-    return grade_request(request, registry, options, Observer(warn=warnings.warn))
+    context = wiring.grading_context(wiring.catalog(), sandbox)
+    return grade_request(request, context, Observer(warn=warnings.warn))
 
 
-def _solver(problem: str | type[Problem[Any]], settings: Settings) -> Solver:
+def _solver(problem: str | type[Problem[Any]]) -> Solver:
+    wiring = Wiring(load_settings())
     if isinstance(problem, str):
-        return settings.catalog().named(problem)
-    return ProblemSolver(instantiate(problem), settings.max_answer_size, settings.grading_options)
+        return wiring.solvers().named(wiring.catalog(), problem)
+    return wiring.solvers().of_problem(instantiate(problem))
 
 
 def _path(path: _Path | None) -> Path | None:

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ByteSize, ConfigDict, Field, ValidationError
 
@@ -12,17 +12,9 @@ from pipeline.messages.foreign import cause_of, not_toml, wrong_value
 from pipeline.messages.suggestions import suggestion
 from pipeline.messages.text import Text, any_of, joined
 from pipeline.messages.translator import ENGLISH, languages
-from pipeline.problems.registry import Registry
 from pipeline.reading.encoding import decoded
 
-if TYPE_CHECKING:
-    from pipeline.grader.judging.options import Options
-    from pipeline.grader.service.dropped_class import Lab
-    from pipeline.jobs.catalog import Catalog
-    from pipeline.jobs.context import JobContext
-
 FILE = Path("pipeline.toml")
-_CLASS_SIZE = 8 << 30
 _Size = Annotated[ByteSize, Field(gt=0)]
 _Seconds = Annotated[float, Field(ge=0, le=1e7)]
 _Tolerance = Annotated[float, Field(ge=0)] | None
@@ -72,93 +64,16 @@ class Settings(BaseModel):
     max_class_size: _Size | None = None
     languages: dict[str, dict[str, Any]] = {}
 
-    _flags: frozenset[str] = frozenset()  # the settings that a flag gave
+    _flags: frozenset[str] = frozenset()
 
-    def registry(self) -> Registry:
-        for name, folder in (("inbox", self.inbox), ("outbox", self.outbox)):
-            if self.problems.resolve().is_relative_to(folder.resolve()):
-                if not self.problems.exists() and "problems" not in self.model_fields_set:
-                    return Registry()
-                raise UsageError(
-                    Text("the problems folder holds code, so it cannot be in the {name}", name=name)
-                )
-        return Registry(self.problems)
-
-    def catalog(self, cores: int = 1) -> "Catalog":
-        """`cores` are those that one input may have."""
-        from pipeline.jobs.catalog import Catalog
-
-        return Catalog(self.registry(), self.max_answer_size, self.grading_options, cores=cores)
-
-    def grading_options(self, is_sandboxed: bool = True) -> "Options":
-        from pipeline.archives.limits import ArchiveLimits
-        from pipeline.grader.exercises.limits import Layer, Limits
-        from pipeline.grader.judging.options import Options
-        from pipeline.grader.sandbox.languages import load_languages
-
-        said = self.model_dump(include=set(Layer.model_fields))
-        known = load_languages(self.languages)
-        missing = [each for each in known if each.is_optional and each.shortage()]
-        return Options(
-            terms=Limits().under(Layer(**said)),
-            flags=Layer(**{key: value for key, value in said.items() if key in self._flags}),
-            shrink_time=float(self.shrink_time),
-            probe_time=self.probe_time,
-            languages=[each for each in known if each not in missing],
-            missing_languages=missing,
-            is_sandboxed=is_sandboxed,
-            workers=self.workers,
-            cluster=self.cluster,
-            max_answer_size=self.max_answer_size,
-            archive_limits=ArchiveLimits(
-                self.max_archive_entries, self.max_archive_size, self.max_archive_depth
-            ),
-            max_class_size=self.max_class_size or max(_CLASS_SIZE, self.max_archive_size),
-        )
-
-    def lab(self, is_wanted: bool, deadline: str | None) -> "Lab | None":
-        from pipeline.grader.service.dropped_class import Lab
-        from pipeline.reading.times import moment_of
-
-        if not is_wanted:
-            if deadline is not None:
-                raise UsageError(Text("--deadline needs --dropped"))
-            return None
-        moment = None if deadline is None else moment_of(deadline)
-        return Lab(os.path.abspath(self.inbox), os.path.abspath(self.outbox), moment)
-
-    def job_context(self) -> "JobContext":
-        from pipeline.jobs.context import JobContext
-
-        inbox, outbox = self.inbox.resolve(), self.outbox.resolve()
-        if outbox.is_relative_to(inbox):
-            raise UsageError(
-                Text(
-                    "the outbox {outbox} cannot be inside the inbox: results would be read",
-                    outbox=outbox,
-                )
-            )
-        if inbox.is_relative_to(outbox):
-            raise UsageError(Text("the inbox {inbox} cannot be inside the outbox", inbox=inbox))
-        for folder in (inbox, outbox):
-            if folder.exists() and not folder.is_dir():
-                raise UsageError(Text("{folder} is not a folder", folder=folder))
-        return JobContext(
-            inbox=os.path.abspath(
-                self.inbox
-            ),  # unresolved, so that a link can be pointed elsewhere
-            outbox=str(outbox),
-            registry=self.registry(),
-            options=self.grading_options(),
-            lang=self.lang,
-            settle=self.settle,
-            max_input_size=self.max_input_size,
-            run_programs=self.run_programs,
-        )
+    @property
+    def flags(self) -> frozenset[str]:
+        """The settings that a flag gave."""
+        return self._flags
 
 
 def load_settings(**flags: Any) -> Settings:
-    """A flag that is None was not given."""
+    """Return the settings in force. A flag that is None was not given."""
     layers = [
         (lambda key: Text("{key} in {file}", key=key, file=FILE), _from_file()),
         (lambda key: f"PIPELINE_{key.upper()}", from_environment()),
@@ -184,7 +99,7 @@ def load_settings(**flags: Any) -> Settings:
 
 
 def from_environment() -> dict[str, str]:
-    """Other PIPELINE_* variables are left alone: CI systems set their own."""
+    """Return the settings that variables give. CI systems set other PIPELINE_* of their own."""
     given = {key: os.environ.get(f"PIPELINE_{key.upper()}") for key in Settings.model_fields}
     return {key: value for key, value in given.items() if value}
 

@@ -13,6 +13,7 @@ from pipeline.grader.exercises.config import ExerciseConfig, read_config
 from pipeline.settings import Settings, load_settings
 from tests.support.command import PIPELINE, ROOT, pipeline, write_tree
 from tests.support.grading import results_in, verdicts
+from tests.support.planning import grading_context
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 DOCS = ROOT / "docs"
@@ -112,7 +113,7 @@ def test_every_setting_is_documented_and_the_examples_load(tmp_path):
     example = "".join(blocks(DOCS / "settings.md", "toml") + blocks(DOCS / "sandbox.md", "toml"))
     write_tree(tmp_path, {"pipeline.toml": example})
     settings = load_settings()
-    assert (settings.max_input_size, settings.grading_options().languages[0].name) == (
+    assert (settings.max_input_size, grading_context().languages[0].name) == (
         1 << 30,
         "perl",
     )
@@ -124,7 +125,7 @@ def test_every_key_of_an_exercise_is_documented_and_the_example_loads(tmp_path):
     keys = {field.alias or name for name, field in ExerciseConfig.model_fields.items()}
     assert keys <= set(re.findall(r"`(\w+)`", table))
     write_tree(tmp_path, {"e.toml": "".join(blocks(page, "toml"))})
-    assert read_config("e.toml", "").rules.groups[1].all_or_nothing
+    assert read_config("e.toml", "").config.groups[1].all_or_nothing
 
 
 def test_links_lead_somewhere():

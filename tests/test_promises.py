@@ -22,7 +22,7 @@ OPTIONS = {
     " --space-change-sensitive --float-tolerance --float-absolute-tolerance"
     " --float-relative-tolerance --time-limit --memory-limit --workers --lang --worksheet"
     " --no-sandbox --cluster --overwrite-grades --max-grade --late --adjust"
-    " --dropped --deadline --inbox --outbox --probe --similarity",
+    " --dropped --deadline --since --inbox --outbox --probe --similarity",
     "problems": "name --verify",
     "new": "name --language",
     "status": "--json --inbox --outbox",
@@ -33,7 +33,7 @@ PARAMETERS = {
     "check": "problem input strict",
     "grade": "submissions tests class_ problem out worksheet compare time_limit memory_limit"
     " workers lang sandbox cluster overwrite_grades max_grade late adjust dropped deadline"
-    " probe similarity",
+    " probe similarity since",
     "Rule": "ge gt le lt distinct",
     "Sample": "input output",
     "ClosedBy": "terminator",

@@ -53,7 +53,7 @@ def open_each(
         )
 
     packed = [index for index, tree in enumerate(trees) if any(map(is_archive, tree.files))]
-    for index, result in map_locally(work, packed, workers or 1):
+    for index, result in map_locally(work, packed, workers):
         if isinstance(result, OSError):
             raise PipelineError(
                 Text("an archive could not be unpacked: {reason}", reason=cause_of(result))

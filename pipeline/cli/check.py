@@ -14,17 +14,24 @@ from pipeline.messages.text import Text
 @options.workers
 def check(problem: str | None, strict: bool, paths: tuple[Path, ...], workers: int | None) -> int:
     """Validate input files and folders, without solving them."""
-    from pipeline.jobs.files import FileOutcome, InputHandler, find_inputs, for_each
+    from pipeline.jobs.files import (
+        FileOutcome,
+        FileSolver,
+        find_inputs,
+        for_each,
+    )
     from pipeline.reading.source import Source
     from pipeline.settings import load_settings
+    from pipeline.wiring import Wiring
 
     settings = load_settings(workers=workers)
-    handler = InputHandler.open(settings.catalog(), problem)
+    wiring = Wiring(settings)
+    solver = FileSolver.open(wiring.solvers(), wiring.catalog(), problem)
     found = find_inputs(paths, knows_problem=problem is not None)
     mention_skipped(found.skipped)
 
     def check_one(index: int, source: Source) -> FileOutcome:
-        return handler.check(found.inputs[index].path, source, strict)
+        return solver.check(found.inputs[index].path, source, strict)
 
     statuses = tell(for_each(check_one, found.inputs, settings.workers))
     show(Text("{count} of {total} valid", count=statuses.count(0), total=len(statuses)))

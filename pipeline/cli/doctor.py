@@ -16,13 +16,13 @@ _COLOURS = {"ok": None, "note": "yellow", "fail": "red"}
 @options.outbox
 def doctor(**flags: Any) -> int:
     """Try the folders, the sandbox and the compilers, and say how to mend what fails."""
-    from pipeline.daemon.doctor import examine
     from pipeline.settings import load_settings
+    from pipeline.wiring import Wiring
 
     say, status = translator(), 0
     marks = {"ok": say(Text("ok")), "note": say(Text("note")), "fail": say(Text("fail"))}
     mark_width = max(map(len, marks.values()))
-    for level, subject, text in examine(load_settings(**flags).job_context()):
+    for level, subject, text in Wiring(load_settings(**flags)).checks():
         lead = f"{marks[level]:{mark_width}}  {say(subject):{_SUBJECT_WIDTH}} "
         show(lead + say(text), hang=len(lead), colour=_COLOURS[level])
         status = 3 if level == "fail" else status

@@ -19,10 +19,11 @@ def generate(problem: str, out: Path, seed: int, force: bool) -> int:
     from pipeline.jobs.files import write_test_set
     from pipeline.reading.diagnostics import Rejected
     from pipeline.settings import load_settings
+    from pipeline.wiring import Wiring
 
-    settings = load_settings()
+    wiring = Wiring(load_settings())
     try:
-        count = write_test_set(settings.catalog().named(problem), seed, out, force)
+        count = write_test_set(wiring.solvers().named(wiring.catalog(), problem), seed, out, force)
     except Rejected as rejected:
         show(rejected.report("pipeline"), sys.stderr)
         return 1

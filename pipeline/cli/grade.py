@@ -51,6 +51,7 @@ from pipeline.messages.translator import languages
 )
 @click.option("--dropped", is_flag=True, help="The class is what students dropped in the inbox.")
 @click.option("--deadline", metavar="TIME", help="With --dropped: 10:30, or '2027-03-08 10:30'.")
+@click.option("--since", metavar="TIME", help="With --dropped: earlier drops do not count.")
 @options.inbox
 @options.outbox
 @click.option("--probe", is_flag=True, help="Look for inputs that accepted programs get wrong.")
@@ -69,16 +70,18 @@ def grade(
     adjust: Path | None,
     dropped: bool,
     deadline: str | None,
+    since: str | None,
     probe: bool,
     similarity: bool,
     **flags: Any,
 ) -> int:
     """Grade programs or folders of answers; with --tests alone, audit the keys."""
-    from pipeline.grader.insights.revealing import Wanted
-    from pipeline.grader.judging.judging import Observer
+    from pipeline.grader.judging.executors import Observer
     from pipeline.grader.reports.terminal import screen_of
-    from pipeline.grader.service.grading import Request, exit_status, grade_request
+    from pipeline.grader.service.lab.history import Lab
+    from pipeline.grader.service.request import Request, exit_status, grade_request
     from pipeline.settings import load_settings
+    from pipeline.wiring import Wiring
 
     settings = load_settings(**flags)
     request = Request(
@@ -93,12 +96,14 @@ def grade(
         max_grade,
         late,
         adjust,
-        settings.lab(dropped, deadline),
-        Wanted(probe, similarity),
+        Lab.asked_for(dropped, settings.inbox, settings.outbox, deadline, since),
+        probe,
+        similarity,
     )
-    grading = settings.grading_options(is_sandboxed=not no_sandbox)
+    wiring = Wiring(settings)
+    context = wiring.grading_context(wiring.catalog(), is_sandboxed=not no_sandbox)
     with progress_bar(Text("Grading")) as progress:
-        results = grade_request(request, settings.registry(), grading, Observer(progress, warn))
+        results = grade_request(request, context, Observer(progress, warn))
     size = shutil.get_terminal_size() if sys.stdout.isatty() else None
     print(screen_of(results, translator(), size), flush=True)
     show(Text("Report: {path}", path=printable(str(out / "report.html"))), sys.stderr)

@@ -12,15 +12,18 @@ from pipeline.messages.text import Text
 @click.option("--language", metavar="NAME", help="Write an exercise folder, with a solution in it.")
 def new(name: str, language: str | None) -> int:
     """Write problems/NAME.py, or a folder, a working problem to edit."""
-    from pipeline.grader.exercises.scaffold import new_exercise
     from pipeline.problems.scaffold import new_problem
     from pipeline.settings import load_settings
+    from pipeline.wiring import Wiring
 
     settings = load_settings()
+    catalog = Wiring(settings).catalog()
     if language:
-        path = new_exercise(name, language, settings.problems, settings.registry())
+        from pipeline.grader.exercises.scaffold import new_exercise
+
+        path = new_exercise(name, language, settings.problems, catalog)
     else:
-        path = new_problem(name, settings.problems, settings.registry())
+        path = new_problem(name, settings.problems, catalog)
     click.echo(printable(str(path)))
     own_name = path.name if language else path.stem
     show(Text("Edit it, then run: pipeline problems --verify {name}", name=own_name), sys.stderr)

@@ -10,9 +10,16 @@ from pipeline.messages.text import Text, joined, plural
 def problems(name: str | None, verify: bool) -> int:
     """List the problems; with NAME, show its format, bounds and sample."""
     from pipeline.settings import load_settings
+    from pipeline.wiring import Wiring
 
-    catalog = load_settings().catalog()
-    chosen = [catalog.named(name)] if name else catalog.solvers
+    wiring = Wiring(load_settings())
+    catalog, solvers = wiring.catalog(), wiring.solvers()
+    entries = catalog.top if verify else catalog.entries  # a list verifies its members
+    if name:
+        chosen = [solvers.named(catalog, name)]
+    else:
+        chosen = [*map(solvers.of_problem, catalog.problems)]
+        chosen += (solvers.of_entry(catalog, each) for each in entries)
     width = max(len(problem.name) for problem in chosen)
     broken = [] if name else catalog.registry.faults
     status = 1 if broken and verify else 0
@@ -22,7 +29,7 @@ def problems(name: str | None, verify: bool) -> int:
             count, faults = problem.verify()
             passed = plural("ok, {count} test", "ok, {count} tests", count)
             show(joined("  ", lead, joined("\n  ", Text("FAILED"), *faults) if faults else passed))
-            status |= bool(faults)
+            status = 1 if faults else status
         elif name:
             show(problem.describe())
         else:

@@ -16,12 +16,13 @@ def service(is_user: bool, **flags: Any) -> int:
     """
     from pipeline.daemon.unit import CONFIG_FOLDER, STATE_FOLDER, Service, unit_text
     from pipeline.settings import FILE, from_environment, load_settings
+    from pipeline.wiring import Wiring
 
     settings = load_settings(**flags)
     if not is_user:
         unset = {"inbox", "outbox"} - settings.model_fields_set
         settings = settings.model_copy(update={name: STATE_FOLDER / name for name in unset})
-    context = settings.job_context()
+    context = Wiring(settings).job_context()
     arguments = []
     for name, value in flags.items():
         if value is not None and name not in ("inbox", "outbox"):

@@ -24,7 +24,7 @@ def solve(
     """Answer one file, or stdin, on stdout; with -o, any files and folders."""
     from pipeline.jobs.files import (
         FileOutcome,
-        InputHandler,
+        FileSolver,
         answer_paths,
         find_inputs,
         for_each,
@@ -32,10 +32,12 @@ def solve(
     )
     from pipeline.reading.source import Source
     from pipeline.settings import load_settings
+    from pipeline.wiring import Wiring
 
     settings = load_settings(workers=workers)
     are_several = len(paths) > 1 or any(path.is_dir() for path in paths)
-    handler = InputHandler.open(settings.catalog(1 if are_several else settings.workers), problem)
+    wiring, cores = Wiring(settings), 1 if are_several else settings.workers
+    solver = FileSolver.open(wiring.solvers(cores), wiring.catalog(), problem)
     if out is None and are_several:
         raise UsageError(Text("several inputs need -o DIR for their answers"))
     found = find_inputs(paths or [Path("-")], knows_problem=problem is not None)
@@ -45,7 +47,7 @@ def solve(
 
     def solve_one(index: int, source: Source) -> FileOutcome:
         write = partial(save, targets[index], force=force) if out else stdout.writelines
-        return handler.solve(found.inputs[index].path, source, write)
+        return solver.solve(found.inputs[index].path, source, write)
 
     with redirect_stdout(sys.stderr):  # a solver's own print() is not part of the answer
         statuses = tell(for_each(solve_one, found.inputs, settings.workers))

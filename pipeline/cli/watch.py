@@ -28,27 +28,29 @@ def watch(**flags: Any) -> int:
 def run(**flags: Any) -> int:
     """Empty the inbox once, print a summary, and exit."""
     with progress_bar(Text("Emptying the inbox")) as progress:
-        tally = _run_daemon(flags, once=True, progress=progress)
-    counts = tally.statuses
-    show(_summary(tally))
+        summary = _run_daemon(flags, once=True, progress=progress)
+    counts = summary.statuses
+    show(_totals(summary))
     unfinished = dict.fromkeys(
-        tally.unfinished, Text("it is still being written, or waits for its input")
+        summary.unfinished, Text("it is still being written, or waits for its input")
     )
-    for name, reason in sorted(({} if tally.was_interrupted else unfinished | tally.stuck).items()):
+    for name, reason in sorted(
+        ({} if summary.was_interrupted else unfinished | summary.stuck).items()
+    ):
         show(Text("left in the inbox: {name}: {reason}", name=printable(name), reason=reason))
-    if tally.was_interrupted:
+    if summary.was_interrupted:
         return 128 + signal.SIGINT
-    if tally.trouble:
+    if summary.trouble:
         raise PipelineError(
-            Text("{trouble}. Nothing is lost: mend it, and run again", trouble=tally.trouble)
+            Text("{trouble}. Nothing is lost: mend it, and run again", trouble=summary.trouble)
         )
-    if counts["failed"] or tally.judge_errors:
+    if counts["failed"] or summary.judge_errors:
         return 3
-    return 1 if counts["rejected"] or tally.not_accepted or tally.stuck else 0
+    return 1 if counts["rejected"] or summary.not_accepted or summary.stuck else 0
 
 
-def _summary(tally: "RunSummary") -> Text:
-    counts, refused = tally.statuses, tally.not_accepted
+def _totals(summary: "RunSummary") -> Text:
+    counts, refused = summary.statuses, summary.not_accepted
     graded = plural("{count} graded", "{count} graded", counts["graded"])
     if refused:
         graded = joined(
@@ -73,25 +75,22 @@ def _run_daemon(
     from pipeline.daemon.loop import Daemon
     from pipeline.settings import load_settings
     from pipeline.spool.journal import Journal
+    from pipeline.wiring import Wiring
 
     settings = load_settings(**flags)
+    wiring = Wiring(settings, may_run=settings.run_programs)
     config = Config(
-        context=settings.job_context(),
+        context=wiring.job_context(),
         workers=settings.workers,
         once=once,
         poll=settings.poll,
-        job_timeout=settings.job_timeout,
-        grading_timeout=settings.grading_timeout,
         answer_wait=0 if once else settings.answer_wait,
         tidy_after=settings.tidy_after,
         archive_days=settings.archive_days,
+        faults=wiring.registry.faults,
     )
     import_module("pipeline.reading.bulk")  # once, and not in each worker's first job
-    if settings.run_programs:
-        import_module("pipeline.grader.service.dropped_work")
-    if settings.run_programs and not settings.cluster:
-        from pipeline.grader.sandbox.building import require_sandbox
-
-        require_sandbox()
+    for handler in config.context.handlers:
+        handler.start()
     journal = Journal(config.context.outbox, settings.log_size, settings.log_backups)
     return Daemon(config, make_logger(journal, is_brief=once), journal, progress).run()

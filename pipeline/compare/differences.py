@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from operator import eq
 from typing import NamedTuple
 
-from pipeline.compare.verdicts import Mismatch
+from pipeline.compare.verdicts import FailureKind, Mismatch
 from pipeline.compare.views import Spot, TokenBlock, first_difference, spot_at, token_blocks
 from pipeline.messages.notes import Note, note
 from pipeline.messages.text import Text
@@ -120,6 +120,7 @@ def _wrong_answer(ours: Spot, theirs: Spot) -> Mismatch:
             "the output is empty; expected '{expected}' on line 1",
             expected=expected,
         )
+        return Mismatch("WA", reason, ours.excerpt(), theirs.excerpt(), FailureKind.EMPTY_OUTPUT)
     return Mismatch("WA", reason, ours.excerpt(), theirs.excerpt())
 
 

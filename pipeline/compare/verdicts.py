@@ -1,5 +1,6 @@
 """The results of checking an output."""
 
+from enum import Enum
 from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
@@ -7,6 +8,21 @@ from pydantic import BaseModel, ConfigDict
 from pipeline.messages.notes import Note
 
 Verdict = Literal["AC", "PE", "WA", "NO", "TLE", "MLE", "OLE", "RE", "CE", "JE"]
+
+
+class FailureKind(Enum):
+    """Why a run failed, where its verdict does not tell and the code needs to know."""
+
+    EMPTY_OUTPUT = "empty-output"
+    SIGNAL = "signal"
+    EXCEPTION = "exception"
+    EXIT_STATUS = "exit-status"
+    CPU_LIMIT = "cpu-limit"
+    WALL_LIMIT = "wall-limit"
+    MEMORY_LIMIT = "memory-limit"
+    OUTPUT_LIMIT = "output-limit"
+    PROCESS_LIMIT = "process-limit"
+    SCRATCH_LIMIT = "scratch-limit"
 
 
 class Excerpt(BaseModel):
@@ -36,6 +52,7 @@ class Mismatch(NamedTuple):
     note: Note
     expected: Excerpt | None = None
     got: Excerpt | None = None
+    failure_kind: FailureKind | None = None
 
 
 class CheckResult(NamedTuple):

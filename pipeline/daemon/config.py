@@ -1,5 +1,6 @@
 """How a daemon behaves."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pipeline.jobs.context import JobContext
@@ -11,8 +12,7 @@ class Config:
     workers: int
     once: bool  # empty the inbox and exit
     poll: bool
-    job_timeout: float
-    grading_timeout: float
     answer_wait: float
     tidy_after: float
     archive_days: int | None
+    faults: Sequence[str]  # of the problems that did not load, for the log

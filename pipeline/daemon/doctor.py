@@ -1,4 +1,4 @@
-"""Tries everything that the pipeline depends on, and says how to mend what fails."""
+"""Tries the folders and the problems, and says how to mend what fails."""
 
 import os
 import tempfile
@@ -7,25 +7,23 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from pipeline.daemon.status import outbox_trouble
-from pipeline.errors import PipelineError
-from pipeline.grader.sandbox.building import require_sandbox, self_test
-from pipeline.grader.sandbox.languages import Language
 from pipeline.jobs.context import JobContext
 from pipeline.messages.foreign import system_reason
 from pipeline.messages.text import Text, joined, plural
+from pipeline.problems.registry import Registry
 from pipeline.spool.access import set_reader
 from pipeline.spool.writers import Writer, is_network_share, writer_of
 
 
 class Check(NamedTuple):
-    """`note` is a limitation; `fail` stops something that the settings ask for."""
+    """One finding. A `note` is a limitation; a `fail` stops what the settings ask for."""
 
     level: Literal["ok", "note", "fail"]
     subject: str
     text: str
 
 
-def examine(context: JobContext) -> Iterator[Check]:
+def check_drop_folder(context: JobContext, registry: Registry) -> Iterator[Check]:
     inbox, outbox = (_nearest(Path(each)) for each in (context.inbox, context.outbox))
     yield _folder("inbox", context.inbox, inbox)
     yield _folder("outbox", context.outbox, outbox)
@@ -35,27 +33,15 @@ def examine(context: JobContext) -> Iterator[Check]:
         )
     if os.access(inbox, os.W_OK) and inbox.is_dir():
         yield _leases(inbox)
-    if context.run_programs and os.access(outbox, os.W_OK) and outbox.is_dir():
+    if context.has_private_folders and os.access(outbox, os.W_OK) and outbox.is_dir():
         yield _acls(outbox)
 
     yield Check(
         "ok",
         Text("problems"),
-        plural("{count} problem loaded", "{count} problems loaded", len(context.registry.problems)),
+        plural("{count} problem loaded", "{count} problems loaded", len(registry.problems)),
     )
-    yield from (Check("fail", Text("problems"), fault) for fault in context.registry.faults)
-
-    missing: Literal["note", "fail"] = "fail" if context.run_programs else "note"
-    try:
-        require_sandbox()
-    except PipelineError as fault:
-        is_sandboxed = False
-        yield Check(missing, Text("sandbox"), str(fault))
-    else:
-        is_sandboxed = True
-        yield Check("ok", Text("sandbox"), Text("bubblewrap works"))
-    languages = [*context.options.languages, *context.options.missing_languages]
-    yield from (_language(each, is_sandboxed) for each in languages)
+    yield from (Check("fail", Text("problems"), fault) for fault in registry.faults)
 
 
 def _nearest(path: Path) -> Path:
@@ -114,17 +100,3 @@ def _acls(outbox: Path) -> Check:
         )
         return Check("note", Text("privacy"), said)
     return Check("ok", Text("privacy"), Text("each student can be given their own results"))
-
-
-def _language(language: Language, is_sandboxed: bool) -> Check:
-    if shortage := language.shortage():
-        return Check("note", language.name, str(shortage))
-    if language.self_test is None:
-        return Check("note", language.name, Text("its tools are there, but it has no self_test"))
-    if fault := self_test(language, is_sandboxed):
-        remedy = Text(
-            "if it needs files outside /usr, list them in languages.{language}.folders",
-            language=language.name,
-        )
-        return Check("fail", language.name, joined("; ", fault, remedy))
-    return Check("ok", language.name, Text("its self-test passes"))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import count
 
-from pipeline.jobs.tasks import Task
+from pipeline.jobs.tasks import Resume, Task
 from pipeline.spool.batch import Batch
 
 
@@ -17,8 +17,8 @@ class _Line:
     last_turn: int = 0  # none yet
 
 
-class Gradings:
-    """The programs and archives that are claimed. Those of one name are graded in their order."""
+class Versions:
+    """The claimed files that wait for a turn. Those of one name are run in the order of arrival."""
 
     def __init__(self) -> None:
         self._batches: dict[str, list[Batch]] = {}
@@ -34,7 +34,10 @@ class Gradings:
             self._batches[name] = rest
 
     def may_start(self, task: Task) -> bool:
-        return all(self._batches.get(name, [task.batch])[0] == task.batch for name in task.claimed)
+        """Return whether no earlier version of the task's file is still to be run."""
+        if not isinstance(task, Resume):
+            return True
+        return all(self._batches.get(name, [task.batch])[0] == task.batch for name in task.names)
 
 
 class FairQueue:
@@ -46,12 +49,12 @@ class FairQueue:
         return (task for line in self._lines.values() for task in line.tasks)
 
     def add(self, task: Task, is_begun: bool = False) -> None:
-        """A job that `is_begun` goes before its sender's others."""
+        """Queue a task. One whose job `is_begun` goes before its sender's others."""
         tasks = self._lines.setdefault(task.sender, _Line()).tasks
         (tasks.appendleft if is_begun else tasks.append)(task)
 
     def take(self, running: list[Task], may_start: Callable[[Task], bool]) -> Task | None:
-        """From whoever has the fewest running, and of those has waited longest for a turn."""
+        """Return a task of the sender who has the fewest running, and has waited longest."""
         busy = Counter(task.sender for task in running)
         for sender, line in sorted(
             self._lines.items(), key=lambda each: (busy[each[0]], each[1].last_turn)

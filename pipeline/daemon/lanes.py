@@ -2,7 +2,7 @@
 
 Small files go in batches, with a short time-out. All else goes alone, in the slow lane, where
 senders take turns. There is one worker more than the slow lane may use, so a small file never
-waits for a large one, nor a program to be claimed.
+waits for a large one, nor any file to be claimed.
 """
 
 import os
@@ -11,12 +11,14 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 from pipeline.daemon.config import Config
-from pipeline.daemon.fair_queue import FairQueue, Gradings
+from pipeline.daemon.fair_queue import FairQueue, Versions
 from pipeline.daemon.readiness import Arrivals
-from pipeline.jobs.context import Kind, is_small
-from pipeline.jobs.tasks import ChildJob, Left, Task, Ticket
+from pipeline.jobs.context import is_small
+from pipeline.jobs.handler import Limit, Scheduling, Split
+from pipeline.jobs.tasks import ChildJob, Left, Resume, Take, Task, Ticket
 from pipeline.messages.text import Text
 from pipeline.pool.local import Lost
 from pipeline.spool.batch import Batch
@@ -29,129 +31,148 @@ _MOST_DEATHS, _MOST_TIMEOUTS = 3, 2
 _LONGEST_POSTPONEMENT = 10  # seconds
 
 
+class Start(NamedTuple):
+    task: Task
+    timeout: float
+
+
+class _Postponed(NamedTuple):
+    due: float  # on the monotonic clock
+    task: Resume
+
+
 class Lanes:
     def __init__(self, config: Config, arrivals: Arrivals) -> None:
         self._config = config
         self._arrivals = arrivals
         self._slow = FairQueue()
-        self._claims: deque[Task] = deque()  # of programs and archives
+        self._claims: deque[Take] = deque()  # of files that will then wait for a turn
         self._claims_go_first = False
-        self._errands: Counter[Batch] = Counter()  # that are yet to end
-        self.gradings = Gradings()
+        self._children: Counter[Batch] = Counter()  # that are yet to end
+        self.versions = Versions()
         self._alone: deque[Task] = deque()
-        self._postponed: list[tuple[float, Task]] = []
+        self._postponed: list[_Postponed] = []
         self._losses: dict[str, list[Lost]] = {}  # in memory, so our own death blames no one
         self.failed_writes: Counter[str] = Counter()  # of claimed inputs, by name
 
     def __bool__(self) -> bool:
-        can_start = any(map(self.gradings.may_start, self._slow))
+        can_start = any(map(self.versions.may_start, self._slow))
         return can_start or bool(self._claims or self._alone or self._postponed)
 
-    def next_tasks(self, running: list[Task]) -> Iterator[tuple[Task, float]]:
-        """Each with its time-out."""
+    def next_tasks(self, running: list[Task]) -> Iterator[Start]:
+        """Yield a task for each worker that is free."""
         now, workers = time.monotonic(), self._config.workers
-        for task in (task for due, task in self._postponed if due <= now):
-            self._enqueue(task)
-        self._postponed = [(due, task) for due, task in self._postponed if due > now]
+        for each in self._postponed:
+            if each.due <= now:
+                self._enqueue(each.task)
+        self._postponed = [each for each in self._postponed if each.due > now]
         slow = [task for task in running if not task.is_quick]
 
         def next_slow() -> Task | None:
-            return self._slow.take(slow, self.gradings.may_start) if len(slow) < workers else None
+            return self._slow.take(slow, self.versions.may_start) if len(slow) < workers else None
 
         for _ in range(workers + 1 - len(running)):
             chosen = next_slow() or self._next_quick() or next_slow()
             if chosen is None:
                 return
-            slow += [] if chosen.is_quick else [chosen]
-            yield chosen, self._timeout(chosen)
+            if not chosen.is_quick:
+                slow.append(chosen)
+            yield Start(chosen, self._timeout(chosen))
 
     def recover(self, batch: Batch) -> None:
-        """Whatever a batch holds after a restart."""
-        if names := self._salvage(Task(batch)):
+        """Queue whatever a batch holds after a restart."""
+        if names := self._salvage(Resume(batch, [])):
             self.in_progress(batch, names)
-            self._enqueue(self._task_for(batch))
+            self._enqueue(self._resumed(batch))
 
     def in_progress(self, batch: Batch, names: list[str]) -> None:
+        """Note files that a restart found claimed."""
         for name in names:
-            if self._is_work(name):
-                self.gradings.add(name, batch)
+            if self._waits_its_turn(name):
+                self.versions.add(name, batch)
             else:
                 self._arrivals.in_progress([name])
 
-    def claimed(self, task: Task) -> None:
+    def claimed(self, task: Take) -> None:
+        """Queue a file that was claimed, to wait for its turn."""
         self._release(task, task.names)
-        self._slow.add(Task(task.batch, claimed=task.names))
+        self._slow.add(Resume(task.batch, task.names))
 
-    def split(self, task: Task, errands: list[ChildJob]) -> None:
-        self._errands[task.batch] = len(errands)
-        for errand in reversed(errands):
-            self._slow.add(replace(task, errand=errand), is_begun=True)
+    def split(self, task: Resume, split: Split) -> None:
+        """Queue the parts of a job, ahead of its sender's other jobs."""
+        self._children[task.batch] = len(split.children)
+        parent = replace(task, was_split=True)
+        for part in reversed(split.children):
+            self._slow.add(ChildJob(parent, part), is_begun=True)
 
-    def errand_ended(self, task: Task) -> None:
-        self._errands[task.batch] -= 1
-        if not self._errands[task.batch]:
-            del self._errands[task.batch]
-            self._slow.add(replace(task, errand=None, may_split=False), is_begun=True)
+    def child_ended(self, child: ChildJob) -> None:
+        """Queue the parent after its last child. It does whatever the children did not finish."""
+        batch = child.parent.batch
+        self._children[batch] -= 1
+        if not self._children[batch]:
+            del self._children[batch]
+            self._slow.add(child.parent, is_begun=True)
 
-    def postpone(self, task: Task, reason: str) -> None:
-        """The outbox would not take its results. No one is to blame."""
+    def postpone(self, task: Take | Resume, reason: str) -> None:
+        """Try a task again later, since the outbox would not take its results."""
         claimed = self._salvage(task)
-        for ticket in task.tickets:
-            if ticket.name not in claimed:
-                self._arrivals.give_back(
-                    ticket.name, Unusable(reason) if self._config.once else Left.UNTRIED
-                )
-        for single in map(self._task_for, task.batch.split()) if claimed else ():
-            self.failed_writes.update(single.claimed)
-            failures = self.failed_writes[single.claimed[0]]
+        for ticket in _unclaimed(task, claimed):
+            why = Unusable(reason) if self._config.once else Left.UNTRIED
+            self._arrivals.give_back(ticket.name, why)
+        if not claimed:
+            return
+        for single in map(self._resumed, task.batch.split()):
+            self.failed_writes.update(single.names)
+            failures = self.failed_writes[single.names[0]]
             if not self._config.once or failures == 1:  # `run` leaves it for the next run
                 delay = min(_LONGEST_POSTPONEMENT, 0.25 * 2 ** min(failures, 9))
-                self._postponed.append((time.monotonic() + delay, single))
+                self._postponed.append(_Postponed(time.monotonic() + delay, single))
 
-    def lost(self, task: Task, loss: Lost) -> None:
+    def lost(self, task: Take | Resume, loss: Lost) -> None:
+        """Try again the files of a task whose worker died or ran out of time."""
         claimed = self._salvage(task)
-        unclaimed = [ticket for ticket in task.tickets if ticket.name not in claimed]
+        unclaimed = _unclaimed(task, claimed)
         if len(task.names) > 1:  # each goes alone, and then we will know whose fault it was
             for ticket in unclaimed:
                 self._arrivals.isolate(ticket.name)
-            self._alone.extend(map(self._task_for, task.batch.split()) if claimed else ())
+            if claimed:
+                self._alone.extend(map(self._resumed, task.batch.split()))
         elif claimed:
-            give_up = task.give_up or self._verdict(task, loss)
-            self._slow.add(Task(task.batch, claimed=claimed, give_up=give_up), is_begun=True)
-        for ticket in unclaimed if len(task.names) == 1 else ():
-            if task.is_quick or not ticket.is_settled:
-                self._arrivals.distrust(ticket.name)
-            else:  # even claiming it fails, so it cannot be set aside in the outbox
-                verdict = self._verdict(task, loss)
-                self._arrivals.give_back(
-                    ticket.name, Unusable(verdict) if verdict else Left.UNTRIED
-                )
+            give_up = _give_up_of(task) or self._reason_to_give_up(task, loss)
+            self._slow.add(Resume(task.batch, claimed, give_up=give_up), is_begun=True)
+        elif unclaimed and (task.is_quick or not unclaimed[0].is_settled):
+            self._arrivals.distrust(unclaimed[0].name)
+        elif unclaimed:  # even claiming it fails, so it cannot be set aside in the outbox
+            reason = self._reason_to_give_up(task, loss)
+            self._arrivals.give_back(
+                unclaimed[0].name, Unusable(reason) if reason else Left.UNTRIED
+            )
 
     def finished(self, batch: Batch, name: str) -> None:
         self._losses.pop(name, None)
         del self.failed_writes[name]
-        if self._is_work(name):
-            self.gradings.remove(name, batch)
+        if self._waits_its_turn(name):
+            self.versions.remove(name, batch)
         else:
             self._arrivals.finished(name)
 
-    def _is_work(self, name: str) -> bool:
-        return self._config.context.kind_of(name) is Kind.WORK
+    def _waits_its_turn(self, name: str) -> bool:
+        return self._config.context.scheduling_of(name) is Scheduling.IN_TURN
 
-    def _release(self, task: Task, claimed: list[str]) -> None:
-        """Once a program is claimed, its name in the inbox is free for the next save."""
+    def _release(self, task: Take, claimed: list[str]) -> None:
+        """Free the name of a claimed file that waits for a turn, so that it can be saved again."""
         for ticket in task.tickets:
-            if ticket.kind is Kind.WORK and ticket.name in claimed:
+            if ticket.scheduling is Scheduling.IN_TURN and ticket.name in claimed:
                 self._arrivals.finished(ticket.name)
-                self.gradings.add(ticket.name, task.batch)
+                self.versions.add(ticket.name, task.batch)
 
-    def _verdict(self, task: Task, loss: Lost) -> str | None:
-        """Why to give up on a job that ran alone, if it is time to."""
+    def _reason_to_give_up(self, task: Task, loss: Lost) -> str | None:
+        """Count a loss against a job that ran alone. Return why to give up on it, if it is time."""
         if task.is_quick and loss.timed_out:
             return None
         losses = self._losses.setdefault(task.names[0], [])
         losses.append(loss)
-        if sum(each.timed_out for each in losses) >= _MOST_TIMEOUTS:
+        if len([each for each in losses if each.timed_out]) >= _MOST_TIMEOUTS:
             setting, seconds = self._time_limit(task)
             return Text(
                 "it took more than {seconds} s twice (the setting {setting})",
@@ -162,25 +183,27 @@ class Lanes:
             return Text("it was tried again and again: {reason}", reason=loss.reason)
         return None
 
-    def _salvage(self, task: Task) -> list[str]:
-        """The inputs that its batch holds, with nothing staged for them."""
+    def _salvage(self, task: Take | Resume) -> list[str]:
+        """Discard what a task staged, and return the inputs that its batch holds."""
         with suppress(OSError):  # on a read-only outbox, the worker will say so
             task.batch.discard_staged()
             finish_claims(self._config.context.inbox, task.batch)
         claimed = task.batch.names()
-        for name in set(task.claimed) - set(claimed):  # someone emptied .work
-            self.finished(task.batch, name)
-        self._release(task, claimed)
+        if isinstance(task, Take):
+            self._release(task, claimed)
+        else:
+            for name in set(task.names) - set(claimed):  # someone emptied .work
+                self.finished(task.batch, name)
         task.batch.remove()
         return claimed
 
-    def _task_for(self, batch: Batch) -> Task:
-        names, kind_of = batch.names(), self._config.context.kind_of
-        is_quick = all(is_small(kind_of(n), os.lstat(batch.input_path(n)).st_size) for n in names)
-        return Task(batch, claimed=names, is_quick=is_quick)
+    def _resumed(self, batch: Batch) -> Resume:
+        names, scheduling_of = batch.names(), self._config.context.scheduling_of
+        sizes = {name: os.lstat(batch.input_path(name)).st_size for name in names}
+        return Resume(batch, names, all(is_small(scheduling_of(n), sizes[n]) for n in names))
 
     def _next_quick(self) -> Task | None:
-        """Claims and small inputs alternate, so that a flood of one holds up none of the other."""
+        """Return a claim and a batch of small files by turns, so that no flood holds up either."""
         self._claims_go_first = not self._claims_go_first
         if self._claims and self._claims_go_first:
             return self._claims.popleft()
@@ -190,14 +213,14 @@ class Lanes:
         size = min(_LARGEST_BATCH, 1 + self._arrivals.queued // (self._config.workers + 1))
         tickets: list[Ticket] = []
         while len(tickets) < size and (ticket := self._arrivals.next_ready()):
-            if ticket.is_quick and ticket.kind is Kind.WORK:
-                self._claims.append(Task(Batch.new(outbox), [ticket], is_quick=True))
+            if ticket.is_quick and ticket.scheduling is Scheduling.IN_TURN:
+                self._claims.append(Take(Batch.new(outbox), [ticket], is_quick=True))
             elif ticket.is_quick and not ticket.goes_alone:
                 tickets.append(ticket)
             else:
-                self._enqueue(Task(Batch.new(outbox), [ticket], is_quick=ticket.is_quick))
+                self._enqueue(Take(Batch.new(outbox), [ticket], ticket.is_quick))
         if tickets:
-            return Task(Batch.new(outbox), tickets, is_quick=True)
+            return Take(Batch.new(outbox), tickets, is_quick=True)
         waiting = self._alone or self._claims
         return waiting.popleft() if waiting else None
 
@@ -208,13 +231,19 @@ class Lanes:
             self._slow.add(task)
 
     def _timeout(self, task: Task) -> float:
-        if task.give_up:
+        if _give_up_of(task):
             return 600  # only the record is left to write
-        if task.is_quick:
-            return min(_QUICK_SECONDS, self._config.job_timeout)
-        return self._time_limit(task)[1]
+        seconds = self._time_limit(task).value
+        return min(_QUICK_SECONDS, seconds) if task.is_quick else seconds
 
-    def _time_limit(self, task: Task) -> tuple[str, float]:
-        if any(map(self._is_work, task.names)):
-            return "grading_timeout", self._config.grading_timeout
-        return "job_timeout", self._config.job_timeout
+    def _time_limit(self, task: Task) -> Limit:
+        return self._config.context.handler_for(task.names[0]).time_limit
+
+
+def _unclaimed(task: Take | Resume, claimed: list[str]) -> list[Ticket]:
+    tickets = task.tickets if isinstance(task, Take) else []
+    return [ticket for ticket in tickets if ticket.name not in claimed]
+
+
+def _give_up_of(task: Task) -> str | None:
+    return task.give_up if isinstance(task, Resume) else None

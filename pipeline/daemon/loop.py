@@ -5,31 +5,31 @@ import signal
 import time
 from collections import Counter, deque
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 
 from structlog.typing import FilteringBoundLogger
 
 from pipeline.daemon.config import Config
 from pipeline.daemon.lanes import Lanes
 from pipeline.daemon.notify import Notifier
+from pipeline.daemon.pause import Pause
 from pipeline.daemon.publishing import Publisher
 from pipeline.daemon.readiness import Arrivals
 from pipeline.daemon.tidying import Tidier
-from pipeline.daemon.trouble import Pause
 from pipeline.daemon.wakeups import Wakeups
 from pipeline.errors import PipelineError
-from pipeline.grader.sandbox.scratch import sweep
-from pipeline.jobs.tasks import Report, Task
+from pipeline.jobs.handler import Split
+from pipeline.jobs.tasks import Blocked, ChildJob, Done, Queued, Resume, Take, Task, TaskResult
 from pipeline.jobs.worker import work
 from pipeline.messages.display import printable
 from pipeline.messages.foreign import cause_of
 from pipeline.messages.text import Text
 from pipeline.pool.local import Lost, Workers
 from pipeline.spool.batch import Batch
-from pipeline.spool.commit import make_plan, read_plan
+from pipeline.spool.commit import Staged, make_plan, read_plan
 from pipeline.spool.inbox import list_inbox
 from pipeline.spool.journal import Journal
 from pipeline.spool.locks import Lock, lock_inbox, lock_outbox
@@ -51,8 +51,18 @@ class RunSummary:
 
     def add(self, summary: dict[str, Any]) -> None:
         self.statuses[summary["status"]] += 1
-        self.not_accepted += summary.get("verdict", "AC") != "AC"
-        self.judge_errors += summary.get("verdict") == "JE"
+        verdict = summary.get("verdict", "AC")
+        if verdict != "AC":
+            self.not_accepted += 1
+        if verdict == "JE":
+            self.judge_errors += 1
+
+
+class _Finished(NamedTuple):
+    """A task whose results are staged, and wait to be committed."""
+
+    task: Take | Resume
+    staged: list[Staged]
 
 
 class Daemon:
@@ -70,13 +80,13 @@ class Daemon:
         self._arrivals = Arrivals(config, self._report_stuck)
         self._lanes = Lanes(config, self._arrivals)
         self._publisher = Publisher(log, journal)
-        self._pool: Workers[Task, Report] = Workers(partial(work, config.context))
+        self._pool: Workers[Task, TaskResult] = Workers(partial(work, config.context))
         self._wakeups = Wakeups()
         self._notifier = Notifier()
         self._tidier = Tidier(config, log)
-        self._trouble = Pause(log)
-        self._tally = RunSummary()
-        self._staged: deque[tuple[Task, Report]] = deque()
+        self._pause = Pause(log)
+        self._summary = RunSummary()
+        self._staged: deque[_Finished] = deque()
         self._inbox_lock: Lock | None = None
         self._outbox_lock: Lock | None = None
         self._has_recovered = False
@@ -90,41 +100,41 @@ class Daemon:
         signal.set_wakeup_fd(self._wakeups.bell, warn_on_full_buffer=False)
         for each in (signal.SIGINT, signal.SIGTERM):
             signal.signal(each, self._on_signal)
-        sweep()
+        self._clean_up()
         with self._pool:
             self._attempt(self._scan)
             self._notifier.send("READY=1")
             while not self._is_done():
                 self._turn()
-        sweep()
+        self._clean_up()
         self._wakeups.stop()
-        if self._config.once and not self._tally.was_interrupted:
+        if self._config.once and not self._summary.was_interrupted:
             self._tidier.at_exit()
-        self._tally.trouble = self._trouble.reason
-        self._tally.stuck = self._arrivals.stuck
-        self._tally.unfinished = self._arrivals.held - self._arrivals.stuck.keys()
-        self._log.info("stopped", **self._tally.statuses)
-        return self._tally
+        self._summary.trouble = self._pause.reason
+        self._summary.stuck = self._arrivals.stuck
+        self._summary.unfinished = self._arrivals.held - self._arrivals.stuck.keys()
+        self._log.info("stopped", **self._summary.statuses)
+        return self._summary
 
     def _turn(self) -> None:
         is_stopping = self._stop_at < inf
-        if not self._trouble.is_paused:
+        if not self._pause.is_paused:
             if not is_stopping and time.monotonic() >= self._next_scan():
                 self._attempt(self._scan)
-            if not is_stopping and self._has_recovered and not self._trouble.is_paused:
+            if not is_stopping and self._has_recovered and not self._pause.is_paused:
                 for task, timeout in self._lanes.next_tasks(self._pool.running):
                     self._pool.start(task, timeout)
             self._attempt(self._commit)
-        done = self._tally.statuses.total()
-        waiting = len(self._arrivals) + len(self._lanes.gradings)
+        done = self._summary.statuses.total()
+        waiting = len(self._arrivals) + len(self._lanes.versions)
         self._progress(done, done + waiting)
-        self._notifier.beat(self._trouble.reason or f"{waiting} waiting, {done} done")
+        self._notifier.beat(self._pause.reason or f"{waiting} waiting, {done} done")
         if self._is_done():
             return
-        wake_at = max(self._trouble.paused_until, inf if is_stopping else self._next_scan())
+        wake_at = max(self._pause.paused_until, inf if is_stopping else self._next_scan())
         timeout = min(wake_at - time.monotonic(), self._notifier.interval)
-        for task, report in self._pool.collect(timeout, self._wakeups.descriptor):
-            self._receive(task, report)
+        for task, result in self._pool.collect(timeout, self._wakeups.descriptor):
+            self._receive(task, result)
         self._was_woken |= self._wakeups.take()
 
     def _is_done(self) -> bool:
@@ -193,36 +203,46 @@ class Daemon:
             "started",
             **where,
             pid=os.getpid(),
-            recovered=len(self._arrivals) + len(self._lanes.gradings),
+            recovered=len(self._arrivals) + len(self._lanes.versions),
         )
-        for fault in self._config.context.registry.faults:
+        for fault in self._config.faults:
             self._log.error("broken problem", reason=printable(fault))
-        self._trouble.eased(is_over=True)
+        self._pause.eased(is_over=True)
 
-    def _receive(self, task: Task, report: Report | Lost) -> None:
+    def _receive(self, task: Task, result: TaskResult | Lost) -> None:
         self._was_woken |= self._config.once  # `run` has no events, so it looks once more
-        if isinstance(report, Lost):
-            if not (task.is_quick and report.timed_out):
-                self._log.warning("worker lost", reason=printable(report.reason))
-            sweep()
-        if task.errand:  # whatever it did not finish, its job will do
-            self._lanes.errand_ended(task)
-        elif isinstance(report, Lost):
-            self._lanes.lost(task, report)
-        elif report.trouble:
-            self._step_back(task, report.trouble)
-        elif report.is_queued:
-            self._lanes.claimed(task)
-        elif report.errands:
-            self._lanes.split(task, report.errands)
-        else:
-            for fault in (each for each in report.faults if each not in self._told):
-                self._told.append(fault)
-                self._log.error("broken exercise", reason=printable(fault))
-            for name, why in report.left.items():
-                self._arrivals.give_back(name, why)
-            task.tickets = [each for each in task.tickets if each.name not in report.left]
-            self._staged.append((task, report))
+        if isinstance(result, Lost):
+            if not (task.is_quick and result.timed_out):
+                self._log.warning("worker lost", reason=printable(result.reason))
+            self._clean_up()
+        if isinstance(task, ChildJob):
+            self._lanes.child_ended(task)
+            return
+        match result:
+            case Lost():
+                self._lanes.lost(task, result)
+            case Blocked():
+                self._step_back(task, result.reason)
+            case Queued() if isinstance(task, Take):
+                self._lanes.claimed(task)
+            case Split() if isinstance(task, Resume):
+                self._lanes.split(task, result)
+            case Done():
+                self._accept(task, result)
+
+    def _accept(self, task: Take | Resume, done: Done) -> None:
+        for fault in (each for each in done.faults if each not in self._told):
+            self._told.append(fault)
+            self._log.error("broken exercise", reason=printable(fault))
+        for name, why in done.left.items():
+            self._arrivals.give_back(name, why)
+        if isinstance(task, Take):
+            task = replace(task, tickets=[e for e in task.tickets if e.name not in done.left])
+        self._staged.append(_Finished(task, done.staged))
+
+    def _clean_up(self) -> None:
+        for handler in self._config.context.handlers:
+            handler.clean_up()
 
     def _commit(self) -> None:
         while True:
@@ -230,23 +250,23 @@ class Daemon:
                 for name, summary in zip(plan.names, plan.summaries, strict=True):
                     self._lanes.finished(batch, name)
                     self._tidier.took(name)
-                    self._tally.add(summary)
-                self._trouble.eased(is_over=not self._lanes.failed_writes)
+                    self._summary.add(summary)
+                self._pause.eased(is_over=not self._lanes.failed_writes)
             if not self._staged:
                 return
-            task, report = self._staged.popleft()
+            task, staged = self._staged.popleft()
             try:
-                if report.staged:
-                    self._publisher.add(task.batch, make_plan(task.batch, report.staged))
+                if staged:
+                    self._publisher.add(task.batch, make_plan(task.batch, staged))
                 else:
                     task.batch.remove()
             except OSError as fault:
                 self._step_back(task, cause_of(fault))
 
-    def _step_back(self, task: Task, cause: str) -> None:
-        """Only new work that fails pauses the rest: one job that does not fit must not."""
+    def _step_back(self, task: Take | Resume, cause: str) -> None:
+        """Postpone a task. Only new work pauses the rest: one job that does not fit must not."""
         reason = Text("the outbox cannot be written: {cause}", cause=cause)
-        self._trouble.met(reason, pauses=bool(task.tickets) and not self._config.once)
+        self._pause.met(reason, pauses=isinstance(task, Take) and not self._config.once)
         self._lanes.postpone(task, reason)
 
     def _attempt(self, step: Callable[[], None]) -> None:
@@ -256,7 +276,7 @@ class Daemon:
             reason = Text("the inbox or the outbox cannot be used: {cause}", cause=cause_of(fault))
             if self._config.once:
                 raise PipelineError(reason) from None
-            self._trouble.met(reason)
+            self._pause.met(reason)
 
     def _report_stuck(self, name: str, reason: str) -> None:
         self._log.warning("left in the inbox", input=printable(name), reason=reason)
@@ -265,7 +285,7 @@ class Daemon:
         if self._stop_at < inf and number == signal.SIGINT:
             os._exit(128 + number)  # the workers die with us, and a restart recovers their jobs
         self._stop_at = min(self._stop_at, time.monotonic() + _STOP_GRACE)
-        self._tally.was_interrupted = True
+        self._summary.was_interrupted = True
         self._notifier.send("STOPPING=1")
 
 

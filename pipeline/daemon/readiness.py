@@ -11,20 +11,21 @@ from functools import partial
 from math import inf
 
 from pipeline.daemon.config import Config
-from pipeline.jobs.context import JobContext, Kind, is_small
+from pipeline.jobs.context import JobContext, is_small, sender_of
+from pipeline.jobs.handler import Scheduling
 from pipeline.jobs.tasks import Left, Ticket
 from pipeline.reading.roles import mark
 from pipeline.spool.access import vet
 from pipeline.spool.inbox import Dropped, Listing, Signature, Unusable, open_dropped
 from pipeline.spool.writers import Writer, writer_of
 
-_QUICK_TO_CLAIM = 16 << 20  # bytes of a program or an archive
+_QUICK_TO_CLAIM = 16 << 20  # bytes of a file that is claimed before its turn
 _RETRY_UNMOVABLE = 60  # seconds, since a remount changes nothing that we can see
 
 
 @dataclass(slots=True)
 class _Arrival:
-    kind: Kind
+    scheduling: Scheduling
     key: str
     seen_at: float
     signature: Signature | None = None
@@ -43,11 +44,15 @@ class _Arrival:
             self.glimpse, self.glimpsed_at = signature, time.time()
 
 
-def is_no_drop(file: Dropped, context: JobContext) -> bool:
-    """An executable, or a student's source in which nothing has been written yet."""
-    if file.status.st_size:
-        return file.is_executable()
-    return context.is_students(file.name) and context.kind_of(file.name) is Kind.WORK
+def _is_no_drop(file: Dropped, context: JobContext) -> bool:
+    """Return whether a file is an executable, or one that its owner's editor has only created."""
+    return file.is_executable() if file.status.st_size else _is_saved_in_place(file.name, context)
+
+
+def _is_saved_in_place(name: str, context: JobContext) -> bool:
+    """Return whether someone may be editing this file in their own folder of the inbox."""
+    is_private = context.has_private_folders and bool(sender_of(name))
+    return is_private and context.scheduling_of(name) is Scheduling.IN_TURN
 
 
 class Arrivals:
@@ -97,7 +102,9 @@ class Arrivals:
             elif name not in self._known:
                 self._add(name)
                 self._queue.append(name)
-            if self._known[name].kind is Kind.WORK:  # its time counts, and a look may be far off
+            if (
+                self._known[name].scheduling is Scheduling.IN_TURN
+            ):  # its time counts, and a look may be far off
                 with suppress(OSError):
                     status = os.lstat(f"{self._config.context.inbox}/{name}")
                     self._known[name].saw(Signature.of(status))
@@ -155,12 +162,12 @@ class Arrivals:
     def distrust(self, name: str) -> None:
         """Reading it in the inbox cost a worker, so it settles and goes to the slow lane."""
         self._known[name].is_large = True
-        self.give_back(name, Left.NOT_WHOLE)
+        self.give_back(name, Left.INCOMPLETE)
 
     def finished(self, name: str) -> None:
         arrival = self._forget(name)
         self._out.discard(name)
-        if arrival.kind is Kind.INPUT and self._held:
+        if arrival.scheduling is Scheduling.AT_ONCE and self._held:
             self._solved_keys.add(arrival.key)
             self.due = 0  # an answer may have been waiting for it
         if name in self._dropped_again:
@@ -170,7 +177,7 @@ class Arrivals:
     def _ticket(self, file: Dropped, arrival: _Arrival) -> Ticket | None:
         now, signature = time.monotonic(), Signature.of(file.status)
         arrival.saw(signature)
-        arrival.is_ignored = is_no_drop(file, self._config.context)
+        arrival.is_ignored = _is_no_drop(file, self._config.context)
         if arrival.is_ignored:
             return None
         writer = writer_of(file.descriptor)
@@ -192,15 +199,17 @@ class Arrivals:
 
         vet(file)
 
-        is_work = arrival.kind is Kind.WORK
+        is_queued = arrival.scheduling is Scheduling.IN_TURN
         fits = (
-            signature.size <= _QUICK_TO_CLAIM if is_work else is_small(arrival.kind, signature.size)
+            signature.size <= _QUICK_TO_CLAIM
+            if is_queued
+            else is_small(arrival.scheduling, signature.size)
         )
         is_quick = fits and not arrival.is_large
         ticket = partial(
             Ticket,
             file.name,
-            arrival.kind,
+            arrival.scheduling,
             signature,
             arrival.glimpsed_at,
             is_quick=is_quick,
@@ -208,16 +217,20 @@ class Arrivals:
         )
         settles_at = arrival.quiet_since + self._config.context.settle
         if now < settles_at:
-            is_live = is_work and self._config.context.is_students(file.name)
-            is_untried = (arrival.kind is Kind.INPUT or is_live) and arrival.left is Left.UNTRIED
+            is_live = _is_saved_in_place(file.name, self._config.context)
+            is_untried = (
+                arrival.scheduling is Scheduling.AT_ONCE or is_live
+            ) and arrival.left is Left.UNTRIED
             if is_untried and writer is Writer.NONE and signature.size:
                 return ticket(is_settled=False, awaits_input=False)
             self.due = min(self.due, settles_at)
             return None
-        if writer is Writer.OPEN or (arrival.kind is Kind.ANSWER and self._inputs[arrival.key]):
+        if writer is Writer.OPEN or (
+            arrival.scheduling is Scheduling.AFTER_INPUT and self._inputs[arrival.key]
+        ):
             return None
         gives_up_at = arrival.seen_at + self._config.answer_wait
-        awaits_input = arrival.kind is Kind.ANSWER and now < gives_up_at
+        awaits_input = arrival.scheduling is Scheduling.AFTER_INPUT and now < gives_up_at
         if awaits_input and arrival.left is Left.NO_INPUT:
             self.due = min(self.due, gives_up_at)
             return None
@@ -230,15 +243,17 @@ class Arrivals:
         return any(map(download.fullmatch, self._downloads))
 
     def _add(self, name: str) -> None:
-        arrival = _Arrival(self._config.context.kind_of(name), mark(name).pair_id, time.monotonic())
+        arrival = _Arrival(
+            self._config.context.scheduling_of(name), mark(name).pair_id, time.monotonic()
+        )
         self._known[name] = arrival
-        if arrival.kind is Kind.INPUT:
+        if arrival.scheduling is Scheduling.AT_ONCE:
             self._inputs[arrival.key] += 1
 
     def _forget(self, name: str) -> _Arrival:
         arrival = self._known.pop(name)
         self.stuck.pop(name, None)
-        if arrival.kind is Kind.INPUT:
+        if arrival.scheduling is Scheduling.AT_ONCE:
             self._inputs[arrival.key] -= 1
             if not self._inputs[arrival.key]:
                 del self._inputs[arrival.key]

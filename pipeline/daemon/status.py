@@ -5,7 +5,7 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from typing import Any
 
-from pipeline.jobs.tasks import sender_of
+from pipeline.jobs.context import sender_of
 from pipeline.messages.text import Text
 from pipeline.spool.batch import Batch
 from pipeline.spool.history import current_records

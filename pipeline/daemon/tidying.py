@@ -63,8 +63,8 @@ class Tidier:
         in_use = None
         for path in sorted(folders, reverse=True):
             parent, name = os.path.split(path)
-            if not parent and self._config.context.run_programs:
-                continue  # it may be a student's
+            if not parent and self._config.context.has_private_folders:
+                continue  # it may be someone's own
             with suppress(OSError), open_folder(self._inbox, parent) as folder:
                 if not os.listdir(f"{self._inbox}/{path}"):
                     in_use = _open_paths() if in_use is None else in_use

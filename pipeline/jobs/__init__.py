@@ -1,1 +1,1 @@
-"""What becomes of one file: it is solved, or graded."""
+"""What becomes of one dropped file: a `Handler` takes it, and a worker stages the outcome."""

@@ -1,53 +1,41 @@
-"""What every job of a daemon is given, and the kinds of job."""
+"""What the daemon and its workers know: the two folders, and the handlers."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from enum import Enum
+from typing import Any
 
-from pipeline.archives.names import is_archive
-from pipeline.grader.judging.options import Options
-from pipeline.grader.programs.sources import may_be_source
-from pipeline.grader.sandbox.languages import language_of
-from pipeline.jobs.catalog import Catalog
-from pipeline.problems.registry import Registry
-from pipeline.reading.roles import Role, mark
+from pipeline.jobs.handler import Handler, Scheduling
+from pipeline.problems.catalog import Catalog
 
 _SMALL_FILE = 256 << 10
-
-
-class Kind(Enum):
-    INPUT = "input"
-    ANSWER = "answer"
-    WORK = "work"  # an archive or a program, which is graded into a folder of reports
 
 
 @dataclass(frozen=True)
 class JobContext:
     inbox: str
     outbox: str
-    registry: Registry
-    options: Options
+    handlers: Sequence[Handler]  # the first that accepts a file takes it; the last accepts any
+    read_catalog: Callable[[], Catalog[Any]]  # as the problems folder is at that moment
     lang: str
     settle: float
-    max_input_size: int
-    run_programs: bool
+    has_private_folders: bool  # each top folder of the inbox is one person's
 
-    def catalog(self) -> Catalog:
-        """As the problems folder is now."""
-        limit = self.options.max_answer_size
-        return Catalog(self.registry, limit, lambda: self.options, self.run_programs)
+    def handler_for(self, name: str) -> Handler:
+        return next(each for each in self.handlers if each.accepts(name))
 
-    def kind_of(self, name: str) -> Kind:
-        languages = self.options.languages
-        if is_archive(name) or language_of(name, languages):
-            return Kind.WORK
-        # A header, a notebook, or Notepad's ex1.c.txt.
-        if self.is_students(name) and may_be_source(name.removesuffix(".txt"), languages):
-            return Kind.WORK
-        return Kind.ANSWER if mark(name).role is Role.ANSWER else Kind.INPUT
+    def scheduling_of(self, name: str) -> Scheduling:
+        return self.handler_for(name).scheduling
 
-    def is_students(self, name: str) -> bool:
-        return self.run_programs and "/" in name
+    def is_input(self, name: str) -> bool:
+        return self.scheduling_of(name) is Scheduling.AT_ONCE
 
 
-def is_small(kind: Kind, size: int) -> bool:
-    return kind is not Kind.WORK and size <= _SMALL_FILE
+def is_small(scheduling: Scheduling, size: int) -> bool:
+    """Return whether a job is quick enough to share a batch with others."""
+    return scheduling is not Scheduling.IN_TURN and size <= _SMALL_FILE
+
+
+def sender_of(name: str) -> str:
+    """Return the top folder of the inbox that a file lies in, or "" if it is in none."""
+    top, is_in_folder, _ = name.partition("/")
+    return top if is_in_folder else ""

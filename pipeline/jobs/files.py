@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pipeline.errors import ProblemError, UsageError
-from pipeline.jobs.catalog import Catalog
-from pipeline.jobs.solvers import Solver
+from pipeline.jobs.solvers import Solver, Solvers
 from pipeline.messages.foreign import cause_of, system_reason
 from pipeline.messages.text import Text
+from pipeline.problems.catalog import Catalog
 from pipeline.reading.diagnostics import Diagnostic, Rejected, error, render
 from pipeline.reading.roles import Role, mark, may_be_test
 from pipeline.reading.source import Source, open_source, spool_source
@@ -42,13 +42,16 @@ class Found:
 
 
 @dataclass(frozen=True)
-class InputHandler:
-    catalog: Catalog
-    solver: Solver | None  # for every file, whatever its name
+class FileSolver:
+    """Solves or checks files, each by the problem that its name says."""
+
+    solvers: Solvers
+    catalog: Catalog[Any]
+    chosen: Solver | None  # for every file, whatever its name
 
     @classmethod
-    def open(cls, catalog: Catalog, problem: str | None) -> "InputHandler":
-        return cls(catalog, catalog.named(problem) if problem else None)
+    def open(cls, solvers: Solvers, catalog: Catalog[Any], problem: str | None) -> "FileSolver":
+        return cls(solvers, catalog, solvers.named(catalog, problem) if problem else None)
 
     def solve(
         self, path: str, source: Source, write: Callable[[Iterator[bytes]], None]
@@ -67,12 +70,15 @@ class InputHandler:
         self, path: str, source: Source, attempt: Callable[[Solver], list[Diagnostic]]
     ) -> FileOutcome:
         try:
-            found = attempt(self.solver or self.catalog.of_file(os.path.abspath(path), source))
+            whole = os.path.abspath(path)
+            found = attempt(self.chosen or self.solvers.of_file(self.catalog, whole, source))
         except Rejected as rejected:
             found = list(rejected.diagnostics)
-        except ProblemError as fault:
-            return FileOutcome(3, error("problem-failed", str(fault)).render(path))
-        return FileOutcome(any(each.severity == "error" for each in found), render(found, path))
+        except (ProblemError, UsageError) as fault:
+            status = 2 if isinstance(fault, UsageError) else 3
+            return FileOutcome(status, error("problem-failed", str(fault)).render(path))
+        is_rejected = any(each.severity == "error" for each in found)
+        return FileOutcome(1 if is_rejected else 0, render(found, path))
 
 
 def find_inputs(paths: Sequence[Path], knows_problem: bool) -> Found:
@@ -185,7 +191,7 @@ def write_test_set(solver: Solver, seed: int, folder: Path, force: bool) -> int:
     count = 0
     for test in solver.tests(seed):
         save(f"{folder}/{test.name}.in", [test.input], force)
-        save(f"{folder}/{test.name}.out", test.key, force)
+        save(f"{folder}/{test.name}.out", test.answer, force)
         count += 1
     return count
 

@@ -3,11 +3,10 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from pipeline.jobs.context import JobContext, Kind
 from pipeline.reading.roles import Role, mark
 from pipeline.spool.batch import ARCHIVE, WORK
 from pipeline.spool.record import Record, read_record, recorded_name
@@ -21,20 +20,20 @@ class _Listing(NamedTuple):
 
 
 class InputFinder:
-    """It lists each folder once, so it serves one batch only."""
+    """Finds inputs' records. It lists each folder once, so it serves only one batch."""
 
-    def __init__(self, context: JobContext) -> None:
-        self._context = context
+    def __init__(self, outbox: str, is_input: Callable[[str], bool]) -> None:
+        self._outbox = outbox
+        self._is_input = is_input
         self._listings: dict[str, _Listing] = {}
 
     def input_of(self, answer: str) -> Record | None:
         pair_id = mark(recorded_name(answer)).pair_id
-        records = filter(None, map(read_record, self._candidates(self._context.outbox, pair_id)))
+        records = filter(None, map(read_record, self._candidates(self._outbox, pair_id)))
         inputs = [
             each
             for each in records
-            if mark(each.input).pair_id == pair_id
-            and self._context.kind_of(each.input) is Kind.INPUT
+            if mark(each.input).pair_id == pair_id and self._is_input(each.input)
         ]
         return max(inputs, key=lambda record: record.finished_at, default=None)
 

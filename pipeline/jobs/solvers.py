@@ -8,19 +8,20 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from pipeline.kit import solving
 from pipeline.kit.problem import Problem
+from pipeline.problems.catalog import Catalog, Entry
 from pipeline.reading.diagnostics import Diagnostic
 from pipeline.reading.source import Source
 
 if TYPE_CHECKING:
+    from pipeline.compare.options import Comparison
     from pipeline.compare.solver import Verification
     from pipeline.compare.verdicts import Mismatch
-    from pipeline.grader.judging.options import Options
 
 _SMALL_ANSWER = 4 << 20
 _SHARED_FROM = 512 << 10  # bytes of input
 
 
-class Examined(NamedTuple):
+class ValidInput(NamedTuple):
     """A valid input that is yet to be answered."""
 
     problem: str
@@ -34,16 +35,19 @@ class Examined(NamedTuple):
 class TestWithAnswer(NamedTuple):
     name: str
     input: bytes
-    key: Iterator[bytes]
+    answer: Iterator[bytes]
 
 
 class Solver(Protocol):
-    """Its methods raise `Rejected` for an invalid input, and `PipelineError` for a failure."""
+    """Answers and checks the inputs of one problem.
+
+    Its methods raise `Rejected` for an invalid input, and `PipelineError` for a failure.
+    """
 
     @property
     def name(self) -> str: ...
 
-    def examine(self, source: Source) -> Examined: ...
+    def validate(self, source: Source) -> ValidInput: ...
 
     def solve(self, source: Source) -> tuple[Iterator[bytes], list[Diagnostic]]: ...
 
@@ -62,22 +66,22 @@ class Solver(Protocol):
 
 @dataclass(frozen=True)
 class ProblemSolver:
-    """What `solve` does not need is imported where it is used."""
+    """The solver of a Python problem. What `solve` does not need is imported where it is used."""
 
     problem: Problem[Any]
     max_answer_size: int
-    options: "Callable[[], Options]"
+    chosen_comparison: "Callable[[], Comparison | None]"  # by the settings
     cores: int = 1  # among which one input's cases may be shared out
 
     @property
     def name(self) -> str:
         return self.problem.name
 
-    def examine(self, source: Source) -> Examined:
+    def validate(self, source: Source) -> ValidInput:
         valid = solving.validate(self.problem, source, self.max_answer_size)
         is_slow = (valid.answer_size or 0) > _SMALL_ANSWER
         answer = partial(valid.answer, self.max_answer_size)
-        return Examined(self.name, valid.count, valid.warnings, valid.is_whole, is_slow, answer)
+        return ValidInput(self.name, valid.count, valid.warnings, valid.is_whole, is_slow, answer)
 
     def solve(self, source: Source) -> tuple[Iterator[bytes], list[Diagnostic]]:
         if self.cores > 1 and source.size > _SHARED_FROM:
@@ -97,7 +101,7 @@ class ProblemSolver:
         with tempfile.TemporaryFile(dir=scratch) as key:
             key.writelines(self.solve(given)[0])
             key.flush()
-            how = comparison_for(self.problem, self.options().terms.comparison)
+            how = comparison_for(self.problem, self.chosen_comparison())
             return assess(self.problem, given, Source(key.fileno()), got, how)
 
     def tests(self, seed: int) -> Iterator[TestWithAnswer]:
@@ -118,3 +122,28 @@ class ProblemSolver:
         from pipeline.compare.solver import verify
 
         return verify(self.problem, self.max_answer_size)
+
+
+@dataclass(frozen=True)
+class Solvers:
+    """Gives the solver of anything in a catalog."""
+
+    max_answer_size: int
+    chosen_comparison: "Callable[[], Comparison | None]"
+    of_entry: Callable[[Catalog[Any], Entry[Any]], Solver]  # the grader's part
+    cores: int = 1  # that one input may have
+
+    def named(self, catalog: Catalog[Any], name: str) -> Solver:
+        return self._of(catalog, catalog.named(name))
+
+    def of_file(self, catalog: Catalog[Any], path: str, source: Source) -> Solver:
+        return self._of(catalog, catalog.of_file(path, source))
+
+    def _of(self, catalog: Catalog[Any], found: Problem[Any] | Entry[Any]) -> Solver:
+        if isinstance(found, Entry):
+            return self.of_entry(catalog, found)
+        # A user's `solve` may count its cases, so it is given them all, in their order.
+        return self.of_problem(found, self.cores if catalog.registry.is_built_in(found) else 1)
+
+    def of_problem(self, problem: Problem[Any], cores: int = 1) -> Solver:
+        return ProblemSolver(problem, self.max_answer_size, self.chosen_comparison, cores)

@@ -19,7 +19,6 @@ from pipeline.messages.text import Text, joined
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
-IN_THIS_PROCESS = 0  # as a number of workers, for a task that already has one of the daemon's
 _PR_SET_PDEATHSIG = 1
 
 
@@ -167,9 +166,6 @@ def map_locally(
     finish: Callable[[], None] | None = None,
 ) -> Iterator[tuple[Task, Result | Lost]]:
     """Results as they come. A task that is lost is tried once more."""
-    if workers == IN_THIS_PROCESS:
-        yield from ((task, function(task)) for task in tasks)
-        return
     waiting = deque((task, False) for task in tasks)
     with Workers[tuple[Task, bool], Result](lambda attempt: function(attempt[0]), finish) as pool:
         finished: list[tuple[Task, Result | Lost]] = []
@@ -195,7 +191,7 @@ def map_in_batches(
     def run(batch: range) -> list[Result]:
         return [function(tasks[index]) for index in batch]
 
-    size = max(1, min(100, len(tasks) // (8 * (workers or 1))))
+    size = max(1, min(100, len(tasks) // (8 * workers)))
     batches = [range(len(tasks))[start : start + size] for start in range(0, len(tasks), size)]
     alone: list[range] = []
     for queue in (batches, alone):

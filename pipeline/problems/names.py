@@ -14,9 +14,11 @@ _EXERCISE_WORD = re.compile(
     r"|p|pb|prob|problema?|atv|ativ|atividade|tarefa|task|desafio|item"
 )
 # A number after one of these counts lists or copies, not exercises.
-_OTHER_COUNT = re.compile(
+_LIST_WORD = re.compile(
     r"l|listas?|list|lab|laboratorio|aula|semana|week|trabalho|trab|tp|prova|unidade|turma"
-    r"|v|ver|versao|version|copia|copy|tentativa|try|rev"
+)
+_OTHER_COUNT = re.compile(
+    rf"{_LIST_WORD.pattern}|v|ver|versao|version|copia|copy|tentativa|try|rev"
 )
 _VERSION_WORD = re.compile(r"final|nov[oa]|antig[oa]|velh[oa]|corrigid[oa]|copia|copy|new|old|ok")
 _WORD = re.compile(r"\d+|[^\W\d_]+")
@@ -76,6 +78,18 @@ class Name:
         opens_with_count = any(run[0] == self.words[0] for run in self.counts())  # not sub_task_1
         is_numbered = opens_with_count and any(self._counts(_EXERCISE_WORD))
         return is_numbered or bool(re.fullmatch("[A-Z]", self.written))
+
+    @property
+    def is_like_a_list(self) -> bool:
+        """Whether it opens with a word for a list of exercises, as `lista1` and `prova` do."""
+        return bool(self.words and _LIST_WORD.fullmatch(self.words[0].text))
+
+    def mentions(self, other: "Name") -> bool:
+        """Return whether it holds the other name. `A` and `2` count only at its start."""
+        if not other.words:
+            return False
+        runs = self.runs_of(other)
+        return any(not other.is_only_a_position or run[0] == self.words[0] for run in runs)
 
     def is_same_as(self, other: "Name") -> bool:
         """A second copy, such as `ex1 (2)`, has the same name."""

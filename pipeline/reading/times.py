@@ -8,14 +8,15 @@ from pipeline.errors import UsageError
 from pipeline.messages.text import Text
 
 
-def moment_of(text: str) -> datetime:
-    """Parse a date, a time or both, as local time unless the text has an offset.
+def moment_of(text: str, is_start: bool = False) -> datetime:
+    """Return the moment, which is local unless it has an offset.
 
-    A date alone means the end of that day, and a time alone means today. Raise `UsageError` for any
-    other text.
+    A time alone is today's. A day alone is its end, or its beginning if the moment `is_start`.
     """
     with suppress(ValueError, OverflowError):
-        return datetime.combine(date.fromisoformat(text), time.max).astimezone()
+        return datetime.combine(
+            date.fromisoformat(text), time.min if is_start else time.max
+        ).astimezone()
     whole = f"{date.today()} {text}" if re.match(r"\d\d?:", text) else text
     with suppress(ValueError, OverflowError):
         return datetime.fromisoformat(re.sub(r"(?<=[ T])(?=\d:)", "0", whole)).astimezone()

@@ -1,7 +1,7 @@
 """Reads the history of dropped files from an outbox, even while its daemon is running."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from glob import escape, glob
 from typing import NamedTuple
@@ -36,21 +36,66 @@ def drops_in(outbox: str) -> list[Drop]:
     for folder in (outbox, f"{outbox}/{WORK}", f"{outbox}/{ARCHIVE}"):
         if os.path.lexists(folder):
             os.listdir(folder)  # a walk would take a forbidden folder for an empty one
-    drops = {}
-    for batch in Batch.all_in(outbox):
+    in_progress = dict(_in_progress(Batch.all_in(outbox)))
+    records = (*current_records(outbox), *_superseded_records(outbox))
+    return _in_order(in_progress, records, outbox)
+
+
+def current_drops(outbox: str, folder: str) -> list[Drop]:
+    """Return the drops from one top folder of the inbox that are not yet replaced, oldest first."""
+    batches = [
+        each
+        for each in Batch.all_in(outbox)
+        if any(map(os.path.isdir, [each.input_path(folder), f"{outbox}/{each.archive}/{folder}"]))
+    ]
+    in_progress = dict(_in_progress(batches))
+    records = (record for mirror in _mirrors_of(folder, outbox) for record in _records_in(mirror))
+    drops = _in_order(in_progress, records, outbox)
+    return [each for each in drops if each.name.startswith(f"{folder}/")]
+
+
+def _in_progress(batches: list[Batch]) -> Iterator[tuple[str, Drop]]:
+    """Yield the id and the drop of each job that waits for its turn, or is being run."""
+    for batch in batches:
         claimed, plan, received = batch.names(), read_plan(batch), batch.received()
         if not received:
             continue
         planned = plan.names if plan else []
         for name in [*claimed, *planned]:
-            places = [batch.input_path(name), f"{outbox}/{batch.archive}/{name}"]
-            time = datetime.fromtimestamp(received, UTC)
-            drops[batch.job_id(name)] = Drop(time, name, places, None)
-    for record in (*current_records(outbox), *_superseded_records(outbox)):
+            places = [batch.input_path(name), f"{batch.outbox}/{batch.archive}/{name}"]
+            yield (
+                batch.job_id(name),
+                Drop(datetime.fromtimestamp(received, UTC), name, places, None),
+            )
+
+
+def _in_order(in_progress: dict[str, Drop], records: Iterable[Record], outbox: str) -> list[Drop]:
+    drops = dict(in_progress)
+    for record in records:
         original = f"{outbox}/{actual_name(record.original)}"
         time = record.received_at or record.finished_at
         drops[record.id] = Drop(time, actual_name(record.input), [original], record)
     return sorted(drops.values(), key=lambda each: each.received_at)
+
+
+def _mirrors_of(folder: str, outbox: str) -> Iterator[str]:
+    """Yield the folders in which a top folder's results may be: a taken name gains a `_`."""
+    path = f"{outbox}/{folder}"
+    while os.path.lexists(path):
+        if path != f"{outbox}/{ARCHIVE}":
+            yield path
+        path += "_"
+
+
+def _records_in(top: str) -> Iterator[Record]:
+    """Yield the records under a folder, without reading the folders of reports."""
+    for parent, folders, files in os.walk(top):
+        records = {
+            name: read_record(f"{parent}/{name}") for name in files if name.endswith(".json")
+        }
+        reports = {name for name, each in records.items() if each and each.submissions is not None}
+        folders[:] = [each for each in folders if f"{each}.json" not in reports]
+        yield from filter(None, records.values())
 
 
 def _superseded_records(outbox: str) -> Iterator[Record]:

@@ -67,9 +67,10 @@ class Dropped:
         return is_plainly_named and os.pread(self.descriptor, 4, 0) in _EXECUTABLES
 
 
-def list_inbox(inbox: str) -> Listing:
+def list_inbox(inbox: str, top: str = "") -> Listing:
+    """List the inbox at every depth, or only one `top` folder of it."""
     listing = Listing()
-    pending = [""]
+    pending = [f"{top}/" if top else ""]
     while pending:
         prefix = pending.pop()
         try:

@@ -3,11 +3,12 @@
 import time
 from random import Random
 
-from pipeline.grader.exercises.model import Exercise
+from pipeline.grader.exercises.exercise import Exercise
+from pipeline.grader.exercises.spec import ExerciseSpec
 from pipeline.grader.insights.similarity import compare
 from pipeline.grader.judging.results import SubmissionResult
-from pipeline.settings import load_settings
 from tests.benchmarks.measuring import Figure
+from tests.support.planning import grading_context
 
 STATEMENTS = (
     "{a} = {b} {op} {n};",
@@ -29,7 +30,7 @@ def program(random):
 
 
 def similarity(folder, programs):
-    random, options = Random(1), load_settings().grading_options()
+    random, options = Random(1), grading_context(workers=None)
     graded = {"problem": None, "verdict": "AC", "score": 100, "tests": [], "language": "c"}
     everyone = [
         SubmissionResult(name=str(n), sources={"a.c": program(random)}, **graded)
@@ -38,7 +39,7 @@ def similarity(folder, programs):
     seconds = {}
     for count in (2, 100, 1000):  # the first loads the lexer
         began = time.perf_counter()
-        compare(Exercise(None, None, []), everyone[:count], options)
+        compare(Exercise(ExerciseSpec(None)), everyone[:count], options)
         seconds[count] = time.perf_counter() - began
     detail = f"{seconds[1000]:.1f} s over {seconds[100]:.1f} s"
     yield Figure("similarity, 1,000 programs over 100", seconds[1000] / seconds[100], 20, detail)

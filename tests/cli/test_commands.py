@@ -22,7 +22,7 @@ def test_help_and_solve_load_only_what_they_need(tmp_path):
     write_tree(tmp_path, {"loteria.in": LOTERIA})
     unwanted = {
         "pipeline.daemon",
-        "pipeline.grader.reports",
+        "pipeline.grader",
         "watchdog",
         "structlog",
         "jinja2",

@@ -3,8 +3,8 @@ import pytest
 from pipeline import UsageError
 from pipeline.compare.answers import vocabulary_of
 from pipeline.compare.assessing import compare
+from pipeline.compare.choices import Choices
 from pipeline.compare.options import Comparison
-from pipeline.grader.exercises.choices import Choices
 from pipeline.reading.source import Source
 
 

@@ -1,32 +1,32 @@
-from pipeline.daemon.fair_queue import FairQueue, Gradings
-from pipeline.jobs.tasks import Task
+from pipeline.daemon.fair_queue import FairQueue, Versions
+from pipeline.jobs.tasks import Resume
 from pipeline.spool.batch import Batch
 
 
 def queued(*names):
-    turns, gradings = FairQueue(), Gradings()
+    queue, versions = FairQueue(), Versions()
     for number, name in enumerate(names):
-        task = Task(Batch("outbox", str(number)), claimed=[name])
-        turns.add(task)
-        gradings.add(name, task.batch)
-    return turns, gradings
+        task = Resume(Batch("outbox", str(number)), [name])
+        queue.add(task)
+        versions.add(name, task.batch)
+    return queue, versions
 
 
 def test_senders_take_turns_however_much_one_has_dropped():
-    turns, gradings = queued(*(f"eva/{n}.c" for n in range(200)), "ana/1.c", "ana/2.c", "bia/1.c")
-    order = [turns.take([], gradings.may_start).sender for _ in range(7)]
+    queue, versions = queued(*(f"eva/{n}.c" for n in range(200)), "ana/1.c", "ana/2.c", "bia/1.c")
+    order = [queue.take([], versions.may_start).sender for _ in range(7)]
     assert order == ["eva", "ana", "bia", "eva", "ana", "eva", "eva"]
 
 
 def test_a_free_worker_goes_to_whoever_has_none():
-    turns, gradings = queued("eva/1.c", "eva/2.c", "ana/1.c", "ana/2.c")
-    running = [turns.take([], gradings.may_start)]
-    assert [turns.take(running, gradings.may_start).sender for _ in range(2)] == ["ana", "ana"]
+    queue, versions = queued("eva/1.c", "eva/2.c", "ana/1.c", "ana/2.c")
+    running = [queue.take([], versions.may_start)]
+    assert [queue.take(running, versions.may_start).sender for _ in range(2)] == ["ana", "ana"]
 
 
 def test_versions_of_one_file_are_graded_in_their_order():
-    turns, gradings = queued("ana/1.c", "ana/1.c")
-    first = turns.take([], gradings.may_start)
-    assert turns.take([first], gradings.may_start) is None
-    gradings.remove("ana/1.c", first.batch)
-    assert turns.take([], gradings.may_start).batch.id == "1"
+    queue, versions = queued("ana/1.c", "ana/1.c")
+    first = queue.take([], versions.may_start)
+    assert queue.take([first], versions.may_start) is None
+    versions.remove("ana/1.c", first.batch)
+    assert queue.take([], versions.may_start).batch.id == "1"

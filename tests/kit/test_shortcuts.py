@@ -48,8 +48,8 @@ def framed(framing):
 
 MIXED = "2 2.5 7 8\n1 0.5\n2 3\n4 1e1\n5\n6\n2 1\n9\n1 1\n1 1\n0 0\n3\n4\n"
 INPUTS = [
-    (Registry().named("loteria"), "2 2 4\n1 2\n3 1\n1 3 4\n2 1 4\n" * 3 + "0 0 0\n"),
-    (Registry().named("figurinhas"), "3 1 -2 0\n1 0\n2 2 1\n" * 3 + "0\n"),
+    (Registry().get("loteria"), "2 2 4\n1 2\n3 1\n1 3 4\n2 1 4\n" * 3 + "0 0 0\n"),
+    (Registry().get("figurinhas"), "3 1 -2 0\n1 0\n2 2 1\n" * 3 + "0\n"),
     (framed(UntilEnd()), MIXED * 3),
     (framed(UntilEnd()), MIXED.replace(".", "").replace("e", "") * 3),
     (framed(Counted(at_most=9)), "6\n" + MIXED * 3),
@@ -98,7 +98,7 @@ def test_an_input_in_parts_has_the_same_answer_or_none():
     doubtful = "".join(workloads.loteria_case(chance.randint(1, 2), 3, 4) for _ in range(30_000))
     tiny = workloads.tiny_cases(70_000)["figurinhas"]
     for name, text in (("loteria", doubtful + "0 0 0\n"), ("figurinhas", tiny)):
-        problem, source = Registry().named(name), Source(text.encode())
+        problem, source = Registry().get(name), Source(text.encode())
         if (parts := answer_in_parts(problem, source, workers=2)) or text is tiny:
             assert b"".join(parts) == b"".join(solve(problem, source, 1 << 25)[0])
     for flaw in ("0\n", "2 1 1\n", "2\n1 2\n", "2,1,2\n"):

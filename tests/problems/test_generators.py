@@ -14,18 +14,18 @@ from pipeline.kit.parser import Parser
 from pipeline.kit.solving import generate
 from pipeline.reading.source import Source
 from tests.problems.mistakes import PROGRAMS, program
-from tests.support.solving import REGISTRY, attempt
+from tests.support.solving import CATALOG, attempt
 
 PROBLEMS = ["loteria", "terraformacao", "figurinhas"]
 
 
 @cache
 def generated(problem):
-    return [text for _, text in generate(REGISTRY.named(problem), 1)]
+    return [text for _, text in generate(CATALOG.named(problem), 1)]
 
 
 def cases_in(problem, text):
-    return [parsed.case for parsed in Parser(REGISTRY.named(problem), Source(text))]
+    return [parsed.case for parsed in Parser(CATALOG.named(problem), Source(text))]
 
 
 @cache
@@ -53,7 +53,7 @@ def test_a_program_passes_only_if_it_has_no_mistake(problem, mistake):
 def test_the_tests_are_strictly_valid_and_follow_the_seed(problem):
     tests = generated(problem)
     assert [fault for text in tests for fault in check(problem, text, strict=True)] == []
-    again, other = ([text for _, text in generate(REGISTRY.named(problem), s)] for s in (1, 2))
+    again, other = ([text for _, text in generate(CATALOG.named(problem), s)] for s in (1, 2))
     assert (again == tests, other == tests) == (True, False)
 
 
@@ -66,7 +66,7 @@ def test_the_tests_are_strictly_valid_and_follow_the_seed(problem):
     ],
 )
 def test_a_seed_keeps_the_tests_that_it_had_in_the_first_release(problem, digest):
-    first = (list(generate(REGISTRY.named(problem), seed))[:25] for seed in (1, 7))
+    first = (list(generate(CATALOG.named(problem), seed))[:25] for seed in (1, 7))
     kept = [(f"{name}", text) for tests in first for name, text in tests]
     assert hashlib.sha256(repr(kept).encode()).hexdigest().startswith(digest)
 

@@ -3,10 +3,11 @@ import unicodedata
 import pytest
 
 from pipeline import Rejected, UsageError
+from pipeline.problems.catalog import Catalog
 from pipeline.problems.registry import Registry
 from pipeline.reading.source import Source
 from tests.support.command import LOTERIA, pipeline, write_tree
-from tests.support.solving import REGISTRY
+from tests.support.solving import CATALOG
 
 DOUBLE = """from pipeline import Case, Problem, Sample
 
@@ -39,7 +40,7 @@ class Double(Problem):
     ],
 )
 def test_the_name_or_the_nearest_folder_decides(path, problem):
-    assert REGISTRY.of_file(path, Source(b"")).name == problem
+    assert CATALOG.of_file(path, Source(b"")).name == problem
 
 
 @pytest.mark.parametrize(
@@ -55,7 +56,7 @@ def test_the_name_or_the_nearest_folder_decides(path, problem):
 )
 def test_a_name_is_never_guessed(path, said):
     with pytest.raises(Rejected, match=said):
-        REGISTRY.of_file(path, Source(LOTERIA))
+        CATALOG.of_file(path, Source(LOTERIA))
 
 
 @pytest.mark.parametrize(
@@ -74,13 +75,13 @@ def test_a_broken_file_is_reported_with_its_line_and_stops_no_other(tmp_path, so
     registry = Registry(write_tree(tmp_path, {"bad.py": source, "good.py": DOUBLE}))
     (fault,) = registry.faults
     assert said in fault
-    assert registry.named("dobro").name == "dobro"
+    assert Catalog(registry).named("dobro").name == "dobro"
 
 
 def test_two_problems_with_one_name_are_both_named(tmp_path):
     registry = Registry(write_tree(tmp_path, {"a.py": DOUBLE, "b.py": DOUBLE}))
     with pytest.raises(UsageError, match=r"a\.py and .*b\.py"):
-        registry.named("dobro")
+        Catalog(registry).named("dobro")
 
 
 def test_a_package_adds_a_problem_through_its_entry_point(tmp_path, monkeypatch):

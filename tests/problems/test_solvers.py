@@ -8,7 +8,7 @@ from pipeline.kit.solving import validate
 from pipeline.reading.source import Source
 from tests.benchmarks import workloads
 from tests.benchmarks.workloads import lines
-from tests.support.solving import REGISTRY, attempt
+from tests.support.solving import CATALOG, attempt
 
 
 @st.composite
@@ -54,7 +54,7 @@ def test_figurinhas_agrees_with_brute_force_and_knows_its_size(cases):
     text = lines([len(case), *case] for case in cases) + "0\n"
     expected = "\n".join(lines(sorted(orderings(case))) for case in cases)
     assert attempt("figurinhas", text) == (expected, [])
-    assert validate(REGISTRY.named("tenta"), Source(text.encode())).answer_size == len(expected)
+    assert validate(CATALOG.named("tenta"), Source(text.encode())).answer_size == len(expected)
 
 
 LARGEST = {

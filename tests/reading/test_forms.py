@@ -8,7 +8,7 @@ import pytest
 from pipeline import check
 from tests.support.command import FIXTURES, LOTERIA, LOTERIA_ANSWER
 from tests.support.grading import zipped
-from tests.support.solving import REGISTRY, attempt, faults
+from tests.support.solving import CATALOG, attempt, faults
 
 INPUTS = FIXTURES / "inputs"
 TEXT = LOTERIA.decode()
@@ -53,7 +53,7 @@ WARNED = {
 
 
 def problem_of(path):
-    return REGISTRY.mentioned_in(path.name)[0]
+    return CATALOG.problems_in(path.name)[0]
 
 
 @pytest.mark.parametrize("path", sorted(INPUTS.glob("solved/*.in")), ids=lambda path: path.stem)
@@ -68,7 +68,7 @@ def test_each_rejected_example_is_blamed_on_its_line_alone():
     assert len(rows) == len(list(INPUTS.glob("rejected/*")))
     for row in rows:
         path = INPUTS / "rejected" / row["file"]
-        if REGISTRY.mentioned_in(path.name):
+        if CATALOG.problems_in(path.name):
             lines = [line for _, line in faults(problem_of(path), path.read_bytes())]
             assert lines == [int(row["line"]) if row["line"] else None], path.name
 

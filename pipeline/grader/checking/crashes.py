@@ -4,8 +4,8 @@ import re
 import signal
 from collections.abc import Collection
 
-from pipeline.compare.verdicts import SourceLine
-from pipeline.messages.notes import Note, note
+from pipeline.compare.verdicts import FailureKind, Mismatch, SourceLine
+from pipeline.messages.notes import note
 from pipeline.messages.text import Text
 
 _BAD_ADDRESS = Text("it used memory that is not its own")
@@ -29,25 +29,28 @@ _FRAME = r"(?<![\w.-])(?P<file>{files})(?::| line )(?P<line>\d{{1,7}}+)(?!: \w*W
 _PASCAL_FRAME = re.compile(r"line (?P<line>\d{1,7}) of (?P<file>.+)")
 
 
-def crash_of(status: int, errors: str) -> Note:
-    """`status` is the exit status, or minus the signal."""
+def crash_of(status: int, errors: str) -> Mismatch:
+    """Return why a run is `RE`. `status` is its exit status, or minus the signal that ended it."""
     if status < 0:
         names = {each.value: each.name for each in signal.Signals}
         meaning = _MEANINGS.get(-status, Text("the system stopped it"))
         if -status == signal.SIGABRT:
             meaning = next((text for sign, text in _ABORTS.items() if sign in errors), meaning)
         name = names.get(-status, str(-status))
-        return note("signal", "it crashed: {meaning} ({signal})", meaning=meaning, signal=name)
+        said = note("signal", "it crashed: {meaning} ({signal})", meaning=meaning, signal=name)
+        return Mismatch("RE", said, failure_kind=FailureKind.SIGNAL)
     named = [line for line in _EXCEPTION.findall(errors) if not line[0].isspace()]
     if lines := _PYTHON_EXCEPTION.findall(errors) or named:
-        return note(
+        said = note(
             "exception", "it stopped on an error: {exception}", status=status, exception=lines[-1]
         )
-    return note("exit-status", "it ended with exit status {status}, not 0", status=status)
+        return Mismatch("RE", said, failure_kind=FailureKind.EXCEPTION)
+    said = note("exit-status", "it ended with exit status {status}, not 0", status=status)
+    return Mismatch("RE", said, failure_kind=FailureKind.EXIT_STATUS)
 
 
 def line_in(errors: str, files: Collection[str]) -> SourceLine | None:
-    """The innermost line of a trace that is in one of `files`."""
+    """Return the innermost line of a trace that is in one of `files`."""
     frame = _FRAME.format(files="|".join(map(re.escape, files)))
     frames = [
         *reversed(list(_PYTHON_FRAME.finditer(errors))),

@@ -1,11 +1,11 @@
-"""Did a program run within its limits, and end well?"""
+"""Says whether a program ran within its limits, and ended well."""
 
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from pipeline.compare.verdicts import Mismatch
+from pipeline.compare.verdicts import FailureKind, Mismatch
 from pipeline.grader.checking.crashes import crash_of
 from pipeline.grader.sandbox.building import Executable
 from pipeline.grader.sandbox.calls import Call
@@ -18,7 +18,7 @@ from pipeline.reading.source import Source
 
 @contextmanager
 def fair_run(built: Executable, given: Source, limits: RunLimits, call: Call) -> Iterator[Run]:
-    """A run that passed only the wall limit, while it queued for a processor, gets another."""
+    """Run a program; and again, if it passed the wall limit while it queued for a processor."""
     with built.run(given, limits, call) as run:
         queued = run.queued_seconds / run.wall_seconds
         if run.stopped_for != "wall" or queued < 0.05:
@@ -32,16 +32,17 @@ def fair_run(built: Executable, given: Source, limits: RunLimits, call: Call) ->
 
 
 def failure_of(run: Run, limits: RunLimits, language: Language) -> Mismatch | None:
+    """Return the limit that a run passed, or how it crashed; or None if it ended well."""
     if run.output.size > limits.output_bytes:
-        size = byte_size(limits.output_bytes)
-        return Mismatch("OLE", note("output-limit", "it wrote more than {size}", size=size))
+        said = note(
+            "output-limit", "it wrote more than {size}", size=byte_size(limits.output_bytes)
+        )
+        return Mismatch("OLE", said, failure_kind=FailureKind.OUTPUT_LIMIT)
     if reason := _for_memory(run, limits, language):
-        return Mismatch("MLE", reason)
-    if reason := _for_time(run, limits):
-        return Mismatch("TLE", reason)
-    if reason := _for_other_limits(run, limits):
-        return Mismatch("RE", reason)
-    return Mismatch("RE", crash_of(run.status, run.errors)) if run.status else None
+        return Mismatch("MLE", reason, failure_kind=FailureKind.MEMORY_LIMIT)
+    if passed := _for_time(run, limits) or _for_other_limits(run, limits):
+        return passed
+    return crash_of(run.status, run.errors) if run.status else None
 
 
 def _for_memory(run: Run, limits: RunLimits, language: Language) -> Note | None:
@@ -55,24 +56,28 @@ def _for_memory(run: Run, limits: RunLimits, language: Language) -> Note | None:
     return None
 
 
-def _for_time(run: Run, limits: RunLimits) -> Note | None:
+def _for_time(run: Run, limits: RunLimits) -> Mismatch | None:
     cpu, wall = limits.cpu_seconds, round(limits.wall_seconds, 3)
     if run.cpu_seconds > cpu:
-        return note("cpu-limit", "it used more than {seconds} s of CPU time", seconds=cpu)
+        said = note("cpu-limit", "it used more than {seconds} s of CPU time", seconds=cpu)
+        return Mismatch("TLE", said, failure_kind=FailureKind.CPU_LIMIT)
     if run.stopped_for == "wall":
-        return note(
+        said = note(
             "wall-limit", "it was still waiting or sleeping after {seconds} s", seconds=wall
         )
+        return Mismatch("TLE", said, failure_kind=FailureKind.WALL_LIMIT)
     return None
 
 
-def _for_other_limits(run: Run, limits: RunLimits) -> Note | None:
+def _for_other_limits(run: Run, limits: RunLimits) -> Mismatch | None:
     if run.stopped_for == "processes":
         count = limits.processes
-        return note(
+        said = note(
             "process-limit", "it started more than {count} processes or threads", count=count
         )
+        return Mismatch("RE", said, failure_kind=FailureKind.PROCESS_LIMIT)
     if run.stopped_for == "scratch":
         size = byte_size(limits.scratch_bytes)
-        return note("scratch-limit", "it wrote more than {size} of files", size=size)
+        said = note("scratch-limit", "it wrote more than {size} of files", size=size)
+        return Mismatch("RE", said, failure_kind=FailureKind.SCRATCH_LIMIT)
     return None

@@ -1,1 +1,1 @@
-"""What is being graded, settled from the teacher's side. `settling.settle` is the way in."""
+"""The teacher's side: a tree -> `discovery` -> `ExerciseSpec` -> `preparation` -> `Exercise`."""

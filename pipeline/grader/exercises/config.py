@@ -1,18 +1,14 @@
 """`exercise.toml`: what a teacher declares about an exercise, or about all of those below it."""
 
 import tomllib
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from pipeline.errors import UsageError
-from pipeline.grader.exercises.choices import NeedsTokens
-from pipeline.grader.exercises.limits import Layer
-from pipeline.messages.foreign import not_toml, wrong_value
+from pipeline.compare.choices import Choices, NeedsTokens
+from pipeline.grader.exercises.limits import Megabytes, Seconds
+from pipeline.messages.foreign import cause_of, not_toml, wrong_value
 from pipeline.messages.suggestions import close_or_all
 from pipeline.messages.text import Text, joined
 from pipeline.reading.encoding import decoded
@@ -20,7 +16,6 @@ from pipeline.reading.encoding import decoded
 _CONFIG = ConfigDict(
     frozen=True, extra="forbid", strict=True, allow_inf_nan=False, defer_build=True
 )
-_NOT_INHERITED = {"title", "aliases", "is_list"}
 
 
 class GroupConfig(BaseModel):
@@ -32,7 +27,9 @@ class GroupConfig(BaseModel):
     all_or_nothing: bool = False
 
 
-class ExerciseConfig(Layer):
+class ExerciseConfig(Choices):
+    """What one source of settings says about an exercise. `merging` decides among them."""
+
     model_config = _CONFIG
 
     format: Literal[1] = 1
@@ -40,6 +37,8 @@ class ExerciseConfig(Layer):
     title: str | None = None
     aliases: list[str] = []
     weight: float = Field(default=1, ge=0)
+    time_limit: Seconds | None = None
+    memory_limit: Megabytes | None = None
     languages: list[str] | None = Field(default=None, min_length=1)
     hidden: list[str] = []
     presentation_credit: float = Field(default=0, ge=0, le=1)
@@ -51,56 +50,37 @@ class ExerciseConfig(Layer):
     groups: list[GroupConfig] = []
 
     @property
-    def says_list(self) -> bool | None:
-        """None where it holds only defaults, which suit a list and an exercise alike."""
-        is_about_one = self.aliases or self.groups or self.hidden
-        if self.is_list is None and (is_about_one or self.model_fields_set <= {"format"}):
-            return False
-        return self.is_list
+    def is_about_one_exercise(self) -> bool:
+        """Whether it is empty, or has a key that is no default for a list's exercises."""
+        return bool(self.aliases or self.groups or self.hidden) or self.model_fields_set <= {
+            "format"
+        }
+
+
+NO_CONFIG = ExerciseConfig.model_construct()
 
 
 class ConfigFile(NamedTuple):
     name: str  # as the teacher would know it
-    rules: ExerciseConfig
-
-
-@dataclass(frozen=True)
-class Rulebook:
-    """An exercise's own file, if it has one, over those of the folders above it."""
-
-    above: Sequence[ConfigFile] = ()  # the outermost first
-    own: ConfigFile | None = None
-    package: ConfigFile | None = None  # what the exercise's package says, which lies between them
-
-    @property
-    def files(self) -> list[ConfigFile]:
-        return [*self.above, *filter(None, [self.package, self.own])]
-
-    @cached_property
-    def rules(self) -> ExerciseConfig:
-        merged: dict[str, Any] = {}
-        for file in self.files:
-            keys = file.rules.model_fields_set - (_NOT_INHERITED if file in self.above else set())
-            flags = merged.get("flags", {}) | file.rules.flags
-            merged |= {key: getattr(file.rules, key) for key in keys} | {"flags": flags}
-        return ExerciseConfig.model_construct(**merged)
-
-    def file_of(self, key: str) -> ConfigFile:
-        """The one whose value for this key holds."""
-        return next(each for each in reversed(self.files) if key in each.rules.model_fields_set)
+    path: str  # on disk
+    config: ExerciseConfig
+    fault: str | None = None  # why it could not be read, which spoils only the exercises below it
 
 
 def read_config(path: str, shown: str) -> ConfigFile:
     try:
-        rules = ExerciseConfig.model_validate(tomllib.loads(decoded(Path(path).read_bytes())))
-        rules.over(None)
-    except (tomllib.TOMLDecodeError, RecursionError) as fault:
-        raise UsageError(not_toml(shown, fault)) from None
+        config = ExerciseConfig.model_validate(tomllib.loads(decoded(Path(path).read_bytes())))
+        config.over(None)
+        return ConfigFile(shown, path, config)
+    except OSError as cause:
+        fault = cause_of(cause)
+    except (tomllib.TOMLDecodeError, RecursionError) as cause:
+        fault = not_toml(shown, cause)
     except NeedsTokens:
-        raise UsageError(joined(": ", shown, NeedsTokens('compare = "tokens"'))) from None
+        fault = joined(": ", shown, NeedsTokens('compare = "tokens"'))
     except ValidationError as invalid:
-        raise UsageError(joined(": ", shown, _explained(invalid))) from None
-    return ConfigFile(shown, rules)
+        fault = joined(": ", shown, _explained(invalid))
+    return ConfigFile(shown, path, NO_CONFIG, fault)
 
 
 def _explained(invalid: ValidationError) -> str:

@@ -6,14 +6,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from enum import IntEnum, auto
 from functools import lru_cache
-from typing import Any
+from typing import Any, Protocol, TypeVar
 
 from pipeline.archives.names import without_archive_suffix
 from pipeline.errors import ProblemError
-from pipeline.grader.exercises.model import Exercise
 from pipeline.kit.problem import Problem
+from pipeline.problems.catalog import Catalog
 from pipeline.problems.names import Name, Position, name_of
-from pipeline.problems.registry import Registry
 
 _EXTENSIONS = re.compile(r"(\.[A-Za-z][A-Za-z+]{0,4})?\.(txt|TXT)$|\.[A-Za-z][\w+]{0,5}$")
 
@@ -29,15 +28,33 @@ class NameMatch(IntEnum):
     EXACT = auto()
 
 
-Fits = dict[Exercise, NameMatch]
+class Named(Protocol):
+    """An exercise, discovered or prepared."""
+
+    @property
+    def name(self) -> str | None: ...
+
+    @property
+    def names(self) -> tuple[str, ...]: ...
+
+    @property
+    def problem(self) -> Problem[Any] | None: ...
 
 
-def fits_of(path: str, label: str, exercises: Sequence[Exercise], registry: Registry) -> Fits:
-    """`label` is the path above the student's own files, which counts if theirs says nothing."""
+_Exercise = TypeVar("_Exercise", bound=Named)
+
+
+def fits_of(
+    path: str, label: str, exercises: Sequence[_Exercise], catalog: Catalog[Any]
+) -> dict[_Exercise, NameMatch]:
+    """Return how a file fits each exercise.
+
+    `label` is the path above the student's own files, which counts if theirs says nothing.
+    """
     parts = parts_of(path)
     if named := _named(parts, exercises):
         return {each: named.get(each, NameMatch.OTHER_EXERCISE) for each in exercises}
-    problems = problems_named_in(path, registry)
+    problems = problems_named_in(path, catalog)
     if own := [each for each in exercises if each.problem in problems]:  # figurinha.c
         return {e: NameMatch.PARTIAL if e in own else NameMatch.OTHER_EXERCISE for e in exercises}
     if problems or _has_foreign_number(parts, exercises):
@@ -48,6 +65,14 @@ def fits_of(path: str, label: str, exercises: Sequence[Exercise], registry: Regi
     if named := _named(above, exercises):
         return {each: named.get(each, NameMatch.OTHER_EXERCISE) for each in exercises}
     return {each: _best_match(parts, each) for each in exercises}
+
+
+def named_by(
+    path: str, label: str, exercises: Sequence[_Exercise], catalog: Catalog[Any]
+) -> list[_Exercise]:
+    """Return the exercises that a file is named for."""
+    fits = fits_of(path, label, exercises, catalog)
+    return [each for each, match in fits.items() if match >= NameMatch.PARTIAL]
 
 
 def parts_of(path: str) -> list[Name]:
@@ -80,15 +105,15 @@ def match_of(part: Name, wanted: Name) -> NameMatch:
     return NameMatch.SAYS_NOTHING
 
 
-def problems_named_in(path: str, registry: Registry) -> list[Problem[Any]]:
+def problems_named_in(path: str, catalog: Catalog[Any]) -> list[Problem[Any]]:
     """Students write LoteriaAna.java; and their names must not trip over a broken problem."""
     spaced = (" ".join(word.text for word in name_of(part).words) for part in path.split("/"))
     with suppress(ProblemError):
-        return registry.mentioned_in(path) or registry.mentioned_in("/".join(spaced))
+        return catalog.problems_in(path) or catalog.problems_in("/".join(spaced))
     return []
 
 
-def _named(parts: list[Name], exercises: Sequence[Exercise]) -> Fits:
+def _named(parts: list[Name], exercises: Sequence[_Exercise]) -> dict[_Exercise, NameMatch]:
     """An exact name decides before a partial one, and the nearest part before those above it."""
     for wanted in (NameMatch.EXACT, NameMatch.PARTIAL):
         for part in parts:
@@ -98,12 +123,12 @@ def _named(parts: list[Name], exercises: Sequence[Exercise]) -> Fits:
     return {}
 
 
-def _best_match(parts: list[Name], exercise: Exercise) -> NameMatch:
+def _best_match(parts: list[Name], exercise: Named) -> NameMatch:
     matches = (match_of(part, name_of(name)) for part in parts for name in exercise.names)
     return max(matches, default=NameMatch.SAYS_NOTHING)
 
 
-def _most_specific(exercises: list[Exercise]) -> list[Exercise]:
+def _most_specific(exercises: list[_Exercise]) -> list[_Exercise]:
     """soma_vetor_final.c is for `soma_vetor`, though it holds `soma` too."""
     names = {each: name_of(each.name or "") for each in exercises}
 
@@ -123,7 +148,7 @@ def _position_of(name: Name) -> Position | None:
     return (numbers[0],) if len(numbers) == 1 else None
 
 
-def _has_foreign_number(parts: list[Name], exercises: Sequence[Exercise]) -> bool:
+def _has_foreign_number(parts: list[Name], exercises: Sequence[Named]) -> bool:
     """ex7.c, in a list whose exercises are all numbered and none is the seventh."""
     positions = [_position_of(name_of(each.name or "")) for each in exercises]
     theirs = [each[0] for each in parts[0].positions if each[0].isdigit()]

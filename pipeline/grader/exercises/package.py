@@ -32,8 +32,8 @@ class Package:
     """An exercise in another system's format, put in our own terms."""
 
     test_cases: list[TestCase]
-    scores: TestGroup
-    rules: ExerciseConfig  # as an exercise.toml would say them
+    scores: TestGroup | None  # None once the teacher's own groups take their place
+    config: ExerciseConfig  # as an exercise.toml would say them
     limits: PackageLimits = field(default_factory=PackageLimits)
     comparison: Comparison | None = None
     checker: CheckerSource | None = None
@@ -44,6 +44,7 @@ class Package:
     inferences: list[Note] = field(default_factory=list)
     has_other_files: bool = False  # its files/ is not the one that programs are given
     is_guess: bool = False  # only the layout of its tests suggests the format
+    origin: str = ""  # its folder, as a message names it
 
 
 def contest_config(

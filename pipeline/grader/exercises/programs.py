@@ -18,6 +18,8 @@ from pipeline.grader.sandbox.sandbox import RunLimits
 from pipeline.messages.text import joined
 from pipeline.reading.source import Source
 
+USERS_PROBLEMS = "problems"  # the folder for copies of Python problems, among the prepared files
+
 
 class ProgramFailed(PipelineError):
     """A program of the teacher's crashed or passed a limit."""
@@ -33,7 +35,7 @@ class SavedProgram:
 
     file: str
     program: Program
-    saved: str  # its build, within the suites' folder
+    saved: str  # its build, within the prepared files
     is_sandboxed: bool
     convention: Convention = field(default_factory=Icpc)  # these are a checker's
     is_interactor: bool = False
@@ -45,11 +47,11 @@ class Programs:
     solution: SavedProgram | None = None
     checker: SavedProgram | None = None  # or an interactor
     generator: SavedProgram | None = None
+    generator_fault: str | None = None  # why one that only a probe needs could not be built
     build_config: BuildConfig = field(default_factory=BuildConfig)
     files: Mapping[str, str] = field(default_factory=dict)  # those of files/ on disk, by name
-    problem_file: str | None = None  # the copy of problem.py, within the suites' folder
+    problem_file: str | None = None  # the copy of problem.py, within the prepared files
     digest: str = ""  # of all in the folder but the tests
-    fault: str | None = None  # why no one can be judged
 
     @property
     def is_interactive(self) -> bool:
@@ -57,17 +59,17 @@ class Programs:
 
 
 @contextmanager
-def started(tool: SavedProgram | None, suites: Path) -> Iterator[Executable | None]:
+def started(tool: SavedProgram | None, prepared: Path) -> Iterator[Executable | None]:
     if tool is None:
         yield None
         return
-    with restore(tool.program, suites / tool.saved, tool.is_sandboxed) as built:
+    with restore(tool.program, prepared / tool.saved, tool.is_sandboxed) as built:
         yield built
 
 
 @contextmanager
-def started_checker(tool: SavedProgram | None, suites: Path) -> Iterator[Checker | None]:
-    with started(tool, suites) as built:
+def started_checker(tool: SavedProgram | None, prepared: Path) -> Iterator[Checker | None]:
+    with started(tool, prepared) as built:
         if tool and built:
             yield Checker(built, tool.convention, tool.seconds, tool.is_interactor)
         else:

@@ -3,18 +3,18 @@
 import re
 import shutil
 from pathlib import Path
+from typing import Any
 
 from pipeline.errors import UsageError
-from pipeline.grader.exercises.shelf import Shelf
 from pipeline.grader.sandbox.languages import load_languages
 from pipeline.messages.text import Text
-from pipeline.problems.registry import Registry
+from pipeline.problems.catalog import Catalog
 
 _TEMPLATE = Path(__file__).with_name("template")
 _NAME = re.compile(r"[^\W_][\w-]{0,99}")
 
 
-def new_exercise(name: str, language: str, folder: Path, registry: Registry) -> Path:
+def new_exercise(name: str, language: str, folder: Path, catalog: Catalog[Any]) -> Path:
     solutions = {each.name: f"solution{each.extensions[0]}" for each in load_languages({})}
     if language not in solutions:
         raise UsageError(
@@ -28,7 +28,7 @@ def new_exercise(name: str, language: str, folder: Path, registry: Registry) -> 
         )
     if (folder / name).exists():
         raise UsageError(Text("{path} already exists", path=folder / name))
-    if registry.get(name) or Shelf(registry).named(name):
+    if catalog.is_taken(name):
         raise UsageError(Text("there is already a problem named {name}", name=name))
     shutil.copytree(_TEMPLATE / "common", folder / name, copy_function=shutil.copyfile)
     shutil.copyfile(_TEMPLATE / f"{solutions[language]}.txt", folder / name / solutions[language])

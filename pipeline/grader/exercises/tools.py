@@ -1,6 +1,5 @@
 """Builds the programs that come with an exercise, in the sandbox, and keeps their builds."""
 
-import hashlib
 import shutil
 import tempfile
 from dataclasses import replace
@@ -8,8 +7,10 @@ from pathlib import Path
 
 from pipeline.archives.tree import Tree
 from pipeline.errors import PipelineError, UsageError
+from pipeline.grader.digests import digest_of_values
+from pipeline.grader.exercises.context import GradingContext
+from pipeline.grader.exercises.limits import Limits
 from pipeline.grader.exercises.programs import ProgramFailed, SavedProgram, output_of, started
-from pipeline.grader.exercises.workshop import MayNotRun, Workshop
 from pipeline.grader.programs.assembling import candidates_among
 from pipeline.grader.programs.build_config import BuildConfig, Included, as_the_student_knows_them
 from pipeline.grader.programs.candidate import Candidate
@@ -35,14 +36,15 @@ chmod u+x run"""
 
 
 def built_tool(
-    file: str, path: str, program: Program, build_config: BuildConfig, shop: Workshop
+    file: str, path: str, program: Program, build_config: BuildConfig, context: GradingContext
 ) -> SavedProgram:
     """`path` names it in messages. Raises `PipelineError` if it cannot be built."""
+    context.require_leave_to_run()
     if shortage := program.language.shortage():
         raise PipelineError(joined(": ", path, shortage))
-    saved = new_folder(shop)
+    saved = new_folder(context)
     try:
-        with build_config.built(program, shop.suites) as built:
+        with build_config.built(program, context.prepared) as built:
             shutil.copytree(built.folder, saved, symlinks=True, dirs_exist_ok=True)
     except BuildFailed as failure:
         said = as_the_student_knows_them(failure.output).splitlines()
@@ -53,27 +55,25 @@ def built_tool(
     return SavedProgram(printable(file), built.program, saved.name, build_config.is_sandboxed)
 
 
-def tool_of_package(tree: Tree, file: str, path: str, shop: Workshop) -> SavedProgram:
+def tool_of_package(tree: Tree, file: str, path: str, context: GradingContext) -> SavedProgram:
     """It has a `run` file, which a `build` script may make; or else the sources of one program."""
     if {"build", "run"}.isdisjoint(tree.files):
-        program = _only_program(tree, path, shop).program
-        tree = tree.where(lambda name: not may_be_source(name, shop.languages))
+        program = _only_program(tree, path, context).program
+        tree = tree.where(lambda name: not may_be_source(name, context.languages))
     else:
         build = ["sh", "-c", _BUILD_SCRIPT, "{folder}"]
         language = Language(name="script", extensions=[".sh"], build=build, run=["{folder}/run"])
         program = Program(language, {}, [[]], "")
-    included = {"": Included(data=copied_data(tree.files, path, shop))}
+    included = {"": Included(data=copied_data(tree.files, path, context))}
     build_config = replace(
-        shop.build_config(shop.terms), included=included, build_seconds=_BUILD_SECONDS
+        context.build_config(Limits()), included=included, build_seconds=_BUILD_SECONDS
     )
-    return built_tool(file, path, program, build_config, shop)
+    return built_tool(file, path, program, build_config, context)
 
 
-def printed_by(tree: Tree, path: str, shop: Workshop) -> str:
+def printed_by(tree: Tree, path: str, context: GradingContext) -> str:
     """The output of a package's program that takes no input."""
-    if not shop.may_run:
-        raise MayNotRun(Text("{origin} has programs of its own", origin=path))
-    with started(tool_of_package(tree, path, path, shop), shop.suites) as built:
+    with started(tool_of_package(tree, path, path, context), context.prepared) as built:
         assert built
         try:
             with output_of(built, Source(b""), _SCRIPT_LIMITS) as output:
@@ -82,16 +82,16 @@ def printed_by(tree: Tree, path: str, shop: Workshop) -> str:
             raise UsageError(joined(": ", path, fault)) from None
 
 
-def sources_among(tree: Tree, origin: str, shop: Workshop) -> list[SourceFile]:
+def sources_among(tree: Tree, origin: str, context: GradingContext) -> list[SourceFile]:
     try:
-        return [each for each in sources_in(tree, shop.languages) if each.file == each.path]
+        return [each for each in sources_in(tree, context.languages) if each.file == each.path]
     except TooLarge:
         raise UsageError(
             Text("{origin} has more source code than a program may", origin=origin)
         ) from None
 
 
-def copied_data(files: dict[str, str], path: str, shop: Workshop) -> str | None:
+def copied_data(files: dict[str, str], path: str, context: GradingContext) -> str | None:
     """Their folder within the suites', named after their content. `files` has each one's path."""
     if sum(Path(each).stat().st_size for each in files.values()) > _LARGEST_DATA:
         raise UsageError(
@@ -99,9 +99,9 @@ def copied_data(files: dict[str, str], path: str, shop: Workshop) -> str | None:
         )
     if not files:
         return None
-    folder = shop.suites / f"files-{digest_of_files(files)[:32]}"
+    folder = context.prepared / f"files-{digest_of_files(files)[:32]}"
     if not folder.exists():
-        partial = new_folder(shop)
+        partial = new_folder(context)
         partial.chmod(0o755)
         for name, on_disk in files.items():
             (partial / name).parent.mkdir(parents=True, exist_ok=True)
@@ -111,19 +111,19 @@ def copied_data(files: dict[str, str], path: str, shop: Workshop) -> str | None:
 
 
 def digest_of_files(files: dict[str, str]) -> str:
-    digest = hashlib.sha256()
+    digests = {}
     for name, path in sorted(files.items()):
         with open_source(path) as source:
-            digest.update(repr((name, source.sha256())).encode())
-    return digest.hexdigest()
+            digests[name] = source.sha256()
+    return digest_of_values(digests)
 
 
-def new_folder(shop: Workshop) -> Path:
-    return Path(tempfile.mkdtemp(prefix="exercise-", dir=shop.suites))
+def new_folder(context: GradingContext) -> Path:
+    return Path(tempfile.mkdtemp(prefix="exercise-", dir=context.prepared))
 
 
-def _only_program(tree: Tree, path: str, shop: Workshop) -> Candidate:
-    found = candidates_among(sources_among(tree, path, shop), shop.languages)
+def _only_program(tree: Tree, path: str, context: GradingContext) -> Candidate:
+    found = candidates_among(sources_among(tree, path, context), context.languages)
     whole = [each for each in found if each.is_whole]
     whole = [each for each in found if each.stem == "__main__"] or whole
     if len(whole) == 1:

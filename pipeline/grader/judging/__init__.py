@@ -1,1 +1,1 @@
-"""From files to one `Results`: intake, plan, judge, choose, score. `session` is the way in."""
+"""Runs and checks students' work, selects what counts, and scores it into one `Results`."""

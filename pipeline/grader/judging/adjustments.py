@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pipeline.errors import UsageError
-from pipeline.grader.exercises.model import Exercise
+from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.judging.scales import Scale
 from pipeline.grader.submissions.roster import name_key
 from pipeline.grader.submissions.student import Student

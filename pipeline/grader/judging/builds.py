@@ -21,9 +21,9 @@ def build_of(
     job: EvaluationJob, program: Program, variant: Variant, compiler_said: str = ""
 ) -> Build:
     """`program` is the trial's own, as it was built: with the teacher's files, and forgiven."""
-    memory = job.conditions.terms.memory_mb(program.language)
+    memory = job.exercise.limits.memory_mb(program.language)
     command = build_command(program, variant, ".", memory) if program.language.build else []
-    given = job.conditions.equipment.build_config.included_for(program.language).given
+    given = job.exercise.programs.build_config.included_for(program.language).given
     driver = given.driver_in(program.language)
     if driver and not program.language.names_by_class:
         program = replace(program, main=driver.path)
@@ -46,15 +46,15 @@ def _file_of(own: Program, built: Program) -> str | None:
 
 def _by_hand(job: EvaluationJob, program: Program, variant: Variant) -> list[list[str]]:
     """With the teacher's flags, and without ours, which name files that the student lacks."""
-    language, conditions = program.language, job.conditions
+    language, exercise = program.language, job.exercise
     *building, running = language.by_hand or filter(None, [language.build, language.run])
-    flags = [*variant.standard, *conditions.equipment.build_config.flags.get(language.name, ())]
-    if conditions.memory_errors == "fail":
+    flags = [*variant.standard, *exercise.programs.build_config.flags.get(language.name, ())]
+    if exercise.config.memory_errors == "fail":
         flags += language.sanitize
     if program.has_own_build:
         flags = []
     templates = [*([*each, *flags] for each in building), running]
-    memory = conditions.terms.memory_mb(language)
+    memory = exercise.limits.memory_mb(language)
     return [filled(each, program, ".", memory, variant.sources) for each in templates]
 
 

@@ -5,76 +5,89 @@ import os
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
 from pipeline.compare.options import Vocabulary
+from pipeline.grader.digests import digest_of_values
 from pipeline.grader.judging.evaluations import Evaluation, EvaluationJob
-from pipeline.kit.problem import Problem
 from pipeline.messages.notes import KEEP_TEXTS
 from pipeline.problems.loading import file_of
 from pipeline.version import __version__
 
 
-class _Stored(BaseModel):
-    format: Literal[3]  # an entry of another format is passed over, and its program run again
-    digests: list[str]
+class _Entry(BaseModel):
+    format: Literal[4]  # an entry of another format is passed over, and its program run again
+    digests: list[str]  # of the tests
     evaluation: Evaluation
 
 
 class Cache:
-    """With no folder, it remembers nothing."""
+    """A folder with a file for each program and exercise."""
 
-    def __init__(self, folder: Path | None, problems: list[Problem[Any]]) -> None:
-        files = [Path(file_of(problem)) for problem in problems]
-        # A problem from a notebook has no file, so a change in it could not be noticed.
-        self._folder = folder if all(map(Path.is_file, files)) else None
-        self._salt = __version__.encode() + b"".join(f.read_bytes() for f in files if f.is_file())
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._sources: dict[Path, bytes] = {}  # of the Python problems
 
     def recall(self, job: EvaluationJob) -> Evaluation | EvaluationJob:
-        """The whole result, or else the trial with the tests that need no new run."""
-        stored = self._stored(job)
-        if stored is None:
+        """Return the whole evaluation, or else the job with the results that need no new run."""
+        entry = self._read(job)
+        if entry is None:
             return job
-        evaluation = stored.evaluation
+        evaluation = entry.evaluation
         names, digests = [t.name for t in job.tests], [t.digest for t in job.tests]
-        is_same = (
-            stored.digests == digests and [result.name for result in evaluation.tests] == names
-        )
+        is_same = entry.digests == digests and [each.name for each in evaluation.tests] == names
         if is_same and "JE" not in evaluation.verdicts and not any(t.fault for t in job.tests):
             return evaluation
         if evaluation.advice:  # another form of the program may do best on the new tests
             return job
-        results = zip(stored.digests, evaluation.tests, strict=False)
+        results = zip(entry.digests, evaluation.tests, strict=False)
         known = {digest: result for digest, result in results if result.verdict not in ("JE", "CE")}
         return replace(job, known=known)
 
     def store(self, job: EvaluationJob, evaluation: Evaluation) -> None:
-        if self._folder:
+        if path := self._path(job):
             self._folder.mkdir(parents=True, exist_ok=True)
-            stored = _Stored(
-                format=3, digests=[test.digest for test in job.tests], evaluation=evaluation
-            )
-            path = self._path(self._folder, job)
-            partial = path.with_suffix(f".{os.getpid()}")
-            text = stored.model_dump_json(exclude_defaults=True, context=KEEP_TEXTS)
-            partial.write_text(text, encoding="utf-8")
-            partial.replace(path)
+            entry = _Entry(format=4, digests=[t.digest for t in job.tests], evaluation=evaluation)
+            unfinished = path.with_suffix(f".{os.getpid()}")
+            text = entry.model_dump_json(exclude_defaults=True, context=KEEP_TEXTS)
+            unfinished.write_text(text, encoding="utf-8")
+            unfinished.replace(path)
 
-    def _stored(self, job: EvaluationJob) -> _Stored | None:
-        if self._folder:
+    def _read(self, job: EvaluationJob) -> _Entry | None:
+        if path := self._path(job):
             with suppress(OSError, ValidationError):
-                return _Stored.model_validate_json(self._path(self._folder, job).read_bytes())
+                return _Entry.model_validate_json(path.read_bytes())
         return None
 
-    def _path(self, folder: Path, job: EvaluationJob) -> Path:
-        conditions = job.conditions
-        comparison = conditions.comparison
-        if comparison.mode != "relaxed":  # or a new test's words would void every result
-            comparison = replace(comparison, vocabulary=Vocabulary())
-        rules = (conditions.problem, conditions.terms, comparison, conditions.equipment.digest)
-        hidden = [test.name for test in conditions.tests if test.is_hidden]
-        manner = (conditions.shrink_time, conditions.is_sandboxed, hidden)
-        identity = repr((job.program.digest, rules, manner)).encode()
-        return folder / f"{hashlib.sha256(self._salt + identity).hexdigest()}.json"
+    def _path(self, job: EvaluationJob) -> Path | None:
+        """Return None for a problem with no file, as in a notebook: a change would not show."""
+        source = b""
+        if problem := job.exercise.problem:
+            file = Path(file_of(problem))
+            if file not in self._sources and file.is_file():
+                self._sources[file] = hashlib.sha256(file.read_bytes()).digest()
+            source = self._sources.get(file, b"")
+            if not source:
+                return None
+        return self._folder / f"{_key_of(job, source)}.json"
+
+
+def _key_of(job: EvaluationJob, problem_source: bytes) -> str:
+    """Return a digest of all that a result depends on, but for the tests themselves."""
+    exercise, comparison = job.exercise, job.exercise.comparison
+    if comparison.mode != "relaxed":  # or a new test's words would void every result
+        comparison = replace(comparison, vocabulary=Vocabulary())
+    return digest_of_values(
+        __version__,
+        job.program.digest,
+        exercise.problem.name if exercise.problem else None,
+        problem_source,
+        exercise.programs.digest,
+        exercise.limits,
+        comparison,
+        [test.name for test in job.tests if test.is_hidden],
+        job.shrink_time,
+        job.is_sandboxed,
+    )

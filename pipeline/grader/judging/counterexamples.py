@@ -8,8 +8,8 @@ from functools import cached_property
 
 from pipeline.compare.verdicts import Verdict
 from pipeline.errors import PipelineError
+from pipeline.grader.exercises.exercise import INPUT, PreparedTest, opened
 from pipeline.grader.exercises.programs import output_of, started
-from pipeline.grader.exercises.suites import INPUT, PreparedTest, opened
 from pipeline.grader.judging.evidence import LONGEST_SHOWN
 from pipeline.grader.judging.results import Counterexample, TestResult
 from pipeline.grader.judging.running import KEPT_OUTPUT, Runner
@@ -24,15 +24,15 @@ from pipeline.reading.source import Source
 
 def counterexample(runner: Runner, results: list[TestResult]) -> Counterexample | None:
     """It never comes from a hidden test, nor happens to equal one."""
-    conditions, problem = runner.job.conditions, runner.validator.problem
-    failures: list[Verdict] = ["WA"] if conditions.probe_seconds is None else ["WA", "PE", "RE"]
-    wrong = [t for t, got in zip(conditions.tests, results, strict=True) if got.verdict in failures]
-    if not wrong or not conditions.shrink_time or not (problem or conditions.spares):
+    job, exercise, problem = runner.job, runner.job.exercise, runner.validator.problem
+    failures: list[Verdict] = ["WA"] if job.probe_seconds is None else ["WA", "PE", "RE"]
+    wrong = [t for t, got in zip(exercise.tests, results, strict=True) if got.verdict in failures]
+    if not wrong or not job.shrink_time or not (problem or exercise.spares):
         return None
-    deadline = time.monotonic() + conditions.shrink_time
+    deadline = time.monotonic() + job.shrink_time
     with _search(runner, failures) as search:
         starts = [test for test in wrong if not test.is_hidden]
-        for test in sorted([*starts, *conditions.spares], key=search.order_of):
+        for test in sorted([*starts, *exercise.spares], key=search.order_of):
             if search.fails_test(test) or time.monotonic() > deadline:
                 break
         if search.smallest and problem and search.can_solve:
@@ -85,11 +85,11 @@ class _Search:
         return False
 
     def _key_for(self, text: bytes) -> bytes:
-        conditions, problem = self.runner.job.conditions, self.runner.validator.problem
+        exercise, problem = self.runner.job.exercise, self.runner.validator.problem
         if self.solution is None:
             assert problem
-            return b"".join(solve(problem, Source(text), conditions.max_answer_size)[0])
-        limits = conditions.terms.limits(self.solution.program.language)
+            return b"".join(solve(problem, Source(text), self.runner.job.max_answer_size)[0])
+        limits = exercise.limits.for_run(self.solution.program.language)
         with output_of(self.solution, Source(text), limits) as key:
             return key.read(0, key.size)
 
@@ -103,7 +103,7 @@ class _Search:
 
 @contextmanager
 def _search(runner: Runner, failures: Collection[Verdict]) -> Iterator[_Search]:
-    solution = runner.job.conditions.equipment.solution if runner.validator.problem else None
+    solution = runner.job.exercise.programs.solution if runner.validator.problem else None
     with started(solution, runner.folder) as built:
         yield _Search(runner, failures, built)
 

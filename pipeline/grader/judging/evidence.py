@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pipeline.compare.verdicts import CheckResult
 from pipeline.compare.views import is_same, opening_of
-from pipeline.grader.exercises.suites import ANSWER, INPUT, Suite
+from pipeline.grader.exercises.exercise import ANSWER, INPUT, Exercise
 from pipeline.grader.judging.results import Start, TestData, TestResult, outcome
 from pipeline.grader.programs.layout import HEADERS
 from pipeline.grader.sandbox.program import Program
@@ -38,14 +38,12 @@ def digest_of(normalized: Iterable[bytes]) -> str | None:
     return None if digest.hexdigest() == blank else digest.hexdigest()[:16]
 
 
-def data_of(suite: Suite, folder: Path, results: Iterable[TestResult]) -> dict[str, TestData]:
+def data_of(exercise: Exercise, folder: Path, results: Iterable[TestResult]) -> dict[str, TestData]:
     """Of the first tests, and of any other on which an answer was refused."""
     failed = {each.name for each in results if each.verdict not in ("AC", "NO", "CE", "JE")}
-    as_given = {
-        printable(test_case.name): test_case.input for test_case in suite.exercise.test_cases
-    }
+    as_given = {printable(test_case.name): test_case.input for test_case in exercise.test_cases}
     data = {}
-    for at, test in enumerate(suite.tests):
+    for at, test in enumerate(exercise.tests):
         if not test.fault and (at < _TESTS_ALWAYS_KEPT or test.name in failed):
             given = folder / f"{test.stem}{INPUT}" if test.digest else Path(as_given[test.name])
             key = folder / f"{test.stem}{ANSWER}"

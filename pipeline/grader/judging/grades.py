@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 
-from pipeline.grader.exercises.model import Exercise
+from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.judging.adjustments import Adjustment, Adjustments
 from pipeline.grader.judging.results import Adjusted, StudentResult
 from pipeline.grader.judging.scales import Scale
@@ -17,13 +17,16 @@ Scores = Mapping[Exercise, float | None]
 
 @dataclass(frozen=True)
 class Policy:
-    """How scores become grades."""
+    """How scores become grades, and what else the teacher asks of a grading."""
 
     scale: Scale = field(default_factory=Scale)
     late_percent: float = 0  # of the grade, for each day begun
     adjustments: Sequence[Adjustment] = ()
     is_stated: bool = False  # the teacher asked for any of these
     remarks: Sequence[Note] = ()  # on how they were arrived at
+    optional: frozenset[Exercise] = frozenset()  # these are left out if no one has work for them
+    probe: bool = False
+    similarity: bool = False
 
 
 def standing(
@@ -40,7 +43,7 @@ def standing(
     }
     final = given.get(None, _weighted_mean({e: given.get(e, own) for e, own in penalised.items()}))
     score = _weighted_mean(scores)
-    is_all_given = None in given or all(each in given for each in scores if each.rules.weight)
+    is_all_given = None in given or all(each in given for each in scores if each.config.weight)
 
     def on_scale(score: float | None) -> float | None:
         return None if score is None else policy.scale.grade_for(score)
@@ -51,7 +54,7 @@ def standing(
         score=rounded(score),
         grade=on_scale(final),
         computed_grade=on_scale(score),
-        final_score=final and round(final, 6),
+        final_score=None if final is None else round(final, 6),
         days_late=student.days_late,
         late_for=list(student.late_for),
         too_late=list(student.too_late),
@@ -104,9 +107,9 @@ def remarks_on(policy: Policy, students: Sequence[Student]) -> list[Note]:
 
 
 def _weighted_mean(scores: Scores) -> float | None:
-    """None while any exercise that counts has no score."""
-    counted = {exercise: score for exercise, score in scores.items() if exercise.rules.weight}
+    """Return None if no exercise counts, or while any that does has no score."""
+    counted = {exercise: score for exercise, score in scores.items() if exercise.config.weight}
     known = [score for score in counted.values() if score is not None]
-    if len(known) < len(counted):
+    if not counted or len(known) < len(counted):
         return None
-    return fmean(known, [exercise.rules.weight for exercise in counted])
+    return fmean(known, [exercise.config.weight for exercise in counted])

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
+from pipeline.compare.verdicts import FailureKind
 from pipeline.errors import PipelineError
 from pipeline.grader.checking.sanitizers import Diagnosis, diagnosis_of
-from pipeline.grader.exercises.suites import opened
+from pipeline.grader.exercises.exercise import opened
 from pipeline.grader.judging.results import TestResult
 from pipeline.grader.judging.running import Runner
 from pipeline.grader.programs.build_config import as_the_student_knows_them
@@ -20,26 +21,26 @@ _SLOWDOWN, _GROWTH, _SPARE_KB = 10, 3, 512 << 10  # of a sanitized run over an o
 def with_memory_checked(runner: Runner, results: list[TestResult]) -> list[TestResult]:
     """Limits were judged on the ordinary build: a sanitized run that passes one says nothing."""
     job, program = runner.job, runner.built.program
-    conditions, flags = job.conditions, program.language.sanitize
-    must_be_clean = conditions.memory_errors == "fail"
+    exercise, flags = job.exercise, program.language.sanitize
+    must_be_clean = exercise.config.memory_errors == "fail"
     fresh = [at for at, test in enumerate(job.tests) if test.digest not in job.known]
     if must_be_clean:
         chosen = [at for at in fresh if results[at].verdict in ("AC", "PE", "WA", "RE")]
     else:
-        crashes = [at for at in fresh if _is_crash(results[at])]
+        crashes = [at for at in fresh if results[at].failure_kind is FailureKind.SIGNAL]
         crashes.sort(key=lambda at: (job.tests[at].is_hidden, runner.size_of(job.tests[at])))
         chosen = crashes[:_CRASHES_EXPLAINED]  # feedback shows the first of these
-    if not chosen or not flags or conditions.memory_errors == "ignore":
+    if not chosen or not flags or exercise.config.memory_errors == "ignore":
         return results
 
     sanitized = replace(program, flags=(*program.flags, *flags), finds_leaks=must_be_clean)
     files = list(job.program.files)
     results = list(results)
     try:
-        with conditions.equipment.build_config.built(sanitized, runner.folder) as built:
+        with exercise.programs.build_config.built(sanitized, runner.folder) as built:
             for at in chosen:
                 with opened(runner.folder, job.tests[at]) as (given, keys):
-                    limits = _eased(conditions.terms.limits(program.language, keys[0].size))
+                    limits = _eased(exercise.limits.for_run(program.language, keys[0].size))
                     run = replace(runner, built=built).rerun(
                         given, keys, limits, job.tests[at].setup
                     )
@@ -52,10 +53,6 @@ def with_memory_checked(runner: Runner, results: list[TestResult]) -> list[TestR
                 Text("it could not be built with the sanitizers: {said}", said=said)
             ) from None
     return results
-
-
-def _is_crash(result: TestResult) -> bool:
-    return result.note is not None and result.note.id == "signal"
 
 
 def _eased(limits: RunLimits) -> RunLimits:

@@ -1,4 +1,4 @@
-"""Judges one trial. It runs in a worker, here or on a cluster."""
+"""Evaluates one program on one exercise. It runs in a worker, here or on a cluster."""
 
 import errno
 import os
@@ -8,14 +8,14 @@ import tempfile
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pipeline.errors import PipelineError, is_want_of_room
 from pipeline.grader.checking.validator import OutputValidator
 from pipeline.grader.exercises.programs import started_checker
 from pipeline.grader.judging.builds import build_of
 from pipeline.grader.judging.counterexamples import counterexample
-from pipeline.grader.judging.evaluations import Conditions, Evaluation, EvaluationJob, all_fail
+from pipeline.grader.judging.evaluations import Evaluation, EvaluationJob, all_fail
 from pipeline.grader.judging.memory import with_memory_checked
 from pipeline.grader.judging.results import judge_error
 from pipeline.grader.judging.running import Runner
@@ -27,12 +27,10 @@ from pipeline.grader.sandbox.building import BuildFailed, require_sandbox, self_
 from pipeline.grader.sandbox.compile_sandboxes import CompileSandboxes
 from pipeline.grader.sandbox.languages import Language
 from pipeline.grader.sandbox.program import Program
-from pipeline.kit.problem import Problem
 from pipeline.messages.display import byte_size, shortened
 from pipeline.messages.foreign import cause_of
 from pipeline.messages.notes import Note, note
 from pipeline.messages.text import Text
-from pipeline.problems.loading import load_exercise_problem
 from pipeline.problems.registry import Registry
 
 _CANNOT_EXECUTE = (126, 127)  # as a shell reports it
@@ -47,31 +45,28 @@ class _Tried(NamedTuple):
         return "\n".join(test.stderr for test in self.evaluation.tests)
 
 
-def judge_program(
+def evaluate_program(
     folder: Path,
     job: EvaluationJob,
-    registry: Registry | None = None,
     cores: int = 1,
     compile_sandboxes: CompileSandboxes | None = None,
 ) -> Evaluation:
-    """On a cluster there is no `registry`, and the user's problems have come in `folder`."""
+    """Build a program and run it on its tests. `folder` has the prepared exercise's files."""
     if missing := job.program.language.shortage():
         return all_fail(job.tests, "JE", missing)
-    most = job.conditions.terms.stated.source_bytes
+    most = job.exercise.limits.package.source_bytes
     if most and sum(len(each.encode()) for each in job.program.files.values()) > most:
         reason = note("source-limit", "its source has more than {size}", size=byte_size(most))
         return all_fail(job.tests, "CE", reason)
     try:
-        conditions = job.conditions
-        program = conditions.equipment.build_config.completed(job.program)
-        with started_checker(conditions.equipment.checker, folder) as checker:
-            validator = OutputValidator(
-                _problem(conditions, folder, registry), conditions.comparison, checker
-            )
+        exercise = job.exercise
+        program = exercise.programs.build_config.completed(job.program)
+        with started_checker(exercise.programs.checker, folder) as checker:
+            validator = OutputValidator(exercise.problem, exercise.comparison, checker)
             judge = _Judge(folder, job, validator, cores, compile_sandboxes)
             evaluation = (
                 judge.tried(program).evaluation
-                if conditions.is_strict
+                if exercise.config.strict
                 else judge.leniently(program)
             )
         fault = _toolchain_fault(job, evaluation)
@@ -122,7 +117,7 @@ class _Judge:
 
     def tried(self, program: Program) -> _Tried:
         try:
-            with self.job.conditions.equipment.build_config.built(
+            with self.job.exercise.programs.build_config.built(
                 program, self.folder, self.compile_sandboxes
             ) as built:
                 runner = Runner(self.folder, self.job, self.validator, built)
@@ -136,10 +131,10 @@ class _Judge:
                 raise OSError(
                     errno.ENOSPC, os.strerror(errno.ENOSPC), tempfile.gettempdir()
                 ) from None
-            equipment = self.job.conditions.equipment
-            given = equipment.build_config.included_for(program.language).given
+            programs = self.job.exercise.programs
+            given = programs.build_config.included_for(program.language).given
             broken = given.broken_file(failure.output)
-            if broken and not equipment.solution:  # a solution would have shown that it builds
+            if broken and not programs.solution:  # a solution would have shown that it builds
                 raise PipelineError(
                     Text("files/{broken} does not compile", broken=broken)
                 ) from None
@@ -173,16 +168,6 @@ def _lacking(job: EvaluationJob, evaluation: Evaluation) -> Note | None:
     )
 
 
-def _problem(
-    conditions: Conditions, folder: Path, registry: Registry | None
-) -> Problem[Any] | None:
-    if conditions.problem is None:
-        return None
-    if file := conditions.equipment.problem_file:
-        return _exercise_problem(folder / file, conditions.problem)
-    return (registry or _problems_in(folder)).named(conditions.problem)
-
-
 def _merit(evaluation: Evaluation) -> tuple[int, bool]:
     return passed(evaluation.tests), "CE" not in evaluation.verdicts
 
@@ -193,10 +178,10 @@ def _toolchain_fault(job: EvaluationJob, evaluation: Evaluation) -> str | None:
     if evaluation.verdicts not in ({"CE"}, {"RE"}):
         return None
     if language.self_test is not None and not job.program.has_own_build:
-        flags = job.conditions.equipment.build_config.flags.get(language.name, ())
+        flags = job.exercise.programs.build_config.flags.get(language.name, ())
         if language.build:  # the exercise's own may be what no program builds with
             language = language.model_copy(update={"build": [*language.build, *flags]})
-        fault = _self_test(language.model_dump_json(), job.conditions.is_sandboxed)
+        fault = _self_test(language.model_dump_json(), job.is_sandboxed)
         return fault and Text(
             "{language} does not work here: {fault}", language=language.name, fault=fault
         )
@@ -210,14 +195,6 @@ def _toolchain_fault(job: EvaluationJob, evaluation: Evaluation) -> str | None:
 @lru_cache
 def _self_test(language_json: str, is_sandboxed: bool) -> str | None:
     return self_test(Language.model_validate_json(language_json), is_sandboxed)
-
-
-_exercise_problem = lru_cache(load_exercise_problem)
-
-
-@lru_cache(maxsize=1)
-def _problems_in(folder: Path) -> Registry:
-    return Registry(folder / "problems")
 
 
 def _has_room() -> bool:

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from pipeline.compare.verdicts import Excerpt, SourceLine, Verdict
+from pipeline.compare.verdicts import Excerpt, FailureKind, SourceLine, Verdict
 from pipeline.grader.judging.revealed import (
     DoubtfulKey,
     Mistake,
@@ -16,10 +16,9 @@ from pipeline.grader.judging.revealed import (
 )
 from pipeline.grader.judging.scales import Scale
 from pipeline.grader.judging.stored import Stored
+from pipeline.grader.submissions.submission import OF_ANOTHER_EXERCISE
 from pipeline.messages.notes import Note, Worded, note
 from pipeline.reading.diagnostics import Diagnostic
-
-OF_ANOTHER_EXERCISE = note("of-another-exercise", "it belongs to another exercise of the list")
 
 
 class Crash(NamedTuple):
@@ -44,6 +43,7 @@ class _Noted(Stored):
 class TestResult(_Noted):
     name: str
     verdict: Verdict
+    failure_kind: FailureKind | None = None
     cpu_ms: int | None = None
     memory_kb: int | None = None
     expected: Excerpt | None = None

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from pipeline.compare.verdicts import CheckResult, Excerpt, Mismatch
+from pipeline.compare.verdicts import CheckResult, Excerpt, FailureKind, Mismatch
 from pipeline.compare.views import ending_of
 from pipeline.errors import PipelineError
 from pipeline.grader.checking.crashes import line_in
@@ -14,7 +14,7 @@ from pipeline.grader.checking.interaction import interact
 from pipeline.grader.checking.runs import failure_of, fair_run
 from pipeline.grader.checking.setups import PLAIN, Setup
 from pipeline.grader.checking.validator import OutputValidator
-from pipeline.grader.exercises.suites import INPUT, PreparedTest, opened
+from pipeline.grader.exercises.exercise import INPUT, PreparedTest, opened
 from pipeline.grader.judging.evaluations import EvaluationJob
 from pipeline.grader.judging.evidence import assessed, digest_of
 from pipeline.grader.judging.results import TestResult, judge_error, outcome
@@ -38,7 +38,7 @@ class Runner:
 
     def results(self, cores: int) -> list[TestResult]:
         tests = self.job.tests
-        if (seconds := self.job.conditions.probe_seconds) is not None:
+        if (seconds := self.job.probe_seconds) is not None:
             return self._probed(time.monotonic() + seconds)
         if cores == 1 or any(test.setup.call.files for test in tests):
             return [self._result_of(test) for test in tests]
@@ -70,7 +70,7 @@ class Runner:
     ) -> TestResult:
         """With its output. One with no `name` is not a test, but a try for a counterexample."""
         program, validator, setup = self.built.program, self.validator, self._located(setup)
-        limits = self.job.conditions.terms.limits(program.language, keys[0].size)
+        limits = self.job.exercise.limits.for_run(program.language, keys[0].size)
         if validator.checker and validator.checker.is_interactor:
             run, check_result = interact(
                 self.built, validator.checker, given, keys[0], limits, setup
@@ -89,7 +89,10 @@ class Runner:
             if (
                 failure
                 and check_result.mismatch
-                and (check_result.mismatch is failure or _threw(failure))
+                and (
+                    check_result.mismatch is failure
+                    or failure.failure_kind is FailureKind.EXCEPTION
+                )
             ):
                 printed = self._printed(run, typed, limits, setup.call)
                 result = self._failed(name, failure, run, printed)
@@ -115,7 +118,7 @@ class Runner:
 
     def _is_excused(self, failure: Mismatch, run: Run) -> bool:
         """Whether it failed only by its exit status, where that does not count."""
-        allowance = self.job.conditions.terms.allowance(self.built.program.language)
+        allowance = self.job.exercise.limits.stated_for(self.built.program.language)
         has_exited = failure.verdict == "RE" and run.status > 0 and not run.stopped_for
         return has_exited and allowance.ignores_exit_status
 
@@ -145,7 +148,13 @@ class Runner:
         said = as_the_student_knows_them(run.errors)
         line = line_in(said, self.job.program.files) if failure.verdict == "RE" else None
         return outcome(
-            name, failure.verdict, failure.note, got=printed, stderr=_ends_of(said), crashed_at=line
+            name,
+            failure.verdict,
+            failure.note,
+            failure_kind=failure.failure_kind,
+            got=printed,
+            stderr=_ends_of(said),
+            crashed_at=line,
         )
 
     def _printed(self, run: Run, typed: Source, limits: RunLimits, call: Call) -> Excerpt:
@@ -175,7 +184,7 @@ class Runner:
                 result = self.attempt(test.name, given, keys, test.setup)
         except PipelineError as fault:
             return outcome(test.name, "JE", judge_error(str(fault)))
-        if self.job.conditions.probe_seconds is None:
+        if self.job.probe_seconds is None:
             result.output = b""  # a class's would fill the memory
         return result
 
@@ -183,11 +192,6 @@ class Runner:
 def _measured(result: TestResult, run: Run) -> TestResult:
     result.cpu_ms, result.memory_kb = round(1000 * run.cpu_seconds), run.memory_kb
     return result
-
-
-def _threw(failure: Mismatch) -> bool:
-    """Then that explains a wrong output better than the output does."""
-    return failure.note.id == "exception"
 
 
 def _recoded(text: Source, old: str | None, new: str | None) -> Source:

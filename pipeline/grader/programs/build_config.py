@@ -56,7 +56,7 @@ class BuildConfig:
 
     @contextmanager
     def built(
-        self, program: Program, suites: Path, compile_sandboxes: CompileSandboxes | None = None
+        self, program: Program, prepared: Path, compile_sandboxes: CompileSandboxes | None = None
     ) -> Iterator[Executable]:
         """Build a program that `completed` returned and yield it, or raise `BuildFailed`.
 
@@ -64,7 +64,7 @@ class BuildConfig:
         renamed.
         """
         included = self.included_for(program.language)
-        data = suites / included.data if included.data else None
+        data = prepared / included.data if included.data else None
         with ExitStack() as stack:
             try:
                 built = stack.enter_context(

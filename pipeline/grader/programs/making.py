@@ -46,6 +46,10 @@ def with_makefile(program: Program, entry: str, own: Tree, given: Mapping[str, s
     return replace(program, language=language, files=files, builds=[[]], main="", flags=())
 
 
+def has_makefile(tree: Tree) -> bool:
+    return any(posixpath.basename(name) in _MAKEFILES for name in tree.files)
+
+
 def _texts(on_disk: Mapping[str, str]) -> dict[str, str]:
     """Read the text files. Objects and executables are left out, so that make builds them anew."""
     texts, room = {}, 2 * LARGEST_PROGRAM

@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from pipeline.grader.judging.results import Results, SuiteSummary
-from pipeline.grader.judging.showings import Reason
+from pipeline.grader.judging.selection import Reason
 from pipeline.grader.reports.gradebook import Standing, standings_of
 from pipeline.grader.reports.phrases import changes_to, grade_on, name_of, remark_on, reviews_of
 from pipeline.grader.reports.revealed import Revealed

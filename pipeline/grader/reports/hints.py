@@ -1,8 +1,9 @@
-"""What to try next, by how a program failed and by its language."""
+"""Says what a student could try next, by how a program failed and by its language."""
 
 import re
 from typing import NamedTuple
 
+from pipeline.compare.verdicts import FailureKind
 from pipeline.grader.judging.results import TestResult
 from pipeline.messages.text import Text
 
@@ -24,11 +25,11 @@ _TOO_LARGE = Text("a number is too large for its type")
 
 class _Hint(NamedTuple):
     languages: tuple[str, ...]  # none for any
-    sign: str  # a pattern
+    sign: str | set[FailureKind]  # a pattern in what was said, or some kinds of failure
     text: Text
 
 
-# The first that fits counts. A sign is looked for in the note's id and in the program's stderr.
+# The first that fits counts. A pattern is looked for in the program's stderr.
 _ON_FAILURES = (
     _Hint(_PYTHON, "^ZeroDivisionError", _BY_ZERO),
     _Hint(_PYTHON, "^IndexError", _OUTSIDE),
@@ -66,7 +67,7 @@ _ON_FAILURES = (
     ),
     _Hint(
         _PYTHON,
-        "^exit-status$",
+        {FailureKind.EXIT_STATUS},
         Text("let the program run to its end, or leave with `sys.exit(0)`"),
     ),
     _Hint(_JAVA, "ArithmeticException: / by zero", _BY_ZERO),
@@ -86,9 +87,11 @@ _ON_FAILURES = (
         Text("a variable is `null`: create the object before you use it"),
     ),
     _Hint(_JAVA, "StackOverflowError", _ENDLESS),
-    _Hint(_JAVA, "^exit-status$", Text("let `main` return, or leave with `System.exit(0)`")),
+    _Hint(
+        _JAVA, {FailureKind.EXIT_STATUS}, Text("let `main` return, or leave with `System.exit(0)`")
+    ),
     _Hint(_C, "std::out_of_range", _OUTSIDE),
-    _Hint(_C, "^exit-status$", Text("`int main` must end with `return 0;`")),
+    _Hint(_C, {FailureKind.EXIT_STATUS}, Text("`int main` must end with `return 0;`")),
     _Hint(_JS, "Maximum call stack", _ENDLESS),
     _Hint(
         _JS,
@@ -97,7 +100,7 @@ _ON_FAILURES = (
     ),
     _Hint(
         _JS,
-        "^exit-status$",
+        {FailureKind.EXIT_STATUS},
         Text("let the program run to its end, or leave with `process.exit(0)`"),
     ),
     _Hint(_PASCAL, r"error 20[08]\b|EDivByZero|EZeroDivide", _BY_ZERO),
@@ -106,22 +109,22 @@ _ON_FAILURES = (
     _Hint(_PASCAL, r"error 215\b|EIntOverflow", _TOO_LARGE),
     _Hint(
         (),
-        "^(cpu-limit|output-limit)$",
+        {FailureKind.CPU_LIMIT, FailureKind.OUTPUT_LIMIT},
         Text("look for a loop that never ends; if there is none, a faster method is needed"),
     ),
     _Hint(
         (),
-        "^wall-limit$",
+        {FailureKind.WALL_LIMIT},
         Text("the program should not sleep, nor wait for anything but its input"),
     ),
     _Hint(
         (),
-        "^(memory-limit|out-of-memory)$",
+        {FailureKind.MEMORY_LIMIT},
         Text("look for a very large array, or for a list or a recursion that never stops growing"),
     ),
     _Hint(
         (),
-        "^output-empty$",
+        {FailureKind.EMPTY_OUTPUT},
         Text("the program printed nothing: check that it gets as far as printing"),
     ),
 )
@@ -154,15 +157,18 @@ def hint_on(test: TestResult, language: str | None) -> Text | None:
         return None
     if test.relaxed_accepts and test.verdict == "WA":
         return Text("the answer seems to be there: print only what is expected, with no prompts")
-    return _first(_ON_FAILURES, language, f"{test.note.id}\n{test.stderr}")
+    return _first(_ON_FAILURES, language, test.stderr, test.failure_kind)
 
 
 def hint_on_compiling(compiler_said: str, language: str | None) -> Text | None:
     return _first(_ON_COMPILING, language, compiler_said)
 
 
-def _first(hints: tuple[_Hint, ...], language: str | None, evidence: str) -> Text | None:
+def _first(
+    hints: tuple[_Hint, ...], language: str | None, said: str, failure: FailureKind | None = None
+) -> Text | None:
     for languages, sign, text in hints:
-        if (not languages or language in languages) and re.search(sign, evidence, re.M):
+        is_shown = re.search(sign, said, re.M) if isinstance(sign, str) else failure in sign
+        if is_shown and (not languages or language in languages):
             return text
     return None

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from statistics import fmean
 
-from pipeline.compare.verdicts import Verdict
+from pipeline.compare.verdicts import FailureKind, Verdict
 from pipeline.grader.judging.results import (
     Results,
     StudentResult,
@@ -110,7 +110,9 @@ def _outcome_of(submission: SubmissionResult) -> Text:
 
 def said_of(test: TestResult) -> Text:
     """Return what happened in a test: its note, memory error, partial credit and hint."""
-    if test.note and test.note.id == "signal" and test.memory_error:  # which is the more exact
+    if (
+        test.note and test.failure_kind is FailureKind.SIGNAL and test.memory_error
+    ):  # which is the more exact
         signal = test.note.values["signal"]
         return Text("it crashed ({signal}): {error}", signal=signal, error=test.memory_error)
     share = None

@@ -94,11 +94,10 @@ def sharing_for(programs: list[Program], workers: int) -> Sharing:
 
     A head start takes as long as a few builds, and the other workers do not wait for it.
     """
-    builders = max(1, workers)  # with no workers, this process builds
     takers = [each.language for each in programs if _takes_head_start(each)]
     counts = Counter(each.name for each in takers)
-    worthwhile = {each.name: each for each in takers if counts[each.name] > 3 * builders}
-    return Sharing(len(programs) > builders, list(worthwhile.values()))
+    worthwhile = {each.name: each for each in takers if counts[each.name] > 3 * workers}
+    return Sharing(len(programs) > workers, list(worthwhile.values()))
 
 
 def _takes_head_start(program: Program) -> bool:

@@ -1,10 +1,10 @@
 """A program, ready to be built."""
 
-import hashlib
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 
+from pipeline.grader.digests import digest_of_values
 from pipeline.grader.sandbox import java
 from pipeline.grader.sandbox.languages import Language
 
@@ -58,4 +58,4 @@ class Program:
     @cached_property
     def digest(self) -> str:
         """Return a hash that is equal for programs that are built and run alike."""
-        return hashlib.sha256(repr(self).encode()).hexdigest()
+        return digest_of_values(self)

@@ -1,31 +1,35 @@
-"""An exercise of the problems folder, for the commands that answer inputs."""
+"""The solver of an exercise or a list of the problems folder, for the commands that take inputs."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from pipeline.compare.assessing import comparison_for
 from pipeline.compare.solver import Verification
 from pipeline.compare.verdicts import Mismatch
 from pipeline.errors import PipelineError, ProblemError
 from pipeline.grader.checking.validator import OutputValidator
-from pipeline.grader.exercises.keys import LARGEST_ANSWER, as_programs_get_it
-from pipeline.grader.exercises.loading import Loader
-from pipeline.grader.exercises.preparing import Purpose, prepare
-from pipeline.grader.exercises.programs import ProgramFailed, output_of, started, started_checker
-from pipeline.grader.exercises.settling import shelf_loader
-from pipeline.grader.exercises.suites import ANSWER, INPUT, Suite
-from pipeline.grader.judging.options import Options
-from pipeline.grader.judging.workspace import workspace
-from pipeline.jobs.outcome import programs_off
-from pipeline.jobs.solvers import Examined, ProblemSolver, TestWithAnswer
+from pipeline.grader.exercises.context import GradingContext
+from pipeline.grader.exercises.exercise import ANSWER, INPUT, Exercise, PreparedTest
+from pipeline.grader.exercises.preparation.answer_writer import LARGEST_ANSWER, as_programs_get_it
+from pipeline.grader.exercises.preparation.answers import Purpose
+from pipeline.grader.exercises.preparation.building import build_programs, with_build_config
+from pipeline.grader.exercises.preparation.loading import load
+from pipeline.grader.exercises.preparation.prepare import prepare, prepare_all, with_tests
+from pipeline.grader.exercises.programs import (
+    ProgramFailed,
+    Programs,
+    output_of,
+    started,
+    started_checker,
+)
+from pipeline.grader.exercises.spec import AssignmentSpec, ExerciseSpec
+from pipeline.jobs.solvers import ProblemSolver, TestWithAnswer, ValidInput
 from pipeline.kit import solving
 from pipeline.kit.describing import describe, sample_of, with_aliases
-from pipeline.kit.problem import defines
 from pipeline.messages.display import shortened
 from pipeline.messages.text import Text, joined, plural
-from pipeline.problems.registry import Registry
+from pipeline.problems.catalog import Entry, unknown_problem
 from pipeline.reading.diagnostics import Diagnostic, Rejected, error
 from pipeline.reading.encoding import decoded
 from pipeline.reading.filetypes import binary_kind
@@ -34,156 +38,165 @@ from pipeline.reading.source import Source
 
 @dataclass(frozen=True)
 class ExerciseSolver:
-    """The folder is read anew for each request, so an edit needs no restart."""
+    """The folder's files are read anew for each request, so an edit needs no restart."""
 
     name: str
-    folder: Path
-    registry: Registry
-    options: Callable[[], Options]
-    may_run: bool
+    entry: Entry[AssignmentSpec]
+    context: GradingContext
 
-    def examine(self, source: Source) -> Examined:
-        with self._loader() as loader:
-            problem = loader.problem
-        limit = self.options().max_answer_size
-        if problem and defines(problem, "solve"):
-            return ProblemSolver(problem, limit, self.options).examine(source)
-        if not self.may_run:
-            raise programs_off()
+    def validate(self, source: Source) -> ValidInput:
+        with self._loaded() as (exercise, context):
+            problem = exercise.problem
+            if problem and exercise.has_solver:
+                return ProblemSolver(problem, context.max_answer_size, lambda: None).validate(
+                    source
+                )
+            context.require_leave_to_run()
         _refuse_binary(source)
-        examined = Examined(self.name, None, [], False, True, lambda: self.solve(source)[0])
+        valid = ValidInput(self.name, None, [], False, True, lambda: self.solve(source)[0])
         if problem is None:
-            return examined
-        valid = solving.validate(problem, source)
-        return examined._replace(
-            cases=valid.count, warnings=valid.warnings, is_whole=valid.is_whole
-        )
+            return valid
+        read = solving.validate(problem, source)
+        return valid._replace(cases=read.count, warnings=read.warnings, is_whole=read.is_whole)
 
     def solve(self, source: Source) -> tuple[Iterator[bytes], list[Diagnostic]]:
-        with self._loader() as loader:
-            problem = loader.problem
-            if problem and defines(problem, "solve"):
-                return solving.solve(problem, source, self.options().max_answer_size)
+        with self._loaded() as (exercise, context):
+            problem = exercise.problem
+            if problem and exercise.has_solver:
+                return solving.solve(problem, source, context.max_answer_size)
             warnings = solving.validate(problem, source).warnings if problem else []
-            return iter([self._answer(loader, source)]), warnings
+            return iter([self._answer(exercise, source, context)]), warnings
 
     def diagnose(self, source: Source, strict: bool) -> list[Diagnostic]:
-        with self._loader() as loader:
-            if loader.problem is None:
+        with self._loaded() as (exercise, _):
+            if exercise.problem is None:
                 raise ProblemError(
                     Text("{name} has no problem.py, so its inputs have no rules", name=self.name)
                 )
-            return solving.diagnose(loader.problem, source, strict)
+            return solving.diagnose(exercise.problem, source, strict)
 
     def assess(self, given: Source, got: Source, scratch: str) -> Mismatch | None:
-        key = Source(b"".join(self.solve(given)[0]))
-        with self._loader() as loader:
-            equipment = loader.equipment("checker")
-            if equipment.checker and not self.may_run:
-                raise programs_off()
-            if equipment.fault:
-                raise ProblemError(equipment.fault)
-            how = comparison_for(loader.problem, loader.terms.comparison)
-            with started_checker(equipment.checker, loader.shop.suites) as checker:
-                return OutputValidator(loader.problem, how, checker).assess(given, [key], got)
+        answer = Source(b"".join(self.solve(given)[0]))
+        with self._loaded() as (exercise, context):
+            programs = _built(exercise, ["checker"], context)
+            with started_checker(programs.checker, context.prepared) as checker:
+                validator = OutputValidator(exercise.problem, exercise.comparison, checker)
+                return validator.assess(given, [answer], got)
 
     def tests(self, seed: int) -> Iterator[TestWithAnswer]:
-        """Hidden ones are left out: this is what is handed to students."""
-        with self._loader() as loader:
-            suite = _suite(loader, seed)
-            if suite.fault:
-                raise ProblemError(suite.fault)
-            for test in (each for each in suite.tests if not each.is_hidden):
-                text, key = (
-                    (loader.shop.suites / f"{test.stem}{s}").read_bytes() for s in (INPUT, ANSWER)
-                )
-                yield TestWithAnswer(test.name.replace("..", "_").lstrip("/"), text, iter([key]))
+        """Yield what is handed to students, which leaves out the hidden tests."""
+        with self.context.with_scratch() as context:
+            for spec in self._specs:
+                exercise = prepare(load(spec, context), context, Purpose.PROGRAMS, seed)
+                if exercise.fault:
+                    raise ProblemError(exercise.fault)
+                for test in (each for each in exercise.tests if not each.is_hidden):
+                    files = (context.prepared / f"{test.stem}{end}" for end in (INPUT, ANSWER))
+                    text, answer = (each.read_bytes() for each in files)
+                    name = self._name_of(test, spec).replace("..", "_").lstrip("/")
+                    yield TestWithAnswer(name, text, iter([answer]))
 
     def summary(self) -> str:
+        if self.entry.is_list:
+            names = ", ".join("/".join(e.path[len(self.entry.path) :]) for e in self._specs)
+            said = Text("A list of exercises: {names}.", names=names)
+            return with_aliases(said, self.entry.aliases)
         try:
-            with self._loader() as loader:
-                rules = loader.book.rules
+            with self.context.with_scratch() as context:
+                config = load(self._specs[0], context).config
         except PipelineError as fault:
             return Text("broken: {fault}", fault=fault)
-        title = joined("", rules.title or Text("An exercise of your own"), ".")
-        return with_aliases(title, rules.aliases)
+        title = joined("", config.title or Text("An exercise of your own"), ".")
+        return with_aliases(title, config.aliases)
 
     def describe(self) -> str:
-        with self._loader() as loader:
-            exercise = loader.exercise()
-            if exercise.equipment.fault:
-                raise ProblemError(exercise.equipment.fault)
+        if self.entry.is_list:
+            return self.summary()
+        with self._loaded() as (loaded, context):
+            exercise = with_tests(loaded, context)
+            if exercise.fault:
+                raise ProblemError(exercise.fault)
             tests = plural("{count} test", "{count} tests", len(exercise.test_cases))
             if count := len(exercise.hidden):
-                tests = joined(
-                    ", ", tests, plural("{count} of them hidden", "{count} of them hidden", count)
-                )
-            parts = [self.summary(), joined(": ", self.folder, tests)]
-            parts += [describe(exercise.problem)] if exercise.problem else []
-            visible = [
-                test_case
-                for test_case in exercise.test_cases
-                if test_case.name not in exercise.hidden
+                hidden = plural("{count} of them hidden", "{count} of them hidden", count)
+                tests = joined(", ", tests, hidden)
+            problems = context.catalog.registry.folder or Path()
+            parts = [
+                self.summary(),
+                joined(": ", problems.absolute() / self.entry.full_name, tests),
             ]
-            for test_case in visible[:1]:
-                parts += sample_of(
-                    _start_of(test_case.input), test_case.answer and _start_of(test_case.answer)
-                )
+            parts += [describe(exercise.problem)] if exercise.problem else []
+            visible = [each for each in exercise.test_cases if each.name not in exercise.hidden]
+            for test in visible[:1]:
+                answer = _start_of(test.answer) if test.answer else None
+                parts += sample_of(_start_of(test.input), answer)
         return joined("\n\n", *parts)
 
     def verify(self) -> Verification:
         try:
-            with self._loader() as loader:
-                suite = _suite(loader, seed=1)
+            with self.context.with_scratch() as context:
+                exercises = prepare_all(self.entry.content, context, Purpose.PROGRAMS).exercises
         except PipelineError as fault:
             return Verification(0, [str(fault)])
-        faults = [suite.fault] if suite.fault else [t.fault for t in suite.tests if t.fault]
-        faults += [
-            Text("test {name}: {message}", name=name, message=found[0].message)
-            for name, found in suite.invalid.items()
-        ]
-        faults += [
-            Text("test {name}: its key differs: {reason}", name=name, reason=mismatch.note)
-            for name, mismatch in suite.wrong_keys.items()
-        ]
-        return Verification(len(suite.tests), faults)
+        count = sum(len(each.tests) for each in exercises)
+        return Verification(count, [fault for each in exercises for fault in _faults_of(each)])
+
+    @property
+    def _specs(self) -> Sequence[ExerciseSpec]:
+        return self.entry.content.exercises
+
+    def _name_of(self, test: PreparedTest, spec: ExerciseSpec) -> str:
+        """Return a test's path from this exercise or list."""
+        own = test.name.removeprefix(f"{spec.folder}/")
+        below = spec.path[len(self.entry.path) :] if len(self._specs) > 1 else ()
+        return "/".join([*below, own])
 
     @contextmanager
-    def _loader(self) -> Iterator[Loader]:
-        with workspace(self.registry, self.options(), may_run=self.may_run) as space:
-            yield shelf_loader(self.folder, space.shop)
+    def _loaded(self) -> Iterator[tuple[Exercise, GradingContext]]:
+        """Yield the one exercise that an input can be for."""
+        if len(self._specs) > 1:
+            said = Text("{name} is a list; name one of its exercises", name=self.name)
+            raise unknown_problem(joined(": ", said, ", ".join(e.path[-1] for e in self._specs)))
+        with self.context.with_scratch() as context:
+            exercise = load(self._specs[0], context)
+            if exercise.fault:
+                raise ProblemError(exercise.fault)
+            yield exercise, context
 
-    def _answer(self, loader: Loader, source: Source) -> bytes:
-        if not self.may_run:
-            raise programs_off()
+    def _answer(self, exercise: Exercise, source: Source, context: GradingContext) -> bytes:
         _refuse_binary(source)
-        roles = [] if loader.solutions else ["solution"]  # those only test the exercise
-        equipment, terms = loader.equipment(*roles), loader.terms
-        if equipment.solution is None:
-            raise ProblemError(
-                equipment.fault or Text("{name} has no solution.* to answer with", name=self.name)
-            )
-        how = comparison_for(loader.problem, terms.comparison)
-        given = Source(b"".join(as_programs_get_it(source, loader.problem, how)))
-        limits = terms.limits(equipment.solution.program.language)
-        limits = replace(limits, output_bytes=min(loader.shop.max_answer_size, LARGEST_ANSWER))
+        roles = [] if exercise.solutions else ["solution"]  # those only test the exercise
+        solution = _built(exercise, roles, context).solution
+        if solution is None:
+            raise ProblemError(Text("{name} has no solution.* to answer with", name=self.name))
+        given = Source(b"".join(as_programs_get_it(source, exercise.problem, exercise.comparison)))
+        limits = exercise.limits.for_run(solution.program.language)
+        limits = replace(limits, output_bytes=min(context.max_answer_size, LARGEST_ANSWER))
         try:
-            with started(equipment.solution, loader.shop.suites) as built:
-                assert built
-                with output_of(built, given, limits) as answer:
+            with started(solution, context.prepared) as executable:
+                assert executable
+                with output_of(executable, given, limits) as answer:
                     return answer.read(0, answer.size)
         except ProgramFailed as fault:
-            raise ProblemError(
-                Text(
-                    "{file} fails on this input: {fault}", file=equipment.solution.file, fault=fault
-                )
-            ) from None
+            said = Text("{file} fails on this input: {fault}", file=solution.file, fault=fault)
+            raise ProblemError(said) from None
 
 
-def _suite(loader: Loader, seed: int) -> Suite:
-    return prepare(
-        loader.exercise(seed), "0", loader.shop, Purpose(is_for_programs=True), workers=1
-    )
+def _built(exercise: Exercise, roles: list[str], context: GradingContext) -> Programs:
+    return build_programs(with_build_config(exercise, context), roles, context)
+
+
+def _faults_of(exercise: Exercise) -> list[str]:
+    faults = [exercise.fault] if exercise.fault else [t.fault for t in exercise.tests if t.fault]
+    faults += [
+        Text("test {name}: {message}", name=name, message=found[0].message)
+        for name, found in exercise.invalid.items()
+    ]
+    faults += [
+        Text("test {name}: its key differs: {reason}", name=name, reason=mismatch.note)
+        for name, mismatch in exercise.wrong_answers.items()
+    ]
+    return faults
 
 
 def _refuse_binary(source: Source) -> None:

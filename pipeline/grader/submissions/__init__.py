@@ -1,1 +1,1 @@
-"""Who handed in what, and which of it is for each exercise. `matching` is the last step."""
+"""The students' side: who handed in what, and which of it may be for each exercise."""

@@ -4,11 +4,10 @@ import posixpath
 from collections.abc import Mapping
 
 from pipeline.archives.tree import Folder, Omitted
+from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.exercises.fitting import NameMatch
-from pipeline.grader.exercises.model import Exercise
 from pipeline.grader.submissions.student import Student
 from pipeline.grader.submissions.submission import NoSubmission, nothing_usable
-from pipeline.grader.submissions.work import Work
 from pipeline.messages.notes import Note, note
 from pipeline.messages.text import joined
 from pipeline.reading.roles import Role, mark
@@ -46,20 +45,21 @@ def closed_archive(student: Student, fits: Mapping[str, NameMatch]) -> Note | No
 
 
 def absence(
-    work: Work, exercise: Exercise, fits: Mapping[str, NameMatch], has_other_work: bool
+    student: Student, exercise: Exercise, fits: Mapping[str, NameMatch], has_other_work: bool
 ) -> NoSubmission:
     """`fits` says how each name that was handed in fits this exercise."""
-    student = work.student
     if student.doubt:
         return NoSubmission(student.doubt, needs_review=True)
     if not fits:
         return NoSubmission(note("nothing", "nothing was handed in"), needs_review=False)
-    if work.fault:
-        return NoSubmission(work.fault, needs_review=True)
+    if student.fault:
+        return NoSubmission(student.fault, needs_review=True)
     if reason := closed_archive(student, fits):
         return NoSubmission(reason, needs_review=True)
 
-    in_programs = {file for each in work.candidates if not each.is_header for file in each.needed}
+    in_programs = {
+        file for each in student.candidates if not each.is_header for file in each.needed
+    }
     unread = [
         name
         for name, match in fits.items()
@@ -73,7 +73,7 @@ def absence(
             problem=name,
             files=", ".join(fits),
         )
-        is_misplaced = not has_other_work and bool(work.candidates)
+        is_misplaced = not has_other_work and bool(student.candidates)
         return NoSubmission(reason, needs_review=is_misplaced)
     if exercise.test_cases and all(n in student.tree.files and _is_like_answer(n) for n in unread):
         reason = note(

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.exercises.fitting import NameMatch
-from pipeline.grader.exercises.model import Exercise
 from pipeline.messages.display import printable
 from pipeline.reading.names import folded
 from pipeline.reading.roles import Role, mark, may_be_test

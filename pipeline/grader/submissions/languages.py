@@ -1,6 +1,6 @@
 """Which languages an exercise takes. Work in another is for review."""
 
-from pipeline.grader.exercises.model import Exercise
+from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.programs.candidate import Candidate
 from pipeline.grader.submissions.submission import NoSubmission
 from pipeline.messages.notes import note
@@ -9,11 +9,11 @@ from pipeline.messages.text import Text
 
 def languages_of(exercise: Exercise) -> list[str]:
     """Those that the rules name, or else those that have a driver. Empty means any."""
-    return exercise.rules.languages or sorted(exercise.equipment.build_config.driver_languages)
+    return exercise.config.languages or sorted(exercise.programs.build_config.driver_languages)
 
 
 def needs_a_program(exercise: Exercise) -> bool:
-    return bool(languages_of(exercise)) or exercise.equipment.is_interactive
+    return bool(languages_of(exercise)) or exercise.programs.is_interactive
 
 
 def is_allowed(candidate: Candidate, exercise: Exercise) -> bool:

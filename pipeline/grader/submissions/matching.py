@@ -4,12 +4,13 @@ It sees one student and the teacher's exercises, so no classmate can change what
 """
 
 import posixpath
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
-from pipeline.grader.exercises.fitting import Fits, NameMatch, fits_of
-from pipeline.grader.exercises.model import Exercise
+from pipeline.grader.exercises.exercise import Exercise
+from pipeline.grader.exercises.fitting import NameMatch, fits_of
 from pipeline.grader.programs.candidate import Candidate
 from pipeline.grader.submissions.absence import absence, closed_archive, handed_in
 from pipeline.grader.submissions.answers import AnswerFinder
@@ -19,6 +20,7 @@ from pipeline.grader.submissions.languages import (
     needs_a_program,
     only_answers,
 )
+from pipeline.grader.submissions.student import Student
 from pipeline.grader.submissions.submission import (
     AnswerFiles,
     Match,
@@ -28,9 +30,8 @@ from pipeline.grader.submissions.submission import (
     Submission,
     nothing_usable,
 )
-from pipeline.grader.submissions.work import Work
 from pipeline.messages.notes import Note, note
-from pipeline.problems.registry import Registry
+from pipeline.problems.catalog import Catalog
 from pipeline.reading.filetypes import COMPILED, binary_kind
 from pipeline.reading.roles import Role, mark
 from pipeline.reading.source import open_source
@@ -39,84 +40,87 @@ MOST_TIED = 5
 
 
 class Matcher:
-    def __init__(self, exercises: Sequence[Exercise], registry: Registry) -> None:
+    def __init__(self, exercises: Sequence[Exercise], catalog: Catalog[Any]) -> None:
         self._exercises = exercises
-        self._registry = registry
+        self._catalog = catalog
         self._finder_for = cache(AnswerFinder)
 
-    def submissions_of(self, work: Work) -> dict[Exercise, Submission]:
-        student, exercises = work.student, self._exercises
-        wrapper = _wrapper_of(work) if len(exercises) > 1 else ""
+    def submissions_of(self, student: Student) -> Mapping[Exercise, Submission]:
+        if student.assigned is not None:
+            return student.assigned
+        exercises = self._exercises
+        wrapper = _wrapper_of(student) if len(exercises) > 1 else ""
+        paths = {name: student.path_of(name).removeprefix(wrapper) for name in handed_in(student)}
         fits = {
-            name: fits_of(name.removeprefix(wrapper), student.label, exercises, self._registry)
-            for name in handed_in(student)
+            name: fits_of(path, student.label, exercises, self._catalog)
+            for name, path in paths.items()
         }
-        return _Matching(work, exercises, fits, self._finder_for).submissions()
+        return _Matching(student, exercises, fits, self._finder_for).submissions()
 
 
 @dataclass(frozen=True)
 class _Matching:
-    work: Work
+    student: Student
     exercises: Sequence[Exercise]
-    fits: dict[str, Fits]  # for each name that was handed in
+    fits: dict[str, dict[Exercise, NameMatch]]  # for each name that was handed in
     finder_for: Callable[[Exercise], AnswerFinder]
 
     def submissions(self) -> dict[Exercise, Submission]:
-        claimed = {each: found for each in self.exercises if (found := self._claim(each))}
+        claimed = {each: claim for each in self.exercises if (claim := self._claim(each))}
         free = [each for each in self.exercises if each not in claimed]
         spare = self._spare(list(claimed.values()), len(free))
         has_work = bool(claimed) or any(map(self._is_unnamed, spare))
         unclaimed: dict[Exercise, Submission] = {}
         for exercise in free:
-            nothing = absence(self.work, exercise, self._fits_for(exercise), has_work)
+            nothing = absence(self.student, exercise, self._fits_for(exercise), has_work)
             fitting = [each for each in spare if self._is_of_the_kind(each, exercise)]
-            offers = [
+            matches = [
                 Match(e, self._match(e, exercise)) for e in fitting if is_allowed(e, exercise)
             ]
             barred = [e for e in fitting if self._is_unnamed(e) and not is_allowed(e, exercise)]
             nothing = in_another_language(barred, exercise) if barred else nothing
-            if len(offers) > len(free) + MOST_TIED:
-                unclaimed[exercise] = _too_many(offers)
+            if len(matches) > len(free) + MOST_TIED:
+                unclaimed[exercise] = _too_many(matches)
             else:
-                unclaimed[exercise] = SparePrograms(offers, nothing) if offers else nothing
+                unclaimed[exercise] = SparePrograms(matches, nothing) if matches else nothing
         return {each: claimed.get(each) or unclaimed[each] for each in self.exercises}
 
     def _claim(self, exercise: Exercise) -> Submission | None:
         """Programs come before answer files, unless only their content says that they are code."""
-        offers = self._offers_by_name(exercise)
-        if all(offer.candidate.is_guessed for offer in offers):
-            code = {offer.candidate.file for offer in offers}
+        matches = self._matches_by_name(exercise)
+        if all(found.candidate.is_guessed for found in matches):
+            code = {found.candidate.file for found in matches}
             answers = self._answers(exercise, code)
-            if answers and not (offers and answers.doubt):
+            if answers and not (matches and answers.doubt):
                 return only_answers(exercise) if needs_a_program(exercise) else answers
-        if not offers:
+        if not matches:
             return None
-        allowed = [offer for offer in offers if is_allowed(offer.candidate, exercise)]
+        allowed = [found for found in matches if is_allowed(found.candidate, exercise)]
         if not allowed:
-            return in_another_language([offer.candidate for offer in offers], exercise)
-        offers = allowed
-        best = max(offer.match for offer in offers)
-        likeliest = _likeliest([o.candidate for o in offers if o.match is best], MOST_TIED)
-        tied = [offer for offer in offers if offer.candidate in likeliest]
+            return in_another_language([found.candidate for found in matches], exercise)
+        matches = allowed
+        best = max(found.match for found in matches)
+        likeliest = _likeliest([o.candidate for o in matches if o.match is best], MOST_TIED)
+        tied = [found for found in matches if found.candidate in likeliest]
         if len(tied) > MOST_TIED:
             return _too_many(tied)
-        others = [o.candidate for o in offers if o not in tied and o.candidate.is_whole]
-        doubt = closed_archive(self.work.student, self._fits_for(exercise))
+        others = [o.candidate for o in matches if o not in tied and o.candidate.is_whole]
+        doubt = closed_archive(self.student, self._fits_for(exercise))
         return NamedPrograms(tied, [each.file for each in others], doubt)
 
-    def _offers_by_name(self, exercise: Exercise) -> list[Match]:
+    def _matches_by_name(self, exercise: Exercise) -> list[Match]:
         """In a list a program must be named for the exercise. A lone exercise takes any."""
-        offers = []
-        for candidate in self.work.candidates:
+        matches = []
+        for candidate in self.student.candidates:
             if candidate.is_header and not exercise.has_driver:
                 continue
             match = self._match(candidate, exercise)
             if self._is_unnamed(candidate):
                 match = self._match_through_parts(candidate, exercise)
             if match >= NameMatch.PARTIAL or len(self.exercises) == 1:
-                offers.append(Match(candidate, match))
-        whole = [offer for offer in offers if offer.candidate.can_start]
-        return offers if exercise.has_driver or not whole else whole
+                matches.append(Match(candidate, match))
+        whole = [found for found in matches if found.candidate.can_start]
+        return matches if exercise.has_driver or not whole else whole
 
     def _match_through_parts(self, candidate: Candidate, exercise: Exercise) -> NameMatch:
         """main.py ties with soma.py if it uses it, since either may be the program."""
@@ -124,20 +128,20 @@ class _Matching:
             frozenset() if exercise.has_driver else candidate.nearby
         )  # a driver uses those itself
         parts = candidate.needed | nearby if candidate.can_start else frozenset()
-        rivals = [each for each in self.work.candidates if each.file in parts]
+        rivals = [each for each in self.student.candidates if each.file in parts]
         best = max((self._match(each, exercise) for each in rivals), default=NameMatch.SAYS_NOTHING)
         return best if best >= NameMatch.PARTIAL else NameMatch.SAYS_NOTHING
 
     def _spare(self, claims: list[Submission], free: int) -> list[Candidate]:
         """The programs to try on the free exercises: all that their names did not settle."""
         settled = [
-            claim.offers[0].candidate
+            claim.matches[0].candidate
             for claim in claims
-            if isinstance(claim, NamedPrograms) and len(claim.offers) == 1
+            if isinstance(claim, NamedPrograms) and len(claim.matches) == 1
         ]
         programs = [
             each
-            for each in self.work.candidates
+            for each in self.student.candidates
             if any(self._is_of_the_kind(each, exercise) for exercise in self.exercises)
         ]
         spare = [each for each in programs if each not in settled or self._is_unnamed(each)]
@@ -149,10 +153,12 @@ class _Matching:
         """A file with no `main` is for a driver; or else it counts only if there is no program."""
         if candidate.can_start or exercise.has_driver:
             return True
-        return not candidate.is_header and not any(each.can_start for each in self.work.candidates)
+        return not candidate.is_header and not any(
+            each.can_start for each in self.student.candidates
+        )
 
     def _answers(self, exercise: Exercise, code: set[str]) -> AnswerFiles | None:
-        on_disk = self.work.student.tree.files
+        on_disk = self.student.tree.files
         is_list = len(self.exercises) > 1
         least = NameMatch.PARTIAL if exercise.name else NameMatch.SAYS_NOTHING
         files = {
@@ -178,9 +184,11 @@ class _Matching:
         return {name: fits[exercise] for name, fits in self.fits.items()}
 
 
-def _wrapper_of(work: Work) -> str:
+def _wrapper_of(student: Student) -> str:
     """The folders around several programs: there `Atividade 1/` names the whole list."""
-    folders = [each.file.split("/")[:-1] for each in work.candidates if each.is_whole]
+    folders = [
+        student.path_of(each.file).split("/")[:-1] for each in student.candidates if each.is_whole
+    ]
     if len(folders) < 2:
         return ""
     return "".join(f"{folder}/" for folder in posixpath.commonprefix(folders))
@@ -204,14 +212,14 @@ def _likeliest(
     return candidates
 
 
-def _too_many(offers: list[Match]) -> NoSubmission:
-    files = ", ".join(offer.candidate.file for offer in offers)
+def _too_many(matches: list[Match]) -> NoSubmission:
+    files = ", ".join(found.candidate.file for found in matches)
     return NoSubmission(
         note(
             "too-many-programs",
             "{count} programs could be for this exercise, and their names do not say"
             " which: {files}",
-            count=len(offers),
+            count=len(matches),
             files=files,
         ),
         needs_review=True,

@@ -1,24 +1,39 @@
-"""Opens the students' archives. Each student has a budget of their own, and the class a total."""
+"""Opens each student's archives, and reads their sources for the programs that they make.
 
+Both happen in workers, within limits of the student's own, so that no file can stop the class.
+"""
+
+from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from pipeline.archives.isolation import open_each
-from pipeline.archives.limits import ArchiveLimits
 from pipeline.archives.members import BadArchive
 from pipeline.archives.names import is_archive
 from pipeline.archives.pruning import Pruning
-from pipeline.grader.programs.sources import may_be_source
+from pipeline.grader.exercises.context import GradingContext
+from pipeline.grader.programs.assembling import candidates_among
+from pipeline.grader.programs.candidate import Candidate
+from pipeline.grader.programs.sources import (
+    LARGEST_PROGRAM,
+    MOST_SOURCES,
+    TooLarge,
+    may_be_source,
+    sources_in,
+)
 from pipeline.grader.sandbox.languages import Language
 from pipeline.grader.submissions.student import Student
+from pipeline.messages.display import byte_size, printable
+from pipeline.messages.notes import Note, note
 from pipeline.messages.text import Text
+from pipeline.pool.local import Lost, limit_cpu, map_locally
 from pipeline.reading.roles import Role, mark
 
 _DISK_BLOCK = 4096  # what even an empty file takes
+_CPU_SECONDS = 30  # to read one student's sources
 
 
 def pruning_of_builds(languages: list[Language]) -> Pruning:
-    """Of a folder such as `build/`, only what could be work or a test is kept."""
+    """Return a pruning that keeps, of a folder such as `build/`, what could be work or a test."""
     return Pruning(
         lambda name: (
             may_be_source(name, languages)
@@ -28,22 +43,51 @@ def pruning_of_builds(languages: list[Language]) -> Pruning:
     )
 
 
-def with_archives_opened(
-    students: list[Student],
-    scratch: Path,
-    limits: ArchiveLimits,
-    class_room: int,
-    languages: list[Language],
-    workers: int,
-) -> list[Student]:
-    """Past `class_room` bytes the class is refused whole, or a grade would hang on classmates."""
-    students = list(students)
-    trees = [student.tree for student in students]
-    for at, opened in open_each(trees, scratch, limits, pruning_of_builds(languages), workers):
-        class_room -= opened.size + _DISK_BLOCK * len(opened.tree.nodes)
-        if class_room < 0:
+def opened_work(students: Sequence[Student], context: GradingContext) -> list[Student]:
+    """Return the students with their archives opened and their programs found."""
+    return with_programs(with_archives_opened(students, context), context)
+
+
+def with_archives_opened(students: Sequence[Student], context: GradingContext) -> list[Student]:
+    """A class that is too large is refused whole, or a grade would hang on classmates."""
+    opened = [replace(each, name=printable(each.name)) for each in students]
+    trees, room = [student.tree for student in students], context.max_class_size
+    pruning, limits = pruning_of_builds(context.languages), context.archive_limits
+    for at, own in open_each(trees, context.scratch, limits, pruning, context.workers):
+        room -= own.size + _DISK_BLOCK * len(own.tree.nodes)
+        if room < 0:
             raise BadArchive(
                 Text("the class's archives unpack to more than the setting max_class_size")
             )
-        students[at] = replace(students[at], tree=opened.tree, closed_archives=opened.faults)
-    return students
+        opened[at] = replace(opened[at], tree=own.tree, closed_archives=own.faults)
+    return opened
+
+
+def with_programs(students: Sequence[Student], context: GradingContext) -> list[Student]:
+    """Return each student with their `candidates`, or with the `fault` that there are none."""
+    languages = context.languages
+
+    def read(at: int) -> list[Candidate] | Note:
+        limit_cpu(_CPU_SECONDS)
+        try:
+            return candidates_among(sources_in(students[at].tree, languages), languages)
+        except TooLarge:
+            return note(
+                "source-too-large",
+                "the sources have more than {size} or {count} files",
+                size=byte_size(LARGEST_PROGRAM),
+                count=MOST_SOURCES,
+            )
+
+    found = dict(map_locally(read, range(len(students)), context.workers))
+    return [_with(student, found[at]) for at, student in enumerate(students)]
+
+
+def _with(student: Student, found: list[Candidate] | Note | Lost) -> Student:
+    if isinstance(found, Lost):
+        found = note(
+            "unreadable-work", "the files could not be read: {reason}", reason=found.reason
+        )
+    if isinstance(found, Note):
+        return replace(student, fault=found)
+    return replace(student, candidates=found)

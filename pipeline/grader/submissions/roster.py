@@ -119,7 +119,12 @@ def _merged(own: list[Student]) -> Student:
     student, *others = sorted(own, key=lambda each: not each.is_from_moodle)
     for more in others:
         closed = {**student.closed_archives, **more.closed_archives}
-        student = replace(student, tree=student.tree | more.tree, closed_archives=closed)
+        tree = student.tree | more.tree
+        kept = [each for each in student.candidates if each.file not in more.tree.files]
+        candidates, fault = [*kept, *more.candidates], student.fault or more.fault
+        student = replace(
+            student, tree=tree, closed_archives=closed, candidates=candidates, fault=fault
+        )
     return student
 
 

@@ -1,9 +1,14 @@
 """A student, and the files that they handed in."""
 
+import posixpath
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from pipeline.archives.tree import Tree
+from pipeline.grader.exercises.exercise import Exercise
+from pipeline.grader.programs.candidate import Candidate
+from pipeline.grader.submissions.submission import Submission
 from pipeline.messages.notes import Note
 
 
@@ -23,6 +28,21 @@ class Student:
     closed_archives: Mapping[str, str] = field(default_factory=dict)  # why, by name
     typed_grade: str | None = None  # a person's, in the worksheet
     doubt: Note | None = None  # why having no files may not mean that they sent none
+    folder: str = ""  # where the tree lies in their own folder, if it is only a part
+    candidates: Sequence[Candidate] = ()  # the programs that their files make
+    fault: Note | None = None  # why their sources were not read
+    assigned: Mapping[Exercise, Submission] | None = None  # where nothing is left to matching
+
+    def path_of(self, file: str) -> str:
+        """Return the path by which a file is matched to an exercise."""
+        return posixpath.join(self.folder, file)
 
     def is_late_for(self, exercise: str | None) -> bool:
         return bool(self.days_late) and (not self.late_for or (exercise or "") in self.late_for)
+
+
+class StudentSubmissions(NamedTuple):
+    """One student, and what they handed in for each exercise."""
+
+    student: Student
+    submissions: Mapping[Exercise, Submission]

@@ -9,6 +9,8 @@ from pipeline.grader.exercises.solutions import Solution
 from pipeline.grader.programs.candidate import Candidate
 from pipeline.messages.notes import Note, note
 
+OF_ANOTHER_EXERCISE = note("of-another-exercise", "it belongs to another exercise of the list")
+
 
 class Match(NamedTuple):
     """A program that may be for an exercise, and what its name says to that."""
@@ -29,7 +31,7 @@ class NoSubmission:
 class NamedPrograms:
     """The programs that tie for the exercise by their names. The best of them counts."""
 
-    offers: list[Match]
+    matches: list[Match]
     not_run: list[str]  # others that could be for it, but whose names fit less well
     doubt: Note | None = None  # why a failure may not be the last word
     solution: Solution | None = None  # where it is the exercise's own, and no student's
@@ -39,7 +41,7 @@ class NamedPrograms:
 class SparePrograms:
     """No program is named for the exercise. One of these may earn the place by running."""
 
-    offers: list[Match]
+    matches: list[Match]
     otherwise: NoSubmission
 
 

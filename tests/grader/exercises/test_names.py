@@ -1,17 +1,18 @@
 import pytest
 
 from pipeline.grader.exercises.fitting import NameMatch, fits_of
-from pipeline.grader.exercises.model import Exercise
+from pipeline.grader.exercises.spec import ExerciseSpec
+from pipeline.problems.catalog import Catalog
 from pipeline.problems.registry import Registry
 
-REGISTRY = Registry()
+CATALOG = Catalog(Registry())
 NUMBERED, WORDS, LETTERS = "ex1 ex2 ex10", "soma soma_vetor Números_primos", "A B C"
 
 
 def fitting(path, names, label=""):
     """What the path says, for each exercise of which it says anything good."""
-    exercises = [Exercise(name, None, []) for name in names.split()]
-    fits = fits_of(path, label, exercises, REGISTRY)
+    exercises = [ExerciseSpec(name) for name in names.split()]
+    fits = fits_of(path, label, exercises, CATALOG)
     if set(fits.values()) == {NameMatch.FOREIGN}:
         return "foreign"
     return " ".join(f"{e.name}:{m.name}" for e, m in fits.items() if m > NameMatch.SAYS_NOTHING)

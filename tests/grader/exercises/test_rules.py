@@ -55,9 +55,7 @@ def test_a_flag_beats_the_exercise_which_beats_the_list_which_beats_the_settings
 
     def terms(**options):
         exercises = plan_of(files, **options).assignment.exercises
-        return [
-            (e.terms.time_limit, e.terms.memory_limit, e.terms.comparison.mode) for e in exercises
-        ]
+        return [(e.limits.time_limit, e.limits.memory_limit, e.comparison.mode) for e in exercises]
 
     assert terms() == [(5, 50, "exact"), (3, 50, "exact")]
     assert terms(tests="t/ex2") == [(3, 50, "exact")]

@@ -112,7 +112,7 @@ def test_an_exercises_rules_lie_over_the_lists():
         "t/ex2/exercise.toml": '\ufeffformat = 1\r\nstrict = false\r\naliases = ["primo"]',
     }
     exercises = settled(in_folders("ex1", "ex2") | rules, "a.py").exercises
-    assert [(each.rules.strict, each.names) for each in exercises] == [
+    assert [(each.config.strict, each.names) for each in exercises] == [
         (True, ("ex1",)),
         (False, ("ex2", "primo")),
     ]

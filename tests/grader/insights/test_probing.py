@@ -4,7 +4,8 @@ import pytest
 
 from pipeline import check, grade, solve
 from pipeline.compare.options import Comparison
-from pipeline.grader.exercises.model import Exercise
+from pipeline.grader.exercises.exercise import Exercise
+from pipeline.grader.exercises.spec import ExerciseSpec
 from pipeline.grader.exercises.suggested import suggested_name
 from pipeline.grader.insights.probing.cover import cover
 from pipeline.grader.insights.probing.inputs import new_inputs
@@ -100,7 +101,7 @@ def test_a_problems_inputs_are_shrunk_and_stay_valid(tmp_path, monkeypatch):
 
 
 def test_with_no_time_left_there_is_still_one_new_input():
-    loteria = Exercise("loteria", Loteria(), [])
+    loteria = Exercise(ExerciseSpec("loteria"), Loteria())
     sample = next(new_inputs(loteria, set(), None, deadline=0))
     (other,) = new_inputs(loteria, {sample}, None, deadline=0)
     assert other != sample

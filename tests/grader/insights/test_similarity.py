@@ -4,14 +4,15 @@ from pathlib import Path
 import pytest
 
 from pipeline.archives.tree import File, Tree
-from pipeline.grader.exercises.model import Exercise
+from pipeline.grader.exercises.exercise import Exercise
+from pipeline.grader.exercises.spec import ExerciseSpec
 from pipeline.grader.insights.similarity import compare
 from pipeline.grader.insights.similarity.features import runs_in
 from pipeline.grader.insights.similarity.tokens import tokens_of
 from pipeline.grader.judging.results import SubmissionResult
-from pipeline.settings import load_settings
 from tests.problems.mistakes import FIGURINHAS, LOTERIA, TERRAFORMACAO
 from tests.support.grading import c_program
+from tests.support.planning import grading_context
 
 
 def compared(programs, given=None, groups=(), given_as="files/given.c"):
@@ -29,8 +30,8 @@ def compared(programs, given=None, groups=(), given_as="files/given.c"):
         for name, text in programs.items()
     ]
     Path("given.c").write_text(given or "")
-    exercise = Exercise(None, None, [], folder=Tree({given_as: File("given.c")}))
-    return compare(exercise, submissions, load_settings(workers=1).grading_options())
+    exercise = Exercise(ExerciseSpec(None, tree=Tree({given_as: File("given.c")})))
+    return compare(exercise, submissions, grading_context())
 
 
 def functions_of(source):

@@ -8,7 +8,6 @@ from pipeline.grader.sandbox.compile_sandboxes import shared_compile_sandboxes, 
 from pipeline.grader.sandbox.languages import load_languages
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.sandbox.sandbox import RunLimits
-from pipeline.pool.local import IN_THIS_PROCESS
 from pipeline.reading.source import Source
 
 pytestmark = pytest.mark.needs("sandbox", "g++", "javac")
@@ -32,9 +31,9 @@ def output_of(program, compile_sandboxes):
 
 
 @pytest.mark.parametrize(
-    ("count", "workers", "has_forges", "has_head_start"),
+    ("count", "workers", "has_compile_sandboxes", "has_head_start"),
     [
-        (1, IN_THIS_PROCESS, False, False),
+        (1, 1, False, False),
         (2, 2, False, False),
         (6, 2, True, False),
         (7, 2, True, True),

@@ -35,7 +35,7 @@ def downloaded(*names, tests=SUM, **contents):
     ],
 )
 def test_every_kind_of_download(path, name, id):
-    ((student, _),) = downloaded(path).portfolios
+    ((student, _),) = downloaded(path).matched
     assert (student.name, student.id, list(student.tree.files)) == (name, id, ["a.py"])
     assert bool(student.days_late) == ("LATE" in path)
 
@@ -54,7 +54,7 @@ def test_blackboard_gives_the_last_attempt_and_its_receipt_the_username():
         f"Lista_1_c_reis_attempt_{DAY}_c.py",
         **receipt,
     )
-    assert [(s.name, s.id, *s.tree.files) for s, _ in plan.portfolios] == [
+    assert [(s.name, s.id, *s.tree.files) for s, _ in plan.matched] == [
         ("a_lima", None, "new.py"),
         ("reis", "Lista_1_b_reis", "b.py"),
         ("reis", "Lista_1_c_reis", "c.py"),
@@ -72,9 +72,9 @@ def test_vpl_gives_the_last_submission_and_none_of_its_own_files():
 def test_run_codes_is_told_by_its_readme():
     files = [f"{each}/{each}.py" for each in ("1234567-Ana Lima", "89-Bia Reis-Sa")]
     plan = downloaded(*files, **{"README.txt": "Arquivo zip gerado em: 14/09/2026"})
-    owners = [(each.student.name, each.student.id) for each in plan.portfolios]
+    owners = [(each.student.name, each.student.id) for each in plan.matched]
     assert (owners, plan.skipped) == ([("Ana Lima", "1234567"), ("Bia Reis-Sa", "89")], [])
-    assert all(each.student.id is None for each in downloaded(*files).portfolios)
+    assert all(each.student.id is None for each in downloaded(*files).matched)
 
 
 def test_work_added_by_hand_to_a_download_is_graded_too():

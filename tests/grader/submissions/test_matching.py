@@ -3,7 +3,7 @@ import json
 import pytest
 
 from pipeline.grader.programs.documents import notebook_files, page_text
-from pipeline.grader.submissions import work
+from pipeline.grader.submissions import opening
 from pipeline.grader.submissions.submission import (
     AnswerFiles,
     NamedPrograms,
@@ -21,15 +21,15 @@ def submissions(files, tests=LIST):
     if isinstance(files, str):
         files = {name: PROGRAM if name.endswith(".py") else "%PDF-" for name in files.split()}
     plan = plan_of(tests | under("c/ana", files) | {"c/bia/a.py": PROGRAM})
-    return list(plan.portfolios[0].submissions.values())
+    return list(plan.matched[0].submissions.values())
 
 
 def brief(submission):
     match submission:
         case NamedPrograms():
-            return " ".join(offer.candidate.file for offer in submission.offers)
+            return " ".join(offer.candidate.file for offer in submission.matches)
         case SparePrograms():
-            return " ".join(f"{offer.candidate.file}?" for offer in submission.offers)
+            return " ".join(f"{offer.candidate.file}?" for offer in submission.matches)
         case AnswerFiles():
             return f"{len(submission.by_test)} answers"
         case NoSubmission():
@@ -114,13 +114,13 @@ def test_files_that_take_too_long_to_read_are_for_review():
     """The pattern stands for any that a file can make run away."""
     settings = "[languages.python]\nentry = '(a+)+$'"
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(work, "_CPU_SECONDS", 0.3)
+        patch.setattr(opening, "_CPU_SECONDS", 0.3)
         (only,) = submissions({"a.py": "a" * 34 + "!"}, SUM | {"pipeline.toml": settings})
     assert only.needs_review and "could not be read" in str(only.reason)
 
 
 def program_of(files, tests=SUM):
-    return submissions(files, tests)[0].offers[0].candidate.program
+    return submissions(files, tests)[0].matches[0].candidate.program
 
 
 @pytest.mark.parametrize(

@@ -5,24 +5,37 @@ Tests that are in no package are paired by their names, in `paired`.
 
 import posixpath
 from collections.abc import Iterator
+from dataclasses import replace
 from types import ModuleType
 from typing import NamedTuple
 
 from pipeline.archives.tree import Tree
+from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.formats import boca, cms, icpc, obi, paired, polygon, vpl
 from pipeline.grader.exercises.formats.root import Root
 from pipeline.grader.exercises.package import Package
-from pipeline.grader.exercises.workshop import Workshop
 
 _OF_CONTESTS = (icpc, polygon, cms, boca)
 _FORMATS = (*_OF_CONTESTS, vpl, obi)
 _DEEPEST = 8
 
 
-class _Found(NamedTuple):
-    folder: str
+class DetectedPackage(NamedTuple):
+    """A package that is known by the names of its files, and is not yet read."""
+
+    folder: str  # within the test set
     tree: Tree
     loader: ModuleType
+
+    @property
+    def is_guess(self) -> bool:
+        """Whether only the layout of its tests suggests the format."""
+        return self.loader is obi
+
+    def load(self, label: str, context: GradingContext) -> Package:
+        """Read it. `label` is its test set's."""
+        package: Package = self.loader.load(Root(self.tree, self.folder, label, context))
+        return replace(package, is_guess=self.is_guess)
 
 
 def holds_tests(tree: Tree) -> bool:
@@ -30,21 +43,18 @@ def holds_tests(tree: Tree) -> bool:
 
 
 def is_contest_package(tree: Tree) -> bool:
-    """Then the programs in it are the setter's own."""
+    """Return whether the tree is a package whose programs are the setter's own."""
     return any(each.detects(tree) for each in _OF_CONTESTS)
 
 
-def load_packages(tree: Tree, label: str, shop: Workshop) -> dict[str, Package]:
-    """By the folder of each. One list may mix formats."""
-    return {
-        each.folder: each.loader.load(Root(each.tree, each.folder, label, shop))
-        for each in _found(tree, "")
-    }
+def packages_in(tree: Tree) -> list[DetectedPackage]:
+    """Return the packages at any depth. One list may mix formats."""
+    return list(_found(tree, ""))
 
 
-def _found(tree: Tree, folder: str) -> Iterator[_Found]:
+def _found(tree: Tree, folder: str) -> Iterator[DetectedPackage]:
     if loader := next((each for each in _FORMATS if each.detects(tree)), None):
-        yield _Found(folder, tree, loader)
+        yield DetectedPackage(folder, tree, loader)
     elif folder.count("/") < _DEEPEST:
         for name, inside in tree.folders.items():
             yield from _found(inside, posixpath.join(folder, name))

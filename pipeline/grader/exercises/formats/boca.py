@@ -72,7 +72,7 @@ def _limits_in(root: Root, file: str, language: str) -> LanguageLimits:
     if all(lines):
         printed = "\n".join(each[1] for each in lines if each and each[1])
     else:
-        printed = printed_by(root.alone(file, "run"), root.shown(file), root.shop)
+        printed = printed_by(root.alone(file, "run"), root.shown(file), root.context)
     found = _LIMITS.fullmatch(printed)
     if not found or not all(map(float, found.groups())):
         raise root.fault(

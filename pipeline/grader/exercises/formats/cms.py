@@ -168,7 +168,7 @@ def _matching(root: Root, pattern: str, names: list[str]) -> list[str]:
 def _checker(root: Root) -> CheckerSource | None:
     """Return the checker, preferring its source: an executable may be for another machine."""
     files = [each for each in root.tree.files if _stem(each) in _CHECKERS]
-    source = next((each for each in files if language_of(each, root.shop.languages)), None)
+    source = next((each for each in files if language_of(each, root.context.languages)), None)
     if source:
         beside = root.tree.folders[posixpath.dirname(source)]
         headers = beside.where(lambda name: name.endswith(_HEADERS))

@@ -44,4 +44,4 @@ def load(root: Root) -> Package:
         folder=root.shown(),
     )
     rules = contest_config(None)
-    return Package(test_cases, TestGroup("", subtasks), rules, inferences=[guess], is_guess=True)
+    return Package(test_cases, TestGroup("", subtasks), rules, inferences=[guess])

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pipeline.archives.tree import File, Tree
 from pipeline.errors import UsageError
 from pipeline.grader.checking.setups import PLAIN, Setup
+from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.test_cases import TestCase
-from pipeline.grader.exercises.workshop import Workshop
 from pipeline.messages.display import byte_size, printable, shortened
 from pipeline.messages.text import Text, joined
 from pipeline.reading.encoding import decoded
@@ -26,7 +26,7 @@ class Root:
     tree: Tree
     folder: str  # within the test set
     label: str  # the test set's
-    shop: Workshop
+    context: GradingContext
 
     def name_of(self, file: str) -> str:
         return posixpath.join(self.folder, file)
@@ -56,7 +56,7 @@ class Root:
 
     def saved(self, data: bytes) -> File:
         """A file that the package does not hold as it is needed."""
-        with tempfile.NamedTemporaryFile(dir=self.shop.scratch, delete=False) as file:
+        with tempfile.NamedTemporaryFile(dir=self.context.scratch, delete=False) as file:
             file.write(data)
         return File(file.name)
 

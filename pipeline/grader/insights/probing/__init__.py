@@ -9,21 +9,19 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from pipeline.grader.exercises.preparing import more_tests
+from pipeline.grader.exercises.context import GradingContext
+from pipeline.grader.exercises.exercise import ANSWER, INPUT, Exercise, PreparedTest
+from pipeline.grader.exercises.preparation.answers import more_tests
 from pipeline.grader.exercises.suggested import suggested_name
-from pipeline.grader.exercises.suites import ANSWER, INPUT, PreparedTest, Suite
 from pipeline.grader.insights.authors import named
 from pipeline.grader.insights.probing import majority
 from pipeline.grader.insights.probing.cover import cover
 from pipeline.grader.insights.probing.trying import Obstacle, reference_of, tests_to_try
 from pipeline.grader.judging.counterexamples import example_of
-from pipeline.grader.judging.evaluations import Evaluation, EvaluationJob, conditions_of
-from pipeline.grader.judging.evidence import sources_of
-from pipeline.grader.judging.judging import Observer, judged_afresh
-from pipeline.grader.judging.plan import Plan, TrialId
+from pipeline.grader.judging.evaluations import Evaluation, EvaluationJob
+from pipeline.grader.judging.executors import Executor
 from pipeline.grader.judging.results import SubmissionResult, TestResult
 from pipeline.grader.judging.revealed import Probe, Reference, SuggestedTest
-from pipeline.grader.judging.workspace import Workspace
 from pipeline.grader.sandbox.program import Program
 from pipeline.messages.display import printable
 from pipeline.reading.source import Source
@@ -50,21 +48,20 @@ class _Contents(NamedTuple):
 
 @dataclass(frozen=True)
 class Prober:
-    suite: Suite
-    plan: Plan
-    space: Workspace
-    observer: Observer
+    exercise: Exercise
+    executor: Executor
 
-    def probe(self, submissions: list[SubmissionResult]) -> Probed:
-        name, programs = self.suite.exercise.name, self._accepted(submissions)
+    def probe(self, submissions: list[SubmissionResult], programs: dict[int, Program]) -> Probed:
+        """Probe the accepted `programs`, each given by its place among the submissions."""
+        name = self.exercise.name
         distinct = list({each.digest: each for each in programs.values()}.values())
         try:
             tests = tests_to_try(
-                self.suite, len(distinct), self.space.shop, _FOR_INPUTS * self._budget
+                self.exercise, len(distinct), self._context, _FOR_INPUTS * self._budget
             )
         except Obstacle as obstacle:
             return Probed(Probe(**named(name, []), obstacle=printable(str(obstacle))), submissions)
-        seconds = _FOR_RUNS * self._budget * min(1, self.space.options.workers / len(distinct))
+        seconds = _FOR_RUNS * self._budget * min(1, self._context.workers / len(distinct))
         first = self._run(distinct, tests, seconds, is_shrunk=self._reference != "majority")
         candidates, suspects = self._candidates(tests, first)
         again = self._run(
@@ -96,25 +93,16 @@ class Prober:
         return Probed(probe, shown)
 
     @property
+    def _context(self) -> GradingContext:
+        return self.executor.context
+
+    @property
     def _budget(self) -> float:
-        return self.space.options.probe_time
+        return self._context.probe_time
 
     @property
     def _reference(self) -> Reference:
-        return reference_of(self.suite.exercise)
-
-    def _accepted(self, submissions: list[SubmissionResult]) -> dict[int, Program]:
-        """By their places among the submissions."""
-        own = (e.candidate for e in self.plan.jobs if e.exercise is self.suite.exercise)
-        by_content = {
-            (printable(each.file), *sources_of(each.program).items()): each for each in own
-        }
-        programs = {}
-        for at, each in enumerate(submissions):
-            if each.verdict == "AC" and each.file:
-                candidate = by_content[each.file, *each.sources.items()]
-                programs[at] = self.plan.jobs[TrialId(self.suite.exercise, candidate)].program
-        return programs
+        return reference_of(self.exercise)
 
     def _run(
         self,
@@ -123,16 +111,13 @@ class Prober:
         seconds: float,
         is_shrunk: bool = False,
     ) -> list[Evaluation]:
-        options = self.space.options
-        conditions = replace(
-            conditions_of(self.suite, options),
-            tests=tests,
-            spares=[],
-            probe_seconds=seconds,
-            shrink_time=min(options.shrink_time, seconds) if is_shrunk else 0,
-        )
-        jobs = [EvaluationJob(each, conditions) for each in programs]
-        return judged_afresh(jobs, self.plan, self.space, self.observer)
+        exercise, context = replace(self.exercise, tests=tests, spares=[]), self._context
+        shrink_time = min(context.shrink_time, seconds) if is_shrunk else 0
+        jobs = [
+            EvaluationJob(each, exercise, shrink_time, context.max_answer_size, seconds)
+            for each in programs
+        ]
+        return self.executor.evaluate(jobs)
 
     def _candidates(self, tests: list[PreparedTest], first: list[Evaluation]) -> _Candidates:
         """The inputs worth another run, the smallest first; and the programs that failed."""
@@ -146,7 +131,7 @@ class Prober:
         examples = (each.counterexample for each in first)
         shrunk = dict.fromkeys(each.input.encode() for each in examples if each)
         smallest = (next(test for test in exposed if at in exposed[test]) for at in suspects)
-        found = [*more_tests(self.suite, shrunk, self.space.shop), *smallest]
+        found = [*more_tests(self.exercise, shrunk, self._context), *smallest]
         chosen = {e.name: e for e in [*cover(exposed, len(suspects)), *found[:_MOST_CONFIRMED]]}
         return _Candidates(sorted(chosen.values(), key=self._size_of), suspects)
 
@@ -156,8 +141,8 @@ class Prober:
         """Writes the key of each input that has a majority, and says who is outside it."""
         for place, test in enumerate(tests):
             runs, given = [each.tests[place] for each in first], Source(self._contents(test).input)
-            if agreement := majority.agreement(runs, given, self.suite.comparison):
-                (self.plan.folder / f"{test.stem}{ANSWER}").write_bytes(agreement.output)
+            if agreement := majority.agreement(runs, given, self.exercise.comparison):
+                (self._context.prepared / f"{test.stem}{ANSWER}").write_bytes(agreement.output)
                 yield test, agreement.dissenters
 
     def _suggested(
@@ -180,7 +165,7 @@ class Prober:
         return suggested
 
     def _contents(self, test: PreparedTest) -> _Contents:
-        paths = (self.plan.folder / f"{test.stem}{suffix}" for suffix in (INPUT, ANSWER))
+        paths = (self._context.prepared / f"{test.stem}{suffix}" for suffix in (INPUT, ANSWER))
         return _Contents(*(each.read_bytes() for each in paths))
 
     def _size_of(self, test: PreparedTest) -> tuple[int, bytes]:

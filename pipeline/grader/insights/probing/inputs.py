@@ -6,9 +6,9 @@ from itertools import islice
 from random import Random
 from typing import Any
 
-from pipeline.grader.exercises.generating import inputs_from
-from pipeline.grader.exercises.model import Exercise
-from pipeline.grader.exercises.workshop import Workshop
+from pipeline.grader.exercises.context import GradingContext
+from pipeline.grader.exercises.exercise import Exercise
+from pipeline.grader.exercises.preparation.generating import inputs_from
 from pipeline.kit.mixing import mixes_of
 from pipeline.kit.problem import Problem, defines
 from pipeline.kit.solving import generate
@@ -20,16 +20,16 @@ _SEEDS = range(2_000_001, 2_000_001 + 3 * _MOST)  # apart from those of any test
 
 def can_make_inputs(exercise: Exercise) -> bool:
     problem = exercise.problem
-    return exercise.generator is not None or bool(problem and defines(problem, "generate"))
+    return exercise.programs.generator is not None or bool(problem and defines(problem, "generate"))
 
 
 def new_inputs(
-    exercise: Exercise, known: Set[bytes], shop: Workshop, deadline: float
+    exercise: Exercise, known: Set[bytes], context: GradingContext, deadline: float
 ) -> Iterator[bytes]:
     """None of the `known`. Raises `PipelineError` where the generator fails."""
     made: Iterator[bytes]
-    if generator := exercise.generator:
-        made = (text for _, text in inputs_from(generator, _SEEDS, shop.suites))
+    if generator := exercise.programs.generator:
+        made = (text for _, text in inputs_from(generator, _SEEDS, context.prepared))
     else:
         assert exercise.problem
         made = _from_problem(exercise.problem)

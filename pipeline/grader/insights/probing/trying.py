@@ -4,10 +4,9 @@ import time
 from pathlib import Path
 
 from pipeline.errors import PipelineError
-from pipeline.grader.exercises.model import Exercise
-from pipeline.grader.exercises.preparing import more_tests
-from pipeline.grader.exercises.suites import INPUT, PreparedTest, Suite
-from pipeline.grader.exercises.workshop import Workshop
+from pipeline.grader.exercises.context import GradingContext
+from pipeline.grader.exercises.exercise import INPUT, Exercise, PreparedTest
+from pipeline.grader.exercises.preparation.answers import more_tests
 from pipeline.grader.insights.probing import majority
 from pipeline.grader.insights.probing.inputs import LARGEST, can_make_inputs, new_inputs
 from pipeline.grader.judging.revealed import Reference
@@ -20,32 +19,34 @@ class Obstacle(PipelineError):
 
 
 def reference_of(exercise: Exercise) -> Reference:
-    problem, equipment = exercise.problem, exercise.equipment
+    problem, programs = exercise.problem, exercise.programs
     if problem and defines(problem, "solve"):
         return "solver"
-    if equipment.solution:
+    if programs.solution:
         return "solution"
-    has_checker = equipment.checker or (problem and defines(problem, "check"))
+    has_checker = programs.checker or (problem and defines(problem, "check"))
     return "checker" if has_checker else "majority"
 
 
-def tests_to_try(suite: Suite, programs: int, shop: Workshop, seconds: float) -> list[PreparedTest]:
+def tests_to_try(
+    exercise: Exercise, programs: int, context: GradingContext, seconds: float
+) -> list[PreparedTest]:
     """New tests, made within `seconds`; with no reference, their keys are empty.
 
     Raises `Obstacle` if there are none, or if they could show nothing of that many `programs`.
     """
-    if obstacle := _obstacle_in(suite, programs):
+    if obstacle := _obstacle_in(exercise, programs):
         raise Obstacle(obstacle)
 
     def input_of(test: PreparedTest) -> Path:
-        return shop.suites / f"{test.stem}{INPUT}"
+        return context.prepared / f"{test.stem}{INPUT}"
 
-    graded = (input_of(each) for each in suite.tests if each.digest)
+    graded = (input_of(each) for each in exercise.tests if each.digest)
     passed = {each.read_bytes() for each in graded if each.stat().st_size <= LARGEST}
-    inputs = new_inputs(suite.exercise, passed, shop, time.monotonic() + seconds)
+    inputs = new_inputs(exercise, passed, context, time.monotonic() + seconds)
     tests: list[PreparedTest] = []
     try:
-        for test in more_tests(suite, inputs, shop):
+        for test in more_tests(exercise, inputs, context):
             tests.append(test)  # those before a failure are kept
     except PipelineError as fault:
         if not tests:
@@ -55,18 +56,18 @@ def tests_to_try(suite: Suite, programs: int, shop: Workshop, seconds: float) ->
     return tests
 
 
-def _obstacle_in(suite: Suite, programs: int) -> str | None:
-    exercise, reference = suite.exercise, reference_of(suite.exercise)
+def _obstacle_in(exercise: Exercise, programs: int) -> str | None:
+    reference = reference_of(exercise)
     if exercise.is_package:
         return Text("a package cannot be probed; an exercise folder can")
     if not can_make_inputs(exercise):
-        return exercise.generator_fault or Text(
+        return exercise.programs.generator_fault or Text(
             "there is no generator; add a generator.py that prints one small valid input"
             " for the seed in its first argument, and a solution.* to give its answer"
         )
     if not programs:
         return Text("no program was accepted")
-    if reference == "solution" and suite.wrong_keys:
+    if reference == "solution" and exercise.wrong_answers:
         return Text("your solution contradicts your keys, so it may be wrong; mend that first")
     if reference == "majority" and programs <= majority.FEWEST:
         return Text("too few programs were accepted to stand in for a reference; add a solution.*")

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pipeline.grader.exercises.model import Exercise
+from pipeline.grader.exercises.context import GradingContext
+from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.insights.authors import named, one_for_each_author
 from pipeline.grader.insights.similarity.profiles import Profile, profiles_of
 from pipeline.grader.insights.similarity.ranking import Ranking
-from pipeline.grader.judging.options import Options
 from pipeline.grader.judging.results import SubmissionResult
 from pipeline.grader.judging.revealed import Passage, SimilarityCheck, SimilarPair
 from pipeline.grader.sandbox.languages import Language
@@ -31,14 +31,14 @@ class _Ranked(NamedTuple):
 
 
 def compare(
-    exercise: Exercise, submissions: list[SubmissionResult], options: Options
+    exercise: Exercise, submissions: list[SubmissionResult], context: GradingContext
 ) -> Likenesses:
     """Each language is ranked apart: what is usual in one would look rare among the others."""
     authors = one_for_each_author(each for each in submissions if each.sources)
     if len(authors) < 2:
         return Likenesses(SimilarityCheck(**named(exercise.name, []), compared=len(authors)), [])
-    profiles = profiles_of(authors, exercise, options)
-    families = [_family_of(each.language, options.languages) for each in authors]
+    profiles = profiles_of(authors, exercise, context)
+    families = [_family_of(each.language, context.languages) for each in authors]
     pairs, too_short = [], []
     for family in dict.fromkeys(families):
         places = [at for at, own in enumerate(families) if own == family]

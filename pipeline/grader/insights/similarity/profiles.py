@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from pipeline.grader.exercises.contents import is_code_of_exercise
-from pipeline.grader.exercises.model import Exercise
+from pipeline.grader.exercises.context import GradingContext
+from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.insights.similarity.features import LONGEST, feature_of, features_of, runs_in
 from pipeline.grader.insights.similarity.ranking import Ids
 from pipeline.grader.insights.similarity.tokens import tokens_of
-from pipeline.grader.judging.options import Options
 from pipeline.grader.judging.results import SubmissionResult
 from pipeline.grader.programs.lexers import lexer_for
 from pipeline.grader.programs.sources import SourceFile, TooLarge, may_be_source, sources_in
@@ -37,10 +37,10 @@ class Profile(NamedTuple):
 
 
 def profiles_of(
-    authors: list[SubmissionResult], exercise: Exercise, options: Options
+    authors: list[SubmissionResult], exercise: Exercise, context: GradingContext
 ) -> list[Profile]:
     """One that a lexer cannot get through has no features."""
-    given = _shapes_in(_handed_out(exercise, options), options.workers)
+    given = _shapes_in(_handed_out(exercise, context), context.workers)
     for language in {each.language or "" for each in authors}:
         lexer_for(language)  # once, and not in each worker
 
@@ -48,24 +48,26 @@ def profiles_of(
         limit_cpu(_CPU_SECONDS)
         return _profile(authors[at].sources, authors[at].language or "", given)
 
-    found = dict(map_in_batches(profile_of, list(range(len(authors))), options.workers))
+    found = dict(map_in_batches(profile_of, list(range(len(authors))), context.workers))
     empty = _profile({}, "", given)
     return [empty if isinstance(each := found[at], Lost) else each for at in range(len(authors))]
 
 
-def _handed_out(exercise: Exercise, options: Options) -> list[SourceFile]:
+def _handed_out(exercise: Exercise, context: GradingContext) -> list[SourceFile]:
     """The sources in its folder that students may have been given. A solution is not one."""
     solutions = {path for each in exercise.solutions for path in each.tree.files.values()}
     names = (
         name
-        for name, path in exercise.folder.files.items()
-        if may_be_source(name, options.languages)
+        for name, path in exercise.spec.tree.files.items()
+        if may_be_source(name, context.languages)
         and not is_code_of_exercise(name)
         and path not in solutions
         and os.path.getsize(path) <= _LARGEST_GIVEN
     )
     with suppress(TooLarge):
-        return sources_in(exercise.folder.only(set(islice(names, _MOST_GIVEN))), options.languages)
+        return sources_in(
+            exercise.spec.tree.only(set(islice(names, _MOST_GIVEN))), context.languages
+        )
     return []
 
 

@@ -26,10 +26,10 @@ echo "not the sum of $(cat "$3")"; exit 6
 
 def test_bocas_limits_go_by_language_and_it_gives_no_partial_score():
     exercise = loaded(BOCA)
-    in_c, in_python = (exercise.terms.limits(LANGUAGES[each]) for each in ("c", "python"))
+    in_c, in_python = (exercise.limits.for_run(LANGUAGES[each]) for each in ("c", "python"))
     assert (in_c.cpu_seconds, in_c.memory_kb, in_c.output_bytes) == (0.4, 64 << 10, 8 << 10)
-    assert (in_python.cpu_seconds, exercise.rules.languages) == (3, ["c", "python"])
-    assert (exercise.rules.title, score_failing(exercise, "4")) == ("A soma", 0)
+    assert (in_python.cpu_seconds, exercise.config.languages) == (3, ["c", "python"])
+    assert (exercise.config.title, score_failing(exercise, "4")) == ("A soma", 0)
 
 
 @pytest.mark.needs("sandbox", "gcc")
@@ -73,7 +73,7 @@ def test_polygons_groups_and_their_dependencies():
     exercise = loaded(polygon(tests, groups))
     scores = [score_failing(exercise, each) for each in ("", "01", "02", "04")]
     assert (scores, len(exercise.hidden)) == ([100, 0, 20, 30], 3)
-    assert exercise.terms.limits(LANGUAGES["java"]).cpu_seconds == 1.5
+    assert exercise.limits.for_run(LANGUAGES["java"]).cpu_seconds == 1.5
     assert len(loaded(polygon(tests, groups) | {"exercise.toml": 'hidden = ["01"]'}).hidden) == 4
     assert not loaded(polygon() | {"exercise.toml": "hidden = []"}).hidden
     assert score_failing(loaded(polygon()), "02") == 0
@@ -204,11 +204,14 @@ OBI = sums("1/{}.in", "1/{}.sol", "1") | sums("2/{}.in", "2/{}.sol", "234")
 def test_obis_subtasks_are_a_guess_that_the_teacher_can_overrule():
     plan = plan_of(under("t", OBI) | {"c/ana/x.txt": ""})
     assert score_failing(plan.assignment.exercises[0], "4") == 50
-    assert [each.id for each in plan.inferences] == ["obi-subtasks"]
+    assert [each.id for each in plan.assignment.inferences] == ["obi-subtasks"]
     own = '[[groups]]\ntests = ["1"]\npoints = 10\n[[groups]]\ntests = ["2"]\npoints = 90'
     assert score_failing(loaded(OBI | {"exercise.toml": own}), "4") == 70
     as_list = plan_of({"t/exercise.toml": "list = true"})
-    assert [(e.name, e.rules.strict) for e in as_list.suites] == [("1", False), ("2", False)]
+    assert [(e.name, e.config.strict) for e in as_list.assignment.exercises] == [
+        ("1", False),
+        ("2", False),
+    ]
 
 
 def test_a_test_that_is_added_to_an_obi_subtask_counts_in_it():

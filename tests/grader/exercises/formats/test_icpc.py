@@ -25,9 +25,9 @@ def groups(file, **texts):
 
 def test_limits_are_the_same_for_every_language_until_the_teacher_says_otherwise():
     package = TESTS | {"problem.yaml": f"{NEW}limits: {{time_limit: 1.5, memory: 64, output: 1}}"}
-    limits = loaded(package).terms.limits(PYTHON)
+    limits = loaded(package).limits.for_run(PYTHON)
     assert (limits.cpu_seconds, limits.memory_kb, limits.output_bytes) == (1.5, 64 << 10, 1 << 20)
-    limits = loaded(package | {"exercise.toml": "memory_limit = 99"}, time_limit=1).terms.limits(
+    limits = loaded(package | {"exercise.toml": "memory_limit = 99"}, time_limit=1).limits.for_run(
         PYTHON
     )
     assert (limits.cpu_seconds, limits.memory_kb) == (3, 99 << 10)
@@ -37,13 +37,13 @@ def test_limits_are_the_same_for_every_language_until_the_teacher_says_otherwise
     "file", [{".timelimit": "0.5\n"}, {"domjudge-problem.ini": "name=x\ntimelimit='0.5'\n"}]
 )
 def test_domjudges_time_limit(file):
-    assert loaded(TESTS | {"problem.yaml": ""} | file).terms.limits(PYTHON).cpu_seconds == 0.5
+    assert loaded(TESTS | {"problem.yaml": ""} | file).limits.for_run(PYTHON).cpu_seconds == 0.5
 
 
 def test_a_pass_fail_problem_is_strict_all_or_nothing_and_hides_its_secret_tests():
     others = {"data/invalid_input/1.in": "x", "problem.yaml": "name: Soma\nlicense: cc0"}
     exercise = loaded(TESTS | others)
-    assert (exercise.rules.strict, exercise.rules.title, len(exercise.test_cases)) == (
+    assert (exercise.config.strict, exercise.config.title, len(exercise.test_cases)) == (
         True,
         "Soma",
         4,

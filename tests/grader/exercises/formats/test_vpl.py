@@ -154,7 +154,7 @@ def test_the_file_alone_brings_its_scripts_and_names_the_data_beside_it(tmp_path
 def test_data_files_are_given_but_keys_and_sources_are_not():
     names = ["a.html", "dados/a.txt", "respostas.txt", "ana/a.c", "ana/notas.txt", "files/b.out"]
     exercise = loaded({FILE: "output=1"} | dict.fromkeys(names, ""))
-    assert sorted(exercise.equipment.files) == ["a.html", "b.out", "dados/a.txt"]
+    assert sorted(exercise.programs.files) == ["a.html", "b.out", "dados/a.txt"]
 
 
 def test_a_tolerance_alone_leaves_vpls_comparison(tmp_path):

@@ -99,7 +99,7 @@ def copied_files(root: Root, test: Node) -> str:
     """Copy a test's `X.files/` for its runs; return the copy's folder, or "" if it has none."""
     prefix = f"{test.path}.files/"
     files = {n.removeprefix(prefix): p for n, p in root.tree.files.items() if n.startswith(prefix)}
-    return copied_data(files, root.shown(prefix), root.shop) or ""
+    return copied_data(files, root.shown(prefix), root.context) or ""
 
 
 class _Tolerance(Keys):

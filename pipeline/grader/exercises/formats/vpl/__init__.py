@@ -49,9 +49,9 @@ def load(root: Root) -> Package:
         for test_case, case in zip(test_cases, read.cases, strict=True)
     )
     others = root.tree.without({DATA, VPL_CASES})
-    data = data_among(others, root.shop.languages)
+    data = data_among(others, root.context.languages)
     keys = {name for name in data.files if mark(name).role is Role.ANSWER}
-    languages = root.shop.languages
+    languages = root.context.languages
     sources = [n for n in others.files if may_be_source(n, languages) and not tool_file(n)]
     if withheld := [*sorted(keys), *sources]:
         inferences.append(

@@ -21,8 +21,8 @@ def maximum_of(root: Root, cases: list[Case]) -> Maximum:
     """Return the maximum grade: the teacher's, or else a guess from the reductions in points."""
     reductions = (case.settings.get("gradereduction", b"%") for case in cases)
     points = sum(number_in(each) for each in reductions if not each.endswith(b"%"))
-    if root.shop.max_grade or not points:
-        return Maximum(root.shop.max_grade or 100)
+    if root.context.max_grade or not points:
+        return Maximum(root.context.max_grade or 100)
     scale = _VPLS_OWN_SCALE if round(points, 1) <= _VPLS_OWN_SCALE else 100
     guess = note(
         "vpl-scale",

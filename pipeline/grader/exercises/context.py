@@ -1,0 +1,76 @@
+"""The settings and the scratch folder that every step of a grading is given."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pipeline.archives.limits import ArchiveLimits
+from pipeline.grader.exercises.config import ExerciseConfig
+from pipeline.grader.exercises.limits import Limits
+from pipeline.grader.programs.build_config import BuildConfig
+from pipeline.grader.sandbox.languages import Language
+from pipeline.grader.sandbox.scratch import scratch_folder
+from pipeline.messages.text import Text
+from pipeline.problems.catalog import Catalog
+from pipeline.reading.diagnostics import Rejected, error
+
+if TYPE_CHECKING:
+    from pipeline.grader.exercises.spec import AssignmentSpec
+
+_BUILD_FACTOR = 15  # of the time limit, where that gives more than the usual 30 s
+
+
+@dataclass(frozen=True)
+class GradingContext:
+    catalog: "Catalog[AssignmentSpec]"
+    defaults: ExerciseConfig  # what the settings say of limits and of comparing
+    flags: ExerciseConfig  # what the command says of them, which beats an exercise's own
+    languages: list[Language]  # that work can be graded in
+    missing_languages: list[Language]  # optional ones whose tools are not installed
+    may_run: bool  # whether any program may be run at all
+    is_sandboxed: bool
+    workers: int
+    cluster: str | None
+    shrink_time: float
+    probe_time: float
+    max_answer_size: int
+    archive_limits: ArchiveLimits
+    max_class_size: int
+    max_grade: float | None = None  # where the teacher has said it
+    is_probing: bool = False  # then a generator is of use even if it makes no test
+    _scratch: Path | None = None
+
+    @contextmanager
+    def with_scratch(self, parent: Path | None = None) -> Iterator["GradingContext"]:
+        """Yield this context with a new scratch folder, which is removed afterwards."""
+        with scratch_folder("work", parent) as scratch:
+            context = replace(self, _scratch=scratch)
+            context.prepared.mkdir()
+            yield context
+
+    @property
+    def scratch(self) -> Path:
+        assert self._scratch, "files are written only within with_scratch()"
+        return self._scratch
+
+    @property
+    def prepared(self) -> Path:
+        """The folder with the prepared exercises' files, which travels to a cluster."""
+        return self.scratch / "prepared"
+
+    def require_leave_to_run(self) -> None:
+        """Reject the dropped file that is being worked on, unless programs may be run."""
+        if not self.may_run:
+            message = Text("this would run a program, which is turned off")
+            hint = Text(
+                "start the pipeline with --run-programs, or use `pipeline grade` or"
+                " `pipeline solve`"
+            )
+            raise Rejected([error("programs-off", message, hint=hint)])
+
+    def build_config(self, limits: Limits) -> BuildConfig:
+        """Return how programs are built for an exercise with no files and no flags."""
+        seconds = max(_BUILD_FACTOR * limits.time_limit, limits.package.build_seconds)
+        return BuildConfig(is_sandboxed=self.is_sandboxed, build_seconds=seconds)

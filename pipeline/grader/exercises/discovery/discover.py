@@ -1,0 +1,139 @@
+"""Says which exercises a test set holds. It reads names and settings, and runs no program."""
+
+from dataclasses import replace
+from typing import Any
+
+from natsort import natsorted
+
+from pipeline.errors import UsageError
+from pipeline.grader.exercises.discovery.dividing import Divider, Part, UnknownProblem
+from pipeline.grader.exercises.discovery.test_set import TestSet, folder_of, found_and_expected
+from pipeline.grader.exercises.discovery.votes import Voters
+from pipeline.grader.exercises.fitting import stem_of
+from pipeline.grader.exercises.folder_names import Sense, says
+from pipeline.grader.exercises.formats import DetectedPackage
+from pipeline.grader.exercises.spec import AssignmentSpec, ExerciseSpec
+from pipeline.grader.exercises.test_cases import TestCase
+from pipeline.kit.problem import Problem
+from pipeline.messages.display import printable
+from pipeline.messages.text import Text, joined
+from pipeline.problems.catalog import Catalog
+from pipeline.problems.names import name_of
+
+
+def discover(
+    tests: TestSet,
+    catalog: Catalog[Any],
+    voters: Voters | None,
+    problem: Problem[Any] | None = None,
+) -> AssignmentSpec:
+    """Return the exercises of a test set, or the one that its tests make for a chosen `problem`.
+
+    The class's `voters` count only where the teacher's side is silent. With none, the tests'
+    own answers are to be audited.
+    """
+    divider = Divider(tests, voters, catalog)
+    parts = [divider.for_problem(problem)] if problem else divider.parts()
+    inner_lists = tests.inner_lists if tests.is_list and not problem else {}
+    specs = []
+    unpaired = [file for file in tests.unpaired if file.partition("/")[0] not in inner_lists]
+    has_answers = any(each.answer for each in tests.test_cases)
+    for part in parts:
+        spec = _spec_of(part, tests)
+        if not _is_exercise(spec, tests) or (part.name is None and tests.is_list):
+            unpaired += [each.file for each in spec.test_cases]
+            continue
+        specs.append(spec)
+        if has_answers and part.problem:
+            unpaired += [each.file for each in spec.test_cases if not each.answer]
+    own = tests.config_in("") if any(each.folder for each in specs) else None
+    found = AssignmentSpec(
+        specs, unpaired, [], divider.inferences, {tests.path: own} if own else {}
+    )
+    for folder in natsorted(inner_lists):
+        inner = discover_named(inner_lists[folder], catalog, voters)
+        found += replace(inner, unpaired=[f"{folder}/{file}" for file in inner.unpaired])
+    if not found.exercises:
+        raise nothing_to_grade_on(tests)
+    return found
+
+
+def discover_named(tests: TestSet, catalog: Catalog[Any], voters: Voters | None) -> AssignmentSpec:
+    """Return the exercises of a folder that is known by its name, as in the problems folder.
+
+    Unless it is a list, it is one exercise, and no other name makes it a known problem.
+    """
+    if tests.is_list:
+        return discover(tests, catalog, voters)
+    spec = _spec_of(Part(printable(tests.name), None, tests.items), tests, folder="")
+    spec = replace(spec, lists=tests.lists)
+    if tests.only_member:  # it also answers to its list's name
+        *lists, name = tests.path
+        spec = replace(spec, name=name, lists=tuple(lists), aliases=(lists[-1],))
+    return AssignmentSpec([spec], tests.unpaired)
+
+
+def nothing_to_grade_on(tests: TestSet) -> UsageError:
+    """Say why no exercise could be made of a test set."""
+    if tests.is_package() or any(map(tests.is_package, tests.folders)):
+        said = Text(
+            "{tests} has no solutions of its own to run: give a submission", tests=tests.name
+        )
+        return UsageError(said)
+    if any(each.answer for each in tests.test_cases):
+        return UnknownProblem(
+            Text("{tests} needs a solver, but no name says its problem", tests=tests.name)
+        )
+    said = Text("no input in {tests} has a key", tests=tests.name)
+    otherwise = Text("Without keys it needs a solver, but no name says its problem")
+    return UnknownProblem(joined(". ", said, found_and_expected(tests.tree.files), otherwise))
+
+
+def _is_exercise(spec: ExerciseSpec, tests: TestSet) -> bool:
+    """Return whether there is more to it than inputs that nothing can answer."""
+    has_answers = any(each.answer for each in spec.test_cases)
+    return bool(spec.problem or spec.packages) or has_answers or tests.declares(spec.folder)
+
+
+def _spec_of(part: Part, tests: TestSet, folder: str | None = None) -> ExerciseSpec:
+    folder = _folder_of(part, tests) if folder is None else folder
+    around = _names_around(tests)
+    name = part.name
+    if name is None and around and tests.declares():
+        name = printable(around[0])
+    declared = [each for each in part.items if isinstance(each, DetectedPackage)]
+    guessed = [each for each in tests.packages if each.is_guess and folder in ("", folder_of(each))]
+    own, parents = tests.config_in(folder), tests.parents_of(folder)
+    return ExerciseSpec(
+        name=name,
+        problem=part.problem,
+        test_cases=[each for each in part.items if isinstance(each, TestCase)],
+        packages=declared or guessed,
+        aliases=tuple(filter(None, [folder] if part.name else around)),
+        lists=tests.path,
+        tree=tests.inside(folder),
+        folder=folder,
+        label=tests.label,
+        parents=parents,
+        own=own,
+        is_trusted=tests.is_trusted,
+        fault=next((each.fault for each in (*parents, own) if each and each.fault), None),
+    )
+
+
+def _folder_of(part: Part, tests: TestSet) -> str:
+    """Return the top folder that is the exercise, or "" if the whole set is."""
+    folders = set(map(folder_of, part.items))
+    folders = folders or {each for each in tests.folders if printable(each) == part.name}
+    has_every_test = not tests.is_list and len(part.items) == len(tests.items)
+    return folders.pop() if len(folders) == 1 and part.name and not has_every_test else ""
+
+
+def _names_around(tests: TestSet) -> list[str]:
+    """Return the name that `lista1/ex2` and `ex2/testes` both give a set: at most one."""
+    stems = (stem_of(part) for part in tests.label.split("/"))
+    names = [each for each in stems if not says(name_of(each).plain, Sense.NO_EXERCISE)]
+    parent = tests.parent.rpartition("/")[2]
+    if not names and name_of(parent).is_like_an_exercise:
+        return [parent]
+    return names[-1:]

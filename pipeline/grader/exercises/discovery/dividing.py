@@ -1,0 +1,202 @@
+"""Divides a test set's tests and packages among its exercises."""
+
+from collections import defaultdict
+from contextlib import suppress
+from functools import cache
+from typing import Any, NamedTuple
+
+from natsort import natsorted
+
+from pipeline.compare.solver import contradiction
+from pipeline.errors import UsageError
+from pipeline.grader.exercises.contents import PROBLEM
+from pipeline.grader.exercises.discovery.test_set import Item, TestSet, folder_of
+from pipeline.grader.exercises.discovery.votes import Voters, problem_by_vote
+from pipeline.grader.exercises.formats import paired
+from pipeline.grader.exercises.test_cases import TestCase
+from pipeline.kit.problem import Problem
+from pipeline.messages.display import printable
+from pipeline.messages.notes import Note, note
+from pipeline.messages.text import Text
+from pipeline.problems.catalog import Catalog
+from pipeline.reading.diagnostics import Rejected
+from pipeline.reading.source import open_source
+
+_Problem = Problem[Any]
+_ANSWERS_TRIED = 10
+
+
+class UnknownProblem(UsageError):
+    """Nothing says which problem or exercise is to be graded."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(Text("{cause}: say which with -p", cause=cause))
+        self.cause = cause
+
+
+class Part(NamedTuple):
+    """The tests, or the package, of one exercise."""
+
+    name: str | None
+    problem: _Problem | None
+    items: list[Item]
+
+
+class Divider:
+    """Divides one test set. With no `voters` there is no class, and the set is to be audited."""
+
+    def __init__(self, tests: TestSet, voters: Voters | None, catalog: Catalog[Any]) -> None:
+        self._tests = tests
+        self._voters = voters
+        self._catalog = catalog
+        self.inferences: list[Note] = []
+
+    def for_problem(self, problem: _Problem) -> Part:
+        """Return the tests that are named for this problem or for none; or else all of them."""
+        by_problem = self._by_problem(self._tests.items, is_chosen=True)
+        own = [*by_problem.get(problem, ()), *by_problem.get(None, ())]
+        return Part(problem.name, problem, own or self._tests.items)
+
+    def parts(self) -> list[Part]:
+        """Return a part for each exercise that is in no inner list. Known problems come first."""
+        tests = self._tests
+        if not tests.is_list:
+            return _in_order(self._divided(tests.items)) or [Part(None, None, [])]
+        parts = self._divided([e for e in tests.items if folder_of(e) not in tests.inner_lists])
+        others = {*tests.folders_with_tests, *tests.inner_lists}
+        testless = [Part(printable(each), None, []) for each in tests.folders if each not in others]
+        return _in_order([*parts, *testless])
+
+    def _divided(self, items: list[Item]) -> list[Part]:
+        by_problem = self._by_problem(items, is_chosen=False)
+        if list(by_problem) == [None] and not self._tests.is_list and (hinted := self._hinted()):
+            return [Part(hinted.name, hinted, items)]
+        known = [
+            Part(problem.name, problem, own)
+            for problem, own in by_problem.items()
+            if problem and self._is_meant(problem, own)
+        ]
+        meant = [part.problem for part in known]
+        rest = {problem: own for problem, own in by_problem.items() if problem not in meant}
+        if len(by_problem) > 1 or (rest and self._is_list()):
+            return known + _by_folder(rest)
+        return known + [Part(None, None, own) for own in rest.values()]
+
+    def _by_problem(self, items: list[Item], is_chosen: bool) -> dict[_Problem | None, list[Item]]:
+        """Group tests by the problem that their paths name. A package goes by its top folder."""
+        by_problem: dict[_Problem | None, list[Item]] = defaultdict(list)
+        is_its_own = cache(self._is_its_own)
+        for item in items:
+            folder = folder_of(item)
+            path = item.file if isinstance(item, TestCase) else folder
+            found = self._catalog.problems_in(f"{self._tests.label}/{path}")
+            found = [] if is_its_own(folder) else found
+            if len(found) > 1 and not is_chosen:
+                raise UnknownProblem(Text("{file} is named for two problems", file=path))
+            by_problem[found[0] if found else None].append(item)
+        return by_problem
+
+    def _is_its_own(self, folder: str) -> bool:
+        """Return whether a folder has a problem.py, or a package that is to grade a class."""
+        tests = self._tests
+        return any(
+            PROBLEM in tests.inside(each).files or (bool(self._voters) and tests.is_package(each))
+            for each in ("", folder)
+        )
+
+    def _is_list(self) -> bool:
+        """Return whether the top folders are exercises, and not groups of one exercise's tests."""
+        tests, voters = self._tests, self._voters
+        if tests.is_list is not None or not voters or not any(voters.programs):
+            return bool(tests.is_list)
+        is_list = voters.take_for_a_list(tests.folders)
+        self.inferences.append(_how_folders_were_taken(tests, is_list))
+        return is_list
+
+    def _hinted(self) -> _Problem | None:
+        """Return the problem that a name outside the test set says, if the answers bear it out."""
+        tests, voters, catalog = self._tests, self._voters, self._catalog
+        hints = catalog.problems_in(tests.parent)
+        if not hints and voters:
+            hints = catalog.problems_in(voters.class_label)
+        is_by_vote = not hints
+        if is_by_vote and voters and not tests.declares():
+            hints = list(
+                filter(None, map(catalog.registry.get, voters.on_problems(catalog).by_most))
+            )
+        if len(hints) != 1 or self._is_its_own("") or not self._may_solve(hints[0], tests.items):
+            return None
+        if is_by_vote and voters and voters.class_label:
+            self.inferences.append(problem_by_vote([hints[0].name]))
+        return hints[0]
+
+    def _is_meant(self, problem: _Problem, items: list[Item]) -> bool:
+        """Return False where a teacher's exercise only shares a built-in problem's name."""
+        if not self._catalog.registry.is_built_in(problem) or self._may_solve(problem, items):
+            return True
+        self.inferences.append(
+            note(
+                "own-exercise",
+                "{name} is your own exercise, since its keys are not the answers of the"
+                " built-in problem; for the built-in one, use -p {name}",
+                name=problem.name,
+            )
+        )
+        return False
+
+    def _may_solve(self, problem: _Problem, items: list[Item]) -> bool:
+        """Return whether the solver agrees with one answer, or nothing needs it to.
+
+        It must, against answers that are to grade a class and against the exercise's own code.
+        """
+        answered = [each for item in items for each in _tests_of(item) if each.answer]
+        has_own_code = self._tests.has_code() or self._tests.has_code(folder_of(items[0]))
+        is_unopposed = not has_own_code and not (answered and self._voters)
+        return is_unopposed or any(_agrees(problem, each) for each in answered[:_ANSWERS_TRIED])
+
+
+def _in_order(parts: list[Part]) -> list[Part]:
+    own = natsorted((part for part in parts if not part.problem), key=lambda part: part.name or "")
+    return [*(part for part in parts if part.problem), *own]
+
+
+def _tests_of(item: Item) -> list[TestCase]:
+    """Return a test, or those of a package's tests that pair up by their names."""
+    return [item] if isinstance(item, TestCase) else paired.load(item.tree).test_cases
+
+
+def _how_folders_were_taken(tests: TestSet, is_list: bool) -> Note:
+    values = {"names": ", ".join(tests.folders), "tests": tests.label}
+    if is_list:
+        return note(
+            "list-by-vote",
+            "each of the folders {names} is an exercise, as most students' programs suggest; to"
+            " say it yourself, write `list = true` (or false) in {tests}/exercise.toml",
+            **values,
+        )
+    return note(
+        "one-exercise-by-vote",
+        "the folders {names} hold the tests of one exercise, as most students' programs"
+        " suggest; to say it yourself, write `list = false` (or true) in {tests}/exercise.toml",
+        **values,
+    )
+
+
+def _by_folder(by_problem: dict[_Problem | None, list[Item]]) -> list[Part]:
+    """Make a part of each top folder. Tests in none go by the built-in name that they have."""
+    by_name: dict[str | None, list[Item]] = defaultdict(list)
+    for namesake, items in by_problem.items():
+        otherwise = namesake.name if namesake else None
+        for item in items:
+            by_name[printable(folder_of(item)) or otherwise].append(item)
+    return [Part(name, None, items) for name, items in by_name.items()]
+
+
+def _agrees(problem: _Problem, test: TestCase) -> bool:
+    with (
+        suppress(Rejected),
+        open_source(test.input) as given,
+        open_source(test.answer or "") as answer,
+    ):
+        return contradiction(problem, given, answer, 2 * answer.size + 4096) is None
+    return False

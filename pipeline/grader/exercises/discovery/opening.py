@@ -1,0 +1,52 @@
+"""Opens the tests that a teacher pointed at, or dropped."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from pipeline.archives.links import with_links_followed
+from pipeline.archives.opening import names_in, tree_at
+from pipeline.archives.pruning import Pruning
+from pipeline.archives.tree import File, Omitted, Tree
+from pipeline.errors import UsageError
+from pipeline.grader.exercises.contents import VPL_CASES, makes_tests
+from pipeline.grader.exercises.context import GradingContext
+from pipeline.grader.exercises.discovery.test_set import TestSet, found_and_expected, test_set_in
+from pipeline.grader.exercises.formats import vpl
+from pipeline.messages.text import Text, joined
+from pipeline.reading.strays import is_clutter
+
+_MOST_LISTED = 10
+
+
+def open_tests(path: Path, ignored: Sequence[Path], context: GradingContext) -> TestSet:
+    """Open a folder, an archive or VPL's file, less the `ignored` files that lie inside it."""
+    if path.is_file() and path.name.removesuffix(".txt").endswith(".cases"):
+        tree = _cases_file_at(path, context).without(names_in(path.parent, ignored))
+    else:
+        whole = tree_at(
+            path, Pruning(), context.scratch, context.archive_limits, follows_links=True
+        )
+        tree = whole.without(names_in(path, ignored))
+    return tests_in(tree, os.path.abspath(path), context, is_trusted=path.is_dir())
+
+
+def tests_in(tree: Tree, path: str, context: GradingContext, is_trusted: bool = False) -> TestSet:
+    """Read a tree as tests, and refuse one that has none and no way to make any."""
+    followed = with_links_followed(tree, context.archive_limits.entries)
+    tests = test_set_in(followed, path, is_trusted)
+    near_top = (name for name in tests.tree.files if name.count("/") < 2)
+    can_generate = any(makes_tests(os.path.basename(name)) for name in near_top)
+    if not (tests.items or can_generate or tests.inner_lists):
+        said = Text("{name} holds no test input, and no generator", name=tests.name)
+        raise UsageError(joined(". ", said, found_and_expected(tests.tree.files)))
+    return tests
+
+
+def _cases_file_at(path: Path, context: GradingContext) -> Tree:
+    """Return VPL's file with its scripts. The other files beside it may be anyone's."""
+    beside = Tree({each.name: File(str(each)) for each in path.parent.glob("*") if each.is_file()})
+    others = beside.where(lambda name: name != path.name and not is_clutter(name))
+    data = list(vpl.data_among(others, context.languages).files)[:_MOST_LISTED]
+    scripts = beside.only(set(vpl.SCRIPTS))
+    return Tree({VPL_CASES: File(str(path)), **dict.fromkeys(data, Omitted.BESIDE)}) | scripts

@@ -1,0 +1,110 @@
+"""Puts the exercises and lists of the problems folder in a catalog, and keeps that current."""
+
+import os
+import time
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from pipeline.archives.folders import read_folder
+from pipeline.archives.pruning import Pruning
+from pipeline.archives.tree import Folder, Tree
+from pipeline.errors import PipelineError
+from pipeline.grader.exercises.contents import CONFIG
+from pipeline.grader.exercises.discovery.discover import discover_named
+from pipeline.grader.exercises.discovery.test_set import TestSet, test_set_in
+from pipeline.grader.exercises.discovery.votes import NO_VOTES
+from pipeline.grader.exercises.spec import AssignmentSpec, ExerciseSpec
+from pipeline.messages.display import printable
+from pipeline.messages.foreign import cause_of
+from pipeline.problems.catalog import Catalog, Entry
+from pipeline.problems.registry import Registry
+from pipeline.reading.roles import Role, mark
+
+_SETTLED_NS = 1_000_000_000  # a coarse clock may not show a second change within this time
+
+Stamp = list[tuple[int, int] | None]
+"""The inode and the time of change of some paths, by which an edit is noticed."""
+
+
+class _Read(NamedTuple):
+    """What one top folder held."""
+
+    entries: list[Entry[AssignmentSpec]]
+    watched: list[str]  # the paths that change when a name or a setting does
+    stamp: Stamp | None  # None if the folder may still have been changing
+
+
+class ProblemsFolder:
+    """Reads a top folder again only if it has changed. A broken one spoils no other."""
+
+    def __init__(self, registry: Registry) -> None:
+        self._registry = registry
+        self._read: dict[Path, _Read] = {}
+
+    def catalog(self, folders: Sequence[Path]) -> Catalog[AssignmentSpec]:
+        self._read = {folder: self._current(folder) for folder in folders}
+        return Catalog(self._registry, [e for read in self._read.values() for e in read.entries])
+
+    def _current(self, folder: Path) -> _Read:
+        read = self._read.get(folder)
+        if read and read.stamp == stamp_of(read.watched):
+            return read
+        began = time.time_ns()
+        try:
+            tree = read_folder(folder, Pruning(), follows_links=True)
+        except OSError as fault:
+            return _Read(_entries_of(_broken(folder, cause_of(fault)), ()), [], None)
+        inner = (name for name, node in tree.nodes.items() if isinstance(node, Folder))
+        configs = (path for name, path in tree.files.items() if os.path.basename(name) == CONFIG)
+        watched = [str(folder), str(folder.parent / CONFIG), *(f"{folder}/{e}" for e in inner)]
+        watched += configs
+        stamp = stamp_of(watched)
+        is_settled = all(changed < began - _SETTLED_NS for _, changed in filter(None, stamp))
+        return _Read(self._entries_in(folder, tree), watched, stamp if is_settled else None)
+
+    def _entries_in(self, folder: Path, tree: Tree) -> list[Entry[AssignmentSpec]]:
+        tests = test_set_in(tree, str(folder), is_trusted=True)
+        if not self._is_exercise_or_list(tests):
+            return []
+        try:
+            found = discover_named(tests, Catalog(self._registry), NO_VOTES)
+        except (PipelineError, OSError) as fault:
+            found = _broken(folder, cause_of(fault))
+        own = tests.config_in("") if tests.is_list else None
+        return _entries_of(found, tuple(own.config.aliases) if own else ())
+
+    def _is_exercise_or_list(self, tests: TestSet) -> bool:
+        """A folder may take a built-in problem's name only if it says that it is an exercise."""
+        if taken := self._registry.get(tests.name):
+            return tests.declares() and "/" not in tests.label and self._registry.is_built_in(taken)
+        has_inputs = any(mark(each.file).role is Role.INPUT for each in tests.test_cases)
+        is_member_declared = any(map(tests.declares, tests.folders))
+        return has_inputs or tests.declares() or is_member_declared or bool(tests.inner_lists)
+
+
+def stamp_of(paths: Iterable[str]) -> Stamp:
+    stamp: Stamp = []
+    for path in paths:
+        try:
+            status = os.stat(path)
+            stamp.append((status.st_ino, status.st_ctime_ns))
+        except OSError:
+            stamp.append(None)
+    return stamp
+
+
+def _broken(folder: Path, fault: str) -> AssignmentSpec:
+    return AssignmentSpec([ExerciseSpec(printable(folder.name), fault=fault)])
+
+
+def _entries_of(found: AssignmentSpec, aliases: tuple[str, ...]) -> list[Entry[AssignmentSpec]]:
+    """Return an entry for each list and each exercise. `aliases` are the top list's."""
+    entries: dict[tuple[str, ...], Entry[AssignmentSpec]] = {}
+    for spec in found.exercises:
+        for depth in range(1, len(spec.path)):
+            if (path := spec.path[:depth]) not in entries:
+                entries[path] = Entry(path, aliases if depth == 1 else (), True, found.within(path))
+        own = tuple(spec.own.config.aliases) if spec.own else ()
+        entries[spec.path] = Entry(spec.path, own, False, found.within(spec.path))
+    return list(entries.values())

@@ -1,0 +1,222 @@
+"""A tree of tests: which files pair up, where its packages are, and whether it is a list."""
+
+import os
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from natsort import natsorted
+
+from pipeline.archives.tree import Tree
+from pipeline.grader.exercises.config import ConfigFile, read_config
+from pipeline.grader.exercises.contents import CONFIG, DATA, PROBLEM, is_code_of_exercise, tool_file
+from pipeline.grader.exercises.folder_names import Sense, says
+from pipeline.grader.exercises.formats import DetectedPackage, packages_in, paired
+from pipeline.grader.exercises.test_cases import TestCase
+from pipeline.messages.display import printable
+from pipeline.messages.text import Text, joined, plural
+from pipeline.problems.names import name_of
+from pipeline.reading.roles import Role, mark, role_of_folder
+
+_NAMES_SHOWN = 4
+
+Item = TestCase | DetectedPackage
+"""What a test set is divided into exercises by."""
+
+
+@dataclass(frozen=True)
+class TestSet:
+    """A `folder` is one at the top of the set. The empty name stands for the set itself."""
+
+    tree: Tree
+    parent: str  # the folder that the set lies in
+    label: str  # the name of its folder or archive, with those of the folders that only wrap it
+    test_cases: list[TestCase]  # those in no declared package
+    unpaired: list[str]
+    packages: list[DetectedPackage]
+    parents: Sequence[ConfigFile]  # of the folders above it, the outermost first
+    lists: tuple[str, ...]  # that hold it
+    is_trusted: bool  # it is a folder that the person running the command named
+
+    @property
+    def name(self) -> str:
+        return self.label.partition("/")[0]
+
+    @cached_property
+    def items(self) -> list[Item]:
+        return [*self.test_cases, *(each for each in self.packages if not each.is_guess)]
+
+    @cached_property
+    def folders_with_tests(self) -> list[str]:
+        return list(dict.fromkeys(map(folder_of, self.items)))
+
+    @cached_property
+    def folders(self) -> list[str]:
+        """The folders with tests, and those that are exercises or lists without any."""
+        others = (
+            each
+            for each in self.tree.folders
+            if self._is_testless_exercise(each) or each in self.inner_lists
+        )
+        return list(filter(None, dict.fromkeys([*self.folders_with_tests, *others])))
+
+    def inside(self, folder: str) -> Tree:
+        return self.tree.folders.get(folder, Tree()) if folder else self.tree
+
+    def has_code(self, folder: str = "") -> bool:
+        files = self.inside(folder).loose.files
+        return self.is_package(folder) or any(map(is_code_of_exercise, files))
+
+    def is_package(self, folder: str = "") -> bool:
+        """Return whether a folder is a package, or is a top folder with one further down."""
+        return any(folder_of(each) == folder for each in self.packages if not each.is_guess)
+
+    def declares(self, folder: str = "") -> bool:
+        """Return whether a folder holds something that only an exercise has."""
+        files = self.inside(folder).loose.files
+        return self.has_code(folder) or CONFIG in files or "problem.yaml" in files
+
+    def config_in(self, folder: str) -> ConfigFile | None:
+        if not folder:
+            return self._own
+        path = self.inside(folder).files.get(CONFIG)
+        return read_config(path, f"{self.label}/{folder}/{CONFIG}") if path else None
+
+    def parents_of(self, folder: str) -> list[ConfigFile]:
+        return [*self.parents, self._own] if folder and self._own else list(self.parents)
+
+    @cached_property
+    def is_list(self) -> bool | None:
+        """Whether each top folder is an exercise or a list. None if the teacher does not say."""
+        own = self._own
+        if self.is_package():
+            return False
+        if own and own.config.is_list is not None:
+            return own.config.is_list
+        if any(self.declares(each) or name_of(each).is_like_an_exercise for each in self.folders):
+            return True
+        if any(says(each, Sense.HIDDEN) for each in self.folders) or self.has_code():
+            return False
+        if self.inner_lists and not self._says_it_is_one_exercise:
+            return True
+        is_flat = len(self.folders) < 2 or "" in self.folders_with_tests
+        if is_flat or "problem.yaml" in self.tree.files or self._says_it_is_one_exercise:
+            return False
+        return None
+
+    @cached_property
+    def only_member(self) -> str | None:
+        """The exercise's folder, if the set is a list of one, as `lista1/ex1/` alone is."""
+        *above, inner = self.label.split("/")
+        if not above or self.is_list or name_of(above[-1]).is_like_an_exercise:
+            return None
+        is_declared = self.declares() and not says(inner, Sense.NO_EXERCISE)
+        is_in_a_list = is_declared and name_of(above[-1]).is_like_a_list
+        return inner if is_in_a_list or name_of(inner).is_like_an_exercise else None
+
+    @cached_property
+    def inner_lists(self) -> dict[str, "TestSet"]:
+        """The top folders that are lists themselves."""
+        found = {}
+        for folder, inside in self.tree.folders.items():
+            holds_only_tests = says(folder, Sense.NO_EXERCISE | Sense.HIDDEN) or folder == DATA
+            if inside.folders and not holds_only_tests and not self.is_package():
+                inner = _test_set(inside, self.parent, folder, self.parents_of(folder), self)
+                if inner._is_plainly_a_list:
+                    found[folder] = inner
+        return found
+
+    @property
+    def _is_plainly_a_list(self) -> bool:
+        """Inside a list it takes more, since `soma/A/` and `ex1/p1/` may be groups of tests."""
+        name = name_of(self.name)
+        if self._own and self._own.config.is_list is not None:
+            return self._own.config.is_list
+        if name.is_like_an_exercise or not (self.is_list or self.only_member):
+            return False
+        if self.only_member:
+            return name.is_like_a_list or len(self.only_member) > 1
+        if self.has_code() or self._says_it_is_one_exercise:
+            return False
+        return name.is_like_a_list or any(len(e) > 1 or self.declares(e) for e in self.folders)
+
+    @property
+    def _says_it_is_one_exercise(self) -> bool:
+        return self._own is not None and self._own.config.is_about_one_exercise
+
+    @cached_property
+    def _own(self) -> ConfigFile | None:
+        path = self.tree.files.get(CONFIG)
+        return read_config(path, f"{self.label}/{CONFIG}") if path else None
+
+    def _is_testless_exercise(self, folder: str) -> bool:
+        """`solutions/solution.c` and `gen/generator.py` only lie beside some tests."""
+        files = self.inside(folder).loose.files
+        if CONFIG in files or PROBLEM in files:
+            return folder != DATA
+        tools = set(filter(None, map(tool_file, files)))
+        return bool(tools) and (name_of(folder).is_like_an_exercise or {"generator"} < tools)
+
+    @property
+    def path(self) -> tuple[str, ...]:
+        """The names of the lists that hold it, and its own."""
+        own, *wrappers = map(printable, self.label.split("/"))
+        return (*self.lists, own, *(e for e in wrappers if not says(e, Sense.NO_EXERCISE)))
+
+
+def test_set_in(tree: Tree, path: str, is_trusted: bool) -> TestSet:
+    """Read the tree of the folder or archive at `path`."""
+    parent, name = os.path.split(path)
+    beside = os.path.join(parent, CONFIG)
+    parents = [read_config(beside, beside)] if is_trusted and os.path.isfile(beside) else []
+    return replace(_test_set(tree, parent, name, parents, None), is_trusted=is_trusted)
+
+
+def folder_of(item: Item) -> str:
+    """Return the top folder of a test or a package. `input/` is none; `ex1/in` is in `ex1`."""
+    if isinstance(item, DetectedPackage):
+        return item.folder.partition("/")[0]
+    top, slash, _ = item.name.partition("/")
+    return top if slash or f"/{top}/" in f"/{item.file}" else ""
+
+
+def found_and_expected(files: Collection[str]) -> Text:
+    """Say what a set holds in which no tests could be paired, and what it should hold."""
+    names = natsorted(files)[:_NAMES_SHOWN] + (["…"] if len(files) > _NAMES_SHOWN else [])
+    found = plural(
+        "It has {count} file: {names}",
+        "It has {count} files: {names}",
+        len(files),
+        names=printable(", ".join(names)),
+    )
+    expected = Text(
+        "Expected: pairs such as 1.in and 1.out, or input/a and output/a; or a package of VPL,"
+        " ICPC, BOCA, Polygon or CMS"
+    )
+    return joined(". ", found if files else Text("It has no file"), expected)
+
+
+def _test_set(
+    tree: Tree, parent: str, label: str, parents: Sequence[ConfigFile], outer: TestSet | None
+) -> TestSet:
+    while (wrapper := tree.wrapper) and role_of_folder(wrapper) is Role.UNMARKED:
+        tree, label = tree.folders[wrapper], f"{label}/{wrapper}"
+    packages = packages_in(tree)
+    declared = {each.folder for each in packages if not each.is_guess}
+    plain = Tree() if "" in declared else tree.without(declared | _data_folders(tree))
+    test_cases, unpaired = paired.load(plain)
+    if declared and not any(each.answer for each in test_cases):  # a list's notes are no tests
+        test_cases = [each for each in test_cases if mark(each.file).role is Role.INPUT]
+    lists, is_trusted = (outer.path, outer.is_trusted) if outer else ((), False)
+    return TestSet(tree, parent, label, test_cases, unpaired, packages, parents, lists, is_trusted)
+
+
+def _data_folders(tree: Tree) -> set[str]:
+    """Return the `files/` folders. One with tests and answers is not data for programs to get."""
+    holders = {"": tree} | {f"{top}/": inside for top, inside in tree.folders.items()}
+    folders = (f"{above}{DATA}" for above, inside in holders.items() if DATA in inside.folders)
+    return {
+        folder
+        for folder in folders
+        if not any(each.answer for each in paired.load(tree.only({folder})).test_cases)
+    }

@@ -1,0 +1,146 @@
+"""An exercise that is ready to grade on, whatever the format that it came in."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pipeline.compare.options import Comparison
+from pipeline.compare.verdicts import Mismatch
+from pipeline.grader.checking.setups import PLAIN, Setup
+from pipeline.grader.exercises.config import ExerciseConfig
+from pipeline.grader.exercises.contents import PROBLEM, tool_file
+from pipeline.grader.exercises.groups import Scoring
+from pipeline.grader.exercises.limits import Limits
+from pipeline.grader.exercises.package import Package
+from pipeline.grader.exercises.programs import Programs
+from pipeline.grader.exercises.solutions import Solution
+from pipeline.grader.exercises.spec import ExerciseSpec, names_of
+from pipeline.grader.exercises.test_cases import TestCase
+from pipeline.kit.problem import Problem, defines
+from pipeline.messages.notes import Note
+from pipeline.reading.diagnostics import Diagnostic
+from pipeline.reading.source import Source, open_source
+
+INPUT, ANSWER, SECOND_ANSWER = ".in", ".out", ".alt"
+
+
+class PreparedTest(NamedTuple):
+    """A test whose input and answer are written in the folder of prepared exercises."""
+
+    name: str
+    stem: str  # of its files
+    digest: str = ""  # of them all; empty where the input is not kept
+    fault: str | None = None  # why the exercise's own code failed on it
+    is_hidden: bool = False
+    has_second_answer: bool = False  # the solution's, where the teacher's answer differs
+    setup: Setup = PLAIN
+
+
+@dataclass(frozen=True, eq=False)
+class Exercise:
+    spec: ExerciseSpec
+    problem: Problem[Any] | None = None  # it validates inputs, and may solve them
+    config: ExerciseConfig = field(default_factory=ExerciseConfig.model_construct)
+    limits: Limits = field(default_factory=Limits)
+    comparison: Comparison = field(default_factory=Comparison)
+    package: Package | None = None  # less what the teacher overruled
+    test_cases: Sequence[TestCase] = ()  # as they were given or generated
+    programs: Programs = field(default_factory=Programs)
+    scoring: Scoring = field(default_factory=Scoring)
+    hidden: frozenset[str] = frozenset()  # names of tests
+    tests: Sequence[PreparedTest] = ()  # the valid ones
+    spares: Sequence[PreparedTest] = ()  # more inputs, to find counterexamples in
+    invalid: Mapping[str, list[Diagnostic]] = field(default_factory=dict)  # tests, by name
+    wrong_answers: Mapping[str, Mismatch] = field(default_factory=dict)  # by the reference's word
+    unpaired: Sequence[str] = ()  # files of its folder that are in no test
+    inferences: Sequence[Note] = ()
+    fault: str | None = None  # why no one can be judged
+
+    @property
+    def name(self) -> str | None:
+        return self.spec.name
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """Every name by which a student may call it."""
+        aliases = [*self.spec.aliases, *self.config.aliases, self.config.title]
+        return names_of(self.name, self.problem, aliases)
+
+    @property
+    def has_driver(self) -> bool:
+        """Whether it asks for a function, and not for a program."""
+        return bool(self.programs.build_config.driver_languages)
+
+    @property
+    def has_solver(self) -> bool:
+        """Whether Python code answers its inputs."""
+        return self.problem is not None and defines(self.problem, "solve")
+
+    @property
+    def is_package(self) -> bool:
+        """Whether it says that it is in another system's format."""
+        return self.package is not None and not self.package.is_guess
+
+    @cached_property
+    def roles(self) -> frozenset[str]:
+        """The programs that its folder has. A package has its tests already, with their answers."""
+        roles = frozenset(filter(None, map(tool_file, self.spec.tree.loose.files)))
+        return roles - {"solution", "generator"} if self.is_package else roles
+
+    @property
+    def can_make_answers(self) -> bool:
+        """Whether an input with no answer can be a test: something solves it, or checks outputs."""
+        has_program = not self.roles.isdisjoint({"solution", "checker", "interactor"})
+        return self.has_solver or has_program or bool(self.package and self.package.checker)
+
+    @property
+    def can_be_audited(self) -> bool:
+        """Whether something of its own can tell if an answer is right."""
+        if self.fault and PROBLEM in self.spec.tree.files and not self.problem:
+            return True  # the audit will say what is wrong with it
+        return self.has_solver or (self.can_make_answers and not self._only_tests_solutions)
+
+    @cached_property
+    def solutions(self) -> tuple[Solution, ...]:
+        """The solutions that write no answer, and are only there to test it."""
+        if not self._only_tests_solutions:
+            return ()
+        loose = self.spec.tree.loose
+        own = (name for name in loose.files if tool_file(name) == "solution")
+        beside = (Solution(name, loose.only({name}), "solution") for name in own)
+        return (*(self.package.solutions if self.package else ()), *beside)
+
+    @property
+    def _only_tests_solutions(self) -> bool:
+        """A package's answers, or an interactor's, need not be right outputs."""
+        return self.is_package or "interactor" in self.roles
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """The exercises that are graded together, prepared."""
+
+    exercises: Sequence[Exercise]
+    unpaired: Sequence[str] = ()  # files of the test set that are in no test
+    skipped: Sequence[str] = ()  # entries that were not read, each with the reason
+    inferences: Sequence[Note] = ()  # what the teacher did not say, and was worked out
+
+
+class OpenTest(NamedTuple):
+    given: Source  # empty, where nothing needs it
+    answers: list[Source]
+
+
+@contextmanager
+def opened(folder: Path, test: PreparedTest) -> Iterator[OpenTest]:
+    """Open a test's files in the folder of prepared exercises."""
+    with ExitStack() as files:
+
+        def source(suffix: str) -> Source:
+            return files.enter_context(open_source(f"{folder}/{test.stem}{suffix}"))
+
+        suffixes = [ANSWER, SECOND_ANSWER] if test.has_second_answer else [ANSWER]
+        yield OpenTest(source(INPUT) if test.digest else Source(b""), list(map(source, suffixes)))

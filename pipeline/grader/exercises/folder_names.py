@@ -1,0 +1,35 @@
+"""What the usual names of folders say, among tests and among students' work."""
+
+from enum import Flag, auto
+
+from pipeline.archives.pruning import BUILD_FOLDERS
+from pipeline.reading.names import folded
+
+
+class Sense(Flag):
+    """What a folder's name can say."""
+
+    HOLDS_TESTS = auto()  # in an archive that also holds students' work
+    NO_EXERCISE = auto()  # any tests may lie in it, so it does not name their exercise
+    HIDDEN = auto()  # its tests are not shown to students
+    PROJECT = auto()  # it is a part of one program
+    NO_PERSON = auto()  # it is not a student's name, even with a number after it
+
+
+_WORDS = {
+    "tests testes": Sense.HOLDS_TESTS | Sense.NO_EXERCISE | Sense.NO_PERSON,
+    "data": Sense.HOLDS_TESTS | Sense.NO_EXERCISE,
+    "test": Sense.NO_EXERCISE | Sense.PROJECT | Sense.NO_PERSON,
+    "teste": Sense.NO_EXERCISE | Sense.NO_PERSON,
+    "t casos cases": Sense.NO_EXERCISE,
+    "hidden secret ocultos": Sense.HIDDEN,
+    "src include": Sense.PROJECT | Sense.NO_PERSON,
+    " ".join(["source", "lib", "out", *BUILD_FOLDERS]): Sense.PROJECT,
+    "main solution solucao files doc docs": Sense.NO_PERSON,
+}
+_SENSES = {word: sense for words, sense in _WORDS.items() for word in words.split()}
+
+
+def says(name: str, sense: Sense) -> bool:
+    """Return whether a folder's name has any of these senses, whatever its case and accents."""
+    return bool(_SENSES.get(folded(name), Sense(0)) & sense)

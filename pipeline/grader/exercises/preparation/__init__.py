@@ -1,0 +1,1 @@
+"""Turns each `ExerciseSpec` into an `Exercise`: `prepare` compiles, and writes the answers."""

@@ -1,0 +1,181 @@
+"""Writes one test's files: the input as programs get it, and the key."""
+
+import codecs
+import hashlib
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from pipeline.compare.options import Comparison
+from pipeline.compare.verdicts import Mismatch
+from pipeline.errors import PipelineError, ProblemError, is_want_of_room
+from pipeline.grader.checking.setups import PLAIN
+from pipeline.grader.checking.validator import OutputValidator
+from pipeline.grader.digests import digest_of_values
+from pipeline.grader.exercises.context import GradingContext
+from pipeline.grader.exercises.exercise import (
+    ANSWER,
+    INPUT,
+    SECOND_ANSWER,
+    Exercise,
+    PreparedTest,
+    opened,
+)
+from pipeline.grader.exercises.programs import ProgramFailed, output_of
+from pipeline.grader.exercises.test_cases import TestCase
+from pipeline.grader.sandbox.building import Executable
+from pipeline.kit.problem import Problem, defines
+from pipeline.kit.solving import clean_form, solve
+from pipeline.messages.foreign import cause_of
+from pipeline.messages.text import Text, joined
+from pipeline.reading.diagnostics import Diagnostic, Rejected
+from pipeline.reading.encoding import text_blocks, wide_encoding
+from pipeline.reading.source import Source, open_source
+
+LARGEST_ANSWER = 256 << 20  # that a solution may write; it is held in memory
+
+
+class Written(NamedTuple):
+    test: PreparedTest
+    rejection: list[Diagnostic] | None = None
+    wrong_answer: Mismatch | None = None
+
+
+@dataclass(frozen=True)
+class AnswerWriter:
+    exercise: Exercise
+    context: GradingContext
+    validator: OutputValidator
+    solution: Executable | None
+    keeps_inputs: bool
+    is_audit: bool  # then the teacher's keys are what is graded
+
+    def write(self, test_case: TestCase, test: PreparedTest) -> Written:
+        """Raises `PipelineError` if the solution or the checker fails."""
+        written = self._write(test_case, test)
+        if test_case.setup == PLAIN or not written.test.digest:
+            return written
+        digest = written.test.digest + digest_of_values(test_case.setup)[:32]
+        return written._replace(test=written.test._replace(digest=digest))
+
+    def _write(self, test_case: TestCase, test: PreparedTest) -> Written:
+        problem = self.exercise.problem
+        try:
+            with open_source(test_case.input) as given:
+                if problem and defines(problem, "solve"):
+                    return self._by_solver(test_case, test, given)
+                blocks = as_programs_get_it(given, problem, self.validator.comparison)
+                digest = self._saved(test, INPUT, blocks) if self.keeps_inputs or problem else ""
+            return self._by_teacher(test_case, test._replace(digest=digest))
+        except Rejected as rejected:
+            return Written(test, rejection=list(rejected.diagnostics))
+        except (ProblemError, OSError) as fault:
+            if is_want_of_room(fault):
+                raise
+            return Written(test._replace(fault=cause_of(fault)))
+
+    def _by_solver(self, test_case: TestCase, test: PreparedTest, given: Source) -> Written:
+        """A problem's solver has been checked against its samples, so its answer is the key."""
+        problem = self.exercise.problem
+        assert problem
+        digest = self._saved(test, ANSWER, solve(problem, given, self.context.max_answer_size)[0])
+        if self.keeps_inputs:
+            digest += self._saved(test, INPUT, [clean_form(problem, given)])
+            test = test._replace(digest=digest)
+        if not test_case.answer:
+            return Written(test)
+        with (
+            opened(self.context.prepared, test) as (clean, answers),
+            open_source(test_case.answer) as answer,
+        ):
+            return Written(test, wrong_answer=self.validator.assess(clean, answers, answer))
+
+    def _by_teacher(self, test_case: TestCase, test: PreparedTest) -> Written:
+        """Where the teacher's key and solution disagree, a student may agree with either."""
+        with ExitStack() as files:
+            answer = (
+                files.enter_context(open_source(test_case.answer)) if test_case.answer else None
+            )
+            if self.solution is None:
+                return Written(self._with_answers(test, answer or Source(b"")))
+            given = files.enter_context(open_source(f"{self.context.prepared}/{test.stem}{INPUT}"))
+            solved = self._solved(test, given, files)
+            if answer is None:
+                if self.validator.checker and (
+                    refusal := self._assessed(test, given, solved, solved)
+                ):
+                    said = Text("the checker rejects the solution on test {test}", test=test.name)
+                    raise PipelineError(
+                        said if test.is_hidden else joined(": ", said, refusal.note)
+                    )
+                return Written(self._with_answers(test, solved))
+            wrong_answer = self._assessed(test, given, solved, answer)
+            if self.is_audit:
+                return Written(self._with_answers(test, solved), wrong_answer=wrong_answer)
+            second = solved if wrong_answer else None
+            return Written(self._with_answers(test, answer, second), wrong_answer=wrong_answer)
+
+    def _with_answers(
+        self, test: PreparedTest, answer: Source, second: Source | None = None
+    ) -> PreparedTest:
+        digest = self._saved(test, ANSWER, answer.blocks())
+        if second:
+            digest += self._saved(test, SECOND_ANSWER, second.blocks())
+        whole_digest = test.digest + digest if test.digest else ""
+        return test._replace(digest=whole_digest, has_second_answer=second is not None)
+
+    def _assessed(
+        self, test: PreparedTest, given: Source, solved: Source, answer: Source
+    ) -> Mismatch | None:
+        """Every student is told of a failure here, so it must not quote a hidden test."""
+        try:
+            return self.validator.assess(given, [solved], answer)
+        except PipelineError:
+            if test.is_hidden:
+                raise PipelineError(
+                    Text("the checker fails on test {test}", test=test.name)
+                ) from None
+            raise
+
+    def _solved(self, test: PreparedTest, given: Source, files: ExitStack) -> Source:
+        tool = self.exercise.programs.solution
+        assert self.solution and tool
+        limits = self.exercise.limits.for_run(tool.program.language)
+        limits = replace(limits, output_bytes=min(self.context.max_answer_size, LARGEST_ANSWER))
+        try:
+            return files.enter_context(output_of(self.solution, given, limits))
+        except ProgramFailed as fault:
+            how = fault.verdict if test.is_hidden else fault
+            raise PipelineError(
+                Text("{file} fails on test {test}: {how}", file=tool.file, test=test.name, how=how)
+            ) from None
+
+    def _saved(self, test: PreparedTest, suffix: str, blocks: Iterable[bytes]) -> str:
+        """Returns the digest of what was written."""
+        digest = hashlib.sha256()
+        with open(f"{self.context.prepared}/{test.stem}{suffix}", "wb") as file:
+            for block in blocks:
+                digest.update(block)
+                file.write(block)
+        return digest.hexdigest()[:32]
+
+
+def as_programs_get_it(
+    given: Source, problem: Problem[Any] | None, how: Comparison
+) -> Iterator[bytes]:
+    """A problem's input in its clean form; any other as it would be read where it was saved."""
+    head = given.read(0, 32)
+    if problem:
+        yield clean_form(problem, given)
+    elif head.startswith(codecs.BOM_UTF8) or wide_encoding(head):
+        yield from text_blocks(given)
+    elif how.mode == "exact":
+        yield from given.blocks()
+    else:
+        held = b""
+        for block in given.blocks():
+            block = held + block
+            held = b"\r" if block.endswith(b"\r") else b""
+            yield block.removesuffix(held).replace(b"\r\n", b"\n")
+        yield held

@@ -1,0 +1,143 @@
+"""Builds what lies in an exercise's folder beside its tests."""
+
+import shutil
+from collections.abc import Collection
+from dataclasses import replace
+
+from pipeline.archives.tree import Tree
+from pipeline.errors import PipelineError, UsageError
+from pipeline.grader.digests import digest_of_values
+from pipeline.grader.exercises import tools
+from pipeline.grader.exercises.contents import DATA, PROBLEM, TOOLS, tool_file
+from pipeline.grader.exercises.context import GradingContext
+from pipeline.grader.exercises.exercise import Exercise
+from pipeline.grader.exercises.programs import USERS_PROBLEMS, Programs, SavedProgram
+from pipeline.grader.exercises.spec import ExerciseSpec
+from pipeline.grader.programs.assembling import candidates_among
+from pipeline.grader.programs.build_config import Included
+from pipeline.grader.programs.drivers.given import Given
+from pipeline.grader.programs.habits import forgive
+from pipeline.grader.sandbox.languages import language_of
+from pipeline.messages.suggestions import close_or_all
+from pipeline.messages.text import Text, joined
+
+
+def with_build_config(exercise: Exercise, context: GradingContext) -> Exercise:
+    """Return the exercise knowing how programs are built for it: its flags, drivers and data."""
+    spec = exercise.spec
+    _check_language_names(spec, context)
+    tests = {path for each in exercise.test_cases for path in (each.input, each.answer) if path}
+
+    def less_tests(tree: Tree) -> dict[str, str]:
+        return {name: path for name, path in tree.files.items() if path not in tests}
+
+    def included(tree: Tree) -> Included:
+        data = tools.copied_data(less_tests(tree), f"{spec.origin}/{DATA}", context)
+        return Included(Given(tools.sources_among(tree, spec.origin, context)), data)
+
+    trees = _included_trees(exercise)
+    build_config = replace(
+        context.build_config(exercise.limits),
+        included={language: included(tree) for language, tree in trees.items()},
+        flags=exercise.config.flags,
+    )
+    has_package_checker = bool(exercise.package and exercise.package.checker)
+    folder_digest = tools.digest_of_files(less_tests(spec.tree))
+    programs = Programs(
+        build_config=build_config,
+        files=less_tests(trees[""]),
+        problem_file=_copied_problem(exercise, context),
+        digest=digest_of_values(exercise.config, has_package_checker, folder_digest),
+    )
+    return replace(exercise, programs=programs)
+
+
+def build_programs(exercise: Exercise, roles: Collection[str], context: GradingContext) -> Programs:
+    """Return the exercise's programs, with those in `roles` built.
+
+    Raises `PipelineError` if one cannot be built.
+    """
+    built = {role: _program(exercise, role, context) for role in TOOLS if role in roles}
+    checker, interactor = built.get("checker"), built.get("interactor")
+    if checker and interactor:
+        said = Text("an interactor gives the verdict itself, so it takes no checker")
+        raise UsageError(joined(": ", exercise.spec.origin, said))
+    if interactor:
+        checker = replace(interactor, is_interactor=True)
+    return replace(
+        exercise.programs,
+        solution=built.get("solution"),
+        checker=checker or _package_checker(exercise, context),
+        generator=built.get("generator"),
+    )
+
+
+def _included_trees(exercise: Exercise) -> dict[str, Tree]:
+    """Return what is laid over a program, by language; "" is for any other."""
+    package, own = exercise.package, exercise.spec.tree.folders.get(DATA, Tree())
+    if package is None:
+        return {"": own}
+    own = Tree() if package.has_other_files else own
+    return {"": own} | {language: tree | own for language, tree in package.included.items()}
+
+
+def _copied_problem(exercise: Exercise, context: GradingContext) -> str | None:
+    """Copy a problem's file to where a cluster's workers will find it.
+
+    Return the copy's name if it is the exercise's own `problem.py`.
+    """
+    if exercise.problem is None:
+        return None
+    if exercise.spec.problem is None:
+        name = f"{tools.new_folder(context).name}/{PROBLEM}"
+        shutil.copyfile(exercise.spec.tree.files[PROBLEM], context.prepared / name)
+        return name
+    if file := context.catalog.registry.files.get(exercise.problem.name):
+        (context.prepared / USERS_PROBLEMS).mkdir(exist_ok=True)
+        shutil.copyfile(file, context.prepared / USERS_PROBLEMS / file.name)
+    return None
+
+
+def _package_checker(exercise: Exercise, context: GradingContext) -> SavedProgram | None:
+    source = exercise.package.checker if exercise.package else None
+    if source is None:
+        return None
+    path = f"{exercise.spec.origin}/{source.name}"
+    return replace(
+        tools.tool_of_package(source.tree, source.name, path, context),
+        convention=source.convention,
+        is_interactor=source.is_interactor,
+        seconds=source.seconds,
+    )
+
+
+def _program(exercise: Exercise, role: str, context: GradingContext) -> SavedProgram | None:
+    languages, loose, origin = context.languages, exercise.spec.tree.loose, exercise.spec.origin
+    files = [name for name in loose.files if tool_file(name) == role]
+    if not files:
+        return None
+    file = next((name for name in files if language_of(name, languages)), files[0])
+    path = f"{origin}/{file}"
+    if not language_of(file, languages):
+        raise PipelineError(Text("{path} is in no language that is set up", path=path))
+    rivals = {name for name in loose.files if tool_file(name) and name != file}
+    sources = tools.sources_among(loose.without(rivals | {PROBLEM}), origin, context)
+    own = (each for each in candidates_among(sources, languages) if each.file == file)
+    candidate = next(own, None)
+    if candidate is None:
+        raise PipelineError(Text("{path} is not a program", path=path))
+    program, build_config = candidate.program, exercise.programs.build_config
+    if role == "solution":  # it is built as the students' programs are
+        program = build_config.completed(program)
+        program = program if exercise.config.strict else forgive(program).program
+    return tools.built_tool(file, path, program, build_config, context)
+
+
+def _check_language_names(spec: ExerciseSpec, context: GradingContext) -> None:
+    known = sorted(each.name for each in (*context.languages, *context.missing_languages))
+    for file in spec.config_files:
+        for key, names in (("languages", file.config.languages), ("flags", file.config.flags)):
+            if unknown := [name for name in names or () if name not in known]:
+                said = Text("{key} has {name!r}, which is no language", key=key, name=unknown[0])
+                advice = close_or_all(unknown[0].replace("+", "p"), known)
+                raise UsageError(joined(": ", file.name, joined("; ", said, advice)))

@@ -1,0 +1,67 @@
+"""Tests that are made by a problem's `generate`, or by an exercise's generator."""
+
+import tempfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from pipeline.errors import PipelineError
+from pipeline.grader.exercises.context import GradingContext
+from pipeline.grader.exercises.programs import ProgramFailed, SavedProgram, output_of, started
+from pipeline.grader.exercises.test_cases import TestCase
+from pipeline.grader.sandbox.sandbox import RunLimits
+from pipeline.kit.problem import Problem
+from pipeline.kit.solving import generate
+from pipeline.messages.text import Text, joined
+from pipeline.reading.roles import mark
+from pipeline.reading.source import Source
+
+SEEDS_IN_A_SET = 1000  # so the sets of two seeds share no test
+_LIMITS = RunLimits(cpu_seconds=30, wall_seconds=120, memory_kb=2 << 20, output_bytes=256 << 20)
+
+
+def from_problem(problem: Problem[Any], seed: int, folder: str, scratch: Path) -> list[TestCase]:
+    return _saved(generate(problem, seed), folder, scratch)
+
+
+def from_generator(
+    generator: SavedProgram, seed: int, count: int, folder: str, context: GradingContext
+) -> list[TestCase]:
+    """Each is named after the seed that the generator was given. Repeats are left out."""
+    first = (seed - 1) * SEEDS_IN_A_SET + 1
+    by_input: dict[bytes, str] = {}
+    for own_seed, text in inputs_from(generator, range(first, first + count), context.prepared):
+        by_input.setdefault(text, joined("/", Text("generated"), own_seed))
+    return _saved(((name, text) for text, name in by_input.items()), folder, context.scratch)
+
+
+def inputs_from(
+    generator: SavedProgram, seeds: Iterable[int], prepared: Path
+) -> Iterator[tuple[int, bytes]]:
+    with started(generator, prepared) as built:
+        assert built
+        for seed in seeds:
+            try:
+                with output_of(built, Source(b""), _LIMITS, str(seed)) as text:
+                    yield seed, text.read(0, text.size)
+            except ProgramFailed as fault:
+                raise PipelineError(
+                    Text(
+                        "{file} fails on the seed {seed}: {fault}",
+                        file=generator.file,
+                        seed=seed,
+                        fault=fault,
+                    )
+                ) from None
+
+
+def _saved(tests: Iterable[tuple[str, bytes]], folder: str, scratch: Path) -> list[TestCase]:
+    place, test_cases = Path(tempfile.mkdtemp(dir=scratch)), []
+    for number, (own_name, text) in enumerate(tests):
+        (place / str(number)).write_bytes(text)
+        name = joined("/", folder, own_name)
+        id = mark(f"{name}.in").pair_id
+        test_cases.append(
+            TestCase(name, id, f"{name}.in", str(place / str(number)), None, is_generated=True)
+        )
+    return test_cases

@@ -1,0 +1,133 @@
+"""Prepares exercises: builds their programs, generates their tests, and writes the answers."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from natsort import natsorted
+
+from pipeline.errors import PipelineError, UsageError
+from pipeline.grader.exercises.context import GradingContext
+from pipeline.grader.exercises.exercise import Assignment, Exercise
+from pipeline.grader.exercises.preparation import generating
+from pipeline.grader.exercises.preparation.answers import Purpose, unwritten_tests, with_answers
+from pipeline.grader.exercises.preparation.building import build_programs, with_build_config
+from pipeline.grader.exercises.preparation.loading import load
+from pipeline.grader.exercises.preparation.scoring import (
+    TestSelector,
+    check_hidden_patterns,
+    with_scoring,
+)
+from pipeline.grader.exercises.programs import Programs
+from pipeline.grader.exercises.spec import AssignmentSpec
+from pipeline.grader.exercises.suggested import is_suggested
+from pipeline.grader.exercises.test_cases import TestCase
+from pipeline.grader.sandbox.bubblewrap import NoSandbox
+from pipeline.messages.display import printable
+from pipeline.messages.text import Text
+
+
+def prepare_all(spec: AssignmentSpec, context: GradingContext, purpose: Purpose) -> Assignment:
+    """Prepare each exercise. An audit leaves out those that have nothing to be audited by."""
+    loaded = [load(each, context) for each in spec.exercises]  # every wrong setting shows first
+    exercises, unpaired = [], list(spec.unpaired)
+    for each in loaded:
+        if purpose is Purpose.AUDIT and not (each.can_be_audited or each.solutions):
+            unpaired += [*each.unpaired, *(test.file for test in each.test_cases)]
+        else:
+            exercises.append(prepare(each, context, purpose))
+            unpaired += exercises[-1].unpaired
+    if exercises and not any(each.config.weight for each in exercises):
+        name = exercises[0].spec.file_of("weight").name
+        raise UsageError(Text("{file}: no exercise has any weight", file=name))
+    for file in spec.list_files.values():
+        check_hidden_patterns(file, [each for each in exercises if file in each.spec.parents])
+    inferences = [*spec.inferences, *(note for each in exercises for note in each.inferences)]
+    return Assignment(exercises, natsorted(set(map(printable, unpaired))), spec.skipped, inferences)
+
+
+def prepare(loaded: Exercise, context: GradingContext, purpose: Purpose, seed: int = 1) -> Exercise:
+    """Prepare what `load` returned. If its own code fails, every test has that `fault`."""
+    write_answers = partial(with_answers, context=context, purpose=purpose)
+    exercise = _after(with_tests(loaded, context, seed), write_answers)
+    if not exercise.fault:
+        return exercise
+    failed = [each._replace(fault=exercise.fault) for each in unwritten_tests(exercise).values()]
+    return replace(exercise, tests=failed)
+
+
+def with_tests(loaded: Exercise, context: GradingContext, seed: int = 1) -> Exercise:
+    """Build the exercise's programs, and list all its tests with what each is worth."""
+    return _after(
+        loaded,
+        lambda each: with_build_config(each, context),
+        lambda each: replace(each, programs=_programs_of(each, context)),
+        lambda each: with_scoring(_with_all_tests(each, context, seed)),
+    )
+
+
+def _after(exercise: Exercise, *steps: Callable[[Exercise], Exercise]) -> Exercise:
+    """Take the steps in turn, until the exercise's own code fails and so gives it a `fault`."""
+    for step in steps:
+        if exercise.fault:
+            break
+        try:
+            exercise = step(exercise)
+        except (UsageError, NoSandbox):
+            raise
+        except PipelineError as fault:
+            exercise = replace(exercise, fault=str(fault))
+    return exercise
+
+
+def _programs_of(exercise: Exercise, context: GradingContext) -> Programs:
+    """Build the programs that are of use. A problem's solver does the work of a solution."""
+    roles = set(exercise.roles)
+    given = exercise.test_cases
+    has_every_answer = all(each.answer for each in given) and not all(map(is_suggested, given))
+    if exercise.has_solver or "interactor" in roles or (has_every_answer and not context.may_run):
+        roles -= {"solution"}
+    if exercise.can_make_answers:
+        return build_programs(exercise, roles, context)
+    programs = build_programs(exercise, roles - {"generator"}, context)
+    if "generator" not in roles or not context.is_probing:
+        return programs
+    # It makes no test, so its fault must cost no one a grade.
+    tried = _after(
+        exercise, lambda each: replace(each, programs=build_programs(each, roles, context))
+    )
+    return replace(programs, generator=tried.programs.generator, generator_fault=tried.fault)
+
+
+def _with_all_tests(exercise: Exercise, context: GradingContext, seed: int) -> Exercise:
+    """Add the generated tests, and leave out the inputs that nothing can answer."""
+    given, unpaired, groups = exercise.test_cases, exercise.unpaired, exercise.config.groups
+    if not exercise.can_make_answers:
+        unpaired = [*unpaired, *(each.file for each in given if not each.answer)]
+        given = [each for each in given if each.answer]
+    made = _generated(exercise, given, context, seed)
+    if given and made and groups:  # then they count only if a group takes them
+        tests = TestSelector(made, exercise.spec.folder)
+        patterns = (pattern for group in groups for pattern in group.tests)
+        made = made if any(map(tests.matching, patterns)) else []
+    if not given and not made:
+        origin = exercise.spec.origin or exercise.name
+        raise UsageError(
+            Text("{origin} has no test with a key, and no way to make one", origin=origin)
+        )
+    return replace(exercise, test_cases=[*given, *made], unpaired=unpaired)
+
+
+def _generated(
+    exercise: Exercise, given: Sequence[TestCase], context: GradingContext, seed: int
+) -> list[TestCase]:
+    """Return the generator's tests; or a problem's own, where the teacher wrote none."""
+    folder, has_scores = exercise.spec.folder, exercise.package and exercise.package.scores
+    if has_scores or not exercise.can_make_answers:  # a package's groups would take none of them
+        return []
+    if generator := exercise.programs.generator:
+        count = exercise.config.generated_tests
+        return generating.from_generator(generator, seed, count, folder, context)
+    if exercise.problem and all(map(is_suggested, given)):
+        return generating.from_problem(exercise.problem, seed, folder, context.scratch)
+    return []

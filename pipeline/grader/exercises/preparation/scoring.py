@@ -1,0 +1,129 @@
+"""Which of an exercise's tests are hidden, and what each is worth."""
+
+import posixpath
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+from functools import cached_property
+
+from pipeline.archives.tree import folders_above
+from pipeline.errors import UsageError
+from pipeline.grader.exercises.config import ConfigFile, GroupConfig
+from pipeline.grader.exercises.exercise import Exercise
+from pipeline.grader.exercises.folder_names import Sense, says
+from pipeline.grader.exercises.groups import Combination, Scoring, TestGroup
+from pipeline.grader.exercises.test_cases import TestCase
+from pipeline.messages.display import printable
+from pipeline.messages.text import Text, all_of, joined
+
+
+@dataclass(frozen=True)
+class TestSelector:
+    """Finds one exercise's tests by the patterns of its rules."""
+
+    test_cases: Sequence[TestCase]
+    folder: str  # the exercise's, within the test set
+
+    def matching(self, pattern: str) -> frozenset[str]:
+        pattern = pattern.removeprefix("./").rstrip("/")
+        return frozenset(
+            name
+            for name, forms in self._forms.items()
+            if any(fnmatchcase(f, pattern) for f in forms)
+        )
+
+    @cached_property
+    def _forms(self) -> dict[str, list[str]]:
+        """A test goes by its name, its input's, or a folder's; with or without a `tests/` above."""
+        given = [
+            self._own(test_case.name).split("/")[:-1]
+            for test_case in self.test_cases
+            if not test_case.is_generated
+        ]
+        shared = "".join(f"{each}/" for each in posixpath.commonprefix(given))
+        forms = {}
+        for test_case in self.test_cases:
+            paths = [self._own(test_case.name), self._own(test_case.file)]
+            paths += [path.removeprefix(shared) for path in paths]
+            forms[printable(test_case.name)] = [
+                *paths,
+                *(f for path in paths for f in folders_above(path)),
+            ]
+        return forms
+
+    def _own(self, name: str) -> str:
+        return name.removeprefix(f"{self.folder}/")
+
+
+def with_scoring(exercise: Exercise) -> Exercise:
+    """Return the exercise with its hidden tests and its groups, from its settings and package."""
+    tests, package = TestSelector(exercise.test_cases, exercise.spec.folder), exercise.package
+    hidden = _hidden_among(tests, exercise) | (package.hidden if package else frozenset())
+    groups = package.scores if package and package.scores else _groups_of(tests, exercise)
+    scoring = Scoring(groups, exercise.config.presentation_credit)
+    return replace(exercise, scoring=scoring, hidden=hidden)
+
+
+def check_hidden_patterns(file: ConfigFile, members: Sequence[Exercise]) -> None:
+    """Refuse a list's pattern that hides no test of any member, since it must be a mistake."""
+    if not members or any(each.fault for each in members):
+        return
+    selectors = [TestSelector(each.test_cases, each.spec.folder) for each in members]
+    for pattern in file.config.hidden:
+        if not any(each.matching(pattern) for each in selectors):
+            raise _no_match(file, "hidden", pattern, selectors[0])
+
+
+def _hidden_among(tests: TestSelector, exercise: Exercise) -> frozenset[str]:
+    """Return the tests that a folder's name or a pattern hides. A list's need not fit here."""
+    spec, hidden = exercise.spec, set()
+    for test in tests.test_cases:
+        if any(says(each, Sense.HIDDEN) for each in f"{spec.label}/{test.file}".split("/")[:-1]):
+            hidden.add(printable(test.name))
+    for pattern in exercise.config.hidden:
+        found, file = tests.matching(pattern), spec.file_of("hidden")
+        if not found and file is spec.own:
+            raise _no_match(file, "hidden", pattern, tests)
+        hidden |= found
+    return frozenset(hidden)
+
+
+def _groups_of(tests: TestSelector, exercise: Exercise) -> TestGroup | None:
+    """Return the teacher's groups, each test being in exactly one; or None if there are none."""
+    if not exercise.config.groups:
+        return None
+    file = exercise.spec.file_of("groups")
+    groups = [_group_of(each, tests, file) for each in exercise.config.groups]
+    members = [set(group.tests) for group in groups]
+    for test in (printable(each.name) for each in tests.test_cases):
+        holders = [group.name for group, own in zip(groups, members, strict=True) if test in own]
+        if len(holders) != 1:
+            said = Text("the test {test} is in no group", test=test)
+            if holders:
+                names = all_of(*holders[:2])
+                said = Text("the test {test} is in two groups: {names}", test=test, names=names)
+            raise UsageError(joined(": ", file.name, said))
+    if not any(each.points for each in exercise.config.groups):
+        raise UsageError(Text("{file}: no group has any points", file=file.name))
+    return TestGroup("", tuple(groups))
+
+
+def _group_of(group: GroupConfig, tests: TestSelector, file: ConfigFile) -> TestGroup:
+    found = {pattern: tests.matching(pattern) for pattern in group.tests}
+    if unmatched := [pattern for pattern, names in found.items() if not names]:
+        raise _no_match(file, "groups", unmatched[0], tests)
+    name = printable(group.name or ", ".join(group.tests))
+    members = sorted(frozenset().union(*found.values()))
+    combination = Combination.LOWEST if group.all_or_nothing else Combination.MEAN
+    return TestGroup.of_tests(name, members, group.points, combination)
+
+
+def _no_match(file: ConfigFile, key: str, pattern: str, tests: TestSelector) -> UsageError:
+    names = ", ".join(each.name.removeprefix(f"{tests.folder}/") for each in tests.test_cases[:5])
+    message = Text(
+        "{key} has the pattern {pattern!r}, which matches no test; they are named like {names}",
+        key=key,
+        pattern=pattern,
+        names=names,
+    )
+    return UsageError(printable(joined(": ", file.name, message)))

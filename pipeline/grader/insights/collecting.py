@@ -1,0 +1,64 @@
+"""Adds to a class's results what the class reveals."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pipeline.grader.exercises.exercise import Exercise
+from pipeline.grader.insights.mistakes import doubtful_keys, mistakes_in
+from pipeline.grader.judging.evaluating import Evaluations, Pairing
+from pipeline.grader.judging.executors import Executor
+from pipeline.grader.judging.grades import Policy
+from pipeline.grader.judging.results import Results
+from pipeline.grader.judging.selection import Selected
+from pipeline.grader.judging.summary import GradedStudent
+from pipeline.grader.sandbox.program import Program
+
+
+def with_insights(
+    graded: Results,
+    exercises: Sequence[Exercise],
+    students: Sequence[GradedStudent],
+    evaluations: Evaluations,
+    policy: Policy,
+    executor: Executor,
+) -> Results:
+    """Add the shared mistakes; and a probe and the similar programs, if the policy asks."""
+    results = graded.model_copy(update={"submissions": list(graded.submissions)})
+    count, registry = len(exercises), executor.context.catalog.registry
+    for at, (exercise, summary) in enumerate(zip(exercises, graded.problems, strict=True)):
+        own, problem = graded.submissions[at::count], exercise.problem
+        if not graded.is_audit:
+            results.mistakes = [*results.mistakes, *mistakes_in(summary, own)]
+        if not graded.is_audit and not (problem and registry.is_built_in(problem)):
+            results.doubtful_keys = [*results.doubtful_keys, *doubtful_keys(summary, own)]
+        if policy.probe:
+            from pipeline.grader.insights.probing import Prober
+
+            prober = Prober(exercise, replace(executor, cache=None))
+            accepted = _accepted_programs(exercise, students, evaluations)
+            probe, results.submissions[at::count] = prober.probe(own, accepted)
+            results.probes = [*results.probes, probe]
+        if policy.similarity:
+            from pipeline.grader.insights.similarity import compare  # it loads numpy and the lexers
+
+            check, pairs = compare(exercise, own, executor.context)
+            results.similarity_checks = [*results.similarity_checks, check]
+            results.similar = [*results.similar, *pairs]
+    results.mistakes = sorted(results.mistakes, key=lambda each: -len(each.names))
+    return results
+
+
+def _accepted_programs(
+    exercise: Exercise, students: Sequence[GradedStudent], evaluations: Evaluations
+) -> dict[int, Program]:
+    """Return each accepted program, by its student's place in the class."""
+    programs = {}
+    for at, student in enumerate(students):
+        selection = student.selections[exercise]
+        if (
+            isinstance(selection, Selected)
+            and selection.candidate
+            and selection.evaluation.is_accepted
+        ):
+            programs[at] = evaluations.programs[Pairing(exercise, selection.candidate)]
+    return programs

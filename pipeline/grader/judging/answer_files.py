@@ -1,0 +1,50 @@
+"""Checks the answer files that were handed in for one exercise."""
+
+from pathlib import Path
+
+from pipeline.errors import PipelineError, is_want_of_room
+from pipeline.grader.checking.validator import OutputValidator
+from pipeline.grader.exercises.exercise import Exercise, PreparedTest, opened
+from pipeline.grader.exercises.programs import started_checker
+from pipeline.grader.judging.evaluations import Evaluation
+from pipeline.grader.judging.evidence import assessed, digest_of
+from pipeline.grader.judging.results import TestResult, judge_error, outcome
+from pipeline.grader.submissions.submission import AnswerFiles
+from pipeline.messages.foreign import cause_of
+from pipeline.messages.notes import note
+from pipeline.reading.source import Source, open_source
+
+
+def check_answer_files(folder: Path, answers: AnswerFiles, exercise: Exercise) -> Evaluation:
+    def result_of(test: PreparedTest, validator: OutputValidator) -> TestResult:
+        if test.fault:
+            return outcome(test.name, "JE", judge_error(test.fault))
+        if test.name not in answers.by_test:
+            return outcome(
+                test.name, "NO", note("no-answer", "no answer was handed in for this test")
+            )
+        try:
+            with (
+                opened(folder, test) as (given, expected),
+                open_source(answers.by_test[test.name]) as got,
+            ):
+                check_result = validator.rule(given, expected, got, test.setup)
+                if (
+                    check_result.mismatch and test.setup.accepted
+                ):  # an editor may drop the last line end
+                    ended = Source(got.read(0, got.size) + b"\n")
+                    again = validator.rule(given, expected, ended, test.setup)
+                    check_result = check_result if again.mismatch else again
+                result = assessed(test.name, check_result, expected[0], got)
+                if check_result.mismatch:
+                    normalized = validator.normalized(given, expected[0], got, test.setup)
+                    result.output_digest = digest_of(normalized)
+                return result
+        except (PipelineError, OSError) as fault:
+            if is_want_of_room(fault):
+                raise
+            return outcome(test.name, "JE", judge_error(cause_of(fault)))
+
+    with started_checker(exercise.programs.checker, folder) as checker:
+        validator = OutputValidator(exercise.problem, exercise.comparison, checker)
+        return Evaluation(tests=[result_of(test, validator) for test in exercise.tests])

@@ -1,0 +1,77 @@
+"""Evaluates all that students handed in. Identical programs, as in a group, are run once."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pipeline.grader.exercises.exercise import Exercise
+from pipeline.grader.judging.answer_files import check_answer_files
+from pipeline.grader.judging.evaluations import Evaluation, EvaluationJob
+from pipeline.grader.judging.executors import Executor, as_evaluation
+from pipeline.grader.programs.candidate import Candidate
+from pipeline.grader.programs.making import with_makefile
+from pipeline.grader.sandbox.program import Program
+from pipeline.grader.submissions.student import StudentSubmissions
+from pipeline.grader.submissions.submission import AnswerFiles, NamedPrograms, SparePrograms
+from pipeline.pool.local import map_locally
+
+
+class Pairing(NamedTuple):
+    """One student's program, on one exercise that it may be for."""
+
+    exercise: Exercise
+    candidate: Candidate
+
+
+@dataclass(frozen=True)
+class Evaluations:
+    of_programs: Mapping[Pairing, Evaluation]
+    of_answers: Mapping[AnswerFiles, Evaluation]
+    programs: Mapping[Pairing, Program]  # as they were run
+
+
+def evaluate_all(matched: Sequence[StudentSubmissions], executor: Executor) -> Evaluations:
+    programs = dict(_programs_of(matched))
+    jobs = {
+        (pairing.exercise, program.digest): EvaluationJob.of(
+            program, pairing.exercise, executor.context
+        )
+        for pairing, program in programs.items()
+    }
+    done = dict(zip(jobs, executor.evaluate(list(jobs.values())), strict=True))
+    of_programs = {each: done[each.exercise, program.digest] for each, program in programs.items()}
+    return Evaluations(of_programs, _checked_answers(matched, executor), programs)
+
+
+def _programs_of(matched: Sequence[StudentSubmissions]) -> Iterator[tuple[Pairing, Program]]:
+    for student, submissions in matched:
+        for exercise, submission in submissions.items():
+            if not isinstance(submission, NamedPrograms | SparePrograms):
+                continue
+            for candidate, _ in submission.matches:
+                program = candidate.program
+                if exercise.config.makefile:
+                    given = exercise.programs.files
+                    program = with_makefile(program, candidate.file, student.tree, given)
+                yield Pairing(exercise, candidate), program
+
+
+def _checked_answers(
+    matched: Sequence[StudentSubmissions], executor: Executor
+) -> dict[AnswerFiles, Evaluation]:
+    """Check the answer files. That is always done on this machine, where they lie."""
+    exercise_of = {
+        submission: exercise
+        for _, submissions in matched
+        for exercise, submission in submissions.items()
+        if isinstance(submission, AnswerFiles)
+    }
+    context, handed_in, checked = executor.context, list(exercise_of), {}
+
+    def check(at: int) -> Evaluation:
+        return check_answer_files(context.prepared, handed_in[at], exercise_of[handed_in[at]])
+
+    for at, result in map_locally(check, range(len(handed_in)), context.workers):
+        checked[handed_in[at]] = as_evaluation(result, exercise_of[handed_in[at]].tests)
+        executor.observer.progress(len(checked), len(handed_in))
+    return checked

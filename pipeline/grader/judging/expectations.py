@@ -1,0 +1,46 @@
+"""Says whether an exercise's own solution gets what the exercise declares of it."""
+
+from collections.abc import Iterator
+
+from pipeline.grader.exercises.groups import Scoring, TestGroup
+from pipeline.grader.exercises.solutions import Expectation, Solution
+from pipeline.grader.judging.results import Declared, TestResult
+from pipeline.grader.judging.scores import earned_by
+from pipeline.messages.display import printable
+from pipeline.messages.text import Text, all_of
+
+_ROUNDING = 1e-6
+
+
+def as_declared(solution: Solution, tests: list[TestResult], scoring: Scoring) -> Declared:
+    faults = (
+        fault
+        for expectation in solution.expectations
+        for fault in _faults(expectation, tests, scoring)
+    )
+    return Declared(word=printable(solution.declared), unmet=next(faults, None))
+
+
+def _faults(
+    expectation: Expectation, results: list[TestResult], scoring: Scoring
+) -> Iterator[Text]:
+    tests = [
+        each for each in results if expectation.tests is None or each.name in expectation.tests
+    ]
+    for test in tests:
+        if test.verdict not in expectation.permitted:
+            yield Text("it got {verdict} on test {test}", verdict=test.verdict, test=test.name)
+    if tests and not any(each.verdict in expectation.required for each in tests):
+        got = all_of(*sorted({each.verdict for each in tests}))
+        yield Text("its tests gave only {verdicts}", verdicts=got)
+    whole = earned_by(results, scoring)
+    for tally in reversed(list(whole.of_groups() if whole else ())):
+        assert isinstance(tally.part, TestGroup)
+        if expectation.tests is None or expectation.tests == set(tally.part.tests):
+            is_within = (
+                expectation.least - _ROUNDING <= tally.earned <= expectation.most + _ROUNDING
+            )
+            if not is_within or (expectation.is_partial and not 0 < tally.earned < tally.points):
+                earned, points = round(float(tally.earned), 2), round(float(tally.points), 2)
+                yield Text("it earned {earned} of {points} points", earned=earned, points=points)
+            break

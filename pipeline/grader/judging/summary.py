@@ -1,0 +1,219 @@
+"""Gathers all that came of a grading into one `Results`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple, get_args
+
+from natsort import natsorted
+
+from pipeline.compare.options import PackageMode
+from pipeline.grader.checking.setups import PLAIN
+from pipeline.grader.exercises.context import GradingContext
+from pipeline.grader.exercises.exercise import Assignment, Exercise, PreparedTest
+from pipeline.grader.judging.adjustments import Adjustments
+from pipeline.grader.judging.evaluations import Evaluation, all_fail
+from pipeline.grader.judging.evidence import data_of, sources_of
+from pipeline.grader.judging.expectations import as_declared
+from pipeline.grader.judging.grades import Policy, is_settled, remarks_on, standing
+from pipeline.grader.judging.results import (
+    InvalidTest,
+    Remark,
+    Results,
+    SubmissionResult,
+    SuiteSummary,
+    TestResult,
+    TimeAndMemory,
+    judge_error,
+    outcome,
+    verdict_of,
+)
+from pipeline.grader.judging.scores import group_results, rounded, score_of
+from pipeline.grader.judging.selection import Selected, Selection
+from pipeline.grader.sandbox.languages import Language
+from pipeline.grader.submissions.cohort import Cohort
+from pipeline.grader.submissions.student import Student
+from pipeline.grader.submissions.submission import NamedPrograms, NoSubmission, Submission
+from pipeline.kit.problem import defines
+from pipeline.messages.display import printable, shortened
+from pipeline.messages.notes import note
+
+_LONGEST_HINT = 1000
+
+
+class GradedStudent(NamedTuple):
+    student: Student
+    submissions: Mapping[Exercise, Submission]
+    selections: Mapping[Exercise, Selection]
+    adjustments: Adjustments
+
+
+def results_of(
+    assignment: Assignment,
+    cohort: Cohort,
+    graded: Sequence[GradedStudent],
+    policy: Policy,
+    context: GradingContext,
+) -> Results:
+    exercises = assignment.exercises
+    students = []
+    submissions: list[SubmissionResult] = []
+    for each in graded:
+        student = _with_lateness(each.student, each.selections)
+        own = {exercise: _result(student, exercise, each) for exercise in exercises}
+        scores = {exercise: _unrounded_score(own[exercise], exercise) for exercise in exercises}
+        students.append(standing(student, scores, each.adjustments, policy))
+        submissions += own.values()
+    remarks = remarks_on(policy, [each.student for each in graded])
+    unread = [line for each in cohort.students for line in each.tree.skipped(each.name)]
+    return Results(
+        created_at=datetime.now(UTC),
+        is_audit=cohort.is_audit,
+        is_sandboxed=context.is_sandboxed,
+        max_grade=policy.scale.grade_for(100) if policy.is_stated else None,
+        scale=policy.scale,
+        limits=_limits(submissions, exercises, context.languages),
+        problems=[_summary(each, context.prepared, submissions) for each in exercises],
+        unpaired=list(assignment.unpaired),
+        skipped=[*assignment.skipped, *cohort.skipped, *unread],
+        inferences=list(map(Remark.of, [*assignment.inferences, *cohort.inferences, *remarks])),
+        students=students,
+        submissions=submissions,
+    )
+
+
+def _unrounded_score(result: SubmissionResult, exercise: Exercise) -> float | None:
+    return score_of(result.tests, exercise.scoring) if result.score else result.score
+
+
+def _with_lateness(student: Student, selections: Mapping[Exercise, Selection]) -> Student:
+    """Return the student with the lateness of the programs that count, if each has its own."""
+    days = {
+        exercise.name or "": each.candidate.days_late
+        for exercise, each in selections.items()
+        if isinstance(each, Selected) and each.candidate and each.candidate.days_late
+    }
+    return replace(student, days_late=max(days.values()), late_for=list(days)) if days else student
+
+
+def _result(student: Student, exercise: Exercise, graded: GradedStudent) -> SubmissionResult:
+    selection, submission = graded.selections[exercise], graded.submissions[exercise]
+    candidate = why = review = declared = None
+    not_run: list[str] = []
+    if exercise.fault:
+        evaluation = all_fail(exercise.tests, "JE", judge_error(exercise.fault))
+    elif not exercise.tests:
+        evaluation = Evaluation(tests=[], note=note("no-tests", "there is no valid test"))
+    elif isinstance(selection, NoSubmission):
+        evaluation = all_fail(exercise.tests, "NO", selection.reason)
+        review = str(selection.reason) if selection.needs_review else None
+    else:
+        evaluation, candidate, why = (
+            selection.evaluation,
+            selection.candidate,
+            Remark.of(selection.why),
+        )
+        not_run = list(map(printable, selection.not_run))
+        others = ", ".join([*selection.beaten, *selection.not_run])
+        if candidate and others and not evaluation.note:
+            several = note(
+                "several-programs",
+                "there are several programs: {chosen} was graded, and not {others}",
+                chosen=candidate.file,
+                others=others,
+            )
+            evaluation = evaluation.model_copy(update={"note": several})
+    score = None if review else score_of(evaluation.tests, exercise.scoring)
+    tests = list(map(_marked, evaluation.tests, exercise.tests))
+    if isinstance(submission, NamedPrograms) and submission.solution:
+        declared = as_declared(submission.solution, tests, exercise.scoring)
+    return SubmissionResult(
+        name=student.name,
+        student_id=student.id,
+        problem=exercise.name,
+        verdict=verdict_of([test.verdict for test in evaluation.tests] or ["JE"]),
+        score=rounded(score),
+        review=None if is_settled(exercise, graded.adjustments) else review,
+        file=printable(candidate.file) if candidate else None,
+        choice=why,
+        not_run=not_run,
+        advice=list(map(Remark.of, evaluation.advice)),
+        message=str(evaluation.note or ""),
+        note=evaluation.note,
+        compiler_output=evaluation.compiler_output,
+        build=evaluation.build,
+        sources=sources_of(candidate.program) if candidate else {},
+        language=candidate.program.language.name if candidate else None,
+        late=student.is_late_for(exercise.name),
+        upload_path=student.upload_path,
+        group=student.group,
+        groups=[] if score is None else group_results(evaluation.tests, exercise.scoring),
+        tests=tests,
+        counterexample=evaluation.counterexample,
+        declared=declared,
+    )
+
+
+def _marked(result: TestResult, test: PreparedTest) -> TestResult:
+    """With what the teacher says of the test, which no cache holds."""
+    marks: dict[str, object] = {"hidden": True} if test.is_hidden else {}
+    if test.setup.hint and result.verdict not in ("AC", "NO", "CE", "JE"):
+        marks["hint"] = printable(shortened(test.setup.hint, _LONGEST_HINT))
+    return result.model_copy(update=marks) if marks else result
+
+
+def _manner_of(exercise: Exercise) -> str:
+    """How its outputs are judged."""
+    if exercise.programs.is_interactive:
+        return "interactor"
+    if exercise.programs.checker or (exercise.problem and defines(exercise.problem, "check")):
+        return "checker"
+    modes = {each.comparison.mode for test in exercise.tests for each in test.setup.accepted or ()}
+    return exercise.comparison.mode if modes.isdisjoint(get_args(PackageMode)) else "by-case"
+
+
+def _summary(exercise: Exercise, folder: Path, submissions: list[SubmissionResult]) -> SuiteSummary:
+    results = (test for each in submissions if each.problem == exercise.name for test in each.tests)
+    call = next((test.setup.call for test in exercise.tests), PLAIN.call)
+    return SuiteSummary(
+        problem=exercise.name,
+        title=exercise.config.title and printable(exercise.config.title),
+        weight=exercise.config.weight,
+        is_generated=all(test_case.is_generated for test_case in exercise.test_cases),
+        compare=_manner_of(exercise),
+        input_file=call.input_file or None,
+        output_file=call.output_file or None,
+        tests=[test.name for test in exercise.tests],
+        data=data_of(exercise, folder, results),
+        hidden=natsorted(exercise.hidden),
+        fault=exercise.fault and printable(exercise.fault),
+        invalid=[InvalidTest(name=n, diagnostics=faults) for n, faults in exercise.invalid.items()],
+        wrong_keys=[
+            outcome(name, **found._asdict()) for name, found in exercise.wrong_answers.items()
+        ],
+        accepts_either_key=exercise.programs.solution is not None,
+    )
+
+
+def _limits(
+    submissions: list[SubmissionResult], exercises: Sequence[Exercise], languages: list[Language]
+) -> list[TimeAndMemory]:
+    """Return the limits of each language that was used: once, or for each exercise if they vary."""
+    are_alike = all(each.limits == exercises[0].limits for each in exercises)
+    listed = []
+    for exercise in exercises[:1] if are_alike else exercises:
+        used = {s.language for s in submissions if are_alike or s.problem == exercise.name}
+        for language in sorted(languages, key=lambda each: each.name):
+            if language.name in used:
+                limits = exercise.limits.for_run(language)
+                listed.append(
+                    TimeAndMemory(
+                        language=language.name,
+                        problem=None if are_alike else exercise.name,
+                        cpu_seconds=limits.cpu_seconds,
+                        wall_seconds=limits.wall_seconds,
+                        memory_mb=exercise.limits.memory_mb(language),
+                    )
+                )
+    return listed

@@ -1,0 +1,188 @@
+"""Grades a dropped program or archive into a folder of reports."""
+
+import os
+import shutil
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from pipeline.archives.members import BadArchive
+from pipeline.archives.names import is_archive
+from pipeline.errors import PipelineError, UsageError
+from pipeline.grader.exercises.context import GradingContext
+from pipeline.grader.exercises.discovery.dividing import UnknownProblem
+from pipeline.grader.exercises.discovery.opening import tests_in
+from pipeline.grader.exercises.exercise import Assignment
+from pipeline.grader.exercises.fitting import named_by
+from pipeline.grader.judging.cache import Cache
+from pipeline.grader.judging.executors import ClusterExecutor, Executor, Observer
+from pipeline.grader.judging.grades import Policy
+from pipeline.grader.judging.packing import PackedJob
+from pipeline.grader.judging.results import Results, verdict_of
+from pipeline.grader.reports.folder import write_own_reports, write_reports
+from pipeline.grader.reports.hiding import for_students
+from pipeline.grader.reports.phrases import remark_on
+from pipeline.grader.service.child_jobs import DaemonExecutor, Deferred, EvaluationChild
+from pipeline.grader.service.exercise_cache import ExerciseCache
+from pipeline.grader.service.grading import grade, grade_or_audit
+from pipeline.grader.service.lab.deliveries import archived_work, loose_work
+from pipeline.grader.service.lab.scope import Scope, known_for
+from pipeline.grader.submissions.classification import Classification, Kind, classify, without_rules
+from pipeline.grader.submissions.cohort import Cohort
+from pipeline.grader.submissions.intake import class_in, class_tree_at
+from pipeline.grader.submissions.opening import opened_work
+from pipeline.grader.submissions.student import Student
+from pipeline.jobs.handler import Job, Outcome, Split
+from pipeline.messages.text import Text, joined
+from pipeline.messages.translator import Translator
+from pipeline.problems.catalog import unknown_problem
+from pipeline.reading.diagnostics import Rejected, error, warning
+from pipeline.spool.commit import REPORT
+
+
+class DropGrader:
+    """It lasts as long as its worker, and keeps the teacher's exercises prepared."""
+
+    def __init__(self, context: GradingContext, inbox: str, lang: str) -> None:
+        self._context = replace(context, workers=1)  # the daemon's other workers are not ours
+        self._inbox = inbox
+        self._say = Translator(lang)
+
+    def grade(self, job: Job) -> Outcome | Split:
+        reports = _reports_of(job)
+        for folder in (reports, _waiting_place_of(job)):
+            shutil.rmtree(folder, ignore_errors=True)
+        try:
+            # Unpacked among the staged files, which a restart clears away.
+            with replace(self._context, catalog=job.surroundings.catalog).with_scratch(
+                reports.parent
+            ) as context:
+                return self._graded(job, context)
+        except UnknownProblem as fault:
+            return Outcome.of(unknown_problem(fault.cause))
+        except UsageError as fault:
+            code = "bad-archive" if isinstance(fault, BadArchive) else "cannot-grade"
+            return Outcome.of(Rejected([error(code, str(fault))]))
+        except (Rejected, PipelineError) as fault:
+            return Outcome.of(fault)
+
+    def _graded(self, job: Job, context: GradingContext) -> Outcome | Split:
+        if not is_archive(job.name):
+            context.require_leave_to_run()
+            return self._of_student(job, loose_work(job, self._inbox, context), context)
+        classified = _classified(job, context)
+        if classified.kind is Kind.STUDENT:
+            context.require_leave_to_run()
+            return self._of_student(job, archived_work(job, classified.work, context), context)
+        try:
+            return self._of_teacher(job, classified, context)
+        except UnknownProblem as fault:
+            raise UnknownProblem(joined("; ", fault.cause, classified.explanation)) from None
+
+    def _of_student(self, job: Job, student: Student, own: GradingContext) -> Outcome | Split:
+        """Grade on the teacher's exercises, and write only what the student may see."""
+        scope = Scope.of(student, own)
+        context = self._exercises.context_for(own.catalog)
+        exercises = self._exercises.exercises(scope.wanted, context)
+        optional = frozenset(each for each in exercises if each.spec.path not in scope.named)
+        executor = _executor(job, context, Observer())
+        try:
+            policy = Policy(optional=optional)
+            results = grade(Assignment(exercises), Cohort([student]), policy, executor)
+        except Deferred as deferred:
+            return _split(job, deferred, context.prepared)
+        if not results.submissions:
+            raise scope.unplaced()
+        faults = [joined(": ", each.name, each.fault) for each in exercises if each.fault]
+        shown = write_own_reports(results, _reports_of(job), self._say)
+        return replace(_outcome(shown, []), faults=list(faults))
+
+    def _of_teacher(
+        self, job: Job, classified: Classification, context: GradingContext
+    ) -> Outcome | Split:
+        """Grade a class, or one program, on the tests that came with it; or audit those."""
+        tests = tests_in(classified.tests, job.name, context) if classified.tests else None
+        cohort = Cohort()
+        if classified.kind is Kind.CLASS:
+            cohort = class_in(classified, job.name, tests, context)
+        elif classified.kind is Kind.PROGRAM:
+            student = Student(os.path.basename(job.name), tree=classified.work, label=job.name)
+            cohort = Cohort(opened_work([student], context))
+        if cohort.has_programs:
+            context.require_leave_to_run()
+        if not cohort.students and not tests:
+            raise UsageError(Text("{path} holds no submission", path=job.name))
+        warnings: list[str] = []
+        executor = _executor(job, context, Observer(warn=warnings.append))
+        try:
+            results = grade_or_audit(tests, None, cohort, Policy(), executor)
+        except Deferred as deferred:
+            return _split(job, deferred, context.prepared.rename(_waiting_place_of(job)))
+        results = for_students(results)  # whoever dropped the file reads the outbox
+        write_reports(results, _reports_of(job), self._say, None, workers=1)
+        return _outcome(results, warnings)
+
+    @cached_property
+    def _exercises(self) -> ExerciseCache:
+        return ExerciseCache(self._context)
+
+
+def _classified(job: Job, context: GradingContext) -> Classification:
+    """Open a dropped archive. All that a guest drops is their own work, whatever it holds."""
+    name, catalog = os.path.basename(job.name), context.catalog
+    tree = class_tree_at(Path(job.batch.input_path(job.name)), [], context)
+    if not tree.files:
+        raise BadArchive(Text("{name}: it holds no file", name=name))
+    known = known_for(job.name, catalog)
+    own = without_rules(tree, context.languages)
+    return classify(
+        tree,
+        name,
+        [*catalog.words, *(name for each in known for name in each.names)],
+        context.languages,
+        declared=None if job.guest is None else Kind.STUDENT,
+        is_named=any(named_by(file, job.name, known, catalog) for file in own.files),
+    )
+
+
+def _executor(job: Job, context: GradingContext, observer: Observer) -> Executor:
+    cache = Cache(_cache_of(job))
+    if context.cluster:
+        return ClusterExecutor(context, cache, observer)
+    return DaemonExecutor(context, cache, observer, job.may_split)
+
+
+def _split(job: Job, deferred: Deferred, prepared: Path) -> Split:
+    cache = _cache_of(job)
+    return Split([EvaluationChild(PackedJob.of(each), prepared, cache) for each in deferred.jobs])
+
+
+def _outcome(results: Results, warnings: list[str]) -> Outcome:
+    submissions = results.submissions
+    accepted = [each.verdict for each in submissions].count("AC")
+    message = f"{accepted} of {len(submissions)} submissions were accepted"
+    if len(submissions) == 1:
+        message = remark_on(submissions[0], results.problems[0])
+    has_judge_error = any(each.is_unjudged for each in submissions)
+    details = {
+        "verdict": "JE" if has_judge_error else verdict_of([e.verdict for e in submissions]),
+        "message": message or None,
+        "submissions": len(submissions),
+    }
+    problem = results.problems[0].problem if len(results.problems) == 1 else None
+    diagnostics = [warning("grading", each) for each in warnings]
+    return Outcome("graded", REPORT, problem, diagnostics, details)
+
+
+def _reports_of(job: Job) -> Path:
+    return Path(job.batch.staged_path(job.name, REPORT))
+
+
+def _waiting_place_of(job: Job) -> Path:
+    """Return where a class's prepared exercises wait for its child jobs."""
+    return Path(job.batch.staged_path(job.name, ".prepared"))
+
+
+def _cache_of(job: Job) -> Path:
+    """Return the job's cache. It outlives a restart, so an interrupted class resumes."""
+    return Path(job.batch.folder, "cache")

@@ -1,0 +1,148 @@
+"""Reads a student's dropped files as programs, for the live feedback and the gradebook alike.
+
+An archive stands alone. Any other file lies among the last versions of the student's other loose
+files, so a program may be dropped a file at a time.
+"""
+
+import os
+import posixpath
+import shutil
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from tempfile import mkdtemp
+
+from pipeline.archives.names import is_archive, without_archive_suffix
+from pipeline.archives.tree import File, Tree
+from pipeline.grader.exercises.context import GradingContext
+from pipeline.grader.programs.candidate import Candidate
+from pipeline.grader.programs.making import has_makefile
+from pipeline.grader.programs.sources import LARGEST_PROGRAM
+from pipeline.grader.submissions.classification import without_rules
+from pipeline.grader.submissions.opening import opened_work, with_archives_opened, with_programs
+from pipeline.grader.submissions.student import Student
+from pipeline.jobs.context import sender_of
+from pipeline.jobs.handler import Job
+from pipeline.messages.display import printable
+from pipeline.reading.source import Source, open_source
+from pipeline.spool.access import vet
+from pipeline.spool.history import Drop, current_drops
+from pipeline.spool.inbox import Unusable, list_inbox, open_dropped
+
+Files = frozenset[tuple[str, str]]
+"""Files that are read together: each one's name in the student's folder, and its path on disk."""
+
+
+def read_together(folders: Sequence[Files], context: GradingContext) -> list[Student]:
+    """Return each set of files as one student's work, less what would set rules."""
+    trees = (Tree({name: File(path) for name, path in sorted(each)}) for each in folders)
+    opened = with_archives_opened([Student("", tree=each) for each in trees], context)
+    own = [replace(each, tree=without_rules(each.tree, context.languages)) for each in opened]
+    return with_programs(own, context)
+
+
+def programs_started(work: Student, file: str) -> list[Candidate]:
+    """Return the programs that start in a loose file."""
+    return [each for each in work.candidates if each.file == file]
+
+
+def programs_concerned(work: Student, file: str) -> list[Candidate]:
+    """Return the programs that start in a loose file, and those that need it."""
+    return [each for each in work.candidates if each.file == file or file in each.needed]
+
+
+def loose_work(job: Job, inbox: str, context: GradingContext) -> Student:
+    """Return the programs that a dropped source concerns, with their files."""
+    file, path = _own_name(job), job.batch.input_path(job.name)
+    beside = _loose_files_of(job, inbox, context.scratch) if sender_of(job.name) else {}
+    (work,) = read_together([frozenset((beside | {file: path}).items())], context)
+    if work.fault and beside:  # which may be another file's
+        (work,) = read_together([frozenset({(file, path)})], context)
+    used = {file}.union(*(each.needed | each.nearby for each in programs_concerned(work, file)))
+    files = work.tree.files | {file: path}
+    if not has_makefile(work.tree):  # which may need any of them
+        files = {name: files[name] for name in used}
+    folder = posixpath.commonpath([posixpath.dirname(name) for name in files])
+    if folder:  # the feedback's commands then name the files as the student has them
+        files = {posixpath.relpath(name, folder): path for name, path in files.items()}
+        file = posixpath.relpath(file, folder)
+        (work,) = read_together([frozenset(files.items())], context)
+    return replace(
+        work,
+        name=printable(posixpath.basename(file)),
+        tree=Tree({name: File(path) for name, path in sorted(files.items())}),
+        label=_label_of(job),
+        folder=folder,
+        candidates=programs_concerned(work, file),
+    )
+
+
+def archived_work(job: Job, content: Tree, context: GradingContext) -> Student:
+    """Return the programs in one student's dropped archive."""
+    file = _own_name(job)
+    student = Student(
+        os.path.basename(file),
+        tree=content,
+        label=_label_of(job),
+        folder=without_archive_suffix(file),
+    )
+    return opened_work([student], context)[0]
+
+
+def content_of(drop: Drop, scratch: Path) -> str | None:
+    """Return where a drop's content is, or None if its original was deleted or changed.
+
+    One that the daemon is yet to move is copied.
+    """
+    for place in drop.places:
+        with suppress(FileNotFoundError):
+            if drop.record is None:
+                return str(shutil.copyfile(place, Path(mkdtemp(dir=scratch), "a")))
+            with open_source(place) as source:
+                return place if drop.record.sha256 in (None, source.sha256()) else None
+    return None
+
+
+def is_work(drop: Drop) -> bool:
+    """Return whether a drop is a student's own, and not an input that was solved for them."""
+    return bool(sender_of(drop.name)) and not (drop.record and drop.record.status == "solved")
+
+
+def _loose_files_of(job: Job, inbox: str, scratch: Path) -> dict[str, str]:
+    """Return the last version of each of the sender's other loose files, wherever it now is."""
+    sender, files = sender_of(job.name), {}
+
+    def is_wanted(name: str) -> bool:
+        return name != job.name and not is_archive(name)
+
+    waiting = {}
+    for name in filter(is_wanted, list_inbox(inbox, sender).files):  # first, since files move on
+        if path := _copy_from_inbox(inbox, name, scratch):
+            waiting[name] = path
+    last = {each.name: each for each in current_drops(job.batch.outbox, sender)}
+    for name, drop in last.items():
+        if is_wanted(name) and is_work(drop) and (path := content_of(drop, scratch)):
+            files[name] = path
+    return {name.partition("/")[2]: path for name, path in (files | waiting).items()}
+
+
+def _copy_from_inbox(inbox: str, name: str, scratch: Path) -> str | None:
+    """Copy a file that the daemon has yet to claim, if it would claim it and it can be a source."""
+    with suppress(Unusable), open_dropped(inbox, name) as file:
+        if file and 0 < file.status.st_size <= LARGEST_PROGRAM:
+            vet(file)
+            source, copy = Source(file.descriptor), Path(mkdtemp(dir=scratch), "a")
+            copy.write_bytes(source.read(0, source.size))
+            return str(copy)
+    return None
+
+
+def _own_name(job: Job) -> str:
+    """Return the file's path in its sender's folder."""
+    return job.name.partition("/")[2] or job.name
+
+
+def _label_of(job: Job) -> str:
+    """Return the sender's folder, which may name the exercise unless it is a guest's login."""
+    return sender_of(job.name) if job.guest is None else ""

@@ -1,0 +1,121 @@
+"""Which of a student's dropped programs are handed in: the last for each exercise, by the deadline.
+
+Programs are put aside, and files never: a part of one program may well be part of another.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from math import ceil
+from typing import Any, NamedTuple
+
+from pipeline.archives.names import is_archive
+from pipeline.archives.tree import Tree
+from pipeline.grader.exercises.exercise import Exercise
+from pipeline.grader.exercises.fitting import Named, named_by
+from pipeline.grader.exercises.spec import ExerciseSpec
+from pipeline.grader.programs.candidate import Candidate
+from pipeline.grader.submissions.student import Student
+from pipeline.messages.display import printable
+from pipeline.problems.catalog import Catalog
+
+
+class Delivery(NamedTuple):
+    """One dropped file, with its programs."""
+
+    file: str
+    at: datetime
+    work: Student
+    graded_for: str | None  # the exercise, if the daemon found just one
+    was_accepted: bool
+
+    def only(self, is_wanted: Callable[[str], bool]) -> "Delivery":
+        """Return it less the files, and their programs, that are not wanted."""
+        tree = self.work.tree.where(is_wanted)
+        candidates = [each for each in self.work.candidates if is_wanted(each.file)]
+        return self._replace(work=replace(self.work, tree=tree, candidates=candidates))
+
+
+@dataclass(frozen=True)
+class Latest:
+    exercises: Sequence[Exercise]
+    others: Sequence[ExerciseSpec]  # in the problems folder, and not being graded
+    catalog: Catalog[Any]
+    deadline: datetime | None
+    takes_late: bool  # for an exercise that has nothing on time
+
+    def of(self, student: Student, deliveries: list[Delivery]) -> Student:
+        """Return the student with the work that counts. `deliveries` are in their order."""
+        late = [each for each in deliveries if self._days_late(each)]
+        on_time = deliveries[: len(deliveries) - len(late)]
+        filled: set[Named] = set(self.others)
+        kept = self._last_among(on_time, filled)
+        filled |= {e for e in self.exercises if e.name in (each.graded_for for each in on_time)}
+        if self.takes_late:
+            kept += (each for each in self._last_among(late, filled) if each.work.candidates)
+
+        tree, closed = Tree(), dict[str, str]()
+        candidates: dict[tuple[str, str], Candidate] = {}
+        for each in kept:
+            tree, closed = each.work.tree | tree, {**each.work.closed_archives, **closed}
+            for own in each.work.candidates:
+                dated = replace(own, days_late=self._days_late(each))
+                candidates.setdefault((own.file, own.program.digest), dated)
+        counted = {each.file for each in kept if self._days_late(each)}
+        too_late = {
+            each.file: f"{printable(each.file)} ({each.at.astimezone():%Y-%m-%d %H:%M:%S})"
+            for each in late
+            if each.file not in counted
+        }
+        return replace(
+            student,
+            tree=tree,
+            closed_archives=closed,
+            too_late=list(too_late.values()),
+            days_late=0 if self.deadline else None,
+            candidates=list(candidates.values()),
+            fault=next((each.work.fault for each in kept if each.work.fault), None),
+        )
+
+    def _last_among(self, deliveries: list[Delivery], filled: set[Named]) -> list[Delivery]:
+        """Return them latest first, less what is outdated. Their exercises join `filled`."""
+        kept, seen = [], set[str]()
+        for each in reversed(deliveries):
+            work, is_replaced = each.work, each.file in seen
+            seen.add(each.file)
+            named = {candidate: self._named_by(candidate.file) for candidate in work.candidates}
+            keeps_unnamed = not is_replaced or len(self.exercises) > 1
+            current = [
+                candidate
+                for candidate, is_for in named.items()
+                if (is_for - filled if is_for else keeps_unnamed)
+            ]
+            own = self._named_by(each.file)
+            is_needless = bool(own) and own <= (filled if is_archive(each.file) else {*self.others})
+            is_outdated = any(candidate.file == each.file for candidate in named) or (
+                bool(named) and is_archive(each.file)
+            )
+            if not current and (is_outdated or is_replaced or is_needless):
+                continue
+            kept.append(each._replace(work=replace(work, candidates=current)))
+            for candidate in current:
+                filled |= {
+                    e for e in self.exercises if e in named[candidate] and _is_main(candidate, e)
+                }
+            if each.was_accepted and current:  # though its name may say nothing
+                filled |= {e for e in self.exercises if e.name == each.graded_for}
+        return kept
+
+    def _named_by(self, file: str) -> set[Named]:
+        known: list[Named] = [*self.exercises, *self.others]
+        return set(named_by(file, "", known, self.catalog))
+
+    def _days_late(self, delivery: Delivery) -> int:
+        delay = delivery.at - (self.deadline or delivery.at)
+        return max(0, ceil(delay / timedelta(days=1)))
+
+
+def _is_main(candidate: Candidate, exercise: Exercise) -> bool:
+    """Return whether this is the main program, and not a part of it or the student's own test."""
+    is_part = candidate.is_helper or candidate.is_test or candidate.is_header
+    return not is_part and (candidate.can_start or exercise.has_driver)

@@ -1,0 +1,116 @@
+"""The contract between the daemon and whatever deals with one kind of dropped file."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import cached_property
+from typing import Any, NamedTuple, Protocol
+
+from pipeline.errors import PipelineError
+from pipeline.jobs.pairing import InputFinder
+from pipeline.messages.text import Text
+from pipeline.problems.catalog import Catalog
+from pipeline.reading.diagnostics import Diagnostic, Rejected, error
+from pipeline.reading.source import Source
+from pipeline.spool.batch import Batch
+from pipeline.spool.record import Status
+
+
+class Scheduling(Enum):
+    """When the daemon runs a handler's jobs."""
+
+    AT_ONCE = auto()  # small files go in batches
+    AFTER_INPUT = auto()  # the same, once the input of the same name has its record
+    IN_TURN = auto()  # each file is claimed at once, and then waits for its sender's turn
+
+
+class Limit(NamedTuple):
+    """A bound on a job, with the setting that a message should name."""
+
+    setting: str
+    value: float
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """What the jobs of one batch look up. Each thing is read once, when it is first needed."""
+
+    read_catalog: Callable[[], Catalog[Any]]
+    finder: InputFinder
+
+    @cached_property
+    def catalog(self) -> Catalog[Any]:
+        return self.read_catalog()
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """One dropped file. A handler stages its result at `batch.staged_path(name, suffix)`."""
+
+    name: str  # its path in the inbox
+    source: Source
+    batch: Batch
+    guest: int | None  # the user who dropped it, if they are outside the daemon's group
+    may_split: bool
+    surroundings: Surroundings
+
+
+@dataclass
+class Outcome:
+    """How a job ended."""
+
+    status: Status
+    result: str | None = None  # the suffix of what the handler staged
+    problem: str | None = None
+    diagnostics: list[Diagnostic] = field(default_factory=list)
+    details: dict[str, Any] = field(default_factory=dict)  # more fields of the record
+    faults: list[str] = field(default_factory=list)  # for the log, and not for the sender
+
+    @classmethod
+    def of(cls, fault: Rejected | PipelineError, problem: str | None = None) -> "Outcome":
+        if isinstance(fault, Rejected):
+            return cls("rejected", None, problem, list(fault.diagnostics))
+        hint = Text("the fault is not in this file; it is kept in the archive, to be dropped again")
+        return cls("failed", None, problem, [error("failed", str(fault), hint=hint)])
+
+
+class Split(NamedTuple):
+    """A job's request to have some parts done on any workers, and then to be run again.
+
+    Each part is pickled, and later given to the `run_child` of the job's handler.
+    """
+
+    children: list[object]
+
+
+class Handler(Protocol):
+    """Deals with one kind of dropped file. The daemon asks `accepts`; workers call the rest."""
+
+    scheduling: Scheduling
+    size_limit: Limit
+    time_limit: Limit
+
+    def accepts(self, name: str) -> bool:
+        """Return whether a file with this path in the inbox is this handler's."""
+
+    def is_complete(self, job: Job) -> bool:
+        """Return whether a closed file is complete, so that it need not wait to settle."""
+
+    def run(self, job: Job) -> Outcome | Split:
+        """Do the job for a file that is claimed, and stage its result."""
+
+    def start(self) -> None:
+        """Get ready, before any worker is forked. Raise `PipelineError` if no job could be done."""
+        return
+
+    def is_slow(self, job: Job) -> bool:
+        """Return whether a small file would hold up the others of its batch."""
+        return False
+
+    def run_child(self, child: Any) -> None:
+        """Do one part of a `Split`, and leave its result where the job will find it."""
+        return
+
+    def clean_up(self) -> None:
+        """Remove any temporary files that a killed worker left behind."""
+        return

@@ -1,0 +1,252 @@
+"""Decides what a name refers to: a Python problem, or an exercise or a list of the problems folder.
+
+Every command and the daemon ask here. A name that fits nothing, or two things, is never guessed at.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from pipeline.errors import ProblemError, UsageError
+from pipeline.kit.problem import Problem
+from pipeline.kit.solving import validate
+from pipeline.messages.suggestions import suggestion
+from pipeline.messages.text import Text, all_of, any_of, joined
+from pipeline.problems.names import Name, name_of
+from pipeline.problems.registry import Registry
+from pipeline.reading.diagnostics import Rejected, error
+from pipeline.reading.names import folded, words_of
+from pipeline.reading.source import Source
+
+Content = TypeVar("Content")
+_GUESS_CONTENT_UP_TO = 4 << 20
+
+
+@dataclass(frozen=True, eq=False)
+class Entry(Generic[Content]):
+    """An exercise or a list of the problems folder. Only the grader can read its `content`."""
+
+    path: tuple[str, ...]  # the lists that hold it, the outermost first, and then its own name
+    aliases: tuple[str, ...]
+    is_list: bool
+    content: Content
+
+    @property
+    def name(self) -> str:
+        return self.path[-1]
+
+    @property
+    def full_name(self) -> str:
+        return "/".join(self.path)
+
+    @property
+    def is_at_top(self) -> bool:
+        return len(self.path) == 1
+
+    @property
+    def names(self) -> list[Name]:
+        return [name_of(each) for each in (self.name, *self.aliases)]
+
+    def holds(self, other: "Entry[Content]") -> bool:
+        """Return whether this is a list with the other in it, at any depth."""
+        return self.is_list and other.path[:-1][: len(self.path)] == self.path
+
+
+class Catalog(Generic[Content]):
+    """All that can be asked for by name. What lies at the top comes before a member of a list."""
+
+    def __init__(self, registry: Registry, entries: Sequence[Entry[Content]] = ()) -> None:
+        self.registry = registry
+        self.entries = entries
+        self.top = [each for each in entries if each.is_at_top]
+        self.exercises = [each for each in entries if not each.is_list]
+        self._lists = [each for each in entries if each.is_list]
+        # `figurinha` counts only where no name is given exactly: a user's problem may have it.
+        self._by_singular = {each.name.removesuffix("s"): each for each in registry.built_in}
+
+    @property
+    def problems(self) -> list[Problem[Any]]:
+        """The Python problems, less those whose names a folder has taken."""
+        return [each for each in self.registry.problems if not self._is_replaced(each)]
+
+    @property
+    def words(self) -> list[str]:
+        """The names that a file may hold to say what it is for, even a broken problem's."""
+        telling = (e for e in self.entries if e.is_at_top or not e.names[0].is_only_a_position)
+        return [*(self.registry.by_word | self._by_singular), *(each.name for each in telling)]
+
+    def is_taken(self, name: str) -> bool:
+        """Return whether a new problem or exercise of this name would clash with another."""
+        return folded(name) in self.registry.by_word or bool(_called(name, self.top))
+
+    def named(self, name: str) -> Problem[Any] | Entry[Content]:
+        """Return what `-p NAME` means. A member of a list may be written `lista1/ex1`."""
+        if found := _called(name, self.top):
+            return found[0]
+        problem = self.registry.by_word.get(folded(name)) or self._by_singular.get(folded(name))
+        if isinstance(problem, ProblemError):
+            raise UsageError(str(problem))
+        if problem:
+            return problem
+        members = self._members_called(name)
+        if len(members) > 1:
+            said = shared_name([each.full_name for each in members])
+            raise UsageError(joined("; ", said, Text("write the one that you mean")))
+        if not members:
+            said = Text("no problem is named {name!r}", name=name)
+            raise UsageError(joined("; ", said, self._advice([folded(name)])))
+        return members[0]
+
+    def shortest_name(self, entry: Entry[Content]) -> str:
+        """Return the entry's own name if `named` finds it by that, and otherwise its path."""
+        with suppress(UsageError):
+            if self.named(entry.name) is entry:
+                return entry.name
+        return entry.full_name
+
+    def of_file(self, path: str, source: Source) -> Problem[Any] | Entry[Content]:
+        """Return what an input is for, by its name or else by the nearest folder that names any."""
+        found = self._named_for_input(path)
+        if len(found) == 1:
+            return found[0]
+        names = [each.full_name if isinstance(each, Entry) else each.name for each in found]
+        if len({name_of(each.name).plain for each in found}) == 1:
+            raise which_list(names)
+        fitting, content = list(self._problems_that_accept(source)), None
+        if len(fitting) == 1:
+            content = Text("the content is valid for {name}", name=fitting[0])
+        if found:
+            message = joined("; ", Text("the name mentions {names}", names=all_of(*names)), content)
+            hint = Text("keep one of them in the name")
+            raise Rejected([error("two-problems", message, hint=hint)])
+        advice = self._advice(words_of("/".join(path.split("/")[-2:])))
+        raise unknown_problem(joined("; ", Text("no problem has this name"), advice, content))
+
+    def problems_in(self, path: str) -> list[Problem[Any]]:
+        """Return the Python problems in a file's name, or else in the nearest folder with any.
+
+        Raises `ProblemError` if one of them is broken.
+        """
+        for names in (self.registry.by_word, self._by_singular):
+            for part in reversed(path.split("/")):
+                found = [names[word] for word in words_of(part) if word in names]
+                for each in found:
+                    if isinstance(each, ProblemError):
+                        raise each
+                if found:
+                    return list({id(e): e for e in found if isinstance(e, Problem)}.values())
+        return []
+
+    def entries_in(self, path: str, among: Sequence[Entry[Content]]) -> list[Entry[Content]]:
+        """Return the entries in a file's name, or else in the nearest folder that names any."""
+        found = (_mentioned_in(part, among) for part in reversed(path.split("/")))
+        return next(filter(None, found), [])
+
+    def lists_in(self, path: str) -> set[Entry[Content]]:
+        """Return the lists that a file's name, or any folder above it, names."""
+        return {each for part in path.split("/") for each in _mentioned_in(part, self._lists)}
+
+    def exercises_for(self, path: str) -> list[Entry[Content]]:
+        """Return the exercises that a file may be for, given the lists that its path names.
+
+        Naming a list rules out the other lists, and that list's namesakes at the top. Otherwise
+        an exercise at the top rules out its namesakes in lists. Any that remain are a tie.
+        """
+        preferred = [each for each in self.exercises if each.is_at_top]
+        others = [each for each in self.exercises if not each.is_at_top]
+        if named := self.lists_in(path):
+            preferred, others = self._members_of(named), preferred
+        taken = {each.names[0].plain for each in preferred}
+        kept = {*preferred, *(each for each in others if each.names[0].plain not in taken)}
+        return [each for each in self.exercises if each in kept]
+
+    def _members_of(self, lists: set[Entry[Content]]) -> list[Entry[Content]]:
+        """Return the exercises of the lists that are best named: `2026/lista1` over `lista1`."""
+
+        def named_above(exercise: Entry[Content]) -> set[Entry[Content]]:
+            return {each for each in lists if each.holds(exercise)}
+
+        most = max(len(named_above(each)) for each in self.exercises)
+        return [each for each in self.exercises if len(named_above(each)) == most]
+
+    def _named_for_input(self, path: str) -> Sequence[Problem[Any] | Entry[Content]]:
+        if not self.entries:
+            return self.problems_in(path)
+        exercises = self.exercises_for(path)
+        top_names = {each.names[0].plain for each in self.top}
+        first = [each for each in exercises if each.names[0].plain in top_names]
+        for part in reversed(path.split("/")):
+            problems = [each for each in self.problems_in(part) if not self._is_replaced(each)]
+            if found := _mentioned_in(part, first):
+                return [*found, *problems]
+            if problems:
+                break
+        return (
+            self.problems_in(path)
+            or self.entries_in(path, exercises)
+            or self.entries_in(path, self._lists)
+        )
+
+    def _members_called(self, name: str) -> list[Entry[Content]]:
+        *lists, own = name.strip("/").split("/")
+        above = [name_of(each).plain for each in lists]
+
+        def is_below_those(entry: Entry[Content]) -> bool:
+            theirs = iter(name_of(each).plain for each in entry.path[:-1])
+            return all(each in theirs for each in above)
+
+        return _called(own, filter(is_below_those, self.entries))
+
+    def _is_replaced(self, problem: Problem[Any]) -> bool:
+        return bool(_called(problem.name, self.top))
+
+    def _advice(self, words: list[str]) -> Text:
+        names = ", ".join(sorted({each.name for each in self.registry.problems}))
+        return suggestion(words, self.registry.by_word) or Text(
+            "the problems are {names}", names=names
+        )
+
+    def _problems_that_accept(self, source: Source) -> Iterator[str]:
+        if source.size > _GUESS_CONTENT_UP_TO:
+            return
+        for problem in self.registry.problems:
+            with suppress(Rejected, ProblemError):
+                validate(problem, source)
+                yield problem.name
+
+
+def shared_name(paths: Sequence[str]) -> Text:
+    """Say that the exercises at these paths, such as `lista1/ex1`, have one name."""
+    name = paths[0].rpartition("/")[2]
+    return Text("{name} could be {paths}", name=name, paths=any_of(*paths))
+
+
+def which_list(paths: Sequence[str]) -> Rejected:
+    """Reject a file whose name fits an exercise of each of several lists."""
+    hint = Text("put the list's name in the name of the file, or of a folder above it")
+    return Rejected([error("two-problems", shared_name(paths), hint=hint)])
+
+
+def unknown_problem(message: str) -> Rejected:
+    hint = Text("put the problem's name in the name of the file, or of a folder above it")
+    return Rejected([error("unknown-problem", message, hint=hint)])
+
+
+def _called(name: str, among: Iterable[Entry[Content]]) -> list[Entry[Content]]:
+    """Return the entries that have this name, or else those that have it as an alias."""
+    plain = name_of(name).plain
+    found = [each for each in among if plain in (own.plain for own in each.names)]
+    return [each for each in found if each.names[0].plain == plain] or found
+
+
+def _mentioned_in(part: str, among: Sequence[Entry[Content]]) -> list[Entry[Content]]:
+    """Return the entries in one file's or folder's name: of `soma` and `soma_vetor`, the longer."""
+    said = name_of(part)
+    found = [each for each in among if any(said.mentions(name) for name in each.names)]
+    names = {each.names[0].plain: each.names[0] for each in found}
+
+    def is_within_another(name: Name) -> bool:
+        return any(other.mentions(name) for plain, other in names.items() if plain != name.plain)
+
+    return [each for each in found if not is_within_another(each.names[0])]
