@@ -30,7 +30,7 @@ def pipeline(*arguments, cwd=None, stdin="", status=0, **settings):
         timeout=280,
     )
     assert "Traceback" not in done.stderr, done.stderr
-    assert done.returncode == status, done.stdout + done.stderr
+    assert status in (None, done.returncode), done.stdout + done.stderr
     return done
 
 

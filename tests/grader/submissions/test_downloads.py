@@ -130,7 +130,7 @@ def test_a_class_may_be_laid_out_by_exercise():
 
 
 def test_a_folder_that_is_only_guessed_to_be_the_class_is_reported():
-    assert [each.id for each in downloaded("T/ana/a.py", "T/bia/a.py").inferences] == [
+    assert [each.id for each in downloaded("T/ana/a.py", "T/bia/a.py").cohort.inferences] == [
         "class-in-folder"
     ]
-    assert downloaded("ana/a.py", "bia/a.py").inferences == []
+    assert downloaded("ana/a.py", "bia/a.py").cohort.inferences == []

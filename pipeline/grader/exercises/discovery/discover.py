@@ -68,7 +68,7 @@ def discover_named(tests: TestSet, catalog: Catalog[Any], voters: Voters | None)
     spec = _spec_of(Part(printable(tests.name), None, tests.items), tests, folder="")
     spec = replace(spec, lists=tests.lists)
     if tests.only_member:  # it also answers to its list's name
-        *lists, name = tests.path
+        *lists, name = tests.only_member
         spec = replace(spec, name=name, lists=tuple(lists), aliases=(lists[-1],))
     return AssignmentSpec([spec], tests.unpaired)
 

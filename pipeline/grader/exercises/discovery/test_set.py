@@ -105,14 +105,15 @@ class TestSet:
         return None
 
     @cached_property
-    def only_member(self) -> str | None:
-        """The exercise's folder, if the set is a list of one, as `lista1/ex1/` alone is."""
-        *above, inner = self.label.split("/")
-        if not above or self.is_list or name_of(above[-1]).is_like_an_exercise:
-            return None
-        is_declared = self.declares() and not says(inner, Sense.NO_EXERCISE)
-        is_in_a_list = is_declared and name_of(above[-1]).is_like_a_list
-        return inner if is_in_a_list or name_of(inner).is_like_an_exercise else None
+    def only_member(self) -> tuple[str, ...]:
+        """The path of its exercise, if the set is a list of one, as `lista1/ex1/` alone is."""
+        names = [name_of(each) for each in self.path[len(self.lists) :]]
+        if len(names) < 2 or self.is_list or names[0].is_like_an_exercise:
+            return ()
+        for depth, name in enumerate(names, len(self.lists) + 1):
+            if name.is_like_an_exercise:
+                return self.path[:depth]
+        return self.path if self.declares() and names[-2].is_like_a_list else ()
 
     @cached_property
     def inner_lists(self) -> dict[str, "TestSet"]:
@@ -135,7 +136,7 @@ class TestSet:
         if name.is_like_an_exercise or not (self.is_list or self.only_member):
             return False
         if self.only_member:
-            return name.is_like_a_list or len(self.only_member) > 1
+            return name.is_like_a_list or len(self.only_member[-1]) > 1
         if self.has_code() or self._says_it_is_one_exercise:
             return False
         return name.is_like_a_list or any(len(e) > 1 or self.declares(e) for e in self.folders)
