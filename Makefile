@@ -4,7 +4,7 @@ AXE := .venv/node_modules/axe-core/axe.min.js
 # As pip does on installing; an editable install may otherwise compile at every start.
 COMPILE := $(BIN)/python -m compileall -q pipeline
 
-.PHONY: demo test lint bench soak compare translations
+.PHONY: demo test lint bench soak compare translations commands
 
 demo: .venv/.run
 	@for problem in loteria terraformacao figurinhas; do \
@@ -40,6 +40,9 @@ compare: .venv/.test
 
 translations: .venv/.test
 	$(BIN)/python -m tests.support.catalogs $(NEW)
+
+commands: .venv/.test
+	$(BIN)/python -m tests.support.commands_page
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or later is needed: make PYTHON=..." if sys.version_info < (3, 11) else 0)'

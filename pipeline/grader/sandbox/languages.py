@@ -54,7 +54,7 @@ class HeadStart(BaseModel):
 
 
 class Language(BaseModel):
-    """How to recognize, build and run one language. docs/sandbox.md explains each field."""
+    """How to recognize, build and run one language. docs/reference/languages.md has each field."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 

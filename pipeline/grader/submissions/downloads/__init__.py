@@ -10,7 +10,7 @@ download, `top`. It returns whether that entry belongs to the format.
 one `Student` for each author, whose `tree` has their files without the platform's prefixes.
 
 An entry goes to the first reader that detects it, so put strict formats before loose ones. Test the
-format in tests/grader/submissions/test_downloads.py, and list it in docs/classes.md.
+format in tests/grader/submissions/test_downloads.py, and list it in docs/teaching/submissions.md.
 """
 
 from collections.abc import Iterator
