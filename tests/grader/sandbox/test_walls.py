@@ -1,8 +1,13 @@
 """What a program cannot do. Each is small and bounded, and aims only at what the test set up."""
 
 import os
+import shutil
 import socket
+import subprocess
+import sys
+import tempfile
 import uuid
+from pathlib import Path
 
 import psutil
 import pytest
@@ -12,6 +17,7 @@ from pipeline.grader.sandbox.languages import language_of, load_languages
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.sandbox.sandbox import RunLimits
 from pipeline.reading.source import Source
+from tests.support.command import ROOT, environment, write_tree
 
 pytestmark = pytest.mark.needs("sandbox", "gcc")
 LIMITS = RunLimits(cpu_seconds=20, wall_seconds=60, memory_kb=256 << 10, output_bytes=100 << 20)
@@ -140,3 +146,20 @@ int main(void) {
     ((large, _),) = runs("#define SIZE (100<<20)\n#define TICKS 300000\n" + source, "main.c")
     assert small.memory_kb < 4096 and small.cpu_seconds < 0.1
     assert 100 << 10 < large.memory_kb < 110 << 10 and large.cpu_seconds >= 0.3
+
+
+def test_it_cannot_read_the_solvers_though_a_toolchain_folder_holds_them(tmp_path):
+    with tempfile.TemporaryDirectory(dir="/var/tmp") as folder:  # the sandbox's user can reach it
+        os.chmod(folder, 0o755)
+        shutil.copytree(ROOT / "pipeline", f"{folder}/pipeline")
+        write_tree(Path(folder), {"beside.txt": ""})
+        paths = [f"{folder}/beside.txt", f"{folder}/pipeline/problems/loteria.py"]
+        files = {
+            "pipeline.toml": f'[languages.python]\nfolders = ["{folder}"]',
+            "a.py": f"import os\nprint(*map(os.path.exists, {paths}))",
+            "t/1.in": "",
+            "t/1.out": "True False\n",
+        }
+        write_tree(tmp_path, files)
+        command = [sys.executable, "-m", "pipeline", "grade", "a.py", "--tests", "t", "-o", "out"]
+        subprocess.run(command, env=environment() | {"PYTHONPATH": folder}, check=True)

@@ -4,7 +4,7 @@ import csv
 import json
 import os
 import time
-from datetime import datetime
+from datetime import date, datetime
 
 import pytest
 
@@ -176,8 +176,31 @@ def test_a_path_that_names_a_list_decides_between_two_with_the_same_exercises(si
     site.start("--run-programs")
     assert verdict_on(site, "ana/entrega.zip", zipped({"lista1/ex1.c": SUM})) == "AC"
     assert verdict_on(site, "ana/lista2_ex1.c", PRODUCT) == "AC"
-    assert grades("-p", "lista1") == grades("-p", "lista2") == {"ana": 50}
-    assert grades("--tests", "problems/lista1") == {"ana": 50}
+    assert verdict_on(site, "bia/ex1.c", SUM) == "two-problems"
+    assert "lista1/ex1 or lista2/ex1" in (site.outbox / "bia/ex1.err").read_text()
+    assert verdict_on(site, "bia/main.c", SUM) == "unknown-problem"
+    assert grades("-p", "lista1") == {"ana": 50, "bia": 50}
+    assert grades("-p", "lista2") == {"ana": 50, "bia": 50}  # main.c solves its ex0
+    assert grades("--tests", "problems/lista1") == {"ana": 50, "bia": 50}
+
+
+def test_a_program_can_be_dropped_a_file_at_a_time_and_since_leaves_out_earlier_drops(lab):
+    assert verdict_on(lab, "ana/ex2.c", PRODUCT) == "AC"
+    since = datetime.now().isoformat()
+    assert verdict_on(lab, "ana/ex1.c", calling("soma")) == "CE"
+    header, source = part("soma", "a + b").items()
+    assert verdict_on(lab, "ana/soma.c", source[1]) == "CE"  # ex1.c still lacks its header
+    assert verdict_on(lab, "ana/util.h", header[1]) == "AC"
+    assert lab.record("ana/util")["problem"] == "ex1"
+    assert grades(status=0) == {"ana": 100}
+    assert grades("--since", since) == {"ana": 50}
+    assert grades("--since", f"{date.today()}", status=0) == {"ana": 100}
+
+
+def test_a_drop_for_an_exercise_with_no_weight_gets_its_feedback(lab):
+    stock(lab, {"lista/ex8/exercise.toml": "weight = 0", "lista/ex8/solution.c": SUM})
+    stock(lab, under("lista", {"ex8/1.in": "1 1", "ex9/1.in": "1 1", "ex9/1.out": "2"}))
+    assert verdict_on(lab, "ana/ex8.c", SUM) == "AC"
 
 
 def test_work_that_the_daemon_has_not_taken_or_has_lost_is_a_blank(site):
@@ -194,6 +217,8 @@ def test_work_that_the_daemon_has_not_taken_or_has_lost_is_a_blank(site):
     [
         (["--dropped", "--deadline", "amanhã"], "is not a time"),
         (["--deadline", "10:30", "--tests", "."], "needs --dropped"),
+        (["--since", "10:30", "--tests", "."], "--since needs --dropped"),
+        (["--dropped", "--since", "2027-03-09", "--deadline", "2027-03-08"], "is after --deadline"),
         (["--dropped", "--class", "."], "takes the place"),
         (["--dropped", "--late", "10"], "needs --deadline"),
         (["--dropped", "--deadline", "2027-03-08 9:30"], "is not a folder"),
