@@ -17,5 +17,53 @@ class Intended(NamedTuple):
         return re.match(rf"{pattern}($|[.\[])", difference.path) is not None
 
 
-# An entry reads: Intended("class_in_folders", "graded.results.students[Ana]", "Why it changed.")
-INTENDED: list[Intended] = []
+_CORRECTED = {
+    "The daemon and every command now know the members of a list.": [
+        ("lab_with_a_deadline", "first.outbox[davi/ex1.json].is.diagnostics"),
+        ("lab_with_a_deadline", "first.outbox[davi/ex1.json].is.problem"),
+        ("problems_with_a_list", "listed.stdout"),
+        ("problems_with_a_list", "a_member"),
+        ("problems_with_a_list", "a_member_solved"),
+        ("packages_in_a_list", "listed.stdout"),
+    ],
+    "A list was taken for one exercise with all of its members' tests.": [
+        ("problems_with_a_list", "shown.stdout"),
+        ("problems_with_a_list", "solved"),
+        ("problems_with_a_list", "checked"),
+        ("problems_with_a_list", "on_another_list.results"),
+        ("packages_in_a_list", "verified"),
+    ],
+    "The daemon rejected right programs for a list of one, whose member lost its name.": [
+        ("lab_with_odd_exercises", "dropped.*[ana/ex1*]"),
+        ("lab_with_odd_exercises", "dropped.*[bia/lista1*]"),
+        ("lab_with_odd_exercises", "a_list_of_one.results.problems[0].problem"),
+        ("lab_with_odd_exercises", "a_list_of_one.results.submissions"),
+    ],
+    "A name that two lists share went to the last list.": [
+        ("lab_with_two_lists", "dropped.*[bia/ex1*]"),
+        ("lab_with_two_lists", "all.stderr"),
+    ],
+    "Live feedback left out a program's other loose files, which the gradebook used.": [
+        ("lab_with_odd_drops", "second.status"),
+        ("lab_with_odd_drops", "second.outbox[bia/ex1*]"),
+        ("lab_with_odd_drops", "first.outbox[*].is.diagnostics[0].hint"),
+    ],
+    "Live feedback read the tests in ex1.zip as answers to other exercises.": [
+        ("lab_with_odd_drops", "first.outbox[davi/ex1*]"),
+    ],
+    "A wrong exercise.toml is named, beside the input that it stopped.": [
+        ("problems_with_a_broken_folder", "solved.stderr"),
+        ("problems_with_a_broken_folder", "checked"),
+    ],
+    "The rejection of an archive says what it was read as.": [
+        ("lab_with_odd_drops", "first.outbox[caio/tudo.json].is.diagnostics[0].message"),
+        ("drop_archives_without_programs", "dropped.outbox[*keys.json].is.diagnostics[0].message"),
+        ("drop_archives_with_programs", "dropped.outbox[*keys.json].is.diagnostics[0].message"),
+        ("drop_classes_in_odd_layouts", "dropped.outbox[sem_nome.json].is.diagnostics[0].message"),
+    ],
+}
+INTENDED = [
+    Intended(scenario, path, reason)
+    for reason, places in _CORRECTED.items()
+    for scenario, path in places
+]
