@@ -27,6 +27,8 @@ def _known_language(lang: str) -> str:
 
 
 class Settings(BaseModel):
+    """Every setting, with its default and its bounds."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
     inbox: Path = Path("inbox")

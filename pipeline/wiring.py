@@ -28,7 +28,7 @@ _CLASS_SIZE = 8 << 30
 
 
 class Wiring:
-    """The parts of one command. `may_run` says whether it has leave to run programs."""
+    """The parts of one command. `may_run` says whether it is allowed to run programs."""
 
     def __init__(self, settings: Settings, may_run: bool = True) -> None:
         self.settings = settings
@@ -36,6 +36,7 @@ class Wiring:
 
     @cached_property
     def registry(self) -> Registry:
+        """The Python problems. A problems folder inside the inbox or the outbox is refused."""
         settings = self.settings
         for name, folder in (("inbox", settings.inbox), ("outbox", settings.outbox)):
             if settings.problems.resolve().is_relative_to(folder.resolve()):
@@ -130,7 +131,7 @@ class Wiring:
 
         settings = self.settings
         self._comparison()  # options that do not go together are refused at the start
-        keys = set(ExerciseConfig.model_fields) - {"languages"}  # here it defines languages
+        keys = set(ExerciseConfig.model_fields) - {"languages"}  # the setting means another thing
         said = settings.model_dump(include=keys)
         languages = load_languages(settings.languages)
         missing = [each for each in languages if each.is_optional and each.shortage()]

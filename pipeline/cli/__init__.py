@@ -1,4 +1,4 @@
-"""The commands: arguments in, text out. Each imports what is heavy only when it runs."""
+"""The command line. Each command imports its heavy dependencies only when it runs."""
 
 import gc
 import os
@@ -26,6 +26,7 @@ def main() -> NoReturn:
 
 
 def _status_of_command() -> int:
+    """Run the command and return its exit status. Any error is reported in one line."""
     try:
         from pipeline.cli.commands import run_command
 
@@ -38,7 +39,7 @@ def _status_of_command() -> int:
         complain(str(fault))
         return 2 if isinstance(fault, UsageError) else 3
     except OSError as fault:
-        # Or Python would try once more, at exit, to write what stdout could not take.
+        # Otherwise Python would try again, at exit, to write what stdout could not take.
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         if isinstance(fault, BrokenPipeError):
             return 128 + signal.SIGPIPE

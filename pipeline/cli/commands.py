@@ -43,6 +43,7 @@ def pipeline() -> None:
 
 
 def run_command(arguments: list[str]) -> int:
+    """Run the command that the arguments name, and return its exit status."""
     say = translator()
     lend_catalog_to_click(say)
     reword(pipeline, say.catalog.gettext)

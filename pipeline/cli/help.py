@@ -1,4 +1,4 @@
-"""Puts `--help`, and click's own complaints, in the terminal's language."""
+"""Translates `--help`, and click's own error messages, into the terminal's language."""
 
 import inspect
 from collections.abc import Callable
@@ -30,24 +30,27 @@ CLICKS_WORDS = (
 
 
 def lend_catalog_to_click(say: Translator) -> None:
-    """click asks gettext, which would look only for compiled catalogs on the system."""
+    """Make click translate its own messages with our catalog.
+
+    Left alone, it asks gettext, which looks only for compiled catalogs on the system.
+    """
     modules = (click.core, click.decorators, click.exceptions, click.formatting, click.types)
     for module in (*modules, click.parser):
         vars(module).update(_=say.catalog.gettext, ngettext=say.catalog.ngettext)
 
 
 def reword(group: click.Group, change: Callable[[str], str]) -> None:
-    """Passes each text of the help through `change`."""
+    """Replace each help text of the group and its commands with what `change` makes of it."""
     group.subcommand_metavar = change(group.subcommand_metavar)
     for command in (group, *group.commands.values()):
         paragraphs = list(map(change, inspect.cleandoc(command.help or "").split("\n\n")))
         command.help = "\n\n".join(paragraphs)
-        command.short_help = paragraphs[0]  # or click would cut it to fit a line
+        command.short_help = paragraphs[0]  # otherwise click cuts it to fit a line
         command.options_metavar = change("[OPTIONS]")
         for parameter in command.params:
             if parameter.metavar:
                 parameter.metavar = change(parameter.metavar)
-            if isinstance(parameter.type, click.Path):  # it named itself before there was a catalog
+            if isinstance(parameter.type, click.Path):  # it was named before the catalog was loaded
                 parameter.type.name = change(parameter.type.name)
             if isinstance(parameter, click.Option) and parameter.help:
                 parameter.help = change(parameter.help)

@@ -1,4 +1,4 @@
-"""The language of the terminal. `--help` and a wrong setting need it before the settings load."""
+"""Finds the terminal's language, which `--help` and errors need before the settings are loaded."""
 
 import os
 import sys
@@ -11,7 +11,11 @@ from pipeline.messages.translator import ENGLISH, Translator, languages
 
 @cache
 def translator() -> Translator:
-    """From the same sources as the setting, in the same order. A wrong value gives English."""
+    """Return the translator for the terminal.
+
+    The language comes from the same sources as the `lang` setting, in the same order. An unknown
+    one gives English.
+    """
     lang = _from_flag() or os.environ.get("PIPELINE_LANG") or _from_file()
     return Translator(lang if lang and lang in languages() else ENGLISH)
 

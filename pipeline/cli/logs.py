@@ -17,7 +17,10 @@ _SYSLOG_PRIORITIES = {"error": 3, "warning": 4, "info": 6}
 
 
 def make_logger(journal: Journal, is_brief: bool) -> FilteringBoundLogger:
-    """When `is_brief`, a terminal is shown only what went wrong."""
+    """Return the daemon's logger, which writes to the journal and to stderr.
+
+    With `is_brief`, a terminal is shown only warnings and errors.
+    """
     is_terminal, is_journald = os.isatty(2), _goes_to_journald()
     readable = structlog.dev.ConsoleRenderer(
         colors=is_terminal and not os.environ.get("NO_COLOR"), pad_event_to=8, sort_keys=False
@@ -28,7 +31,7 @@ def make_logger(journal: Journal, is_brief: bool) -> FilteringBoundLogger:
         try:
             journal.append(line)
         except OSError:
-            if event["event"] == JOB_EVENT:  # part of the commit, which will be tried again
+            if event["event"] == JOB_EVENT:  # it is part of the commit, which will be retried
                 raise
         if is_journald:
             line = f"<{_SYSLOG_PRIORITIES[level]}>{line}"

@@ -20,10 +20,12 @@ cluster = click.option("--cluster", metavar="ADDRESS", help="Run programs on thi
 
 
 def switch(name: str, help: str) -> Callable[[Any], Any]:
+    """Return an on/off option that is None, and not False, when it is not given."""
     return click.option(name, is_flag=True, default=None, help=help)
 
 
 def daemon(command: Callable[..., int]) -> Callable[..., int]:
+    """Add the daemon's options to a command."""
     settle = "How long a doubtful file must stay unchanged. [default: 3]"
     for option in (
         cluster,

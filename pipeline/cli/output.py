@@ -1,4 +1,4 @@
-"""Results go to stdout; messages and progress to stderr. All of it is translated here."""
+"""Translates and prints all output: results to stdout, and messages and progress to stderr."""
 
 import os
 import sys
@@ -20,7 +20,11 @@ _REDRAW_SECONDS = 0.1
 
 
 def show(text: str, stream: TextIO | None = None, hang: int = 2, colour: str | None = None) -> None:
-    """A terminal would break a long line inside a word, so it is given short ones."""
+    """Translate a text and print it, on stdout by default.
+
+    A terminal would break a long line inside a word, so there the lines are wrapped, with a hanging
+    indent of `hang`.
+    """
     stream = stream or sys.stdout
     lines = printable_lines(translator()(text)).removesuffix("\n").split("\n")
     if width := width_of(stream):
@@ -30,13 +34,14 @@ def show(text: str, stream: TextIO | None = None, hang: int = 2, colour: str | N
 
 
 def width_of(stream: TextIO) -> int | None:
-    """None if it is no terminal."""
+    """Return the terminal's width in columns, or None if the stream is not a terminal."""
     if not stream.isatty():
         return None
     return os.get_terminal_size(stream.fileno()).columns or 80
 
 
 def complain(message: str) -> None:
+    """Print an error message on stderr."""
     show(joined(": ", "pipeline", Text("error"), message), sys.stderr)
 
 
@@ -68,7 +73,10 @@ def tell(outcomes: Iterator["FileOutcome"]) -> list[int]:
 
 @contextmanager
 def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
-    """Only on a terminal. While it shows, what is written to stderr appears above it."""
+    """Show a progress bar if stderr is a terminal, and yield a function that updates it.
+
+    While the bar shows, whatever is written to stderr appears above it.
+    """
     if not sys.stderr.isatty():
         yield lambda done, total: None
         return

@@ -1,4 +1,4 @@
-"""How a daemon behaves."""
+"""The settings that the daemon runs with."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,4 +15,4 @@ class Config:
     answer_wait: float
     tidy_after: float
     archive_days: int | None
-    faults: Sequence[str]  # of the problems that did not load, for the log
+    faults: Sequence[str]  # why some problems did not load, for the log

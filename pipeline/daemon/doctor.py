@@ -1,4 +1,4 @@
-"""Tries the folders and the problems, and says how to mend what fails."""
+"""Checks the drop folder and the problems, and says how to fix what fails."""
 
 import os
 import tempfile
@@ -16,7 +16,7 @@ from pipeline.spool.writers import Writer, is_network_share, writer_of
 
 
 class Check(NamedTuple):
-    """One finding. A `note` is a limitation; a `fail` stops what the settings ask for."""
+    """One finding. A `note` is a limitation; a `fail` prevents what the settings ask for."""
 
     level: Literal["ok", "note", "fail"]
     subject: str
@@ -45,6 +45,7 @@ def check_drop_folder(context: JobContext, registry: Registry) -> Iterator[Check
 
 
 def _nearest(path: Path) -> Path:
+    """Return the path if it exists, or else the nearest folder above it that does."""
     return next(each for each in (path, *path.parents) if os.path.exists(each))
 
 
@@ -69,6 +70,7 @@ def _folder(subject: str, path: str, nearest: Path) -> Check:
 
 
 def _leases(inbox: Path) -> Check:
+    """Check whether the inbox's filesystem can tell that a file is open for writing."""
     if is_network_share(inbox.stat().st_dev):
         advice = Text(
             "they cannot be seen on a network share: use --poll, and a --settle longer than any"
@@ -90,6 +92,7 @@ def _leases(inbox: Path) -> Check:
 
 
 def _acls(outbox: Path) -> Check:
+    """Check whether the outbox takes the ACLs that let students read their own results."""
     try:
         with tempfile.NamedTemporaryFile(dir=outbox, prefix=".doctor-") as file:
             set_reader(file.name, os.geteuid())

@@ -14,7 +14,7 @@ class _Line:
     """One sender's tasks."""
 
     tasks: deque[Task] = field(default_factory=deque)
-    last_turn: int = 0  # none yet
+    last_turn: int = 0  # 0 until the sender's first turn
 
 
 class Versions:
@@ -41,6 +41,8 @@ class Versions:
 
 
 class FairQueue:
+    """A queue of tasks for each sender. The senders take turns, so none can starve the rest."""
+
     def __init__(self) -> None:
         self._lines: dict[str, _Line] = {}
         self._turns = count(1)
@@ -49,12 +51,16 @@ class FairQueue:
         return (task for line in self._lines.values() for task in line.tasks)
 
     def add(self, task: Task, is_begun: bool = False) -> None:
-        """Queue a task. One whose job `is_begun` goes before its sender's others."""
+        """Queue a task. If its job `is_begun`, it goes before its sender's other tasks."""
         tasks = self._lines.setdefault(task.sender, _Line()).tasks
         (tasks.appendleft if is_begun else tasks.append)(task)
 
     def take(self, running: list[Task], may_start: Callable[[Task], bool]) -> Task | None:
-        """Return a task of the sender who has the fewest running, and has waited longest."""
+        """Remove and return the next task that may start, or None if there is none.
+
+        It comes from the sender with the fewest tasks running; of equals, the one who waited
+        longest.
+        """
         busy = Counter(task.sender for task in running)
         for sender, line in sorted(
             self._lines.items(), key=lambda each: (busy[each[0]], each[1].last_turn)

@@ -32,6 +32,8 @@ _LONGEST_POSTPONEMENT = 10  # seconds
 
 
 class Start(NamedTuple):
+    """A task to give to a worker, and the seconds that it may take."""
+
     task: Task
     timeout: float
 
@@ -42,17 +44,19 @@ class _Postponed(NamedTuple):
 
 
 class Lanes:
+    """The queues of quick and slow tasks. An instance is true while a task is left to start."""
+
     def __init__(self, config: Config, arrivals: Arrivals) -> None:
         self._config = config
         self._arrivals = arrivals
         self._slow = FairQueue()
         self._claims: deque[Take] = deque()  # of files that will then wait for a turn
         self._claims_go_first = False
-        self._children: Counter[Batch] = Counter()  # that are yet to end
+        self._children: Counter[Batch] = Counter()  # how many child jobs are yet to end
         self.versions = Versions()
         self._alone: deque[Task] = deque()
         self._postponed: list[_Postponed] = []
-        self._losses: dict[str, list[Lost]] = {}  # in memory, so our own death blames no one
+        self._losses: dict[str, list[Lost]] = {}  # in memory: a daemon's crash blames no job
         self.failed_writes: Counter[str] = Counter()  # of claimed inputs, by name
 
     def __bool__(self) -> bool:
@@ -86,7 +90,7 @@ class Lanes:
             self._enqueue(self._resumed(batch))
 
     def in_progress(self, batch: Batch, names: list[str]) -> None:
-        """Note files that a restart found claimed."""
+        """Record that a restart found these files already claimed."""
         for name in names:
             if self._waits_its_turn(name):
                 self.versions.add(name, batch)
@@ -132,7 +136,7 @@ class Lanes:
         """Try again the files of a task whose worker died or ran out of time."""
         claimed = self._salvage(task)
         unclaimed = _unclaimed(task, claimed)
-        if len(task.names) > 1:  # each goes alone, and then we will know whose fault it was
+        if len(task.names) > 1:  # each is retried alone, to find the one at fault
             for ticket in unclaimed:
                 self._arrivals.isolate(ticket.name)
             if claimed:
@@ -149,6 +153,7 @@ class Lanes:
             )
 
     def finished(self, batch: Batch, name: str) -> None:
+        """Forget a file whose job has ended."""
         self._losses.pop(name, None)
         del self.failed_writes[name]
         if self._waits_its_turn(name):
@@ -198,12 +203,17 @@ class Lanes:
         return claimed
 
     def _resumed(self, batch: Batch) -> Resume:
+        """Return a task that runs all the files that a batch holds."""
         names, scheduling_of = batch.names(), self._config.context.scheduling_of
         sizes = {name: os.lstat(batch.input_path(name)).st_size for name in names}
         return Resume(batch, names, all(is_small(scheduling_of(n), sizes[n]) for n in names))
 
     def _next_quick(self) -> Task | None:
-        """Return a claim and a batch of small files by turns, so that no flood holds up either."""
+        """Return the next quick task, or None if there is none.
+
+        Claims and batches of small files alternate, so that a flood of one kind cannot hold up the
+        other. A slow file that is met on the way is put in the slow lane.
+        """
         self._claims_go_first = not self._claims_go_first
         if self._claims and self._claims_go_first:
             return self._claims.popleft()

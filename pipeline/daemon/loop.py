@@ -1,4 +1,4 @@
-"""The daemon's one loop: scan, hand out, collect, commit. `watch` and `run` are both this."""
+"""The daemon's main loop, for both `watch` and `run`: scan, hand out, collect and commit."""
 
 import os
 import signal
@@ -41,6 +41,8 @@ _STOP_GRACE = 5  # seconds for running jobs to finish; longer ones resume at the
 
 @dataclass
 class RunSummary:
+    """What the daemon did, from its start until it stopped."""
+
     statuses: Counter[str] = field(default_factory=Counter)
     not_accepted: int = 0
     judge_errors: int = 0
@@ -94,9 +96,10 @@ class Daemon:
         self._was_woken = True
         self._scanned_at = self._scan_cost = 0.0
         self._stop_at = inf
-        self._told: deque[str] = deque(maxlen=100)  # faults of exercises
+        self._told: deque[str] = deque(maxlen=100)  # exercises' faults that were logged
 
     def run(self) -> RunSummary:
+        """Work until a signal comes or, with `once`, until the inbox is empty."""
         signal.set_wakeup_fd(self._wakeups.bell, warn_on_full_buffer=False)
         for each in (signal.SIGINT, signal.SIGTERM):
             signal.signal(each, self._on_signal)
@@ -145,6 +148,7 @@ class Daemon:
         return self._config.once and is_idle and not has_work and not self._was_woken
 
     def _next_scan(self) -> float:
+        """Return when the next scan is due, on the monotonic clock."""
         interval = _POLL_SECONDS if self._polls else _RESCAN_SECONDS
         periodic = self._scanned_at + max(interval, self._scan_cost / _IDLE_SCAN_SHARE)
         soonest = self._scanned_at + self._scan_cost / _BUSY_SCAN_SHARE
@@ -162,7 +166,7 @@ class Daemon:
         self._tidier.after_scan(listing.folders)
 
     def _own_folders(self) -> None:
-        """Lock and watch both folders; and again, whenever one is deleted or replaced."""
+        """Lock both folders and watch the inbox. Do so again if one is deleted or replaced."""
         locks = filter(None, (self._inbox_lock, self._outbox_lock))
         if self._notifier.is_supervised and not all(lock.is_current() for lock in locks):
             # The unit's writable mounts went with the old folder; only a restart makes new ones.
@@ -190,6 +194,7 @@ class Daemon:
             self._recover()
 
     def _recover(self) -> None:
+        """Take up the batches that an earlier daemon left unfinished, the oldest first."""
         batches = [(batch, read_plan(batch)) for batch in Batch.all_in(self._outbox)]
         for batch, plan in sorted(batches, key=lambda each: each[0].received() or 0):
             if plan:
@@ -264,12 +269,17 @@ class Daemon:
                 self._step_back(task, cause_of(fault))
 
     def _step_back(self, task: Take | Resume, cause: str) -> None:
-        """Postpone a task. Only new work pauses the rest: one job that does not fit must not."""
+        """Postpone a task whose results could not be written.
+
+        Only a new task pauses the daemon: one claimed job that does not fit must not hold up the
+        rest.
+        """
         reason = Text("the outbox cannot be written: {cause}", cause=cause)
         self._pause.met(reason, pauses=isinstance(task, Take) and not self._config.once)
         self._lanes.postpone(task, reason)
 
     def _attempt(self, step: Callable[[], None]) -> None:
+        """Run a step. If a folder cannot be used, pause; or, with `once`, raise an error."""
         try:
             step()
         except OSError as fault:

@@ -21,7 +21,10 @@ class Notifier:
                 channel.sendto(message.encode(errors="replace"), socket.MSG_DONTWAIT, self._address)
 
     def beat(self, status: str) -> None:
-        """Only the main loop calls this, so a loop that is stuck gets the daemon restarted."""
+        """Feed systemd's watchdog and report the status, at most once per interval.
+
+        Only the main loop calls this, so a loop that is stuck gets the daemon restarted.
+        """
         if time.monotonic() >= self._next_beat:
             self._next_beat = time.monotonic() + self.interval
             self.send(f"WATCHDOG=1\nSTATUS={status}")

@@ -21,6 +21,7 @@ class Pause:
         return time.monotonic() < self.paused_until
 
     def met(self, reason: str, pauses: bool = True) -> None:
+        """Record a failure. With `pauses`, also pause, for longer each time up to a bound."""
         if self.reason is None:
             self._log.error("paused", reason=printable(reason), hint="inputs are kept")
         self.reason = printable(reason)
@@ -29,7 +30,10 @@ class Pause:
             self.paused_until = time.monotonic() + self._pause
 
     def eased(self, is_over: bool) -> None:
-        """Something was written. It is over unless some job still waits for room."""
+        """End the pause, since something was written.
+
+        The failure is forgotten only if it `is_over`, which means that no job still waits for room.
+        """
         self._pause = self.paused_until = 0
         if is_over and self.reason:
             self._log.info("resumed")

@@ -27,7 +27,10 @@ class Publisher:
             self._may_be_logged.add(batch)
 
     def publish(self) -> Iterator[tuple[Batch, Plan]]:
-        """If it raises, the plan at fault stays first in line: none may overtake it."""
+        """Commit the planned batches in order, and yield each once it is done.
+
+        If one raises, it stays first in line, so that no other overtakes it.
+        """
         levels = {"failed": self._log.error, "rejected": self._log.warning}
         while self._planned:
             batch, plan = self._planned[0]

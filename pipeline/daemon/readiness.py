@@ -1,4 +1,4 @@
-"""Which files of the inbox are ready for a worker, and when to look at the others again."""
+"""Decides which files of the inbox are ready for a worker, and when to look at the others again."""
 
 import os
 import re
@@ -25,13 +25,15 @@ _RETRY_UNMOVABLE = 60  # seconds, since a remount changes nothing that we can se
 
 @dataclass(slots=True)
 class _Arrival:
+    """What is known about one file of the inbox."""
+
     scheduling: Scheduling
     key: str
     seen_at: float
     signature: Signature | None = None
     quiet_since: float = 0
-    glimpse: Signature | None = None  # at the latest scan or look
-    glimpsed_at: float = 0  # when that was first seen, by the clock on the wall
+    glimpse: Signature | None = None  # its signature at the latest scan or look
+    glimpsed_at: float = 0  # the wall-clock time at which that was first seen
     left: Left = Left.UNTRIED  # what a worker found, for this signature
     is_large: bool = False
     goes_alone: bool = False
@@ -56,7 +58,10 @@ def _is_saved_in_place(name: str, context: JobContext) -> bool:
 
 
 class Arrivals:
-    """Each name is in one place: queued for a look, held until the next scan, or handed out."""
+    """The files of the inbox that the daemon knows of.
+
+    Each is in one state: queued for a look, held until the next scan, or handed out to a worker.
+    """
 
     def __init__(self, config: Config, report: Callable[[str, str], None]) -> None:
         self._config = config
@@ -86,10 +91,11 @@ class Arrivals:
 
     @property
     def looks(self) -> int:
-        """How many files the next scan will look at again."""
+        """The number of files that the next scan will look at again."""
         return len(self._held)
 
     def scanned(self, listing: Listing) -> None:
+        """Take in a new listing of the inbox, and queue the new and held files for a look."""
         self._downloads, self.due = listing.downloads, inf
         for folder in self._unreadable.keys() - listing.unreadable.keys():
             del self.stuck[folder]
@@ -102,9 +108,8 @@ class Arrivals:
             elif name not in self._known:
                 self._add(name)
                 self._queue.append(name)
-            if (
-                self._known[name].scheduling is Scheduling.IN_TURN
-            ):  # its time counts, and a look may be far off
+            if self._known[name].scheduling is Scheduling.IN_TURN:
+                # Its time of arrival counts for a deadline, and the next look may be far off.
                 with suppress(OSError):
                     status = os.lstat(f"{self._config.context.inbox}/{name}")
                     self._known[name].saw(Signature.of(status))
@@ -116,6 +121,7 @@ class Arrivals:
         self._held, self._solved_keys = set(), set()
 
     def next_ready(self) -> Ticket | None:
+        """Return a ticket for the next file that is ready, holding back those that are not."""
         while self._queue:
             name = self._queue.popleft()
             arrival = self._known[name]
@@ -135,13 +141,14 @@ class Arrivals:
         return None
 
     def in_progress(self, names: Iterable[str]) -> None:
-        """Inputs that a restart found claimed."""
+        """Record that a restart found these inputs already claimed."""
         for name in names:
             if name not in self._known:
                 self._add(name)
             self._out.add(name)
 
     def give_back(self, name: str, why: Left | Unusable) -> None:
+        """Queue a file again, since its worker left it in the inbox."""
         self._out.discard(name)
         self._dropped_again.discard(name)
         arrival = self._known[name]
@@ -155,12 +162,12 @@ class Arrivals:
         self._queue.appendleft(name)
 
     def isolate(self, name: str) -> None:
-        """It was in a batch that was lost."""
+        """Queue a file to be run alone, since it was in a batch that was lost."""
         self._known[name].goes_alone = True
         self.give_back(name, Left.UNTRIED)
 
     def distrust(self, name: str) -> None:
-        """Reading it in the inbox cost a worker, so it settles and goes to the slow lane."""
+        """Make a file settle and go to the slow lane, since reading it cost a worker."""
         self._known[name].is_large = True
         self.give_back(name, Left.INCOMPLETE)
 
@@ -175,6 +182,7 @@ class Arrivals:
             self.due = 0
 
     def _ticket(self, file: Dropped, arrival: _Arrival) -> Ticket | None:
+        """Return a ticket for a file if it is ready, or None if it must wait."""
         now, signature = time.monotonic(), Signature.of(file.status)
         arrival.saw(signature)
         arrival.is_ignored = _is_no_drop(file, self._config.context)
@@ -237,7 +245,10 @@ class Arrivals:
         return ticket(is_settled=True, awaits_input=awaits_input)
 
     def _is_placeholder(self, name: str) -> bool:
-        """A browser keeps the final name empty, beside NAME.part or STEM.xyz.EXT.part."""
+        """Return whether a browser is still downloading to this name.
+
+        It keeps the final name empty, beside NAME.part or STEM.xyz.EXT.part.
+        """
         stem, extension = map(re.escape, os.path.splitext(name))
         download = re.compile(rf"{stem}(\.[\w-]+)?{extension}\.\w+")
         return any(map(download.fullmatch, self._downloads))

@@ -1,4 +1,4 @@
-"""What a daemon is doing, read from its folders. It changes nothing."""
+"""Reads what a daemon is doing from its folders, and changes nothing."""
 
 import os
 from collections import Counter, deque
@@ -18,7 +18,10 @@ _LATEST_FAULTS = 10
 
 
 def status_of(inbox: str | None, outbox: str, default_inbox: str) -> dict[str, Any]:
-    """With no `inbox`, the running daemon's is used."""
+    """Return the state that `status --json` prints.
+
+    With no `inbox`, the running daemon's is used, or else `default_inbox`.
+    """
     daemon = running_daemon(outbox)
     inbox = inbox or (daemon or {}).get("inbox") or default_inbox
     counts = Counter(record.status for record in current_records(outbox))
@@ -45,7 +48,10 @@ def status_of(inbox: str | None, outbox: str, default_inbox: str) -> dict[str, A
 
 
 def outbox_trouble(outbox: str) -> str | None:
-    """Asked of the filesystem, since a daemon cannot log that its outbox is full."""
+    """Return why the outbox's filesystem cannot be written, or None if it can.
+
+    The filesystem itself is asked, since a daemon cannot log that its outbox is full.
+    """
     if not os.path.isdir(outbox):
         return None
     disk = os.statvfs(outbox)
@@ -56,7 +62,7 @@ def outbox_trouble(outbox: str) -> str | None:
 
 
 def _queue(inbox: str, outbox: str) -> Iterator[dict[str, Any]]:
-    """By sender, the longest first. Files in no folder have the sender ""."""
+    """Yield each sender's counts of files, the largest first. Loose files have an empty sender."""
     waiting = Counter(sender_of(name) for name in list_inbox(inbox).files if is_drop(inbox, name))
     running: Counter[str] = Counter()
     for batch in Batch.all_in(outbox):

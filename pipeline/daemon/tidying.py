@@ -27,6 +27,7 @@ class Tidier:
         self._tidy_at = self._prune_at = 0.0
 
     def took(self, name: str) -> None:
+        """Record that a file was taken, so that the folders above it may be removed."""
         while name := os.path.dirname(name):
             self._emptied.add(name)
 
@@ -47,7 +48,11 @@ class Tidier:
         self._remove_empty(self._at_exit or [])
 
     def _quiet(self, folders: list[str]) -> list[str]:
-        """One that we never used must have a quiet tree too: rsync makes every folder first."""
+        """Return the folders that have not changed for `tidy_after` seconds.
+
+        If no file was ever taken from a folder, its whole tree must be quiet too, since rsync makes
+        every folder first.
+        """
         since = time.time() - self._config.tidy_after
         busy = {folder for folder in folders if _has_changed(f"{self._inbox}/{folder}", since)}
         busy_trees = {folder.partition("/")[0] for folder in busy}
@@ -59,7 +64,7 @@ class Tidier:
         ]
 
     def _remove_empty(self, folders: list[str]) -> None:
-        """Except one that is someone's current folder, or that they have open."""
+        """Remove the empty folders, except any that a process has open or is working in."""
         in_use = None
         for path in sorted(folders, reverse=True):
             parent, name = os.path.split(path)

@@ -19,6 +19,8 @@ CONFIG_FOLDER = Path("/etc/pipeline")
 
 @dataclass(frozen=True)
 class Service:
+    """What the unit needs to know about this installation."""
+
     inbox: Path
     outbox: Path
     home: Path  # where pipeline.toml and problems/ are

@@ -22,7 +22,7 @@ class _Emitter(InotifyEmitter):
 
 
 class Wakeups(FileSystemEventHandler):
-    """`descriptor` becomes readable when something happens in the inbox."""
+    """An inotify watch on the inbox. `descriptor` becomes readable when anything happens."""
 
     def __init__(self) -> None:
         self.descriptor, self.bell = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
@@ -36,7 +36,7 @@ class Wakeups(FileSystemEventHandler):
                 os.write(self.bell, b"\0")
 
     def take(self) -> bool:
-        """Whether there was a wake-up since the last call."""
+        """Return whether there was a wake-up since the last call."""
         try:
             os.read(self.descriptor, 4096)
         except BlockingIOError:
@@ -45,7 +45,10 @@ class Wakeups(FileSystemEventHandler):
         return True
 
     def is_watching(self) -> bool:
-        """The emitter dies with its folder, though the observer stays alive."""
+        """Return whether the watch still works.
+
+        The emitters are checked too, since one dies with its folder while the observer stays alive.
+        """
         observer = self._observer
         return bool(observer and all(each.is_alive() for each in (observer, *observer.emitters)))
 

@@ -24,6 +24,8 @@ _STDIN = "<stdin>"
 
 
 class Input(NamedTuple):
+    """An input file that a command was given, or found in a folder."""
+
     path: str
     name: str  # inside the folder that was given
 
@@ -37,6 +39,8 @@ class FileOutcome(NamedTuple):
 
 @dataclass
 class Found:
+    """The inputs among some paths, and the files that were skipped."""
+
     inputs: list[Input] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)  # neither inputs nor answers, by their names
 
@@ -82,7 +86,10 @@ class FileSolver:
 
 
 def find_inputs(paths: Sequence[Path], knows_problem: bool) -> Found:
-    """In a folder, answers and strays are passed over. `-` is stdin."""
+    """Find the inputs among files and folders. `-` is stdin.
+
+    In a folder, answers and stray files are skipped.
+    """
     found = Found()
     for top in map(str, paths):
         if top == "-" and (not knows_problem or len(paths) > 1):
@@ -109,7 +116,7 @@ def find_inputs(paths: Sequence[Path], knows_problem: bool) -> Found:
 
 
 def answer_paths(inputs: list[Input], folder: Path) -> list[str]:
-    """Where each input's answer goes. They are named as in the outbox."""
+    """Return the path of each input's answer in `folder`, named as in the outbox."""
     from pipeline.spool.naming import stems_of  # it loads the record's model
 
     owners: dict[str, str] = {}
@@ -132,7 +139,7 @@ def answer_paths(inputs: list[Input], folder: Path) -> list[str]:
 def for_each(
     act: Callable[[int, Source], FileOutcome], inputs: list[Input], workers: int
 ) -> Iterator[FileOutcome]:
-    """`act` gets each input's index and content. What it says comes back in order."""
+    """Call `act` with each input's index and content, and yield the outcomes in order."""
 
     def on_file(index: int) -> FileOutcome:
         path = inputs[index].path
@@ -166,7 +173,7 @@ def for_each(
 
 
 def save(path: str, blocks: Iterable[bytes], force: bool) -> None:
-    """Whole or not at all; and never over different content, unless forced."""
+    """Write a file whole or not at all. Refuse to replace different content, unless forced."""
     folder = os.path.dirname(path)
     partial = f"{folder}/.pipeline-{os.getpid()}.tmp"
     if not os.path.isdir(folder):
@@ -188,6 +195,7 @@ def save(path: str, blocks: Iterable[bytes], force: bool) -> None:
 
 
 def write_test_set(solver: Solver, seed: int, folder: Path, force: bool) -> int:
+    """Write a solver's tests as NAME.in and NAME.out, and return how many there are."""
     count = 0
     for test in solver.tests(seed):
         save(f"{folder}/{test.name}.in", [test.input], force)

@@ -68,6 +68,7 @@ class Outcome:
 
     @classmethod
     def of(cls, fault: Rejected | PipelineError, problem: str | None = None) -> "Outcome":
+        """Return a `rejected` outcome for an invalid file, or else a `failed` one."""
         if isinstance(fault, Rejected):
             return cls("rejected", None, problem, list(fault.diagnostics))
         hint = Text("the fault is not in this file; it is kept in the archive, to be dropped again")

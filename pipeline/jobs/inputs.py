@@ -56,7 +56,11 @@ class InputHandler(Handler):
         return self._validated[job]
 
     def _solver_for(self, job: Job) -> Solver:
-        """A guest gets only the built-in problems: any other solver is an oracle for the exam."""
+        """Return the solver for a dropped input.
+
+        A guest gets only the built-in problems, since any other solver would give away an exam's
+        answers.
+        """
         catalog = job.surroundings.catalog
         if job.guest is None:
             return self._solvers.of_file(catalog, job.name, job.source)

@@ -28,6 +28,7 @@ class InputFinder:
         self._listings: dict[str, _Listing] = {}
 
     def input_of(self, answer: str) -> Record | None:
+        """Return the latest record of the input that this answer file is named after."""
         pair_id = mark(recorded_name(answer)).pair_id
         records = filter(None, map(read_record, self._candidates(self._outbox, pair_id)))
         inputs = [

@@ -47,21 +47,29 @@ class Solver(Protocol):
     @property
     def name(self) -> str: ...
 
-    def validate(self, source: Source) -> ValidInput: ...
+    def validate(self, source: Source) -> ValidInput:
+        """Validate an input, and return it ready to be answered."""
 
-    def solve(self, source: Source) -> tuple[Iterator[bytes], list[Diagnostic]]: ...
+    def solve(self, source: Source) -> tuple[Iterator[bytes], list[Diagnostic]]:
+        """Return the blocks of an input's answer, and the input's warnings."""
 
-    def diagnose(self, source: Source, strict: bool) -> list[Diagnostic]: ...
+    def diagnose(self, source: Source, strict: bool) -> list[Diagnostic]:
+        """Return an input's errors and warnings, without solving it."""
 
-    def assess(self, given: Source, got: Source, scratch: str) -> "Mismatch | None": ...
+    def assess(self, given: Source, got: Source, scratch: str) -> "Mismatch | None":
+        """Return how the output `got` is wrong for the input `given`, or None if it is right."""
 
-    def tests(self, seed: int) -> Iterator[TestWithAnswer]: ...
+    def tests(self, seed: int) -> Iterator[TestWithAnswer]:
+        """Yield a test set for this seed."""
 
-    def summary(self) -> str: ...
+    def summary(self) -> str:
+        """Return the problem's line in `pipeline problems`."""
 
-    def describe(self) -> str: ...
+    def describe(self) -> str:
+        """Return what `pipeline problems NAME` shows."""
 
-    def verify(self) -> "Verification": ...
+    def verify(self) -> "Verification":
+        """Check the solver against the problem's own tests."""
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,8 @@ _SHORT_BLOCK = 4096
 
 
 class _Part(Source):
+    """A span of an input, with a closing line added unless the span ends the input."""
+
     def __init__(self, whole: Source, span: range, closing: bytes, block_size: int) -> None:
         self._whole, self._span = whole, span
         self._closing = closing if span.stop < whole.size else b""
@@ -39,7 +41,10 @@ class _Part(Source):
 
 
 def answer_in_parts(problem: Problem[Any], source: Source, workers: int) -> list[bytes] | None:
-    """The problem's `solve` must keep nothing from one case to the next."""
+    """Return the blocks of the answer, or None if the input could not be solved in parts.
+
+    The problem's `solve` must keep nothing from one case to the next.
+    """
     count = min(workers, source.size // _SMALLEST_PART)
     if count < 2 or problem.heading or not isinstance(problem.cases, ClosedBy):
         return None
@@ -62,6 +67,7 @@ def answer_in_parts(problem: Problem[Any], source: Source, workers: int) -> list
 
 
 def _case_after(offset: int, problem: Problem[Any], source: Source) -> int | None:
+    """Return an offset after this one at which a case seems to begin, if one is found."""
     for start in islice(_lines_after(offset, source), _MOST_GUESSES):
         rest = _Part(source, range(start, source.size), b"", _SHORT_BLOCK)
         with suppress(Rejected, ProblemError):
@@ -71,7 +77,10 @@ def _case_after(offset: int, problem: Problem[Any], source: Source) -> int | Non
 
 
 def _lines_after(offset: int, source: Source) -> Iterator[int]:
-    """The starts of those with as many tokens as the file's first, which begins a case."""
+    """Yield the offsets of the later lines that may begin a case.
+
+    They are those with as many tokens as the file's first line, which does begin one.
+    """
     tokens = len(source.read(0, _SHORT_BLOCK).partition(b"\n")[0].split())
     cut, *lines = source.read(offset, _SEARCHED).split(b"\n")
     offset += len(cut) + 1

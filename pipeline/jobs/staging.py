@@ -17,12 +17,13 @@ _HASH_REFUSED_UP_TO = 1 << 30
 
 class Times(NamedTuple):
     began: float  # on the monotonic clock
-    seen_at: float | None  # when the daemon first saw the file, by the clock on the wall
+    seen_at: float | None  # the wall-clock time at which the daemon first saw the file
 
 
 def stage(
     job: Job, outcome: Outcome, times: Times, keeps_extension: bool, say: Translator
 ) -> Staged:
+    """Write a job's record, and its error file if it needs one. Return what is to be committed."""
     batch, name, source, result = job.batch, job.name, job.source, outcome.result
     if outcome.status in ("rejected", "failed") and result is None:
         result = ".err"

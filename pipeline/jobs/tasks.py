@@ -17,7 +17,7 @@ class Ticket(NamedTuple):
     name: str
     scheduling: Scheduling
     signature: Signature
-    seen_at: float  # when it first had that signature, by the clock on the wall
+    seen_at: float  # the wall-clock time at which it first had that signature
     is_settled: bool  # if not, it is taken only if its handler finds it complete
     awaits_input: bool  # an answer file, which stays in the inbox if its input has no record
     is_quick: bool
@@ -26,7 +26,7 @@ class Ticket(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Take:
-    """Claim these files from the inbox, and run those that need not wait for a turn."""
+    """A task to claim files from the inbox, and to run those that need not wait for a turn."""
 
     batch: Batch
     tickets: list[Ticket]
@@ -43,7 +43,7 @@ class Take:
 
 @dataclass(frozen=True, eq=False)
 class Resume:
-    """Run the jobs of files that the batch already holds."""
+    """A task to run the jobs of files that the batch already holds."""
 
     batch: Batch
     names: list[str]
@@ -53,14 +53,14 @@ class Resume:
 
     @property
     def sender(self) -> str:
-        """Whose turn it takes. Of the files in no folder, each that was split has its own."""
+        """The sender whose turn it takes. A split job that is in no folder is its own sender."""
         own = f"/{self.batch.id}" if self.was_split else ""
         return sender_of(self.names[0]) or own
 
 
 @dataclass(frozen=True, eq=False)
 class ChildJob:
-    """Do one part of a job that was split. `parent` is run once every part has ended."""
+    """A task to do one part of a split job. `parent` is run once every part has ended."""
 
     parent: Resume
     part: object

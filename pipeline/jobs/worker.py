@@ -40,6 +40,7 @@ _TIME_SLICE = 0.25  # seconds, after which a batch leaves its other files for th
 
 
 def work(context: JobContext, task: Task) -> TaskResult:
+    """Do a task in a worker, and return what came of it."""
     try:
         if isinstance(task, ChildJob):
             context.handler_for(task.names[0]).run_child(task.part)
@@ -57,7 +58,7 @@ class _Worker:
         self._finder = InputFinder(context.outbox, context.is_input)
         self._surroundings = Surroundings(context.read_catalog, self._finder)
         self._done = Done()
-        self._deferred: Queued | Split | None = None  # a task that can end so has one file
+        self._deferred: Queued | Split | None = None  # only a task of one file can end this way
 
     def run(self) -> TaskResult:
         task, done, deadline = self._task, self._done, time.monotonic() + _TIME_SLICE
@@ -169,7 +170,7 @@ class _Worker:
 
 
 def _keeps_extension(handler: Handler) -> bool:
-    """Return whether the record is named with the file's extension, apart from its input's."""
+    """Return whether the record's name keeps the file's extension, to differ from its input's."""
     return handler.scheduling is Scheduling.AFTER_INPUT
 
 

@@ -43,9 +43,10 @@ class _Worker:
 
 
 class Workers(Generic[Task, Result]):
-    """`function` is inherited by forking: only tasks and results are pickled.
+    """A pool of forked workers that each call `function` on one task at a time.
 
-    Each worker calls `finish` before it ends.
+    The function is inherited by forking, so only tasks and results are pickled. Each worker calls
+    `finish` before it ends.
     """
 
     def __init__(
@@ -75,7 +76,7 @@ class Workers(Generic[Task, Result]):
         return [task for task, _ in self._busy.values()]
 
     def start(self, task: Task, timeout: float = inf) -> None:
-        """On an idle worker, or else on a new one: the caller decides how many run at once."""
+        """Give a task to an idle worker, or to a new one. The caller limits how many run."""
         while True:
             worker = self._idle.pop() if self._idle else self._fork()
             try:
@@ -87,7 +88,10 @@ class Workers(Generic[Task, Result]):
                 return
 
     def collect(self, timeout: float, wake: int | None = None) -> list[tuple[Task, Result | Lost]]:
-        """What has finished, after waiting for a task, for `timeout`, or for `wake` to be ready."""
+        """Return the tasks that have ended, each with its result.
+
+        It first waits until a task ends, `timeout` passes, or the descriptor `wake` is readable.
+        """
         soonest = min((deadline for _, deadline in self._busy.values()), default=inf)
         timeout = max(0, min(timeout, soonest - time.monotonic()))
         watched = [each for w in self._busy for each in (w.pipe, w.process.sentinel)]
@@ -155,7 +159,7 @@ def _lost_to(cause: Exception) -> Lost:
 
 
 def limit_cpu(seconds: float) -> None:
-    """For a task, from now on. The signal ends its worker even inside a library's call."""
+    """Kill this worker after so many more seconds of CPU time, even inside a library's call."""
     signal.setitimer(signal.ITIMER_PROF, seconds)
 
 
@@ -165,7 +169,7 @@ def map_locally(
     workers: int,
     finish: Callable[[], None] | None = None,
 ) -> Iterator[tuple[Task, Result | Lost]]:
-    """Results as they come. A task that is lost is tried once more."""
+    """Yield each task with its result, as they end. A task that is lost is tried once more."""
     waiting = deque((task, False) for task in tasks)
     with Workers[tuple[Task, bool], Result](lambda attempt: function(attempt[0]), finish) as pool:
         finished: list[tuple[Task, Result | Lost]] = []
@@ -186,7 +190,10 @@ def map_locally(
 def map_in_batches(
     function: Callable[[Task], Result], tasks: list[Task], workers: int
 ) -> Iterator[tuple[Task, Result | Lost]]:
-    """For many small tasks. A batch that is lost is run again one task at a time."""
+    """Do as `map_locally` does, but in batches, for many small tasks.
+
+    A batch that is lost is run again one task at a time.
+    """
 
     def run(batch: range) -> list[Result]:
         return [function(tasks[index]) for index in batch]

@@ -217,18 +217,19 @@ class Catalog(Generic[Content]):
 
 
 def shared_name(paths: Sequence[str]) -> Text:
-    """Say that the exercises at these paths, such as `lista1/ex1`, have one name."""
+    """Return the message that the exercises at these paths, such as `lista1/ex1`, share a name."""
     name = paths[0].rpartition("/")[2]
     return Text("{name} could be {paths}", name=name, paths=any_of(*paths))
 
 
 def which_list(paths: Sequence[str]) -> Rejected:
-    """Reject a file whose name fits an exercise of each of several lists."""
+    """Return the rejection of a file whose name fits an exercise in each of several lists."""
     hint = Text("put the list's name in the name of the file, or of a folder above it")
     return Rejected([error("two-problems", shared_name(paths), hint=hint)])
 
 
 def unknown_problem(message: str) -> Rejected:
+    """Return the rejection of a file whose name does not say which problem it is for."""
     hint = Text("put the problem's name in the name of the file, or of a folder above it")
     return Rejected([error("unknown-problem", message, hint=hint)])
 

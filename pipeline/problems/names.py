@@ -35,7 +35,7 @@ class Word(NamedTuple):
 
     @property
     def is_short(self) -> bool:
-        """A number or a single letter, which says little by itself."""
+        """Whether it is a number or a single letter, which says little by itself."""
         return self.text.isdigit() or len(self.text) == 1
 
 
@@ -51,16 +51,17 @@ class Name:
 
     @cached_property
     def plain(self) -> str:
+        """The name in a form that is equal for all of its spellings."""
         return _joined(self.words)
 
     @cached_property
     def is_only_a_position(self) -> bool:
-        """As `2`, `B` and `1a` are."""
+        """Whether it has only numbers and single letters, as `2`, `B` and `1a` do."""
         return bool(self.words) and all(word.is_short for word in self.words)
 
     @cached_property
     def positions(self) -> list[Position]:
-        """Those that follow a word such as `ex`; or the whole name, if it is only a position."""
+        """The positions that follow a word such as `ex`, or the whole name if it is only one."""
         found = [tuple(word.text for word in run[1:]) for run in self._counts(_EXERCISE_WORD)]
         if not found and self.is_only_a_position and not any(self._counts(_OTHER_COUNT)):
             return [tuple(word.text for word in self.words)]
@@ -68,13 +69,16 @@ class Name:
 
     @cached_property
     def loose_numbers(self) -> list[str]:
-        """Numbers and letters that nothing explains, as in `main2` and `2_soma`."""
+        """The numbers and letters that no word explains, as in `main2` and `2_soma`."""
         counted = {word for run in self.counts() for word in run}
         return [word.text for word in self.words if word.is_short and word not in counted]
 
     @property
     def is_like_an_exercise(self) -> bool:
-        """`ex1`, `questao2` and `A` are. A bare number more often names a group of tests."""
+        """Whether it looks like an exercise's name, as `ex1`, `questao2` and `A` do.
+
+        A bare number does not, since it more often names a group of tests.
+        """
         opens_with_count = any(run[0] == self.words[0] for run in self.counts())  # not sub_task_1
         is_numbered = opens_with_count and any(self._counts(_EXERCISE_WORD))
         return is_numbered or bool(re.fullmatch("[A-Z]", self.written))
@@ -92,11 +96,11 @@ class Name:
         return any(not other.is_only_a_position or run[0] == self.words[0] for run in runs)
 
     def is_same_as(self, other: "Name") -> bool:
-        """A second copy, such as `ex1 (2)`, has the same name."""
+        """Return whether this is the other name, or that of a copy such as `ex1 (2)`."""
         return other.plain in (self.plain, name_of(without_copy_number(self.written)).plain)
 
     def runs_of(self, other: "Name") -> Iterator[list[Word]]:
-        """Each run of its words that spells the other name."""
+        """Yield each run of its words that spells the other name."""
         for first in range(len(self.words)):
             for last in range(first, len(self.words)):
                 spelt = _joined(run := self.words[first : last + 1])
@@ -106,10 +110,11 @@ class Name:
                     break
 
     def version_words(self) -> list[Word]:
+        """Return the words, such as `final` or `old`, that mark a version of a file."""
         return [word for word in self.words if _VERSION_WORD.fullmatch(word.text)]
 
     def counts(self) -> list[list[Word]]:
-        """Each run of words such as `ex 1 a`, `lista 2` or `v 3`."""
+        """Return each run of words that numbers something: `ex 1 a`, `lista 2` or `v 3`."""
         return [*self._counts(_EXERCISE_WORD), *(run[:2] for run in self._counts(_OTHER_COUNT))]
 
     def _counts(self, noun: re.Pattern[str]) -> Iterator[list[Word]]:
@@ -136,5 +141,5 @@ def _words_in(text: str) -> Iterator[Word]:
 
 
 def _joined(words: list[Word]) -> str:
-    """Numbers stay apart, so that `ex1_1` is not `ex11`."""
+    """Join words into one string. Numbers stay apart, so that `ex1_1` is not `ex11`."""
     return "".join(f"<{word.text}>" if word.text.isdigit() else word.text for word in words)

@@ -43,7 +43,7 @@ class Registry:
                 self._add_file(path)
 
     def override(self, problem: Problem[Any]) -> None:
-        """Give a problem that a script defined its name, in place of any other that has it."""
+        """Register a problem that a script defined, in place of any other of its name."""
         self.files.pop(problem.name, None)
         self.by_word[folded(problem.name)] = problem
 

@@ -11,6 +11,7 @@ from pipeline.reading.names import folded
 
 
 def new_problem(name: str, folder: Path, catalog: Catalog[Any]) -> Path:
+    """Write a working problem from the template, and return its file."""
     word = folded(name)
     if not word.isalpha():
         raise UsageError(Text("{name!r} cannot name a problem: use letters only", name=name))

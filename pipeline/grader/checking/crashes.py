@@ -1,4 +1,4 @@
-"""Tells a crash in words, and finds its line in the student's source."""
+"""Describes a crash in words, and finds its line in the student's source."""
 
 import re
 import signal

@@ -18,7 +18,10 @@ from pipeline.reading.source import Source
 
 @contextmanager
 def fair_run(built: Executable, given: Source, limits: RunLimits, call: Call) -> Iterator[Run]:
-    """Run a program; and again, if it passed the wall limit while it queued for a processor."""
+    """Run a program, and yield the run.
+
+    If it passed the wall limit while it queued for a processor, it is run again with more time.
+    """
     with built.run(given, limits, call) as run:
         queued = run.queued_seconds / run.wall_seconds
         if run.stopped_for != "wall" or queued < 0.05:

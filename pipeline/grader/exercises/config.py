@@ -19,6 +19,8 @@ _CONFIG = ConfigDict(
 
 
 class GroupConfig(BaseModel):
+    """One `[[groups]]` table."""
+
     model_config = _CONFIG
 
     name: str | None = None
@@ -51,7 +53,7 @@ class ExerciseConfig(Choices):
 
     @property
     def is_about_one_exercise(self) -> bool:
-        """Whether it is empty, or has a key that is no default for a list's exercises."""
+        """Whether it is empty, or has a key that makes no sense as a default for a list."""
         return bool(self.aliases or self.groups or self.hidden) or self.model_fields_set <= {
             "format"
         }
@@ -61,6 +63,8 @@ NO_CONFIG = ExerciseConfig.model_construct()
 
 
 class ConfigFile(NamedTuple):
+    """An `exercise.toml` that was read."""
+
     name: str  # as the teacher would know it
     path: str  # on disk
     config: ExerciseConfig
@@ -68,6 +72,7 @@ class ConfigFile(NamedTuple):
 
 
 def read_config(path: str, shown: str) -> ConfigFile:
+    """Read an `exercise.toml` that messages call `shown`. Any error becomes its `fault`."""
     try:
         config = ExerciseConfig.model_validate(tomllib.loads(decoded(Path(path).read_bytes())))
         config.over(None)
@@ -84,7 +89,7 @@ def read_config(path: str, shown: str) -> ConfigFile:
 
 
 def _explained(invalid: ValidationError) -> str:
-    """A misspelt key comes first: it may be why another is missing."""
+    """Explain one validation error. A misspelt key comes first: it may be why one is missing."""
     error = min(invalid.errors(), key=lambda each: each["type"] != "extra_forbidden")
     key = ".".join(str(part + 1 if isinstance(part, int) else part) for part in error["loc"])
     if error["type"] == "missing":

@@ -30,7 +30,7 @@ _NOT_CODE = (
 
 
 def tool_file(name: str) -> str | None:
-    """`solution` for solution.c, and None for solution.pdf."""
+    """Return the role that a file's name gives: `solution` for solution.c, None for a PDF."""
     stem, extension = posixpath.splitext(name.lower())
     return stem if stem in TOOLS and extension not in (*_NOT_CODE, ".h") else None
 

@@ -24,6 +24,8 @@ _BUILD_FACTOR = 15  # of the time limit, where that gives more than the usual 30
 
 @dataclass(frozen=True)
 class GradingContext:
+    """The catalog, the settings and the scratch folder of one grading."""
+
     catalog: "Catalog[AssignmentSpec]"
     defaults: ExerciseConfig  # what the settings say of limits and of comparing
     flags: ExerciseConfig  # what the command says of them, which beats an exercise's own
@@ -39,7 +41,7 @@ class GradingContext:
     archive_limits: ArchiveLimits
     max_class_size: int
     max_grade: float | None = None  # where the teacher has said it
-    is_probing: bool = False  # then a generator is of use even if it makes no test
+    is_probing: bool = False  # a probe needs the generator even where it makes no test
     _scratch: Path | None = None
 
     @contextmanager
@@ -57,7 +59,7 @@ class GradingContext:
 
     @property
     def prepared(self) -> Path:
-        """The folder with the prepared exercises' files, which travels to a cluster."""
+        """The folder with the prepared exercises' files. It is sent to a cluster's workers."""
         return self.scratch / "prepared"
 
     def require_leave_to_run(self) -> None:

@@ -32,7 +32,7 @@ class PreparedTest(NamedTuple):
 
     name: str
     stem: str  # of its files
-    digest: str = ""  # of them all; empty where the input is not kept
+    digest: str = ""  # of all its files; empty where the input is not kept
     fault: str | None = None  # why the exercise's own code failed on it
     is_hidden: bool = False
     has_second_answer: bool = False  # the solution's, where the teacher's answer differs
@@ -41,6 +41,8 @@ class PreparedTest(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Exercise:
+    """An exercise's settings, programs and tests. `preparation` fills it in step by step."""
+
     spec: ExerciseSpec
     problem: Problem[Any] | None = None  # it validates inputs, and may solve them
     config: ExerciseConfig = field(default_factory=ExerciseConfig.model_construct)
@@ -54,7 +56,7 @@ class Exercise:
     tests: Sequence[PreparedTest] = ()  # the valid ones
     spares: Sequence[PreparedTest] = ()  # more inputs, to find counterexamples in
     invalid: Mapping[str, list[Diagnostic]] = field(default_factory=dict)  # tests, by name
-    wrong_answers: Mapping[str, Mismatch] = field(default_factory=dict)  # by the reference's word
+    wrong_answers: Mapping[str, Mismatch] = field(default_factory=dict)  # the reference disagrees
     unpaired: Sequence[str] = ()  # files of its folder that are in no test
     inferences: Sequence[Note] = ()
     fault: str | None = None  # why no one can be judged
@@ -86,7 +88,10 @@ class Exercise:
 
     @cached_property
     def roles(self) -> frozenset[str]:
-        """The programs that its folder has. A package has its tests already, with their answers."""
+        """The roles, such as `checker`, of the programs in its folder.
+
+        A package's solution and generator are left out, since it already has its tests and answers.
+        """
         roles = frozenset(filter(None, map(tool_file, self.spec.tree.loose.files)))
         return roles - {"solution", "generator"} if self.is_package else roles
 
@@ -105,7 +110,7 @@ class Exercise:
 
     @cached_property
     def solutions(self) -> tuple[Solution, ...]:
-        """The solutions that write no answer, and are only there to test it."""
+        """The solutions that are there only to test the exercise, and write none of its answers."""
         if not self._only_tests_solutions:
             return ()
         loose = self.spec.tree.loose
@@ -115,7 +120,10 @@ class Exercise:
 
     @property
     def _only_tests_solutions(self) -> bool:
-        """A package's answers, or an interactor's, need not be right outputs."""
+        """Whether its solutions only test it, and do not write its answers.
+
+        This is so for a package and with an interactor, whose answers need not be right outputs.
+        """
         return self.is_package or "interactor" in self.roles
 
 
@@ -130,6 +138,8 @@ class Assignment:
 
 
 class OpenTest(NamedTuple):
+    """A prepared test's input, and the answers that it accepts."""
+
     given: Source  # empty, where nothing needs it
     answers: list[Source]
 

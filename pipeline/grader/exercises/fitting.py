@@ -76,13 +76,16 @@ def named_by(
 
 
 def parts_of(path: str) -> list[Name]:
-    """The file's stem, and then the folders above it, the nearest first."""
+    """Return the file's stem, and then the folders above it, the nearest first."""
     *folders, base = path.split("/")
     return [name_of(part) for part in (stem_of(base), *reversed(folders))]
 
 
 def stem_of(file: str) -> str:
-    """`ex1` for ex1.c, ex1.c.txt and ex1.tar.gz; but `ex1.2` has no extension."""
+    """Return a file's name without its extensions.
+
+    That is `ex1` for ex1.c, ex1.c.txt and ex1.tar.gz; but `ex1.2` has no extension.
+    """
     base = os.path.basename(file)
     unpacked = without_archive_suffix(base)
     return unpacked if unpacked != base else _EXTENSIONS.sub("", base)
@@ -90,6 +93,7 @@ def stem_of(file: str) -> str:
 
 @lru_cache(maxsize=4096)
 def match_of(part: Name, wanted: Name) -> NameMatch:
+    """Return how well one part of a path fits one of an exercise's names."""
     if not wanted.words:
         return NameMatch.SAYS_NOTHING
     if part.is_same_as(wanted):
@@ -106,7 +110,10 @@ def match_of(part: Name, wanted: Name) -> NameMatch:
 
 
 def problems_named_in(path: str, catalog: Catalog[Any]) -> list[Problem[Any]]:
-    """Students write LoteriaAna.java; and their names must not trip over a broken problem."""
+    """Return the Python problems that a student's path names, as LoteriaAna.java does.
+
+    A broken problem is ignored, so that a student's file name cannot raise its error.
+    """
     spaced = (" ".join(word.text for word in name_of(part).words) for part in path.split("/"))
     with suppress(ProblemError):
         return catalog.problems_in(path) or catalog.problems_in("/".join(spaced))
@@ -114,7 +121,10 @@ def problems_named_in(path: str, catalog: Catalog[Any]) -> list[Problem[Any]]:
 
 
 def _named(parts: list[Name], exercises: Sequence[_Exercise]) -> dict[_Exercise, NameMatch]:
-    """An exact name decides before a partial one, and the nearest part before those above it."""
+    """Return the exercises that the parts of a path name, each with how well.
+
+    An exact name decides before a partial one, and the nearest part before those above it.
+    """
     for wanted in (NameMatch.EXACT, NameMatch.PARTIAL):
         for part in parts:
             matching = [each for each in exercises if _best_match([part], each) is wanted]
@@ -129,7 +139,10 @@ def _best_match(parts: list[Name], exercise: Named) -> NameMatch:
 
 
 def _most_specific(exercises: list[_Exercise]) -> list[_Exercise]:
-    """soma_vetor_final.c is for `soma_vetor`, though it holds `soma` too."""
+    """Drop each exercise whose name lies within another's.
+
+    So soma_vetor_final.c is for `soma_vetor`, though it holds `soma` too.
+    """
     names = {each: name_of(each.name or "") for each in exercises}
 
     def is_within_another(name: Name) -> bool:
@@ -141,7 +154,7 @@ def _most_specific(exercises: list[_Exercise]) -> list[_Exercise]:
 
 @lru_cache
 def _position_of(name: Name) -> Position | None:
-    """That of `ex2`; or the only number of `soma2`, `02-soma` or `lab2`."""
+    """Return an exercise's position: as in `ex2`, or the only number in `02-soma` or `lab2`."""
     if name.positions:
         return name.positions[-1]
     numbers = [word.text for word in name.words if word.text.isdigit()]
@@ -149,7 +162,7 @@ def _position_of(name: Name) -> Position | None:
 
 
 def _has_foreign_number(parts: list[Name], exercises: Sequence[Named]) -> bool:
-    """ex7.c, in a list whose exercises are all numbered and none is the seventh."""
+    """Return whether all the exercises are numbered, and none has the file's number."""
     positions = [_position_of(name_of(each.name or "")) for each in exercises]
     theirs = [each[0] for each in parts[0].positions if each[0].isdigit()]
     ours = [each[0] for each in positions if each and each[0].isdigit()]

@@ -9,6 +9,8 @@ from pipeline.messages.text import Text
 
 
 class Combination(Enum):
+    """How a group's points come from those of its parts."""
+
     SUM = auto()
     MEAN = auto()
     LOWEST = auto()
@@ -26,7 +28,7 @@ class Acceptance(Enum):
 
 
 class Worth(NamedTuple):
-    """One test in a group."""
+    """What one test is worth in a group."""
 
     test: str
     points: float
@@ -42,6 +44,8 @@ class Need(NamedTuple):
 
 @dataclass(frozen=True)
 class TestGroup:
+    """Tests, or other groups, that are scored together."""
+
     name: str  # empty for one that is not shown
     parts: "tuple[Worth | TestGroup, ...]"
     combination: Combination = Combination.SUM
@@ -49,13 +53,13 @@ class TestGroup:
     needs: tuple[Need, ...] = ()
     acceptance: Acceptance = Acceptance.IF_ALL
     stops_at_failure: bool = False  # the parts after the first that fails do not count
-    must_be_accepted: bool = False  # or it earns nothing
+    must_be_accepted: bool = False  # it earns nothing unless it is accepted
 
     @classmethod
     def of_tests(
         cls, name: str, tests: Iterable[str], points: float, combination: Combination
     ) -> "TestGroup":
-        """For a combination under which each test is worth all of the group's points."""
+        """Return a group in which each test is worth all the points, as for `LOWEST`."""
         return cls(name, tuple(Worth(each, points) for each in tests), combination)
 
     @classmethod
@@ -70,5 +74,7 @@ class TestGroup:
 
 @dataclass(frozen=True)
 class Scoring:
+    """How the results of an exercise's tests become its score."""
+
     whole: TestGroup | None = None  # with none, tests count equally
     presentation_credit: float = 0

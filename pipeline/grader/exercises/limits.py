@@ -17,7 +17,7 @@ Megabytes = Annotated[int, Field(ge=4, le=1 << 20)]
 
 
 class LanguageLimits(NamedTuple):
-    """What a package allows a program, where it says. Its seconds take no language's factor."""
+    """A package's limits for one language. Its seconds get no language's time factor."""
 
     seconds: float | None = None
     memory_mb: int | None = None
@@ -26,7 +26,10 @@ class LanguageLimits(NamedTuple):
 
 
 class Timing(NamedTuple):
-    """The time limit is the slowest accepted solution's times `factor`, up to a whole `step`."""
+    """A rule for the time limit.
+
+    The limit is the slowest accepted solution's time, times `factor`, rounded up to a whole `step`.
+    """
 
     factor: float
     step: float

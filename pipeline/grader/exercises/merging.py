@@ -19,6 +19,8 @@ _NOT_INHERITED = {"title", "aliases", "is_list"}
 
 
 class Merged(NamedTuple):
+    """The settings that hold for one exercise."""
+
     config: ExerciseConfig
     limits: Limits
     comparison: Comparison | None  # None where nothing says, and the problem decides
@@ -73,7 +75,10 @@ def _compared(comparison: Comparison | None, sources: list[ExerciseConfig]) -> C
 def _overruled(
     package: Package, own: ExerciseConfig, flags: ExerciseConfig, has_solver: bool
 ) -> Package:
-    """Return what holds of a package. An empty `hidden` of the teacher's shows its hidden tests."""
+    """Return the package without what the teacher's settings overrule.
+
+    An empty `hidden` in the teacher's file shows the package's hidden tests.
+    """
     strong, has_groups = [own, flags], "groups" in own.model_fields_set
     names_a_comparison = any(each.compare for each in strong)
     checker = package.checker
@@ -88,7 +93,7 @@ def _overruled(
     def overruled(setup: Setup) -> Setup:
         if has_solver:
             return replace(setup, comparison=None, accepted=None)
-        if names_a_comparison:  # which is of the standard output alone
+        if names_a_comparison:  # that comparison is of the standard output alone
             setup = replace(setup, call=replace(setup.call, is_on_terminal=False))
         return setup.compared(chosen)
 

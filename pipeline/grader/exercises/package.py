@@ -33,7 +33,7 @@ class Package:
 
     test_cases: list[TestCase]
     scores: TestGroup | None  # None once the teacher's own groups take their place
-    config: ExerciseConfig  # as an exercise.toml would say them
+    config: ExerciseConfig  # its settings, as an exercise.toml would give them
     limits: PackageLimits = field(default_factory=PackageLimits)
     comparison: Comparison | None = None
     checker: CheckerSource | None = None
@@ -50,7 +50,7 @@ class Package:
 def contest_config(
     title: object, *aliases: object, languages: list[str] | None = None
 ) -> ExerciseConfig:
-    """A contest forgives no beginner's habit."""
+    """Return the settings of a contest's package, which forgives no beginner's habits."""
     said = {
         "title": title and shortened(str(title), 200),
         "aliases": [str(each) for each in aliases if each],

@@ -1,4 +1,4 @@
-"""The code and data that come with an exercise, built and ready to travel."""
+"""The programs and data that come with an exercise, built and ready to be sent to a worker."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -37,13 +37,15 @@ class SavedProgram:
     program: Program
     saved: str  # its build, within the prepared files
     is_sandboxed: bool
-    convention: Convention = field(default_factory=Icpc)  # these are a checker's
+    convention: Convention = field(default_factory=Icpc)  # this and the rest are for a checker
     is_interactor: bool = False
     seconds: float = USUAL_SECONDS
 
 
 @dataclass(frozen=True)
 class Programs:
+    """An exercise's own programs, and what students' programs are built with."""
+
     solution: SavedProgram | None = None
     checker: SavedProgram | None = None  # or an interactor
     generator: SavedProgram | None = None
@@ -60,6 +62,7 @@ class Programs:
 
 @contextmanager
 def started(tool: SavedProgram | None, prepared: Path) -> Iterator[Executable | None]:
+    """Yield a saved program ready to run, or None if there is none."""
     if tool is None:
         yield None
         return
@@ -69,6 +72,7 @@ def started(tool: SavedProgram | None, prepared: Path) -> Iterator[Executable | 
 
 @contextmanager
 def started_checker(tool: SavedProgram | None, prepared: Path) -> Iterator[Checker | None]:
+    """Yield a saved checker or interactor ready to run, or None if there is none."""
     with started(tool, prepared) as built:
         if tool and built:
             yield Checker(built, tool.convention, tool.seconds, tool.is_interactor)
@@ -80,7 +84,7 @@ def started_checker(tool: SavedProgram | None, prepared: Path) -> Iterator[Check
 def output_of(
     built: Executable, given: Source, limits: RunLimits, *arguments: str
 ) -> Iterator[Source]:
-    """Raises `ProgramFailed`."""
+    """Run a program and yield its output. Raise `ProgramFailed` if it does not end well."""
     with fair_run(built, given, limits, Call(arguments)) as run:
         if failure := failure_of(run, limits, built.program.language):
             raise ProgramFailed(failure)

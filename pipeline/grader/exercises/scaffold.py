@@ -15,6 +15,7 @@ _NAME = re.compile(r"[^\W_][\w-]{0,99}")
 
 
 def new_exercise(name: str, language: str, folder: Path, catalog: Catalog[Any]) -> Path:
+    """Write a working exercise with a solution in this language, and return its folder."""
     solutions = {each.name: f"solution{each.extensions[0]}" for each in load_languages({})}
     if language not in solutions:
         raise UsageError(

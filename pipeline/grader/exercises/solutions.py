@@ -12,7 +12,7 @@ ACCEPTED: Verdicts = frozenset({"AC"})
 
 
 class Expectation(NamedTuple):
-    """Every test has a `permitted` verdict, and some test a `required` one."""
+    """What a solution should get: a `permitted` verdict on all tests, a `required` one on some."""
 
     permitted: Verdicts = ANY
     required: Verdicts = ANY
@@ -23,6 +23,8 @@ class Expectation(NamedTuple):
 
 
 class Solution(NamedTuple):
+    """A program that comes with an exercise, and the results that it should get."""
+
     name: str  # within the exercise's folder
     tree: Tree
     declared: str  # in the package's own word

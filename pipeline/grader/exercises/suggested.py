@@ -9,7 +9,7 @@ _NAME = re.compile(r"(.*/)?(probe|majority)-[0-9a-f]{6}")
 
 
 def suggested_name(given: bytes, is_by_majority: bool) -> str:
-    """It comes from the input, so it takes the place of no other test."""
+    """Name a suggested test after a digest of its input, so that it replaces no other test."""
     prefix = "majority" if is_by_majority else "probe"
     return f"{prefix}-{hashlib.sha256(given).hexdigest()[:6]}"
 

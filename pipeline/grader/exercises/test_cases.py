@@ -18,7 +18,7 @@ class TestCase(NamedTuple):
 
 
 class Loaded(NamedTuple):
-    """What pairing finds."""
+    """The test cases that pairing files by name found, and the files that were left over."""
 
     test_cases: list[TestCase]
     unpaired: list[str]  # the names of files that lack a partner

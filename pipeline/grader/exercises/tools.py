@@ -38,7 +38,10 @@ chmod u+x run"""
 def built_tool(
     file: str, path: str, program: Program, build_config: BuildConfig, context: GradingContext
 ) -> SavedProgram:
-    """`path` names it in messages. Raises `PipelineError` if it cannot be built."""
+    """Build one of an exercise's programs, and save the build among the prepared files.
+
+    `path` names it in messages. Raises `PipelineError` if it cannot be built.
+    """
     context.require_leave_to_run()
     if shortage := program.language.shortage():
         raise PipelineError(joined(": ", path, shortage))
@@ -56,7 +59,10 @@ def built_tool(
 
 
 def tool_of_package(tree: Tree, file: str, path: str, context: GradingContext) -> SavedProgram:
-    """It has a `run` file, which a `build` script may make; or else the sources of one program."""
+    """Build one of a package's programs.
+
+    The tree has a `run` file, which a `build` script may make; or else the sources of one program.
+    """
     if {"build", "run"}.isdisjoint(tree.files):
         program = _only_program(tree, path, context).program
         tree = tree.where(lambda name: not may_be_source(name, context.languages))
@@ -72,7 +78,7 @@ def tool_of_package(tree: Tree, file: str, path: str, context: GradingContext) -
 
 
 def printed_by(tree: Tree, path: str, context: GradingContext) -> str:
-    """The output of a package's program that takes no input."""
+    """Build and run a package's program that takes no input, and return its output."""
     with started(tool_of_package(tree, path, path, context), context.prepared) as built:
         assert built
         try:
@@ -92,7 +98,11 @@ def sources_among(tree: Tree, origin: str, context: GradingContext) -> list[Sour
 
 
 def copied_data(files: dict[str, str], path: str, context: GradingContext) -> str | None:
-    """Their folder within the suites', named after their content. `files` has each one's path."""
+    """Copy data files into the prepared folder, and return the name of their subfolder.
+
+    `files` maps names to paths on disk. The subfolder is named after their content. With no files,
+    return None.
+    """
     if sum(Path(each).stat().st_size for each in files.values()) > _LARGEST_DATA:
         raise UsageError(
             Text("{path} holds more than {size}", path=path, size=byte_size(_LARGEST_DATA))

@@ -1,4 +1,4 @@
-"""The teacher's last word on some grades: a CSV file, as any spreadsheet saves it."""
+"""Reads the grades and comments that a teacher sets in a CSV file, as any spreadsheet saves it."""
 
 import csv
 import io
@@ -31,6 +31,8 @@ _PARTICIPANT = re.compile(r"participante? ?(\d+)", re.IGNORECASE)
 
 
 class Adjustment(NamedTuple):
+    """One row of the file: a grade or a comment that the teacher gives a student."""
+
     student: str  # a name or an id
     exercise: str  # empty for the whole grade
     score: float | None  # out of 100; None if there is only a comment
@@ -39,7 +41,7 @@ class Adjustment(NamedTuple):
 
 
 Adjustments = Mapping[Exercise | None, Adjustment]
-"""One student's."""
+"""One student's adjustments, by exercise. The key None stands for the whole grade."""
 
 
 def read_adjustments(path: Path, scale: Scale) -> list[Adjustment]:
@@ -75,7 +77,11 @@ def read_adjustments(path: Path, scale: Scale) -> list[Adjustment]:
 def assigned(
     adjustments: Sequence[Adjustment], students: Sequence[Student], exercises: Sequence[Exercise]
 ) -> list[Adjustments]:
-    """For each student in turn. A remembered one that fits no one today is passed over."""
+    """Return each student's adjustments, in the order of `students`.
+
+    One that fits no student or exercise is an error, unless it was remembered from an earlier
+    grading: then it is skipped.
+    """
     own: list[dict[Exercise | None, Adjustment]] = [{} for _ in students]
     for each in adjustments:
         try:

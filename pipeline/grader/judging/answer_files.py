@@ -29,9 +29,8 @@ def check_answer_files(folder: Path, answers: AnswerFiles, exercise: Exercise) -
                 open_source(answers.by_test[test.name]) as got,
             ):
                 check_result = validator.rule(given, expected, got, test.setup)
-                if (
-                    check_result.mismatch and test.setup.accepted
-                ):  # an editor may drop the last line end
+                if check_result.mismatch and test.setup.accepted:
+                    # An editor may have dropped the last line end.
                     ended = Source(got.read(0, got.size) + b"\n")
                     again = validator.rule(given, expected, ended, test.setup)
                     check_result = check_result if again.mismatch else again

@@ -20,7 +20,11 @@ _MOST_WARNINGS = 5
 def build_of(
     job: EvaluationJob, program: Program, variant: Variant, compiler_said: str = ""
 ) -> Build:
-    """`program` is the trial's own, as it was built: with the teacher's files, and forgiven."""
+    """Describe a build for the reports.
+
+    `program` is the job's program as it was built: with the teacher's files, and its habits
+    forgiven.
+    """
     memory = job.exercise.limits.memory_mb(program.language)
     command = build_command(program, variant, ".", memory) if program.language.build else []
     given = job.exercise.programs.build_config.included_for(program.language).given
@@ -45,7 +49,10 @@ def _file_of(own: Program, built: Program) -> str | None:
 
 
 def _by_hand(job: EvaluationJob, program: Program, variant: Variant) -> list[list[str]]:
-    """With the teacher's flags, and without ours, which name files that the student lacks."""
+    """Return the commands with which a student can build and run the program.
+
+    They have the teacher's flags but not ours, which name files that the student lacks.
+    """
     language, exercise = program.language, job.exercise
     *building, running = language.by_hand or filter(None, [language.build, language.run])
     flags = [*variant.standard, *exercise.programs.build_config.flags.get(language.name, ())]
@@ -65,7 +72,7 @@ def _as_typed(command: list[str]) -> str:
 
 
 def _warnings(own: Program, built: Program, compiler_said: str) -> Iterator[CompilerWarning]:
-    """Each once, and only on lines that were compiled as the student wrote them."""
+    """Yield each likely bug once, if its line was compiled as the student wrote it."""
     compiled = {as_the_student_knows_them(path): text for path, text in built.files.items()}
     found = re.finditer(own.language.likely_bug, compiler_said)
     for file, line, message in dict.fromkeys(

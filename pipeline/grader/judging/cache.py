@@ -62,7 +62,11 @@ class Cache:
         return None
 
     def _path(self, job: EvaluationJob) -> Path | None:
-        """Return None for a problem with no file, as in a notebook: a change would not show."""
+        """Return the path of a job's entry, or None if the job cannot be cached.
+
+        That is so for a problem with no file, as in a notebook, since a change to it would go
+        unnoticed.
+        """
         source = b""
         if problem := job.exercise.problem:
             file = Path(file_of(problem))
@@ -77,7 +81,7 @@ class Cache:
 def _key_of(job: EvaluationJob, problem_source: bytes) -> str:
     """Return a digest of all that a result depends on, but for the tests themselves."""
     exercise, comparison = job.exercise, job.exercise.comparison
-    if comparison.mode != "relaxed":  # or a new test's words would void every result
+    if comparison.mode != "relaxed":  # otherwise a new test's words would void every result
         comparison = replace(comparison, vocabulary=Vocabulary())
     return digest_of_values(
         __version__,

@@ -23,7 +23,10 @@ from pipeline.reading.source import Source
 
 
 def counterexample(runner: Runner, results: list[TestResult]) -> Counterexample | None:
-    """It never comes from a hidden test, nor happens to equal one."""
+    """Return a small input that the program fails, or None if none is found in time.
+
+    It never comes from a hidden test, nor happens to equal one.
+    """
     job, exercise, problem = runner.job, runner.job.exercise, runner.validator.problem
     failures: list[Verdict] = ["WA"] if job.probe_seconds is None else ["WA", "PE", "RE"]
     wrong = [t for t, got in zip(exercise.tests, results, strict=True) if got.verdict in failures]
@@ -60,7 +63,7 @@ class _Search:
         return self.solution is not None or bool(problem and defines(problem, "solve"))
 
     def order_of(self, test: PreparedTest) -> tuple[int, bytes]:
-        """The shorter first; of two as long, the one that starts with the smaller number."""
+        """Return a sort key: the shorter input first, and then the one with the smaller start."""
         with opened(self.runner.folder, test) as (given, _):
             return given.size, given.read(0, 100)
 
@@ -95,7 +98,7 @@ class _Search:
 
     @cached_property
     def _hidden_inputs(self) -> list[list[bytes]]:
-        """Those small enough to be shown, as tokens."""
+        """The tokens of each hidden input that is small enough to be shown."""
         hidden = (test for test in self.runner.job.tests if test.is_hidden and test.digest)
         small = [test for test in hidden if self.runner.size_of(test) <= 2 * LONGEST_SHOWN]
         return [(self.runner.folder / f"{test.stem}{INPUT}").read_bytes().split() for test in small]

@@ -25,6 +25,8 @@ class Pairing(NamedTuple):
 
 @dataclass(frozen=True)
 class Evaluations:
+    """How every program and every set of answer files did."""
+
     of_programs: Mapping[Pairing, Evaluation]
     of_answers: Mapping[AnswerFiles, Evaluation]
     programs: Mapping[Pairing, Program]  # as they were run

@@ -14,6 +14,8 @@ from pipeline.messages.notes import Note
 
 @dataclass(frozen=True, eq=False)
 class EvaluationJob:
+    """One program to be run on one exercise's tests."""
+
     program: Program
     exercise: Exercise
     shrink_time: float  # seconds in which to look for a counterexample
@@ -35,6 +37,8 @@ class EvaluationJob:
 
 
 class Evaluation(Stored):
+    """How one program, or one set of answer files, did on an exercise's tests."""
+
     tests: list[TestResult]
     note: Note | None = None  # what holds for every test
     compiler_output: str = ""
@@ -59,4 +63,5 @@ class Evaluation(Stored):
 
 
 def all_fail(tests: Sequence[PreparedTest], verdict: Verdict, reason: Note) -> Evaluation:
+    """Return an evaluation in which every test has this verdict, for this reason."""
     return Evaluation(tests=[outcome(test.name, verdict, reason) for test in tests], note=reason)

@@ -14,14 +14,14 @@ from pipeline.messages.display import printable
 from pipeline.reading.encoding import decoded
 from pipeline.reading.source import Source
 
-LONGEST_SHOWN = 2000  # characters of an input or a key
+LONGEST_SHOWN = 2000  # characters of an input or an answer
 _BYTES_READ = 4 * LONGEST_SHOWN + 4
 _TESTS_ALWAYS_KEPT = 100
 _LONGEST_SOURCES = 100_000  # characters, of one program's files together
 
 
 def assessed(name: str, check_result: CheckResult, key: Source, got: Source) -> TestResult:
-    """An output that is the key, byte for byte, is not kept."""
+    """Return a test's result, with the start of the output unless that equals the answer."""
     if mismatch := check_result.mismatch:
         shown = mismatch._replace(got=mismatch.got or opening_of(got))
         return outcome(name, **shown._asdict(), credit=check_result.credit)
@@ -30,7 +30,7 @@ def assessed(name: str, check_result: CheckResult, key: Source, got: Source) -> 
 
 
 def digest_of(normalized: Iterable[bytes]) -> str | None:
-    """None if the output is blank."""
+    """Return a short digest of a normalized output, or None if the output is blank."""
     digest = hashlib.sha256()
     blank = digest.hexdigest()
     for block in normalized:
@@ -39,7 +39,7 @@ def digest_of(normalized: Iterable[bytes]) -> str | None:
 
 
 def data_of(exercise: Exercise, folder: Path, results: Iterable[TestResult]) -> dict[str, TestData]:
-    """Of the first tests, and of any other on which an answer was refused."""
+    """Return the starts of the inputs and answers of the first tests, and of any that failed."""
     failed = {each.name for each in results if each.verdict not in ("AC", "NO", "CE", "JE")}
     as_given = {printable(test_case.name): test_case.input for test_case in exercise.test_cases}
     data = {}
@@ -56,7 +56,7 @@ def data_of(exercise: Exercise, folder: Path, results: Iterable[TestResult]) -> 
 
 
 def sources_of(program: Program) -> dict[str, str]:
-    """Under the names that the compiler knew, the entry first."""
+    """Return a program's sources under the names that the compiler knew, the entry first."""
     sources, room = {}, _LONGEST_SOURCES
     for path in dict.fromkeys([*program.builds[0], *program.files]):
         if room > 0 and not path.startswith(f"{HEADERS}/"):

@@ -21,12 +21,12 @@ from pipeline.pool.cluster import kept, map_on_cluster
 from pipeline.pool.local import Lost, map_locally
 
 _Finished = Iterator[tuple[int, Evaluation | Lost]]
-"""Each job's place among those given, with its result, in any order."""
+"""Each job's index among those given, with its result, in any order."""
 
 
 @dataclass(frozen=True)
 class Observer:
-    """Whoever waits for a grading."""
+    """The callbacks through which a grading reports its progress and its warnings."""
 
     progress: Callable[[int, int], None] = lambda done, total: None
     warn: Callable[[str], None] = lambda message: None
@@ -75,7 +75,7 @@ class LocalExecutor(Executor):
 
     def run(self, jobs: list[EvaluationJob]) -> _Finished:
         context = self.context
-        cores = max(1, context.workers // len(jobs))  # few programs share out their tests
+        cores = max(1, context.workers // len(jobs))  # with few programs, each gets several cores
         sharing = sharing_for([job.program for job in jobs], context.workers)
         is_shared = context.is_sandboxed and sharing.has_compile_sandboxes
         with shared_compile_sandboxes() if is_shared else nullcontext() as sandboxes:

@@ -13,6 +13,7 @@ _ROUNDING = 1e-6
 
 
 def as_declared(solution: Solution, tests: list[TestResult], scoring: Scoring) -> Declared:
+    """Return what a solution is declared to get, and the first way in which it does not."""
     faults = (
         fault
         for expectation in solution.expectations

@@ -32,7 +32,10 @@ class Policy:
 def standing(
     student: Student, scores: Scores, adjustments: Adjustments, policy: Policy
 ) -> StudentResult:
-    """An adjusted grade is the last word: nothing is taken off it for lateness."""
+    """Return a student's score and grade, after lateness and the teacher's adjustments.
+
+    An adjusted grade is final: nothing is taken off it for lateness.
+    """
     taken_off = min(100, policy.late_percent * (student.days_late or 0))
     given = {key: each.score for key, each in adjustments.items() if each.score is not None}
     penalised = {
@@ -70,11 +73,12 @@ def standing(
 
 
 def is_settled(exercise: Exercise, adjustments: Adjustments) -> bool:
-    """Whether the teacher has given a grade that stands for this exercise's."""
+    """Return whether the teacher has set the grade of this exercise, or the whole grade."""
     return any(adjustments[key].score is not None for key in (exercise, None) if key in adjustments)
 
 
 def remarks_on(policy: Policy, students: Sequence[Student]) -> list[Note]:
+    """Return the notes that tell the teacher how the scale and lateness were applied."""
     remarks = list(policy.remarks)
     if policy.scale.steps:
         remarks.append(

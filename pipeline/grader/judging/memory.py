@@ -19,7 +19,10 @@ _SLOWDOWN, _GROWTH, _SPARE_KB = 10, 3, 512 << 10  # of a sanitized run over an o
 
 
 def with_memory_checked(runner: Runner, results: list[TestResult]) -> list[TestResult]:
-    """Limits were judged on the ordinary build: a sanitized run that passes one says nothing."""
+    """Return the results with what the sanitizers find added to them.
+
+    The limits were judged on the ordinary build, so a sanitized run that exceeds one is ignored.
+    """
     job, program = runner.job, runner.built.program
     exercise, flags = job.exercise, program.language.sanitize
     must_be_clean = exercise.config.memory_errors == "fail"
@@ -66,7 +69,10 @@ def _eased(limits: RunLimits) -> RunLimits:
 
 
 def _diagnosed(result: TestResult, found: Diagnosis) -> TestResult:
-    """A test that had failed keeps its verdict."""
+    """Return a result with a memory error added. It makes `AC` and `PE` into `RE`.
+
+    A test that had failed otherwise keeps its verdict.
+    """
     changes: dict[str, object] = {"crashed_at": found.line or result.crashed_at}
     if found.error and result.verdict in ("AC", "PE"):
         reason = note("failed-memory-check", "it has a memory error: {error}", error=found.error)

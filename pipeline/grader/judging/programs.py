@@ -78,7 +78,10 @@ def evaluate_program(
 
 
 def shortcoming(languages: list[Language], is_sandboxed: bool, installed: list[str]) -> str | None:
-    """Why this machine cannot judge these programs. `installed` names problems from packages."""
+    """Return why this machine cannot judge programs in these languages, or None if it can.
+
+    `installed` names the problems that must come from installed packages.
+    """
     if missing := next(filter(None, map(Language.shortage, languages)), None):
         return str(missing)
     if absent := set(installed) - {problem.name for problem in Registry().problems}:
@@ -100,7 +103,11 @@ class _Judge:
     compile_sandboxes: CompileSandboxes | None
 
     def leniently(self, written: Program) -> Evaluation:
-        """With its habits forgiven; and, so that this never costs marks, as written too."""
+        """Evaluate a program with a beginner's habits forgiven.
+
+        Unless that is accepted, it is also evaluated as written, so that forgiving never costs
+        marks.
+        """
         program, advice = forgive(written)
         first = self.tried(program)
         best = first.evaluation
@@ -108,7 +115,9 @@ class _Judge:
         if remedied := remedy(program, first.compiler_said, first.runs_said):
             second = best if _is_final(best) else afresh.tried(remedied.program).evaluation
             is_better = _merit(second) > _merit(best)
-            if is_better or best.verdicts.isdisjoint({"CE", "RE"}):  # or else it was not the cause
+            if is_better or best.verdicts.isdisjoint(
+                {"CE", "RE"}
+            ):  # otherwise it was not the cause
                 advice = [*advice, *remedied.advice]
             best = second if is_better else best
         if program != written and not _is_final(best):
@@ -116,6 +125,7 @@ class _Judge:
         return best.model_copy(update={"advice": advice, "doubt": _lacking(self.job, best)})
 
     def tried(self, program: Program) -> _Tried:
+        """Build one form of the program, and run it on the tests."""
         try:
             with self.job.exercise.programs.build_config.built(
                 program, self.folder, self.compile_sandboxes
@@ -153,7 +163,10 @@ def _is_final(evaluation: Evaluation) -> bool:
 
 
 def _lacking(job: EvaluationJob, evaluation: Evaluation) -> Note | None:
-    """A package or a screen that the program wants on every test, and the student may have."""
+    """Return a note if every test failed for want of a package or a screen.
+
+    The student's own machine may have it.
+    """
     pattern = job.program.language.unavailable or "(?!)"
     found = [re.search(pattern, test.stderr) for test in evaluation.tests]
     if not all(found):
@@ -173,13 +186,13 @@ def _merit(evaluation: Evaluation) -> tuple[int, bool]:
 
 
 def _toolchain_fault(job: EvaluationJob, evaluation: Evaluation) -> str | None:
-    """Where nothing ran, the fault may be the machine's: an interpreter that cannot start."""
+    """Return why this machine is at fault if nothing ran, as when an interpreter cannot start."""
     language = job.program.language
     if evaluation.verdicts not in ({"CE"}, {"RE"}):
         return None
     if language.self_test is not None and not job.program.has_own_build:
         flags = job.exercise.programs.build_config.flags.get(language.name, ())
-        if language.build:  # the exercise's own may be what no program builds with
+        if language.build:  # the exercise's own flags may be why nothing builds
             language = language.model_copy(update={"build": [*language.build, *flags]})
         fault = _self_test(language.model_dump_json(), job.is_sandboxed)
         return fault and Text(

@@ -22,7 +22,7 @@ from pipeline.reading.diagnostics import Diagnostic
 
 
 class Crash(NamedTuple):
-    """The same for crashes that differ only in their values."""
+    """A kind of crash. It is equal for crashes that differ only in their values."""
 
     signal: object
     exception: str
@@ -34,7 +34,7 @@ class _Noted(Stored):
 
     @model_validator(mode="after")
     def _worded(self) -> Self:
-        """Version 1.0 stored a note's words only in the message."""
+        """Copy the message into a note that has no text, as version 1.0 stored it."""
         if self.note and not self.note.text:
             self.note = self.note.model_copy(update={"text": self.message})
         return self
@@ -47,7 +47,7 @@ class TestResult(_Noted):
     cpu_ms: int | None = None
     memory_kb: int | None = None
     expected: Excerpt | None = None
-    got: Excerpt | None = None  # null for an accepted output that is the key, byte for byte
+    got: Excerpt | None = None  # null for an accepted output that is the answer, byte for byte
     stderr: str = ""
     crashed_at: SourceLine | None = None
     memory_error: Worded | None = None  # what the sanitizers found in a test that failed anyway
@@ -109,7 +109,7 @@ class Declared(Stored):
 
 
 class Adjusted(Stored):
-    """The teacher's last word on one exercise, or with no `problem` on the whole grade."""
+    """The teacher's grade or comment for one exercise or, with no `problem`, for the whole."""
 
     problem: str | None
     grade: float | None  # on the teacher's scale; null if there is only a comment
@@ -117,6 +117,8 @@ class Adjusted(Stored):
 
 
 class SubmissionResult(_Noted):
+    """How one student did on one exercise."""
+
     name: str
     student_id: str | None = None  # tells apart two students with one name
     problem: str | None
@@ -141,7 +143,7 @@ class SubmissionResult(_Noted):
 
     @property
     def is_as_it_should_be(self) -> bool:
-        """Accepted; or, among an exercise's own solutions, as declared."""
+        """Whether it is accepted or, if it is an exercise's own solution, does as declared."""
         if self.declared:
             return self.declared.unmet is None
         return self.verdict == "AC" or self.note == OF_ANOTHER_EXERCISE
@@ -158,6 +160,8 @@ class SubmissionResult(_Noted):
 
 
 class StudentResult(Stored):
+    """One student's score and grade over all the exercises."""
+
     name: str
     student_id: str | None = None
     score: float | None  # out of 100; null while any exercise has none
@@ -192,6 +196,8 @@ class TestData(Stored):
 
 
 class SuiteSummary(Stored):
+    """What the results say about one exercise and its tests."""
+
     problem: str | None
     title: str | None = None
     weight: float = 1
@@ -204,7 +210,7 @@ class SuiteSummary(Stored):
     hidden: list[str] = []
     fault: Worded | None = None  # why no one could be judged
     invalid: list[InvalidTest] = []
-    wrong_keys: list[TestResult] = []  # supplied keys that the reference disagrees with
+    wrong_keys: list[TestResult] = []  # supplied answers that the reference disagrees with
     accepts_either_key: bool = False  # the reference is a solution.*, which may be the one at fault
 
     @cached_property
@@ -243,6 +249,7 @@ class Results(Stored):
 
 
 def outcome(name: str, verdict: Verdict, note: Note | None = None, **details: Any) -> TestResult:
+    """Return a test's result, with the note as its message."""
     return TestResult(name=name, verdict=verdict, note=note, message=str(note or ""), **details)
 
 
@@ -251,4 +258,5 @@ def judge_error(reason: str) -> Note:
 
 
 def verdict_of(verdicts: list[Verdict]) -> Verdict:
+    """Return the first verdict that is not `AC`, or else `AC`."""
     return next((verdict for verdict in verdicts if verdict != "AC"), "AC")

@@ -9,20 +9,22 @@ Reference = Literal["solver", "solution", "checker", "majority"]
 
 
 class OfStudents(Stored):
+    """A finding about some students on one exercise."""
+
     problem: str | None
     names: list[str]
     student_ids: list[str | None]  # one for each name
 
 
 class Mistake(OfStudents):
-    """Their programs fail the same tests, with the same outputs."""
+    """Students whose programs fail the same tests, with the same outputs."""
 
     tests: list[str]
-    example: str  # the one of those to show in class
+    example: str  # the test to show in class
 
 
 class DoubtfulKey(OfStudents):
-    """They are most of the class, and agree on an output that the test does not accept."""
+    """A test's answer that is in doubt, since most of the class agrees on another output."""
 
     test: str
     out_of: int  # students whose work reached the tests
@@ -40,7 +42,7 @@ class SimilarPair(OfStudents):
 
 
 class SimilarityCheck(OfStudents):
-    """`names` are those whose programs have too little of their own to tell."""
+    """How many programs were compared. `names` are those with too little of their own to tell."""
 
     compared: int
 
@@ -53,7 +55,7 @@ class SuggestedTest(Stored):
 
 
 class Probe(OfStudents):
-    """`names` are those whose accepted programs fail on some other input."""
+    """What a probe found. `names` are those whose accepted programs fail on some other input."""
 
     obstacle: Worded | None = None  # why nothing was probed, and what to add
     reference: Reference | None = None

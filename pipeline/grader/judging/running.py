@@ -26,17 +26,20 @@ from pipeline.messages.notes import note
 from pipeline.pool.local import Lost, map_locally
 from pipeline.reading.source import Source
 
-KEPT_OUTPUT = 8004  # bytes of each run's, enough for 2,000 characters
+KEPT_OUTPUT = 8004  # bytes of each run's output, enough for 2,000 characters
 
 
 @dataclass(frozen=True)
 class Runner:
+    """Runs one built program on the tests of its job."""
+
     folder: Path
     job: EvaluationJob
     validator: OutputValidator
     built: Executable
 
     def results(self, cores: int) -> list[TestResult]:
+        """Return the result of each test, sharing the tests among `cores` processes."""
         tests = self.job.tests
         if (seconds := self.job.probe_seconds) is not None:
             return self._probed(time.monotonic() + seconds)
@@ -68,7 +71,10 @@ class Runner:
     def attempt(
         self, name: str, given: Source, keys: Sequence[Source], setup: Setup = PLAIN
     ) -> TestResult:
-        """With its output. One with no `name` is not a test, but a try for a counterexample."""
+        """Run the program on one input, and return the result with the start of its output.
+
+        An empty `name` means that this is not a test, but a try for a counterexample.
+        """
         program, validator, setup = self.built.program, self.validator, self._located(setup)
         limits = self.job.exercise.limits.for_run(program.language, keys[0].size)
         if validator.checker and validator.checker.is_interactor:
@@ -106,7 +112,7 @@ class Runner:
             return _measured(result, run)
 
     def rerun(self, given: Source, keys: Sequence[Source], limits: RunLimits, setup: Setup) -> Run:
-        """For how it ends, and for its errors. Its output is gone."""
+        """Run the program again, for its exit status and stderr. Its output cannot be read."""
         checker, setup = self.validator.checker, self._located(setup)
         if checker and checker.is_interactor:
             return interact(self.built, checker, given, keys[0], limits, setup).run
@@ -117,7 +123,7 @@ class Runner:
         return replace(setup, call=setup.call.within(self.folder)) if setup.call.files else setup
 
     def _is_excused(self, failure: Mismatch, run: Run) -> bool:
-        """Whether it failed only by its exit status, where that does not count."""
+        """Return whether the run failed only by an exit status that the package ignores."""
         allowance = self.job.exercise.limits.stated_for(self.built.program.language)
         has_exited = failure.verdict == "RE" and run.status > 0 and not run.stopped_for
         return has_exited and allowance.ignores_exit_status
@@ -158,7 +164,10 @@ class Runner:
         )
 
     def _printed(self, run: Run, typed: Source, limits: RunLimits, call: Call) -> Excerpt:
-        """A signal loses what C had printed into its buffer, so the run is repeated with none."""
+        """Return the end of what a failed run printed.
+
+        A signal loses what C had in its output buffer, so such a run is repeated unbuffered.
+        """
         if run.status < 0 and not run.stopped_for and not call.is_on_terminal:
             with self.built.run(typed, limits, call, wrapper=["stdbuf", "-o0"]) as again:
                 if again.status == run.status:
@@ -166,7 +175,10 @@ class Runner:
         return ending_of(run.output)
 
     def _probed(self, deadline: float) -> list[TestResult]:
-        """It stops at the deadline; or at a `TLE`, since each further one would cost as much."""
+        """Run the tests until the deadline, and give the rest `NO`.
+
+        It also stops at a `TLE`, since each further one would cost as much time.
+        """
         results: list[TestResult] = []
         for test in self.job.tests:
             results.append(self._result_of(test))
@@ -185,7 +197,7 @@ class Runner:
         except PipelineError as fault:
             return outcome(test.name, "JE", judge_error(str(fault)))
         if self.job.probe_seconds is None:
-            result.output = b""  # a class's would fill the memory
+            result.output = b""  # a whole class's outputs would fill the memory
         return result
 
 
@@ -195,7 +207,7 @@ def _measured(result: TestResult, run: Run) -> TestResult:
 
 
 def _recoded(text: Source, old: str | None, new: str | None) -> Source:
-    """A text that does not survive the change stays as it is."""
+    """Return the text in another encoding, or unchanged if it cannot be converted."""
     if old and new:
         with suppress(UnicodeError):
             return Source(text.read(0, text.size).decode(old).encode(new))

@@ -15,13 +15,16 @@ class Scale:
     steps: tuple[str, ...] = ()  # the worst first
 
     def grade_for(self, score: float) -> float:
-        """With steps, the number of the nearest, from 1."""
+        """Return the grade for a score: with steps, the nearest one's number, from 1."""
         if self.steps:
             return 1 + int(score * (len(self.steps) - 1) / 100 + 0.5)
         return round(score * self.maximum / 100, 2)
 
     def score_for(self, grade: str) -> float:
-        """Raises `ValueError`, saying what a grade may be."""
+        """Return the score out of 100 for a grade that the teacher wrote.
+
+        Raises `ValueError`, saying what a grade may be, if it is not on the scale.
+        """
         if self.steps:
             steps = list(map(folded, self.steps))
             if folded(grade) not in steps:

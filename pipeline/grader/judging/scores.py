@@ -13,7 +13,7 @@ _MOST_DEDUCTIONS_NAMED = 20
 
 
 class Earned(NamedTuple):
-    """What came of a test, or of a group."""
+    """The points that a test or a group earned."""
 
     part: Worth | TestGroup
     earned: float
@@ -23,7 +23,7 @@ class Earned(NamedTuple):
     remark: str | None = None  # why it earned less than its parts
 
     def of_groups(self) -> Iterator["Earned"]:
-        """Those below it, and then its own."""
+        """Yield the result of each group below this one, and then its own if it is a group."""
         for each in self.below:
             yield from each.of_groups()
         if isinstance(self.part, TestGroup):
@@ -31,11 +31,12 @@ class Earned(NamedTuple):
 
 
 def passed(tests: Sequence[TestResult]) -> int:
+    """Return how many of the tests were accepted."""
     return [test.verdict for test in tests].count("AC")
 
 
 def score_of(tests: Sequence[TestResult], scoring: Scoring) -> float | None:
-    """Out of 100, and not rounded. None if the judge failed."""
+    """Return the unrounded score out of 100, or None if the judge failed."""
     if not tests or any(test.verdict == "JE" for test in tests):
         return None
     whole = earned_by(tests, scoring)
@@ -45,7 +46,10 @@ def score_of(tests: Sequence[TestResult], scoring: Scoring) -> float | None:
 
 
 def earned_by(tests: Sequence[TestResult], scoring: Scoring) -> Earned | None:
-    """Work that never ran earns nothing, whatever a failed test is worth."""
+    """Return what the tests earned in their groups, or None if there are no groups.
+
+    Work that never ran earns nothing, whatever a failed test is worth.
+    """
     if scoring.whole is None:
         return None
     whole = _earned_by(scoring.whole, {each.name: each for each in tests}, scoring)
@@ -76,7 +80,7 @@ def rounded(score: float | None) -> float | None:
 def _earned_by(
     part: Worth | TestGroup, results: dict[str, TestResult], scoring: Scoring
 ) -> Earned | None:
-    """None for a test that was invalid, and for a group of only such."""
+    """Return what a test or a group earned, or None if it has no valid test."""
     if isinstance(part, Worth):
         if (result := results.get(part.test)) is None:
             return None

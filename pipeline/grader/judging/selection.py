@@ -80,7 +80,7 @@ class _Merit(NamedTuple):
 
 
 class _Fit(NamedTuple):
-    """How likely it is that a spare program is meant for an exercise, in the same order."""
+    """How likely a spare program is to be for an exercise. The earlier fields count first."""
 
     is_accepted: bool
     passes_most: bool
@@ -258,7 +258,7 @@ def _for_one_left(
 ) -> Selection:
     """Decide an exercise that has no program: a zero only if no unplaced one could be for it.
 
-    The `nameless` pass no test of any exercise, and have names that say nothing.
+    The `nameless` programs pass no test of any exercise, and have names that say nothing.
     """
     if absence.needs_review:
         return absence

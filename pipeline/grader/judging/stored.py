@@ -4,6 +4,6 @@ from pydantic import BaseModel, ConfigDict
 
 
 class Stored(BaseModel):
-    """Its validator is built on first use, which keeps every start short."""
+    """A model whose validator is built on first use, which keeps start-up short."""
 
     model_config = ConfigDict(defer_build=True)

@@ -43,6 +43,8 @@ _LONGEST_HINT = 1000
 
 
 class GradedStudent(NamedTuple):
+    """One student, with what they handed in and what counts for each exercise."""
+
     student: Student
     submissions: Mapping[Exercise, Submission]
     selections: Mapping[Exercise, Selection]
@@ -156,7 +158,7 @@ def _result(student: Student, exercise: Exercise, graded: GradedStudent) -> Subm
 
 
 def _marked(result: TestResult, test: PreparedTest) -> TestResult:
-    """With what the teacher says of the test, which no cache holds."""
+    """Return a result with its test's hint and whether it is hidden, which no cache holds."""
     marks: dict[str, object] = {"hidden": True} if test.is_hidden else {}
     if test.setup.hint and result.verdict not in ("AC", "NO", "CE", "JE"):
         marks["hint"] = printable(shortened(test.setup.hint, _LONGEST_HINT))
@@ -164,7 +166,7 @@ def _marked(result: TestResult, test: PreparedTest) -> TestResult:
 
 
 def _manner_of(exercise: Exercise) -> str:
-    """How its outputs are judged."""
+    """Return the name of the way in which an exercise's outputs are judged."""
     if exercise.programs.is_interactive:
         return "interactor"
     if exercise.programs.checker or (exercise.problem and defines(exercise.problem, "check")):

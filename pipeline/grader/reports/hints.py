@@ -24,7 +24,7 @@ _TOO_LARGE = Text("a number is too large for its type")
 
 
 class _Hint(NamedTuple):
-    languages: tuple[str, ...]  # none for any
+    languages: tuple[str, ...]  # empty for any language
     sign: str | set[FailureKind]  # a pattern in what was said, or some kinds of failure
     text: Text
 
@@ -153,6 +153,7 @@ _ON_COMPILING = (
 
 
 def hint_on(test: TestResult, language: str | None) -> Text | None:
+    """Return what a student could try after this test's failure, if any hint fits."""
     if language is None or test.note is None:
         return None
     if test.relaxed_accepts and test.verdict == "WA":
@@ -161,6 +162,7 @@ def hint_on(test: TestResult, language: str | None) -> Text | None:
 
 
 def hint_on_compiling(compiler_said: str, language: str | None) -> Text | None:
+    """Return what a student could try after this compiler's output."""
     return _first(_ON_COMPILING, language, compiler_said)
 
 

@@ -1,4 +1,4 @@
-"""Tries the sandbox and each language, and says how to mend what fails."""
+"""Checks the sandbox and each language, and says how to fix what fails."""
 
 from collections.abc import Iterator
 

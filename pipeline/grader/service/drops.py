@@ -41,7 +41,7 @@ from pipeline.spool.commit import REPORT
 
 
 class DropGrader:
-    """It lasts as long as its worker, and keeps the teacher's exercises prepared."""
+    """Grades dropped files. It lasts as long as its worker, and keeps exercises prepared."""
 
     def __init__(self, context: GradingContext, inbox: str, lang: str) -> None:
         self._context = replace(context, workers=1)  # the daemon's other workers are not ours

@@ -15,7 +15,7 @@ from pipeline.grader.sandbox.bubblewrap import NoSandbox
 from pipeline.grader.service.grading import prepared_for
 from pipeline.problems.catalog import Catalog
 
-_MOST_PREPARED = 64  # then all are dropped, and with them their files
+_MOST_PREPARED = 64  # past this many, all are discarded with their files
 _SPARE_SECONDS = 1  # for making inputs in which to look for counterexamples
 
 
@@ -25,7 +25,10 @@ class _Prepared(NamedTuple):
 
 
 class ExerciseCache:
-    """A list is prepared whole, since its settings are checked against all of its members."""
+    """The prepared exercises of one worker.
+
+    A list is prepared whole, since its settings are checked against all of its members.
+    """
 
     def __init__(self, context: GradingContext) -> None:
         self._without_scratch = context
@@ -67,7 +70,7 @@ class ExerciseCache:
         except PipelineError as fault:
             exercises = [Exercise(each, fault=str(fault)) for each in spec.exercises]
         by_path = {each.spec.path: each for each in exercises}
-        if not any(each.fault for each in exercises):  # or else it is tried again
+        if not any(each.fault for each in exercises):  # a broken one is prepared again next time
             self._prepared[home] = _Prepared(stamp, by_path)
         return by_path
 

@@ -38,7 +38,10 @@ from pipeline.reading.source import Source
 
 @dataclass(frozen=True)
 class ExerciseSolver:
-    """The folder's files are read anew for each request, so an edit needs no restart."""
+    """The `Solver` of an exercise's or a list's folder.
+
+    The folder's files are read anew for each request, so an edit needs no restart.
+    """
 
     name: str
     entry: Entry[AssignmentSpec]

@@ -44,7 +44,7 @@ class GradingHandler(Handler):
         languages = self._context.languages
         if is_archive(name) or language_of(name, languages):
             return True
-        # In a student's folder, so is a header, a notebook, or Notepad's ex1.c.txt.
+        # In a student's folder, it also takes a header, a notebook, or Notepad's ex1.c.txt.
         is_students = self._context.may_run and bool(sender_of(name))
         return is_students and may_be_source(name.removesuffix(".txt"), languages)
 
@@ -66,7 +66,7 @@ class GradingHandler(Handler):
 
     @cached_property
     def _grader(self) -> "DropGrader":
-        """Each worker makes its own, if it is ever given such a job."""
+        """This worker's grader, which is made when the worker is first given such a job."""
         from pipeline.grader.service.drops import DropGrader
 
         return DropGrader(self._context, self._inbox, self._lang)

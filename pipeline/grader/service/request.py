@@ -40,6 +40,8 @@ _LARGEST_GRADE = 1e6
 
 @dataclass(frozen=True)
 class Request:
+    """The options of `pipeline grade` that are not settings."""
+
     submissions: Sequence[Path]
     tests: Path | None
     class_: Path | None
@@ -57,7 +59,7 @@ class Request:
 
     @property
     def subject(self) -> str:
-        """The same when one assignment is graded again, though the download may be a new one."""
+        """A name for the assignment. It stays the same when a new download of it is graded."""
         return f"{self.tests.resolve().name if self.tests else ''}/{self.problem or ''}"
 
 
@@ -102,6 +104,7 @@ def _check(request: Request) -> None:
 
 
 def exit_status(results: Results) -> int:
+    """Return 3 if the judge failed, 1 if any work or test is not as it should be, or else 0."""
     if any(each.is_unjudged for each in results.submissions):
         return 3
     is_clean = all(each.is_as_it_should_be for each in results.submissions)
@@ -160,7 +163,7 @@ def _graded(
     context = executor.context
     reports = report_paths(request.out) if request.out else []
     tests = open_tests(request.tests, reports, context) if request.tests else None
-    if request.lab:  # which of a student's drops is the last for an exercise depends on those
+    if request.lab:  # the exercises come first, since they decide which drops count
         history = History(request.lab, context)
         spec = choose_exercises(tests, request.problem, history.voters(), context.catalog)
         purpose = Purpose.PROGRAMS if history.has_programs else Purpose.ANSWER_FILES

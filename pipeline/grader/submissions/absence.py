@@ -22,7 +22,7 @@ _CODE_SUFFIXES = {
 
 
 def handed_in(student: Student) -> list[str]:
-    """Every name, read or not, but for folders and what an operating system left."""
+    """Return every name that was handed in, read or not, less folders and an OS's litter."""
     names = [
         name
         for name, node in student.tree.nodes.items()
@@ -33,7 +33,7 @@ def handed_in(student: Student) -> list[str]:
 
 
 def closed_archive(student: Student, fits: Mapping[str, NameMatch]) -> Note | None:
-    """The first that may hold work for this exercise."""
+    """Return a note on the first unopened archive that may hold work for this exercise."""
     for name, fault in student.closed_archives.items():
         if fits[name] is not NameMatch.OTHER_EXERCISE:
             return note(
@@ -47,7 +47,10 @@ def closed_archive(student: Student, fits: Mapping[str, NameMatch]) -> Note | No
 def absence(
     student: Student, exercise: Exercise, fits: Mapping[str, NameMatch], has_other_work: bool
 ) -> NoSubmission:
-    """`fits` says how each name that was handed in fits this exercise."""
+    """Return why a student has nothing to grade for an exercise, and whether to review that.
+
+    `fits` says how each name that was handed in fits this exercise.
+    """
     if student.doubt:
         return NoSubmission(student.doubt, needs_review=True)
     if not fits:
@@ -87,7 +90,10 @@ def absence(
 
 
 def _may_be_work(name: str, match: NameMatch, has_other_work: bool) -> bool:
-    """Beside work for other exercises, a report or a picture is not work for this one."""
+    """Return whether a file that is in no program may be work for this exercise.
+
+    Beside work for other exercises, a report or a picture is not.
+    """
     if match is NameMatch.OTHER_EXERCISE:
         return False
     is_code = posixpath.splitext(name)[1].lower() in _CODE_SUFFIXES

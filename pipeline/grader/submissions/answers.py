@@ -29,9 +29,10 @@ def _may_be_answer(file: str) -> bool:
 
 
 class AnswerFinder:
-    """A file is for the one test whose path it shares the longest ending with.
+    """Matches answer files to one exercise's tests.
 
-    Failing that, it is for the only test with the same numbers: 01.out answers teste1.
+    A file is for the one test whose path it shares the longest ending with. Failing that, it is for
+    the only test with the same numbers: 01.out answers teste1.
     """
 
     def __init__(self, exercise: Exercise) -> None:
@@ -48,7 +49,10 @@ class AnswerFinder:
                 self._by_ending[ending].append(printable(test_case.name))
 
     def answers_among(self, files: Mapping[str, NameMatch]) -> dict[str, str]:
-        """A file's name for each test that has one. `files` says how each fits the exercise."""
+        """Return the name of the answer file for each test that has one.
+
+        `files` says how each file's name fits the exercise.
+        """
         fits: dict[str, list[_Fit]] = defaultdict(list)
         for file in filter(_may_be_answer, files):
             marked = mark(file)
@@ -64,7 +68,7 @@ class AnswerFinder:
         return self._by_whole_path.get(ending) or (fitting[0] if len(fitting) == 1 else None)
 
     def _endings(self, id: str) -> list[_Ending]:
-        """From the whole path down to its last step, and then that step's numbers."""
+        """Return a path's endings, from the whole to its last step, and that step's numbers."""
         steps = [step.strip("_") for step in self._problem_name.sub("", id).split("/")]
         steps = list(filter(None, steps))
         endings: list[_Ending] = [tuple(steps[at:]) for at in range(len(steps) or 1)]

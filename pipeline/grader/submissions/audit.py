@@ -85,7 +85,11 @@ def solutions_of(
 
 
 def _answers_of(exercise: Exercise, folder: Path) -> dict[str, str]:
-    """Return each answer's path. One that is left to the exercise's own code is not missing."""
+    """Return each answer's path, by test.
+
+    An answer that the teacher left to the exercise's own code is not missing: the written one is
+    used.
+    """
     given = {printable(each.name): each.answer for each in exercise.test_cases if each.answer}
     if not exercise.programs.solution and not exercise.programs.problem_file:
         return given

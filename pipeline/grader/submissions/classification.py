@@ -23,13 +23,17 @@ from pipeline.reading.roles import Role, mark, role_of_folder
 
 
 class Kind(Enum):
-    STUDENT = Text("one student's work")  # which sets none of its own rules
+    """Whose files a tree holds."""
+
+    STUDENT = Text("one student's work")  # it may not configure its own grading
     PROGRAM = Text("one program")  # to be run on any tests that came with it
     CLASS = Text("a class")  # with or without tests
     TESTS = Text("tests to be audited")
 
 
 class Classification(NamedTuple):
+    """A tree's kind and the reason for it, with the tree divided into work and tests."""
+
     kind: Kind
     reason: Text
     work: Tree
@@ -150,7 +154,10 @@ class _Names:
         return _Unwrapped(top, inner, is_guess=True) if is_class else _Unwrapped("", tree)
 
     def _holds_students(self, tree: Tree, is_zipped: bool) -> bool:
-        """`ex1/` and `ex2.c` are one student's; `ana/` and `bia_ex2.c` are not."""
+        """Return whether a folder holds several students' work.
+
+        `ex1/` and `ex2.c` are one student's; `ana/` and `bia_ex2.c` are not.
+        """
         languages, holders = self.languages, _holders(tree)
         programs = [name for name in tree.loose.files if language_of(name, languages)]
         if not self._owners([*holders, *programs]) or _is_one_program(tree, languages):
@@ -207,7 +214,7 @@ def _is_of_tests(folder: str, tree: Tree, languages: list[Language]) -> bool:
 
 
 def _has_students_code(tree: Tree, languages: list[Language]) -> bool:
-    """The code in a folder with an `exercise.toml` is the teacher's."""
+    """Return whether there is students' code. That beside an `exercise.toml` is the teacher's."""
     own = tree.without({os.path.dirname(n) for n in tree.files if n.endswith(f"/{CONFIG}")})
     return is_download(tree) or any(language_of(name, languages) for name in own.files)
 

@@ -38,7 +38,10 @@ class Cohort:
         )
 
     def in_order(self) -> list[Student]:
-        """Return the students by name. A name and an id say who is meant, even for ana.c twice."""
+        """Return the students sorted by name; an audit's keep their order.
+
+        Two with the same name and id, as for ana.c given twice, get ids that tell them apart.
+        """
         if self.is_audit:
             return list(self.students)
         seen: Counter[tuple[str, str | None]] = Counter()

@@ -8,7 +8,7 @@ from pipeline.messages.text import Text
 
 
 def languages_of(exercise: Exercise) -> list[str]:
-    """Those that the rules name, or else those that have a driver. Empty means any."""
+    """Return the languages in its settings, or else those with a driver. Empty means any."""
     return exercise.config.languages or sorted(exercise.programs.build_config.driver_languages)
 
 
@@ -17,13 +17,17 @@ def needs_a_program(exercise: Exercise) -> bool:
 
 
 def is_allowed(candidate: Candidate, exercise: Exercise) -> bool:
-    """A header is in whichever language the driver that includes it is."""
+    """Return whether the exercise takes this program's language.
+
+    A header counts as both C and C++, since it is in the language of the driver that includes it.
+    """
     allowed = languages_of(exercise)
     own = ("c", "cpp") if candidate.is_header else (candidate.program.language.name,)
     return not allowed or any(each in allowed for each in own)
 
 
 def in_another_language(candidates: list[Candidate], exercise: Exercise) -> NoSubmission:
+    """Return the review for programs in a language that the exercise does not take."""
     first, allowed = candidates[0], ", ".join(languages_of(exercise))
     language = first.program.language.name
     reason = note(
@@ -37,6 +41,7 @@ def in_another_language(candidates: list[Candidate], exercise: Exercise) -> NoSu
 
 
 def only_answers(exercise: Exercise) -> NoSubmission:
+    """Return the review for answer files where the exercise needs a program."""
     reason = note(
         "answers-not-program",
         "answer files were handed in, but the exercise takes a program in {allowed}",

@@ -40,6 +40,8 @@ MOST_TIED = 5
 
 
 class Matcher:
+    """Finds what each student handed in for each of some exercises."""
+
     def __init__(self, exercises: Sequence[Exercise], catalog: Catalog[Any]) -> None:
         self._exercises = exercises
         self._catalog = catalog
@@ -86,7 +88,10 @@ class _Matching:
         return {each: claimed.get(each) or unclaimed[each] for each in self.exercises}
 
     def _claim(self, exercise: Exercise) -> Submission | None:
-        """Programs come before answer files, unless only their content says that they are code."""
+        """Return the work that is for an exercise by its names, or None if there is none.
+
+        Programs come before answer files, unless only their content says that they are code.
+        """
         matches = self._matches_by_name(exercise)
         if all(found.candidate.is_guessed for found in matches):
             code = {found.candidate.file for found in matches}
@@ -109,7 +114,7 @@ class _Matching:
         return NamedPrograms(tied, [each.file for each in others], doubt)
 
     def _matches_by_name(self, exercise: Exercise) -> list[Match]:
-        """In a list a program must be named for the exercise. A lone exercise takes any."""
+        """Return the programs that are named for an exercise. A lone exercise takes any."""
         matches = []
         for candidate in self.student.candidates:
             if candidate.is_header and not exercise.has_driver:
@@ -123,17 +128,19 @@ class _Matching:
         return matches if exercise.has_driver or not whole else whole
 
     def _match_through_parts(self, candidate: Candidate, exercise: Exercise) -> NameMatch:
-        """main.py ties with soma.py if it uses it, since either may be the program."""
-        nearby = (
-            frozenset() if exercise.has_driver else candidate.nearby
-        )  # a driver uses those itself
+        """Return how well the files that a program uses are named for an exercise.
+
+        So main.py ties with soma.py if it uses it, since either may be the program.
+        """
+        # A driver uses the nearby files itself.
+        nearby = frozenset() if exercise.has_driver else candidate.nearby
         parts = candidate.needed | nearby if candidate.can_start else frozenset()
         rivals = [each for each in self.student.candidates if each.file in parts]
         best = max((self._match(each, exercise) for each in rivals), default=NameMatch.SAYS_NOTHING)
         return best if best >= NameMatch.PARTIAL else NameMatch.SAYS_NOTHING
 
     def _spare(self, claims: list[Submission], free: int) -> list[Candidate]:
-        """The programs to try on the free exercises: all that their names did not settle."""
+        """Return the programs to try on the free exercises: all that names did not settle."""
         settled = [
             claim.matches[0].candidate
             for claim in claims
@@ -150,7 +157,11 @@ class _Matching:
         return _likeliest(spare, free + MOST_TIED, is_for_one_exercise=False)
 
     def _is_of_the_kind(self, candidate: Candidate, exercise: Exercise) -> bool:
-        """A file with no `main` is for a driver; or else it counts only if there is no program."""
+        """Return whether a program is of the kind that the exercise asks for.
+
+        A file with no `main` suits a driver. Without one, it counts only if no file of the
+        student's has a `main`.
+        """
         if candidate.can_start or exercise.has_driver:
             return True
         return not candidate.is_header and not any(
@@ -176,7 +187,7 @@ class _Matching:
         return self.fits[candidate.file][exercise]
 
     def _is_unnamed(self, candidate: Candidate) -> bool:
-        """Whether its name is neither for one of the exercises nor for any other."""
+        """Return whether a program is named for no exercise, of these or any other."""
         unsure = (NameMatch.SAYS_NOTHING, NameMatch.STRAY_NUMBER)
         return all(match in unsure for match in self.fits[candidate.file].values())
 
@@ -185,7 +196,10 @@ class _Matching:
 
 
 def _wrapper_of(student: Student) -> str:
-    """The folders around several programs: there `Atividade 1/` names the whole list."""
+    """Return the folders that all of a student's programs lie in, if there are several.
+
+    Such a folder, say `Atividade 1/`, names the whole list and not an exercise.
+    """
     folders = [
         student.path_of(each.file).split("/")[:-1] for each in student.candidates if each.is_whole
     ]
@@ -197,7 +211,7 @@ def _wrapper_of(student: Student) -> str:
 def _likeliest(
     candidates: list[Candidate], most: int, is_for_one_exercise: bool = True
 ) -> list[Candidate]:
-    """While there are more than `most`, each test in turn leaves out the less likely."""
+    """Drop the less likely programs, one criterion at a time, while there are more than `most`."""
     top_depth = min((each.file.count("/") for each in candidates), default=0)
     tests: list[Callable[[Candidate], bool]] = [
         lambda each: not each.is_guessed,
@@ -227,7 +241,10 @@ def _too_many(matches: list[Match]) -> NoSubmission:
 
 
 def _doubt_of_answers(files: dict[str, str]) -> Note | None:
-    """ex1.txt may be pseudocode, and ex1.out a compiled program, with a test's number by chance."""
+    """Return a note if these files may not be answers at all.
+
+    ex1.txt may be pseudocode, and ex1.out a compiled program, with a test's number by chance.
+    """
     marked = [name for name in files if mark(name).role is Role.ANSWER]
     if marked:
         with open_source(files[marked[0]]) as source:

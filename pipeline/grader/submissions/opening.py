@@ -49,7 +49,10 @@ def opened_work(students: Sequence[Student], context: GradingContext) -> list[St
 
 
 def with_archives_opened(students: Sequence[Student], context: GradingContext) -> list[Student]:
-    """A class that is too large is refused whole, or a grade would hang on classmates."""
+    """Return the students with their archives opened.
+
+    A class that is too large is refused whole, since otherwise a grade would depend on classmates.
+    """
     opened = [replace(each, name=printable(each.name)) for each in students]
     trees, room = [student.tree for student in students], context.max_class_size
     pruning, limits = pruning_of_builds(context.languages), context.archive_limits

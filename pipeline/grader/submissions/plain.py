@@ -23,7 +23,7 @@ class PlainClass(NamedTuple):
 
 
 def read_plain(tree: Tree, exercise_names: Sequence[str], languages: list[Language]) -> PlainClass:
-    """A loose file makes a student only if it is a program or an archive."""
+    """Make a student of each folder, and of each loose program's or archive's owner."""
     if len(tree.folders) > 1 and set(tree.folders) <= set(exercise_names):
         return _read_by_exercise(tree, exercise_names, languages)
     students = {name: Student(name, tree=inside) for name, inside in tree.folders.items()}
@@ -50,7 +50,7 @@ def read_plain(tree: Tree, exercise_names: Sequence[str], languages: list[Langua
 def _read_by_exercise(
     tree: Tree, exercise_names: Sequence[str], languages: list[Language]
 ) -> PlainClass:
-    """`ex1/ana.c` and `ex2/ana.c` are both ana's."""
+    """Read a class with a folder for each exercise: `ex1/ana.c` and `ex2/ana.c` are both ana's."""
     trees: dict[str, Tree] = defaultdict(Tree)
     ownerless = tree.loose
     for folder, inside in tree.folders.items():
@@ -70,7 +70,10 @@ def _is_program_or_archive(one_file: Tree, languages: list[Language]) -> bool:
 
 
 def owner_of(stem: str, exercise_names: Sequence[str]) -> str:
-    """What is left of `ana_lista1_ex2` without the exercise; empty if nothing is."""
+    """Return what is left of a name without the exercise: `ana` for `ana_lista1_ex2`.
+
+    It is empty if nothing is left.
+    """
     name = name_of(stem)
     wanted = [each for each in map(name_of, exercise_names) if not each.written[:1].isdigit()]
     mentions = [run for each in wanted if each.words for run in name.runs_of(each)]

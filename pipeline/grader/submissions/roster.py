@@ -28,6 +28,8 @@ class Status(Enum):
 
 @dataclass(frozen=True)
 class Participant:
+    """One row of the teacher's list."""
+
     id: str
     name: str  # empty under blind marking
     group: str | None
@@ -46,7 +48,10 @@ class Enrolment(NamedTuple):
 def enrol(
     students: Sequence[Student], participants: Sequence[Participant], ownerless: Sequence[str]
 ) -> Enrolment:
-    """Each participant gets their own files, or their group's. `ownerless` are loose files."""
+    """Return a student for each participant, with their own files or their group's.
+
+    `ownerless` names the loose files that are no one's program.
+    """
     namesakes = Counter(name_key(each.name) for each in participants)
     found = {
         each.id: [s for s in students if _is_theirs(s, each, namesakes[name_key(each.name)] == 1)]
@@ -97,7 +102,10 @@ def enrol(
 
 
 def _is_theirs(student: Student, participant: Participant, has_own_name: bool) -> bool:
-    """A number in Moodle's download is the group's if the assignment has groups."""
+    """Return whether a student's files are this participant's.
+
+    If the assignment has groups, a number in Moodle's download is the group's.
+    """
     if participant.group and _as_in_folders(student.name) == _as_in_folders(participant.group):
         return True
     if not student.is_from_moodle:
@@ -115,7 +123,7 @@ def _names_agree(student: Student, participant: Participant) -> bool:
 
 
 def _merged(own: list[Student]) -> Student:
-    """What came from Moodle, with what the teacher added by hand under the same name."""
+    """Merge what came from Moodle with what the teacher added under the same name."""
     student, *others = sorted(own, key=lambda each: not each.is_from_moodle)
     for more in others:
         closed = {**student.closed_archives, **more.closed_archives}
@@ -149,11 +157,11 @@ def _doubt_of_absence(
 
 
 def _as_in_folders(name: str) -> str:
-    """A name, as far as it survives in the name of one of Moodle's folders."""
+    """Return what survives of a name in the name of one of Moodle's folders."""
     spaced = re.sub("[_*?]", " ", unicodedata.normalize("NFC", name))
     return " ".join(_LOST_IN_FOLDER_NAMES.sub("", spaced).split())
 
 
 def name_key(name: str) -> tuple[str, ...]:
-    """The same for `Ana Lima` and `Lima, Ana`."""
+    """Return a key that is the same for `Ana Lima` and `Lima, Ana`."""
     return tuple(sorted(re.findall(r"[^\W_]+", folded(name))))

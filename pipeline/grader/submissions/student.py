@@ -31,7 +31,7 @@ class Student:
     folder: str = ""  # where the tree lies in their own folder, if it is only a part
     candidates: Sequence[Candidate] = ()  # the programs that their files make
     fault: Note | None = None  # why their sources were not read
-    assigned: Mapping[Exercise, Submission] | None = None  # where nothing is left to matching
+    assigned: Mapping[Exercise, Submission] | None = None  # an audit's, which skip matching
 
     def path_of(self, file: str) -> str:
         """Return the path by which a file is matched to an exercise."""

@@ -67,7 +67,7 @@ def _on_other_tests(
 ) -> AssignmentSpec:
     """Return an exercise of the problems folder with these tests in place of its own.
 
-    A list has no programs to lend, but only its settings.
+    If the entry is a list, only its settings are used, since it has no programs of its own.
     """
     spec, *others = entry.content.exercises
     if others:
@@ -84,9 +84,9 @@ def _on_other_tests(
 
 
 def _named_by_class(voters: Voters, catalog: Catalog[AssignmentSpec]) -> AssignmentSpec:
-    """Return what the class's own name says, and what most students name.
+    """Return the exercises that the class's own name, or most students' files, name.
 
-    A member of a list counts only if nothing at the top of the problems folder does.
+    A member of a list counts only if nothing at the top of the problems folder is named.
     """
     chosen = _named_among(catalog.top, voters, catalog)
     if not chosen.exercises:

@@ -74,7 +74,7 @@ def discover_named(tests: TestSet, catalog: Catalog[Any], voters: Voters | None)
 
 
 def nothing_to_grade_on(tests: TestSet) -> UsageError:
-    """Say why no exercise could be made of a test set."""
+    """Return the error that says why no exercise could be made of a test set."""
     if tests.is_package() or any(map(tests.is_package, tests.folders)):
         said = Text(
             "{tests} has no solutions of its own to run: give a submission", tests=tests.name
@@ -90,7 +90,7 @@ def nothing_to_grade_on(tests: TestSet) -> UsageError:
 
 
 def _is_exercise(spec: ExerciseSpec, tests: TestSet) -> bool:
-    """Return whether there is more to it than inputs that nothing can answer."""
+    """Return whether a spec holds more than inputs that nothing can answer."""
     has_answers = any(each.answer for each in spec.test_cases)
     return bool(spec.problem or spec.packages) or has_answers or tests.declares(spec.folder)
 
@@ -130,7 +130,10 @@ def _folder_of(part: Part, tests: TestSet) -> str:
 
 
 def _names_around(tests: TestSet) -> list[str]:
-    """Return the name that `lista1/ex2` and `ex2/testes` both give a set: at most one."""
+    """Return the exercise's name from the set's own path, as a list of at most one.
+
+    Both `lista1/ex2` and `ex2/testes` give `ex2`.
+    """
     stems = (stem_of(part) for part in tests.label.split("/"))
     names = [each for each in stems if not says(name_of(each).plain, Sense.NO_EXERCISE)]
     parent = tests.parent.rpartition("/")[2]

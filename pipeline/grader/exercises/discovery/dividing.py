@@ -114,7 +114,7 @@ class Divider:
         return is_list
 
     def _hinted(self) -> _Problem | None:
-        """Return the problem that a name outside the test set says, if the answers bear it out."""
+        """Return the problem that a name outside the set suggests, if the answers agree."""
         tests, voters, catalog = self._tests, self._voters, self._catalog
         hints = catalog.problems_in(tests.parent)
         if not hints and voters:
@@ -131,7 +131,7 @@ class Divider:
         return hints[0]
 
     def _is_meant(self, problem: _Problem, items: list[Item]) -> bool:
-        """Return False where a teacher's exercise only shares a built-in problem's name."""
+        """Return whether tests are for this problem, and do not just share a built-in's name."""
         if not self._catalog.registry.is_built_in(problem) or self._may_solve(problem, items):
             return True
         self.inferences.append(
@@ -145,9 +145,10 @@ class Divider:
         return False
 
     def _may_solve(self, problem: _Problem, items: list[Item]) -> bool:
-        """Return whether the solver agrees with one answer, or nothing needs it to.
+        """Return whether the problem's solver may be used on these tests.
 
-        It must, against answers that are to grade a class and against the exercise's own code.
+        If the tests have answers that are to grade a class, or the exercise has code of its own,
+        the solver must agree with at least one answer.
         """
         answered = [each for item in items for each in _tests_of(item) if each.answer]
         has_own_code = self._tests.has_code() or self._tests.has_code(folder_of(items[0]))
@@ -183,7 +184,7 @@ def _how_folders_were_taken(tests: TestSet, is_list: bool) -> Note:
 
 
 def _by_folder(by_problem: dict[_Problem | None, list[Item]]) -> list[Part]:
-    """Make a part of each top folder. Tests in none go by the built-in name that they have."""
+    """Make a part of each top folder. Loose tests go by the problem that they are named for."""
     by_name: dict[str | None, list[Item]] = defaultdict(list)
     for namesake, items in by_problem.items():
         otherwise = namesake.name if namesake else None

@@ -44,7 +44,10 @@ def tests_in(tree: Tree, path: str, context: GradingContext, is_trusted: bool = 
 
 
 def _cases_file_at(path: Path, context: GradingContext) -> Tree:
-    """Return VPL's file with its scripts. The other files beside it may be anyone's."""
+    """Return a tree of VPL's cases file and its scripts.
+
+    The other files beside it are left out, since they may be anyone's.
+    """
     beside = Tree({each.name: File(str(each)) for each in path.parent.glob("*") if each.is_file()})
     others = beside.where(lambda name: name != path.name and not is_clutter(name))
     data = list(vpl.data_among(others, context.languages).files)[:_MOST_LISTED]

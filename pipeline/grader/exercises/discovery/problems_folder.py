@@ -24,7 +24,7 @@ from pipeline.reading.roles import Role, mark
 _SETTLED_NS = 1_000_000_000  # a coarse clock may not show a second change within this time
 
 Stamp = list[tuple[int, int] | None]
-"""The inode and the time of change of some paths, by which an edit is noticed."""
+"""Each path's inode and time of change, or None if it is missing. An edit changes these."""
 
 
 class _Read(NamedTuple):
@@ -36,7 +36,10 @@ class _Read(NamedTuple):
 
 
 class ProblemsFolder:
-    """Reads a top folder again only if it has changed. A broken one spoils no other."""
+    """The reader of the problems folder.
+
+    It reads a top folder again only if that has changed. A broken one does not affect the others.
+    """
 
     def __init__(self, registry: Registry) -> None:
         self._registry = registry
@@ -75,7 +78,10 @@ class ProblemsFolder:
         return _entries_of(found, tuple(own.config.aliases) if own else ())
 
     def _is_exercise_or_list(self, tests: TestSet) -> bool:
-        """A folder may take a built-in problem's name only if it says that it is an exercise."""
+        """Return whether a top folder is an exercise or a list.
+
+        It may take a built-in problem's name only if it declares that it is an exercise.
+        """
         if taken := self._registry.get(tests.name):
             return tests.declares() and "/" not in tests.label and self._registry.is_built_in(taken)
         has_inputs = any(mark(each.file).role is Role.INPUT for each in tests.test_cases)
@@ -84,6 +90,7 @@ class ProblemsFolder:
 
 
 def stamp_of(paths: Iterable[str]) -> Stamp:
+    """Return a value that changes when any of these paths is edited, replaced or removed."""
     stamp: Stamp = []
     for path in paths:
         try:

@@ -21,12 +21,15 @@ from pipeline.reading.roles import Role, mark, role_of_folder
 _NAMES_SHOWN = 4
 
 Item = TestCase | DetectedPackage
-"""What a test set is divided into exercises by."""
+"""The unit in which a test set is divided among its exercises."""
 
 
 @dataclass(frozen=True)
 class TestSet:
-    """A `folder` is one at the top of the set. The empty name stands for the set itself."""
+    """The tests and packages in one folder or archive.
+
+    A method's `folder` is one at the top of the set. The empty name stands for the set itself.
+    """
 
     tree: Tree
     parent: str  # the folder that the set lies in
@@ -35,7 +38,7 @@ class TestSet:
     unpaired: list[str]
     packages: list[DetectedPackage]
     parents: Sequence[ConfigFile]  # of the folders above it, the outermost first
-    lists: tuple[str, ...]  # that hold it
+    lists: tuple[str, ...]  # the lists that hold it
     is_trusted: bool  # it is a folder that the person running the command named
 
     @property
@@ -83,6 +86,7 @@ class TestSet:
         return read_config(path, f"{self.label}/{folder}/{CONFIG}") if path else None
 
     def parents_of(self, folder: str) -> list[ConfigFile]:
+        """Return the `exercise.toml` files above a folder, the outermost first."""
         return [*self.parents, self._own] if folder and self._own else list(self.parents)
 
     @cached_property
@@ -129,7 +133,11 @@ class TestSet:
 
     @property
     def _is_plainly_a_list(self) -> bool:
-        """Inside a list it takes more, since `soma/A/` and `ex1/p1/` may be groups of tests."""
+        """Whether this set, which lies inside another, is a list.
+
+        That takes more evidence than at the top, since `soma/A/` and `ex1/p1/` may be groups of
+        tests.
+        """
         name = name_of(self.name)
         if self._own and self._own.config.is_list is not None:
             return self._own.config.is_list
@@ -151,7 +159,10 @@ class TestSet:
         return read_config(path, f"{self.label}/{CONFIG}") if path else None
 
     def _is_testless_exercise(self, folder: str) -> bool:
-        """`solutions/solution.c` and `gen/generator.py` only lie beside some tests."""
+        """Return whether a folder is an exercise even without tests.
+
+        `solutions/solution.c` and `gen/generator.py` make none: they only lie beside some tests.
+        """
         files = self.inside(folder).loose.files
         if CONFIG in files or PROBLEM in files:
             return folder != DATA
@@ -174,7 +185,10 @@ def test_set_in(tree: Tree, path: str, is_trusted: bool) -> TestSet:
 
 
 def folder_of(item: Item) -> str:
-    """Return the top folder of a test or a package. `input/` is none; `ex1/in` is in `ex1`."""
+    """Return the top folder of a test or a package, or "" if it has none.
+
+    A folder that only marks a role, such as `input/`, does not count; `ex1/in` is in `ex1`.
+    """
     if isinstance(item, DetectedPackage):
         return item.folder.partition("/")[0]
     top, slash, _ = item.name.partition("/")
@@ -182,7 +196,7 @@ def folder_of(item: Item) -> str:
 
 
 def found_and_expected(files: Collection[str]) -> Text:
-    """Say what a set holds in which no tests could be paired, and what it should hold."""
+    """Return a message that lists the files of a set with no tests, and what was expected."""
     names = natsorted(files)[:_NAMES_SHOWN] + (["…"] if len(files) > _NAMES_SHOWN else [])
     found = plural(
         "It has {count} file: {names}",
@@ -213,7 +227,7 @@ def _test_set(
 
 
 def _data_folders(tree: Tree) -> set[str]:
-    """Return the `files/` folders. One with tests and answers is not data for programs to get."""
+    """Return the `files/` folders that hold data for programs, and not tests with answers."""
     holders = {"": tree} | {f"{top}/": inside for top, inside in tree.folders.items()}
     folders = (f"{above}{DATA}" for above, inside in holders.items() if DATA in inside.folders)
     return {

@@ -12,13 +12,15 @@ from pipeline.problems.names import Name, name_of
 
 
 class Vote(NamedTuple):
+    """The names that most students' files mention, and those that only a few do."""
+
     by_most: list[str]
     by_few: list[str]
 
 
 @dataclass(frozen=True)
 class Voters:
-    """For each student who handed in anything, the paths of their files."""
+    """The paths of the files of each student who handed in anything."""
 
     class_label: str  # the path of the class's folder or archive; empty if there is none
     files: Sequence[Sequence[str]]
@@ -26,7 +28,10 @@ class Voters:
     is_lab: bool = False  # they dropped their work, which is for the whole problems folder
 
     def vote(self, named_in: Callable[[str], Iterable[str]]) -> Vote:
-        """`named_in` gives what a path names. Files given one by one may each name their own."""
+        """Count the students whose paths mention each name, as `named_in` finds them.
+
+        Submissions that were given one by one, and not as a class, may each name their own problem.
+        """
         namings = [{name for path in paths for name in named_in(path)} for paths in self.files]
         votes = Counter(name for naming in namings for name in naming)
         if not self.class_label and _is_most(len(list(filter(None, namings))), len(namings)):
@@ -35,10 +40,11 @@ class Voters:
         return Vote(winners, sorted(votes.keys() - winners))
 
     def on_problems(self, catalog: Catalog[Any]) -> Vote:
+        """Return the vote on the catalog's Python problems."""
         return self.vote(lambda path: (each.name for each in problems_named_in(path, catalog)))
 
     def take_for_a_list(self, folders: list[str]) -> bool:
-        """Whether most of those who wrote programs treated these folders as exercises."""
+        """Return whether most students with programs treated these folders as exercises."""
         names = [name_of(folder) for folder in folders]
         voters = list(filter(None, self.programs))
         return _is_most(
@@ -47,7 +53,7 @@ class Voters:
 
 
 NO_VOTES = Voters("", [], [])
-"""For exercises that are to grade students, where no student's names may decide anything."""
+"""A class with no files, for grading in which no student's file names may decide anything."""
 
 
 def problem_by_vote(names: list[str]) -> Note:
@@ -77,7 +83,10 @@ def problem_of_few(names: list[str]) -> Note:
 
 
 def _takes_for_a_list(paths: Sequence[str], folders: list[Name]) -> bool:
-    """One number is not enough: ex1.c may be the only exercise, with groups `1` and `2`."""
+    """Return whether one student's programs treat these folders as exercises.
+
+    One matching number is not enough: ex1.c may be the only exercise, with groups `1` and `2`.
+    """
     parts = [part for path in paths for part in parts_of(path)]
     named = [f for f in folders if any(match_of(part, f) >= NameMatch.PARTIAL for part in parts)]
     spelt_out = [

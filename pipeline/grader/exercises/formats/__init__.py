@@ -33,7 +33,7 @@ class DetectedPackage(NamedTuple):
         return self.loader is obi
 
     def load(self, label: str, context: GradingContext) -> Package:
-        """Read it. `label` is its test set's."""
+        """Read the package. `label` is that of its test set."""
         package: Package = self.loader.load(Root(self.tree, self.folder, label, context))
         return replace(package, is_guess=self.is_guess)
 

@@ -1,4 +1,4 @@
-"""A file for each input and for each key, paired by their names."""
+"""Tests that are a file for each input and a file for each answer, paired by their names."""
 
 import re
 from collections import defaultdict
@@ -19,7 +19,10 @@ class _Namesakes:
     by_role: dict[Role, list[str]] = field(default_factory=lambda: defaultdict(list))
 
     def answers(self) -> list[str]:
-        """Beside 1.sol or 1.ans, 1.out is more likely some program's output, so it comes last."""
+        """Return the answer files, the likeliest first.
+
+        Beside 1.sol or 1.ans, 1.out is more likely some program's output, so it comes last.
+        """
         return sorted(self.by_role[Role.ANSWER], key=lambda file: file.endswith(".out"))
 
     def inputs(self, set_marks_inputs: bool) -> list[str]:
@@ -32,7 +35,7 @@ class _Namesakes:
 
 
 def detects(tree: Tree) -> bool:
-    """There are inputs that are marked as such; or unmarked ones, such as 1.txt, with keys."""
+    """Return whether there are marked inputs, or unmarked ones, such as 1.txt, with answers."""
     ids: dict[Role, set[str]] = defaultdict(set)
     for marked in map(mark, tree.files):
         if marked.role is Role.INPUT:
@@ -42,7 +45,10 @@ def detects(tree: Tree) -> bool:
 
 
 def load(tree: Tree) -> Loaded:
-    """Where no name marks an input, plain files are inputs with no keys."""
+    """Pair the inputs with their answers.
+
+    Where no name marks an input, plain files are taken for inputs that have no answers.
+    """
     files = tree.files
     test_cases: list[TestCase] = []
     unpaired: list[str] = []

@@ -32,11 +32,13 @@ class Root:
         return posixpath.join(self.folder, file)
 
     def shown(self, file: str = "") -> str:
+        """Return a file's path as messages show it."""
         return printable("/".join(filter(None, [self.label, self.folder, file])))
 
     def test_case(
         self, name: str, input_file: str, key_file: str | None, setup: Setup = PLAIN
     ) -> TestCase:
+        """Return a test case made of two of the package's files."""
         whole, given = self.name_of(name), self._as_on_linux(input_file)
         key = self._as_on_linux(key_file) if key_file else None
         id = mark(f"{whole}.in").pair_id
@@ -55,13 +57,13 @@ class Root:
         return decoded(self.data(file))
 
     def saved(self, data: bytes) -> File:
-        """A file that the package does not hold as it is needed."""
+        """Write data to a scratch file, for content that the package lacks in the needed form."""
         with tempfile.NamedTemporaryFile(dir=self.context.scratch, delete=False) as file:
             file.write(data)
         return File(file.name)
 
     def alone(self, file: str, name: str = "") -> Tree:
-        """A tree of that one file."""
+        """Return a tree of only this file, under `name` or else its own base name."""
         return Tree({name or posixpath.basename(file): File(self.tree.files[file])})
 
     def fault(self, file: str, why: str) -> UsageError:
@@ -75,7 +77,10 @@ class Root:
         return self.fault(file, why)
 
     def _as_on_linux(self, file: str) -> str:
-        """Where it is on disk, with no BOM and no CRLF: no program prints those here."""
+        """Return the path of the file, or of a copy of it without a BOM and CRLF line ends.
+
+        No program prints those here. A very large or binary file is left as it is.
+        """
         path = self.tree.files[file]
         with open_source(path) as source:
             head = source.read(0, source.block_size)

@@ -1,4 +1,4 @@
-"""Writes one test's files: the input as programs get it, and the key."""
+"""Writes one test's files: the input as programs get it, and the answer."""
 
 import codecs
 import hashlib
@@ -37,6 +37,8 @@ LARGEST_ANSWER = 256 << 20  # that a solution may write; it is held in memory
 
 
 class Written(NamedTuple):
+    """A test that was written, with any fault in the teacher's input or answer."""
+
     test: PreparedTest
     rejection: list[Diagnostic] | None = None
     wrong_answer: Mismatch | None = None
@@ -44,15 +46,17 @@ class Written(NamedTuple):
 
 @dataclass(frozen=True)
 class AnswerWriter:
+    """Writes the files of one exercise's tests into the folder of prepared exercises."""
+
     exercise: Exercise
     context: GradingContext
     validator: OutputValidator
     solution: Executable | None
     keeps_inputs: bool
-    is_audit: bool  # then the teacher's keys are what is graded
+    is_audit: bool  # the teacher's own answers are being graded
 
     def write(self, test_case: TestCase, test: PreparedTest) -> Written:
-        """Raises `PipelineError` if the solution or the checker fails."""
+        """Write a test's files. Raise `PipelineError` if the solution or the checker fails."""
         written = self._write(test_case, test)
         if test_case.setup == PLAIN or not written.test.digest:
             return written
@@ -76,7 +80,10 @@ class AnswerWriter:
             return Written(test._replace(fault=cause_of(fault)))
 
     def _by_solver(self, test_case: TestCase, test: PreparedTest, given: Source) -> Written:
-        """A problem's solver has been checked against its samples, so its answer is the key."""
+        """Write the answer that the problem's solver gives, and check the teacher's by it.
+
+        The solver comes first because it has been checked against the problem's samples.
+        """
         problem = self.exercise.problem
         assert problem
         digest = self._saved(test, ANSWER, solve(problem, given, self.context.max_answer_size)[0])
@@ -92,7 +99,11 @@ class AnswerWriter:
             return Written(test, wrong_answer=self.validator.assess(clean, answers, answer))
 
     def _by_teacher(self, test_case: TestCase, test: PreparedTest) -> Written:
-        """Where the teacher's key and solution disagree, a student may agree with either."""
+        """Write the teacher's answer, or the solution's output if there is none.
+
+        Where the two disagree, both are kept, and a student may agree with either. An audit keeps
+        only the solution's.
+        """
         with ExitStack() as files:
             answer = (
                 files.enter_context(open_source(test_case.answer)) if test_case.answer else None
@@ -128,7 +139,10 @@ class AnswerWriter:
     def _assessed(
         self, test: PreparedTest, given: Source, solved: Source, answer: Source
     ) -> Mismatch | None:
-        """Every student is told of a failure here, so it must not quote a hidden test."""
+        """Return how an answer differs from the solution's output, or None if it is right.
+
+        Every student is told of a failure here, so the error must not quote a hidden test.
+        """
         try:
             return self.validator.assess(given, [solved], answer)
         except PipelineError:
@@ -152,7 +166,7 @@ class AnswerWriter:
             ) from None
 
     def _saved(self, test: PreparedTest, suffix: str, blocks: Iterable[bytes]) -> str:
-        """Returns the digest of what was written."""
+        """Write one of a test's files, and return the digest of its content."""
         digest = hashlib.sha256()
         with open(f"{self.context.prepared}/{test.stem}{suffix}", "wb") as file:
             for block in blocks:
@@ -164,7 +178,11 @@ class AnswerWriter:
 def as_programs_get_it(
     given: Source, problem: Problem[Any] | None, how: Comparison
 ) -> Iterator[bytes]:
-    """A problem's input in its clean form; any other as it would be read where it was saved."""
+    """Yield an input in the form in which programs are given it.
+
+    A problem's input is put in its clean form. Any other is made to read as it did where it was
+    saved: it loses a BOM or a wide encoding, and its CRLF unless the comparison is exact.
+    """
     head = given.read(0, 32)
     if problem:
         yield clean_form(problem, given)

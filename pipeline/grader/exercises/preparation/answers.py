@@ -42,7 +42,7 @@ class Purpose(Enum):
 
 
 def unwritten_tests(exercise: Exercise) -> dict[int, PreparedTest]:
-    """Return the tests in their natural order, each by its place among the `test_cases`."""
+    """Return the tests in their natural order, each by its index in `test_cases`."""
     prefix, tests = secrets.token_hex(6), {}  # it keeps the exercises' files apart
     for at, given in natsorted(enumerate(exercise.test_cases), key=lambda each: each[1].name):
         name = printable(given.name)
@@ -106,6 +106,7 @@ def _writer(
 
 
 def _extra(writer: AnswerWriter, prefix: str, text: bytes) -> PreparedTest | None:
+    """Write a test for one more input. Return None if that is invalid or cannot be answered."""
     stem = f"{prefix}-{hashlib.sha256(text).hexdigest()[:16]}"
     path = writer.context.scratch / stem
     path.write_bytes(text)
@@ -146,7 +147,10 @@ def _spares(writer: AnswerWriter, prefix: str) -> Iterator[PreparedTest]:
 
 
 def _with_vocabulary(exercise: Exercise, answers: list[str]) -> Exercise:
-    """Note which words tell the answers apart. For the hint on `relaxed`, small ones are enough."""
+    """Return the exercise with the words that tell its answers apart.
+
+    Unless the comparison is `relaxed`, they serve only for a hint, so a few small answers are read.
+    """
     comparison = exercise.comparison
     room = _ANSWERS_READ if comparison.mode == "relaxed" else _ANSWERS_READ_FOR_HINT
     texts = []

@@ -23,7 +23,7 @@ from pipeline.messages.text import Text, joined
 
 
 def with_build_config(exercise: Exercise, context: GradingContext) -> Exercise:
-    """Return the exercise knowing how programs are built for it: its flags, drivers and data."""
+    """Return the exercise with the flags, drivers and data that programs are built with."""
     spec = exercise.spec
     _check_language_names(spec, context)
     tests = {path for each in exercise.test_cases for path in (each.input, each.answer) if path}

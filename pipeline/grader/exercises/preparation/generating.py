@@ -21,13 +21,14 @@ _LIMITS = RunLimits(cpu_seconds=30, wall_seconds=120, memory_kb=2 << 20, output_
 
 
 def from_problem(problem: Problem[Any], seed: int, folder: str, scratch: Path) -> list[TestCase]:
+    """Return the tests that a problem's `generate` makes for a seed."""
     return _saved(generate(problem, seed), folder, scratch)
 
 
 def from_generator(
     generator: SavedProgram, seed: int, count: int, folder: str, context: GradingContext
 ) -> list[TestCase]:
-    """Each is named after the seed that the generator was given. Repeats are left out."""
+    """Return a generator's tests, each named after its seed. Repeated inputs are left out."""
     first = (seed - 1) * SEEDS_IN_A_SET + 1
     by_input: dict[bytes, str] = {}
     for own_seed, text in inputs_from(generator, range(first, first + count), context.prepared):
@@ -38,6 +39,7 @@ def from_generator(
 def inputs_from(
     generator: SavedProgram, seeds: Iterable[int], prepared: Path
 ) -> Iterator[tuple[int, bytes]]:
+    """Run a generator on each seed, and yield the seed with the input that it printed."""
     with started(generator, prepared) as built:
         assert built
         for seed in seeds:

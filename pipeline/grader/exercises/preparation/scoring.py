@@ -1,4 +1,4 @@
-"""Which of an exercise's tests are hidden, and what each is worth."""
+"""Decides which of an exercise's tests are hidden, and what each is worth."""
 
 import posixpath
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ from pipeline.messages.text import Text, all_of, joined
 
 @dataclass(frozen=True)
 class TestSelector:
-    """Finds one exercise's tests by the patterns of its rules."""
+    """Finds one exercise's tests by the patterns in its `exercise.toml`."""
 
     test_cases: Sequence[TestCase]
     folder: str  # the exercise's, within the test set
@@ -34,7 +34,11 @@ class TestSelector:
 
     @cached_property
     def _forms(self) -> dict[str, list[str]]:
-        """A test goes by its name, its input's, or a folder's; with or without a `tests/` above."""
+        """The paths by which a pattern may match each test.
+
+        They are its name, its input's name and the folders above those, each with and without the
+        folders that all the tests share, such as `tests/`.
+        """
         given = [
             self._own(test_case.name).split("/")[:-1]
             for test_case in self.test_cases
@@ -75,7 +79,10 @@ def check_hidden_patterns(file: ConfigFile, members: Sequence[Exercise]) -> None
 
 
 def _hidden_among(tests: TestSelector, exercise: Exercise) -> frozenset[str]:
-    """Return the tests that a folder's name or a pattern hides. A list's need not fit here."""
+    """Return the tests that a folder's name or a pattern hides.
+
+    The exercise's own patterns must each match a test; a list's need not match in this exercise.
+    """
     spec, hidden = exercise.spec, set()
     for test in tests.test_cases:
         if any(says(each, Sense.HIDDEN) for each in f"{spec.label}/{test.file}".split("/")[:-1]):

@@ -48,11 +48,13 @@ class _Contents(NamedTuple):
 
 @dataclass(frozen=True)
 class Prober:
+    """Probes the accepted programs of one exercise."""
+
     exercise: Exercise
     executor: Executor
 
     def probe(self, submissions: list[SubmissionResult], programs: dict[int, Program]) -> Probed:
-        """Probe the accepted `programs`, each given by its place among the submissions."""
+        """Probe the accepted `programs`, each given by its index in `submissions`."""
         name = self.exercise.name
         distinct = list({each.digest: each for each in programs.values()}.values())
         try:
@@ -120,7 +122,7 @@ class Prober:
         return self.executor.evaluate(jobs)
 
     def _candidates(self, tests: list[PreparedTest], first: list[Evaluation]) -> _Candidates:
-        """The inputs worth another run, the smallest first; and the programs that failed."""
+        """Return the inputs worth another run, smallest first, and the failing programs."""
         if self._reference == "majority":
             exposed = dict(self._by_majority(tests, first))
         else:
@@ -138,7 +140,7 @@ class Prober:
     def _by_majority(
         self, tests: list[PreparedTest], first: list[Evaluation]
     ) -> Iterator[tuple[PreparedTest, set[int]]]:
-        """Writes the key of each input that has a majority, and says who is outside it."""
+        """Write the answer of each test that has a majority; yield it with its dissenters."""
         for place, test in enumerate(tests):
             runs, given = [each.tests[place] for each in first], Source(self._contents(test).input)
             if agreement := majority.agreement(runs, given, self.exercise.comparison):
@@ -148,7 +150,7 @@ class Prober:
     def _suggested(
         self, tests: list[PreparedTest], failures: dict[int, dict[str, TestResult]]
     ) -> list[SuggestedTest]:
-        """The few of `tests` that between them expose the most students, if they are text."""
+        """Return the few tests that together expose the most students, if they are text."""
         exposed = {t: {at for at, failed in failures.items() if t.name in failed} for t in tests}
         suggested = []
         for test in cover(exposed, _MOST_SUGGESTED):
@@ -178,5 +180,5 @@ def _tried(evaluation: Evaluation) -> int:
 
 
 def _failed(evaluation: Evaluation) -> dict[str, TestResult]:
-    """By the test's name."""
+    """Return the results of the tests that a program failed, by the test's name."""
     return {t.name: t for t in evaluation.tests if t.verdict not in ("AC", "NO", "JE", "CE")}

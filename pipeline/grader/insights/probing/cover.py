@@ -7,7 +7,10 @@ _Input = TypeVar("_Input", bound=Hashable)
 
 
 def cover(exposed: Mapping[_Input, Set[int]], most: int) -> list[_Input]:
-    """Each in turn exposes the most that are left. Of equals, the earlier is taken."""
+    """Choose up to `most` inputs greedily, each exposing the most programs that are left.
+
+    Of equals, the earlier is taken.
+    """
     chosen: list[_Input] = []
     left = set().union(*exposed.values())
     while left and len(chosen) < most:

@@ -26,7 +26,10 @@ def can_make_inputs(exercise: Exercise) -> bool:
 def new_inputs(
     exercise: Exercise, known: Set[bytes], context: GradingContext, deadline: float
 ) -> Iterator[bytes]:
-    """None of the `known`. Raises `PipelineError` where the generator fails."""
+    """Yield new inputs that are not among the `known`, until the deadline or there are enough.
+
+    Raises `PipelineError` if the generator fails.
+    """
     made: Iterator[bytes]
     if generator := exercise.programs.generator:
         made = (text for _, text in inputs_from(generator, _SEEDS, context.prepared))
@@ -47,7 +50,7 @@ def new_inputs(
 
 
 def _from_problem(problem: Problem[Any]) -> Iterator[bytes]:
-    """Its small tests for other seeds, and their cases in other company."""
+    """Yield a problem's small tests for other seeds, and new mixes of their cases."""
     for seed in range(2, _MOST):
         tests = [text for _, text in generate(problem, seed)]
         small = [each for each in tests if len(each) <= _LARGEST_OF_A_PROBLEM]

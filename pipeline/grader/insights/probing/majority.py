@@ -1,4 +1,4 @@
-"""Where there is no reference, what nearly all of the accepted programs print may stand in."""
+"""Finds the output that nearly all accepted programs print, to stand in for a missing reference."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -20,7 +20,10 @@ class Agreement(NamedTuple):
 
 
 def agreement(runs: Sequence[TestResult], given: Source, how: Comparison) -> Agreement | None:
-    """`runs` are all on one input. A crash dissents from every output."""
+    """Return the output that enough of the runs agree on, or None if there is none.
+
+    The `runs` are all on one input. A crash dissents from every output.
+    """
     tried = {at for at, each in enumerate(runs) if each.verdict not in ("NO", "JE", "CE")}
     outputs = {
         at: runs[at].output for at in sorted(tried) if runs[at].verdict in ("AC", "PE", "WA")
@@ -40,7 +43,7 @@ def agreement(runs: Sequence[TestResult], given: Source, how: Comparison) -> Agr
     def passing(key: bytes) -> set[bytes]:
         return {e for e in distinct if not compare(Source(key), Source(e), how, given=given)}
 
-    # The shortest has the least talk around its answer; the commonest may have more digits.
+    # The shortest has the fewest prompts around its answer; the commonest may have more digits.
     keys = {each: passing(each) for each in dict.fromkeys([min(alike, key=len), mode(alike)])}
     key = max(keys, key=lambda each: len(keys[each]))
     right = keys[key].union(alike)

@@ -1,4 +1,4 @@
-"""The tests that a probe tries, and what gives their keys."""
+"""The tests that a probe tries, and the reference that gives their answers."""
 
 import time
 from pathlib import Path
@@ -19,6 +19,7 @@ class Obstacle(PipelineError):
 
 
 def reference_of(exercise: Exercise) -> Reference:
+    """Return what decides whether an output on a new input is right."""
     problem, programs = exercise.problem, exercise.programs
     if problem and defines(problem, "solve"):
         return "solver"
@@ -31,9 +32,9 @@ def reference_of(exercise: Exercise) -> Reference:
 def tests_to_try(
     exercise: Exercise, programs: int, context: GradingContext, seconds: float
 ) -> list[PreparedTest]:
-    """New tests, made within `seconds`; with no reference, their keys are empty.
+    """Return new tests, made within `seconds`. With no reference, their answers are empty.
 
-    Raises `Obstacle` if there are none, or if they could show nothing of that many `programs`.
+    Raises `Obstacle` if there are none, or if they could show nothing about that many `programs`.
     """
     if obstacle := _obstacle_in(exercise, programs):
         raise Obstacle(obstacle)

@@ -33,7 +33,10 @@ class _Ranked(NamedTuple):
 def compare(
     exercise: Exercise, submissions: list[SubmissionResult], context: GradingContext
 ) -> Likenesses:
-    """Each language is ranked apart: what is usual in one would look rare among the others."""
+    """Return the pairs of similar programs for one exercise, and who could be compared.
+
+    Each language is ranked apart, since what is usual in one would look rare among the others.
+    """
     authors = one_for_each_author(each for each in submissions if each.sources)
     if len(authors) < 2:
         return Likenesses(SimilarityCheck(**named(exercise.name, []), compared=len(authors)), [])
@@ -52,7 +55,7 @@ def compare(
 
 
 def _family_of(name: str | None, languages: list[Language]) -> str | None:
-    """C++ goes with C, since a program may be in either."""
+    """Return the language that this one is ranked with. C++ goes with C: a program may be both."""
     own = {suffix for each in languages if each.name == name for suffix in each.mistaken_for}
     return next((each.name for each in languages if own.intersection(each.extensions)), name)
 
@@ -82,6 +85,7 @@ def _ranked(
 
 
 def _passages(one: Profile, other: Profile, ranking: Ranking) -> Iterator[Passage]:
+    """Yield the ranges of lines that `one` shares with `other`, less the common ones."""
     for file, runs in one.runs.items():
         is_marked = np.isin(runs.features, other.features)
         is_marked &= ranking.weights_of(runs.features) >= _MARKED_WEIGHT

@@ -32,6 +32,8 @@ class TokenRuns(NamedTuple):
 
 
 class Profile(NamedTuple):
+    """The features of one program, and where in its files they are."""
+
     features: Ids
     runs: dict[str, TokenRuns]  # by file
 
@@ -39,7 +41,7 @@ class Profile(NamedTuple):
 def profiles_of(
     authors: list[SubmissionResult], exercise: Exercise, context: GradingContext
 ) -> list[Profile]:
-    """One that a lexer cannot get through has no features."""
+    """Return each author's profile. A program that the lexer cannot finish has no features."""
     given = _shapes_in(_handed_out(exercise, context), context.workers)
     for language in {each.language or "" for each in authors}:
         lexer_for(language)  # once, and not in each worker
@@ -54,7 +56,7 @@ def profiles_of(
 
 
 def _handed_out(exercise: Exercise, context: GradingContext) -> list[SourceFile]:
-    """The sources in its folder that students may have been given. A solution is not one."""
+    """Return the exercise's sources that students may have been given, so not its solutions."""
     solutions = {path for each in exercise.solutions for path in each.tree.files.values()}
     names = (
         name

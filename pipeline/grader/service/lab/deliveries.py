@@ -35,7 +35,7 @@ Files = frozenset[tuple[str, str]]
 
 
 def read_together(folders: Sequence[Files], context: GradingContext) -> list[Student]:
-    """Return each set of files as one student's work, less what would set rules."""
+    """Return each set of files as one student's work, less any that configure an exercise."""
     trees = (Tree({name: File(path) for name, path in sorted(each)}) for each in folders)
     opened = with_archives_opened([Student("", tree=each) for each in trees], context)
     own = [replace(each, tree=without_rules(each.tree, context.languages)) for each in opened]
@@ -57,11 +57,11 @@ def loose_work(job: Job, inbox: str, context: GradingContext) -> Student:
     file, path = _own_name(job), job.batch.input_path(job.name)
     beside = _loose_files_of(job, inbox, context.scratch) if sender_of(job.name) else {}
     (work,) = read_together([frozenset((beside | {file: path}).items())], context)
-    if work.fault and beside:  # which may be another file's
+    if work.fault and beside:  # the fault may be another file's
         (work,) = read_together([frozenset({(file, path)})], context)
     used = {file}.union(*(each.needed | each.nearby for each in programs_concerned(work, file)))
     files = work.tree.files | {file: path}
-    if not has_makefile(work.tree):  # which may need any of them
+    if not has_makefile(work.tree):  # a Makefile may need any of the files
         files = {name: files[name] for name in used}
     folder = posixpath.commonpath([posixpath.dirname(name) for name in files])
     if folder:  # the feedback's commands then name the files as the student has them
@@ -117,7 +117,7 @@ def _loose_files_of(job: Job, inbox: str, scratch: Path) -> dict[str, str]:
         return name != job.name and not is_archive(name)
 
     waiting = {}
-    for name in filter(is_wanted, list_inbox(inbox, sender).files):  # first, since files move on
+    for name in filter(is_wanted, list_inbox(inbox, sender).files):  # first, as files leave it
         if path := _copy_from_inbox(inbox, name, scratch):
             waiting[name] = path
     last = {each.name: each for each in current_drops(job.batch.outbox, sender)}

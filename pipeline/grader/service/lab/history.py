@@ -40,6 +40,8 @@ from pipeline.spool.inbox import is_drop, list_inbox
 
 @dataclass(frozen=True)
 class Lab:
+    """A lab's folders, and the span of time in which drops count."""
+
     inbox: str
     outbox: str
     deadline: datetime | None = None
@@ -147,11 +149,17 @@ class History:
             [own for own, f in zip(alone, folders, strict=True) if works[f].fault]
         )
         for version, folder, own in zip(versions, folders, alone, strict=True):
-            work = works[own] if works[folder].fault else works[folder]  # it may be another file's
+            work = (
+                works[own] if works[folder].fault else works[folder]
+            )  # maybe another file's fault
             self._deliveries[sender_of(version.drop.name)].append(_delivery(version, work))
 
     def _last_versions(self) -> list[Drop]:
-        """Return them in their order. One name, such as main.c, may serve for several exercises."""
+        """Return the last drop of each file for each outcome, the earliest first.
+
+        Outcomes are kept apart because one name, such as main.c, may serve for several exercises.
+        So are an archive's different contents, and drops before and after the deadline.
+        """
         last: dict[object, Drop] = {}
         for drop in filter(is_work, drops_in(self._lab.outbox)):
             if not self._lab.is_recent(drop.received_at):
@@ -165,7 +173,7 @@ class History:
         return sorted(last.values(), key=lambda each: each.received_at)
 
     def _folder_for(self, version: _Version, own: list[_Version]) -> Files:
-        """Return the files that it is read with. What is on time is read with nothing late."""
+        """Return the files that a version is read with. One on time is read with none late."""
         is_on_time = self._lab.is_on_time
         loose = [] if is_archive(version.file) else [e for e in own if not is_archive(e.file)]
         if is_on_time(version.drop.received_at):
@@ -189,7 +197,10 @@ class History:
 
 
 def _delivery(version: _Version, work: Student) -> Delivery:
-    """A part of a program brings that program with it only if the daemon accepted the two."""
+    """Return a dropped file with the programs that it delivers.
+
+    A part of a program brings that program with it only if the daemon accepted the two together.
+    """
     drop, file, path = version
     was_accepted = drop.record is not None and drop.record.verdict == "AC"
     if not is_archive(file):
@@ -203,7 +214,7 @@ def _delivery(version: _Version, work: Student) -> Delivery:
 def _is_for_these_lists(
     exercises: Sequence[Exercise], catalog: Catalog[AssignmentSpec], file: str
 ) -> bool:
-    """Return False for a file whose path names other lists than the graded exercises'."""
+    """Return whether a file may be for the graded exercises, by the lists that its path names."""
 
     def is_graded(entry: Entry[AssignmentSpec]) -> bool:
         return any(entry.path[-len(each.spec.path) :] == each.spec.path for each in exercises)

@@ -1,6 +1,6 @@
-"""Which of a student's dropped programs are handed in: the last for each exercise, by the deadline.
+"""Chooses which of a student's dropped programs count: the last on time for each exercise.
 
-Programs are put aside, and files never: a part of one program may well be part of another.
+Only programs are put aside, and never files, since a part of one program may be part of another.
 """
 
 from collections.abc import Callable, Sequence
@@ -38,6 +38,8 @@ class Delivery(NamedTuple):
 
 @dataclass(frozen=True)
 class Latest:
+    """Picks each student's last work for the exercises that are graded."""
+
     exercises: Sequence[Exercise]
     others: Sequence[ExerciseSpec]  # in the problems folder, and not being graded
     catalog: Catalog[Any]
@@ -78,7 +80,10 @@ class Latest:
         )
 
     def _last_among(self, deliveries: list[Delivery], filled: set[Named]) -> list[Delivery]:
-        """Return them latest first, less what is outdated. Their exercises join `filled`."""
+        """Return the deliveries that are not outdated, the latest first.
+
+        The exercises that they are for are added to `filled`.
+        """
         kept, seen = [], set[str]()
         for each in reversed(deliveries):
             work, is_replaced = each.work, each.file in seen

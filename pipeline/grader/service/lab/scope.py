@@ -16,6 +16,8 @@ _MOST_TRIED = 12  # exercises, on each of which a program with no telling name i
 
 
 class Scope(NamedTuple):
+    """The exercises that a drop is tried on, among all those that it could be for."""
+
     wanted: list[ExerciseSpec]
     named: set[tuple[str, ...]]  # the paths of those that its names say
     known: list[ExerciseSpec]
@@ -35,7 +37,7 @@ class Scope(NamedTuple):
             raise which_list(tie)
 
         def says_nothing(path: str) -> bool:
-            """`ex7.c` says something, though there is no such exercise."""
+            """Return whether a path names no exercise, not even one that does not exist."""
             fits = fits_of(path, student.label, _teachers(known), catalog)
             return not names[path] and NameMatch.FOREIGN not in fits.values()
 
