@@ -76,27 +76,26 @@ class Settings(BaseModel):
 
 def load_settings(**flags: Any) -> Settings:
     """Return the settings in force. A flag that is None was not given."""
-    layers = [
-        (lambda key: Text("{key} in {file}", key=key, file=FILE), _from_file()),
-        (lambda key: f"PIPELINE_{key.upper()}", from_environment()),
-        (
-            lambda key: f"--{key.replace('_', '-')}",
-            {k: v for k, v in flags.items() if v is not None},
-        ),
-    ]
-    given = {key: value for _, layer in layers for key, value in layer.items()}
+    flags = {key: value for key, value in flags.items() if value is not None}
+    variables = from_environment()
+    given = _from_file() | variables | flags
     try:
         # With nothing to check, the validator need not be built.
         settings = Settings.model_validate(given) if given else Settings.model_construct()
     except ValidationError as invalid:
         fault = invalid.errors()[0]
         key = str(fault["loc"][0])
-        origin = next(name(key) for name, layer in reversed(layers) if key in layer)
+        if key in flags:
+            origin = f"--{key.replace('_', '-')}"
+        elif key in variables:
+            origin = f"PIPELINE_{key.upper()}"
+        else:
+            origin = Text("{key} in {file}", key=key, file=FILE)
         if fault["type"] != "extra_forbidden":
             raise UsageError(wrong_value(origin, fault)) from None
         said = Text("{origin} is not a setting", origin=origin)
         raise UsageError(joined("; ", said, suggestion([key], Settings.model_fields))) from None
-    settings._flags = frozenset(layers[-1][1])
+    settings._flags = frozenset(flags)
     return settings
 
 

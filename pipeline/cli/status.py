@@ -41,7 +41,8 @@ def _lines(state: dict[str, Any]) -> Iterator[str]:
         yield Text("not running")
     yield f"inbox:  {state['inbox']}"
     trouble = state["outbox_trouble"]
-    yield joined(" ", f"outbox: {state['outbox']}", trouble and joined("", "(", trouble, ")"))
+    remark = joined("", "(", trouble, ")") if trouble else None
+    yield joined(" ", f"outbox: {state['outbox']}", remark)
     yield Text(
         "{waiting} waiting, {in_progress} in progress",
         waiting=state["waiting"],

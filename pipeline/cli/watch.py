@@ -31,15 +31,13 @@ def run(**flags: Any) -> int:
         summary = _run_daemon(flags, once=True, progress=progress)
     counts = summary.statuses
     show(_totals(summary))
+    if summary.was_interrupted:
+        return 128 + signal.SIGINT
     unfinished = dict.fromkeys(
         summary.unfinished, Text("it is still being written, or waits for its input")
     )
-    for name, reason in sorted(
-        ({} if summary.was_interrupted else unfinished | summary.stuck).items()
-    ):
+    for name, reason in sorted((unfinished | summary.stuck).items()):
         show(Text("left in the inbox: {name}: {reason}", name=printable(name), reason=reason))
-    if summary.was_interrupted:
-        return 128 + signal.SIGINT
     if summary.trouble:
         raise PipelineError(
             Text("{trouble}. Nothing is lost: mend it, and run again", trouble=summary.trouble)

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from math import inf
+from typing import NamedTuple
 
 from pipeline.daemon.config import Config
 from pipeline.jobs.context import JobContext, is_small, sender_of
@@ -23,12 +24,19 @@ _QUICK_TO_CLAIM = 16 << 20  # bytes of a file that is claimed before its turn
 _RETRY_UNMOVABLE = 60  # seconds, since a remount changes nothing that we can see
 
 
+class _Refusal(NamedTuple):
+    """How things stood when a file could not be moved, and when to try again regardless."""
+
+    permissions: object
+    retry_at: float
+
+
 @dataclass(slots=True)
 class _Arrival:
     """What is known about one file of the inbox."""
 
     scheduling: Scheduling
-    key: str
+    pair_id: str  # the same for an input and its answer file
     seen_at: float
     signature: Signature | None = None
     quiet_since: float = 0
@@ -37,7 +45,7 @@ class _Arrival:
     left: Left = Left.UNTRIED  # what a worker found, for this signature
     is_large: bool = False
     goes_alone: bool = False
-    refusal: tuple[object, float] | None = None  # how things stood when it could not be moved
+    refusal: _Refusal | None = None
     permissions: object = None
     is_ignored: bool = False  # for this signature
 
@@ -71,8 +79,8 @@ class Arrivals:
         self._held: set[str] = set()
         self._out: set[str] = set()
         self._dropped_again: set[str] = set()
-        self._inputs: Counter[str] = Counter()  # by key: in the inbox, or in progress
-        self._solved_keys: set[str] = set()
+        self._inputs: Counter[str] = Counter()  # by pair id: in the inbox, or in progress
+        self._solved_ids: set[str] = set()
         self._downloads: list[str] = []
         self._unreadable: dict[str, str] = {}
         self.stuck: dict[str, str] = {}  # name: why
@@ -115,10 +123,10 @@ class Arrivals:
                     self._known[name].saw(Signature.of(status))
         for name in self._held:
             arrival = self._known[name]
-            if arrival.left is Left.NO_INPUT and arrival.key in self._solved_keys:
+            if arrival.left is Left.NO_INPUT and arrival.pair_id in self._solved_ids:
                 arrival.left = Left.UNTRIED
         self._queue.extend(self._held)
-        self._held, self._solved_keys = set(), set()
+        self._held, self._solved_ids = set(), set()
 
     def next_ready(self) -> Ticket | None:
         """Return a ticket for the next file that is ready, holding back those that are not."""
@@ -127,7 +135,7 @@ class Arrivals:
             arrival = self._known[name]
             try:
                 with open_dropped(self._config.context.inbox, name) as file:
-                    ticket = file and self._ticket(file, arrival)
+                    ticket = self._ticket(file, arrival) if file else None
                 if file is None:
                     self._forget(name)
                     continue
@@ -153,7 +161,7 @@ class Arrivals:
         self._dropped_again.discard(name)
         arrival = self._known[name]
         if isinstance(why, Unusable):
-            arrival.refusal = arrival.permissions, time.monotonic() + _RETRY_UNMOVABLE
+            arrival.refusal = _Refusal(arrival.permissions, time.monotonic() + _RETRY_UNMOVABLE)
             self._set_aside(name, str(why))
         elif why is Left.LARGE:
             arrival.is_large = True
@@ -175,7 +183,7 @@ class Arrivals:
         arrival = self._forget(name)
         self._out.discard(name)
         if arrival.scheduling is Scheduling.AT_ONCE and self._held:
-            self._solved_keys.add(arrival.key)
+            self._solved_ids.add(arrival.pair_id)
             self.due = 0  # an answer may have been waiting for it
         if name in self._dropped_again:
             self._dropped_again.remove(name)
@@ -196,11 +204,8 @@ class Arrivals:
             arrival.quiet_since = now - max(0, age)
         folder = os.fstat(file.folder)
         arrival.permissions = signature, folder.st_mode, folder.st_uid, folder.st_gid
-        if (
-            arrival.refusal
-            and arrival.refusal[0] == arrival.permissions
-            and now < arrival.refusal[1]
-        ):
+        refusal = arrival.refusal
+        if refusal and refusal.permissions == arrival.permissions and now < refusal.retry_at:
             return None
         if not signature.size and self._is_placeholder(file.name):
             return None
@@ -226,15 +231,14 @@ class Arrivals:
         settles_at = arrival.quiet_since + self._config.context.settle
         if now < settles_at:
             is_live = _is_saved_in_place(file.name, self._config.context)
-            is_untried = (
-                arrival.scheduling is Scheduling.AT_ONCE or is_live
-            ) and arrival.left is Left.UNTRIED
+            may_go_early = arrival.scheduling is Scheduling.AT_ONCE or is_live
+            is_untried = may_go_early and arrival.left is Left.UNTRIED
             if is_untried and writer is Writer.NONE and signature.size:
                 return ticket(is_settled=False, awaits_input=False)
             self.due = min(self.due, settles_at)
             return None
         if writer is Writer.OPEN or (
-            arrival.scheduling is Scheduling.AFTER_INPUT and self._inputs[arrival.key]
+            arrival.scheduling is Scheduling.AFTER_INPUT and self._inputs[arrival.pair_id]
         ):
             return None
         gives_up_at = arrival.seen_at + self._config.answer_wait
@@ -259,15 +263,15 @@ class Arrivals:
         )
         self._known[name] = arrival
         if arrival.scheduling is Scheduling.AT_ONCE:
-            self._inputs[arrival.key] += 1
+            self._inputs[arrival.pair_id] += 1
 
     def _forget(self, name: str) -> _Arrival:
         arrival = self._known.pop(name)
         self.stuck.pop(name, None)
         if arrival.scheduling is Scheduling.AT_ONCE:
-            self._inputs[arrival.key] -= 1
-            if not self._inputs[arrival.key]:
-                del self._inputs[arrival.key]
+            self._inputs[arrival.pair_id] -= 1
+            if not self._inputs[arrival.pair_id]:
+                del self._inputs[arrival.pair_id]
         return arrival
 
     def _set_aside(self, name: str, reason: str) -> None:

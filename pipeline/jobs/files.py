@@ -165,11 +165,9 @@ def for_each(
     results = dict(map_in_batches(on_file, list(range(len(inputs))), workers))
     for index, (path, _) in enumerate(inputs):
         outcome = results[index]
-        yield (
-            FileOutcome(3, error("failed", outcome.reason).render(path))
-            if isinstance(outcome, Lost)
-            else outcome
-        )
+        if isinstance(outcome, Lost):
+            outcome = FileOutcome(3, error("failed", outcome.reason).render(path))
+        yield outcome
 
 
 def save(path: str, blocks: Iterable[bytes], force: bool) -> None:

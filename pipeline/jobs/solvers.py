@@ -106,11 +106,11 @@ class ProblemSolver:
     def assess(self, given: Source, got: Source, scratch: str) -> "Mismatch | None":
         from pipeline.compare.assessing import assess, comparison_for
 
-        with tempfile.TemporaryFile(dir=scratch) as key:
-            key.writelines(self.solve(given)[0])
-            key.flush()
+        with tempfile.TemporaryFile(dir=scratch) as answer:
+            answer.writelines(self.solve(given)[0])
+            answer.flush()
             how = comparison_for(self.problem, self.chosen_comparison())
-            return assess(self.problem, given, Source(key.fileno()), got, how)
+            return assess(self.problem, given, Source(answer.fileno()), got, how)
 
     def tests(self, seed: int) -> Iterator[TestWithAnswer]:
         for name, text in list(solving.generate(self.problem, seed)):

@@ -60,10 +60,10 @@ def answer_in_parts(problem: Problem[Any], source: Source, workers: int) -> list
 
     answers = dict(map_locally(answer_to, spans, count)) if len(spans) > 1 else {}
     parts = [each for span in spans if isinstance(each := answers.get(span), bytes)]
+    if len(parts) != len(spans):
+        return None
     gap = b"\n" if problem.blank_line_between_cases else b""
-    return (
-        [each for part in parts for each in (gap, part)][1:] if len(parts) == len(spans) else None
-    )
+    return [each for part in parts for each in (gap, part)][1:]
 
 
 def _case_after(offset: int, problem: Problem[Any], source: Source) -> int | None:

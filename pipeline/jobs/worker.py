@@ -64,7 +64,9 @@ class _Worker:
         task, done, deadline = self._task, self._done, time.monotonic() + _TIME_SLICE
         if isinstance(task, Take):
             for ticket in task.tickets:
-                if why := self._take(ticket) if time.monotonic() < deadline else Left.UNTRIED:
+                if time.monotonic() >= deadline:
+                    done.left[ticket.name] = Left.UNTRIED
+                elif why := self._take(ticket):
                     done.left[ticket.name] = why
         else:
             for name in task.names:

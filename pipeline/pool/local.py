@@ -42,6 +42,12 @@ class _Worker:
         self.pipe.close()
 
 
+@dataclass(frozen=True)
+class _Running(Generic[Task]):
+    task: Task
+    deadline: float  # on the monotonic clock
+
+
 class Workers(Generic[Task, Result]):
     """A pool of forked workers that each call `function` on one task at a time.
 
@@ -55,7 +61,7 @@ class Workers(Generic[Task, Result]):
         self._function = function
         self._finish = finish
         self._idle: list[_Worker] = []
-        self._busy: dict[_Worker, tuple[Task, float]] = {}
+        self._busy: dict[_Worker, _Running[Task]] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -73,7 +79,7 @@ class Workers(Generic[Task, Result]):
 
     @property
     def running(self) -> list[Task]:
-        return [task for task, _ in self._busy.values()]
+        return [each.task for each in self._busy.values()]
 
     def start(self, task: Task, timeout: float = inf) -> None:
         """Give a task to an idle worker, or to a new one. The caller limits how many run."""
@@ -84,7 +90,7 @@ class Workers(Generic[Task, Result]):
             except OSError:  # it died while idle
                 worker.kill()
             else:
-                self._busy[worker] = task, time.monotonic() + timeout
+                self._busy[worker] = _Running(task, time.monotonic() + timeout)
                 return
 
     def collect(self, timeout: float, wake: int | None = None) -> list[tuple[Task, Result | Lost]]:
@@ -92,15 +98,16 @@ class Workers(Generic[Task, Result]):
 
         It first waits until a task ends, `timeout` passes, or the descriptor `wake` is readable.
         """
-        soonest = min((deadline for _, deadline in self._busy.values()), default=inf)
+        soonest = min((each.deadline for each in self._busy.values()), default=inf)
         timeout = max(0, min(timeout, soonest - time.monotonic()))
         watched = [each for w in self._busy for each in (w.pipe, w.process.sentinel)]
         ready = wait(watched if wake is None else [*watched, wake], timeout)
         finished: list[tuple[Task, Result | Lost]] = []
-        for worker, (task, deadline) in list(self._busy.items()):
+        for worker, running in list(self._busy.items()):
+            task = running.task
             if worker.pipe in ready or worker.process.sentinel in ready:
                 finished.append((task, self._receive(worker)))
-            elif time.monotonic() >= deadline:
+            elif time.monotonic() >= running.deadline:
                 worker.kill()
                 finished.append((task, Lost(Text("it ran out of time"), timed_out=True)))
             else:
@@ -178,7 +185,9 @@ def map_locally(
                 pool.start(waiting.popleft())
             yield from finished
             finished = []
-            for (task, was_retried), result in pool.collect(3600) if pool.running else ():
+            if not pool.running:
+                continue
+            for (task, was_retried), result in pool.collect(3600):
                 if isinstance(result, Lost) and result.want_of_room:
                     raise result.want_of_room
                 if isinstance(result, Lost) and not was_retried:

@@ -77,10 +77,10 @@ class Registry:
         for problem in problems:
             self.problems.append(problem)
             for word in dict.fromkeys(map(folded, (problem.name, *problem.aliases))):
-                self._claim(word, problem)
+                self._register(word, problem)
         return problems
 
-    def _claim(self, word: str, problem: Problem[Any]) -> None:
+    def _register(self, word: str, problem: Problem[Any]) -> None:
         rivals = [p for p in self.problems if word in map(folded, (p.name, *p.aliases))]
         self.by_word[word] = problem
         if len(rivals) > 1:

@@ -27,10 +27,8 @@ def fair_run(built: Executable, given: Source, limits: RunLimits, call: Call) ->
         if run.stopped_for != "wall" or queued < 0.05:
             yield run
             return
-    allowance = min(20, 2 / max(0.01, 1 - queued))
-    with built.run(
-        given, replace(limits, wall_seconds=limits.wall_seconds * allowance), call
-    ) as run:
+    factor = min(20, 2 / max(0.01, 1 - queued))
+    with built.run(given, replace(limits, wall_seconds=limits.wall_seconds * factor), call) as run:
         yield run
 
 

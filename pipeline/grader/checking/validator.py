@@ -24,43 +24,46 @@ class OutputValidator:
     checker: Checker | None = None
 
     def rule(
-        self, given: Source, keys: Sequence[Source], got: Source, setup: Setup = PLAIN
+        self, given: Source, answers: Sequence[Source], got: Source, setup: Setup = PLAIN
     ) -> CheckResult:
         """Check the output `got` for the input `given`; any one of the answers may match.
 
         If none does, return the mismatch with the first answer.
         """
         if checker := self.checker:
-            results = [checker.check(given, key, got, setup) for key in keys]
+            results = [checker.check(given, answer, got, setup) for answer in answers]
         elif setup.accepted is not None:
             results = [self._against(each, given, got) for each in setup.accepted]
         else:
             how = setup.comparison or self.comparison
-            results = [CheckResult(assess(self.problem, given, key, got, how)) for key in keys]
+            results = [
+                CheckResult(assess(self.problem, given, answer, got, how)) for answer in answers
+            ]
         if not results:
             return CheckResult(
                 Mismatch("WA", note("no-right-output", "the test accepts no output"))
             )
         return next((each for each in results if not each.mismatch), results[0])
 
-    def assess(self, given: Source, keys: Sequence[Source], got: Source) -> Mismatch | None:
+    def assess(self, given: Source, answers: Sequence[Source], got: Source) -> Mismatch | None:
         """Return how the output is wrong under the default setup, or None if it is right."""
-        return self.rule(given, keys, got).mismatch
+        return self.rule(given, answers, got).mismatch
 
-    def normalized(self, given: Source, key: Source, got: Source, setup: Setup) -> Iterable[bytes]:
+    def normalized(
+        self, given: Source, answer: Source, got: Source, setup: Setup
+    ) -> Iterable[bytes]:
         """Return the output in a form that is equal for outputs that compare as equal."""
         how = setup.accepted[0].comparison if setup.accepted else setup.comparison
-        return normalized_output(
-            given, key, got, replace(how or self.comparison, vocabulary=self.comparison.vocabulary)
-        )
+        how = replace(how or self.comparison, vocabulary=self.comparison.vocabulary)
+        return normalized_output(given, answer, got, how)
 
-    def would_relax(self, given: Source, key: Source, got: Source) -> bool:
+    def would_relax(self, given: Source, answer: Source, got: Source) -> bool:
         """Return whether the `relaxed` comparison would accept an output that was rejected."""
         if self.checker or (self.problem and defines(self.problem, "check")):
             return False
-        if self.comparison.mode == "relaxed" or not 0 < key.size <= relaxed.LARGEST:
+        if self.comparison.mode == "relaxed" or not 0 < answer.size <= relaxed.LARGEST:
             return False
-        return not relaxed.compare(given, key, got, replace(self.comparison, mode="relaxed"))
+        return not relaxed.compare(given, answer, got, replace(self.comparison, mode="relaxed"))
 
     def _against(self, accepted: Accepted, given: Source, got: Source) -> CheckResult:
         how = replace(accepted.comparison, vocabulary=self.comparison.vocabulary)

@@ -54,9 +54,8 @@ class ExerciseConfig(Choices):
     @property
     def is_about_one_exercise(self) -> bool:
         """Whether it is empty, or has a key that makes no sense as a default for a list."""
-        return bool(self.aliases or self.groups or self.hidden) or self.model_fields_set <= {
-            "format"
-        }
+        is_empty = self.model_fields_set <= {"format"}
+        return is_empty or bool(self.aliases or self.groups or self.hidden)
 
 
 NO_CONFIG = ExerciseConfig.model_construct()

@@ -5,14 +5,6 @@ import posixpath
 CONFIG, PROBLEM, DATA = "exercise.toml", "problem.py", "files"
 TOOLS = ("solution", "checker", "interactor", "generator")
 VPL_CASES = "vpl_evaluate.cases"
-PACKAGE_FILES = (  # any of which suggests a package, before it is read
-    VPL_CASES,
-    "problem.yaml",
-    "domjudge-problem.ini",
-    "problem.xml",
-    "task.yaml",
-    "description/problem.info",
-)
 _NOT_CODE = (
     "",
     ".txt",

@@ -40,7 +40,9 @@ def merge(
     values: dict[str, Any] = {}
     for source in weak:
         values = _overlaid(values, source, source.model_fields_set - _NOT_INHERITED)
-    for source in (package.config, *strong) if package else strong:
+    if package:
+        values = _overlaid(values, package.config, package.config.model_fields_set)
+    for source in strong:
         values = _overlaid(values, source, source.model_fields_set)
     config = ExerciseConfig.model_construct(**values)
 

@@ -52,7 +52,7 @@ def contest_config(
 ) -> ExerciseConfig:
     """Return the settings of a contest's package, which forgives no beginner's habits."""
     said = {
-        "title": title and shortened(str(title), 200),
+        "title": shortened(str(title), 200) if title else None,
         "aliases": [str(each) for each in aliases if each],
         "languages": languages,
     }

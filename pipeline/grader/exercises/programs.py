@@ -61,21 +61,21 @@ class Programs:
 
 
 @contextmanager
-def started(tool: SavedProgram | None, prepared: Path) -> Iterator[Executable | None]:
+def started(saved: SavedProgram | None, prepared: Path) -> Iterator[Executable | None]:
     """Yield a saved program ready to run, or None if there is none."""
-    if tool is None:
+    if saved is None:
         yield None
         return
-    with restore(tool.program, prepared / tool.saved, tool.is_sandboxed) as built:
+    with restore(saved.program, prepared / saved.saved, saved.is_sandboxed) as built:
         yield built
 
 
 @contextmanager
-def started_checker(tool: SavedProgram | None, prepared: Path) -> Iterator[Checker | None]:
+def started_checker(checker: SavedProgram | None, prepared: Path) -> Iterator[Checker | None]:
     """Yield a saved checker or interactor ready to run, or None if there is none."""
-    with started(tool, prepared) as built:
-        if tool and built:
-            yield Checker(built, tool.convention, tool.seconds, tool.is_interactor)
+    with started(checker, prepared) as built:
+        if checker and built:
+            yield Checker(built, checker.convention, checker.seconds, checker.is_interactor)
         else:
             yield None
 

@@ -28,14 +28,14 @@ def check_answer_files(folder: Path, answers: AnswerFiles, exercise: Exercise) -
                 opened(folder, test) as (given, expected),
                 open_source(answers.by_test[test.name]) as got,
             ):
-                check_result = validator.rule(given, expected, got, test.setup)
-                if check_result.mismatch and test.setup.accepted:
+                checked = validator.rule(given, expected, got, test.setup)
+                if checked.mismatch and test.setup.accepted:
                     # An editor may have dropped the last line end.
                     ended = Source(got.read(0, got.size) + b"\n")
                     again = validator.rule(given, expected, ended, test.setup)
-                    check_result = check_result if again.mismatch else again
-                result = assessed(test.name, check_result, expected[0], got)
-                if check_result.mismatch:
+                    checked = checked if again.mismatch else again
+                result = assessed(test.name, checked, expected[0], got)
+                if checked.mismatch:
                     normalized = validator.normalized(given, expected[0], got, test.setup)
                     result.output_digest = digest_of(normalized)
                 return result

@@ -66,9 +66,9 @@ def _by_hand(job: EvaluationJob, program: Program, variant: Variant) -> list[lis
 
 
 def _as_typed(command: list[str]) -> str:
-    tool, *arguments = map(as_the_student_knows_them, command)
+    executable, *arguments = map(as_the_student_knows_them, command)
     plain = [re.sub(r"^\./(?=\w)", "", each) for each in arguments]
-    return printable(shlex.join([tool, *plain]))
+    return printable(shlex.join([executable, *plain]))
 
 
 def _warnings(own: Program, built: Program, compiler_said: str) -> Iterator[CompilerWarning]:

@@ -43,9 +43,9 @@ def counterexample(runner: Runner, results: list[TestResult]) -> Counterexample 
         return search.smallest if len(search.text) <= LONGEST_SHOWN else None
 
 
-def example_of(given: bytes, key: bytes, result: TestResult) -> Counterexample:
+def example_of(given: bytes, answer: bytes, result: TestResult) -> Counterexample:
     return Counterexample(
-        input=_shown(given), expected=_shown(key), got=_shown(result.output), result=result
+        input=_shown(given), expected=_shown(answer), got=_shown(result.output), result=result
     )
 
 
@@ -68,33 +68,33 @@ class _Search:
             return given.size, given.read(0, 100)
 
     def fails_test(self, test: PreparedTest) -> bool:
-        with opened(self.runner.folder, test) as (given, keys):
-            return self._fails_on(given.read(0, given.size), keys)
+        with opened(self.runner.folder, test) as (given, answers):
+            return self._fails_on(given.read(0, given.size), answers)
 
     def fails(self, text: bytes) -> bool:
         with suppress(PipelineError, Rejected):
-            return self._fails_on(text, [Source(self._key_for(text))])
+            return self._fails_on(text, [Source(self._answer_for(text))])
         return False
 
-    def _fails_on(self, text: bytes, keys: list[Source]) -> bool:
+    def _fails_on(self, text: bytes, answers: list[Source]) -> bool:
         if self._hidden_inputs and text.split() in self._hidden_inputs:
             return False
         with suppress(PipelineError):
-            result = self.runner.attempt("", Source(text), keys)
+            result = self.runner.attempt("", Source(text), answers)
             if result.verdict in self.failures:
                 self.text = text
-                self.smallest = example_of(text, keys[0].read(0, KEPT_OUTPUT), result)
+                self.smallest = example_of(text, answers[0].read(0, KEPT_OUTPUT), result)
                 return True
         return False
 
-    def _key_for(self, text: bytes) -> bytes:
+    def _answer_for(self, text: bytes) -> bytes:
         exercise, problem = self.runner.job.exercise, self.runner.validator.problem
         if self.solution is None:
             assert problem
             return b"".join(solve(problem, Source(text), self.runner.job.max_answer_size)[0])
         limits = exercise.limits.for_run(self.solution.program.language)
-        with output_of(self.solution, Source(text), limits) as key:
-            return key.read(0, key.size)
+        with output_of(self.solution, Source(text), limits) as answer:
+            return answer.read(0, answer.size)
 
     @cached_property
     def _hidden_inputs(self) -> list[list[bytes]]:

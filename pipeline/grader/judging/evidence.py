@@ -20,13 +20,13 @@ _TESTS_ALWAYS_KEPT = 100
 _LONGEST_SOURCES = 100_000  # characters, of one program's files together
 
 
-def assessed(name: str, check_result: CheckResult, key: Source, got: Source) -> TestResult:
+def assessed(name: str, checked: CheckResult, answer: Source, got: Source) -> TestResult:
     """Return a test's result, with the start of the output unless that equals the answer."""
-    if mismatch := check_result.mismatch:
+    if mismatch := checked.mismatch:
         shown = mismatch._replace(got=mismatch.got or opening_of(got))
-        return outcome(name, **shown._asdict(), credit=check_result.credit)
-    shown_output = None if is_same(key, got) else opening_of(got)
-    return outcome(name, "AC", got=shown_output, credit=check_result.credit)
+        return outcome(name, **shown._asdict(), credit=checked.credit)
+    shown_output = None if is_same(answer, got) else opening_of(got)
+    return outcome(name, "AC", got=shown_output, credit=checked.credit)
 
 
 def digest_of(normalized: Iterable[bytes]) -> str | None:
@@ -41,15 +41,15 @@ def digest_of(normalized: Iterable[bytes]) -> str | None:
 def data_of(exercise: Exercise, folder: Path, results: Iterable[TestResult]) -> dict[str, TestData]:
     """Return the starts of the inputs and answers of the first tests, and of any that failed."""
     failed = {each.name for each in results if each.verdict not in ("AC", "NO", "CE", "JE")}
-    as_given = {printable(test_case.name): test_case.input for test_case in exercise.test_cases}
+    as_given = {printable(each.name): each.input for each in exercise.test_cases}
     data = {}
     for at, test in enumerate(exercise.tests):
         if not test.fault and (at < _TESTS_ALWAYS_KEPT or test.name in failed):
             given = folder / f"{test.stem}{INPUT}" if test.digest else Path(as_given[test.name])
-            key = folder / f"{test.stem}{ANSWER}"
+            answer = folder / f"{test.stem}{ANSWER}"
             data[test.name] = TestData(
                 input=_start_of(given),
-                key=_start_of(key),
+                key=_start_of(answer),
                 arguments=list(map(printable, test.setup.call.arguments)),
             )
     return data

@@ -35,13 +35,15 @@ def _faults(
         got = all_of(*sorted({each.verdict for each in tests}))
         yield Text("its tests gave only {verdicts}", verdicts=got)
     whole = earned_by(results, scoring)
-    for tally in reversed(list(whole.of_groups() if whole else ())):
-        assert isinstance(tally.part, TestGroup)
-        if expectation.tests is None or expectation.tests == set(tally.part.tests):
+    if whole is None:
+        return
+    for group in reversed(list(whole.of_groups())):
+        assert isinstance(group.part, TestGroup)
+        if expectation.tests is None or expectation.tests == set(group.part.tests):
             is_within = (
-                expectation.least - _ROUNDING <= tally.earned <= expectation.most + _ROUNDING
+                expectation.least - _ROUNDING <= group.earned <= expectation.most + _ROUNDING
             )
-            if not is_within or (expectation.is_partial and not 0 < tally.earned < tally.points):
-                earned, points = round(float(tally.earned), 2), round(float(tally.points), 2)
+            if not is_within or (expectation.is_partial and not 0 < group.earned < group.points):
+                earned, points = round(float(group.earned), 2), round(float(group.points), 2)
                 yield Text("it earned {earned} of {points} points", earned=earned, points=points)
             break

@@ -37,7 +37,7 @@ def standing(
     An adjusted grade is final: nothing is taken off it for lateness.
     """
     taken_off = min(100, policy.late_percent * (student.days_late or 0))
-    given = {key: each.score for key, each in adjustments.items() if each.score is not None}
+    given = {e: each.score for e, each in adjustments.items() if each.score is not None}
     penalised = {
         exercise: score * (100 - taken_off) / 100
         if score and student.is_late_for(exercise.name)
@@ -64,9 +64,11 @@ def standing(
         late_percent=0 if is_all_given else taken_off,
         adjustments=[
             Adjusted(
-                problem=key.name if key else None, grade=on_scale(each.score), comment=each.comment
+                problem=exercise.name if exercise else None,
+                grade=on_scale(each.score),
+                comment=each.comment,
             )
-            for key, each in adjustments.items()
+            for exercise, each in adjustments.items()
         ],
         kept_grade=student.typed_grade,
     )

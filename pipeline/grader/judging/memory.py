@@ -42,10 +42,10 @@ def with_memory_checked(runner: Runner, results: list[TestResult]) -> list[TestR
     try:
         with exercise.programs.build_config.built(sanitized, runner.folder) as built:
             for at in chosen:
-                with opened(runner.folder, job.tests[at]) as (given, keys):
-                    limits = _eased(exercise.limits.for_run(program.language, keys[0].size))
+                with opened(runner.folder, job.tests[at]) as (given, answers):
+                    limits = _eased(exercise.limits.for_run(program.language, answers[0].size))
                     run = replace(runner, built=built).rerun(
-                        given, keys, limits, job.tests[at].setup
+                        given, answers, limits, job.tests[at].setup
                     )
                 report = as_the_student_knows_them(run.errors) if run.status else ""
                 results[at] = _diagnosed(results[at], diagnosis_of(report, files))

@@ -195,9 +195,9 @@ def _toolchain_fault(job: EvaluationJob, evaluation: Evaluation) -> str | None:
         if language.build:  # the exercise's own flags may be why nothing builds
             language = language.model_copy(update={"build": [*language.build, *flags]})
         fault = _self_test(language.model_dump_json(), job.is_sandboxed)
-        return fault and Text(
-            "{language} does not work here: {fault}", language=language.name, fault=fault
-        )
+        if not fault:
+            return None
+        return Text("{language} does not work here: {fault}", language=language.name, fault=fault)
     first = evaluation.tests[0]
     if first.note and first.note.values.get("status") in _CANNOT_EXECUTE:
         said = "" if job.tests[0].is_hidden else first.stderr

@@ -69,53 +69,48 @@ class Runner:
             self.validator.checker.built.close()
 
     def attempt(
-        self, name: str, given: Source, keys: Sequence[Source], setup: Setup = PLAIN
+        self, name: str, given: Source, answers: Sequence[Source], setup: Setup = PLAIN
     ) -> TestResult:
         """Run the program on one input, and return the result with the start of its output.
 
         An empty `name` means that this is not a test, but a try for a counterexample.
         """
         program, validator, setup = self.built.program, self.validator, self._located(setup)
-        limits = self.job.exercise.limits.for_run(program.language, keys[0].size)
+        limits = self.job.exercise.limits.for_run(program.language, answers[0].size)
         if validator.checker and validator.checker.is_interactor:
-            run, check_result = interact(
-                self.built, validator.checker, given, keys[0], limits, setup
-            )
-            result = outcome(name, "AC", credit=check_result.credit)
-            if check_result.mismatch:
-                result = self._failed(name, check_result.mismatch, run, printed=None)
+            run, checked = interact(self.built, validator.checker, given, answers[0], limits, setup)
+            result = outcome(name, "AC", credit=checked.credit)
+            if checked.mismatch:
+                result = self._failed(name, checked.mismatch, run, printed=None)
             return _measured(result, run)
         typed = _recoded(given, "utf-8", program.encoding)
         with fair_run(self.built, typed, limits, setup.call) as run:
             got = _recoded(run.output, program.encoding, "utf-8")
             failure = failure_of(run, limits, program.language)
-            check_result = CheckResult(failure)
+            checked = CheckResult(failure)
             if not failure or self._is_excused(failure, run):
-                check_result = self._check_result(run, given, keys, got, setup)
-            if (
-                failure
-                and check_result.mismatch
-                and (
-                    check_result.mismatch is failure
-                    or failure.failure_kind is FailureKind.EXCEPTION
-                )
-            ):
+                checked = self._checked(run, given, answers, got, setup)
+            if failure and _is_to_blame(failure, checked):
                 printed = self._printed(run, typed, limits, setup.call)
                 result = self._failed(name, failure, run, printed)
             else:
-                result = assessed(name, check_result, keys[0], got)
-                if check_result.mismatch and name:
-                    result.relaxed_accepts = validator.would_relax(given, keys[0], got)
+                result = assessed(name, checked, answers[0], got)
+                if checked.mismatch and name:
+                    result.relaxed_accepts = validator.would_relax(given, answers[0], got)
             if result.verdict in ("WA", "PE", "RE"):
-                result.output_digest = digest_of(validator.normalized(given, keys[0], got, setup))
+                result.output_digest = digest_of(
+                    validator.normalized(given, answers[0], got, setup)
+                )
             result.output = got.read(0, KEPT_OUTPUT)
             return _measured(result, run)
 
-    def rerun(self, given: Source, keys: Sequence[Source], limits: RunLimits, setup: Setup) -> Run:
+    def rerun(
+        self, given: Source, answers: Sequence[Source], limits: RunLimits, setup: Setup
+    ) -> Run:
         """Run the program again, for its exit status and stderr. Its output cannot be read."""
         checker, setup = self.validator.checker, self._located(setup)
         if checker and checker.is_interactor:
-            return interact(self.built, checker, given, keys[0], limits, setup).run
+            return interact(self.built, checker, given, answers[0], limits, setup).run
         with self.built.run(given, limits, replace(setup.call, is_on_terminal=False)) as run:
             return run
 
@@ -124,12 +119,12 @@ class Runner:
 
     def _is_excused(self, failure: Mismatch, run: Run) -> bool:
         """Return whether the run failed only by an exit status that the package ignores."""
-        allowance = self.job.exercise.limits.stated_for(self.built.program.language)
+        limits = self.job.exercise.limits.stated_for(self.built.program.language)
         has_exited = failure.verdict == "RE" and run.status > 0 and not run.stopped_for
-        return has_exited and allowance.ignores_exit_status
+        return has_exited and limits.ignores_exit_status
 
-    def _check_result(
-        self, run: Run, given: Source, keys: Sequence[Source], got: Source, setup: Setup
+    def _checked(
+        self, run: Run, given: Source, answers: Sequence[Source], got: Source, setup: Setup
     ) -> CheckResult:
         if run.status == setup.passing_status:
             return CheckResult()
@@ -141,12 +136,12 @@ class Runner:
                 wanted=setup.passing_status,
             )
             return CheckResult(Mismatch("WA", reason))
-        check_result = self.validator.rule(given, keys, got, setup)
-        if check_result.mismatch and run.before_last_line:  # what came before may be only prompts
+        checked = self.validator.rule(given, answers, got, setup)
+        if checked.mismatch and run.before_last_line:  # what came before may be only prompts
             rest = Source(run.output.read(run.before_last_line, run.output.size))
-            after = self.validator.rule(given, keys, rest, setup)
-            return check_result if after.mismatch else after
-        return check_result
+            after = self.validator.rule(given, answers, rest, setup)
+            return checked if after.mismatch else after
+        return checked
 
     def _failed(
         self, name: str, failure: Mismatch, run: Run, printed: Excerpt | None
@@ -192,13 +187,20 @@ class Runner:
         if known := self.job.known.get(test.digest):
             return known.model_copy(update={"name": test.name})
         try:
-            with opened(self.folder, test) as (given, keys):
-                result = self.attempt(test.name, given, keys, test.setup)
+            with opened(self.folder, test) as (given, answers):
+                result = self.attempt(test.name, given, answers, test.setup)
         except PipelineError as fault:
             return outcome(test.name, "JE", judge_error(str(fault)))
         if self.job.probe_seconds is None:
             result.output = b""  # a whole class's outputs would fill the memory
         return result
+
+
+def _is_to_blame(failure: Mismatch, checked: CheckResult) -> bool:
+    """Return whether to report how a run failed, and not what is wrong with its output."""
+    if not checked.mismatch:
+        return False
+    return checked.mismatch is failure or failure.failure_kind is FailureKind.EXCEPTION
 
 
 def _measured(result: TestResult, run: Run) -> TestResult:

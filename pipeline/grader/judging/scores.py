@@ -60,6 +60,8 @@ def earned_by(tests: Sequence[TestResult], scoring: Scoring) -> Earned | None:
 
 def group_results(tests: Sequence[TestResult], scoring: Scoring) -> list[GroupResult]:
     whole = earned_by(tests, scoring)
+    if whole is None:
+        return []
     return [
         GroupResult(
             name=each.part.name or Text("All tests"),
@@ -68,7 +70,7 @@ def group_results(tests: Sequence[TestResult], scoring: Scoring) -> list[GroupRe
             is_all_or_nothing=_is_all_or_nothing(each.part),
             remark=each.remark,
         )
-        for each in (whole.of_groups() if whole else ())
+        for each in whole.of_groups()
         if isinstance(each.part, TestGroup) and (each.part.name or each.remark)
     ]
 
@@ -99,18 +101,18 @@ def _earned_by_group(
         points = _combined(group, [each._replace(earned=each.points) for each in below])
     counted = _until_a_failure(below) if group.stops_at_failure else below
     earned = max(0, min(points, _combined(group, counted)))
-    tally = Earned(group, earned, points, _is_accepted(group, counted), below)
+    result = Earned(group, earned, points, _is_accepted(group, counted), below)
     for need in group.needs:
         if any(results[each].verdict != "AC" for each in need.tests if each in results):
             remark = Text("it counts only if every test of {name} is accepted", name=need.name)
-            return tally._replace(earned=0, is_accepted=False, remark=remark)
-    if group.must_be_accepted and earned and not tally.is_accepted:
-        return tally._replace(earned=0, remark=Text("its points count only if it is accepted"))
+            return result._replace(earned=0, is_accepted=False, remark=remark)
+    if group.must_be_accepted and earned and not result.is_accepted:
+        return result._replace(earned=0, remark=Text("its points count only if it is accepted"))
     if earned < min(points, _combined(group, below)):
-        return tally._replace(remark=Text("nothing counts after its first failure"))
+        return result._replace(remark=Text("nothing counts after its first failure"))
     if group.combination is Combination.DEDUCTION:
-        return tally._replace(remark=_deductions(below))
-    return tally
+        return result._replace(remark=_deductions(below))
+    return result
 
 
 def _combined(group: TestGroup, parts: list[Earned]) -> float:

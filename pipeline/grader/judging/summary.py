@@ -111,11 +111,8 @@ def _result(student: Student, exercise: Exercise, graded: GradedStudent) -> Subm
         evaluation = all_fail(exercise.tests, "NO", selection.reason)
         review = str(selection.reason) if selection.needs_review else None
     else:
-        evaluation, candidate, why = (
-            selection.evaluation,
-            selection.candidate,
-            Remark.of(selection.why),
-        )
+        evaluation, candidate = selection.evaluation, selection.candidate
+        why = Remark.of(selection.why)
         not_run = list(map(printable, selection.not_run))
         others = ", ".join([*selection.beaten, *selection.not_run])
         if candidate and others and not evaluation.note:
@@ -171,25 +168,27 @@ def _manner_of(exercise: Exercise) -> str:
         return "interactor"
     if exercise.programs.checker or (exercise.problem and defines(exercise.problem, "check")):
         return "checker"
-    modes = {each.comparison.mode for test in exercise.tests for each in test.setup.accepted or ()}
+    accepted = [test.setup.accepted for test in exercise.tests if test.setup.accepted]
+    modes = {each.comparison.mode for outputs in accepted for each in outputs}
     return exercise.comparison.mode if modes.isdisjoint(get_args(PackageMode)) else "by-case"
 
 
 def _summary(exercise: Exercise, folder: Path, submissions: list[SubmissionResult]) -> SuiteSummary:
     results = (test for each in submissions if each.problem == exercise.name for test in each.tests)
     call = next((test.setup.call for test in exercise.tests), PLAIN.call)
+    title, fault = exercise.config.title, exercise.fault
     return SuiteSummary(
         problem=exercise.name,
-        title=exercise.config.title and printable(exercise.config.title),
+        title=None if title is None else printable(title),
         weight=exercise.config.weight,
-        is_generated=all(test_case.is_generated for test_case in exercise.test_cases),
+        is_generated=all(each.is_generated for each in exercise.test_cases),
         compare=_manner_of(exercise),
         input_file=call.input_file or None,
         output_file=call.output_file or None,
         tests=[test.name for test in exercise.tests],
         data=data_of(exercise, folder, results),
         hidden=natsorted(exercise.hidden),
-        fault=exercise.fault and printable(exercise.fault),
+        fault=None if fault is None else printable(fault),
         invalid=[InvalidTest(name=n, diagnostics=faults) for n, faults in exercise.invalid.items()],
         wrong_keys=[
             outcome(name, **found._asdict()) for name, found in exercise.wrong_answers.items()
@@ -203,8 +202,9 @@ def _limits(
 ) -> list[TimeAndMemory]:
     """Return the limits of each language that was used: once, or for each exercise if they vary."""
     are_alike = all(each.limits == exercises[0].limits for each in exercises)
+    distinct = exercises[:1] if are_alike else exercises
     listed = []
-    for exercise in exercises[:1] if are_alike else exercises:
+    for exercise in distinct:
         used = {s.language for s in submissions if are_alike or s.problem == exercise.name}
         for language in sorted(languages, key=lambda each: each.name):
             if language.name in used:

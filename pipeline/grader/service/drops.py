@@ -53,10 +53,9 @@ class DropGrader:
         for folder in (reports, _waiting_place_of(job)):
             shutil.rmtree(folder, ignore_errors=True)
         try:
+            current = replace(self._context, catalog=job.surroundings.catalog)
             # Unpacked among the staged files, which a restart clears away.
-            with replace(self._context, catalog=job.surroundings.catalog).with_scratch(
-                reports.parent
-            ) as context:
+            with current.with_scratch(reports.parent) as context:
                 return self._graded(job, context)
         except UnknownProblem as fault:
             return Outcome.of(unknown_problem(fault.cause))

@@ -51,9 +51,8 @@ class ExerciseSolver:
         with self._loaded() as (exercise, context):
             problem = exercise.problem
             if problem and exercise.has_solver:
-                return ProblemSolver(problem, context.max_answer_size, lambda: None).validate(
-                    source
-                )
+                solver = ProblemSolver(problem, context.max_answer_size, lambda: None)
+                return solver.validate(source)
             context.require_leave_to_run()
         _refuse_binary(source)
         valid = ValidInput(self.name, None, [], False, True, lambda: self.solve(source)[0])

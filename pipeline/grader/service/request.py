@@ -108,7 +108,7 @@ def exit_status(results: Results) -> int:
     if any(each.is_unjudged for each in results.submissions):
         return 3
     is_clean = all(each.is_as_it_should_be for each in results.submissions)
-    return 0 if is_clean and not any(suite.invalid for suite in results.problems) else 1
+    return 0 if is_clean and not any(each.invalid for each in results.problems) else 1
 
 
 def _policy(request: Request, worksheet: Worksheet | None) -> Policy:

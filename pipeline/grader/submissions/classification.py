@@ -94,11 +94,11 @@ def classify(
 def without_rules(tree: Tree, languages: list[Language]) -> Tree:
     """Return a student's tree less what would make an exercise of it. `solution.c` may stay."""
 
-    def is_rule(name: str) -> bool:
+    def is_configuration(name: str) -> bool:
         base = os.path.basename(name)
         return base in (CONFIG, PROBLEM) or tool_file(base) not in (None, "solution")
 
-    rest = tree.where(lambda name: not is_rule(name))
+    rest = tree.where(lambda name: not is_configuration(name))
     return rest if any(language_of(name, languages) for name in rest.files) else tree
 
 

@@ -68,11 +68,13 @@ class _Matching:
     finder_for: Callable[[Exercise], AnswerFinder]
 
     def submissions(self) -> dict[Exercise, Submission]:
-        claimed = {each: claim for each in self.exercises if (claim := self._claim(each))}
-        free = [each for each in self.exercises if each not in claimed]
-        spare = self._spare(list(claimed.values()), len(free))
-        has_work = bool(claimed) or any(map(self._is_unnamed, spare))
-        unclaimed: dict[Exercise, Submission] = {}
+        named = {
+            each: submission for each in self.exercises if (submission := self._named_for(each))
+        }
+        free = [each for each in self.exercises if each not in named]
+        spare = self._spare(list(named.values()), len(free))
+        has_work = bool(named) or any(map(self._is_unnamed, spare))
+        unnamed: dict[Exercise, Submission] = {}
         for exercise in free:
             nothing = absence(self.student, exercise, self._fits_for(exercise), has_work)
             fitting = [each for each in spare if self._is_of_the_kind(each, exercise)]
@@ -82,12 +84,12 @@ class _Matching:
             barred = [e for e in fitting if self._is_unnamed(e) and not is_allowed(e, exercise)]
             nothing = in_another_language(barred, exercise) if barred else nothing
             if len(matches) > len(free) + MOST_TIED:
-                unclaimed[exercise] = _too_many(matches)
+                unnamed[exercise] = _too_many(matches)
             else:
-                unclaimed[exercise] = SparePrograms(matches, nothing) if matches else nothing
-        return {each: claimed.get(each) or unclaimed[each] for each in self.exercises}
+                unnamed[exercise] = SparePrograms(matches, nothing) if matches else nothing
+        return {each: named.get(each) or unnamed[each] for each in self.exercises}
 
-    def _claim(self, exercise: Exercise) -> Submission | None:
+    def _named_for(self, exercise: Exercise) -> Submission | None:
         """Return the work that is for an exercise by its names, or None if there is none.
 
         Programs come before answer files, unless only their content says that they are code.
@@ -105,11 +107,15 @@ class _Matching:
             return in_another_language([found.candidate for found in matches], exercise)
         matches = allowed
         best = max(found.match for found in matches)
-        likeliest = _likeliest([o.candidate for o in matches if o.match is best], MOST_TIED)
+        likeliest = _likeliest(
+            [each.candidate for each in matches if each.match is best], MOST_TIED
+        )
         tied = [found for found in matches if found.candidate in likeliest]
         if len(tied) > MOST_TIED:
             return _too_many(tied)
-        others = [o.candidate for o in matches if o not in tied and o.candidate.is_whole]
+        others = [
+            each.candidate for each in matches if each not in tied and each.candidate.is_whole
+        ]
         doubt = closed_archive(self.student, self._fits_for(exercise))
         return NamedPrograms(tied, [each.file for each in others], doubt)
 
@@ -139,12 +145,12 @@ class _Matching:
         best = max((self._match(each, exercise) for each in rivals), default=NameMatch.SAYS_NOTHING)
         return best if best >= NameMatch.PARTIAL else NameMatch.SAYS_NOTHING
 
-    def _spare(self, claims: list[Submission], free: int) -> list[Candidate]:
+    def _spare(self, named: list[Submission], free: int) -> list[Candidate]:
         """Return the programs to try on the free exercises: all that names did not settle."""
         settled = [
-            claim.matches[0].candidate
-            for claim in claims
-            if isinstance(claim, NamedPrograms) and len(claim.matches) == 1
+            submission.matches[0].candidate
+            for submission in named
+            if isinstance(submission, NamedPrograms) and len(submission.matches) == 1
         ]
         programs = [
             each
@@ -213,14 +219,14 @@ def _likeliest(
 ) -> list[Candidate]:
     """Drop the less likely programs, one criterion at a time, while there are more than `most`."""
     top_depth = min((each.file.count("/") for each in candidates), default=0)
-    tests: list[Callable[[Candidate], bool]] = [
+    criteria: list[Callable[[Candidate], bool]] = [
         lambda each: not each.is_guessed,
         lambda each: not each.is_helper,
         lambda each: not each.is_test,
     ]
     if is_for_one_exercise:
-        tests += [lambda each: each.is_main, lambda each: each.file.count("/") == top_depth]
-    for is_likely in tests:
+        criteria += [lambda each: each.is_main, lambda each: each.file.count("/") == top_depth]
+    for is_likely in criteria:
         if len(candidates) > most:
             candidates = list(filter(is_likely, candidates)) or candidates
     return candidates

@@ -57,13 +57,13 @@ def enrol(
         each.id: [s for s in students if _is_theirs(s, each, namesakes[name_key(each.name)] == 1)]
         for each in participants
     }
-    test_cases = [(student, each) for each in participants for student in found[each.id]]
-    misnamed = [(student, each) for student, each in test_cases if not _names_agree(student, each)]
-    if len(misnamed) == len(test_cases):
+    pairs = [(student, each) for each in participants for student in found[each.id]]
+    misnamed = [(student, each) for student, each in pairs if not _names_agree(student, each)]
+    if len(misnamed) == len(pairs):
         raise UsageError(
             Text("no one in the class is in the worksheet: is it another assignment's?")
         )
-    taken = {id(student) for student, _ in test_cases}
+    taken = {id(student) for student, _ in pairs}
     unlisted = [student for student in students if id(student) not in taken]
     groups = Counter(map(_as_in_folders, {each.group for each in participants if each.group}))
 

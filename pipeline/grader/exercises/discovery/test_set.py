@@ -166,8 +166,8 @@ class TestSet:
         files = self.inside(folder).loose.files
         if CONFIG in files or PROBLEM in files:
             return folder != DATA
-        tools = set(filter(None, map(tool_file, files)))
-        return bool(tools) and (name_of(folder).is_like_an_exercise or {"generator"} < tools)
+        roles = set(filter(None, map(tool_file, files)))
+        return bool(roles) and (name_of(folder).is_like_an_exercise or {"generator"} < roles)
 
     @property
     def path(self) -> tuple[str, ...]:

@@ -11,23 +11,20 @@ from pipeline.grader.exercises.groups import Combination, TestGroup
 from pipeline.grader.exercises.package import Package, contest_config
 from pipeline.messages.notes import note
 
-_KEY = re.compile(r"([0-9]+)/[0-9]+\.sol")
+_ANSWER = re.compile(r"([0-9]+)/[0-9]+\.sol")
 _IN_A_SUBTASK = re.compile(r"[0-9]+/[^/]+")
 
 
 def detects(tree: Tree) -> bool:
-    subtasks = {found[1] for found in map(_KEY.fullmatch, tree.files) if found}
+    subtasks = {found[1] for found in map(_ANSWER.fullmatch, tree.files) if found}
     if len(subtasks) < 2:
         return False
-    return all(
-        _IN_A_SUBTASK.fullmatch(test_case.file) for test_case in paired.load(tree).test_cases
-    )
+    return all(_IN_A_SUBTASK.fullmatch(each.file) for each in paired.load(tree).test_cases)
 
 
 def load(root: Root) -> Package:
-    test_cases = paired.load(
-        root.tree.placed_in(root.folder) if root.folder else root.tree
-    ).test_cases
+    tree = root.tree.placed_in(root.folder) if root.folder else root.tree
+    test_cases = paired.load(tree).test_cases
     by_subtask: dict[str, list[str]] = {}
     for test_case in natsorted(test_cases, key=lambda each: each.name):
         by_subtask.setdefault(test_case.file.split("/")[-2], []).append(test_case.name)
@@ -43,5 +40,5 @@ def load(root: Root) -> Package:
         " exercise.toml",
         folder=root.shown(),
     )
-    rules = contest_config(None)
-    return Package(test_cases, TestGroup("", subtasks), rules, inferences=[guess])
+    config = contest_config(None)
+    return Package(test_cases, TestGroup("", subtasks), config, inferences=[guess])

@@ -62,14 +62,15 @@ def load(tree: Tree) -> Loaded:
 
     marks_inputs = any(group.by_role[Role.INPUT] for group in groups.values())
     for id, group in groups.items():
-        inputs, keys = group.inputs(marks_inputs), group.answers()
+        inputs, answers = group.inputs(marks_inputs), group.answers()
         if not inputs:
             plain = group.by_role[Role.UNMARKED]
-            unpaired += [*keys, *(file for file in plain if "." in file.rpartition("/")[2])]
+            unpaired += [*answers, *(file for file in plain if "." in file.rpartition("/")[2])]
             continue
         file, *twins = inputs
         name = file if twins else mark(file).name or file
-        test_cases.append(TestCase(name, id, file, files[file], files[keys[0]] if keys else None))
+        answer = files[answers[0]] if answers else None
+        test_cases.append(TestCase(name, id, file, files[file], answer))
         test_cases += [TestCase(twin, twin, twin, files[twin], None) for twin in twins]
-        unpaired += keys[1:]
+        unpaired += answers[1:]
     return Loaded(test_cases, unpaired)

@@ -36,13 +36,13 @@ class Root:
         return printable("/".join(filter(None, [self.label, self.folder, file])))
 
     def test_case(
-        self, name: str, input_file: str, key_file: str | None, setup: Setup = PLAIN
+        self, name: str, input_file: str, answer_file: str | None, setup: Setup = PLAIN
     ) -> TestCase:
         """Return a test case made of two of the package's files."""
         whole, given = self.name_of(name), self._as_on_linux(input_file)
-        key = self._as_on_linux(key_file) if key_file else None
+        answer = self._as_on_linux(answer_file) if answer_file else None
         id = mark(f"{whole}.in").pair_id
-        return TestCase(printable(whole), id, self.name_of(input_file), given, key, setup)
+        return TestCase(printable(whole), id, self.name_of(input_file), given, answer, setup)
 
     def data(self, file: str, largest: int = _LARGEST_TEXT) -> bytes:
         if file not in self.tree.files:

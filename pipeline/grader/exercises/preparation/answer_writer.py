@@ -105,17 +105,16 @@ class AnswerWriter:
         only the solution's.
         """
         with ExitStack() as files:
-            answer = (
-                files.enter_context(open_source(test_case.answer)) if test_case.answer else None
-            )
+            answer = None
+            if test_case.answer:
+                answer = files.enter_context(open_source(test_case.answer))
             if self.solution is None:
                 return Written(self._with_answers(test, answer or Source(b"")))
             given = files.enter_context(open_source(f"{self.context.prepared}/{test.stem}{INPUT}"))
             solved = self._solved(test, given, files)
             if answer is None:
-                if self.validator.checker and (
-                    refusal := self._assessed(test, given, solved, solved)
-                ):
+                has_checker = self.validator.checker is not None
+                if has_checker and (refusal := self._assessed(test, given, solved, solved)):
                     said = Text("the checker rejects the solution on test {test}", test=test.name)
                     raise PipelineError(
                         said if test.is_hidden else joined(": ", said, refusal.note)
@@ -153,16 +152,16 @@ class AnswerWriter:
             raise
 
     def _solved(self, test: PreparedTest, given: Source, files: ExitStack) -> Source:
-        tool = self.exercise.programs.solution
-        assert self.solution and tool
-        limits = self.exercise.limits.for_run(tool.program.language)
+        saved = self.exercise.programs.solution
+        assert self.solution and saved
+        limits = self.exercise.limits.for_run(saved.program.language)
         limits = replace(limits, output_bytes=min(self.context.max_answer_size, LARGEST_ANSWER))
         try:
             return files.enter_context(output_of(self.solution, given, limits))
         except ProgramFailed as fault:
             how = fault.verdict if test.is_hidden else fault
             raise PipelineError(
-                Text("{file} fails on test {test}: {how}", file=tool.file, test=test.name, how=how)
+                Text("{file} fails on test {test}: {how}", file=saved.file, test=test.name, how=how)
             ) from None
 
     def _saved(self, test: PreparedTest, suffix: str, blocks: Iterable[bytes]) -> str:

@@ -136,8 +136,9 @@ def _program(exercise: Exercise, role: str, context: GradingContext) -> SavedPro
 def _check_language_names(spec: ExerciseSpec, context: GradingContext) -> None:
     known = sorted(each.name for each in (*context.languages, *context.missing_languages))
     for file in spec.config_files:
-        for key, names in (("languages", file.config.languages), ("flags", file.config.flags)):
-            if unknown := [name for name in names or () if name not in known]:
+        named = {"languages": file.config.languages or [], "flags": list(file.config.flags)}
+        for key, names in named.items():
+            if unknown := [name for name in names if name not in known]:
                 said = Text("{key} has {name!r}, which is no language", key=key, name=unknown[0])
                 advice = close_or_all(unknown[0].replace("+", "p"), known)
                 raise UsageError(joined(": ", file.name, joined("; ", said, advice)))

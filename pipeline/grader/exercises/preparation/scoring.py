@@ -40,19 +40,17 @@ class TestSelector:
         folders that all the tests share, such as `tests/`.
         """
         given = [
-            self._own(test_case.name).split("/")[:-1]
-            for test_case in self.test_cases
-            if not test_case.is_generated
+            self._own(test.name).split("/")[:-1]
+            for test in self.test_cases
+            if not test.is_generated
         ]
         shared = "".join(f"{each}/" for each in posixpath.commonprefix(given))
         forms = {}
-        for test_case in self.test_cases:
-            paths = [self._own(test_case.name), self._own(test_case.file)]
+        for test in self.test_cases:
+            paths = [self._own(test.name), self._own(test.file)]
             paths += [path.removeprefix(shared) for path in paths]
-            forms[printable(test_case.name)] = [
-                *paths,
-                *(f for path in paths for f in folders_above(path)),
-            ]
+            folders = [folder for path in paths for folder in folders_above(path)]
+            forms[printable(test.name)] = [*paths, *folders]
         return forms
 
     def _own(self, name: str) -> str:

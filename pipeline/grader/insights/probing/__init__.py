@@ -43,7 +43,7 @@ class _Candidates(NamedTuple):
 
 class _Contents(NamedTuple):
     input: bytes
-    key: bytes
+    answer: bytes
 
 
 @dataclass(frozen=True)
@@ -154,13 +154,13 @@ class Prober:
         exposed = {t: {at for at, failed in failures.items() if t.name in failed} for t in tests}
         suggested = []
         for test in cover(exposed, _MOST_SUGGESTED):
-            given, key = self._contents(test)
+            given, answer = self._contents(test)
             with suppress(UnicodeDecodeError):
                 suggested.append(
                     SuggestedTest(
                         name=suggested_name(given, self._reference == "majority"),
                         input=given.decode(),
-                        key=key.decode(),
+                        key=answer.decode(),
                         exposes=len(exposed[test]),
                     )
                 )

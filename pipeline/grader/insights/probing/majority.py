@@ -40,13 +40,14 @@ def agreement(runs: Sequence[TestResult], given: Source, how: Comparison) -> Agr
     if not alike or max(map(len, alike)) >= KEPT_OUTPUT:
         return None
 
-    def passing(key: bytes) -> set[bytes]:
-        return {e for e in distinct if not compare(Source(key), Source(e), how, given=given)}
+    def passing(answer: bytes) -> set[bytes]:
+        return {e for e in distinct if not compare(Source(answer), Source(e), how, given=given)}
 
     # The shortest has the fewest prompts around its answer; the commonest may have more digits.
-    keys = {each: passing(each) for each in dict.fromkeys([min(alike, key=len), mode(alike)])}
-    key = max(keys, key=lambda each: len(keys[each]))
-    right = keys[key].union(alike)
+    choices = dict.fromkeys([min(alike, key=len), mode(alike)])
+    accepted_by = {each: passing(each) for each in choices}
+    answer = max(accepted_by, key=lambda each: len(accepted_by[each]))
+    right = accepted_by[answer].union(alike)
     agreeing = {at for at, output in outputs.items() if output in right}
     is_enough = len(agreeing) >= max(FEWEST, SHARE * len(tried))
-    return Agreement(key, tried - agreeing) if is_enough else None
+    return Agreement(answer, tried - agreeing) if is_enough else None
