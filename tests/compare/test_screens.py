@@ -32,7 +32,7 @@ def accepts(expected, outputs):
     (pair,) = loaded({"vpl_evaluate.cases": f"output={expected}"}).test_cases
     validator = OutputValidator(None, Comparison())
     check_results = {
-        e: validator.rule(Source(b""), [], Source(e.encode()), pair.setup) for e in outputs
+        e: validator.check(Source(b""), [], Source(e.encode()), pair.setup) for e in outputs
     }
     return {output: check_result.mismatch is None for output, check_result in check_results.items()}
 

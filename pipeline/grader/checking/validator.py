@@ -23,7 +23,7 @@ class OutputValidator:
     comparison: Comparison
     checker: Checker | None = None
 
-    def rule(
+    def check(
         self, given: Source, answers: Sequence[Source], got: Source, setup: Setup = PLAIN
     ) -> CheckResult:
         """Check the output `got` for the input `given`; any one of the answers may match.
@@ -47,7 +47,7 @@ class OutputValidator:
 
     def assess(self, given: Source, answers: Sequence[Source], got: Source) -> Mismatch | None:
         """Return how the output is wrong under the default setup, or None if it is right."""
-        return self.rule(given, answers, got).mismatch
+        return self.check(given, answers, got).mismatch
 
     def normalized(
         self, given: Source, answer: Source, got: Source, setup: Setup

@@ -3,7 +3,7 @@
 import posixpath
 
 CONFIG, PROBLEM, DATA = "exercise.toml", "problem.py", "files"
-TOOLS = ("solution", "checker", "interactor", "generator")
+PROGRAM_ROLES = ("solution", "checker", "interactor", "generator")
 VPL_CASES = "vpl_evaluate.cases"
 _NOT_CODE = (
     "",
@@ -21,15 +21,15 @@ _NOT_CODE = (
 )
 
 
-def tool_file(name: str) -> str | None:
+def program_role(name: str) -> str | None:
     """Return the role that a file's name gives: `solution` for solution.c, None for a PDF."""
     stem, extension = posixpath.splitext(name.lower())
-    return stem if stem in TOOLS and extension not in (*_NOT_CODE, ".h") else None
+    return stem if stem in PROGRAM_ROLES and extension not in (*_NOT_CODE, ".h") else None
 
 
 def is_code_of_exercise(name: str) -> bool:
-    return name == PROBLEM or tool_file(name) is not None
+    return name == PROBLEM or program_role(name) is not None
 
 
 def makes_tests(name: str) -> bool:
-    return name == PROBLEM or tool_file(name) == "generator"
+    return name == PROBLEM or program_role(name) == "generator"

@@ -62,7 +62,7 @@ class GradingContext:
         """The folder with the prepared exercises' files. It is sent to a cluster's workers."""
         return self.scratch / "prepared"
 
-    def require_leave_to_run(self) -> None:
+    def require_permission_to_run(self) -> None:
         """Reject the dropped file that is being worked on, unless programs may be run."""
         if not self.may_run:
             message = Text("this would run a program, which is turned off")

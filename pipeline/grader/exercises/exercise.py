@@ -11,7 +11,7 @@ from pipeline.compare.options import Comparison
 from pipeline.compare.verdicts import Mismatch
 from pipeline.grader.checking.setups import PLAIN, Setup
 from pipeline.grader.exercises.config import ExerciseConfig
-from pipeline.grader.exercises.contents import PROBLEM, tool_file
+from pipeline.grader.exercises.contents import PROBLEM, program_role
 from pipeline.grader.exercises.groups import Scoring
 from pipeline.grader.exercises.limits import Limits
 from pipeline.grader.exercises.package import Package
@@ -92,7 +92,7 @@ class Exercise:
 
         A package's solution and generator are left out, since it already has its tests and answers.
         """
-        roles = frozenset(filter(None, map(tool_file, self.spec.tree.loose.files)))
+        roles = frozenset(filter(None, map(program_role, self.spec.tree.loose.files)))
         return roles - {"solution", "generator"} if self.is_package else roles
 
     @property
@@ -114,7 +114,7 @@ class Exercise:
         if not self._only_tests_solutions:
             return ()
         loose = self.spec.tree.loose
-        own = (name for name in loose.files if tool_file(name) == "solution")
+        own = (name for name in loose.files if program_role(name) == "solution")
         beside = (Solution(name, loose.only({name}), "solution") for name in own)
         return (*(self.package.solutions if self.package else ()), *beside)
 

@@ -28,11 +28,11 @@ def check_answer_files(folder: Path, answers: AnswerFiles, exercise: Exercise) -
                 opened(folder, test) as (given, expected),
                 open_source(answers.by_test[test.name]) as got,
             ):
-                checked = validator.rule(given, expected, got, test.setup)
+                checked = validator.check(given, expected, got, test.setup)
                 if checked.mismatch and test.setup.accepted:
                     # An editor may have dropped the last line end.
                     ended = Source(got.read(0, got.size) + b"\n")
-                    again = validator.rule(given, expected, ended, test.setup)
+                    again = validator.check(given, expected, ended, test.setup)
                     checked = checked if again.mismatch else again
                 result = assessed(test.name, checked, expected[0], got)
                 if checked.mismatch:

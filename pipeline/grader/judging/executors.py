@@ -44,7 +44,7 @@ class Executor(ABC):
         """Return an evaluation for each job, in their order."""
         if not jobs:
             return []
-        self.context.require_leave_to_run()
+        self.context.require_permission_to_run()
         found = list(map(self._without_running, jobs))
         done = {at: each for at, each in enumerate(found) if isinstance(each, Evaluation)}
         waiting = {at: each for at, each in enumerate(found) if isinstance(each, EvaluationJob)}

@@ -136,10 +136,10 @@ class Runner:
                 wanted=setup.passing_status,
             )
             return CheckResult(Mismatch("WA", reason))
-        checked = self.validator.rule(given, answers, got, setup)
+        checked = self.validator.check(given, answers, got, setup)
         if checked.mismatch and run.before_last_line:  # what came before may be only prompts
             rest = Source(run.output.read(run.before_last_line, run.output.size))
-            after = self.validator.rule(given, answers, rest, setup)
+            after = self.validator.check(given, answers, rest, setup)
             return checked if after.mismatch else after
         return checked
 

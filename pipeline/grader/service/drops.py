@@ -27,7 +27,12 @@ from pipeline.grader.service.exercise_cache import ExerciseCache
 from pipeline.grader.service.grading import grade, grade_or_audit
 from pipeline.grader.service.lab.deliveries import archived_work, loose_work
 from pipeline.grader.service.lab.scope import Scope, known_for
-from pipeline.grader.submissions.classification import Classification, Kind, classify, without_rules
+from pipeline.grader.submissions.classification import (
+    Classification,
+    Kind,
+    classify,
+    without_exercise_files,
+)
 from pipeline.grader.submissions.cohort import Cohort
 from pipeline.grader.submissions.intake import class_in, class_tree_at
 from pipeline.grader.submissions.opening import opened_work
@@ -67,11 +72,11 @@ class DropGrader:
 
     def _graded(self, job: Job, context: GradingContext) -> Outcome | Split:
         if not is_archive(job.name):
-            context.require_leave_to_run()
+            context.require_permission_to_run()
             return self._of_student(job, loose_work(job, self._inbox, context), context)
         classified = _classified(job, context)
         if classified.kind is Kind.STUDENT:
-            context.require_leave_to_run()
+            context.require_permission_to_run()
             return self._of_student(job, archived_work(job, classified.work, context), context)
         try:
             return self._of_teacher(job, classified, context)
@@ -108,7 +113,7 @@ class DropGrader:
             student = Student(os.path.basename(job.name), tree=classified.work, label=job.name)
             cohort = Cohort(opened_work([student], context))
         if cohort.has_programs:
-            context.require_leave_to_run()
+            context.require_permission_to_run()
         if not cohort.students and not tests:
             raise UsageError(Text("{path} holds no submission", path=job.name))
         warnings: list[str] = []
@@ -133,7 +138,7 @@ def _classified(job: Job, context: GradingContext) -> Classification:
     if not tree.files:
         raise BadArchive(Text("{name}: it holds no file", name=name))
     known = known_for(job.name, catalog)
-    own = without_rules(tree, context.languages)
+    own = without_exercise_files(tree, context.languages)
     return classify(
         tree,
         name,

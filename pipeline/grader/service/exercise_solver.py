@@ -53,7 +53,7 @@ class ExerciseSolver:
             if problem and exercise.has_solver:
                 solver = ProblemSolver(problem, context.max_answer_size, lambda: None)
                 return solver.validate(source)
-            context.require_leave_to_run()
+            context.require_permission_to_run()
         _refuse_binary(source)
         valid = ValidInput(self.name, None, [], False, True, lambda: self.solve(source)[0])
         if problem is None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pipeline.archives.names import is_archive, without_archive_suffix
 from pipeline.archives.tree import Tree
-from pipeline.grader.exercises.contents import CONFIG, PROBLEM, tool_file
+from pipeline.grader.exercises.contents import CONFIG, PROBLEM, program_role
 from pipeline.grader.exercises.fitting import stem_of
 from pipeline.grader.exercises.folder_names import Sense, says
 from pipeline.grader.exercises.formats import holds_tests, is_contest_package
@@ -70,7 +70,7 @@ def classify(
     above the tree, is named for a known exercise.
     """
     names = _Names(exercise_names, languages)
-    own = without_rules(tree, languages)
+    own = without_exercise_files(tree, languages)
     if declared is Kind.STUDENT:
         return Classification(Kind.STUDENT, Text("a student dropped it"), own)
     if not declared and names.tell_of_one_student(own) and (is_named or not holds_tests(tree)):
@@ -91,12 +91,12 @@ def classify(
     return Classification(Kind.CLASS, reason, work, tests, folder, is_guess)
 
 
-def without_rules(tree: Tree, languages: list[Language]) -> Tree:
+def without_exercise_files(tree: Tree, languages: list[Language]) -> Tree:
     """Return a student's tree less what would make an exercise of it. `solution.c` may stay."""
 
     def is_configuration(name: str) -> bool:
         base = os.path.basename(name)
-        return base in (CONFIG, PROBLEM) or tool_file(base) not in (None, "solution")
+        return base in (CONFIG, PROBLEM) or program_role(base) not in (None, "solution")
 
     rest = tree.where(lambda name: not is_configuration(name))
     return rest if any(language_of(name, languages) for name in rest.files) else tree

@@ -9,7 +9,13 @@ from natsort import natsorted
 
 from pipeline.archives.tree import Tree
 from pipeline.grader.exercises.config import ConfigFile, read_config
-from pipeline.grader.exercises.contents import CONFIG, DATA, PROBLEM, is_code_of_exercise, tool_file
+from pipeline.grader.exercises.contents import (
+    CONFIG,
+    DATA,
+    PROBLEM,
+    is_code_of_exercise,
+    program_role,
+)
 from pipeline.grader.exercises.folder_names import Sense, says
 from pipeline.grader.exercises.formats import DetectedPackage, packages_in, paired
 from pipeline.grader.exercises.test_cases import TestCase
@@ -166,7 +172,7 @@ class TestSet:
         files = self.inside(folder).loose.files
         if CONFIG in files or PROBLEM in files:
             return folder != DATA
-        roles = set(filter(None, map(tool_file, files)))
+        roles = set(filter(None, map(program_role, files)))
         return bool(roles) and (name_of(folder).is_like_an_exercise or {"generator"} < roles)
 
     @property

@@ -5,11 +5,11 @@ import re
 from pipeline.archives.tree import Tree
 from pipeline.compare.options import Comparison
 from pipeline.grader.checking.conventions import Boca
+from pipeline.grader.exercises.compiling import printed_by
 from pipeline.grader.exercises.formats.root import Root
 from pipeline.grader.exercises.groups import TestGroup
 from pipeline.grader.exercises.limits import LanguageLimits, PackageLimits
 from pipeline.grader.exercises.package import CheckerSource, Package, contest_config
-from pipeline.grader.exercises.tools import printed_by
 from pipeline.messages.notes import Note, note
 from pipeline.messages.text import Text
 

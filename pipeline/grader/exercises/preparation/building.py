@@ -7,8 +7,8 @@ from dataclasses import replace
 from pipeline.archives.tree import Tree
 from pipeline.errors import PipelineError, UsageError
 from pipeline.grader.digests import digest_of_values
-from pipeline.grader.exercises import tools
-from pipeline.grader.exercises.contents import DATA, PROBLEM, TOOLS, tool_file
+from pipeline.grader.exercises import compiling
+from pipeline.grader.exercises.contents import DATA, PROBLEM, PROGRAM_ROLES, program_role
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.exercises.programs import USERS_PROBLEMS, Programs, SavedProgram
@@ -32,8 +32,8 @@ def with_build_config(exercise: Exercise, context: GradingContext) -> Exercise:
         return {name: path for name, path in tree.files.items() if path not in tests}
 
     def included(tree: Tree) -> Included:
-        data = tools.copied_data(less_tests(tree), f"{spec.origin}/{DATA}", context)
-        return Included(Given(tools.sources_among(tree, spec.origin, context)), data)
+        data = compiling.copied_data(less_tests(tree), f"{spec.origin}/{DATA}", context)
+        return Included(Given(compiling.sources_among(tree, spec.origin, context)), data)
 
     trees = _included_trees(exercise)
     build_config = replace(
@@ -42,7 +42,7 @@ def with_build_config(exercise: Exercise, context: GradingContext) -> Exercise:
         flags=exercise.config.flags,
     )
     has_package_checker = bool(exercise.package and exercise.package.checker)
-    folder_digest = tools.digest_of_files(less_tests(spec.tree))
+    folder_digest = compiling.digest_of_files(less_tests(spec.tree))
     programs = Programs(
         build_config=build_config,
         files=less_tests(trees[""]),
@@ -57,7 +57,7 @@ def build_programs(exercise: Exercise, roles: Collection[str], context: GradingC
 
     Raises `PipelineError` if one cannot be built.
     """
-    built = {role: _program(exercise, role, context) for role in TOOLS if role in roles}
+    built = {role: _program(exercise, role, context) for role in PROGRAM_ROLES if role in roles}
     checker, interactor = built.get("checker"), built.get("interactor")
     if checker and interactor:
         said = Text("an interactor gives the verdict itself, so it takes no checker")
@@ -89,7 +89,7 @@ def _copied_problem(exercise: Exercise, context: GradingContext) -> str | None:
     if exercise.problem is None:
         return None
     if exercise.spec.problem is None:
-        name = f"{tools.new_folder(context).name}/{PROBLEM}"
+        name = f"{compiling.new_folder(context).name}/{PROBLEM}"
         shutil.copyfile(exercise.spec.tree.files[PROBLEM], context.prepared / name)
         return name
     if file := context.catalog.registry.files.get(exercise.problem.name):
@@ -104,7 +104,7 @@ def _package_checker(exercise: Exercise, context: GradingContext) -> SavedProgra
         return None
     path = f"{exercise.spec.origin}/{source.name}"
     return replace(
-        tools.tool_of_package(source.tree, source.name, path, context),
+        compiling.package_program(source.tree, source.name, path, context),
         convention=source.convention,
         is_interactor=source.is_interactor,
         seconds=source.seconds,
@@ -113,15 +113,15 @@ def _package_checker(exercise: Exercise, context: GradingContext) -> SavedProgra
 
 def _program(exercise: Exercise, role: str, context: GradingContext) -> SavedProgram | None:
     languages, loose, origin = context.languages, exercise.spec.tree.loose, exercise.spec.origin
-    files = [name for name in loose.files if tool_file(name) == role]
+    files = [name for name in loose.files if program_role(name) == role]
     if not files:
         return None
     file = next((name for name in files if language_of(name, languages)), files[0])
     path = f"{origin}/{file}"
     if not language_of(file, languages):
         raise PipelineError(Text("{path} is in no language that is set up", path=path))
-    rivals = {name for name in loose.files if tool_file(name) and name != file}
-    sources = tools.sources_among(loose.without(rivals | {PROBLEM}), origin, context)
+    rivals = {name for name in loose.files if program_role(name) and name != file}
+    sources = compiling.sources_among(loose.without(rivals | {PROBLEM}), origin, context)
     own = (each for each in candidates_among(sources, languages) if each.file == file)
     candidate = next(own, None)
     if candidate is None:
@@ -130,7 +130,7 @@ def _program(exercise: Exercise, role: str, context: GradingContext) -> SavedPro
     if role == "solution":  # it is built as the students' programs are
         program = build_config.completed(program)
         program = program if exercise.config.strict else forgive(program).program
-    return tools.built_tool(file, path, program, build_config, context)
+    return compiling.saved_program(file, path, program, build_config, context)
 
 
 def _check_language_names(spec: ExerciseSpec, context: GradingContext) -> None:

@@ -19,7 +19,7 @@ from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.programs.candidate import Candidate
 from pipeline.grader.programs.making import has_makefile
 from pipeline.grader.programs.sources import LARGEST_PROGRAM
-from pipeline.grader.submissions.classification import without_rules
+from pipeline.grader.submissions.classification import without_exercise_files
 from pipeline.grader.submissions.opening import opened_work, with_archives_opened, with_programs
 from pipeline.grader.submissions.student import Student
 from pipeline.jobs.context import sender_of
@@ -38,7 +38,9 @@ def read_together(folders: Sequence[Files], context: GradingContext) -> list[Stu
     """Return each set of files as one student's work, less any that configure an exercise."""
     trees = (Tree({name: File(path) for name, path in sorted(each)}) for each in folders)
     opened = with_archives_opened([Student("", tree=each) for each in trees], context)
-    own = [replace(each, tree=without_rules(each.tree, context.languages)) for each in opened]
+    own = [
+        replace(each, tree=without_exercise_files(each.tree, context.languages)) for each in opened
+    ]
     return with_programs(own, context)
 
 

@@ -8,10 +8,10 @@ from pydantic import Field
 
 from pipeline.archives.tree import Tree
 from pipeline.compare.options import Comparison
+from pipeline.grader.exercises.compiling import copied_data
 from pipeline.grader.exercises.formats.documents import Keys, Points, validated, yaml_in
 from pipeline.grader.exercises.formats.icpc.metadata import Words, as_words
 from pipeline.grader.exercises.formats.root import Root
-from pipeline.grader.exercises.tools import copied_data
 from pipeline.messages.text import Text
 
 _GROUP_FILES = ("test_group.yaml", "testdata.yaml")

@@ -7,7 +7,7 @@ from pipeline.archives.tree import Tree
 from pipeline.compare.screens import shown
 from pipeline.grader.checking.setups import Setup
 from pipeline.grader.exercises.config import ExerciseConfig
-from pipeline.grader.exercises.contents import DATA, VPL_CASES, tool_file
+from pipeline.grader.exercises.contents import DATA, VPL_CASES, program_role
 from pipeline.grader.exercises.formats.root import Root
 from pipeline.grader.exercises.formats.vpl.cases import Case, Cases, number_in
 from pipeline.grader.exercises.formats.vpl.outputs import accepted_by
@@ -52,7 +52,7 @@ def load(root: Root) -> Package:
     data = data_among(others, root.context.languages)
     keys = {name for name in data.files if mark(name).role is Role.ANSWER}
     languages = root.context.languages
-    sources = [n for n in others.files if may_be_source(n, languages) and not tool_file(n)]
+    sources = [n for n in others.files if may_be_source(n, languages) and not program_role(n)]
     if withheld := [*sorted(keys), *sources]:
         inferences.append(
             note(

@@ -35,14 +35,14 @@ grep -sIl '' build run | xargs -r sed -i 's/\\r$//'  # scripts that were saved o
 chmod u+x run"""
 
 
-def built_tool(
+def saved_program(
     file: str, path: str, program: Program, build_config: BuildConfig, context: GradingContext
 ) -> SavedProgram:
     """Build one of an exercise's programs, and save the build among the prepared files.
 
     `path` names it in messages. Raises `PipelineError` if it cannot be built.
     """
-    context.require_leave_to_run()
+    context.require_permission_to_run()
     if shortage := program.language.shortage():
         raise PipelineError(joined(": ", path, shortage))
     saved = new_folder(context)
@@ -58,7 +58,7 @@ def built_tool(
     return SavedProgram(printable(file), built.program, saved.name, build_config.is_sandboxed)
 
 
-def tool_of_package(tree: Tree, file: str, path: str, context: GradingContext) -> SavedProgram:
+def package_program(tree: Tree, file: str, path: str, context: GradingContext) -> SavedProgram:
     """Build one of a package's programs.
 
     The tree has a `run` file, which a `build` script may make; or else the sources of one program.
@@ -74,12 +74,12 @@ def tool_of_package(tree: Tree, file: str, path: str, context: GradingContext) -
     build_config = replace(
         context.build_config(Limits()), included=included, build_seconds=_BUILD_SECONDS
     )
-    return built_tool(file, path, program, build_config, context)
+    return saved_program(file, path, program, build_config, context)
 
 
 def printed_by(tree: Tree, path: str, context: GradingContext) -> str:
     """Build and run a package's program that takes no input, and return its output."""
-    with started(tool_of_package(tree, path, path, context), context.prepared) as built:
+    with started(package_program(tree, path, path, context), context.prepared) as built:
         assert built
         try:
             with output_of(built, Source(b""), _SCRIPT_LIMITS) as output:
