@@ -33,8 +33,8 @@ def status_of(inbox: str | None, outbox: str, default_inbox: str) -> dict[str, A
     return {
         "format": 1,
         "running": daemon is not None,
-        "pid": daemon and daemon.get("pid"),
-        "since": daemon and daemon.get("since"),
+        "pid": daemon.get("pid") if daemon else None,
+        "since": daemon.get("since") if daemon else None,
         "inbox": inbox,
         "outbox": outbox,
         "outbox_trouble": outbox_trouble(outbox),

@@ -26,7 +26,7 @@ from pipeline.grader.service.child_jobs import DaemonExecutor, Deferred, Evaluat
 from pipeline.grader.service.exercise_cache import ExerciseCache
 from pipeline.grader.service.grading import grade, grade_or_audit
 from pipeline.grader.service.lab.deliveries import archived_work, loose_work
-from pipeline.grader.service.lab.scope import Scope, known_for
+from pipeline.grader.service.lab.scope import Scope, Targets
 from pipeline.grader.submissions.classification import (
     Classification,
     Kind,
@@ -87,8 +87,8 @@ class DropGrader:
         """Grade on the teacher's exercises, and write only what the student may see."""
         scope = Scope.of(student, own)
         context = self._exercises.context_for(own.catalog)
-        exercises = self._exercises.exercises(scope.wanted, context)
-        optional = frozenset(each for each in exercises if each.spec.path not in scope.named)
+        exercises = self._exercises.exercises([*scope.named, *scope.guessed], context)
+        optional = frozenset(exercises[len(scope.named) :])
         executor = _executor(job, context, Observer())
         try:
             policy = Policy(optional=optional)
@@ -96,7 +96,7 @@ class DropGrader:
         except Deferred as deferred:
             return _split(job, deferred, context.prepared)
         if not results.submissions:
-            raise scope.unplaced()
+            raise scope.targets.unplaced()
         faults = [joined(": ", each.name, each.fault) for each in exercises if each.fault]
         shown = write_own_reports(results, _reports_of(job), self._say)
         return replace(_outcome(shown, []), faults=list(faults))
@@ -137,7 +137,7 @@ def _classified(job: Job, context: GradingContext) -> Classification:
     tree = class_tree_at(Path(job.batch.input_path(job.name)), [], context)
     if not tree.files:
         raise BadArchive(Text("{name}: it holds no file", name=name))
-    known = known_for(job.name, catalog)
+    known = Targets.for_path(job.name, catalog).specs
     own = without_exercise_files(tree, context.languages)
     return classify(
         tree,

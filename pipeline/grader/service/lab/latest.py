@@ -86,30 +86,39 @@ class Latest:
         """
         kept, seen = [], set[str]()
         for each in reversed(deliveries):
-            work, is_replaced = each.work, each.file in seen
+            is_replaced = each.file in seen
             seen.add(each.file)
-            named = {candidate: self._named_by(candidate.file) for candidate in work.candidates}
-            keeps_unnamed = not is_replaced or len(self.exercises) > 1
-            current = [
-                candidate
-                for candidate, is_for in named.items()
-                if (is_for - filled if is_for else keeps_unnamed)
-            ]
-            own = self._named_by(each.file)
-            is_needless = bool(own) and own <= (filled if is_archive(each.file) else {*self.others})
-            is_outdated = any(candidate.file == each.file for candidate in named) or (
-                bool(named) and is_archive(each.file)
-            )
-            if not current and (is_outdated or is_replaced or is_needless):
-                continue
-            kept.append(each._replace(work=replace(work, candidates=current)))
-            for candidate in current:
-                filled |= {
-                    e for e in self.exercises if e in named[candidate] and _is_main(candidate, e)
-                }
-            if each.was_accepted and current:  # though its name may say nothing
-                filled |= {e for e in self.exercises if e.name == each.graded_for}
+            current = [c for c in each.work.candidates if self._is_current(c, is_replaced, filled)]
+            if current or not (is_replaced or self._is_needless(each, filled)):
+                kept.append(each._replace(work=replace(each.work, candidates=current)))
+                filled |= self._filled_by(each, current)
         return kept
+
+    def _is_current(self, program: Candidate, is_replaced: bool, filled: set[Named]) -> bool:
+        """Return whether a program may still count. One name may serve for several exercises."""
+        if named := self._named_by(program.file):
+            return not named <= filled
+        return not is_replaced or len(self.exercises) > 1
+
+    def _is_needless(self, delivery: Delivery, filled: set[Named]) -> bool:
+        """Return whether a file with no current program is outdated, or is for another exercise."""
+        file, programs = delivery.file, delivery.work.candidates
+        if is_archive(file):
+            has_own_program, taken = bool(programs), filled
+        else:
+            has_own_program, taken = any(each.file == file for each in programs), {*self.others}
+        named = self._named_by(file)
+        return has_own_program or (bool(named) and named <= taken)
+
+    def _filled_by(self, delivery: Delivery, programs: list[Candidate]) -> set[Named]:
+        """Return the exercises that these programs are named for, or were accepted on."""
+        return {
+            exercise
+            for program in programs
+            for exercise in self.exercises
+            if (delivery.was_accepted and exercise.name == delivery.graded_for)
+            or (exercise in self._named_by(program.file) and _is_main(program, exercise))
+        }
 
     def _named_by(self, file: str) -> set[Named]:
         known: list[Named] = [*self.exercises, *self.others]

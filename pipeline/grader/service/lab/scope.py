@@ -15,45 +15,26 @@ from pipeline.reading.diagnostics import Rejected, error
 _MOST_TRIED = 12  # exercises, on each of which a program with no telling name is run
 
 
-class Scope(NamedTuple):
-    """The exercises that a drop is tried on, among all those that it could be for."""
+class Targets(NamedTuple):
+    """All that a student's file may be for."""
 
-    wanted: list[ExerciseSpec]
-    named: set[tuple[str, ...]]  # the paths of those that its names say
-    known: list[ExerciseSpec]
+    exercises: list[ExerciseSpec]  # of the problems folder
+    problems: list[ExerciseSpec]  # the Python problems whose names no exercise has
 
     @classmethod
-    def of(cls, student: Student, context: GradingContext) -> "Scope":
-        """Take the exercises that are named; and all of the teacher's, if a program names none."""
-        catalog = context.catalog
-        paths = [student.path_of(file) for file in student.tree.files]
-        known = known_for("/".join([student.label, *paths]), catalog)
-        parts = {file for each in student.candidates for file in each.needed | each.nearby}
-        parts -= {each.file for each in student.candidates}
-        telling = [student.path_of(file) for file in student.tree.files if file not in parts]
-        names = {path: named_by(path, student.label, known, catalog) for path in telling}
-        named = [each for each in known if any(each in own for own in names.values())]
-        if tie := namesakes_among(named):
-            raise which_list(tie)
+    def for_path(cls, path: str, catalog: Catalog[AssignmentSpec]) -> "Targets":
+        own = [spec for each in catalog.exercises_for(path) for spec in each.content.exercises]
+        taken = {each.name for each in own}
+        problems = (each for each in catalog.problems if each.name not in taken)
+        return cls(own, list(map(ExerciseSpec.of_problem, problems)))
 
-        def says_nothing(path: str) -> bool:
-            """Return whether a path names no exercise, not even one that does not exist."""
-            fits = fits_of(path, student.label, _teachers(known), catalog)
-            return not names[path] and NameMatch.FOREIGN not in fits.values()
-
-        wanted, teachers = named, _teachers(known)
-        can_try_all = len(teachers) <= _MOST_TRIED and not namesakes_among(teachers)
-        sources = (path for path in telling if may_be_source(path, context.languages))
-        if can_try_all and any(map(says_nothing, sources)):
-            wanted = list(dict.fromkeys([*named, *teachers]))
-        scope = cls(wanted, {each.path for each in named}, known)
-        if not wanted:
-            raise scope.unplaced()
-        return scope
+    @property
+    def specs(self) -> list[ExerciseSpec]:
+        return [*self.exercises, *self.problems]
 
     def unplaced(self) -> Rejected:
-        """Return the rejection of work that is for none of the exercises."""
-        listed = _teachers(self.known) or self.known
+        """Return the rejection of work that is for none of these."""
+        listed = self.exercises or self.problems
         has_namesakes = bool(namesakes_among(listed))
         names = ", ".join("/".join(e.path) if has_namesakes else e.path[-1] for e in listed)
         message = joined(
@@ -65,14 +46,40 @@ class Scope(NamedTuple):
         return Rejected([error("unknown-problem", message, hint=hint)])
 
 
-def known_for(path: str, catalog: Catalog[AssignmentSpec]) -> list[ExerciseSpec]:
-    """Return all that a student's file may be for. An exercise comes before a Python problem."""
-    teachers = [spec for each in catalog.exercises_for(path) for spec in each.content.exercises]
-    taken = {each.name for each in teachers}
-    problems = (each for each in catalog.problems if each.name not in taken)
-    return [*teachers, *map(ExerciseSpec.of_problem, problems)]
+class Scope(NamedTuple):
+    """The exercises that a drop is tried on."""
 
+    targets: Targets
+    named: list[ExerciseSpec]
+    guessed: list[ExerciseSpec]  # the others, if a program's name says nothing
 
-def _teachers(known: list[ExerciseSpec]) -> list[ExerciseSpec]:
-    """Return those that are folders of the problems folder."""
-    return [each for each in known if each.label or each.fault]
+    @classmethod
+    def of(cls, student: Student, context: GradingContext) -> "Scope":
+        """Return the scope of one drop's work. Raises `Rejected` if it is empty, or is a tie."""
+        catalog, label = context.catalog, student.label
+        targets = Targets.for_path(
+            "/".join([label, *map(student.path_of, student.tree.files)]), catalog
+        )
+        parts = {file for each in student.candidates for file in each.needed | each.nearby}
+        parts -= {each.file for each in student.candidates}
+        paths = [student.path_of(file) for file in student.tree.files if file not in parts]
+        names = {path: named_by(path, label, targets.specs, catalog) for path in paths}
+        named = [each for each in targets.specs if any(each in own for own in names.values())]
+        if tie := namesakes_among(named):
+            raise which_list(tie)
+
+        def says_nothing(path: str) -> bool:
+            """Return whether a path names no exercise, not even one that does not exist."""
+            fits = fits_of(path, label, targets.exercises, catalog)
+            return not names[path] and NameMatch.FOREIGN not in fits.values()
+
+        guessed = []
+        can_try_all = len(targets.exercises) <= _MOST_TRIED and not namesakes_among(
+            targets.exercises
+        )
+        sources = (path for path in paths if may_be_source(path, context.languages))
+        if can_try_all and any(map(says_nothing, sources)):
+            guessed = [each for each in targets.exercises if each not in named]
+        if not named and not guessed:
+            raise targets.unplaced()
+        return cls(targets, named, guessed)
