@@ -5,6 +5,7 @@ The grader is imported only where it is needed. Without it, inputs and answers a
 
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache, cached_property
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from pipeline.daemon.doctor import Check
     from pipeline.grader.exercises.context import GradingContext
     from pipeline.grader.exercises.discovery.problems_folder import ProblemsFolder
+    from pipeline.grader.sandbox.languages import Languages
     from pipeline.jobs.context import JobContext
     from pipeline.jobs.handler import Handler
 
@@ -60,8 +62,6 @@ class Wiring:
         return Solvers(self.settings.max_answer_size, self._comparison, self._solver_of, cores)
 
     def grading_context(self, catalog: Catalog[Any], is_sandboxed: bool = True) -> "GradingContext":
-        from dataclasses import replace
-
         return replace(self._grading_context, catalog=catalog, is_sandboxed=is_sandboxed)
 
     def job_context(self) -> "JobContext":
@@ -69,6 +69,7 @@ class Wiring:
 
         settings = self.settings
         _check_folders(settings)
+        self._comparison()  # options that do not go together are refused at the start
         inbox = os.path.abspath(settings.inbox)  # unresolved, so a link can be pointed elsewhere
         return JobContext(
             inbox=inbox,
@@ -101,8 +102,15 @@ class Wiring:
         if _has_grader():
             from pipeline.grader.service.handler import GradingHandler
 
-            limits = limit("max_input_size"), limit("grading_timeout")
-            yield GradingHandler(self._grading_context, inbox, self.settings.lang, *limits)
+            yield GradingHandler(
+                languages=self._languages.installed,
+                may_run=self._may_run,
+                make_context=lambda: self._grading_context,
+                inbox=inbox,
+                lang=self.settings.lang,
+                size_limit=limit("max_input_size"),
+                time_limit=limit("grading_timeout"),
+            )
         yield AnswerHandler(self.solvers(), limit("max_answer_size"), limit("job_timeout"))
         yield InputHandler(self.solvers(), limit("max_input_size"), limit("job_timeout"))
 
@@ -123,24 +131,26 @@ class Wiring:
         return ProblemsFolder(self.registry)
 
     @cached_property
+    def _languages(self) -> "Languages":
+        from pipeline.grader.sandbox.languages import languages_here
+
+        return languages_here(self.settings.languages)
+
+    @cached_property
     def _grading_context(self) -> "GradingContext":
         from pipeline.archives.limits import ArchiveLimits
         from pipeline.grader.exercises.config import ExerciseConfig
         from pipeline.grader.exercises.context import GradingContext
-        from pipeline.grader.sandbox.languages import load_languages
 
         settings = self.settings
-        self._comparison()  # options that do not go together are refused at the start
         keys = set(ExerciseConfig.model_fields) - {"languages"}  # the setting means another thing
         said = settings.model_dump(include=keys)
-        languages = load_languages(settings.languages)
-        missing = [each for each in languages if each.is_optional and each.shortage()]
         return GradingContext(
             catalog=Catalog(self.registry),
             defaults=ExerciseConfig.model_construct(**said),
             flags=ExerciseConfig.model_construct(**{k: said[k] for k in keys & settings.flags}),
-            languages=[each for each in languages if each not in missing],
-            missing_languages=missing,
+            languages=self._languages.installed,
+            missing_languages=self._languages.missing,
             may_run=self._may_run,
             is_sandboxed=True,
             workers=settings.workers,

@@ -8,7 +8,7 @@ import tomllib
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
@@ -150,6 +150,18 @@ def load_languages(overrides: Mapping[str, Mapping[str, Any]]) -> list[Language]
                 Text("the setting {key}: {fault}", key=key, fault=broken_rule(fault))
             ) from None
     return languages
+
+
+class Languages(NamedTuple):
+    installed: list[Language]  # with those that are not optional, whose absence is a `JE`
+    missing: list[Language]  # optional ones whose tools are not here
+
+
+def languages_here(overrides: Mapping[str, Mapping[str, Any]]) -> Languages:
+    """Return the languages, divided by whether this machine is to grade work in them."""
+    known = load_languages(overrides)
+    missing = [each for each in known if each.is_optional and each.shortage()]
+    return Languages([each for each in known if each not in missing], missing)
 
 
 def _base_python_of(folder: str) -> str | None:
