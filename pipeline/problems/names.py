@@ -9,10 +9,12 @@ from typing import NamedTuple
 
 from pipeline.reading.names import folded, without_copy_number
 
-_EXERCISE_WORD = re.compile(
-    r"e|ex|exe|exer|exerc|exercicios?|exercises?|ejercicio|q|qst|quest|questao|question"
-    r"|p|pb|prob|problema?|atv|ativ|atividade|tarefa|task|desafio|item"
+_PLAIN_EXERCISE_WORD = re.compile(
+    r"ex|exe|exer|exerc|exercicios?|exercises?|ejercicio|q|qst|quest|questao|question"
+    r"|prob|problema?|atv|ativ|atividade|desafio"
 )
+# These others may also number the groups of one exercise's tests.
+_EXERCISE_WORD = re.compile(rf"{_PLAIN_EXERCISE_WORD.pattern}|e|p|pb|tarefa|task|item")
 # A number after one of these counts lists or copies, not exercises.
 _LIST_WORD = re.compile(
     r"l|listas?|list|lab|laboratorio|aula|semana|week|trabalho|trab|tp|prova|unidade|turma"
@@ -82,6 +84,11 @@ class Name:
         opens_with_count = any(run[0] == self.words[0] for run in self.counts())  # not sub_task_1
         is_numbered = opens_with_count and any(self._counts(_EXERCISE_WORD))
         return is_numbered or bool(re.fullmatch("[A-Z]", self.written))
+
+    @property
+    def is_plainly_an_exercise(self) -> bool:
+        """Whether it is like `ex1`, and not like `p1` or `A`, which may be groups of tests."""
+        return self.is_like_an_exercise and any(self._counts(_PLAIN_EXERCISE_WORD))
 
     @property
     def is_like_a_list(self) -> bool:

@@ -37,6 +37,8 @@ class Record(BaseModel):
     """The hash of the input that an answer file was graded against."""
     submissions: int | None = None
     """How many rows there are in the folder of reports beside this record."""
+    part_of: str | None = None
+    """For a source that was graded as a part of a program: where that starts, in the inbox."""
 
     def summary(self) -> dict[str, Any]:
         """Return the fields that the log keeps about the job."""

@@ -54,7 +54,9 @@ def _programs_of(matched: Sequence[StudentSubmissions]) -> Iterator[tuple[Pairin
                 program = candidate.program
                 if exercise.config.makefile:
                     given = exercise.programs.files
-                    program = with_makefile(program, candidate.file, student.tree, given)
+                    program = with_makefile(
+                        program, candidate.file, student.beside | student.tree, given
+                    )
                 yield Pairing(exercise, candidate), program
 
 

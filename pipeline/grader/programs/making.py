@@ -29,11 +29,9 @@ def with_makefile(program: Program, entry: str, own: Tree, given: Mapping[str, s
     `own` is all that the student sent, and `given` maps the names of the teacher's files to their
     paths on disk. Either may hold the Makefile.
     """
-    above = [*reversed(folders_above(entry)), ""]
-    with_one = (f for f in above if any(posixpath.join(f, n) in own.files for n in _MAKEFILES))
-    folder = next(with_one, None)
+    folder = makefile_folder(entry, own)
     if folder is None and any(name in given for name in _MAKEFILES):
-        folder = above[0]
+        folder = posixpath.dirname(entry)
     if folder is None or not program.language.companions:
         return program
     prefix = f"{folder}/" if folder else ""
@@ -46,8 +44,11 @@ def with_makefile(program: Program, entry: str, own: Tree, given: Mapping[str, s
     return replace(program, language=language, files=files, builds=[[]], main="", flags=())
 
 
-def has_makefile(tree: Tree) -> bool:
-    return any(posixpath.basename(name) in _MAKEFILES for name in tree.files)
+def makefile_folder(entry: str, own: Tree) -> str | None:
+    """Return the nearest folder above a file that has a Makefile. The top one is ""."""
+    above = [*reversed(folders_above(entry)), ""]
+    with_one = (f for f in above if any(posixpath.join(f, n) in own.files for n in _MAKEFILES))
+    return next(with_one, None)
 
 
 def _texts(on_disk: Mapping[str, str]) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """Grades a dropped program or archive into a folder of reports."""
 
 import os
+import posixpath
 import shutil
 from dataclasses import replace
 from functools import cached_property
@@ -37,12 +38,15 @@ from pipeline.grader.submissions.cohort import Cohort
 from pipeline.grader.submissions.intake import class_in, class_tree_at
 from pipeline.grader.submissions.opening import opened_work
 from pipeline.grader.submissions.student import Student
+from pipeline.jobs.context import sender_of
 from pipeline.jobs.handler import Job, Outcome, Split
+from pipeline.messages.display import printable
 from pipeline.messages.text import Text, joined
 from pipeline.messages.translator import Translator
 from pipeline.problems.catalog import unknown_problem
 from pipeline.reading.diagnostics import Rejected, error, warning
 from pipeline.spool.commit import REPORT
+from pipeline.spool.record import recorded_name
 
 
 class DropGrader:
@@ -71,13 +75,12 @@ class DropGrader:
             return Outcome.of(fault)
 
     def _graded(self, job: Job, context: GradingContext) -> Outcome | Split:
-        if not is_archive(job.name):
+        classified = _classified(job, context) if is_archive(job.name) else None
+        if classified is None or classified.kind is Kind.STUDENT:
             context.require_permission_to_run()
+            if classified:
+                return self._of_student(job, archived_work(job, classified.work, context), context)
             return self._of_student(job, loose_work(job, self._inbox, context), context)
-        classified = _classified(job, context)
-        if classified.kind is Kind.STUDENT:
-            context.require_permission_to_run()
-            return self._of_student(job, archived_work(job, classified.work, context), context)
         try:
             return self._of_teacher(job, classified, context)
         except UnknownProblem as fault:
@@ -99,7 +102,9 @@ class DropGrader:
             raise scope.targets.unplaced()
         faults = [joined(": ", each.name, each.fault) for each in exercises if each.fault]
         shown = write_own_reports(results, _reports_of(job), self._say)
-        return replace(_outcome(shown, []), faults=list(faults))
+        outcome = _outcome(shown, [])
+        details = outcome.details | {"part_of": _program_with_part(job, student, results)}
+        return replace(outcome, details=details, faults=list(faults))
 
     def _of_teacher(
         self, job: Job, classified: Classification, context: GradingContext
@@ -176,6 +181,16 @@ def _outcome(results: Results, warnings: list[str]) -> Outcome:
     problem = results.problems[0].problem if len(results.problems) == 1 else None
     diagnostics = [warning("grading", each) for each in warnings]
     return Outcome("graded", REPORT, problem, diagnostics, details)
+
+
+def _program_with_part(job: Job, student: Student, results: Results) -> str | None:
+    """Return where the one graded program starts, if that is in another dropped file."""
+    graded = [each.file for each in results.submissions]
+    for each in student.candidates:
+        path = posixpath.join(sender_of(job.name), student.path_of(each.file))
+        if graded == [printable(each.file)] and path != job.name and not is_archive(job.name):
+            return recorded_name(path)
+    return None
 
 
 def _reports_of(job: Job) -> Path:

@@ -81,4 +81,4 @@ def _stamp_of(assignment: AssignmentSpec) -> Stamp:
     for spec in assignment.exercises:
         paths |= {*spec.tree.files.values(), *(each.path for each in spec.config_files)}
         paths |= {path for each in spec.test_cases for path in (each.input, each.answer) if path}
-    return stamp_of(sorted(paths))
+    return stamp_of(paths)

@@ -21,6 +21,7 @@ from pipeline.grader.judging.selection import Selected, select
 from pipeline.grader.judging.summary import GradedStudent, results_of
 from pipeline.grader.judging.timing import with_time_limits
 from pipeline.grader.sandbox.building import require_sandbox
+from pipeline.grader.service.lab.history import History
 from pipeline.grader.submissions.audit import audited, solutions_to_audit
 from pipeline.grader.submissions.cohort import Cohort
 from pipeline.grader.submissions.matching import Matcher
@@ -58,15 +59,22 @@ def prepared_for(spec: AssignmentSpec, context: GradingContext, purpose: Purpose
     return assignment
 
 
+def assignment_for(
+    tests: TestSet | None, problem: str | None, work: Cohort | History, context: GradingContext
+) -> Assignment:
+    """Choose the exercises that this work is to be graded on, and prepare them."""
+    spec = choose_exercises(tests, problem, work.voters(), context.catalog)
+    purpose = Purpose.PROGRAMS if work.has_programs else Purpose.ANSWER_FILES
+    return prepared_for(spec, context, purpose)
+
+
 def grade_or_audit(
     tests: TestSet | None, problem: str | None, cohort: Cohort, policy: Policy, executor: Executor
 ) -> Results:
     """Choose and prepare the exercises, and grade the cohort. With no students, audit the tests."""
     context = executor.context
     if cohort.students:
-        spec = choose_exercises(tests, problem, cohort.voters(), context.catalog)
-        purpose = Purpose.PROGRAMS if cohort.has_programs else Purpose.ANSWER_FILES
-        return grade(prepared_for(spec, context, purpose), cohort, policy, executor)
+        return grade(assignment_for(tests, problem, cohort, context), cohort, policy, executor)
     assert tests
     spec = choose_exercises(tests, problem, None, context.catalog)
     assignment = prepared_for(spec, context, Purpose.AUDIT)

@@ -7,9 +7,7 @@ from pathlib import Path
 from pipeline.archives.folders import STATE
 from pipeline.errors import UsageError
 from pipeline.grader.exercises.context import GradingContext
-from pipeline.grader.exercises.discovery.choosing import choose_exercises
 from pipeline.grader.exercises.discovery.opening import open_tests
-from pipeline.grader.exercises.preparation.answers import Purpose
 from pipeline.grader.judging.adjustments import read_adjustments
 from pipeline.grader.judging.cache import Cache
 from pipeline.grader.judging.executors import ClusterExecutor, Executor, LocalExecutor, Observer
@@ -26,7 +24,7 @@ from pipeline.grader.reports.folder import (
 )
 from pipeline.grader.reports.moodle.worksheet import Worksheet
 from pipeline.grader.sandbox.scratch import sweep
-from pipeline.grader.service.grading import grade, grade_or_audit, prepared_for
+from pipeline.grader.service.grading import assignment_for, grade, grade_or_audit
 from pipeline.grader.service.lab.history import History, Lab
 from pipeline.grader.submissions.cohort import Cohort
 from pipeline.grader.submissions.intake import read_class, read_submissions
@@ -165,9 +163,7 @@ def _graded(
     tests = open_tests(request.tests, reports, context) if request.tests else None
     if request.lab:  # the exercises come first, since they decide which drops count
         history = History(request.lab, context)
-        spec = choose_exercises(tests, request.problem, history.voters(), context.catalog)
-        purpose = Purpose.PROGRAMS if history.has_programs else Purpose.ANSWER_FILES
-        assignment = prepared_for(spec, context, purpose)
+        assignment = assignment_for(tests, request.problem, history, context)
         cohort = history.cohort(assignment.exercises, takes_late=request.late is not None)
         return grade(assignment, _enrolled(cohort, worksheet, executor.observer), policy, executor)
     cohort = Cohort()

@@ -29,6 +29,7 @@ class Student:
     typed_grade: str | None = None  # a person's, in the worksheet
     doubt: Note | None = None  # why having no files may not mean that they sent none
     folder: str = ""  # where the tree lies in their own folder, if it is only a part
+    beside: Tree = field(default_factory=Tree)  # their other files, which only a Makefile gets
     candidates: Sequence[Candidate] = ()  # the programs that their files make
     fault: Note | None = None  # why their sources were not read
     assigned: Mapping[Exercise, Submission] | None = None  # an audit's, which skip matching

@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from unicodedata import normalize
 
 import pytest
 
@@ -9,6 +10,7 @@ from pipeline import Rejected, UsageError
 from pipeline.grader.exercises.discovery import problems_folder
 from pipeline.grader.exercises.discovery.choosing import choose_exercises
 from pipeline.grader.exercises.discovery.votes import Voters
+from pipeline.grader.service.exercise_cache import ExerciseCache
 from pipeline.reading.source import Source
 from pipeline.settings import load_settings
 from pipeline.wiring import Wiring
@@ -52,6 +54,14 @@ def paths(entries):
         ("ano/x/l1/ex1/ ano/x/l2/ex2/ ano/y/ex3/", "ano/x/l1/ex1 ano/x/l2/ex2 ano/y/ex3"),
         ("lista/ex1/A/ lista/ex1/B/ lista/soma/A/ lista/soma/B/", "lista/ex1 lista/soma"),
         ("prova/A/vpl_evaluate.cases prova/B/vpl_evaluate.cases", "prova/A prova/B"),
+        ("curso/vetores/ex1/ curso/matrizes/q2/", "curso/matrizes/q2 curso/vetores/ex1"),
+        ("soma/A/ produto/p1/", "produto soma"),
+        ("lista/ex1/ lista/produto/p1/ lista/produto/task2/", "lista/ex1 lista/produto"),
+        ("l/sample/ l/grandes/p1/", "l"),
+        ("l/input/ex1/1 l/output/ex1/1 l/input/ex2/1 l/output/ex2/1", "l/ex1 l/ex2"),
+        ("l/ex1/ l/ex2/ l/solucoes/ex1/solution.py l/solucoes/ex2/solution.py", "l/ex1 l/ex2"),
+        ("ex1/ solucoes/ex1/solution.py solucoes/ex2/solution.py", "ex1"),
+        ("ex1/ solucoes/ex1/solution.py", "ex1"),
         ("notas/a.txt _velho/ex1/ loteria/", ""),
     ],
 )
@@ -140,3 +150,24 @@ def test_a_folder_is_read_again_only_when_a_name_or_a_setting_changes(tmp_path, 
     assert after.named("soma") is before.named("soma")
     write_tree(tmp_path, {"problems/soma/exercise.toml": 'aliases = ["mais"]'})
     assert wiring.catalog().named("mais").name == "soma"
+
+
+def test_a_prepared_exercise_is_kept_until_a_file_or_a_folder_of_it_changes(tmp_path, monkeypatch):
+    monkeypatch.setattr(problems_folder, "_SETTLED_NS", -(10**9))
+    name = normalize("NFD", "exercício1")  # as a Mac writes it
+    write_tree(tmp_path, files_for(f"lista1/{name}/ lista1/{name}/extra/ lista1/ex2/"))
+    folder, wiring = tmp_path / "problems/lista1" / name, Wiring(load_settings(workers=1))
+    cache = ExerciseCache(wiring.grading_context(wiring.catalog()))
+
+    def prepared():
+        context = cache.context_for(wiring.catalog())
+        return cache.exercises(context.catalog.named("exercicio1").content.exercises, context)[0]
+
+    assert prepared() is prepared() and not prepared().hidden
+    (folder / "extra").rename(folder / "secret")
+    assert prepared().hidden == {"exercício1/secret/1"}
+    write_tree(folder, {"2.in": "2"})
+    (folder / "2.out").symlink_to(tmp_path / "later")
+    assert len(prepared().tests) == 2
+    write_tree(tmp_path, {"later": "2"})
+    assert len(prepared().tests) == 3

@@ -186,12 +186,12 @@ def test_a_path_that_names_a_list_decides_between_two_with_the_same_exercises(si
 
 def test_a_program_can_be_dropped_a_file_at_a_time_and_since_leaves_out_earlier_drops(lab):
     assert verdict_on(lab, "ana/ex2.c", PRODUCT) == "AC"
+    header, source = part("soma", "a + b").values()
+    verdict_on(lab, "ana/soma.c", source)
     since = datetime.now().isoformat()
     assert verdict_on(lab, "ana/ex1.c", calling("soma")) == "CE"
-    header, source = part("soma", "a + b").items()
-    assert verdict_on(lab, "ana/soma.c", source[1]) == "CE"  # ex1.c still lacks its header
-    assert verdict_on(lab, "ana/util.h", header[1]) == "AC"
-    assert lab.record("ana/util")["problem"] == "ex1"
+    assert verdict_on(lab, "ana/util.h", header) == "AC"
+    assert [lab.record("ana/util")[key] for key in ("problem", "part_of")] == ["ex1", "ana/ex1.c"]
     assert grades(status=0) == {"ana": 100}
     assert grades("--since", since) == {"ana": 50}
     assert grades("--since", f"{date.today()}", status=0) == {"ana": 100}

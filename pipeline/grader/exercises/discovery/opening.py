@@ -9,7 +9,7 @@ from pipeline.archives.opening import names_in, tree_at
 from pipeline.archives.pruning import Pruning
 from pipeline.archives.tree import File, Omitted, Tree
 from pipeline.errors import UsageError
-from pipeline.grader.exercises.contents import VPL_CASES, makes_tests
+from pipeline.grader.exercises.contents import VPL_CASES
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.discovery.test_set import TestSet, found_and_expected, test_set_in
 from pipeline.grader.exercises.formats import vpl
@@ -35,9 +35,7 @@ def tests_in(tree: Tree, path: str, context: GradingContext, is_trusted: bool = 
     """Read a tree as tests, and refuse one that has none and no way to make any."""
     followed = with_links_followed(tree, context.archive_limits.entries)
     tests = test_set_in(followed, path, is_trusted)
-    near_top = (name for name in tests.tree.files if name.count("/") < 2)
-    can_generate = any(makes_tests(os.path.basename(name)) for name in near_top)
-    if not (tests.items or can_generate or tests.inner_lists):
+    if not tests.holds_tests:
         said = Text("{name} holds no test input, and no generator", name=tests.name)
         raise UsageError(joined(". ", said, found_and_expected(tests.tree.files)))
     return tests

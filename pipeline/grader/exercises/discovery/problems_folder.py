@@ -2,13 +2,14 @@
 
 import os
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from pipeline.archives.folders import read_folder
 from pipeline.archives.pruning import Pruning
-from pipeline.archives.tree import Folder, Tree
+from pipeline.archives.tree import Tree
 from pipeline.errors import PipelineError
 from pipeline.grader.exercises.contents import CONFIG
 from pipeline.grader.exercises.discovery.discover import discover_named
@@ -18,13 +19,15 @@ from pipeline.grader.exercises.spec import AssignmentSpec, ExerciseSpec
 from pipeline.messages.display import printable
 from pipeline.messages.foreign import cause_of
 from pipeline.problems.catalog import Catalog, Entry
+from pipeline.problems.names import name_of
 from pipeline.problems.registry import Registry
 from pipeline.reading.roles import Role, mark
+from pipeline.reading.strays import is_clutter
 
 _SETTLED_NS = 1_000_000_000  # a coarse clock may not show a second change within this time
 
-Stamp = list[tuple[int, int] | None]
-"""Each path's inode and time of change, or None if it is missing. An edit changes these."""
+Stamp = dict[str, tuple[int, int]]
+"""The inode and the time of change of each of some paths that exists. Any edit changes it."""
 
 
 class _Read(NamedTuple):
@@ -54,17 +57,15 @@ class ProblemsFolder:
         if read and read.stamp == stamp_of(read.watched):
             return read
         began = time.time_ns()
-        try:
-            tree = read_folder(folder, Pruning(), follows_links=True)
-        except OSError as fault:
-            return _Read(_entries_of(_broken(folder, cause_of(fault)), ()), [], None)
-        inner = (name for name, node in tree.nodes.items() if isinstance(node, Folder))
-        configs = (path for name, path in tree.files.items() if os.path.basename(name) == CONFIG)
-        watched = [str(folder), str(folder.parent / CONFIG), *(f"{folder}/{e}" for e in inner)]
-        watched += configs
+        watched = [str(folder.parent / CONFIG), *_structure_of(str(folder), set())]
         stamp = stamp_of(watched)
-        is_settled = all(changed < began - _SETTLED_NS for _, changed in filter(None, stamp))
-        return _Read(self._entries_in(folder, tree), watched, stamp if is_settled else None)
+        try:
+            entries = self._entries_in(folder, read_folder(folder, Pruning(), follows_links=True))
+        except OSError as fault:
+            is_closed = fault.filename == str(folder)  # as lost+found is: nothing says what it is
+            entries = [] if is_closed else _entries_of(_broken(folder, cause_of(fault)), ())
+        is_settled = all(changed < began - _SETTLED_NS for _, changed in stamp.values())
+        return _Read(entries, watched, stamp if is_settled else None)
 
     def _entries_in(self, folder: Path, tree: Tree) -> list[Entry[AssignmentSpec]]:
         tests = test_set_in(tree, str(folder), is_trusted=True)
@@ -85,20 +86,35 @@ class ProblemsFolder:
         if taken := self._registry.get(tests.name):
             return tests.declares() and "/" not in tests.label and self._registry.is_built_in(taken)
         has_inputs = any(mark(each.file).role is Role.INPUT for each in tests.test_cases)
-        is_member_declared = any(map(tests.declares, tests.folders))
-        return has_inputs or tests.declares() or is_member_declared or bool(tests.inner_lists)
+        has_only_plain_texts = bool(tests.test_cases) and not has_inputs and not tests.packages
+        if tests.holds_tests and not has_only_plain_texts:
+            return True
+        if tests.is_list:  # `solucoes/ex1/solution.c` makes no list
+            return tests.declares() or name_of(tests.name).is_like_a_list
+        return tests.declares() and (name_of(tests.name).is_like_a_list or "/" not in tests.label)
 
 
 def stamp_of(paths: Iterable[str]) -> Stamp:
     """Return a value that changes when any of these paths is edited, replaced or removed."""
-    stamp: Stamp = []
+    stamp = {}
     for path in paths:
-        try:
+        with suppress(OSError):
             status = os.stat(path)
-            stamp.append((status.st_ino, status.st_ctime_ns))
-        except OSError:
-            stamp.append(None)
+            stamp[path] = status.st_ino, status.st_ctime_ns
     return stamp
+
+
+def _structure_of(folder: str, seen: set[str]) -> Iterator[str]:
+    """Yield the paths that change when any name or setting does: folders, links and settings."""
+    yield folder
+    seen.add(os.path.realpath(folder))
+    with suppress(OSError), os.scandir(folder) as scan:
+        for entry in list(scan):
+            if entry.is_dir() and not is_clutter(entry.name):
+                if os.path.realpath(entry.path) not in seen:
+                    yield from _structure_of(entry.path, seen)
+            elif entry.is_symlink() or entry.name == CONFIG:
+                yield entry.path
 
 
 def _broken(folder: Path, fault: str) -> AssignmentSpec:

@@ -14,6 +14,7 @@ from pipeline.grader.exercises.contents import (
     DATA,
     PROBLEM,
     is_code_of_exercise,
+    makes_tests,
     program_role,
 )
 from pipeline.grader.exercises.folder_names import Sense, says
@@ -117,21 +118,21 @@ class TestSet:
     @cached_property
     def only_member(self) -> tuple[str, ...]:
         """The path of its exercise, if the set is a list of one, as `lista1/ex1/` alone is."""
-        names = [name_of(each) for each in self.path[len(self.lists) :]]
-        if len(names) < 2 or self.is_list or names[0].is_like_an_exercise:
+        path = self.path
+        if self.is_list or name_of(self.name).is_like_an_exercise:
             return ()
-        for depth, name in enumerate(names, len(self.lists) + 1):
-            if name.is_like_an_exercise:
-                return self.path[:depth]
-        return self.path if self.declares() and names[-2].is_like_a_list else ()
+        for depth in range(len(self.lists) + 1, len(path)):
+            is_declared = depth == len(path) - 1 and self.declares()
+            if _is_member(path[depth], path[depth - 1], is_declared):
+                return path[: depth + 1]
+        return ()
 
     @cached_property
     def inner_lists(self) -> dict[str, "TestSet"]:
         """The top folders that are lists themselves."""
         found = {}
         for folder, inside in self.tree.folders.items():
-            holds_only_tests = says(folder, Sense.NO_EXERCISE | Sense.HIDDEN) or folder == DATA
-            if inside.folders and not holds_only_tests and not self.is_package():
+            if inside.folders and not _only_holds_files(folder) and not self.is_package():
                 inner = _test_set(inside, self.parent, folder, self.parents_of(folder), self)
                 if inner._is_plainly_a_list:
                     found[folder] = inner
@@ -141,19 +142,24 @@ class TestSet:
     def _is_plainly_a_list(self) -> bool:
         """Whether this set, which lies inside another, is a list.
 
-        That takes more evidence than at the top, since `soma/A/` and `ex1/p1/` may be groups of
-        tests.
+        That takes more than at the top: `soma/A/` may be a group of tests, and `solucoes/ex1/`
+        is no exercise.
         """
-        name = name_of(self.name)
         if self._own and self._own.config.is_list is not None:
             return self._own.config.is_list
-        if name.is_like_an_exercise or not (self.is_list or self.only_member):
+        if name_of(self.name).is_like_an_exercise or not self.holds_tests:
             return False
-        if self.only_member:
-            return name.is_like_a_list or len(self.only_member[-1]) > 1
-        if self.has_code() or self._says_it_is_one_exercise:
-            return False
-        return name.is_like_a_list or any(len(e) > 1 or self.declares(e) for e in self.folders)
+        if not self.is_list or self.has_code() or self._says_it_is_one_exercise:
+            return bool(self.only_member)
+        members = (e for e in self.folders if self.declares(e) or _is_member(e, self.path[-1]))
+        return any(members) or bool(self.inner_lists)
+
+    @cached_property
+    def holds_tests(self) -> bool:
+        """Whether it has any test or package, or a program that could make tests."""
+        near_top = (name for name in self.tree.files if name.count("/") < 2)
+        can_generate = any(makes_tests(os.path.basename(name)) for name in near_top)
+        return bool(self.items) or can_generate or bool(self.inner_lists)
 
     @property
     def _says_it_is_one_exercise(self) -> bool:
@@ -230,6 +236,20 @@ def _test_set(
         test_cases = [each for each in test_cases if mark(each.file).role is Role.INPUT]
     lists, is_trusted = (outer.path, outer.is_trusted) if outer else ((), False)
     return TestSet(tree, parent, label, test_cases, unpaired, packages, parents, lists, is_trusted)
+
+
+def _is_member(folder: str, holder: str, is_declared: bool = False) -> bool:
+    """Return whether a folder is an exercise of the one that holds it, on the evidence of names."""
+    name, may_be_list = name_of(folder), name_of(holder).is_like_a_list
+    return name.is_plainly_an_exercise or (
+        may_be_list and (is_declared or name.is_like_an_exercise)
+    )
+
+
+def _only_holds_files(folder: str) -> bool:
+    """Return whether a folder's name is that of tests, inputs, answers or data."""
+    has_role = role_of_folder(folder) is not Role.UNMARKED
+    return has_role or folder == DATA or says(folder, Sense.NO_EXERCISE | Sense.HIDDEN)
 
 
 def _data_folders(tree: Tree) -> set[str]:

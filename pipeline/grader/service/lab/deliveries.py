@@ -7,17 +7,19 @@ files, so a program may be dropped a file at a time.
 import os
 import posixpath
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from tempfile import mkdtemp
+from typing import NamedTuple
 
 from pipeline.archives.names import is_archive, without_archive_suffix
 from pipeline.archives.tree import File, Tree
 from pipeline.grader.exercises.context import GradingContext
+from pipeline.grader.exercises.fitting import problems_named_in
 from pipeline.grader.programs.candidate import Candidate
-from pipeline.grader.programs.making import has_makefile
+from pipeline.grader.programs.making import makefile_folder
 from pipeline.grader.programs.sources import LARGEST_PROGRAM
 from pipeline.grader.submissions.classification import without_exercise_files
 from pipeline.grader.submissions.opening import opened_work, with_archives_opened, with_programs
@@ -30,53 +32,49 @@ from pipeline.spool.access import vet
 from pipeline.spool.history import Drop, current_drops
 from pipeline.spool.inbox import Unusable, list_inbox, open_dropped
 
-Files = frozenset[tuple[str, str]]
-"""Files that are read together: each one's name in the student's folder, and its path on disk."""
+
+class DroppedFile(NamedTuple):
+    """A file of a student's folder, with the others that it is read among."""
+
+    name: str  # within the student's folder
+    path: str  # of its content
+    others: Mapping[str, str]  # their paths by name; none for an archive
 
 
-def read_together(folders: Sequence[Files], context: GradingContext) -> list[Student]:
-    """Return each set of files as one student's work, less any that configure an exercise."""
-    trees = (Tree({name: File(path) for name, path in sorted(each)}) for each in folders)
-    opened = with_archives_opened([Student("", tree=each) for each in trees], context)
-    own = [
-        replace(each, tree=without_exercise_files(each.tree, context.languages)) for each in opened
-    ]
-    return with_programs(own, context)
-
-
-def programs_started(work: Student, file: str) -> list[Candidate]:
-    """Return the programs that start in a loose file."""
-    return [each for each in work.candidates if each.file == file]
-
-
-def programs_concerned(work: Student, file: str) -> list[Candidate]:
-    """Return the programs that start in a loose file, and those that need it."""
-    return [each for each in work.candidates if each.file == file or file in each.needed]
+def read_dropped(dropped: Sequence[DroppedFile], context: GradingContext) -> list[Student]:
+    """Return the work that each file makes with its others; or alone, if they cannot be read."""
+    together = _read([{**each.others, each.name: each.path} for each in dropped], context)
+    spoilt = [at for at, work in enumerate(together) if work.fault and dropped[at].others]
+    alone = _read([{dropped[at].name: dropped[at].path} for at in spoilt], context)
+    for at, work in zip(spoilt, alone, strict=True):
+        together[at] = work
+    return together
 
 
 def loose_work(job: Job, inbox: str, context: GradingContext) -> Student:
-    """Return the programs that a dropped source concerns, with their files."""
+    """Return the programs that start in a dropped source or need it, with their files."""
     file, path = _own_name(job), job.batch.input_path(job.name)
-    beside = _loose_files_of(job, inbox, context.scratch) if sender_of(job.name) else {}
-    (work,) = read_together([frozenset((beside | {file: path}).items())], context)
-    if work.fault and beside:  # the fault may be another file's
-        (work,) = read_together([frozenset({(file, path)})], context)
-    used = {file}.union(*(each.needed | each.nearby for each in programs_concerned(work, file)))
-    files = work.tree.files | {file: path}
-    if not has_makefile(work.tree):  # a Makefile may need any of the files
-        files = {name: files[name] for name in used}
-    folder = posixpath.commonpath([posixpath.dirname(name) for name in files])
+    others = _loose_files_of(job, inbox, context.scratch) if _is_one_persons(job, context) else {}
+    (work,) = read_dropped([DroppedFile(file, path, others)], context)
+    used = {file}.union(*(each.needed | each.nearby for each in _concerned(work, file)))
+    folders = [posixpath.dirname(name) for name in used]
+    if (made_in := makefile_folder(file, work.tree)) is not None:
+        folders.append(made_in)
+    everything, folder = work.tree, posixpath.commonpath(folders)
     if folder:  # the feedback's commands then name the files as the student has them
-        files = {posixpath.relpath(name, folder): path for name, path in files.items()}
-        file = posixpath.relpath(file, folder)
-        (work,) = read_together([frozenset(files.items())], context)
+        everything = _tree_of(
+            {posixpath.relpath(n, folder): p for n, p in everything.only({folder}).files.items()}
+        )
+        file, used = posixpath.relpath(file, folder), {posixpath.relpath(n, folder) for n in used}
+        (work,) = _read([everything.only(used).files], context)
     return replace(
         work,
         name=printable(posixpath.basename(file)),
-        tree=Tree({name: File(path) for name, path in sorted(files.items())}),
+        tree=everything.only(used),
+        beside=everything,
         label=_label_of(job),
         folder=folder,
-        candidates=programs_concerned(work, file),
+        candidates=_concerned(work, file),
     )
 
 
@@ -109,6 +107,36 @@ def content_of(drop: Drop, scratch: Path) -> str | None:
 def is_work(drop: Drop) -> bool:
     """Return whether a drop is a student's own, and not an input that was solved for them."""
     return bool(sender_of(drop.name)) and not (drop.record and drop.record.status == "solved")
+
+
+def _read(folders: Sequence[Mapping[str, str]], context: GradingContext) -> list[Student]:
+    """Return each set of files as one student's work. Equal sets are read once."""
+    keys = [frozenset(each.items()) for each in folders]
+    distinct = dict(zip(keys, folders, strict=True))
+    packed = [Student("", tree=_tree_of(each)) for each in distinct.values()]
+    opened = with_archives_opened(packed, context)
+    for at, files in enumerate(distinct.values()):
+        if any(map(is_archive, files)):
+            own = without_exercise_files(opened[at].tree, context.languages)
+            opened[at] = replace(opened[at], tree=own)
+    works = dict(zip(distinct, with_programs(opened, context), strict=True))
+    return [works[key] for key in keys]
+
+
+def _tree_of(files: Mapping[str, str]) -> Tree:
+    return Tree({name: File(path) for name, path in sorted(files.items())})
+
+
+def _concerned(work: Student, file: str) -> list[Candidate]:
+    """Return the programs that start in a loose file, and those that need it."""
+    return [each for each in work.candidates if each.file == file or file in each.needed]
+
+
+def _is_one_persons(job: Job, context: GradingContext) -> bool:
+    """Return whether a file's top folder is someone's. `ex1/` may hold many people's programs."""
+    label, catalog = _label_of(job), context.catalog
+    names_work = catalog.entries_in(label, catalog.entries) or problems_named_in(label, catalog)
+    return bool(sender_of(job.name)) and not names_work
 
 
 def _loose_files_of(job: Job, inbox: str, scratch: Path) -> dict[str, str]:

@@ -11,20 +11,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pipeline.archives.names import is_archive
-from pipeline.archives.tree import File, Tree
 from pipeline.errors import UsageError
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.discovery.votes import Voters
 from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.exercises.spec import AssignmentSpec
-from pipeline.grader.service.lab.deliveries import (
-    Files,
-    content_of,
-    is_work,
-    programs_concerned,
-    programs_started,
-    read_together,
-)
+from pipeline.grader.service.lab.deliveries import DroppedFile, content_of, is_work, read_dropped
 from pipeline.grader.service.lab.latest import Delivery, Latest
 from pipeline.grader.submissions.cohort import Cohort
 from pipeline.grader.submissions.student import Student
@@ -36,6 +28,7 @@ from pipeline.problems.catalog import Catalog, Entry
 from pipeline.reading.times import moment_of
 from pipeline.spool.history import Drop, drops_in
 from pipeline.spool.inbox import is_drop, list_inbox
+from pipeline.spool.record import actual_name
 
 
 @dataclass(frozen=True)
@@ -45,7 +38,7 @@ class Lab:
     inbox: str
     outbox: str
     deadline: datetime | None = None
-    since: datetime | None = None  # what was dropped earlier does not count
+    since: datetime | None = None  # an earlier drop can only be a part of a later program
 
     @classmethod
     def asked_for(
@@ -71,11 +64,17 @@ class Lab:
 
 
 class _Version(NamedTuple):
-    """A drop whose content is still at hand."""
+    """A drop, and what the daemon last made of the program that starts in it."""
 
     drop: Drop
-    file: str  # within the student's folder
-    path: str  # of its content
+    graded_for: str | None = None  # the exercise, if it found just one
+    accepted_at: datetime | None = None
+    is_replaced: bool = False  # a later program has its name
+
+    @property
+    def file(self) -> str:
+        """Its path within the student's folder."""
+        return self.drop.name.partition("/")[2]
 
 
 class History:
@@ -84,6 +83,7 @@ class History:
     def __init__(self, lab: Lab, context: GradingContext) -> None:
         self._lab, self._context = lab, context
         self._missing: dict[str, list[str]] = defaultdict(list)  # files, by student
+        self._contents: dict[str, str | None] = {}  # by each drop's last place
         self._deliveries: dict[str, list[Delivery]] = defaultdict(list)
         for folder in (lab.inbox, lab.outbox):
             if not os.path.isdir(folder):
@@ -134,56 +134,81 @@ class History:
         self._deliveries |= {name: [] for name in listing.folders if "/" not in name}
 
     def _read_outbox(self) -> None:
-        found: dict[str, list[_Version]] = defaultdict(list)
-        for drop in self._last_versions():
-            student, _, file = drop.name.partition("/")
-            if path := content_of(drop, self._context.scratch):
-                found[student].append(_Version(drop, file, path))
-            elif self._lab.is_on_time(drop.received_at):
-                self._missing[student].append(drop.name)
-        versions = [each for own in found.values() for each in own]
-        folders = [self._folder_for(each, found[sender_of(each.drop.name)]) for each in versions]
-        works = self._works_in(folders)
-        alone = [frozenset({(each.file, each.path)}) for each in versions]
-        works |= self._works_in(
-            [own for own, f in zip(alone, folders, strict=True) if works[f].fault]
-        )
-        for version, folder, own in zip(versions, folders, alone, strict=True):
-            work = (
-                works[own] if works[folder].fault else works[folder]
-            )  # maybe another file's fault
+        by_student: dict[str, list[Drop]] = defaultdict(list)
+        for drop in filter(is_work, drops_in(self._lab.outbox)):
+            by_student[sender_of(drop.name)].append(drop)
+        versions, files = [], []
+        for student, drops in by_student.items():
+            for version in self._versions_that_count(drops):
+                self._deliveries.setdefault(student, [])
+                if path := self._content_of(version.drop):
+                    versions.append(version)
+                    files.append(DroppedFile(version.file, path, self._others_for(version, drops)))
+                elif self._lab.is_on_time(version.drop.received_at):
+                    self._missing[student].append(version.drop.name)
+        for version, work in zip(versions, read_dropped(files, self._context), strict=True):
             self._deliveries[sender_of(version.drop.name)].append(_delivery(version, work))
 
-    def _last_versions(self) -> list[Drop]:
-        """Return the last drop of each file for each outcome, the earliest first.
+    def _versions_that_count(self, drops: list[Drop]) -> list[_Version]:
+        """Return the last drop of each of a student's files for each outcome, the earliest first.
 
         Outcomes are kept apart because one name, such as main.c, may serve for several exercises.
         So are an archive's different contents, and drops before and after the deadline.
         """
-        last: dict[object, Drop] = {}
-        for drop in filter(is_work, drops_in(self._lab.outbox)):
-            if not self._lab.is_recent(drop.received_at):
-                continue
-            self._deliveries.setdefault(sender_of(drop.name), [])
-            use: object = drop.received_at
-            if record := drop.record:
-                outcome = (record.problem, record.verdict == "AC")
-                use = record.sha256 if is_archive(drop.name) else outcome
-            last[drop.name, use, self._lab.is_on_time(drop.received_at)] = drop
-        return sorted(last.values(), key=lambda each: each.received_at)
+        last: dict[object, _Version] = {}
+        for version in self._with_outcomes(drops):
+            drop, use = version.drop, (version.graded_for, version.accepted_at is not None)
+            key: object = drop.received_at
+            if drop.record:
+                key = drop.record.sha256 if is_archive(drop.name) else use
+            if self._lab.is_recent(drop.received_at):
+                last[drop.name, key, self._lab.is_on_time(drop.received_at)] = version
+        return sorted(last.values(), key=lambda e: (e.drop.received_at, not e.is_replaced))
 
-    def _folder_for(self, version: _Version, own: list[_Version]) -> Files:
-        """Return the files that a version is read with. One on time is read with none late."""
+    def _with_outcomes(self, drops: list[Drop]) -> list[_Version]:
+        """Return a version for each drop, and one more each time that a part got one accepted."""
         is_on_time = self._lab.is_on_time
-        loose = [] if is_archive(version.file) else [e for e in own if not is_archive(e.file)]
-        if is_on_time(version.drop.received_at):
-            loose = [each for each in loose if is_on_time(each.drop.received_at)]
-        beside = {each.file: each.path for each in loose}
-        return frozenset((beside | {version.file: version.path}).items())
+        versions: list[_Version] = []
+        latest: dict[tuple[str, bool], int] = {}  # places, by name and by whether it is on time
 
-    def _works_in(self, folders: list[Files]) -> dict[Files, Student]:
-        distinct = list(dict.fromkeys(folders))
-        return dict(zip(distinct, read_together(distinct, self._context), strict=True))
+        def add(version: _Version) -> None:
+            key = version.drop.name, is_on_time(version.drop.received_at)
+            if key in latest:
+                versions[latest[key]] = versions[latest[key]]._replace(is_replaced=True)
+            latest[key] = len(versions)
+            versions.append(version)
+
+        for drop in drops:
+            record = drop.record
+            accepted_at = record.finished_at if record and record.verdict == "AC" else None
+            if record is None or record.part_of is None:
+                add(_Version(drop, record.problem if record else None, accepted_at))
+                continue
+            add(_Version(drop))
+            at = latest.get((actual_name(record.part_of), is_on_time(drop.received_at)))
+            if accepted_at and at is not None:
+                add(_Version(versions[at].drop, record.problem, accepted_at))
+        return versions
+
+    def _others_for(self, version: _Version, drops: list[Drop]) -> dict[str, str]:
+        """Return the loose files that a version is read among, as the live feedback had them.
+
+        They are the last of each name; or, for an accepted program whose name was then used for
+        another, the last when it was accepted. What is on time is read with nothing late.
+        """
+        own, is_on_time = version.drop, self._lab.is_on_time
+        loose = [] if is_archive(own.name) else [e for e in drops if not is_archive(e.name)]
+        if is_on_time(own.received_at):
+            loose = [each for each in loose if is_on_time(each.received_at)]
+        if version.is_replaced and version.accepted_at:
+            loose = [each for each in loose if each.received_at <= version.accepted_at]
+        last = {each.name.partition("/")[2]: each for each in loose if each.name != own.name}
+        return {file: path for file, each in last.items() if (path := self._content_of(each))}
+
+    def _content_of(self, drop: Drop) -> str | None:
+        if drop.places[-1] not in self._contents:
+            self._contents[drop.places[-1]] = content_of(drop, self._context.scratch)
+        return self._contents[drop.places[-1]]
 
     def _doubt(self, student: str) -> Note | None:
         if files := self._missing.get(student):
@@ -197,18 +222,13 @@ class History:
 
 
 def _delivery(version: _Version, work: Student) -> Delivery:
-    """Return a dropped file with the programs that it delivers.
-
-    A part of a program brings that program with it only if the daemon accepted the two together.
-    """
-    drop, file, path = version
-    was_accepted = drop.record is not None and drop.record.verdict == "AC"
+    """Return a dropped file with the programs that start in it."""
+    file = version.file
     if not is_archive(file):
-        programs = (programs_concerned if was_accepted else programs_started)(work, file)
-        tree = work.tree.only({each.file for each in programs}) | Tree({file: File(path)})
-        work = replace(work, tree=tree, candidates=programs)
-    graded_for = drop.record.problem if drop.record else None
-    return Delivery(file, drop.received_at, work, graded_for, was_accepted)
+        programs = [each for each in work.candidates if each.file == file]
+        work = replace(work, tree=work.tree.only({file}), candidates=programs)
+    was_accepted = version.accepted_at is not None
+    return Delivery(file, version.drop.received_at, work, version.graded_for, was_accepted)
 
 
 def _is_for_these_lists(

@@ -57,12 +57,13 @@ class Latest:
             kept += (each for each in self._last_among(late, filled) if each.work.candidates)
 
         tree, closed = Tree(), dict[str, str]()
-        candidates: dict[tuple[str, str], Candidate] = {}
         for each in kept:
             tree, closed = each.work.tree | tree, {**each.work.closed_archives, **closed}
-            for own in each.work.candidates:
-                dated = replace(own, days_late=self._days_late(each))
-                candidates.setdefault((own.file, own.program.digest), dated)
+        candidates = [
+            replace(candidate, days_late=self._days_late(each))
+            for each in kept
+            for candidate in each.work.candidates
+        ]
         counted = {each.file for each in kept if self._days_late(each)}
         too_late = {
             each.file: f"{printable(each.file)} ({each.at.astimezone():%Y-%m-%d %H:%M:%S})"
@@ -75,7 +76,7 @@ class Latest:
             closed_archives=closed,
             too_late=list(too_late.values()),
             days_late=0 if self.deadline else None,
-            candidates=list(candidates.values()),
+            candidates=candidates,
             fault=next((each.work.fault for each in kept if each.work.fault), None),
         )
 
@@ -102,13 +103,9 @@ class Latest:
 
     def _is_needless(self, delivery: Delivery, filled: set[Named]) -> bool:
         """Return whether a file with no current program is outdated, or is for another exercise."""
-        file, programs = delivery.file, delivery.work.candidates
-        if is_archive(file):
-            has_own_program, taken = bool(programs), filled
-        else:
-            has_own_program, taken = any(each.file == file for each in programs), {*self.others}
-        named = self._named_by(file)
-        return has_own_program or (bool(named) and named <= taken)
+        named = self._named_by(delivery.file)
+        taken = filled if is_archive(delivery.file) else set(self.others)
+        return bool(delivery.work.candidates) or (bool(named) and named <= taken)
 
     def _filled_by(self, delivery: Delivery, programs: list[Candidate]) -> set[Named]:
         """Return the exercises that these programs are named for, or were accepted on."""
