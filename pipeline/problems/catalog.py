@@ -150,16 +150,15 @@ class Catalog(Generic[Content]):
     def exercises_for(self, path: str) -> list[Entry[Content]]:
         """Return the exercises that a file may be for, given the lists that its path names.
 
-        Naming a list rules out the other lists, and that list's namesakes at the top. Otherwise
-        an exercise at the top rules out its namesakes in lists. Any that remain are a tie.
+        Naming a list rules out the other lists, and that list's namesakes at the top. Namesakes
+        that remain are a tie.
         """
-        preferred = [each for each in self.exercises if each.is_at_top]
-        others = [each for each in self.exercises if not each.is_at_top]
+        kept = set(self.exercises)
         if named := self.lists_in(path):
-            preferred, others = self._members_of(named), preferred
-        taken = {each.names[0].plain for each in preferred}
-        kept = {*preferred, *(each for each in others if each.names[0].plain not in taken)}
-        return [each for each in self.exercises if each in kept]
+            kept = set(self._members_of(named))
+            taken = {each.names[0].plain for each in kept}
+            kept |= {each for each in self.top if each.names[0].plain not in taken}
+        return _outermost([each for each in self.exercises if each in kept])
 
     def _members_of(self, lists: set[Entry[Content]]) -> list[Entry[Content]]:
         """Return the exercises of the lists that are best named: `2026/lista1` over `lista1`."""
@@ -196,7 +195,7 @@ class Catalog(Generic[Content]):
             theirs = iter(name_of(each).plain for each in entry.path[:-1])
             return all(each in theirs for each in above)
 
-        return _called(own, filter(is_below_those, self.entries))
+        return _outermost(_called(own, filter(is_below_those, self.entries)))
 
     def _is_replaced(self, problem: Problem[Any]) -> bool:
         return bool(_called(problem.name, self.top))
@@ -216,6 +215,17 @@ class Catalog(Generic[Content]):
                 yield problem.name
 
 
+def shadowed(paths: Sequence[tuple[str, ...]]) -> set[tuple[str, ...]]:
+    """Return the paths that have a namesake further out: `lista/ex1` shadows `lista/old/ex1`."""
+    known = {(*path[:-1], name_of(path[-1]).plain) for path in paths}
+
+    def is_shadowed(path: tuple[str, ...]) -> bool:
+        name = name_of(path[-1]).plain
+        return any((*path[:depth], name) in known for depth in range(len(path) - 1))
+
+    return set(filter(is_shadowed, paths))
+
+
 def shared_name(paths: Sequence[str]) -> Text:
     """Return the message that the exercises at these paths, such as `lista1/ex1`, share a name."""
     name = paths[0].rpartition("/")[2]
@@ -232,6 +242,11 @@ def unknown_problem(message: str) -> Rejected:
     """Return the rejection of a file whose name does not say which problem it is for."""
     hint = Text("put the problem's name in the name of the file, or of a folder above it")
     return Rejected([error("unknown-problem", message, hint=hint)])
+
+
+def _outermost(entries: Sequence[Entry[Content]]) -> list[Entry[Content]]:
+    inner = shadowed([each.path for each in entries])
+    return [each for each in entries if each.path not in inner]
 
 
 def _called(name: str, among: Iterable[Entry[Content]]) -> list[Entry[Content]]:

@@ -70,6 +70,7 @@ def test_the_exercises_of_a_problems_folder(layout, exercises):
 
 
 TWO_LISTS = "lista1/ex1/ lista1/ex2/ lista2/ex1/ lista2/ex3/"
+WITH_OLD = "l/ex1/ l/ex2/ l/antigos/ex1/ l/antigos/ex3/"
 
 
 @pytest.mark.parametrize(
@@ -82,6 +83,9 @@ TWO_LISTS = "lista1/ex1/ lista1/ex2/ lista2/ex1/ lista2/ex3/"
         ("curso/lista1/ex1/ curso/lista2/ex1/", "lista2", "curso/lista2/ex1"),
         ("curso/lista1/ex1/ curso/lista2/ex1/", "lista2/ex1", "curso/lista2/ex1"),
         ("lista1/loteria/ lista1/ex1/", "loteria", "loteria"),
+        (WITH_OLD, "ex1", "l/ex1"),
+        (WITH_OLD, "antigos/ex1", "l/antigos/ex1"),
+        (WITH_OLD, "l", "l/ex1 l/ex2 l/antigos/ex3"),
     ],
 )
 def test_what_a_name_chooses(layout, name, expected):
@@ -97,6 +101,8 @@ def test_what_a_name_chooses(layout, name, expected):
         (TWO_LISTS, "lista1_ex1.txt", "lista1/ex1"),
         (f"{TWO_LISTS} ex1/", "ex1_01.txt", "ex1"),
         (f"{TWO_LISTS} ex1/", "lista2/ex1_01.txt", "lista2/ex1"),
+        (WITH_OLD, "ex1_01.txt", "l/ex1"),
+        (WITH_OLD, "antigos/ex1_01.txt", "l/antigos/ex1"),
         (TWO_LISTS, "loteria_ex2.txt", "loteria"),
         (TWO_LISTS, "loteria/ex2.txt", "loteria"),
         ("soma/ soma_vetor/", "soma_vetor_1.txt", "soma_vetor"),
@@ -117,6 +123,13 @@ def test_a_name_that_two_lists_share_is_said_and_neither_is_picked():
         choose_exercises(None, None, Voters("inbox", [], [], is_lab=True), catalog)
     with pytest.raises(UsageError, match="ex1 could be t/lista1/ex1 or t/lista2/ex1"):
         plan_of(files_for(TWO_LISTS, "t") | {"c/ana/ex1.py": "print()"})
+
+
+def test_an_exercise_that_is_left_out_for_its_name_is_said():
+    chosen = choose_exercises(None, "l", Voters("", [], []), catalog_of(WITH_OLD))
+    assert [each.text.partition(",")[0] for each in chosen.inferences] == [
+        "l/antigos/ex1 was not graded"
+    ]
 
 
 def test_a_test_set_may_hold_lists_and_their_settings_are_inherited():

@@ -20,8 +20,9 @@ from pipeline.grader.exercises.discovery.votes import (
 from pipeline.grader.exercises.fitting import problems_named_in
 from pipeline.grader.exercises.spec import AssignmentSpec, ExerciseSpec
 from pipeline.kit.problem import Problem
+from pipeline.messages.notes import note
 from pipeline.messages.text import Text
-from pipeline.problems.catalog import Catalog, Entry, shared_name
+from pipeline.problems.catalog import Catalog, Entry, shadowed, shared_name
 from pipeline.problems.names import name_of
 
 
@@ -42,6 +43,8 @@ def choose_exercises(
     else:
         assert voters
         chosen = _named_by_class(voters, catalog)
+    if named or tests:
+        chosen = _without_shadowed(chosen)
     if paths := namesakes_among(chosen.exercises):
         raise UnknownProblem(shared_name(paths))
     return replace(chosen, skipped=tests.tree.skipped(tests.label)) if tests else chosen
@@ -60,6 +63,20 @@ def namesakes_among(specs: Sequence[ExerciseSpec]) -> list[str]:
     for spec in specs:
         by_name[name_of(spec.name or "").plain][spec.lists] = "/".join(spec.path)
     return next((list(paths.values()) for paths in by_name.values() if len(paths) > 1), [])
+
+
+def _without_shadowed(chosen: AssignmentSpec) -> AssignmentSpec:
+    """Leave out, and say so, each exercise whose name another one has further out."""
+    inner = shadowed([each.path for each in chosen.exercises])
+    if not inner:
+        return chosen
+    said = note(
+        "shadowed",
+        "{paths} was not graded, since an exercise outside that list has the same name",
+        paths=", ".join(natsorted(map("/".join, inner))),
+    )
+    kept = [each for each in chosen.exercises if each.path not in inner]
+    return replace(chosen, exercises=kept, inferences=[*chosen.inferences, said])
 
 
 def _on_other_tests(
