@@ -29,7 +29,7 @@ from tests.support.command import PIPELINE, ROOT, environment, pipeline, write_t
 from tests.support.commands_page import PAGE as COMMANDS_PAGE
 from tests.support.commands_page import commands_page
 from tests.support.grading import results_in, verdicts
-from tests.support.planning import grading_context
+from tests.support.matching import grading_context
 
 DOCS = ROOT / "docs"
 README = ROOT / "README.md"

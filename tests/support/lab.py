@@ -1,4 +1,4 @@
-"""Two made-up exercises on a shelf, and programs for them."""
+"""Two made-up exercises in the problems folder, and programs for them."""
 
 import json
 

@@ -7,7 +7,7 @@ from pipeline.grader.judging.results import outcome
 from pipeline.grader.judging.scores import score_of
 from tests.support.command import write_tree
 from tests.support.grading import python, under
-from tests.support.planning import plan_of
+from tests.support.matching import matching_of
 
 SUMS = {"1": (2, 3), "2": (10, 4), "3": (9, 1), "4": (2, 2)}
 RIGHT = python("a + b")
@@ -29,8 +29,8 @@ def sums(given, key, names=SUMS):
 
 def loaded(package, **flags):
     """Nothing is run."""
-    plan = plan_of(under("t", package) | {"c/ana/answers.txt": ""}, **flags)
-    (exercise,) = plan.assignment.exercises
+    matching = matching_of(under("t", package) | {"c/ana/answers.txt": ""}, **flags)
+    (exercise,) = matching.assignment.exercises
     return exercise
 
 

@@ -12,7 +12,7 @@ from pipeline.grader.insights.similarity.tokens import tokens_of
 from pipeline.grader.judging.results import SubmissionResult
 from tests.problems.mistakes import FIGURINHAS, LOTERIA, TERRAFORMACAO
 from tests.support.grading import c_program
-from tests.support.planning import grading_context
+from tests.support.matching import grading_context
 
 
 def compared(programs, given=None, groups=(), given_as="files/given.c"):

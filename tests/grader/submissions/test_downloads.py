@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.grading import LIST, SUM, exercise, zipped
-from tests.support.planning import files_by_student, plan_of
+from tests.support.matching import files_by_student, matching_of
 
 PROGRAM = "print()"
 DAY, LATER = "2026-09-14-21-51-00", "2026-09-15-08-00-00"
@@ -9,7 +9,7 @@ DAY, LATER = "2026-09-14-21-51-00", "2026-09-15-08-00-00"
 
 def downloaded(*names, tests=SUM, **contents):
     files = dict.fromkeys(names, PROGRAM) | contents
-    return plan_of(tests | {"c.zip": zipped(files)}, class_="c.zip")
+    return matching_of(tests | {"c.zip": zipped(files)}, class_="c.zip")
 
 
 @pytest.mark.parametrize(
@@ -41,45 +41,45 @@ def test_every_kind_of_download(path, name, id):
 
 
 def test_canvas_texts_and_links_have_no_file_id():
-    plan = downloaded("limaana_101_text.html", "reisbia_LATE_102_link.html")
-    assert files_by_student(plan) == {"limaana": ["text.html"], "reisbia": ["link.html"]}
+    matching = downloaded("limaana_101_text.html", "reisbia_LATE_102_link.html")
+    assert files_by_student(matching) == {"limaana": ["text.html"], "reisbia": ["link.html"]}
 
 
 def test_blackboard_gives_the_last_attempt_and_its_receipt_the_username():
     receipt = {f"Lista_1_a_lima_attempt_{DAY}.txt": "Name: Ana Lima (a_lima)\r\nAssignment: 1"}
-    plan = downloaded(
+    matching = downloaded(
         f"Lista_1_a_lima_attempt_{DAY}_old.py",
         f"Lista_1_a_lima_attempt_{LATER}_new.py",
         f"Lista_1_b_reis_attempt_{DAY}_b.py",
         f"Lista_1_c_reis_attempt_{DAY}_c.py",
         **receipt,
     )
-    assert [(s.name, s.id, *s.tree.files) for s, _ in plan.matched] == [
+    assert [(s.name, s.id, *s.tree.files) for s, _ in matching.matched] == [
         ("a_lima", None, "new.py"),
         ("reis", "Lista_1_b_reis", "b.py"),
         ("reis", "Lista_1_c_reis", "c.py"),
     ]
-    assert plan.skipped == ["a_lima/old.py: it is only in an earlier attempt"]
+    assert matching.skipped == ["a_lima/old.py: it is only in an earlier attempt"]
 
 
 def test_vpl_gives_the_last_submission_and_none_of_its_own_files():
     top = "Lima Ana 31 alima"
     own = {f"{top}/{LATER}.ceg/execution.txt": PROGRAM, "Report.txt": "1", "Errors.txt": ""}
-    plan = downloaded(f"{top}/{DAY}/old.py", f"{top}/{LATER}/new.py", **own)
-    assert files_by_student(plan) == {"Lima Ana": ["new.py"]}
+    matching = downloaded(f"{top}/{DAY}/old.py", f"{top}/{LATER}/new.py", **own)
+    assert files_by_student(matching) == {"Lima Ana": ["new.py"]}
 
 
 def test_run_codes_is_told_by_its_readme():
     files = [f"{each}/{each}.py" for each in ("1234567-Ana Lima", "89-Bia Reis-Sa")]
-    plan = downloaded(*files, **{"README.txt": "Arquivo zip gerado em: 14/09/2026"})
-    owners = [(each.student.name, each.student.id) for each in plan.matched]
-    assert (owners, plan.skipped) == ([("Ana Lima", "1234567"), ("Bia Reis-Sa", "89")], [])
+    matching = downloaded(*files, **{"README.txt": "Arquivo zip gerado em: 14/09/2026"})
+    owners = [(each.student.name, each.student.id) for each in matching.matched]
+    assert (owners, matching.skipped) == ([("Ana Lima", "1234567"), ("Bia Reis-Sa", "89")], [])
     assert all(each.student.id is None for each in downloaded(*files).matched)
 
 
 def test_work_added_by_hand_to_a_download_is_graded_too():
-    plan = downloaded("Ana_1_assignsubmission_file/a.py", "Bia/a.py", "caio.py")
-    assert list(files_by_student(plan)) == ["Ana", "Bia", "caio"]
+    matching = downloaded("Ana_1_assignsubmission_file/a.py", "Bia/a.py", "caio.py")
+    assert list(files_by_student(matching)) == ["Ana", "Bia", "caio"]
 
 
 @pytest.mark.parametrize(
@@ -108,11 +108,11 @@ def test_loose_files_that_differ_only_in_the_exercise_are_one_students(tests, fi
 
 def test_a_loose_file_that_is_no_program_is_no_student_and_is_listed():
     extras = {"enunciado.pdf": "%PDF-", "notas.csv": "a,b", "LEIAME.txt": "oi", ".DS_Store": ""}
-    plan = downloaded("Turma/ana/a.py", "Turma/bia.txt", "Turma/caio/a.py", **{
+    matching = downloaded("Turma/ana/a.py", "Turma/bia.txt", "Turma/caio/a.py", **{
         f"Turma/{name}": text for name, text in extras.items()
     })  # fmt: skip
-    assert list(files_by_student(plan)) == ["ana", "bia", "caio"]
-    assert sorted(plan.skipped) == [
+    assert list(files_by_student(matching)) == ["ana", "bia", "caio"]
+    assert sorted(matching.skipped) == [
         f"c.zip/{name}: it is no student's program"
         for name in ("LEIAME.txt", "enunciado.pdf", "notas.csv")
     ]
@@ -120,13 +120,13 @@ def test_a_loose_file_that_is_no_program_is_no_student_and_is_listed():
 
 @pytest.mark.parametrize("files", [("ex1/a.py", "ex2/a.py"), ("ex1.py", "q2.py")])
 def test_a_lone_students_exercises_are_not_taken_for_a_class(files):
-    plan = downloaded(*(f"ana/{each}" for each in files), tests=LIST)
-    assert files_by_student(plan) == {"ana": list(files)}
+    matching = downloaded(*(f"ana/{each}" for each in files), tests=LIST)
+    assert files_by_student(matching) == {"ana": list(files)}
 
 
 def test_a_class_may_be_laid_out_by_exercise():
-    plan = downloaded("ex1/ana.py", "ex1/bia/a.py", "ex2/ana.py", tests=LIST)
-    assert files_by_student(plan) == {"ana": ["ex1/ana.py", "ex2/ana.py"], "bia": ["ex1/a.py"]}
+    matching = downloaded("ex1/ana.py", "ex1/bia/a.py", "ex2/ana.py", tests=LIST)
+    assert files_by_student(matching) == {"ana": ["ex1/ana.py", "ex2/ana.py"], "bia": ["ex1/a.py"]}
 
 
 def test_a_folder_that_is_only_guessed_to_be_the_class_is_reported():

@@ -11,7 +11,7 @@ from pipeline.grader.submissions.submission import (
     SparePrograms,
 )
 from tests.support.grading import LIST, SUM, c_program, exercise, under, zipped
-from tests.support.planning import plan_of
+from tests.support.matching import matching_of
 
 PROGRAM, C = "print()", c_program("")
 JAVA = "public class %s { public static void main(String[] a) { %s } }"
@@ -20,8 +20,8 @@ JAVA = "public class %s { public static void main(String[] a) { %s } }"
 def submissions(files, tests=LIST):
     if isinstance(files, str):
         files = {name: PROGRAM if name.endswith(".py") else "%PDF-" for name in files.split()}
-    plan = plan_of(tests | under("c/ana", files) | {"c/bia/a.py": PROGRAM})
-    return list(plan.matched[0].submissions.values())
+    matching = matching_of(tests | under("c/ana", files) | {"c/bia/a.py": PROGRAM})
+    return list(matching.matched[0].submissions.values())
 
 
 def brief(submission):

@@ -8,8 +8,8 @@ from pipeline import UsageError, grade
 from pipeline.grader.sandbox.languages import load_languages
 from tests.support.command import LOTERIA, LOTERIA_ANSWER, pipeline, write_tree
 from tests.support.grading import SUM, c_program, under
+from tests.support.matching import matching_of
 from tests.support.packages import RIGHT, graded, loaded, marks, score_failing, sums, wrong_on
-from tests.support.planning import plan_of
 
 LANGUAGES = {each.name: each for each in load_languages({})}
 BOCA = sums("input/{}", "output/{}") | {
@@ -202,12 +202,12 @@ OBI = sums("1/{}.in", "1/{}.sol", "1") | sums("2/{}.in", "2/{}.sol", "234")
 
 
 def test_obis_subtasks_are_a_guess_that_the_teacher_can_overrule():
-    plan = plan_of(under("t", OBI) | {"c/ana/x.txt": ""})
-    assert score_failing(plan.assignment.exercises[0], "4") == 50
-    assert [each.id for each in plan.assignment.inferences] == ["obi-subtasks"]
+    matching = matching_of(under("t", OBI) | {"c/ana/x.txt": ""})
+    assert score_failing(matching.assignment.exercises[0], "4") == 50
+    assert [each.id for each in matching.assignment.inferences] == ["obi-subtasks"]
     own = '[[groups]]\ntests = ["1"]\npoints = 10\n[[groups]]\ntests = ["2"]\npoints = 90'
     assert score_failing(loaded(OBI | {"exercise.toml": own}), "4") == 70
-    as_list = plan_of({"t/exercise.toml": "list = true"})
+    as_list = matching_of({"t/exercise.toml": "list = true"})
     assert [(e.name, e.config.strict) for e in as_list.assignment.exercises] == [
         ("1", False),
         ("2", False),

@@ -5,7 +5,7 @@ import pytest
 from pipeline import UsageError, grade
 from tests.support.folders import ADDS, by_name, graded, sums
 from tests.support.grading import c_program, under
-from tests.support.planning import plan_of
+from tests.support.matching import matching_of
 
 TESTS = sums("p/1", "p/2", "g/3", "g/4")
 GROUPS = '[[groups]]\ntests = ["p"]\npoints = 1\n[[groups]]\ntests = ["g/*.in"]\npoints = 3\n'
@@ -54,7 +54,7 @@ def test_a_flag_beats_the_exercise_which_beats_the_list_which_beats_the_settings
     files |= under("t/ex1", sums("1")) | under("t/ex2", sums("1"))
 
     def terms(**options):
-        exercises = plan_of(files, **options).assignment.exercises
+        exercises = matching_of(files, **options).assignment.exercises
         return [(e.limits.time_limit, e.limits.memory_limit, e.comparison.mode) for e in exercises]
 
     assert terms() == [(5, 50, "exact"), (3, 50, "exact")]
