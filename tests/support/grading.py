@@ -13,6 +13,7 @@ TWO_TESTS = {
     "2.in": "1 1 3\n2\n0 0 0\n",
     "2.out": "1 3\n",
 }
+OPERANDS = [(2, 3), (10, 4), (9, 1), (2, 2)]
 
 
 def zipped(files, method=zipfile.ZIP_DEFLATED):
@@ -61,7 +62,7 @@ def python(expression):
 def exercise(expression, folder="t"):
     """Four tests. On the last, 2 and 2, the sum and the product agree."""
     files = {}
-    for number, (a, b) in enumerate([(2, 3), (10, 4), (9, 1), (2, 2)], 1):
+    for number, (a, b) in enumerate(OPERANDS, 1):
         key = eval(expression, {"a": a, "b": b})
         files |= {f"{folder}/{number}.in": f"{a} {b}\n", f"{folder}/{number}.out": f"{key}\n"}
     return files

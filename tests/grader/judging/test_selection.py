@@ -1,96 +1,204 @@
-"""Which program counts. The students are graded once, as one class."""
+"""Which program counts. Real files are matched, and their verdicts are worked out without a run."""
+
+import re
+from dataclasses import replace
 
 import pytest
 
 from pipeline import grade
+from pipeline.grader.judging.evaluating import Evaluations, Pairing
+from pipeline.grader.judging.evaluations import Evaluation
+from pipeline.grader.judging.results import outcome
+from pipeline.grader.judging.scores import score_of
+from pipeline.grader.judging.selection import Selected, select
 from pipeline.grader.reports.findings import findings
+from pipeline.grader.submissions.matching import Matcher
+from pipeline.messages.notes import note
 from tests.support.command import write_tree
-from tests.support.grading import LIST, SUM, exercise, python, scores, under
+from tests.support.grading import LIST, OPERANDS, SUM, python, scores, under
+from tests.support.solving import CATALOG
+from tests.support.values import exercise_named, student_with
 
-pytestmark = pytest.mark.needs("sandbox")
-
-ADDS, MULTIPLIES, SUBTRACTS = map(python, ("a + b", "a * b", "a - b"))
+ANSWERS = {"ex1": "a + b", "ex2": "a * b", "ex3": "a - b"}
+ADDS, MULTIPLIES, SUBTRACTS = map(python, ANSWERS.values())
 MOSTLY_SUBTRACTS, USELESS = python("abs(a - b)"), python("-9")
+UNJUDGED, DOUBTED = f"# the judge fails\n{USELESS}", f"import no_such_package\n{USELESS}"
+
+
+def verdict_of(source, answer, a, b):
+    """Return the verdict that a program made by `python` would get on one test."""
+    try:
+        compile(source, "program", "exec")
+    except SyntaxError:
+        return "CE"
+    if source == UNJUDGED:
+        return "JE"
+    printed = re.search(r"print\((.*)\)", source)
+    values = {"a": a, "b": b}
+    return "AC" if printed and eval(printed[1], values) == eval(answer, values) else "WA"
+
+
+def evaluation_of(candidate, answer):
+    source = candidate.program.files[candidate.program.main]
+    tests = [outcome(f"{a} {b}", verdict_of(source, answer, a, b)) for a, b in OPERANDS]
+    doubt = note("lacks-package", "a package is missing") if source == DOUBTED else None
+    return Evaluation(tests=tests, doubt=doubt)
+
+
+def selections(student, answers=ANSWERS):
+    exercises = list(map(exercise_named, answers))
+    evaluations = {
+        Pairing(exercise, candidate): evaluation_of(candidate, answers[exercise.name])
+        for exercise in exercises
+        for candidate in student.candidates
+    }
+    submissions = Matcher(exercises, CATALOG).submissions_of(student)
+    return select(submissions, Evaluations(evaluations, {}, {}))
+
+
+def summary(student, answers=ANSWERS):
+    """Return each exercise's file, reason and score; or why it is a blank; or 0 for no work."""
+
+    def told(exercise, selection):
+        if not isinstance(selection, Selected):
+            return selection.reason.id if selection.needs_review else 0
+        score = score_of(selection.evaluation.tests, exercise.scoring)
+        return selection.candidate.file, selection.why.id.removeprefix("chosen-"), score
+
+    return [told(*each) for each in selections(student, answers).items()]
+
+
+EX1, EX2 = ("ex1.py", "by-name", 100), ("ex2.py", "by-name", 100)
+X_ADDS = ("x.py", "by-running", 100)
 STUDENTS = {
-    "unnamed": ({"x.py": MULTIPLIES, "y.py": ADDS}, [100, 100, 0]),
-    "partly right": ({"x.py": MOSTLY_SUBTRACTS}, [0, 0, 75]),
-    "old copy": ({"new.py": ADDS, "old.py": python("a + b if a < 9 else -9")}, [100, 0, 0]),
-    "exact name": ({"ex1.py": USELESS, "ex1_certo.py": ADDS}, [0, 0, 0]),
+    "unnamed": (
+        {"x.py": MULTIPLIES, "y.py": ADDS},
+        [("y.py", "by-running", 100), ("x.py", "by-running", 100), 0],
+    ),
+    "partly right": ({"x.py": MOSTLY_SUBTRACTS}, [0, 0, ("x.py", "by-running", 75)]),
+    "old copy": (
+        {"new.py": ADDS, "old.py": python("a + b if a < 9 else -9")},
+        [("new.py", "by-running", 100), 0, 0],
+    ),
+    "exact name": ({"ex1.py": USELESS, "ex1_certo.py": ADDS}, [("ex1.py", "by-name", 0), 0, 0]),
+    "part of a name": ({"ex1_certo.py": ADDS}, [("ex1_certo.py", "by-part-of-name", 100), 0, 0]),
     "tie": (
         {"ex1.py": ADDS, "ex1 (1).py": USELESS, "ex2.py": "", "ex2-1.py": MULTIPLIES},
-        [100, 100, 0],
+        [("ex1.py", "best", 100), ("ex2-1.py", "by-name", 100), 0],
     ),
-    "misleading folder": (under("ex1", {"x.py": ADDS, "y.py": MULTIPLIES}), [100, 100, 0]),
-    "misnumbered": ({"ex4.py": SUBTRACTS, "ex1.py": ADDS, "ex5.py": python("4")}, [100, 0, 100]),
+    "misleading folder": (
+        under("ex1", {"x.py": ADDS, "y.py": MULTIPLIES}),
+        [("ex1/x.py", "by-running", 100), ("ex1/y.py", "by-running", 100), 0],
+    ),
+    "misnumbered": (
+        {"ex4.py": SUBTRACTS, "ex1.py": ADDS, "ex5.py": python("4")},
+        [EX1, 0, ("ex4.py", "by-running", 100)],
+    ),
     "named like a list": (
         under("Atividade 1", {"x.py": ADDS, "y.py": MOSTLY_SUBTRACTS}),
-        [100, 0, 75],
+        [("Atividade 1/x.py", "by-running", 100), 0, ("Atividade 1/y.py", "by-running", 75)],
     ),
-    "may be another": ({"ex1a.py": ADDS, "ex1c.py": MOSTLY_SUBTRACTS}, [100, 0, None]),
-    "lost its best": ({"x.py": ADDS, "y.py": python("a * b if a == 9 else a + b")}, [100, None, 0]),
+    "may be another": (
+        {"ex1a.py": ADDS, "ex1c.py": MOSTLY_SUBTRACTS},
+        [("ex1a.py", "best", 100), 0, "may-be-for-this"],
+    ),
+    "lost its best": (
+        {"x.py": ADDS, "y.py": python("a * b if a == 9 else a + b")},
+        [X_ADDS, "may-be-for-this", 0],
+    ),
     "module's namesake": (
         {"x.py": "from math import prod\n" + ADDS, "prod.py": MULTIPLIES},
-        [100, 100, 0],
+        [X_ADDS, ("prod.py", "by-running", 100), 0],
     ),
-    "lacks a package": ({"ex1.py": "import no_such_package\n" + ADDS}, [None, 0, 0]),
-    "signed text": ({"ex1.txt": ADDS + "Obrigado", "ex2.txt": USELESS}, [None, 0, 0]),
-    "wrong list": ({"ex7.py": USELESS}, [None] * 3),
-    "one left": ({"ex1.py": ADDS, "ex2.py": MULTIPLIES, "x.py": "def f(:\nf()"}, [100, 100, 0]),
-    "two left": ({"ex1.py": ADDS, "x.py": USELESS}, [100, None, None]),
-    "numbered": ({"main1.py": ADDS, "main3.py": USELESS}, [100, 0, 0]),
-    "second try": ({"soma2.py": ADDS}, [100, 0, 0]),
-    "pasted badly": ({"ex1.txt": "Meu programa:\n" + ADDS, "ex2.txt": MULTIPLIES}, [None, 100, 0]),
-    "pseudocode": ({"ex1.txt": "leia a, b", "ex2.py": MULTIPLIES}, [None, 100, 0]),
-    "broken zip": ({"ex1.py": ADDS, "ex2.py": USELESS, "novo.zip": "PK"}, [100, None, None]),
+    "lacks a package": ({"ex1.py": DOUBTED}, ["lacks-package", 0, 0]),
+    "signed text": (
+        {"ex1.txt": ADDS + "Muito obrigado!", "ex2.txt": USELESS},
+        ["unreadable-code", ("ex2.txt", "by-name", 0), 0],
+    ),
+    "wrong list": ({"ex7.py": USELESS}, ["nothing-for-problem"] * 3),
+    "one left": (
+        {"ex1.py": ADDS, "ex2.py": MULTIPLIES, "x.py": "def f(:\nf()"},
+        [EX1, EX2, ("x.py", "by-elimination", 0)],
+    ),
+    "two left": ({"ex1.py": ADDS, "x.py": USELESS}, [EX1, "unplaced", "unplaced"]),
+    "numbered": (
+        {"main1.py": ADDS, "main3.py": USELESS},
+        [("main1.py", "by-running", 100), 0, ("main3.py", "by-number", 0)],
+    ),
+    "second try": ({"soma2.py": ADDS}, [("soma2.py", "by-running", 100), 0, 0]),
+    "pasted badly": (
+        {"ex1.txt": "Meu programa:\n" + ADDS, "ex2.txt": MULTIPLIES},
+        ["unreadable-code", ("ex2.txt", "by-name", 100), 0],
+    ),
+    "pseudocode": ({"ex1.txt": "leia a, b", "ex2.py": MULTIPLIES}, ["nothing-usable", EX2, 0]),
 }
 
 
-@pytest.fixture(scope="module")
-def results(tmp_path_factory):
-    folder = write_tree(tmp_path_factory.mktemp("class"), LIST)
-    for name, (files, _) in STUDENTS.items():
-        write_tree(folder / "c" / name, files)
-    return grade(class_=folder / "c", tests=folder / "t")
+@pytest.mark.parametrize(("files", "expected"), STUDENTS.values(), ids=STUDENTS)
+def test_what_counts_and_why(files, expected):
+    assert summary(student_with(files)) == expected
 
 
-def test_the_scores(results):
-    found = {name: scores(results, name) for name in STUDENTS}
-    assert found == {name: expected for name, (_, expected) in STUDENTS.items()}
+def test_an_archive_that_stays_closed_leaves_blank_all_that_is_not_accepted():
+    files = {"ex1.py": ADDS, "ex2.py": USELESS, "novo.zip": "PK"}
+    student = student_with(files, closed_archives={"novo.zip": "it is damaged"})
+    assert summary(student) == [EX1, "bad-archive", "bad-archive"]
 
 
-def test_a_blank_has_a_reason_and_leaves_the_students_grade_blank(results):
-    for each in results.submissions:
-        assert (each.score is None) == bool(each.review) and (
-            not each.review or each.verdict == "NO"
-        )
-    for student in results.students:
-        own = scores(results, student.name)
-        assert student.score == (None if None in own else round(sum(own) / 3, 2))
+def test_a_right_program_counts_for_every_exercise_that_it_solves():
+    assert summary(student_with({"x.py": ADDS}), {"A": "a + b", "B": "b + a"}) == [X_ADDS] * 2
 
 
-def test_each_result_says_which_file_was_graded_and_why(results):
-    def said(name):
-        own = [each for each in results.submissions if each.name == name]
-        return [(each.file, each.choice.note.id) for each in own if each.choice]
+@pytest.mark.parametrize(
+    ("program", "expected"),
+    [(ADDS, ("x.py", "best", 100)), (python("4"), ("y.py", "best", None))],
+)
+def test_a_tied_program_that_could_not_be_judged_may_have_been_the_best(program, expected):
+    student = student_with({"x.py": program, "y.py": UNJUDGED})
+    assert summary(student, {"ex1": "a + b"}) == [expected]
 
-    assert said("unnamed") == [("y.py", "chosen-by-running"), ("x.py", "chosen-by-running")]
-    assert said("exact name") == [("ex1.py", "chosen-by-name")]
-    assert said("tie") == [("ex1.py", "chosen-best"), ("ex2-1.py", "chosen-by-name")]
-    assert said("numbered")[1] == ("main3.py", "chosen-by-number")
-    assert said("one left")[2] == ("x.py", "chosen-by-elimination")
-    exact = next(each for each in results.submissions if each.name == "exact name")
+
+def test_of_equal_programs_one_on_time_counts_and_otherwise_the_last_by_name():
+    student = student_with({"ex1a.py": ADDS, "ex1b.py": python("b + a")})
+    first, last = student.candidates
+    assert summary(student)[0] == ("ex1b.py", "best", 100)
+    student = replace(student, candidates=[first, replace(last, days_late=1)])
+    assert summary(student)[0] == ("ex1a.py", "best", 100)
+
+
+def test_the_programs_that_lost_and_those_that_were_not_run_are_named():
+    files = {"ex1.py": ADDS, "ex1 (1).py": USELESS, "ex1_certo.py": ADDS}
+    selected, *_ = selections(student_with(files)).values()
+    assert (selected.beaten, selected.not_run) == (("ex1 (1).py",), ("ex1_certo.py",))
+
+
+@pytest.mark.needs("sandbox")
+def test_real_runs_decide_and_the_results_say_what_was_selected(tmp_path):
+    students = {
+        "broken zip": ({"ex1.py": ADDS, "ex2.py": USELESS, "novo.zip": "PK"}, [100, None, None]),
+        "exact name": ({"ex1.py": USELESS, "ex1_certo.py": ADDS}, [0, 0, 0]),
+        "lacks a package": ({"ex1.py": DOUBTED}, [None, 0, 0]),
+        "signed text": ({"ex1.txt": ADDS + "Obrigado", "ex2.txt": USELESS}, [None, 0, 0]),
+        "unnamed": ({"x.py": MOSTLY_SUBTRACTS, "ex1.py": ADDS}, [100, 0, 75]),
+    }
+    for name, (files, _) in students.items():
+        write_tree(tmp_path, LIST | under(f"c/{name}", files))
+    results = grade(class_="c", tests="t")
+
+    assert [scores(results, name) for name in students] == [own for _, own in students.values()]
+    assert [each.score for each in results.students] == [None, 0, None, None, 58.33]
+    blanks = [each for each in results.submissions if each.score is None]
+    assert blanks == [each for each in results.submissions if each.review]
+    assert {each.verdict for each in blanks} == {"NO"}
+    placed, exact = results.submissions[-1], results.submissions[3]
+    assert (placed.file, placed.choice.note.id) == ("x.py", "chosen-by-running")
     assert exact.message == "there are several programs: ex1.py was graded, and not ex1_certo.py"
     (listed,) = [each for each in findings(results) if "not run" in each.heading]
     assert listed.lines == ["exact name: ex1.py (WA); ex1_certo.py"]
 
 
-def test_a_right_program_counts_for_every_exercise_that_it_solves(tmp_path):
-    write_tree(tmp_path, exercise("a + b", "t/A") | exercise("a + b", "t/B") | {"ana/x.py": ADDS})
-    assert scores(grade(["ana"], tests="t"), "ana") == [100, 100]
-
-
-@pytest.mark.parametrize(("program", "verdict"), [(ADDS, "AC"), (USELESS, "JE")])
-def test_a_tied_program_that_could_not_be_judged_may_have_been_the_best(tmp_path, program, verdict):
+@pytest.mark.needs("sandbox")
+def test_a_tied_program_whose_tool_is_missing_leaves_no_zero(tmp_path):
     settings = '[languages.none]\nextensions = [".no"]\nrun = ["no-such-tool"]'
-    write_tree(tmp_path, SUM | {"pipeline.toml": settings, "ana/x.py": program, "ana/y.no": ""})
-    assert grade(["ana"], tests="t").submissions[0].verdict == verdict
+    write_tree(tmp_path, SUM | {"pipeline.toml": settings, "ana/x.py": USELESS, "ana/y.no": ""})
+    assert grade(["ana"], tests="t").submissions[0].verdict == "JE"
