@@ -1,149 +1,103 @@
-"""Scales, lateness and adjustments. The answers are files, so that nothing needs to be run."""
-
-import csv
-import shutil
-from pathlib import Path
+"""How scores, lateness and the teacher's word make a grade, on plain values."""
 
 import pytest
 
-from pipeline import UsageError, grade
-from pipeline.grader.reports.moodle.statuses import days_late
-from tests.support.command import pipeline, write_tree
-from tests.support.folders import sums
-from tests.support.grading import under
+from pipeline.archives.tree import File, Tree
+from pipeline.grader.judging.adjustments import Adjustment
+from pipeline.grader.judging.grades import Policy, is_settled, remarks_on, standing
+from pipeline.grader.judging.scales import Scale
+from pipeline.grader.submissions.student import Student
+from tests.support.values import exercise_named
 
-TESTS = (
-    under("t/ex1", sums("1")) | under("t/ex2", sums("1")) | {"t/ex2/exercise.toml": "weight = 3"}
-)
-WORK = {
-    "Ana Lima_1": {"ex1/1.out": "2", "ex2/1.out": "2"},
-    "Bia_2": {"ex1/1.out": "2", "ex2.pdf": "%PDF-"},
-    "João_3": {"ex2/1.out": "2"},
-    "João_4": {"ex1/1.out": "0"},
-}
-SHEET = """Identifier,Full name,Status,Grade,Maximum grade,Feedback comments
-Participant 1,Ana Lima,Submitted for grading - 1 day 2 hours late,,20.00,
-Participant 2,Bia,Submitted for grading - 5 mins late,,20.00,
-Participant 3,João,Submitted for grading,,20.00,
-Participant 4,João,Submitted for grading,,20.00,
-"""
+LIGHT, HEAVY = exercise_named("ex1"), exercise_named("ex2", weight=3)
+OPTIONAL = exercise_named("ex3", weight=0)
+POLICY = Policy(Scale(10), late_percent=10)
 
 
-@pytest.fixture(autouse=True)
-def course(tmp_path):
-    write_tree(tmp_path, TESTS | {"w.csv": SHEET})
-    for name, files in WORK.items():
-        write_tree(tmp_path / f"c/{name}_assignsubmission_file", files)
-
-
-def run(adjust=None, **options):
-    if adjust is not None:
-        write_tree(Path.cwd(), {"a.csv": adjust})
-        options["adjust"] = "a.csv"
-    return grade(class_="c", tests="t", out="out", **options)
-
-
-def grades(results):
-    return [each.grade for each in results.students]
-
-
-def table(name):
-    with open(f"out/{name}", encoding="utf-8-sig") as file:
-        return list(csv.DictReader(file))
-
-
-def test_the_scale_is_the_flags_or_the_worksheets_or_100():
-    assert grades(run()) == [100, None, 75, 0]
-    assert grades(run(worksheet="w.csv")) == [20, None, 15, 0]
-    assert grades(run(worksheet="w.csv", max_grade=10)) == [10, None, 7.5, 0]
-    assert [row["Grade"] for row in table("worksheet.csv")] == ["20.00", "", "15.00", "0.00"]
+def result_of(scores, given=None, **facts):
+    """Grade the scores on the three exercises. `given` has the teacher's scores, by exercise."""
+    adjustments = {key: Adjustment("ana", "", own, "seen") for key, own in (given or {}).items()}
+    by_exercise = dict(zip([LIGHT, HEAVY, OPTIONAL], scores, strict=True))
+    return standing(Student("ana", **facts), by_exercise, adjustments, POLICY)
 
 
 @pytest.mark.parametrize(
-    ("status", "days"),
+    ("scores", "score", "grade"),
     [
-        ("Enviado para avaliação - 2 dias 3 horas atrasado - Avaliado", 3),
-        ("Enviado para avaliação - 41 segundos atrasado -  - ", 1),
-        ("Draft (not submitted) - 1 year 1 day late", 366),
-        ("Submitted for grading - 23 hours 59 mins late", 1),
-        ("Enviado para avaliação - Avaliado", 0),
-        ("Nenhum envio - A tarefa está atrasada há: 3 dias", None),
-        ("", None),
+        ([100, 100, 0], 100, 10),
+        ([0, 100, 100], 75, 7.5),
+        ([100 / 3, 0, 0], 8.33, 0.83),
+        ([100, 0, None], 25, 2.5),
+        ([None, 100, 100], None, None),
     ],
 )
-def test_days_begun(status, days):
-    assert days_late(status) == days
+def test_a_grade_is_the_weighted_mean_and_blank_while_a_score_that_counts_is(scores, score, grade):
+    result = result_of(scores)
+    assert (result.score, result.grade, result.computed_grade) == (score, grade, grade)
 
 
-def test_lateness_is_taken_off_the_grade_and_shown():
-    results = run(worksheet="w.csv", late=10)
-    assert (grades(results), results.students[0].score) == ([16, None, 15, 0], 100)
-    assert "2 days late, less 20%" in table("worksheet.csv")[0]["Feedback comments"]
-    assert "Grade: 16 / 20\n2 days late" in Path("out/feedback/Ana Lima.txt").read_text()
-    assert grades(run(worksheet="w.csv", late=60))[0] == 0
-
-
-def test_unknown_lateness_costs_nothing_and_is_said(tmp_path):
-    results = run(late=10)
-    assert grades(results)[0] == 100 and "not known: Ana Lima, Bia" in results.inferences[0].message
-    write_tree(tmp_path, {"canvas/ana_LATE_11_22_1.out": "2", "canvas/bia_12_23_1.out": "2"})
-    results = grade(class_="canvas", tests="t/ex1", late=10)
-    assert grades(results) == [90, 100] and "one day" in results.inferences[0].message
-
-
-def test_an_adjustment_is_the_last_word_settles_a_review_and_survives():
-    adjust = (
-        "student,exercise,grade,comment\nlima ana,,19,=ok\nBia,Ex 2,10,lido\nParticipant 4,,,veja\n"
-    )
-    for results in (run(adjust, worksheet="w.csv", late=10), run(worksheet="w.csv", late=10)):
-        assert grades(results) == [19, 12, 15, 0]
-        assert not any(each.review for each in results.submissions)
-    assert [row["Grade"] for row in table("worksheet.csv")] == ["19.00", "12.00", "15.00", "0.00"]
-    ana = table("grades.csv")[0]
-    assert (ana["Computed grade"], ana["Grade"], ana["Changes"]) == (
-        "20",
-        "19",
-        "the teacher gave 19: =ok",
-    )
-    assert "Ana Lima: 19 (computed: 20)" in Path("out/report.html").read_text()
-    assert "ex2: the teacher gave 10: lido" in Path("out/feedback/Bia.txt").read_text()
-    shutil.copytree("t", "next")
-    assert grades(grade(class_="c", tests="next", out="out")) == [100, None, 75, 0]
-    assert grades(run("student,grade\n")) == [100, None, 75, 0]
+@pytest.mark.parametrize("scores", [{OPTIONAL: 100}, {}])
+def test_a_grade_is_blank_if_no_exercise_has_weight(scores):
+    result = standing(Student("ana"), scores, {}, POLICY)
+    assert (result.score, result.grade, result.final_score) == (None, None, None)
 
 
 @pytest.mark.parametrize(
-    "data",
+    ("facts", "grade", "percent"),
     [
-        "Aluno;Exercício;Nota;Comentário\r\n3;;7,5;não\r\n;;;\r\n".encode("cp1252"),
-        "sep=;\naluno;nota\nJoão (3);7,5\n".encode("utf-8-sig"),
-        "Ajustes\n\nnota\taluno\n7.5\t3\n".encode("utf-16"),
-        b'student, grade\n3, "7,5"\n',
+        ({"days_late": None}, 10, 0),
+        ({"days_late": 0}, 10, 0),
+        ({"days_late": 2}, 8, 20),
+        ({"days_late": 11}, 0, 100),
+        ({"days_late": 2, "late_for": ["ex1"]}, 9.5, 20),
     ],
 )
-def test_the_file_is_read_as_spreadsheets_save_it(data):
-    assert grades(run(data, max_grade=10))[2] == 7.5
+def test_lateness_is_taken_off_the_grade_and_not_off_the_score(facts, grade, percent):
+    result = result_of([100, 100, 100], **facts)
+    assert (result.grade, result.late_percent) == (grade, percent)
+    assert (result.score, result.computed_grade) == (100, 10)
 
 
 @pytest.mark.parametrize(
-    ("rows", "said"),
+    ("given", "grade", "percent"),
     [
-        ("Ana Lma,,5,", "row 2: 'Ana Lma' names no student; the closest is Ana Lima"),
-        ("joao,,5,", "row 2: 'joao' names two students; write 3 or 4"),
-        ("Bia,ex9,5,", "row 2: 'ex9' is no exercise; there are ex1, ex2"),
-        ("Bia,,11,", "row 2: the grade '11' is not a number from 0 to 10"),
-        ("Bia,,7,5", "row 2: 7,5 was read as two cells"),
-        ("Bia,,7,5,boa", "row 2 has more cells than the header"),
-        ("Bia,,5,\n2,,6,", "row 3: it adjusts the same grade as a.csv, row 2"),
+        ({None: 95}, 9.5, 0),
+        ({None: 0, HEAVY: 100}, 0, 0),
+        ({HEAVY: 40}, 5, 20),
+        ({LIGHT: 100, HEAVY: 40}, 5.5, 0),
+        ({LIGHT: 100}, None, 20),
+        ({None: None, HEAVY: None}, None, 20),
     ],
 )
-def test_a_bad_row_is_an_error_and_nothing_is_written(rows, said):
-    with pytest.raises(UsageError, match=f"a.csv, {said}"):
-        run(f"student,exercise,grade,comment\n{rows}\n", max_grade=10)
-    assert not Path("out").exists()
+def test_a_given_grade_fills_a_blank_and_loses_nothing_for_lateness(given, grade, percent):
+    result = result_of([100, None, 0], given, days_late=2)
+    assert (result.grade, result.late_percent, result.computed_grade) == (grade, percent, None)
 
 
-@pytest.mark.parametrize("option", ["--max-grade=0", "--max-grade=nan", "--late=101"])
-def test_a_senseless_number_is_refused(option):
-    said = pipeline("grade", "--class", "c", "--tests", "t", "-o", "out", option, status=2).stderr
-    assert option.partition("=")[0] in said
+def test_each_adjustment_is_told_on_the_teachers_scale():
+    told = result_of([0, 0, 0], {HEAVY: 85, None: None}).adjustments
+    assert [(each.problem, each.grade, each.comment) for each in told] == [
+        ("ex2", 8.5, "seen"),
+        (None, None, "seen"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("key", "score", "settles"),
+    [(LIGHT, 0, True), (None, 50, True), (HEAVY, 50, False), (LIGHT, None, False)],
+)
+def test_only_a_grade_for_the_exercise_or_for_the_whole_settles_a_review(key, score, settles):
+    assert is_settled(LIGHT, {key: Adjustment("ana", "", score, "seen")}) == settles
+
+
+def test_lateness_that_is_not_known_exactly_is_said_where_it_would_cost():
+    work = Tree({"a.c": File("a.c")})
+    students = [
+        Student("ana", tree=work),
+        Student("bia", tree=work, days_late=1, is_lateness_a_minimum=True),
+        Student("caio", tree=work, days_late=0),
+        Student("absent"),
+    ]
+    said = [(each.id, each.values["names"]) for each in remarks_on(POLICY, students)]
+    assert said == [("lateness-unknown", "ana"), ("lateness-at-least", "bia")]
+    assert remarks_on(Policy(), students) == []

@@ -1,0 +1,89 @@
+"""The teacher's file of adjustments is read, and its rows find their students and exercises."""
+
+from pathlib import Path
+
+import pytest
+
+from pipeline import UsageError
+from pipeline.grader.judging.adjustments import Adjustment, assigned, read_adjustments
+from pipeline.grader.judging.scales import Scale
+from pipeline.grader.submissions.student import Student
+from tests.support.command import write_tree
+from tests.support.grading import zipped
+from tests.support.values import exercise_named
+
+STUDENTS = [Student(name, str(n)) for n, name in enumerate(["Ana Lima", "Bia", "João", "João"], 1)]
+EXERCISES = [exercise_named("ex1"), exercise_named("ex2", aliases=["primo"])]
+HEADER = "student,exercise,grade,comment\n"
+
+
+def flattened(adjustments):
+    """Return the student's id, the exercise, the score and the comment of each."""
+    return [
+        (student.id, exercise.name if exercise else None, each.score, each.comment)
+        for student, own in zip(STUDENTS, assigned(adjustments, STUDENTS, EXERCISES), strict=True)
+        for exercise, each in own.items()
+    ]
+
+
+def adjusted_by(data):
+    write_tree(Path.cwd(), {"a.csv": data})
+    return flattened(read_adjustments(Path("a.csv"), Scale(10)))
+
+
+@pytest.mark.parametrize(
+    ("data", "comment"),
+    [
+        ("Aluno;Exercício;Nota;Comentário\r\n3;;7,5;não\r\n;;;\r\n".encode("cp1252"), "não"),
+        ("sep=;\naluno;nota\nJoão (3);7,5\n".encode("utf-8-sig"), ""),
+        ("Ajustes\n\nnota\taluno\n7.5\t3\n".encode("utf-16"), ""),
+        (b'student, grade\n3, "7,5"\n', ""),
+    ],
+    ids=["cp1252", "sep", "utf-16", "quoted"],
+)
+def test_the_file_is_read_as_spreadsheets_save_it(data, comment):
+    assert adjusted_by(data) == [("3", None, 75, comment)]
+
+
+def test_students_and_exercises_go_by_any_of_their_names():
+    rows = "lima ana,,9,=ok\nBia,Ex 1,0,\n2,Primo,5,lido\nParticipant 4,,,veja\n"
+    assert adjusted_by(HEADER + rows) == [
+        ("1", None, 90, "=ok"),
+        ("2", "ex1", 0, ""),
+        ("2", "ex2", 50, "lido"),
+        ("4", None, None, "veja"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("rows", "said"),
+    [
+        ("Ana Lma,,5,", "row 2: 'Ana Lma' names no student; the closest is Ana Lima"),
+        ("joao,,5,", "row 2: 'joao' names two students; write 3 or 4"),
+        ("Bia,ex9,5,", "row 2: 'ex9' is no exercise; there are ex1, ex2"),
+        ("Bia,,11,", "row 2: the grade '11' is not a number from 0 to 10"),
+        ("Bia,,7,5", "row 2: 7,5 was read as two cells"),
+        ("Bia,,7,5,boa", "row 2 has more cells than the header"),
+        ("Bia,ex1,,", "row 2 has neither a grade nor a comment"),
+        ("Bia,,5,\n2,,6,", "row 3: it adjusts the same grade as a.csv, row 2"),
+    ],
+)
+def test_a_bad_row_is_an_error_that_names_it(rows, said):
+    with pytest.raises(UsageError, match=f"a.csv, {said}"):
+        adjusted_by(f"{HEADER}{rows}\n")
+
+
+@pytest.mark.parametrize(
+    ("data", "said"),
+    [("name,mark\nBia,5\n", "needs the columns"), (zipped({"sheet.xml": ""}), "save it as CSV")],
+    ids=["other columns", "a workbook"],
+)
+def test_a_file_of_another_kind_is_refused(data, said):
+    with pytest.raises(UsageError, match=said):
+        adjusted_by(data)
+
+
+def test_a_remembered_adjustment_that_fits_nothing_today_is_passed_over():
+    names = [("Caio", ""), ("Bia", "ex9"), ("Bia", "ex1")]
+    remembered = [Adjustment(student, exercise, 50, "") for student, exercise in names]
+    assert flattened(remembered) == [("2", "ex1", 50, "")]
