@@ -37,7 +37,7 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def site(tmp_path):
-    with Site(tmp_path) as made:
+    with Site(tmp_path, may_fork=True) as made:
         yield made
 
 

@@ -4,7 +4,6 @@ import re
 import shutil
 import signal
 import subprocess
-import sys
 import tempfile
 from itertools import count
 from pathlib import Path
@@ -15,30 +14,12 @@ import pytest
 from tests.support.command import (
     LOTERIA,
     PIPELINE,
-    ROOT,
-    environment,
     pipeline,
     wait_for,
     write_tree,
 )
 from tests.support.daemon import Site, numbered_input
 from tests.support.grading import TWO_TESTS, zipped
-
-NEVER = 0
-
-
-@pytest.fixture
-def run_until():
-    command = [sys.executable, ROOT / "tests/support/crashing.py"]
-    with subprocess.Popen(
-        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
-    ) as runner:
-
-        def run(step, site):
-            print(step, site.inbox, site.outbox, sep="\t", file=runner.stdin, flush=True)
-            return int(runner.stdout.readline())
-
-        yield run
 
 
 def assert_no_record_lacks_its_result(outbox):
@@ -53,7 +34,7 @@ def assert_no_record_lacks_its_result(outbox):
 
 
 @pytest.mark.parametrize("parent", [None, "/dev/shm"], ids=["one filesystem", "two"])
-def test_a_kill_before_each_step_of_claim_and_commit(tmp_path, parent, run_until):
+def test_a_kill_before_each_step_of_claim_and_commit(tmp_path, parent):
     """The new input supersedes a rejection, so every kind of rename is met."""
     old, new = b"", numbered_input(7)[0]
     write_tree(tmp_path, {"inbox/tenta.in": old})
@@ -63,10 +44,11 @@ def test_a_kill_before_each_step_of_claim_and_commit(tmp_path, parent, run_until
         shutil.copytree(tmp_path / "outbox", root / "outbox")
         with Site(root) as site, tempfile.TemporaryDirectory(dir=parent or root) as inbox:
             site.inbox = write_tree(Path(inbox), {"tenta.in": new})
-            status = run_until(step, site)
+            run = ["run", "--inbox", site.inbox, "--outbox", site.outbox]
+            status = pipeline(*run, kill_at=step, status=None).returncode
             assert status in (0, -signal.SIGKILL)
             assert_no_record_lacks_its_result(site.outbox)
-            assert run_until(NEVER, site) == 0
+            pipeline(*run)
             assert site.answer("tenta") == b"7\n"
             assert [p.parent.suffix for p in site.outbox.rglob("tenta.err")] == [".superseded"]
             site.assert_one_outcome_each([old, new])
@@ -96,7 +78,7 @@ def test_a_storm_of_kills(site):
         daemon.kill()
         daemon.wait()
         assert_no_record_lacks_its_result(site.outbox)
-    subprocess.run([PIPELINE, "run"], env=environment(settle=0), capture_output=True)
+    pipeline("run", settle=0, status=None)
     site.assert_one_outcome_each(contents.values())
     assert_no_record_lacks_its_result(site.outbox)
     assert "failed" not in {job["status"] for job in site.jobs()}

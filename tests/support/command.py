@@ -1,8 +1,11 @@
 import os
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
+
+from tests.support.forking import Forked, can_fork
 
 ROOT = Path(__file__).parents[2]
 FIXTURES = ROOT / "tests/fixtures"
@@ -18,20 +21,32 @@ def environment(**settings):
     return clean | {f"PIPELINE_{key.upper()}": str(value) for key, value in settings.items()}
 
 
-def pipeline(*arguments, cwd=None, stdin="", status=0, **settings):
-    """Run the installed command, and hold it to its exit status and to showing no traceback."""
-    done = subprocess.run(
-        [PIPELINE, *map(str, arguments)],
-        cwd=cwd,
-        input=stdin,
-        env=environment(**settings),
-        capture_output=True,
-        text=True,
-        timeout=280,
-    )
+def pipeline(*arguments, cwd=None, stdin="", status=0, kill_at=None, **settings):
+    """Run a command in a process of its own; hold it to its exit status and to no traceback.
+
+    With `kill_at`, it is killed just before that change to the disk, counted from 1.
+    """
+    arguments, variables = list(map(str, arguments)), environment(**settings)
+    if can_fork(variables) or kill_at:
+        done = _forked(arguments, cwd or ".", variables, stdin, kill_at)
+    else:
+        options = {"capture_output": True, "text": True, "timeout": 280}
+        done = subprocess.run(
+            [PIPELINE, *arguments], cwd=cwd, input=stdin, env=variables, **options
+        )
     assert "Traceback" not in done.stderr, done.stderr
     assert status in (None, done.returncode), done.stdout + done.stderr
     return done
+
+
+def _forked(arguments, cwd, variables, stdin, kill_at):
+    with tempfile.TemporaryDirectory() as folder:
+        files = {"stdin": stdin, "stdout": "", "stderr": ""}
+        write_tree(Path(folder), files)
+        streams = [Path(folder, name) for name in files]
+        status = Forked(arguments, cwd, variables, streams, kill_at).wait()
+        said = [path.read_text() for path in streams[1:]]
+    return subprocess.CompletedProcess(arguments, status, *said)
 
 
 def wait_for(condition, seconds=90):

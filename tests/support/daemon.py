@@ -9,6 +9,7 @@ from pathlib import Path
 import psutil
 
 from tests.support.command import LOTERIA, PIPELINE, environment, wait_for
+from tests.support.forking import Forked, can_fork
 
 # Ends a process's power over other people's files, so that permissions bind root too.
 WITHOUT_PRIVILEGE = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] * (os.geteuid() == 0)
@@ -44,9 +45,13 @@ class Trick(Problem):
 
 
 class Site:
-    """An inbox, an outbox, and the real daemons that are started on them."""
+    """An inbox, an outbox, and the real daemons that are started on them.
 
-    def __init__(self, root):
+    With `may_fork`, a daemon is forked after the imports, unless it is given a command or flags.
+    """
+
+    def __init__(self, root, may_fork=False):
+        self._may_fork = may_fork
         self.root, self.inbox, self.outbox = root, root / "inbox", root / "outbox"
         self.inbox.mkdir()
         self.daemons = []
@@ -61,17 +66,22 @@ class Site:
             daemon.wait()
         assert "Traceback" not in self.console() and "internal error" not in self.console()
 
-    def start(self, *flags, command=(PIPELINE,), wait=True, **settings):
+    def start(self, *flags, command=None, wait=True, **settings):
         starts = len(self.events("started"))
-        with open(self.root / "console", "a") as console:
-            daemon = psutil.Popen(
-                [*command, "watch", *map(str, flags)],
-                cwd=self.root,
-                env=environment(**{"settle": 0.3, "workers": 2} | settings),
-                stderr=console,
-                start_new_session=True,
-                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-            )
+        variables = environment(**{"settle": 0.3, "workers": 2} | settings)
+        if self._may_fork and can_fork(variables) and not command and not flags:
+            streams = [os.devnull, os.devnull, self.root / "console"]
+            daemon = Forked(["watch"], self.root, variables, streams)
+        else:
+            with open(self.root / "console", "a") as console:
+                daemon = psutil.Popen(
+                    [*(command or [PIPELINE]), "watch", *map(str, flags)],
+                    cwd=self.root,
+                    env=variables,
+                    stderr=console,
+                    start_new_session=True,
+                    preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+                )
         self.daemons.append(daemon)
         if wait:
             wait_for(lambda: len(self.events("started")) > starts or daemon.poll() is not None)
