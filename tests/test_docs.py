@@ -42,6 +42,8 @@ INLINE_CODE = re.compile(r"`([^`]+)`")
 STATED_STATUS = re.compile(r"# (?:exits with|sai com) (\d+)")
 LOOKS_LIKE_A_COMMAND = re.compile(rf"\bpipeline\s+(?:{'|'.join(command_line.commands)})\b")
 LINK = re.compile(r"\]\((?!http)([^)#]*)#?([^)]*)\)")
+PATH = re.compile(r"`((?:pipeline|tests|docs)/[\w./-]+)`")
+THE_LIST, THE_CLASS = "docs/example/entregas", "--class docs/example/turma"
 
 
 class Block(NamedTuple):
@@ -168,10 +170,10 @@ def test_the_commands_work(tmp_path, page, cache):
         stated = STATED_STATUS.search(line)
         assert done.returncode == (int(stated[1]) if stated else 0), (line, done.stderr)
         assert "Traceback" not in done.stderr
-        if "docs/example/entregas" in line:
+        if THE_LIST in line:
             students = results_in(tmp_path / "lista")["students"]
             assert [each["grade"] for each in students] == [10, 7]
-        elif "--class docs/example/turma" in line:
+        elif THE_CLASS in line:
             found = [each["verdict"] for each in results_in(tmp_path / "notas")["submissions"]]
             assert found[:8] == ["AC", "WA", "AC", "RE", "PE", "CE", "NO", "WA"]
 
@@ -291,8 +293,17 @@ def test_links_and_paths_lead_somewhere(page):
         target = page.parent / file if file else page
         assert target.exists(), file
         assert not anchor or anchor in anchors_of(target), f"{file}#{anchor}"
-    for path in re.findall(r"`((?:pipeline|tests|docs)/[\w./-]+)`", prose):
+    for path in PATH.findall(prose):
         assert (ROOT / path).exists(), path
+
+
+def test_the_patterns_still_find_what_is_checked():
+    prose = "".join(prose_of(page.read_text()) for page in PAGES)
+    assert any(anchor for _, anchor in LINK.findall(prose)) and PATH.search(prose)
+    assert any(map(commands_in, filter(LOOKS_LIKE_A_COMMAND.search, INLINE_CODE.findall(prose))))
+    assert re.search(r"^\|", prose, re.M)
+    lines = [line for page in PAGES for line in lines_to_run(page)]
+    assert all(any(each in line for line in lines) for each in (THE_LIST, THE_CLASS))
 
 
 def test_the_readme_leads_to_every_page():

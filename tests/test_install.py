@@ -13,6 +13,7 @@ def test_the_wheel_holds_every_file_and_works_outside_the_checkout(tmp_path):
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall("site")
     sources = {p.relative_to(ROOT) for p in (ROOT / "pipeline").rglob("*.*") if p.suffix != ".pyc"}
+    assert sources
     assert [
         name
         for name in sources
@@ -28,4 +29,5 @@ def test_the_wheel_holds_every_file_and_works_outside_the_checkout(tmp_path):
 
 def test_no_pattern_has_a_possessive_group_on_which_debian_12s_python_never_ends():
     sources = [each for each in (ROOT / "pipeline").rglob("*") if each.suffix in (".py", ".toml")]
+    assert sources
     assert [each for each in sources if re.search(r"\)[*+?]\+", each.read_text())] == []

@@ -94,5 +94,7 @@ def test_nobody_borrows_the_daemons_right_to_read(lab):
     lab.pass_a_scan()
     lab.wait_until_idle()
     assert all(os.path.lexists(lab.inbox / name) for name in wanted)
-    for path in filter(Path.is_file, lab.outbox.rglob("*")):
+    published = list(filter(Path.is_file, lab.outbox.rglob("*")))
+    assert published
+    for path in published:
         assert PRIVATE.encode() not in path.read_bytes(), path

@@ -242,8 +242,8 @@ def test_polling_needs_no_events(site):
     daemon = site.start("--poll")
     site.drop("loteria.in")
     assert site.answer("loteria") == LOTERIA_ANSWER
-    descriptors = Path(f"/proc/{daemon.pid}/fd").iterdir()
-    assert not any("inotify" in os.path.realpath(each) for each in descriptors)
+    descriptors = list(Path(f"/proc/{daemon.pid}/fd").iterdir())
+    assert descriptors and not any("inotify" in os.path.realpath(each) for each in descriptors)
 
 
 def test_an_inbox_on_another_filesystem(site, elsewhere):

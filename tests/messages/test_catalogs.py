@@ -29,6 +29,7 @@ def test_a_catalog_translates_every_text_with_the_same_blanks(path):
     catalog = catalogs.read(path)
     messages = [each for each in catalog if each.id]
     wanted = {each.id for each in catalogs.template() if each.id}
+    assert wanted
     assert {each.id for each in messages} == wanted, "run `make translations`"
     assert [each.id for each in messages if each.fuzzy or not all(forms(each.string))] == []
     for each in messages:

@@ -84,6 +84,7 @@ def test_the_reports_from_a_first_grading_and_from_the_cache(without_english, tm
     for _ in range(2):
         said = without_english(*command)
         written = [*tmp_path.glob("o/feedback/*.txt"), tmp_path / "o/grades.csv"]
+        assert len(written) > 4
         said += "".join(each.read_text() for each in written)
         assert english_in(re.sub(r"(?m)^    .*", "", said)) == []  # sources, outputs and commands
     page = re.sub(
@@ -119,6 +120,7 @@ def test_generated_tests_are_shown_in_portuguese_and_stored_by_their_names(tmp_p
 @pytest.mark.needs("sandbox")
 def test_doctor_and_a_wrong_setting(tmp_path):
     write_tree(tmp_path, {"pipeline.toml": 'lang = "pt"\n'})
-    assert english_in(pipeline("doctor").stdout) == []
+    said = pipeline("doctor").stdout
+    assert "bubblewrap" in said and english_in(said) == []
     said = pipeline("status", workers="dois", status=2).stderr
     assert said == "pipeline: erro: PIPELINE_WORKERS é 'dois': deve ser um inteiro\n"

@@ -21,7 +21,9 @@ PROBLEMS = ["loteria", "terraformacao", "figurinhas"]
 
 @cache
 def generated(problem):
-    return [text for _, text in generate(CATALOG.named(problem), 1)]
+    tests = [text for _, text in generate(CATALOG.named(problem), 1)]
+    assert tests
+    return tests
 
 
 def cases_in(problem, text):

@@ -66,6 +66,7 @@ def test_each_rejected_example_is_blamed_on_its_line_alone():
     with open(INPUTS / "rejected.tsv") as table:
         rows = list(csv.DictReader(table, delimiter="\t"))
     assert len(rows) == len(list(INPUTS.glob("rejected/*")))
+    assert any(CATALOG.problems_in(row["file"]) for row in rows)
     for row in rows:
         path = INPUTS / "rejected" / row["file"]
         if CATALOG.problems_in(path.name):

@@ -23,7 +23,9 @@ from tests.support.grading import TWO_TESTS, zipped
 
 
 def assert_no_record_lacks_its_result(outbox):
-    for path in outbox.glob("*.json"):
+    """Return how many records there are: a kill can come before the first."""
+    paths = list(outbox.glob("*.json"))
+    for path in paths:
         record = json.loads(path.read_text())
         assert (outbox / record["original"]).exists()
         if record["status"] == "solved":
@@ -31,6 +33,7 @@ def assert_no_record_lacks_its_result(outbox):
             assert path.with_suffix(".out").read_text() == f"{number}\n"
         else:
             assert path.with_suffix(".err" if record["status"] == "rejected" else "").exists()
+    return len(paths)
 
 
 @pytest.mark.parametrize("parent", [None, "/dev/shm"], ids=["one filesystem", "two"])
@@ -80,7 +83,7 @@ def test_a_storm_of_kills(site):
         assert_no_record_lacks_its_result(site.outbox)
     pipeline("run", settle=0, status=None)
     site.assert_one_outcome_each(contents.values())
-    assert_no_record_lacks_its_result(site.outbox)
+    assert assert_no_record_lacks_its_result(site.outbox) == len(contents)
     assert "failed" not in {job["status"] for job in site.jobs()}
 
 

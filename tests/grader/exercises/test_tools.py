@@ -225,6 +225,8 @@ def test_a_hidden_test_reaches_no_student(tmp_path, site, tools):
         pipeline("problems", "ex1").stdout,
     ]
     with zipfile.ZipFile("out/feedback.zip") as archive:
+        assert len(archive.namelist()) == 2 * len(programs)
         texts += [archive.read(name).decode() for name in archive.namelist()]
     assert site.record("ex1_ana")["verdict"] == "WA"
+    assert {"grades.csv", "A3.html", "feedback.txt", "1.in"} <= {each.name for each in files}
     assert [text for text in texts if any(each in text for each in SECRETS)] == []

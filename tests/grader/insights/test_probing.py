@@ -58,6 +58,7 @@ def test_a_finding_changes_no_grade_and_reaches_no_student_until_its_test_is_add
     probed_files = {each: each.read_bytes() for each in public if each.suffix != ".xml"}
     suggested = {f"t/{e.name}": e.read_text() for e in Path("o/suggested-tests").iterdir()}
     grade(tests="t", class_="c", out="o")
+    assert len(probed_files) == 7
     assert probed_files == {each: each.read_bytes() for each in probed_files}
     assert not any(Path("o/suggested-tests").iterdir())
     write_tree(tmp_path, suggested)
@@ -114,7 +115,7 @@ def test_a_large_majority_stands_in_for_a_reference_and_is_labelled(tmp_path):
     assert "2 of 8 disagree with the majority of the accepted programs" in said
     (probe,) = results_in(tmp_path / "o")["probes"]
     assert (probe["reference"], probe["names"]) == ("majority", ["absolute", "crashes"])
-    assert all(each.name.startswith("majority-") for each in Path("o/suggested-tests").iterdir())
+    assert {each.name.split("-")[0] for each in Path("o/suggested-tests").iterdir()} == {"majority"}
 
 
 @pytest.mark.parametrize(

@@ -164,6 +164,7 @@ def test_an_interrupted_grading_leaves_nothing_running_and_resumes(tmp_path):
     )
     (cached,) = wait_for(lambda: list(tmp_path.glob("out/.grading/cache/*.json")))
     family, written = grading.children(recursive=True), cached.stat().st_mtime_ns
+    assert family
     grading.send_signal(signal.SIGINT)
     assert grading.wait() == 130
     wait_for(lambda: all(map(is_gone, family)))

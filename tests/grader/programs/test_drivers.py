@@ -25,6 +25,7 @@ JAVA_MAIN = "public static void main(String[] x) { System.out.println(42); }"
 
 def assert_right(files, students, tests=None):
     results = graded((tests or sums("1", "2")) | under("files", files), students)
+    assert by_name(results).keys() == students.keys()
     for name, each in by_name(results).items():
         expected = "WA" if name == "wrong" else "AC"
         assert each.verdict == expected, (name, each.message, each.compiler_output, each.tests[0])

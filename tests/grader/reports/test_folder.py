@@ -33,7 +33,8 @@ def test_names_and_outputs_stay_text_in_every_report(tmp_path, course):
     junit = ElementTree.parse("out/junit.xml").getroot()
     assert [suite.get("name") for suite in junit] == [name, "João"]
     assert (junit.get("tests"), junit.get("failures")) == ("6", "5")
-    assert not any(b"\x1b" in path.read_bytes() for path in tmp_path.glob("out/feedback/*"))
+    feedback = [path.read_bytes() for path in tmp_path.glob("out/feedback/*")]
+    assert len(feedback) == 4 and not any(b"\x1b" in each for each in feedback)
 
 
 def test_results_json_has_the_promised_fields(tmp_path, course):

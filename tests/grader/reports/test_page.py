@@ -205,7 +205,7 @@ def test_paper_has_every_column_and_the_headers_on_every_page(browser, tmp_path)
     grade(class_="c", tests="t", out="out")
     browser.open(tmp_path / "out/report.html", "#exercise=")
     pages = [page for page in browser.printed(tmp_path / "page.pdf") if "aluno" in page]
-    assert all("Name" in page and "caso" in page for page in pages)
+    assert pages and all("Name" in page and "caso" in page for page in pages)
     words = "".join(pages).split()
     assert set(tests) <= set(words)
     assert words.count("WA") >= 70 and words.count("aluno169") == 3 < len(pages)

@@ -40,6 +40,7 @@ def test_a_class_of_forty_fits_with_every_grade_and_what_needs_attention(results
     assert len(lines) <= height - 2 and max(map(len, lines)) <= width
     assert lines[0].startswith("Doubtful keys") and "For your review" in screen
     assert "lista.pdf" in screen
+    assert len(results.students) == 40
     for each in results.students:
         first, *_, last = each.name.split()
         grade = "review" if each.grade is None else f"{each.grade:g}"
@@ -70,6 +71,5 @@ def test_lines_break_only_between_words(tmp_path, command):
 
 def test_help_does_not_cut_its_summaries():
     shown = " ".join(pipeline("--help").stdout.split())
-    assert all(
-        each.callback.__doc__.splitlines()[0] in shown for each in commands.commands.values()
-    )
+    summaries = [each.callback.__doc__.splitlines()[0] for each in commands.commands.values()]
+    assert summaries and all(each in shown for each in summaries)

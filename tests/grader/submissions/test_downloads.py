@@ -74,7 +74,7 @@ def test_run_codes_is_told_by_its_readme():
     matching = downloaded(*files, **{"README.txt": "Arquivo zip gerado em: 14/09/2026"})
     owners = [(each.student.name, each.student.id) for each in matching.matched]
     assert (owners, matching.skipped) == ([("Ana Lima", "1234567"), ("Bia Reis-Sa", "89")], [])
-    assert all(each.student.id is None for each in downloaded(*files).matched)
+    assert [each.student.id for each in downloaded(*files).matched] == [None, None]
 
 
 def test_work_added_by_hand_to_a_download_is_graded_too():

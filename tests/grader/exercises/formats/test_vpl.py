@@ -75,6 +75,7 @@ def test_programs_run_as_on_a_terminal():
     }
     results = graded({FILE: "input=2\n3\noutput=5"}, programs)
     failed = {name: each.verdict for name, each in results.items() if each.verdict != "AC"}
+    assert results.keys() == programs.keys()
     assert failed == {"debug.py": "WA", "throws.py": "RE", "signal.py": "RE", "flood.py": "OLE"}
     assert results["throws.py"].tests[0].crashed_at.line == 2
 
