@@ -2,8 +2,10 @@
 
 import os
 import re
+import shlex
 import subprocess
 import tempfile
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -28,6 +30,39 @@ def shell(user, script, lab):
     )
 
 
+def set_up_commands(unit, root):
+    """Return the unit's commands for both students, or fail if one has a path outside `root`.
+
+    They are for root to run, with no shell. Any word but a known option counts as a path.
+    """
+    lines = re.findall(r"(?m)^#   ((?:install|setfacl) .*)", unit)
+    assert lines
+    commands = []
+    for student, line in product((ANA, BIA), lines):
+        line = re.sub(r"(?<=-[og] )pipeline", SERVICE, line).replace("$student", student)
+        commands.append(shlex.split(line))
+        words = iter(commands[-1][1:])
+        for word in words:
+            if word in ("-o", "-g", "-m"):
+                next(words)
+            elif word != "-d":
+                is_inside = os.path.isabs(word) and root.resolve() in Path(word).resolve().parents
+                assert is_inside, f"{word} is outside the test's folder: {line}"
+    return commands
+
+
+@pytest.mark.parametrize(
+    "words", ["{root}/../other", "{root}-2/a", "{root}/link/a", "a", "{root}/a {root}", "-t{root}"]
+)
+def test_a_command_that_reaches_outside_the_tests_folder_is_refused(tmp_path, words):
+    (root := tmp_path / "lab").mkdir()
+    (root / "link").symlink_to(tmp_path)
+    inside = f"#   install -d -o pipeline {root}/inbox\n"
+    assert set_up_commands(inside, root)[0] == ["install", "-d", "-o", SERVICE, f"{root}/inbox"]
+    with pytest.raises(AssertionError, match="outside the test's folder"):
+        set_up_commands(f"{inside}#   install -d {words.format(root=root)}\n", root)
+
+
 @pytest.fixture(scope="module")
 def lab():
     with tempfile.TemporaryDirectory(dir="/tmp") as root, Site(Path(root)) as site:
@@ -35,10 +70,8 @@ def lab():
         stock(site)
         flags = ["--run-programs", "--inbox", site.inbox, "--outbox", site.outbox]
         unit = pipeline("service", *flags, cwd=root).stdout
-        script = "\n".join(re.findall(r"(?m)^#   ((?:install|setfacl) .*)", unit))
-        script = re.sub(r"(?<=-[og] )pipeline", SERVICE, script)
-        for student in (ANA, BIA):
-            subprocess.run(["sh", "-ec", f"student={student}\n{script}"], check=True)
+        for command in set_up_commands(unit, site.root):
+            subprocess.run(command, check=True)
         powers = [f"--inh-caps={POWERS}", f"--ambient-caps={POWERS}"]
         umask = ["sh", "-c", 'umask 027; exec "$@"', "sh"]
         site.start(*flags, command=[*as_user(SERVICE), *powers, *umask, PIPELINE])
