@@ -96,7 +96,7 @@ def test_without_libarchive_only_the_file_that_needs_it_suffers(tmp_path, monkey
     answer = {"1.out": b"2"}
     work = {"c/ana.rar": rar(answer), "c/bia.zip": zipped(answer, zipfile.ZIP_LZMA)}
     write_tree(tmp_path, work | {"t/1.in": "1", "t/1.out": "2"})
-    monkeypatch.setenv("LIBARCHIVE", "/no/such/library.so")
+    monkeypatch.setenv("LIBARCHIVE", str(tmp_path / "no-such-library.so"))
     said = pipeline("grade", "--class", "c", "--tests", "t", "-o", "out", status=1).stdout
     assert "ana.rar: reading it needs libarchive" in said
     assert "bia,,exercise,AC" in Path("out/grades.csv").read_text()

@@ -1,10 +1,13 @@
 """However a file arrives, it ends in one right result."""
 
+import ctypes
+import fcntl
 import os
 import shutil
 import signal
 import subprocess
 import tempfile
+import termios
 import time
 from contextlib import suppress
 from itertools import count
@@ -157,13 +160,14 @@ def test_links_and_special_files_are_reported_once_and_never_opened(site):
     outside = write_tree(site.root / "outside", {"loteria.in": LOTERIA})
     (site.inbox / "loteria_link.in").symlink_to(outside / "loteria.in")
     (site.inbox / "loteria_folder").symlink_to(outside)
-    (site.inbox / "loteria_zero").symlink_to("/dev/zero")
+    os.mkfifo(outside / "pipe")
+    (site.inbox / "loteria_pipe").symlink_to(outside / "pipe")
     os.mkfifo(site.inbox / "loteria_fifo.in")
     site.start()
     site.pass_a_scan()
     site.pass_a_scan()
     reported = sorted(event["input"] for event in site.events("left in the inbox"))
-    assert reported == ["loteria_fifo.in", "loteria_folder", "loteria_link.in", "loteria_zero"]
+    assert reported == ["loteria_fifo.in", "loteria_folder", "loteria_link.in", "loteria_pipe"]
     assert not list(site.outbox.glob("loteria*")) and (outside / "loteria.in").exists()
 
 
@@ -223,14 +227,24 @@ def test_the_outbox_can_be_deleted(site):
     assert site.answer("loteria") == LOTERIA_ANSWER
 
 
+def overflow_events(folder):
+    """Touch files until a queue that is not read, like a stopped daemon's, grows no more."""
+    libc, in_attrib, sizes = ctypes.CDLL(None), 4, [0]
+    write_tree(folder, {".a": "", ".b": ""})
+    with open(libc.inotify_init(), "rb") as queue:
+        assert libc.inotify_add_watch(queue.fileno(), bytes(folder), in_attrib) > 0
+        for _ in range(200):
+            for name in [".a", ".b"] * 1000:
+                os.utime(f"{folder}/{name}")
+            sizes.append(fcntl.ioctl(queue, termios.FIONREAD, bytes(4)))
+            if sizes[-1] == sizes[-2]:
+                return
+
+
 def test_files_are_found_when_events_overflow(site):
     daemon = site.start()
     daemon.send_signal(signal.SIGSTOP)
-    capacity = int(Path("/proc/sys/fs/inotify/max_queued_events").read_text())
-    noise = write_tree(site.inbox, {".a": "", ".b": ""})
-    for _ in range(min(capacity, 200_000)):
-        os.utime(f"{noise}/.a")
-        os.utime(f"{noise}/.b")
+    overflow_events(site.inbox)
     site.drop("new/loteria.in")
     daemon.send_signal(signal.SIGCONT)
     assert site.answer("new/loteria") == LOTERIA_ANSWER

@@ -1,5 +1,6 @@
 import os
 import re
+import shutil
 import signal
 import subprocess
 import tempfile
@@ -20,7 +21,7 @@ mkdir -p /run/systemd/system
 for group in . init.scope app.slice app.slice/pipeline.service; do
   mkdir -p /sys/fs/cgroup/systemd/$group; : > /sys/fs/cgroup/systemd/$group/cgroup.procs
 done
-/lib/systemd/systemd --user --unit=empty.target &
+"$1" --user --unit=empty.target &
 while read -r command; do sh -c "$command" 2>&1 </dev/null; echo "--end"; done
 """
 NAMESPACES = ["unshare", "-Urmpfniu", "-C", "--kill-child", "--mount-proc"]
@@ -58,10 +59,12 @@ def test_readiness_the_watchdog_and_stop_under_a_real_manager(site):
         "pipeline.service.d/test.conf": faster,
         "empty.target": "[Unit]",
     }
+    tools = subprocess.check_output(["systemd-path", "systemd-util"], text=True).strip()
+    systemd = shutil.which("systemd", path=tools)
     with tempfile.TemporaryDirectory(dir="/tmp") as runtime:
         write_tree(Path(runtime, "systemd/user"), files)
         with subprocess.Popen(
-            [*NAMESPACES, "sh", "-c", MANAGER],
+            [*NAMESPACES, "sh", "-c", MANAGER, "sh", systemd],
             env=environment() | {"XDG_RUNTIME_DIR": runtime, "HOME": runtime},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,

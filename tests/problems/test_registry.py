@@ -1,3 +1,4 @@
+import os
 import unicodedata
 
 import pytest
@@ -90,7 +91,7 @@ def test_a_package_adds_a_problem_through_its_entry_point(tmp_path, monkeypatch)
         "course-1.dist-info/METADATA": "Name: course\nVersion: 1\n",
         "course-1.dist-info/entry_points.txt": "[contest_pipeline.problems]\ndobro = course:Double",
     }
-    monkeypatch.setenv("PYTHONPATH", str(write_tree(tmp_path / "site", files)))
+    monkeypatch.setenv("PYTHONPATH", str(write_tree(tmp_path / "site", files)), prepend=os.pathsep)
     write_tree(tmp_path, {"inbox/dobro.txt": "21\n"})
     pipeline("run")
     assert (tmp_path / "outbox/dobro.out").read_text() == "42\n"

@@ -5,9 +5,15 @@ from functools import cache
 
 from pipeline.errors import PipelineError
 from pipeline.grader.sandbox.building import require_sandbox
+from pipeline.grader.sandbox.languages import load_languages
 from tests.support.command import ROOT
 
 AXE = ROOT / ".venv/node_modules/axe-core/axe.min.js"
+
+
+def tool_in_sandbox(name):
+    """Return the path of an installed tool, as a sandboxed program would find it."""
+    return shutil.which(name, path=load_languages({})[0].search_path())
 
 
 @cache

@@ -10,6 +10,7 @@ from pipeline import grade
 from tests.support.command import write_tree
 from tests.support.folders import by_name, graded, sums
 from tests.support.grading import c_program, under
+from tests.support.needs import tool_in_sandbox
 
 pytestmark = pytest.mark.needs("sandbox", "gcc")
 
@@ -159,7 +160,9 @@ def test_a_makefile_counts_only_if_the_exercise_says_so(rules, verdict):
 def test_python_gets_the_packages_of_the_teachers_environment(tmp_path):
     with tempfile.TemporaryDirectory(dir="/var/tmp") as folder:  # the sandbox's user can reach it
         Path(folder).chmod(0o755)
-        subprocess.run(["/usr/bin/python3", "-m", "venv", "--without-pip", folder], check=True)
+        subprocess.run(
+            [tool_in_sandbox("python3"), "-m", "venv", "--without-pip", folder], check=True
+        )
         write_tree(next(Path(folder).glob("lib/*/site-packages")), {"pacote.py": "TWO = 2"})
         students = {"ana": {"a.py": "import pacote\nprint(pacote.TWO)"}}
         assert "No module named 'pacote'" in graded(sums("1"), students).submissions[0].review

@@ -11,13 +11,14 @@ from pipeline import grade
 from pipeline.grader.sandbox.cures import cure_for
 from tests.support.command import pipeline, write_tree
 from tests.support.grading import c_program, results_in
+from tests.support.needs import tool_in_sandbox
 
 TESTS = {"t/1.in": "", "t/1.out": "42"}
 OLD_BUBBLEWRAP = """case " $* " in *" --size "*) echo "Unknown option --size" >&2; exit 1; esac
 exec %s "$@"
 """
-NEW_GCC = """case " $* " in *" -fpermissive "*) exec /usr/bin/gcc "$@"; esac
-exec /usr/bin/gcc -Werror=implicit-function-declaration -Werror=implicit-int "$@"
+NEW_GCC = """case " $* " in *" -fpermissive "*) exec {gcc} "$@"; esac
+exec {gcc} -Werror=implicit-function-declaration -Werror=implicit-int "$@"
 """
 FILLS_SCRATCH = """import time
 for number in range(30):
@@ -56,7 +57,7 @@ def test_a_bubblewrap_with_no_size_option_works_and_scratch_is_still_bounded(
 
 @pytest.mark.needs("sandbox", "gcc")
 def test_old_c_is_graded_where_the_compiler_makes_errors_of_it(tmp_path, tools):
-    install(tools / "gcc", NEW_GCC)
+    install(tools / "gcc", NEW_GCC.format(gcc=tool_in_sandbox("gcc")))
     settings = f'[languages.c]\nfolders = ["{tools}"]\n'
     write_tree(tmp_path, TESTS | {"a.c": 'main() { puts("42"); }', "pipeline.toml": settings})
     assert grade(["a.c"], tests="t").submissions[0].verdict == "AC"

@@ -173,7 +173,12 @@ def test_a_cms_checker_and_graders():
     assert [each.hidden for each in results["a.c"].tests] == [False, False, True, True]
 
 
-ENTITIES = '<!DOCTYPE p [<!ENTITY e SYSTEM "file:///etc/hostname">]><problem>&e;</problem>'
+def test_an_xml_entity_reads_no_file(tmp_path):
+    private = write_tree(tmp_path, {"private": "top secret"}) / "private"
+    xml = f'<!DOCTYPE p [<!ENTITY e SYSTEM "{private.as_uri()}">]><problem>&e;</problem>'
+    with pytest.raises(UsageError, match="not plain XML") as refusal:
+        loaded(polygon() | {"problem.xml": xml})
+    assert "top secret" not in str(refusal.value)
 
 
 @pytest.mark.parametrize(
@@ -184,7 +189,6 @@ ENTITIES = '<!DOCTYPE p [<!ENTITY e SYSTEM "file:///etc/hostname">]><problem>&e;
         (BOCA | {"limits/c": "echo 1"}, "limits/c: it must print four numbers"),
         (polygon(assets="<interactor/>"), "assets/interactor"),
         (polygon(judging='run-count="2"'), "run-count: 2"),
-        (polygon() | {"problem.xml": ENTITIES}, "not plain XML"),
         ({k: v for k, v in polygon().items() if "03" not in k}, "tests/03. Download .* doall.sh"),
         (cms("n_input: 4") | {"check/manager.cpp": ""}, "Communication"),
         (cms("n_input: 4\nscore_type: GroupThreshold"), "GroupThreshold"),
