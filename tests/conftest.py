@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 from tests.support.command import compile_baselines
 from tests.support.daemon import Site
 from tests.support.needs import lacking
+from tests.support.warming import warm_up
 
 settings.register_profile(
     "seeded",
@@ -21,6 +22,10 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "needs(*things): programs, sandbox, namespaces or root")
 
 
+def pytest_collection_finish():
+    warm_up()
+
+
 def pytest_runtest_setup(item):
     for mark in item.iter_markers("needs"):
         if reason := next(filter(None, map(lacking, mark.args)), None):
@@ -33,6 +38,12 @@ def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name in [name for name in os.environ if name.startswith("PIPELINE_")]:
         monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def no_counterexamples(monkeypatch, in_an_empty_folder):
+    """Spare a grading in this process the search for small failing inputs."""
+    monkeypatch.setenv("PIPELINE_SHRINK_TIME", "0")
 
 
 @pytest.fixture

@@ -1,11 +1,10 @@
 """Starts `pipeline` commands in processes forked from this one, which saves them the imports.
 
 Each line of stdin is a request from `tests.support.forking`, and each line of stdout its answer.
-Both are JSON. Nothing that is done here in advance may depend on a folder or on a setting.
+Both are JSON.
 """
 
 import fcntl
-import gc
 import json
 import os
 import signal
@@ -15,23 +14,6 @@ from importlib import import_module
 from pipeline.cli import main
 
 MOST_SECONDS = 280
-PRELOADED = [
-    "api",
-    "cli.commands",
-    "cli.logs",
-    "daemon.loop",
-    "daemon.status",
-    "grader.service.drops",
-    "grader.service.handler",
-    "grader.service.request",
-    "jobs.answers",
-    "jobs.files",
-    "jobs.inputs",
-    "problems.figurinhas",
-    "problems.loteria",
-    "problems.terraformacao",
-    "reading.bulk",
-]
 
 
 def kill_before_change(limit):
@@ -48,27 +30,6 @@ def kill_before_change(limit):
 
     sys.dont_write_bytecode = True
     sys.addaudithook(count_changes)
-
-
-def warm_up():
-    os.environ.update(OPENBLAS_NUM_THREADS="1", PYDANTIC_DISABLE_PLUGINS="1")  # as `main` does
-    for module in PRELOADED:
-        import_module(f"pipeline.{module}")
-    from pydantic import BaseModel
-
-    from pipeline.grader.programs.lexers import lexer_for
-    from pipeline.grader.sandbox.languages import load_languages
-
-    def build(model):
-        for each in model.__subclasses__():
-            each.model_rebuild(raise_errors=False)
-            build(each)
-
-    build(BaseModel)
-    load_languages({})
-    for language in ("c", "python"):
-        lexer_for(language)
-    gc.freeze()
 
 
 def start(arguments, cwd, variables, streams, kill_at):
@@ -95,7 +56,8 @@ def wait(pid, options):
     return os.waitstatus_to_exitcode(status) if ended else None
 
 
-warm_up()
+os.environ.update(OPENBLAS_NUM_THREADS="1", PYDANTIC_DISABLE_PLUGINS="1")  # as `main` does
+import_module("tests.support.warming").warm_up()
 with open(os.dup(0)) as requests:
     for action, values in map(json.loads, requests):
         answer = {"start": start, "wait": wait}[action](**values)

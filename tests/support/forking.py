@@ -50,10 +50,9 @@ class Forked(psutil.Process):
 
 @cache
 def _server():
-    script = Path(__file__).with_name("fork_server.py")
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    command = [sys.executable, "-P", script]
-    server = subprocess.Popen(command, cwd=script.parent, env=_USUAL_VARIABLES, **pipes)
+    command = [sys.executable, "-m", "tests.support.fork_server"]
+    server = subprocess.Popen(command, cwd=Path(__file__).parents[2], env=_USUAL_VARIABLES, **pipes)
     atexit.register(server.communicate)
     return server
 

@@ -1,0 +1,49 @@
+"""Does once, before any fork, the work that each forked process would otherwise repeat.
+
+Nothing that is done here may depend on a folder or on a setting.
+"""
+
+import gc
+from importlib import import_module
+
+from pydantic import BaseModel
+
+from pipeline.grader.programs.lexers import lexer_for
+from pipeline.grader.reports import templating
+from pipeline.grader.sandbox.languages import load_languages
+
+PRELOADED = [
+    "api",
+    "cli.commands",
+    "cli.logs",
+    "daemon.loop",
+    "daemon.status",
+    "grader.service.drops",
+    "grader.service.handler",
+    "grader.service.request",
+    "jobs.answers",
+    "jobs.files",
+    "jobs.inputs",
+    "problems.figurinhas",
+    "problems.loteria",
+    "problems.terraformacao",
+    "reading.bulk",
+]
+
+
+def warm_up():
+    for module in PRELOADED:
+        import_module(f"pipeline.{module}")
+    _build_models(BaseModel)
+    load_languages({})
+    for language in ("c", "python"):
+        lexer_for(language)
+    for template in ("feedback.html", "report.html"):
+        templating._environment().get_template(template)
+    gc.freeze()  # or a collection in a child would copy every page
+
+
+def _build_models(base):
+    for model in base.__subclasses__():
+        model.model_rebuild(raise_errors=False)
+        _build_models(model)
