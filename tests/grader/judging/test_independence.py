@@ -8,8 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pipeline import grade
+from pipeline.grader.submissions.submission import AnswerFiles
 from tests.support.command import write_tree
-from tests.support.grading import exercise, python, under, zipped
+from tests.support.grading import exercise, python, zipped
+from tests.support.matching import matching_of
 
 DECLARED = [
     exercise("a + b", "t/ex1") | exercise("a * b", "t/ex2"),
@@ -36,17 +38,47 @@ def a_file(draw):
 
 WORK = st.lists(a_file(), max_size=3).map(dict)
 CLASSMATES = st.lists(WORK, min_size=1, max_size=3)
+CASES = (st.sampled_from(DECLARED), WORK, CLASSMATES, CLASSMATES, st.booleans())
 
 
-def result_of_ana(tests, own, classmates, folder_of):
+@pytest.fixture(autouse=True)
+def small_archives(monkeypatch, in_an_empty_folder):
+    monkeypatch.setenv("PIPELINE_MAX_ARCHIVE_SIZE", "100KB")
+
+
+def write_class(tests, own, classmates, is_moodle):
     for folder in ("t", "c"):
         shutil.rmtree(folder, ignore_errors=True)
-    files = dict(tests)
+    write_tree(Path.cwd(), tests)
     for name, work in zip(["ana", "bia", "caio", "davi"], [own, *classmates], strict=False):
-        Path("c", folder_of(name)).mkdir(parents=True)
-        files |= under(f"c/{folder_of(name)}", work)
-    write_tree(Path.cwd(), files)
-    results = grade(class_="c", tests="t", out="out")
+        folder = Path("c", f"{name}_7_assignsubmission_file" if is_moodle else name)
+        folder.mkdir(parents=True)
+        write_tree(folder, work)
+
+
+def matches_of_ana(*class_):
+    """Return her name, and her submissions as text. Where answer files lie is left out."""
+    write_class(*class_)
+    student, submissions = matching_of({}).matched[0]
+    told = {}
+    for each, submission in submissions.items():
+        if isinstance(submission, AnswerFiles):
+            submission = sorted(submission.by_test), submission.doubt
+        told[each.name] = repr(submission)
+    return student.name, told
+
+
+@settings(max_examples=25)
+@given(*CASES)
+def test_classmates_change_nothing_of_what_is_run(tests, own, before, after, is_moodle):
+    name, first = matches_of_ana(tests, own, before, is_moodle)
+    assert name == "ana" and first
+    assert matches_of_ana(tests, own, after, is_moodle) == (name, first)
+
+
+def result_of_ana(*class_):
+    write_class(*class_)
+    results = grade(class_="c", tests="t")
     unmeasured = {"tests": {"__all__": {"cpu_ms", "memory_kb"}}}
     own = [
         each.model_dump(exclude=unmeasured) for each in results.submissions if each.name == "ana"
@@ -55,11 +87,16 @@ def result_of_ana(tests, own, classmates, folder_of):
 
 
 @pytest.mark.needs("sandbox")
-@settings(max_examples=20)
-@given(st.sampled_from(DECLARED), WORK, CLASSMATES, CLASSMATES, st.booleans())
-def test_classmates_change_nothing(monkeypatch, tests, own, before, after, is_moodle):
-    monkeypatch.setenv("PIPELINE_MAX_ARCHIVE_SIZE", "100KB")
-    folder_of = "{}_7_assignsubmission_file".format if is_moodle else str
-    first = result_of_ana(tests, own, before, folder_of)
-    assert first[0].name == "ana" and first[1]
-    assert result_of_ana(tests, own, after, folder_of) == first
+@pytest.mark.parametrize(
+    "own",
+    [
+        {"main.py": python("a * b"), "q1.py": python("a")},
+        {"ex1.pdf": "%PDF-", "ex2/1.out": "6\n"},
+    ],
+    ids=["programs", "no program"],
+)
+def test_classmates_change_nothing_of_a_result(own):
+    same = {"ex1.py": python("a"), "ex2.py": python("a * b"), "exercise.toml": "strict = true"}
+    first = result_of_ana(DECLARED[0], own, [{}], False)
+    assert first[0].name == "ana" and len(first[1]) == 2
+    assert result_of_ana(DECLARED[0], own, [same, same, {"ex1.zip": "PK"}], False) == first
