@@ -96,13 +96,13 @@ def test_an_input_in_parts_has_the_same_answer_or_none():
     chance = Random(1)
     # The lines of these draws could be taken for the first line of a case.
     doubtful = "".join(workloads.loteria_case(chance.randint(1, 2), 3, 4) for _ in range(30_000))
-    tiny = workloads.tiny_cases(70_000)["figurinhas"]
-    for name, text in (("loteria", doubtful + "0 0 0\n"), ("figurinhas", tiny)):
+    plain = "".join(f"2 {10**8 + n} {-(10**8) - n}\n" for n in range(25_000))
+    for name, text in (("loteria", doubtful + "0 0 0\n"), ("figurinhas", plain + "0\n")):
         problem, source = Registry().get(name), Source(text.encode())
-        if (parts := answer_in_parts(problem, source, workers=2)) or text is tiny:
+        if (parts := answer_in_parts(problem, source, workers=2)) or name == "figurinhas":
             assert b"".join(parts) == b"".join(solve(problem, source, 1 << 25)[0])
     for flaw in ("0\n", "2 1 1\n", "2\n1 2\n", "2,1,2\n"):
-        text = "1 1\n" * 10 + flaw + "1 1\n" * 140_000 + "0\n"
+        text = "2 1 2\n" * 10 + flaw + plain + "0\n"
         assert answer_in_parts(problem, Source(text.encode()), workers=2) is None
 
 

@@ -46,7 +46,7 @@ def test_a_users_problem_is_graded_as_it_is_locally_though_a_worker_is_killed(tm
     write_tree(tmp_path, starts)
     grade = ["grade", "--class", "class", "-p", "soma", "-o"]
     remote = subprocess.Popen(
-        [PIPELINE, *grade, "remote", "--cluster", cluster.address], env=environment()
+        [PIPELINE, *grade, "remote", "--cluster", cluster.address], env=environment(shrink_time=0.2)
     )
 
     def has_the_problem():  # os.walk, unlike rglob, passes over a folder that has just gone
@@ -57,7 +57,7 @@ def test_a_users_problem_is_graded_as_it_is_locally_though_a_worker_is_killed(tm
     victim.kill()
     assert remote.wait(120) == 1
 
-    pipeline(*grade, "local", status=1)
+    pipeline(*grade, "local", status=1, shrink_time=0)
     assert grades(tmp_path / "remote") == grades(tmp_path / "local")
     assert [score == 100 for _, score, _ in grades(tmp_path / "remote")] == [False, True] * 4
     assert list(survivor.folder.rglob("soma.py")) == []
@@ -68,12 +68,14 @@ def test_unfit_workers_are_named_and_the_daemon_uses_the_rest(tmp_path, cluster)
     cluster.add_worker(PYTHONPATH=str(write_tree(tmp_path / "older", older)))
     cluster.add_worker(PATH="/nowhere")
     write_tree(tmp_path, {"loteria.c": RIGHT_C, "inbox/loteria_ana.c": RIGHT_C})
-    said = pipeline("grade", "loteria.c", "-o", "out", cluster=cluster.address, status=3).stderr
+    said = pipeline(
+        "grade", "loteria.c", "-o", "out", cluster=cluster.address, shrink_time=0, status=3
+    ).stderr
     assert "it has contest-pipeline 0.1" in said and "bwrap is not installed" in said
     assert "worker tcp://127.0.0.1" in said and "no worker" in said
 
     cluster.add_worker()
-    pipeline("run", "--run-programs", "--cluster", cluster.address, settle=0)
+    pipeline("run", "--run-programs", "--cluster", cluster.address, settle=0, shrink_time=0)
     assert grades(tmp_path / "outbox/loteria_ana")[0][1] == 100
 
 

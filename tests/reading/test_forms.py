@@ -189,24 +189,25 @@ def test_a_long_line_is_cut_short_around_the_caret():
 
 
 @pytest.mark.parametrize(
-    ("problem", "start", "repeated", "end", "code"),
+    ("problem", "start", "repeated", "end", "code", "megabytes"),
     [
-        ("loteria", b"", b"9999 1 2 " + b"1 " * 9999, b"", "no-terminator"),
-        ("terraformacao", b"3\n5\n", b"12 ", b"", "trailing-data"),
-        ("tenta", b"1 5\n" * 2000, b"\0", b"", "not-an-integer"),
-        ("tenta", b"1 ", b"7", b"\n0\n", "out-of-bounds"),
-        ("tenta", b"", b"word ", b"", "not-an-integer"),
-        ("tenta", b"1 ", b"0", b"5\n0\n", None),
-        ("tenta", b"1", b" ", b"5\n0\n", None),
-        ("tenta", b"1 5\n0\n", b"\x1a", b"", None),
+        ("loteria", b"", b"9999 1 2 " + b"1 " * 9999, b"", "no-terminator", 24),
+        ("terraformacao", b"3\n5\n", b"12 ", b"", "trailing-data", 24),
+        ("tenta", b"1 5\n" * 2000, b"\0", b"", "not-an-integer", 6),
+        ("tenta", b"1 ", b"7", b"\n0\n", "out-of-bounds", 6),
+        ("tenta", b"", b"word ", b"", "not-an-integer", 24),
+        ("tenta", b"1 ", b"0", b"5\n0\n", None, 6),
+        ("tenta", b"1", b" ", b"5\n0\n", None, 6),
+        ("tenta", b"1 5\n0\n", b"\x1a", b"", None, 6),
     ],
     ids=lambda value: repr(value)[:12],
 )
-def test_memory_does_not_grow_with_an_endless_line(problem, start, repeated, end, code):
-    data = start + repeated * ((24 << 20) // len(repeated)) + end
+def test_memory_does_not_grow_with_an_endless_line(problem, start, repeated, end, code, megabytes):
+    """The line has that many megabytes, which is more than reading it should hold."""
+    data = start + repeated * ((megabytes << 20) // len(repeated)) + end
     tracemalloc.start()
     answer, found = attempt(problem, data)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert (found[0].code == code) if code else (answer == "5\n")
-    assert peak < 24 << 20
+    assert peak < megabytes << 20

@@ -17,20 +17,29 @@ from pipeline.problems.loteria import Loteria
 from pipeline.reading.source import Source
 from tests.problems.mistakes import program
 from tests.support.command import LOTERIA, LOTERIA_ANSWER, pipeline, write_tree
-from tests.support.grading import SUM, python, results_in, under
+from tests.support.grading import SUM, c_program, python, results_in, under
 
-GENERATOR = "import sys\nseed = int(sys.argv[1])\nprint(seed % 5 - 2, seed % 3 - 1)"
-RIGHT = {f"c/right{n}.py": python(f"a + b + 0 * {n}") for n in range(6)}
+pytestmark = pytest.mark.usefixtures("no_counterexamples")
+
+
+def in_c(expression):
+    """Return a program like `python`'s, which starts sooner on each of many inputs."""
+    return c_program(f'int a, b; scanf("%d %d", &a, &b); printf("%d\\n", {expression});')
+
+
+GENERATOR = """#include <stdio.h>
+#include <stdlib.h>
+int main(int count, char **words) {
+    int seed = atoi(words[1]);
+    printf("%d %d\\n", seed % 5 - 2, seed % 3 - 1);
+}
+"""
+RIGHT = {f"c/right{n}.c": in_c(f"a + b + 0 * {n}") for n in range(6)}
 WRONG = {
     "c/absolute.py": python("abs(a) + b"),
     "c/crashes.py": python("a * b // b + b"),
 }
 NO_MORE_TESTS = {"t/exercise.toml": "generated_tests = 0"}
-
-
-@pytest.fixture(autouse=True)
-def no_spare_inputs(monkeypatch):
-    monkeypatch.setenv("PIPELINE_SHRINK_TIME", "0")
 
 
 def probed(files, **options):
@@ -43,9 +52,9 @@ def test_the_fewest_inputs_are_taken():
     assert (cover(exposed, 9), cover(exposed, 2), cover({}, 2)) == (["b", "c", "e"], ["b", "c"], [])
 
 
-@pytest.mark.needs("sandbox")
+@pytest.mark.needs("sandbox", "gcc")
 def test_a_finding_changes_no_grade_and_reaches_no_student_until_its_test_is_added(tmp_path):
-    tools = {"t/generator.py": GENERATOR, "t/solution.py": python("a + b")} | NO_MORE_TESTS
+    tools = {"t/generator.c": GENERATOR, "t/solution.c": in_c("a + b")} | NO_MORE_TESTS
     results = probed(tools | WRONG | {"c/right.py": python("a + b")}, out="o")
     assert {(each.verdict, each.score) for each in results.submissions} == {("AC", 100)}
     absolute, crashes, right = (each.counterexample for each in results.submissions)
@@ -65,9 +74,9 @@ def test_a_finding_changes_no_grade_and_reaches_no_student_until_its_test_is_add
     assert [each.score for each in grade(tests="t", class_="c").submissions] == [80, 80, 100]
 
 
-@pytest.mark.needs("sandbox")
+@pytest.mark.needs("sandbox", "gcc")
 def test_a_suggested_test_that_the_teacher_edited_is_left_as_it_is():
-    files = {"t/generator.py": GENERATOR, "t/solution.py": python("a + b")} | NO_MORE_TESTS | WRONG
+    files = {"t/generator.c": GENERATOR, "t/solution.c": in_c("a + b")} | NO_MORE_TESTS | WRONG
     results = probed(files, out="o")
     given, key = sorted(Path("o/suggested-tests").iterdir())
     key.write_text("mended")
@@ -108,9 +117,9 @@ def test_with_no_time_left_there_is_still_one_new_input():
     assert other != sample
 
 
-@pytest.mark.needs("sandbox")
+@pytest.mark.needs("sandbox", "gcc")
 def test_a_large_majority_stands_in_for_a_reference_and_is_labelled(tmp_path):
-    write_tree(tmp_path, SUM | RIGHT | WRONG | {"t/generator.py": GENERATOR})
+    write_tree(tmp_path, SUM | RIGHT | WRONG | {"t/generator.c": GENERATOR})
     said = pipeline("grade", "--tests", "t", "--class", "c", "--probe", "-o", "o").stdout
     assert "2 of 8 disagree with the majority of the accepted programs" in said
     (probe,) = results_in(tmp_path / "o")["probes"]
@@ -131,15 +140,15 @@ def test_a_majoritys_way_of_talking_is_not_its_answer(right, key):
     assert (found.output.decode(), found.dissenters) == (key, {5})
 
 
-@pytest.mark.needs("sandbox")
+@pytest.mark.needs("sandbox", "gcc")
 def test_a_class_that_is_split_accuses_no_one():
-    others = {f"c/absolute{n}.py": python(f"abs(a) + b + 0 * {n}") for n in range(2)}
+    others = {f"c/absolute{n}.c": in_c(f"(a < 0 ? -a : a) + b + 0 * {n}") for n in range(2)}
     right = dict(list(RIGHT.items())[:3])
-    (probe,) = probed(right | others | {"t/generator.py": GENERATOR}).probes
+    (probe,) = probed(right | others | {"t/generator.c": GENERATOR}).probes
     assert (probe.names, probe.suggested, probe.accepted) == ([], [], 5)
 
 
-@pytest.mark.needs("sandbox")
+@pytest.mark.needs("sandbox", "gcc")
 def test_inputs_that_the_problem_refuses_are_never_used():
     problem = (
         "from typing import Annotated\nfrom pipeline import Case, Problem, Rule\n"
@@ -147,23 +156,24 @@ def test_inputs_that_the_problem_refuses_are_never_used():
         "  @classmethod\n  def read(cls, reader): reader.values('a', 'b')\n"
         "class Soma(Problem):\n  schema = Two\n  def solve(self, case): return case.a + case.b\n"
     )
-    tools = {"t/generator.py": GENERATOR, "t/problem.py": problem} | NO_MORE_TESTS
+    tools = {"t/generator.c": GENERATOR, "t/problem.py": problem} | NO_MORE_TESTS
     (probe,) = probed(tools | WRONG).probes
     assert (probe.names, probe.inputs) == (["crashes"], 9)
 
 
-@pytest.mark.needs("sandbox")
+@pytest.mark.needs("sandbox", "gcc")
 @pytest.mark.parametrize(
     ("files", "said"),
     [
         ({}, "add a generator.py"),
-        ({"t/generator.py": GENERATOR}, "add a solution"),
+        ({"t/generator.c": GENERATOR}, "add a solution"),
         (
-            {"t/generator.py": GENERATOR, "t/solution.py": python("a * b")} | NO_MORE_TESTS,
+            {"t/generator.c": GENERATOR, "t/solution.c": in_c("a * b")} | NO_MORE_TESTS,
             "contradicts",
         ),
         (
-            {"t/generator.py": "print(2, 3)", "t/solution.py": python("a + b")} | NO_MORE_TESTS,
+            {"t/generator.c": c_program('puts("2 3");'), "t/solution.c": in_c("a + b")}
+            | NO_MORE_TESTS,
             "no new input",
         ),
         ({"t/generator.py": "print("}, "generator.py does not compile"),
@@ -175,19 +185,19 @@ def test_what_is_missing_is_said_and_costs_no_grade(files, said):
     assert [each.score for each in results.submissions] == [100, 100]
 
 
-@pytest.mark.needs("sandbox")
+@pytest.mark.needs("sandbox", "gcc")
 def test_a_slow_program_gets_only_its_share_of_the_time(monkeypatch):
     monkeypatch.setenv("PIPELINE_PROBE_TIME", "4")
     slow = "import time\n" + python("a + b").replace("print", "time.sleep(a < 2)\nprint")
-    tools = {"generator.py": GENERATOR, "solution.py": python("a + b")}
+    tools = {"generator.c": GENERATOR, "solution.c": in_c("a + b")}
     (probe,) = probed(under("t", tools) | NO_MORE_TESTS | {"c/slow.py": slow}).probes
     assert 1 <= probe.fewest_tried <= 4 and probe.names == []
 
 
-@pytest.mark.needs("sandbox")
+@pytest.mark.needs("sandbox", "gcc")
 def test_a_program_that_never_ends_is_stopped_at_its_first_such_input():
     endless = python("a + b").replace("print", "while a < 0: pass\nprint")
-    tools = {"generator.py": GENERATOR, "solution.py": python("a + b")}
+    tools = {"generator.c": GENERATOR, "solution.c": in_c("a + b")}
     files = under("t", tools) | NO_MORE_TESTS | {"c/endless.py": endless}
     results = probed(files, time_limit=0.1)
     assert results.submissions[0].counterexample.result.verdict == "TLE"

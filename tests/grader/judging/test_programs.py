@@ -26,51 +26,62 @@ pytestmark = pytest.mark.needs("sandbox", "gcc")
 C = "#include <stdio.h>\n#include <stdlib.h>\n#include <unistd.h>\nint main(void) { %s }\n"
 JAVA = "%s class Resposta { public static void main(String[] a) { %s } }"
 SPINS = "#include <time.h>\n" + C % 'while (clock() < 400000) {} puts("42");'
+ONE_TEST = {"tests/1.in": "41\n", "tests/1.out": "42\n"}
 
 
 def graded(folder, files, **options):
     """One submission on one test, whose input is 41 and whose key is 42."""
-    write_tree(folder, {"tests/1.in": "41\n", "tests/1.out": "42\n", **under("ana", files)})
+    write_tree(folder, ONE_TEST | under("ana", files))
     (submission,) = grade(["ana"], tests="tests", **options).submissions
     return submission
 
 
+FAILURES = [
+    ("a.c", C % 'puts("41");', "WA", "expected '42', got '41'"),
+    ("a.c", C % 'puts(" 42");', "PE", "start of the line"),
+    ("a.c", C % "for (;;);", "TLE", "more than 1 s of CPU"),
+    ("a.c", C % "sleep(90);", "TLE", "waiting or sleeping"),
+    (
+        "a.c",
+        C % "for (int i = 0; i < 99999; i++) *(volatile char *)malloc(4000) = 1;",
+        "MLE",
+        "128 MB",
+    ),
+    ("a.c", C % 'for (;;) puts("4242424242424242");', "OLE", "more than 8 MiB"),
+    ("a.c", C % "*(volatile int *)0 = 1;", "RE", "SIGSEGV"),
+    ("a.c", C % "abort();", "RE", "SIGABRT"),
+    ("a.c", C % 'puts("42"); return 139;', "RE", "exit status 139"),
+    ("a.c", C % "puts(x);", "CE", "a.c:4:23: error"),
+    (
+        "a.cpp",
+        "#include <vector>\nint main() { return std::vector<char>(9L << 30)[5]; }",
+        "MLE",
+        "ran out",
+    ),
+    ("a.py", "print(1 / 0)", "RE", "ZeroDivisionError: division by zero"),
+    ("a.py", "bytearray(9 << 30)", "MLE", "ran out of memory"),
+    ("a.py", "print 42", "CE", "SyntaxError"),
+    ("a.java", JAVA % ("", "int[] v = {}; v[1] = 1;"), "RE", "ArrayIndexOutOfBoundsException"),
+    ("a.java", JAVA % ("", "long[] v = new long[1 << 27];"), "MLE", "ran out of memory"),
+]
+
+
+@pytest.fixture(scope="module")
+def failures(tmp_path_factory):
+    """The result of each source. They are graded once, as one class."""
+    work = {f"c/s{n:02}/{name}": source for n, (name, source, *_) in enumerate(FAILURES)}
+    folder = write_tree(tmp_path_factory.mktemp("failures"), ONE_TEST | work)
+    results = grade(class_=folder / "c", tests=folder / "tests", time_limit=1, memory_limit=128)
+    return dict(zip((each[1] for each in FAILURES), results.submissions, strict=True))
+
+
 @pytest.mark.needs("g++", "javac")
 @pytest.mark.parametrize(
-    ("name", "source", "verdict", "said"),
-    [
-        ("a.c", C % 'puts("41");', "WA", "expected '42', got '41'"),
-        ("a.c", C % 'puts(" 42");', "PE", "start of the line"),
-        ("a.c", C % "for (;;);", "TLE", "more than 1 s of CPU"),
-        ("a.c", C % "sleep(90);", "TLE", "waiting or sleeping"),
-        (
-            "a.c",
-            C % "for (int i = 0; i < 99999; i++) *(volatile char *)malloc(4000) = 1;",
-            "MLE",
-            "128 MB",
-        ),
-        ("a.c", C % 'for (;;) puts("4242424242424242");', "OLE", "more than 8 MiB"),
-        ("a.c", C % "*(volatile int *)0 = 1;", "RE", "SIGSEGV"),
-        ("a.c", C % "abort();", "RE", "SIGABRT"),
-        ("a.c", C % 'puts("42"); return 139;', "RE", "exit status 139"),
-        ("a.c", C % "puts(x);", "CE", "a.c:4:23: error"),
-        (
-            "a.cpp",
-            "#include <vector>\nint main() { return std::vector<char>(9L << 30)[5]; }",
-            "MLE",
-            "ran out",
-        ),
-        ("a.py", "print(1 / 0)", "RE", "ZeroDivisionError: division by zero"),
-        ("a.py", "bytearray(9 << 30)", "MLE", "ran out of memory"),
-        ("a.py", "print 42", "CE", "SyntaxError"),
-        ("a.java", JAVA % ("", "int[] v = {}; v[1] = 1;"), "RE", "ArrayIndexOutOfBoundsException"),
-        ("a.java", JAVA % ("", "long[] v = new long[1 << 27];"), "MLE", "ran out of memory"),
-    ],
-    ids=lambda value: value[:24],
+    ("name", "source", "verdict", "said"), FAILURES, ids=lambda value: value[:24]
 )
-def test_verdicts(tmp_path, name, source, verdict, said):
-    submission = graded(tmp_path, {name: source}, time_limit=1, memory_limit=128)
-    assert submission.verdict == verdict
+def test_verdicts(failures, name, source, verdict, said):
+    submission = failures[source]
+    assert (submission.file, submission.verdict) == (name, verdict)
     assert said in submission.tests[0].message + submission.compiler_output
 
 
@@ -98,14 +109,14 @@ def test_warnings_do_not_crowd_out_the_error(tmp_path):
     assert "a.c:65:6: error" in said.splitlines()[1] and "warning" not in said
 
 
-def test_programs_get_the_clean_form_of_the_input(tmp_path):
+def test_programs_get_the_clean_form_of_the_input(tmp_path, no_counterexamples):
     untidy = "Exemplo\r\n1;1;3\r\n02\r\n0;0;0".encode("utf-16")
     write_tree(tmp_path, {"loteria/1.in": untidy, "a.c": RIGHT_C})
     assert grade(["a.c"], tests="loteria").submissions[0].verdict == "AC"
 
 
 @pytest.mark.needs("g++")
-def test_the_output_limit_follows_the_key(tmp_path):
+def test_the_output_limit_follows_the_key(tmp_path, no_counterexamples):
     case = "8 " + " ".join(str(-(10**8) - n) for n in range(8)) + "\n"
     write_tree(tmp_path, {"tenta/1.in": case * 3 + "0\n"})
     (submission,) = grade([BASELINES / "figurinhas.cpp"], tests="tenta", time_limit=20).submissions
@@ -124,7 +135,10 @@ def test_a_busy_machine_changes_no_grade(tmp_path):
         for _ in range(4):
             process = rivals.enter_context(subprocess.Popen(rival, start_new_session=True))
             rivals.callback(process.kill)
-        assert grading.wait() == 0
+        wait_for(
+            lambda: any(tmp_path.glob("out/.grading/cache/*.json")) or grading.poll() is not None
+        )
+    assert grading.wait() == 0
 
 
 def test_a_wrong_answer_gets_a_small_counterexample(tmp_path, monkeypatch):

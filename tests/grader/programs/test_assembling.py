@@ -76,9 +76,18 @@ FORMS = [
 ]
 
 
+@pytest.fixture(scope="module")
+def submissions(tmp_path_factory):
+    """The result of each form. They are graded together."""
+    folder = write_tree(tmp_path_factory.mktemp("forms"), {"t/1.in": "41\n", "t/1.out": "42\n"})
+    students = [write_tree(folder / f"s{n:02}" / "ana", files) for n, files in enumerate(FORMS)]
+    results = grade(students, tests=folder / "t")
+    by_folder = {each.student_id: each for each in results.submissions}
+    return [by_folder[str(each)] for each in students]
+
+
 @pytest.mark.needs("sandbox", "gcc", "g++", "javac")
 @pytest.mark.parametrize("files", FORMS, ids=lambda files: "+".join(files))
-def test_a_right_program_loses_no_marks_for_its_form(tmp_path, files):
-    write_tree(write_tree(tmp_path, {"t/1.in": "41\n", "t/1.out": "42\n"}) / "ana", files)
-    (submission,) = grade(["ana"], tests="t").submissions
+def test_a_right_program_loses_no_marks_for_its_form(submissions, files):
+    submission = submissions[FORMS.index(files)]
     assert submission.verdict == "AC", (submission.compiler_output, submission.tests)

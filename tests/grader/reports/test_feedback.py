@@ -66,11 +66,18 @@ OTHERS = {
 
 @pytest.fixture(scope="module")
 def feedback(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("feedback")
+    """Each student's text. Only those whose tests are compared are run on more than one."""
     sources = {name: each[0] for name, each in CRASHES.items()} | OTHERS
-    write_tree(folder, TESTS | under("c", sources))
-    grade(class_=folder / "c", tests=folder / "t", out=folder / "out", max_grade=10)
-    return {path.stem: path.read_text() for path in folder.glob("out/feedback/*.txt")}
+    compared = {
+        name: sources.pop(name) for name in ("wrong.c", "division.c", "index.py", "twice.c")
+    }
+    seventh = {name: TESTS[name] for name in ("t/7.in", "t/7.out")}
+    texts = {}
+    for tests, work in ((TESTS, compared), (seventh, sources)):
+        folder = write_tree(tmp_path_factory.mktemp("feedback"), tests | under("c", work))
+        grade(class_=folder / "c", tests=folder / "t", out=folder / "out", max_grade=10)
+        texts |= {path.stem: path.read_text() for path in folder.glob("out/feedback/*.txt")}
+    return texts
 
 
 def test_it_opens_with_the_grade_and_then_shows_the_smallest_visible_failure(feedback):

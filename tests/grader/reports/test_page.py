@@ -9,7 +9,7 @@ from selenium.webdriver.support.select import Select
 from pipeline import grade
 from tests.support.browser import Browser
 from tests.support.command import wait_for, write_tree
-from tests.support.grading import exercise, python, under
+from tests.support.grading import c_program, exercise, python, under
 
 pytestmark = pytest.mark.needs("chromium", "chromedriver", "sandbox")
 MARKUP = "<img src=x onerror=document.title=1>"
@@ -211,23 +211,30 @@ def test_paper_has_every_column_and_the_headers_on_every_page(browser, tmp_path)
     assert words.count("WA") >= 70 and words.count("aluno169") == 3 < len(pages)
 
 
-@pytest.mark.parametrize(("width", "scheme"), [(1400, "light"), (390, "dark")])
-def test_what_the_class_reveals_leads_to_examples_and_to_pairs(browser, tmp_path, width, scheme):
+@pytest.fixture(scope="module")
+def revealing(tmp_path_factory):
+    """The report on a class with a shared mistake, a copy and a program that probing exposes."""
     tables = "".join(f"t{n} = [x * {n} for x in range({n})]  # {MARKUP}\n" for n in range(9))
     work = {
         f"c/{MARKUP}/a.py": python("a * b") + tables,
         "c/Bia/a.py": "own = {1: 2}.get(3) or 'x'.upper()\n\n" + python("a * b") + tables,
         "c/Caio/a.py": python("abs(a) + b"),
-        "t/generator.py": "print(-1, 1)",
+        "t/generator.c": c_program('puts("-1 1");'),
         "t/solution.py": python("a + b"),
         "t/exercise.toml": "generated_tests = 0",
     }
-    write_tree(tmp_path, exercise("a + b") | work)
-    grade(tests="t", class_="c", out="o", probe=True, similarity=True)
-    browser.open(tmp_path / "o/report.html", "", width, scheme)
+    folder = write_tree(tmp_path_factory.mktemp("revealing"), exercise("a + b") | work)
+    grade(tests=folder / "t", class_=folder / "c", out=folder / "o", probe=True, similarity=True)
+    return folder / "o/report.html"
+
+
+@pytest.mark.needs("gcc", "axe")
+@pytest.mark.parametrize(("width", "scheme"), [(1400, "light"), (390, "dark")])
+def test_what_the_class_reveals_leads_to_examples_and_to_pairs(browser, revealing, width, scheme):
+    browser.open(revealing, "", width, scheme)
     assert "Doubtful keys" in browser.texts(".finding summary")[0]
 
-    browser.open(tmp_path / "o/report.html", "#exercise=", width, scheme)
+    browser.open(revealing, "#exercise=", width, scheme)
     browser.execute_script("for (const each of document.querySelectorAll('details')) each.open = 1")
     doubts, mistakes, exposed, pairs = browser.texts(".revealed")
     assert "2 of 3 students" in doubts and "Caio" in exposed and "% alike" in pairs

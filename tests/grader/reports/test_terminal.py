@@ -63,7 +63,7 @@ def on_a_terminal(width, *arguments):
 @pytest.mark.parametrize("command", ["grade a --tests t -o out", "solve 1.txt", "grade -o out"])
 def test_lines_break_only_between_words(tmp_path, command):
     write_tree(tmp_path, {"t/1.in": "1", "t/1.out": "paralelepípedo", "a/1.out": "1", "1.txt": "?"})
-    piped = subprocess.run([PIPELINE, *command.split()], capture_output=True, text=True)
+    piped = pipeline(*command.split(), status=None)
     shown = [line.rpartition("\r")[2] for line in on_a_terminal(44, *command.split()).split("\r\n")]
     assert max(map(len, shown)) <= 44 < max(map(len, (piped.stdout + piped.stderr).splitlines()))
     assert " ".join(shown).split()[-12:] == (piped.stdout + piped.stderr).split()[-12:]

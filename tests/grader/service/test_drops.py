@@ -52,20 +52,18 @@ def test_dropped_programs_and_classes(site):
         "loteria_ana.c": RIGHT_C,
         "loteria_class.zip": zipped(moodle),
         "loteria_own.zip": zipped(moodle | under("tests", TWO_TESTS)),
-        "loteria_caio.zip": zipped({"main.c": '#include "all.h"\n//main(', "all.h": RIGHT_C}),
-        "loteria_davi.zip": zipped(
-            {"src/a.c": '#include "../include/f.h"\n', "include/f.h": RIGHT_C}
-        ),
+        "ex1_caio.zip": zipped({"main.c": '#include "all.h"\n//main(', "all.h": RIGHT_C}),
+        "ex1_davi.zip": zipped({"src/a.c": '#include "../include/f.h"\n', "include/f.h": RIGHT_C}),
         "loose.zip": zipped({"ana.c": RIGHT_C, "bia.c": RIGHT_C} | TWO_TESTS),
         "casos.zip": zipped(moodle | under("casos", TWO_TESTS)),
     }
-    write_tree(site.inbox, drops)
-    pipeline("run", "--run-programs", settle=0, status=1)
+    write_tree(site.root, under("problems/ex1", TWO_TESTS) | under("inbox", drops))
+    pipeline("run", "--run-programs", settle=0, shrink_time=0, status=1)
     assert site.record("loteria_ana")["verdict"] == "AC"
     assert rows(site.outbox / "loteria_class") == [("Ana", "AC", 28), ("Bia", "WA", 28)]
     assert rows(site.outbox / "loteria_own") == [("Ana", "AC", 2), ("Bia", "WA", 2)]
-    assert rows(site.outbox / "loteria_caio") == [("loteria_caio.zip", "AC", 28)]
-    assert rows(site.outbox / "loteria_davi") == [("loteria_davi.zip", "AC", 28)]
+    assert rows(site.outbox / "ex1_caio") == [("ex1_caio.zip", "AC", 2)]
+    assert rows(site.outbox / "ex1_davi") == [("ex1_davi.zip", "AC", 2)]
     assert rows(site.outbox / "loose") == [("ana", "AC", 2), ("bia", "AC", 2)]
     assert rows(site.outbox / "casos") == [("Ana", "AC", 2), ("Bia", "WA", 2)]
 

@@ -4,6 +4,8 @@ from pipeline import Case, Problem, Sample, UsageError, grade
 from tests.support.command import BASELINES, LOTERIA_ANSWER, write_tree
 from tests.support.grading import RIGHT_C, TWO_TESTS, under, verdicts, zipped
 
+pytestmark = pytest.mark.usefixtures("no_counterexamples")
+
 ANSWERS = {"1.out": LOTERIA_ANSWER, "2.out": "1 3\n"}
 
 

@@ -14,7 +14,7 @@ pytestmark = pytest.mark.needs("sandbox", "gcc")
 
 @pytest.mark.needs("g++", "javac", "node", "fpc")
 @pytest.mark.parametrize("language", ["c", "cpp", "python", "java", "javascript", "pascal"])
-def test_a_new_exercise_works_at_once(language):
+def test_a_new_exercise_works_at_once(language, no_counterexamples):
     pipeline("new", "ex1", "--language", language)
     (solution,) = Path("problems/ex1").glob("solution.*")
     (result,) = api.grade([solution], problem="ex1").submissions

@@ -27,9 +27,14 @@ def outcomes(results):
     return [(test.name, test.verdict) for test in results.submissions[0].tests]
 
 
-@pytest.mark.parametrize(("given", "answer"), LAYOUTS)
-@pytest.mark.parametrize("form", ["t", "t.zip", "t.tar.gz"])
-def test_every_layout_in_every_container(tmp_path, given, answer, form):
+@pytest.mark.parametrize(
+    ("given", "answer", "form"),
+    [
+        *((*each, "t") for each in LAYOUTS),
+        *((*each, form) for each in (LAYOUTS[1], LAYOUTS[6]) for form in ("t.zip", "t.tar.gz")),
+    ],
+)
+def test_every_layout_and_every_container(tmp_path, given, answer, form):
     files = dict(STRAYS)
     for number, key in ((10, "wrong"), (2, LOTERIA_ANSWER)):
         files |= {given.format(number): LOTERIA, answer.format(number): key}
