@@ -18,7 +18,7 @@ demo: .venv/.run
 
 test: .venv/.test $(AXE)
 	@$(COMPILE)
-	$(BIN)/pytest -n 3 --dist loadfile -o empty_parameter_set_mark=fail_at_collect $(ARGS)
+	$(BIN)/pytest -n 4 --dist loadfile -o empty_parameter_set_mark=fail_at_collect $(ARGS)
 
 lint: .venv/.lint
 	$(BIN)/ruff check .
