@@ -12,7 +12,7 @@ import pytest
 
 from tests.support.command import PIPELINE, pipeline, wait_for, write_tree
 from tests.support.daemon import Site
-from tests.support.lab import SUM, WRONG, stock
+from tests.support.lab import SUM, WRONG, write_problems
 
 pytestmark = pytest.mark.needs("root", "sandbox", "gcc", "setfacl")
 SERVICE, ANA, BIA = "61000", "61001", "61002"
@@ -67,7 +67,7 @@ def test_a_command_that_reaches_outside_the_tests_folder_is_refused(tmp_path, wo
 def lab():
     with tempfile.TemporaryDirectory(dir="/tmp") as root, Site(Path(root)) as site:
         os.chmod(root, 0o755)
-        stock(site)
+        write_problems(site)
         flags = ["--run-programs", "--inbox", site.inbox, "--outbox", site.outbox]
         unit = pipeline("service", *flags, cwd=root).stdout
         for command in set_up_commands(unit, site.root):

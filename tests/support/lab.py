@@ -5,7 +5,7 @@ import json
 from tests.support.command import wait_for, write_tree
 
 SECRET = "987654"  # in a hidden test's input
-SHELF = {
+PROBLEMS = {
     "ex1/1.in": "2 3\n",
     "ex1/1.out": "5\n",
     "ex1/hidden/1.in": f"{SECRET} 0\n",
@@ -18,7 +18,7 @@ SUM, PRODUCT, WRONG = (_C % f'printf("%d\\n", {each});' for each in ("a + b", "a
 ENDLESS = _C % "for (;;);"
 
 
-def stock(site, files=SHELF):
+def write_problems(site, files=PROBLEMS):
     write_tree(site.root / "problems", files)
 
 

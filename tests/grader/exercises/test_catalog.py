@@ -15,7 +15,7 @@ from pipeline.reading.source import Source
 from pipeline.settings import load_settings
 from pipeline.wiring import Wiring
 from tests.support.command import write_tree
-from tests.support.planning import plan_of
+from tests.support.matching import matching_of
 
 
 def files_for(layout, top="problems"):
@@ -122,7 +122,7 @@ def test_a_name_that_two_lists_share_is_said_and_neither_is_picked():
     with pytest.raises(UsageError, match=said):
         choose_exercises(None, None, Voters("inbox", [], [], is_lab=True), catalog)
     with pytest.raises(UsageError, match="ex1 could be t/lista1/ex1 or t/lista2/ex1"):
-        plan_of(files_for(TWO_LISTS, "t") | {"c/ana/ex1.py": "print()"})
+        matching_of(files_for(TWO_LISTS, "t") | {"c/ana/ex1.py": "print()"})
 
 
 def test_an_exercise_that_is_left_out_for_its_name_is_said():
@@ -138,7 +138,7 @@ def test_a_test_set_may_hold_lists_and_their_settings_are_inherited():
         "t/lista1/exercise.toml": "time_limit = 7",
         "c/ana/ex1.py": "print()",
     }
-    found = plan_of(files).assignment.exercises
+    found = matching_of(files).assignment.exercises
     assert [(each.name, each.limits.time_limit, each.limits.memory_limit) for each in found] == [
         ("ex1", 7, 64),
         ("ex2", 7, 64),
@@ -148,7 +148,7 @@ def test_a_test_set_may_hold_lists_and_their_settings_are_inherited():
 
 def test_a_class_can_name_a_member_of_a_list():
     files = files_for(TWO_LISTS) | {"c/ana/ex3.py": "print()", "c/bia/ex3.py": "print()"}
-    assert [each.name for each in plan_of(files, tests=None).assignment.exercises] == ["ex3"]
+    assert [each.name for each in matching_of(files, tests=None).assignment.exercises] == ["ex3"]
 
 
 def test_a_folder_is_read_again_only_when_a_name_or_a_setting_changes(tmp_path, monkeypatch):

@@ -10,14 +10,23 @@ import pytest
 
 from tests.support.command import LOTERIA_ANSWER, pipeline, wait_for, write_tree
 from tests.support.grading import under, zipped
-from tests.support.lab import ENDLESS, PRODUCT, SECRET, SHELF, SUM, WRONG, stock, verdict_on
+from tests.support.lab import (
+    ENDLESS,
+    PROBLEMS,
+    PRODUCT,
+    SECRET,
+    SUM,
+    WRONG,
+    verdict_on,
+    write_problems,
+)
 
 pytestmark = pytest.mark.needs("sandbox", "gcc")
 
 
 @pytest.fixture
 def lab(site):
-    stock(site)
+    write_problems(site)
     site.start("--run-programs")
     return site
 
@@ -47,13 +56,13 @@ def test_a_drop_is_graded_on_the_shelf_and_shows_only_what_its_author_may_see(la
 
 def test_exercises_change_with_no_restart_and_a_broken_one_spoils_no_other(lab):
     assert verdict_on(lab, "ana/ex2.c", SUM) == "WA"
-    stock(lab, {"ex2/1.out": "5\n", "ex3/1.in": "1 1\n", "ex3/solution.c": "int segredo("})
+    write_problems(lab, {"ex2/1.out": "5\n", "ex3/1.in": "1 1\n", "ex3/solution.c": "int segredo("})
     assert verdict_on(lab, "ana/ex2.c", SUM) == "AC"
     assert verdict_on(lab, "ana/ex3.c", SUM) == "JE"
     assert "ex3" in lab.events("broken exercise")[0]["reason"]
     assert "segredo" not in (lab.outbox / "ana/ex3/results.json").read_text()
     assert verdict_on(lab, "ana/main.c", SUM) == "AC"
-    stock(lab, {"ex3/solution.c": SUM})
+    write_problems(lab, {"ex3/solution.c": SUM})
     assert verdict_on(lab, "ana/ex3.c", SUM) == "AC"
 
 
@@ -67,7 +76,7 @@ def test_what_is_dropped_sets_none_of_its_own_rules(lab):
 
 
 def test_what_a_share_an_editor_and_an_ide_leave_gets_no_record(site):
-    stock(site)
+    write_problems(site)
     left = ["@eaDir/x.c", "#recycle/ana/ex1.c", "ana/.ex1.c.swp", "ana/ex1.o", "ana/ex1.exe"]
     write_tree(site.inbox, dict.fromkeys(left, SUM) | {"ana/ex1": b"\x7fELF\2", "ana/ex2.c": ""})
     write_tree(site.inbox, {"ana/ex1.c___jb_tmp___": SUM})
@@ -81,7 +90,7 @@ def test_what_a_share_an_editor_and_an_ide_leave_gets_no_record(site):
 
 
 def test_a_flood_waits_its_turn_on_one_pool_and_status_shows_it(site):
-    stock(site)
+    write_problems(site)
     daemon = site.start("--run-programs", time_limit=0.5)
     for number in range(30):
         site.drop(f"eva/ex2_v{number}.c", ENDLESS)
@@ -171,8 +180,10 @@ def test_no_later_drop_takes_marks_from_a_right_program(lab):
 
 
 def test_a_path_that_names_a_list_decides_between_two_with_the_same_exercises(site):
-    swapped = {name.replace("ex1", "ex0").replace("ex2", "ex1"): SHELF[name] for name in SHELF}
-    stock(site, under("lista1", SHELF) | under("lista2", swapped))
+    swapped = {
+        name.replace("ex1", "ex0").replace("ex2", "ex1"): PROBLEMS[name] for name in PROBLEMS
+    }
+    write_problems(site, under("lista1", PROBLEMS) | under("lista2", swapped))
     site.start("--run-programs")
     assert verdict_on(site, "ana/entrega.zip", zipped({"lista1/ex1.c": SUM})) == "AC"
     assert verdict_on(site, "ana/lista2_ex1.c", PRODUCT) == "AC"
@@ -198,13 +209,13 @@ def test_a_program_can_be_dropped_a_file_at_a_time_and_since_leaves_out_earlier_
 
 
 def test_a_drop_for_an_exercise_with_no_weight_gets_its_feedback(lab):
-    stock(lab, {"lista/ex8/exercise.toml": "weight = 0", "lista/ex8/solution.c": SUM})
-    stock(lab, under("lista", {"ex8/1.in": "1 1", "ex9/1.in": "1 1", "ex9/1.out": "2"}))
+    write_problems(lab, {"lista/ex8/exercise.toml": "weight = 0", "lista/ex8/solution.c": SUM})
+    write_problems(lab, under("lista", {"ex8/1.in": "1 1", "ex9/1.in": "1 1", "ex9/1.out": "2"}))
     assert verdict_on(lab, "ana/ex8.c", SUM) == "AC"
 
 
 def test_work_that_the_daemon_has_not_taken_or_has_lost_is_a_blank(site):
-    stock(site, {name: text for name, text in SHELF.items() if name.startswith("ex1")})
+    write_problems(site, {name: text for name, text in PROBLEMS.items() if name.startswith("ex1")})
     write_tree(site.inbox, {"ana/ex1.c": SUM, "bia/ex1.c": SUM})
     pipeline("run", "--run-programs", settle=0)
     (site.outbox / site.record("bia/ex1")["original"]).write_text(PRODUCT)
