@@ -8,7 +8,7 @@ from pipeline.grader.exercises.spec import ExerciseSpec
 from pipeline.grader.insights.similarity import compare
 from pipeline.grader.judging.results import SubmissionResult
 from tests.benchmarks.measuring import Figure
-from tests.support.planning import grading_context
+from tests.support.matching import grading_context
 
 STATEMENTS = (
     "{a} = {b} {op} {n};",

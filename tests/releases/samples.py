@@ -88,11 +88,7 @@ int main(int count, char **arguments) {
 """
 PROBLEM_PY = '''from typing import Annotated
 
-from pipeline import Case
-from pipeline import OneCase
-from pipeline import Problem
-from pipeline import Rule
-from pipeline import Sample
+from pipeline import Case, OneCase, Problem, Rule, Sample
 
 
 class Two(Case):

@@ -8,7 +8,7 @@ from pathlib import Path
 from tests.support.command import LOTERIA, LOTERIA_ANSWER
 from tests.support.daemon import Site
 from tests.support.grading import zipped
-from tests.support.lab import PRODUCT, SUM, WRONG, stock
+from tests.support.lab import PRODUCT, SUM, WRONG, write_problems
 
 TESTS = {"tests/1.in": "1 1\n", "tests/1.out": "2\n"}
 CLASS = {"ana/a.c": SUM, "bia/b.py": "print(3)", "caio/c.c": "int main("}
@@ -29,7 +29,7 @@ class Traffic(Site):
     def __init__(self, root):
         root.mkdir()
         super().__init__(root)
-        stock(self)
+        write_problems(self)
         self.dropped = []
         self.rounds = 0
 

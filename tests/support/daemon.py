@@ -17,8 +17,7 @@ WITHOUT_PRIVILEGE = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] * (os.
 # A problem whose input says how its solver, or its reader, behaves.
 TRICKS = """
 import os, pathlib, time
-from pipeline import Case
-from pipeline import Problem
+from pipeline import Case, Problem
 
 class Order(Case):
     action: str

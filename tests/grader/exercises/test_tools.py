@@ -24,8 +24,7 @@ if abs(key - got) > 1:
 sys.exit(43 if abs(key - got) > 1 else 42)
 """
 PROBLEM = """from pydantic import Field
-from pipeline import Case
-from pipeline import Problem
+from pipeline import Case, Problem
 
 class Pair(Case):
     a: int = Field(ge=0)

@@ -18,7 +18,7 @@ from tests.releases.samples import (
 from tests.releases.scenarios.packages import ICPC, VPL
 from tests.releases.trees import tarred, under, zipped
 
-SHELF = under("problems", TWO_EXERCISES | {"ex1/solution.py": ADDS, "soma.py": PROBLEM_PY})
+PROBLEMS = under("problems", TWO_EXERCISES | {"ex1/solution.py": ADDS, "soma.py": PROBLEM_PY})
 MOODLE = {
     "Ana_1_assignsubmission_file/main.py": ADDS,
     "Bia_2_assignsubmission_file/main.py": NEARLY_ADDS,
@@ -41,7 +41,7 @@ ARCHIVES = {
 
 
 def drop_inputs_and_answers(scratch):
-    scratch.write(SHELF)
+    scratch.write(PROBLEMS)
     inputs = {
         "loteria_01.txt": LOTERIA,
         "loteria_01.sol": "1 3\n2 3\n",
@@ -65,17 +65,17 @@ def drop_inputs_and_answers(scratch):
 
 
 def drop_archives_without_programs(scratch):
-    scratch.write(SHELF)
+    scratch.write(PROBLEMS)
     scratch.drop("dropped", ARCHIVES)
 
 
 def drop_archives_with_programs(scratch):
-    scratch.write(SHELF)
+    scratch.write(PROBLEMS)
     scratch.drop("dropped", ARCHIVES, "--run-programs")
 
 
 def drop_classes_in_odd_layouts(scratch):
-    scratch.write(SHELF)
+    scratch.write(PROBLEMS)
     by_hand = {"ana/ex1.py": ADDS, "ana/ex2.py": MULTIPLIES, "bia/ex2.py": ADDS}
     archives = {
         "turma.zip": zipped(under("Turma B", by_hand)),
@@ -95,7 +95,7 @@ def drop_classes_in_odd_layouts(scratch):
 
 
 def drop_one_students_work(scratch):
-    scratch.write(SHELF)
+    scratch.write(PROBLEMS)
     own_rules = under("tests", {"1.in": "1 1\n", "1.out": "1\n"}) | {
         "exercise.toml": "weight = 9\n"
     }
