@@ -95,7 +95,7 @@ class Lanes:
             if self._waits_its_turn(name):
                 self.versions.add(name, batch)
             else:
-                self._arrivals.in_progress([name])
+                self._arrivals.in_progress(name)
 
     def claimed(self, task: Take) -> None:
         """Queue a file that was claimed, to wait for its turn."""

@@ -4,7 +4,7 @@ import os
 import re
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -148,12 +148,11 @@ class Arrivals:
             self._held.add(name)
         return None
 
-    def in_progress(self, names: Iterable[str]) -> None:
-        """Record that a restart found these inputs already claimed."""
-        for name in names:
-            if name not in self._known:
-                self._add(name)
-            self._out.add(name)
+    def in_progress(self, name: str) -> None:
+        """Record that a restart found this input already claimed."""
+        if name not in self._known:
+            self._add(name)
+        self._out.add(name)
 
     def give_back(self, name: str, why: Left | Unusable) -> None:
         """Queue a file again, since its worker left it in the inbox."""

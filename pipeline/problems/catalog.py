@@ -162,12 +162,9 @@ class Catalog(Generic[Content]):
 
     def _members_of(self, lists: set[Entry[Content]]) -> list[Entry[Content]]:
         """Return the exercises of the lists that are best named: `2026/lista1` over `lista1`."""
-
-        def named_above(exercise: Entry[Content]) -> set[Entry[Content]]:
-            return {each for each in lists if each.holds(exercise)}
-
-        most = max(len(named_above(each)) for each in self.exercises)
-        return [each for each in self.exercises if len(named_above(each)) == most]
+        holders = {each: [one for one in lists if one.holds(each)] for each in self.exercises}
+        most = max(map(len, holders.values()))
+        return [each for each, own in holders.items() if len(own) == most]
 
     def _named_for_input(self, path: str) -> Sequence[Problem[Any] | Entry[Content]]:
         if not self.entries:

@@ -7,6 +7,7 @@ on the exercises that are left: by their scores, by a number in their names, or 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import Enum
+from functools import cached_property
 from typing import NamedTuple
 
 from pipeline.grader.exercises.exercise import Exercise
@@ -97,14 +98,18 @@ class ScoredCandidate:
     match: NameMatch
     evaluation: Evaluation
 
+    @cached_property
+    def _unweighted_score(self) -> float | None:
+        return score_of(self.evaluation.tests, Scoring())
+
     @property
     def passed(self) -> float:
         """The percentage of tests that it passes, whatever they are worth."""
-        return score_of(self.evaluation.tests, Scoring()) or 0
+        return self._unweighted_score or 0
 
     @property
     def is_unjudged(self) -> bool:
-        return score_of(self.evaluation.tests, Scoring()) is None
+        return self._unweighted_score is None
 
     @property
     def is_unnamed(self) -> bool:

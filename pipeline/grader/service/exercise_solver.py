@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from pipeline.compare.solver import Verification
@@ -11,7 +11,7 @@ from pipeline.errors import PipelineError, ProblemError
 from pipeline.grader.checking.validator import OutputValidator
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.exercise import ANSWER, INPUT, Exercise, PreparedTest
-from pipeline.grader.exercises.preparation.answer_writer import LARGEST_ANSWER, as_programs_get_it
+from pipeline.grader.exercises.preparation.answer_writer import as_programs_get_it, solution_limits
 from pipeline.grader.exercises.preparation.answers import Purpose
 from pipeline.grader.exercises.preparation.building import build_programs, with_build_config
 from pipeline.grader.exercises.preparation.loading import load
@@ -172,8 +172,7 @@ class ExerciseSolver:
         if solution is None:
             raise ProblemError(Text("{name} has no solution.* to answer with", name=self.name))
         given = Source(b"".join(as_programs_get_it(source, exercise.problem, exercise.comparison)))
-        limits = exercise.limits.for_run(solution.program.language)
-        limits = replace(limits, output_bytes=min(context.max_answer_size, LARGEST_ANSWER))
+        limits = solution_limits(exercise, solution, context)
         try:
             with started(solution, context.prepared) as executable:
                 assert executable

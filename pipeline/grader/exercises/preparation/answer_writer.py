@@ -22,9 +22,10 @@ from pipeline.grader.exercises.exercise import (
     PreparedTest,
     opened,
 )
-from pipeline.grader.exercises.programs import ProgramFailed, output_of
+from pipeline.grader.exercises.programs import ProgramFailed, SavedProgram, output_of
 from pipeline.grader.exercises.test_cases import TestCase
 from pipeline.grader.sandbox.building import Executable
+from pipeline.grader.sandbox.sandbox import RunLimits
 from pipeline.kit.problem import Problem, defines
 from pipeline.kit.solving import clean_form, solve
 from pipeline.messages.foreign import cause_of
@@ -33,7 +34,7 @@ from pipeline.reading.diagnostics import Diagnostic, Rejected
 from pipeline.reading.encoding import text_blocks, wide_encoding
 from pipeline.reading.source import Source, open_source
 
-LARGEST_ANSWER = 256 << 20  # that a solution may write; it is held in memory
+_LARGEST_ANSWER = 256 << 20  # that a solution may write; it is held in memory
 
 
 class Written(NamedTuple):
@@ -154,8 +155,7 @@ class AnswerWriter:
     def _solved(self, test: PreparedTest, given: Source, files: ExitStack) -> Source:
         saved = self.exercise.programs.solution
         assert self.solution and saved
-        limits = self.exercise.limits.for_run(saved.program.language)
-        limits = replace(limits, output_bytes=min(self.context.max_answer_size, LARGEST_ANSWER))
+        limits = solution_limits(self.exercise, saved, self.context)
         try:
             return files.enter_context(output_of(self.solution, given, limits))
         except ProgramFailed as fault:
@@ -172,6 +172,14 @@ class AnswerWriter:
                 digest.update(block)
                 file.write(block)
         return digest.hexdigest()[:32]
+
+
+def solution_limits(
+    exercise: Exercise, solution: SavedProgram, context: GradingContext
+) -> RunLimits:
+    """Return the limits of a run in which the teacher's solution writes an answer."""
+    limits = exercise.limits.for_run(solution.program.language)
+    return replace(limits, output_bytes=min(context.max_answer_size, _LARGEST_ANSWER))
 
 
 def as_programs_get_it(

@@ -24,7 +24,7 @@ from pipeline.grader.programs.sources import LARGEST_PROGRAM
 from pipeline.grader.submissions.classification import without_exercise_files
 from pipeline.grader.submissions.opening import opened_work, with_archives_opened, with_programs
 from pipeline.grader.submissions.student import Student
-from pipeline.jobs.context import sender_of
+from pipeline.jobs.context import sender_of, without_sender
 from pipeline.jobs.handler import Job
 from pipeline.messages.display import printable
 from pipeline.reading.source import Source, open_source
@@ -53,7 +53,7 @@ def read_dropped(dropped: Sequence[DroppedFile], context: GradingContext) -> lis
 
 def loose_work(job: Job, inbox: str, context: GradingContext) -> Student:
     """Return the programs that start in a dropped source or need it, with their files."""
-    file, path = _own_name(job), job.batch.input_path(job.name)
+    file, path = without_sender(job.name), job.batch.input_path(job.name)
     others = _loose_files_of(job, inbox, context.scratch) if _is_one_persons(job, context) else {}
     (work,) = read_dropped([DroppedFile(file, path, others)], context)
     used = {file}.union(*(each.needed | each.nearby for each in _concerned(work, file)))
@@ -80,7 +80,7 @@ def loose_work(job: Job, inbox: str, context: GradingContext) -> Student:
 
 def archived_work(job: Job, content: Tree, context: GradingContext) -> Student:
     """Return the programs in one student's dropped archive."""
-    file = _own_name(job)
+    file = without_sender(job.name)
     student = Student(
         os.path.basename(file),
         tree=content,
@@ -154,7 +154,7 @@ def _loose_files_of(job: Job, inbox: str, scratch: Path) -> dict[str, str]:
     for name, drop in last.items():
         if is_wanted(name) and is_work(drop) and (path := content_of(drop, scratch)):
             files[name] = path
-    return {name.partition("/")[2]: path for name, path in (files | waiting).items()}
+    return {without_sender(name): path for name, path in (files | waiting).items()}
 
 
 def _copy_from_inbox(inbox: str, name: str, scratch: Path) -> str | None:
@@ -166,11 +166,6 @@ def _copy_from_inbox(inbox: str, name: str, scratch: Path) -> str | None:
             copy.write_bytes(source.read(0, source.size))
             return str(copy)
     return None
-
-
-def _own_name(job: Job) -> str:
-    """Return the file's path in its sender's folder."""
-    return job.name.partition("/")[2] or job.name
 
 
 def _label_of(job: Job) -> str:

@@ -20,7 +20,7 @@ from pipeline.grader.service.lab.deliveries import DroppedFile, content_of, is_w
 from pipeline.grader.service.lab.latest import Delivery, Latest
 from pipeline.grader.submissions.cohort import Cohort
 from pipeline.grader.submissions.student import Student
-from pipeline.jobs.context import sender_of
+from pipeline.jobs.context import sender_of, without_sender
 from pipeline.messages.display import printable
 from pipeline.messages.notes import Note, note
 from pipeline.messages.text import Text, joined
@@ -74,7 +74,7 @@ class _Version(NamedTuple):
     @property
     def file(self) -> str:
         """Its path within the student's folder."""
-        return self.drop.name.partition("/")[2]
+        return without_sender(self.drop.name)
 
 
 class History:
@@ -202,7 +202,7 @@ class History:
             loose = [each for each in loose if is_on_time(each.received_at)]
         if version.is_replaced and version.accepted_at:
             loose = [each for each in loose if each.received_at <= version.accepted_at]
-        last = {each.name.partition("/")[2]: each for each in loose if each.name != own.name}
+        last = {without_sender(each.name): each for each in loose if each.name != own.name}
         return {file: path for file, each in last.items() if (path := self._content_of(each))}
 
     def _content_of(self, drop: Drop) -> str | None:
