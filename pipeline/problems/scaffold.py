@@ -1,4 +1,4 @@
-"""The first draft of a user's own problem."""
+"""Writes the Python file of a new problem, as an example to edit, for `pipeline new`."""
 
 from pathlib import Path
 from string import Template

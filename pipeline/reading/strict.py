@@ -1,4 +1,4 @@
-"""Finds formatting that the reader tolerates silently, but that a published test must not have."""
+"""Finds what `check --strict` refuses in an input, such as CRLF, tabs and trailing spaces."""
 
 import codecs
 import re

@@ -129,7 +129,7 @@ class Exercise:
 
 @dataclass(frozen=True)
 class Assignment:
-    """The exercises that are graded together, prepared."""
+    """The exercises that are graded together, each with its programs built and tests written."""
 
     exercises: Sequence[Exercise]
     unpaired: Sequence[str] = ()  # files of the test set that are in no test

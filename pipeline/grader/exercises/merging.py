@@ -1,4 +1,4 @@
-"""Decides which setting wins.
+"""Merges an exercise's settings from all the places that may state them.
 
 From the weakest to the strongest: the pipeline's settings, the `exercise.toml` of each folder
 above, the package, the exercise's own `exercise.toml`, and the command's flags.

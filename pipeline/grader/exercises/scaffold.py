@@ -1,4 +1,4 @@
-"""The first draft of an exercise's folder."""
+"""Writes the folder of a new exercise, with example files, for `pipeline new`."""
 
 import re
 import shutil

@@ -62,7 +62,7 @@ class ExerciseSpec:
 
 @dataclass(frozen=True)
 class AssignmentSpec:
-    """The exercises that are graded together."""
+    """The exercises that are to be graded together, as discovered and not yet prepared."""
 
     exercises: Sequence[ExerciseSpec]
     unpaired: Sequence[str] = ()  # files of the test set that are in no test

@@ -1,4 +1,4 @@
-"""Adds to a class's results what the class reveals."""
+"""Adds shared mistakes, doubtful answers, probes and similar programs to a class's results."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The base of all that a grading stores."""
+"""The base class of the pydantic models that a grading saves as JSON."""
 
 from pydantic import BaseModel, ConfigDict
 

@@ -45,7 +45,7 @@ class Letter(NamedTuple):
 
 
 def letter_to(standing: Standing, results: Results, say: Translator) -> Letter:
-    """Compose a student's letter. `results` must hold only what students may see."""
+    """Return one student's feedback. `results` must already be stripped of hidden tests."""
     sections = [
         Section(
             number,

@@ -24,7 +24,7 @@ _BACKSLASHES_BEFORE_QUOTE = re.compile(r'(?<!\\)\\+(?=")')
 
 
 class Column(Enum):
-    """The columns that we use. Each value holds the column's titles in English and Portuguese."""
+    """A column of Moodle's grading worksheet. Its value is its English and Portuguese titles."""
 
     ID = ("Identifier", "Identificador")
     NAME = ("Full name", "Nome completo")
