@@ -14,6 +14,7 @@ from pipeline.errors import UsageError
 from pipeline.jobs.solvers import Solver, Solvers
 from pipeline.messages.text import Text
 from pipeline.problems.catalog import Catalog, Entry
+from pipeline.problems.folders import names_of_folder
 from pipeline.problems.registry import Registry
 from pipeline.settings import Settings
 
@@ -54,7 +55,8 @@ class Wiring:
         top = self.registry.folder
         folders = sorted(e.absolute() for e in top.glob("[!_.]*/") if e.is_dir()) if top else []
         if folders and _has_grader():
-            return self._problems_folder.catalog(folders)
+            names = [name for folder in folders for name in names_of_folder(folder)]
+            return Catalog(self.registry, lambda: self._problems_folder.entries(folders), names)
         return Catalog(self.registry)
 
     def solvers(self, cores: int = 1) -> Solvers:

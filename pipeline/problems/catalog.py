@@ -3,9 +3,11 @@
 Every command and the daemon ask here. A name that fits nothing, or two things, is never guessed at.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import takewhile
 from typing import Any, Generic, TypeVar
 
 from pipeline.errors import ProblemError, UsageError
@@ -54,16 +56,39 @@ class Entry(Generic[Content]):
 
 
 class Catalog(Generic[Content]):
-    """All that can be asked for by name. What lies at the top comes before a member of a list."""
+    """All that can be asked for by name. What lies at the top comes before a member of a list.
 
-    def __init__(self, registry: Registry, entries: Sequence[Entry[Content]] = ()) -> None:
+    `read_entries` may be slow, so it is called only once the entries are needed. They are not for a
+    Python problem whose name competes with none of `top_names`, which the top folders may have.
+    """
+
+    def __init__(
+        self,
+        registry: Registry,
+        read_entries: Callable[[], Sequence[Entry[Content]]] = list,
+        top_names: Sequence[str] = (),
+    ) -> None:
         self.registry = registry
-        self.entries = entries
-        self.top = [each for each in entries if each.is_at_top]
-        self.exercises = [each for each in entries if not each.is_list]
-        self._lists = [each for each in entries if each.is_list]
+        self._read_entries = read_entries
+        self._top_names = [name_of(each) for each in top_names]
         # `figurinha` counts only where no name is given exactly: a user's problem may have it.
         self._by_singular = {each.name.removesuffix("s"): each for each in registry.built_in}
+
+    @cached_property
+    def entries(self) -> Sequence[Entry[Content]]:
+        return self._read_entries()
+
+    @cached_property
+    def top(self) -> list[Entry[Content]]:
+        return [each for each in self.entries if each.is_at_top]
+
+    @cached_property
+    def exercises(self) -> list[Entry[Content]]:
+        return [each for each in self.entries if not each.is_list]
+
+    @cached_property
+    def _lists(self) -> list[Entry[Content]]:
+        return [each for each in self.entries if each.is_list]
 
     @property
     def problems(self) -> list[Problem[Any]]:
@@ -82,7 +107,7 @@ class Catalog(Generic[Content]):
 
     def named(self, name: str) -> Problem[Any] | Entry[Content]:
         """Return what `-p NAME` means. A member of a list may be written `lista1/ex1`."""
-        if found := _called(name, self.top):
+        if self._may_name_a_folder(name) and (found := _called(name, self.top)):
             return found[0]
         problem = self.registry.by_word.get(folded(name)) or self._by_singular.get(folded(name))
         if isinstance(problem, ProblemError):
@@ -167,8 +192,16 @@ class Catalog(Generic[Content]):
         return [each for each, own in holders.items() if len(own) == most]
 
     def _named_for_input(self, path: str) -> Sequence[Problem[Any] | Entry[Content]]:
-        if not self.entries:
+        if not self._top_names:
             return self.problems_in(path)
+        for part in takewhile(
+            lambda each: not self._may_name_a_folder(each), path.split("/")[::-1]
+        ):
+            problems = self.problems_in(part)
+            if problems and not any(map(self._is_replaced, problems)):
+                return problems
+            if problems:
+                break
         exercises = self.exercises_for(path)
         top_names = {each.names[0].plain for each in self.top}
         first = [each for each in exercises if each.names[0].plain in top_names]
@@ -195,7 +228,10 @@ class Catalog(Generic[Content]):
         return _outermost(_called(own, filter(is_below_those, self.entries)))
 
     def _is_replaced(self, problem: Problem[Any]) -> bool:
-        return bool(_called(problem.name, self.top))
+        return self._may_name_a_folder(problem.name) and bool(_called(problem.name, self.top))
+
+    def _may_name_a_folder(self, part: str) -> bool:
+        return any(map(name_of(part).mentions, self._top_names))
 
     def _advice(self, words: list[str]) -> Text:
         names = ", ".join(sorted({each.name for each in self.registry.problems}))

@@ -2,7 +2,7 @@
 
 import posixpath
 
-CONFIG, PROBLEM, DATA = "exercise.toml", "problem.py", "files"
+PROBLEM, DATA = "problem.py", "files"
 PROGRAM_ROLES = ("solution", "checker", "interactor", "generator")
 VPL_CASES = "vpl_evaluate.cases"
 _NOT_CODE = (

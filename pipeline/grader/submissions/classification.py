@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pipeline.archives.names import is_archive, without_archive_suffix
 from pipeline.archives.tree import Tree
-from pipeline.grader.exercises.contents import CONFIG, PROBLEM, program_role
+from pipeline.grader.exercises.contents import PROBLEM, program_role
 from pipeline.grader.exercises.fitting import stem_of
 from pipeline.grader.exercises.folder_names import Sense, says
 from pipeline.grader.exercises.formats import holds_tests, is_contest_package
@@ -19,6 +19,7 @@ from pipeline.grader.sandbox.languages import Language, language_of
 from pipeline.grader.submissions.downloads import is_download, read_downloads
 from pipeline.grader.submissions.plain import owner_of
 from pipeline.messages.text import Text
+from pipeline.problems.folders import CONFIG
 from pipeline.reading.roles import Role, mark, role_of_folder
 
 

@@ -11,7 +11,6 @@ from pipeline.archives.folders import read_folder
 from pipeline.archives.pruning import Pruning
 from pipeline.archives.tree import Tree
 from pipeline.errors import PipelineError
-from pipeline.grader.exercises.contents import CONFIG
 from pipeline.grader.exercises.discovery.discover import discover_named
 from pipeline.grader.exercises.discovery.test_set import TestSet, test_set_in
 from pipeline.grader.exercises.discovery.votes import NO_VOTES
@@ -19,6 +18,7 @@ from pipeline.grader.exercises.spec import AssignmentSpec, ExerciseSpec
 from pipeline.messages.display import printable
 from pipeline.messages.foreign import cause_of
 from pipeline.problems.catalog import Catalog, Entry
+from pipeline.problems.folders import CONFIG
 from pipeline.problems.names import name_of
 from pipeline.problems.registry import Registry
 from pipeline.reading.roles import Role, mark
@@ -48,9 +48,9 @@ class ProblemsFolder:
         self._registry = registry
         self._read: dict[Path, _Read] = {}
 
-    def catalog(self, folders: Sequence[Path]) -> Catalog[AssignmentSpec]:
+    def entries(self, folders: Sequence[Path]) -> list[Entry[AssignmentSpec]]:
         self._read = {folder: self._current(folder) for folder in folders}
-        return Catalog(self._registry, [e for read in self._read.values() for e in read.entries])
+        return [each for read in self._read.values() for each in read.entries]
 
     def _current(self, folder: Path) -> _Read:
         read = self._read.get(folder)

@@ -10,7 +10,6 @@ from natsort import natsorted
 from pipeline.archives.tree import Tree
 from pipeline.grader.exercises.config import ConfigFile, read_config
 from pipeline.grader.exercises.contents import (
-    CONFIG,
     DATA,
     PROBLEM,
     is_code_of_exercise,
@@ -22,6 +21,7 @@ from pipeline.grader.exercises.formats import DetectedPackage, packages_in, pair
 from pipeline.grader.exercises.test_cases import TestCase
 from pipeline.messages.display import printable
 from pipeline.messages.text import Text, joined, plural
+from pipeline.problems.folders import CONFIG
 from pipeline.problems.names import name_of
 from pipeline.reading.roles import Role, mark, role_of_folder
 
