@@ -3,16 +3,19 @@ BIN := .venv/bin
 AXE := .venv/node_modules/axe-core/axe.min.js
 # As pip does on installing; an editable install may otherwise compile at every start.
 COMPILE := $(BIN)/python -m compileall -q pipeline
+DEMO := loteria terraformacao figurinhas
 
 .PHONY: demo test lint bench soak compare translations commands
 
 demo: .venv/.run
-	@for problem in loteria terraformacao figurinhas; do \
-	  cp tests/fixtures/inputs/solved/$${problem}_sample.in inbox/ && \
-	  echo "dropped inbox/$${problem}_sample.in"; done
-	@$(BIN)/pipeline run --inbox inbox --outbox outbox || [ $$? = 1 ]
-	@for problem in loteria terraformacao figurinhas; do \
-	  echo; echo "outbox/$${problem}_sample.out:"; cat outbox/$${problem}_sample.out; done
+	@for problem in $(DEMO); do cp tests/fixtures/inputs/solved/$${problem}_sample.in inbox/; done
+	@echo "Three files were dropped in inbox/. Running the pipeline once:"
+	@$(BIN)/pipeline run --inbox inbox --outbox outbox 2>&1 | grep -v '^{'
+	@for problem in $(DEMO); do \
+	  echo; echo "inbox/$${problem}_sample.in"; \
+	  sed 's/^/    /' tests/fixtures/inputs/solved/$${problem}_sample.in; \
+	  echo "outbox/$${problem}_sample.out"; \
+	  sed 's/^/    /' outbox/$${problem}_sample.out || exit; done
 	@echo; echo "To start the daemon: $(BIN)/pipeline watch"
 	@echo "Then drop a file such as loteria_01.txt into inbox/."
 

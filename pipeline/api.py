@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from pipeline.compare.options import Mode
 from pipeline.jobs.solvers import Solver
 from pipeline.kit.problem import Problem
+from pipeline.machine import require_linux
 from pipeline.problems.loading import instantiate
 from pipeline.reading.diagnostics import Diagnostic
 from pipeline.reading.source import Source, open_source
@@ -69,6 +70,7 @@ def grade(
     since: str | None = None,
 ) -> "Results":
     """Grade as `pipeline grade` does. The reports are written only if `out` is given."""
+    require_linux("pipeline.grade")
     from pipeline.grader.judging.executors import Observer
     from pipeline.grader.service.lab.history import Lab
     from pipeline.grader.service.request import Request, grade_request

@@ -1,6 +1,12 @@
 """The failures that end a command with a message, and never with a traceback."""
 
 import errno
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+OUT_OF_DESCRIPTORS = (errno.EMFILE, errno.ENFILE)
+_SHORTAGES = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, *OUT_OF_DESCRIPTORS)
 
 
 class PipelineError(Exception):
@@ -15,9 +21,23 @@ class ProblemError(PipelineError):
     """A problem's own code raised, or returned something unusable. Exit status 3."""
 
 
-def is_want_of_room(fault: BaseException) -> bool:
-    """Return whether the disk is full or read-only.
+def is_shortage(fault: BaseException) -> bool:
+    """Return whether the machine lacks room, descriptors or its temporary folder.
 
     Such a failure must stop the work, and never become a verdict.
     """
-    return isinstance(fault, OSError) and fault.errno in (errno.ENOSPC, errno.EDQUOT, errno.EROFS)
+    if not isinstance(fault, OSError):
+        return False
+    from tempfile import gettempdir
+
+    return fault.errno in _SHORTAGES or not os.access(gettempdir(), os.W_OK | os.X_OK)
+
+
+@contextmanager
+def naming(path: object) -> Iterator[None]:
+    """Give this path to an `OSError` that has none, as one from a write has not."""
+    try:
+        yield
+    except OSError as fault:
+        fault.filename = fault.filename or path
+        raise

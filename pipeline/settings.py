@@ -1,6 +1,7 @@
 """Settings come from flags, then PIPELINE_* variables, then pipeline.toml in the current folder."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,6 +9,8 @@ from pydantic import AfterValidator, BaseModel, ByteSize, ConfigDict, Field, Val
 
 from pipeline.compare.options import Mode
 from pipeline.errors import UsageError
+from pipeline.machine import cores
+from pipeline.messages.display import printable
 from pipeline.messages.foreign import cause_of, not_toml, wrong_value
 from pipeline.messages.suggestions import suggestion
 from pipeline.messages.text import Text, any_of, joined
@@ -34,7 +37,8 @@ class Settings(BaseModel):
     inbox: Path = Path("inbox")
     outbox: Path = Path("outbox")
     problems: Path = Path("problems")
-    workers: int = Field(default_factory=lambda: len(os.sched_getaffinity(0)), ge=1, le=512)
+    workers: int = Field(default_factory=cores, ge=1, le=512)
+    extra_workers: int = Field(16, ge=0, le=512)
     settle: _Seconds = 3
     poll: bool = False
     run_programs: bool = False
@@ -44,6 +48,7 @@ class Settings(BaseModel):
     max_answer_size: _Size = ByteSize(2 << 30)
     job_timeout: Annotated[_Seconds, Field(gt=0)] = 300
     grading_timeout: Annotated[_Seconds, Field(gt=0)] = 6 * 3600
+    result_days: int | None = Field(None, ge=1, le=100_000)
     archive_days: int | None = Field(None, ge=1, le=100_000)
     log_size: _Size = ByteSize(10 << 20)
     log_backups: int = Field(5, ge=1, le=1000)
@@ -100,9 +105,25 @@ def load_settings(**flags: Any) -> Settings:
 
 
 def from_environment() -> dict[str, str]:
-    """Return the settings that variables give. CI systems set other PIPELINE_* of their own."""
+    """Return the settings that variables give."""
     given = {key: os.environ.get(f"PIPELINE_{key.upper()}") for key in Settings.model_fields}
     return {key: value for key, value in given.items() if value}
+
+
+def unknown_variables(only_mistyped: bool = False) -> Iterator[str]:
+    """Yield a remark on each PIPELINE_* variable that is no setting, or on those close to one.
+
+    None is an error, since CI systems set such variables of their own.
+    """
+    known = {f"PIPELINE_{key.upper()}" for key in Settings.model_fields}
+    for name in sorted(os.environ.keys() - known):
+        prefix, _, key = name.partition("_")
+        if prefix.upper() != "PIPELINE":
+            continue
+        closest = suggestion([key], [each.upper() for each in Settings.model_fields], "PIPELINE_")
+        if closest or not only_mistyped:
+            said = Text("{origin} is not a setting", origin=printable(name))
+            yield joined("; ", said, closest)
 
 
 def _from_file() -> dict[str, Any]:

@@ -10,13 +10,16 @@ from functools import cache, cached_property
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
+from pipeline.archives.limits import ArchiveLimits
 from pipeline.errors import UsageError
 from pipeline.jobs.solvers import Solver, Solvers
+from pipeline.machine import require_linux
 from pipeline.messages.text import Text
+from pipeline.messages.translator import Translator
 from pipeline.problems.catalog import Catalog, Entry
 from pipeline.problems.folders import names_of_folder
 from pipeline.problems.registry import Registry
-from pipeline.settings import Settings
+from pipeline.settings import Settings, unknown_variables
 
 if TYPE_CHECKING:
     from pipeline.compare.options import Comparison
@@ -63,6 +66,12 @@ class Wiring:
         """Return the solvers. `cores` are those that one input may have."""
         return Solvers(self.settings.max_answer_size, self._comparison, self._solver_of, cores)
 
+    def archive_limits(self) -> ArchiveLimits:
+        settings = self.settings
+        return ArchiveLimits(
+            settings.max_archive_entries, settings.max_archive_size, settings.max_archive_depth
+        )
+
     def grading_context(self, catalog: Catalog[Any], is_sandboxed: bool = True) -> "GradingContext":
         return replace(self._grading_context, catalog=catalog, is_sandboxed=is_sandboxed)
 
@@ -85,9 +94,10 @@ class Wiring:
 
     def checks(self) -> Iterator["Check"]:
         """Yield what `doctor` finds."""
-        from pipeline.daemon.doctor import check_drop_folder
+        from pipeline.daemon.doctor import Check, check_drop_folder
 
         yield from check_drop_folder(self.job_context(), self.registry)
+        yield from (Check("note", Text("settings"), each) for each in unknown_variables())
         if _has_grader():
             from pipeline.grader.service.doctor import check_grader
 
@@ -95,16 +105,19 @@ class Wiring:
 
     def _handlers(self, inbox: str) -> Iterator["Handler"]:
         from pipeline.jobs.answers import AnswerHandler
+        from pipeline.jobs.archives import ArchiveHandler
         from pipeline.jobs.handler import Limit
         from pipeline.jobs.inputs import InputHandler
 
         def limit(setting: str) -> Limit:
             return Limit(setting, getattr(self.settings, setting))
 
+        inputs = InputHandler(self.solvers(), limit("max_input_size"), limit("job_timeout"))
+        grader = None
         if _has_grader():
             from pipeline.grader.service.handler import GradingHandler
 
-            yield GradingHandler(
+            grader = GradingHandler(
                 languages=self._languages.installed,
                 may_run=self._may_run,
                 make_context=lambda: self._grading_context,
@@ -113,8 +126,18 @@ class Wiring:
                 size_limit=limit("max_input_size"),
                 time_limit=limit("grading_timeout"),
             )
+        yield ArchiveHandler(
+            inputs,
+            grader,
+            self.archive_limits(),
+            Translator(self.settings.lang),
+            size_limit=limit("max_input_size"),
+            time_limit=limit("grading_timeout"),
+        )
+        if grader:
+            yield grader
         yield AnswerHandler(self.solvers(), limit("max_answer_size"), limit("job_timeout"))
-        yield InputHandler(self.solvers(), limit("max_input_size"), limit("job_timeout"))
+        yield inputs
 
     def _comparison(self) -> "Comparison | None":
         from pipeline.compare.choices import Choices
@@ -128,6 +151,7 @@ class Wiring:
 
     @cached_property
     def _problems_folder(self) -> "ProblemsFolder":
+        require_linux(Text("an exercise of the problems folder"))
         from pipeline.grader.exercises.discovery.problems_folder import ProblemsFolder
 
         return ProblemsFolder(self.registry)
@@ -140,7 +164,6 @@ class Wiring:
 
     @cached_property
     def _grading_context(self) -> "GradingContext":
-        from pipeline.archives.limits import ArchiveLimits
         from pipeline.grader.exercises.config import ExerciseConfig
         from pipeline.grader.exercises.context import GradingContext
 
@@ -160,9 +183,7 @@ class Wiring:
             shrink_time=float(settings.shrink_time),
             probe_time=settings.probe_time,
             max_answer_size=settings.max_answer_size,
-            archive_limits=ArchiveLimits(
-                settings.max_archive_entries, settings.max_archive_size, settings.max_archive_depth
-            ),
+            archive_limits=self.archive_limits(),
             max_class_size=settings.max_class_size or max(_CLASS_SIZE, settings.max_archive_size),
         )
 

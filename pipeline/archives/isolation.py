@@ -1,6 +1,5 @@
 """Unpacks in worker processes, where an archive bomb can take only so much memory and time."""
 
-import resource
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
@@ -9,8 +8,9 @@ from pipeline.archives.members import BadArchive
 from pipeline.archives.names import is_archive
 from pipeline.archives.pruning import Pruning
 from pipeline.archives.tree import Tree
-from pipeline.archives.unpacking import Opened, Unpacker
-from pipeline.errors import PipelineError, is_want_of_room
+from pipeline.archives.unpacking import Opened, Unpacker, Unwanted
+from pipeline.errors import PipelineError, is_shortage
+from pipeline.machine import IS_LINUX
 from pipeline.messages.display import printable
 from pipeline.messages.foreign import cause_of
 from pipeline.messages.text import Text, joined
@@ -23,11 +23,29 @@ _SLOWEST_BYTES_A_SECOND = 16 << 20
 
 def unpack(path: str, name: str, scratch: Path, limits: ArchiveLimits, pruning: Pruning) -> Opened:
     """Unpack one archive, but not those inside it. Raise `BadArchive` if it is refused."""
+    return _isolated(lambda: Unpacker(scratch, limits, pruning).unpack(path), name, limits)
 
-    def work(path: str) -> Opened | BadArchive | OSError:
-        return _bounded(lambda: Unpacker(scratch, limits, pruning).unpack(path), limits)
 
-    ((_, result),) = map_locally(work, [path], 1)
+def unpack_loose_files(
+    path: str, name: str, scratch: Path, limits: ArchiveLimits, is_wanted: Callable[[str], bool]
+) -> Opened:
+    """Unpack an archive of independent files, and the archives inside it.
+
+    A damaged file costs only itself. The tree is empty if any file's name is not wanted.
+    """
+
+    def work() -> Opened:
+        unpacker = Unpacker(scratch, limits, Pruning(), is_wanted)
+        try:
+            return unpacker.open_within(unpacker.unpack(path).tree)
+        except Unwanted:
+            return Opened(Tree(), {}, 0)
+
+    return _isolated(work, name, limits)
+
+
+def _isolated(work: Callable[[], Opened], name: str, limits: ArchiveLimits) -> Opened:
+    ((_, result),) = map_locally(lambda _: _bounded(work, limits), [name], 1)
     if isinstance(result, OSError):
         raise PipelineError(
             printable(
@@ -68,19 +86,26 @@ def open_each(
 def _bounded(work: Callable[[], Opened], limits: ArchiveLimits) -> Opened | BadArchive | OSError:
     """Limit this process's memory and CPU time, then return the result or the error of `work`.
 
-    An `OSError` is the machine's fault, and not the archive's. A full disk's error is raised.
+    An `OSError` is the machine's fault, and not the archive's. A shortage is raised.
     """
+    if IS_LINUX:  # elsewhere, this is no worker
+        _limit_memory()
+        limit_cpu(_LEAST_CPU_SECONDS + limits.size / _SLOWEST_BYTES_A_SECOND)
+    try:
+        return work()
+    except (BadArchive, OSError) as fault:
+        if is_shortage(fault):
+            raise
+        return fault
+
+
+def _limit_memory() -> None:
+    import resource
+
     in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
     ceiling = resource.getrlimit(resource.RLIMIT_AS)[1]
     if ceiling == resource.RLIM_INFINITY or ceiling > in_use + _SPARE_MEMORY:
         resource.setrlimit(resource.RLIMIT_AS, (in_use + _SPARE_MEMORY, ceiling))
-    limit_cpu(_LEAST_CPU_SECONDS + limits.size / _SLOWEST_BYTES_A_SECOND)
-    try:
-        return work()
-    except (BadArchive, OSError) as fault:
-        if is_want_of_room(fault):
-            raise
-        return fault
 
 
 def _reason(failure: BadArchive | Lost) -> str:

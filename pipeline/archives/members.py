@@ -15,6 +15,10 @@ class BadArchive(UsageError):
     """An archive is damaged, encrypted, in an unknown format or over a limit."""
 
 
+class Damaged(BadArchive):
+    """An archive, or one of its members, cannot be read to its end."""
+
+
 class Member(NamedTuple):
     name: str
     content: Content | Folder | Link | Omitted
@@ -26,8 +30,8 @@ def blocks_of(stream: IO[bytes]) -> Iterator[bytes]:
             yield block
 
 
-def damaged(cause: object) -> BadArchive:
-    return BadArchive(Text("it is damaged ({cause})", cause=cause))
+def damaged(cause: object) -> Damaged:
+    return Damaged(Text("it is damaged ({cause})", cause=cause))
 
 
 def past_limit(rule: Text, setting: str) -> BadArchive:

@@ -10,15 +10,16 @@ import tempfile
 import unicodedata
 import zipfile
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from pipeline.archives.formats import members_of
 from pipeline.archives.limits import ArchiveLimits
-from pipeline.archives.members import BadArchive, Content, Member, damaged, past_limit
+from pipeline.archives.members import BadArchive, Content, Damaged, Member, damaged, past_limit
 from pipeline.archives.names import is_archive, without_archive_suffix
 from pipeline.archives.pruning import Pruning
-from pipeline.archives.tree import File, Folder, Node, Omitted, Tree
+from pipeline.archives.tree import File, Folder, Link, Node, Omitted, Tree
 from pipeline.messages.display import byte_size, printable
 from pipeline.messages.text import Text
 
@@ -37,11 +38,36 @@ class Opened(NamedTuple):
     faults: dict[str, str]  # why each archive that stays closed was refused, by its name
     size: int  # bytes unpacked
 
+    def unreadable(self) -> dict[str, str]:
+        """Return why each entry that its owner may have meant has no content, by its name."""
+        reasons = dict(self.faults)
+        for name, node in self.tree.nodes.items():
+            if isinstance(node, Link):
+                reasons[name] = Omitted.SPECIAL.value
+            elif isinstance(node, Omitted) and node is not Omitted.CLUTTER:
+                reasons[name] = node.value
+        return reasons
+
+
+class Unwanted(Exception):
+    """An archive holds a file that shows it to be of another kind than was sought."""
+
 
 class Unpacker:
-    """Unpacks the archives of one owner, which share the limits."""
+    """Unpacks the archives of one owner, which share the limits.
 
-    def __init__(self, scratch: Path, limits: ArchiveLimits, pruning: Pruning) -> None:
+    With `is_wanted`, the files are independent of each other: a damaged one is only omitted, and
+    the first whose name is not wanted raises `Unwanted`.
+    """
+
+    def __init__(
+        self,
+        scratch: Path,
+        limits: ArchiveLimits,
+        pruning: Pruning,
+        is_wanted: Callable[[str], bool] | None = None,
+    ) -> None:
+        self._is_wanted = is_wanted
         self._scratch = scratch
         self._limits = limits
         self._pruning = pruning
@@ -108,7 +134,15 @@ class Unpacker:
             nodes.setdefault(name, content)
             return
         stored, earlier = f"{folder}/{self._entries}", nodes.get(name)
-        self._write(content, stored)
+        if self._is_wanted and not (is_archive(name) or self._is_wanted(name)):
+            raise Unwanted
+        try:
+            self._write(content, stored)
+        except (*_DAMAGE, Damaged, OSError) as cause:
+            if not (self._is_wanted and isinstance(_refusal(cause), Damaged)):
+                raise
+            nodes[name] = Omitted.DAMAGED
+            return
         differs = isinstance(earlier, File) and not filecmp.cmp(earlier.path, stored, shallow=False)
         nodes[name] = File(stored, replaced_another=differs)
 

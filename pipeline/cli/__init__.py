@@ -7,9 +7,11 @@ import sys
 from typing import NoReturn
 
 from pipeline.cli.output import complain
-from pipeline.errors import PipelineError, UsageError
+from pipeline.errors import PipelineError, UsageError, naming
 from pipeline.messages.foreign import cause_of
 from pipeline.messages.text import Text
+
+_BROKEN_PIPE = 141  # as a shell reports SIGPIPE, which Windows lacks
 
 
 def main() -> NoReturn:
@@ -31,7 +33,8 @@ def _status_of_command() -> int:
         from pipeline.cli.commands import run_command
 
         status = run_command(sys.argv[1:])
-        sys.stdout.flush()
+        with naming("stdout"):
+            sys.stdout.flush()
         return status
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
@@ -40,9 +43,10 @@ def _status_of_command() -> int:
         return 2 if isinstance(fault, UsageError) else 3
     except OSError as fault:
         # Otherwise Python would try again, at exit, to write what stdout could not take.
+        os.close(1)  # first, since no other descriptor may be free
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         if isinstance(fault, BrokenPipeError):
-            return 128 + signal.SIGPIPE
+            return _BROKEN_PIPE
         complain(cause_of(fault))
         return 3
     except Exception as fault:

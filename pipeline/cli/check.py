@@ -13,26 +13,26 @@ from pipeline.messages.text import Text
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...", type=options.EXISTING_OR_STDIN)
 @options.workers
 def check(problem: str | None, strict: bool, paths: tuple[Path, ...], workers: int | None) -> int:
-    """Validate input files and folders, without solving them."""
+    """Validate input files, folders and archives, without solving them."""
     from pipeline.jobs.files import (
         FileOutcome,
         FileSolver,
+        Input,
         find_inputs,
         for_each,
     )
     from pipeline.reading.source import Source
-    from pipeline.settings import load_settings
     from pipeline.wiring import Wiring
 
-    settings = load_settings(workers=workers)
+    settings = options.settings_for(workers=workers)
     wiring = Wiring(settings)
     solver = FileSolver.open(wiring.solvers(), wiring.catalog(), problem)
-    found = find_inputs(paths, knows_problem=problem is not None)
-    mention_skipped(found.skipped)
+    with find_inputs(paths, problem is not None, wiring.archive_limits()) as found:
+        mention_skipped(found.skipped)
 
-    def check_one(index: int, source: Source) -> FileOutcome:
-        return solver.check(found.inputs[index].path, source, strict)
+        def check_one(file: Input, source: Source) -> FileOutcome:
+            return solver.check(file.path, source, strict)
 
-    statuses = tell(for_each(check_one, found.inputs, settings.workers))
+        statuses = tell(for_each(check_one, found.inputs, settings.workers))
     show(Text("{count} of {total} valid", count=statuses.count(0), total=len(statuses)))
     return max(statuses)

@@ -14,7 +14,10 @@ from pipeline.cli import (
 )
 from pipeline.cli.help import lend_catalog_to_click, reword
 from pipeline.cli.language import translator
+from pipeline.machine import require_linux
 from pipeline.version import __version__
+
+_PORTABLE = ("solve", "check", "generate")
 
 
 @click.group(
@@ -34,12 +37,15 @@ from pipeline.version import __version__
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, message="pipeline %(version)s")
-def pipeline() -> None:
+@click.pass_context
+def pipeline(context: click.Context) -> None:
     """A drop-folder judge and batch grader for programming problems.
 
     Exit status: 0 all well; 1 an input was rejected or an answer not accepted; 2
     wrong usage or settings; 3 the pipeline itself failed.
     """
+    if context.invoked_subcommand not in _PORTABLE:
+        require_linux(f"pipeline {context.invoked_subcommand}")
 
 
 def run_command(arguments: list[str]) -> int:

@@ -18,10 +18,9 @@ def generate(problem: str, out: Path, seed: int, force: bool) -> int:
     """Write a test set with keys: NAME.in and NAME.out."""
     from pipeline.jobs.files import write_test_set
     from pipeline.reading.diagnostics import Rejected
-    from pipeline.settings import load_settings
     from pipeline.wiring import Wiring
 
-    wiring = Wiring(load_settings())
+    wiring = Wiring(options.settings_for())
     try:
         count = write_test_set(wiring.solvers().named(wiring.catalog(), problem), seed, out, force)
     except Rejected as rejected:

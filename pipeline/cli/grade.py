@@ -80,10 +80,9 @@ def grade(
     from pipeline.grader.reports.terminal import screen_of
     from pipeline.grader.service.lab.history import Lab
     from pipeline.grader.service.request import Request, exit_status, grade_request
-    from pipeline.settings import load_settings
     from pipeline.wiring import Wiring
 
-    settings = load_settings(**flags)
+    settings = options.settings_for(**flags)
     request = Request(
         submissions,
         tests,

@@ -1,30 +1,23 @@
-"""The daemon's log: readable on a terminal, and JSON in the outbox and everywhere else."""
+"""The daemon's log: JSON in the outbox, and on stderr too unless a person is watching."""
 
 import json
 import os
 import sys
-import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 import structlog
 from structlog.typing import EventDict, FilteringBoundLogger
 
-from pipeline.messages.display import printable
 from pipeline.spool.journal import JOB_EVENT, Journal
 
 _SYSLOG_PRIORITIES = {"error": 3, "warning": 4, "info": 6}
 
 
-def make_logger(journal: Journal, is_brief: bool) -> FilteringBoundLogger:
-    """Return the daemon's logger, which writes to the journal and to stderr.
-
-    With `is_brief`, a terminal is shown only warnings and errors.
-    """
-    is_terminal, is_journald = os.isatty(2), _goes_to_journald()
-    readable = structlog.dev.ConsoleRenderer(
-        colors=is_terminal and not os.environ.get("NO_COLOR"), pad_event_to=8, sort_keys=False
-    )
+def make_logger(journal: Journal, show: Callable[[EventDict], None] | None) -> FilteringBoundLogger:
+    """Return the daemon's logger, which writes to the journal, and to `show` or else stderr."""
+    is_journald = _goes_to_journald()
 
     def write(logger: Any, level: str, event: EventDict) -> str:
         line = json.dumps(event)
@@ -33,14 +26,12 @@ def make_logger(journal: Journal, is_brief: bool) -> FilteringBoundLogger:
         except OSError:
             if event["event"] == JOB_EVENT:  # it is part of the commit, which will be retried
                 raise
-        if is_journald:
-            line = f"<{_SYSLOG_PRIORITIES[level]}>{line}"
-        elif is_terminal:
-            if is_brief and level == "info":
-                raise structlog.DropEvent
-            line = readable(logger, level, _for_people(event))
+        priority = f"<{_SYSLOG_PRIORITIES[level]}>" if is_journald else ""
         with suppress(OSError):  # a closed console must not stop the grading
-            sys.stderr.write(line + "\n")
+            if show:
+                show(event)
+            else:
+                sys.stderr.write(f"{priority}{line}\n")
         raise structlog.DropEvent
 
     stamp = structlog.processors.TimeStamper(fmt="iso", utc=True)
@@ -49,14 +40,6 @@ def make_logger(journal: Journal, is_brief: bool) -> FilteringBoundLogger:
         structlog.ReturnLogger(), processors
     ).bind()
     return logger
-
-
-def _for_people(event: EventDict) -> EventDict:
-    shown = {k: printable(v) if isinstance(v, str) else v for k, v in event.items() if k != "id"}
-    shown["timestamp"] = time.strftime("%H:%M:%S")
-    if shown["event"] == JOB_EVENT:
-        shown["event"] = shown.pop("status")
-    return shown
 
 
 def _goes_to_journald() -> bool:

@@ -2,6 +2,7 @@ import sys
 
 import click
 
+from pipeline.cli import options
 from pipeline.cli.output import show
 from pipeline.messages.display import printable
 from pipeline.messages.text import Text
@@ -13,10 +14,9 @@ from pipeline.messages.text import Text
 def new(name: str, language: str | None) -> int:
     """Write problems/NAME.py, or a folder, a working problem to edit."""
     from pipeline.problems.scaffold import new_problem
-    from pipeline.settings import load_settings
     from pipeline.wiring import Wiring
 
-    settings = load_settings()
+    settings = options.settings_for()
     catalog = Wiring(settings).catalog()
     if language:
         from pipeline.grader.exercises.scaffold import new_exercise

@@ -2,9 +2,14 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
+
+from pipeline.cli.output import warn
+
+if TYPE_CHECKING:
+    from pipeline.settings import Settings
 
 EXISTING = click.Path(exists=True, path_type=Path)
 EXISTING_OR_STDIN = click.Path(exists=True, allow_dash=True, readable=False, path_type=Path)
@@ -17,6 +22,15 @@ force = click.option("--force", is_flag=True, help="Replace files that have diff
 inbox = click.option("--inbox", type=FOLDER, metavar="DIR", help="[default: ./inbox]")
 outbox = click.option("--outbox", type=FOLDER, metavar="DIR", help="[default: ./outbox]")
 cluster = click.option("--cluster", metavar="ADDRESS", help="Run programs on this Dask cluster.")
+
+
+def settings_for(**flags: Any) -> "Settings":
+    """Return the settings in force, after a warning for each variable that looks mistyped."""
+    from pipeline.settings import load_settings, unknown_variables
+
+    for doubt in unknown_variables(only_mistyped=True):
+        warn(doubt)
+    return load_settings(**flags)
 
 
 def switch(name: str, help: str) -> Callable[[Any], Any]:

@@ -3,7 +3,7 @@
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TextIO
 
@@ -69,6 +69,22 @@ def tell(outcomes: Iterator["FileOutcome"]) -> list[int]:
             show(text, sys.stderr)
         statuses.append(status)
     return statuses
+
+
+def totals_of(counts: Mapping[str, int], not_accepted: int = 0) -> Text:
+    """Return the counts of some jobs by status, in words."""
+    graded = None
+    if "graded" in counts:
+        refused = plural("({count} not accepted)", "({count} not accepted)", not_accepted)
+        graded = plural("{count} graded", "{count} graded", counts["graded"])
+        graded = joined(" ", graded, refused if not_accepted else None)
+    return joined(
+        ", ",
+        plural("{count} solved", "{count} solved", counts["solved"]),
+        graded,
+        plural("{count} rejected", "{count} rejected", counts["rejected"]),
+        plural("{count} failed", "{count} failed", counts["failed"]),
+    )
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 import click
 
+from pipeline.cli import options
 from pipeline.cli.output import complain, show, warn
 from pipeline.messages.text import Text, joined, plural
 
@@ -9,10 +10,9 @@ from pipeline.messages.text import Text, joined, plural
 @click.option("--verify", is_flag=True, help="Check against the samples and the generator.")
 def problems(name: str | None, verify: bool) -> int:
     """List the problems; with NAME, show its format, bounds and sample."""
-    from pipeline.settings import load_settings
     from pipeline.wiring import Wiring
 
-    wiring = Wiring(load_settings())
+    wiring = Wiring(options.settings_for())
     catalog, solvers = wiring.catalog(), wiring.solvers()
     entries = catalog.top if verify else catalog.entries  # a list verifies its members
     if name:

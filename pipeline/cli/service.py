@@ -15,10 +15,10 @@ def service(is_user: bool, **flags: Any) -> int:
     A system unit uses /var/lib/pipeline/inbox and /var/lib/pipeline/outbox, unless others are set.
     """
     from pipeline.daemon.unit import CONFIG_FOLDER, STATE_FOLDER, Service, unit_text
-    from pipeline.settings import FILE, from_environment, load_settings
+    from pipeline.settings import FILE, from_environment
     from pipeline.wiring import Wiring
 
-    settings = load_settings(**flags)
+    settings = options.settings_for(**flags)
     if not is_user:
         unset = {"inbox", "outbox"} - settings.model_fields_set
         settings = settings.model_copy(update={name: STATE_FOLDER / name for name in unset})

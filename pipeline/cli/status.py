@@ -1,62 +1,79 @@
 import json
 import os
 from collections.abc import Iterator
-from typing import Any
+from datetime import timedelta
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from pipeline.cli import options
 from pipeline.cli.output import show
+from pipeline.errors import UsageError
 from pipeline.messages.display import printable
 from pipeline.messages.text import Text, joined
 
-_MOST_SENDERS = 10
+if TYPE_CHECKING:
+    from pipeline.daemon.status import Health
+
+_MOST_LISTED = 10
+_STATES = {
+    "working": Text("healthy"),
+    "down": Text("not running"),
+    "paused": Text("paused"),
+    "stuck": Text("stuck"),
+}
 
 
 @click.command()
+@click.option("--check", is_flag=True, help="Exit with 1 if the daemon is down, paused or stuck.")
 @click.option("--json", "as_json", is_flag=True, help="For monitoring.")
+@click.option("--prometheus", is_flag=True, help="For node_exporter's textfile collector.")
 @options.inbox
 @options.outbox
-def status(as_json: bool, **flags: Any) -> int:
-    """Say whether the daemon runs, what is waiting and done, and the latest faults."""
-    from pipeline.daemon.status import status_of
-    from pipeline.settings import load_settings
+def status(check: bool, as_json: bool, prometheus: bool, **flags: Any) -> int:
+    """Say whether the daemon works, what is waiting and done, and the latest faults."""
+    from pipeline.daemon.status import Status
 
-    settings = load_settings(**flags)
+    if as_json and prometheus:
+        raise UsageError(Text("give either --json or --prometheus"))
+    settings = options.settings_for(**flags)
     inbox = os.path.abspath(settings.inbox)
     is_chosen = "inbox" in settings.model_fields_set
-    state = status_of(inbox if is_chosen else None, os.path.abspath(settings.outbox), inbox)
-    if as_json:
-        click.echo(json.dumps(state, indent=1))
-        return 0
-    for line in _lines(state):
-        show(printable(line))
-    return 0
+    found = Status(os.path.abspath(settings.outbox), inbox if is_chosen else None, inbox)
+    if prometheus:
+        from pipeline.daemon.metrics import metrics_of
+
+        click.echo(metrics_of(found), nl=False)
+    elif as_json:
+        click.echo(json.dumps(found.as_json(), indent=1))
+    elif check:
+        show(printable(_described(found.health)))
+    else:
+        for line in _lines(found.as_json(), found.health):
+            show(printable(line))
+    return 1 if check and found.health.cause else 0
 
 
-def _lines(state: dict[str, Any]) -> Iterator[str]:
+def _described(health: "Health") -> Text:
+    return joined(": ", _STATES[health.state], health.cause)
+
+
+def _lines(state: dict[str, Any], health: "Health") -> Iterator[str]:
     if state["running"]:
         yield Text("running (pid {pid}, since {since})", pid=state["pid"], since=state["since"])
-    else:
-        yield Text("not running")
+    if health.cause:
+        yield _described(health)
     yield f"inbox:  {state['inbox']}"
     trouble = state["outbox_trouble"]
     remark = joined("", "(", trouble, ")") if trouble else None
     yield joined(" ", f"outbox: {state['outbox']}", remark)
-    yield Text(
-        "{waiting} waiting, {in_progress} in progress",
-        waiting=state["waiting"],
-        in_progress=state["in_progress"],
+    yield _load(state)
+    yield from _listed(
+        [joined(": ", f"{each['sender'] or '.'}/", _load(each)) for each in state["queue"]]
     )
-    for each in state["queue"][:_MOST_SENDERS]:
-        own = Text(
-            "{waiting} waiting, {in_progress} in progress",
-            waiting=each["waiting"],
-            in_progress=each["in_progress"],
-        )
-        yield joined("", f"  {each['sender'] or '.'}/: ", own)
-    if rest := state["queue"][_MOST_SENDERS:]:
-        yield joined("", "  ", Text("and {count} more", count=len(rest)))
+    if state["jobs"]:
+        yield Text("in progress:")
+    yield from _listed([_job(each) for each in state["jobs"]])
     counts = {key: state[key] for key in ("done", "solved", "graded", "rejected", "failed")}
     yield Text(
         "{done} done ({solved} solved, {graded} graded), {rejected} rejected, {failed} failed",
@@ -65,5 +82,27 @@ def _lines(state: dict[str, Any]) -> Iterator[str]:
     if state["latest_faults"]:
         yield Text("latest faults:")
     for fault in state["latest_faults"]:
-        parts = (fault.get("status", fault["event"]), fault.get("input"), fault.get("reason"))
+        kind = fault.get("verdict") or fault.get("status", fault["event"])
+        parts = (kind, fault.get("input"), fault.get("reason"))
         yield f"  {fault['timestamp'][:19]}Z {': '.join(filter(None, parts))}"
+
+
+def _load(counts: dict[str, Any]) -> Text:
+    return Text(
+        "{waiting} waiting, {in_progress} in progress",
+        waiting=counts["waiting"],
+        in_progress=counts["in_progress"],
+    )
+
+
+def _job(job: dict[str, Any]) -> Text:
+    age = Text("dropped {time} ago", time=timedelta(seconds=round(job["age"])))
+    progress = job["progress"]
+    share = None if progress is None else Text("{percent}% done", percent=int(100 * progress))
+    return joined(": ", job["input"], joined(", ", age, share))
+
+
+def _listed(lines: list[Text]) -> Iterator[Text]:
+    yield from (joined("", "  ", line) for line in lines[:_MOST_LISTED])
+    if rest := lines[_MOST_LISTED:]:
+        yield joined("", "  ", Text("and {count} more", count=len(rest)))

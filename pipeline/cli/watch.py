@@ -1,25 +1,27 @@
 import signal
-from collections.abc import Callable
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from pipeline.cli import options
-from pipeline.cli.output import progress_bar, show
-from pipeline.errors import PipelineError
+from pipeline.cli.output import show, totals_of
+from pipeline.errors import PipelineError, UsageError
 from pipeline.messages.display import printable
 from pipeline.messages.text import Text, joined, plural
 
 if TYPE_CHECKING:
-    from pipeline.daemon.loop import RunSummary
+    from pipeline.daemon.config import Config
+    from pipeline.daemon.summary import RunSummary
+    from pipeline.settings import Settings
 
 
 @click.command()
 @options.daemon
 def watch(**flags: Any) -> int:
     """Solve or grade each file that is dropped in the inbox, until stopped."""
-    _run_daemon(flags, once=False, progress=lambda done, total: None)
+    _run_daemon(flags, once=False)
     return 0
 
 
@@ -27,10 +29,12 @@ def watch(**flags: Any) -> int:
 @options.daemon
 def run(**flags: Any) -> int:
     """Empty the inbox once, print a summary, and exit."""
-    with progress_bar(Text("Emptying the inbox")) as progress:
-        summary = _run_daemon(flags, once=True, progress=progress)
-    counts = summary.statuses
-    show(_totals(summary))
+    from pipeline.daemon.status import STATUSES
+
+    summary = _run_daemon(flags, once=True)
+    counts = {status: summary.statuses[status] for status in STATUSES}
+    files = plural("{count} file", "{count} files", summary.statuses.total())
+    show(joined(": ", files, totals_of(counts, summary.not_accepted)))
     if summary.was_interrupted:
         return 128 + signal.SIGINT
     unfinished = dict.fromkeys(
@@ -42,53 +46,64 @@ def run(**flags: Any) -> int:
         raise PipelineError(
             Text("{trouble}. Nothing is lost: mend it, and run again", trouble=summary.trouble)
         )
-    if counts["failed"] or summary.judge_errors:
+    if counts["failed"]:
         return 3
     return 1 if counts["rejected"] or summary.not_accepted or summary.stuck else 0
 
 
-def _totals(summary: "RunSummary") -> Text:
-    counts, refused = summary.statuses, summary.not_accepted
-    graded = plural("{count} graded", "{count} graded", counts["graded"])
-    if refused:
-        graded = joined(
-            " ", graded, plural("({count} not accepted)", "({count} not accepted)", refused)
-        )
-    parts = (
-        plural("{count} solved", "{count} solved", counts["solved"]),
-        graded,
-        plural("{count} rejected", "{count} rejected", counts["rejected"]),
-        plural("{count} failed", "{count} failed", counts["failed"]),
-    )
-    return joined(
-        ": ", plural("{count} file", "{count} files", counts.total()), joined(", ", *parts)
-    )
-
-
-def _run_daemon(
-    flags: dict[str, Any], once: bool, progress: Callable[[int, int], None]
-) -> "RunSummary":
+def _run_daemon(flags: dict[str, Any], once: bool) -> "RunSummary":
     from pipeline.cli.logs import make_logger
-    from pipeline.daemon.config import Config
     from pipeline.daemon.loop import Daemon
     from pipeline.settings import load_settings
     from pipeline.spool.journal import Journal
-    from pipeline.wiring import Wiring
 
     settings = load_settings(**flags)
+    config = _config_of(settings, once)
+    journal = Journal(config.context.outbox, settings.log_size, settings.log_backups)
+
+    def reload() -> "Config":
+        fresh = load_settings(**flags)
+        renewed = _config_of(fresh, once)
+        old, new = config.context, renewed.context
+        if (new.inbox, new.outbox) != (old.inbox, old.outbox):
+            raise UsageError(Text("another inbox or outbox needs a restart"))
+        journal.size, journal.backups = fresh.log_size, fresh.log_backups
+        return renewed
+
+    if not sys.stderr.isatty():
+        return Daemon(config, reload, make_logger(journal, None), None).run()
+    from pipeline.cli.screen import Screen
+
+    title = Text("Emptying the inbox") if once else Text("Watching the inbox (Ctrl-C stops)")
+    screen = Screen(title, str(settings.outbox))
+    try:
+        log = make_logger(journal, screen.show_event)
+        return Daemon(config, reload, log, screen.show_activity).run()
+    finally:
+        screen.erase()
+
+
+def _config_of(settings: "Settings", once: bool) -> "Config":
+    """Build the daemon's parts. Raise `PipelineError` if it could not work with these settings."""
+    from pipeline.daemon.config import Config
+    from pipeline.settings import unknown_variables
+    from pipeline.wiring import Wiring
+
     wiring = Wiring(settings, may_run=settings.run_programs)
     config = Config(
         context=wiring.job_context(),
         workers=settings.workers,
+        extra_workers=settings.extra_workers,
         once=once,
         poll=settings.poll,
         answer_wait=0 if once else settings.answer_wait,
         tidy_after=settings.tidy_after,
+        result_days=settings.result_days,
         archive_days=settings.archive_days,
         faults=wiring.registry.faults,
+        doubts=list(unknown_variables(only_mistyped=True)),
     )
     import_module("pipeline.reading.bulk")  # once, and not in each worker's first job
     for handler in config.context.handlers:
         handler.start()
-    journal = Journal(config.context.outbox, settings.log_size, settings.log_backups)
-    return Daemon(config, make_logger(journal, is_brief=once), journal, progress).run()
+    return config

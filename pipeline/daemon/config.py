@@ -10,9 +10,12 @@ from pipeline.jobs.context import JobContext
 class Config:
     context: JobContext
     workers: int
+    extra_workers: int  # for others, while programs that hang hold the usual ones
     once: bool  # empty the inbox and exit
     poll: bool
     answer_wait: float
     tidy_after: float
+    result_days: int | None
     archive_days: int | None
     faults: Sequence[str]  # why some problems did not load, for the log
+    doubts: Sequence[str]  # about settings that look mistyped, for the log

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from pipeline.daemon.status import outbox_trouble
+from pipeline.daemon.causes import disk_trouble
+from pipeline.daemon.status import Status
 from pipeline.jobs.context import JobContext
 from pipeline.messages.foreign import system_reason
 from pipeline.messages.text import Text, joined, plural
@@ -27,6 +28,10 @@ def check_drop_folder(context: JobContext, registry: Registry) -> Iterator[Check
     inbox, outbox = (_nearest(Path(each)) for each in (context.inbox, context.outbox))
     yield _folder("inbox", context.inbox, inbox)
     yield _folder("outbox", context.outbox, outbox)
+    yield _temporary_folder()
+    health = Status(context.outbox, context.inbox, context.inbox).health
+    if health.state in ("paused", "stuck"):
+        yield Check("fail", Text("daemon"), str(health.cause))
     if inbox.stat().st_dev != outbox.stat().st_dev:
         yield Check(
             "note", Text("folders"), Text("they are on two filesystems, so each file is copied")
@@ -56,7 +61,7 @@ def _folder(subject: str, path: str, nearest: Path) -> Check:
             subject,
             Text("{nearest} is not a folder: move it, or set another", nearest=nearest),
         )
-    if trouble := outbox_trouble(str(nearest)):
+    if trouble := disk_trouble(str(nearest)):
         return Check("fail", subject, joined(": ", path, trouble))
     if not os.access(nearest, os.R_OK | os.W_OK | os.X_OK):
         return Check(
@@ -67,6 +72,21 @@ def _folder(subject: str, path: str, nearest: Path) -> Check:
     return Check(
         "ok", subject, path if str(nearest) == path else Text("{path} will be created", path=path)
     )
+
+
+def _temporary_folder() -> Check:
+    """Check the folder that TMPDIR names. Python would pass over a bad one in silence."""
+    folder = os.environ.get("TMPDIR") or tempfile.gettempdir()
+    try:
+        with tempfile.TemporaryFile(dir=folder):
+            trouble = disk_trouble(folder)
+    except OSError as fault:
+        trouble = system_reason(fault)
+    if not trouble:
+        return Check("ok", Text("temporary"), folder)
+    cause = joined(": ", folder, trouble)
+    said = Text("the temporary folder (TMPDIR) cannot be used: {cause}", cause=cause)
+    return Check("fail", Text("temporary"), said)
 
 
 def _leases(inbox: Path) -> Check:

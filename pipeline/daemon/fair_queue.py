@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import count
 
-from pipeline.jobs.tasks import Resume, Task
+from pipeline.jobs.tasks import Take, Task
 from pipeline.spool.batch import Batch
 
 
@@ -18,7 +18,7 @@ class _Line:
 
 
 class Versions:
-    """The claimed files that wait for a turn. Those of one name are run in the order of arrival."""
+    """The claimed files that wait for a turn. Of those of one name, the newest is run first."""
 
     def __init__(self) -> None:
         self._batches: dict[str, list[Batch]] = {}
@@ -33,11 +33,11 @@ class Versions:
         if rest := [each for each in self._batches.pop(name, []) if each != batch]:
             self._batches[name] = rest
 
-    def may_start(self, task: Task) -> bool:
-        """Return whether no earlier version of the task's file is still to be run."""
-        if not isinstance(task, Resume):
+    def is_newest(self, task: Task) -> bool:
+        """Return whether no later version of the task's file is still to be run."""
+        if isinstance(task, Take):  # its file is yet to be claimed
             return True
-        return all(self._batches.get(name, [task.batch])[0] == task.batch for name in task.names)
+        return all(self._batches.get(name, [task.batch])[-1] == task.batch for name in task.names)
 
 
 class FairQueue:

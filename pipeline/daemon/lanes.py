@@ -3,14 +3,17 @@
 Small files go in batches, with a short time-out. All else goes alone, in the slow lane, where
 senders take turns. There is one worker more than the slow lane may use, so a small file never
 waits for a large one, nor any file to be claimed.
+
+A task that has run for long may hang, so it does not keep other people's programs waiting: they get
+extra workers. Nothing is cut short for that, and so no result changes.
 """
 
 import os
 import time
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from pipeline.daemon.config import Config
@@ -26,7 +29,8 @@ from pipeline.spool.claim import finish_claims
 from pipeline.spool.inbox import Unusable
 
 _LARGEST_BATCH = 100
-_QUICK_SECONDS = 2
+QUICK_SECONDS = 2
+_MOST_FOR_A_SENDER = 2  # running tasks, beyond which a sender gets no extra worker
 _MOST_DEATHS, _MOST_TIMEOUTS = 3, 2
 _LONGEST_POSTPONEMENT = 10  # seconds
 
@@ -43,6 +47,14 @@ class _Postponed(NamedTuple):
     task: Resume
 
 
+@dataclass
+class _Children:
+    """How far the child jobs of a split job are."""
+
+    count: int
+    ended: int = 0
+
+
 class Lanes:
     """The queues of quick and slow tasks. An instance is true while a task is left to start."""
 
@@ -52,7 +64,7 @@ class Lanes:
         self._slow = FairQueue()
         self._claims: deque[Take] = deque()  # of files that will then wait for a turn
         self._claims_go_first = False
-        self._children: Counter[Batch] = Counter()  # how many child jobs are yet to end
+        self._children: dict[Batch, _Children] = {}
         self.versions = Versions()
         self._alone: deque[Task] = deque()
         self._postponed: list[_Postponed] = []
@@ -60,28 +72,31 @@ class Lanes:
         self.failed_writes: Counter[str] = Counter()  # of claimed inputs, by name
 
     def __bool__(self) -> bool:
-        can_start = any(map(self.versions.may_start, self._slow))
+        can_start = any(map(self.versions.is_newest, self._slow))
         return can_start or bool(self._claims or self._alone or self._postponed)
 
-    def next_tasks(self, running: list[Task]) -> Iterator[Start]:
-        """Yield a task for each worker that is free."""
-        now, workers = time.monotonic(), self._config.workers
+    def next_tasks(self, ages: Mapping[Task, float]) -> Iterator[Start]:
+        """Yield a task for each worker that is free, given the seconds that each task has run."""
+        now, running = time.monotonic(), dict(ages)
         for each in self._postponed:
             if each.due <= now:
                 self._enqueue(each.task)
         self._postponed = [each for each in self._postponed if each.due > now]
-        slow = [task for task in running if not task.is_quick]
-
-        def next_slow() -> Task | None:
-            return self._slow.take(slow, self.versions.may_start) if len(slow) < workers else None
-
-        for _ in range(workers + 1 - len(running)):
-            chosen = next_slow() or self._next_quick() or next_slow()
-            if chosen is None:
-                return
-            if not chosen.is_quick:
-                slow.append(chosen)
+        while chosen := self._next_usual(running) or self._next_extra(running):
+            running[chosen] = 0
             yield Start(chosen, self._timeout(chosen))
+
+    def overtaken(self, ages: Mapping[Task, float]) -> list[Task]:
+        """Return the long tasks that should give way to a newer version of their file."""
+        long = (task for task, age in ages.items() if age >= QUICK_SECONDS)
+        return [task for task in long if not self.versions.is_newest(task)]
+
+    def put_back(self, task: Task) -> None:
+        """Queue a task that gave way, to be run again after the newer version."""
+        if isinstance(task, ChildJob):
+            self._slow.add(task)
+        elif claimed := self._salvage(task):
+            self._slow.add(Resume(task.batch, claimed))
 
     def recover(self, batch: Batch) -> None:
         """Queue whatever a batch holds after a restart."""
@@ -104,21 +119,22 @@ class Lanes:
 
     def split(self, task: Resume, split: Split) -> None:
         """Queue the parts of a job, ahead of its sender's other jobs."""
-        self._children[task.batch] = len(split.children)
+        self._children[task.batch] = _Children(len(split.children))
         parent = replace(task, was_split=True)
         for part in reversed(split.children):
             self._slow.add(ChildJob(parent, part), is_begun=True)
 
     def child_ended(self, child: ChildJob) -> None:
         """Queue the parent after its last child. It does whatever the children did not finish."""
-        batch = child.parent.batch
-        self._children[batch] -= 1
-        if not self._children[batch]:
-            del self._children[batch]
+        children = self._children[child.batch]
+        children.ended += 1
+        child.batch.note_progress(children.ended / children.count)
+        if children.ended == children.count:
+            del self._children[child.batch]
             self._slow.add(child.parent, is_begun=True)
 
     def postpone(self, task: Take | Resume, reason: str) -> None:
-        """Try a task again later, since the outbox would not take its results."""
+        """Try a task again later, since the machine refused it something."""
         claimed = self._salvage(task)
         for ticket in _unclaimed(task, claimed):
             why = Unusable(reason) if self._config.once else Left.UNTRIED
@@ -208,6 +224,35 @@ class Lanes:
         sizes = {name: os.lstat(batch.input_path(name)).st_size for name in names}
         return Resume(batch, names, all(is_small(scheduling_of(n), sizes[n]) for n in names))
 
+    def _next_usual(self, running: Mapping[Task, float]) -> Task | None:
+        """Return a task for one of the usual workers, or None if none is free or none waits."""
+        workers = self._config.workers
+        slow = [task for task in running if not task.is_quick]
+        if len(running) - len(slow) + min(len(slow), workers) > workers:
+            return None
+
+        def next_slow() -> Task | None:
+            return self._slow.take(slow, self.versions.is_newest) if len(slow) < workers else None
+
+        return next_slow() or self._next_quick() or next_slow()
+
+    def _next_extra(self, running: Mapping[Task, float]) -> Task | None:
+        """Return someone's program or archive, if only long tasks keep it from a worker."""
+        config = self._config
+        slow = [task for task in running if not task.is_quick]
+        short = [task for task in slow if running[task] < QUICK_SECONDS]
+        if not len(short) < config.workers <= len(slow) < config.workers + config.extra_workers:
+            return None
+        busy = Counter(task.sender for task in slow)
+
+        def may_start(task: Task) -> bool:
+            has_share = busy[task.sender] < _MOST_FOR_A_SENDER
+            return (
+                has_share and self._waits_its_turn(task.names[0]) and self.versions.is_newest(task)
+            )
+
+        return self._slow.take(slow, may_start)
+
     def _next_quick(self) -> Task | None:
         """Return the next quick task, or None if there is none.
 
@@ -244,7 +289,7 @@ class Lanes:
         if _give_up_of(task):
             return 600  # only the record is left to write
         seconds = self._time_limit(task).value
-        return min(_QUICK_SECONDS, seconds) if task.is_quick else seconds
+        return min(QUICK_SECONDS, seconds) if task.is_quick else seconds
 
     def _time_limit(self, task: Task) -> Limit:
         return self._config.context.handler_for(task.names[0]).time_limit

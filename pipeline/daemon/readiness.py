@@ -11,6 +11,7 @@ from functools import partial
 from math import inf
 from typing import NamedTuple
 
+from pipeline.archives.names import is_archive
 from pipeline.daemon.config import Config
 from pipeline.jobs.context import JobContext, is_small, sender_of
 from pipeline.jobs.handler import Scheduling
@@ -22,6 +23,7 @@ from pipeline.spool.writers import Writer, writer_of
 
 _QUICK_TO_CLAIM = 16 << 20  # bytes of a file that is claimed before its turn
 _RETRY_UNMOVABLE = 60  # seconds, since a remount changes nothing that we can see
+_RETRY_REFUSED = 0.5  # seconds, when no descriptor was to be had
 
 
 class _Refusal(NamedTuple):
@@ -142,6 +144,8 @@ class Arrivals:
             except Unusable as fault:
                 self._set_aside(name, str(fault))
                 ticket = None
+            except OSError:  # the next scan tries it again
+                ticket, self.due = None, time.monotonic() + _RETRY_REFUSED
             if ticket:
                 self._out.add(name)
                 return ticket
@@ -230,8 +234,8 @@ class Arrivals:
         settles_at = arrival.quiet_since + self._config.context.settle
         if now < settles_at:
             is_live = _is_saved_in_place(file.name, self._config.context)
-            may_go_early = arrival.scheduling is Scheduling.AT_ONCE or is_live
-            is_untried = may_go_early and arrival.left is Left.UNTRIED
+            shows_its_end = arrival.scheduling is Scheduling.AT_ONCE or is_archive(file.name)
+            is_untried = (shows_its_end or is_live) and arrival.left is Left.UNTRIED
             if is_untried and writer is Writer.NONE and signature.size:
                 return ticket(is_settled=False, awaits_input=False)
             self.due = min(self.due, settles_at)

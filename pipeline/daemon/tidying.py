@@ -1,30 +1,21 @@
-"""Removes what would otherwise pile up: empty folders of the inbox, and old days of the archive."""
+"""Removes the empty folders of the inbox, which would otherwise pile up."""
 
 import os
-import shutil
-import threading
 import time
 from contextlib import suppress
-from datetime import date, timedelta
 from glob import glob
 
-from structlog.typing import FilteringBoundLogger
-
 from pipeline.daemon.config import Config
-from pipeline.spool.batch import ARCHIVE
 from pipeline.spool.inbox import open_folder
-
-_PRUNE_SECONDS = 3600
 
 
 class Tidier:
-    def __init__(self, config: Config, log: FilteringBoundLogger) -> None:
+    def __init__(self, config: Config) -> None:
         self._config = config
         self._inbox = config.context.inbox
-        self._log = log
         self._emptied: set[str] = set()  # folders from which we took a file
         self._at_exit: list[str] | None = None
-        self._tidy_at = self._prune_at = 0.0
+        self._tidy_at = 0.0
 
     def took(self, name: str) -> None:
         """Record that a file was taken, so that the folders above it may be removed."""
@@ -39,10 +30,6 @@ class Tidier:
             self._tidy_at = now + config.tidy_after / 2
             self._emptied.intersection_update(folders)
             self._remove_empty(self._quiet(folders))
-        if config.archive_days and now >= self._prune_at:
-            self._prune_at = now + _PRUNE_SECONDS
-            days = config.archive_days
-            threading.Thread(target=self._prune, args=[days], daemon=not config.once).start()
 
     def at_exit(self) -> None:
         self._remove_empty(self._at_exit or [])
@@ -75,15 +62,6 @@ class Tidier:
                     in_use = _open_paths() if in_use is None else in_use
                     if os.path.realpath(f"{self._inbox}/{path}") not in in_use:
                         os.rmdir(name, dir_fd=folder)
-
-    def _prune(self, days: int) -> None:
-        archive, oldest = f"{self._config.context.outbox}/{ARCHIVE}", date.today() - timedelta(days)
-        with suppress(OSError):
-            for name in sorted(os.listdir(archive)):
-                with suppress(ValueError):
-                    if date.fromisoformat(name) < oldest:
-                        shutil.rmtree(f"{archive}/{name}", ignore_errors=True)
-                        self._log.info("pruned", day=name)
 
 
 def _has_changed(folder: str, since: float) -> bool:

@@ -4,18 +4,21 @@ import filecmp
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
+from pipeline.archives.limits import ArchiveLimits
+from pipeline.archives.names import is_archive
 from pipeline.errors import ProblemError, UsageError
 from pipeline.jobs.solvers import Solver, Solvers
 from pipeline.messages.foreign import cause_of, system_reason
 from pipeline.messages.text import Text
 from pipeline.problems.catalog import Catalog
 from pipeline.reading.diagnostics import Diagnostic, Rejected, error, render
-from pipeline.reading.roles import Role, mark, may_be_test
+from pipeline.reading.roles import Role, mark, may_be_input
 from pipeline.reading.source import Source, open_source, spool_source
 from pipeline.reading.strays import is_clutter
 from pipeline.spool.durability import write_file
@@ -24,10 +27,12 @@ _STDIN = "<stdin>"
 
 
 class Input(NamedTuple):
-    """An input file that a command was given, or found in a folder."""
+    """An input file that a command was given, or found in a folder or an archive."""
 
-    path: str
-    name: str  # inside the folder that was given
+    path: str  # as it is shown; for a member, that goes through its archive
+    name: str  # inside the folder or the archive that was given
+    unpacked: str | None = None  # where a member's content is
+    fault: str | None = None  # why a member has none
 
 
 class FileOutcome(NamedTuple):
@@ -43,6 +48,13 @@ class Found:
 
     inputs: list[Input] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)  # neither inputs nor answers, by their names
+
+    def add(self, file: Input, is_readable: bool = True) -> None:
+        """Add a file of a folder or an archive, by what its name says that it is."""
+        if is_readable and may_be_input(file.name):
+            self.inputs.append(file)
+        elif mark(file.name).role is not Role.ANSWER:
+            self.skipped.append(file.path)
 
 
 @dataclass(frozen=True)
@@ -74,7 +86,7 @@ class FileSolver:
         self, path: str, source: Source, attempt: Callable[[Solver], list[Diagnostic]]
     ) -> FileOutcome:
         try:
-            whole = os.path.abspath(path)
+            whole = Path(os.path.abspath(path)).as_posix()
             found = attempt(self.chosen or self.solvers.of_file(self.catalog, whole, source))
         except Rejected as rejected:
             found = list(rejected.diagnostics)
@@ -85,73 +97,98 @@ class FileSolver:
         return FileOutcome(1 if is_rejected else 0, render(found, path))
 
 
-def find_inputs(paths: Sequence[Path], knows_problem: bool) -> Found:
-    """Find the inputs among files and folders. `-` is stdin.
+@contextmanager
+def find_inputs(
+    paths: Sequence[Path], knows_problem: bool, limits: ArchiveLimits
+) -> Iterator[Found]:
+    """Find the inputs among files, folders and archives, which stay unpacked until the block ends.
 
-    In a folder, answers and stray files are skipped.
+    `-` is stdin. In a folder or an archive, answers and stray files are skipped.
     """
     found = Found()
-    for top in map(str, paths):
-        if top == "-" and (not knows_problem or len(paths) > 1):
-            raise UsageError(Text("stdin must be the only input, and -p must name its problem"))
-        if not os.path.isdir(top):
-            is_stdin = top == "-"
-            found.inputs.append(
-                Input(_STDIN, "stdin") if is_stdin else Input(top, os.path.basename(top))
-            )
-            continue
-        for parent, folders, files in os.walk(top, onerror=_raise):
-            folders[:] = sorted(each for each in folders if not is_clutter(each))
-            prefix = "" if parent == top else os.path.relpath(parent, top) + "/"
-            for name in (prefix + each for each in sorted(files) if not is_clutter(each)):
-                path, role = os.path.join(top, name), mark(name).role
-                is_input = role is Role.INPUT or (role is Role.UNMARKED and may_be_test(name))
-                if is_input and os.path.isfile(path):
-                    found.inputs.append(Input(path, name))
-                elif role is not Role.ANSWER:
-                    found.skipped.append(path)
-    if not found.inputs:
-        raise UsageError(Text("no input file was found"))
-    return found
+    with ExitStack() as scratch:
+        for top in map(str, paths):
+            if top == "-" and (not knows_problem or len(paths) > 1):
+                raise UsageError(Text("stdin must be the only input, and -p must name its problem"))
+            if top == "-":
+                found.inputs.append(Input(_STDIN, "stdin"))
+            elif os.path.isdir(top):
+                _search_folder(top, found)
+            elif is_archive(top):
+                _search_archive(top, found, scratch.enter_context(TemporaryDirectory()), limits)
+            else:
+                found.inputs.append(Input(top, os.path.basename(top)))
+        if not found.inputs:
+            raise UsageError(Text("no input file was found"))
+        yield found
 
 
-def answer_paths(inputs: list[Input], folder: Path) -> list[str]:
-    """Return the path of each input's answer in `folder`, named as in the outbox."""
+def _search_folder(top: str, found: Found) -> None:
+    for parent, folders, files in os.walk(top, onerror=_raise):
+        folders[:] = sorted(each for each in folders if not is_clutter(each))
+        prefix = "" if parent == top else Path(parent).relative_to(top).as_posix() + "/"
+        for name in (prefix + each for each in sorted(files) if not is_clutter(each)):
+            path = os.path.join(top, name)
+            found.add(Input(path, name), is_readable=os.path.isfile(path))
+
+
+def _search_archive(top: str, found: Found, scratch: str, limits: ArchiveLimits) -> None:
+    from pipeline.archives.isolation import unpack_loose_files
+    from pipeline.archives.members import BadArchive
+    from pipeline.spool.naming import as_a_path
+
+    try:
+        opened = unpack_loose_files(top, "", Path(scratch), limits, is_wanted=lambda name: True)
+    except BadArchive as fault:  # it costs only itself
+        found.inputs.append(Input(top, os.path.basename(top), fault=str(fault)))
+        return
+    for name, path in sorted(opened.tree.files.items()):
+        found.add(Input(f"{top}/{name}", as_a_path(name), unpacked=path))
+    for name, reason in opened.unreadable().items():
+        found.inputs.append(Input(f"{top}/{name}", as_a_path(name), fault=reason))
+
+
+def answer_paths(inputs: list[Input], folder: Path) -> dict[Input, str]:
+    """Return the path of each readable input's answer in `folder`, named as in the outbox."""
     from pipeline.spool.naming import stems_of  # it loads the record's model
 
-    owners: dict[str, str] = {}
-    for path, name in inputs:
-        parent, base = os.path.split(f"{folder}/{name}")
+    owners: dict[str, Input] = {}
+    for file in (each for each in inputs if not each.fault):
+        parent, base = os.path.split(f"{folder}/{file.name}")
         choices = [f"{parent}/{stem}.out" for stem in stems_of(base)]
         target = next((each for each in choices if each not in owners), None)
         if target is None:
             raise UsageError(
                 Text(
                     "the answers of {path} and {other} would have one name",
-                    path=path,
-                    other=owners[choices[1]],
+                    path=file.path,
+                    other=owners[choices[1]].path,
                 )
             )
-        owners[target] = path
-    return list(owners)
+        owners[target] = file
+    return {file: target for target, file in owners.items()}
 
 
 def for_each(
-    act: Callable[[int, Source], FileOutcome], inputs: list[Input], workers: int
+    act: Callable[[Input, Source], FileOutcome], inputs: list[Input], workers: int
 ) -> Iterator[FileOutcome]:
-    """Call `act` with each input's index and content, and yield the outcomes in order."""
+    """Call `act` with each input and its content, and yield the outcomes in order."""
 
     def on_file(index: int) -> FileOutcome:
-        path = inputs[index].path
+        path, _, unpacked, reason = inputs[index]
+        if reason:
+            return FileOutcome(1, error("unreadable", reason).render(path))
         try:
             with ExitStack() as opened:
                 try:
                     source = opened.enter_context(
-                        spool_source(sys.stdin.buffer) if path == _STDIN else open_source(path)
+                        spool_source(sys.stdin.buffer)
+                        if path == _STDIN
+                        else open_source(unpacked or path)
                     )
                 except OSError as fault:
                     return FileOutcome(1, error("unreadable", system_reason(fault)).render(path))
-                return act(index, source)
+                return act(inputs[index], source)
         except BrokenPipeError:
             raise
         except OSError as fault:
@@ -163,7 +200,7 @@ def for_each(
     from pipeline.pool.local import Lost, map_in_batches
 
     results = dict(map_in_batches(on_file, list(range(len(inputs))), workers))
-    for index, (path, _) in enumerate(inputs):
+    for index, (path, *_) in enumerate(inputs):
         outcome = results[index]
         if isinstance(outcome, Lost):
             outcome = FileOutcome(3, error("failed", outcome.reason).render(path))
@@ -178,16 +215,18 @@ def save(path: str, blocks: Iterable[bytes], force: bool) -> None:
         os.makedirs(folder, exist_ok=True)
     try:
         write_file(partial, blocks)
-        if force or not os.access(path, os.F_OK, follow_symlinks=False):
-            os.rename(partial, path)
+        if force or not os.path.lexists(path):
+            os.replace(partial, path)
             return
         filecmp.clear_cache()
         if not filecmp.cmp(partial, path, shallow=False):
             message = Text("{path} exists, with different content", path=path)
             raise Rejected([error("would-overwrite", message, hint=Text("--force replaces it"))])
-    except BaseException:
+    except BaseException as fault:
         with suppress(OSError):
             os.unlink(partial)
+        if isinstance(fault, OSError) and fault.filename == partial:
+            fault.filename = path
         raise
     os.unlink(partial)
 

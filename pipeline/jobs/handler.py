@@ -1,6 +1,6 @@
 """The contract between the daemon and whatever deals with one kind of dropped file."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
@@ -36,6 +36,7 @@ class Surroundings:
     """What the jobs of one batch look up. Each thing is read once, when it is first needed."""
 
     read_catalog: Callable[[], Catalog[Any]]
+    is_input: Callable[[str], bool]  # whether a file of this name would be taken for an input
     finder: InputFinder
 
     @cached_property
@@ -45,14 +46,17 @@ class Surroundings:
 
 @dataclass(frozen=True, eq=False)
 class Job:
-    """One dropped file. A handler stages its result at `batch.staged_path(name, suffix)`."""
+    """One dropped file, or one member of a dropped archive of inputs."""
 
-    name: str  # its path in the inbox
+    name: str  # its path in the inbox; for a member, that goes through its archive
     source: Source
     batch: Batch
+    staged: str  # the path at which to stage its result, less the suffix
     guest: int | None  # the user who dropped it, if they are outside the daemon's group
     may_split: bool
     surroundings: Surroundings
+    report_progress: Callable[[int, int], None]  # so many done, of so many
+    archive: str | None = None  # the dropped file that a member came in
 
 
 @dataclass
@@ -65,6 +69,8 @@ class Outcome:
     diagnostics: list[Diagnostic] = field(default_factory=list)
     details: dict[str, Any] = field(default_factory=dict)  # more fields of the record
     faults: list[str] = field(default_factory=list)  # for the log, and not for the sender
+    members: list[dict[str, Any]] = field(default_factory=list)  # the summaries of their records
+    rivals: Collection[str] = ()  # other names whose result for the same problem this replaces
 
     @classmethod
     def of(cls, fault: Rejected | PipelineError, problem: str | None = None) -> "Outcome":
@@ -108,7 +114,7 @@ class Handler(Protocol):
         """Return whether a small file would hold up the others of its batch."""
         return False
 
-    def run_child(self, child: Any) -> None:
+    def run_child(self, child: Any, surroundings: Surroundings) -> None:
         """Do one part of a `Split`, and leave its result where the job will find it."""
         return
 

@@ -34,11 +34,11 @@ class InputHandler(Handler):
         return isinstance(valid, ValidInput) and valid.is_slow
 
     def run(self, job: Job) -> Outcome:
-        valid, target = self._validate_once(job), job.batch.staged_path(job.name, ".out")
+        valid, target = self._validate_once(job), f"{job.staged}.out"
         if isinstance(valid, Outcome):
             return valid
         try:
-            write_file(target, valid.answer())
+            write_file(target, valid.answer(job.report_progress))
         except (Rejected, PipelineError) as fault:
             with suppress(FileNotFoundError):
                 os.unlink(target)

@@ -29,7 +29,7 @@ class ValidInput(NamedTuple):
     warnings: list[Diagnostic]
     is_whole: bool  # no more of it can be on the way
     is_slow: bool
-    answer: Callable[[], Iterator[bytes]]
+    answer: Callable[[Callable[[int, int], None]], Iterator[bytes]]  # it reports its progress
 
 
 class TestWithAnswer(NamedTuple):

@@ -4,12 +4,16 @@ import time
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from pipeline.jobs.handler import Job, Outcome
+from pipeline.jobs.handler import Handler, Job, Outcome, Scheduling
+from pipeline.messages.display import byte_size
+from pipeline.messages.text import Text
 from pipeline.messages.translator import Translator
-from pipeline.reading.diagnostics import render
+from pipeline.reading.diagnostics import Rejected, error, render
+from pipeline.reading.source import Source
 from pipeline.spool.access import let_read
-from pipeline.spool.commit import Staged
+from pipeline.spool.commit import FOLDER, Staged
 from pipeline.spool.durability import tree, write_file
+from pipeline.spool.naming import Request
 from pipeline.spool.record import Record, recorded_name
 
 _HASH_REFUSED_UP_TO = 1 << 30
@@ -20,15 +24,12 @@ class Times(NamedTuple):
     seen_at: float | None  # the wall-clock time at which the daemon first saw the file
 
 
-def stage(
-    job: Job, outcome: Outcome, times: Times, keeps_extension: bool, say: Translator
-) -> Staged:
+def stage(handler: Handler, job: Job, outcome: Outcome, times: Times, say: Translator) -> Staged:
     """Write a job's record, and its error file if it needs one. Return what is to be committed."""
     batch, name, source, result = job.batch, job.name, job.source, outcome.result
     if outcome.status in ("rejected", "failed") and result is None:
         result = ".err"
-        text = say(render(outcome.diagnostics, name))
-        write_file(batch.staged_path(name, result), [text.encode()])
+        write_file(job.staged + result, [say(render(outcome.diagnostics, name)).encode()])
     is_hashed = source.size <= _HASH_REFUSED_UP_TO or outcome.status != "rejected"
     record = Record(
         id=batch.job_id(name),
@@ -37,15 +38,38 @@ def stage(
         status=outcome.status,
         sha256=source.sha256() if is_hashed else None,
         size=source.size,
-        original=recorded_name(f"{batch.archive}/{name}"),
+        original=recorded_name(f"{batch.archive}/{job.archive or name}"),
         received_at=datetime.fromtimestamp(times.seen_at, UTC) if times.seen_at else None,
         finished_at=datetime.now(UTC),
         duration_ms=round(1000 * (time.monotonic() - times.began), 2),
         diagnostics=outcome.diagnostics,
         **outcome.details,
     )
-    write_file(batch.staged_path(name, ".json"), [record.model_dump_json(indent=1).encode(), b"\n"])
+    write_file(f"{job.staged}.json", [record.model_dump_json(indent=1).encode() + b"\n"])
     if job.guest is not None:
-        paths = [batch.staged_path(name, each) for each in (".json", result) if each]
+        paths = [job.staged + each for each in (".json", result) if each]
         let_read([*paths, *tree(paths[-1])], job.guest)
-    return Staged(name, result, keeps_extension, record.summary(), job.guest)
+    request = Request(
+        name,
+        keeps_extension=handler.scheduling is Scheduling.AFTER_INPUT,  # to differ from its input
+        is_folder=result == FOLDER,
+        problem=outcome.problem,
+        rivals=outcome.rivals,
+        received_at=record.received_at if handler.scheduling is Scheduling.IN_TURN else None,
+    )
+    members = {"members": outcome.members} if outcome.members else {}
+    return Staged(request, result, record.summary() | members, job.guest)
+
+
+def refusal_for_size(handler: Handler, source: Source) -> Outcome | None:
+    """Return the outcome of a file that is too large for its handler, or None if it is not."""
+    setting, limit = handler.size_limit
+    if source.size <= limit:
+        return None
+    message = Text(
+        "the file has {size}; the limit is {limit}",
+        size=byte_size(source.size),
+        limit=byte_size(int(limit)),
+    )
+    hint = Text("split it, or raise the setting {setting}", setting=setting)
+    return Outcome.of(Rejected([error("input-too-large", message, hint=hint)]))

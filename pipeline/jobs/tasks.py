@@ -67,6 +67,10 @@ class ChildJob:
     is_quick = False
 
     @property
+    def batch(self) -> Batch:
+        return self.parent.batch
+
+    @property
     def names(self) -> list[str]:
         return self.parent.names
 
@@ -101,9 +105,9 @@ class Queued:
 
 
 class Blocked(NamedTuple):
-    """The outbox could not be written."""
+    """The machine refused something, such as room in the outbox."""
 
-    reason: str
+    fault: OSError
 
 
 TaskResult = Done | Queued | Split | Blocked

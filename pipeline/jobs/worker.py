@@ -6,12 +6,13 @@ A file that waits for its turn is only claimed at first. It is then safe from a 
 import errno
 import os
 import time
+from collections.abc import Callable
 
 from pipeline.errors import PipelineError
 from pipeline.jobs.context import JobContext
 from pipeline.jobs.handler import Handler, Job, Outcome, Scheduling, Split, Surroundings
 from pipeline.jobs.pairing import InputFinder
-from pipeline.jobs.staging import Times, stage
+from pipeline.jobs.staging import Times, refusal_for_size, stage
 from pipeline.jobs.tasks import (
     Blocked,
     ChildJob,
@@ -24,30 +25,29 @@ from pipeline.jobs.tasks import (
     TaskResult,
     Ticket,
 )
-from pipeline.messages.display import byte_size
-from pipeline.messages.foreign import system_reason
 from pipeline.messages.text import Text
 from pipeline.messages.translator import Translator
-from pipeline.reading.diagnostics import Rejected, error
 from pipeline.reading.source import Source
 from pipeline.spool.access import guest_of, vet
+from pipeline.spool.batch import Batch
 from pipeline.spool.claim import claim, would_crowd
 from pipeline.spool.durability import flush, make_folders
 from pipeline.spool.inbox import Dropped, Signature, Unusable, open_dropped
 from pipeline.spool.writers import Writer, writer_of
 
 _TIME_SLICE = 0.25  # seconds, after which a batch leaves its other files for the next one
+_PROGRESS_SECONDS = 0.5
 
 
 def work(context: JobContext, task: Task) -> TaskResult:
     """Do a task in a worker, and return what came of it."""
     try:
         if isinstance(task, ChildJob):
-            context.handler_for(task.names[0]).run_child(task.part)
+            context.handler_for(task.names[0]).run_child(task.part, _surroundings_of(context))
             return Done()
         return _Worker(context, task).run()
     except OSError as fault:
-        return Blocked(system_reason(fault))
+        return Blocked(fault)
 
 
 class _Worker:
@@ -55,8 +55,7 @@ class _Worker:
         self._context = context
         self._task = task
         self._say = Translator(context.lang)
-        self._finder = InputFinder(context.outbox, context.is_input)
-        self._surroundings = Surroundings(context.read_catalog, self._finder)
+        self._surroundings = _surroundings_of(context)
         self._done = Done()
         self._deferred: Queued | Split | None = None  # only a task of one file can end this way
 
@@ -110,9 +109,9 @@ class _Worker:
 
         In the slow lane a settled file is not read first, so that even a crash gets a record.
         """
-        if ticket.awaits_input and self._finder.input_of(ticket.name) is None:
+        if ticket.awaits_input and self._surroundings.finder.input_of(ticket.name) is None:
             return Left.NO_INPUT
-        refusal = _refusal_for_size(handler, job.source)
+        refusal = refusal_for_size(handler, job.source)
         if not ticket.is_settled and (refusal or not handler.is_complete(job)):
             return Left.INCOMPLETE
         if refusal and would_crowd(file, self._context.outbox):
@@ -147,16 +146,17 @@ class _Worker:
         context, task = self._context, self._task
         guest = guest_of(context.inbox, name) if context.has_private_folders else None
         may_split = isinstance(task, Resume) and not task.was_split
-        return Job(name, source, task.batch, guest, may_split, self._surroundings)
+        staged, progress = task.batch.staged_path(name, ""), _progress_writer(task.batch)
+        return Job(name, source, task.batch, staged, guest, may_split, self._surroundings, progress)
 
     def _finish(self, handler: Handler, job: Job, file: Dropped, times: Times) -> bool:
         """Run a claimed file and stage its result. Return False if it changed meanwhile."""
-        make_folders(os.path.dirname(job.batch.staged_path(job.name, "")))
-        outcome = _refusal_for_size(handler, job.source) or handler.run(job)
+        make_folders(os.path.dirname(job.staged))
+        outcome = refusal_for_size(handler, job.source) or handler.run(job)
         if isinstance(outcome, Split):
             self._deferred = outcome
             return True
-        staged = stage(job, outcome, times, _keeps_extension(handler), self._say)
+        staged = stage(handler, job, outcome, times, self._say)
         now, then = os.lstat(job.batch.input_path(job.name)), file.status
         is_same = (now.st_size, now.st_mtime_ns) == (then.st_size, then.st_mtime_ns)
         if not is_same or writer_of(file.descriptor) is Writer.OPEN:
@@ -166,24 +166,24 @@ class _Worker:
         return True
 
     def _fail(self, handler: Handler, job: Job, reason: str, times: Times) -> None:
-        make_folders(os.path.dirname(job.batch.staged_path(job.name, "")))
+        make_folders(os.path.dirname(job.staged))
         outcome = Outcome.of(PipelineError(reason))
-        self._done.staged.append(stage(job, outcome, times, _keeps_extension(handler), self._say))
+        self._done.staged.append(stage(handler, job, outcome, times, self._say))
 
 
-def _keeps_extension(handler: Handler) -> bool:
-    """Return whether the record's name keeps the file's extension, to differ from its input's."""
-    return handler.scheduling is Scheduling.AFTER_INPUT
+def _surroundings_of(context: JobContext) -> Surroundings:
+    finder = InputFinder(context.outbox, context.is_input)
+    return Surroundings(context.read_catalog, context.is_input, finder)
 
 
-def _refusal_for_size(handler: Handler, source: Source) -> Outcome | None:
-    setting, limit = handler.size_limit
-    if source.size <= limit:
-        return None
-    message = Text(
-        "the file has {size}; the limit is {limit}",
-        size=byte_size(source.size),
-        limit=byte_size(int(limit)),
-    )
-    hint = Text("split it, or raise the setting {setting}", setting=setting)
-    return Outcome.of(Rejected([error("input-too-large", message, hint=hint)]))
+def _progress_writer(batch: Batch) -> Callable[[int, int], None]:
+    """Return a function that notes a job's progress in its batch, now and then."""
+    noted_at = time.monotonic()
+
+    def note(done: int, total: int) -> None:
+        nonlocal noted_at
+        if time.monotonic() - noted_at >= _PROGRESS_SECONDS:
+            noted_at = time.monotonic()
+            batch.note_progress(done / total)
+
+    return note

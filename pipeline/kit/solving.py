@@ -1,6 +1,6 @@
 """Validates, solves and generates inputs: the operations that commands apply to a problem."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 from math import inf
@@ -41,9 +41,17 @@ class Valid:
             return self._kept
         return (parsed.case for parsed in Parser(self.problem, self.source))
 
-    def answer(self, limit: int) -> Iterator[bytes]:
+    def answer(
+        self, limit: int, report_progress: Callable[[int, int], None] | None = None
+    ) -> Iterator[bytes]:
         """Yield the answer in blocks. Raise `Rejected` once it exceeds `limit` bytes."""
-        return _answer(self.problem, self.cases(), limit)
+        cases = self._reported(report_progress) if report_progress else self.cases()
+        return _answer(self.problem, cases, limit)
+
+    def _reported(self, report_progress: Callable[[int, int], None]) -> Iterator[Case]:
+        for done, case in enumerate(self.cases()):
+            report_progress(done, self.count)
+            yield case
 
 
 def validate(problem: Problem[Any], source: Source, limit: float = inf) -> Valid:

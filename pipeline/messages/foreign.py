@@ -19,7 +19,8 @@ _SYSTEM = {
     errno.ENOTDIR: Text("Not a directory"),
     errno.EEXIST: Text("File exists"),
     errno.ENAMETOOLONG: Text("File name too long"),
-    errno.EFBIG: Text("File too large"),
+    errno.EFBIG: Text("File too large for its filesystem, or for ulimit -f"),
+    errno.EMFILE: Text("Too many open files (see ulimit -n)"),
     errno.EBUSY: Text("Device or resource busy"),
     errno.EIO: Text("Input/output error"),
 }

@@ -7,8 +7,11 @@ from pipeline.messages.text import Text
 _CLOSE = 0.8  # `lotria` is that close to `loteria`; `teste` is not to `tenta`
 
 
-def suggestion(written: Iterable[str], names: Iterable[str]) -> Text | None:
-    """Return a hint with the name closest to any of those written, or None if none is close."""
+def suggestion(written: Iterable[str], names: Iterable[str], prefix: str = "") -> Text | None:
+    """Return a hint with the name closest to any of those written, or None if none is close.
+
+    The `prefix`, which all of them have, is shown but not compared.
+    """
     from difflib import SequenceMatcher
 
     words = [word.casefold() for word in written]
@@ -18,7 +21,11 @@ def suggestion(written: Iterable[str], names: Iterable[str]) -> Text | None:
         return max(ratios, default=0)
 
     closest = max(names, key=likeness, default="")
-    return Text("the closest is {name}", name=closest) if likeness(closest) >= _CLOSE else None
+    return (
+        Text("the closest is {name}", name=prefix + closest)
+        if likeness(closest) >= _CLOSE
+        else None
+    )
 
 
 def close_or_all(written: str, names: list[str]) -> Text:

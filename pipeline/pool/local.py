@@ -14,7 +14,8 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Generic, Self, TypeVar
 
-from pipeline.errors import is_want_of_room
+from pipeline.errors import is_shortage
+from pipeline.machine import IS_LINUX
 from pipeline.messages.text import Text, joined
 
 Task = TypeVar("Task")
@@ -28,7 +29,7 @@ class Lost:
 
     reason: str
     timed_out: bool = False
-    want_of_room: BaseException | None = None
+    shortage: BaseException | None = None
 
 
 @dataclass(eq=False)
@@ -45,7 +46,8 @@ class _Worker:
 @dataclass(frozen=True)
 class _Running(Generic[Task]):
     task: Task
-    deadline: float  # on the monotonic clock
+    began: float  # on the monotonic clock
+    deadline: float
 
 
 class Workers(Generic[Task, Result]):
@@ -67,6 +69,10 @@ class Workers(Generic[Task, Result]):
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """End every worker, and with it any task that still runs."""
         for worker in self._idle:
             (worker.process.terminate if self._finish else worker.process.kill)()
         for worker in self._busy:
@@ -81,6 +87,24 @@ class Workers(Generic[Task, Result]):
     def running(self) -> list[Task]:
         return [each.task for each in self._busy.values()]
 
+    def ages(self) -> dict[Task, float]:
+        """Return how many seconds each task has been running."""
+        return {each.task: time.monotonic() - each.began for each in self._busy.values()}
+
+    def cancel(self, task: Task) -> None:
+        """Kill the worker of a running task, which then has no result."""
+        worker = next(worker for worker, each in self._busy.items() if each.task is task)
+        worker.kill()
+        del self._busy[worker]
+
+    def shrink_to(self, size: int) -> bool:
+        """Kill idle workers while there are more than `size` in all. Return whether any was."""
+        surplus = self._idle[: max(0, len(self._idle) + len(self._busy) - size)]
+        for worker in surplus:
+            worker.kill()
+            self._idle.remove(worker)
+        return bool(surplus)
+
     def start(self, task: Task, timeout: float = inf) -> None:
         """Give a task to an idle worker, or to a new one. The caller limits how many run."""
         while True:
@@ -90,7 +114,8 @@ class Workers(Generic[Task, Result]):
             except OSError:  # it died while idle
                 worker.kill()
             else:
-                self._busy[worker] = _Running(task, time.monotonic() + timeout)
+                now = time.monotonic()
+                self._busy[worker] = _Running(task, now, now + timeout)
                 return
 
     def collect(self, timeout: float, wake: int | None = None) -> list[tuple[Task, Result | Lost]]:
@@ -135,7 +160,8 @@ class Workers(Generic[Task, Result]):
         ours, theirs = context.Pipe()
         process = context.Process(target=self._serve, args=(theirs, os.getpid()))
         # Until the child has its own handlers, a signal would run ours there.
-        held = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
+        handled = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
+        held = signal.pthread_sigmask(signal.SIG_BLOCK, handled)
         try:
             process.start()
         finally:
@@ -147,6 +173,7 @@ class Workers(Generic[Task, Result]):
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
         signal.set_wakeup_fd(-1)
         signal.signal(signal.SIGINT, signal.SIG_IGN)
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt, EOFError, BrokenPipeError):
             signal.pthread_sigmask(signal.SIG_SETMASK, ())
@@ -162,7 +189,7 @@ class Workers(Generic[Task, Result]):
 
 def _lost_to(cause: Exception) -> Lost:
     reason = joined(": ", type(cause).__name__, cause)
-    return Lost(reason, want_of_room=cause if is_want_of_room(cause) else None)
+    return Lost(reason, shortage=cause if is_shortage(cause) else None)
 
 
 def limit_cpu(seconds: float) -> None:
@@ -175,29 +202,37 @@ def map_locally(
     tasks: Iterable[Task],
     workers: int,
     finish: Callable[[], None] | None = None,
+    timeout: float = inf,
+    retries: bool = True,
 ) -> Iterator[tuple[Task, Result | Lost]]:
-    """Yield each task with its result, as they end. A task that is lost is tried once more."""
-    waiting = deque((task, False) for task in tasks)
+    """Yield each task with its result, as they end. With `retries`, a lost one is tried again.
+
+    Off Linux, nothing is forked: the tasks run in this process, in turn.
+    """
+    if not IS_LINUX:
+        yield from ((task, function(task)) for task in tasks)
+        return
+    waiting = deque((task, retries) for task in tasks)
     with Workers[tuple[Task, bool], Result](lambda attempt: function(attempt[0]), finish) as pool:
         finished: list[tuple[Task, Result | Lost]] = []
         while waiting or pool.running or finished:
             while waiting and len(pool.running) < workers:
-                pool.start(waiting.popleft())
+                pool.start(waiting.popleft(), timeout)
             yield from finished
             finished = []
             if not pool.running:
                 continue
-            for (task, was_retried), result in pool.collect(3600):
-                if isinstance(result, Lost) and result.want_of_room:
-                    raise result.want_of_room
-                if isinstance(result, Lost) and not was_retried:
-                    waiting.append((task, True))
+            for (task, may_retry), result in pool.collect(3600):
+                if isinstance(result, Lost) and result.shortage:
+                    raise result.shortage
+                if isinstance(result, Lost) and may_retry:
+                    waiting.append((task, False))
                 else:
                     finished.append((task, result))
 
 
 def map_in_batches(
-    function: Callable[[Task], Result], tasks: list[Task], workers: int
+    function: Callable[[Task], Result], tasks: list[Task], workers: int, timeout: float = inf
 ) -> Iterator[tuple[Task, Result | Lost]]:
     """Do as `map_locally` does, but in batches, for many small tasks.
 
@@ -211,10 +246,10 @@ def map_in_batches(
     batches = [range(len(tasks))[start : start + size] for start in range(0, len(tasks), size)]
     alone: list[range] = []
     for queue in (batches, alone):
-        for batch, results in map_locally(run, queue, workers):
+        for batch, results in map_locally(run, queue, workers, None, timeout, queue is alone):
             if not isinstance(results, Lost):
                 yield from zip((tasks[index] for index in batch), results, strict=True)
-            elif len(batch) == 1:
+            elif queue is alone:
                 yield tasks[batch[0]], results
             else:
                 alone += [range(index, index + 1) for index in batch]

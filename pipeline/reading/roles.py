@@ -84,6 +84,12 @@ def may_be_test(unmarked: str) -> bool:
     return is_plain and not _NOT_TESTS.fullmatch(base)
 
 
+def may_be_input(path: str) -> bool:
+    """Return whether a file that lies among others is named like an input."""
+    role = mark(path).role
+    return role is Role.INPUT or (role is Role.UNMARKED and may_be_test(path))
+
+
 def _without_extensions(base: str) -> _Stem:
     """Strip the extensions. The last one decides the role, so `1.in.out` is an answer."""
     if base.lower().endswith(_PLAIN_EXTENSIONS):

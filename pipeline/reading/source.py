@@ -7,9 +7,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO
 
+from pipeline.machine import IS_LINUX
+
 # Small enough for the tokenizer's work arrays to stay in the processor's cache.
 BLOCK_SIZE = 96 * 1024
 LONGEST_RUN = 1 << 18  # the most bytes of one token, gap or title that a reader holds in memory
+
+
+def _seek_and_read(descriptor: int, count: int, start: int) -> bytes:
+    os.lseek(descriptor, start, os.SEEK_SET)
+    return os.read(descriptor, count)
+
+
+# Forked workers share a descriptor's position. Windows has no `pread`, and there none is forked.
+_read_at = os.pread if IS_LINUX else _seek_and_read
 
 
 class Source:
@@ -18,14 +29,14 @@ class Source:
     def __init__(self, content: bytes | int, block_size: int = BLOCK_SIZE) -> None:
         self.size = len(content) if isinstance(content, bytes) else os.fstat(content).st_size
         if isinstance(content, int) and self.size <= block_size:
-            content = os.pread(content, self.size, 0)
+            content = _read_at(content, self.size, 0)
         self._content = content
         self.block_size = block_size
 
     def read(self, start: int, count: int) -> bytes:
         if isinstance(self._content, bytes):
             return self._content[start : start + count]
-        return os.pread(self._content, count, start)
+        return _read_at(self._content, count, start)
 
     def blocks(self, start: int = 0) -> Iterator[bytes]:
         for offset in range(start, self.size, self.block_size):

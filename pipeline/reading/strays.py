@@ -1,12 +1,14 @@
 """Recognises, by name, the files and folders that tools leave among people's own."""
 
 import re
+import unicodedata
 
 _FLAGS = re.IGNORECASE | re.DOTALL
 _SYSTEM = re.compile(
     r"\.ds_store|\._.*|thumbs\.db|desktop\.ini|__macosx"
     r"|lost\+found|\$recycle\.bin|system volume information"
-    r"|@eadir|[#@]recycle|#snapshot|@recently-snapshot",  # made by a NAS
+    r"|@eadir|[#@]recycle|#snapshot|@recently-snapshot"  # made by a NAS
+    r"|.*[:\uf03a](zone\.identifier|com\.dropbox\.attrs)",  # Windows' marks, as WSL shows them
     _FLAGS,
 )
 _TEMPORARY = re.compile(
@@ -27,6 +29,19 @@ _BUILT = re.compile(
 
 
 _BESIDE_SOURCES = re.compile(r".*\.(d|ctxt|bluej)|tempCodeRunnerFile\..*", _FLAGS)
+
+_CONFLICT_COPY = re.compile(
+    r"\.sync-conflict-\d{8}-\d{6}"  # Syncthing
+    r"|\([^()]*(conflicted copy|c[oó]pia em conflito|copia en conflicto)[^()]*\)"  # Dropbox
+    r"|_conflict-\d{8}-\d{6}"  # ownCloud
+    r"|\(SFConflict [^()]*\)",  # Seafile
+    _FLAGS,
+)
+
+
+def is_conflict_copy(path: str) -> bool:
+    """Return whether a sync tool made this file, or a folder above it, of the version that lost."""
+    return bool(_CONFLICT_COPY.search(unicodedata.normalize("NFC", path)))
 
 
 def is_left_by_ide(name: str, is_at_top: bool) -> bool:

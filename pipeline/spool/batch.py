@@ -3,6 +3,7 @@
 .work/BATCH/in/NAME         a claimed input, under the name that it had in the inbox
 .work/BATCH/copy/NAME       an input on its way from another filesystem
 .work/BATCH/received        when the daemon first saw a program or an archive (one per batch)
+.work/BATCH/progress        how far a long job is, from 0 to 1
 .work/BATCH/staged/KEY.*    results and records, which count only once there is a plan
 .work/BATCH/plan.json       the renames that publish them
 """
@@ -46,6 +47,11 @@ class Batch:
         """The folder where its originals go, relative to the outbox."""
         return f"{ARCHIVE}/{self.id[:4]}-{self.id[4:6]}-{self.id[6:8]}/{self.id[9:]}"
 
+    @property
+    def superseded(self) -> str:
+        """The folder where the results that it replaces go, relative to the outbox."""
+        return f"{self.archive}.superseded"
+
     def job_id(self, name: str) -> str:
         return f"{self.id}-{hashlib.blake2s(os.fsencode(name), digest_size=6).hexdigest()}"
 
@@ -67,9 +73,15 @@ class Batch:
 
     def received(self) -> float | None:
         """Return the time that `note_received` stored, or None."""
-        with suppress(OSError, ValueError), open(f"{self.folder}/received") as file:
-            return float(file.read())
-        return None
+        return self._number_in("received")
+
+    def note_progress(self, share: float) -> None:
+        with suppress(OSError):  # it is only for show
+            write_file(f"{self.folder}/progress", [b"%.3f\n" % share])
+
+    def progress(self) -> float | None:
+        """Return the share that `note_progress` stored, or None."""
+        return self._number_in("progress")
 
     @property
     def awaits_turn(self) -> bool:
@@ -80,8 +92,9 @@ class Batch:
         flush([*tree(self.folder), f"{self.outbox}/{WORK}"])
 
     def discard_staged(self) -> None:
-        with suppress(FileNotFoundError):
-            os.unlink(f"{self.folder}/plan.json")
+        for name in ("plan.json", "progress"):
+            with suppress(FileNotFoundError):
+                os.unlink(f"{self.folder}/{name}")
         shutil.rmtree(f"{self.folder}/staged", ignore_errors=True)
 
     def split(self) -> list["Batch"]:
@@ -106,3 +119,8 @@ class Batch:
         """Delete the batch's folder, unless it still holds an input."""
         if not self.names() and not self.names("copy"):
             shutil.rmtree(self.folder, ignore_errors=True)
+
+    def _number_in(self, name: str) -> float | None:
+        with suppress(OSError, ValueError), open(f"{self.folder}/{name}") as file:
+            return float(file.read())
+        return None

@@ -16,9 +16,10 @@ from typing import Any, NamedTuple
 from pipeline.spool.access import let_read
 from pipeline.spool.batch import Batch
 from pipeline.spool.durability import flush, make_folders, write_file
-from pipeline.spool.naming import Namer
+from pipeline.spool.naming import Namer, Request
+from pipeline.spool.record import recorded_name
 
-REPORT = ".report"
+FOLDER = ".report"  # the suffix of a staged result that is a folder
 
 
 class _Move(NamedTuple):
@@ -29,9 +30,8 @@ class _Move(NamedTuple):
 class Staged(NamedTuple):
     """A finished job, whose files are on disk under its batch's `staged/`."""
 
-    name: str
-    result: str | None  # ".out", ".err" or REPORT
-    keeps_extension: bool
+    request: Request
+    result: str | None  # ".out", ".err" or FOLDER
     summary: dict[str, Any]
     guest: int | None = None  # the uid to be let into the folders above its result
 
@@ -51,32 +51,61 @@ def make_plan(batch: Batch, jobs: list[Staged]) -> Plan:
         return path[len(batch.outbox) + 1 :]
 
     namer = Namer(batch.outbox)
-    retire: list[_Move] = []
-    clear: list[_Move] = []
+    superseded: list[str] = []
     results: list[_Move] = [_Move(relative(f"{batch.folder}/in"), batch.archive)]
     records: list[_Move] = []
+    summaries = []
     guests: dict[str, int] = {}  # by folder
     for job in jobs:
-        stem, superseded = namer.stem_for(job.name, job.keeps_extension, job.result == REPORT)
-        for old in superseded:
-            step = retire if old == f"{stem}.json" else clear
-            step.append(_Move(old, f"{batch.archive}.superseded/{old}"))
-        if job.guest is not None:
+        name, place = job.request.name, namer.place_for(job.request)
+        superseded += place.superseded
+        stem = f"{batch.superseded}/{place.stem}" if place.is_overtaken else place.stem
+        if job.guest is not None and not place.is_overtaken:
             guests |= {str(folder): job.guest for folder in PurePath(stem).parents[:-1]}
         if job.result:
-            target = stem if job.result == REPORT else stem + job.result
-            results.append(_Move(relative(batch.staged_path(job.name, job.result)), target))
-        records.append(_Move(relative(batch.staged_path(job.name, ".json")), f"{stem}.json"))
+            target = stem if job.result == FOLDER else stem + job.result
+            results.append(_Move(relative(batch.staged_path(name, job.result)), target))
+        records.append(_Move(relative(batch.staged_path(name, ".json")), f"{stem}.json"))
+        summaries.append(_placed(job.summary, stem))
 
-    steps = [retire, clear, results, records]
-    plan = Plan(steps, [job.name for job in jobs], [job.summary for job in jobs])
+    steps = [*_retiring(batch, superseded), results, records]
+    plan = Plan(steps, [job.request.name for job in jobs], summaries)
     _make_room(batch.outbox, plan)
     for folder, guest in guests.items():
         let_read([f"{batch.outbox}/{folder}"], guest)
+    _store(batch, plan)
+    return plan
+
+
+def plan_retirement(batch: Batch, paths: list[str]) -> Plan:
+    """Write the plan of a batch that has no jobs, and only moves these results to the archive."""
+    plan = Plan(_retiring(batch, paths), [], [])
+    _make_room(batch.outbox, plan)
+    flush(make_folders(batch.folder))
+    _store(batch, plan)
+    return plan
+
+
+def _retiring(batch: Batch, paths: list[str]) -> list[list[_Move]]:
+    """Return the steps that move results to the archive: their records, and then the rest."""
+    moves = [_Move(path, f"{batch.superseded}/{path}") for path in paths]
+    records = [move for move in moves if move.source.endswith(".json")]
+    return [records, [move for move in moves if not move.source.endswith(".json")]]
+
+
+def _placed(summary: dict[str, Any], stem: str) -> dict[str, Any]:
+    """Return a job's summary with the path of its record, and of each of its members' records."""
+    folder = recorded_name(stem)
+    placed = summary | {"record": f"{folder}.json"}
+    if members := summary.get("members"):
+        placed["members"] = [each | {"record": f"{folder}/{each['record']}"} for each in members]
+    return placed
+
+
+def _store(batch: Batch, plan: Plan) -> None:
     content = json.dumps({"format": 1, **plan._asdict()}).encode()
     write_file(f"{batch.folder}/plan.json", [content])
     flush([f"{batch.folder}/plan.json", batch.folder])
-    return plan
 
 
 def read_plan(batch: Batch) -> Plan | None:
@@ -103,7 +132,7 @@ def carry_out(batch: Batch, plan: Plan) -> None:
                 if os.path.lexists(target):
                     continue  # superseded already: the source is now the new result
             elif os.access(target, os.F_OK, follow_symlinks=False) and os.path.lexists(source):
-                aside = f"{batch.outbox}/{batch.archive}.superseded/{os.path.basename(source)}"
+                aside = f"{batch.outbox}/{batch.superseded}/{os.path.basename(source)}"
                 changed.update(make_folders(os.path.dirname(aside)))
                 os.rename(target, aside)  # someone put it there since the plan was made
             while os.access(source, os.F_OK, follow_symlinks=False):

@@ -5,6 +5,10 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
+from pipeline.errors import naming
+
+_MOST_OPEN = 256
+
 
 def flush(paths: Iterable[str]) -> None:
     """Sync files and folders to disk.
@@ -12,10 +16,11 @@ def flush(paths: Iterable[str]) -> None:
     Every write is started before any is waited for, which takes a third of the time.
     """
     pending = list(paths)
-    for start in range(0, len(pending), 256):
+    size = max(1, min(_MOST_OPEN, os.sysconf("SC_OPEN_MAX") // 4))
+    for start in range(0, len(pending), size):
         opened: list[int] = []
         try:
-            for path in pending[start : start + 256]:
+            for path in pending[start : start + size]:
                 # An original still belongs to its sender, and people move the outbox's folders.
                 with suppress(PermissionError, FileNotFoundError):
                     opened.append(os.open(path, os.O_RDONLY | os.O_NONBLOCK))
@@ -36,14 +41,12 @@ def sync(descriptor: int) -> None:
 
 
 def write_file(path: str, blocks: Iterable[bytes]) -> None:
-    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o666)
-    try:
+    with open(path, "wb", buffering=0) as file:
         for block in blocks:
             rest = memoryview(block)
-            while rest:
-                rest = rest[os.write(descriptor, rest) :]
-    finally:
-        os.close(descriptor)
+            with naming(path):
+                while rest:
+                    rest = rest[file.write(rest) :]
 
 
 def make_folders(path: str) -> list[str]:

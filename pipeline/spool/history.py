@@ -20,12 +20,25 @@ class Drop(NamedTuple):
     record: Record | None  # None while it waits for its turn
 
 
-def current_records(outbox: str) -> Iterator[Record]:
-    """Yield the records in the outbox, except those in the archive and the work folder."""
-    for parent, folders, files in os.walk(outbox):
-        if parent == outbox:
-            folders[:] = [each for each in folders if each not in (ARCHIVE, WORK)]
-        yield from _records_among(parent, files)
+class Result(NamedTuple):
+    """A record, and where it lies."""
+
+    stem: str  # its path, less the suffix
+    record: Record
+
+
+def results_in(top: str, is_outbox: bool = False) -> Iterator[Result]:
+    """Yield the records under a folder, reading each only when its turn comes.
+
+    A result that is a folder is not searched, and nor are an outbox's archive and work folder.
+    """
+    for parent, folders, files in os.walk(top):
+        skipped = {ARCHIVE, WORK} if is_outbox and parent == top else set()
+        for stem in (name.removesuffix(".json") for name in files if name.endswith(".json")):
+            if record := read_record(f"{parent}/{stem}.json"):
+                skipped.update([stem] if record.has_folder else [])
+                yield Result(f"{parent}/{stem}", record)
+        folders[:] = [each for each in folders if each not in skipped]
 
 
 def drops_in(outbox: str) -> list[Drop]:
@@ -37,7 +50,11 @@ def drops_in(outbox: str) -> list[Drop]:
         if os.path.lexists(folder):
             os.listdir(folder)  # a walk would take a forbidden folder for an empty one
     in_progress = dict(_in_progress(Batch.all_in(outbox)))
-    records = (*current_records(outbox), *_superseded_records(outbox))
+    results = list(results_in(outbox, is_outbox=True))
+    # The archived originals are not searched: anyone can drop a file that looks like a record.
+    for superseded in glob(f"{escape(outbox)}/{ARCHIVE}/*/*.superseded"):
+        results += results_in(superseded)
+    records = (each.record for each in results)
     return _in_order(in_progress, records, outbox)
 
 
@@ -49,7 +66,7 @@ def current_drops(outbox: str, folder: str) -> list[Drop]:
         if any(map(os.path.isdir, [each.input_path(folder), f"{outbox}/{each.archive}/{folder}"]))
     ]
     in_progress = dict(_in_progress(batches))
-    records = (record for mirror in _mirrors_of(folder, outbox) for record in _records_in(mirror))
+    records = (each.record for top in _mirrors_of(folder, outbox) for each in results_in(top))
     drops = _in_order(in_progress, records, outbox)
     return [each for each in drops if each.name.startswith(f"{folder}/")]
 
@@ -85,29 +102,3 @@ def _mirrors_of(folder: str, outbox: str) -> Iterator[str]:
         if path != f"{outbox}/{ARCHIVE}":
             yield path
         path += "_"
-
-
-def _records_in(top: str) -> Iterator[Record]:
-    """Yield the records under a folder, without reading the folders of reports."""
-    for parent, folders, files in os.walk(top):
-        records = {
-            name: read_record(f"{parent}/{name}") for name in files if name.endswith(".json")
-        }
-        reports = {name for name, each in records.items() if each and each.submissions is not None}
-        folders[:] = [each for each in folders if f"{each}.json" not in reports]
-        yield from filter(None, records.values())
-
-
-def _superseded_records(outbox: str) -> Iterator[Record]:
-    """Yield the archived records that later results replaced.
-
-    The archived originals are not searched, since anyone can drop a file that looks like a record.
-    """
-    for top in glob(f"{escape(outbox)}/{ARCHIVE}/*/*.superseded"):
-        for parent, _, files in os.walk(top):
-            yield from _records_among(parent, files)
-
-
-def _records_among(folder: str, files: list[str]) -> Iterator[Record]:
-    paths = (f"{folder}/{name}" for name in files if name.endswith(".json"))
-    return filter(None, map(read_record, paths))

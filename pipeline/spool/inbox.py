@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from pipeline.errors import OUT_OF_DESCRIPTORS
 from pipeline.messages.foreign import system_reason
 from pipeline.messages.text import Text
 from pipeline.reading.strays import is_left_by_ide, is_stray
@@ -92,6 +93,8 @@ def list_inbox(inbox: str, top: str = "") -> Listing:
         except (FileNotFoundError, NotADirectoryError):
             continue
         except OSError as error:
+            if error.errno in OUT_OF_DESCRIPTORS:
+                raise
             listing.unreadable[prefix or "./"] = Text(
                 "the folder cannot be read: {reason}", reason=system_reason(error)
             )
@@ -134,6 +137,8 @@ def open_dropped(inbox: str, name: str) -> Iterator[Dropped | None]:
             dropped = Dropped(name, folder, descriptor, os.fstat(descriptor), passed)
             _require_regular(dropped.status)
         except OSError as error:
+            if error.errno in OUT_OF_DESCRIPTORS:
+                raise
             if error.errno not in (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.EAGAIN):
                 raise Unusable(
                     Text("it cannot be read: {reason}", reason=system_reason(error))

@@ -8,6 +8,8 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import Any
 
+from pipeline.errors import naming
+
 LOG = "pipeline.jsonl"
 JOB_EVENT = "job"
 
@@ -15,22 +17,23 @@ JOB_EVENT = "job"
 class Journal:
     def __init__(self, outbox: str, size: int = 10 << 20, backups: int = 5) -> None:
         self._path = f"{outbox}/{LOG}"
-        self._size = size
-        self._backups = backups
+        self.size = size
+        self.backups = backups
 
     def append(self, line: str) -> None:
         """Append a whole line or nothing. The file is opened each time, as people delete logs."""
         data = line.encode() + b"\n"
         descriptor = os.open(self._path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o666)
         try:
-            written = os.write(descriptor, data)
+            with naming(self._path):
+                written = os.write(descriptor, data)
             end = os.lseek(descriptor, 0, os.SEEK_CUR)
             if written < len(data):
                 os.ftruncate(descriptor, end - written)
                 raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), self._path)
         finally:
             os.close(descriptor)
-        if end >= self._size:
+        if end >= self.size:
             self._rotate()
 
     def recent(self) -> Iterator[dict[str, Any]]:
@@ -42,7 +45,7 @@ class Journal:
                         yield json.loads(line)
 
     def _rotate(self) -> None:
-        names = [self._path, *(f"{self._path}.{n}" for n in range(1, self._backups + 1))]
+        names = [self._path, *(f"{self._path}.{n}" for n in range(1, self.backups + 1))]
         for newer, older in reversed(list(pairwise(names))):
             with suppress(FileNotFoundError):
                 os.rename(newer, older)

@@ -1,25 +1,29 @@
 """Locks that allow one daemon per inbox and per outbox. The kernel frees both when it dies."""
 
 import fcntl
-import json
 import os
-import socket
 import stat
 import struct
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import UTC, datetime
-from typing import Any
+from typing import NamedTuple
 
-from pipeline.errors import UsageError
+from pipeline.errors import UsageError, naming
 from pipeline.messages.text import Text
 from pipeline.spool.batch import WORK
 from pipeline.spool.durability import flush, make_folders, write_file
+from pipeline.spool.state import DaemonState
 
 _WORK_FORMAT = "1"
 _PATIENCE = 1.0  # seconds; the workers of a killed daemon hold its locks for a moment
 _WHOLE_FILE = struct.pack("hhqqi4x", fcntl.F_WRLCK, os.SEEK_SET, 0, 0, 0)
+_OFD_GETLK, _OFD_SETLK = 36, 37  # by number, since some builds of Python lack the names
+
+
+class Holder(NamedTuple):
+    is_running: bool
+    state: DaemonState
 
 
 class Lock:
@@ -37,12 +41,24 @@ class Lock:
         except OSError:
             return False
 
+    def location(self) -> str | None:
+        """Return the path that the locked file has now, or None if it was deleted."""
+        is_deleted = self.status().st_nlink == 0
+        return None if is_deleted else os.readlink(f"/proc/self/fd/{self._descriptor}")
+
+    def read_state(self) -> DaemonState:
+        return DaemonState.parse(os.pread(self._descriptor, self.status().st_size, 0))
+
+    def write_state(self, state: DaemonState) -> None:
+        with naming(self._path):
+            os.ftruncate(self._descriptor, os.pwrite(self._descriptor, state.padded(), 0))
+
     def release(self) -> None:
         # Forked workers share the descriptor, so closing ours is not enough.
         with suppress(OSError):
             fcntl.flock(self._descriptor, fcntl.LOCK_UN)
             unlock = struct.pack("h", fcntl.F_UNLCK) + _WHOLE_FILE[2:]
-            fcntl.fcntl(self._descriptor, fcntl.F_OFD_SETLK, unlock)
+            fcntl.fcntl(self._descriptor, _OFD_SETLK, unlock)
         os.close(self._descriptor)
 
 
@@ -68,19 +84,19 @@ def lock_inbox(inbox: str, former: Lock | None) -> Lock:
     return Lock(inbox, descriptor)
 
 
-def lock_outbox(outbox: str, inbox: str) -> Lock:
-    """Lock the outbox and record who holds it. Raise `UsageError` if it is in use."""
+def lock_outbox(outbox: str) -> Lock:
+    """Lock the outbox, creating it if needed. Raise `UsageError` if it is in use."""
     flush(make_folders(f"{outbox}/{WORK}"))
     path = f"{outbox}/{WORK}/lock"
     descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o644)
     try:
-        if not _acquired(lambda: fcntl.fcntl(descriptor, fcntl.F_OFD_SETLK, _WHOLE_FILE)):
-            first = running_daemon(outbox) or {}
+        if not _acquired(lambda: fcntl.fcntl(descriptor, _OFD_SETLK, _WHOLE_FILE)):
+            first = state_of(outbox).state
             holder = Text(
                 "pid {pid} on {host}, inbox {inbox}",
-                pid=first.get("pid"),
-                host=first.get("host"),
-                inbox=first.get("inbox"),
+                pid=first.pid,
+                host=first.host,
+                inbox=first.inbox,
             )
             raise UsageError(
                 Text(
@@ -90,27 +106,24 @@ def lock_outbox(outbox: str, inbox: str) -> Lock:
                 )
             )
         _check_format(f"{outbox}/{WORK}/format")
-        since = datetime.now(UTC).isoformat(timespec="seconds")
-        owner = {"pid": os.getpid(), "host": socket.gethostname(), "inbox": inbox, "since": since}
-        write_file(path, [json.dumps(owner).encode()])
     except BaseException:
         os.close(descriptor)
         raise
     return Lock(path, descriptor)
 
 
-def running_daemon(outbox: str) -> dict[str, Any] | None:
-    """Return what the outbox's daemon recorded about itself, or None if none is running.
+def state_of(outbox: str) -> Holder:
+    """Return whether a daemon holds the outbox, and what the last one said of itself.
 
     This does not take the lock, so it never gets in the way of a daemon that is starting.
     """
     try:
         with open(f"{outbox}/{WORK}/lock", "rb") as file:
-            state = fcntl.fcntl(file, fcntl.F_OFD_GETLK, _WHOLE_FILE)
-            is_held = struct.unpack_from("h", state)[0] != fcntl.F_UNLCK
-            return json.loads(file.read() or b"{}") if is_held else None
-    except FileNotFoundError:
-        return None
+            found = fcntl.fcntl(file, _OFD_GETLK, _WHOLE_FILE)
+            is_held = struct.unpack_from("h", found)[0] != fcntl.F_UNLCK
+            return Holder(is_held, DaemonState.parse(file.read()))
+    except (FileNotFoundError, NotADirectoryError):
+        return Holder(False, DaemonState())
 
 
 def _acquired(attempt: Callable[[], object]) -> bool:

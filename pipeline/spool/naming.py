@@ -2,15 +2,49 @@
 
 import hashlib
 import os
-from collections.abc import Iterator
-from itertools import chain, count
+from collections.abc import Collection, Iterator
+from datetime import UTC, datetime
+from itertools import chain, count, islice
+from typing import NamedTuple
 
 from pipeline.spool.batch import ARCHIVE
 from pipeline.spool.journal import LOG
-from pipeline.spool.record import read_record, recorded_name
+from pipeline.spool.record import Record, actual_name, read_record, recorded_name
 
 SUFFIXES = (".json", ".out", ".err")
 _LONGEST_STEM = 255 - len(".json")
+_DEEPEST, _LONGEST_PATH = 64, 2000  # folders, and bytes; a path beyond them is made flat
+
+
+class Request(NamedTuple):
+    """What decides where a job's result goes."""
+
+    name: str  # its path in the inbox
+    keeps_extension: bool = False
+    is_folder: bool = False
+    problem: str | None = None
+    rivals: Collection[str] = ()  # other names whose result for the same problem it replaces
+    received_at: datetime | None = None  # if a later version may finish before it
+
+    def replaces(self, record: Record) -> bool:
+        if record.input == recorded_name(self.name):
+            return True
+        is_same_work = record.problem == self.problem and record.part_of is None
+        return is_same_work and actual_name(record.input) in self.rivals
+
+    def came_before(self, record: Record) -> bool:
+        """Return whether the record is of a later drop. One from the future shows a reset clock."""
+        if self.received_at is None or record.received_at is None:
+            return False
+        return self.received_at < record.received_at <= datetime.now(UTC)
+
+
+class Place(NamedTuple):
+    """Where a result goes."""
+
+    stem: str  # its path without the suffix
+    superseded: list[str]  # the paths that must first move to the archive
+    is_overtaken: bool = False  # a later version's result is there, and stays
 
 
 class Namer:
@@ -20,32 +54,44 @@ class Namer:
         self._outbox = outbox
         self._taken: set[str] = set()
         self._mirrors: dict[str, str] = {"": ""}
+        self._mirrored: set[str] = set()
 
-    def stem_for(self, name: str, keeps_extension: bool, is_report: bool) -> tuple[str, list[str]]:
-        """Return the result's path without its suffix, and the paths that it supersedes.
-
-        Among those paths, the record comes first.
-        """
-        for stem in self._stems(name, keeps_extension):
-            paths = [stem + suffix for suffix in SUFFIXES]
-            if self._taken.intersection(paths):
+    def place_for(self, request: Request) -> Place:
+        stems = self._stems(request.name, request.keeps_extension)
+        usual = list(islice(stems, 2))
+        earlier = self._earlier_results(request, usual)
+        for stem in chain(usual, stems):
+            earlier |= self._earlier_results(request, [] if stem in usual else [stem])
+            if any(map(request.came_before, earlier.values())):
+                return Place(stem, [], is_overtaken=True)
+            if not self._can_take(stem, request, earlier.get(stem)):
                 continue
-            old = [path for path in paths if _exists(f"{self._outbox}/{path}")]
-            record = read_record(f"{self._outbox}/{paths[0]}") if paths[0] in old else None
-            if paths[0] in old and (record is None or record.input != recorded_name(name)):
-                continue
-            if any(os.path.isdir(f"{self._outbox}/{path}") for path in old):
-                continue
-            if any(path in self._mirrors.values() for path in paths):
-                continue
-            if record and record.submissions is not None:
-                if _exists(f"{self._outbox}/{stem}"):
-                    old.append(stem)
-            elif is_report and not self._is_free(stem):
-                continue
-            self._taken.update([*paths, stem] if is_report else paths)
-            return stem, old
+            old = (earlier | {stem: earlier.get(stem)}).items()
+            superseded = [path for at, record in old for path in files_of(self._outbox, at, record)]
+            self._taken.update(stem + suffix for suffix in SUFFIXES)
+            self._taken.update([stem] if request.is_folder else [])
+            return Place(stem, superseded)
         raise AssertionError("there is always another stem")
+
+    def _earlier_results(self, request: Request, stems: list[str]) -> dict[str, Record]:
+        """Return the records at these stems that are for the same work."""
+        records = {
+            stem: read_record(f"{self._outbox}/{stem}.json")
+            for stem in stems
+            if f"{stem}.json" not in self._taken and _exists(f"{self._outbox}/{stem}.json")
+        }
+        return {stem: each for stem, each in records.items() if each and request.replaces(each)}
+
+    def _can_take(self, stem: str, request: Request, earlier: Record | None) -> bool:
+        paths = [stem + suffix for suffix in SUFFIXES]
+        if self._taken.intersection(paths) or self._mirrored.intersection(paths):
+            return False
+        old = [path for path in paths if _exists(f"{self._outbox}/{path}")]
+        if paths[0] in old and earlier is None:
+            return False
+        if any(os.path.isdir(f"{self._outbox}/{path}") for path in old):
+            return False
+        return not request.is_folder or bool(earlier and earlier.has_folder) or self._is_free(stem)
 
     def _stems(self, name: str, keeps_extension: bool) -> Iterator[str]:
         folder, base = os.path.split(name)
@@ -64,6 +110,7 @@ class Namer:
             while not self._can_mirror(path := os.path.join(self._mirror(parent), base)):
                 base = fitted(base + "_")
             self._mirrors[folder] = path
+            self._mirrored.add(path)
         return self._mirrors[folder]
 
     def _can_mirror(self, path: str) -> bool:
@@ -71,17 +118,31 @@ class Namer:
         if not os.path.isdir(full) or os.path.islink(full):
             return not _is_reserved(path) and path not in self._taken and not _exists(full)
         record = read_record(f"{full}.json")
-        return not _is_reserved(path) and (record is None or record.submissions is None)
+        return not _is_reserved(path) and not (record and record.has_folder)
 
     def _is_free(self, path: str) -> bool:
-        is_used = path in self._taken or path in self._mirrors.values()
+        is_used = path in self._taken or path in self._mirrored
         return not (is_used or _is_reserved(path) or _exists(f"{self._outbox}/{path}"))
+
+
+def files_of(outbox: str, stem: str, record: Record | None) -> list[str]:
+    """Return the paths of the result at a stem, its record first."""
+    suffixes = (*SUFFIXES, "") if record and record.has_folder else SUFFIXES
+    return [stem + suffix for suffix in suffixes if _exists(f"{outbox}/{stem}{suffix}")]
 
 
 def stems_of(base: str) -> list[str]:
     """Return the names that a file's result may take, best first: `a`, then `a.txt`."""
     plain = base[:-7] if base.lower().endswith(".tar.gz") else os.path.splitext(base)[0]
     return [fitted(plain), fitted(base)]
+
+
+def as_a_path(name: str) -> str:
+    """Return the name of an archive's member as a filesystem can take it."""
+    parts = name.replace("\0", "_").split("/")
+    if len(parts) > _DEEPEST or len(os.fsencode(name)) > _LONGEST_PATH:
+        return "_".join(parts)
+    return "/".join([*map(fitted, parts[:-1]), parts[-1]])
 
 
 def _is_reserved(path: str) -> bool:

@@ -1,11 +1,13 @@
 """The record of one job. It appears last, so its presence means that the job has finished."""
 
 import re
+from collections import Counter
 from datetime import datetime
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from pipeline.errors import OUT_OF_DESCRIPTORS
 from pipeline.reading.diagnostics import Diagnostic
 
 Status = Literal["solved", "rejected", "graded", "failed"]
@@ -39,6 +41,13 @@ class Record(BaseModel):
     """How many rows there are in the folder of reports beside this record."""
     part_of: str | None = None
     """For a source that was graded as a part of a program: where that starts, in the inbox."""
+    counts: dict[Status, int] | None = None
+    """For an archive of inputs: how many of its members have each status."""
+
+    @property
+    def has_folder(self) -> bool:
+        """Whether its result is the folder of the same name, with reports or with answers."""
+        return self.submissions is not None or self.counts is not None
 
     def summary(self) -> dict[str, Any]:
         """Return the fields that the log keeps about the job."""
@@ -50,10 +59,17 @@ class Record(BaseModel):
             "status": self.status,
             "verdict": self.verdict,
             "cases": self.cases,
+            "counts": self.counts,
             "duration_ms": self.duration_ms,
             "reason": next(faults, self.message),
         }
         return {key: value for key, value in summary.items() if value is not None}
+
+
+def tally(summary: dict[str, Any]) -> Counter[str]:
+    """Return what a job adds to the totals. A `JE` is a failure, and an archive is its inputs."""
+    status = "failed" if summary.get("verdict") == "JE" else summary["status"]
+    return Counter(summary.get("counts") or {status: 1})
 
 
 def read_record(path: str) -> Record | None:
@@ -61,7 +77,9 @@ def read_record(path: str) -> Record | None:
     try:
         with open(path, "rb") as file:
             return Record.model_validate_json(file.read(1 << 20))
-    except (OSError, ValidationError):
+    except (OSError, ValidationError) as fault:
+        if getattr(fault, "errno", None) in OUT_OF_DESCRIPTORS:
+            raise
         return None
 
 

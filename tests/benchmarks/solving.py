@@ -1,3 +1,4 @@
+import shutil
 import sys
 from pathlib import Path
 
@@ -37,7 +38,7 @@ def tiny(folder, programs):
         ours = f"pipeline solve ../{problem}.in >ours"
         theirs = f"{sys.executable} {PLAIN}/{problem}.py <../{problem}.in >theirs"
         name = f"solve, 100,000 tiny cases of {problem}"
-        yield ratio(name, 2, folder, ours, theirs, after=SAME_FILE)
+        yield ratio(name, 1.2, folder, ours, theirs, after=SAME_FILE)
 
 
 def start(folder, programs):
@@ -73,6 +74,15 @@ def run(folder, programs):
     yield ratio(name, 0.75, folder, "pipeline run 2>log", shell_loop(programs), before, after)
 
 
+def archive(folder, programs):
+    workloads.small_files(folder / "lote", 3000)
+    shutil.make_archive(folder / "lote", "zip", folder / "lote")
+    before = "mkdir zipped loose; cp ../lote.zip zipped; cp -r ../lote loose"
+    ours, theirs = (f"pipeline run --inbox {e} --outbox {e}.out 2>log" for e in ("zipped", "loose"))
+    after = "diff -r -x '*.json' zipped.out/lote loose.out/lote"
+    yield ratio("run, those 3,000 in one zip over loose", 1, folder, ours, theirs, before, after)
+
+
 def memory(folder, programs):
     workloads.largest_loteria(folder / "loteria.in", 790)
     size = (folder / "loteria.in").stat().st_size / 1e6
@@ -85,4 +95,4 @@ def memory(folder, programs):
     yield Figure(f"solve, peak MB for a {size:.1f} GB answer", peak, 150)
 
 
-ALL = [loteria, figurinhas, tiny, start, terraformacao, small, run, memory]
+ALL = [loteria, figurinhas, tiny, start, terraformacao, small, run, archive, memory]

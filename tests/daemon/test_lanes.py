@@ -46,7 +46,7 @@ class Noting(Handler):
         self.done.append(text)
         return Outcome("solved")
 
-    def run_child(self, child):
+    def run_child(self, child, surroundings):
         self.done.append(child)
 
 
@@ -56,6 +56,7 @@ class Loop:
     def __init__(self, workers):
         self.inbox, self.outbox = Path("inbox").absolute(), Path("outbox").absolute()
         self.done, self.running, self.timeouts, self.stuck, self.records = [], [], {}, {}, {}
+        self.ages = {}
         handlers = [
             Noting(".c", Scheduling.IN_TURN, Limit("grading_timeout", 900), self.done),
             Noting("", Scheduling.AT_ONCE, Limit("job_timeout", 30), self.done),
@@ -72,12 +73,15 @@ class Loop:
         config = Config(
             self.context,
             workers,
+            extra_workers=3,
             once=False,
             poll=False,
             answer_wait=0,
             tidy_after=60,
+            result_days=None,
             archive_days=None,
             faults=[],
+            doubts=[],
         )
         self.arrivals = Arrivals(config, self.stuck.__setitem__)
         self.lanes = Lanes(config, self.arrivals)
@@ -95,10 +99,20 @@ class Loop:
 
     def start(self):
         """Return the tasks that the free workers are given."""
-        started = dict(self.lanes.next_tasks(list(self.running)))
+        for task in self.lanes.overtaken(self._ages()):
+            self.running.remove(task)
+            del self.ages[task]
+            self.lanes.put_back(task)
+        started = dict(self.lanes.next_tasks(self._ages()))
         self.running += started
         self.timeouts |= started
         return list(started)
+
+    def let_time_pass(self):
+        self.ages = dict.fromkeys(self.running, 60)
+
+    def _ages(self):
+        return {task: self.ages.get(task, 0) for task in self.running}
 
     def finish(self, task):
         self.running.remove(task)
@@ -178,14 +192,40 @@ def test_a_sender_with_one_program_does_not_wait_for_anothers_many():
     assert loop.done.index("ana") <= 2 and len(loop.done) == 5
 
 
-def test_each_version_of_a_file_is_kept_and_they_run_one_at_a_time_in_order():
-    loop = Loop(workers=3)
-    for version in "123":
+def test_a_new_version_overtakes_a_long_older_one_which_is_still_done():
+    loop = Loop(workers=1)
+    loop.queue({"ana/ex1.c": "1"})
+    (first,) = loop.start()
+    for version in "23":
         loop.queue({"ana/ex1.c": version})
-    assert (loop.start(), len(loop.running), len(loop.lanes.versions)) == ([], 1, 3)
-    loop.lose(loop.running[0], DIED)
+    assert (loop.start(), loop.running, len(loop.lanes.versions)) == ([], [first], 3)
+    loop.let_time_pass()
     loop.finish_all()
-    assert loop.done == ["1", "2", "3"]
+    assert loop.done == ["3", "2", "1"]
+
+
+def test_long_tasks_give_others_extra_workers_up_to_a_bound():
+    loop = Loop(workers=1)
+    loop.queue({f"{student}/1.c": student for student in "abcdef"})
+    for count in (1, 2, 3, 4, 4):
+        loop.start()
+        assert len(loop.running) == count
+        loop.let_time_pass()
+    loop.drop({"small.in": "small"})
+    loop.finish(*loop.start())
+    assert loop.done == ["small"]
+
+
+def test_neither_one_senders_flood_nor_large_inputs_take_the_extra_workers():
+    loop = Loop(workers=1)
+    loop.queue({f"eva/{n}.c": "eva" for n in range(5)})
+    loop.drop({"ivo/1.in": LARGE})
+    for _ in range(4):
+        loop.start()
+        loop.let_time_pass()
+    assert [task.sender for task in loop.running] == ["eva", "eva"]
+    loop.queue({"ana/1.c": "ana"})
+    assert [task.sender for task in loop.start()] == ["ana"]
 
 
 def test_a_job_is_run_again_only_after_all_its_parts():
@@ -277,4 +317,4 @@ def test_a_restart_finishes_what_was_claimed():
         loop.lanes.recover(batch)
     assert len(loop.start()) == 1
     loop.finish_all()
-    assert loop.done == ["1", "2"]
+    assert loop.done == ["2", "1"]

@@ -7,6 +7,7 @@ import subprocess
 from contextlib import suppress
 
 from tests.support.command import LOTERIA, PIPELINE, environment, pipeline, wait_for, write_tree
+from tests.support.grading import zipped
 
 
 def on_a_terminal(*arguments):
@@ -39,7 +40,11 @@ def test_status_tells_what_is_running_waiting_done_and_wrong(site):
 
 def test_the_console_is_readable_on_a_terminal_and_json_elsewhere(site):
     site.drop("tenta\x1b]0;x\x07.in", "")
+    site.drop("loteria_1.in")
+    site.drop("lote.zip", zipped({"loteria_2.in": LOTERIA}))
     shown = on_a_terminal("run")
+    assert "solved    loteria_1.in -> outbox/loteria_1.out" in shown
+    assert "lote.zip -> outbox/lote/: 1 solved, 0 rejected, 0 failed" in shown
     assert "Emptying the inbox" in shown and "the file is empty" in shown and "1 rejected" in shown
     assert '"event"' not in shown and "\x07" not in shown
     site.drop("loteria.in")
@@ -76,6 +81,27 @@ def test_the_archive_is_pruned_only_when_asked(site):
     assert not (site.outbox / "_archive/2001-02-03").exists()
     assert (site.outbox / "_archive/notes/a").exists()
     assert (site.outbox / site.record("loteria")["original"]).exists()
+
+
+def test_old_results_move_to_the_archive_only_when_asked(site):
+    files = {"a/loteria.in": LOTERIA, "tenta.in": "", "lote.zip": zipped({"loteria.in": LOTERIA})}
+    write_tree(site.inbox, files | {"loteria_new.in": LOTERIA})
+    pipeline("run", settle=0, status=1)
+    for stem in ("a/loteria", "tenta", "lote"):
+        aged = site.record(stem) | {"finished_at": "2020-01-01T00:00:00Z"}
+        (site.outbox / f"{stem}.json").write_text(json.dumps(aged))
+    write_tree(site.outbox, {"mine.json": "{}"})
+    pipeline("run")
+    assert (site.outbox / "tenta.err").exists()
+    pipeline("run", result_days=30)
+    (moved,) = site.outbox.glob("_archive/*/*.superseded")
+    assert sorted(str(path.relative_to(moved)) for path in moved.rglob("*.*")) == [
+        *("a/loteria.json", "a/loteria.out", "lote.json", "lote/loteria.json", "lote/loteria.out"),
+        *("tenta.err", "tenta.json"),
+    ]
+    left = sorted(path.name for path in site.outbox.glob("*.json"))
+    assert left == ["loteria_new.json", "mine.json"] and not os.listdir(site.outbox / "a")
+    site.wait_until_idle()
 
 
 def test_run_leaves_a_file_that_is_still_open_and_says_so(site):

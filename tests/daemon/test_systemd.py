@@ -101,5 +101,13 @@ def test_readiness_the_watchdog_and_stop_under_a_real_manager(site):
             wait_for(lambda: int(show("NRestarts")) > restarts and show("SubState") == "running")
             assert site.inbox.exists()
 
+            systemctl("reload pipeline")
+            wait_for(lambda: '"reloaded"' in (site.outbox / "pipeline.jsonl").read_text())
+
             systemctl("stop pipeline")
             assert (show("ActiveState"), show("Result"), daemons()) == ("inactive", "success", [])
+
+            write_tree(site.root, {"pipeline.toml": "workers = 0"})
+            systemctl("start pipeline")
+            wait_for(lambda: show("ActiveState") == "failed")
+            assert (show("ExecMainStatus"), show("NRestarts")) == ("2", "0")

@@ -6,7 +6,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from tests.support.command import LOTERIA, LOTERIA_ANSWER
-from tests.support.daemon import Site
+from tests.support.daemon import Site, is_of_a_member, numbered_input
 from tests.support.grading import zipped
 from tests.support.lab import PRODUCT, SUM, WRONG, write_problems
 
@@ -21,6 +21,8 @@ MIX = {  # by name; an answer follows its input
     "s{s}/ex2.c": WRONG.encode(),  # again and again
     "s{s}/lista_{n}.zip": zipped({"ex1.c": WRONG, "ex2.c": PRODUCT}),
     "turma_{n}.zip": zipped(TESTS | CLASS),
+    "lote_{n}.zip": zipped({"loteria.in": LOTERIA, "a/tenta.txt": "2 1 1\n0\n"}),
+    "s{s}/tenta.zip": zipped({f"{n}.in": numbered_input(n)[0] for n in range(260)}),  # in parts
 }
 KINDS = {sha256(content).hexdigest(): name for name, content in MIX.items()}
 
@@ -33,6 +35,9 @@ class Traffic(Site):
         self.dropped = []
         self.rounds = 0
 
+    def start(self, *flags, **options):
+        return super().start(*flags, log_size="1GiB", **options)  # the check reads one log
+
     def drop_round(self):
         """A name that is still in the inbox is not used: the file there would be replaced."""
         self.rounds += 1
@@ -44,7 +49,8 @@ class Traffic(Site):
 
     def backlog(self):
         log = self.outbox / "pipeline.jsonl"
-        return len(self.dropped) - (log.read_text().count('"job"') if log.exists() else 0)
+        text = log.read_text() if log.exists() else ""
+        return len(self.dropped) - text.count('"job"') + text.count(".zip/")
 
     def outcomes(self):
         """By the kind of drop: every different outcome that one of that kind had."""
@@ -52,6 +58,8 @@ class Traffic(Site):
         for path in self.outbox.rglob("*.json"):
             if path.name not in ("results.json", "files.json"):
                 record = json.loads(path.read_text())
+                if is_of_a_member(record):
+                    continue
                 said = (record["status"], record["verdict"], record["message"], _result_of(path))
                 found[KINDS[record["sha256"]]].add(said)
         return found
@@ -67,4 +75,7 @@ def _result_of(record: Path):
     if os.path.exists(report):
         submissions = json.loads(report.read_text())["submissions"]
         return tuple(test["verdict"] for each in submissions for test in each["tests"])
+    if record.with_suffix("").is_dir():
+        files = sorted(record.with_suffix("").rglob("*.*"))
+        return tuple((each.name, each.suffix == ".out" and each.read_text()) for each in files)
     return answer.read_text() if answer.exists() else None

@@ -135,6 +135,8 @@ class Site:
             p for p in self.outbox.rglob("*.json") if p.name not in ("results.json", "files.json")
         ]
         records = [json.loads(path.read_text()) for path in paths]
+        assert sorted(job["id"] for job in self.jobs()) == sorted(r["id"] for r in records)
+        records = [each for each in records if not is_of_a_member(each)]
         digests = sorted(hashlib.sha256(content).hexdigest() for content in contents)
         assert sorted(record["sha256"] for record in records) == digests
         for record in records:
@@ -144,7 +146,6 @@ class Site:
             p for p in self.outbox.glob("_archive/*/*/**/*") if ".superseded" not in str(p)
         ]
         assert sum(path.is_file() for path in originals) == len(contents)
-        assert sorted(job["id"] for job in self.jobs()) == sorted(r["id"] for r in records)
         assert [path for path in self.inbox.rglob("*") if path.is_file()] == []
         assert sorted(os.listdir(self.outbox / ".work")) == ["format", "lock"]
 
@@ -163,6 +164,11 @@ def own_filesystem(site, megabytes):
         assert holder.stdout.readline() == b"ready\n"
         site.outbox = Path(f"/proc/{holder.pid}/root{site.outbox}")
         yield ["nsenter", "-t", str(holder.pid), "-m", "-w", *entered]
+
+
+def is_of_a_member(record):
+    """Return whether a record, or a job's event, is of a member of a zip of inputs."""
+    return ".zip/" in record["input"]
 
 
 def numbered_input(number):

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pipeline.errors import PipelineError, is_want_of_room
+from pipeline.errors import PipelineError, is_shortage
 from pipeline.grader.checking.validator import OutputValidator
 from pipeline.grader.exercises.exercise import Exercise, PreparedTest, opened
 from pipeline.grader.exercises.programs import started_checker
@@ -40,7 +40,7 @@ def check_answer_files(folder: Path, answers: AnswerFiles, exercise: Exercise) -
                     result.output_digest = digest_of(normalized)
                 return result
         except (PipelineError, OSError) as fault:
-            if is_want_of_room(fault):
+            if is_shortage(fault):
                 raise
             return outcome(test.name, "JE", judge_error(cause_of(fault)))
 

@@ -5,12 +5,13 @@ import os
 import re
 import shutil
 import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from pipeline.errors import PipelineError, is_want_of_room
+from pipeline.errors import PipelineError, is_shortage
 from pipeline.grader.checking.validator import OutputValidator
 from pipeline.grader.exercises.programs import started_checker
 from pipeline.grader.judging.builds import build_of
@@ -50,6 +51,7 @@ def evaluate_program(
     job: EvaluationJob,
     cores: int = 1,
     compile_sandboxes: CompileSandboxes | None = None,
+    report_progress: Callable[[int, int], None] | None = None,
 ) -> Evaluation:
     """Build a program and run it on its tests. `folder` has the prepared exercise's files."""
     if missing := job.program.language.shortage():
@@ -63,7 +65,7 @@ def evaluate_program(
         program = exercise.programs.build_config.completed(job.program)
         with started_checker(exercise.programs.checker, folder) as checker:
             validator = OutputValidator(exercise.problem, exercise.comparison, checker)
-            judge = _Judge(folder, job, validator, cores, compile_sandboxes)
+            judge = _Judge(folder, job, validator, cores, compile_sandboxes, report_progress)
             evaluation = (
                 judge.tried(program).evaluation
                 if exercise.config.strict
@@ -71,7 +73,7 @@ def evaluate_program(
             )
         fault = _toolchain_fault(job, evaluation)
     except (PipelineError, OSError) as failure:
-        if is_want_of_room(failure):
+        if is_shortage(failure):
             raise
         fault = cause_of(failure)
     return all_fail(job.tests, "JE", judge_error(fault)) if fault else evaluation
@@ -101,6 +103,7 @@ class _Judge:
     validator: OutputValidator
     cores: int
     compile_sandboxes: CompileSandboxes | None
+    report_progress: Callable[[int, int], None] | None  # in tests
 
     def leniently(self, written: Program) -> Evaluation:
         """Evaluate a program with a beginner's habits forgiven.
@@ -131,7 +134,9 @@ class _Judge:
                 program, self.folder, self.compile_sandboxes
             ) as built:
                 runner = Runner(self.folder, self.job, self.validator, built)
-                results = with_memory_checked(runner, runner.results(self.cores))
+                results = with_memory_checked(
+                    runner, runner.results(self.cores, self.report_progress)
+                )
                 said = as_the_student_knows_them(built.compiled.said)
                 build = build_of(self.job, built.program, built.compiled.variant, said)
                 example = counterexample(runner, results)

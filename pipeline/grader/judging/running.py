@@ -1,7 +1,7 @@
 """Runs a built program on tests, and gives each run its verdict."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -38,13 +38,15 @@ class Runner:
     validator: OutputValidator
     built: Executable
 
-    def results(self, cores: int) -> list[TestResult]:
+    def results(
+        self, cores: int, report_progress: Callable[[int, int], None] | None = None
+    ) -> list[TestResult]:
         """Return the result of each test, sharing the tests among `cores` processes."""
         tests = self.job.tests
         if (seconds := self.job.probe_seconds) is not None:
             return self._probed(time.monotonic() + seconds)
         if cores == 1 or any(test.setup.call.files for test in tests):
-            return [self._result_of(test) for test in tests]
+            return list(self._in_turn(report_progress))
 
         def share(first: int) -> list[TestResult]:
             try:
@@ -113,6 +115,12 @@ class Runner:
             return interact(self.built, checker, given, answers[0], limits, setup).run
         with self.built.run(given, limits, replace(setup.call, is_on_terminal=False)) as run:
             return run
+
+    def _in_turn(self, report_progress: Callable[[int, int], None] | None) -> Iterator[TestResult]:
+        for done, test in enumerate(self.job.tests):
+            if report_progress:
+                report_progress(done, len(self.job.tests))
+            yield self._result_of(test)
 
     def _located(self, setup: Setup) -> Setup:
         return replace(setup, call=setup.call.within(self.folder)) if setup.call.files else setup

@@ -1,7 +1,6 @@
 """Controls a sandbox from the host. One sandbox serves many runs, until a run leaves a trace."""
 
 import ast
-import fcntl
 import marshal
 import os
 import re
@@ -10,7 +9,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +18,7 @@ from typing import NamedTuple
 from pipeline.errors import PipelineError
 from pipeline.grader.sandbox import bubblewrap, seccomp
 from pipeline.grader.sandbox.languages import Language
+from pipeline.grader.sandbox.memory_files import memory_file
 from pipeline.grader.sandbox.program import Sanitizer
 from pipeline.grader.sandbox.scratch import scratch_folder
 from pipeline.messages.text import Text
@@ -26,7 +26,6 @@ from pipeline.reading.source import Source
 
 _LAUNCHER_GRACE = 60  # seconds
 _MARSHAL_VERSION = 4  # the launcher's Python may be older than ours
-_SEALS = fcntl.F_SEAL_WRITE | fcntl.F_SEAL_GROW | fcntl.F_SEAL_SHRINK | fcntl.F_SEAL_SEAL
 
 
 @dataclass(frozen=True)
@@ -125,7 +124,7 @@ class Sandbox:
         with ExitStack() as opened:
             # Files in memory, so that the program holds no descriptor of the host's filesystem.
             blocks = stdin.blocks() if isinstance(stdin, Source) else []
-            given, output = _memory_file(blocks, sealed=True), _memory_file([], sealed=False)
+            given, output = memory_file(blocks, sealed=True), memory_file([], sealed=False)
             streams = [given, output] if isinstance(stdin, Source) else stdin
             errors, errors_in = os.pipe()
             for descriptor in (given, output, errors, errors_in):
@@ -168,7 +167,7 @@ class Sandbox:
                 bubblewrap.keep_capabilities_from_children()
                 traces = self._sanitizer is Sanitizer.WITH_LEAKS
                 rules = seccomp.compiled_filter(traces) if seccomp.is_supported() else b""
-                descriptors.append(_memory_file([rules], sealed=True))
+                descriptors.append(memory_file([rules], sealed=True))
                 passed.callback(os.close, descriptors[1])
                 toolchain = self._language.toolchain()
                 command = bubblewrap.command(
@@ -209,16 +208,6 @@ def _end(process: subprocess.Popen[bytes], channel: socket.socket) -> None:
     with suppress(subprocess.TimeoutExpired):
         process.wait(0.25)
     process.kill()
-
-
-def _memory_file(blocks: Iterable[bytes], sealed: bool) -> int:
-    descriptor = os.memfd_create("stream", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING)
-    with open(descriptor, "wb", closefd=False) as file:
-        file.writelines(blocks)
-    os.lseek(descriptor, 0, os.SEEK_SET)
-    if sealed:
-        fcntl.fcntl(descriptor, fcntl.F_ADD_SEALS, _SEALS)
-    return descriptor
 
 
 def _drain(pipe: int, channel: socket.socket, limits: RunLimits) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -47,4 +48,8 @@ class DaemonExecutor(Executor):
         if self.may_split and len(jobs) > 1:
             raise Deferred(jobs)
         for at, job in enumerate(jobs):
-            yield at, evaluate_program(self.context.prepared, job)
+            report = partial(self._report_tests, at, len(jobs))
+            yield at, evaluate_program(self.context.prepared, job, report_progress=report)
+
+    def _report_tests(self, job: int, jobs: int, test: int, tests: int) -> None:
+        self.observer.progress(job * tests + test, jobs * tests)

@@ -26,7 +26,7 @@ from pipeline.grader.reports.phrases import remark_on
 from pipeline.grader.service.child_jobs import DaemonExecutor, Deferred, EvaluationChild
 from pipeline.grader.service.exercise_cache import ExerciseCache
 from pipeline.grader.service.grading import grade, grade_or_audit
-from pipeline.grader.service.lab.deliveries import archived_work, loose_work
+from pipeline.grader.service.lab.deliveries import archived_work, loose_work, rival_names
 from pipeline.grader.service.lab.scope import Scope, Targets
 from pipeline.grader.submissions.classification import (
     Classification,
@@ -45,7 +45,8 @@ from pipeline.messages.text import Text, joined
 from pipeline.messages.translator import Translator
 from pipeline.problems.catalog import unknown_problem
 from pipeline.reading.diagnostics import Rejected, error, warning
-from pipeline.spool.commit import REPORT
+from pipeline.reading.strays import is_conflict_copy
+from pipeline.spool.commit import FOLDER
 from pipeline.spool.record import recorded_name
 
 
@@ -58,6 +59,10 @@ class DropGrader:
         self._say = Translator(lang)
 
     def grade(self, job: Job) -> Outcome | Split:
+        if sender_of(job.name) and is_conflict_copy(job.name):
+            message = Text("a sync tool made this copy in a conflict, so it is not handed in")
+            hint = Text("if this is the version that you mean, drop it under its own name")
+            return Outcome.of(Rejected([error("conflict-copy", message, hint=hint)]))
         reports = _reports_of(job)
         for folder in (reports, _waiting_place_of(job)):
             shutil.rmtree(folder, ignore_errors=True)
@@ -92,7 +97,7 @@ class DropGrader:
         context = self._exercises.context_for(own.catalog)
         exercises = self._exercises.exercises([*scope.named, *scope.guessed], context)
         optional = frozenset(exercises[len(scope.named) :])
-        executor = _executor(job, context, Observer())
+        executor = _executor(job, context, Observer(job.report_progress))
         try:
             policy = Policy(optional=optional)
             results = grade(Assignment(exercises), Cohort([student]), policy, executor)
@@ -103,8 +108,10 @@ class DropGrader:
         faults = [joined(": ", each.name, each.fault) for each in exercises if each.fault]
         shown = write_own_reports(results, _reports_of(job), self._say)
         outcome = _outcome(shown, [])
-        details = outcome.details | {"part_of": _program_with_part(job, student, results)}
-        return replace(outcome, details=details, faults=list(faults))
+        part_of = _program_with_part(job, student, results)
+        details = outcome.details | {"part_of": part_of}
+        rivals = [] if part_of else rival_names(job, own)
+        return replace(outcome, details=details, faults=list(faults), rivals=rivals)
 
     def _of_teacher(
         self, job: Job, classified: Classification, context: GradingContext
@@ -122,7 +129,7 @@ class DropGrader:
         if not cohort.students and not tests:
             raise UsageError(Text("{path} holds no submission", path=job.name))
         warnings: list[str] = []
-        executor = _executor(job, context, Observer(warn=warnings.append))
+        executor = _executor(job, context, Observer(job.report_progress, warnings.append))
         try:
             results = grade_or_audit(tests, None, cohort, Policy(), executor)
         except Deferred as deferred:
@@ -180,7 +187,7 @@ def _outcome(results: Results, warnings: list[str]) -> Outcome:
     }
     problem = results.problems[0].problem if len(results.problems) == 1 else None
     diagnostics = [warning("grading", each) for each in warnings]
-    return Outcome("graded", REPORT, problem, diagnostics, details)
+    return Outcome("graded", FOLDER, problem, diagnostics, details)
 
 
 def _program_with_part(job: Job, student: Student, results: Results) -> str | None:
@@ -194,12 +201,12 @@ def _program_with_part(job: Job, student: Student, results: Results) -> str | No
 
 
 def _reports_of(job: Job) -> Path:
-    return Path(job.batch.staged_path(job.name, REPORT))
+    return Path(job.staged + FOLDER)
 
 
 def _waiting_place_of(job: Job) -> Path:
     """Return where a class's prepared exercises wait for its child jobs."""
-    return Path(job.batch.staged_path(job.name, ".prepared"))
+    return Path(f"{job.staged}.prepared")
 
 
 def _cache_of(job: Job) -> Path:

@@ -55,7 +55,7 @@ class ExerciseSolver:
                 return solver.validate(source)
             context.require_permission_to_run()
         _refuse_binary(source)
-        valid = ValidInput(self.name, None, [], False, True, lambda: self.solve(source)[0])
+        valid = ValidInput(self.name, None, [], False, True, lambda _: self.solve(source)[0])
         if problem is None:
             return valid
         read = solving.validate(problem, source)

@@ -12,7 +12,7 @@ from pipeline.archives.tree import Tree
 from pipeline.grader.exercises.contents import PROBLEM, program_role
 from pipeline.grader.exercises.fitting import stem_of
 from pipeline.grader.exercises.folder_names import Sense, says
-from pipeline.grader.exercises.formats import holds_tests, is_contest_package
+from pipeline.grader.exercises.formats import holds_tests, is_contest_package, packages_in
 from pipeline.grader.programs.assembling import candidates_among
 from pipeline.grader.programs.sources import TooLarge, may_be_source, sources_in
 from pipeline.grader.sandbox.languages import Language, language_of
@@ -90,6 +90,19 @@ def classify(
     if is_download(work):
         reason = Text("its names are those of a learning platform's download")
     return Classification(Kind.CLASS, reason, work, tests, folder, is_guess)
+
+
+def shows_work_or_tests(tree: Tree, languages: list[Language]) -> bool:
+    """Return whether files that are named like inputs are a download, a package or code."""
+    inside = tree
+    while (wrapper := inside.wrapper) and not is_download(inside):
+        inside = inside.folders[wrapper]
+    if is_download(inside) or any(not each.is_guess for each in packages_in(tree)):
+        return True
+    try:
+        return bool(sources_in(tree, languages))
+    except TooLarge:
+        return True
 
 
 def without_exercise_files(tree: Tree, languages: list[Language]) -> Tree:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from pipeline.compare.options import Comparison
 from pipeline.compare.verdicts import Mismatch
-from pipeline.errors import PipelineError, ProblemError, is_want_of_room
+from pipeline.errors import PipelineError, ProblemError, is_shortage
 from pipeline.grader.checking.setups import PLAIN
 from pipeline.grader.checking.validator import OutputValidator
 from pipeline.grader.digests import digest_of_values
@@ -76,7 +76,7 @@ class AnswerWriter:
         except Rejected as rejected:
             return Written(test, rejection=list(rejected.diagnostics))
         except (ProblemError, OSError) as fault:
-            if is_want_of_room(fault):
+            if is_shortage(fault):
                 raise
             return Written(test._replace(fault=cause_of(fault)))
 

@@ -21,6 +21,7 @@ from pipeline.grader.exercises.fitting import problems_named_in
 from pipeline.grader.programs.candidate import Candidate
 from pipeline.grader.programs.making import makefile_folder
 from pipeline.grader.programs.sources import LARGEST_PROGRAM
+from pipeline.grader.sandbox.languages import language_of
 from pipeline.grader.submissions.classification import without_exercise_files
 from pipeline.grader.submissions.opening import opened_work, with_archives_opened, with_programs
 from pipeline.grader.submissions.student import Student
@@ -28,6 +29,7 @@ from pipeline.jobs.context import sender_of, without_sender
 from pipeline.jobs.handler import Job
 from pipeline.messages.display import printable
 from pipeline.reading.source import Source, open_source
+from pipeline.reading.strays import is_conflict_copy
 from pipeline.spool.access import vet
 from pipeline.spool.history import Drop, current_drops
 from pipeline.spool.inbox import Unusable, list_inbox, open_dropped
@@ -90,6 +92,18 @@ def archived_work(job: Job, content: Tree, context: GradingContext) -> Student:
     return opened_work([student], context)[0]
 
 
+def rival_names(job: Job, context: GradingContext) -> list[str]:
+    """Return the names that a student's program could have had in another language, or in a zip."""
+    is_packed = is_archive(job.name)
+    if not (
+        _is_one_persons(job, context) and (is_packed or language_of(job.name, context.languages))
+    ):
+        return []
+    stem = without_archive_suffix(job.name) if is_packed else posixpath.splitext(job.name)[0]
+    suffixes = {".zip", *(suffix for each in context.languages for suffix in each.extensions)}
+    return [stem + suffix for suffix in suffixes]
+
+
 def content_of(drop: Drop, scratch: Path) -> str | None:
     """Return where a drop's content is, or None if its original was deleted or changed.
 
@@ -144,7 +158,7 @@ def _loose_files_of(job: Job, inbox: str, scratch: Path) -> dict[str, str]:
     sender, files = sender_of(job.name), {}
 
     def is_wanted(name: str) -> bool:
-        return name != job.name and not is_archive(name)
+        return name != job.name and not is_archive(name) and not is_conflict_copy(name)
 
     waiting = {}
     for name in filter(is_wanted, list_inbox(inbox, sender).files):  # first, as files leave it

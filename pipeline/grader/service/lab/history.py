@@ -25,6 +25,7 @@ from pipeline.messages.display import printable
 from pipeline.messages.notes import Note, note
 from pipeline.messages.text import Text, joined
 from pipeline.problems.catalog import Catalog, Entry
+from pipeline.reading.strays import is_conflict_copy
 from pipeline.reading.times import moment_of
 from pipeline.spool.history import Drop, drops_in
 from pipeline.spool.inbox import is_drop, list_inbox
@@ -83,6 +84,7 @@ class History:
     def __init__(self, lab: Lab, context: GradingContext) -> None:
         self._lab, self._context = lab, context
         self._missing: dict[str, list[str]] = defaultdict(list)  # files, by student
+        self._conflict_copies: dict[str, list[str]] = defaultdict(list)
         self._contents: dict[str, str | None] = {}  # by each drop's last place
         self._deliveries: dict[str, list[Delivery]] = defaultdict(list)
         for folder in (lab.inbox, lab.outbox):
@@ -136,7 +138,12 @@ class History:
     def _read_outbox(self) -> None:
         by_student: dict[str, list[Drop]] = defaultdict(list)
         for drop in filter(is_work, drops_in(self._lab.outbox)):
-            by_student[sender_of(drop.name)].append(drop)
+            student, time = sender_of(drop.name), drop.received_at
+            if not is_conflict_copy(drop.name):
+                by_student[student].append(drop)
+            elif self._lab.is_on_time(time) and self._lab.is_recent(time):
+                self._conflict_copies[student].append(drop.name)
+                self._deliveries.setdefault(student, [])
         versions, files = [], []
         for student, drops in by_student.items():
             for version in self._versions_that_count(drops):
@@ -216,6 +223,12 @@ class History:
                 "dropped-and-missing",
                 "not graded, since the daemon has not taken it from the inbox, or its original is"
                 " gone from the archive: {files}",
+                files=printable(", ".join(files)),
+            )
+        if files := self._conflict_copies.get(student):
+            return note(
+                "conflict-copy",
+                "not graded, since a sync tool made it in a conflict: {files}",
                 files=printable(", ".join(files)),
             )
         return None

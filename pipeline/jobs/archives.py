@@ -1,0 +1,188 @@
+"""The handler of dropped archives. It solves one of inputs, and passes any other to the grader.
+
+The answers are gathered in one staged folder, which the commit moves into place whole.
+"""
+
+import io
+import json
+import os
+import pickle
+import shutil
+import zipfile
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
+
+from pipeline.archives.isolation import unpack_loose_files
+from pipeline.archives.limits import ArchiveLimits
+from pipeline.archives.members import BadArchive
+from pipeline.archives.names import is_archive, without_archive_suffix
+from pipeline.archives.tree import File, Tree
+from pipeline.archives.unpacking import Opened
+from pipeline.errors import PipelineError
+from pipeline.jobs.handler import Handler, Job, Limit, Outcome, Scheduling, Split, Surroundings
+from pipeline.jobs.inputs import InputHandler
+from pipeline.jobs.members import Member, MemberSolver, members_of
+from pipeline.messages.text import Text, joined
+from pipeline.messages.translator import Translator
+from pipeline.reading.diagnostics import MOST_FAULTS, Rejected, error, warning
+from pipeline.reading.roles import may_be_input
+from pipeline.spool.batch import Batch
+from pipeline.spool.commit import FOLDER
+from pipeline.spool.durability import flush, write_file
+from pipeline.spool.naming import SUFFIXES
+from pipeline.spool.record import Status
+
+_ZIP_END = 1 << 17  # bytes, within which a zip has the record that ends it
+_UNPACKED = ".unpacked"  # the suffix of the staged folder that holds the members
+_LARGEST_PART, _MOST_BYTES = 250, 4 << 20  # of the members that one child job solves
+
+
+class ArchiveGrader(Handler, Protocol):
+    """The handler of the archives that are not of inputs."""
+
+    def holds_work(self, tree: Tree) -> bool:
+        """Return whether files that are named like inputs are someone's work, or are tests."""
+
+
+class _Part(NamedTuple):
+    """Some members of an archive, as a child job."""
+
+    batch: Batch
+    archive: str
+    number: int
+    members: list[Member]
+
+    @property
+    def summaries(self) -> Path:
+        """The file that its summaries go to, once all of its members are done."""
+        return Path(self.batch.staged_path(self.archive, _UNPACKED), f"{self.number}.json")
+
+
+class _Listing(NamedTuple):
+    """What the job needs again after its child jobs. A restart discards it, and unpacks anew."""
+
+    parts: list[_Part]
+    repeated: list[str]  # names that several entries had
+
+
+@dataclass
+class ArchiveHandler(Handler):
+    inputs: InputHandler
+    grader: ArchiveGrader | None
+    limits: ArchiveLimits
+    say: Translator
+    size_limit: Limit
+    time_limit: Limit
+    scheduling = Scheduling.IN_TURN
+
+    def accepts(self, name: str) -> bool:
+        return is_archive(name)
+
+    def is_complete(self, job: Job) -> bool:
+        """Return True for a whole zip. The other formats do not show where they end."""
+        content = io.BytesIO(job.source.read(max(0, job.source.size - _ZIP_END), _ZIP_END))
+        return job.name.lower().endswith(".zip") and zipfile.is_zipfile(content)
+
+    def run(self, job: Job) -> Outcome | Split:
+        listed = Path(job.staged + _UNPACKED, "listing")
+        try:
+            if job.may_split or not listed.exists():
+                self._unpack(job, listed)
+        except BadArchive as fault:
+            return Outcome.of(Rejected([error("bad-archive", str(fault))]))
+        except PipelineError as fault:
+            return Outcome.of(fault)
+        if not listed.exists():
+            return self.grader.run(job) if self.grader else _holds_no_inputs()
+        parts, repeated = pickle.loads(listed.read_bytes())
+        if job.may_split and len(parts) > 1:
+            return Split(list(parts))
+        for part in parts:
+            if not part.summaries.exists():
+                self.run_child(part, job.surroundings)
+        summaries = [each for part in parts for each in json.loads(part.summaries.read_bytes())]
+        shutil.rmtree(listed.parent)
+        return _outcome(summaries, repeated)
+
+    def run_child(self, child: Any, surroundings: Surroundings) -> None:
+        if not isinstance(child, _Part):
+            assert self.grader
+            self.grader.run_child(child, surroundings)
+            return
+        folder = child.batch.staged_path(child.archive, FOLDER)
+        solver = MemberSolver(
+            self.inputs, child.batch, child.archive, folder, surroundings, self.say
+        )
+        summaries = list(solver.solve_all(child.members))
+        # Flushed here, on several workers at once, which leaves little for the commit to wait for.
+        flush(f"{folder}/{each.stem}{suffix}" for each in child.members for suffix in SUFFIXES)
+        unfinished = child.summaries.with_suffix("")
+        write_file(str(unfinished), [json.dumps(summaries).encode()])
+        unfinished.rename(child.summaries)
+
+    def _unpack(self, job: Job, listed: Path) -> None:
+        """Unpack an archive of inputs, and list its members. For any other, leave nothing."""
+        for folder in (listed.parent, job.staged + FOLDER):
+            shutil.rmtree(folder, ignore_errors=True)
+        if job.guest is not None:  # all that a lab's student drops is their own work
+            return
+        listed.parent.mkdir()
+        place = without_archive_suffix(job.name)  # it may be `saidas`, which makes them answers
+        opened = unpack_loose_files(
+            job.batch.input_path(job.name),
+            os.path.basename(job.name),
+            listed.parent,
+            self.limits,
+            is_wanted=lambda name: job.surroundings.is_input(f"{place}/{name}"),
+        )
+        if not self._holds_inputs(opened):
+            shutil.rmtree(listed.parent)
+            return
+        nodes = opened.tree.nodes.items()
+        repeated = [
+            name for name, node in nodes if isinstance(node, File) and node.replaced_another
+        ]
+        parts = _parts_of(members_of(opened, job.staged + FOLDER), job)
+        write_file(str(listed), [pickle.dumps(_Listing(parts, repeated))])
+
+    def _holds_inputs(self, opened: Opened) -> bool:
+        has_inputs = any(map(may_be_input, opened.tree.files))
+        return has_inputs and not (self.grader and self.grader.holds_work(opened.tree))
+
+
+def _parts_of(members: list[Member], job: Job) -> list[_Part]:
+    parts: list[list[Member]] = [[]]
+    size = 0
+    for member in members:
+        if len(parts[-1]) >= _LARGEST_PART or size >= _MOST_BYTES:
+            parts.append([])
+            size = 0
+        parts[-1].append(member)
+        size += os.path.getsize(member.path) if member.path else 0
+    return [_Part(job.batch, job.name, number, each) for number, each in enumerate(parts)]
+
+
+def _outcome(summaries: list[dict[str, Any]], repeated: list[str]) -> Outcome:
+    found = Counter(each["status"] for each in summaries)
+    ranked: tuple[Status, ...] = ("solved", "failed", "rejected")
+    status = next(each for each in ranked if found[each])
+    counts = {each: found[each] for each in ("solved", "rejected", "failed")}
+    problems = {each["problem"] for each in summaries if "problem" in each}
+    said = Text("a later entry with the same name was used")
+    diagnostics = [warning("repeated", joined(": ", name, said)) for name in repeated[:MOST_FAULTS]]
+    message = f"{found['solved']} of {len(summaries)} inputs were solved"
+    return Outcome(
+        status,
+        FOLDER,
+        problem=problems.pop() if len(problems) == 1 else None,
+        diagnostics=diagnostics,
+        details={"counts": counts, "message": message},
+        members=summaries,
+    )
+
+
+def _holds_no_inputs() -> Outcome:
+    message = Text("it holds no inputs, or other files than inputs")
+    return Outcome.of(Rejected([error("bad-archive", message)]))
