@@ -10,7 +10,6 @@ from functools import cache, cached_property
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from pipeline.archives.limits import ArchiveLimits
 from pipeline.errors import UsageError
 from pipeline.jobs.solvers import Solver, Solvers
 from pipeline.machine import require_linux
@@ -22,6 +21,7 @@ from pipeline.problems.registry import Registry
 from pipeline.settings import Settings, unknown_variables
 
 if TYPE_CHECKING:
+    from pipeline.archives.limits import ArchiveLimits
     from pipeline.compare.options import Comparison
     from pipeline.daemon.doctor import Check
     from pipeline.grader.exercises.context import GradingContext
@@ -66,7 +66,9 @@ class Wiring:
         """Return the solvers. `cores` are those that one input may have."""
         return Solvers(self.settings.max_answer_size, self._comparison, self._solver_of, cores)
 
-    def archive_limits(self) -> ArchiveLimits:
+    def archive_limits(self) -> "ArchiveLimits":
+        from pipeline.archives.limits import ArchiveLimits
+
         settings = self.settings
         return ArchiveLimits(
             settings.max_archive_entries, settings.max_archive_size, settings.max_archive_depth

@@ -14,20 +14,15 @@ from pipeline.messages.text import Text
 @options.workers
 def check(problem: str | None, strict: bool, paths: tuple[Path, ...], workers: int | None) -> int:
     """Validate input files, folders and archives, without solving them."""
-    from pipeline.jobs.files import (
-        FileOutcome,
-        FileSolver,
-        Input,
-        find_inputs,
-        for_each,
-    )
+    from pipeline.jobs.files import FileOutcome, FileSolver, for_each
+    from pipeline.jobs.finding import Input, find_inputs
     from pipeline.reading.source import Source
     from pipeline.wiring import Wiring
 
     settings = options.settings_for(workers=workers)
     wiring = Wiring(settings)
     solver = FileSolver.open(wiring.solvers(), wiring.catalog(), problem)
-    with find_inputs(paths, problem is not None, wiring.archive_limits()) as found:
+    with find_inputs(paths, problem is not None, wiring.archive_limits) as found:
         mention_skipped(found.skipped)
 
         def check_one(file: Input, source: Source) -> FileOutcome:

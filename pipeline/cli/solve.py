@@ -28,12 +28,11 @@ def solve(
     from pipeline.jobs.files import (
         FileOutcome,
         FileSolver,
-        Input,
         answer_paths,
-        find_inputs,
         for_each,
         save,
     )
+    from pipeline.jobs.finding import Input, find_inputs
     from pipeline.reading.source import Source
     from pipeline.wiring import Wiring
 
@@ -43,7 +42,7 @@ def solve(
     solver = FileSolver.open(wiring.solvers(cores), wiring.catalog(), problem)
     if out is None and are_several:
         raise UsageError(Text("several inputs need -o DIR for their answers"))
-    with find_inputs(paths or [Path("-")], problem is not None, wiring.archive_limits()) as found:
+    with find_inputs(paths or [Path("-")], problem is not None, wiring.archive_limits) as found:
         mention_skipped(found.skipped)
         targets = answer_paths(found.inputs, out) if out else {}
         print_answer = partial(_write, sys.stdout.buffer)

@@ -3,36 +3,21 @@
 import filecmp
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from pipeline.archives.limits import ArchiveLimits
-from pipeline.archives.names import is_archive
 from pipeline.errors import ProblemError, UsageError
+from pipeline.jobs.finding import STDIN, Input
 from pipeline.jobs.solvers import Solver, Solvers
 from pipeline.messages.foreign import cause_of, system_reason
 from pipeline.messages.text import Text
 from pipeline.problems.catalog import Catalog
 from pipeline.reading.diagnostics import Diagnostic, Rejected, error, render
-from pipeline.reading.roles import Role, mark, may_be_input
 from pipeline.reading.source import Source, open_source, spool_source
-from pipeline.reading.strays import is_clutter
 from pipeline.spool.durability import write_file
-
-_STDIN = "<stdin>"
-
-
-class Input(NamedTuple):
-    """An input file that a command was given, or found in a folder or an archive."""
-
-    path: str  # as it is shown; for a member, that goes through its archive
-    name: str  # inside the folder or the archive that was given
-    unpacked: str | None = None  # where a member's content is
-    fault: str | None = None  # why a member has none
 
 
 class FileOutcome(NamedTuple):
@@ -40,21 +25,6 @@ class FileOutcome(NamedTuple):
 
     status: int = 0
     text: str = ""
-
-
-@dataclass
-class Found:
-    """The inputs among some paths, and the files that were skipped."""
-
-    inputs: list[Input] = field(default_factory=list)
-    skipped: list[str] = field(default_factory=list)  # neither inputs nor answers, by their names
-
-    def add(self, file: Input, is_readable: bool = True) -> None:
-        """Add a file of a folder or an archive, by what its name says that it is."""
-        if is_readable and may_be_input(file.name):
-            self.inputs.append(file)
-        elif mark(file.name).role is not Role.ANSWER:
-            self.skipped.append(file.path)
 
 
 @dataclass(frozen=True)
@@ -97,57 +67,6 @@ class FileSolver:
         return FileOutcome(1 if is_rejected else 0, render(found, path))
 
 
-@contextmanager
-def find_inputs(
-    paths: Sequence[Path], knows_problem: bool, limits: ArchiveLimits
-) -> Iterator[Found]:
-    """Find the inputs among files, folders and archives, which stay unpacked until the block ends.
-
-    `-` is stdin. In a folder or an archive, answers and stray files are skipped.
-    """
-    found = Found()
-    with ExitStack() as scratch:
-        for top in map(str, paths):
-            if top == "-" and (not knows_problem or len(paths) > 1):
-                raise UsageError(Text("stdin must be the only input, and -p must name its problem"))
-            if top == "-":
-                found.inputs.append(Input(_STDIN, "stdin"))
-            elif os.path.isdir(top):
-                _search_folder(top, found)
-            elif is_archive(top):
-                _search_archive(top, found, scratch.enter_context(TemporaryDirectory()), limits)
-            else:
-                found.inputs.append(Input(top, os.path.basename(top)))
-        if not found.inputs:
-            raise UsageError(Text("no input file was found"))
-        yield found
-
-
-def _search_folder(top: str, found: Found) -> None:
-    for parent, folders, files in os.walk(top, onerror=_raise):
-        folders[:] = sorted(each for each in folders if not is_clutter(each))
-        prefix = "" if parent == top else Path(parent).relative_to(top).as_posix() + "/"
-        for name in (prefix + each for each in sorted(files) if not is_clutter(each)):
-            path = os.path.join(top, name)
-            found.add(Input(path, name), is_readable=os.path.isfile(path))
-
-
-def _search_archive(top: str, found: Found, scratch: str, limits: ArchiveLimits) -> None:
-    from pipeline.archives.isolation import unpack_loose_files
-    from pipeline.archives.members import BadArchive
-    from pipeline.spool.naming import as_a_path
-
-    try:
-        opened = unpack_loose_files(top, "", Path(scratch), limits, is_wanted=lambda name: True)
-    except BadArchive as fault:  # it costs only itself
-        found.inputs.append(Input(top, os.path.basename(top), fault=str(fault)))
-        return
-    for name, path in sorted(opened.tree.files.items()):
-        found.add(Input(f"{top}/{name}", as_a_path(name), unpacked=path))
-    for name, reason in opened.unreadable().items():
-        found.inputs.append(Input(f"{top}/{name}", as_a_path(name), fault=reason))
-
-
 def answer_paths(inputs: list[Input], folder: Path) -> dict[Input, str]:
     """Return the path of each readable input's answer in `folder`, named as in the outbox."""
     from pipeline.spool.naming import stems_of  # it loads the record's model
@@ -183,7 +102,7 @@ def for_each(
                 try:
                     source = opened.enter_context(
                         spool_source(sys.stdin.buffer)
-                        if path == _STDIN
+                        if path == STDIN
                         else open_source(unpacked or path)
                     )
                 except OSError as fault:
@@ -239,7 +158,3 @@ def write_test_set(solver: Solver, seed: int, folder: Path, force: bool) -> int:
         save(f"{folder}/{test.name}.out", test.answer, force)
         count += 1
     return count
-
-
-def _raise(fault: OSError) -> None:
-    raise fault

@@ -69,7 +69,9 @@ class Outcome:
     diagnostics: list[Diagnostic] = field(default_factory=list)
     details: dict[str, Any] = field(default_factory=dict)  # more fields of the record
     faults: list[str] = field(default_factory=list)  # for the log, and not for the sender
-    members: list[dict[str, Any]] = field(default_factory=list)  # the summaries of their records
+    members: list[dict[str, Any]] = field(
+        default_factory=list
+    )  # summaries; their files are flushed
     rivals: Collection[str] = ()  # other names whose result for the same problem this replaces
 
     @classmethod

@@ -31,6 +31,7 @@ from pipeline.reading.source import Source
 from pipeline.spool.access import guest_of, vet
 from pipeline.spool.batch import Batch
 from pipeline.spool.claim import claim, would_crowd
+from pipeline.spool.commit import FOLDER
 from pipeline.spool.durability import flush, make_folders
 from pipeline.spool.inbox import Dropped, Signature, Unusable, open_dropped
 from pipeline.spool.writers import Writer, writer_of
@@ -57,6 +58,7 @@ class _Worker:
         self._say = Translator(context.lang)
         self._surroundings = _surroundings_of(context)
         self._done = Done()
+        self._flushed: list[str] = []  # staged folders whose files are on disk already
         self._deferred: Queued | Split | None = None  # only a task of one file can end this way
 
     def run(self) -> TaskResult:
@@ -71,7 +73,7 @@ class _Worker:
             for name in task.names:
                 self._resume(name, task.give_up)
         if done.staged or isinstance(self._deferred, Queued):
-            task.batch.flush()
+            task.batch.flush(self._flushed)
             taken = (name for name in task.names if name not in done.left)
             flush({os.path.dirname(f"{self._context.inbox}/{name}") for name in taken})
         return self._deferred or done
@@ -163,6 +165,8 @@ class _Worker:
             return False
         self._done.staged.append(staged)
         self._done.faults += outcome.faults
+        if outcome.members:
+            self._flushed.append(job.staged + FOLDER)
         return True
 
     def _fail(self, handler: Handler, job: Job, reason: str, times: Times) -> None:

@@ -68,6 +68,20 @@ IntArray = Annotated[
 """A row or a table of integers as a numpy array, for inputs of millions of numbers."""
 
 
+def _as_read(values: Any, as_lists: Callable[[Any], Any]) -> Any:
+    return _as_array(values) if hasattr(values, "dtype") else as_lists(values)
+
+
+_TABLE = core_schema.list_schema(core_schema.list_schema(core_schema.int_schema()))
+IntTable = Annotated[
+    Array,
+    GetPydanticSchema(
+        lambda _type, _: core_schema.no_info_wrap_validator_function(_as_read, _TABLE)
+    ),
+]
+"""A table of integers: an array if it was read in bulk, or else lists, which need no numpy."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Rule:
     """Bounds on a value, or on every value of a list or a table.

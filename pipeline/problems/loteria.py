@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 from random import Random
-from typing import Annotated
+from typing import Annotated, Any
 
 from pipeline.kit.case import Case, Reader
 from pipeline.kit.problem import ClosedBy, Problem, Sample
-from pipeline.kit.rules import IntArray, Rule
+from pipeline.kit.rules import IntTable, Rule
 from pipeline.messages.text import Text
 
 
@@ -12,7 +12,7 @@ class Draws(Case):
     N: Annotated[int, Rule(ge=1, le=10_000)]
     C: Annotated[int, Rule(ge=1, le=10)]
     K: Annotated[int, Rule(gt="C", le=100)]
-    draws: Annotated[IntArray, Rule(ge=1, le="K", distinct=True)]
+    draws: Annotated[IntTable, Rule(ge=1, le="K", distinct=True)]
 
     @classmethod
     def read(cls, reader: Reader) -> None:
@@ -43,9 +43,7 @@ class Loteria(Problem[Draws]):
     )
 
     def solve(self, case: Draws) -> str:
-        import numpy as np  # imported here, so that other problems do not wait for it
-
-        times = np.bincount(case.draws.ravel(), minlength=case.K + 1).tolist()[1:]
+        times = _times_drawn(case.draws, case.K)
         least = min(times)
         return " ".join([str(number) for number, n in enumerate(times, 1) if n == least])
 
@@ -98,3 +96,16 @@ class Loteria(Problem[Draws]):
         yield Text("ties-as-k-shrinks"), [tied(2, k) for k in (100, 99, 50, 11, 10, 4, 3)]
         tiny = [(random.randint(1, 6), random.randint(2, 5)) for _ in range(500)]
         yield Text("many-tiny-cases"), [drawn(n, random.randrange(1, k), k) for n, k in tiny]
+
+
+def _times_drawn(draws: Any, highest: int) -> list[int]:
+    """Return how often each number from 1 to `highest` was drawn."""
+    if isinstance(draws, list):
+        times = [0] * (highest + 1)
+        for draw in draws:
+            for number in draw:
+                times[number] += 1
+        return times[1:]
+    import numpy as np  # only a large input waits for it
+
+    return list(np.bincount(draws.ravel(), minlength=highest + 1)[1:].tolist())

@@ -13,10 +13,11 @@ import os
 import secrets
 import shutil
 import time
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 
-from pipeline.spool.durability import flush, make_folders, tree, write_file
+from pipeline.spool.durability import flush, make_folders, write_file
 
 WORK = ".work"
 ARCHIVE = "_archive"
@@ -88,8 +89,13 @@ class Batch:
         """Whether it holds a program or an archive for which nothing is staged yet."""
         return self.received() is not None and not os.path.exists(f"{self.folder}/staged")
 
-    def flush(self) -> None:
-        flush([*tree(self.folder), f"{self.outbox}/{WORK}"])
+    def flush(self, flushed: Collection[str] = ()) -> None:
+        """Sync the batch to disk, but for the files in the folders that are `flushed` already."""
+        tops, paths = tuple(f"{each}/" for each in flushed), [f"{self.outbox}/{WORK}"]
+        for parent, _, files in os.walk(self.folder):
+            paths += [] if f"{parent}/".startswith(tops) else [f"{parent}/{each}" for each in files]
+            paths.append(parent)
+        flush(paths)
 
     def discard_staged(self) -> None:
         for name in ("plan.json", "progress"):

@@ -1,0 +1,102 @@
+"""Finds the inputs among the files, folders and archives that a command was given.
+
+What only a folder or an archive needs is imported where it is used, so that one file starts sooner.
+"""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, NamedTuple
+
+from pipeline.archives.names import is_archive
+from pipeline.errors import UsageError
+from pipeline.messages.text import Text
+
+if TYPE_CHECKING:
+    from pipeline.archives.limits import ArchiveLimits
+
+STDIN = "<stdin>"
+
+
+class Input(NamedTuple):
+    """An input file that a command was given, or found in a folder or an archive."""
+
+    path: str  # as it is shown; for a member, that goes through its archive
+    name: str  # inside the folder or the archive that was given
+    unpacked: str | None = None  # where a member's content is
+    fault: str | None = None  # why a member has none
+
+
+class Found(NamedTuple):
+    """The inputs among some paths, and the files that were skipped."""
+
+    inputs: list[Input]
+    skipped: list[str]  # neither inputs nor answers, by their names
+
+    def add(self, file: Input, is_readable: bool = True) -> None:
+        """Add a file of a folder or an archive, by what its name says that it is."""
+        from pipeline.reading.roles import Role, mark, may_be_input
+
+        if is_readable and may_be_input(file.name):
+            self.inputs.append(file)
+        elif mark(file.name).role is not Role.ANSWER:
+            self.skipped.append(file.path)
+
+
+@contextmanager
+def find_inputs(
+    paths: Sequence[Path], knows_problem: bool, limits: "Callable[[], ArchiveLimits]"
+) -> Iterator[Found]:
+    """Yield the inputs. Archives stay unpacked until the block ends.
+
+    `-` is stdin. In a folder or an archive, answers and stray files are skipped.
+    """
+    found = Found([], [])
+    with ExitStack() as scratch:
+        for top in map(str, paths):
+            if top == "-" and (not knows_problem or len(paths) > 1):
+                raise UsageError(Text("stdin must be the only input, and -p must name its problem"))
+            if top == "-":
+                found.inputs.append(Input(STDIN, "stdin"))
+            elif os.path.isdir(top):
+                _search_folder(top, found)
+            elif is_archive(top):
+                _search_archive(top, found, scratch.enter_context(TemporaryDirectory()), limits())
+            else:
+                found.inputs.append(Input(top, os.path.basename(top)))
+        if not found.inputs:
+            raise UsageError(Text("no input file was found"))
+        yield found
+
+
+def _search_folder(top: str, found: Found) -> None:
+    from pipeline.reading.strays import is_clutter
+
+    for parent, folders, files in os.walk(top, onerror=_raise):
+        folders[:] = sorted(each for each in folders if not is_clutter(each))
+        prefix = "" if parent == top else Path(parent).relative_to(top).as_posix() + "/"
+        for name in (prefix + each for each in sorted(files) if not is_clutter(each)):
+            path = os.path.join(top, name)
+            found.add(Input(path, name), is_readable=os.path.isfile(path))
+
+
+def _search_archive(top: str, found: Found, scratch: str, limits: "ArchiveLimits") -> None:
+    from pipeline.archives.isolation import unpack_loose_files
+    from pipeline.archives.members import BadArchive
+    from pipeline.spool.naming import as_a_path
+
+    try:
+        opened = unpack_loose_files(top, "", Path(scratch), limits, is_wanted=lambda name: True)
+    except BadArchive as fault:  # it costs only itself
+        found.inputs.append(Input(top, os.path.basename(top), fault=str(fault)))
+        return
+    for name, path in sorted(opened.tree.files.items()):
+        found.add(Input(f"{top}/{name}", as_a_path(name), unpacked=path))
+    for name, reason in opened.unreadable().items():
+        found.inputs.append(Input(f"{top}/{name}", as_a_path(name), fault=reason))
+
+
+def _raise(fault: OSError) -> None:
+    raise fault
