@@ -8,10 +8,11 @@ from statistics import median, quantiles
 from tests.benchmarks.grading import SOURCE, make_class, make_tests
 from tests.benchmarks.measuring import Figure, timed
 from tests.benchmarks.service import daemon
-from tests.support.command import LOTERIA
+from tests.support.command import LOTERIA, wait_for, write_tree
 
 STUDENTS = 60
 ROUNDS = 3
+HANGING = {"sleep": "import time\ntime.sleep(999)\n", "loop": "while True: pass\n"}
 
 
 def seconds_until(record, source, target):
@@ -68,4 +69,21 @@ def lab(folder, programs):
     yield Figure("lab, a plain input's 99th percentile meanwhile, ms", slowest, 250, detail)
 
 
-ALL = [feedback, lab]
+def hanging(folder, programs):
+    """Every worker is held by a program that never ends, on 20 tests with the default limits."""
+    make_tests(folder, "problems/ex1", 20, programs)
+    for kind, source in HANGING.items():
+        (here := folder / kind).mkdir()
+        (here / "problems").symlink_to(folder / "problems")
+        with daemon(here, "--run-programs"):
+            students = [f"s{n}" for n in range(len(os.sched_getaffinity(0)))]
+            write_tree(here / "inbox", {f"{each}/ex1.py": source for each in students})
+            wait_for(lambda here=here: not list(here.glob("inbox/*/ex1.py")))
+            write_tree(here, {"ex1.c": SOURCE.read_text(), "inbox/ana/.keep": ""})
+            record = here / "outbox/ana/ex1.json"
+            seconds = seconds_until(record, here / "ex1.c", here / "inbox/ana/ex1.c")
+            assert json.loads(record.read_text())["verdict"] == "AC"
+        yield Figure(f"lab, seconds to feedback while the rest {kind}", seconds, 15)
+
+
+ALL = [feedback, lab, hanging]
