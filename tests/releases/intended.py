@@ -61,6 +61,10 @@ _CORRECTED = {
         ("drop_archives_with_programs", "dropped.outbox[*keys.json].is.diagnostics[0].message"),
         ("drop_classes_in_odd_layouts", "dropped.outbox[sem_nome.json].is.diagnostics[0].message"),
     ],
+    "An archive of inputs was graded NO, and got no answers.": [
+        ("drop_archives_without_programs", "dropped.*[loteria_inputs*]"),
+        ("drop_archives_with_programs", "dropped.*[loteria_inputs*]"),
+    ],
 }
 INTENDED = [
     Intended(scenario, path, reason)
