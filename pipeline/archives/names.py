@@ -7,6 +7,7 @@ import unicodedata
 _SUFFIX = re.compile(
     r"\.(zip|7z|rar|tar|tgz|tbz2?|txz|tar(-\d+| ?\(\d+\))?\.(gz|bz2|xz|zst))$", re.IGNORECASE
 )
+USUAL_SUFFIXES = (".zip", ".7z", ".rar", ".tar", ".tgz", ".tar.gz")
 _CODE_PAGES = ("cp850", "cp437", "cp1252")
 _ACCENTED = re.compile("[áàâãçéêíóôõúüñ]", re.IGNORECASE)
 

@@ -33,6 +33,7 @@ class Omitted(Enum):
     CLUTTER = Text("it is hidden, temporary or made by a tool")
     SPECIAL = Text("it is a link or a device")
     OUTSIDE = Text("it points outside the archive")
+    CONFLICT_COPY = Text("a sync tool made this copy in a conflict, so it is not handed in")
     DAMAGED = Text("it is damaged in the archive; pack it again")
     BESIDE = Text("it lies beside the tests' file; if programs read it, give --tests its folder")
     SUPERSEDED = Text("it is only in an earlier attempt")

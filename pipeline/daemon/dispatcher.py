@@ -127,7 +127,8 @@ class Dispatcher:
 
     def collect(self, timeout: float, wake: int) -> bool:
         """Wait for tasks to end, or for `wake` to be readable. Return whether any task ended."""
-        ended = self._pool.collect(0 if self._retention.is_under_way else timeout, wake)
+        is_busy = self._retention.is_under_way and not self._pause.is_paused
+        ended = self._pool.collect(0 if is_busy else timeout, wake)
         for task, result in ended:
             self._receive(task, result)
         self._log_long_jobs()

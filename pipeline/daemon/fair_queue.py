@@ -27,6 +27,8 @@ class Versions:
         return sum(map(len, self._batches.values()))
 
     def add(self, name: str, batch: Batch) -> None:
+        for older in self._batches.get(name, [])[-1:]:
+            older.note_overtaken()
         self._batches.setdefault(name, []).append(batch)
 
     def remove(self, name: str, batch: Batch) -> None:

@@ -14,7 +14,7 @@ from pipeline.errors import PipelineError
 from pipeline.messages.display import printable, shortened
 from pipeline.messages.foreign import cause_of
 from pipeline.messages.text import Text
-from pipeline.spool.batch import Batch
+from pipeline.spool.batch import WORK, Batch
 from pipeline.spool.commit import read_plan
 from pipeline.spool.journal import Journal
 from pipeline.spool.locks import Lock, lock_inbox, lock_outbox
@@ -53,7 +53,11 @@ class Folders:
 
     def let_go_of_outbox(self) -> None:
         """Stop using an outbox that was replaced. Call this only once no worker is left."""
-        self._former_outbox, self._outbox_lock = self._outbox_lock, None
+        if self._former_outbox is None:
+            self._former_outbox = self._outbox_lock
+        elif self._outbox_lock:  # it never came into use
+            self._outbox_lock.release()
+        self._outbox_lock = None
 
     def own_inbox(self) -> bool:
         """Lock the inbox, and return whether it is one that was not locked before."""
@@ -67,6 +71,8 @@ class Folders:
 
     def own_outbox(self) -> None:
         """Lock the outbox, and take over the jobs in progress of the one that it replaced."""
+        if self._former_outbox and self._former_outbox.is_current():  # it has come back
+            self._outbox_lock, self._former_outbox = self._former_outbox, None
         if self._outbox_lock is None:
             self._outbox_lock = lock_outbox(self._outbox)
             if self._earlier_totals is None:
@@ -112,7 +118,8 @@ class Folders:
     def _take_over(self, former: Lock) -> None:
         old = _outbox_of(former)
         if old is None:
-            self._log.error("outbox deleted", reason="any job in progress was deleted with it")
+            reason = "the outbox, or its .work, is gone; a job that was deleted with it is lost"
+            self._log.error("outbox deleted", reason=reason)
             return
         publisher = Publisher(self._log, [Journal(old), Journal(self._outbox)])
         for batch in Batch.all_in(old):
@@ -127,4 +134,5 @@ class Folders:
 def _outbox_of(lock: Lock) -> str | None:
     """Return where the outbox that holds this lock is now, or None if it was deleted."""
     path = lock.location()
-    return path and os.path.dirname(os.path.dirname(path))
+    suffix = f"/{WORK}/lock"
+    return path.removesuffix(suffix) if path and path.endswith(suffix) else None

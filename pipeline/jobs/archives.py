@@ -10,7 +10,7 @@ import pickle
 import shutil
 import zipfile
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
@@ -19,15 +19,16 @@ from pipeline.archives.limits import ArchiveLimits
 from pipeline.archives.members import BadArchive
 from pipeline.archives.names import is_archive, without_archive_suffix
 from pipeline.archives.tree import File, Tree
-from pipeline.archives.unpacking import Opened
 from pipeline.errors import PipelineError
 from pipeline.jobs.handler import Handler, Job, Limit, Outcome, Scheduling, Split, Surroundings
 from pipeline.jobs.inputs import InputHandler
 from pipeline.jobs.members import Member, MemberSolver, members_of
 from pipeline.messages.text import Text, joined
 from pipeline.messages.translator import Translator
+from pipeline.pool.local import map_locally
 from pipeline.reading.diagnostics import MOST_FAULTS, Rejected, error, warning
-from pipeline.reading.roles import may_be_input
+from pipeline.reading.roles import Role, mark, may_be_input
+from pipeline.reading.source import open_source
 from pipeline.spool.batch import Batch
 from pipeline.spool.commit import FOLDER
 from pipeline.spool.durability import flush, write_file
@@ -91,7 +92,8 @@ class ArchiveHandler(Handler):
             if job.may_split or not listed.exists():
                 self._unpack(job, listed)
         except BadArchive as fault:
-            return Outcome.of(Rejected([error("bad-archive", str(fault))]))
+            if not self.grader:  # it leaves out more, so the archive may be within its limits
+                return Outcome.of(Rejected([error("bad-archive", str(fault))]))
         except PipelineError as fault:
             return Outcome.of(fault)
         if not listed.exists():
@@ -137,7 +139,7 @@ class ArchiveHandler(Handler):
             self.limits,
             is_wanted=lambda name: job.surroundings.is_input(f"{place}/{name}"),
         )
-        if not self._holds_inputs(opened):
+        if not self._holds_inputs(opened.tree, job):
             shutil.rmtree(listed.parent)
             return
         nodes = opened.tree.nodes.items()
@@ -147,9 +149,23 @@ class ArchiveHandler(Handler):
         parts = _parts_of(members_of(opened, job.staged + FOLDER), job)
         write_file(str(listed), [pickle.dumps(_Listing(parts, repeated))])
 
-    def _holds_inputs(self, opened: Opened) -> bool:
-        has_inputs = any(map(may_be_input, opened.tree.files))
-        return has_inputs and not (self.grader and self.grader.holds_work(opened.tree))
+    def _holds_inputs(self, tree: Tree, job: Job) -> bool:
+        names = list(filter(may_be_input, tree.files))
+        if not names or (self.grader and self.grader.holds_work(tree)):
+            return False
+        inside = tree.only(set(names))
+        while inside.wrapper:
+            inside = inside.folders[inside.wrapper]
+        if inside.loose.files or any(mark(name).role is Role.INPUT for name in names):
+            return True
+
+        # Plain texts in several folders are also how a class hands in its answers.
+        def is_valid(name: str) -> bool:
+            with open_source(tree.files[name]) as source:
+                return self.inputs.is_valid(replace(job, name=f"{job.name}/{name}", source=source))
+
+        tried = map_locally(is_valid, names, 1, timeout=self.inputs.time_limit.value)
+        return any(result is True for _, result in tried)
 
 
 def _parts_of(members: list[Member], job: Job) -> list[_Part]:

@@ -57,6 +57,7 @@ class Job:
     surroundings: Surroundings
     report_progress: Callable[[int, int], None]  # so many done, of so many
     archive: str | None = None  # the dropped file that a member came in
+    is_overtaken: bool = False  # a later version was run first, and its result stays
 
 
 @dataclass

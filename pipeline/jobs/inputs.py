@@ -29,6 +29,11 @@ class InputHandler(Handler):
         valid = self._validate_once(job)
         return isinstance(valid, ValidInput) and valid.is_whole
 
+    def is_valid(self, job: Job) -> bool:
+        """Return whether a Python problem takes the file as an input; a solution takes any."""
+        valid = self._validate_once(job)
+        return isinstance(valid, ValidInput) and valid.cases is not None
+
     def is_slow(self, job: Job) -> bool:
         valid = self._validate_once(job)
         return isinstance(valid, ValidInput) and valid.is_slow

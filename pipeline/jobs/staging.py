@@ -43,6 +43,7 @@ def stage(handler: Handler, job: Job, outcome: Outcome, times: Times, say: Trans
         finished_at=datetime.now(UTC),
         duration_ms=round(1000 * (time.monotonic() - times.began), 2),
         diagnostics=outcome.diagnostics,
+        overtaken=job.is_overtaken,
         **outcome.details,
     )
     write_file(f"{job.staged}.json", [record.model_dump_json(indent=1).encode() + b"\n"])
@@ -56,6 +57,7 @@ def stage(handler: Handler, job: Job, outcome: Outcome, times: Times, say: Trans
         problem=outcome.problem,
         rivals=outcome.rivals,
         received_at=record.received_at if handler.scheduling is Scheduling.IN_TURN else None,
+        is_overtaken=job.is_overtaken,
     )
     members = {"members": outcome.members} if outcome.members else {}
     return Staged(request, result, record.summary() | members, job.guest)

@@ -148,8 +148,17 @@ class _Worker:
         context, task = self._context, self._task
         guest = guest_of(context.inbox, name) if context.has_private_folders else None
         may_split = isinstance(task, Resume) and not task.was_split
-        staged, progress = task.batch.staged_path(name, ""), _progress_writer(task.batch)
-        return Job(name, source, task.batch, staged, guest, may_split, self._surroundings, progress)
+        return Job(
+            name=name,
+            source=source,
+            batch=task.batch,
+            staged=task.batch.staged_path(name, ""),
+            guest=guest,
+            may_split=may_split,
+            surroundings=self._surroundings,
+            report_progress=_progress_writer(task.batch),
+            is_overtaken=isinstance(task, Resume) and task.batch.is_overtaken,
+        )
 
     def _finish(self, handler: Handler, job: Job, file: Dropped, times: Times) -> bool:
         """Run a claimed file and stage its result. Return False if it changed meanwhile."""

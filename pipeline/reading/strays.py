@@ -31,17 +31,23 @@ _BUILT = re.compile(
 _BESIDE_SOURCES = re.compile(r".*\.(d|ctxt|bluej)|tempCodeRunnerFile\..*", _FLAGS)
 
 _CONFLICT_COPY = re.compile(
-    r"\.sync-conflict-\d{8}-\d{6}"  # Syncthing
-    r"|\([^()]*(conflicted copy|c[oó]pia em conflito|copia en conflicto)[^()]*\)"  # Dropbox
+    r"\.sync-conflict-\d{8}-\d{6}(-\w+)?"  # Syncthing
+    r"| ?\(.*(conflicted copy|c[oó]pia em conflito|copia en conflicto)[^/]*\)"  # Dropbox
     r"|_conflict-\d{8}-\d{6}"  # ownCloud
-    r"|\(SFConflict [^()]*\)",  # Seafile
+    r"| ?\(SFConflict [^()]*\)",  # Seafile
     _FLAGS,
 )
 
 
+def original_of(path: str) -> str | None:
+    """Return the file of which this is a sync tool's conflict copy, or None if it is none."""
+    whole = unicodedata.normalize("NFC", path)
+    plain = "/".join(_CONFLICT_COPY.sub("", part) for part in whole.split("/"))
+    return None if plain == whole else plain
+
+
 def is_conflict_copy(path: str) -> bool:
-    """Return whether a sync tool made this file, or a folder above it, of the version that lost."""
-    return bool(_CONFLICT_COPY.search(unicodedata.normalize("NFC", path)))
+    return original_of(path) is not None
 
 
 def is_left_by_ide(name: str, is_at_top: bool) -> bool:

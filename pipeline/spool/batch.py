@@ -3,6 +3,7 @@
 .work/BATCH/in/NAME         a claimed input, under the name that it had in the inbox
 .work/BATCH/copy/NAME       an input on its way from another filesystem
 .work/BATCH/received        when the daemon first saw a program or an archive (one per batch)
+.work/BATCH/overtaken       an empty file: a later version of its file is run first
 .work/BATCH/progress        how far a long job is, from 0 to 1
 .work/BATCH/staged/KEY.*    results and records, which count only once there is a plan
 .work/BATCH/plan.json       the renames that publish them
@@ -75,6 +76,14 @@ class Batch:
     def received(self) -> float | None:
         """Return the time that `note_received` stored, or None."""
         return self._number_in("received")
+
+    def note_overtaken(self) -> None:
+        with suppress(OSError):  # the commit also compares the times of arrival
+            write_file(f"{self.folder}/overtaken", [])
+
+    @property
+    def is_overtaken(self) -> bool:
+        return os.path.exists(f"{self.folder}/overtaken")
 
     def note_progress(self, share: float) -> None:
         with suppress(OSError):  # it is only for show

@@ -51,22 +51,28 @@ def drops_in(outbox: str) -> list[Drop]:
             os.listdir(folder)  # a walk would take a forbidden folder for an empty one
     in_progress = dict(_in_progress(Batch.all_in(outbox)))
     results = list(results_in(outbox, is_outbox=True))
-    # The archived originals are not searched: anyone can drop a file that looks like a record.
-    for superseded in glob(f"{escape(outbox)}/{ARCHIVE}/*/*.superseded"):
+    for superseded in _superseded_in(outbox):
         results += results_in(superseded)
     records = (each.record for each in results)
     return _in_order(in_progress, records, outbox)
 
 
-def current_drops(outbox: str, folder: str) -> list[Drop]:
-    """Return the drops from one top folder of the inbox that are not yet replaced, oldest first."""
+def drops_from(outbox: str, folder: str, with_replaced: bool) -> list[Drop]:
+    """Return the drops from one top folder of the inbox, oldest first.
+
+    Those whose results were replaced take a search of the whole archive.
+    """
     batches = [
         each
         for each in Batch.all_in(outbox)
         if any(map(os.path.isdir, [each.input_path(folder), f"{outbox}/{each.archive}/{folder}"]))
     ]
     in_progress = dict(_in_progress(batches))
-    records = (each.record for top in _mirrors_of(folder, outbox) for each in results_in(top))
+    tops = list(_mirrors_of(folder, outbox))
+    if with_replaced:
+        names = [os.path.basename(top) for top in tops] or [folder]
+        tops += (f"{old}/{name}" for old in _superseded_in(outbox) for name in names)
+    records = (each.record for top in tops for each in results_in(top))
     drops = _in_order(in_progress, records, outbox)
     return [each for each in drops if each.name.startswith(f"{folder}/")]
 
@@ -93,6 +99,11 @@ def _in_order(in_progress: dict[str, Drop], records: Iterable[Record], outbox: s
         time = record.received_at or record.finished_at
         drops[record.id] = Drop(time, actual_name(record.input), [original], record)
     return sorted(drops.values(), key=lambda each: each.received_at)
+
+
+def _superseded_in(outbox: str) -> list[str]:
+    """Return the archive's folders of results. An original, which anyone drops, is no record."""
+    return glob(f"{escape(outbox)}/{ARCHIVE}/*/*.superseded")
 
 
 def _mirrors_of(folder: str, outbox: str) -> Iterator[str]:

@@ -25,6 +25,7 @@ class Request(NamedTuple):
     problem: str | None = None
     rivals: Collection[str] = ()  # other names whose result for the same problem it replaces
     received_at: datetime | None = None  # if a later version may finish before it
+    is_overtaken: bool = False  # one is known to have
 
     def replaces(self, record: Record) -> bool:
         if record.input == recorded_name(self.name):
@@ -59,7 +60,10 @@ class Namer:
     def place_for(self, request: Request) -> Place:
         stems = self._stems(request.name, request.keeps_extension)
         usual = list(islice(stems, 2))
-        earlier = self._earlier_results(request, usual)
+        if request.is_overtaken:
+            return Place(usual[0], [], is_overtaken=True)
+        rivals = [next(self._stems(name, keeps_extension=True)) for name in request.rivals]
+        earlier = self._earlier_results(request, [*usual, *rivals])
         for stem in chain(usual, stems):
             earlier |= self._earlier_results(request, [] if stem in usual else [stem])
             if any(map(request.came_before, earlier.values())):

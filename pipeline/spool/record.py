@@ -43,6 +43,8 @@ class Record(BaseModel):
     """For a source that was graded as a part of a program: where that starts, in the inbox."""
     counts: dict[Status, int] | None = None
     """For an archive of inputs: how many of its members have each status."""
+    overtaken: bool = False
+    """Whether it was run after a later version, among the files that were there when it came."""
 
     @property
     def has_folder(self) -> bool:

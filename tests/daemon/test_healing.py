@@ -103,6 +103,21 @@ def test_an_outbox_that_is_renamed_in_a_burst_strands_no_job(site, moment):
     assert sorted(numbers) == list(range(600)) and len(site.events("job")) == 601
 
 
+def test_an_outbox_that_goes_away_and_comes_back_is_used_again(site):
+    daemon = site.start()
+    daemon.suspend()
+    old = site.outbox.rename(site.root / "old")
+    site.outbox.touch()
+    daemon.resume()
+    wait_for(lambda: site.events("paused"))
+    daemon.suspend()
+    site.outbox.unlink()
+    old.rename(site.outbox)
+    daemon.resume()
+    site.drop("loteria.in")
+    assert site.answer("loteria") == LOTERIA_ANSWER
+
+
 def test_sighup_reads_the_settings_again_and_a_bad_file_keeps_the_old_ones(site):
     daemon = site.start()
 

@@ -131,13 +131,34 @@ def test_a_large_archive_is_shared_out_and_a_later_one_replaces_it_whole(site):
         {"Ana_1_assignsubmission_file/1.txt": "1\n"},
         {"ana.zip": zipped({"main.c": "int main() {}"}), "leia.txt": "1"},
         {"enunciado.pdf": "%PDF-"},
+        {"ana/01.txt": LOTERIA_ANSWER, "bia/01.txt": "7\n"},
     ],
-    ids=["answers", "a program", "code in a text", "a download", "inner archives", "no inputs"],
+    ids=[
+        "answers",
+        "a program",
+        "code in a text",
+        "a download",
+        "inner archives",
+        "no inputs",
+        "plain",
+    ],
 )
 def test_any_other_archive_is_the_graders(site, files):
     site.drop("loteria.zip", zipped(files))
     pipeline("run", status=None)
     assert site.record("loteria")["counts"] is None
+
+
+def test_plain_texts_in_folders_are_inputs_if_one_is_valid(site):
+    site.drop("loteria.zip", zipped({"a/01.txt": "7\n", "b/01.txt": LOTERIA}))
+    pipeline("run", status=1)
+    assert site.answer("loteria/b/01") == LOTERIA_ANSWER
+
+
+def test_what_a_build_left_in_a_class_counts_against_no_limit(site):
+    site.drop("loteria.zip", zipped({"ana/build/big.dat": bytes(99_000), "ana/01.out": "1"}))
+    pipeline("run", max_archive_size=9000, status=1)
+    assert site.record("loteria")["status"] == "graded"
 
 
 def test_a_kill_at_any_step_loses_nothing_and_shows_nothing_partial(tmp_path):

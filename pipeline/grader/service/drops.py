@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pipeline.archives.members import BadArchive
 from pipeline.archives.names import is_archive
+from pipeline.archives.tree import Omitted
 from pipeline.errors import PipelineError, UsageError
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.discovery.dividing import UnknownProblem
@@ -60,7 +61,7 @@ class DropGrader:
 
     def grade(self, job: Job) -> Outcome | Split:
         if sender_of(job.name) and is_conflict_copy(job.name):
-            message = Text("a sync tool made this copy in a conflict, so it is not handed in")
+            message = Omitted.CONFLICT_COPY.value
             hint = Text("if this is the version that you mean, drop it under its own name")
             return Outcome.of(Rejected([error("conflict-copy", message, hint=hint)]))
         reports = _reports_of(job)

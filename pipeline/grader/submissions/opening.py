@@ -10,6 +10,7 @@ from pipeline.archives.isolation import open_each
 from pipeline.archives.members import BadArchive
 from pipeline.archives.names import is_archive
 from pipeline.archives.pruning import Pruning
+from pipeline.archives.tree import Omitted, Tree
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.programs.assembling import candidates_among
 from pipeline.grader.programs.candidate import Candidate
@@ -27,6 +28,7 @@ from pipeline.messages.notes import Note, note
 from pipeline.messages.text import Text
 from pipeline.pool.local import Lost, limit_cpu, map_locally
 from pipeline.reading.roles import Role, mark
+from pipeline.reading.strays import original_of
 
 _DISK_BLOCK = 4096  # what even an empty file takes
 _CPU_SECONDS = 30  # to read one student's sources
@@ -69,6 +71,7 @@ def with_archives_opened(students: Sequence[Student], context: GradingContext) -
 def with_programs(students: Sequence[Student], context: GradingContext) -> list[Student]:
     """Return each student with their `candidates`, or with the `fault` that there are none."""
     languages = context.languages
+    students = [replace(each, tree=_without_conflict_copies(each.tree)) for each in students]
 
     def read(at: int) -> list[Candidate] | Note:
         limit_cpu(_CPU_SECONDS)
@@ -84,6 +87,12 @@ def with_programs(students: Sequence[Student], context: GradingContext) -> list[
 
     found = dict(map_locally(read, range(len(students)), context.workers))
     return [_with(student, found[at]) for at, student in enumerate(students)]
+
+
+def _without_conflict_copies(tree: Tree) -> Tree:
+    """Omit each conflict copy that lies beside its original. One that stands alone is the work."""
+    copies = [name for name in tree.files if original_of(name) in tree.files]
+    return tree | Tree(dict.fromkeys(copies, Omitted.CONFLICT_COPY)) if copies else tree
 
 
 def _with(student: Student, found: list[Candidate] | Note | Lost) -> Student:

@@ -52,6 +52,25 @@ def test_an_overtaken_version_is_still_graded_straight_into_the_archive(site, tm
     assert scores(tmp_path / "notas") == {"ana": 100}
 
 
+def test_an_overtaken_version_is_read_among_the_files_of_its_own_time(site, tmp_path):
+    """One name serves for two exercises, with a header that changes between them."""
+    write_problems(site)
+    main = '#include "util.h"\n' + SUM.replace("a + b", "F(a, b)")
+    drops = [
+        ("util.h", "#define F(a, b) a + b\n"),
+        ("main.c", main),
+        ("util.h", "#define F(a, b) a * b\n"),
+        ("main.c", main + "\n"),
+    ]
+    for number, (name, content) in enumerate(drops):
+        batch = site.outbox / f".work/20260101-000000-0000000{number}"
+        write_tree(batch, {f"in/ana/{name}": content, "received": str(1_700_000_000 + number)})
+    pipeline("run", run_programs=True, workers=1, status=None)
+    assert site.record("ana/main")["problem"] == "ex2"
+    pipeline("grade", "--dropped", "-o", "notas")
+    assert [each["score"] for each in results_in(tmp_path / "notas")["submissions"]] == [100, 100]
+
+
 def test_the_same_exercise_in_another_language_replaces_the_feedback(site):
     write_problems(site)
     graded(site, "ana/ex1.py", RIGHT_PYTHON)
@@ -60,6 +79,10 @@ def test_the_same_exercise_in_another_language_replaces_the_feedback(site):
     assert "ex1.c" in (site.outbox / "ana/ex1/feedback.txt").read_text()
     graded(site, "ana/ex1.zip", zipped({"ex1.c": SUM}))
     assert current(site, "ana") == [("ana/ex1.zip", "AC")]
+
+    for name, content in {"ex1.pdf": "%PDF-", "ex1.py": RIGHT_PYTHON, "ex1.c": WRONG}.items():
+        graded(site, f"bia/{name}", content)
+    assert current(site, "bia") == [("bia/ex1.c", "WA"), ("bia/ex1.pdf", None)]
 
 
 def test_a_header_or_another_exercise_replaces_nothing(site):
@@ -85,4 +108,6 @@ def test_a_conflict_copy_replaces_nothing_and_alone_is_a_blank(site, tmp_path):
     pipeline("run", run_programs=True, settle=0, status=1)
     assert all("a sync tool made this copy" in job["reason"] for job in site.jobs()[1:])
     assert len(site.jobs()) == 4
-    assert scores(tmp_path / "notas") == {"ana": 100, "bia": None, "caio": 0}
+    copy = "ex1 (PC (2)'s conflicted copy 2026-09-14).c"
+    graded(site, "davi/ex1.zip", zipped({"ex1.c": WRONG, copy: SUM}))
+    assert scores(tmp_path / "notas") == {"ana": 100, "bia": None, "caio": 0, "davi": 0}

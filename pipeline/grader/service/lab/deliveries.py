@@ -10,11 +10,12 @@ import shutil
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import NamedTuple
 
-from pipeline.archives.names import is_archive, without_archive_suffix
+from pipeline.archives.names import USUAL_SUFFIXES, is_archive, without_archive_suffix
 from pipeline.archives.tree import File, Tree
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.fitting import problems_named_in
@@ -31,7 +32,7 @@ from pipeline.messages.display import printable
 from pipeline.reading.source import Source, open_source
 from pipeline.reading.strays import is_conflict_copy
 from pipeline.spool.access import vet
-from pipeline.spool.history import Drop, current_drops
+from pipeline.spool.history import Drop, drops_from
 from pipeline.spool.inbox import Unusable, list_inbox, open_dropped
 
 
@@ -93,15 +94,15 @@ def archived_work(job: Job, content: Tree, context: GradingContext) -> Student:
 
 
 def rival_names(job: Job, context: GradingContext) -> list[str]:
-    """Return the names that a student's program could have had in another language, or in a zip."""
+    """Return the names that a student's program could have had in another language, or packed."""
     is_packed = is_archive(job.name)
     if not (
         _is_one_persons(job, context) and (is_packed or language_of(job.name, context.languages))
     ):
         return []
     stem = without_archive_suffix(job.name) if is_packed else posixpath.splitext(job.name)[0]
-    suffixes = {".zip", *(suffix for each in context.languages for suffix in each.extensions)}
-    return [stem + suffix for suffix in suffixes]
+    suffixes = {suffix for each in context.languages for suffix in each.extensions}
+    return [stem + suffix for suffix in (*suffixes, *USUAL_SUFFIXES)]
 
 
 def content_of(drop: Drop, scratch: Path) -> str | None:
@@ -154,17 +155,26 @@ def _is_one_persons(job: Job, context: GradingContext) -> bool:
 
 
 def _loose_files_of(job: Job, inbox: str, scratch: Path) -> dict[str, str]:
-    """Return the last version of each of the sender's other loose files, wherever it now is."""
+    """Return the last version of each of the sender's other loose files, wherever it now is.
+
+    For a job that was overtaken, they are the last when it came, so that its wait changes nothing.
+    """
     sender, files = sender_of(job.name), {}
 
     def is_wanted(name: str) -> bool:
         return name != job.name and not is_archive(name) and not is_conflict_copy(name)
 
     waiting = {}
-    for name in filter(is_wanted, list_inbox(inbox, sender).files):  # first, as files leave it
+    in_inbox = [] if job.is_overtaken else list_inbox(inbox, sender).files
+    for name in filter(is_wanted, in_inbox):  # first, as files leave it
         if path := _copy_from_inbox(inbox, name, scratch):
             waiting[name] = path
-    last = {each.name: each for each in current_drops(job.batch.outbox, sender)}
+    drops = drops_from(job.batch.outbox, sender, with_replaced=job.is_overtaken)
+    if job.is_overtaken and (received := job.batch.received()):
+        drops = [
+            each for each in drops if each.received_at <= datetime.fromtimestamp(received, UTC)
+        ]
+    last = {each.name: each for each in drops}
     for name, drop in last.items():
         if is_wanted(name) and is_work(drop) and (path := content_of(drop, scratch)):
             files[name] = path

@@ -187,7 +187,9 @@ class History:
 
         for drop in drops:
             record = drop.record
-            accepted_at = record.finished_at if record and record.verdict == "AC" else None
+            accepted_at = None
+            if record and record.verdict == "AC":
+                accepted_at = drop.received_at if record.overtaken else record.finished_at
             if record is None or record.part_of is None:
                 add(_Version(drop, record.problem if record else None, accepted_at))
                 continue
