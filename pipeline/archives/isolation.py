@@ -38,8 +38,8 @@ def unpack_loose_files(
         unpacker = Unpacker(scratch, limits, Pruning(), is_wanted)
         try:
             return unpacker.open_within(unpacker.unpack(path).tree)
-        except Unwanted:
-            return Opened(Tree(), {}, 0)
+        except Unwanted as found:
+            return Opened(Tree(), {}, 0, unwanted=str(found))
 
     return _isolated(work, name, limits)
 

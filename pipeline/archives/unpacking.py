@@ -3,6 +3,7 @@
 import errno
 import filecmp
 import lzma
+import posixpath
 import re
 import shutil
 import tarfile
@@ -11,6 +12,7 @@ import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,6 +39,7 @@ class Opened(NamedTuple):
     tree: Tree
     faults: dict[str, str]  # why each archive that stays closed was refused, by its name
     size: int  # bytes unpacked
+    unwanted: str | None = None  # the file at which unpacking was given up
 
     def unreadable(self) -> dict[str, str]:
         """Return why each entry that its owner may have meant has no content, by its name."""
@@ -50,14 +53,14 @@ class Opened(NamedTuple):
 
 
 class Unwanted(Exception):
-    """An archive holds a file that shows it to be of another kind than was sought."""
+    """An archive holds a file, which this names, that shows it to be of another kind."""
 
 
 class Unpacker:
     """Unpacks the archives of one owner, which share the limits.
 
-    With `is_wanted`, the files are independent of each other: a damaged one is only omitted, and
-    the first whose name is not wanted raises `Unwanted`.
+    With `is_wanted`, the files are independent of each other: a damaged one is only omitted, one
+    whose name is taken gains a number, and the first whose name is not wanted raises `Unwanted`.
     """
 
     def __init__(
@@ -135,7 +138,7 @@ class Unpacker:
             return
         stored, earlier = f"{folder}/{self._entries}", nodes.get(name)
         if self._is_wanted and not (is_archive(name) or self._is_wanted(name)):
-            raise Unwanted
+            raise Unwanted(name)
         try:
             self._write(content, stored)
         except (*_DAMAGE, Damaged, OSError) as cause:
@@ -144,6 +147,10 @@ class Unpacker:
             nodes[name] = Omitted.DAMAGED
             return
         differs = isinstance(earlier, File) and not filecmp.cmp(earlier.path, stored, shallow=False)
+        if differs and self._is_wanted:
+            stem, suffix = posixpath.splitext(name)
+            numbered = (f"{stem}~{number}{suffix}" for number in count(2))
+            name, differs = next(each for each in numbered if each not in nodes), False
         nodes[name] = File(stored, replaced_another=differs)
 
     def _count_entry(self) -> None:

@@ -8,19 +8,21 @@ from contextlib import suppress
 from typing import Any
 
 import click
-from rich.cells import set_cell_size
+from rich.text import Text as Line
 
 from pipeline.cli.language import translator
 from pipeline.cli.output import totals_of
 from pipeline.daemon.summary import Activity
 from pipeline.messages.display import printable, wrapped
 from pipeline.messages.text import Text, joined
+from pipeline.spool.batch import ARCHIVE
 from pipeline.spool.journal import JOB_EVENT
 
 _ERASE_LINE = "\r\x1b[K"
 _COLOURS = {"warning": "yellow", "error": "red"}
+_LEVELS = {"info": Text("note"), "warning": Text("warning"), "error": Text("error")}
 _WORD_WIDTH = 9
-_WORDS = {  # by event, or by a job's status; any other is shown as it is
+_WORDS = {  # by event, or by how a job ended
     "solved": Text("solved"),
     "graded": Text("graded"),
     "rejected": Text("rejected"),
@@ -31,6 +33,7 @@ _WORDS = {  # by event, or by a job's status; any other is shown as it is
     "resumed": Text("resumed"),
     "reloaded": Text("reloaded"),
     "long job": Text("working"),
+    "overtaken": Text("older"),
 }
 
 
@@ -43,11 +46,13 @@ class Screen:
         self._drawn = ""
 
     def show_event(self, event: Mapping[str, Any]) -> None:
-        say, kind = translator(), event.get("status", event["event"])
-        word = f"{say(_WORDS.get(kind, kind)):{_WORD_WIDTH}}"
-        lead = f"{time.strftime('%H:%M:%S')} {word} "
-        details = printable(say(self._details_of(event)))
-        lines = "\n".join(wrapped(lead + details, _width(), hang=len(lead))).rstrip()
+        say, kind = translator(), _kind_of(event)
+        word, details = _WORDS.get(kind), self._details_of(event)
+        if word is None:
+            word, details = _LEVELS[event["level"]], joined(": ", kind, details)
+        lead = f"{time.strftime('%H:%M:%S')} {say(word):{_WORD_WIDTH}} "
+        details = printable(say(details))
+        lines = "\n".join(wrapped(lead + details, _width(), hang=4)).rstrip()
         colour = None if os.environ.get("NO_COLOR") else _COLOURS.get(event["level"])
         self.erase()
         sys.stderr.write((click.style(lines, fg=colour) if colour else lines) + "\n")
@@ -58,10 +63,14 @@ class Screen:
             printable(name) + ("" if share is None else f" {share:.0%}")
             for name, share in activity.long_jobs.items()
         )
-        line = translator()(joined("; ", joined(": ", self._title, counts), *jobs))
-        if self._can_redraw and line != self._drawn:
-            self._drawn = line
-            self._write(_ERASE_LINE + set_cell_size(line, _width() - 1).rstrip())
+        say, room = translator(), _width() - len("^C ")
+        line = say(joined("; ", counts, *jobs))
+        titled = f"{say(self._title)}: {line}"
+        shown = Line(titled if len(titled) <= room else line)
+        shown.truncate(room, overflow="ellipsis")
+        if self._can_redraw and shown.plain != self._drawn:
+            self._drawn = shown.plain
+            self._write(_ERASE_LINE + shown.plain)
 
     def erase(self) -> None:
         """Remove the last line, which shows the activity."""
@@ -93,6 +102,14 @@ class Screen:
         with suppress(OSError):  # the terminal was closed
             sys.stderr.write(text)
             sys.stderr.flush()
+
+
+def _kind_of(event: Mapping[str, Any]) -> str:
+    if event["event"] != JOB_EVENT:
+        return str(event["event"])
+    if event.get("record", "").startswith(f"{ARCHIVE}/"):
+        return "overtaken"
+    return "failed" if event.get("verdict") == "JE" else str(event["status"])
 
 
 def _near(path: str) -> str:

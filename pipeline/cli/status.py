@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from pipeline.cli import options
-from pipeline.cli.output import show
+from pipeline.cli.output import show, warn
 from pipeline.errors import UsageError
 from pipeline.messages.display import printable
 from pipeline.messages.text import Text, joined
@@ -33,10 +33,17 @@ _STATES = {
 def status(check: bool, as_json: bool, prometheus: bool, **flags: Any) -> int:
     """Say whether the daemon works, what is waiting and done, and the latest faults."""
     from pipeline.daemon.status import Status
+    from pipeline.settings import Settings
 
     if as_json and prometheus:
         raise UsageError(Text("give either --json or --prometheus"))
-    settings = options.settings_for(**flags)
+    try:
+        settings = options.settings_for(**flags)
+    except UsageError as fault:  # a running daemon keeps its old settings, and can still be asked
+        if flags["outbox"] is None:
+            raise
+        warn(str(fault))
+        settings = Settings.model_construct(**{k: v for k, v in flags.items() if v is not None})
     inbox = os.path.abspath(settings.inbox)
     is_chosen = "inbox" in settings.model_fields_set
     found = Status(os.path.abspath(settings.outbox), inbox if is_chosen else None, inbox)

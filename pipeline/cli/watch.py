@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from pipeline.cli import options
+from pipeline.cli.language import translator
 from pipeline.cli.output import show, totals_of
 from pipeline.errors import PipelineError, UsageError
 from pipeline.messages.display import printable
@@ -68,6 +69,7 @@ def _run_daemon(flags: dict[str, Any], once: bool) -> "RunSummary":
         if (new.inbox, new.outbox) != (old.inbox, old.outbox):
             raise UsageError(Text("another inbox or outbox needs a restart"))
         journal.size, journal.backups = fresh.log_size, fresh.log_backups
+        translator.cache_clear()
         return renewed
 
     if not sys.stderr.isatty():

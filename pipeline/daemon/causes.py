@@ -7,8 +7,8 @@ from pathlib import PurePath
 
 from pipeline.errors import OUT_OF_DESCRIPTORS
 from pipeline.jobs.context import JobContext
-from pipeline.messages.foreign import cause_of
-from pipeline.messages.text import Text
+from pipeline.messages.foreign import cause_of, system_reason
+from pipeline.messages.text import Text, joined
 
 
 def explained(fault: OSError, context: JobContext) -> str:
@@ -16,17 +16,21 @@ def explained(fault: OSError, context: JobContext) -> str:
     cause = cause_of(fault)
     if fault.errno in (*OUT_OF_DESCRIPTORS, errno.EFBIG):  # no folder is to blame
         return cause
+    temporary = tempfile.gettempdir()
     reasons = {  # the temporary folder is last, since it may hold the others
         context.outbox: Text("the outbox cannot be written: {cause}", cause=cause),
         context.inbox: Text("the inbox cannot be used: {cause}", cause=cause),
-        tempfile.gettempdir(): Text(
-            "the temporary folder (TMPDIR) cannot be used: {cause}", cause=cause
-        ),
+        temporary: temporary_trouble(temporary, system_reason(fault)),
     }
     paths = [each for each in (fault.filename, fault.filename2) if isinstance(each, str | PurePath)]
     named = (top for top in reasons if any(PurePath(each).is_relative_to(top) for each in paths))
     folder = next(named, None) or next(filter(disk_trouble, reasons), None)
     return reasons[folder] if folder else Text("the machine refused: {cause}", cause=cause)
+
+
+def temporary_trouble(folder: str, reason: str) -> Text:
+    cause = joined(": ", folder, reason)
+    return Text("the temporary folder (TMPDIR) cannot be used: {cause}", cause=cause)
 
 
 def disk_trouble(folder: str) -> str | None:

@@ -3,6 +3,7 @@
 All that it knows can be read again from the folders, so a new one can take over at any time.
 """
 
+import errno
 import time
 from collections import deque
 from dataclasses import dataclass, replace
@@ -61,6 +62,7 @@ class Dispatcher:
         self._staged: deque[_Finished] = deque()
         self._slow_jobs: dict[Batch, _SlowJob] = {}
         self._told: deque[str] = deque(maxlen=100)  # exercises' faults that were logged
+        self._lacks_room = False  # the latest fault may meet a job only at its end
         self._clean_up()
 
     @property
@@ -131,7 +133,7 @@ class Dispatcher:
         ended = self._pool.collect(0 if is_busy else timeout, wake)
         for task, result in ended:
             self._receive(task, result)
-        self._log_long_jobs()
+        self._note_long_jobs()
         return bool(ended)
 
     def commit(self) -> None:
@@ -198,14 +200,18 @@ class Dispatcher:
         rest.
         """
         reason = explained(fault, self._config.context)
+        self._lacks_room = fault.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
         self._pause.met(reason, pauses=isinstance(task, Take) and not self._config.once)
         self._lanes.postpone(task, reason)
 
-    def _log_long_jobs(self) -> None:
+    def _note_long_jobs(self) -> None:
+        """Log each job that has run for long. If it was refused before, that fault has gone."""
         for batch, job in self._slow_jobs.items():
             if not job.is_logged and time.monotonic() - job.began >= QUICK_SECONDS:
                 job.is_logged = True
                 self._log.info("long job", id=batch.job_id(job.name), input=recorded_name(job.name))
+                if not self._lacks_room and self._lanes.failed_writes.pop(job.name, 0):
+                    self._pause.eased(is_over=not self.has_failed_writes)
 
     def _clean_up(self) -> None:
         for handler in self._config.context.handlers:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from pipeline.daemon.causes import disk_trouble
+from pipeline.daemon.causes import disk_trouble, temporary_trouble
 from pipeline.daemon.status import Status
 from pipeline.jobs.context import JobContext
 from pipeline.messages.foreign import system_reason
@@ -84,9 +84,7 @@ def _temporary_folder() -> Check:
         trouble = system_reason(fault)
     if not trouble:
         return Check("ok", Text("temporary"), folder)
-    cause = joined(": ", folder, trouble)
-    said = Text("the temporary folder (TMPDIR) cannot be used: {cause}", cause=cause)
-    return Check("fail", Text("temporary"), said)
+    return Check("fail", Text("temporary"), temporary_trouble(folder, trouble))
 
 
 def _leases(inbox: Path) -> Check:

@@ -40,7 +40,7 @@ class Daemon:
         self._folders = Folders(config.context.inbox, config.context.outbox, log)
         self._wakeups = Wakeups()
         self._notifier = Notifier()
-        self._pause = Pause(log)
+        self._pause = Pause(log, lambda: self._folders.is_outbox_replaced)
         self._summary = RunSummary()
         self._dispatcher = Dispatcher(config, log, self._pause, self._summary)
         self._has_started = self._has_scan_failed = self._must_reload = False
@@ -211,10 +211,8 @@ class Daemon:
         try:
             step()
         except OSError as fault:
-            if self._folders.is_outbox_replaced:
-                return  # the next turn follows it
             reason = explained(fault, self._config.context)
-            if self._config.once:
+            if self._config.once and not self._folders.is_outbox_replaced:
                 raise PipelineError(reason) from None
             self._pause.met(reason)
 

@@ -1,6 +1,7 @@
 """Backs off while the folders cannot be used, and says so once."""
 
 import time
+from collections.abc import Callable
 
 from structlog.typing import FilteringBoundLogger
 
@@ -10,8 +11,11 @@ _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.25, 5
 
 
 class Pause:
-    def __init__(self, log: FilteringBoundLogger) -> None:
+    """`is_excused` says whether a failure only follows from a change that is being dealt with."""
+
+    def __init__(self, log: FilteringBoundLogger, is_excused: Callable[[], bool]) -> None:
         self._log = log
+        self._is_excused = is_excused
         self._pause = 0.0
         self.reason: str | None = None
         self.paused_until = 0.0
@@ -22,6 +26,8 @@ class Pause:
 
     def met(self, reason: str, pauses: bool = True) -> None:
         """Record a failure. With `pauses`, also pause, for longer each time up to a bound."""
+        if self._is_excused():
+            return
         if self.reason is None:
             self._log.error("paused", reason=printable(reason), hint="inputs are kept")
         self.reason = printable(reason)

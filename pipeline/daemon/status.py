@@ -21,7 +21,7 @@ from pipeline.spool.record import recorded_name, tally
 
 STATUSES = ("solved", "graded", "rejected", "failed")
 _STUCK_AFTER = 30  # seconds without a turn of the loop, which comes every second
-_LATEST_FAULTS = 10
+_FAULTS, _LATEST_FAULTS = ("warning", "error"), 10
 
 
 class Health(NamedTuple):
@@ -82,7 +82,9 @@ class Status:
         for _, record in results_in(self.outbox, is_outbox=True):
             counts += tally(record.summary())
         events = Journal(self.outbox).recent()
-        faults = (event for event in events if event.get("level") in ("warning", "error"))
+        faults = (  # an archive's faults are those of its members
+            each for each in events if each.get("level") in _FAULTS and "counts" not in each
+        )
         queue, daemon = list(self._queue()), self.daemon
         return {
             "format": 1,
@@ -118,7 +120,8 @@ class Status:
         for batch in Batch.all_in(self.outbox):
             with suppress(OSError):  # it was committed meanwhile
                 age = _age(batch.received() or os.stat(batch.input_path("")).st_mtime)
-                is_in_progress, progress = not batch.awaits_turn, batch.progress()
+                is_in_progress = self.is_running and not batch.awaits_turn
+                progress = batch.progress()
                 yield from (
                     PendingJob(name, age, is_in_progress, progress) for name in batch.names()
                 )

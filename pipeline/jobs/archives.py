@@ -18,15 +18,16 @@ from pipeline.archives.isolation import unpack_loose_files
 from pipeline.archives.limits import ArchiveLimits
 from pipeline.archives.members import BadArchive
 from pipeline.archives.names import is_archive, without_archive_suffix
-from pipeline.archives.tree import File, Tree
+from pipeline.archives.tree import Tree
 from pipeline.errors import PipelineError
 from pipeline.jobs.handler import Handler, Job, Limit, Outcome, Scheduling, Split, Surroundings
 from pipeline.jobs.inputs import InputHandler
 from pipeline.jobs.members import Member, MemberSolver, members_of
+from pipeline.messages.display import printable
 from pipeline.messages.text import Text, joined
 from pipeline.messages.translator import Translator
 from pipeline.pool.local import map_locally
-from pipeline.reading.diagnostics import MOST_FAULTS, Rejected, error, warning
+from pipeline.reading.diagnostics import Rejected, error
 from pipeline.reading.roles import Role, mark, may_be_input
 from pipeline.reading.source import open_source
 from pipeline.spool.batch import Batch
@@ -61,13 +62,6 @@ class _Part(NamedTuple):
         return Path(self.batch.staged_path(self.archive, _UNPACKED), f"{self.number}.json")
 
 
-class _Listing(NamedTuple):
-    """What the job needs again after its child jobs. A restart discards it, and unpacks anew."""
-
-    parts: list[_Part]
-    repeated: list[str]  # names that several entries had
-
-
 @dataclass
 class ArchiveHandler(Handler):
     inputs: InputHandler
@@ -87,18 +81,17 @@ class ArchiveHandler(Handler):
         return job.name.lower().endswith(".zip") and zipfile.is_zipfile(content)
 
     def run(self, job: Job) -> Outcome | Split:
-        listed = Path(job.staged + _UNPACKED, "listing")
-        try:
-            if job.may_split or not listed.exists():
-                self._unpack(job, listed)
-        except BadArchive as fault:
-            if not self.grader:  # it leaves out more, so the archive may be within its limits
-                return Outcome.of(Rejected([error("bad-archive", str(fault))]))
-        except PipelineError as fault:
-            return Outcome.of(fault)
-        if not listed.exists():
-            return self.grader.run(job) if self.grader else _holds_no_inputs()
-        parts, repeated = pickle.loads(listed.read_bytes())
+        listed = Path(job.staged + _UNPACKED, "parts")  # kept until its child jobs have ended
+        if job.may_split or not listed.exists():
+            try:
+                other = self._unpack(job, listed)
+            except BadArchive:  # the grader leaves out more, and says so if it is still bad
+                other = None
+            except PipelineError as fault:
+                return Outcome.of(fault)
+            if not listed.exists():
+                return self._graded(job, other)
+        parts: list[_Part] = pickle.loads(listed.read_bytes())
         if job.may_split and len(parts) > 1:
             return Split(list(parts))
         for part in parts:
@@ -106,7 +99,7 @@ class ArchiveHandler(Handler):
                 self.run_child(part, job.surroundings)
         summaries = [each for part in parts for each in json.loads(part.summaries.read_bytes())]
         shutil.rmtree(listed.parent)
-        return _outcome(summaries, repeated)
+        return _outcome(summaries)
 
     def run_child(self, child: Any, surroundings: Surroundings) -> None:
         if not isinstance(child, _Part):
@@ -124,12 +117,27 @@ class ArchiveHandler(Handler):
         write_file(str(unfinished), [json.dumps(summaries).encode()])
         unfinished.rename(child.summaries)
 
-    def _unpack(self, job: Job, listed: Path) -> None:
-        """Unpack an archive of inputs, and list its members. For any other, leave nothing."""
+    def _graded(self, job: Job, other: str | None) -> Outcome | Split:
+        """Pass an archive on. If nothing in it was graded, name the `other` file than an input."""
+        if self.grader is None:
+            message = Text("it holds no inputs, or other files than inputs")
+            return Outcome.of(Rejected([error("bad-archive", message)]))
+        outcome = self.grader.run(job)
+        details = outcome.details if isinstance(outcome, Outcome) else {}
+        if other and (details.get("verdict"), details.get("submissions")) == ("NO", 1):
+            why = f"it was not solved as a batch of inputs, since it holds {printable(other)}"
+            details["message"] = joined("; ", details["message"], why)
+        return outcome
+
+    def _unpack(self, job: Job, listed: Path) -> str | None:
+        """Unpack an archive of inputs, and list its parts.
+
+        For any other, leave nothing, and return the name of a program or an answer in it, if any.
+        """
         for folder in (listed.parent, job.staged + FOLDER):
             shutil.rmtree(folder, ignore_errors=True)
         if job.guest is not None:  # all that a lab's student drops is their own work
-            return
+            return None
         listed.parent.mkdir()
         place = without_archive_suffix(job.name)  # it may be `saidas`, which makes them answers
         opened = unpack_loose_files(
@@ -141,13 +149,10 @@ class ArchiveHandler(Handler):
         )
         if not self._holds_inputs(opened.tree, job):
             shutil.rmtree(listed.parent)
-            return
-        nodes = opened.tree.nodes.items()
-        repeated = [
-            name for name, node in nodes if isinstance(node, File) and node.replaced_another
-        ]
+            return opened.unwanted
         parts = _parts_of(members_of(opened, job.staged + FOLDER), job)
-        write_file(str(listed), [pickle.dumps(_Listing(parts, repeated))])
+        write_file(str(listed), [pickle.dumps(parts)])
+        return None
 
     def _holds_inputs(self, tree: Tree, job: Job) -> bool:
         names = list(filter(may_be_input, tree.files))
@@ -180,25 +185,17 @@ def _parts_of(members: list[Member], job: Job) -> list[_Part]:
     return [_Part(job.batch, job.name, number, each) for number, each in enumerate(parts)]
 
 
-def _outcome(summaries: list[dict[str, Any]], repeated: list[str]) -> Outcome:
+def _outcome(summaries: list[dict[str, Any]]) -> Outcome:
     found = Counter(each["status"] for each in summaries)
     ranked: tuple[Status, ...] = ("solved", "failed", "rejected")
     status = next(each for each in ranked if found[each])
     counts = {each: found[each] for each in ("solved", "rejected", "failed")}
     problems = {each["problem"] for each in summaries if "problem" in each}
-    said = Text("a later entry with the same name was used")
-    diagnostics = [warning("repeated", joined(": ", name, said)) for name in repeated[:MOST_FAULTS]]
-    message = f"{found['solved']} of {len(summaries)} inputs were solved"
+    message = f"{found['solved']} of {len(summaries)} solved"
     return Outcome(
         status,
         FOLDER,
         problem=problems.pop() if len(problems) == 1 else None,
-        diagnostics=diagnostics,
         details={"counts": counts, "message": message},
         members=summaries,
     )
-
-
-def _holds_no_inputs() -> Outcome:
-    message = Text("it holds no inputs, or other files than inputs")
-    return Outcome.of(Rejected([error("bad-archive", message)]))

@@ -35,9 +35,10 @@ def test_a_missing_temporary_folder_is_named_and_costs_no_grade(site, monkeypatc
     write_problems(site)
     (temporary := site.root / "temporary").mkdir()
     monkeypatch.setenv("TMPDIR", str(temporary))
-    site.start("--run-programs")
+    site.start("--run-programs", time_limit=600)
     temporary.rmdir()
     site.drop("ana/ex1.c", SUM)
+    site.drop("eva/ex1.py", "import time; time.sleep(999)")  # it must not keep the alert on
     reason = wait_for(lambda: site.events("paused"))[0]["reason"]
     assert reason.startswith(f"the temporary folder (TMPDIR) cannot be used: {temporary}")
     said = pipeline("doctor", status=3).stdout
@@ -100,6 +101,7 @@ def test_an_outbox_that_is_renamed_in_a_burst_strands_no_job(site, moment):
             original = outbox / json.loads(path.read_text())["original"]
             numbers.append(int(path.with_suffix(".out").read_text()))
             assert original.read_bytes() == numbered_input(numbers[-1])[0]
+    assert not site.events("paused")
     assert sorted(numbers) == list(range(600)) and len(site.events("job")) == 601
 
 
@@ -134,6 +136,7 @@ def test_sighup_reads_the_settings_again_and_a_bad_file_keeps_the_old_ones(site)
     assert (
         "max_input_size in pipeline.toml" in reload("max_input_size = 0", "not reloaded")["reason"]
     )
+    assert "warning" in pipeline("status", "--check", "--outbox", "outbox").stderr
     assert "needs a restart" in reload('outbox = "other"', "not reloaded")["reason"]
     site.drop("loteria_2.in")
     site.drop("trick.in", "new\n")

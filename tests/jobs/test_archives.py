@@ -149,6 +149,21 @@ def test_any_other_archive_is_the_graders(site, files):
     assert site.record("loteria")["counts"] is None
 
 
+@pytest.mark.filterwarnings("ignore:Duplicate name")
+def test_two_members_of_one_name_are_both_solved(site):
+    with zipfile.ZipFile(site.inbox / "tenta.zip", "w") as archive:
+        for number in (1, 2):
+            archive.writestr("a.in", numbered_input(number)[0])
+    pipeline("run")
+    assert [site.answer(stem) for stem in ("tenta/a", "tenta/a~2")] == [b"1\n", b"2\n"]
+
+
+def test_the_file_that_kept_a_batch_from_being_solved_is_named(site):
+    site.drop("loteria.zip", zipped({"1.in": LOTERIA, "2.in": LOTERIA, "2.out": LOTERIA_ANSWER}))
+    pipeline("run", status=1)
+    assert site.record("loteria")["message"].endswith("batch of inputs, since it holds 2.out")
+
+
 def test_plain_texts_in_folders_are_inputs_if_one_is_valid(site):
     site.drop("loteria.zip", zipped({"a/01.txt": "7\n", "b/01.txt": LOTERIA}))
     pipeline("run", status=1)

@@ -111,3 +111,6 @@ def test_a_conflict_copy_replaces_nothing_and_alone_is_a_blank(site, tmp_path):
     copy = "ex1 (PC (2)'s conflicted copy 2026-09-14).c"
     graded(site, "davi/ex1.zip", zipped({"ex1.c": WRONG, copy: SUM}))
     assert scores(tmp_path / "notas") == {"ana": 100, "bia": None, "caio": 0, "davi": 0}
+    pipeline("grade", "--dropped", "-o", "both", status=1)
+    ana, *_ = results_in(tmp_path / "both")["students"]
+    assert ana["score"] == 50

@@ -25,7 +25,7 @@ from pipeline.messages.display import printable
 from pipeline.messages.notes import Note, note
 from pipeline.messages.text import Text, joined
 from pipeline.problems.catalog import Catalog, Entry
-from pipeline.reading.strays import is_conflict_copy
+from pipeline.reading.strays import is_conflict_copy, original_of
 from pipeline.reading.times import moment_of
 from pipeline.spool.history import Drop, drops_in
 from pipeline.spool.inbox import is_drop, list_inbox
@@ -227,7 +227,8 @@ class History:
                 " gone from the archive: {files}",
                 files=printable(", ".join(files)),
             )
-        if files := self._conflict_copies.get(student):
+        dropped = {f"{student}/{each.file}" for each in self._deliveries[student]}
+        if files := [e for e in self._conflict_copies[student] if original_of(e) not in dropped]:
             return note(
                 "conflict-copy",
                 "not graded, since a sync tool made it in a conflict: {files}",
