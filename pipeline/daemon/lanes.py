@@ -52,6 +52,7 @@ class _Children:
     """How far the child jobs of a split job are."""
 
     count: int
+    memo: object  # kept here, or each child would carry it
     ended: int = 0
 
 
@@ -119,7 +120,7 @@ class Lanes:
 
     def split(self, task: Resume, split: Split) -> None:
         """Queue the parts of a job, ahead of its sender's other jobs."""
-        self._children[task.batch] = _Children(len(split.children))
+        self._children[task.batch] = _Children(len(split.children), split.memo)
         parent = replace(task, was_split=True)
         for part in reversed(split.children):
             self._slow.add(ChildJob(parent, part), is_begun=True)
@@ -131,7 +132,7 @@ class Lanes:
         child.batch.note_progress(children.ended / children.count)
         if children.ended == children.count:
             del self._children[child.batch]
-            self._slow.add(child.parent, is_begun=True)
+            self._slow.add(replace(child.parent, memo=children.memo), is_begun=True)
 
     def postpone(self, task: Take | Resume, reason: str) -> None:
         """Try a task again later, since the machine refused it something."""

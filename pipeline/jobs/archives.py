@@ -6,10 +6,10 @@ The answers are gathered in one staged folder, which the commit moves into place
 import io
 import json
 import os
-import pickle
 import shutil
 import zipfile
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
@@ -19,6 +19,7 @@ from pipeline.archives.limits import ArchiveLimits
 from pipeline.archives.members import BadArchive
 from pipeline.archives.names import is_archive, without_archive_suffix
 from pipeline.archives.tree import Tree
+from pipeline.archives.unpacking import Opened
 from pipeline.errors import PipelineError
 from pipeline.jobs.handler import Handler, Job, Limit, Outcome, Scheduling, Split, Surroundings
 from pipeline.jobs.inputs import InputHandler
@@ -81,25 +82,19 @@ class ArchiveHandler(Handler):
         return job.name.lower().endswith(".zip") and zipfile.is_zipfile(content)
 
     def run(self, job: Job) -> Outcome | Split:
-        listed = Path(job.staged + _UNPACKED, "parts")  # kept until its child jobs have ended
-        if job.may_split or not listed.exists():
-            try:
-                other = self._unpack(job, listed)
-            except BadArchive:  # the grader leaves out more, and says so if it is still bad
-                other = None
-            except PipelineError as fault:
-                return Outcome.of(fault)
-            if not listed.exists():
-                return self._graded(job, other)
-        parts: list[_Part] = pickle.loads(listed.read_bytes())
+        if job.memo:
+            return self._solved(job, job.memo)
+        try:
+            opened = self._unpacked(job)
+        except PipelineError as fault:
+            return Outcome.of(fault)
+        if not self._holds_inputs(opened.tree, job):
+            shutil.rmtree(job.staged + _UNPACKED)
+            return self._graded(job, opened.unwanted)
+        parts = _parts_of(members_of(opened, job.staged + FOLDER), job)
         if job.may_split and len(parts) > 1:
-            return Split(list(parts))
-        for part in parts:
-            if not part.summaries.exists():
-                self.run_child(part, job.surroundings)
-        summaries = [each for part in parts for each in json.loads(part.summaries.read_bytes())]
-        shutil.rmtree(listed.parent)
-        return _outcome(summaries)
+            return Split(list(parts), memo=parts)
+        return self._solved(job, parts)
 
     def run_child(self, child: Any, surroundings: Surroundings) -> None:
         if not isinstance(child, _Part):
@@ -117,8 +112,17 @@ class ArchiveHandler(Handler):
         write_file(str(unfinished), [json.dumps(summaries).encode()])
         unfinished.rename(child.summaries)
 
+    def _solved(self, job: Job, parts: list[_Part]) -> Outcome:
+        """Do the parts that no child job finished, and gather them all."""
+        for part in parts:
+            if not part.summaries.exists():
+                self.run_child(part, job.surroundings)
+        summaries = [each for part in parts for each in json.loads(part.summaries.read_bytes())]
+        shutil.rmtree(job.staged + _UNPACKED)
+        return _outcome(summaries)
+
     def _graded(self, job: Job, other: str | None) -> Outcome | Split:
-        """Pass an archive on. If nothing in it was graded, name the `other` file than an input."""
+        """Have an archive graded. If that finds no work, name `other`, which is no input."""
         if self.grader is None:
             message = Text("it holds no inputs, or other files than inputs")
             return Outcome.of(Rejected([error("bad-archive", message)]))
@@ -129,30 +133,23 @@ class ArchiveHandler(Handler):
             details["message"] = joined("; ", details["message"], why)
         return outcome
 
-    def _unpack(self, job: Job, listed: Path) -> str | None:
-        """Unpack an archive of inputs, and list its parts.
-
-        For any other, leave nothing, and return the name of a program or an answer in it, if any.
-        """
-        for folder in (listed.parent, job.staged + FOLDER):
+    def _unpacked(self, job: Job) -> Opened:
+        """Unpack an archive as far as it may be of inputs. If it is not, the tree is empty."""
+        scratch = Path(job.staged + _UNPACKED)
+        for folder in (scratch, job.staged + FOLDER):
             shutil.rmtree(folder, ignore_errors=True)
-        if job.guest is not None:  # all that a lab's student drops is their own work
-            return None
-        listed.parent.mkdir()
+        scratch.mkdir()
         place = without_archive_suffix(job.name)  # it may be `saidas`, which makes them answers
-        opened = unpack_loose_files(
-            job.batch.input_path(job.name),
-            os.path.basename(job.name),
-            listed.parent,
-            self.limits,
-            is_wanted=lambda name: job.surroundings.is_input(f"{place}/{name}"),
-        )
-        if not self._holds_inputs(opened.tree, job):
-            shutil.rmtree(listed.parent)
-            return opened.unwanted
-        parts = _parts_of(members_of(opened, job.staged + FOLDER), job)
-        write_file(str(listed), [pickle.dumps(parts)])
-        return None
+        if job.guest is None:  # all that a lab's student drops is their own work
+            with suppress(BadArchive):  # the grader leaves out more, and says so if it is still bad
+                return unpack_loose_files(
+                    job.batch.input_path(job.name),
+                    os.path.basename(job.name),
+                    scratch,
+                    self.limits,
+                    is_wanted=lambda name: job.surroundings.is_input(f"{place}/{name}"),
+                )
+        return Opened(Tree(), {}, 0)
 
     def _holds_inputs(self, tree: Tree, job: Job) -> bool:
         names = list(filter(may_be_input, tree.files))

@@ -56,6 +56,7 @@ class Job:
     may_split: bool
     surroundings: Surroundings
     report_progress: Callable[[int, int], None]  # so many done, of so many
+    memo: Any = None  # that of its `Split`, unless a loss or a restart has come between
     archive: str | None = None  # the dropped file that a member came in
     is_overtaken: bool = False  # a later version was run first, and its result stays
 
@@ -91,6 +92,7 @@ class Split(NamedTuple):
     """
 
     children: list[object]
+    memo: object = None  # what the job is given back when it is run again
 
 
 class Handler(Protocol):

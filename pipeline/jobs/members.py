@@ -20,7 +20,7 @@ from pipeline.reading.diagnostics import Rejected, error
 from pipeline.reading.source import Source, open_source
 from pipeline.spool.batch import Batch
 from pipeline.spool.durability import make_folders
-from pipeline.spool.naming import SUFFIXES, Namer, Request, as_a_path
+from pipeline.spool.naming import SUFFIXES, Namer, NameRequest, as_a_path
 from pipeline.spool.record import recorded_name
 
 
@@ -38,7 +38,7 @@ def members_of(opened: Opened, folder: str) -> list[Member]:
     namer, members = Namer(folder), []
     paths, faults = opened.tree.files, opened.unreadable()
     for name in sorted(paths.keys() | faults.keys()):
-        stem = namer.place_for(Request(as_a_path(name))).stem
+        stem = namer.destination_of(NameRequest(as_a_path(name))).stem
         members.append(Member(name, stem, paths.get(name), faults.get(name, "")))
     return members
 

@@ -13,7 +13,7 @@ from pipeline.reading.source import Source
 from pipeline.spool.access import let_read
 from pipeline.spool.commit import FOLDER, Staged
 from pipeline.spool.durability import tree, write_file
-from pipeline.spool.naming import Request
+from pipeline.spool.naming import NameRequest
 from pipeline.spool.record import Record, recorded_name
 
 _HASH_REFUSED_UP_TO = 1 << 30
@@ -50,7 +50,7 @@ def stage(handler: Handler, job: Job, outcome: Outcome, times: Times, say: Trans
     if job.guest is not None:
         paths = [job.staged + each for each in (".json", result) if each]
         let_read([*paths, *tree(paths[-1])], job.guest)
-    request = Request(
+    request = NameRequest(
         name,
         keeps_extension=handler.scheduling is Scheduling.AFTER_INPUT,  # to differ from its input
         is_folder=result == FOLDER,

@@ -50,6 +50,7 @@ class Resume:
     is_quick: bool = False
     give_up: str | None = None  # why the file is to be set aside as failed
     was_split: bool = False  # its child jobs have ended
+    memo: object = None  # from its `Split`
 
     @property
     def sender(self) -> str:

@@ -157,6 +157,7 @@ class _Worker:
             may_split=may_split,
             surroundings=self._surroundings,
             report_progress=_progress_writer(task.batch),
+            memo=task.memo if isinstance(task, Resume) else None,
             is_overtaken=isinstance(task, Resume) and task.batch.is_overtaken,
         )
 

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 from pipeline.spool.access import let_read
 from pipeline.spool.batch import Batch
 from pipeline.spool.durability import flush, make_folders, write_file
-from pipeline.spool.naming import Namer, Request
+from pipeline.spool.naming import Namer, NameRequest
 from pipeline.spool.record import recorded_name
 
 FOLDER = ".report"  # the suffix of a staged result that is a folder
@@ -30,7 +30,7 @@ class _Move(NamedTuple):
 class Staged(NamedTuple):
     """A finished job, whose files are on disk under its batch's `staged/`."""
 
-    request: Request
+    request: NameRequest
     result: str | None  # ".out", ".err" or FOLDER
     summary: dict[str, Any]
     guest: int | None = None  # the uid to be let into the folders above its result
@@ -57,7 +57,7 @@ def make_plan(batch: Batch, jobs: list[Staged]) -> Plan:
     summaries = []
     guests: dict[str, int] = {}  # by folder
     for job in jobs:
-        name, place = job.request.name, namer.place_for(job.request)
+        name, place = job.request.name, namer.destination_of(job.request)
         superseded += place.superseded
         stem = f"{batch.superseded}/{place.stem}" if place.is_overtaken else place.stem
         if job.guest is not None and not place.is_overtaken:

@@ -16,7 +16,7 @@ _LONGEST_STEM = 255 - len(".json")
 _DEEPEST, _LONGEST_PATH = 64, 2000  # folders, and bytes; a path beyond them is made flat
 
 
-class Request(NamedTuple):
+class NameRequest(NamedTuple):
     """What decides where a job's result goes."""
 
     name: str  # its path in the inbox
@@ -40,7 +40,7 @@ class Request(NamedTuple):
         return self.received_at < record.received_at <= datetime.now(UTC)
 
 
-class Place(NamedTuple):
+class Destination(NamedTuple):
     """Where a result goes."""
 
     stem: str  # its path without the suffix
@@ -57,27 +57,27 @@ class Namer:
         self._mirrors: dict[str, str] = {"": ""}
         self._mirrored: set[str] = set()
 
-    def place_for(self, request: Request) -> Place:
+    def destination_of(self, request: NameRequest) -> Destination:
         stems = self._stems(request.name, request.keeps_extension)
         usual = list(islice(stems, 2))
         if request.is_overtaken:
-            return Place(usual[0], [], is_overtaken=True)
+            return Destination(usual[0], [], is_overtaken=True)
         rivals = [next(self._stems(name, keeps_extension=True)) for name in request.rivals]
         earlier = self._earlier_results(request, [*usual, *rivals])
         for stem in chain(usual, stems):
             earlier |= self._earlier_results(request, [] if stem in usual else [stem])
             if any(map(request.came_before, earlier.values())):
-                return Place(stem, [], is_overtaken=True)
+                return Destination(stem, [], is_overtaken=True)
             if not self._can_take(stem, request, earlier.get(stem)):
                 continue
             old = (earlier | {stem: earlier.get(stem)}).items()
             superseded = [path for at, record in old for path in files_of(self._outbox, at, record)]
             self._taken.update(stem + suffix for suffix in SUFFIXES)
             self._taken.update([stem] if request.is_folder else [])
-            return Place(stem, superseded)
+            return Destination(stem, superseded)
         raise AssertionError("there is always another stem")
 
-    def _earlier_results(self, request: Request, stems: list[str]) -> dict[str, Record]:
+    def _earlier_results(self, request: NameRequest, stems: list[str]) -> dict[str, Record]:
         """Return the records at these stems that are for the same work."""
         records = {
             stem: read_record(f"{self._outbox}/{stem}.json")
@@ -86,7 +86,7 @@ class Namer:
         }
         return {stem: each for stem, each in records.items() if each and request.replaces(each)}
 
-    def _can_take(self, stem: str, request: Request, earlier: Record | None) -> bool:
+    def _can_take(self, stem: str, request: NameRequest, earlier: Record | None) -> bool:
         paths = [stem + suffix for suffix in SUFFIXES]
         if self._taken.intersection(paths) or self._mirrored.intersection(paths):
             return False

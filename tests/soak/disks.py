@@ -12,7 +12,7 @@ from tests.support.command import PIPELINE, wait_for
 from tests.support.daemon import own_filesystem
 
 TIMES = 10
-MEGABYTES = 64
+MEGABYTES = 256
 
 
 def survive(root, quiet):
