@@ -25,7 +25,7 @@ OPTIONS = {
     " --dropped --deadline --since --inbox --outbox --probe --similarity",
     "problems": "name --verify",
     "new": "name --language",
-    "status": "--json --inbox --outbox",
+    "status": "--check --json --prometheus --inbox --outbox",
     "doctor": "--inbox --outbox",
 }
 PARAMETERS = {

@@ -120,7 +120,7 @@ class Status:
         for batch in Batch.all_in(self.outbox):
             with suppress(OSError):  # it was committed meanwhile
                 age = _age(batch.received() or os.stat(batch.input_path("")).st_mtime)
-                is_in_progress = self.is_running and not batch.awaits_turn
+                is_in_progress = not batch.awaits_turn
                 progress = batch.progress()
                 yield from (
                     PendingJob(name, age, is_in_progress, progress) for name in batch.names()
