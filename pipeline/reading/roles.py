@@ -7,6 +7,7 @@ import os
 import re
 import unicodedata
 from enum import Enum
+from functools import lru_cache
 from typing import NamedTuple
 
 from pipeline.reading.names import folded, unaccented
@@ -51,6 +52,7 @@ class _Stem(NamedTuple):
     role: Role | None
 
 
+@lru_cache(maxsize=4096)  # the daemon asks several times about each file
 def mark(path: str) -> Marked:
     """Return the role and the test name that `path` implies.
 

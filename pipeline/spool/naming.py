@@ -65,13 +65,16 @@ class Namer:
         rivals = [next(self._stems(name, keeps_extension=True)) for name in request.rivals]
         earlier = self._earlier_results(request, [*usual, *rivals])
         for stem in chain(usual, stems):
-            earlier |= self._earlier_results(request, [] if stem in usual else [stem])
+            if stem not in usual:
+                earlier |= self._earlier_results(request, [stem])
             if any(map(request.came_before, earlier.values())):
                 return Destination(stem, [], is_overtaken=True)
-            if not self._can_take(stem, request, earlier.get(stem)):
+            own = earlier.get(stem)
+            superseded = files_of(self._outbox, stem, own)
+            if not self._can_take(stem, request, own, superseded):
                 continue
-            old = (earlier | {stem: earlier.get(stem)}).items()
-            superseded = [path for at, record in old for path in files_of(self._outbox, at, record)]
+            for other in earlier.keys() - {stem}:
+                superseded += files_of(self._outbox, other, earlier[other])
             self._taken.update(stem + suffix for suffix in SUFFIXES)
             self._taken.update([stem] if request.is_folder else [])
             return Destination(stem, superseded)
@@ -86,14 +89,16 @@ class Namer:
         }
         return {stem: each for stem, each in records.items() if each and request.replaces(each)}
 
-    def _can_take(self, stem: str, request: NameRequest, earlier: Record | None) -> bool:
+    def _can_take(
+        self, stem: str, request: NameRequest, earlier: Record | None, there: list[str]
+    ) -> bool:
+        """Return whether a result may replace the paths that are `there` at a stem."""
         paths = [stem + suffix for suffix in SUFFIXES]
         if self._taken.intersection(paths) or self._mirrored.intersection(paths):
             return False
-        old = [path for path in paths if _exists(f"{self._outbox}/{path}")]
-        if paths[0] in old and earlier is None:
+        if paths[0] in there and earlier is None:
             return False
-        if any(os.path.isdir(f"{self._outbox}/{path}") for path in old):
+        if any(os.path.isdir(f"{self._outbox}/{path}") for path in there if path != stem):
             return False
         return not request.is_folder or bool(earlier and earlier.has_folder) or self._is_free(stem)
 
