@@ -27,6 +27,7 @@ from pipeline.jobs.worker import work
 from pipeline.messages.display import printable
 from pipeline.pool.local import Lost, Workers
 from pipeline.spool.batch import Batch
+from pipeline.spool.claim import finish_claims
 from pipeline.spool.commit import Staged, make_plan, read_plan
 from pipeline.spool.inbox import list_inbox
 from pipeline.spool.journal import Journal
@@ -82,7 +83,7 @@ class Dispatcher:
 
     @property
     def has_failed_writes(self) -> bool:
-        return bool(self._lanes.failed_writes)
+        return bool(self._lanes.failed_writes or self._lanes.half_claimed)
 
     def long_jobs(self) -> dict[str, float | None]:
         """Return how far each long job is, by its name."""
@@ -97,6 +98,9 @@ class Dispatcher:
     def recover(self) -> None:
         """Take up the batches that were left unfinished, the oldest first."""
         batches = [(each, read_plan(each)) for each in Batch.all_in(self._config.context.outbox)]
+        for batch, _ in batches:  # first, since this may fail and be tried again
+            if batch.names("copy"):
+                finish_claims(self._config.context.inbox, batch)
         for batch, plan in sorted(batches, key=lambda each: each[0].received() or 0):
             if plan:
                 self._lanes.in_progress(batch, plan.names)

@@ -69,6 +69,7 @@ class Lanes:
         self.versions = Versions()
         self._alone: deque[Task] = deque()
         self._postponed: list[_Postponed] = []
+        self.half_claimed: dict[Take, str] = {}  # whose copies cannot be moved yet, and why
         self._losses: dict[str, list[Lost]] = {}  # in memory: a daemon's crash blames no job
         self.failed_writes: Counter[str] = Counter()  # of claimed inputs, by name
 
@@ -79,6 +80,9 @@ class Lanes:
     def next_tasks(self, ages: Mapping[Task, float]) -> Iterator[Start]:
         """Yield a task for each worker that is free, given the seconds that each task has run."""
         now, running = time.monotonic(), dict(ages)
+        half_claimed, self.half_claimed = self.half_claimed, {}
+        for task, reason in half_claimed.items():
+            self.postpone(task, reason)
         for each in self._postponed:
             if each.due <= now:
                 self._enqueue(each.task)
@@ -136,6 +140,8 @@ class Lanes:
 
     def postpone(self, task: Take | Resume, reason: str) -> None:
         """Try a task again later, since the machine refused it something."""
+        if self._holds_back(task, reason):
+            return
         claimed = self._salvage(task)
         for ticket in _unclaimed(task, claimed):
             why = Unusable(reason) if self._config.once else Left.UNTRIED
@@ -151,6 +157,8 @@ class Lanes:
 
     def lost(self, task: Take | Resume, loss: Lost) -> None:
         """Try again the files of a task whose worker died or ran out of time."""
+        if self._holds_back(task, loss.reason):
+            return
         claimed = self._salvage(task)
         unclaimed = _unclaimed(task, claimed)
         if len(task.names) > 1:  # each is retried alone, to find the one at fault
@@ -204,6 +212,19 @@ class Lanes:
         if len(losses) >= _MOST_DEATHS:
             return Text("it was tried again and again: {reason}", reason=loss.reason)
         return None
+
+    def _holds_back(self, task: Take | Resume, reason: str) -> bool:
+        """Keep a task, and return True, if a file of its is in neither the inbox nor the batch.
+
+        That is so if the outbox fails in the middle of a copy. `run` leaves it for the next run.
+        """
+        if self._config.once or not isinstance(task, Take):
+            return False
+        with suppress(OSError):
+            finish_claims(self._config.context.inbox, task.batch)
+        if task.batch.names("copy"):
+            self.half_claimed[task] = reason
+        return task in self.half_claimed
 
     def _salvage(self, task: Take | Resume) -> list[str]:
         """Discard what a task staged, and return the inputs that its batch holds."""

@@ -11,7 +11,7 @@ _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.25, 5
 
 
 class Pause:
-    """`is_excused` says whether a failure only follows from a change that is being dealt with."""
+    """The daemon's pause after a failure. There is none while `is_excused` returns True."""
 
     def __init__(self, log: FilteringBoundLogger, is_excused: Callable[[], bool]) -> None:
         self._log = log

@@ -134,7 +134,7 @@ class ArchiveHandler(Handler):
         return outcome
 
     def _unpacked(self, job: Job) -> Opened:
-        """Unpack an archive as far as it may be of inputs. If it is not, the tree is empty."""
+        """Return the archive's files; or none, if it is bad or holds a program or an answer."""
         scratch = Path(job.staged + _UNPACKED)
         for folder in (scratch, job.staged + FOLDER):
             shutil.rmtree(folder, ignore_errors=True)

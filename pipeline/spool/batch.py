@@ -90,7 +90,7 @@ class Batch:
             write_file(f"{self.folder}/progress", [b"%.3f\n" % share])
 
     def progress(self) -> float | None:
-        """Return the share that `note_progress` stored, or None."""
+        """Return how far its job is, from 0 to 1, or None if the job has not said."""
         return self._number_in("progress")
 
     @property

@@ -34,7 +34,7 @@ class NameRequest(NamedTuple):
         return is_same_work and actual_name(record.input) in self.rivals
 
     def came_before(self, record: Record) -> bool:
-        """Return whether the record is of a later drop. One from the future shows a reset clock."""
+        """Return whether this file was dropped before the record's, unless the clock was reset."""
         if self.received_at is None or record.received_at is None:
             return False
         return self.received_at < record.received_at <= datetime.now(UTC)

@@ -16,7 +16,7 @@ from pipeline.jobs.worker import work
 from pipeline.pool.local import Lost
 from pipeline.spool.batch import Batch
 from pipeline.spool.inbox import list_inbox
-from tests.support.command import write_tree
+from tests.support.command import wait_for, write_tree
 from tests.support.solving import CATALOG
 
 LARGE = "x" * 300_000
@@ -306,6 +306,21 @@ def test_a_file_that_cannot_even_be_claimed_stays_in_the_inbox_and_is_reported()
         loop.lose(*loop.start(), DIED, after_claiming=False)
     assert loop.start() == [] and (loop.inbox / "1.in").exists()
     assert loop.stuck == {"1.in": "it was tried again and again: its worker died"}
+
+
+@pytest.mark.parametrize("name", ["1.in", "1.c"])
+def test_a_copy_that_the_outbox_stopped_halfway_is_finished_once_it_can_be(name):
+    loop = Loop(workers=1)
+    loop.drop({name: "text"})
+    (task,) = loop.start()
+    folder = write_tree(Path(task.batch.folder), {f"copy/{name}": "text", "in": "in the way"})
+    (loop.inbox / name).rename(loop.inbox / f".pipeline-{task.batch.job_id(name)}")
+    loop.running.remove(task)
+    loop.lanes.postpone(task, "the outbox cannot be written")
+    assert loop.start() == []
+    (folder / "in").unlink()
+    loop.finish(*wait_for(loop.start, seconds=10))
+    assert loop.done == ["text"] and not os.listdir(loop.inbox)
 
 
 def test_a_restart_finishes_what_was_claimed():
