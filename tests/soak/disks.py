@@ -25,12 +25,17 @@ def survive(root, quiet):
                 for _ in range(MEGABYTES << 4):
                     filler.write(bytes(1 << 16))
 
-        def within(command):
-            return partial(subprocess.run, [*inside, *command.split()], check=True)
+        def within(command, check=True):
+            return subprocess.run([*inside, *command.split()], check=check).returncode
+
+        def make_read_only():
+            within("mount --bind outbox outbox")
+            # It is refused while a file is open for writing through the new mount.
+            wait_for(lambda: within("mount -o remount,bind,ro outbox", check=False) == 0)
 
         faults = [
             (fill, (site.outbox / "filler").unlink),
-            (within("mount --bind -o ro outbox outbox"), within("umount --lazy outbox")),
+            (make_read_only, partial(within, "umount --lazy outbox")),
         ]
         for cause, mend in faults * TIMES:
             paused = len(site.events("paused"))
