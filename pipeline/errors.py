@@ -35,7 +35,7 @@ def is_shortage(fault: BaseException) -> bool:
 
 @contextmanager
 def naming(path: object) -> Iterator[None]:
-    """Give this path to an `OSError` that has none, as one from a write has not."""
+    """Add `path` to any `OSError` of the block that names no file, such as a failed write's."""
     try:
         yield
     except OSError as fault:

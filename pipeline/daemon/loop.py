@@ -27,7 +27,7 @@ _GRACE = 5  # seconds for running jobs to finish before a stop or a reload; long
 
 
 class Daemon:
-    """Runs with `config`, until a SIGHUP makes it call `reload` for another."""
+    """The process that empties the inbox. On SIGHUP it calls `reload` for new settings."""
 
     def __init__(
         self,

@@ -76,7 +76,7 @@ class MemberSolver:
     def _solve(
         self, member: Member, seen_at: float | None, outcome: Outcome | None = None
     ) -> dict[str, Any]:
-        """Stage a member's result and record, and return the summary. A given `outcome` stands."""
+        """Solve a member, or record the given `outcome`, and return its record's summary."""
         times, stem = Times(time.monotonic(), seen_at), f"{self.folder}/{member.stem}"
         make_folders(os.path.dirname(stem))
         with ExitStack() as opened:

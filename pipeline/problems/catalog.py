@@ -56,7 +56,7 @@ class Entry(Generic[Content]):
 
 
 class Catalog(Generic[Content]):
-    """All that can be asked for by name. What lies at the top comes before a member of a list.
+    """The problems, exercises and lists, by name. One at the top comes before a list's member.
 
     `read_entries` may be slow, so it is called only once the entries are needed. They are not for a
     Python problem whose name competes with none of `top_names`, which the top folders may have.

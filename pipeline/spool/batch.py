@@ -99,7 +99,7 @@ class Batch:
         return self.received() is not None and not os.path.exists(f"{self.folder}/staged")
 
     def flush(self, flushed: Collection[str] = ()) -> None:
-        """Sync the batch to disk, but for the files in the folders that are `flushed` already."""
+        """Sync the batch to disk. Files under the `flushed` folders are there already."""
         tops, paths = tuple(f"{each}/" for each in flushed), [f"{self.outbox}/{WORK}"]
         for parent, _, files in os.walk(self.folder):
             paths += [] if f"{parent}/".startswith(tops) else [f"{parent}/{each}" for each in files]
