@@ -91,7 +91,7 @@ def test_what_a_share_an_editor_and_an_ide_leave_gets_no_record(site):
 
 def test_a_flood_waits_its_turn_on_one_pool_and_status_shows_it(site):
     write_problems(site)
-    daemon = site.start("--run-programs", time_limit=0.5)
+    daemon = site.start("--run-programs", time_limit=0.5, workers=2, extra_workers=1)
     for number in range(30):
         site.drop(f"eva/ex2_v{number}.c", ENDLESS)
     for number in range(3):
@@ -102,7 +102,8 @@ def test_a_flood_waits_its_turn_on_one_pool_and_status_shows_it(site):
     site.drop("loteria.in")
     assert site.answer("loteria") == LOTERIA_ANSWER
     assert len(site.events("job")) - before < 12
-    assert len([e for e in daemon.children() if "watch" in e.cmdline()]) <= 3
+    workers = [each for each in daemon.children() if "watch" in each.cmdline()]
+    assert len(workers) <= 4  # two, the extra one, and one for small files
     first = json.loads(pipeline("status", "--json").stdout)["queue"][0]
     assert first["sender"] == "eva" and first["waiting"] > 10
 
