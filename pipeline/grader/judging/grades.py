@@ -54,6 +54,7 @@ def standing(
     return StudentResult(
         name=student.name,
         student_id=student.id,
+        login=student.login,
         score=rounded(score),
         grade=on_scale(final),
         computed_grade=on_scale(score),

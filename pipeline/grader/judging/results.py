@@ -164,6 +164,7 @@ class StudentResult(Stored):
 
     name: str
     student_id: str | None = None
+    login: str | None = None  # a username or an e-mail address, where the download gives one
     score: float | None  # out of 100; null while any exercise has none
     grade: float | None  # on the teacher's scale, after lateness and adjustments
     computed_grade: float | None = None  # before them

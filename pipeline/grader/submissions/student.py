@@ -18,6 +18,7 @@ class Student:
     id: str | None = None
     tree: Tree = field(default_factory=Tree)
     label: str = ""  # the path above their files, which may say the exercise
+    login: str | None = None  # a username or an e-mail address, where the download gives one
     days_late: int | None = None  # begun, after the deadline; None if that is not known
     is_lateness_a_minimum: bool = False
     late_for: Sequence[str] = ()  # exercises, where the others were on time
