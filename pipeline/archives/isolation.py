@@ -1,6 +1,8 @@
 """Unpacks in worker processes, where an archive bomb can take only so much memory and time."""
 
-from collections.abc import Callable, Iterator, Sequence
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from pipeline.archives.limits import ArchiveLimits
@@ -81,6 +83,41 @@ def open_each(
             faults = dict.fromkeys(sorted(archives), _reason(result))
             result = Opened(trees[index].without(archives), faults, 0)
         yield index, result
+
+
+def unpack_wanted(
+    archives: Mapping[str, str],
+    is_wanted: Callable[[str, Tree], bool],
+    scratch: Path,
+    limits: ArchiveLimits,
+    pruning: Pruning,
+    workers: int,
+) -> Iterator[tuple[str, Opened]]:
+    """Yield the name and the content of each archive that `is_wanted`, and keep no other.
+
+    `archives` are paths on disk, by name. One that holds only another stands for that other. One
+    that cannot be unpacked is not wanted.
+    """
+
+    def innermost(name: str, folder: Path) -> Opened:
+        unpacker = Unpacker(folder, limits, pruning)
+        opened = unpacker.unpack(archives[name])
+        for _ in range(1, limits.depth):
+            files = opened.tree.files
+            if len(files) == 1 and is_archive(inner := min(files)):
+                opened = unpacker.unpack(files[inner])
+        return opened
+
+    def work(name: str) -> Opened | None:
+        folder = Path(tempfile.mkdtemp(dir=scratch))
+        opened = _bounded(lambda: innermost(name, folder), limits)
+        if isinstance(opened, Opened) and is_wanted(name, opened.tree):
+            return opened
+        shutil.rmtree(folder)
+        return None
+
+    results = map_locally(work, archives, workers)
+    return ((name, result) for name, result in results if isinstance(result, Opened))
 
 
 def _bounded(work: Callable[[], Opened], limits: ArchiveLimits) -> Opened | BadArchive | OSError:

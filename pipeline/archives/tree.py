@@ -37,6 +37,10 @@ class Omitted(Enum):
     DAMAGED = Text("it is damaged in the archive; pack it again")
     BESIDE = Text("it lies beside the tests' file; if programs read it, give --tests its folder")
     SUPERSEDED = Text("it is only in an earlier attempt")
+    REPLACED = Text("a later attempt replaced it")
+    NOT_HANDED_IN = Text("it was worked on, but not handed in")
+    OTHER_ASSIGNMENT = Text("it is for another assignment")
+    HANDED_OUT = Text("it is a copy of a file that the teacher gave")
 
 
 Node = File | Folder | Link | Omitted
@@ -47,6 +51,12 @@ class Tree:
     """An immutable set of files, folders and links, by their full names."""
 
     nodes: Mapping[str, Node] = field(default_factory=dict)
+
+    @classmethod
+    def of_folders(cls, folders: Mapping[str, "Tree"]) -> "Tree":
+        """Return the tree that has each of these trees in a folder of that name."""
+        placed = (inside.placed_in(name) for name, inside in folders.items())
+        return cls({name: node for each in placed for name, node in each.nodes.items()})
 
     def __bool__(self) -> bool:
         return bool(self.nodes)
@@ -100,6 +110,15 @@ class Tree:
     def placed_in(self, folder: str) -> "Tree":
         """Return the tree with every entry moved into `folder`."""
         return Tree({f"{folder}/{name}": node for name, node in self.nodes.items()})
+
+    def renamed(self, top: str, name: str | None) -> "Tree":
+        """Return one file or folder of the top level under another name.
+
+        With no name, a file keeps its own, and a folder's contents come to the top.
+        """
+        if top in self.folders:
+            return self.folders[top].placed_in(name) if name else self.folders[top]
+        return Tree({name or top: self.nodes[top]})
 
     def skipped(self, owner: str) -> list[str]:
         """Return a line for each entry that was not read, though its owner may have meant it."""

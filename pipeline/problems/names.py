@@ -19,10 +19,11 @@ _EXERCISE_WORD = re.compile(rf"{_PLAIN_EXERCISE_WORD.pattern}|e|p|pb|tarefa|task
 _LIST_WORD = re.compile(
     r"l|listas?|list|lab|laboratorio|aula|semana|week|trabalho|trab|tp|prova|unidade|turma"
 )
-_OTHER_COUNT = re.compile(
-    rf"{_LIST_WORD.pattern}|v|ver|versao|version|copia|copy|tentativa|try|rev"
-)
-_VERSION_WORD = re.compile(r"final|nov[oa]|antig[oa]|velh[oa]|corrigid[oa]|copia|copy|new|old|ok")
+_VERSION_COUNT = re.compile(r"v|ver|versao|version|tentativa|try|rev")
+_OTHER_COUNT = re.compile(rf"{_LIST_WORD.pattern}|{_VERSION_COUNT.pattern}|copia|copy")
+_LATER_WORD = re.compile(r"final|nov[oa]|corrigid[oa]|new|ok")
+_EARLIER_WORD = re.compile(r"antig[oa]|velh[oa]|old|backup|rascunho|draft")
+_VERSION_WORD = re.compile(rf"{_LATER_WORD.pattern}|{_EARLIER_WORD.pattern}|copia|copy")
 _WORD = re.compile(r"\d+|[^\W\d_]+")
 _CAMEL_HUMP = re.compile(r"(?<=[^\W\dA-ZÀ-Þ_])(?=[A-ZÀ-Þ])")
 
@@ -62,9 +63,14 @@ class Name:
         return bool(self.words) and all(word.is_short for word in self.words)
 
     @cached_property
+    def exercise_numbers(self) -> list[Position]:
+        """The positions that follow a word such as `ex`."""
+        return [tuple(word.text for word in run[1:]) for run in self._counts(_EXERCISE_WORD)]
+
+    @cached_property
     def positions(self) -> list[Position]:
-        """The positions that follow a word such as `ex`, or the whole name if it is only one."""
-        found = [tuple(word.text for word in run[1:]) for run in self._counts(_EXERCISE_WORD)]
+        """Its exercise numbers, or the whole name if it is only a position."""
+        found = self.exercise_numbers
         if not found and self.is_only_a_position and not any(self._counts(_OTHER_COUNT)):
             return [tuple(word.text for word in self.words)]
         return found
@@ -94,6 +100,24 @@ class Name:
     def is_like_a_list(self) -> bool:
         """Whether it opens with a word for a list of exercises, as `lista1` and `prova` do."""
         return bool(self.words and _LIST_WORD.fullmatch(self.words[0].text))
+
+    @property
+    def says_later(self) -> bool:
+        """Whether it marks a later version of a file, as `ex1_final` and `ex1_v2` do."""
+        numbers = [run[1].text for run in self._counts(_VERSION_COUNT)]
+        has_word = any(_LATER_WORD.fullmatch(word.text) for word in self.words)
+        return has_word or any(each not in ("0", "1") for each in numbers)
+
+    @property
+    def says_earlier(self) -> bool:
+        """Whether it marks a version that was left behind, as `ex1_antigo` does."""
+        return any(_EARLIER_WORD.fullmatch(word.text) for word in self.words)
+
+    @property
+    def lists(self) -> list["Name"]:
+        """The numbered lists that it mentions: `lista 2` for `ICC-Lista 2-3051`."""
+        runs = (run for run in self._counts(_LIST_WORD) if run[0].text != "turma")
+        return [name_of(self.written[run[0].start : run[1].end]) for run in runs]
 
     def mentions(self, other: "Name") -> bool:
         """Return whether it holds the other name. `A` and `2` count only at its start."""

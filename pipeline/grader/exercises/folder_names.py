@@ -14,6 +14,7 @@ class Sense(Flag):
     HIDDEN = auto()  # its tests are not shown to students
     PROJECT = auto()  # it is a part of one program
     NO_PERSON = auto()  # it is not a student's name, even with a number after it
+    SECTION = auto()  # it names a part of a class
 
 
 _WORDS = {
@@ -25,6 +26,8 @@ _WORDS = {
     "hidden secret ocultos": Sense.HIDDEN,
     "src include": Sense.PROJECT | Sense.NO_PERSON,
     " ".join(["source", "lib", "out", *BUILD_FOLDERS]): Sense.PROJECT,
+    "turma classe class section secao seccion sala manha tarde noite": Sense.SECTION,
+    "matutino vespertino diurno noturno morning afternoon evening": Sense.SECTION,
     "main solution solucao files doc docs": Sense.NO_PERSON,
 }
 _SENSES = {word: sense for words, sense in _WORDS.items() for word in words.split()}

@@ -134,7 +134,7 @@ class SubmissionResult(_Noted):
     sources: dict[str, str] = {}
     language: str | None = None
     late: bool = False
-    upload_path: str | None = None  # where Moodle expects this student's feedback
+    upload_path: str | None = None  # where the platform expects this student's feedback
     group: str | None = None
     groups: list[GroupResult] = []  # of tests
     tests: list[TestResult]

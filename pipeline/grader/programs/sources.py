@@ -91,7 +91,7 @@ def _sources_of(file: str, on_disk: str, languages: list[Language]) -> Iterator[
         suffix = _suffix(path)
     if suffix == _NOTEBOOK:
         folder, stem = posixpath.split(path[: -len(suffix)])
-        for name, text in notebook_files(_text(on_disk, _LARGEST_NOTEBOOK), f"{stem}.py").items():
+        for name, text in notebook_files(text_of(on_disk, _LARGEST_NOTEBOOK), f"{stem}.py").items():
             if may_be_source(name, languages):
                 yield SourceFile(
                     file, posixpath.join(folder, name), text, language_of(name, languages)
@@ -104,7 +104,7 @@ def _sources_of(file: str, on_disk: str, languages: list[Language]) -> Iterator[
             text = _CODING_LINE.sub(r"\1utf-8", decoded(data))
             yield SourceFile(file, path, text, language_of(path, languages))
     elif suffix in (*_TEXTS, *_PAGES):
-        text = _text(on_disk, _LARGEST_TEXT)
+        text = text_of(on_disk)
         text = page_text(text) if suffix in _PAGES else text
         if language := next((each for each in languages if _shows(each, text)), None):
             path = posixpath.splitext(file)[0] + language.extensions[0]
@@ -132,7 +132,7 @@ def _without_environments(tree: Tree) -> Tree:
     return tree.without({posixpath.join(root, folder) for root in roots for folder in folders})
 
 
-def _text(path: str, limit: int) -> str:
+def text_of(path: str, limit: int = _LARGEST_TEXT) -> str:
     """Return a file's text, or "" if it is larger than `limit` or is not text."""
     if os.path.getsize(path) > limit:
         return ""

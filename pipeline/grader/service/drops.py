@@ -36,7 +36,7 @@ from pipeline.grader.submissions.classification import (
     without_exercise_files,
 )
 from pipeline.grader.submissions.cohort import Cohort
-from pipeline.grader.submissions.intake import class_in, class_tree_at
+from pipeline.grader.submissions.intake import class_in, work_at
 from pipeline.grader.submissions.opening import opened_work
 from pipeline.grader.submissions.student import Student
 from pipeline.jobs.context import sender_of
@@ -147,7 +147,7 @@ class DropGrader:
 def _classified(job: Job, context: GradingContext) -> Classification:
     """Open a dropped archive. All that a guest drops is their own work, whatever it holds."""
     name, catalog = os.path.basename(job.name), context.catalog
-    tree = class_tree_at(Path(job.batch.input_path(job.name)), [], context)
+    tree = work_at(Path(job.batch.input_path(job.name)), context)
     if not tree.files:
         raise BadArchive(Text("{name}: it holds no file", name=name))
     known = Targets.for_path(job.name, catalog).specs

@@ -19,14 +19,16 @@ _CODE_SUFFIXES = {
     *(".php", ".lua", ".pl", ".hs", ".r", ".m", ".f90", ".swift", ".dart", ".scala", ".jl"),
     *(".c", ".cpp", ".py", ".java", ".ipynb", ".jar", ".gz", ".xz", ".bz2"),
 }
+_NOT_WORK = (Omitted.REPLACED, Omitted.NOT_HANDED_IN, Omitted.OTHER_ASSIGNMENT, Omitted.HANDED_OUT)
 
 
 def handed_in(student: Student) -> list[str]:
-    """Return every name that was handed in, read or not, less folders and an OS's litter."""
+    """Return every name that was handed in as work, read or not, less an OS's litter."""
     names = [
         name
         for name, node in student.tree.nodes.items()
         if not isinstance(node, Folder)
+        and node not in _NOT_WORK
         and not (node is Omitted.CLUTTER and is_litter(posixpath.basename(name)))
     ]
     return [*names, *student.closed_archives]

@@ -140,7 +140,7 @@ class _Names:
         if not any(may_be_source(name, languages) for name in tree.files):
             return False
         work = tree.without({name for name in tree.folders if _is_of_tests(name, tree, languages)})
-        downloaded, rest = read_downloads(work)
+        downloaded, _, rest = read_downloads(work)
         if downloaded:
             return len(downloaded) == 1 and not _has_work(rest, languages)
         if _is_one_program(work, languages):

@@ -16,6 +16,7 @@ from pipeline.reading.names import folded
 class Cohort:
     students: Sequence[Student] = ()
     label: str = ""  # the path of its folder or archive, which may say the problem
+    layouts: Sequence[str] = ()  # the platforms, or other ways, in which it was laid out
     skipped: Sequence[str] = ()  # entries that were not read, each with the reason
     ownerless: Sequence[str] = ()  # loose files that are no one's program
     inferences: Sequence[Note] = ()

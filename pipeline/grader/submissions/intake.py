@@ -3,11 +3,8 @@
 import os
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
-from pipeline.archives.members import BadArchive
-from pipeline.archives.names import is_archive
 from pipeline.archives.opening import names_in, tree_at
 from pipeline.archives.tree import File, Tree
 from pipeline.errors import UsageError
@@ -17,24 +14,24 @@ from pipeline.grader.submissions.classification import (
     Classification,
     Kind,
     classify,
-    without_loose_extras,
 )
 from pipeline.grader.submissions.cohort import Cohort
-from pipeline.grader.submissions.downloads import is_download, read_downloads
+from pipeline.grader.submissions.joining import Joiner
 from pipeline.grader.submissions.opening import opened_work, pruning_of_builds
-from pipeline.grader.submissions.plain import read_plain
+from pipeline.grader.submissions.parts import PartReader
 from pipeline.grader.submissions.student import Student
 from pipeline.messages.display import printable
 from pipeline.messages.notes import note
 from pipeline.messages.text import Text
+from pipeline.problems.names import name_of
 
 
 def read_class(
     path: Path, ignored: Sequence[Path], tests: TestSet | None, context: GradingContext
 ) -> Cohort:
     """Read a folder or an archive, less the `ignored` files of the teacher's that lie inside it."""
-    tree, names = class_tree_at(path, ignored, context), exercise_names(tests, context)
-    archive = None if path.is_dir() else path.name
+    tree = work_at(path, context).without(names_in(path, ignored))
+    names, archive = exercise_names(tests, context), None if path.is_dir() else path.name
     classified = classify(tree, archive, names, context.languages, declared=Kind.CLASS)
     cohort = class_in(classified, os.path.abspath(path), tests, context)
     if not cohort.students:
@@ -42,24 +39,17 @@ def read_class(
     return cohort
 
 
-def class_tree_at(path: Path, ignored: Sequence[Path], context: GradingContext) -> Tree:
-    """Open a class. Moodle's zip may come alone in a folder, or in another zip."""
-    tree = _work_at(path, context).without(names_in(path, ignored))
-    files = without_loose_extras(tree, context.languages).files
-    if len(files) == 1 and is_archive(name := next(iter(files))) and not is_download(tree):
-        with suppress(BadArchive):
-            inner = _work_at(Path(files[name]), context)
-            return inner if is_download(inner) else tree
-    return tree
-
-
 def class_in(
     classified: Classification, path: str, tests: TestSet | None, context: GradingContext
 ) -> Cohort:
     """Return the students of the class that lay at `path`."""
-    downloaded, rest = read_downloads(classified.work)
-    by_hand, ownerless = read_plain(rest, exercise_names(tests, context), context.languages)
+    names, is_one_exercise = exercise_names(tests, context), bool(tests and tests.is_list is False)
+    parts = PartReader(names, is_one_exercise, context).parts_of(classified.work)
+    own = tests.label if tests else ""
+    members = [e for e in names if e not in own.split("/") and not name_of(e).is_like_a_list]
+    joined = Joiner(members, own).joined(parts)
     origin = os.path.basename(path)
+    ownerless = Tree({name: node for each in parts for name, node in each.ownerless.nodes.items()})
     extras = [
         Text("{path}: it is no student's program", path=f"{origin}/{name}")
         for name in ownerless.files
@@ -70,11 +60,12 @@ def class_in(
         folder=classified.folder,
     )
     return Cohort(
-        students=opened_work([*downloaded, *by_hand], context),
+        students=opened_work(joined.students, context),
         label=f"{path}/{classified.folder}",
+        layouts=list(dict.fromkeys(layout for each in parts for layout in each.layouts)),
         skipped=[*map(printable, extras), *ownerless.skipped(origin)],
         ownerless=list(ownerless.files),
-        inferences=[guess] if classified.is_guess else [],
+        inferences=[guess, *joined.inferences] if classified.is_guess else joined.inferences,
     )
 
 
@@ -88,7 +79,7 @@ def read_submissions(paths: Sequence[Path], context: GradingContext) -> list[Stu
         if path.is_file():
             students.append(Student(name, id, Tree({name: File(str(path))}), folder))
         else:
-            students.append(Student(name, id, _work_at(path, context), f"{folder}/{name}"))
+            students.append(Student(name, id, work_at(path, context), f"{folder}/{name}"))
     return opened_work(students, context)
 
 
@@ -100,6 +91,7 @@ def exercise_names(tests: TestSet | None, context: GradingContext) -> list[str]:
     return [*context.catalog.words, *around]
 
 
-def _work_at(path: Path, context: GradingContext) -> Tree:
+def work_at(path: Path, context: GradingContext) -> Tree:
+    """Open a folder or an archive of students' work, less what tools have built in it."""
     pruning = pruning_of_builds(context.languages)
     return tree_at(path, pruning, context.scratch, context.archive_limits)

@@ -5,12 +5,15 @@ Both happen in workers, within limits of the student's own, so that no file can 
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
+from tempfile import mkdtemp
 
 from pipeline.archives.isolation import open_each
 from pipeline.archives.members import BadArchive
 from pipeline.archives.names import is_archive
 from pipeline.archives.pruning import Pruning
-from pipeline.archives.tree import Omitted, Tree
+from pipeline.archives.tree import File, Omitted, Tree
+from pipeline.archives.unpacking import Opened
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.programs.assembling import candidates_among
 from pipeline.grader.programs.candidate import Candidate
@@ -31,6 +34,7 @@ from pipeline.reading.roles import Role, mark
 from pipeline.reading.strays import original_of
 
 _DISK_BLOCK = 4096  # what even an empty file takes
+_TYPED = "typed-text.txt"
 _CPU_SECONDS = 30  # to read one student's sources
 
 
@@ -47,7 +51,8 @@ def pruning_of_builds(languages: list[Language]) -> Pruning:
 
 def opened_work(students: Sequence[Student], context: GradingContext) -> list[Student]:
     """Return the students with their archives opened and their programs found."""
-    return with_programs(with_archives_opened(students, context), context)
+    written = [_with_typed_text(each, context.scratch) for each in students]
+    return with_programs(with_archives_opened(written, context), context)
 
 
 def with_archives_opened(students: Sequence[Student], context: GradingContext) -> list[Student]:
@@ -59,13 +64,19 @@ def with_archives_opened(students: Sequence[Student], context: GradingContext) -
     trees, room = [student.tree for student in students], context.max_class_size
     pruning, limits = pruning_of_builds(context.languages), context.archive_limits
     for at, own in open_each(trees, context.scratch, limits, pruning, context.workers):
-        room -= own.size + _DISK_BLOCK * len(own.tree.nodes)
-        if room < 0:
-            raise BadArchive(
-                Text("the class's archives unpack to more than the setting max_class_size")
-            )
+        room = room_after(own, room)
         opened[at] = replace(opened[at], tree=own.tree, closed_archives=own.faults)
     return opened
+
+
+def room_after(opened: Opened, room: int) -> int:
+    """Return the bytes that a class may still unpack. Raise `BadArchive` if it is too large."""
+    room -= opened.size + _DISK_BLOCK * len(opened.tree.nodes)
+    if room < 0:
+        raise BadArchive(
+            Text("the class's archives unpack to more than the setting max_class_size")
+        )
+    return room
 
 
 def with_programs(students: Sequence[Student], context: GradingContext) -> list[Student]:
@@ -74,6 +85,8 @@ def with_programs(students: Sequence[Student], context: GradingContext) -> list[
     students = [replace(each, tree=_without_conflict_copies(each.tree)) for each in students]
 
     def read(at: int) -> list[Candidate] | Note:
+        if fault := students[at].fault:
+            return fault
         limit_cpu(_CPU_SECONDS)
         try:
             return candidates_among(sources_in(students[at].tree, languages), languages)
@@ -87,6 +100,15 @@ def with_programs(students: Sequence[Student], context: GradingContext) -> list[
 
     found = dict(map_locally(read, range(len(students)), context.workers))
     return [_with(student, found[at]) for at, student in enumerate(students)]
+
+
+def _with_typed_text(student: Student, scratch: Path) -> Student:
+    """Return the student with what they typed into the platform's page as one more file."""
+    if not student.typed_text.strip():
+        return student
+    path = Path(mkdtemp(dir=scratch), _TYPED)
+    path.write_text(student.typed_text, encoding="utf-8", errors="replace")
+    return replace(student, tree=Tree({_TYPED: File(str(path))}) | student.tree, typed_text="")
 
 
 def _without_conflict_copies(tree: Tree) -> Tree:

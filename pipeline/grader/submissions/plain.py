@@ -4,17 +4,25 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from string import digits
 from typing import NamedTuple
 
 from pipeline.archives.names import is_archive
 from pipeline.archives.tree import Omitted, Tree
 from pipeline.grader.exercises.fitting import stem_of
+from pipeline.grader.exercises.folder_names import Sense, says
 from pipeline.grader.programs.sources import TooLarge, sources_in
 from pipeline.grader.sandbox.languages import Language
 from pipeline.grader.submissions.student import Student
+from pipeline.messages.notes import Note, note
 from pipeline.problems.names import name_of
 
 _COPY_NUMBER = re.compile(r"\(\d+\)")
+_NO_OWNER = note(
+    "no-owner",
+    "no name says whose this file is, nor which others are theirs; put each student's files in a"
+    " folder",
+)
 
 
 class PlainClass(NamedTuple):
@@ -26,14 +34,15 @@ def read_plain(tree: Tree, exercise_names: Sequence[str], languages: list[Langua
     """Make a student of each folder, and of each loose program's or archive's owner."""
     if len(tree.folders) > 1 and set(tree.folders) <= set(exercise_names):
         return _read_by_exercise(tree, exercise_names, languages)
-    students = {name: Student(name, tree=inside) for name, inside in tree.folders.items()}
+    students = {name: _student(name, inside) for name, inside in tree.folders.items()}
     by_plain_name = {name_of(name).plain: name for name in students}
     loose = {name: node for name, node in tree.loose.nodes.items() if node is not Omitted.CLUTTER}
     owners = {name: owner_of(stem_of(name), exercise_names) or stem_of(name) for name in loose}
     for name, node in loose.items():
         if owners[name] not in students and _is_program_or_archive(Tree({name: node}), languages):
             owner = by_plain_name.setdefault(name_of(owners[name]).plain, owners[name])
-            students.setdefault(owner, Student(owner))
+            has_owner = bool(owner_of(stem_of(name), exercise_names))
+            students.setdefault(owner, _student(owner, Tree(), None if has_owner else _NO_OWNER))
 
     ownerless = {}
     for name, node in loose.items():
@@ -58,7 +67,11 @@ def _read_by_exercise(
         ownerless |= part.ownerless.placed_in(folder)
         for student in part.students:
             trees[student.name] |= student.tree.placed_in(folder)
-    return PlainClass([Student(name, tree=own) for name, own in trees.items()], ownerless)
+    return PlainClass([_student(name, own) for name, own in trees.items()], ownerless)
+
+
+def _student(name: str, tree: Tree, doubt: Note | None = None) -> Student:
+    return Student(name, tree=tree, is_guessed=True, doubt=doubt)
 
 
 def _is_program_or_archive(one_file: Tree, languages: list[Language]) -> bool:
@@ -84,3 +97,12 @@ def owner_of(stem: str, exercise_names: Sequence[str]) -> str:
     dropped |= {at for found in _COPY_NUMBER.finditer(stem) for at in range(*found.span())}
     kept = "".join("/" if at in dropped else char for at, char in enumerate(stem))
     return "_".join(filter(None, (piece.strip("-_. ") for piece in kept.split("/"))))
+
+
+def person_in(stem: str, exercise_names: Sequence[str]) -> str:
+    """Return the person that a name may tell of, or "" if it is such as `src`, `old` or `v2`."""
+    owner = name_of(owner_of(stem, exercise_names))
+    marks = {*owner.version_words(), *(word for run in owner.counts() for word in run)}
+    words = [each for each in owner.words if each not in marks]
+    is_usual = says(owner.written.rstrip(digits), Sense.NO_PERSON | Sense.PROJECT)
+    return owner.plain if words and not is_usual else ""

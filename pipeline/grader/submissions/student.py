@@ -19,12 +19,15 @@ class Student:
     tree: Tree = field(default_factory=Tree)
     label: str = ""  # the path above their files, which may say the exercise
     login: str | None = None  # a username or an e-mail address, where the download gives one
+    is_guessed: bool = False  # only the name of a folder or a file says that this is one person
+    assignment: str = ""  # which one this work is for, in a download that holds several
+    typed_text: str = ""  # into the platform's page, until it is made a file
     days_late: int | None = None  # begun, after the deadline; None if that is not known
     is_lateness_a_minimum: bool = False
     late_for: Sequence[str] = ()  # exercises, where the others were on time
     too_late: Sequence[str] = ()  # files that came after the deadline, and do not count
     is_from_moodle: bool = False
-    upload_path: str | None = None  # where Moodle expects their feedback
+    upload_path: str | None = None  # where the platform expects their feedback
     group: str | None = None  # whose files these are, if they are shared
     closed_archives: Mapping[str, str] = field(default_factory=dict)  # why, by name
     typed_grade: str | None = None  # a person's, in the worksheet

@@ -1,4 +1,4 @@
-"""Makes the files of the feedback folder, and the zip that uploads them all to Moodle."""
+"""Makes the files of the feedback folder, and the zip that uploads them all to Moodle or Canvas."""
 
 import codecs
 import io
@@ -19,12 +19,12 @@ def feedback_files(results: Results, say: Translator) -> dict[str, bytes]:
     files: dict[str, bytes] = {}
     taken: set[str] = set()
     uploads: dict[str, bytes] = {}
-    is_moodle = any(each.upload_path for each in results.submissions)
+    is_for_upload = any(each.upload_path for each in results.submissions)
     for standing in standings_of(results):
         name, letter = _file_name(standing.label, taken), letter_to(standing, results, say)
         text, page = as_text(letter).encode(), rendered("feedback.html", say, letter=letter)
         files |= {f"feedback/{name}.txt": text, f"feedback/{name}.html": page}
-        path = standing.submissions[0].upload_path if is_moodle else f"{name}/"
+        path = standing.submissions[0].upload_path if is_for_upload else f"{name}/"
         if path:
             # Moodle serves a text with no charset; the BOM keeps browsers from garbling accents.
             uploads[f"{path}feedback.txt"] = codecs.BOM_UTF8 + text  # one for a whole group

@@ -1,42 +1,67 @@
 """Reads the download of a class's submissions that a learning platform gives the teacher.
 
-To add a format, write a module with two functions (`vpl.py` is the shortest example), and list it
-in `_READERS`:
+To add a format, write a module with a name and two functions (`vpl.py` is the shortest example),
+and list it in `_READERS`:
 
-`detects(name: str, top: Tree) -> bool` is asked about each file and folder at the top of the
-download, `top`. It returns whether that entry belongs to the format.
+`NAME` is the platform's, for the summary.
 
-`read(tree: Tree) -> list[Student]` is given only the entries that `detects` accepted. It returns
+`detect(top: Tree) -> set[str]` returns those files and folders at the top of a tree that belong to
+the format. It sees them all, since one name alone may fit a pattern by chance.
+
+`read(tree: Tree) -> list[Student]` is given only the entries that `detect` returned. It returns
 one `Student` for each author, whose `tree` has their files without the platform's prefixes.
 
 An entry goes to the first reader that detects it, so put strict formats before loose ones. Test the
 format in tests/grader/submissions/test_downloads.py, and list it in docs/teaching/submissions.md.
 """
 
-from collections.abc import Iterator
-from types import ModuleType
+from typing import NamedTuple
 
 from pipeline.archives.tree import Tree
-from pipeline.grader.submissions.downloads import blackboard, canvas, moodle, runcodes, vpl
+from pipeline.grader.submissions.downloads import (
+    blackboard,
+    brightspace,
+    canvas,
+    gradescope,
+    moodle,
+    runcodes,
+    teams,
+    vpl,
+)
 from pipeline.grader.submissions.student import Student
 
-_READERS = (moodle, blackboard, vpl, canvas, runcodes)
+_READERS = (moodle, blackboard, brightspace, gradescope, teams, vpl, canvas, runcodes)
+
+
+class Downloads(NamedTuple):
+    """What the platforms' formats explain of the top of a tree."""
+
+    students: list[Student]
+    platforms: list[str]
+    rest: Tree  # the other files, which a teacher may have added by hand
 
 
 def is_download(tree: Tree) -> bool:
     """Return whether any name at the top of the tree is in a learning platform's format."""
-    return any(any(_detected(reader, tree)) for reader in _READERS)
+    return any(reader.detect(tree) for reader in _READERS)
 
 
-def read_downloads(tree: Tree) -> tuple[list[Student], Tree]:
-    """Return the students found, and the other files, which a teacher may have added by hand."""
-    students: list[Student] = []
+def outside_downloads(tree: Tree) -> Tree:
+    """Return a tree less the entries, at any depth, that are in a platform's format."""
     for reader in _READERS:
-        if names := set(_detected(reader, tree)):
+        tree = tree.without(reader.detect(tree))
+    nodes = dict(tree.loose.nodes)
+    for name, inside in tree.folders.items():
+        nodes |= outside_downloads(inside).placed_in(name).nodes
+    return Tree(nodes)
+
+
+def read_downloads(tree: Tree) -> Downloads:
+    students: list[Student] = []
+    platforms = []
+    for reader in _READERS:
+        if names := reader.detect(tree):
             students += reader.read(tree.only(names))
+            platforms.append(reader.NAME)
             tree = tree.without(names)
-    return students, tree
-
-
-def _detected(reader: ModuleType, tree: Tree) -> Iterator[str]:
-    return (name for name in (*tree.loose.nodes, *tree.folders) if reader.detects(name, tree))
+    return Downloads(students, platforms, tree)

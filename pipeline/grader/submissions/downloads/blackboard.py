@@ -1,64 +1,74 @@
 """Reads Blackboard's flat download: `Title_username_attempt_2026-09-14-21-51-00_a.c`.
 
-The last attempt counts. The same stem with `.txt` is a receipt. Both the title and the username may
-hold `_`, and the receipt tells them apart.
+The same stem with `.txt` is a receipt, which holds any text that was typed in. Both the title and
+the username may hold `_`, and the receipt tells them apart.
 """
 
 import re
 from collections import Counter, defaultdict
+from dataclasses import dataclass, field, replace
 
-from pipeline.archives.tree import File, Node, Omitted, Tree
+from pipeline.archives.tree import File, Node, Tree
+from pipeline.grader.programs.documents import page_text
+from pipeline.grader.programs.sources import text_of
+from pipeline.grader.submissions.downloads.attempts import last_of
 from pipeline.grader.submissions.student import Student
 
-_NAME = re.compile(
+NAME = "Blackboard"
+_ENTRY = re.compile(
     r"(?P<owner>.+?_.+?)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)", re.S
 )
-_RECEIPT = "receipt.txt"
-_USERNAME = re.compile(r"\(([^()\n]+)\)\s*$")  # the receipt opens with "Name: Ana Lima (alima)"
+_USERNAME = re.compile(r"[^\n]*\(([^()\n]+)\)[ \r]*(?:\n|$)")  # as in "Name: Ana Lima (alima)"
+_TYPED = re.compile(r"^Submission Field:(.*)^Comments:", re.M | re.S)
+_NOTHING_TYPED = "There is no student submission text data"
 
 
-def detects(name: str, top: Tree) -> bool:
-    return name not in top.folders and bool(_NAME.fullmatch(name))
+@dataclass
+class _Attempt:
+    files: dict[str, Node] = field(default_factory=dict)
+    receipt: File | None = None
+
+    @property
+    def receipt_text(self) -> str:
+        return text_of(self.receipt.path) if self.receipt else ""
+
+
+def detect(top: Tree) -> set[str]:
+    return set(filter(_ENTRY.fullmatch, top.loose.nodes))
 
 
 def read(tree: Tree) -> list[Student]:
-    attempts: dict[str, dict[str, dict[str, Node]]] = defaultdict(lambda: defaultdict(dict))
-    usernames: dict[str, str] = {}
-    for name, node in tree.nodes.items():
-        if found := _NAME.fullmatch(name):
-            owner, files = found["owner"], attempts[found["owner"]][found["time"]]
-            if found["file"]:
-                files[found["file"]] = node
-                usernames.setdefault(owner, owner.rpartition("_")[2])
-            else:
-                usernames[owner] = _username(owner, node)
-                files[_RECEIPT] = node
-    namesakes = Counter(usernames.values())
-    return [
-        Student(
-            name=usernames[owner],
-            id=owner if namesakes[usernames[owner]] > 1 else None,
-            tree=_work_in([by_time[time] for time in sorted(by_time)]),
-        )
-        for owner, by_time in attempts.items()
-    ]
+    attempts: dict[str, dict[str, _Attempt]] = defaultdict(lambda: defaultdict(_Attempt))
+    for found in filter(None, map(_ENTRY.fullmatch, sorted(tree.nodes, key=_time_in))):
+        attempt, node = attempts[found["owner"]][found["time"]], tree.nodes[found[0]]
+        if found["file"]:
+            attempt.files[found["file"]] = node
+        elif isinstance(node, File):
+            attempt.receipt = node
+    students = {owner: _student(owner, by_time) for owner, by_time in attempts.items()}
+    namesakes = Counter(each.name for each in students.values())
+    return [replace(s, id=owner) if namesakes[s.name] > 1 else s for owner, s in students.items()]
 
 
-def _work_in(attempts: list[dict[str, Node]]) -> Tree:
-    """Return the last attempt's files, and mark those of earlier attempts as superseded.
-
-    The receipt holds any text that was typed in, so it is the work if there is no other file.
-    """
-    *earlier, last = attempts
-    superseded = Tree({name: Omitted.SUPERSEDED for files in earlier for name in files})
-    files = Tree(last).without({_RECEIPT}) or Tree(last)
-    return superseded.without({_RECEIPT}) | files
+def _time_in(name: str) -> str:
+    found = _ENTRY.fullmatch(name)
+    return found["time"] if found else ""
 
 
-def _username(owner: str, receipt: Node) -> str:
-    if isinstance(receipt, File):
-        with open(receipt.path, "rb") as file:
-            found = _USERNAME.search(file.readline(1024).decode(errors="replace"))
-        if found and owner.endswith(f"_{found[1]}"):
-            return found[1]
-    return owner.rpartition("_")[2]
+def _student(owner: str, attempts: dict[str, _Attempt]) -> Student:
+    *_, last = attempts.values()
+    tree = last_of({time: Tree(each.files) for time, each in attempts.items()})
+    typed = _typed_in(last.receipt_text)
+    if last.receipt and not last.files and not typed:  # it may be in a language that we cannot read
+        tree |= Tree({"receipt.txt": last.receipt})
+    stated = (_USERNAME.match(each.receipt_text) for each in attempts.values())
+    usernames = (found[1] for found in stated if found and owner.endswith(f"_{found[1]}"))
+    username = next(usernames, owner.rpartition("_")[2])
+    return Student(username, tree=tree, login=username, typed_text=typed)
+
+
+def _typed_in(receipt: str) -> str:
+    """Return the text that was typed, which the editor may have saved as HTML."""
+    found = _TYPED.search(receipt)
+    typed = found[1].strip("\r\n") if found and _NOTHING_TYPED not in found[1] else ""
+    return page_text(typed) if typed.lstrip().startswith("<") else typed

@@ -10,32 +10,27 @@ from dataclasses import replace
 from pipeline.archives.tree import Tree
 from pipeline.grader.submissions.student import Student
 
-_NAME = re.compile(
+NAME = "Moodle"
+_ENTRY = re.compile(
     r"(?P<prefix>(?P<name>.+?)(?:_(?P<id>\d*))?_assignsubmission_(?P<kind>[a-z]+))(?:_(?P<file>.*))?",
     re.S,
 )
 
 
-def detects(name: str, top: Tree) -> bool:
-    return bool(_NAME.fullmatch(name))
+def detect(top: Tree) -> set[str]:
+    return set(filter(_ENTRY.fullmatch, [*top.loose.nodes, *top.folders]))
 
 
 def read(tree: Tree) -> list[Student]:
     students: dict[tuple[str, str | None], Student] = {}
     for top in [*tree.folders, *tree.loose.nodes]:
-        found = _NAME.fullmatch(top)
+        found = _ENTRY.fullmatch(top)
         assert found
         name, id = found["name"], found["id"] or None
         student = students.get((name, id), Student(name, id, is_from_moodle=True))
-        student = replace(student, tree=student.tree | _files(tree, top, found["file"]))
+        student = replace(student, tree=student.tree | tree.renamed(top, found["file"]))
         if id and (student.upload_path is None or found["kind"] == "file"):
             is_flat = bool(found["file"])
             student = replace(student, upload_path=f"{found['prefix']}_" if is_flat else f"{top}/")
         students[name, id] = student
     return list(students.values())
-
-
-def _files(tree: Tree, top: str, own_name: str | None) -> Tree:
-    if top in tree.folders:
-        return tree.folders[top].placed_in(own_name) if own_name else tree.folders[top]
-    return Tree({own_name or top: tree.nodes[top]})

@@ -8,16 +8,18 @@ import re
 from pipeline.archives.tree import Tree
 from pipeline.grader.submissions.student import Student
 
+NAME = "run.codes"
 _README = "README.txt"  # without it, `1001-soma/1001-soma.c` could be one student's exercise
 _OWNER = re.compile(r"(?P<id>[^-]*[0-9][^-]*|)-(?P<name>.+)", re.S)
 
 
-def detects(name: str, top: Tree) -> bool:
-    if name == _README:
-        return any(detects(folder, top) for folder in top.folders if folder != _README)
-    files = list(top.folders.get(name, Tree()).files)
-    is_named_after_it = len(files) == 1 and files[0].startswith(f"{name}.")
-    return _README in top.files and is_named_after_it and bool(_OWNER.fullmatch(name))
+def detect(top: Tree) -> set[str]:
+    def is_a_students(name: str) -> bool:
+        files = list(top.folders[name].files)
+        return len(files) == 1 and files[0].startswith(f"{name}.") and bool(_OWNER.fullmatch(name))
+
+    names = set(filter(is_a_students, top.folders)) if _README in top.files else set()
+    return names and names | {_README}
 
 
 def read(tree: Tree) -> list[Student]:

@@ -1,21 +1,23 @@
 """Reads Moodle VPL's download: `Lima Ana 31 alima/2026-09-14-21-51-00/a.c`.
 
-The last submission counts. A group's folder has no username. `DATE.ceg/` holds VPL's own results.
+A group's folder has no username. `DATE.ceg/` holds VPL's own results.
 """
 
 import re
 
 from pipeline.archives.tree import Tree
+from pipeline.grader.submissions.downloads.attempts import last_of
 from pipeline.grader.submissions.student import Student
 
+NAME = "Moodle VPL"
 _OWNER = re.compile(r"(?P<name>.+?) (?P<id>\d+)(?: (?P<username>\S+))?", re.S)
 _GROUP = re.compile(r"(?P<name>.+) Group (?P<id>\d+)", re.S)
 _TIME = re.compile(r"\d{4}(-\d\d){5}")
 
 
-def detects(name: str, top: Tree) -> bool:
-    inside = top.folders.get(name)
-    return bool(inside and _OWNER.fullmatch(name) and any(map(_TIME.fullmatch, inside.folders)))
+def detect(top: Tree) -> set[str]:
+    owners = filter(_OWNER.fullmatch, top.folders)
+    return {name for name in owners if any(map(_TIME.fullmatch, top.folders[name].folders))}
 
 
 def read(tree: Tree) -> list[Student]:
@@ -23,6 +25,8 @@ def read(tree: Tree) -> list[Student]:
     for folder, inside in tree.folders.items():
         found = _GROUP.fullmatch(folder) or _OWNER.fullmatch(folder)
         assert found
-        last = max(filter(_TIME.fullmatch, inside.folders))
-        students.append(Student(found["name"], found["id"], inside.folders[last]))
+        times = sorted(filter(_TIME.fullmatch, inside.folders))
+        files = last_of({time: inside.folders[time] for time in times})
+        login = found.groupdict().get("username")
+        students.append(Student(found["name"], found["id"], files, login=login))
     return students

@@ -1,0 +1,159 @@
+"""Finds the parts of a class, at any depth: its platforms' downloads, and its sections."""
+
+import posixpath
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pipeline.archives.isolation import unpack_wanted
+from pipeline.archives.names import is_archive, without_archive_suffix
+from pipeline.archives.tree import Tree
+from pipeline.grader.exercises.context import GradingContext
+from pipeline.grader.exercises.fitting import parts_of, stem_of
+from pipeline.grader.exercises.folder_names import Sense, says
+from pipeline.grader.sandbox.languages import language_of
+from pipeline.grader.submissions.downloads import canvas, outside_downloads, read_downloads
+from pipeline.grader.submissions.opening import pruning_of_builds, room_after
+from pipeline.grader.submissions.plain import person_in, read_plain
+from pipeline.grader.submissions.student import Student
+from pipeline.messages.text import Text
+from pipeline.problems.names import name_of
+from pipeline.reading.roles import Role, mark
+
+_BY_HAND = Text("folders or files named after students")
+
+
+class Part(NamedTuple):
+    """The students that lie directly in one folder of a class."""
+
+    path: str  # empty for the class's own folder
+    students: list[Student]
+    layouts: list[str]
+    ownerless: Tree  # by their paths in the class
+
+
+@dataclass(frozen=True)
+class PartReader:
+    """Reads a class's tree. Any folder that is no part of the class is one student's."""
+
+    exercise_names: Sequence[str]
+    is_one_exercise: bool
+    context: GradingContext
+
+    def parts_of(self, tree: Tree) -> list[Part]:
+        return list(self._parts(self._with_parts_unpacked(tree), ""))
+
+    def _parts(self, tree: Tree, path: str) -> Iterator[Part]:
+        downloaded, platforms, rest = read_downloads(tree)
+        inner = self._parts_among(rest)
+        plain = read_plain(rest.without(inner), self.exercise_names, self.context.languages)
+        layouts = [*platforms, _BY_HAND] if plain.students else platforms
+        ownerless = plain.ownerless.placed_in(path) if path else plain.ownerless
+        yield Part(path, [*downloaded, *plain.students], layouts, ownerless)
+        for name in sorted(inner):
+            yield from self._parts(_unwrapped(name, rest.folders[name]), posixpath.join(path, name))
+
+    def _with_parts_unpacked(self, tree: Tree) -> Tree:
+        """Replace each archive that may be a part with a folder. Students' own stay closed."""
+
+        def may_be_part(name: str, inside: Tree) -> bool:
+            inside = _unwrapped(stem_of(name), inside)
+            return self._is_part(stem_of(name), inside) or bool(self._rival_people(inside))
+
+        context, room = self.context, self.context.max_class_size
+        archives = {n: path for n, path in outside_downloads(tree).files.items() if is_archive(n)}
+        limits, pruning = context.archive_limits, pruning_of_builds(context.languages)
+        found = unpack_wanted(
+            archives, may_be_part, context.scratch, limits, pruning, context.workers
+        )
+        for name, opened in found:
+            room, folder = room_after(opened, room), without_archive_suffix(name)
+            folder = name if tree.only({folder}) else folder
+            tree = tree.without({name}) | opened.tree.placed_in(folder)
+        return tree
+
+    def _parts_among(self, tree: Tree) -> set[str]:
+        """Return the top folders that are parts of the class.
+
+        Sections whose names do not say so are told by the whole class: most of its folders then
+        hold several people's work, and other people's in each.
+        """
+        folders = {name: _unwrapped(name, inside) for name, inside in tree.folders.items()}
+        people = [self._rival_people(inside) for inside in folders.values()]
+        uses = Counter(person for each in people for person in each)
+        are_sections = 2 * len(list(filter(None, people))) > len(folders) > 1 and 2 * list(
+            uses.values()
+        ).count(1) > len(uses)
+        return {
+            name
+            for name, inside in folders.items()
+            if self._is_part(name, inside) or (are_sections and self._holders(inside))
+        }
+
+    def _is_part(self, name: str, tree: Tree) -> bool:
+        """Return whether a folder holds a download, or has a group's name and several people."""
+        if self._holds_download(tree):
+            return True
+        words = [word.text for word in name_of(name).words if not word.is_short]
+        if words and all(says(word, Sense.SECTION) for word in words):
+            return any(map(self._person_of, self._work_in(tree))) or bool(self._parts_among(tree))
+        if len(words) == 1 and name_of(name).is_like_a_list:
+            return bool(self._rivals(self._work_in(tree)) or self._rival_people(tree))
+        return False
+
+    def _holds_download(self, tree: Tree) -> bool:
+        """Return whether a folder is there to hold a download, and is not one student's.
+
+        A student may keep a download beside their work, or name a file as Canvas would.
+        """
+        downloaded, platforms, rest = read_downloads(tree)
+        if len(downloaded) > 1:
+            return True
+        inner = {name for name, inside in rest.folders.items() if self._holds_download(inside)}
+        has_one = bool(inner) or bool(downloaded and platforms != [canvas.NAME])
+        return has_one and not self._work_in(rest.without(inner))
+
+    def _rival_people(self, tree: Tree) -> set[str]:
+        """Return the people whose folders or archives hold work for the same exercise."""
+        files = self._holders(tree)
+        rivals = files if self.is_one_exercise else self._rivals(files)
+        people = set(map(self._person_of, rivals))
+        return people if len(people) > 1 else set()
+
+    def _holders(self, tree: Tree) -> list[str]:
+        """Return the work that lies in folders or archives which may be named after people."""
+        held = (name for name in self._work_in(tree) if "/" in name or is_archive(name))
+        return list(filter(self._person_of, held))
+
+    def _rivals(self, files: list[str]) -> list[str]:
+        """Return the files that are named for an exercise that another top entry also has."""
+        by_exercise = defaultdict(list)
+        known = list(map(name_of, self.exercise_names))
+        for file in files:
+            for part in parts_of(file):
+                for exercise in (*part.exercise_numbers, *filter(part.is_same_as, known)):
+                    by_exercise[exercise].append(file)
+        shared = (own for own in by_exercise.values() if len(set(map(_top_of, own))) > 1)
+        return [file for own in shared for file in own]
+
+    def _work_in(self, tree: Tree) -> list[str]:
+        languages = self.context.languages
+        return [
+            name
+            for name in tree.files
+            if language_of(name, languages) or is_archive(name) or mark(name).role is Role.ANSWER
+        ]
+
+    def _person_of(self, file: str) -> str:
+        return person_in(_top_of(file) if "/" in file else stem_of(file), self.exercise_names)
+
+
+def _top_of(file: str) -> str:
+    return file.partition("/")[0]
+
+
+def _unwrapped(name: str, tree: Tree) -> Tree:
+    """Return a folder's contents without a second folder of its name, as unzipping makes."""
+    wrapper = tree.wrapper
+    return tree.folders[wrapper] if wrapper and name_of(name).is_same_as(name_of(wrapper)) else tree

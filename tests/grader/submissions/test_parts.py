@@ -1,0 +1,131 @@
+"""Sections and several downloads in one class: who the students are, and which files are theirs."""
+
+import pytest
+
+from pipeline import UsageError
+from tests.support.grading import LIST, SUM, exercise, under, zipped
+from tests.support.matching import files_by_student, matching_of
+
+PROGRAM = "print()"
+
+
+def programs(names):
+    return dict.fromkeys(names.split("|"), PROGRAM)
+
+
+def moodle(*owners, file="a.py", text=PROGRAM):
+    return {f"{each}_assignsubmission_file/{file}": text for each in owners}
+
+
+def read(files, tests=SUM, **options):
+    return matching_of(tests | under("c", files), **options)
+
+
+def owners(matching):
+    return [(each.student.name, each.student.id) for each in matching.matched]
+
+
+FOUR = [("ana", None), ("bia", None), ("caio", None), ("davi", None)]
+
+
+@pytest.mark.parametrize(
+    ("files", "tests"),
+    [
+        (programs("Turma A/ana/a.py|Turma A/bia/a.py|Turma B/caio/a.py|Turma B/davi/a.py"), LIST),
+        (programs("Manhã/ana.py|Manhã/bia.py|Manhã/caio.py|Noite/davi.py"), SUM),
+        (programs("Manhã/Turma 1/ana.py|Manhã/Turma 2/bia.py|Noite/caio.py|davi.py"), SUM),
+        (programs("X/ana/a.py|X/bia/b.py|Y/caio/c.py|Y/davi/d.py"), SUM),
+        (programs("X/ana/ex1.py|X/bia/ex1.py|Y/caio/q2.py|Y/davi/ex2.py"), LIST),
+        (
+            {
+                "Turma A.zip": zipped(programs("Turma A/ana/a.py|Turma A/bia/a.py")),
+                "Turma B.zip": zipped(programs("caio.py|davi.py")),
+            },
+            SUM,
+        ),
+    ],
+)
+def test_sections_are_not_students(files, tests):
+    matching = read(files, tests)
+    assert owners(matching) == FOUR
+    assert [each.id for each in matching.cohort.inferences] == ["sections"]
+
+
+@pytest.mark.parametrize(
+    ("names", "tests"),
+    [
+        ("ana/soma/main.py|ana/vezes/main.py|bia/mais/main.py|bia/produto/main.py", LIST),
+        ("ana/velho/a.py|ana/novo/a.py|bia/v1/a.py|bia/v2/a.py", SUM),
+        ("ana/soma/a.py|ana/media/a.py|bia/soma/a.py|bia/media/a.py", SUM),
+        ("ana/casa/ex1.py|ana/aula/ex1.py|bia/ex1.py", LIST),
+        ("ana/Turma A/soma.py|bia/Lista 1/ex1.py|bia/Lista 1/ex1(1).py", LIST),
+        ("ana/a.py|ana/Ana_1_assignsubmission_file/a.py|bia/a.py", SUM),
+    ],
+)
+def test_a_students_own_folders_are_not_sections(names, tests):
+    assert owners(read(programs(names), tests)) == FOUR[:2]
+
+
+def test_namesakes_in_two_sections_stay_apart():
+    matching = read(programs("Turma A/ana.py|Turma B/ana.py"))
+    assert owners(matching) == [("ana", "Turma A"), ("ana", "Turma B")]
+
+
+def test_downloads_are_found_at_any_depth_and_may_share_a_class():
+    files = {
+        "a.zip": zipped({"inner.zip": zipped(moodle("Ana_1", "Bia_2"))}),
+        "x/y/b.zip": zipped(programs("caio_30_301_a.py|davi_40_401_a.py")),
+        **under("z/late", moodle("Eva_5")),
+        "fabio.zip": zipped(programs("a.py")),
+    }
+    matching = read(files)
+    assert list(files_by_student(matching)) == ["Ana", "Bia", "caio", "davi", "Eva", "fabio"]
+    assert {"Moodle", "Canvas"} < set(matching.cohort.layouts)
+
+
+def test_a_download_that_is_there_twice_counts_once_and_differing_work_is_for_review():
+    again = moodle("Ana_1", "Caio_3") | moodle("Bia_2", text="print(2)")
+    matching = read({"a.zip": zipped(moodle("Ana_1", "Bia_2")), "a (1).zip": zipped(again)})
+    assert owners(matching) == [("Ana", "1"), ("Bia", "2"), ("Caio", "3")]
+    doubts = [each.student.fault and each.student.fault.id for each in matching.matched]
+    assert doubts == [None, "several-downloads", None]
+
+
+def test_a_download_for_each_exercise_makes_one_row_for_each_student():
+    files = {
+        "ICC-Exercicio 1-31.zip": zipped(moodle("Ana_1", "Bia_2")),
+        "ICC-Exercicio 2-32.zip": zipped(moodle("Ana_7")),
+    }
+    assert files_by_student(read(files, LIST)) == {
+        "Ana": ["ICC-Exercicio 1-31/a.py", "ICC-Exercicio 2-32/a.py"],
+        "Bia": ["ICC-Exercicio 1-31/a.py"],
+    }
+
+
+TWO_LISTS = [
+    programs(
+        "Submitted files/Ana/Lista 1/Version 1/a.py|Submitted files/Ana/Lista 2/Version 1/b.py"
+        "|Submitted files/Bia/Lista 1/Version 1/a.py"
+    ),
+    {
+        "ICC-Lista 1-31.zip": zipped(moodle("Ana_1", "Bia_2")),
+        "ICC-Lista 2-32.zip": zipped(moodle("Ana_7", file="b.py")),
+    },
+]
+
+
+@pytest.mark.parametrize("files", TWO_LISTS)
+def test_of_several_assignments_only_the_one_named_by_the_tests_is_graded(files):
+    with pytest.raises(UsageError, match=r"several assignments \(Lista 1, Lista 2\)"):
+        read(files)
+    matching = matching_of(exercise("a + b", "lista2"), tests="lista2")
+    assert files_by_student(matching) == {"Ana": ["b.py"], "Bia": []}
+    assert len([each for each in matching.skipped if "another assignment" in each]) == 2
+
+
+def test_files_with_no_owner_get_no_zero_for_the_other_exercises():
+    matching = read(under("Lista 1", programs("ex1.py|ex1(1).py|ex2.py")), LIST)
+    assert [name for name, _ in owners(matching)] == ["ex1", "ex1(1)", "ex2"]
+    for _, submissions in matching.matched:
+        last = list(submissions.values())[-1]
+        assert last.needs_review and last.reason.id == "no-owner"
