@@ -120,12 +120,14 @@ class Tree:
             return self.folders[top].placed_in(name) if name else self.folders[top]
         return Tree({name or top: self.nodes[top]})
 
+    def omissions(self) -> dict[str, str]:
+        """Return why each entry was not read, though its owner may have meant it, by its name."""
+        return {name: why for name, node in self.nodes.items() if (why := _why_skipped(node))}
+
     def skipped(self, owner: str) -> list[str]:
-        """Return a line for each entry that was not read, though its owner may have meant it."""
-        reasons = {name: _why_skipped(node) for name, node in self.nodes.items()}
-        return [
-            printable(joined(": ", f"{owner}/{name}", why)) for name, why in reasons.items() if why
-        ]
+        """Return a line for each of the `omissions`."""
+        lines = (joined(": ", f"{owner}/{name}", why) for name, why in self.omissions().items())
+        return list(map(printable, lines))
 
 
 def folders_above(name: str) -> list[str]:
@@ -149,5 +151,6 @@ def _why_skipped(node: Node) -> str | None:
         case Link():
             return Omitted.SPECIAL.value
         case Omitted() if node is not Omitted.CLUTTER:
-            return str(node.value)
+            reason: Text = node.value
+            return reason
     return None

@@ -55,7 +55,9 @@ def saved_program(
         raise PipelineError(
             Text("{path} does not compile: {error}", path=path, error=first)
         ) from None
-    return SavedProgram(printable(file), built.program, saved.name, build_config.is_sandboxed)
+    return SavedProgram(
+        printable(file), program, built.program, saved.name, build_config.is_sandboxed
+    )
 
 
 def package_program(tree: Tree, file: str, path: str, context: GradingContext) -> SavedProgram:

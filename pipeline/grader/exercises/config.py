@@ -48,6 +48,7 @@ class ExerciseConfig(Choices):
     memory_errors: Literal["report", "fail", "ignore"] = "report"
     strict: bool = False
     makefile: bool = False
+    output_only: bool = False
     generated_tests: int = Field(default=10, ge=0, le=1000)
     groups: list[GroupConfig] = []
 

@@ -1,6 +1,6 @@
 """An exercise that is ready to grade on, whatever the format that it came in."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -60,6 +60,8 @@ class Exercise:
     unpaired: Sequence[str] = ()  # files of its folder that are in no test
     inferences: Sequence[Note] = ()
     fault: str | None = None  # why no one can be judged
+    has_reference: bool = False  # a program of the teacher's passed its control run
+    outcomes_without_work: Collection[str] = ()  # what its drivers answer for an empty file
 
     @property
     def name(self) -> str | None:

@@ -34,7 +34,8 @@ class SavedProgram:
     """A solution, a checker, an interactor or a generator."""
 
     file: str
-    program: Program
+    as_written: Program
+    program: Program  # as it was built
     saved: str  # its build, within the prepared files
     is_sandboxed: bool
     convention: Convention = field(default_factory=Icpc)  # this and the rest are for a checker

@@ -30,3 +30,7 @@ class Solution(NamedTuple):
     declared: str  # in the package's own word
     expectations: tuple[Expectation, ...] = (Expectation(ACCEPTED),)
     sets_time: bool = False  # the time limit may be worked out from it
+
+    @property
+    def must_be_accepted(self) -> bool:
+        return any(each.permitted == ACCEPTED and each.tests is None for each in self.expectations)

@@ -9,7 +9,7 @@ from pipeline.grader.judging.evaluating import Evaluations, Pairing
 from pipeline.grader.judging.executors import Executor
 from pipeline.grader.judging.grades import Policy
 from pipeline.grader.judging.results import Results
-from pipeline.grader.judging.selection import Selected
+from pipeline.grader.judging.scored import Selected
 from pipeline.grader.judging.summary import GradedStudent
 from pipeline.grader.sandbox.program import Program
 

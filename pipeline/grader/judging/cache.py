@@ -18,7 +18,7 @@ from pipeline.version import __version__
 
 
 class _Entry(BaseModel):
-    format: Literal[4]  # an entry of another format is passed over, and its program run again
+    format: Literal[5]  # an entry of another format is passed over, and its program run again
     digests: list[str]  # of the tests
     evaluation: Evaluation
 
@@ -49,7 +49,7 @@ class Cache:
     def store(self, job: EvaluationJob, evaluation: Evaluation) -> None:
         if path := self._path(job):
             self._folder.mkdir(parents=True, exist_ok=True)
-            entry = _Entry(format=4, digests=[t.digest for t in job.tests], evaluation=evaluation)
+            entry = _Entry(format=5, digests=[t.digest for t in job.tests], evaluation=evaluation)
             unfinished = path.with_suffix(f".{os.getpid()}")
             text = entry.model_dump_json(exclude_defaults=True, context=KEEP_TEXTS)
             unfinished.write_text(text, encoding="utf-8")

@@ -1,7 +1,7 @@
 """Evaluates all that students handed in. Identical programs, as in a group, are run once."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from pipeline.grader.exercises.exercise import Exercise
@@ -10,9 +10,10 @@ from pipeline.grader.judging.evaluations import Evaluation, EvaluationJob
 from pipeline.grader.judging.executors import Executor, as_evaluation
 from pipeline.grader.programs.candidate import Candidate
 from pipeline.grader.programs.making import with_makefile
+from pipeline.grader.programs.stand_ins import stand_ins
 from pipeline.grader.sandbox.program import Program
-from pipeline.grader.submissions.student import StudentSubmissions
-from pipeline.grader.submissions.submission import AnswerFiles, NamedPrograms, SparePrograms
+from pipeline.grader.submissions.student import Student, StudentSubmissions
+from pipeline.grader.submissions.submission import AnswerFiles, Match, NamedPrograms, SparePrograms
 from pipeline.pool.local import map_locally
 
 
@@ -33,7 +34,26 @@ class Evaluations:
 
 
 def evaluate_all(matched: Sequence[StudentSubmissions], executor: Executor) -> Evaluations:
-    programs = dict(_programs_of(matched))
+    """Evaluate the likeliest programs; and then, where none of those is accepted, the others."""
+    likeliest: dict[Pairing, Program] = {}
+    for student, submissions in matched:
+        for exercise, submission in submissions.items():
+            if isinstance(submission, NamedPrograms | SparePrograms):
+                likeliest |= _programs_of(student, exercise, submission.matches)
+    done = _evaluated(likeliest, executor)
+
+    others: dict[Pairing, Program] = {}
+    for student, submissions in matched:
+        for exercise, submission in submissions.items():
+            if isinstance(submission, NamedPrograms):
+                own = (done[Pairing(exercise, each.candidate)] for each in submission.matches)
+                if not any(each.is_accepted for each in own):
+                    others |= _programs_of(student, exercise, submission.others)
+    done |= _evaluated(others, executor)
+    return Evaluations(done, _checked_answers(matched, executor), likeliest | others)
+
+
+def _evaluated(programs: dict[Pairing, Program], executor: Executor) -> dict[Pairing, Evaluation]:
     jobs = {
         (pairing.exercise, program.digest): EvaluationJob.of(
             program, pairing.exercise, executor.context
@@ -41,23 +61,22 @@ def evaluate_all(matched: Sequence[StudentSubmissions], executor: Executor) -> E
         for pairing, program in programs.items()
     }
     done = dict(zip(jobs, executor.evaluate(list(jobs.values())), strict=True))
-    of_programs = {each: done[each.exercise, program.digest] for each, program in programs.items()}
-    return Evaluations(of_programs, _checked_answers(matched, executor), programs)
+    return {each: done[each.exercise, program.digest] for each, program in programs.items()}
 
 
-def _programs_of(matched: Sequence[StudentSubmissions]) -> Iterator[tuple[Pairing, Program]]:
-    for student, submissions in matched:
-        for exercise, submission in submissions.items():
-            if not isinstance(submission, NamedPrograms | SparePrograms):
-                continue
-            for candidate, _ in submission.matches:
-                program = candidate.program
-                if exercise.config.makefile:
-                    given = exercise.programs.files
-                    program = with_makefile(
-                        program, candidate.file, student.beside | student.tree, given
-                    )
-                yield Pairing(exercise, candidate), program
+def _programs_of(
+    student: Student, exercise: Exercise, matches: list[Match]
+) -> dict[Pairing, Program]:
+    programs = {}
+    for candidate, _ in matches:
+        program = candidate.program
+        if exercise.config.makefile:
+            given = exercise.programs.build_config.included_for(program.language).given
+            program = replace(program, left_out=tuple(stand_ins(program, given)))
+            own = student.beside | student.tree
+            program = with_makefile(program, candidate.file, own, exercise.programs.files)
+        programs[Pairing(exercise, candidate)] = program
+    return programs
 
 
 def _checked_answers(

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from pipeline.compare.verdicts import FailureKind, Verdict
+from pipeline.grader.digests import digest_of_values
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.exercise import Exercise, PreparedTest
 from pipeline.grader.judging.results import Build, Counterexample, TestResult, outcome
@@ -45,7 +46,7 @@ class Evaluation(Stored):
     build: Build | None = None
     counterexample: Counterexample | None = None
     advice: list[Note] = []
-    doubt: Note | None = None  # why its failure may be this machine's
+    doubt: Note | None = None  # why its result may not be the student's doing
 
     @property
     def verdicts(self) -> set[Verdict]:
@@ -54,6 +55,11 @@ class Evaluation(Stored):
     @property
     def is_accepted(self) -> bool:
         return self.verdicts == {"AC"}
+
+    @property
+    def outcome(self) -> str:
+        """A digest that is equal for programs that pass the same tests and fail the rest alike."""
+        return digest_of_values([(test.verdict, test.output_digest) for test in self.tests])
 
     @property
     def gave_any_answer(self) -> bool:

@@ -23,6 +23,7 @@ from pipeline.grader.judging.running import Runner
 from pipeline.grader.judging.scores import passed
 from pipeline.grader.programs.build_config import as_the_student_knows_them
 from pipeline.grader.programs.habits import forgive, remedy
+from pipeline.grader.programs.stand_ins import changed_copies
 from pipeline.grader.sandbox.bubblewrap import NoSandbox
 from pipeline.grader.sandbox.building import BuildFailed, require_sandbox, self_test
 from pipeline.grader.sandbox.compile_sandboxes import CompileSandboxes
@@ -62,15 +63,11 @@ def evaluate_program(
         return all_fail(job.tests, "CE", reason)
     try:
         exercise = job.exercise
-        program = exercise.programs.build_config.completed(job.program)
         with started_checker(exercise.programs.checker, folder) as checker:
             validator = OutputValidator(exercise.problem, exercise.comparison, checker)
             judge = _Judge(folder, job, validator, cores, compile_sandboxes, report_progress)
-            evaluation = (
-                judge.tried(program).evaluation
-                if exercise.config.strict
-                else judge.leniently(program)
-            )
+            evaluation = judge.evaluation(job.program)
+            evaluation.doubt = evaluation.doubt or judge.doubt_of_copies(evaluation)
         fault = _toolchain_fault(job, evaluation)
     except (PipelineError, OSError) as failure:
         if is_shortage(failure):
@@ -104,6 +101,34 @@ class _Judge:
     cores: int
     compile_sandboxes: CompileSandboxes | None
     report_progress: Callable[[int, int], None] | None  # in tests
+
+    def evaluation(self, program: Program) -> Evaluation:
+        exercise = self.job.exercise
+        whole = exercise.programs.build_config.completed(program)
+        return self.tried(whole).evaluation if exercise.config.strict else self.leniently(whole)
+
+    def doubt_of_copies(self, evaluation: Evaluation) -> Note | None:
+        """Return a note if the student's own version of a teacher's file gives another result.
+
+        With no driver and no solution, nothing says whether that file is a library or a skeleton.
+        """
+        program, programs = self.job.program, self.job.exercise.programs
+        if self.job.exercise.has_driver or programs.solution or program.has_own_build:
+            return None
+        files = changed_copies(program, programs.build_config.included_for(program.language).given)
+        if not files:
+            return None
+        afresh = replace(self, job=replace(self.job, known={}))
+        own = afresh.evaluation(replace(program, left_out=tuple(files)))
+        if passed(own.tests) == passed(evaluation.tests):
+            return None
+        return note(
+            "changed-copy",
+            "it passes {own} of the tests with its own {files}, and {given} with the teacher's",
+            own=passed(own.tests),
+            given=passed(evaluation.tests),
+            files=", ".join(files),
+        )
 
     def leniently(self, written: Program) -> Evaluation:
         """Evaluate a program with a beginner's habits forgiven.

@@ -116,6 +116,11 @@ class Adjusted(Stored):
     comment: str
 
 
+class UnusedFile(Stored):
+    file: str
+    why: Worded
+
+
 class SubmissionResult(_Noted):
     """How one student did on one exercise."""
 
@@ -128,6 +133,7 @@ class SubmissionResult(_Noted):
     file: str | None = None  # where the program that was graded starts
     choice: Remark | None = None  # why that was graded
     not_run: list[str] = []  # other programs for the exercise, whose names fit less well
+    rivals: list[str] = []  # all the programs for it, where they may be several people's
     advice: list[Remark] = []  # on habits that cost no marks
     compiler_output: str = ""
     build: Build | None = None
@@ -146,7 +152,7 @@ class SubmissionResult(_Noted):
         """Whether it is accepted or, if it is an exercise's own solution, does as declared."""
         if self.declared:
             return self.declared.unmet is None
-        return self.verdict == "AC" or self.note == OF_ANOTHER_EXERCISE
+        return (self.verdict == "AC" and not self.review) or self.note == OF_ANOTHER_EXERCISE
 
     @property
     def was_tried(self) -> bool:
@@ -175,6 +181,7 @@ class StudentResult(Stored):
     too_late: list[str] = []  # dropped files that do not count, each with its time
     adjustments: list[Adjusted] = []
     kept_grade: str | None = None  # a person's, which stays in the worksheet in place of ours
+    unused: list[UnusedFile] = []  # all that they handed in, and that no result came from
 
 
 class InvalidTest(Stored):
@@ -235,10 +242,11 @@ class Results(Stored):
     is_sandboxed: bool = True
     max_grade: float | None = None  # where a scale, lateness or adjustments were asked for
     scale: Scale = Scale()  # that the grades are on
+    layouts: list[Worded] = []  # the platforms, or other ways, in which the class was laid out
     limits: list[TimeAndMemory] = []
     problems: list[SuiteSummary]
     unpaired: list[str] = []
-    skipped: list[Worded] = []  # entries of archives and folders, each with the reason
+    skipped: list[Worded] = []  # files that were not used, each with the reason
     inferences: list[Remark] = []  # what the teacher did not say, and was worked out
     students: list[StudentResult] = []
     submissions: list[SubmissionResult]

@@ -12,6 +12,7 @@ from pipeline.compare.options import PackageMode
 from pipeline.grader.checking.setups import PLAIN
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.exercise import Assignment, Exercise, PreparedTest
+from pipeline.grader.judging.accounting import unused_files
 from pipeline.grader.judging.adjustments import Adjustments
 from pipeline.grader.judging.evaluations import Evaluation, all_fail
 from pipeline.grader.judging.evidence import data_of, sources_of
@@ -29,8 +30,8 @@ from pipeline.grader.judging.results import (
     outcome,
     verdict_of,
 )
+from pipeline.grader.judging.scored import Selected, Selection
 from pipeline.grader.judging.scores import group_results, rounded, score_of
-from pipeline.grader.judging.selection import Selected, Selection
 from pipeline.grader.sandbox.languages import Language
 from pipeline.grader.submissions.cohort import Cohort
 from pipeline.grader.submissions.student import Student
@@ -38,6 +39,7 @@ from pipeline.grader.submissions.submission import NamedPrograms, NoSubmission, 
 from pipeline.kit.problem import defines
 from pipeline.messages.display import printable, shortened
 from pipeline.messages.notes import note
+from pipeline.messages.text import joined
 
 _LONGEST_HINT = 1000
 
@@ -66,19 +68,21 @@ def results_of(
         own = {exercise: _result(student, exercise, each) for exercise in exercises}
         scores = {exercise: _unrounded_score(own[exercise], exercise) for exercise in exercises}
         students.append(standing(student, scores, each.adjustments, policy))
+        students[-1].unused = unused_files(student, each.submissions, each.selections)
         submissions += own.values()
     remarks = remarks_on(policy, [each.student for each in graded])
-    unread = [line for each in cohort.students for line in each.tree.skipped(each.name)]
+    unused = [joined(": ", f"{s.name}/{e.file}", e.why) for s in students for e in s.unused]
     return Results(
         created_at=datetime.now(UTC),
         is_audit=cohort.is_audit,
         is_sandboxed=context.is_sandboxed,
         max_grade=policy.scale.grade_for(100) if policy.is_stated else None,
         scale=policy.scale,
+        layouts=list(cohort.layouts),
         limits=_limits(submissions, exercises, context.languages),
         problems=[_summary(each, context.prepared, submissions) for each in exercises],
         unpaired=list(assignment.unpaired),
-        skipped=[*assignment.skipped, *cohort.skipped, *unread],
+        skipped=[*assignment.skipped, *cohort.skipped, *unused],
         inferences=list(map(Remark.of, [*assignment.inferences, *cohort.inferences, *remarks])),
         students=students,
         submissions=submissions,
@@ -103,6 +107,7 @@ def _result(student: Student, exercise: Exercise, graded: GradedStudent) -> Subm
     selection, submission = graded.selections[exercise], graded.submissions[exercise]
     candidate = why = review = declared = None
     not_run: list[str] = []
+    rivals: list[str] = []
     if exercise.fault:
         evaluation = all_fail(exercise.tests, "JE", judge_error(exercise.fault))
     elif not exercise.tests:
@@ -115,7 +120,11 @@ def _result(student: Student, exercise: Exercise, graded: GradedStudent) -> Subm
         why = Remark.of(selection.why)
         not_run = list(map(printable, selection.not_run))
         others = ", ".join([*selection.beaten, *selection.not_run])
-        if candidate and others and not evaluation.note:
+        rivals = list(map(printable, selection.rivals))
+        if selection.doubt:
+            review = str(selection.doubt)
+            evaluation = evaluation.model_copy(update={"note": selection.doubt})
+        elif candidate and others and not evaluation.note:
             several = note(
                 "several-programs",
                 "there are several programs: {chosen} was graded, and not {others}",
@@ -137,6 +146,7 @@ def _result(student: Student, exercise: Exercise, graded: GradedStudent) -> Subm
         file=printable(candidate.file) if candidate else None,
         choice=why,
         not_run=not_run,
+        rivals=rivals,
         advice=list(map(Remark.of, evaluation.advice)),
         message=str(evaluation.note or ""),
         note=evaluation.note,

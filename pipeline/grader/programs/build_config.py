@@ -1,5 +1,6 @@
 """How an exercise builds programs, both the students' and the teacher's solution."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
@@ -8,12 +9,14 @@ from pathlib import Path
 from pipeline.grader.programs.drivers import overlaid
 from pipeline.grader.programs.drivers.given import STUDENT, Given
 from pipeline.grader.programs.drivers.java import with_the_class_wanted
+from pipeline.grader.programs.stand_ins import stand_ins
 from pipeline.grader.sandbox.building import BuildFailed, Executable, build
 from pipeline.grader.sandbox.compile_sandboxes import CompileSandboxes
 from pipeline.grader.sandbox.languages import Language
 from pipeline.grader.sandbox.program import Program
 
 _FLAGS_OF_RIGOUR = ("-std", "-ansi", "-pedantic", "-W")
+_WARNING = re.compile(r"-W[\w-]+")  # not -Wl,… for the linker
 
 
 @dataclass(frozen=True)
@@ -46,12 +49,11 @@ class BuildConfig:
         A program with a Makefile has the files already, and gets only the flags.
         """
         if not program.has_own_build:
-            program = overlaid(program, self.included_for(program.language).given)
-        language = program.language
-        flags = self.flags.get(language.name, ())
-        if any(flag.startswith(_FLAGS_OF_RIGOUR) for flag in flags):
-            # With -Werror, a warning of ours would become a rule that the teacher did not make.
-            language = language.model_copy(update={"fallbacks": [], "warnings": []})
+            given = self.included_for(program.language).given
+            left_out = (*program.left_out, *stand_ins(program, given))
+            program = overlaid(replace(program, left_out=left_out), given.without(left_out))
+        flags = self.flags.get(program.language.name, ())
+        language = _under_flags(program.language, flags)
         return replace(program, language=language, flags=(*program.flags, *flags))
 
     @contextmanager
@@ -78,6 +80,21 @@ class BuildConfig:
                     build(renamed, self.is_sandboxed, self.build_seconds, data, compile_sandboxes)
                 )
             yield built
+
+
+def _under_flags(language: Language, flags: Sequence[str]) -> Language:
+    """Return the language set so that the teacher's flags mean what they do at home.
+
+    With -Werror, a warning of ours would become a rule that the teacher did not make. So would one
+    that only our optimisation brings out, such as -Wmaybe-uninitialized.
+    """
+    if not any(flag.startswith(_FLAGS_OF_RIGOUR) for flag in flags):
+        return language
+    build, fallbacks = language.build, []
+    if any(flag.startswith("-Werror") for flag in flags):
+        build = [word for word in build if not _WARNING.fullmatch(word)]
+        fallbacks = [["-O0"]] if "-O2" in build else []
+    return language.model_copy(update={"build": build, "fallbacks": fallbacks, "warnings": []})
 
 
 def as_the_student_knows_them(text: str) -> str:

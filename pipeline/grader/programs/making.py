@@ -38,7 +38,8 @@ def with_makefile(program: Program, entry: str, own: Tree, given: Mapping[str, s
     on_disk = {
         n.removeprefix(prefix): path for n, path in own.files.items() if n.startswith(prefix)
     }
-    files = _texts(on_disk) | _texts(given)
+    theirs = {name: path for name, path in given.items() if name not in program.left_out}
+    files = _texts(on_disk) | _texts(theirs)
     commands = {"build": ["sh", "-c", _SCRIPT, "{folder}"], "by_hand": [["make"], [MADE]]}
     language = program.language.model_copy(update={**commands, "fallbacks": [], "warnings": []})
     return replace(program, language=language, files=files, builds=[[]], main="", flags=())

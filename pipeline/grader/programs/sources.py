@@ -22,7 +22,7 @@ _LARGEST_TEXT, _LARGEST_NOTEBOOK = 256 << 10, 32 << 20
 _NOTEBOOK, _PAGES, _TEXTS = ".ipynb", (".html", ".htm"), (".txt", "")
 _CALL = re.compile(r"\b(\w++)\s*+\(")
 DEFINITION = re.compile(r"\b(\w++)\s*+\([^(){};]*+\)\s*+\{")
-_CONTROL_WORDS = {"if", "for", "while", "switch", "catch"}
+CONTROL_WORDS = {"if", "for", "while", "switch", "catch"}
 _CODING_LINE = re.compile(r"\A((?:.*\n)?[ \t]*#.*?coding[:=][ \t]*)[-\w.]+")
 
 
@@ -51,7 +51,7 @@ class SourceFile:
     @cached_property
     def defined_functions(self) -> set[str]:
         """Return the names of the functions that it defines, in a language with C's syntax."""
-        return set(DEFINITION.findall(self.code)) - _CONTROL_WORDS
+        return set(DEFINITION.findall(self.code)) - CONTROL_WORDS
 
     @cached_property
     def called_functions(self) -> set[str]:

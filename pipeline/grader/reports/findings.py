@@ -4,9 +4,16 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from pipeline.grader.judging.results import Results, SuiteSummary
-from pipeline.grader.judging.selection import Reason
+from pipeline.grader.judging.scored import Reason
 from pipeline.grader.reports.gradebook import Standing, standings_of
-from pipeline.grader.reports.phrases import changes_to, grade_on, name_of, remark_on, reviews_of
+from pipeline.grader.reports.phrases import (
+    UNUSED,
+    changes_to,
+    grade_on,
+    name_of,
+    remark_on,
+    reviews_of,
+)
 from pipeline.grader.reports.revealed import Revealed
 from pipeline.messages.text import Text, joined, plural
 
@@ -32,14 +39,17 @@ def findings(results: Results) -> list[Finding]:
     faults: list[str] = [_about(results, s, s.fault) for s in results.problems if s.fault]
     revealed = Revealed(results, standings)
     urgent = {
+        Text("No one was judged, since the exercise is at fault"): faults,
         Text(
             "Doubtful keys: most of the class agrees on another output, so check the key"
         ): revealed.doubtful_keys(),
-        Text("No one was judged, since the exercise's own code failed"): faults,
         Text("The judge failed: these grades are blank"): _unjudged(results, standings),
         Text("For your review: these grades are blank"): _reviews(standings),
         Text("Solutions that do not get what is declared"): _undeclared(results, standings),
         Text("Sent answer files, and no program"): _answer_senders(results, standings),
+        Text(
+            "Several programs for one exercise, of which the best counted: are they one person's?"
+        ): _rivals(standings),
         Text("What was inferred"): [str(each.note) for each in results.inferences],
         Text(
             "Grades that a person typed, which stay unless you give --overwrite-grades"
@@ -59,12 +69,9 @@ def findings(results: Results) -> list[Finding]:
             results, accepts_either=False
         ),
         Text("Grades changed by lateness or by you"): _changed_grades(results, standings),
-        Text("Not accepted, while a program with a less exact name was not run"): _passed_over(
-            standings
-        ),
         Text("Programs that were placed without their names"): _placed_unnamed(standings),
         Text("Files with no partner"): results.unpaired,
-        Text("Files that were skipped"): results.skipped,
+        UNUSED: results.skipped,
     }
     found = (urgent | others).items()
     return [Finding(heading, list(lines), heading in urgent) for heading, lines in found if lines]
@@ -183,16 +190,12 @@ def _placed_unnamed(standings: list[Standing]) -> list[str]:
     ]
 
 
-def _passed_over(standings: list[Standing]) -> list[str]:
-    """List the failed submissions for which another program, with a worse name, was not run.
-
-    ex1.c beats ex1_final.c by its name, though the other may be the better program.
-    """
+def _rivals(standings: list[Standing]) -> list[str]:
     return [
-        f"{standing.label}: {each.file} ({each.verdict}); {', '.join(each.not_run)}"
+        joined(": ", standing.label, ", ".join(each.rivals))
         for standing in standings
         for each in standing.submissions
-        if each.not_run and each.verdict != "AC"
+        if each.rivals and not each.review
     ]
 
 

@@ -9,7 +9,14 @@ from typing import Any
 from pipeline.grader.judging.results import Results, SubmissionResult, SuiteSummary
 from pipeline.grader.reports.findings import findings
 from pipeline.grader.reports.page_data import page_data
-from pipeline.grader.reports.phrases import VERDICTS, conditions, heading_of, name_of, overview_of
+from pipeline.grader.reports.phrases import (
+    VERDICTS,
+    conditions,
+    heading_of,
+    layout_of,
+    name_of,
+    overview_of,
+)
 from pipeline.grader.reports.templating import asset, rendered
 from pipeline.messages.text import Text, joined
 from pipeline.messages.translator import Translator
@@ -39,6 +46,7 @@ def report_html(results: Results, say: Translator, workers: int) -> bytes:
         say,
         results=results,
         overview=overview_of(results),
+        layout=layout_of(results),
         sections=sections,
         findings=findings(results),
         conditions=conditions(results),

@@ -15,7 +15,7 @@ from pipeline.grader.judging.results import (
 from pipeline.grader.judging.scales import Scale
 from pipeline.grader.judging.scores import passed
 from pipeline.grader.reports.gradebook import Standing
-from pipeline.messages.text import Text, joined, plural
+from pipeline.messages.text import Text, all_of, joined, plural
 
 VERDICTS: dict[Verdict, Text] = {
     "AC": plural("Accepted", "Accepted", 1),
@@ -30,6 +30,7 @@ VERDICTS: dict[Verdict, Text] = {
     "JE": Text("Judge error"),
 }
 IN_REVIEW = Text("Not graded yet; the teacher will look at it")
+UNUSED = Text("Files that were not used")
 _FAILURES: dict[Verdict, Callable[[int], Text]] = {
     "WA": lambda n: plural("{count} with a wrong answer", "{count} with a wrong answer", n),
     "PE": lambda n: plural(
@@ -196,6 +197,18 @@ def reviews_of(standing: Standing) -> list[str]:
         else joined(": ", joined(", ", *names), reason)
         for reason, names in by_reason.items()
     ]
+
+
+def layout_of(results: Results) -> Text | None:
+    """Return the line that says how a class was read, or None if there was no class to read."""
+    if not results.layouts:
+        return None
+    return plural(
+        "Read as {layouts}: {count} student",
+        "Read as {layouts}: {count} students",
+        len(results.students),
+        layouts=all_of(*results.layouts),
+    )
 
 
 def overview_of(results: Results) -> Text:

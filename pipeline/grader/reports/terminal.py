@@ -83,6 +83,8 @@ class _Screen:
                 others += self._finding(finding, detail if detail > _FEW else 0)
         if detail > _FEW or not self.results.is_sandboxed:
             closing += chain.from_iterable(map(self._prose, phrases.conditions(self.results)))
+        layout = phrases.layout_of(self.results)
+        urgent = [*self._prose(layout), *urgent] if layout else urgent
         parts = filter(None, [urgent, grades, others, closing])
         return [line for part in parts for line in ["", *part]][1:]
 

@@ -14,7 +14,7 @@ from pipeline.grader.sandbox.calls import Call, as_on_terminal
 from pipeline.grader.sandbox.commands import Variant, build_command, filled, variants_of
 from pipeline.grader.sandbox.compile_sandboxes import CompileSandboxes
 from pipeline.grader.sandbox.compiler_output import without_warnings
-from pipeline.grader.sandbox.languages import Language
+from pipeline.grader.sandbox.languages import SHELL, Language
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.sandbox.sandbox import Pipes, Run, RunLimits, Sandbox
 from pipeline.grader.sandbox.scratch import build_folder, hand_over
@@ -126,6 +126,8 @@ def build(
             beside = "" if language.names_by_class else os.path.dirname(program.main)
             for place in (_DATA, beside):
                 shutil.copytree(data, folder / place, dirs_exist_ok=True)
+                for name in program.left_out:
+                    (folder / place / name).unlink(missing_ok=True)
         for path, text in program.files.items():
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             (folder / path).write_text(text, encoding="utf-8")
@@ -165,8 +167,7 @@ def restore(program: Program, saved: Path, is_sandboxed: bool) -> Iterator[Execu
 
 def require_sandbox() -> None:
     """Raise `NoSandbox` unless a command can really be run in a sandbox."""
-    shell = Language(name="sh", extensions=[".sh"], run=["sh", "{main}"], self_test="echo 42")
-    if fault := self_test(shell, is_sandboxed=True):
+    if fault := self_test(SHELL, is_sandboxed=True):
         raise NoSandbox(fault)
 
 

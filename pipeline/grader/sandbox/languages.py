@@ -176,3 +176,7 @@ def language_of(file: str, languages: list[Language]) -> Language | None:
     """Return the first language that has the file's extension, or None."""
     extension = os.path.splitext(file)[1].lower()
     return next((each for each in languages if extension in each.extensions), None)
+
+
+SHELL = Language(name="sh", extensions=[".sh"], run=["sh", "{main}"], self_test="echo 42")
+"""The one language that every machine has, for the judge's own trials."""

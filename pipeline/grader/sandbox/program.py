@@ -35,6 +35,7 @@ class Program:
     encoding: str | None = None  # in which it reads and writes, if that is not UTF-8
     finds_leaks: bool = True  # if it is built with a sanitizer
     asked_for_as: str | None = None  # the file name that a driver expects, if the student's differs
+    left_out: tuple[str, ...] = ()  # the teacher's files that it is built and run without
 
     @classmethod
     def of_one_file(cls, language: Language, text: str) -> "Program":

@@ -15,7 +15,7 @@ from pipeline.grader.exercises.preparation.answer_writer import as_programs_get_
 from pipeline.grader.exercises.preparation.answers import Purpose
 from pipeline.grader.exercises.preparation.building import build_programs, with_build_config
 from pipeline.grader.exercises.preparation.loading import load
-from pipeline.grader.exercises.preparation.prepare import prepare, prepare_all, with_tests
+from pipeline.grader.exercises.preparation.prepare import prepare, with_tests
 from pipeline.grader.exercises.programs import (
     ProgramFailed,
     Programs,
@@ -24,6 +24,7 @@ from pipeline.grader.exercises.programs import (
     started_checker,
 )
 from pipeline.grader.exercises.spec import AssignmentSpec, ExerciseSpec
+from pipeline.grader.service.grading import prepared_for
 from pipeline.jobs.solvers import ProblemSolver, TestWithAnswer, ValidInput
 from pipeline.kit import solving
 from pipeline.kit.describing import describe, sample_of, with_aliases
@@ -137,7 +138,7 @@ class ExerciseSolver:
     def verify(self) -> Verification:
         try:
             with self.context.with_scratch() as context:
-                exercises = prepare_all(self.entry.content, context, Purpose.PROGRAMS).exercises
+                exercises = prepared_for(self.entry.content, context, Purpose.PROGRAMS).exercises
         except PipelineError as fault:
             return Verification(0, [str(fault)])
         count = sum(len(each.tests) for each in exercises)
@@ -171,7 +172,7 @@ class ExerciseSolver:
         solution = _built(exercise, roles, context).solution
         if solution is None:
             raise ProblemError(Text("{name} has no solution.* to answer with", name=self.name))
-        given = Source(b"".join(as_programs_get_it(source, exercise.problem, exercise.comparison)))
+        given = Source(b"".join(as_programs_get_it(source, exercise)))
         limits = solution_limits(exercise, solution, context)
         try:
             with started(solution, context.prepared) as executable:

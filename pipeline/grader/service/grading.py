@@ -13,17 +13,22 @@ from pipeline.grader.exercises.preparation.prepare import prepare_all
 from pipeline.grader.exercises.spec import AssignmentSpec
 from pipeline.grader.insights.collecting import with_insights
 from pipeline.grader.judging.adjustments import assigned
+from pipeline.grader.judging.cache import Cache
+from pipeline.grader.judging.controls import with_controls
+from pipeline.grader.judging.doubts import with_common_failure_doubted
 from pipeline.grader.judging.evaluating import Evaluations, evaluate_all
-from pipeline.grader.judging.executors import Executor
+from pipeline.grader.judging.executors import Executor, LocalExecutor
 from pipeline.grader.judging.grades import Policy
 from pipeline.grader.judging.results import Results
-from pipeline.grader.judging.selection import Selected, select
+from pipeline.grader.judging.scored import Selected
+from pipeline.grader.judging.selection import select
 from pipeline.grader.judging.summary import GradedStudent, results_of
 from pipeline.grader.judging.timing import with_time_limits
 from pipeline.grader.sandbox.building import require_sandbox
 from pipeline.grader.service.lab.history import History
 from pipeline.grader.submissions.audit import audited, solutions_to_audit
 from pipeline.grader.submissions.cohort import Cohort
+from pipeline.grader.submissions.handouts import Handouts
 from pipeline.grader.submissions.matching import Matcher
 from pipeline.grader.submissions.student import StudentSubmissions
 from pipeline.messages.text import Text
@@ -31,7 +36,8 @@ from pipeline.messages.text import Text
 
 def grade(assignment: Assignment, cohort: Cohort, policy: Policy, executor: Executor) -> Results:
     """Match each student's files to the exercises, run them, select what counts, and score it."""
-    exercises, students = assignment.exercises, cohort.in_order()
+    exercises, handouts = assignment.exercises, Handouts(assignment.exercises)
+    students = list(map(handouts.set_aside, cohort.in_order()))
     adjustments = assigned(policy.adjustments, students, exercises)  # a wrong one is refused first
     _warn_of_faults(exercises, executor)
 
@@ -39,33 +45,41 @@ def grade(assignment: Assignment, cohort: Cohort, policy: Policy, executor: Exec
     matched = [StudentSubmissions(each, matcher.submissions_of(each)) for each in students]
     evaluations = evaluate_all(matched, executor)
     _check_the_sandbox(evaluations, executor.context)
+    selected = [select(each.submissions, evaluations) for each in matched]
+    selections, remarks = with_common_failure_doubted(selected, exercises)
     graded = [
-        GradedStudent(student, submissions, select(submissions, evaluations), adjusted)
-        for (student, submissions), adjusted in zip(matched, adjustments, strict=True)
+        GradedStudent(*each, own, adjusted)
+        for each, own, adjusted in zip(matched, selections, adjustments, strict=True)
     ]
 
     counted = [each for each in exercises if each not in policy.optional or _has_work(each, graded)]
-    assignment = replace(assignment, exercises=counted)
+    assignment = replace(
+        assignment, exercises=counted, inferences=[*remarks, *assignment.inferences]
+    )
     results = results_of(assignment, cohort, graded, policy, executor.context)
     return with_insights(results, counted, graded, evaluations, policy, executor)
 
 
-def prepared_for(spec: AssignmentSpec, context: GradingContext, purpose: Purpose) -> Assignment:
-    """Prepare the exercises, and measure their time limits if programs are to be run."""
+def prepared_for(
+    spec: AssignmentSpec, context: GradingContext, purpose: Purpose, cache: Cache | None = None
+) -> Assignment:
+    """Prepare the exercises. For programs, also measure their time limits and run the controls."""
     assignment = prepare_all(spec, context, purpose)
     has_solutions = any(solutions_to_audit(each, context) for each in assignment.exercises)
-    if purpose is Purpose.PROGRAMS or (purpose is Purpose.AUDIT and has_solutions):
+    if purpose is Purpose.PROGRAMS:
+        return with_controls(with_time_limits(assignment, context), LocalExecutor(context, cache))
+    if purpose is Purpose.AUDIT and has_solutions:
         return with_time_limits(assignment, context)
     return assignment
 
 
 def assignment_for(
-    tests: TestSet | None, problem: str | None, work: Cohort | History, context: GradingContext
+    tests: TestSet | None, problem: str | None, work: Cohort | History, executor: Executor
 ) -> Assignment:
     """Choose the exercises that this work is to be graded on, and prepare them."""
-    spec = choose_exercises(tests, problem, work.voters(), context.catalog)
+    spec = choose_exercises(tests, problem, work.voters(), executor.context.catalog)
     purpose = Purpose.PROGRAMS if work.has_programs else Purpose.ANSWER_FILES
-    return prepared_for(spec, context, purpose)
+    return prepared_for(spec, executor.context, purpose, executor.cache)
 
 
 def grade_or_audit(
@@ -74,7 +88,7 @@ def grade_or_audit(
     """Choose and prepare the exercises, and grade the cohort. With no students, audit the tests."""
     context = executor.context
     if cohort.students:
-        return grade(assignment_for(tests, problem, cohort, context), cohort, policy, executor)
+        return grade(assignment_for(tests, problem, cohort, executor), cohort, policy, executor)
     assert tests
     spec = choose_exercises(tests, problem, None, context.catalog)
     assignment = prepared_for(spec, context, Purpose.AUDIT)

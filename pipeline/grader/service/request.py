@@ -163,7 +163,7 @@ def _graded(
     tests = open_tests(request.tests, reports, context) if request.tests else None
     if request.lab:  # the exercises come first, since they decide which drops count
         history = History(request.lab, context)
-        assignment = assignment_for(tests, request.problem, history, context)
+        assignment = assignment_for(tests, request.problem, history, executor)
         cohort = history.cohort(assignment.exercises, takes_late=request.late is not None)
         return grade(assignment, _enrolled(cohort, worksheet, executor.observer), policy, executor)
     cohort = Cohort()

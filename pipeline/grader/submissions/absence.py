@@ -55,6 +55,9 @@ def absence(
     """
     if student.doubt:
         return NoSubmission(student.doubt, needs_review=True)
+    if not fits and Omitted.HANDED_OUT in student.tree.nodes.values():
+        copies = note("nothing-of-their-own", "only copies of the teacher's files were handed in")
+        return NoSubmission(copies, needs_review=False)
     if not fits:
         return NoSubmission(note("nothing", "nothing was handed in"), needs_review=False)
     if student.fault:

@@ -10,7 +10,7 @@ from functools import cache
 from typing import Any
 
 from pipeline.grader.exercises.exercise import Exercise
-from pipeline.grader.exercises.fitting import NameMatch, fits_of
+from pipeline.grader.exercises.fitting import NameMatch, fits_of, parts_of
 from pipeline.grader.programs.candidate import Candidate
 from pipeline.grader.submissions.absence import absence, closed_archive, handed_in
 from pipeline.grader.submissions.answers import AnswerFinder
@@ -113,11 +113,24 @@ class _Matching:
         tied = [found for found in matches if found.candidate in likeliest]
         if len(tied) > MOST_TIED:
             return _too_many(tied)
-        others = [
-            each.candidate for each in matches if each not in tied and each.candidate.is_whole
-        ]
+        not_run = [e.candidate.file for e in matches if e not in tied and e.candidate.is_whole]
         doubt = closed_archive(self.student, self._fits_for(exercise))
-        return NamedPrograms(tied, [each.file for each in others], doubt)
+        others = self._others(exercise, likeliest)
+        return NamedPrograms(tied, not_run, others, self.student.is_guessed, doubt)
+
+    def _others(self, exercise: Exercise, taken: list[Candidate]) -> list[Match]:
+        """Return the worse named programs that may still be the work for an exercise."""
+
+        def may_be_the_work(candidate: Candidate) -> bool:
+            is_part = candidate.is_helper or candidate.is_test or candidate.is_header
+            is_of_the_kind = candidate.can_start or exercise.has_driver
+            is_old = any(each.says_earlier for each in parts_of(candidate.file))
+            return is_of_the_kind and is_allowed(candidate, exercise) and not (is_part or is_old)
+
+        candidates = (e for e in self.student.candidates if e not in taken and may_be_the_work(e))
+        matches = [Match(each, self._match(each, exercise)) for each in candidates]
+        fitting = [each for each in matches if each.match >= NameMatch.SAYS_NOTHING]
+        return sorted(fitting, key=lambda each: each.match, reverse=True)[:MOST_TIED]
 
     def _matches_by_name(self, exercise: Exercise) -> list[Match]:
         """Return the programs that are named for an exercise. A lone exercise takes any."""
@@ -187,7 +200,9 @@ class _Matching:
         if not by_test:
             return None
         doubt = _doubt_of_answers({name: on_disk[name] for name in by_test.values()})
-        return AnswerFiles({test: on_disk[name] for test, name in by_test.items()}, doubt)
+        has_programs = any(each.is_whole for each in self.student.candidates)
+        paths = {test: on_disk[name] for test, name in by_test.items()}
+        return AnswerFiles(paths, doubt, has_programs and not exercise.config.output_only)
 
     def _match(self, candidate: Candidate, exercise: Exercise) -> NameMatch:
         return self.fits[candidate.file][exercise]

@@ -33,6 +33,8 @@ class NamedPrograms:
 
     matches: list[Match]
     not_run: list[str]  # others that could be for it, but whose names fit less well
+    others: list[Match]  # to be run after all, if none of the best named is accepted
+    is_owner_guessed: bool = False  # so these may be several people's
     doubt: Note | None = None  # why a failure may not be the last word
     solution: Solution | None = None  # where it is the exercise's own, and no student's
 
@@ -51,6 +53,7 @@ class AnswerFiles:
 
     by_test: dict[str, str]  # on disk
     doubt: Note | None = None  # why a zero may not be the last word
+    may_be_copied: bool = False  # their student wrote programs for the other exercises
 
 
 Submission = NoSubmission | NamedPrograms | SparePrograms | AnswerFiles

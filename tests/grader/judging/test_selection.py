@@ -9,8 +9,9 @@ from pipeline import grade
 from pipeline.grader.judging.evaluating import Evaluations, Pairing
 from pipeline.grader.judging.evaluations import Evaluation
 from pipeline.grader.judging.results import outcome
+from pipeline.grader.judging.scored import Selected
 from pipeline.grader.judging.scores import score_of
-from pipeline.grader.judging.selection import Selected, select
+from pipeline.grader.judging.selection import select
 from pipeline.grader.reports.findings import findings
 from pipeline.grader.submissions.matching import Matcher
 from pipeline.messages.notes import note

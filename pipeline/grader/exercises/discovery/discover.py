@@ -7,7 +7,12 @@ from natsort import natsorted
 
 from pipeline.errors import UsageError
 from pipeline.grader.exercises.discovery.dividing import Divider, Part, UnknownProblem
-from pipeline.grader.exercises.discovery.test_set import TestSet, folder_of, found_and_expected
+from pipeline.grader.exercises.discovery.test_set import (
+    TestSet,
+    folder_of,
+    found_and_expected,
+    may_be_exercise,
+)
 from pipeline.grader.exercises.discovery.votes import Voters
 from pipeline.grader.exercises.fitting import stem_of
 from pipeline.grader.exercises.folder_names import Sense, says
@@ -90,9 +95,15 @@ def nothing_to_grade_on(tests: TestSet) -> UsageError:
 
 
 def _is_exercise(spec: ExerciseSpec, tests: TestSet) -> bool:
-    """Return whether a spec holds more than inputs that nothing can answer."""
+    """Return whether a spec holds more than inputs that nothing can answer.
+
+    Beside exercises that are whole, a folder with only half of each test is a broken one.
+    """
     has_answers = any(each.answer for each in spec.test_cases)
-    return bool(spec.problem or spec.packages) or has_answers or tests.declares(spec.folder)
+    is_member = bool(spec.folder) and may_be_exercise(spec.folder)
+    is_broken = is_member and any(each.answer for each in tests.test_cases)
+    is_declared = bool(spec.problem or spec.packages) or tests.declares(spec.folder)
+    return is_declared or has_answers or is_broken
 
 
 def _spec_of(part: Part, tests: TestSet, folder: str | None = None) -> ExerciseSpec:
@@ -124,7 +135,7 @@ def _spec_of(part: Part, tests: TestSet, folder: str | None = None) -> ExerciseS
 def _folder_of(part: Part, tests: TestSet) -> str:
     """Return the top folder that is the exercise, or "" if the whole set is."""
     folders = set(map(folder_of, part.items))
-    folders = folders or {each for each in tests.folders if printable(each) == part.name}
+    folders = folders or {each for each in tests.tree.folders if printable(each) == part.name}
     has_every_test = not tests.is_list and len(part.items) == len(tests.items)
     return folders.pop() if len(folders) == 1 and part.name and not has_every_test else ""
 

@@ -60,12 +60,15 @@ class Divider:
     def parts(self) -> list[Part]:
         """Return a part for each exercise that is in no inner list. Known problems come first."""
         tests = self._tests
-        if not tests.is_list:
-            return _in_order(self._divided(tests.items)) or [Part(None, None, [])]
-        parts = self._divided([e for e in tests.items if folder_of(e) not in tests.inner_lists])
-        others = {*tests.folders_with_tests, *tests.inner_lists}
-        testless = [Part(printable(each), None, []) for each in tests.folders if each not in others]
-        return _in_order([*parts, *testless])
+        if tests.is_list:
+            parts = self._divided([e for e in tests.items if folder_of(e) not in tests.inner_lists])
+        else:
+            parts = self._divided(tests.items) or [Part(None, None, [])]
+        if tests.is_list or len(parts) > 1:
+            folders = dict.fromkeys([*tests.folders, *tests.folders_with_only_answers])
+            others = {*tests.folders_with_tests, *tests.inner_lists}
+            parts += [Part(printable(each), None, []) for each in folders if each not in others]
+        return _in_order(parts)
 
     def _divided(self, items: list[Item]) -> list[Part]:
         by_problem = self._by_problem(items, is_chosen=False)

@@ -61,12 +61,22 @@ class TestSet:
         return list(dict.fromkeys(map(folder_of, self.items)))
 
     @cached_property
+    def folders_with_only_answers(self) -> list[str]:
+        """The folders that may be exercises whose inputs are missing."""
+        answers = (name for name in self.unpaired if "/" in name and mark(name).role is Role.ANSWER)
+        folders = dict.fromkeys(name.partition("/")[0] for name in answers)
+        taken = {*self.folders_with_tests, *self.inner_lists}
+        return [each for each in folders if each not in taken and may_be_exercise(each)]
+
+    @cached_property
     def folders(self) -> list[str]:
         """The folders with tests, and those that are exercises or lists without any."""
         others = (
             each
             for each in self.tree.folders
-            if self._is_testless_exercise(each) or each in self.inner_lists
+            if self._is_testless_exercise(each)
+            or each in self.inner_lists
+            or (name_of(each).is_like_an_exercise and each in self.folders_with_only_answers)
         )
         return list(filter(None, dict.fromkeys([*self.folders_with_tests, *others])))
 
@@ -132,7 +142,7 @@ class TestSet:
         """The top folders that are lists themselves."""
         found = {}
         for folder, inside in self.tree.folders.items():
-            if inside.folders and not _only_holds_files(folder) and not self.is_package():
+            if inside.folders and may_be_exercise(folder) and not self.is_package():
                 inner = _test_set(inside, self.parent, folder, self.parents_of(folder), self)
                 if inner._is_plainly_a_list:
                     found[folder] = inner
@@ -246,10 +256,10 @@ def _is_member(folder: str, holder: str, is_declared: bool = False) -> bool:
     )
 
 
-def _only_holds_files(folder: str) -> bool:
-    """Return whether a folder's name is that of tests, inputs, answers or data."""
+def may_be_exercise(folder: str) -> bool:
+    """Return whether a folder's name is other than that of tests, inputs, answers or data."""
     has_role = role_of_folder(folder) is not Role.UNMARKED
-    return has_role or folder == DATA or says(folder, Sense.NO_EXERCISE | Sense.HIDDEN)
+    return not (has_role or folder == DATA or says(folder, Sense.NO_EXERCISE | Sense.HIDDEN))
 
 
 def _data_folders(tree: Tree) -> set[str]:

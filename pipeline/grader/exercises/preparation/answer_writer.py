@@ -5,9 +5,8 @@ import hashlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from pipeline.compare.options import Comparison
 from pipeline.compare.verdicts import Mismatch
 from pipeline.errors import PipelineError, ProblemError, is_shortage
 from pipeline.grader.checking.setups import PLAIN
@@ -26,7 +25,7 @@ from pipeline.grader.exercises.programs import ProgramFailed, SavedProgram, outp
 from pipeline.grader.exercises.test_cases import TestCase
 from pipeline.grader.sandbox.building import Executable
 from pipeline.grader.sandbox.sandbox import RunLimits
-from pipeline.kit.problem import Problem, defines
+from pipeline.kit.problem import defines
 from pipeline.kit.solving import clean_form, solve
 from pipeline.messages.foreign import cause_of
 from pipeline.messages.text import Text, joined
@@ -70,7 +69,7 @@ class AnswerWriter:
             with open_source(test_case.input) as given:
                 if problem and defines(problem, "solve"):
                     return self._by_solver(test_case, test, given)
-                blocks = as_programs_get_it(given, problem, self.validator.comparison)
+                blocks = as_programs_get_it(given, self.exercise)
                 digest = self._saved(test, INPUT, blocks) if self.keeps_inputs or problem else ""
             return self._by_teacher(test_case, test._replace(digest=digest))
         except Rejected as rejected:
@@ -182,20 +181,29 @@ def solution_limits(
     return replace(limits, output_bytes=min(context.max_answer_size, _LARGEST_ANSWER))
 
 
-def as_programs_get_it(
-    given: Source, problem: Problem[Any] | None, how: Comparison
-) -> Iterator[bytes]:
+def as_programs_get_it(given: Source, exercise: Exercise) -> Iterator[bytes]:
     """Yield an input in the form in which programs are given it.
 
-    A problem's input is put in its clean form. Any other is made to read as it did where it was
-    saved: it loses a BOM or a wide encoding, and its CRLF unless the comparison is exact.
+    A problem's input is put in its clean form. Any other is made to read as it would if it were
+    typed: unless the exercise is exact or strict, its last line gets a line end.
     """
+    if exercise.problem:
+        yield clean_form(exercise.problem, given)
+        return
+    is_exact, last = exercise.comparison.mode == "exact", b"\n"
+    for block in _as_it_was_saved(given, is_exact):
+        last = block[-1:] or last
+        yield block
+    if last != b"\n" and not (is_exact or exercise.config.strict):
+        yield b"\n"
+
+
+def _as_it_was_saved(given: Source, keeps_line_ends: bool) -> Iterator[bytes]:
+    """Yield an input without a BOM or a wide encoding, and with LF for its CRLF."""
     head = given.read(0, 32)
-    if problem:
-        yield clean_form(problem, given)
-    elif head.startswith(codecs.BOM_UTF8) or wide_encoding(head):
+    if head.startswith(codecs.BOM_UTF8) or wide_encoding(head):
         yield from text_blocks(given)
-    elif how.mode == "exact":
+    elif keeps_line_ends:
         yield from given.blocks()
     else:
         held = b""

@@ -19,6 +19,7 @@ from pipeline.grader.checking.validator import OutputValidator
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.exercise import ANSWER, Exercise, PreparedTest
 from pipeline.grader.exercises.preparation.answer_writer import AnswerWriter, Written
+from pipeline.grader.exercises.preparation.commas import notes_on_commas
 from pipeline.grader.exercises.preparation.generating import inputs_from
 from pipeline.grader.exercises.programs import started, started_checker
 from pipeline.grader.exercises.test_cases import TestCase
@@ -76,10 +77,12 @@ def with_answers(exercise: Exercise, context: GradingContext, purpose: Purpose) 
     if is_relaxed or is_for_programs:
         paths = [f"{context.prepared}/{test.stem}{ANSWER}" for test in valid if not test.fault]
         exercise = _with_vocabulary(exercise, paths)
+    commas = notes_on_commas(exercise) if is_for_programs else []
     return replace(
         exercise,
         tests=valid,
         spares=spares,
+        inferences=[*exercise.inferences, *commas],
         invalid={each.test.name: each.rejection for each in written if each.rejection is not None},
         wrong_answers={each.test.name: each.wrong_answer for each in written if each.wrong_answer},
     )

@@ -130,7 +130,8 @@ def _program(exercise: Exercise, role: str, context: GradingContext) -> SavedPro
     if role == "solution":  # it is built as the students' programs are
         program = build_config.completed(program)
         program = program if exercise.config.strict else forgive(program).program
-    return compiling.saved_program(file, path, program, build_config, context)
+    saved = compiling.saved_program(file, path, program, build_config, context)
+    return replace(saved, as_written=candidate.program)
 
 
 def _check_language_names(spec: ExerciseSpec, context: GradingContext) -> None:

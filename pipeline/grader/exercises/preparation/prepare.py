@@ -24,7 +24,7 @@ from pipeline.grader.exercises.suggested import is_suggested
 from pipeline.grader.exercises.test_cases import TestCase
 from pipeline.grader.sandbox.bubblewrap import NoSandbox
 from pipeline.messages.display import printable
-from pipeline.messages.text import Text
+from pipeline.messages.text import Text, joined
 
 
 def prepare_all(spec: AssignmentSpec, context: GradingContext, purpose: Purpose) -> Assignment:
@@ -50,10 +50,13 @@ def prepare(loaded: Exercise, context: GradingContext, purpose: Purpose, seed: i
     """Prepare what `load` returned. If its own code fails, every test has that `fault`."""
     write_answers = partial(with_answers, context=context, purpose=purpose)
     exercise = _after(with_tests(loaded, context, seed), write_answers)
-    if not exercise.fault:
-        return exercise
-    failed = [each._replace(fault=exercise.fault) for each in unwritten_tests(exercise).values()]
-    return replace(exercise, tests=failed)
+    return with_fault(exercise, exercise.fault) if exercise.fault else exercise
+
+
+def with_fault(exercise: Exercise, fault: str) -> Exercise:
+    """Return the exercise as one on which no one can be judged."""
+    failed = [each._replace(fault=fault) for each in unwritten_tests(exercise).values()]
+    return replace(exercise, tests=failed, fault=fault)
 
 
 def with_tests(loaded: Exercise, context: GradingContext, seed: int = 1) -> Exercise:
@@ -62,7 +65,8 @@ def with_tests(loaded: Exercise, context: GradingContext, seed: int = 1) -> Exer
         loaded,
         lambda each: with_build_config(each, context),
         lambda each: replace(each, programs=_programs_of(each, context)),
-        lambda each: with_scoring(_with_all_tests(each, context, seed)),
+        lambda each: _with_all_tests(each, context, seed),
+        with_scoring,
     )
 
 
@@ -112,9 +116,11 @@ def _with_all_tests(exercise: Exercise, context: GradingContext, seed: int) -> E
         made = made if any(map(tests.matching, patterns)) else []
     if not given and not made:
         origin = exercise.spec.origin or exercise.name
-        raise UsageError(
-            Text("{origin} has no test with a key, and no way to make one", origin=origin)
-        )
+        said = Text("{origin} has no test with a key, and no way to make one", origin=origin)
+        if not exercise.spec.folder:
+            raise UsageError(said)
+        advice = Text("a test needs both an input, which may be empty, and its key")
+        return replace(exercise, test_cases=[], unpaired=unpaired, fault=joined("; ", said, advice))
     return replace(exercise, test_cases=[*given, *made], unpaired=unpaired)
 
 

@@ -1,6 +1,7 @@
 """The sources that the teacher gives with an exercise."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from pipeline.grader.programs.sources import SourceFile
@@ -23,6 +24,9 @@ class Given:
     @property
     def driver_languages(self) -> set[str]:
         return {each.language.name for each in self.sources if each.language and _is_driver(each)}
+
+    def without(self, paths: Collection[str]) -> "Given":
+        return Given([each for each in self.sources if each.path not in paths])
 
     def broken_file(self, compiler_said: str) -> str | None:
         """Return the teacher's file with the compiler's first error, if that is a syntax error."""

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pipeline.grader.judging.results import Results, SubmissionResult, SuiteSummary
+from pipeline.grader.judging.results import Results, StudentResult, SubmissionResult, SuiteSummary
 from pipeline.grader.reports.blocks import Block, aside, heading
 from pipeline.grader.reports.explaining import Explainer
 from pipeline.grader.reports.gradebook import Standing
 from pipeline.grader.reports.phrases import (
+    UNUSED,
     changes_to,
     conditions,
     grade_out_of,
@@ -16,6 +17,8 @@ from pipeline.grader.reports.phrases import (
 )
 from pipeline.messages.text import Text, joined
 from pipeline.messages.translator import Translator
+
+_MOST_UNUSED = 20
 
 
 class Section(NamedTuple):
@@ -36,6 +39,8 @@ class Letter(NamedTuple):
     grade: str
     changes: list[str]
     sections: list[Section]
+    unused: list[str]  # files, each with the reason
+    unused_heading: str
 
     @property
     def details(self) -> list[Section]:
@@ -60,16 +65,24 @@ def letter_to(standing: Standing, results: Results, say: Translator) -> Letter:
         )
     ]
     student, scale = standing.student, results.scale
+    unused, title = list(map(say, _unused(student))), say(UNUSED)
     if group := standing.submissions[0].group:  # members share a letter; their grades may differ
         grade = grade_out_of(scale, student.computed_grade)
         said = Text("The group's grade, before lateness and adjustments: {grade}", grade=grade)
-        return Letter(group, say(said), [], sections)
+        return Letter(group, say(said), [], sections, unused, title)
     grade, changes = grade_out_of(scale, student.grade), changes_to(student, scale)
     if student.kept_grade:
         computed = None if student.grade is None else Text("the tests give {grade}", grade=grade)
         changes.append(joined("; ", Text("the teacher gave this grade"), computed))
     said = Text("Grade: {grade}", grade=student.kept_grade or grade)
-    return Letter(standing.label, say(said), list(map(say, changes)), sections)
+    return Letter(standing.label, say(said), list(map(say, changes)), sections, unused, title)
+
+
+def _unused(student: StudentResult) -> list[Text]:
+    lines = [joined(": ", each.file, each.why) for each in student.unused[:_MOST_UNUSED]]
+    if more := len(student.unused) - len(lines):
+        lines.append(Text("and {count} more", count=more))
+    return lines
 
 
 def _blocks(submission: SubmissionResult, suite: SuiteSummary, results: Results) -> Iterator[Block]:

@@ -19,6 +19,8 @@ def as_text(letter: Letter) -> str:
         lines += ["", "", *_underlined(section.heading, "-")]
         for last, block in pairwise([line("", ""), *section.blocks]):
             lines += _lines(block, last)
+    if letter.unused:
+        lines += ["", "", *_underlined(letter.unused_heading, "-"), *letter.unused]
     return "\n".join([*lines, ""])
 
 

@@ -121,7 +121,8 @@ class History:
             )
             for name, own in self._deliveries.items()
         ]
-        return Cohort(students, inferences=[each.doubt for each in students if each.doubt])
+        doubts = [each.doubt for each in students if each.doubt]
+        return Cohort(students, layouts=[Text("a lab's drops")], inferences=doubts)
 
     def _read_inbox(self) -> None:
         inbox = self._lab.inbox

@@ -1,0 +1,56 @@
+"""Notices tests whose numbers have decimal commas, as a machine set to Portuguese writes them."""
+
+import re
+from collections.abc import Iterable
+
+from pipeline.grader.exercises.exercise import Exercise
+from pipeline.messages.notes import Note, note
+from pipeline.messages.text import Text
+from pipeline.reading.encoding import decoded
+
+_WITH_COMMA = re.compile(r"(?<![\d,.(\[{])\d+,\d+(?!,?\d|\.\d|[)\]}])")
+_SHOWS_OTHERWISE = re.compile(r"\d\.\d|\d,\d+,\d")  # a decimal point, or a list
+_TESTS_READ, _BYTES_READ = 20, 4096
+
+
+def notes_on_commas(exercise: Exercise) -> list[Note]:
+    """Return a note if the inputs have decimal commas, and one if the answers do.
+
+    Only visible tests are read, since the note quotes them.
+    """
+    visible = [each for each in exercise.test_cases if each.name not in exercise.hidden]
+    tests, name = visible[:_TESTS_READ], exercise.name or Text("the exercise")
+    notes = []
+    if number := _number_with_comma(each.input for each in tests):
+        notes.append(
+            note(
+                "commas-in-inputs",
+                "the inputs of {name} seem to have decimal commas, as in {number}; programs read a"
+                " decimal point here, even those that read a comma at home",
+                name=name,
+                number=number,
+            )
+        )
+    number = _number_with_comma(each.answer for each in tests if each.answer)
+    if number and exercise.comparison.mode != "relaxed":
+        notes.append(
+            note(
+                "commas-in-keys",
+                "the keys of {name} seem to have decimal commas, as in {number}; programs print a"
+                " decimal point here, and --compare relaxed takes either",
+                name=name,
+                number=number,
+            )
+        )
+    return notes
+
+
+def _number_with_comma(paths: Iterable[str]) -> str | None:
+    text = "\n".join(map(_start_of, paths))
+    found = _WITH_COMMA.search(text)
+    return found[0] if found and not _SHOWS_OTHERWISE.search(text) else None
+
+
+def _start_of(path: str) -> str:
+    with open(path, "rb") as file:
+        return decoded(file.read(_BYTES_READ))

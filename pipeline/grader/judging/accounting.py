@@ -1,0 +1,86 @@
+"""Accounts for every file that a student handed in: it was used, or has a reason why not."""
+
+import posixpath
+from collections.abc import Iterator, Mapping
+
+from natsort import natsorted
+
+from pipeline.archives.tree import Omitted
+from pipeline.grader.exercises.exercise import Exercise
+from pipeline.grader.judging.results import UnusedFile
+from pipeline.grader.judging.scored import Selected, Selection
+from pipeline.grader.programs.making import makefile_folder
+from pipeline.grader.programs.stand_ins import changed_copies
+from pipeline.grader.submissions.absence import handed_in
+from pipeline.grader.submissions.student import Student
+from pipeline.grader.submissions.submission import AnswerFiles, NoSubmission, Submission
+from pipeline.messages.display import printable
+from pipeline.messages.text import Text
+
+
+def files_used(
+    student: Student, exercise: Exercise, submission: Submission, selection: Selection
+) -> set[str]:
+    """Return the names of the files from which an exercise's result came."""
+    if isinstance(selection, NoSubmission):
+        return set()
+    if isinstance(submission, AnswerFiles):
+        paths = set(submission.by_test.values())
+        return {name for name, path in student.tree.files.items() if path in paths}
+    candidate = selection.candidate
+    assert candidate
+    folder = makefile_folder(candidate.file, student.tree) if exercise.config.makefile else None
+    if folder is None:
+        return set(candidate.needed | candidate.nearby)
+    return set((student.tree.only({folder}) if folder else student.tree).files)
+
+
+def unused_files(
+    student: Student,
+    submissions: Mapping[Exercise, Submission],
+    selections: Mapping[Exercise, Selection],
+) -> list[UnusedFile]:
+    """Return each file that no result came from, with the reason. An OS's litter is left out."""
+    used = {
+        name
+        for exercise, selection in selections.items()
+        for name in files_used(student, exercise, submissions[exercise], selection)
+    }
+    reasons = {
+        name: _why_unused(name, student, selections)
+        for name in handed_in(student)
+        if name not in used
+    }
+    for name in _replaced_by_the_teachers(selections):
+        reasons[name] = Text("the teacher's file of that name was used in its place")
+    reasons |= student.tree.omissions()
+    return [UnusedFile(file=printable(name), why=reasons[name]) for name in natsorted(reasons)]
+
+
+def _why_unused(name: str, student: Student, selections: Mapping[Exercise, Selection]) -> str:
+    if fault := student.closed_archives.get(name):
+        return fault
+    if student.tree.nodes[name] is Omitted.CLUTTER:
+        return Omitted.CLUTTER.value
+    programs = {each.file for each in student.candidates if name in each.needed}
+    for each in selections.values():
+        if (
+            isinstance(each, Selected)
+            and each.candidate
+            and programs & {*each.beaten, *each.not_run}
+        ):
+            return Text("{file} was graded instead", file=printable(each.candidate.file))
+    is_waiting = any(isinstance(e, NoSubmission) and e.needs_review for e in selections.values())
+    if student.fault or (programs and is_waiting):
+        return Text("it was not graded, and the teacher will look at it")
+    if programs:
+        return Text("it is part of no program that counts for an exercise")
+    return Text("it is neither a program, nor a part of one, nor an answer that counts")
+
+
+def _replaced_by_the_teachers(selections: Mapping[Exercise, Selection]) -> Iterator[str]:
+    for exercise, selection in selections.items():
+        if isinstance(selection, Selected) and (candidate := selection.candidate):
+            given = exercise.programs.build_config.included_for(candidate.program.language).given
+            names = set(map(posixpath.basename, changed_copies(candidate.program, given)))
+            yield from (name for name in candidate.needed if posixpath.basename(name) in names)

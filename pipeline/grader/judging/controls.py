@@ -1,0 +1,121 @@
+"""Control runs, which show that an exercise can tell work from no work before anyone is judged.
+
+An empty submission must fail some test, and the reference must pass them all.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from pipeline.grader.exercises.context import GradingContext
+from pipeline.grader.exercises.exercise import Assignment, Exercise
+from pipeline.grader.exercises.preparation.prepare import with_fault
+from pipeline.grader.judging.evaluations import Evaluation, EvaluationJob
+from pipeline.grader.judging.executors import Executor
+from pipeline.grader.sandbox.languages import SHELL
+from pipeline.grader.sandbox.program import Program
+from pipeline.grader.submissions.audit import solutions_of
+from pipeline.messages.display import printable
+from pipeline.messages.text import Text, joined
+
+
+class _Control(NamedTuple):
+    exercise: Exercise
+    program: Program
+    file: str = ""  # a reference's
+
+
+class _Result(NamedTuple):
+    control: _Control
+    evaluation: Evaluation
+
+
+def with_controls(assignment: Assignment, executor: Executor) -> Assignment:
+    """Return the assignment with a `fault` on each exercise that fails a control."""
+    context = executor.context
+    sound = [each for each in assignment.exercises if each.tests and not each.fault]
+    empty = _run_empty([each for e in sound for each in _empty_submissions(e, context)], executor)
+    references = _run_references([list(_references(each, context)) for each in sound], executor)
+
+    def controlled(exercise: Exercise) -> Exercise:
+        without_work = [result for result in empty if result.control.exercise is exercise]
+        own = [result for result in references if result.control.exercise is exercise]
+        if fault := _fault_of_empty(exercise, without_work) or _fault_of_references(own):
+            return with_fault(exercise, fault)
+        outcomes = {each.evaluation.outcome for each in without_work if exercise.has_driver}
+        return replace(exercise, outcomes_without_work=outcomes, has_reference=bool(own))
+
+    return replace(assignment, exercises=list(map(controlled, assignment.exercises)))
+
+
+def _empty_submissions(exercise: Exercise, context: GradingContext) -> Iterator[_Control]:
+    """Yield an empty file for each driver. With none, doing nothing is the same in any language."""
+    driven = exercise.programs.build_config.driver_languages
+    for language in [each for each in context.languages if each.name in driven] or [SHELL]:
+        yield _Control(exercise, Program.of_one_file(language, ""))
+
+
+def _references(exercise: Exercise, context: GradingContext) -> Iterator[_Control]:
+    """Yield the solution that writes the answers, or those that are declared to be accepted."""
+    if solution := exercise.programs.solution:
+        yield _Control(exercise, solution.as_written, solution.file)
+    accepted = [each for each in exercise.solutions if each.must_be_accepted]
+    for name, programs in solutions_of(exercise, accepted, context).runnable.items():
+        yield _Control(exercise, programs.matches[0].candidate.program, printable(name))
+
+
+def _run_empty(controls: Sequence[_Control], executor: Executor) -> list[_Result]:
+    """Return the results of those that get anywhere. The first test is enough to stop most."""
+    on_one_test = [
+        each._replace(exercise=replace(each.exercise, tests=each.exercise.tests[:1]))
+        for each in controls
+    ]
+    going_on = [
+        control
+        for control, first in zip(controls, _evaluated(on_one_test, executor), strict=True)
+        if first.is_accepted or (control.exercise.has_driver and first.gave_any_answer)
+    ]
+    return _judged(going_on, executor)
+
+
+def _run_references(by_exercise: Sequence[list[_Control]], executor: Executor) -> list[_Result]:
+    """Run each exercise's first reference, and its others only if that is not accepted."""
+    results = _judged([own[0] for own in by_exercise if own], executor)
+    passed = {each.control.exercise for each in results if each.evaluation.is_accepted}
+    others = [each for own in by_exercise for each in own[1:] if each.exercise not in passed]
+    return [*results, *_judged(others, executor)]
+
+
+def _judged(controls: Sequence[_Control], executor: Executor) -> list[_Result]:
+    """Return the results, less those that say more of this machine than of the exercise."""
+    results = map(_Result, controls, _evaluated(controls, executor))
+    return [e for e in results if "JE" not in e.evaluation.verdicts and not e.evaluation.doubt]
+
+
+def _evaluated(controls: Sequence[_Control], executor: Executor) -> list[Evaluation]:
+    size = executor.context.max_answer_size
+    return executor.evaluate([EvaluationJob(e.program, e.exercise, 0, size) for e in controls])
+
+
+def _fault_of_empty(exercise: Exercise, results: Sequence[_Result]) -> str | None:
+    if not any(each.evaluation.is_accepted for each in results):
+        return None
+    advice = Text("add a test that needs an output, or mend the checker")
+    if exercise.has_driver:
+        advice = Text("files/ does the student's part, so take any solution out of it")
+    return joined("; ", Text("an empty submission passes every test"), advice)
+
+
+def _fault_of_references(results: Sequence[_Result]) -> str | None:
+    """Say how the first reference fails, if all do. Students read it, so hidden tests stay so."""
+    if not results or any(each.evaluation.is_accepted for each in results):
+        return None
+    control, evaluation = results[0]
+    failed = next(test for test in evaluation.tests if test.verdict != "AC")
+    is_hidden = failed.name in control.exercise.hidden
+    return Text(
+        "run as a student's work is, {file} fails on test {test}: {how}",
+        file=control.file,
+        test=failed.name,
+        how=joined(": ", failed.verdict, None if is_hidden else failed.note),
+    )

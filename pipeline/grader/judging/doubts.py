@@ -1,0 +1,107 @@
+"""The reasons for which a program that was run still gives no number, but a review."""
+
+import posixpath
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from pipeline.grader.exercises.exercise import Exercise
+from pipeline.grader.exercises.fitting import NameMatch, stem_of
+from pipeline.grader.judging.scored import ScoredCandidate, Selected, Selection
+from pipeline.grader.judging.scores import score_of
+from pipeline.grader.submissions.plain import person_in
+from pipeline.messages.notes import Note, note
+from pipeline.messages.text import Text
+from pipeline.problems.names import name_of
+
+_MANY_RIVALS = 3
+_FEWEST_FAILING = 5  # students, before their failing says something of the tests
+
+
+class Weighed(NamedTuple):
+    """What counts for each student of a class, and what the teacher is told of their zeros."""
+
+    selections: list[dict[Exercise, Selection]]
+    remarks: list[Note]
+
+
+def is_later_version(other: ScoredCandidate, chosen: ScoredCandidate) -> bool:
+    """Return whether a program that does better is named as `ex1_final.c` is."""
+    is_named = other.match >= NameMatch.PARTIAL and name_of(other.candidate.stem).says_later
+    return is_named and other.points > chosen.points
+
+
+def doubt_of_better(others: Sequence[ScoredCandidate], chosen: ScoredCandidate) -> Note | None:
+    """Return a note if a worse named program does better. Any program may pass a test by chance."""
+    for other in others:
+        is_for_it = other.match >= NameMatch.PARTIAL or other.evaluation.is_accepted
+        if is_for_it and (other.points > chosen.points or other.is_unjudged):
+            return note(
+                "other-does-better",
+                "{file} has the exercise's name, but {other} may do better on it",
+                file=chosen.candidate.file,
+                other=other.candidate.file,
+            )
+    return None
+
+
+def rivals_among(tied: Sequence[ScoredCandidate], best: ScoredCandidate) -> list[ScoredCandidate]:
+    """Return the programs that are plainly for one exercise, if that is odd for one person.
+
+    It is odd if they are many, or if they lie in folders that may be named after people.
+    """
+
+    def is_for_it(each: ScoredCandidate) -> bool:
+        is_named = each.match >= NameMatch.PARTIAL or each.candidate.stem == best.candidate.stem
+        return each.candidate.is_whole and (is_named or each.passed > 0)
+
+    rivals = list(filter(is_for_it, tied))
+    folders = [each.candidate.file.split("/")[:-1] for each in rivals]
+    shared = len(posixpath.commonprefix(folders))
+    own = (each[shared] for each in folders if len(each) > shared)
+    people = {person_in(stem_of(each), best.exercise.names) for each in own} - {""}
+    return rivals if len(rivals) >= _MANY_RIVALS or len(people) > 1 else []
+
+
+def doubt_of_rivals(rivals: Sequence[ScoredCandidate]) -> Note | None:
+    """Return a note if it matters whose each of these programs is."""
+    if len({each.points for each in rivals}) < 2:
+        return None
+    return note(
+        "rival-programs",
+        "these programs for one exercise score differently, and may be several people's: {files}",
+        files=", ".join(each.candidate.file for each in rivals),
+    )
+
+
+def with_common_failure_doubted(
+    selections: Sequence[Mapping[Exercise, Selection]], exercises: Sequence[Exercise]
+) -> Weighed:
+    """Turn the zeros into blanks on each exercise that nothing shows can be passed at all."""
+    weighed = Weighed(list(map(dict, selections)), [])
+    doubt = note("no-one-passes", "no one passes any test, so the tests may be at fault")
+    for exercise in exercises:
+        own = [each[exercise] for each in selections]
+        if not (exercise.has_solver or exercise.has_reference) and _all_fail(own, exercise):
+            weighed.remarks.append(_how_to_settle(exercise))
+            for each, selection in zip(weighed.selections, own, strict=True):
+                if isinstance(selection, Selected):
+                    each[exercise] = replace(selection, doubt=selection.doubt or doubt)
+    return weighed
+
+
+def _all_fail(selections: Sequence[Selection], exercise: Exercise) -> bool:
+    evaluations = [each.evaluation for each in selections if isinstance(each, Selected)]
+    judged = [each for each in evaluations if "JE" not in each.verdicts]
+    has_passed = any("AC" in e.verdicts or score_of(e.tests, exercise.scoring) for e in judged)
+    return len(judged) >= _FEWEST_FAILING and not has_passed
+
+
+def _how_to_settle(exercise: Exercise) -> Note:
+    return note(
+        "settle-common-failure",
+        "no one passes any test of {name}, so its grades are blank. Check its inputs, its keys and"
+        " --compare. If they are right, put your own program beside them, as solution.c or"
+        " solution.py, and the zeros stand; or give grades with --adjust",
+        name=exercise.name or Text("the exercise"),
+    )

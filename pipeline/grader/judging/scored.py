@@ -1,0 +1,157 @@
+"""A program with its result on one exercise, and how it ranks among a student's others."""
+
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+from typing import NamedTuple
+
+from pipeline.grader.exercises.exercise import Exercise
+from pipeline.grader.exercises.fitting import NameMatch
+from pipeline.grader.exercises.groups import Scoring
+from pipeline.grader.judging.evaluations import Evaluation
+from pipeline.grader.judging.scores import score_of
+from pipeline.grader.programs.candidate import Candidate
+from pipeline.grader.submissions.submission import (
+    NoSubmission,
+)
+from pipeline.messages.notes import Note, note
+from pipeline.messages.text import Text
+
+HALF = 50  # a lower score can come by chance
+
+
+class Reason(Enum):
+    """Why a program was the one to be graded."""
+
+    BY_NAME = Text("{file}, which is named after the exercise")
+    BY_PART_OF_NAME = Text("{file}, whose name holds the exercise's name or number")
+    ONLY = Text("{file}, the only program")
+    LIKELIEST = Text("{file}, whose name makes it the likeliest of the programs")
+    BEST = Text("{file}, the best of the programs that could be for the exercise")
+    LATER = Text("{file}, whose name marks it as a later version")
+    BY_RUNNING = Text("{file}, which is not named after the exercise, but scores best on it")
+    BY_NUMBER = Text("{file}, which has the exercise's number in its name")
+    BY_ELIMINATION = Text("{file}, the program that was left, for the exercise that was left")
+
+    @property
+    def id(self) -> str:
+        """The id of its note, such as `chosen-by-name`."""
+        return f"chosen-{self.name.lower().replace('_', '-')}"
+
+
+@dataclass(frozen=True)
+class Selected:
+    """The work that counts. With no `candidate`, it is answer files."""
+
+    evaluation: Evaluation
+    why: Note
+    candidate: Candidate | None = None
+    beaten: tuple[str, ...] = ()  # the programs for the exercise that were run, and lost
+    not_run: tuple[str, ...] = ()
+    rivals: tuple[str, ...] = ()  # itself and the others, if there are many for this exercise
+    doubt: Note | None = None  # why the teacher must look, although it was run
+
+
+Selection = Selected | NoSubmission
+
+
+class _Merit(NamedTuple):
+    """How good a program is for one exercise. The fields are in the order in which they count."""
+
+    is_accepted: bool
+    is_unjudged: bool  # one that the judge failed on might have been the best
+    points: float
+    passed: float
+    is_on_time: bool
+    is_whole: bool
+    is_no_test: bool
+    compiles: bool
+    is_main: bool
+
+
+class Fit(NamedTuple):
+    """How likely a spare program is to be for an exercise. The earlier fields count first."""
+
+    is_accepted: bool
+    passes_most: bool
+    match: NameMatch
+    passed: float
+
+
+@dataclass(frozen=True, eq=False)
+class ScoredCandidate:
+    """A program, and how it did on one exercise."""
+
+    exercise: Exercise
+    candidate: Candidate
+    match: NameMatch
+    evaluation: Evaluation
+
+    @cached_property
+    def _unweighted_score(self) -> float | None:
+        return score_of(self.evaluation.tests, Scoring())
+
+    @property
+    def passed(self) -> float:
+        """The percentage of tests that it passes, whatever they are worth."""
+        return self._unweighted_score or 0
+
+    @property
+    def points(self) -> float:
+        """Its score, by what the tests are worth."""
+        return score_of(self.evaluation.tests, self.exercise.scoring) or 0
+
+    @property
+    def is_unjudged(self) -> bool:
+        return self._unweighted_score is None
+
+    @property
+    def is_unnamed(self) -> bool:
+        """Whether it is neither named for something else nor a part of another program."""
+        return self.match >= NameMatch.SAYS_NOTHING and not self.candidate.is_helper
+
+    @property
+    def may_be_placed(self) -> bool:
+        """Whether it passes enough: any test if it is unnamed, and otherwise all of them."""
+        return self.passed > 0 if self.is_unnamed else self.evaluation.is_accepted
+
+    @property
+    def merit(self) -> _Merit:
+        evaluation, candidate = self.evaluation, self.candidate
+        return _Merit(
+            evaluation.is_accepted,
+            self.is_unjudged,
+            self.points,
+            self.passed,
+            not candidate.days_late,
+            candidate.is_whole,
+            not candidate.is_test,
+            "CE" not in evaluation.verdicts,
+            candidate.is_main,
+        )
+
+    @property
+    def fit(self) -> Fit:
+        return Fit(self.evaluation.is_accepted, self.passed > HALF, self.match, self.passed)
+
+    def selected(self, reason: Reason) -> Selection:
+        """Return it as the work that counts; or a review, if its failure is in doubt."""
+        evaluation, file = self.evaluation, self.candidate.file
+        if evaluation.doubt:
+            return NoSubmission(evaluation.doubt, needs_review=True)
+        if self.candidate.is_extracted and not evaluation.gave_any_answer and not self.is_unjudged:
+            doubt = note(
+                "unreadable-code",
+                "{file} seems to hold code, but as it stands that code gives no answer",
+                file=file,
+            )
+            return NoSubmission(doubt, needs_review=True)
+        why = note(reason.id, reason.value.template, file=file)
+        if evaluation.outcome in self.exercise.outcomes_without_work:
+            doubt = note(
+                "same-as-empty",
+                "an empty file gives the same outputs, so nothing shows that {file} was run",
+                file=file,
+            )
+            return Selected(evaluation, why, self.candidate, doubt=doubt)
+        return Selected(evaluation, why, self.candidate)
