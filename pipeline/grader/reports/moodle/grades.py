@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pipeline.errors import UsageError
 from pipeline.grader.judging.scales import Scale
 from pipeline.grader.reports.moodle.sheet import Column, Row
+from pipeline.grader.reports.numerals import NUMBER, decimal_mark_of, value_of
 from pipeline.messages.text import Text
 
-_NUMBER = re.compile(r"[0-9]+([.,][0-9]+)*")
 _BETWEEN_STEPS = re.compile(r"\s*(?:\n|   )\s*")
 
 
@@ -29,9 +29,9 @@ class GradeForm:
 
     def are_equal(self, one: str, other: str) -> bool:
         """Return whether two grades are equal to Moodle's precision: it may show 6.67 as 6,7."""
-        if self.scale.steps or not (_NUMBER.fullmatch(one) and _NUMBER.fullmatch(other)):
+        if self.scale.steps or not (NUMBER.fullmatch(one) and NUMBER.fullmatch(other)):
             return one == other
-        return abs(_number(one) - _number(other)) <= 0.501 * 10.0**-self.decimals
+        return abs(value_of(one) - value_of(other)) <= 0.501 * 10.0**-self.decimals
 
 
 def form_of(row: Row, where: str) -> GradeForm:
@@ -41,20 +41,11 @@ def form_of(row: Row, where: str) -> GradeForm:
     if steps := row[Column.SCALE]:
         return GradeForm(Scale(steps=tuple(_BETWEEN_STEPS.split(steps))))
     maximum = row[Column.MAXIMUM]
-    if not _NUMBER.fullmatch(maximum):
+    if not NUMBER.fullmatch(maximum):
         raise UsageError(
             Text("{where}: the maximum grade {value!r} is not a number", where=where, value=maximum)
         )
-    mark = _decimal_mark(maximum)
+    mark = decimal_mark_of(maximum)
     # A spreadsheet drops the zeros of 10,00, so a whole number says nothing of the precision.
     decimals = len(maximum.rpartition(mark)[2]) if mark in maximum else 2
-    return GradeForm(Scale(_number(maximum)), mark, decimals)
-
-
-def _decimal_mark(number: str) -> str:
-    return "," if number.rfind(",") > number.rfind(".") else "."
-
-
-def _number(text: str) -> float:
-    whole, mark, fraction = text.rpartition(_decimal_mark(text))
-    return float(f"{re.sub('[.,]', '', whole)}.{fraction}" if mark else text)
+    return GradeForm(Scale(value_of(maximum)), mark, decimals)

@@ -1,4 +1,4 @@
-"""Reads a worksheet's Status cell, in English or in Portuguese."""
+"""Reads what a worksheet says of a participant, in English, Portuguese or Spanish."""
 
 import re
 from math import ceil
@@ -6,12 +6,25 @@ from math import ceil
 from pipeline.grader.submissions.roster import Status
 from pipeline.reading.names import folded
 
-_SENT_NOTHING = re.compile(r"(no submission|nenhum envio)(?!.*(extension|prorrogacao))|[- ]*$")
-_SENT = re.compile(r"submitted|enviad|draft|rascunho")
-_LATE = re.compile(r"(?:^| - )([^-]*) (?:late|atrasad[oa])\s*(?:-|$)")
+# Moodle's words in its packs en, pt_br, es and es_mx, without accents or letter case.
+_WORDS = {
+    "nothing": ("no submission", "nenhum envio", "sin entrega", "sin envio", "no entregado"),
+    "sent": ("submitted", "draft", "enviad", "rascunho", "borrador"),
+    "extension": ("extension", "prorrogacao", "plazo ampliado"),
+    "late": ("late", "atrasado", "atrasada", "despues"),
+    "no": ("no", "nao"),
+}
+_ANY = {meaning: f"(?:{'|'.join(words)})" for meaning, words in _WORDS.items()}
+_SENT_NOTHING = re.compile(rf"{_ANY['nothing']}(?!.*{_ANY['extension']})|[- ]*$")
+_SENT = re.compile(_ANY["sent"])
+_LATE = re.compile(rf"(?:^| - )([^-]*) {_ANY['late']}\s*(?:-|$)")
 _AMOUNT = re.compile(r"([0-9]{1,6}) *([a-z]+)")
 _DAY = 24 * 3600
 _SECONDS_BY_UNIT = {"y": 365 * _DAY, "a": 365 * _DAY, "d": _DAY, "h": 3600, "m": 60, "s": 1}
+
+
+def is_no(text: str) -> bool:
+    return folded(text) in _WORDS["no"]
 
 
 def status_of(text: str) -> Status:

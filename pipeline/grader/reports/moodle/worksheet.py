@@ -19,10 +19,11 @@ from pipeline.grader.reports.moodle.authorship import (
 )
 from pipeline.grader.reports.moodle.grades import GradeForm, form_of
 from pipeline.grader.reports.moodle.sheet import Column, Row, Sheet
-from pipeline.grader.reports.moodle.statuses import days_late, status_of
+from pipeline.grader.reports.moodle.statuses import days_late, is_no, status_of
 from pipeline.grader.reports.spreadsheet import as_text
 from pipeline.grader.submissions.roster import Participant
 from pipeline.messages.display import printable
+from pipeline.messages.notes import Note, note
 from pipeline.messages.text import Text, joined
 from pipeline.messages.translator import Translator
 
@@ -77,6 +78,21 @@ class Worksheet:
     def scale(self) -> Scale:
         return next((entry.form.scale for entry in self._entries.values()), Scale())
 
+    @property
+    def remarks(self) -> list[Note]:
+        """What the teacher should know before uploading it."""
+        rows = [each.row for each in self._entries.values()]
+        locked = [
+            row[Column.NAME] or row[Column.ID] for row in rows if is_no(row[Column.CAN_CHANGE])
+        ]
+        warning = note(
+            "grade-locked",
+            "Moodle will skip these rows of the worksheet, since their grades are locked or"
+            " overridden in its gradebook: {names}",
+            names=joined(", ", *locked),
+        )
+        return [warning] if locked else []
+
     def filled(self, results: Results, say: Translator) -> Filled:
         """Return the worksheet with our grades and comments written into it."""
         sheet = Sheet(self._path, self._data)
@@ -100,7 +116,7 @@ class Worksheet:
     def _entries_of(self, sheet: Sheet) -> dict[str, _Entry]:
         entries: dict[str, _Entry] = {}
         for row in sheet.rows:
-            where = Text("{path}, row {number}", path=self._path, number=row.number)
+            where = Text("{path}, row {number}", path=self._path, number=row.line.number)
             found = re.search(r"\d+$", row[Column.ID])
             if found is None or found[0] in entries:
                 raise UsageError(

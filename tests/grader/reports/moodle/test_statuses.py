@@ -1,6 +1,7 @@
 import pytest
 
-from pipeline.grader.reports.moodle.statuses import days_late
+from pipeline.grader.reports.moodle.statuses import days_late, status_of
+from pipeline.grader.submissions.roster import Status
 
 
 @pytest.mark.parametrize(
@@ -12,8 +13,24 @@ from pipeline.grader.reports.moodle.statuses import days_late
         ("Submitted for grading - 23 hours 59 mins late", 1),
         ("Enviado para avaliação - Avaliado", 0),
         ("Nenhum envio - A tarefa está atrasada há: 3 dias", None),
+        ("Enviado para calificar - 2 días 3 horas después - Calificado", 3),
+        ("Borrador (no enviado) -  - ", 0),
+        ("Sin entrega - La Tarea está retrasada por: 3 días", None),
         ("", None),
     ],
 )
 def test_days_begun(status, days):
     assert days_late(status) == days
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("Sin entrega - La Tarea está retrasada por: 3 días", Status.SENT_NOTHING),
+        ("Sin entrega - Plazo ampliado hasta: lunes", Status.SENT_OR_MAY_SEND),
+        ("Sin entrega - Se otorgó extensión hasta: lunes", Status.SENT_OR_MAY_SEND),
+        ("Reabierto", Status.SENT_OR_MAY_SEND),
+    ],
+)
+def test_an_extension_is_not_an_absence(text, status):
+    assert status_of(text) is status

@@ -1,0 +1,104 @@
+"""Reads and edits a teacher's CSV file. Cells that are not set stay the same, byte for byte."""
+
+import codecs
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from pipeline.errors import UsageError
+from pipeline.messages.text import Text
+from pipeline.reading.encoding import is_utf8, wide_encoding
+from pipeline.reading.filetypes import binary_kind
+from pipeline.reading.source import Source
+
+_BOMS = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
+_SEPARATORS = ",;\t"
+_UNDECODED = re.compile("([\udc80-\udcff]+)")  # bytes that the encoding has no character for
+
+
+@dataclass
+class Line:
+    """One row of a table. Setting a cell changes the table."""
+
+    number: int  # as a spreadsheet counts
+    cells: list[str]  # raw, with their quotes
+    separator: str
+    end: str
+
+    @property
+    def values(self) -> list[str]:
+        return [self[at] for at in range(len(self.cells))]
+
+    def __getitem__(self, at: int) -> str:
+        """Return a cell's text, or "" if the row is too short to have it."""
+        cell = self.cells[at] if at < len(self.cells) else ""
+        return (cell[1:-1].replace('""', '"') if cell.startswith('"') else cell).strip()
+
+    def __setitem__(self, at: int, text: str) -> None:
+        """Set a cell's text. It is quoted if it was before, or if it must be."""
+        self.cells.extend([""] * (at + 1 - len(self.cells)))
+        is_quoted = self.cells[at].startswith('"') or re.search(f'[\\s"{self.separator}]', text)
+        self.cells[at] = '"' + text.replace('"', '""') + '"' if is_quoted else text
+
+
+@dataclass(frozen=True)
+class Table:
+    """A file's rows, with all that is needed to write it back as it came."""
+
+    lines: list[Line]
+    bom: bytes
+    encoding: str
+
+    @property
+    def text(self) -> str:
+        return "".join(line.separator.join(line.cells) + line.end for line in self.lines)
+
+    def lines_below(self, header: Line) -> list[Line]:
+        """Return the rows after the header that are not empty."""
+        return [line for line in self.lines[header.number :] if any(line.values)]
+
+    def encoded(self, text: str) -> bytes:
+        """Return `text` in the file's encoding. A character that it lacks is written as in HTML."""
+        return self.bom + b"".join(
+            part.encode(
+                self.encoding, "surrogateescape" if _UNDECODED.match(part) else "xmlcharrefreplace"
+            )
+            for part in _UNDECODED.split(text)
+        )
+
+
+def readings_of(path: Path, data: bytes) -> list[Table]:
+    """Return the file as each separator would divide it. Only its header tells which is right."""
+    if kind := binary_kind(Source(data)):
+        raise UsageError(Text("{path} is {kind}: save it as CSV", path=path, kind=kind))
+    bom = next((each for each in _BOMS if data.startswith(each)), b"")
+    encoding = _BOMS.get(bom) or _guessed_encoding(data)
+    try:
+        errors = "strict" if "16" in encoding else "surrogateescape"
+        text = data[len(bom) :].decode(encoding, errors)
+    except UnicodeDecodeError as fault:
+        raise UsageError(
+            Text("{path} is cut short or damaged: {reason}", path=path, reason=fault.reason)
+        ) from None
+    return [Table(_split(text, separator), bom, encoding) for separator in _SEPARATORS]
+
+
+def _split(text: str, separator: str) -> list[Line]:
+    """Split the text into lines of raw cells. The csv module would change their quoting."""
+    cell = re.compile(rf'("[^"]*(?:""[^"]*)*"|[^{separator}\r\n]*)({separator}|\r\n|\r|\n|\Z)')
+    lines: list[Line] = []
+    cells = []
+    for content, end in cell.findall(text):
+        cells.append(content)
+        if end != separator:
+            lines.append(Line(len(lines) + 1, cells, separator, end))
+            cells = []
+    return lines
+
+
+def _guessed_encoding(data: bytes) -> str:
+    return wide_encoding(data[:32]) or ("utf-8" if is_utf8(Source(data)) else "cp1252")
