@@ -68,6 +68,8 @@ def grade(
     probe: bool = False,
     similarity: bool = False,
     since: str | None = None,
+    gradebook: _Path | None = None,
+    column: str | None = None,
 ) -> "Results":
     """Grade as `pipeline grade` does. The reports are written only if `out` is given."""
     require_linux("pipeline.grade")
@@ -104,6 +106,8 @@ def grade(
         lab=Lab.asked_for(dropped, settings.inbox, settings.outbox, deadline, since),
         probe=probe,
         similarity=similarity,
+        gradebook=_path(gradebook),
+        column=column,
     )
     context = wiring.grading_context(wiring.catalog(), sandbox)
     return grade_request(request, context, Observer(warn=warnings.warn))

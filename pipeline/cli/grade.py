@@ -41,10 +41,17 @@ from pipeline.messages.translator import languages
 @click.option(
     "--worksheet", type=options.EXISTING_FILE, metavar="CSV", help="Moodle's, to fill in."
 )
+@click.option(
+    "--gradebook",
+    type=options.EXISTING_FILE,
+    metavar="CSV",
+    help="Any system's export, to fill in.",
+)
+@click.option("--column", metavar="TITLE", help="The gradebook's column to fill in.")
 @click.option("--no-sandbox", is_flag=True, help="Only for code of your own.")
 @options.cluster
 @click.option("--overwrite-grades", is_flag=True, help="Also those typed into the worksheet.")
-@click.option("--max-grade", type=float, metavar="N", help="[default: the worksheet's, or 100]")
+@click.option("--max-grade", type=float, metavar="N", help="[default: the sheet's own, or 100]")
 @click.option("--late", type=float, metavar="PERCENT", help="Taken off for each day begun.")
 @click.option(
     "--adjust", type=options.EXISTING_FILE, metavar="CSV", help="Your last word on grades."
@@ -63,6 +70,8 @@ def grade(
     problem: str | None,
     out: Path,
     worksheet: Path | None,
+    gradebook: Path | None,
+    column: str | None,
     no_sandbox: bool,
     overwrite_grades: bool,
     max_grade: float | None,
@@ -98,6 +107,8 @@ def grade(
         Lab.asked_for(dropped, settings.inbox, settings.outbox, deadline, since),
         probe,
         similarity,
+        gradebook,
+        column,
     )
     wiring = Wiring(settings)
     context = wiring.grading_context(wiring.catalog(), is_sandboxed=not no_sandbox)

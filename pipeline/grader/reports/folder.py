@@ -22,13 +22,14 @@ from pipeline.messages.text import Text, joined
 from pipeline.messages.translator import Translator
 
 _ALWAYS = ("results.json", "report.html", "grades.csv", "junit.xml", "feedback.zip")
-_WORKSHEET = "worksheet.csv"
+_WORKSHEET, _GRADEBOOK = "worksheet.csv", "gradebook.csv"
 _GRADES, _ADJUSTMENTS = f"{STATE}/grades.json", f"{STATE}/adjustments.json"
 
 
-def check_folder(folder: Path, has_worksheet: bool) -> None:
+def check_folder(folder: Path, has_worksheet: bool, has_gradebook: bool) -> None:
     """Raise `UsageError` if the reports cannot be written here, before time is spent on grading."""
-    _refuse_foreign_files(folder, [*_ALWAYS, _WORKSHEET] if has_worksheet else _ALWAYS)
+    is_asked_for = {_WORKSHEET: has_worksheet, _GRADEBOOK: has_gradebook}
+    _refuse_foreign_files(folder, [*_ALWAYS, *filter(is_asked_for.get, is_asked_for)])
     nearest = next(each for each in (folder, *folder.absolute().parents) if each.exists())
     if not nearest.is_dir() or not os.access(nearest, os.W_OK):
         raise UsageError(Text("{folder} is not a folder that can be written to", folder=nearest))
@@ -36,7 +37,7 @@ def check_folder(folder: Path, has_worksheet: bool) -> None:
 
 def report_paths(folder: Path) -> list[Path]:
     """Return the files and folders that a grading may write in `folder`."""
-    return [folder / name for name in (*_ALWAYS, _WORKSHEET, "feedback", SUGGESTED)]
+    return [folder / name for name in (*_ALWAYS, _WORKSHEET, _GRADEBOOK, "feedback", SUGGESTED)]
 
 
 def remembered_grades(folder: Path) -> Memory:
@@ -70,7 +71,12 @@ def remember_adjustments(folder: Path, subject: str, adjustments: Iterable[Adjus
 
 
 def write_reports(
-    results: Results, folder: Path, say: Translator, worksheet: Worksheet | None, workers: int
+    results: Results,
+    folder: Path,
+    say: Translator,
+    worksheet: Worksheet | None,
+    workers: int,
+    gradebook: bytes | None = None,
 ) -> None:
     """Write all the reports, and remove those of an earlier grading that no longer apply.
 
@@ -82,6 +88,7 @@ def write_reports(
         "report.html": report_html(results, say, workers),
         **_public_files(public, say),
         **({_WORKSHEET: filled.content} if filled else {}),
+        **({_GRADEBOOK: gradebook} if gradebook else {}),
         **dict(suggested_files(results)),
         "results.json": _as_json(results),
     }

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from pipeline.archives.folders import STATE
 from pipeline.errors import UsageError
@@ -12,8 +13,9 @@ from pipeline.grader.judging.adjustments import read_adjustments
 from pipeline.grader.judging.cache import Cache
 from pipeline.grader.judging.executors import ClusterExecutor, Executor, LocalExecutor, Observer
 from pipeline.grader.judging.grades import Policy
-from pipeline.grader.judging.results import Results
+from pipeline.grader.judging.results import Remark, Results
 from pipeline.grader.judging.scales import Scale
+from pipeline.grader.reports.export.gradebook import Gradebook
 from pipeline.grader.reports.folder import (
     check_folder,
     remember_adjustments,
@@ -54,11 +56,25 @@ class Request:
     lab: Lab | None  # where the class is what was dropped
     probe: bool
     similarity: bool
+    gradebook: Path | None
+    column: str | None  # the gradebook's
+
+    @property
+    def sheets(self) -> list[Path]:
+        """The teacher's CSV files."""
+        return list(filter(None, [self.worksheet, self.gradebook, self.adjust]))
 
     @property
     def subject(self) -> str:
         """A name for the assignment. It stays the same when a new download of it is graded."""
         return f"{self.tests.resolve().name if self.tests else ''}/{self.problem or ''}"
+
+
+class _Graded(NamedTuple):
+    """The results, and the students that they were made from."""
+
+    results: Results
+    cohort: Cohort
 
 
 def grade_request(request: Request, context: GradingContext, observer: Observer) -> Results:
@@ -68,18 +84,29 @@ def grade_request(request: Request, context: GradingContext, observer: Observer)
     if request.worksheet:
         memory = remembered_grades(request.out) if request.out else {}
         worksheet = Worksheet(request.worksheet, memory, request.overwrite_grades)
+    gradebook = None
+    if request.gradebook and request.column:
+        gradebook = Gradebook(request.gradebook, request.column, request.max_grade)
     if request.out:
-        check_folder(request.out, has_worksheet=worksheet is not None)
-    policy = _policy(request, worksheet)
-    if (request.max_grade or worksheet) and not policy.scale.steps:
+        check_folder(request.out, worksheet is not None, gradebook is not None)
+    own_scale = _scale_of(worksheet, gradebook)
+    policy = _policy(request, own_scale or Scale())
+    if (request.max_grade or own_scale) and not policy.scale.steps:
         context = replace(context, max_grade=policy.scale.maximum)
     sweep()
     with replace(context, is_probing=request.probe).with_scratch() as context:
         cache = Cache(request.out / STATE / "cache") if request.out else None
         executor = (ClusterExecutor if context.cluster else LocalExecutor)(context, cache, observer)
-        results = _graded(request, worksheet, policy, executor)
+        results, cohort = _graded(request, worksheet, policy, executor)
+    content = None
+    if gradebook:
+        participants = {s.id for s in cohort.students if s.id and (s.is_from_moodle or worksheet)}
+        content, notes = gradebook.filled(results, participants)
+        inferences = [*results.inferences, *map(Remark.of, notes)]
+        results = results.model_copy(update={"inferences": inferences})
     if request.out:
-        write_reports(results, request.out, Translator(request.lang), worksheet, context.workers)
+        say = Translator(request.lang)
+        write_reports(results, request.out, say, worksheet, context.workers, content)
         if request.adjust:
             remember_adjustments(request.out, request.subject, policy.adjustments)
     return results
@@ -90,7 +117,7 @@ def _check(request: Request) -> None:
         raise UsageError(Text("--dropped takes the place of submissions and of --class"))
     if not (request.submissions or request.class_ or request.tests or request.lab):
         raise UsageError(Text("there is nothing to grade: give submissions, --class or --tests"))
-    for file in filter(None, [request.worksheet, request.adjust]):
+    for file in request.sheets:
         if not file.is_file():
             raise UsageError(Text("{file}: no such file", file=file))
     if request.worksheet and not (request.class_ or request.lab):
@@ -99,6 +126,12 @@ def _check(request: Request) -> None:
         raise UsageError(Text("with --dropped, --late needs --deadline"))
     if request.overwrite_grades and not request.worksheet:
         raise UsageError(Text("--overwrite-grades needs --worksheet"))
+    if request.column is not None and not request.gradebook:
+        raise UsageError(Text("--column needs --gradebook"))
+    if request.gradebook and not (request.column or "").strip():
+        raise UsageError(Text("--gradebook needs --column, with the title of the column to fill"))
+    if request.gradebook and not (request.submissions or request.class_ or request.lab):
+        raise UsageError(Text("--gradebook needs --class"))
 
 
 def exit_status(results: Results) -> int:
@@ -109,7 +142,14 @@ def exit_status(results: Results) -> int:
     return 0 if is_clean and not any(each.invalid for each in results.problems) else 1
 
 
-def _policy(request: Request, worksheet: Worksheet | None) -> Policy:
+def _scale_of(worksheet: Worksheet | None, gradebook: Gradebook | None) -> Scale | None:
+    """Return the scale that the teacher's own sheet states, or None."""
+    if worksheet:
+        return worksheet.scale
+    return Scale(gradebook.maximum) if gradebook and gradebook.maximum else None
+
+
+def _policy(request: Request, scale: Scale) -> Policy:
     if request.max_grade is not None and not 0 < request.max_grade <= _LARGEST_GRADE:
         raise UsageError(
             Text(
@@ -119,9 +159,9 @@ def _policy(request: Request, worksheet: Worksheet | None) -> Policy:
         )
     if request.late is not None and not 0 <= request.late <= 100:
         raise UsageError(Text("--late is {late}, but must be from 0 to 100", late=request.late))
-    scale, remarks = worksheet.scale if worksheet else Scale(), []
+    remarks = []
     if request.max_grade is not None:
-        if worksheet and scale != Scale(request.max_grade):
+        if request.worksheet and scale != Scale(request.max_grade):
             remarks.append(
                 note(
                     "two-scales",
@@ -157,7 +197,7 @@ def _policy(request: Request, worksheet: Worksheet | None) -> Policy:
 
 def _graded(
     request: Request, worksheet: Worksheet | None, policy: Policy, executor: Executor
-) -> Results:
+) -> _Graded:
     context = executor.context
     reports = report_paths(request.out) if request.out else []
     tests = open_tests(request.tests, reports, context) if request.tests else None
@@ -165,14 +205,15 @@ def _graded(
         history = History(request.lab, context)
         assignment = assignment_for(tests, request.problem, history, executor)
         cohort = history.cohort(assignment.exercises, takes_late=request.late is not None)
-        return grade(assignment, _enrolled(cohort, worksheet, executor.observer), policy, executor)
+        cohort = _enrolled(cohort, worksheet, executor.observer)
+        return _Graded(grade(assignment, cohort, policy, executor), cohort)
     cohort = Cohort()
     if request.class_:
-        teachers_own = [*filter(None, [request.tests, request.worksheet, request.adjust]), *reports]
+        teachers_own = [*filter(None, [request.tests]), *request.sheets, *reports]
         cohort = read_class(request.class_, teachers_own, tests, context)
     students = [*cohort.students, *read_submissions(request.submissions, context)]
     cohort = _enrolled(replace(cohort, students=students), worksheet, executor.observer)
-    return grade_or_audit(tests, request.problem, cohort, policy, executor)
+    return _Graded(grade_or_audit(tests, request.problem, cohort, policy, executor), cohort)
 
 
 def _enrolled(cohort: Cohort, worksheet: Worksheet | None, observer: Observer) -> Cohort:
@@ -189,4 +230,5 @@ def _enrolled(cohort: Cohort, worksheet: Worksheet | None, observer: Observer) -
                 name=name,
             )
         )
-    return replace(cohort, students=students, inferences=[*cohort.inferences, *inferences])
+    inferences = [*cohort.inferences, *inferences, *worksheet.remarks]
+    return replace(cohort, students=students, inferences=inferences)

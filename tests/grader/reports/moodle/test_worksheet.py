@@ -269,3 +269,29 @@ def test_a_bad_worksheet_is_refused_before_any_grading(tmp_path, text, said):
     write_tree(tmp_path, {"sheet.csv": text})
     with pytest.raises(UsageError, match=said):
         grade(class_="c.zip", tests="t", worksheet="sheet.csv", out="out")
+
+
+def test_a_row_whose_grade_cannot_be_changed_is_pointed_out():
+    answers = {"Ana": "Sim", "Bia": "Não"}
+    rows = [
+        row(n, name) | {"Nota pode ser alterada": answer}
+        for n, (name, answer) in enumerate(answers.items(), 1)
+    ]
+    _, results = filled({"Ana_1": RIGHT, "Bia_2": HALF}, rows)
+    (remark,) = results.inferences
+    assert (remark.note.id, remark.note.values) == ("grade-locked", {"names": "Bia"})
+
+
+@pytest.mark.parametrize("status", ["Estado", "Estatus"])
+def test_a_spanish_worksheet(status):
+    modified, comment = "Última modificación (calificación)", "Comentarios de retroalimentación"
+    statuses = {"Ana": "Enviado para calificar - 1 día 2 horas después", "Bia": "Sin entrega"}
+    rows = [
+        {"Identificador": f"Participante {n}", "Nombre completo": name, status: text}
+        | {"Calificación": "", "Calificación Máxima": "10,00", modified: "-", comment: ""}
+        for n, (name, text) in enumerate(statuses.items(), 1)
+    ]
+    ana, bia = filled({"Ana_1": RIGHT}, rows, late=10)[0]
+    assert (ana["Calificación"], bia["Calificación"]) == ("8,00", "0,00")
+    assert ana[modified] != "-"
+    assert "[auto 8,00" in ana[comment]
