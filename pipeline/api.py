@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -48,7 +48,7 @@ def grade(
     submissions: Sequence[_Path] = (),
     *,
     tests: _Path | None = None,
-    class_: _Path | None = None,
+    class_: _Path | Sequence[_Path] | None = None,
     problem: str | type[Problem[Any]] | None = None,
     out: _Path | None = None,
     worksheet: _Path | None = None,
@@ -62,7 +62,7 @@ def grade(
     overwrite_grades: bool = False,
     max_grade: float | None = None,
     late: float | None = None,
-    adjust: _Path | None = None,
+    adjust: _Path | Sequence[_Path] | None = None,
     dropped: bool = False,
     deadline: str | None = None,
     probe: bool = False,
@@ -70,15 +70,15 @@ def grade(
     since: str | None = None,
     gradebook: _Path | None = None,
     column: str | None = None,
+    grace: float | None = None,
 ) -> "Results":
     """Grade as `pipeline grade` does. The reports are written only if `out` is given."""
     require_linux("pipeline.grade")
     from pipeline.grader.judging.executors import Observer
+    from pipeline.grader.judging.terms import Terms
     from pipeline.grader.service.lab.history import Lab
     from pipeline.grader.service.request import Request, grade_request
 
-    if isinstance(submissions, str | os.PathLike):
-        submissions = [submissions]
     settings = load_settings(
         compare=compare,
         time_limit=time_limit,
@@ -92,17 +92,16 @@ def grade(
         wiring.registry.override(instantiate(problem))
         problem = problem.name
     request = Request(
-        submissions=[Path(each) for each in submissions],
+        submissions=_paths(submissions),
         tests=_path(tests),
-        class_=_path(class_),
+        classes=_paths(class_),
         problem=problem,
         out=_path(out),
         worksheet=_path(worksheet),
         lang=settings.lang,
         overwrite_grades=overwrite_grades,
-        max_grade=max_grade,
-        late=late,
-        adjust=_path(adjust),
+        terms=Terms(max_grade, late, grace),
+        adjust=_paths(adjust),
         lab=Lab.asked_for(dropped, settings.inbox, settings.outbox, deadline, since),
         probe=probe,
         similarity=similarity,
@@ -122,6 +121,10 @@ def _solver(problem: str | type[Problem[Any]]) -> Solver:
 
 def _path(path: _Path | None) -> Path | None:
     return None if path is None else Path(path)
+
+
+def _paths(paths: _Path | Iterable[_Path] | None) -> list[Path]:
+    return [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths or ()))
 
 
 @contextmanager

@@ -21,7 +21,7 @@ OPTIONS = {
     "grade": "submissions --tests --class -p --problem -o --out --compare --case-sensitive"
     " --space-change-sensitive --float-tolerance --float-absolute-tolerance"
     " --float-relative-tolerance --time-limit --memory-limit --workers --lang --worksheet"
-    " --gradebook --column --no-sandbox --cluster --overwrite-grades --max-grade --late --adjust"
+    " --gradebook --column --no-sandbox --cluster --overwrite-grades --max-grade --late --grace --adjust"
     " --dropped --deadline --since --inbox --outbox --probe --similarity",
     "problems": "name --verify",
     "new": "name --language",
@@ -33,7 +33,7 @@ PARAMETERS = {
     "check": "problem input strict",
     "grade": "submissions tests class_ problem out worksheet compare time_limit memory_limit"
     " workers lang sandbox cluster overwrite_grades max_grade late adjust dropped deadline"
-    " probe similarity since gradebook column",
+    " probe similarity since gradebook column grace",
     "Rule": "ge gt le lt distinct",
     "Sample": "input output",
     "ClosedBy": "terminator",

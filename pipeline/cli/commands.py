@@ -14,7 +14,10 @@ from pipeline.cli import (
 )
 from pipeline.cli.help import lend_catalog_to_click, reword
 from pipeline.cli.language import translator
+from pipeline.cli.output import warn
 from pipeline.machine import require_linux
+from pipeline.messages.display import printable
+from pipeline.messages.text import Text
 from pipeline.version import __version__
 
 _PORTABLE = ("solve", "check", "generate")
@@ -53,6 +56,7 @@ def run_command(arguments: list[str]) -> int:
     say = translator()
     lend_catalog_to_click(say)
     reword(pipeline, say.catalog.gettext)
+    _warn_of_repeats(arguments)
     try:
         with pipeline.make_context("pipeline", arguments) as context:
             return int(pipeline.invoke(context) or 0)
@@ -61,3 +65,21 @@ def run_command(arguments: list[str]) -> int:
     except click.ClickException as fault:
         fault.show()
         return 2
+
+
+def _warn_of_repeats(arguments: list[str]) -> None:
+    """Point out each option that is given twice and takes one value: click keeps only the last."""
+    command = pipeline.commands.get(arguments[0]) if arguments else None
+    if command is None:
+        return
+    parser = command.make_parser(click.Context(command, resilient_parsing=True))
+    values, _, given = parser.parse_args(arguments[1:])
+    for option in dict.fromkeys(given):
+        takes_one = isinstance(option, click.Option) and not (option.multiple or option.is_flag)
+        if takes_one and given.count(option) > 1:
+            said = Text(
+                "{option} was given more than once, and only the last counts: {value}",
+                option=max(option.opts, key=len),
+                value=values[option.name or ""],
+            )
+            warn(printable(said))

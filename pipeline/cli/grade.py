@@ -17,7 +17,13 @@ from pipeline.messages.translator import languages
 @click.command()
 @click.argument("submissions", nargs=-1, metavar="[SUBMISSION]...", type=options.EXISTING)
 @click.option("--tests", type=options.EXISTING, help="A folder or archive. [default: generated]")
-@click.option("--class", "class_", type=options.EXISTING, help="A zip or folder of submissions.")
+@click.option(
+    "--class",
+    "class_",
+    type=options.EXISTING,
+    multiple=True,
+    help="A zip or folder of submissions. May be repeated.",
+)
 @options.problem
 @click.option(
     "-o", "--out", type=options.FOLDER, metavar="DIR", required=True, help="For the reports."
@@ -53,8 +59,13 @@ from pipeline.messages.translator import languages
 @click.option("--overwrite-grades", is_flag=True, help="Also those typed into the worksheet.")
 @click.option("--max-grade", type=float, metavar="N", help="[default: the sheet's own, or 100]")
 @click.option("--late", type=float, metavar="PERCENT", help="Taken off for each day begun.")
+@click.option("--grace", type=float, metavar="MINUTES", help="Lateness that costs nothing.")
 @click.option(
-    "--adjust", type=options.EXISTING_FILE, metavar="CSV", help="Your last word on grades."
+    "--adjust",
+    type=options.EXISTING_FILE,
+    metavar="CSV",
+    multiple=True,
+    help="Your last word on grades. May be repeated.",
 )
 @click.option("--dropped", is_flag=True, help="The class is what students dropped in the inbox.")
 @click.option("--deadline", metavar="TIME", help="With --dropped: 10:30, or '2027-03-08 10:30'.")
@@ -66,7 +77,7 @@ from pipeline.messages.translator import languages
 def grade(
     submissions: tuple[Path, ...],
     tests: Path | None,
-    class_: Path | None,
+    class_: tuple[Path, ...],
     problem: str | None,
     out: Path,
     worksheet: Path | None,
@@ -76,7 +87,8 @@ def grade(
     overwrite_grades: bool,
     max_grade: float | None,
     late: float | None,
-    adjust: Path | None,
+    grace: float | None,
+    adjust: tuple[Path, ...],
     dropped: bool,
     deadline: str | None,
     since: str | None,
@@ -86,6 +98,7 @@ def grade(
 ) -> int:
     """Grade programs or folders of answers; with --tests alone, audit the keys."""
     from pipeline.grader.judging.executors import Observer
+    from pipeline.grader.judging.terms import Terms
     from pipeline.grader.reports.terminal import screen_of
     from pipeline.grader.service.lab.history import Lab
     from pipeline.grader.service.request import Request, exit_status, grade_request
@@ -101,8 +114,7 @@ def grade(
         worksheet,
         settings.lang,
         overwrite_grades,
-        max_grade,
-        late,
+        Terms(max_grade, late, grace),
         adjust,
         Lab.asked_for(dropped, settings.inbox, settings.outbox, deadline, since),
         probe,

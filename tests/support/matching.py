@@ -37,7 +37,7 @@ def matching_of(files, tests="t", class_="c", problem=None, **flags):
     write_tree(Path.cwd(), files)
     with grading_context(**flags).with_scratch() as context:
         test_set = open_tests(Path(tests), [], context) if tests else None
-        cohort = read_class(Path(class_), [], test_set, context)
+        cohort = read_class([Path(class_)], [], test_set, problem, context)
         spec = choose_exercises(test_set, problem, cohort.voters(), context.catalog)
         assignment = prepare_all(spec, context, Purpose.ANSWER_FILES)
         matcher = Matcher(assignment.exercises, context.catalog)

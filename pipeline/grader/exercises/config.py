@@ -13,6 +13,7 @@ from pipeline.messages.suggestions import close_or_all
 from pipeline.messages.text import Text, joined
 from pipeline.reading.encoding import decoded
 
+LARGEST_GRADE, LONGEST_GRACE = 1_000_000, 365 * 24 * 60
 _CONFIG = ConfigDict(
     frozen=True, extra="forbid", strict=True, allow_inf_nan=False, defer_build=True
 )
@@ -51,6 +52,10 @@ class ExerciseConfig(Choices):
     output_only: bool = False
     generated_tests: int = Field(default=10, ge=0, le=1000)
     groups: list[GroupConfig] = []
+    # These hold for a whole assignment, and change no test's result, so the cache's key lacks them.
+    max_grade: float | None = Field(default=None, gt=0, le=LARGEST_GRADE, exclude=True)
+    late: float | None = Field(default=None, ge=0, le=100, exclude=True)
+    grace: float | None = Field(default=None, ge=0, le=LONGEST_GRACE, exclude=True)
 
     @property
     def is_about_one_exercise(self) -> bool:

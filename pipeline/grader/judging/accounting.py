@@ -2,10 +2,13 @@
 
 import posixpath
 from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import NamedTuple
 
 from natsort import natsorted
 
 from pipeline.archives.tree import Omitted
+from pipeline.grader.digests import digest_of_values
 from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.judging.results import UnusedFile
 from pipeline.grader.judging.scored import Selected, Selection
@@ -16,9 +19,45 @@ from pipeline.grader.submissions.student import Student
 from pipeline.grader.submissions.submission import AnswerFiles, NoSubmission, Submission
 from pipeline.messages.display import printable
 from pipeline.messages.text import Text
+from pipeline.reading.source import open_source
 
 
-def files_used(
+class Account(NamedTuple):
+    """What became of one student's files."""
+
+    work: dict[Exercise, str]  # a digest of the files used or, if none was, of all that were not
+    unused: list[UnusedFile]  # less an OS's litter
+
+
+def account_of(
+    student: Student,
+    submissions: Mapping[Exercise, Submission],
+    selections: Mapping[Exercise, Selection],
+) -> Account:
+    used = {e: _files_used(student, e, submissions[e], own) for e, own in selections.items()}
+    unused = set(handed_in(student)).difference(*used.values())
+    reasons = {name: _why_unused(name, student, selections) for name in unused}
+    for name in _replaced_by_the_teachers(selections):
+        reasons[name] = Text("the teacher's file of that name was used in its place")
+    reasons |= student.tree.omissions()
+
+    @cache
+    def content_of(name: str) -> str:
+        if name not in student.tree.files:
+            return name
+        with open_source(student.tree.files[name]) as source:
+            return source.sha256()
+
+    def digest_of(names: set[str]) -> str:
+        return digest_of_values(sorted(map(content_of, names)))[:16]
+
+    return Account(
+        work={exercise: digest_of(own or unused) for exercise, own in used.items()},
+        unused=[UnusedFile(file=printable(name), why=reasons[name]) for name in natsorted(reasons)],
+    )
+
+
+def _files_used(
     student: Student, exercise: Exercise, submission: Submission, selection: Selection
 ) -> set[str]:
     """Return the names of the files from which an exercise's result came."""
@@ -33,28 +72,6 @@ def files_used(
     if folder is None:
         return set(candidate.needed | candidate.nearby)
     return set((student.tree.only({folder}) if folder else student.tree).files)
-
-
-def unused_files(
-    student: Student,
-    submissions: Mapping[Exercise, Submission],
-    selections: Mapping[Exercise, Selection],
-) -> list[UnusedFile]:
-    """Return each file that no result came from, with the reason. An OS's litter is left out."""
-    used = {
-        name
-        for exercise, selection in selections.items()
-        for name in files_used(student, exercise, submissions[exercise], selection)
-    }
-    reasons = {
-        name: _why_unused(name, student, selections)
-        for name in handed_in(student)
-        if name not in used
-    }
-    for name in _replaced_by_the_teachers(selections):
-        reasons[name] = Text("the teacher's file of that name was used in its place")
-    reasons |= student.tree.omissions()
-    return [UnusedFile(file=printable(name), why=reasons[name]) for name in natsorted(reasons)]
 
 
 def _why_unused(name: str, student: Student, selections: Mapping[Exercise, Selection]) -> str:

@@ -1,14 +1,16 @@
-"""Reads the grades and comments that a teacher sets in a CSV file, as any spreadsheet saves it."""
+"""Reads the grades, comments and extensions that a teacher sets in a spreadsheet's CSV file."""
 
 import csv
 import io
 import re
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from pipeline.errors import UsageError
 from pipeline.grader.exercises.exercise import Exercise
+from pipeline.grader.judging.results import Adjusted
 from pipeline.grader.judging.scales import Scale
 from pipeline.grader.submissions.roster import name_key
 from pipeline.grader.submissions.student import Student
@@ -19,25 +21,36 @@ from pipeline.problems.names import name_of
 from pipeline.reading.encoding import decoded
 from pipeline.reading.filetypes import binary_kind
 from pipeline.reading.source import Source
+from pipeline.reading.times import moment_of
 
 _TITLES = {
     "student": ("student", "aluno", "aluna", "estudante"),
     "exercise": ("exercise", "exercicio"),
     "grade": ("grade", "nota"),
     "comment": ("comment", "comments", "comentario", "comentarios"),
+    "deadline": ("deadline", "prazo"),
 }
 _LINES_BEFORE_HEADER = 10
+_DAY_FIRST = re.compile(r"(?P<day>\d\d?)/(?P<month>\d\d?)/(?P<year>\d{4})")
 _PARTICIPANT = re.compile(r"participante? ?(\d+)", re.IGNORECASE)
 
 
 class Adjustment(NamedTuple):
-    """One row of the file: a grade or a comment that the teacher gives a student."""
+    """One row of the file: a grade, a comment or an extension that the teacher gives a student."""
 
     student: str  # a name or an id
     exercise: str  # empty for the whole grade
     score: float | None  # out of 100; None if there is only a comment
     comment: str
     where: str = ""  # its file and line; empty for one that an earlier grading remembered
+    deadline: str | None = None  # the student's own, in ISO form
+
+    def as_reported(self, exercise: Exercise | None, scale: Scale) -> Adjusted:
+        return Adjusted(
+            problem=exercise.name if exercise else None,
+            grade=None if self.score is None else scale.grade_for(self.score),
+            comment=self.comment,
+        )
 
 
 Adjustments = Mapping[Exercise | None, Adjustment]
@@ -57,12 +70,12 @@ def read_adjustments(path: Path, scale: Scale) -> list[Adjustment]:
         for at, header in enumerate(table[:_LINES_BEFORE_HEADER]):
             titles = [name_of(cell).plain for cell in header]
             columns = {k: titles.index(t) for k, own in _TITLES.items() for t in own if t in titles}
-            if {"student", "grade"} <= columns.keys():
+            if "student" in columns and columns.keys() & {"grade", "deadline"}:
                 return [
                     _adjustment(
                         cells,
                         columns,
-                        len(header),
+                        titles,
                         Text("{path}, row {number}", path=path, number=number),
                         scale,
                     )
@@ -90,29 +103,53 @@ def assigned(
             if each.where:
                 raise
             continue
-        if exercise in own[at]:
-            raise UsageError(
-                Text(
-                    "{where}: it adjusts the same grade as {other}",
-                    where=each.where,
-                    other=own[at][exercise].where,
-                )
-            )
-        own[at][exercise] = each
+        own[at][exercise] = _merged(own[at][exercise], each) if exercise in own[at] else each
     return list(own)
 
 
+def reported(adjustments: Adjustments, scale: Scale) -> list[Adjusted]:
+    """Return the grades and the comments, as the results hold them."""
+    said = {key: e for key, e in adjustments.items() if e.score is not None or e.comment}
+    return [each.as_reported(exercise, scale) for exercise, each in said.items()]
+
+
+def extension_in(adjustments: Adjustments) -> datetime | None:
+    deadline = adjustments[None].deadline if None in adjustments else None
+    return datetime.fromisoformat(deadline) if deadline else None
+
+
+def _merged(first: Adjustment, second: Adjustment) -> Adjustment:
+    """Return two rows for one grade as one. Raise `UsageError` if they disagree."""
+    scores = {first.score, second.score} - {None}
+    deadlines = {first.deadline, second.deadline} - {None}
+    if len(scores) > 1 or len(deadlines) > 1:
+        raise UsageError(
+            Text(
+                "{where}: it adjusts the same grade as {other}, and they disagree",
+                where=second.where,
+                other=first.where,
+            )
+        )
+    return first._replace(
+        score=next(iter(scores), None),
+        comment="; ".join(dict.fromkeys(filter(None, [first.comment, second.comment]))),
+        deadline=next(iter(deadlines), None),
+        where=first.where if first.score is not None else second.where,
+    )
+
+
 def _adjustment(
-    cells: list[str], columns: dict[str, int], width: int, where: str, scale: Scale
+    cells: list[str], columns: dict[str, int], titles: list[str], where: str, scale: Scale
 ) -> Adjustment:
+    width = len(titles)
     if any(cell.strip() for cell in cells[width:]):
         raise UsageError(
             Text('{where} has more cells than the header: quote a cell such as "7,5"', where=where)
         )
     padded = [*cells, *[""] * width]
     value = {key: " ".join(padded[at].split()) for key, at in columns.items()}
-    grade, comment = value["grade"].removeprefix("'"), value.get("comment", "")
-    if not grade and not comment:
+    grade, comment = value.get("grade", "").removeprefix("'"), value.get("comment", "")
+    if not (grade or comment or value.get("deadline")):
         raise UsageError(Text("{where} has neither a grade nor a comment", where=where))
     if grade.isdigit() and comment.isdigit():
         raise UsageError(
@@ -135,7 +172,24 @@ def _adjustment(
             )
         ) from None
     student, exercise = value["student"].removeprefix("'"), value.get("exercise", "")
-    return Adjustment(student, exercise, score, printable(comment), where)
+    deadline = _deadline(value.get("deadline", ""), "prazo" in titles, where)
+    if deadline and exercise:
+        raise UsageError(
+            Text(
+                "{where}: a deadline is for the whole list, so leave the exercise out", where=where
+            )
+        )
+    return Adjustment(student, exercise, score, printable(comment), where, deadline)
+
+
+def _deadline(cell: str, is_day_first: bool, where: str) -> str | None:
+    """Return a cell's moment in ISO form. Under a Portuguese title, it may be `08/03/2027`."""
+    if is_day_first and (found := _DAY_FIRST.match(cell)):
+        cell = f"{found['year']}-{found['month']:0>2}-{found['day']:0>2}{cell[found.end() :]}"
+    try:
+        return moment_of(cell).isoformat() if cell else None
+    except UsageError as fault:
+        raise UsageError(joined(": ", where, fault)) from None
 
 
 def _student_of(adjustment: Adjustment, students: Sequence[Student]) -> int:

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import timedelta
 from statistics import fmean
 
 from pipeline.grader.exercises.exercise import Exercise
-from pipeline.grader.judging.adjustments import Adjustment, Adjustments
-from pipeline.grader.judging.results import Adjusted, StudentResult
+from pipeline.grader.judging.adjustments import Adjustment, Adjustments, extension_in, reported
+from pipeline.grader.judging.results import Results, StudentResult
 from pipeline.grader.judging.scales import Scale
 from pipeline.grader.judging.scores import rounded
 from pipeline.grader.submissions.student import Student
@@ -21,7 +22,9 @@ class Policy:
 
     scale: Scale = field(default_factory=Scale)
     late_percent: float = 0  # of the grade, for each day begun
+    grace: timedelta = timedelta()
     adjustments: Sequence[Adjustment] = ()
+    earlier: Results | None = None  # what the report folder held
     is_stated: bool = False  # the teacher asked for any of these
     remarks: Sequence[Note] = ()  # on how they were arrived at
     optional: frozenset[Exercise] = frozenset()  # these are left out if no one has work for them
@@ -63,14 +66,8 @@ def standing(
         late_for=list(student.late_for),
         too_late=list(student.too_late),
         late_percent=0 if is_all_given else taken_off,
-        adjustments=[
-            Adjusted(
-                problem=exercise.name if exercise else None,
-                grade=on_scale(each.score),
-                comment=each.comment,
-            )
-            for exercise, each in adjustments.items()
-        ],
+        extension=extension_in(adjustments),
+        adjustments=reported(adjustments, policy.scale),
         kept_grade=student.typed_grade,
     )
 

@@ -131,6 +131,7 @@ class SubmissionResult(_Noted):
     score: float | None  # null after a JE, and for review
     review: str | None = None  # why a teacher must look; `note` says the same
     file: str | None = None  # where the program that was graded starts
+    work: str | None = None  # a digest of what was handed in for it
     choice: Remark | None = None  # why that was graded
     not_run: list[str] = []  # other programs for the exercise, whose names fit less well
     rivals: list[str] = []  # all the programs for it, where they may be several people's
@@ -179,9 +180,21 @@ class StudentResult(Stored):
     late_percent: float = 0  # that was taken off
     late_for: list[str] = []  # exercises, where the others were on time
     too_late: list[str] = []  # dropped files that do not count, each with its time
+    extension: datetime | None = None  # their own deadline
     adjustments: list[Adjusted] = []
+    outdated: list[Adjusted] = []  # not applied, since they were made on earlier work
     kept_grade: str | None = None  # a person's, which stays in the worksheet in place of ours
     unused: list[UnusedFile] = []  # all that they handed in, and that no result came from
+
+
+class Change(Stored):
+    """A grade that differs from the one which the report folder held before."""
+
+    name: str
+    student_id: str | None = None
+    before: float | None
+    after: float | None
+    why: Worded
 
 
 class InvalidTest(Stored):
@@ -209,6 +222,7 @@ class SuiteSummary(Stored):
     problem: str | None
     title: str | None = None
     weight: float = 1
+    digest: str | None = None  # of its tests and settings
     is_generated: bool
     compare: str
     input_file: str | None = None  # that programs read in place of the standard input
@@ -242,6 +256,9 @@ class Results(Stored):
     is_sandboxed: bool = True
     max_grade: float | None = None  # where a scale, lateness or adjustments were asked for
     scale: Scale = Scale()  # that the grades are on
+    late: float = 0  # the percentage that each day of lateness costs
+    compared_with: datetime | None = None  # when the grading was made that `changes` are from
+    changes: list[Change] = []
     layouts: list[Worded] = []  # the platforms, or other ways, in which the class was laid out
     limits: list[TimeAndMemory] = []
     problems: list[SuiteSummary]

@@ -10,14 +10,17 @@ from natsort import natsorted
 
 from pipeline.compare.options import PackageMode
 from pipeline.grader.checking.setups import PLAIN
+from pipeline.grader.digests import digest_of_values
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.exercise import Assignment, Exercise, PreparedTest
-from pipeline.grader.judging.accounting import unused_files
-from pipeline.grader.judging.adjustments import Adjustments
+from pipeline.grader.judging.accounting import account_of
+from pipeline.grader.judging.adjustments import Adjustments, reported
+from pipeline.grader.judging.changes import Record, Records, changes_since
 from pipeline.grader.judging.evaluations import Evaluation, all_fail
 from pipeline.grader.judging.evidence import data_of, sources_of
 from pipeline.grader.judging.expectations import as_declared
 from pipeline.grader.judging.grades import Policy, is_settled, remarks_on, standing
+from pipeline.grader.judging.outdated import for_review, outdated_among, remarks_on_outdated
 from pipeline.grader.judging.results import (
     InvalidTest,
     Remark,
@@ -61,23 +64,19 @@ def results_of(
     context: GradingContext,
 ) -> Results:
     exercises = assignment.exercises
-    students = []
-    submissions: list[SubmissionResult] = []
-    for each in graded:
-        student = _with_lateness(each.student, each.selections)
-        own = {exercise: _result(student, exercise, each) for exercise in exercises}
-        scores = {exercise: _unrounded_score(own[exercise], exercise) for exercise in exercises}
-        students.append(standing(student, scores, each.adjustments, policy))
-        students[-1].unused = unused_files(student, each.submissions, each.selections)
-        submissions += own.values()
-    remarks = remarks_on(policy, [each.student for each in graded])
+    earlier = Records(policy.earlier) if policy.earlier else None
+    records = [_record_of(each, exercises, policy, earlier) for each in graded]
+    students = [each.student for each in records]
+    submissions = [result for each in records for result in each.submissions.values()]
+    remarks = [*remarks_on_outdated(students), *remarks_on(policy, [e.student for e in graded])]
     unused = [joined(": ", f"{s.name}/{e.file}", e.why) for s in students for e in s.unused]
-    return Results(
+    results = Results(
         created_at=datetime.now(UTC),
         is_audit=cohort.is_audit,
         is_sandboxed=context.is_sandboxed,
         max_grade=policy.scale.grade_for(100) if policy.is_stated else None,
         scale=policy.scale,
+        late=policy.late_percent,
         layouts=list(cohort.layouts),
         limits=_limits(submissions, exercises, context.languages),
         problems=[_summary(each, context.prepared, submissions) for each in exercises],
@@ -87,6 +86,30 @@ def results_of(
         students=students,
         submissions=submissions,
     )
+    if policy.earlier and not (policy.earlier.is_audit or cohort.is_audit):
+        results.compared_with = policy.earlier.created_at
+        results.changes = changes_since(policy.earlier, results)
+    return results
+
+
+def _record_of(
+    graded: GradedStudent, exercises: Sequence[Exercise], policy: Policy, earlier: Records | None
+) -> Record:
+    student = _with_lateness(graded.student, graded.selections)
+    account = account_of(student, graded.submissions, graded.selections)
+    own = {each: _result(student, each, graded, account.work[each]) for each in exercises}
+    outdated: Adjustments = {}
+    if earlier and (before := earlier.of(student.name, student.id)):
+        outdated = outdated_among(graded.adjustments, own, before, earlier.scale)
+    own = {key: for_review(result, key, outdated, policy.scale) for key, result in own.items()}
+    applied = {
+        key: each._replace(score=None, comment="") if key in outdated else each
+        for key, each in graded.adjustments.items()
+    }
+    scores = {exercise: _unrounded_score(own[exercise], exercise) for exercise in exercises}
+    result = standing(student, scores, applied, policy)
+    result.unused, result.outdated = account.unused, reported(outdated, policy.scale)
+    return Record(result, {exercise.name: each for exercise, each in own.items()})
 
 
 def _unrounded_score(result: SubmissionResult, exercise: Exercise) -> float | None:
@@ -103,7 +126,9 @@ def _with_lateness(student: Student, selections: Mapping[Exercise, Selection]) -
     return replace(student, days_late=max(days.values()), late_for=list(days)) if days else student
 
 
-def _result(student: Student, exercise: Exercise, graded: GradedStudent) -> SubmissionResult:
+def _result(
+    student: Student, exercise: Exercise, graded: GradedStudent, work: str
+) -> SubmissionResult:
     selection, submission = graded.selections[exercise], graded.submissions[exercise]
     candidate = why = review = declared = None
     not_run: list[str] = []
@@ -144,6 +169,7 @@ def _result(student: Student, exercise: Exercise, graded: GradedStudent) -> Subm
         score=rounded(score),
         review=None if is_settled(exercise, graded.adjustments) else review,
         file=printable(candidate.file) if candidate else None,
+        work=work,
         choice=why,
         not_run=not_run,
         rivals=rivals,
@@ -186,17 +212,24 @@ def _manner_of(exercise: Exercise) -> str:
 def _summary(exercise: Exercise, folder: Path, submissions: list[SubmissionResult]) -> SuiteSummary:
     results = (test for each in submissions if each.problem == exercise.name for test in each.tests)
     call = next((test.setup.call for test in exercise.tests), PLAIN.call)
+    data = data_of(exercise, folder, results)
     title, fault = exercise.config.title, exercise.fault
     return SuiteSummary(
         problem=exercise.name,
         title=None if title is None else printable(title),
         weight=exercise.config.weight,
+        digest=digest_of_values(
+            exercise.programs.digest,
+            exercise.limits,
+            exercise.comparison,
+            [test.digest or data.get(test.name) for test in exercise.tests],
+        )[:16],
         is_generated=all(each.is_generated for each in exercise.test_cases),
         compare=_manner_of(exercise),
         input_file=call.input_file or None,
         output_file=call.output_file or None,
         tests=[test.name for test in exercise.tests],
-        data=data_of(exercise, folder, results),
+        data=data,
         hidden=natsorted(exercise.hidden),
         fault=None if fault is None else printable(fault),
         invalid=[InvalidTest(name=n, diagnostics=faults) for n, faults in exercise.invalid.items()],

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from pipeline.grader.judging.results import Results, SuiteSummary
 from pipeline.grader.judging.scored import Reason
-from pipeline.grader.reports.gradebook import Standing, standings_of
 from pipeline.grader.reports.phrases import (
     UNUSED,
     changes_to,
@@ -15,9 +14,11 @@ from pipeline.grader.reports.phrases import (
     reviews_of,
 )
 from pipeline.grader.reports.revealed import Revealed
+from pipeline.grader.reports.standings import Standing, standings_of
 from pipeline.messages.text import Text, joined, plural
 
 _PLACED_UNNAMED = [each.id for each in (Reason.BY_RUNNING, Reason.BY_NUMBER, Reason.BY_ELIMINATION)]
+_OF_UPLOADS = ("gradebook-", "grade-locked")  # the starts of notes' ids
 
 
 class Finding(NamedTuple):
@@ -37,9 +38,11 @@ def findings(results: Results) -> list[Finding]:
     """Return the findings that have something to report, with the urgent ones first."""
     standings = standings_of(results)
     faults: list[str] = [_about(results, s, s.fault) for s in results.problems if s.fault]
+    notes = [each.note for each in results.inferences]
     revealed = Revealed(results, standings)
     urgent = {
         Text("No one was judged, since the exercise is at fault"): faults,
+        Text("Changed since the last grading into this folder"): _changes(results),
         Text(
             "Doubtful keys: most of the class agrees on another output, so check the key"
         ): revealed.doubtful_keys(),
@@ -50,7 +53,10 @@ def findings(results: Results) -> list[Finding]:
         Text(
             "Several programs for one exercise, of which the best counted: are they one person's?"
         ): _rivals(standings),
-        Text("What was inferred"): [str(each.note) for each in results.inferences],
+        Text("Before you upload the grades"): [
+            str(e) for e in notes if e.id.startswith(_OF_UPLOADS)
+        ],
+        Text("What was inferred"): [str(e) for e in notes if not e.id.startswith(_OF_UPLOADS)],
         Text(
             "Grades that a person typed, which stay unless you give --overwrite-grades"
         ): _kept_grades(results, standings),
@@ -75,6 +81,15 @@ def findings(results: Results) -> list[Finding]:
     }
     found = (urgent | others).items()
     return [Finding(heading, list(lines), heading in urgent) for heading, lines in found if lines]
+
+
+def _changes(results: Results) -> list[str]:
+    """Return a line for each reason, with all the grades that it changed."""
+    by_reason: dict[str, list[str]] = defaultdict(list)
+    for each in results.changes:
+        before, after = (Text("blank") if g is None else g for g in (each.before, each.after))
+        by_reason[each.why].append(joined(" ", each.name, before, "→", after))
+    return [joined(": ", why, joined("; ", *own)) for why, own in by_reason.items()]
 
 
 def _reviews(standings: list[Standing]) -> list[str]:

@@ -27,17 +27,21 @@ _GRADES, _ADJUSTMENTS = f"{STATE}/grades.json", f"{STATE}/adjustments.json"
 
 
 def check_folder(folder: Path, has_worksheet: bool, has_gradebook: bool) -> None:
-    """Raise `UsageError` if the reports cannot be written here, before time is spent on grading."""
+    """Raise `UsageError` if a report would replace someone's file, before any grading."""
     is_asked_for = {_WORKSHEET: has_worksheet, _GRADEBOOK: has_gradebook}
     _refuse_foreign_files(folder, [*_ALWAYS, *filter(is_asked_for.get, is_asked_for)])
-    nearest = next(each for each in (folder, *folder.absolute().parents) if each.exists())
-    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-        raise UsageError(Text("{folder} is not a folder that can be written to", folder=nearest))
 
 
 def report_paths(folder: Path) -> list[Path]:
     """Return the files and folders that a grading may write in `folder`."""
     return [folder / name for name in (*_ALWAYS, _WORKSHEET, _GRADEBOOK, "feedback", SUGGESTED)]
+
+
+def earlier_results(folder: Path) -> Results | None:
+    """Return the results of the last grading into this folder, or None if it holds none."""
+    with suppress(OSError, ValueError):
+        return Results.model_validate_json((folder / "results.json").read_bytes())
+    return None
 
 
 def remembered_grades(folder: Path) -> Memory:
@@ -133,8 +137,6 @@ def _as_json(results: Results) -> bytes:
 
 def _refuse_foreign_files(folder: Path, names: Iterable[str]) -> None:
     """Raise `UsageError` if any of these files exists and is not as we wrote it."""
-    if folder.exists() and not folder.is_dir():
-        raise UsageError(Text("{folder} is not a folder", folder=folder))
     manifest = _manifest(folder)
     for name in names:
         if os.path.lexists(folder / name) and not _is_ours(folder, name, manifest):

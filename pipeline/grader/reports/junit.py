@@ -4,8 +4,8 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from pipeline.grader.judging.results import Results
 from pipeline.grader.judging.scores import passed
-from pipeline.grader.reports.gradebook import standings_of
 from pipeline.grader.reports.phrases import said_of
+from pipeline.grader.reports.standings import standings_of
 from pipeline.messages.display import printable_lines
 from pipeline.messages.translator import Translator
 

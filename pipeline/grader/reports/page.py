@@ -13,9 +13,8 @@ from pipeline.grader.reports.phrases import (
     VERDICTS,
     conditions,
     heading_of,
-    layout_of,
     name_of,
-    overview_of,
+    opening_of,
 )
 from pipeline.grader.reports.templating import asset, rendered
 from pipeline.messages.text import Text, joined
@@ -45,8 +44,7 @@ def report_html(results: Results, say: Translator, workers: int) -> bytes:
         "report.html",
         say,
         results=results,
-        overview=overview_of(results),
-        layout=layout_of(results),
+        overview=opening_of(results),
         sections=sections,
         findings=findings(results),
         conditions=conditions(results),

@@ -12,9 +12,9 @@ from pipeline.grader.judging.revealed import OfStudents
 from pipeline.grader.reports import phrases
 from pipeline.grader.reports.blocks import Block, listing
 from pipeline.grader.reports.explaining import Explainer
-from pipeline.grader.reports.gradebook import Standing, standings_of
 from pipeline.grader.reports.highlighting import HighlightedCode, styles_of
 from pipeline.grader.reports.revealed import Revealed, doubt_in, finding_of, likeness_of, mistake_in
+from pipeline.grader.reports.standings import Standing, standings_of
 from pipeline.messages.display import printable, printable_lines
 from pipeline.messages.text import Text, joined
 from pipeline.messages.translator import Translator

@@ -14,7 +14,7 @@ from pipeline.grader.judging.results import (
 )
 from pipeline.grader.judging.scales import Scale
 from pipeline.grader.judging.scores import passed
-from pipeline.grader.reports.gradebook import Standing
+from pipeline.grader.reports.standings import Standing
 from pipeline.messages.text import Text, all_of, joined, plural
 
 VERDICTS: dict[Verdict, Text] = {
@@ -167,6 +167,9 @@ def lateness_of(student: StudentResult) -> Text:
         "after the deadline, and not counted: {files}", files=", ".join(student.too_late)
     )
     said = joined(", ", said, penalty if student.late_percent else None)
+    if student.extension:
+        until = f"{student.extension.astimezone():%Y-%m-%d %H:%M}"
+        said = joined("; ", Text("an extension until {time}", time=until), said)
     return joined("; ", said, uncounted if student.too_late else None)
 
 
@@ -181,7 +184,8 @@ def adjustments_of(student: StudentResult, scale: Scale) -> list[Text]:
 
 def changes_to(student: StudentResult, scale: Scale) -> list[Text]:
     """Return the reasons why the grade differs from the computed one."""
-    penalty = [lateness_of(student)] if student.late_percent or student.too_late else []
+    has_lateness = student.late_percent or student.too_late or student.extension
+    penalty = [lateness_of(student)] if has_lateness else []
     return [*penalty, *adjustments_of(student, scale)]
 
 
@@ -199,19 +203,18 @@ def reviews_of(standing: Standing) -> list[str]:
     ]
 
 
-def layout_of(results: Results) -> Text | None:
-    """Return the line that says how a class was read, or None if there was no class to read."""
-    if not results.layouts:
-        return None
-    return plural(
-        "Read as {layouts}: {count} student",
-        "Read as {layouts}: {count} students",
-        len(results.students),
-        layouts=all_of(*results.layouts),
-    )
+def opening_of(results: Results) -> Text:
+    """Return the summary's first line: how the class was read, and the overview."""
+    lead = results.problems[0].problem if len(results.problems) == 1 else None
+    if results.layouts:
+        read_as = Text("Read as {layouts}", layouts=all_of(*results.layouts))
+        lead = joined(", ", read_as, Text("for {name}", name=lead) if lead else None)
+    is_same = results.compared_with and not results.changes
+    same = Text("no grade changed since the last grading") if is_same else None
+    return joined("; ", joined(": ", lead, _overview_of(results)), same)
 
 
-def overview_of(results: Results) -> Text:
+def _overview_of(results: Results) -> Text:
     """Return the one-line summary of the whole grading."""
     students = results.students
     grades = [each.grade for each in students if each.grade is not None]
@@ -222,8 +225,7 @@ def overview_of(results: Results) -> Text:
         parts.append(Text("mean grade {grade}", grade=mean))
     if blank := len(students) - len(grades):
         parts.append(plural("{count} with no grade yet", "{count} with no grade yet", blank))
-    only = results.problems[0].problem if len(results.problems) == 1 else None
-    return joined(": ", only, joined("; ", *parts))
+    return joined("; ", *parts)
 
 
 def _audited(results: Results) -> list[Text]:

@@ -13,7 +13,7 @@ from pipeline.grader.judging.revealed import (
     SimilarityCheck,
     SimilarPair,
 )
-from pipeline.grader.reports.gradebook import Standing
+from pipeline.grader.reports.standings import Standing
 from pipeline.grader.reports.suggested import folder_for
 from pipeline.messages.text import Text, all_of, joined, plural, some_of
 

@@ -13,8 +13,8 @@ from pipeline.grader.judging.scales import Scale
 from pipeline.grader.judging.scores import passed
 from pipeline.grader.reports import phrases
 from pipeline.grader.reports.findings import Finding, findings
-from pipeline.grader.reports.gradebook import Standing, standings_of
 from pipeline.grader.reports.hiding import for_students
+from pipeline.grader.reports.standings import Standing, standings_of
 from pipeline.messages.display import wrapped
 from pipeline.messages.text import Text
 from pipeline.messages.translator import Translator
@@ -74,8 +74,9 @@ class _Screen:
             yield [*self._in_columns(short), "", *self._around([], 1)]
 
     def _around(self, grades: _Lines, detail: int) -> _Lines:
-        """Put the findings and the overview around the grades, with `detail` lines per finding."""
-        urgent, others, closing = [], [], self._prose(phrases.overview_of(self.results))
+        """Put the overview and the findings around the grades, with `detail` lines per finding."""
+        urgent, others = self._prose(phrases.opening_of(self.results)), []
+        closing: _Lines = []
         for finding in self.findings:
             if finding.is_urgent:
                 urgent += self._finding(finding, detail)
@@ -83,8 +84,6 @@ class _Screen:
                 others += self._finding(finding, detail if detail > _FEW else 0)
         if detail > _FEW or not self.results.is_sandboxed:
             closing += chain.from_iterable(map(self._prose, phrases.conditions(self.results)))
-        layout = phrases.layout_of(self.results)
-        urgent = [*self._prose(layout), *urgent] if layout else urgent
         parts = filter(None, [urgent, grades, others, closing])
         return [line for part in parts for line in ["", *part]][1:]
 

@@ -12,6 +12,7 @@ from pipeline.archives.names import is_archive
 from pipeline.archives.tree import Omitted
 from pipeline.errors import PipelineError, UsageError
 from pipeline.grader.exercises.context import GradingContext
+from pipeline.grader.exercises.discovery.choosing import choose_exercises
 from pipeline.grader.exercises.discovery.dividing import UnknownProblem
 from pipeline.grader.exercises.discovery.opening import tests_in
 from pipeline.grader.exercises.exercise import Assignment
@@ -21,6 +22,7 @@ from pipeline.grader.judging.executors import ClusterExecutor, Executor, Observe
 from pipeline.grader.judging.grades import Policy
 from pipeline.grader.judging.packing import PackedJob
 from pipeline.grader.judging.results import Results, verdict_of
+from pipeline.grader.judging.terms import Terms
 from pipeline.grader.reports.folder import write_own_reports, write_reports
 from pipeline.grader.reports.hiding import for_students
 from pipeline.grader.reports.phrases import remark_on
@@ -121,7 +123,7 @@ class DropGrader:
         tests = tests_in(classified.tests, job.name, context) if classified.tests else None
         cohort = Cohort()
         if classified.kind is Kind.CLASS:
-            cohort = class_in(classified, job.name, tests, context)
+            cohort = class_in({job.name: classified}, tests, None, context)
         elif classified.kind is Kind.PROGRAM:
             student = Student(os.path.basename(job.name), tree=classified.work, label=job.name)
             cohort = Cohort(opened_work([student], context))
@@ -129,10 +131,15 @@ class DropGrader:
             context.require_permission_to_run()
         if not cohort.students and not tests:
             raise UsageError(Text("{path} holds no submission", path=job.name))
+        spec = choose_exercises(
+            tests, None, cohort.voters() if cohort.students else None, context.catalog
+        )
+        terms = Terms().over(spec)
+        context = replace(context, max_grade=terms.max_grade)
         warnings: list[str] = []
         executor = _executor(job, context, Observer(job.report_progress, warnings.append))
         try:
-            results = grade_or_audit(tests, None, cohort, Policy(), executor)
+            results = grade_or_audit(tests, spec, cohort, terms.policy(), executor)
         except Deferred as deferred:
             return _split(job, deferred, context.prepared.rename(_waiting_place_of(job)))
         results = for_students(results)  # whoever dropped the file reads the outbox

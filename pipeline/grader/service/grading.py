@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pipeline.grader.exercises.context import GradingContext
-from pipeline.grader.exercises.discovery.choosing import choose_exercises
 from pipeline.grader.exercises.discovery.discover import nothing_to_grade_on
 from pipeline.grader.exercises.discovery.test_set import TestSet
 from pipeline.grader.exercises.exercise import Assignment, Exercise
@@ -12,7 +11,7 @@ from pipeline.grader.exercises.preparation.answers import Purpose
 from pipeline.grader.exercises.preparation.prepare import prepare_all
 from pipeline.grader.exercises.spec import AssignmentSpec
 from pipeline.grader.insights.collecting import with_insights
-from pipeline.grader.judging.adjustments import assigned
+from pipeline.grader.judging.adjustments import assigned, extension_in
 from pipeline.grader.judging.cache import Cache
 from pipeline.grader.judging.controls import with_controls
 from pipeline.grader.judging.doubts import with_common_failure_doubted
@@ -25,10 +24,10 @@ from pipeline.grader.judging.selection import select
 from pipeline.grader.judging.summary import GradedStudent, results_of
 from pipeline.grader.judging.timing import with_time_limits
 from pipeline.grader.sandbox.building import require_sandbox
-from pipeline.grader.service.lab.history import History
 from pipeline.grader.submissions.audit import audited, solutions_to_audit
 from pipeline.grader.submissions.cohort import Cohort
 from pipeline.grader.submissions.handouts import Handouts
+from pipeline.grader.submissions.lateness import with_allowances
 from pipeline.grader.submissions.matching import Matcher
 from pipeline.grader.submissions.student import StudentSubmissions
 from pipeline.messages.text import Text
@@ -39,6 +38,10 @@ def grade(assignment: Assignment, cohort: Cohort, policy: Policy, executor: Exec
     exercises, handouts = assignment.exercises, Handouts(assignment.exercises)
     students = list(map(handouts.set_aside, cohort.in_order()))
     adjustments = assigned(policy.adjustments, students, exercises)  # a wrong one is refused first
+    students = [
+        with_allowances(student, policy.grace, extension_in(own))
+        for student, own in zip(students, adjustments, strict=True)
+    ]
     _warn_of_faults(exercises, executor)
 
     matcher = Matcher(exercises, executor.context.catalog)
@@ -73,24 +76,20 @@ def prepared_for(
     return assignment
 
 
-def assignment_for(
-    tests: TestSet | None, problem: str | None, work: Cohort | History, executor: Executor
-) -> Assignment:
-    """Choose the exercises that this work is to be graded on, and prepare them."""
-    spec = choose_exercises(tests, problem, work.voters(), executor.context.catalog)
-    purpose = Purpose.PROGRAMS if work.has_programs else Purpose.ANSWER_FILES
+def assignment_for(spec: AssignmentSpec, has_programs: bool, executor: Executor) -> Assignment:
+    """Prepare the exercises for a class's programs, or for its answer files."""
+    purpose = Purpose.PROGRAMS if has_programs else Purpose.ANSWER_FILES
     return prepared_for(spec, executor.context, purpose, executor.cache)
 
 
 def grade_or_audit(
-    tests: TestSet | None, problem: str | None, cohort: Cohort, policy: Policy, executor: Executor
+    tests: TestSet | None, spec: AssignmentSpec, cohort: Cohort, policy: Policy, executor: Executor
 ) -> Results:
-    """Choose and prepare the exercises, and grade the cohort. With no students, audit the tests."""
-    context = executor.context
+    """Prepare the exercises and grade the cohort. With no students, audit the tests."""
     if cohort.students:
-        return grade(assignment_for(tests, problem, cohort, executor), cohort, policy, executor)
+        return grade(assignment_for(spec, cohort.has_programs, executor), cohort, policy, executor)
     assert tests
-    spec = choose_exercises(tests, problem, None, context.catalog)
+    context = executor.context
     assignment = prepared_for(spec, context, Purpose.AUDIT)
     if not assignment.exercises:
         raise nothing_to_grade_on(tests)

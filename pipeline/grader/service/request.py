@@ -1,29 +1,35 @@
 """Grades what a teacher asked for, by the command or from Python, and writes the reports."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
 
 from pipeline.archives.folders import STATE
 from pipeline.errors import UsageError
 from pipeline.grader.exercises.context import GradingContext
+from pipeline.grader.exercises.discovery.choosing import choose_exercises
 from pipeline.grader.exercises.discovery.opening import open_tests
-from pipeline.grader.judging.adjustments import read_adjustments
+from pipeline.grader.exercises.discovery.test_set import TestSet
+from pipeline.grader.exercises.exercise import Assignment
+from pipeline.grader.judging.adjustments import assigned, extension_in, read_adjustments
 from pipeline.grader.judging.cache import Cache
 from pipeline.grader.judging.executors import ClusterExecutor, Executor, LocalExecutor, Observer
 from pipeline.grader.judging.grades import Policy
 from pipeline.grader.judging.results import Remark, Results
 from pipeline.grader.judging.scales import Scale
+from pipeline.grader.judging.terms import Terms
 from pipeline.grader.reports.export.gradebook import Gradebook
 from pipeline.grader.reports.folder import (
     check_folder,
+    earlier_results,
     remember_adjustments,
     remembered_adjustments,
     remembered_grades,
     report_paths,
     write_reports,
 )
+from pipeline.grader.reports.lock import locked
 from pipeline.grader.reports.moodle.worksheet import Worksheet
 from pipeline.grader.sandbox.scratch import sweep
 from pipeline.grader.service.grading import assignment_for, grade, grade_or_audit
@@ -31,11 +37,11 @@ from pipeline.grader.service.lab.history import History, Lab
 from pipeline.grader.submissions.cohort import Cohort
 from pipeline.grader.submissions.intake import read_class, read_submissions
 from pipeline.grader.submissions.roster import enrol
+from pipeline.grader.submissions.student import Student
+from pipeline.messages.display import printable
 from pipeline.messages.notes import note
 from pipeline.messages.text import Text
 from pipeline.messages.translator import Translator
-
-_LARGEST_GRADE = 1e6
 
 
 @dataclass(frozen=True)
@@ -44,15 +50,14 @@ class Request:
 
     submissions: Sequence[Path]
     tests: Path | None
-    class_: Path | None
+    classes: Sequence[Path]  # the parts of one class
     problem: str | None
     out: Path | None
     worksheet: Path | None
     lang: str
     overwrite_grades: bool
-    max_grade: float | None
-    late: float | None
-    adjust: Path | None
+    terms: Terms
+    adjust: Sequence[Path]
     lab: Lab | None  # where the class is what was dropped
     probe: bool
     similarity: bool
@@ -62,7 +67,7 @@ class Request:
     @property
     def sheets(self) -> list[Path]:
         """The teacher's CSV files."""
-        return list(filter(None, [self.worksheet, self.gradebook, self.adjust]))
+        return list(filter(None, [self.worksheet, self.gradebook, *self.adjust]))
 
     @property
     def subject(self) -> str:
@@ -70,59 +75,29 @@ class Request:
         return f"{self.tests.resolve().name if self.tests else ''}/{self.problem or ''}"
 
 
-class _Graded(NamedTuple):
-    """The results, and the students that they were made from."""
-
-    results: Results
-    cohort: Cohort
-
-
 def grade_request(request: Request, context: GradingContext, observer: Observer) -> Results:
     """Check what was asked for, grade it, and write the reports if there is a folder for them."""
     _check(request)
-    worksheet = None
-    if request.worksheet:
-        memory = remembered_grades(request.out) if request.out else {}
-        worksheet = Worksheet(request.worksheet, memory, request.overwrite_grades)
-    gradebook = None
-    if request.gradebook and request.column:
-        gradebook = Gradebook(request.gradebook, request.column, request.max_grade)
-    if request.out:
-        check_folder(request.out, worksheet is not None, gradebook is not None)
-    own_scale = _scale_of(worksheet, gradebook)
-    policy = _policy(request, own_scale or Scale())
-    if (request.max_grade or own_scale) and not policy.scale.steps:
-        context = replace(context, max_grade=policy.scale.maximum)
     sweep()
-    with replace(context, is_probing=request.probe).with_scratch() as context:
-        cache = Cache(request.out / STATE / "cache") if request.out else None
-        executor = (ClusterExecutor if context.cluster else LocalExecutor)(context, cache, observer)
-        results, cohort = _graded(request, worksheet, policy, executor)
-    content = None
-    if gradebook:
-        participants = {s.id for s in cohort.students if s.id and (s.is_from_moodle or worksheet)}
-        content, notes = gradebook.filled(results, participants)
-        inferences = [*results.inferences, *map(Remark.of, notes)]
-        results = results.model_copy(update={"inferences": inferences})
-    if request.out:
-        say = Translator(request.lang)
-        write_reports(results, request.out, say, worksheet, context.workers, content)
-        if request.adjust:
-            remember_adjustments(request.out, request.subject, policy.adjustments)
-    return results
+    with (
+        locked(request.out, observer.warn) if request.out else nullcontext(),
+        replace(context, is_probing=request.probe).with_scratch() as context,
+    ):
+        return _Grading(request, context, observer).run()
 
 
 def _check(request: Request) -> None:
-    if request.lab and (request.submissions or request.class_):
+    request.terms.check()
+    if request.lab and (request.submissions or request.classes):
         raise UsageError(Text("--dropped takes the place of submissions and of --class"))
-    if not (request.submissions or request.class_ or request.tests or request.lab):
+    if not (request.submissions or request.classes or request.tests or request.lab):
         raise UsageError(Text("there is nothing to grade: give submissions, --class or --tests"))
     for file in request.sheets:
         if not file.is_file():
             raise UsageError(Text("{file}: no such file", file=file))
-    if request.worksheet and not (request.class_ or request.lab):
+    if request.worksheet and not (request.classes or request.lab):
         raise UsageError(Text("--worksheet needs --class"))
-    if request.lab and request.late is not None and not request.lab.deadline:
+    if request.lab and request.terms.late is not None and not request.lab.deadline:
         raise UsageError(Text("with --dropped, --late needs --deadline"))
     if request.overwrite_grades and not request.worksheet:
         raise UsageError(Text("--overwrite-grades needs --worksheet"))
@@ -130,7 +105,7 @@ def _check(request: Request) -> None:
         raise UsageError(Text("--column needs --gradebook"))
     if request.gradebook and not (request.column or "").strip():
         raise UsageError(Text("--gradebook needs --column, with the title of the column to fill"))
-    if request.gradebook and not (request.submissions or request.class_ or request.lab):
+    if request.gradebook and not (request.submissions or request.classes or request.lab):
         raise UsageError(Text("--gradebook needs --class"))
 
 
@@ -142,39 +117,87 @@ def exit_status(results: Results) -> int:
     return 0 if is_clean and not any(each.invalid for each in results.problems) else 1
 
 
-def _scale_of(worksheet: Worksheet | None, gradebook: Gradebook | None) -> Scale | None:
-    """Return the scale that the teacher's own sheet states, or None."""
-    if worksheet:
-        return worksheet.scale
-    return Scale(gradebook.maximum) if gradebook and gradebook.maximum else None
+class _Grading:
+    """One request's grading. Making it reads the teacher's sheets, so a wrong one shows first."""
 
+    def __init__(self, request: Request, context: GradingContext, observer: Observer) -> None:
+        self._request, self._context, self._observer = request, context, observer
+        self._worksheet = self._gradebook = None
+        if request.worksheet:
+            memory = remembered_grades(request.out) if request.out else {}
+            self._worksheet = Worksheet(request.worksheet, memory, request.overwrite_grades)
+        if request.gradebook and request.column:
+            self._gradebook = Gradebook(request.gradebook, request.column, request.terms.max_grade)
+        if request.out:
+            check_folder(request.out, bool(self._worksheet), bool(self._gradebook))
 
-def _policy(request: Request, scale: Scale) -> Policy:
-    if request.max_grade is not None and not 0 < request.max_grade <= _LARGEST_GRADE:
-        raise UsageError(
-            Text(
-                "--max-grade is {max_grade}, but must be above 0, and at most a million",
-                max_grade=request.max_grade,
-            )
+    def run(self) -> Results:
+        request, context = self._request, self._context
+        reports = report_paths(request.out) if request.out else []
+        tests = open_tests(request.tests, reports, context) if request.tests else None
+        work = History(request.lab, context) if request.lab else self._cohort(tests, reports)
+        is_audit = isinstance(work, Cohort) and not work.students
+        voters = None if is_audit else work.voters()
+        spec = choose_exercises(tests, request.problem, voters, context.catalog)
+        terms = request.terms.over(spec)
+        policy = self._policy(terms)
+        executor = self._executor(terms, policy)
+        if isinstance(work, Cohort):
+            cohort, results = work, grade_or_audit(tests, spec, work, policy, executor)
+        else:  # the exercises come first, since they decide which drops count
+            assignment = assignment_for(spec, work.has_programs, executor)
+            history = _with_allowances(work, assignment, policy)
+            cohort = self._enrolled(history.cohort(assignment.exercises, terms.late is not None))
+            results = grade(assignment, cohort, policy, executor)
+        return self._written(results, cohort, policy)
+
+    def _cohort(self, tests: TestSet | None, reports: list[Path]) -> Cohort:
+        request, context, cohort = self._request, self._context, Cohort()
+        if request.classes:
+            teachers_own = [*filter(None, [request.tests]), *request.sheets, *reports]
+            cohort = read_class(request.classes, teachers_own, tests, request.problem, context)
+        students = [*cohort.students, *read_submissions(request.submissions, context)]
+        return self._enrolled(replace(cohort, students=students))
+
+    def _enrolled(self, cohort: Cohort) -> Cohort:
+        """Return the cohort with a student for each row of the worksheet."""
+        if self._worksheet is None:
+            return cohort
+        students, unlisted, inferences = enrol(
+            cohort.students, self._worksheet.participants, cohort.ownerless
         )
-    if request.late is not None and not 0 <= request.late <= 100:
-        raise UsageError(Text("--late is {late}, but must be from 0 to 100", late=request.late))
-    remarks = []
-    if request.max_grade is not None:
-        if request.worksheet and scale != Scale(request.max_grade):
+        for name in unlisted:
+            self._observer.warn(
+                Text(
+                    "{name} is not in the worksheet, so it gives no 0 to those who seem absent",
+                    name=name,
+                )
+            )
+        inferences = [*cohort.inferences, *inferences, *self._worksheet.remarks]
+        return replace(cohort, students=students, inferences=inferences)
+
+    @property
+    def _sheets_scale(self) -> Scale | None:
+        """The scale that the teacher's own sheet states."""
+        if self._worksheet:
+            return self._worksheet.scale
+        maximum = self._gradebook.maximum if self._gradebook else None
+        return Scale(maximum) if maximum else None
+
+    def _policy(self, terms: Terms) -> Policy:
+        request, policy, remarks = self._request, terms.policy(self._sheets_scale), []
+        if self._worksheet and policy.scale != self._worksheet.scale:
             remarks.append(
                 note(
                     "two-scales",
                     "grades are out of {ours} here; in the worksheet they are on its own scale",
-                    ours=float(request.max_grade),
+                    ours=float(policy.scale.maximum),
                 )
             )
-        scale = Scale(request.max_grade)
-    if request.adjust:
-        adjustments = read_adjustments(request.adjust, scale)
-    else:
-        adjustments = remembered_adjustments(request.out, request.subject) if request.out else []
-        if adjustments:
+        adjustments = [e for path in request.adjust for e in read_adjustments(path, policy.scale)]
+        if request.out and not request.adjust:
+            adjustments = remembered_adjustments(request.out, request.subject)
+        if adjustments and not request.adjust:
             remarks.append(
                 note(
                     "adjustments-remembered",
@@ -183,52 +206,47 @@ def _policy(request: Request, scale: Scale) -> Policy:
                     count=len(adjustments),
                 )
             )
-    is_stated = bool(adjustments) or (request.max_grade, request.late) != (None, None)
-    return Policy(
-        scale,
-        request.late or 0,
-        adjustments,
-        is_stated,
-        remarks,
-        probe=request.probe,
-        similarity=request.similarity,
-    )
-
-
-def _graded(
-    request: Request, worksheet: Worksheet | None, policy: Policy, executor: Executor
-) -> _Graded:
-    context = executor.context
-    reports = report_paths(request.out) if request.out else []
-    tests = open_tests(request.tests, reports, context) if request.tests else None
-    if request.lab:  # the exercises come first, since they decide which drops count
-        history = History(request.lab, context)
-        assignment = assignment_for(tests, request.problem, history, executor)
-        cohort = history.cohort(assignment.exercises, takes_late=request.late is not None)
-        cohort = _enrolled(cohort, worksheet, executor.observer)
-        return _Graded(grade(assignment, cohort, policy, executor), cohort)
-    cohort = Cohort()
-    if request.class_:
-        teachers_own = [*filter(None, [request.tests]), *request.sheets, *reports]
-        cohort = read_class(request.class_, teachers_own, tests, context)
-    students = [*cohort.students, *read_submissions(request.submissions, context)]
-    cohort = _enrolled(replace(cohort, students=students), worksheet, executor.observer)
-    return _Graded(grade_or_audit(tests, request.problem, cohort, policy, executor), cohort)
-
-
-def _enrolled(cohort: Cohort, worksheet: Worksheet | None, observer: Observer) -> Cohort:
-    """Return the cohort with a student for each row of the worksheet."""
-    if worksheet is None:
-        return cohort
-    students, unlisted, inferences = enrol(
-        cohort.students, worksheet.participants, cohort.ownerless
-    )
-    for name in unlisted:
-        observer.warn(
-            Text(
-                "{name} is not in the worksheet, so it gives no 0 to those who seem absent",
-                name=name,
-            )
+        return replace(
+            policy,
+            adjustments=adjustments,
+            earlier=earlier_results(request.out) if request.out else None,
+            is_stated=policy.is_stated or bool(adjustments),
+            remarks=remarks,
+            probe=request.probe,
+            similarity=request.similarity,
         )
-    inferences = [*cohort.inferences, *inferences, *worksheet.remarks]
-    return replace(cohort, students=students, inferences=inferences)
+
+    def _executor(self, terms: Terms, policy: Policy) -> Executor:
+        context, out = self._context, self._request.out
+        if (terms.max_grade or self._sheets_scale) and not policy.scale.steps:
+            context = replace(context, max_grade=policy.scale.maximum)
+        cache = Cache(out / STATE / "cache") if out else None
+        return (ClusterExecutor if context.cluster else LocalExecutor)(
+            context, cache, self._observer
+        )
+
+    def _written(self, results: Results, cohort: Cohort, policy: Policy) -> Results:
+        """Write the reports, and return the results with any notes on the gradebook."""
+        request, worksheet, content = self._request, self._worksheet, None
+        if self._gradebook:
+            participants = {
+                s.id for s in cohort.students if s.id and (s.is_from_moodle or worksheet)
+            }
+            content, notes = self._gradebook.filled(results, participants)
+            inferences = [*results.inferences, *map(Remark.of, notes)]
+            results = results.model_copy(update={"inferences": inferences})
+        if request.out:
+            say = Translator(request.lang)
+            write_reports(results, request.out, say, worksheet, self._context.workers, content)
+            if request.adjust:
+                remember_adjustments(request.out, request.subject, policy.adjustments)
+        return results
+
+
+def _with_allowances(history: History, assignment: Assignment, policy: Policy) -> History:
+    """Return a lab's history under the grace and the extensions, which decide what was on time."""
+    extending = [each._replace(where="") for each in policy.adjustments if each.deadline]
+    students = [Student(printable(name)) for name in history.names]
+    own = zip(history.names, assigned(extending, students, assignment.exercises), strict=True)
+    extensions = {name: moment for name, each in own if (moment := extension_in(each))}
+    return history.under(policy.grace, extensions)

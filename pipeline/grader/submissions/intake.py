@@ -2,9 +2,10 @@
 
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from pipeline.archives.names import without_archive_suffix
 from pipeline.archives.opening import names_in, tree_at
 from pipeline.archives.tree import File, Tree
 from pipeline.errors import UsageError
@@ -18,7 +19,7 @@ from pipeline.grader.submissions.classification import (
 from pipeline.grader.submissions.cohort import Cohort
 from pipeline.grader.submissions.joining import Joiner
 from pipeline.grader.submissions.opening import opened_work, pruning_of_builds
-from pipeline.grader.submissions.parts import PartReader
+from pipeline.grader.submissions.parts import Part, PartReader
 from pipeline.grader.submissions.student import Student
 from pipeline.messages.display import printable
 from pipeline.messages.notes import note
@@ -27,46 +28,72 @@ from pipeline.problems.names import name_of
 
 
 def read_class(
-    path: Path, ignored: Sequence[Path], tests: TestSet | None, context: GradingContext
+    paths: Sequence[Path],
+    ignored: Sequence[Path],
+    tests: TestSet | None,
+    problem: str | None,
+    context: GradingContext,
 ) -> Cohort:
-    """Read a folder or an archive, less the `ignored` files of the teacher's that lie inside it."""
-    tree = work_at(path, context).without(names_in(path, ignored))
-    names, archive = exercise_names(tests, context), None if path.is_dir() else path.name
-    classified = classify(tree, archive, names, context.languages, declared=Kind.CLASS)
-    cohort = class_in(classified, os.path.abspath(path), tests, context)
+    """Read folders or archives as one class, less the teacher's `ignored` files inside them."""
+    names, classified = exercise_names(tests, context), {}
+    for path in paths:
+        tree = work_at(path, context).without(names_in(path, ignored))
+        archive = None if path.is_dir() else path.name
+        found = classify(tree, archive, names, context.languages, declared=Kind.CLASS)
+        classified[os.path.abspath(path)] = found
+    cohort = class_in(classified, tests, problem, context)
     if not cohort.students:
-        raise UsageError(Text("{path} holds no submission", path=path))
+        raise UsageError(Text("{path} holds no submission", path=", ".join(map(str, paths))))
     return cohort
 
 
 def class_in(
-    classified: Classification, path: str, tests: TestSet | None, context: GradingContext
+    classified: Mapping[str, Classification],
+    tests: TestSet | None,
+    problem: str | None,
+    context: GradingContext,
 ) -> Cohort:
-    """Return the students of the class that lay at `path`."""
-    names, is_one_exercise = exercise_names(tests, context), bool(tests and tests.is_list is False)
-    parts = PartReader(names, is_one_exercise, context).parts_of(classified.work)
-    own = tests.label if tests else ""
-    members = [e for e in names if e not in own.split("/") and not name_of(e).is_like_a_list]
-    joined = Joiner(members, own).joined(parts)
-    origin = os.path.basename(path)
-    ownerless = Tree({name: node for each in parts for name, node in each.ownerless.nodes.items()})
-    extras = [
-        Text("{path}: it is no student's program", path=f"{origin}/{name}")
-        for name in ownerless.files
+    """Return the students of the class that lay at one or more paths."""
+    names = exercise_names(tests, context)
+    reader = PartReader(names, bool(tests and tests.is_list is False), context)
+    shared = os.path.commonpath(list(classified))
+    parts: list[Part] = []
+    skipped: list[str] = []
+    for path, found in classified.items():
+        place = without_archive_suffix(path.removeprefix(shared).lstrip("/"))
+        own = reader.parts_of(found.work)
+        parts += (each._replace(path=f"{place}/{each.path}".strip("/")) for each in own)
+        skipped += (line for each in own for line in _skipped(each, os.path.basename(path)))
+    assignment = problem or (tests.label if tests else "")
+    members = [e for e in names if e not in assignment.split("/") and not name_of(e).is_like_a_list]
+    students, inferences = Joiner(members, assignment).joined(parts)
+    guesses = [
+        note(
+            "class-in-folder",
+            "{folder} was taken for the class, and not for one student's folder",
+            folder=each.folder,
+        )
+        for each in classified.values()
+        if each.is_guess
     ]
-    guess = note(
-        "class-in-folder",
-        "{folder} was taken for the class, and not for one student's folder",
-        folder=classified.folder,
-    )
+    first = next(iter(classified))
     return Cohort(
-        students=opened_work(joined.students, context),
-        label=f"{path}/{classified.folder}",
+        students=opened_work(students, context),
+        label=f"{first}/{classified[first].folder}",
         layouts=list(dict.fromkeys(layout for each in parts for layout in each.layouts)),
-        skipped=[*map(printable, extras), *ownerless.skipped(origin)],
-        ownerless=list(ownerless.files),
-        inferences=[guess, *joined.inferences] if classified.is_guess else joined.inferences,
+        skipped=skipped,
+        ownerless=[name for each in parts for name in each.ownerless.files],
+        inferences=[*guesses, *inferences],
     )
+
+
+def _skipped(part: Part, origin: str) -> list[str]:
+    """Return a line for each of a part's entries that is no one's work."""
+    extras = (
+        Text("{path}: it is no student's program", path=f"{origin}/{name}")
+        for name in part.ownerless.files
+    )
+    return [*map(printable, extras), *part.ownerless.skipped(origin)]
 
 
 def read_submissions(paths: Sequence[Path], context: GradingContext) -> list[Student]:

@@ -5,11 +5,13 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 from enum import Enum, auto
 from typing import NamedTuple
 
 from pipeline.errors import UsageError
 from pipeline.grader.exercises.fitting import stem_of
+from pipeline.grader.submissions.lateness import days_begun
 from pipeline.grader.submissions.student import Student
 from pipeline.grader.submissions.submission import nothing_usable
 from pipeline.messages.notes import Note, note
@@ -35,7 +37,8 @@ class Participant:
     group: str | None
     status: Status
     status_text: str
-    days_late: int | None
+    delay: timedelta | None  # after the deadline; None if the list does not say
+    handed_in_at: datetime | None
     typed_grade: str | None  # one that a person gave, and that is to stay
 
 
@@ -81,8 +84,13 @@ def enrol(
             )
             return replace(absent, doubt=doubt)
         student = replace(_merged(own), id=participant.id, group=group)
-        if participant.days_late is not None and student.days_late is None:
-            student = replace(student, days_late=participant.days_late)
+        if (delay := participant.delay) is not None and student.days_late is None:
+            student = replace(
+                student,
+                days_late=days_begun(delay),
+                delay=delay,
+                handed_in_at=participant.handed_in_at,
+            )
         return replace(student, name=absent.name) if group else student
 
     listed = [replace(enrolled(each), typed_grade=each.typed_grade) for each in participants]

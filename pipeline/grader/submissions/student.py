@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from pipeline.archives.tree import Tree
@@ -23,6 +24,8 @@ class Student:
     assignment: str = ""  # which one this work is for, in a download that holds several
     typed_text: str = ""  # into the platform's page, until it is made a file
     days_late: int | None = None  # begun, after the deadline; None if that is not known
+    delay: timedelta | None = None  # and exactly, where the worksheet says
+    handed_in_at: datetime | None = None  # where the worksheet says
     is_lateness_a_minimum: bool = False
     late_for: Sequence[str] = ()  # exercises, where the others were on time
     too_late: Sequence[str] = ()  # files that came after the deadline, and do not count

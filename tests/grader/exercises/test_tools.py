@@ -140,8 +140,8 @@ def test_a_dropped_checker_runs_only_with_leave(site):
 
 
 def test_an_exercise_with_no_tests_and_no_way_to_make_them_is_refused():
-    with pytest.raises(UsageError, match="t/ex2 has no test"):
-        graded(under("ex1", sums("1")) | {"ex2/solution.py": ADDS}, {"ana": {"a.py": ADDS}})
+    with pytest.raises(UsageError, match="t has no test"):
+        graded({"1.in": "1 1\n", "exercise.toml": ""}, {"ana": {"a.py": ADDS}})
 
 
 def test_a_folder_of_solutions_beside_the_tests_is_no_exercise():

@@ -51,7 +51,7 @@ def test_a_key_that_most_of_the_class_contradicts_is_said_first(tmp_path):
     students = class_of(ana={}, bia={3: ""}, caio={2: "1", 3: ""})
     write_tree(tmp_path, SUM | students | {"t/2.out": "15", "t/exercise.toml": 'hidden = ["2"]'})
     said = pipeline("grade", "--tests", "t", "--class", "c", "-o", "o", status=1).stdout
-    heading, line, *_ = said.splitlines()
+    _, heading, line, *_ = said.splitlines()
     assert "Doubtful keys" in heading and "test 2, 2 of 3 students" in line and "14" not in said
     results = results_in(tmp_path / "o")
     assert [each["test"] for each in results["doubtful_keys"]] == ["2"]

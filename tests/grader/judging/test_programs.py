@@ -176,7 +176,10 @@ def test_an_interrupted_grading_leaves_nothing_running_and_resumes(tmp_path):
         [PIPELINE, "grade", "--class", "class", "--tests", "t", "--time-limit", "50", "-o", "out"],
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
-    (cached,) = wait_for(lambda: list(tmp_path.glob("out/.grading/cache/*.json")))
+    cache = tmp_path / "out/.grading/cache"
+    (cached,) = wait_for(
+        lambda: [each for each in cache.glob("*.json") if "gcc" in each.read_text()]
+    )
     family, written = grading.children(recursive=True), cached.stat().st_mtime_ns
     assert family
     grading.send_signal(signal.SIGINT)

@@ -12,7 +12,6 @@ from pipeline.grader.judging.results import outcome
 from pipeline.grader.judging.scored import Selected
 from pipeline.grader.judging.scores import score_of
 from pipeline.grader.judging.selection import select
-from pipeline.grader.reports.findings import findings
 from pipeline.grader.submissions.matching import Matcher
 from pipeline.messages.notes import note
 from tests.support.command import write_tree
@@ -63,6 +62,8 @@ def summary(student, answers=ANSWERS):
     def told(exercise, selection):
         if not isinstance(selection, Selected):
             return selection.reason.id if selection.needs_review else 0
+        if selection.doubt:
+            return selection.doubt.id
         score = score_of(selection.evaluation.tests, exercise.scoring)
         return selection.candidate.file, selection.why.id.removeprefix("chosen-"), score
 
@@ -71,6 +72,7 @@ def summary(student, answers=ANSWERS):
 
 EX1, EX2 = ("ex1.py", "by-name", 100), ("ex2.py", "by-name", 100)
 X_ADDS = ("x.py", "by-running", 100)
+ONE_OF_X = ("x.py", "by-running", 25)
 STUDENTS = {
     "unnamed": (
         {"x.py": MULTIPLIES, "y.py": ADDS},
@@ -81,7 +83,20 @@ STUDENTS = {
         {"new.py": ADDS, "old.py": python("a + b if a < 9 else -9")},
         [("new.py", "by-running", 100), 0, 0],
     ),
-    "exact name": ({"ex1.py": USELESS, "ex1_certo.py": ADDS}, [("ex1.py", "by-name", 0), 0, 0]),
+    "exact name": ({"ex1.py": ADDS, "ex1_final.py": USELESS}, [EX1, 0, 0]),
+    "old version": ({"ex1.py": USELESS, "ex1_antigo.py": ADDS}, [("ex1.py", "by-name", 0), 0, 0]),
+    "final": ({"ex1.py": USELESS, "ex1_final.py": ADDS}, [("ex1_final.py", "later", 100), 0, 0]),
+    "second version": (
+        {"ex1.py": python("4"), "ex1 v2.py": ADDS, "ex1_v3.py": USELESS},
+        [("ex1 v2.py", "later", 100), 0, 0],
+    ),
+    "no better": ({"ex1.py": USELESS, "ex1_b.py": USELESS}, [("ex1.py", "by-name", 0), 0, 0]),
+    "better": ({"ex1.py": USELESS, "ex1_certo.py": ADDS}, ["other-does-better", 0, 0]),
+    "unnamed and right": ({"ex1.py": USELESS, "x.py": ADDS}, ["other-does-better", ONE_OF_X, 0]),
+    "right by chance": (
+        {"ex1.py": USELESS, "x.py": MULTIPLIES},
+        [("ex1.py", "by-name", 0), ("x.py", "by-running", 100), 0],
+    ),
     "part of a name": ({"ex1_certo.py": ADDS}, [("ex1_certo.py", "by-part-of-name", 100), 0, 0]),
     "tie": (
         {"ex1.py": ADDS, "ex1 (1).py": USELESS, "ex2.py": "", "ex2-1.py": MULTIPLIES},
@@ -140,6 +155,23 @@ def test_what_counts_and_why(files, expected):
     assert summary(student_with(files)) == expected
 
 
+@pytest.mark.parametrize(
+    ("names", "is_guessed", "is_blank", "is_reported"),
+    [
+        ("ex1.py|ex1 (1).py", True, False, False),
+        ("ex1.py|ex1 (1).py|ex1 (2).py", True, True, True),
+        ("ex1.py|ex1 (1).py|ex1 (2).py", False, False, True),
+        ("bia/ex1.py|caio/ex1.py", True, True, True),
+        ("novo/ex1.py|v1/ex1.py", True, False, False),
+    ],
+)
+def test_rival_programs_may_be_several_peoples(names, is_guessed, is_blank, is_reported):
+    first, *others = names.split("|")
+    student = student_with({first: ADDS} | dict.fromkeys(others, USELESS), is_guessed=is_guessed)
+    selected, *_ = selections(student).values()
+    assert (bool(selected.doubt), bool(selected.rivals)) == (is_blank, is_reported)
+
+
 def test_an_archive_that_stays_closed_leaves_blank_all_that_is_not_accepted():
     files = {"ex1.py": ADDS, "ex2.py": USELESS, "novo.zip": "PK"}
     student = student_with(files, closed_archives={"novo.zip": "it is damaged"})
@@ -177,7 +209,7 @@ def test_the_programs_that_lost_and_those_that_were_not_run_are_named():
 def test_real_runs_decide_and_the_results_say_what_was_selected(tmp_path):
     students = {
         "broken zip": ({"ex1.py": ADDS, "ex2.py": USELESS, "novo.zip": "PK"}, [100, None, None]),
-        "exact name": ({"ex1.py": USELESS, "ex1_certo.py": ADDS}, [0, 0, 0]),
+        "exact name": ({"ex1.py": USELESS, "ex1_velho.py": ADDS}, [0, 0, 0]),
         "lacks a package": ({"ex1.py": DOUBTED}, [None, 0, 0]),
         "signed text": ({"ex1.txt": ADDS + "Obrigado", "ex2.txt": USELESS}, [None, 0, 0]),
         "unnamed": ({"x.py": MOSTLY_SUBTRACTS, "ex1.py": ADDS}, [100, 0, 75]),
@@ -193,9 +225,8 @@ def test_real_runs_decide_and_the_results_say_what_was_selected(tmp_path):
     assert {each.verdict for each in blanks} == {"NO"}
     placed, exact = results.submissions[-1], results.submissions[3]
     assert (placed.file, placed.choice.note.id) == ("x.py", "chosen-by-running")
-    assert exact.message == "there are several programs: ex1.py was graded, and not ex1_certo.py"
-    (listed,) = [each for each in findings(results) if "not run" in each.heading]
-    assert listed.lines == ["exact name: ex1.py (WA); ex1_certo.py"]
+    assert exact.message == "there are several programs: ex1.py was graded, and not ex1_velho.py"
+    assert "exact name/ex1_velho.py: ex1.py was graded instead" in results.skipped
 
 
 @pytest.mark.needs("sandbox")

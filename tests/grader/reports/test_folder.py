@@ -87,7 +87,7 @@ def test_what_needs_the_teacher_heads_every_report(tmp_path):
     write_tree(tmp_path, LIST | under("c", work))
     shown = pipeline("grade", "--class", "c", "--tests", "t", "-o", "out", status=1).stdout
     reason = "nothing that can be graded was handed in, only: =a.pdf"
-    assert shown.splitlines()[:4] == [
+    assert shown.splitlines()[1:5] == [
         "For your review: these grades are blank:",
         f"  zeca: {reason}",
         "Sent answer files, and no program:",
@@ -113,4 +113,7 @@ def test_what_needs_the_teacher_heads_every_report(tmp_path):
 
 def test_a_class_of_answer_files_is_not_remarked_on(course):
     shown = pipeline("grade", "--class", "turma.zip", "--tests", "loteria", "-o", "out", status=1)
-    assert shown.stdout.startswith("Name")
+    opening, _, table, *_ = shown.stdout.splitlines()
+    assert opening.startswith("Read as Moodle, for loteria: 2 students") and table.startswith(
+        "Name"
+    )

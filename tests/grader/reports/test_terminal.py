@@ -38,7 +38,8 @@ def test_a_class_of_forty_fits_with_every_grade_and_what_needs_attention(results
     width, height = size or (1000, 50)
     lines = screen.splitlines()
     assert len(lines) <= height - 2 and max(map(len, lines)) <= width
-    assert lines[0].startswith("Doubtful keys") and "For your review" in screen
+    assert lines[0].startswith("Read as folders or files named after students: 40 students")
+    assert screen.index("Doubtful keys") < screen.index("For your review") < screen.index("Luís")
     assert "lista.pdf" in screen
     assert len(results.students) == 40
     for each in results.students:

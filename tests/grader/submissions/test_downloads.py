@@ -123,7 +123,7 @@ def test_the_last_attempt_counts_and_the_earlier_is_listed(earlier, later):
 
 
 def test_attempts_whose_dates_cannot_be_read_are_for_review():
-    names = [f"1-2 - Ana - {day} de dez de 2026 2126/a.py" for day in (5, 10)]
+    names = [f"1-2 - Ana - {day} juin 2026 2126/a.py" for day in (5, 10)]
     ((_, submissions),) = downloaded(*names).matched
     (only,) = submissions.values()
     assert only.needs_review and only.reason.id == "attempts-undated"

@@ -10,8 +10,8 @@ from pipeline.grader.judging.results import Results
 from pipeline.grader.judging.scales import Scale
 from pipeline.grader.reports.export.matching import Identity, Row, rows_of
 from pipeline.grader.reports.export.sheet import Sheet
-from pipeline.grader.reports.gradebook import Standing, standings_of
 from pipeline.grader.reports.numerals import NUMBER, value_of
+from pipeline.grader.reports.standings import Standing, standings_of
 from pipeline.messages.notes import Note, note
 from pipeline.messages.text import Text, joined, plural
 

@@ -9,7 +9,7 @@ from itertools import count
 from pipeline.grader.judging.results import Results
 from pipeline.grader.reports.feedback.letter import letter_to
 from pipeline.grader.reports.feedback.text import as_text
-from pipeline.grader.reports.gradebook import standings_of
+from pipeline.grader.reports.standings import standings_of
 from pipeline.grader.reports.templating import rendered
 from pipeline.messages.translator import Translator
 

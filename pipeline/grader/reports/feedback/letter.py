@@ -6,7 +6,6 @@ from typing import NamedTuple
 from pipeline.grader.judging.results import Results, StudentResult, SubmissionResult, SuiteSummary
 from pipeline.grader.reports.blocks import Block, aside, heading
 from pipeline.grader.reports.explaining import Explainer
-from pipeline.grader.reports.gradebook import Standing
 from pipeline.grader.reports.phrases import (
     UNUSED,
     changes_to,
@@ -15,6 +14,7 @@ from pipeline.grader.reports.phrases import (
     heading_of,
     sentence_on,
 )
+from pipeline.grader.reports.standings import Standing
 from pipeline.messages.text import Text, joined
 from pipeline.messages.translator import Translator
 

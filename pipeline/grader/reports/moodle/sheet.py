@@ -31,6 +31,12 @@ class Column(Enum):
         "La calificación puede ser cambiada",
         "La calificación puede cambiarse",
     )
+    SUBMITTED = (
+        "Last modified (submission)",
+        "Última modificação (envio)",
+        "Última modificación (entrega)",
+        "Última modificación (envío)",
+    )
     MODIFIED = (
         "Last modified (grade)",
         "Última modificação (nota)",

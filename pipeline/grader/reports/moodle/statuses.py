@@ -1,7 +1,7 @@
 """Reads what a worksheet says of a participant, in English, Portuguese or Spanish."""
 
 import re
-from math import ceil
+from datetime import timedelta
 
 from pipeline.grader.submissions.roster import Status
 from pipeline.reading.names import folded
@@ -35,14 +35,14 @@ def status_of(text: str) -> Status:
     return Status.SENT_NOTHING if _SENT_NOTHING.match(folded(text)) else Status.SENT_OR_MAY_SEND
 
 
-def days_late(text: str) -> int | None:
-    """Return the days late, rounded up, from a status such as `2 dias 3 horas atrasado`.
+def delay_in(text: str) -> timedelta | None:
+    """Return how late the work was, from a status such as `2 dias 3 horas atrasado`.
 
     Return None if the status does not say.
     """
     found = _LATE.search(folded(text))
     if found is None:
-        return 0 if _SENT.match(folded(text)) else None
+        return timedelta() if _SENT.match(folded(text)) else None
     amounts = _AMOUNT.findall(found[1])
     seconds = sum(int(count) * _SECONDS_BY_UNIT.get(unit[0], 0) for count, unit in amounts)
-    return ceil(seconds / _DAY) or None
+    return timedelta(seconds=seconds) or None

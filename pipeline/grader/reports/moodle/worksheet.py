@@ -10,7 +10,6 @@ from pipeline.errors import UsageError
 from pipeline.grader.judging.results import Results
 from pipeline.grader.judging.scales import Scale
 from pipeline.grader.reports import phrases
-from pipeline.grader.reports.gradebook import Standing, standings_of
 from pipeline.grader.reports.moodle.authorship import (
     Comment,
     fingerprint,
@@ -19,13 +18,15 @@ from pipeline.grader.reports.moodle.authorship import (
 )
 from pipeline.grader.reports.moodle.grades import GradeForm, form_of
 from pipeline.grader.reports.moodle.sheet import Column, Row, Sheet
-from pipeline.grader.reports.moodle.statuses import days_late, is_no, status_of
+from pipeline.grader.reports.moodle.statuses import delay_in, is_no, status_of
 from pipeline.grader.reports.spreadsheet import as_text
+from pipeline.grader.reports.standings import Standing, standings_of
 from pipeline.grader.submissions.roster import Participant
 from pipeline.messages.display import printable
 from pipeline.messages.notes import Note, note
 from pipeline.messages.text import Text, joined
 from pipeline.messages.translator import Translator
+from pipeline.reading.times import moment_in
 
 _ENGLISH_TIME = re.compile(r"\b[AP]M$")
 _NOT_SEEN = ("not-in-download", "may-be-unlisted")  # notes that mean we never had the work
@@ -68,7 +69,8 @@ class Worksheet:
                 printable(entry.row[Column.GROUP]) or None,
                 status_of(entry.row[Column.STATUS]),
                 entry.row[Column.STATUS].rstrip("- "),
-                days_late(entry.row[Column.STATUS]),
+                delay_in(entry.row[Column.STATUS]),
+                moment_in(entry.row[Column.SUBMITTED]),
                 printable(entry.row[Column.GRADE]) if self._is_kept(entry) else None,
             )
             for id, entry in self._entries.items()

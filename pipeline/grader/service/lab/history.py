@@ -2,10 +2,10 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from datetime import datetime
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -40,6 +40,8 @@ class Lab:
     outbox: str
     deadline: datetime | None = None
     since: datetime | None = None  # an earlier drop can only be a part of a later program
+    grace: timedelta = timedelta()
+    extensions: Mapping[str, datetime] = field(default_factory=dict)  # by student
 
     @classmethod
     def asked_for(
@@ -57,8 +59,15 @@ class Lab:
             raise UsageError(Text("--since is after --deadline, so nothing could count"))
         return cls(os.path.abspath(inbox), os.path.abspath(outbox), end, start)
 
-    def is_on_time(self, time: datetime) -> bool:
-        return self.deadline is None or time <= self.deadline
+    def deadline_of(self, student: str) -> datetime | None:
+        """Return the last moment at which a student's drop is on time."""
+        deadline = self.extensions.get(student, self.deadline)
+        return deadline + self.grace if deadline else None
+
+    def is_on_time(self, name: str, time: datetime) -> bool:
+        """Return whether the file of this name in the inbox was on time."""
+        deadline = self.deadline_of(sender_of(name))
+        return deadline is None or time <= deadline
 
     def is_recent(self, time: datetime) -> bool:
         return self.since is None or time >= self.since
@@ -99,6 +108,16 @@ class History:
     def has_programs(self) -> bool:
         return any(each.work.candidates for own in self._deliveries.values() for each in own)
 
+    @property
+    def names(self) -> list[str]:
+        """The students' folders."""
+        return list(self._deliveries)
+
+    def under(self, grace: timedelta, extensions: Mapping[str, datetime]) -> "History":
+        """Return the history as it is with these allowances, read again if they change it."""
+        lab = replace(self._lab, grace=grace, extensions=extensions)
+        return self if lab == self._lab else History(lab, self._context)
+
     def voters(self) -> Voters:
         senders = [[each.work for each in own] for own in self._deliveries.values() if own]
         files = [{name for work in own for name in work.tree.files} for own in senders]
@@ -112,10 +131,9 @@ class History:
         teachers = [spec for each in catalog.exercises for spec in each.content.exercises]
         is_from_catalog = graded <= {each.name for each in teachers}
         others = [each for each in teachers if is_from_catalog and each.name not in graded]
-        latest = Latest(exercises, others, catalog, self._lab.deadline, takes_late)
         is_meant = partial(_is_for_these_lists, exercises, catalog)
         students = [
-            latest.of(
+            Latest(exercises, others, catalog, self._lab.deadline_of(name), takes_late).of(
                 Student(printable(name), doubt=self._doubt(name)),
                 [each.only(is_meant) for each in own if is_meant(each.file)],
             )
@@ -132,7 +150,7 @@ class History:
         for name in filter(sender_of, listing.files):
             with suppress(FileNotFoundError):
                 changed = datetime.fromtimestamp(os.lstat(f"{inbox}/{name}").st_ctime).astimezone()
-                if self._lab.is_on_time(changed) and is_drop(inbox, name):
+                if self._lab.is_on_time(name, changed) and is_drop(inbox, name):
                     self._missing[sender_of(name)].append(name)
         self._deliveries |= {name: [] for name in listing.folders if "/" not in name}
 
@@ -142,7 +160,7 @@ class History:
             student, time = sender_of(drop.name), drop.received_at
             if not is_conflict_copy(drop.name):
                 by_student[student].append(drop)
-            elif self._lab.is_on_time(time) and self._lab.is_recent(time):
+            elif self._is_on_time(drop) and self._lab.is_recent(time):
                 self._conflict_copies[student].append(drop.name)
                 self._deliveries.setdefault(student, [])
         versions, files = [], []
@@ -152,7 +170,7 @@ class History:
                 if path := self._content_of(version.drop):
                     versions.append(version)
                     files.append(DroppedFile(version.file, path, self._others_for(version, drops)))
-                elif self._lab.is_on_time(version.drop.received_at):
+                elif self._is_on_time(version.drop):
                     self._missing[student].append(version.drop.name)
         for version, work in zip(versions, read_dropped(files, self._context), strict=True):
             self._deliveries[sender_of(version.drop.name)].append(_delivery(version, work))
@@ -170,17 +188,17 @@ class History:
             if drop.record:
                 key = drop.record.sha256 if is_archive(drop.name) else use
             if self._lab.is_recent(drop.received_at):
-                last[drop.name, key, self._lab.is_on_time(drop.received_at)] = version
+                last[drop.name, key, self._is_on_time(drop)] = version
         return sorted(last.values(), key=lambda e: (e.drop.received_at, not e.is_replaced))
 
     def _with_outcomes(self, drops: list[Drop]) -> list[_Version]:
         """Return a version for each drop, and one more each time that a part got one accepted."""
-        is_on_time = self._lab.is_on_time
+        is_on_time = self._is_on_time
         versions: list[_Version] = []
         latest: dict[tuple[str, bool], int] = {}  # places, by name and by whether it is on time
 
         def add(version: _Version) -> None:
-            key = version.drop.name, is_on_time(version.drop.received_at)
+            key = version.drop.name, is_on_time(version.drop)
             if key in latest:
                 versions[latest[key]] = versions[latest[key]]._replace(is_replaced=True)
             latest[key] = len(versions)
@@ -195,7 +213,7 @@ class History:
                 add(_Version(drop, record.problem if record else None, accepted_at))
                 continue
             add(_Version(drop))
-            at = latest.get((actual_name(record.part_of), is_on_time(drop.received_at)))
+            at = latest.get((actual_name(record.part_of), is_on_time(drop)))
             if accepted_at and at is not None:
                 add(_Version(versions[at].drop, record.problem, accepted_at))
         return versions
@@ -206,14 +224,17 @@ class History:
         They are the last of each name; or, for an accepted program whose name was then used for
         another, the last when it was accepted. What is on time is read with nothing late.
         """
-        own, is_on_time = version.drop, self._lab.is_on_time
+        own, is_on_time = version.drop, self._is_on_time
         loose = [] if is_archive(own.name) else [e for e in drops if not is_archive(e.name)]
-        if is_on_time(own.received_at):
-            loose = [each for each in loose if is_on_time(each.received_at)]
+        if is_on_time(own):
+            loose = [each for each in loose if is_on_time(each)]
         if version.is_replaced and version.accepted_at:
             loose = [each for each in loose if each.received_at <= version.accepted_at]
         last = {without_sender(each.name): each for each in loose if each.name != own.name}
         return {file: path for file, each in last.items() if (path := self._content_of(each))}
+
+    def _is_on_time(self, drop: Drop) -> bool:
+        return self._lab.is_on_time(drop.name, drop.received_at)
 
     def _content_of(self, drop: Drop) -> str | None:
         if drop.places[-1] not in self._contents:

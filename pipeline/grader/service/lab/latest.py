@@ -5,8 +5,7 @@ Only programs are put aside, and never files, since a part of one program may be
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
-from math import ceil
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from pipeline.archives.names import is_archive
@@ -15,6 +14,7 @@ from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.exercises.fitting import Named, named_by
 from pipeline.grader.exercises.spec import ExerciseSpec
 from pipeline.grader.programs.candidate import Candidate
+from pipeline.grader.submissions.lateness import days_begun
 from pipeline.grader.submissions.student import Student
 from pipeline.messages.display import printable
 from pipeline.problems.catalog import Catalog
@@ -122,8 +122,7 @@ class Latest:
         return set(named_by(file, "", known, self.catalog))
 
     def _days_late(self, delivery: Delivery) -> int:
-        delay = delivery.at - (self.deadline or delivery.at)
-        return max(0, ceil(delay / timedelta(days=1)))
+        return days_begun(delivery.at - (self.deadline or delivery.at))
 
 
 def _is_main(candidate: Candidate, exercise: Exercise) -> bool:

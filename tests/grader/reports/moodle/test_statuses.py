@@ -1,6 +1,7 @@
 import pytest
 
-from pipeline.grader.reports.moodle.statuses import days_late, status_of
+from pipeline.grader.reports.moodle.statuses import delay_in, status_of
+from pipeline.grader.submissions.lateness import days_begun
 from pipeline.grader.submissions.roster import Status
 
 
@@ -20,7 +21,8 @@ from pipeline.grader.submissions.roster import Status
     ],
 )
 def test_days_begun(status, days):
-    assert days_late(status) == days
+    delay = delay_in(status)
+    assert (None if delay is None else days_begun(delay)) == days
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,62 @@
+"""The scale and the cost of lateness, which the command or a list's `exercise.toml` may state."""
+
+from datetime import timedelta
+from typing import NamedTuple
+
+from pipeline.errors import UsageError
+from pipeline.grader.exercises.config import LARGEST_GRADE, LONGEST_GRACE
+from pipeline.grader.exercises.spec import AssignmentSpec
+from pipeline.grader.judging.grades import Policy
+from pipeline.grader.judging.scales import Scale
+from pipeline.messages.text import Text
+
+
+class Terms(NamedTuple):
+    """What a teacher states of how scores become grades. None is silence."""
+
+    max_grade: float | None = None
+    late: float | None = None  # percent for each day begun
+    grace: float | None = None  # minutes
+
+    def check(self) -> None:
+        """Raise `UsageError` for an option of the command that is out of its range."""
+        if self.max_grade is not None and not 0 < self.max_grade <= LARGEST_GRADE:
+            raise UsageError(
+                Text(
+                    "--max-grade is {max_grade}, but must be above 0, and at most a million",
+                    max_grade=self.max_grade,
+                )
+            )
+        if self.late is not None and not 0 <= self.late <= 100:
+            raise UsageError(Text("--late is {late}, but must be from 0 to 100", late=self.late))
+        if self.grace is not None and not 0 <= self.grace <= LONGEST_GRACE:
+            raise UsageError(
+                Text("--grace is {grace}, but must be minutes, from 0 to a year", grace=self.grace)
+            )
+
+    def over(self, spec: AssignmentSpec) -> "Terms":
+        """Return these terms, with the assignment's own wherever they are silent."""
+        own = self._asdict().items()
+        return Terms(*(_stated(key, spec) if value is None else value for key, value in own))
+
+    def policy(self, scale: Scale | None = None) -> Policy:
+        """Return the policy. `scale` is that of the teacher's sheet, which `max_grade` beats."""
+        return Policy(
+            Scale(self.max_grade) if self.max_grade else scale or Scale(),
+            late_percent=self.late or 0,
+            grace=timedelta(minutes=self.grace or 0),
+            is_stated=(self.max_grade, self.late) != (None, None),
+        )
+
+
+def _stated(key: str, spec: AssignmentSpec) -> float | None:
+    """Return a key's value in the nearest `exercise.toml` that has it, which all must share."""
+    values = set()
+    for exercise in spec.exercises:
+        stated = [getattr(each.config, key) for each in exercise.config_files]
+        values.add(next((each for each in reversed(stated) if each is not None), None))
+    if len(values) > 1:
+        raise UsageError(
+            Text("{key} differs between the exercises: put it in the list's exercise.toml", key=key)
+        )
+    return next(iter(values), None)

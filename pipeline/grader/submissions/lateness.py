@@ -1,0 +1,25 @@
+"""How many days late work is, once the grace and any extension are allowed for."""
+
+from dataclasses import replace
+from datetime import datetime, timedelta
+from math import ceil
+
+from pipeline.grader.submissions.student import Student
+
+
+def days_begun(delay: timedelta) -> int:
+    return max(0, ceil(delay / timedelta(days=1)))
+
+
+def with_allowances(student: Student, grace: timedelta, extension: datetime | None) -> Student:
+    """Return a download's student with the lateness that counts.
+
+    If nothing says when the work came, an extension leaves its lateness unknown.
+    """
+    if extension and student.handed_in_at:
+        return replace(student, days_late=days_begun(student.handed_in_at - extension - grace))
+    if extension and student.days_late:
+        return replace(student, days_late=None, is_lateness_a_minimum=False)
+    if student.delay:
+        return replace(student, days_late=days_begun(student.delay - grace))
+    return student
