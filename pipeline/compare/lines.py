@@ -1,6 +1,7 @@
 """The `lines` comparison, which requires the same lines.
 
-It ignores the encoding, the kind of line end, and whitespace at the end of a line or of the output.
+It ignores the encoding, how accents are composed, the kind of line end, and whitespace at the end
+of a line or of the output.
 """
 
 from pipeline.compare.differences import compare_views

@@ -8,7 +8,7 @@ from math import ceil, isfinite, log10
 from pipeline.compare.differences import layout_fault, wrong_token
 from pipeline.compare.options import Comparison
 from pipeline.compare.verdicts import Mismatch
-from pipeline.compare.views import first_difference, spacing, spot_at
+from pipeline.compare.views import composed, composed_from, first_difference, spacing, spot_at
 from pipeline.reading.source import Source
 
 _FLOAT = re.compile(rb"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
@@ -20,7 +20,8 @@ def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mi
     if difference is None:
         return None
     is_alike = partial(_is_alike, how=how)
-    if wrong := wrong_token(expected, got, Source.blocks, difference.token_start, is_alike):
+    view = partial(composed_from, start=difference.token_start)
+    if wrong := wrong_token(expected, got, view, difference.token_start, is_alike):
         return wrong
     if how.space_change_sensitive and (gap := first_difference(spacing(expected), spacing(got))):
         ours, theirs = (spot_at(spacing(each), gap.offset) for each in (expected, got))
@@ -36,7 +37,7 @@ def normalized(given: Source, expected: Source, got: Source, how: Comparison) ->
             return rounded(float(token), how)
         return token if how.case_sensitive else token.lower()
 
-    return list(map(plain, got.read(0, got.size).split()))
+    return list(map(plain, composed(got.read(0, got.size)).split()))
 
 
 def rounded(value: float, how: Comparison) -> bytes:

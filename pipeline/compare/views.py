@@ -1,6 +1,7 @@
 """Streams an output in the forms that comparisons need, in bounded memory."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -14,6 +15,7 @@ _TRAILING = re.compile(rb"(?<![ \t])[ \t]+(?=\n)")
 _TOKEN = re.compile(rb"\S+")
 _CONTEXT = 400  # bytes on each side of a difference
 _CONTEXT_LINES = 10
+_LONGEST_LETTER = 128  # bytes of one letter with all of its accents
 
 
 class TokenBlock(NamedTuple):
@@ -56,10 +58,25 @@ class Spot(NamedTuple):
         return Excerpt(line=self.line - len(above) + 1, before=before, after=after)
 
 
+def composed(text: bytes) -> bytes:
+    """Return a text with its accents joined to their letters. Bytes that are not UTF-8 stay."""
+    if text.isascii():
+        return text
+    letters = unicodedata.normalize("NFC", text.decode(errors="surrogateescape"))
+    return letters.encode(errors="surrogateescape")
+
+
+def composed_from(source: Source, start: int) -> Iterator[bytes]:
+    """Yield an output as it is, but with accents joined to their letters from offset `start` on."""
+    for offset in range(0, start, source.block_size):
+        yield source.read(offset, min(source.block_size, start - offset))
+    yield from _composed(source.blocks(start))
+
+
 def tidy_lines(source: Source) -> Iterator[bytes]:
-    """Yield an output as plain UTF-8, without trailing spaces or final blank lines."""
+    """Yield an output as composed UTF-8, without trailing spaces or final blank lines."""
     held, is_empty = b"", True
-    for block in text_blocks(source):
+    for block in _composed(text_blocks(source)):
         block = held + block
         solid = block.rstrip(b" \t\n")
         held = block[len(solid) :][:LONGEST_RUN]
@@ -165,6 +182,18 @@ def spot_at(blocks: Iterator[bytes], offset: int | None) -> Spot:
         if len(after) == _CONTEXT:
             break
     return Spot(line, tokens + 1, before, after)
+
+
+def _composed(blocks: Iterator[bytes]) -> Iterator[bytes]:
+    held = b""
+    for block in blocks:
+        if not block[:1].isascii():  # it may go on with the last letter of the block before
+            held, block = held[:-_LONGEST_LETTER], held[-_LONGEST_LETTER:] + block
+        if held:
+            yield held
+        held = composed(block)
+    if held:
+        yield held
 
 
 def _common_length(left: bytes, right: bytes) -> int:

@@ -1,3 +1,5 @@
+from unicodedata import normalize
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -116,3 +118,24 @@ def test_a_giant_token_is_compared_in_pieces():
     assert evaluation(b"1 " + token, b"1\n\n\n" + token, "tokens") == "AC"
     assert evaluation(token, token[: 1 << 20] + b" " + token[1 << 20 :], "tokens")[:2] == "WA"
     assert evaluation(token, b"8" + token[1:], "tokens")[:2] == "WA"
+
+
+@pytest.mark.parametrize("block_size", [1, 2, 3, 5, 4096])
+@pytest.mark.parametrize("mode", ["lines", "tokens", "spaced", "relaxed", "quoted", "words"])
+def test_composed_and_decomposed_accents_are_equal(mode, block_size):
+    forms = [normalize(form, f"1 2 é ação {'ệ한' * 40}").encode() for form in ("NFC", "NFD")]
+    assert evaluation(*forms, mode, block_size=block_size) == "AC"
+    assert evaluation(*reversed(forms), mode, block_size=block_size) == "AC"
+
+
+def test_a_pattern_finds_either_form_of_an_accent():
+    assert evaluation("n\u00e3o".encode(), "na\u0303o".encode(), "pattern") == "AC"
+    assert evaluation("na\u0303o".encode(), "n\u00e3o".encode(), "pattern") == "AC"
+
+
+@pytest.mark.parametrize(
+    ("mode", "got"),
+    [("exact", b"e\xcc\x81"), ("lines", b"e\xcc\x80"), ("tokens", b"e"), ("tokens", b"\xe9")],
+)
+def test_another_accent_differs_and_exact_wants_the_same_form(mode, got):
+    assert evaluation(b"\xc3\xa9", got, mode, block_size=1).startswith("WA")

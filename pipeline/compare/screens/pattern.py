@@ -9,6 +9,7 @@ import sys
 from pipeline.compare.options import Comparison
 from pipeline.compare.screens.shown import shown_in
 from pipeline.compare.verdicts import Mismatch
+from pipeline.compare.views import composed
 from pipeline.errors import PipelineError
 from pipeline.messages.notes import note
 from pipeline.messages.text import Text
@@ -31,7 +32,7 @@ sys.exit({_NOT_FOUND} if libc.regexec(compiled, text, 0, None, 0) else {_FOUND})
 
 
 def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mismatch | None:
-    pattern = expected.read(0, expected.size)
+    pattern = composed(expected.read(0, expected.size))
     status = _search(pattern, shown_in(got), how)
     if status == _FOUND:
         return None

@@ -1,17 +1,18 @@
 """The `quoted` comparison, which requires the same bytes, or with `at_end` the same last bytes.
 
-One extra line end is forgiven.
+One extra line end is forgiven, and so is how accents are composed.
 """
 
 from pipeline.compare.differences import compare_views
 from pipeline.compare.options import Comparison
 from pipeline.compare.screens.shown import shown_in
 from pipeline.compare.verdicts import Mismatch
+from pipeline.compare.views import composed
 from pipeline.reading.source import Source
 
 
 def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mismatch | None:
-    answer, output = expected.read(0, expected.size), shown_in(got)
+    answer, output = composed(expected.read(0, expected.size)), shown_in(got)
     if answer and not answer.endswith(b"\n"):
         output = output.removesuffix(b"\n")
     if how.at_end and output.endswith(answer):
@@ -19,4 +20,4 @@ def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mi
     if how.at_end:  # report the difference only within the lines that should agree
         count = len(answer.splitlines())
         output = b"".join(output.splitlines(keepends=True)[-count:])
-    return compare_views(expected, Source(output), Source.blocks)
+    return compare_views(Source(answer), Source(output), Source.blocks)

@@ -1,13 +1,14 @@
 """Reads an output as a terminal shows it."""
 
+from pipeline.compare.views import composed
 from pipeline.reading.source import Source
 
 LARGEST = 256 << 10
 
 
 def shown_in(output: Source) -> bytes:
-    """Return the last `LARGEST` bytes of an output, without carriage returns."""
-    return without_returns(output.read(max(0, output.size - LARGEST), LARGEST))
+    """Return the last `LARGEST` bytes of an output, composed and without carriage returns."""
+    return composed(without_returns(output.read(max(0, output.size - LARGEST), LARGEST)))
 
 
 def without_returns(text: bytes) -> bytes:
