@@ -1,12 +1,12 @@
-"""Splits a text into numbers and words, and tells which are prompts and which are the answer."""
+"""Splits a text into numbers, words and signs, and tells which of them are a key's answer."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import NamedTuple
 
 from pipeline.compare.options import Vocabulary
-from pipeline.reading.names import folded
+from pipeline.compare.prompts import is_closed_request, parts_of, phrase_of, with_requests_closed
 
 _PUNCTUATION = set(",.:;")
 _LIST_SEPARATORS = set(",;-|/")
@@ -18,11 +18,7 @@ _PIECES = {
     reads_commas: re.compile(rf"(?P<number>{_NUMBER % comma})|[^\W\d_]+|\S")
     for reads_commas, comma in ((True, _DECIMAL_COMMA), (False, ""))
 }
-# A clause ends at a line's end, at a sentence's, or at a colon that is not part of a time.
-_CLAUSE = re.compile(
-    r"(?:[^\n:?.!]++|[.!](?!\s)|(?<=[0-9]):(?=[0-9][0-9]\b(?!\s*[^\W\d])))*[\s\S]?"
-)
-_REQUEST = re.compile(r"\s*(?:digite|informe|entre com|insira|introduza|escreva|enter|type)\b")
+_LAST_SIGN = re.compile(r"[^\W\d_] ++[^\w\s]\s*+\Z")
 
 
 class Item(NamedTuple):
@@ -34,62 +30,125 @@ class Item(NamedTuple):
     after: str  # the word or the sign before its run of numbers
     run: int  # numbers with only spaces or separators between them share one
     line: int
+    phrase: str  # its prompt, or a number with the word on each side of it; otherwise empty
 
 
-def items_of(text: str, reads_commas: bool = True) -> Iterator[Item]:
-    """Yield the numbers, words and signs of a text. With `reads_commas`, `2,5` is one number."""
-    run, after, line = 0, "", 1
-    for clause in _CLAUSE.findall(_with_plain_numbers(folded(text))):
-        pieces = list(_PIECES[reads_commas].finditer(clause))
-        words = [at for at, piece in enumerate(pieces) if piece[0].isalpha()]
-        prompt = range(0)
-        if words and clause.endswith((":", "?")):
-            prompt = range(words[0], len(pieces))
-        elif words and _REQUEST.match(clause):
-            prompt = range(words[-1] + 1)
+class Key(NamedTuple):
+    """An expected output, as the exercise's other ones let it be read."""
+
+    answer: list[Item]
+    wording: list[Item]  # of the phrases that every key has
+    telling: set[str]  # the words that are part of an answer wherever an output has them
+
+
+def items_of(text: str, reads_commas: bool = True) -> list[Item]:
+    """Return the numbers, words and signs of a text. With `reads_commas`, `2,5` is one number.
+
+    Punctuation is left out, but for a sign that ends the text by itself, as in `The sign is ;`.
+    """
+    items, run, after, line = [], 0, "", 1
+    for part in parts_of(_in_usual_form(text)):
+        pieces = list(_PIECES[reads_commas].finditer(part.text.casefold()))
+        prompt = phrase_of(part.text) if part.is_prompt else ""
         for at, piece in enumerate(pieces):
-            is_number = piece["number"] is not None
-            if (not is_number and piece[0] not in _LIST_SEPARATORS) or at in prompt:
+            written, is_number = piece[0], piece["number"] is not None
+            if part.is_prompt or not (is_number or written in _LIST_SEPARATORS):
                 run += 1
-            value = Decimal(piece[0].replace(",", ".")) if is_number else piece[0]
-            yield Item(value, piece[0], at in prompt, after, run, line)
-            if not is_number and piece[0] not in _PUNCTUATION:
-                after = piece[0]
-        line += clause.count("\n")
+            value = Decimal(written.replace(",", ".")) if is_number else written
+            phrase = prompt or (_phrase_around(pieces, at) if is_number else "")
+            items.append(Item(value, written, part.is_prompt, after, run, line, phrase))
+            if not is_number and written not in _PUNCTUATION:
+                after = written
+        line += part.text.count("\n")
+    last = []
+    if items and _LAST_SIGN.search(text):
+        last.append(items.pop()._replace(is_in_prompt=False, phrase=""))
+    return [each for each in items if each.value not in _PUNCTUATION] + last
 
 
-def telling_words(vocabulary: Vocabulary, expected: list[Item]) -> set[str]:
-    """Return the words that count as part of an answer wherever they appear in an output."""
-    own = {item.value for item in expected if isinstance(item.value, str)} - _PUNCTUATION
-    return ({*vocabulary.telling, *own} | _NEGATIONS) - set(vocabulary.constant)
+def answer_among(items: Iterable[Item], telling: set[str]) -> list[Item]:
+    return [each for each in items if isinstance(each.value, Decimal) or each.value in telling]
+
+
+def key_of(text: str, vocabulary: Vocabulary) -> Key:
+    """Read an expected output. Unless it is blank, it has an answer: at least its last word."""
+    closed = with_requests_closed(text)
+    items = items_of(closed)
+    own = _words_of(each for each in items if each.phrase not in vocabulary.phrases)
+    wording = [each for each in items if each.phrase in vocabulary.phrases]
+    negations = _NEGATIONS - _words_of(wording)
+    telling = {*vocabulary.telling, *own, *negations} - set(vocabulary.constant)
+    items = items_of(with_requests_closed(closed, telling, vocabulary.phrases))
+    rest = [each for each in items if each.phrase not in vocabulary.phrases]
+    answer = answer_among(rest, telling) or items[-1:]
+    return Key(answer, wording, telling.union(_words_of(answer)))
 
 
 def vocabulary_of(keys: Iterable[str]) -> Vocabulary:
-    """Sort the words of an exercise's expected outputs into labels and answers.
+    """Sort the phrases and words of an exercise's expected outputs into labels and answers.
 
-    Words that every output has in the same pattern are labels, provided that the rest still tells
+    Those that every output has in the same pattern are labels, provided that the rest still tells
     the outputs apart.
     """
-    distinct = {
-        tuple(i.value for i in items_of(output) if i.value not in _PUNCTUATION) for output in keys
-    }
+    outputs = [items_of(with_requests_closed(each)) for each in keys]
+    phrases = _shared_phrases([each for each in outputs if each])
+    distinct = _distinct(outputs, phrases)
     words = [[each for each in output if isinstance(each, str)] for output in distinct]
     every = {word for own in words for word in own}
-    constant = every.intersection(*filter(None, words))
-    if len({_period([w for w in own if w in constant]) for own in words if own}) > 1:
-        constant = set()
+    constant = _shared([own for own in words if own])
     # If an output is all labels, as `primo` is beside `nao primo`, its last word is the answer.
     constant -= {output[-1] for output in distinct if output and constant.issuperset(output)}
     answers = {tuple(each for each in output if each not in constant) for output in distinct}
     has_numbers = any(isinstance(each, Decimal) for output in distinct for each in output)
     if len(answers) < len(distinct) or (len(distinct) < 2 and not has_numbers):
         constant = set()
-    return Vocabulary(tuple(sorted(every - constant)), tuple(sorted(constant)))
+    return Vocabulary(*(tuple(sorted(each)) for each in (every - constant, constant, phrases)))
 
 
-def _with_plain_numbers(text: str) -> str:
-    """Rewrite numbers in their usual form: `Soma: - 5` holds -5, and `.5` is 0.5."""
+def _shared_phrases(outputs: list[list[Item]]) -> set[str]:
+    """Return the prompts, and the numbers between two words, that are the same in every output."""
+    said = [[each.phrase for each in output if each.phrase] for output in outputs]
+    every = {phrase for own in said for phrase in own}
+    count = len(_distinct(outputs, set()))
+    if count < 2:  # one key cannot show what varies
+        return set(filter(is_closed_request, every))
+    shared = _shared(said)
+    # `Caso 1:` is no label beside a `Caso 2:` that only some outputs have.
+    varying = set(map(_without_numbers, every - shared))
+    shared = {each for each in shared if _without_numbers(each) not in varying}
+    return shared if len(_distinct(outputs, shared)) == count else set()
+
+
+def _shared(lists: list[list[str]]) -> set[str]:
+    """Return what all the lists have, or nothing unless they have it in the same pattern."""
+    shared = set.intersection(*map(set, lists)) if lists else set()
+    patterns = {_period([each for each in own if each in shared]) for own in lists}
+    return shared if len(patterns) == 1 else set()
+
+
+def _distinct(outputs: list[list[Item]], phrases: set[str]) -> set[tuple[Decimal | str, ...]]:
+    """Return the different lists of values that the outputs have outside these phrases."""
+    return {tuple(each.value for each in items if each.phrase not in phrases) for items in outputs}
+
+
+def _phrase_around(pieces: list[re.Match[str]], at: int) -> str:
+    around = [each[0] for each in pieces[max(0, at - 1) : at + 2]]
+    is_between_words = len(around) == 3 and around[0].isalpha() and around[2].isalpha()
+    return " ".join(around) if is_between_words else ""
+
+
+def _without_numbers(phrase: str) -> str:
+    return _PIECES[True].sub(lambda piece: "" if piece["number"] else piece[0], phrase)
+
+
+def _words_of(items: Iterable[Item]) -> set[str]:
+    return {each.value for each in items if isinstance(each.value, str)}
+
+
+def _in_usual_form(text: str) -> str:
+    """Rewrite what has two forms: `Soma: - 5` holds -5, `.5` is 0.5, and `is an` is `is a`."""
     text = re.sub(r"([:=] *-) +(?=[0-9])", r"\1", text.replace("\N{MINUS SIGN}", "-"))
+    text = re.sub(r"(?i)\b(is|has|not) an(?= \w)", r"\1 a", text)
     return re.sub(r"(?<![\w.])\.(?=[0-9])", "0.", text)
 
 

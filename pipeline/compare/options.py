@@ -14,6 +14,7 @@ class Vocabulary:
 
     telling: tuple[str, ...] = ()  # words that differ between the expected outputs
     constant: tuple[str, ...] = ()  # labels, which an output may leave out
+    phrases: tuple[str, ...] = ()  # the same for prompts, and for numbers between two words
 
 
 @dataclass(frozen=True)

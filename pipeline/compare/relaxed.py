@@ -1,14 +1,15 @@
 """The `relaxed` comparison, which finds the expected answer among any prompts and labels."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from decimal import Context, Decimal
 from functools import partial
 from itertools import groupby, takewhile
 
 from pipeline.compare import lines, tokens
-from pipeline.compare.answers import Item, items_of, telling_words
+from pipeline.compare.answers import Item, Key, answer_among, items_of, key_of
 from pipeline.compare.options import Comparison
+from pipeline.compare.prompts import WORD, uncoloured, with_requests_closed
 from pipeline.compare.verdicts import Mismatch
 from pipeline.compare.views import excerpt_at
 from pipeline.messages.notes import note
@@ -17,7 +18,6 @@ from pipeline.reading.names import folded
 from pipeline.reading.source import Source
 
 LARGEST = 256 << 10  # bytes; a longer output is not a dialogue, and is compared by lines
-_WORD = re.compile(r"[^\W\d_]+")
 _PADDED = re.compile(r"0[0-9]")
 _AGREED_SHOWN = 4  # how many matching items are shown before the first that differs
 _Likeness = Callable[[Item, Item], bool]
@@ -27,19 +27,17 @@ def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mi
     by_lines = lines.compare(given, expected, got, how)
     if by_lines is None or max(expected.size, got.size) > LARGEST:
         return by_lines if by_lines and by_lines.verdict == "WA" else None
-    input_, expected_text, output = (
-        decoded(each.read(0, LARGEST)) for each in (given, expected, got)
-    )
+    input_, expected_text, output = map(_text_of, (given, expected, got))
     if _is_about_form(input_, expected_text):
-        return by_lines
-    telling = telling_words(how.vocabulary, list(items_of(expected_text)))
-    wanted, typed = _answer_in(expected_text, telling), _numbers_in(input_)
-    is_alike = partial(_is_alike, how=how)
-    readings = (_answer_in(output, telling, reads_commas) for reads_commas in (True, False))
-    if any(_holds(each, wanted, typed, is_alike) for each in readings):
-        is_muddled = _swaps_labels(output, wanted) or _has_second_answer(output, wanted)
-        return by_lines._replace(verdict="WA") if is_muddled else None
-    found = [item for item in _answer_in(output, telling) if not item.is_in_prompt]
+        return lines.compare(given, Source(expected_text.encode()), Source(output.encode()), how)
+    key, typed = key_of(expected_text, how.vocabulary), _numbers_in(input_)
+    wanted, is_alike = key.answer, partial(_is_alike, how=how)
+    closed = with_requests_closed(output, key.telling, how.vocabulary.phrases)
+    for text in dict.fromkeys((output, closed)):
+        if any(_holds(each, wanted, typed, is_alike) for each in _readings_of(text, key)):
+            is_muddled = _swaps_labels(text, wanted) or _has_second_answer(text, wanted)
+            return by_lines._replace(verdict="WA") if is_muddled else None
+    found = _offered_in(closed, key)
     agreed = len(list(takewhile(bool, map(is_alike, wanted, found))))
     if agreed > _AGREED_SHOWN:
         ours, theirs = (each[: agreed + 1][-1].line for each in (wanted, found))
@@ -57,13 +55,11 @@ def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mi
 
 def normalized(given: Source, expected: Source, got: Source, how: Comparison) -> list[bytes]:
     """Return an output's answer without its prompts, and without any full echo of the input."""
-    input_, expected_text, output = (
-        decoded(each.read(0, LARGEST)) for each in (given, expected, got)
-    )
+    input_, expected_text, output = map(_text_of, (given, expected, got))
     if _is_about_form(input_, expected_text):
         return []
-    telling = telling_words(how.vocabulary, list(items_of(expected_text)))
-    found = [item for item in _answer_in(output, telling) if not item.is_in_prompt]
+    key = key_of(expected_text, how.vocabulary)
+    found = _offered_in(with_requests_closed(output, key.telling, how.vocabulary.phrases), key)
     runs = [list(run) for _, run in groupby(found, key=lambda item: item.run)]
     echoed = {run[0].run for run in _echo_of([item.value for item in _numbers_in(input_)], runs)}
     answer = [item for item in found if item.run not in echoed] or found
@@ -78,13 +74,39 @@ def normalized(given: Source, expected: Source, got: Source, how: Comparison) ->
     return [plain(item.value) for item in answer]
 
 
-def _answer_in(text: str, telling: set[str], reads_commas: bool = True) -> list[Item]:
-    items = items_of(text, reads_commas)
-    return [each for each in items if isinstance(each.value, Decimal) or each.value in telling]
+def _text_of(source: Source) -> str:
+    return uncoloured(decoded(source.read(0, LARGEST)))
+
+
+def _readings_of(output: str, key: Key) -> Iterator[list[Item]]:
+    """Yield each list of items that may be an output's answer."""
+    for reads_commas in (True, False):
+        found = answer_among(items_of(output, reads_commas), key.telling)
+        yield found
+        if key.wording:
+            yield _without_wording(found, key)
+
+
+def _offered_in(output: str, key: Key) -> list[Item]:
+    """Return the items of an output that a person would take as its answer."""
+    found = _without_wording(answer_among(items_of(output), key.telling), key)
+    return [each for each in found if not each.is_in_prompt]
+
+
+def _without_wording(found: list[Item], key: Key) -> list[Item]:
+    """Return the items without those that repeat the key's wording, as `of 3 numbers` may."""
+    unsaid, rest = answer_among(key.wording, key.telling)[::-1], []
+    for item in found:
+        is_next = unsaid and item.value == unsaid[-1].value
+        if is_next and (item.phrase or item.after == unsaid[-1].after):
+            unsaid.pop()
+        else:
+            rest.append(item)
+    return rest
 
 
 def _numbers_in(given: str) -> list[Item]:
-    return _answer_in(given, set(), reads_commas=False)
+    return answer_among(items_of(given, reads_commas=False), set())
 
 
 def _is_about_form(given: str, expected_text: str) -> bool:
@@ -94,7 +116,7 @@ def _is_about_form(given: str, expected_text: str) -> bool:
     """
     if not any(map(str.isalnum, expected_text)):
         return len("".join(expected_text.split())) > 2  # fewer signs are an answer, such as <=
-    typed, wanted = list(items_of(given)), list(items_of(expected_text))
+    typed, wanted = items_of(given), items_of(expected_text)
     if any(_PADDED.match(each.written) for each in typed):
         return [each.value for each in typed] == [each.value for each in wanted]
     source, result = ("".join(filter(str.isalnum, _joined(each))) for each in (typed, wanted))
@@ -142,7 +164,7 @@ def _has_second_answer(output: str, wanted: list[Item]) -> bool:
     """
     answers = {each.value for each in wanted if isinstance(each.value, str)}
     said = [line.rpartition(":")[2] for line in folded(output).splitlines()]
-    lines = set(filter(None, (tuple(_WORD.findall(line)) for line in said)))
+    lines = set(filter(None, (tuple(WORD.findall(line)) for line in said)))
     frames = {line[:-1] for line in lines if line[-1] in answers}
     return any(line[:-1] in frames and line[-1] not in answers for line in lines)
 

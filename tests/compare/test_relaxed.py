@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from pipeline import UsageError
@@ -6,6 +8,11 @@ from pipeline.compare.assessing import compare
 from pipeline.compare.choices import Choices
 from pipeline.compare.options import Comparison
 from pipeline.reading.source import Source
+
+MEDIANS = "|".join(f"Please enter 3 numbers > {each} is the median" for each in (6, 3, 7))
+MEANS = "A media das 3 notas e 6|A media das 3 notas e 7"
+GRADES = "|".join(f"Enter the limits of A, B\nIt is {each}" for each in ("an A", "a B", "too low"))
+SIGNS = "|".join(f"Enter a text > The sign is {each}" for each in ",#?>:")
 
 
 def accepts(keys, output, given="2 3", **options):
@@ -38,6 +45,29 @@ def accepts(keys, output, given="2 3", **options):
         ("SIM|NAO", "Digite um numero\nSim"),
         ("x = 1\nx = 2|x = 7", "1 2"),
         ("01:05:09|10:00:00", "Segundos: 1:05:09"),
+        ("PAR|IMPAR", "\x1b[2J\x1b[H\x1b[1;32mpar\x1b[m"),
+        ("\x1b[31m5\x1b[0m|\x1b[31m14\x1b[0m", "5"),
+        ("**\n**|*", "\x1b[32m**\x1b[m\n**"),
+        ("PAR|IMPAR", "Digite um numero par"),
+        ("PAR|IMPAR", "Digite um numero para ver se e par ou impar par"),
+        ("nao primo|primo", "Digite n para saber se é primo Não é primo"),
+        ("Digite n PAR|Digite n IMPAR", "Numero: par"),
+        ("20|14", "Digite o ano Voce tem 20 anos"),
+        ("5|14", "Digite um numero de 1 a 10\n5"),
+        ("5|14", "Digite um numero > 0: 5"),
+        ("|5", "Digite n:"),
+        (MEDIANS, "6 is the median"),
+        (MEDIANS, "Enter 3 numbers 6 is the median"),
+        (MEDIANS, "Enter number 1 > Enter number 2 > 6"),
+        (MEDIANS, "The median of those 3 values is 6"),
+        ("Please enter 3 numbers > 6", "6"),
+        (MEANS, "Media: 6"),
+        ("Nao nulos: 5|Nao nulos: 7", "Total de nao nulos = 5"),
+        (MEANS, "Media de 3 valores = 6"),
+        (GRADES, "It is a A"),
+        (GRADES, "Limits of A, B\nIt is an A"),
+        (SIGNS, "The sign is ,"),
+        ("The sign is ?|The sign is #", "Text: the sign is ?"),
     ],
 )
 def test_a_right_answer_is_found_among_prompts_and_labels(keys, output):
@@ -72,10 +102,39 @@ def test_a_right_answer_is_found_among_prompts_and_labels(keys, output):
         *(("5|14", output) for output in ("Soma: - 5", "Soma: .5", "Soma: \u22125")),
         ("prime|not prime", "non-prime"),
         ("<|>", "2 > 3"),
+        ("32|14", "\x1b[32m\x1b[m"),
+        ("IMPAR|PAR", "Digite um numero par ou impar"),
+        ("IMPAR|PAR", "Digite um numero par impar"),
+        ("Digite n PAR|Digite n IMPAR", "Digite par ou impar: impar"),
+        ("primo|nao primo", "Digite n para saber se e primo"),
+        ("primo|nao primo", "Digite um numero primo para testar"),
+        ("primo|nao primo", "Digite n nao e Primo"),
+        ("10|14", "Digite um numero de 1 a 10"),
+        ("4|14", "Digite as notas dos 4 alunos"),
+        ("Enter 3 numbers > 3|Enter 3 numbers > 6", "Enter 3 numbers >"),
+        (MEANS, "A media das 4 notas e 6"),
+        ("1\n2|1\n2\n3", "2"),
+        ("Pares: 7 Impares: 4|Pares: 7 Impares: 5", "Impares: 4"),
+        ("Ha 7 pares\nHa 4 pares|Ha 5 pares\nHa 7 pares", "Ha 4 pares"),
+        ("Pares:|Pares: 4", ""),
+        *((SIGNS, f"Text? Pick one, please: The sign is {each}") for each in ("", "#", "N")),
+        ("The sign is ?|The sign is #", "Which text? The sign is"),
     ],
 )
 def test_a_wrong_answer_is_not(keys, output):
     assert not accepts(keys, output)
+
+
+@pytest.mark.parametrize("keys", [MEDIANS, MEANS, GRADES, SIGNS])
+def test_no_key_passes_without_its_answer_or_with_another_keys(keys):
+    for key in keys.split("|"):
+        others = [each for each in keys.split("|") if each != key]
+        cut = re.sub(r"\d is the median$|\S+$", "", key)
+        assert not any(accepts("|".join([key, *others]), each) for each in (cut, *others))
+
+
+def test_a_second_answer_does_not_pass_for_the_number_in_the_keys_prompt():
+    assert not accepts(MEDIANS, "3 is the median\n6 is the median", given="3 6 9")
 
 
 def test_where_the_task_is_to_change_case_or_spacing_that_is_the_answer():
