@@ -2,15 +2,17 @@
 
 import re
 from abc import ABC, abstractmethod
-from math import isfinite
+from math import inf, isfinite
 
 from pipeline.compare.verdicts import CheckResult, Mismatch, Verdict
 from pipeline.errors import PipelineError
+from pipeline.grader.checking.setups import Setup
 from pipeline.grader.sandbox.sandbox import Run
 from pipeline.messages.notes import note
 from pipeline.messages.text import Text, any_of, joined
 
 _MESSAGE_BYTES = 1000
+_ROUNDING = 1e-4  # a checker may print 100/6 as 16.6667
 
 
 class Convention(ABC):
@@ -23,7 +25,7 @@ class Convention(ABC):
     kept_files: tuple[str, ...] = ()  # files that the checker may write in its working folder
 
     @abstractmethod
-    def check_result(self, run: Run, full_points: float | None) -> CheckResult:
+    def check_result(self, run: Run, setup: Setup) -> CheckResult:
         """Read the result from the checker's run. Raise `PipelineError` if it gave none."""
 
 
@@ -33,16 +35,21 @@ class Icpc(Convention):
     arguments = ("{input}", "{key}", "./")
     kept_files = ("teammessage.txt", "judgemessage.txt", "score.txt", "score_multiplier.txt")
 
-    def check_result(self, run: Run, full_points: float | None) -> CheckResult:
+    def check_result(self, run: Run, setup: Setup) -> CheckResult:
         files = run.kept_files
         if run.status == 43:
             message = files.get("teammessage.txt") or files.get("judgemessage.txt", "")
             return _rejection("WA", message)
         if run.status != 42:
             raise _unexpected_status(run, 42, 43)
-        if full_points and "score.txt" in files:
-            return CheckResult(credit=_number(files["score.txt"]) / full_points)
-        if full_points and "score_multiplier.txt" in files:
+        if not setup.full_points:
+            return CheckResult()
+        if "score.txt" in files and "score_multiplier.txt" in files:
+            raise PipelineError(Text("the checker wrote both score.txt and score_multiplier.txt"))
+        if "score.txt" in files:
+            points = _points(files["score.txt"], setup.most_points or setup.full_points)
+            return CheckResult(credit=points / setup.full_points)
+        if "score_multiplier.txt" in files:
             return CheckResult(credit=_share(files["score_multiplier.txt"]))
         return CheckResult()
 
@@ -53,11 +60,12 @@ class Testlib(Convention):
     arguments = ("{input}", "{output}", "{key}")
     _VERDICTS: dict[int, Verdict] = {1: "WA", 2: "PE", 4: "PE", 8: "PE"}
 
-    def check_result(self, run: Run, full_points: float | None) -> CheckResult:
-        if found := re.search(r"(?m)^partially correct \((\d{1,9})\)", run.errors):
-            return _partial(int(found[1]) / 100, run.errors)
+    def check_result(self, run: Run, setup: Setup) -> CheckResult:
+        if found := re.search(r"(?m)^partially correct \((-?\d+)\)", run.errors):
+            return _partial(_points(found[1], 100) / 100, run.errors)
         if run.status == 7 and (found := re.search(r"(?m)^points (\S+)", run.errors)):
-            return _partial(_number(found[1]) / (full_points or 1), run.errors)
+            points = _points(found[1], setup.full_points or inf)
+            return _partial(points / (setup.full_points or 1), run.errors)
         if run.status in self._VERDICTS:
             return _rejection(self._VERDICTS[run.status], run.errors)
         if run.status:
@@ -71,7 +79,7 @@ class Boca(Convention):
     arguments = ("{output}", "{key}", "{input}")
     _VERDICTS: dict[int, Verdict] = {5: "PE", 6: "WA"}
 
-    def check_result(self, run: Run, full_points: float | None) -> CheckResult:
+    def check_result(self, run: Run, setup: Setup) -> CheckResult:
         if run.status in self._VERDICTS:
             end = run.output.read(max(0, run.output.size - _MESSAGE_BYTES), _MESSAGE_BYTES)
             return _rejection(self._VERDICTS[run.status], _last_line(end.decode(errors="replace")))
@@ -85,7 +93,7 @@ class Cms(Convention):
 
     arguments = ("{input}", "{key}", "{output}")
 
-    def check_result(self, run: Run, full_points: float | None) -> CheckResult:
+    def check_result(self, run: Run, setup: Setup) -> CheckResult:
         if run.status:
             raise _unexpected_status(run, 0)
         printed = run.output.read(0, _MESSAGE_BYTES).decode(errors="replace")
@@ -116,6 +124,17 @@ def _number(text: str) -> float:
     if not isfinite(number) or number < 0:
         raise PipelineError(Text("the checker gave {text!r} as a score", text=text.strip()[:40]))
     return number
+
+
+def _points(text: str, most: float) -> float:
+    if (number := _number(text)) > most * (1 + _ROUNDING):
+        why = Text(
+            "the checker gave {number} points, but the test is worth at most {most}",
+            number=number,
+            most=most,
+        )
+        raise PipelineError(why)
+    return min(number, most)
 
 
 def _share(text: str) -> float:

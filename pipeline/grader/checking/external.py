@@ -52,7 +52,7 @@ class Checker:
         """Read a run's result. Raise `PipelineError` if it passed a limit or gave none."""
         if run.stopped_for:
             raise PipelineError(Text("the checker passed a limit ({limit})", limit=run.stopped_for))
-        return self.convention.check_result(run, setup.full_points)
+        return self.convention.check_result(run, setup)
 
     def _placed(self, source: Source, role: str) -> str:
         """Copy a file into the checker's folder, and return its path inside the sandbox."""

@@ -24,6 +24,7 @@ class Setup:
     accepted: tuple[Accepted, ...] | None = None  # in place of the answer
     checker_arguments: tuple[str, ...] = ()
     full_points: float | None = None  # what a checker's points are out of; None if they are unused
+    most_points: float | None = None  # the most that a checker may give, if not `full_points`
     passing_status: int | None = None  # an exit status that passes, whatever the output
     hint: str = ""  # the teacher's words for a student who fails it
 

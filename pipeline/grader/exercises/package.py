@@ -39,6 +39,7 @@ class Package:
     checker: CheckerSource | None = None
     included: Mapping[str, Tree] = field(default_factory=dict)  # by language; "" for any other
     hidden: frozenset[str] = frozenset()
+    shown: frozenset[str] = frozenset()  # tests that their folder's name does not hide
     solutions: tuple[Solution, ...] = ()
     unpaired: list[str] = field(default_factory=list)
     inferences: list[Note] = field(default_factory=list)

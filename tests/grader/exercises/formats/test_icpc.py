@@ -16,6 +16,9 @@ TESTS = {
     **sums("data/secret/b/{}.in", "data/secret/b/{}.ans", "4"),
 }
 TIMED = TESTS | {".timelimit": "2"}
+INI = "domjudge-problem.ini"
+VALIDATED = {"problem.yaml": "validation: custom", "output_validators/v.py": "exit(42)"}
+INTERACTIVE = VALIDATED | {"problem.yaml": "validation: custom interactive"}
 
 
 def groups(file, **texts):
@@ -123,6 +126,15 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for 
             | groups("test_group.yaml", secret="max_score: unbounded"),
             "unbounded",
         ),
+        (
+            {"problem.yaml": f"{NEW}type: scoring"}
+            | groups("test_group.yaml", a="max_score: 60", b="max_score: 60"),
+            "worth 120 points, which is above its max_score of 100",
+        ),
+        ({INI: "special_compare = float"}, "`special_compare` names 'float'"),
+        ({INI: "special_run='wrap'\r\n"}, "`special_run` names 'wrap'"),
+        ({INI: 'special_run = "wrap"'} | VALIDATED, "`special_run` names 'wrap'"),
+        (INTERACTIVE | groups("test_group.yaml", a="full_feedback: true"), "`full_feedback`"),
         ({"problem.yaml": "name: !!python/object/apply:os.mkdir [made]"}, "not plain YAML"),
         ({"problem.yaml": "name: [" * 5000}, "not plain YAML"),
         ({"problem.yaml": BOMB}, "expands to more than"),
@@ -133,6 +145,38 @@ def test_what_is_not_supported_is_refused_by_name(files, named):
     with pytest.raises(UsageError, match=named):
         loaded(TESTS | files)
     assert not Path("made").exists()
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {INI: "special_compare = compare\nspecial_run = run"},
+        {INI: "special_compare=''\nspecial_run=\nname=x\n; special_run = old"},
+        {INI: "special_compare = soma_cmp"} | VALIDATED,
+        {INI: "special_compare = soma_cmp\nspecial_run = soma_run"} | INTERACTIVE,
+    ],
+)
+@pytest.mark.needs("sandbox")
+def test_domjudges_special_programs_may_be_its_stock_ones_or_the_packages_own(files):
+    assert len(loaded(TIMED | files).test_cases) == 4
+
+
+def test_loose_tests_are_plain_unless_domjudge_had_a_special_program_for_them():
+    loose = sums("{}.in", "{}.out")
+    assert not loaded(loose | {INI: "name = x"}).package
+    with pytest.raises(UsageError, match="special_compare"):
+        loaded(loose | {INI: "special_compare = float"})
+
+
+def test_full_feedback_says_which_tests_are_shown():
+    said = {
+        "data/sample/test_group.yaml": "full_feedback: false",
+        "data/secret/a/test_group.yaml": "full_feedback: true",
+        "data/secret/a/3.yaml": "full_feedback: false",
+    }
+    package = loaded(TESTS | {"problem.yaml": NEW} | said).package
+    assert package.hidden == {"data/sample/1", "data/secret/a/3"}
+    assert package.shown == {"data/secret/a/2"}
 
 
 @pytest.mark.needs("sandbox")
@@ -176,6 +220,26 @@ def test_a_validator_gives_scores_and_messages(files):
     results = graded(TIMED | files, {"a.py": RIGHT, "b.py": wrong_on("2"), "c.py": "print(99)"})
     assert marks(results) == {"a.py": ("AC", 100), "b.py": ("AC", 83.33), "c.py": ("WA", 0)}
     assert results["c.py"].tests[0].message == "the checker says: too far"
+
+
+@pytest.mark.needs("sandbox")
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            "problem.yaml": "type: scoring\nvalidation: custom score\nvalidator_flags: 1",
+            **groups("testdata.yaml", data="grader_flags: ignore_sample", secret="range: 0 30"),
+        },
+        {
+            "problem.yaml": f"{NEW}type: scoring",
+            "data/test_group.yaml": "output_validator_args: ['1']",
+        },
+    ],
+    ids=["legacy", "2025"],
+)
+def test_a_score_above_the_maximum_leaves_the_grade_blank(files):
+    validator = {"output_validators/v.py": HALVES % ("score.txt", 50)}
+    assert marks(graded(TIMED | files | validator, {"a.py": RIGHT})) == {"a.py": ("JE", None)}
 
 
 @pytest.mark.needs("sandbox", "gcc")

@@ -5,6 +5,7 @@ from pipeline.compare.options import Comparison
 from pipeline.grader.checking.conventions import Icpc
 from pipeline.grader.checking.setups import Setup
 from pipeline.grader.exercises.formats import paired
+from pipeline.grader.exercises.formats.icpc import domjudge
 from pipeline.grader.exercises.formats.icpc import metadata as meta
 from pipeline.grader.exercises.formats.icpc.data import (
     Node,
@@ -12,7 +13,7 @@ from pipeline.grader.exercises.formats.icpc.data import (
     data_in,
     default_validator,
 )
-from pipeline.grader.exercises.formats.icpc.scores import full_points_in, scores_of
+from pipeline.grader.exercises.formats.icpc.scores import full_points_in, most_points_of, scores_of
 from pipeline.grader.exercises.formats.icpc.submissions import solutions_in
 from pipeline.grader.exercises.formats.root import Root
 from pipeline.grader.exercises.package import CheckerSource, Package, contest_config
@@ -29,11 +30,16 @@ def detects(tree: Tree) -> bool:
     """Return whether the tree is an ICPC package.
 
     A problem.yaml is not enough: other systems have one too, beside tests that lie elsewhere.
+    But such tests must not pass for plain ones if DOMjudge had its own program for them.
     """
     data = tree.folders.get("data", Tree())
     if {"sample", "secret"}.isdisjoint(data.folders):
-        return meta.FILE in tree.files and not paired.detects(tree)
-    is_described = meta.FILE in tree.files or meta.DOMJUDGE_FILE in tree.files
+        return (
+            bool(domjudge.special_programs(tree))
+            if paired.detects(tree)
+            else meta.FILE in tree.files
+        )
+    is_described = meta.FILE in tree.files or domjudge.FILE in tree.files
     has_solutions = "accepted" in tree.folders.get("submissions", Tree()).folders
     return is_described or has_solutions or any(each in tree.folders for each in _VALIDATORS)
 
@@ -43,10 +49,15 @@ def load(root: Root) -> Package:
     root = meta.with_constants(root, metadata)
     if folder := next((each for each in _UNSUPPORTED if each in root.tree.folders), None):
         raise root.unsupported("", f"{folder}/")
-    data, validator = data_in(root), _validator(root, metadata)
+    validator = _validator(root, metadata)
+    domjudge.check_special_programs(root, validator)
+    data = data_in(root)
     scores = scores_of(root, metadata, data)
     full_points = dict(full_points_in(scores)) if "scoring" in metadata.type else {}
     test_cases = [_test_case(root, metadata, each, validator, full_points) for each in data.tests]
+    feedback = {
+        printable(root.name_of(each.path)): each.settings.full_feedback for each in data.tests
+    }
     included = root.tree.folders.get("include", Tree()).folders
     names = {"default": ""} | dict(reversed(meta.LANGUAGES.items()))
     return Package(
@@ -58,7 +69,12 @@ def load(root: Root) -> Package:
         checker=validator,
         included={ours: included[code] for code, ours in names.items() if code in included},
         # An interactor's input is never shown, not even a sample's.
-        hidden=frozenset(each.name for each in test_cases if metadata.is_interactive),
+        hidden=frozenset(
+            name
+            for name, is_full in feedback.items()
+            if is_full is False or metadata.is_interactive
+        ),
+        shown=frozenset(name for name, is_full in feedback.items() if is_full),
         solutions=tuple(solutions_in(root, metadata, data)),
     )
 
@@ -75,6 +91,12 @@ def _test_case(
     answer = next((each for each in answer_names if each in files), None)
     if answer is None and not metadata.is_interactive:
         raise root.fault(f"{test.path}.ans", Text("there is no such file"))
+    if metadata.is_interactive and settings.full_feedback and test.path.startswith("data/secret/"):
+        why = Text(
+            "`full_feedback` cannot be honoured, since an interactor's input is never shown, so"
+            " nothing was graded. Delete that key, or set it to false"
+        )
+        raise root.fault(test.file or test.path, why)
     own_flags = [*settings.output_validator_flags, *settings.output_validator_args]
     flags = [*metadata.validator_flags, *own_flags]
     where = test.file or test.path if own_flags else meta.FILE
@@ -85,6 +107,7 @@ def _test_case(
         comparison=None if validator else default_validator(root, where, flags),
         checker_arguments=tuple(flags),
         full_points=full_points.get(printable(root.name_of(test.path))),
+        most_points=most_points_of(root, metadata, test),
         hint=hint.strip(),
     )
     return root.test_case(test.path, f"{test.path}.in", answer, setup)

@@ -17,7 +17,7 @@ from pipeline.messages.text import Text
 _GROUP_FILES = ("test_group.yaml", "testdata.yaml")
 _FOR_THE_SETTER = (  # keys that change no verdict
     *("input_validator_flags", "input_validator_args", "input_visualizer_args", "description"),
-    *("output_visualizer_args", "static_validator_args", "full_feedback"),
+    *("output_visualizer_args", "static_validator_args"),
 )
 _NOT_INHERITED = ("max_score", "score_aggregation", "require_pass", "scoring")
 _DEEPEST = 32
@@ -40,6 +40,7 @@ class TestdataConfig(Keys):
     output_validator_flags: Words = []
     output_validator_args: Words = []
     hint: str = ""
+    full_feedback: bool | None = None
 
     on_reject: Literal["break", "continue"] = "break"
     grading: Literal["default"] = "default"

@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, Field
 from pipeline.archives.tree import Tree
 from pipeline.grader.checking.external import MEMORY_MB, OUTPUT_MB, USUAL_SECONDS
 from pipeline.grader.exercises.formats.documents import Keys, validated, yaml_in
+from pipeline.grader.exercises.formats.icpc.domjudge import time_limit_in
 from pipeline.grader.exercises.formats.root import Root
 from pipeline.grader.exercises.limits import (
     LanguageLimits,
@@ -17,9 +18,8 @@ from pipeline.grader.exercises.limits import (
     Seconds,
     Timing,
 )
-from pipeline.messages.text import Text
 
-FILE, DOMJUDGE_FILE, _TIME_FILE = "problem.yaml", "domjudge-problem.ini", ".timelimit"
+FILE = "problem.yaml"
 LANGUAGES = {
     **dict.fromkeys(("c", "cgmp"), "c"),
     **dict.fromkeys(("cpp", "cppgmp"), "cpp"),
@@ -113,7 +113,7 @@ def languages_of(root: Root, metadata: Metadata) -> list[str] | None:
 
 def limits_of(root: Root, metadata: Metadata) -> PackageLimits:
     limits = metadata.limits
-    seconds = limits.time_limit or _time_beside(root)
+    seconds = limits.time_limit or time_limit_in(root)
     usual_factor = 5 if metadata.is_legacy else limits.time_multipliers.ac_to_time_limit
     timing = Timing(limits.time_multiplier or usual_factor, limits.time_resolution)
     output_bytes = limits.output << 20 if limits.output else None
@@ -143,14 +143,3 @@ def with_constants(root: Root, metadata: Metadata) -> Root:
             if count:
                 changed[file] = root.saved(text)
     return replace(root, tree=root.tree | Tree(changed))
-
-
-def _time_beside(root: Root) -> float | None:
-    """Return the time limit from DOMjudge's `.timelimit` or `domjudge-problem.ini`, or None."""
-    for file, pattern in ((_TIME_FILE, r"(\S+)"), (DOMJUDGE_FILE, r"(?m)^timelimit\s*=\s*(\S+)")):
-        if file in root.tree.files and (found := re.search(pattern, root.text(file))):
-            said = found[1].strip("'\"")
-            if not re.fullmatch(r"[0-9]{1,3}(\.[0-9]+)?", said) or not float(said):
-                raise root.fault(file, Text("{said!r} is not a time in seconds", said=said[:40]))
-            return float(said)
-    return None

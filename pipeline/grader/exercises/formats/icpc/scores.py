@@ -46,6 +46,13 @@ def full_points_in(group: TestGroup) -> Iterator[tuple[str, float]]:
             yield part.test, part.points
 
 
+def most_points_of(root: Root, metadata: Metadata, test: Node) -> float | None:
+    """Return the top of a test's `range`, if that alone bounds a validator's score for it."""
+    if "scoring" not in metadata.type or "score" not in metadata.validation:
+        return None
+    return _upper_bound(root, test) or inf  # a test that can earn nothing may be given any score
+
+
 def _legacy(root: Root, node: Node, has_own_scores: bool) -> TestGroup:
     settings, flags = node.settings, node.settings.grader_flags
     parts: list[Worth | TestGroup] = []
@@ -101,6 +108,13 @@ def _current(root: Root, node: Node, data: Node) -> TestGroup:
         raise root.fault(node.path, Text("it has groups, and also tests that are in none"))
     tests = _names(root, node)
     parts: tuple[Worth | TestGroup, ...] = tuple(_current(root, each, data) for each in groups)
+    if aggregation == "sum" and (total := sum(each.points or 0 for each in parts)) > points + 1e-6:
+        why = Text(
+            "its groups are worth {total} points, which is above its max_score of {most}",
+            total=total,
+            most=points,
+        )
+        raise root.fault(file, why)
     if not groups or aggregation == "pass-fail":
         each_worth = points / len(tests) if aggregation == "sum" else points
         parts = tuple(Worth(each, each_worth) for each in tests)
