@@ -85,6 +85,8 @@ def _hidden_among(tests: TestSelector, exercise: Exercise) -> frozenset[str]:
     for test in tests.test_cases:
         if any(says(each, Sense.HIDDEN) for each in f"{spec.label}/{test.file}".split("/")[:-1]):
             hidden.add(printable(test.name))
+    if exercise.package:
+        hidden -= exercise.package.shown
     for pattern in exercise.config.hidden:
         found, file = tests.matching(pattern), spec.file_of("hidden")
         if not found and file is spec.own:

@@ -174,9 +174,9 @@ def test_full_feedback_says_which_tests_are_shown():
         "data/secret/a/test_group.yaml": "full_feedback: true",
         "data/secret/a/3.yaml": "full_feedback: false",
     }
-    package = loaded(TESTS | {"problem.yaml": NEW} | said).package
-    assert package.hidden == {"data/sample/1", "data/secret/a/3"}
-    assert package.shown == {"data/secret/a/2"}
+    package = TESTS | {"problem.yaml": NEW} | said
+    assert loaded(package).hidden == {"data/sample/1", "data/secret/a/3", "data/secret/b/4"}
+    assert "data/secret/a/2" in loaded(package | {"exercise.toml": 'hidden = ["*"]'}).hidden
 
 
 @pytest.mark.needs("sandbox")
