@@ -109,7 +109,11 @@ def grade(
         column=column,
     )
     context = wiring.grading_context(wiring.catalog(), sandbox)
-    return grade_request(request, context, Observer(warn=warnings.warn))
+    return grade_request(request, context, Observer(warn=_warn))
+
+
+def _warn(message: str) -> None:
+    warnings.warn(str.__str__(message), stacklevel=2)  # a plain string, which any tool can pass on
 
 
 def _solver(problem: str | type[Problem[Any]]) -> Solver:

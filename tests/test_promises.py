@@ -21,7 +21,8 @@ OPTIONS = {
     "grade": "submissions --tests --class -p --problem -o --out --compare --case-sensitive"
     " --space-change-sensitive --float-tolerance --float-absolute-tolerance"
     " --float-relative-tolerance --time-limit --memory-limit --workers --lang --worksheet"
-    " --gradebook --column --no-sandbox --cluster --overwrite-grades --max-grade --late --grace --adjust"
+    " --gradebook --column --no-sandbox --cluster --overwrite-grades --max-grade --late"
+    " --grace --adjust"
     " --dropped --deadline --since --inbox --outbox --probe --similarity",
     "problems": "name --verify",
     "new": "name --language",

@@ -31,18 +31,19 @@ def is_later_version(other: ScoredCandidate, chosen: ScoredCandidate) -> bool:
     return is_named and other.points > chosen.points
 
 
-def doubt_of_better(others: Sequence[ScoredCandidate], chosen: ScoredCandidate) -> Note | None:
-    """Return a note if a worse named program does better. Any program may pass a test by chance."""
-    for other in others:
-        is_for_it = other.match >= NameMatch.PARTIAL or other.evaluation.is_accepted
-        if is_for_it and (other.points > chosen.points or other.is_unjudged):
-            return note(
-                "other-does-better",
-                "{file} has the exercise's name, but {other} may do better on it",
-                file=chosen.candidate.file,
-                other=other.candidate.file,
-            )
-    return None
+def may_do_better(other: ScoredCandidate, chosen: ScoredCandidate) -> bool:
+    """Return whether a worse named program does better. An unnamed one may pass by chance."""
+    is_for_it = other.match >= NameMatch.PARTIAL or other.evaluation.is_accepted
+    return is_for_it and (other.points > chosen.points or other.is_unjudged)
+
+
+def doubt_of_better(other: ScoredCandidate, chosen: ScoredCandidate) -> Note:
+    return note(
+        "other-does-better",
+        "{file} has the exercise's name, but {other} may do better on it",
+        file=chosen.candidate.file,
+        other=other.candidate.file,
+    )
 
 
 def rivals_among(tied: Sequence[ScoredCandidate], best: ScoredCandidate) -> list[ScoredCandidate]:

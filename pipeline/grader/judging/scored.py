@@ -49,6 +49,7 @@ class Selected:
     beaten: tuple[str, ...] = ()  # the programs for the exercise that were run, and lost
     not_run: tuple[str, ...] = ()
     rivals: tuple[str, ...] = ()  # itself and the others, if there are many for this exercise
+    outdone_by: Candidate | None = None  # a worse named program that may be the real work
     doubt: Note | None = None  # why the teacher must look, although it was run
 
 

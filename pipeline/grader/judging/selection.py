@@ -14,6 +14,7 @@ from pipeline.grader.judging.doubts import (
     doubt_of_better,
     doubt_of_rivals,
     is_later_version,
+    may_do_better,
     rivals_among,
 )
 from pipeline.grader.judging.evaluating import Evaluations, Pairing
@@ -61,6 +62,7 @@ def select(
                 spare += scored(exercise, submission.matches)
     selected = [each for each in selections.values() if isinstance(each, Selected)]
     in_use = [each.candidate for each in selected if passed(each.evaluation.tests)]
+    in_use += filter(None, (each.outdone_by for each in selected))
     selections |= _placed([each for each in spare if each.candidate not in in_use], free)
     return {exercise: selections[exercise] for exercise in submissions}
 
@@ -105,13 +107,15 @@ def _of_named(
     run = [*tied, *(each for each in others if each.candidate.file in programs.not_run)]
     beaten = [each.candidate.file for each in run if each is not best and each.candidate.is_whole]
     rivals = rivals_among(tied, best)
+    better = next((each for each in others if may_do_better(each, best)), None)
     doubt = doubt_of_rivals(rivals) if programs.is_owner_guessed else None
     return replace(
         selection,
         beaten=tuple(beaten),
         not_run=tuple(e for e in programs.not_run if e not in (*beaten, best.candidate.file)),
         rivals=tuple(each.candidate.file for each in rivals),
-        doubt=selection.doubt or doubt or doubt_of_better(others, best),
+        outdone_by=better.candidate if better else None,
+        doubt=selection.doubt or doubt or (doubt_of_better(better, best) if better else None),
     )
 
 

@@ -25,13 +25,16 @@ def stand_ins(program: Program, given: Given) -> list[str]:
     def defined_in(texts: Iterable[str]) -> set[str]:
         return _defined_in(program, texts)
 
+    def is_blank(source: SourceFile) -> bool:
+        return not program.language.code_of(source.text).strip() and source.stem != "__init__"
+
     texts = [driver.text, *(each.text for each in theirs)]
     left_to_write = {word for text in texts for word in re.findall(r"\w+", text)} - defined_in(
         texts
     )
     called = [path for path, text in program.files.items() if defined_in([text]) & left_to_write]
     if called:
-        return [each.path for each in theirs if _base(each.path) in map(_base, called)]
+        return [e.path for e in theirs if _base(e.path) in map(_base, called) or is_blank(e)]
     wanted = defined_in(program.files.values()) & set(re.findall(r"\w+", driver.code))
     return [e.path for e in theirs if _base(e.path) == entry or defined_in([e.text]) & wanted]
 

@@ -1,11 +1,12 @@
 """The teacher's file of adjustments is read, and its rows find their students and exercises."""
 
+from datetime import datetime
 from pathlib import Path
 
 import pytest
 
 from pipeline import UsageError
-from pipeline.grader.judging.adjustments import Adjustment, assigned, read_adjustments
+from pipeline.grader.judging.adjustments import Adjustment, assigned, extension_in, read_adjustments
 from pipeline.grader.judging.scales import Scale
 from pipeline.grader.submissions.student import Student
 from tests.support.command import write_tree
@@ -65,7 +66,7 @@ def test_students_and_exercises_go_by_any_of_their_names():
         ("Bia,,7,5", "row 2: 7,5 was read as two cells"),
         ("Bia,,7,5,boa", "row 2 has more cells than the header"),
         ("Bia,ex1,,", "row 2 has neither a grade nor a comment"),
-        ("Bia,,5,\n2,,6,", "row 3: it adjusts the same grade as a.csv, row 2"),
+        ("Bia,,5,\n2,,6,", "row 3: it adjusts the same grade as a.csv, row 2, and they disagree"),
     ],
 )
 def test_a_bad_row_is_an_error_that_names_it(rows, said):
@@ -87,3 +88,27 @@ def test_a_remembered_adjustment_that_fits_nothing_today_is_passed_over():
     names = [("Caio", ""), ("Bia", "ex9"), ("Bia", "ex1")]
     remembered = [Adjustment(student, exercise, 50, "") for student, exercise in names]
     assert flattened(remembered) == [("2", "ex1", 50, "")]
+
+
+def test_rows_that_agree_are_one_adjustment():
+    assert adjusted_by(HEADER + "Bia,,5,lido\n2,,5,lido\nBia,,,veja\n") == [
+        ("2", None, 50, "lido; veja")
+    ]
+
+
+@pytest.mark.parametrize(
+    "data",
+    ["student,deadline\nBia,2027-03-08 10:30\n", "aluno;nota;prazo\nBia;;8/3/2027 10:30\n"],
+)
+def test_a_deadline_gives_an_extension(data):
+    write_tree(Path.cwd(), {"a.csv": data})
+    _, own, *_ = assigned(read_adjustments(Path("a.csv"), Scale()), STUDENTS, EXERCISES)
+    assert extension_in(own) == datetime(2027, 3, 8, 10, 30).astimezone()
+
+
+@pytest.mark.parametrize(
+    ("row", "said"), [("Bia,,8/3/2027", "is not a time"), ("Bia,ex1,2027-03-08", "whole list")]
+)
+def test_a_bad_deadline_is_an_error(row, said):
+    with pytest.raises(UsageError, match=f"a.csv, row 2: .*{said}"):
+        adjusted_by(f"student,exercise,deadline\n{row}\n")

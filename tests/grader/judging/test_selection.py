@@ -72,7 +72,6 @@ def summary(student, answers=ANSWERS):
 
 EX1, EX2 = ("ex1.py", "by-name", 100), ("ex2.py", "by-name", 100)
 X_ADDS = ("x.py", "by-running", 100)
-ONE_OF_X = ("x.py", "by-running", 25)
 STUDENTS = {
     "unnamed": (
         {"x.py": MULTIPLIES, "y.py": ADDS},
@@ -92,7 +91,7 @@ STUDENTS = {
     ),
     "no better": ({"ex1.py": USELESS, "ex1_b.py": USELESS}, [("ex1.py", "by-name", 0), 0, 0]),
     "better": ({"ex1.py": USELESS, "ex1_certo.py": ADDS}, ["other-does-better", 0, 0]),
-    "unnamed and right": ({"ex1.py": USELESS, "x.py": ADDS}, ["other-does-better", ONE_OF_X, 0]),
+    "unnamed and right": ({"ex1.py": USELESS, "x.py": ADDS}, ["other-does-better", 0, 0]),
     "right by chance": (
         {"ex1.py": USELESS, "x.py": MULTIPLIES},
         [("ex1.py", "by-name", 0), ("x.py", "by-running", 100), 0],
