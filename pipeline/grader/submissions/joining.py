@@ -1,6 +1,7 @@
 """Joins the parts of a class into one list of students, in which each person appears once."""
 
 import filecmp
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -14,6 +15,8 @@ from pipeline.messages.display import printable
 from pipeline.messages.notes import Note, note
 from pipeline.messages.text import Text
 from pipeline.problems.names import name_of
+
+_COPY_NUMBER = re.compile(r" ?\(\d+\)$")  # `Turma-2` is another section, and `Turma (2)` is not
 
 
 class Joined(NamedTuple):
@@ -88,7 +91,7 @@ class Joiner:
             entry = _Entry(
                 student,
                 path="/".join(steps),
-                section="/".join(section),
+                section="/".join(_COPY_NUMBER.sub("", each) for each in section),
                 exercise="/".join(exercise),
                 has_namesake=uses[student.name, student.assignment] > 1,
             )

@@ -19,6 +19,7 @@ from pipeline.grader.submissions.plain import person_in, read_plain
 from pipeline.grader.submissions.student import Student
 from pipeline.messages.text import Text
 from pipeline.problems.names import name_of
+from pipeline.reading.names import without_copy_number
 from pipeline.reading.roles import Role, mark
 
 _BY_HAND = Text("folders or files named after students")
@@ -76,13 +77,15 @@ class PartReader:
     def _parts_among(self, tree: Tree) -> set[str]:
         """Return the top folders that are parts of the class.
 
-        Sections whose names do not say so are told by the whole class: most of its folders then
-        hold several people's work, and other people's in each.
+        Sections whose names do not say so are told by the whole class: most of its entries then
+        hold several people's work, and other people's in each, unlike a `soma/` that all have.
         """
         folders = {name: _unwrapped(name, inside) for name, inside in tree.folders.items()}
-        people = [self._rival_people(inside) for inside in folders.values()]
-        uses = Counter(person for each in people for person in each)
-        are_sections = 2 * len(list(filter(None, people))) > len(folders) > 1 and 2 * list(
+        people = {name: self._rival_people(inside) for name, inside in folders.items()}
+        less_copies = {without_copy_number(name): own for name, own in people.items()}
+        uses = Counter(person for own in less_copies.values() for person in own)
+        entries = set(map(_top_of, self._work_in(tree)))
+        are_sections = 2 * len(list(filter(None, people.values()))) > len(entries) and 2 * list(
             uses.values()
         ).count(1) > len(uses)
         return {
@@ -115,9 +118,11 @@ class PartReader:
         return has_one and not self._work_in(rest.without(inner))
 
     def _rival_people(self, tree: Tree) -> set[str]:
-        """Return the people whose folders or archives hold work for the same exercise."""
+        """Return the people whose folders or archives may hold work for the same exercise."""
         files = self._holders(tree)
-        rivals = files if self.is_one_exercise else self._rivals(files)
+        rivals = (
+            files if self.is_one_exercise else [*self._rivals(files), *filter(is_archive, files)]
+        )
         people = set(map(self._person_of, rivals))
         return people if len(people) > 1 else set()
 

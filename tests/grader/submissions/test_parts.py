@@ -25,6 +25,7 @@ def owners(matching):
     return [(each.student.name, each.student.id) for each in matching.matched]
 
 
+BY_HAND = programs("ana/ex1.py|bia/ex1.py|caio/ex2.py|davi/a.py")
 FOUR = [("ana", None), ("bia", None), ("caio", None), ("davi", None)]
 
 
@@ -43,6 +44,8 @@ FOUR = [("ana", None), ("bia", None), ("caio", None), ("davi", None)]
             },
             SUM,
         ),
+        ({"d.zip": zipped(BY_HAND), "enunciado.pdf": ""}, LIST),
+        ({"d.zip": zipped(BY_HAND), "d (1).zip": zipped(BY_HAND)}, SUM),
     ],
 )
 def test_sections_are_not_students(files, tests):
