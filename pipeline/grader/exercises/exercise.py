@@ -37,6 +37,7 @@ class PreparedTest(NamedTuple):
     is_hidden: bool = False
     has_second_answer: bool = False  # the solution's, where the teacher's answer differs
     setup: Setup = PLAIN
+    has_our_line_end: bool = False  # the teacher's input ended without one
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,3 +157,8 @@ def opened(folder: Path, test: PreparedTest) -> Iterator[OpenTest]:
 
         suffixes = [ANSWER, SECOND_ANSWER] if test.has_second_answer else [ANSWER]
         yield OpenTest(source(INPUT) if test.digest else Source(b""), list(map(source, suffixes)))
+
+
+def without_line_end(given: Source) -> Source:
+    """Return an input that `has_our_line_end` as the teacher gave it."""
+    return Source(given.read(0, given.size - 1))

@@ -14,7 +14,7 @@ from pipeline.grader.checking.interaction import interact
 from pipeline.grader.checking.runs import failure_of, fair_run
 from pipeline.grader.checking.setups import PLAIN, Setup
 from pipeline.grader.checking.validator import OutputValidator
-from pipeline.grader.exercises.exercise import INPUT, PreparedTest, opened
+from pipeline.grader.exercises.exercise import INPUT, PreparedTest, opened, without_line_end
 from pipeline.grader.judging.evaluations import EvaluationJob
 from pipeline.grader.judging.evidence import assessed, digest_of
 from pipeline.grader.judging.results import TestResult, judge_error, outcome
@@ -197,6 +197,9 @@ class Runner:
         try:
             with opened(self.folder, test) as (given, answers):
                 result = self.attempt(test.name, given, answers, test.setup)
+                if test.has_our_line_end and result.verdict != "AC":  # it must cost no marks
+                    as_given = self.attempt(test.name, without_line_end(given), answers, test.setup)
+                    result = as_given if as_given.verdict == "AC" else result
         except PipelineError as fault:
             return outcome(test.name, "JE", judge_error(str(fault)))
         if self.job.probe_seconds is None:

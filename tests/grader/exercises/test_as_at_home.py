@@ -23,6 +23,7 @@ USUAL = exercise_named("ex1")
         (USUAL, b"casa", b"casa\n"),
         (USUAL, b"a\r\nb\r\n", b"a\nb\n"),
         (USUAL, "casa".encode("utf-16"), b"casa\n"),
+        (USUAL, "casa\n".encode("utf-16"), b"casa\n"),
         (USUAL, b"", b""),
         (exercise_named("ex1", strict=True), b"casa", b"casa"),
         (replace(USUAL, comparison=Comparison("exact")), b"a\r\nb", b"a\r\nb"),
@@ -30,6 +31,16 @@ USUAL = exercise_named("ex1")
 )
 def test_an_input_gets_its_last_line_end(exercise, given, expected):
     assert b"".join(as_programs_get_it(Source(given), exercise)) == expected
+
+
+@pytest.mark.needs("sandbox")
+def test_a_program_may_count_on_the_last_line_end_or_on_its_absence():
+    counts = "import sys; print(len(sys.stdin.read()%s))"
+    students = {"absent": counts % "", "present": counts % "[:-1]", "wrong": counts % "[:-2]"}
+    folder = {"1.in": "casa", "1.out": "4\n", "solution.py": students["absent"]}
+    results = graded(folder, {name: {"a.py": text} for name, text in students.items()})
+    assert [each.verdict for each in results.submissions] == ["AC", "AC", "WA"]
+    assert not results.problems[0].wrong_keys
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,7 @@ from pipeline.grader.exercises.exercise import (
     Exercise,
     PreparedTest,
     opened,
+    without_line_end,
 )
 from pipeline.grader.exercises.programs import ProgramFailed, SavedProgram, output_of
 from pipeline.grader.exercises.test_cases import TestCase
@@ -58,9 +59,11 @@ class AnswerWriter:
     def write(self, test_case: TestCase, test: PreparedTest) -> Written:
         """Write a test's files. Raise `PipelineError` if the solution or the checker fails."""
         written = self._write(test_case, test)
-        if test_case.setup == PLAIN or not written.test.digest:
+        is_usual = test_case.setup == PLAIN and not written.test.has_our_line_end
+        if is_usual or not written.test.digest:
             return written
-        digest = written.test.digest + digest_of_values(test_case.setup)[:32]
+        manner = digest_of_values(test_case.setup, written.test.has_our_line_end)
+        digest = written.test.digest + manner[:32]
         return written._replace(test=written.test._replace(digest=digest))
 
     def _write(self, test_case: TestCase, test: PreparedTest) -> Written:
@@ -71,6 +74,7 @@ class AnswerWriter:
                     return self._by_solver(test_case, test, given)
                 blocks = as_programs_get_it(given, self.exercise)
                 digest = self._saved(test, INPUT, blocks) if self.keeps_inputs or problem else ""
+                test = test._replace(has_our_line_end=_needs_line_end(given, self.exercise))
             return self._by_teacher(test_case, test._replace(digest=digest))
         except Rejected as rejected:
             return Written(test, rejection=list(rejected.diagnostics))
@@ -121,6 +125,10 @@ class AnswerWriter:
                     )
                 return Written(self._with_answers(test, solved))
             wrong_answer = self._assessed(test, given, solved, answer)
+            if wrong_answer and test.has_our_line_end:  # the answer may count on there being none
+                as_given = self._solved(test, without_line_end(given), files)
+                if not self._assessed(test, given, as_given, answer):
+                    solved, wrong_answer = as_given, None
             if self.is_audit:
                 return Written(self._with_answers(test, solved), wrong_answer=wrong_answer)
             second = solved if wrong_answer else None
@@ -190,12 +198,16 @@ def as_programs_get_it(given: Source, exercise: Exercise) -> Iterator[bytes]:
     if exercise.problem:
         yield clean_form(exercise.problem, given)
         return
-    is_exact, last = exercise.comparison.mode == "exact", b"\n"
-    for block in _as_it_was_saved(given, is_exact):
-        last = block[-1:] or last
-        yield block
-    if last != b"\n" and not (is_exact or exercise.config.strict):
+    yield from _as_it_was_saved(given, keeps_line_ends=exercise.comparison.mode == "exact")
+    if _needs_line_end(given, exercise):
         yield b"\n"
+
+
+def _needs_line_end(given: Source, exercise: Exercise) -> bool:
+    if exercise.problem or exercise.config.strict or exercise.comparison.mode == "exact":
+        return False
+    ending = given.read(max(0, given.size - 4), 4).rstrip(b"\0")  # a wide encoding pads it
+    return bool(ending) and not ending.endswith(b"\n")
 
 
 def _as_it_was_saved(given: Source, keeps_line_ends: bool) -> Iterator[bytes]:
