@@ -116,8 +116,17 @@ class Name:
     @property
     def lists(self) -> list["Name"]:
         """The numbered lists that it mentions: `lista 2` for `ICC-Lista 2-3051`."""
-        runs = (run for run in self._counts(_LIST_WORD) if run[0].text != "turma")
-        return [name_of(self.written[run[0].start : run[1].end]) for run in runs]
+        return [self._part(run[:2]) for run in self._counts(_LIST_WORD) if run[0].text != "turma"]
+
+    @property
+    def exercises(self) -> list["Name"]:
+        """The numbered exercises that it mentions: `Atividade 2` for `ICC-Atividade 2-3051`."""
+        return [self._part(run[:2]) for run in self._counts(_EXERCISE_WORD)]
+
+    @property
+    def is_a_version(self) -> bool:
+        """Whether it marks one of a file's versions, as `ex1_v1` and `ex1 - Copia` do."""
+        return bool(self.version_words()) or any(self._counts(_VERSION_COUNT))
 
     def mentions(self, other: "Name") -> bool:
         """Return whether it holds the other name. `A` and `2` count only at its start."""
@@ -147,6 +156,9 @@ class Name:
     def counts(self) -> list[list[Word]]:
         """Return each run of words that numbers something: `ex 1 a`, `lista 2` or `v 3`."""
         return [*self._counts(_EXERCISE_WORD), *(run[:2] for run in self._counts(_OTHER_COUNT))]
+
+    def _part(self, words: list[Word]) -> "Name":
+        return name_of(self.written[words[0].start : words[-1].end])
 
     def _counts(self, noun: re.Pattern[str]) -> Iterator[list[Word]]:
         for at, word in enumerate(self.words):

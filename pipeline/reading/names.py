@@ -4,7 +4,8 @@ import re
 import unicodedata
 
 _LETTERS = re.compile(r"[^\W\d_]+")
-_COPY_NUMBER = re.compile(r"(-\d+| ?\(\d+\))$")  # main-1, main (2)
+BRACKETED_NUMBER = re.compile(r"\(\d+\)")
+_COPY_NUMBER = re.compile(rf"(-\d+| ?{BRACKETED_NUMBER.pattern})$")  # main-1, main (2)
 
 
 def unaccented(text: str) -> str:

@@ -13,7 +13,6 @@ from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.judging.results import UnusedFile
 from pipeline.grader.judging.scored import Selected, Selection
 from pipeline.grader.programs.making import makefile_folder
-from pipeline.grader.programs.stand_ins import changed_copies
 from pipeline.grader.submissions.absence import handed_in
 from pipeline.grader.submissions.student import Student
 from pipeline.grader.submissions.submission import AnswerFiles, NoSubmission, Submission
@@ -49,10 +48,15 @@ def account_of(
             return source.sha256()
 
     def digest_of(names: set[str]) -> str:
-        return digest_of_values(sorted(map(content_of, names)))[:16]
+        return digest_of_values(sorted(map(content_of, names)))[:16] if names else ""
+
+    def own_files(exercise: Exercise) -> set[str]:
+        """Return the files used, less the programs of other exercises that only lay nearby."""
+        others = [_needed_by(each) for key, each in selections.items() if key is not exercise]
+        return used[exercise].difference(*others) | _needed_by(selections[exercise])
 
     return Account(
-        work={exercise: digest_of(own or unused) for exercise, own in used.items()},
+        work={exercise: digest_of(own_files(exercise) or unused) for exercise in used},
         unused=[UnusedFile(file=printable(name), why=reasons[name]) for name in natsorted(reasons)],
     )
 
@@ -69,9 +73,15 @@ def _files_used(
     candidate = selection.candidate
     assert candidate
     folder = makefile_folder(candidate.file, student.tree) if exercise.config.makefile else None
-    if folder is None:
-        return set(candidate.needed | candidate.nearby)
+    if folder is None:  # a driver may call a file that the program does not name; a linker may too
+        takes_nearby = exercise.has_driver or bool(candidate.program.language.companions)
+        return set(candidate.needed | candidate.nearby if takes_nearby else candidate.needed)
     return set((student.tree.only({folder}) if folder else student.tree).files)
+
+
+def _needed_by(selection: Selection) -> frozenset[str]:
+    candidate = selection.candidate if isinstance(selection, Selected) else None
+    return candidate.needed if candidate else frozenset()
 
 
 def _why_unused(name: str, student: Student, selections: Mapping[Exercise, Selection]) -> str:
@@ -98,6 +108,6 @@ def _why_unused(name: str, student: Student, selections: Mapping[Exercise, Selec
 def _replaced_by_the_teachers(selections: Mapping[Exercise, Selection]) -> Iterator[str]:
     for exercise, selection in selections.items():
         if isinstance(selection, Selected) and (candidate := selection.candidate):
-            given = exercise.programs.build_config.included_for(candidate.program.language).given
-            names = set(map(posixpath.basename, changed_copies(candidate.program, given)))
+            overlap = exercise.programs.build_config.overlap_with(candidate.program)
+            names = {posixpath.basename(each.path) for each in overlap.changed_libraries}
             yield from (name for name in candidate.needed if posixpath.basename(name) in names)

@@ -1,9 +1,10 @@
-"""Compares a grading with the one before it: whose work was replaced, and which grades changed."""
+"""Compares a grading with the one before it: which grades changed, and why."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from pipeline.grader.digests import digest_of_values
 from pipeline.grader.judging.results import (
     Change,
     Results,
@@ -30,7 +31,6 @@ class Records:
     """The students of a grading, each to be found by name and id."""
 
     def __init__(self, results: Results) -> None:
-        self.scale = results.scale
         own: dict[_Key, dict[str | None, SubmissionResult]] = defaultdict(dict)
         for each in results.submissions:
             own[_Key(each.name, each.student_id)][each.problem] = each
@@ -47,29 +47,47 @@ class Records:
         return self.all.get(_Key(name, id))
 
 
-def is_replaced(before: SubmissionResult, now: SubmissionResult) -> bool:
-    """Return whether the work differs. Release 1.1 kept no digest, but only a program's text."""
-    if before.work is None:
-        return list(before.sources.values())[:1] != list(now.sources.values())[:1]
-    return before.work != now.work
+def digest_of_work(submission: SubmissionResult) -> str:
+    """Return a digest of the work. Release 1.1 kept none, but only a program's text."""
+    return _digest_of_text(submission) if submission.work is None else submission.work
+
+
+def is_same_work(digest: str, submission: SubmissionResult) -> bool:
+    return digest in (submission.work, _digest_of_text(submission))
+
+
+def _digest_of_text(submission: SubmissionResult) -> str:
+    return digest_of_values(list(submission.sources.values())[:1])
 
 
 def changes_since(earlier: Results, results: Results) -> list[Change]:
     """Return each grade that differs from the earlier one, with the reasons."""
     before, after = Records(earlier), Records(results)
-    changes = []
+    changes, is_rescaled = [], earlier.scale != results.scale
     for now in after.all.values():
         student = now.student
         old = before.of(student.name, student.student_id)
         if old is None:
             changes.append(_change(student, None, student.grade, Text("new in the class")))
-        elif old.student.grade != student.grade:
-            why = joined("; ", *_general(earlier, results), *_own(old, now, earlier, results))
+        elif old.student.grade != student.grade or (
+            is_rescaled and _is_worth_otherwise(old.student, student)
+        ):
+            why = joined(
+                "; ",
+                *_general(earlier, results),
+                *_of_work(old, now, earlier, results),
+                *_of_policy(old.student, student, earlier, results),
+            )
             changes.append(_change(student, old.student.grade, student.grade, why))
     for student, _ in before.all.values():
         if after.of(student.name, student.student_id) is None:
             changes.append(_change(student, student.grade, None, Text("no longer in the class")))
     return changes
+
+
+def _is_worth_otherwise(was: StudentResult, now: StudentResult) -> bool:
+    """Return whether the same number is another share of the whole, as 8 of 10 and 8 of 100 are."""
+    return abs((was.final_score or 0) - (now.final_score or 0)) >= 1
 
 
 def _change(student: StudentResult, before: float | None, after: float | None, why: str) -> Change:
@@ -86,31 +104,48 @@ def _general(earlier: Results, results: Results) -> Iterator[Text]:
         yield Text("the exercises or their weights changed")
 
 
-def _own(old: Record, now: Record, earlier: Results, results: Results) -> Iterator[Text]:
+def _of_work(old: Record, now: Record, earlier: Results, results: Results) -> Iterator[Text]:
     old_suites = {each.problem: each for each in earlier.problems}
     for suite in results.problems:
         before, after = old.submissions.get(suite.problem), now.submissions[suite.problem]
         if before and (why := _of_exercise(before, after, old_suites[suite.problem], suite)):
             yield joined(": ", suite.problem if len(results.problems) > 1 else None, why)
-    was, is_ = old.student, now.student
+
+
+def _of_policy(
+    was: StudentResult, now: StudentResult, earlier: Results, results: Results
+) -> Iterator[Text]:
     if was.late_percent and not results.late:
         yield Text("--late was left out, so lateness no longer costs anything")
-    elif was.late_percent != is_.late_percent or was.late_for != is_.late_for:
+    elif was.late_percent != now.late_percent or was.late_for != now.late_for:
         yield Text(
             "lateness costs {now}%, and not {before}%",
-            now=is_.late_percent,
+            now=now.late_percent,
             before=was.late_percent,
         )
-    if is_.outdated and not was.outdated:
+    if now.outdated and not was.outdated:
         yield Text("your grade was for the earlier work")
-    elif _given(was, earlier) != _given(is_, results):
+    elif _given(was, earlier) == _given(now, results):
+        return
+    elif was.adjustments == now.adjustments:
+        yield Text(
+            "the grades in --adjust are now read as out of {now}, and not of {before}: if that is"
+            " wrong, give --max-grade",
+            now=results.scale.maximum,
+            before=earlier.scale.maximum,
+        )
+    else:
         yield Text("your adjustments changed")
 
 
 def _of_exercise(
     before: SubmissionResult, after: SubmissionResult, old: SuiteSummary, new: SuiteSummary
 ) -> Text | None:
-    if is_replaced(before, after):
+    if not is_same_work(digest_of_work(before), after):
+        if not after.work:
+            return Text("the class has no work of theirs this time")
+        if before.file and after.file and before.file != after.file:
+            return Text("{file} counts now, and not {other}", file=after.file, other=before.file)
         return Text("the work was replaced")
     if before.score == after.score:
         return None

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from pipeline.grader.exercises.exercise import Exercise
-from pipeline.grader.exercises.fitting import NameMatch, stem_of
+from pipeline.grader.exercises.fitting import NameMatch, parts_of, stem_of
 from pipeline.grader.judging.scored import ScoredCandidate, Selected, Selection
 from pipeline.grader.judging.scores import score_of
 from pipeline.grader.submissions.plain import person_in
@@ -57,22 +57,33 @@ def rivals_among(tied: Sequence[ScoredCandidate], best: ScoredCandidate) -> list
         return each.candidate.is_whole and (is_named or each.passed > 0)
 
     rivals = list(filter(is_for_it, tied))
-    folders = [each.candidate.file.split("/")[:-1] for each in rivals]
-    shared = len(posixpath.commonprefix(folders))
-    own = (each[shared] for each in folders if len(each) > shared)
-    people = {person_in(stem_of(each), best.exercise.names) for each in own} - {""}
-    return rivals if len(rivals) >= _MANY_RIVALS or len(people) > 1 else []
+    unversioned = [e for e in rivals if not any(n.is_a_version for n in parts_of(e.candidate.file))]
+    return rivals if len(unversioned) >= _MANY_RIVALS or _lie_with_several_people(rivals) else []
 
 
 def doubt_of_rivals(rivals: Sequence[ScoredCandidate]) -> Note | None:
-    """Return a note if it matters whose each of these programs is."""
-    if len({each.points for each in rivals}) < 2:
+    """Return a note if the rivals score differently, or look like a section's programs."""
+    named = [each for each in rivals if each.match >= NameMatch.PARTIAL]
+    texts = {frozenset(each.candidate.program.files.values()) for each in named}
+    is_like_a_section = len(texts) > 1 and _lie_with_several_people(named)
+    if len({each.points for each in rivals}) < 2 and not is_like_a_section:
         return None
     return note(
         "rival-programs",
-        "these programs for one exercise score differently, and may be several people's: {files}",
+        "these programs for one exercise differ, and may be several people's: {files}",
         files=", ".join(each.candidate.file for each in rivals),
     )
+
+
+def _lie_with_several_people(programs: Sequence[ScoredCandidate]) -> bool:
+    folders = {each: each.candidate.file.split("/")[:-1] for each in programs}
+    shared = len(posixpath.commonprefix(list(folders.values())))
+    people = {
+        person_in(stem_of(own[shared]), each.exercise.names)
+        for each, own in folders.items()
+        if len(own) > shared
+    }
+    return len(people - {""}) > 1
 
 
 def with_common_failure_doubted(
@@ -83,7 +94,8 @@ def with_common_failure_doubted(
     doubt = note("no-one-passes", "no one passes any test, so the tests may be at fault")
     for exercise in exercises:
         own = [each[exercise] for each in selections]
-        if not (exercise.has_solver or exercise.has_reference) and _all_fail(own, exercise):
+        is_unproven = not (exercise.has_solver or exercise.has_reference or exercise.fault)
+        if is_unproven and _all_fail(own, exercise):
             weighed.remarks.append(_how_to_settle(exercise))
             for each, selection in zip(weighed.selections, own, strict=True):
                 if isinstance(selection, Selected):

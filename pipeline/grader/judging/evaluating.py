@@ -10,7 +10,6 @@ from pipeline.grader.judging.evaluations import Evaluation, EvaluationJob
 from pipeline.grader.judging.executors import Executor, as_evaluation
 from pipeline.grader.programs.candidate import Candidate
 from pipeline.grader.programs.making import with_makefile
-from pipeline.grader.programs.stand_ins import stand_ins
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.submissions.student import Student, StudentSubmissions
 from pipeline.grader.submissions.submission import AnswerFiles, Match, NamedPrograms, SparePrograms
@@ -71,8 +70,8 @@ def _programs_of(
     for candidate, _ in matches:
         program = candidate.program
         if exercise.config.makefile:
-            given = exercise.programs.build_config.included_for(program.language).given
-            program = replace(program, left_out=tuple(stand_ins(program, given)))
+            stand_ins = exercise.programs.build_config.overlap_with(program).stand_ins
+            program = replace(program, left_out=tuple(stand_ins))
             own = student.beside | student.tree
             program = with_makefile(program, candidate.file, own, exercise.programs.files)
         programs[Pairing(exercise, candidate)] = program

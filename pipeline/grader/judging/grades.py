@@ -7,7 +7,7 @@ from statistics import fmean
 
 from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.judging.adjustments import Adjustment, Adjustments, extension_in, reported
-from pipeline.grader.judging.results import Results, StudentResult
+from pipeline.grader.judging.results import AdjustedWork, Results, StudentResult
 from pipeline.grader.judging.scales import Scale
 from pipeline.grader.judging.scores import rounded
 from pipeline.grader.submissions.student import Student
@@ -24,6 +24,7 @@ class Policy:
     late_percent: float = 0  # of the grade, for each day begun
     grace: timedelta = timedelta()
     adjustments: Sequence[Adjustment] = ()
+    adjusted_work: Sequence[AdjustedWork] = ()  # from earlier gradings
     earlier: Results | None = None  # what the report folder held
     is_stated: bool = False  # the teacher asked for any of these
     remarks: Sequence[Note] = ()  # on how they were arrived at

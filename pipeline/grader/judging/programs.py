@@ -23,7 +23,7 @@ from pipeline.grader.judging.running import Runner
 from pipeline.grader.judging.scores import passed
 from pipeline.grader.programs.build_config import as_the_student_knows_them
 from pipeline.grader.programs.habits import forgive, remedy
-from pipeline.grader.programs.stand_ins import changed_copies
+from pipeline.grader.programs.sources import SourceFile
 from pipeline.grader.sandbox.bubblewrap import NoSandbox
 from pipeline.grader.sandbox.building import BuildFailed, require_sandbox, self_test
 from pipeline.grader.sandbox.compile_sandboxes import CompileSandboxes
@@ -110,12 +110,10 @@ class _Judge:
     def doubt_of_copies(self, evaluation: Evaluation) -> Note | None:
         """Return a note if the student's own version of a teacher's file gives another result.
 
-        With no driver and no solution, nothing says whether that file is a library or a skeleton.
+        Nothing then says whether that file is a library, or the student's to write.
         """
-        program, programs = self.job.program, self.job.exercise.programs
-        if self.job.exercise.has_driver or programs.solution or program.has_own_build:
-            return None
-        files = changed_copies(program, programs.build_config.included_for(program.language).given)
+        program = self.job.program
+        files = [] if program.has_own_build else _doubtful_libraries(self.job)
         if not files:
             return None
         afresh = replace(self, job=replace(self.job, known={}))
@@ -186,6 +184,21 @@ class _Judge:
             evaluation.compiler_output = shortened("\n".join(said.splitlines()[:20]), 3000)
             evaluation.build = build_of(self.job, program, failure.variant)
             return _Tried(evaluation, said)
+
+
+def _doubtful_libraries(job: EvaluationJob) -> list[str]:
+    """Return the teacher's files that the student changed, less those that the solution needs."""
+    programs = job.exercise.programs
+    overlap = programs.build_config.overlap_with(job.program)
+
+    def is_needed(library: SourceFile) -> bool:
+        if programs.solution is None:
+            return False
+        if job.exercise.has_driver:
+            return library.path not in programs.solution.program.left_out
+        return overlap.is_used_by(library, programs.solution.as_written)
+
+    return [each.path for each in overlap.changed_libraries if not is_needed(each)]
 
 
 def _is_final(evaluation: Evaluation) -> bool:

@@ -116,6 +116,16 @@ class Adjusted(Stored):
     comment: str
 
 
+class AdjustedWork(Stored):
+    """An adjustment, with the work that it was made on."""
+
+    name: str
+    student_id: str | None = None
+    adjusted: Adjusted
+    scale: Scale
+    work: dict[str, str]  # a digest, by exercise
+
+
 class UnusedFile(Stored):
     file: str
     why: Worded
@@ -131,7 +141,7 @@ class SubmissionResult(_Noted):
     score: float | None  # null after a JE, and for review
     review: str | None = None  # why a teacher must look; `note` says the same
     file: str | None = None  # where the program that was graded starts
-    work: str | None = None  # a digest of what was handed in for it
+    work: str | None = None  # a digest of what was handed in for it; empty if nothing was
     choice: Remark | None = None  # why that was graded
     not_run: list[str] = []  # other programs for the exercise, whose names fit less well
     rivals: list[str] = []  # all the programs for it, where they may be several people's

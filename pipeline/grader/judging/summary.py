@@ -15,7 +15,7 @@ from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.exercise import Assignment, Exercise, PreparedTest
 from pipeline.grader.judging.accounting import account_of
 from pipeline.grader.judging.adjustments import Adjustments, reported
-from pipeline.grader.judging.changes import Record, Records, changes_since
+from pipeline.grader.judging.changes import Record, changes_since
 from pipeline.grader.judging.evaluations import Evaluation, all_fail
 from pipeline.grader.judging.evidence import data_of, sources_of
 from pipeline.grader.judging.expectations import as_declared
@@ -64,8 +64,7 @@ def results_of(
     context: GradingContext,
 ) -> Results:
     exercises = assignment.exercises
-    earlier = Records(policy.earlier) if policy.earlier else None
-    records = [_record_of(each, exercises, policy, earlier) for each in graded]
+    records = [_record_of(each, exercises, policy) for each in graded]
     students = [each.student for each in records]
     submissions = [result for each in records for result in each.submissions.values()]
     remarks = [*remarks_on_outdated(students), *remarks_on(policy, [e.student for e in graded])]
@@ -92,15 +91,11 @@ def results_of(
     return results
 
 
-def _record_of(
-    graded: GradedStudent, exercises: Sequence[Exercise], policy: Policy, earlier: Records | None
-) -> Record:
+def _record_of(graded: GradedStudent, exercises: Sequence[Exercise], policy: Policy) -> Record:
     student = _with_lateness(graded.student, graded.selections)
     account = account_of(student, graded.submissions, graded.selections)
     own = {each: _result(student, each, graded, account.work[each]) for each in exercises}
-    outdated: Adjustments = {}
-    if earlier and (before := earlier.of(student.name, student.id)):
-        outdated = outdated_among(graded.adjustments, own, before, earlier.scale)
+    outdated = outdated_among(student, graded.adjustments, own, policy.adjusted_work)
     own = {key: for_review(result, key, outdated, policy.scale) for key, result in own.items()}
     applied = {
         key: each._replace(score=None, comment="") if key in outdated else each

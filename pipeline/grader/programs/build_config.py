@@ -9,7 +9,7 @@ from pathlib import Path
 from pipeline.grader.programs.drivers import overlaid
 from pipeline.grader.programs.drivers.given import STUDENT, Given
 from pipeline.grader.programs.drivers.java import with_the_class_wanted
-from pipeline.grader.programs.stand_ins import stand_ins
+from pipeline.grader.programs.stand_ins import Overlap
 from pipeline.grader.sandbox.building import BuildFailed, Executable, build
 from pipeline.grader.sandbox.compile_sandboxes import CompileSandboxes
 from pipeline.grader.sandbox.languages import Language
@@ -43,6 +43,9 @@ class BuildConfig:
     def included_for(self, language: Language) -> Included:
         return self.included.get(language.name) or self.included.get("", Included())
 
+    def overlap_with(self, program: Program) -> Overlap:
+        return Overlap(program, self.included_for(program.language).given)
+
     def completed(self, program: Program) -> Program:
         """Return the program with the teacher's files and flags added.
 
@@ -50,7 +53,7 @@ class BuildConfig:
         """
         if not program.has_own_build:
             given = self.included_for(program.language).given
-            left_out = (*program.left_out, *stand_ins(program, given))
+            left_out = (*program.left_out, *self.overlap_with(program).stand_ins)
             program = overlaid(replace(program, left_out=left_out), given.without(left_out))
         flags = self.flags.get(program.language.name, ())
         language = _under_flags(program.language, flags)

@@ -3,6 +3,8 @@
 import posixpath
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
 
 from pipeline.grader.programs.drivers.given import Given
 from pipeline.grader.programs.sources import CONTROL_WORDS, DEFINITION, SourceFile
@@ -11,56 +13,92 @@ from pipeline.grader.sandbox.program import Program
 _DEFINITIONS = (DEFINITION, re.compile(r"(?m)^(?:def|class)\s+(\w+)"))
 
 
-def stand_ins(program: Program, given: Given) -> list[str]:
-    """Return the teacher's files that are a skeleton or a solution of what the student writes.
+@dataclass(frozen=True)
+class Overlap:
+    """What a program and the teacher's sources both have."""
 
-    Under a driver, those are the files that answer its calls when the student's code would not
-    be called at all. Any other is a library, whose copy the teacher's replaces.
-    """
-    driver, theirs = given.driver_in(program.language), _libraries(program, given)
-    entry = _base(program.builds[-1][0])
-    if driver is None:
-        return [each.path for each in theirs if _base(each.path) == entry]
+    program: Program
+    given: Given
 
-    def defined_in(texts: Iterable[str]) -> set[str]:
-        return _defined_in(program, texts)
+    @cached_property
+    def stand_ins(self) -> list[str]:
+        """The teacher's files that are a skeleton or a solution of what the student writes.
 
-    def is_blank(source: SourceFile) -> bool:
-        return not program.language.code_of(source.text).strip() and source.stem != "__init__"
+        Any other is a library, which replaces the student's copy of it.
+        """
+        entry = _base(self.program.builds[-1][0])
+        namesakes = [each for each in self._sources if _base(each.path) == entry]
+        if self._driver is None:
+            return _paths(namesakes)
+        if called := self._files_with_what_the_teacher_lacks():
+            return _paths(e for e in self._sources if _base(e.path) in called or self._is_blank(e))
+        # The teacher's files make a whole program, so one of them has the student's part.
+        return _paths(
+            list(filter(self._is_changed, namesakes))
+            or list(filter(self._is_changed, self._sources))
+            or list(filter(self._is_rewritten, self._sources))
+        )
 
-    texts = [driver.text, *(each.text for each in theirs)]
-    left_to_write = {word for text in texts for word in re.findall(r"\w+", text)} - defined_in(
-        texts
-    )
-    called = [path for path, text in program.files.items() if defined_in([text]) & left_to_write]
-    if called:
-        return [e.path for e in theirs if _base(e.path) in map(_base, called) or is_blank(e)]
-    wanted = defined_in(program.files.values()) & set(re.findall(r"\w+", driver.code))
-    return [e.path for e in theirs if _base(e.path) == entry or defined_in([e.text]) & wanted]
+    @property
+    def changed_libraries(self) -> list[SourceFile]:
+        """The libraries of which the student has a copy with other functions."""
+        libraries = (each for each in self._sources if each.path not in self.stand_ins)
+        return [
+            e for e in libraries if self._is_changed(e) and self._defined_in([self._copy_of(e)])
+        ]
+
+    def is_used_by(self, library: SourceFile, program: Program) -> bool:
+        """Return whether a whole program mentions anything that a library defines."""
+        return bool(self._defined_in([library.text]) & _words_in(program.files.values()))
+
+    @cached_property
+    def _driver(self) -> SourceFile | None:
+        return self.given.driver_in(self.program.language)
+
+    @cached_property
+    def _sources(self) -> list[SourceFile]:
+        """The teacher's sources and headers for the program's language, less the driver."""
+        language = self.program.language
+        headers = [e for e in self.given.sources if e.language is None and language.companions]
+        return [e for e in (*self.given.in_language(language), *headers) if e is not self._driver]
+
+    def _files_with_what_the_teacher_lacks(self) -> set[str]:
+        """Return the student's files that define a name which the teacher's only mention."""
+        texts = [each.text for each in (self._driver, *self._sources) if each]
+        lacking = _words_in(texts) - self._defined_in(texts)
+        files = self.program.files.items()
+        return {_base(path) for path, text in files if self._defined_in([text]) & lacking}
+
+    def _is_rewritten(self, source: SourceFile) -> bool:
+        """Return whether other files of the student's define all that the driver takes from it."""
+        assert self._driver
+        taken = self._defined_in([source.text]) & _words_in([self._driver.code])
+        others = (t for path, t in self.program.files.items() if _base(path) != _base(source.path))
+        return bool(taken) and taken <= self._defined_in(others)
+
+    def _is_changed(self, source: SourceFile) -> bool:
+        return self._copy_of(source).split() != source.text.split()
+
+    def _is_blank(self, source: SourceFile) -> bool:
+        return not self.program.language.code_of(source.text).strip() and source.stem != "__init__"
+
+    def _copy_of(self, source: SourceFile) -> str:
+        """Return the text of the student's file of that name, or else the teacher's own."""
+        own = {_base(path): text for path, text in self.program.files.items()}
+        return own.get(_base(source.path), source.text)
+
+    def _defined_in(self, texts: Iterable[str]) -> set[str]:
+        codes = list(map(self.program.language.code_of, texts))
+        names = {name for code in codes for each in _DEFINITIONS for name in each.findall(code)}
+        return names - CONTROL_WORDS - {"main"}
 
 
-def changed_copies(program: Program, given: Given) -> list[str]:
-    """Return the teacher's libraries of which the student has a copy with other code."""
-    own = {_base(path): text for path, text in program.files.items()}
-
-    def is_changed(library: SourceFile) -> bool:
-        copy = own.get(_base(library.path), library.text)
-        return copy.split() != library.text.split() and bool(_defined_in(program, [copy]))
-
-    skeletons = stand_ins(program, given)
-    return [e.path for e in _libraries(program, given) if is_changed(e) and e.path not in skeletons]
+def _words_in(texts: Iterable[str]) -> set[str]:
+    return {word for text in texts for word in re.findall(r"\w+", text)}
 
 
-def _libraries(program: Program, given: Given) -> list[SourceFile]:
-    language, driver = program.language, given.driver_in(program.language)
-    headers = [each for each in given.sources if each.language is None and language.companions]
-    return [each for each in (*given.in_language(language), *headers) if each is not driver]
-
-
-def _defined_in(program: Program, texts: Iterable[str]) -> set[str]:
-    codes = list(map(program.language.code_of, texts))
-    names = {name for code in codes for pattern in _DEFINITIONS for name in pattern.findall(code)}
-    return names - CONTROL_WORDS - {"main"}
+def _paths(sources: Iterable[SourceFile]) -> list[str]:
+    return [each.path for each in sources]
 
 
 def _base(path: str) -> str:

@@ -1,6 +1,6 @@
 """Collects, under headings, what the teacher should know before trusting the grades."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from pipeline.grader.judging.results import Results, SuiteSummary
@@ -41,7 +41,7 @@ def findings(results: Results) -> list[Finding]:
     notes = [each.note for each in results.inferences]
     revealed = Revealed(results, standings)
     urgent = {
-        Text("No one was judged, since the exercise is at fault"): faults,
+        Text("Exercises that are at fault, and on which no one was judged"): faults,
         Text("Changed since the last grading into this folder"): _changes(results),
         Text(
             "Doubtful keys: most of the class agrees on another output, so check the key"
@@ -86,9 +86,11 @@ def findings(results: Results) -> list[Finding]:
 def _changes(results: Results) -> list[str]:
     """Return a line for each reason, with all the grades that it changed."""
     by_reason: dict[str, list[str]] = defaultdict(list)
+    names = Counter(each.name for each in results.students)
     for each in results.changes:
+        label = f"{each.name} ({each.student_id})" if names[each.name] > 1 else each.name
         before, after = (Text("blank") if g is None else g for g in (each.before, each.after))
-        by_reason[each.why].append(joined(" ", each.name, before, "→", after))
+        by_reason[each.why].append(joined(" ", label, before, "→", after))
     return [joined(": ", why, joined("; ", *own)) for why, own in by_reason.items()]
 
 

@@ -9,12 +9,11 @@ from pathlib import Path
 
 from pipeline.archives.folders import STATE
 from pipeline.errors import UsageError
-from pipeline.grader.judging.adjustments import Adjustment
 from pipeline.grader.judging.results import Results
 from pipeline.grader.reports.feedback.files import feedback_files
 from pipeline.grader.reports.hiding import for_its_author, for_students
 from pipeline.grader.reports.junit import junit_xml
-from pipeline.grader.reports.moodle.worksheet import Memory, Worksheet
+from pipeline.grader.reports.moodle.worksheet import Worksheet
 from pipeline.grader.reports.page import report_html
 from pipeline.grader.reports.spreadsheet import grades_csv
 from pipeline.grader.reports.suggested import SUGGESTED, suggested_files
@@ -23,7 +22,7 @@ from pipeline.messages.translator import Translator
 
 _ALWAYS = ("results.json", "report.html", "grades.csv", "junit.xml", "feedback.zip")
 _WORKSHEET, _GRADEBOOK = "worksheet.csv", "gradebook.csv"
-_GRADES, _ADJUSTMENTS = f"{STATE}/grades.json", f"{STATE}/adjustments.json"
+GRADES = f"{STATE}/grades.json"
 
 
 def check_folder(folder: Path, has_worksheet: bool, has_gradebook: bool) -> None:
@@ -35,43 +34,6 @@ def check_folder(folder: Path, has_worksheet: bool, has_gradebook: bool) -> None
 def report_paths(folder: Path) -> list[Path]:
     """Return the files and folders that a grading may write in `folder`."""
     return [folder / name for name in (*_ALWAYS, _WORKSHEET, _GRADEBOOK, "feedback", SUGGESTED)]
-
-
-def earlier_results(folder: Path) -> Results | None:
-    """Return the results of the last grading into this folder, or None if it holds none."""
-    with suppress(OSError, ValueError):
-        return Results.model_validate_json((folder / "results.json").read_bytes())
-    return None
-
-
-def remembered_grades(folder: Path) -> Memory:
-    """Return the worksheet grades that an earlier grading recorded in this folder."""
-    with suppress(OSError, ValueError, KeyError, TypeError):
-        return dict(json.loads((folder / _GRADES).read_bytes())["grades"])
-    return {}
-
-
-def remembered_adjustments(folder: Path, subject: str) -> list[Adjustment]:
-    """Return the adjustments saved in this folder, if they were saved for the same `subject`.
-
-    `subject` identifies what is graded, since the same folder may serve next week's list.
-    """
-    try:
-        stored = json.loads((folder / _ADJUSTMENTS).read_bytes())
-        adjustments = [Adjustment(**each) for each in stored["adjustments"]]
-        return adjustments if stored["subject"] == subject else []
-    except (FileNotFoundError, NotADirectoryError):
-        return []
-    except (ValueError, KeyError, TypeError):
-        raise UsageError(
-            Text("{path} is damaged: give --adjust again", path=folder / _ADJUSTMENTS)
-        ) from None
-
-
-def remember_adjustments(folder: Path, subject: str, adjustments: Iterable[Adjustment]) -> None:
-    rows = [each._replace(where="")._asdict() for each in adjustments]
-    stored = {"format": 1, "subject": subject, "adjustments": rows}
-    _replace(folder, _ADJUSTMENTS, json.dumps(stored).encode())
 
 
 def write_reports(
@@ -106,9 +68,9 @@ def write_reports(
     both = {name: earlier.get(name, []) + digests.get(name, []) for name in earlier | digests}
     _write_manifest(folder, both)
     if filled and filled.memory:
-        _replace(folder, _GRADES, json.dumps({"format": 1, "grades": filled.memory}).encode())
+        replace_file(folder, GRADES, json.dumps({"format": 1, "grades": filled.memory}).encode())
     for name, content in files.items():
-        _replace(folder, name, content)
+        replace_file(folder, name, content)
     for name in earlier.keys() - files.keys():
         if (folder / name).exists() and _is_ours(folder, name, earlier):
             (folder / name).unlink()
@@ -173,10 +135,10 @@ def _manifest(folder: Path) -> dict[str, list[str]]:
 
 
 def _write_manifest(folder: Path, files: dict[str, list[str]]) -> None:
-    _replace(folder, f"{STATE}/files.json", json.dumps({"format": 1, "files": files}).encode())
+    replace_file(folder, f"{STATE}/files.json", json.dumps({"format": 1, "files": files}).encode())
 
 
-def _replace(folder: Path, name: str, content: bytes) -> None:
+def replace_file(folder: Path, name: str, content: bytes) -> None:
     partial = folder / STATE / "partial"
     for parent in (partial.parent, (folder / name).parent):
         parent.mkdir(parents=True, exist_ok=True)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from pipeline.archives.folders import STATE
 from pipeline.errors import UsageError
 from pipeline.messages.text import Text
 
@@ -20,10 +21,12 @@ def locked(folder: Path, warn: Callable[[str], None]) -> Iterator[None]:
         raise UsageError(Text("{folder} is not a folder that can be written to", folder=nearest))
     descriptor = _lock(folder, warn)
     try:
+        (folder / STATE).mkdir(exist_ok=True)  # so that a class around it takes it for no student
         yield
     finally:
-        if nearest != folder:
-            with suppress(OSError):
+        with suppress(OSError):
+            (folder / STATE).rmdir()
+            if nearest != folder:
                 folder.rmdir()
         os.close(descriptor)
 

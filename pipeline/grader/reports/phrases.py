@@ -168,8 +168,15 @@ def lateness_of(student: StudentResult) -> Text:
     )
     said = joined(", ", said, penalty if student.late_percent else None)
     if student.extension:
-        until = f"{student.extension.astimezone():%Y-%m-%d %H:%M}"
-        said = joined("; ", Text("an extension until {time}", time=until), said)
+        end = student.extension.astimezone()
+        until = Text(
+            "an extension until {year}-{month}-{day} {time}",
+            year=f"{end:%Y}",
+            month=f"{end:%m}",
+            day=f"{end:%d}",
+            time=f"{end:%H:%M}",
+        )
+        said = joined("; ", until, said)
     return joined("; ", said, uncounted if student.too_late else None)
 
 

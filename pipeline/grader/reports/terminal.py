@@ -95,7 +95,7 @@ class _Screen:
         if most == 1:
             shown = [shorten(shown[0], max(_SLACK, 2 * self.width - _SLACK), placeholder=" …")]
         if count > most:
-            shown[-1] += f"; {self.say(Text('and {count} more', count=count - most))}"
+            shown[-1] += f"; {self.say(Text('{count} more in the report', count=count - most))}"
         below = (line for each in shown for line in self._prose(f"  {each}"))
         return [*self._prose(f"{self.say(finding.heading)}:"), *below]
 

@@ -16,20 +16,21 @@ from pipeline.grader.judging.adjustments import assigned, extension_in, read_adj
 from pipeline.grader.judging.cache import Cache
 from pipeline.grader.judging.executors import ClusterExecutor, Executor, LocalExecutor, Observer
 from pipeline.grader.judging.grades import Policy
+from pipeline.grader.judging.outdated import adjusted_work_after
 from pipeline.grader.judging.results import Remark, Results
 from pipeline.grader.judging.scales import Scale
 from pipeline.grader.judging.terms import Terms
 from pipeline.grader.reports.export.gradebook import Gradebook
-from pipeline.grader.reports.folder import (
-    check_folder,
+from pipeline.grader.reports.folder import check_folder, report_paths, write_reports
+from pipeline.grader.reports.lock import locked
+from pipeline.grader.reports.memory import (
     earlier_results,
     remember_adjustments,
+    remember_work,
     remembered_adjustments,
     remembered_grades,
-    report_paths,
-    write_reports,
+    remembered_work,
 )
-from pipeline.grader.reports.lock import locked
 from pipeline.grader.reports.moodle.worksheet import Worksheet
 from pipeline.grader.sandbox.scratch import sweep
 from pipeline.grader.service.grading import assignment_for, grade, grade_or_audit
@@ -206,10 +207,12 @@ class _Grading:
                     count=len(adjustments),
                 )
             )
+        earlier = earlier_results(request.out) if request.out else None
         return replace(
             policy,
             adjustments=adjustments,
-            earlier=earlier_results(request.out) if request.out else None,
+            adjusted_work=remembered_work(request.out, earlier) if request.out else [],
+            earlier=earlier,
             is_stated=policy.is_stated or bool(adjustments),
             remarks=remarks,
             probe=request.probe,
@@ -238,6 +241,7 @@ class _Grading:
         if request.out:
             say = Translator(request.lang)
             write_reports(results, request.out, say, worksheet, self._context.workers, content)
+            remember_work(request.out, adjusted_work_after(results, policy.adjusted_work))
             if request.adjust:
                 remember_adjustments(request.out, request.subject, policy.adjustments)
         return results

@@ -11,7 +11,7 @@ from pipeline.archives.tree import Omitted, Tree
 from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.submissions.student import Student
 from pipeline.messages.notes import note
-from pipeline.reading.roles import mark
+from pipeline.reading.roles import Role, mark
 
 _ONLY_TESTS = note(
     "only-handouts",
@@ -44,6 +44,8 @@ class Handouts:
         copies = {name for name in in_programs if _equal_among(files.get(name), self._given)}
         own = [each for each in student.candidates if not each.needed <= copies]
         inputs, answers = self._tests_among(files)
+        if not own and any(mark(name).role is Role.ANSWER for name in files.keys() - answers):
+            answers = set()  # one is the student's own, so the others are only right
         omitted = (copies | inputs | answers) - {name for each in own for name in each.needed}
         if not omitted:
             return student

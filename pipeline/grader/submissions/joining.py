@@ -1,7 +1,6 @@
 """Joins the parts of a class into one list of students, in which each person appears once."""
 
 import filecmp
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,14 +8,14 @@ from typing import NamedTuple
 
 from pipeline.archives.tree import Omitted, Tree
 from pipeline.errors import UsageError
+from pipeline.grader.exercises.fitting import parts_of
 from pipeline.grader.submissions.parts import Part
 from pipeline.grader.submissions.student import Student
 from pipeline.messages.display import printable
 from pipeline.messages.notes import Note, note
 from pipeline.messages.text import Text
-from pipeline.problems.names import name_of
-
-_COPY_NUMBER = re.compile(r" ?\(\d+\)$")  # `Turma-2` is another section, and `Turma (2)` is not
+from pipeline.problems.names import Name, name_of
+from pipeline.reading.names import BRACKETED_NUMBER
 
 
 class Joined(NamedTuple):
@@ -27,19 +26,13 @@ class Joined(NamedTuple):
 
 
 class _Entry(NamedTuple):
-    """What one student has in one part."""
+    """What one student has in one part, with what the names of the folders above it say."""
 
     student: Student
-    path: str  # of the part, and then the platform's own name for the assignment
-    section: str  # the folders of that path which name no exercise
-    exercise: str  # and those which do
-    has_namesake: bool  # within the part
-
-    @property
-    def assignment(self) -> str:
-        """The list that it is for, or "" if no name says."""
-        lists = [each.written for each in name_of(self.path).lists]
-        return next(iter(lists), "" if self.exercise else self.student.assignment)
+    path: str
+    section: str = ""
+    exercise: str = ""  # the folders that name it
+    assignment: Name = name_of("")
 
 
 class _Person(NamedTuple):
@@ -47,6 +40,7 @@ class _Person(NamedTuple):
 
     name: str
     id: str | None
+    login: str | None
     section: str
 
 
@@ -58,68 +52,80 @@ class Joiner:
     assignment_name: str  # that of the tests, or empty
 
     def joined(self, parts: Sequence[Part]) -> Joined:
-        entries = [entry for part in parts for entry in self._entries_of(part)]
+        entries = [self._entry(student, part) for part in parts for student in part.students]
         inferences = _sections_in(parts)
         if chosen := self._assignment_among(entries):
-            entries = [e if e.assignment in (chosen, "") else _emptied(e) for e in entries]
+            entries = _only_for(chosen, entries)
             inferences.append(
                 note(
                     "one-assignment",
                     "the class holds several assignments, and only {name} was graded",
-                    name=chosen,
+                    name=chosen.written,
                 )
             )
         by_person: dict[_Person, list[_Entry]] = defaultdict(list)
+        shared_names = _names_with_several_ids(entries)
         for entry in entries:
-            by_person[_person_of(entry)].append(entry)
+            by_person[_person_of(entry, entry.student.name in shared_names)].append(entry)
         namesakes = Counter(person.name for person in by_person)
         students = []
         for person, own in by_person.items():
             student = _as_one(own)
-            if namesakes[person.name] > 1:
-                student = replace(student, id=student.id or printable(person.section) or None)
+            if namesakes[person.name] > 1 and student.id is None:
+                student = replace(student, id=printable(person.login or person.section) or None)
             students.append(student)
         return Joined(students, inferences)
 
-    def _entries_of(self, part: Part) -> list[_Entry]:
-        uses = Counter((each.name, each.assignment) for each in part.students)
-        entries = []
-        for student in part.students:
-            steps = list(filter(None, [*part.path.split("/"), student.assignment]))
-            exercise = list(filter(self._names_an_exercise, steps))
-            section = [each for each in steps if each not in exercise and not name_of(each).lists]
-            entry = _Entry(
-                student,
-                path="/".join(steps),
-                section="/".join(_COPY_NUMBER.sub("", each) for each in section),
-                exercise="/".join(exercise),
-                has_namesake=uses[student.name, student.assignment] > 1,
-            )
-            entries.append(entry)
-        return entries
+    def _entry(self, student: Student, part: Part) -> _Entry:
+        steps = list(filter(None, [*part.path.split("/"), student.assignment]))
+        classmates = [each for each in part.students if each.assignment == student.assignment]
+        section, exercise, lists = [], [], []
+        for name in map(name_of, steps):
+            if name.exercises and self._is_a_list(name.exercises[-1], classmates):
+                lists.append(name.exercises[-1])
+            elif name.exercises or any(name.mentions(name_of(e)) for e in self.exercise_names):
+                exercise.append(name.written)
+            elif name.lists or name.written == student.assignment:
+                lists.append(name.lists[0] if name.lists else name)
+            else:
+                section.append(BRACKETED_NUMBER.sub("", name.written).strip())
+        entry = _Entry(student, "/".join(steps), "/".join(section), "/".join(exercise))
+        return entry._replace(assignment=lists[0]) if lists else entry
 
-    def _names_an_exercise(self, folder: str) -> bool:
-        name = name_of(folder)
-        is_named = any(name.mentions(name_of(each)) for each in self.exercise_names)
-        return is_named or bool(name.exercise_numbers)
+    def _is_a_list(self, numbered: Name, students: Sequence[Student]) -> bool:
+        """Return whether a name such as `Atividade 2` is a whole list's, and not an exercise's.
 
-    def _assignment_among(self, entries: list[_Entry]) -> str | None:
+        It is if the tests are named that way, or if its students hold several exercises each.
+        """
+        nouns = {each.words[0].text for each in name_of(self.assignment_name).exercises}
+        if numbered.words[0].text in nouns:
+            return True
+        return 2 * len(list(filter(_has_several_exercises, students))) >= len(students)
+
+    def _assignment_among(self, entries: list[_Entry]) -> Name | None:
         """Return the one to grade, if there are several. Refuse to guess it."""
-        by_name = {name_of(e.assignment).plain: e.assignment for e in entries if e.assignment}
-        wanted = name_of(self.assignment_name)
-        named = [each for each in by_name.values() if wanted.mentions(name_of(each))]
-        if len(by_name) > 1 and len(named) == 1:
+        stated = [each for each in entries if each.assignment.words]
+        names = list({each.assignment.plain: each.assignment for each in stated}.values())
+        named = list(filter(name_of(self.assignment_name).mentions, names))
+        if len(names) > 1 and len(named) == 1:
             return named[0]
-        done = {(e.student.name, name_of(e.assignment).plain) for e in entries if e.assignment}
-        if len(done) > len(dict(done)):
+        by_student = defaultdict(set)
+        for each in stated:
+            by_student[each.student.name].add(each.assignment.plain)
+        if any(len(own) > 1 for own in by_student.values()):
             raise UsageError(
                 Text(
                     "the class holds several assignments ({names}): name the folder of tests after"
                     " one, or remove the others",
-                    names=printable(", ".join(by_name.values())),
+                    names=printable(", ".join(each.written for each in names)),
                 )
             )
         return None
+
+
+def _has_several_exercises(student: Student) -> bool:
+    names = (part for file in student.tree.files for part in parts_of(file)[:1])
+    return len({number for each in names for number in each.exercise_numbers}) > 1
 
 
 def _sections_in(parts: Sequence[Part]) -> list[Note]:
@@ -132,27 +138,57 @@ def _sections_in(parts: Sequence[Part]) -> list[Note]:
     return [said] if paths else []
 
 
-def _emptied(entry: _Entry) -> _Entry:
-    """Return an entry of another assignment: the student keeps a row, and the files are listed."""
-    files = Tree(dict.fromkeys(entry.student.tree.files, Omitted.OTHER_ASSIGNMENT))
-    student = replace(entry.student, tree=files.placed_in(entry.path), typed_text="", fault=None)
-    return entry._replace(student=student, exercise="")
+def _only_for(chosen: Name, entries: list[_Entry]) -> list[_Entry]:
+    """Take the work out of the entries of other assignments. Their students keep a row.
+
+    One that shares no student with the chosen assignment may be a section, such as `Lab 2`.
+    """
+    own = {e.student.name: e.student for e in entries if e.assignment.plain == chosen.plain}
+    surely_other = {each.assignment.plain for each in entries if each.student.name in own}
+
+    def kept(entry: _Entry) -> _Entry:
+        student = entry.student
+        if entry.assignment.plain in (chosen.plain, ""):
+            return entry
+        if entry.assignment.plain not in surely_other:
+            doubt = note(
+                "assignment-or-section",
+                "{folder} may be another assignment; if it is a section, call it Turma or Section",
+                folder=entry.path,
+            )
+            return entry._replace(student=replace(student, fault=doubt))
+        files = Tree(dict.fromkeys(student.tree.files, Omitted.OTHER_ASSIGNMENT))
+        id = own.get(student.name, student).id  # Moodle's differs in each assignment
+        empty = replace(student, id=id, tree=files.placed_in(entry.path), fault=None)
+        return entry._replace(student=empty, exercise="")
+
+    return list(map(kept, entries))
 
 
-def _person_of(entry: _Entry) -> _Person:
-    """Tell people apart by a platform's id, or else by name and section.
+def _names_with_several_ids(entries: Sequence[_Entry]) -> set[str]:
+    """Return the names that several people have in the work for one exercise."""
+    ids = defaultdict(set)
+    for entry in entries:
+        name = name_of(entry.exercise)
+        exercise = name.exercises[-1] if name.exercises else name
+        ids[entry.student.name, exercise.plain].add(entry.student.id)
+    return {name for (name, _), own in ids.items() if len(own) > 1}
 
-    Moodle gives a student another id in each assignment, so across those only the name can serve.
+
+def _person_of(entry: _Entry, has_namesake: bool) -> _Person:
+    """Tell people apart by what a platform says, or else by name and section.
+
+    Moodle gives a student another id in each exercise's download, so there only the name can serve.
     """
     student = entry.student
-    is_id_lasting = not (student.is_from_moodle and (entry.exercise or entry.assignment))
-    id = student.id if is_id_lasting or entry.has_namesake else None
-    return _Person(student.name, id, entry.section if student.is_guessed else "")
+    is_id_of_use = has_namesake or not (student.is_from_moodle and entry.exercise)
+    section = entry.section if student.is_guessed else ""
+    return _Person(student.name, student.id if is_id_of_use else None, student.login, section)
 
 
 def _as_one(entries: list[_Entry]) -> Student:
     """Return one person's entries as one student. Two that differ are left for the teacher."""
-    with_work = [each for each in entries if each.student.tree.files or each.student.typed_text]
+    with_work = [each for each in entries if each.student.tree.files]
     first = (with_work or entries)[0]
     if rivals := [each for each in with_work if any(_are_rivals(each, e) for e in with_work)]:
         doubt = note(
@@ -173,6 +209,6 @@ def _are_rivals(one: _Entry, other: _Entry) -> bool:
     if one is other or one.exercise != other.exercise:
         return False
     ours, theirs = one.student.tree.files, other.student.tree.files
-    if ours.keys() != theirs.keys() or one.student.typed_text != other.student.typed_text:
+    if ours.keys() != theirs.keys():
         return True
     return not all(filecmp.cmp(ours[name], theirs[name], shallow=False) for name in ours)

@@ -16,8 +16,9 @@ def with_allowances(student: Student, grace: timedelta, extension: datetime | No
 
     If nothing says when the work came, an extension leaves its lateness unknown.
     """
-    if extension and student.handed_in_at:
-        return replace(student, days_late=days_begun(student.handed_in_at - extension - grace))
+    if student.delay and extension and student.handed_in_at:
+        delay = min(student.delay, student.handed_in_at - extension)
+        return replace(student, days_late=days_begun(delay - grace))
     if extension and student.days_late:
         return replace(student, days_late=None, is_lateness_a_minimum=False)
     if student.delay:

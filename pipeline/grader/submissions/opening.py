@@ -5,14 +5,12 @@ Both happen in workers, within limits of the student's own, so that no file can 
 
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
-from tempfile import mkdtemp
 
 from pipeline.archives.isolation import open_each
 from pipeline.archives.members import BadArchive
 from pipeline.archives.names import is_archive
 from pipeline.archives.pruning import Pruning
-from pipeline.archives.tree import File, Omitted, Tree
+from pipeline.archives.tree import Omitted, Tree
 from pipeline.archives.unpacking import Opened
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.programs.assembling import candidates_among
@@ -34,7 +32,6 @@ from pipeline.reading.roles import Role, mark
 from pipeline.reading.strays import original_of
 
 _DISK_BLOCK = 4096  # what even an empty file takes
-_TYPED = "typed-text.txt"
 _CPU_SECONDS = 30  # to read one student's sources
 
 
@@ -51,8 +48,7 @@ def pruning_of_builds(languages: list[Language]) -> Pruning:
 
 def opened_work(students: Sequence[Student], context: GradingContext) -> list[Student]:
     """Return the students with their archives opened and their programs found."""
-    written = [_with_typed_text(each, context.scratch) for each in students]
-    return with_programs(with_archives_opened(written, context), context)
+    return with_programs(with_archives_opened(students, context), context)
 
 
 def with_archives_opened(students: Sequence[Student], context: GradingContext) -> list[Student]:
@@ -100,15 +96,6 @@ def with_programs(students: Sequence[Student], context: GradingContext) -> list[
 
     found = dict(map_locally(read, range(len(students)), context.workers))
     return [_with(student, found[at]) for at, student in enumerate(students)]
-
-
-def _with_typed_text(student: Student, scratch: Path) -> Student:
-    """Return the student with what they typed into the platform's page as one more file."""
-    if not student.typed_text.strip():
-        return student
-    path = Path(mkdtemp(dir=scratch), _TYPED)
-    path.write_text(student.typed_text, encoding="utf-8", errors="replace")
-    return replace(student, tree=Tree({_TYPED: File(str(path))}) | student.tree, typed_text="")
 
 
 def _without_conflict_copies(tree: Tree) -> Tree:

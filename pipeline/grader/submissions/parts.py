@@ -3,12 +3,14 @@
 import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import mkdtemp
 from typing import NamedTuple
 
 from pipeline.archives.isolation import unpack_wanted
 from pipeline.archives.names import is_archive, without_archive_suffix
-from pipeline.archives.tree import Tree
+from pipeline.archives.tree import File, Tree
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.fitting import parts_of, stem_of
 from pipeline.grader.exercises.folder_names import Sense, says
@@ -22,6 +24,8 @@ from pipeline.problems.names import name_of
 from pipeline.reading.names import without_copy_number
 from pipeline.reading.roles import Role, mark
 
+_TYPED = "typed-text.txt"
+_MANY_PEOPLE = 5  # in one folder; a student may well have fewer projects or archives
 _BY_HAND = Text("folders or files named after students")
 
 
@@ -47,6 +51,7 @@ class PartReader:
 
     def _parts(self, tree: Tree, path: str) -> Iterator[Part]:
         downloaded, platforms, rest = read_downloads(tree)
+        downloaded = [_with_typed_text(each, self.context.scratch) for each in downloaded]
         inner = self._parts_among(rest)
         plain = read_plain(rest.without(inner), self.exercise_names, self.context.languages)
         layouts = [*platforms, _BY_HAND] if plain.students else platforms
@@ -60,7 +65,7 @@ class PartReader:
 
         def may_be_part(name: str, inside: Tree) -> bool:
             inside = _unwrapped(stem_of(name), inside)
-            return self._is_part(stem_of(name), inside) or bool(self._rival_people(inside))
+            return self._is_part(stem_of(name), inside) or bool(self._rival_people(inside, 2))
 
         context, room = self.context, self.context.max_class_size
         archives = {n: path for n, path in outside_downloads(tree).files.items() if is_archive(n)}
@@ -75,34 +80,43 @@ class PartReader:
         return tree
 
     def _parts_among(self, tree: Tree) -> set[str]:
-        """Return the top folders that are parts of the class.
-
-        Sections whose names do not say so are told by the whole class: most of its entries then
-        hold several people's work, and other people's in each, unlike a `soma/` that all have.
-        """
+        """Return the top folders that are parts of the class."""
         folders = {name: _unwrapped(name, inside) for name, inside in tree.folders.items()}
-        people = {name: self._rival_people(inside) for name, inside in folders.items()}
-        less_copies = {without_copy_number(name): own for name, own in people.items()}
-        uses = Counter(person for own in less_copies.values() for person in own)
-        entries = set(map(_top_of, self._work_in(tree)))
-        are_sections = 2 * len(list(filter(None, people.values()))) > len(entries) and 2 * list(
-            uses.values()
-        ).count(1) > len(uses)
+        are_sections = self._are_sections(folders, set(map(_top_of, self._work_in(tree))))
         return {
             name
             for name, inside in folders.items()
             if self._is_part(name, inside) or (are_sections and self._holders(inside))
         }
 
+    def _are_sections(self, folders: dict[str, Tree], entries: set[str]) -> bool:
+        """Return whether the class as a whole shows that its folders are sections.
+
+        Most of its `entries` then hold several people's work, and other people's in each, unlike a
+        `soma/` that all students have.
+        """
+        originals = {without_copy_number(name) for name in entries}
+        fewest = 2 if len(originals) == 1 else _MANY_PEOPLE
+        people = {name: self._rival_people(inside, fewest) for name, inside in folders.items()}
+        less_copies = {without_copy_number(name): own for name, own in people.items()}
+        uses = Counter(person for own in less_copies.values() for person in own)
+        have_people = 2 * len(list(filter(None, people.values()))) > len(entries)
+        have_their_own = 2 * list(uses.values()).count(1) > len(uses)
+        return have_people and have_their_own
+
     def _is_part(self, name: str, tree: Tree) -> bool:
-        """Return whether a folder holds a download, or has a group's name and several people."""
+        """Return whether a folder holds a download, or has a group's name and holds people."""
         if self._holds_download(tree):
             return True
-        words = [word.text for word in name_of(name).words if not word.is_short]
-        if words and all(says(word, Sense.SECTION) for word in words):
-            return any(map(self._person_of, self._work_in(tree))) or bool(self._parts_among(tree))
-        if len(words) == 1 and name_of(name).is_like_a_list:
-            return bool(self._rivals(self._work_in(tree)) or self._rival_people(tree))
+        words = name_of(name).words
+        long = [word.text for word in words if not word.is_short]
+        people = set(map(self._person_of, self._work_in(tree))) - {""}
+        if long and all(says(word, Sense.SECTION) for word in long):  # Turma A
+            return bool(people or self._parts_among(tree))
+        if len(words) > 1 and says(words[0].text, Sense.SECTION) and not words[1].is_short:
+            return len(people) > 1  # Turma Civil; but `Turma A Ana` is a student
+        if len(long) == 1 and name_of(name).is_like_a_list:
+            return bool(self._rivals(self._work_in(tree)) or self._rival_people(tree, 2))
         return False
 
     def _holds_download(self, tree: Tree) -> bool:
@@ -117,14 +131,18 @@ class PartReader:
         has_one = bool(inner) or bool(downloaded and platforms != [canvas.NAME])
         return has_one and not self._work_in(rest.without(inner))
 
-    def _rival_people(self, tree: Tree) -> set[str]:
-        """Return the people whose folders or archives may hold work for the same exercise."""
+    def _rival_people(self, tree: Tree, fewest: int) -> set[str]:
+        """Return the people whose folders or archives hold work for the same exercise.
+
+        Where no name shows that, there must be at least the `fewest` that could.
+        """
         files = self._holders(tree)
-        rivals = (
-            files if self.is_one_exercise else [*self._rivals(files), *filter(is_archive, files)]
-        )
-        people = set(map(self._person_of, rivals))
-        return people if len(people) > 1 else set()
+        named = set(map(self._person_of, self._rivals(files)))
+        if len(named) > 1:
+            return named
+        possible = files if self.is_one_exercise else filter(is_archive, files)
+        people = set(map(self._person_of, possible))
+        return people if len(people) >= fewest else set()
 
     def _holders(self, tree: Tree) -> list[str]:
         """Return the work that lies in folders or archives which may be named after people."""
@@ -152,6 +170,15 @@ class PartReader:
 
     def _person_of(self, file: str) -> str:
         return person_in(_top_of(file) if "/" in file else stem_of(file), self.exercise_names)
+
+
+def _with_typed_text(student: Student, scratch: Path) -> Student:
+    """Return the student with what they typed into the platform's page as one more file."""
+    if not student.typed_text.strip():
+        return student
+    path = Path(mkdtemp(dir=scratch), _TYPED)
+    path.write_text(student.typed_text, encoding="utf-8", errors="replace")
+    return replace(student, tree=Tree({_TYPED: File(str(path))}) | student.tree, typed_text="")
 
 
 def _top_of(file: str) -> str:

@@ -1,6 +1,5 @@
 """A class that someone put together by hand: a folder, an archive or some files for each."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,8 +15,8 @@ from pipeline.grader.sandbox.languages import Language
 from pipeline.grader.submissions.student import Student
 from pipeline.messages.notes import Note, note
 from pipeline.problems.names import name_of
+from pipeline.reading.names import BRACKETED_NUMBER
 
-_COPY_NUMBER = re.compile(r"\(\d+\)")
 _NO_OWNER = note(
     "no-owner",
     "no name says whose this file is, nor which others are theirs; put each student's files in a"
@@ -94,7 +93,7 @@ def owner_of(stem: str, exercise_names: Sequence[str]) -> str:
         return stem
     runs = [*mentions, *name.counts(), *([word] for word in name.version_words())]
     dropped = {at for run in runs for at in range(run[0].start, run[-1].end)}
-    dropped |= {at for found in _COPY_NUMBER.finditer(stem) for at in range(*found.span())}
+    dropped |= {at for found in BRACKETED_NUMBER.finditer(stem) for at in range(*found.span())}
     kept = "".join("/" if at in dropped else char for at, char in enumerate(stem))
     return "_".join(filter(None, (piece.strip("-_. ") for piece in kept.split("/"))))
 

@@ -48,16 +48,24 @@ STUDENTS = {
     "a program and the keys": {"ex1.py": ADDS, **KEYS},
     "only the tests": LIST,
     "only answers": KEYS,
+    "answers beside their inputs": LIST | {"ex2/2.out": "0\n"},
 }
 
 
 @pytest.mark.parametrize(
     ("rules", "expected"),
     [
-        ({}, [[100, 0], [100, None], [None, None], [100, 100]]),
-        ({"exercise.toml": "output_only = true"}, [[100, 100]] * 4),
+        ({}, [[100, 0], [100, None], [None, None], [100, 100], [100, 50]]),
+        ({"exercise.toml": "output_only = true"}, [*[[100, 100]] * 4, [100, 50]]),
     ],
 )
 def test_the_tests_earn_nothing_when_they_are_handed_back(rules, expected):
     results = graded(LIST | rules, STUDENTS)
     assert [scores(results, name) for name in STUDENTS] == expected
+
+
+def test_a_change_to_one_exercise_is_no_change_to_the_work_for_another():
+    files = {"ex1.py": "def f():\n    pass\n", "ex2.py": ADDS}
+    before = graded(LIST, {"ana": files}).submissions
+    after = graded({}, {"ana": {"ex1.py": files["ex1.py"] + "#"}}).submissions
+    assert [a.work == b.work for a, b in zip(before, after, strict=True)] == [False, True]

@@ -48,7 +48,7 @@ def test_an_exercise_that_fails_a_control_is_said_first_and_grades_no_one(folder
         results = graded(folder, {"ana": {"soma.py": soma("0")}})
     assert (results.students[0].grade, results.submissions[0].verdict) == (None, "JE")
     first, *_ = findings(results)
-    assert "the exercise is at fault" in first.heading and said in first.lines[0]
+    assert "are at fault" in first.heading and said in first.lines[0]
 
 
 def test_a_failed_control_quotes_no_hidden_test():
@@ -79,14 +79,14 @@ def test_a_skeleton_stands_in_for_no_student_and_for_no_solution(skeleton):
     students = {
         "right": {"soma.py": soma("a + b")},
         "renamed": {"minha.py": soma("b + a")},
+        "beside it": {"soma.py": skeleton, "minha.py": soma("b + a")},
+        "beside a draft": {"soma.py": soma("-1"), "soma_final.py": soma("b + a")},
         "wrong": {"soma.py": soma("-1")},
         "empty": {"soma.py": ""},
         "untouched": {"soma.py": skeleton},
     }
     results = graded(folder | {"1.in": "1 1\n", "2.in": "2 1\n"}, students)
-    assert scores_of(results) == {"right": 100, "renamed": 100} | dict.fromkeys(
-        ["wrong", "empty", "untouched"], 0
-    )
+    assert [scores_of(results)[name] for name in students] == [100, 100, 100, 100, 0, 0, 0]
     assert [each.key.text for each in results.problems[0].data.values()] == ["2\n", "3\n"]
 
 
@@ -116,6 +116,31 @@ def test_a_skeleton_in_java():
     given = {"files/Main.java": driver, "files/C.java": "class C { static int f() { return 0; } }"}
     own = {"C.java": given["files/C.java"].replace("0", "2")}
     assert scores_of(graded(sums("1") | given, {"ana": own})) == {"ana": 100}
+
+
+def test_a_library_stays_when_the_student_has_a_function_of_its_name():
+    driver = "from soma import soma\nfrom util import mostra\n" + python("mostra(soma(a, b))")
+    files = {"main.py": driver, "soma.py": soma("0"), "util.py": "def mostra(n):\n    return n\n"}
+    own = {"soma.py": soma("a + b") + "def mostra(n):\n    return 0\n"}
+    assert scores_of(graded(TESTS | under("files", files), {"ana": own})) == {"ana": 100}
+
+
+@pytest.mark.parametrize(
+    ("folder", "own"),
+    [
+        (
+            {"files/main.py": "from um import um\n" + DRIVER["files/main.py"]},
+            {"um.py": "def um():\n    pass\n"},
+        ),
+        ({"solution.py": ADDS}, {"a.py": DRIVER["files/main.py"]}),
+    ],
+    ids=["a driver that needs two files", "a solution that does not use it"],
+)
+def test_a_wrong_file_never_passes_on_the_teachers_copy(folder, own):
+    results = graded(
+        TESTS | folder | {"files/soma.py": soma("a + b")}, {"ana": own | {"soma.py": soma("-1")}}
+    )
+    assert not any(scores_of(results).values())
 
 
 def test_work_that_the_driver_never_calls_is_for_review():

@@ -161,6 +161,7 @@ def test_what_counts_and_why(files, expected):
         ("ex1.py|ex1 (1).py|ex1 (2).py", True, True, True),
         ("ex1.py|ex1 (1).py|ex1 (2).py", False, False, True),
         ("bia/ex1.py|caio/ex1.py", True, True, True),
+        ("ex1_v1.py|ex1_v2.py|ex1_v3.py", True, False, False),
         ("novo/ex1.py|v1/ex1.py", True, False, False),
     ],
 )

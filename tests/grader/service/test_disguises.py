@@ -1,4 +1,4 @@
-"""However people wrap, rename, nest and copy a class's files, no grade becomes another number."""
+"""However people wrap, rename, nest and copy a class's files, no score becomes another number."""
 
 import shutil
 from pathlib import Path
@@ -79,7 +79,8 @@ GATHERINGS = [
 @st.composite
 def work_of(draw, who):
     files = {}
-    for number, text in CLASS[who].items():
+    for number, program in CLASS[who].items():
+        text = f"{program}# {who}\n"
         name = draw(st.sampled_from(NAMES)).format(n=number, who=who, word="xyz"[number - 1] * 2)
         if draw(st.booleans()):
             files[name] = text
@@ -104,10 +105,12 @@ def test_each_score_is_the_same_or_blank_with_a_reason(files):
     shutil.rmtree("c", ignore_errors=True)
     write_tree(Path.cwd(), LIST | under("c", files))
     results = grade(class_="c", tests="t", out="out")
-    for each in results.submissions:
-        expected = SCORES.get(each.name, [None] * 3)[int(each.problem[-1]) - 1]
-        assert each.score == expected or (each.score is None and each.review), (
-            each.name,
-            each.problem,
-        )
+    for student in results.students:
+        own = [each for each in results.submissions if each.name == student.name]
+        assert all(each.review for each in own if each.score is None)
+        if student.name in SCORES:
+            pairs = zip(own, SCORES[student.name], strict=True)
+            assert all(each.score in (score, None) for each, score in pairs), student.name
+        else:  # a section that was taken for a student
+            assert student.grade is None, student.name
     assert any(each.score is not None for each in results.submissions)

@@ -97,7 +97,7 @@ def test_a_grade_for_work_that_was_replaced_waits_for_the_teacher(row, options):
     for files in ({f"{ANA}/ex2/1.out": "2"}, {}):
         results = run(files, **options)
         assert grades(results) == [None, 100]
-        assert "gave 80 before the work was replaced" in results.submissions[1].review
+        assert "gave 80 / 100 for an earlier version" in results.submissions[1].review
         assert [each.problem for each in results.students[0].adjustments] == ["ex1"]
     assert grades(run({"a.csv": table + "looked again\n"}, adjust="a.csv")) == [first, 100]
     assert grades(run({"a.csv": "student,grade\n"}, adjust="a.csv")) == [100, 100]
@@ -110,6 +110,26 @@ def test_a_comment_on_work_that_was_replaced_is_only_withheld():
         grades(results) == [100, 100] and "not applied: Ana" in Path("out/report.html").read_text()
     )
     assert "parêntese" not in Path("out/feedback/Ana.txt").read_text()
+
+
+def test_a_grading_without_the_student_does_not_forget_what_was_adjusted():
+    run({"a.csv": "student,exercise,grade\nAna,ex2,80\n"}, adjust="a.csv")
+    grade([BIA], tests="t", out="out")
+    assert grades(run({f"{ANA}/ex2/1.out": "2"})) == [None, 100]
+
+
+def test_work_that_is_missing_from_one_download_was_not_replaced():
+    run({"a.csv": "student,grade\nAna,8\n"}, adjust="a.csv", worksheet="w.csv")
+    Path(ANA).rename("away")
+    assert grades(run(worksheet="w.csv")) == [8, 10]
+    Path("away").rename(ANA)
+    assert grades(run(worksheet="w.csv")) == [8, 10]
+
+
+def test_adjustments_that_are_read_on_another_scale_are_pointed_out():
+    results = run({"a.csv": "student,exercise,grade\nAna,ex2,8\n"}, adjust="a.csv", max_grade=10)
+    assert grades(results) == [9, 10]
+    assert "now read as out of 100, and not of 10" in run(adjust="a.csv").changes[0].why
 
 
 def test_renaming_a_file_replaces_no_work():
@@ -133,6 +153,7 @@ def test_several_files_of_adjustments_add_up_unless_they_disagree():
         ({}, {"late": 10, "grace": 5}, [4, 10]),
         ({"t/exercise.toml": "late = 10\ngrace = 5\nmax_grade = 20"}, {}, [8, 20]),
         ({"t/exercise.toml": "late = 10\ngrace = 5"}, {"late": 50, "grace": 0}, [0, 5]),
+        ({"a.csv": "student,deadline\nBia,2020-01-01\n"}, {"late": 10, "adjust": "a.csv"}, [4, 9]),
         ({"a.csv": "student,deadline\nAna,2027-03-09\n"}, {"late": 10, "adjust": "a.csv"}, [5, 9]),
         (
             {"a.csv": "student,deadline\nAna,2027-03-09 13:00\n"},
@@ -161,6 +182,6 @@ def test_a_second_grading_waits_for_the_first():
     with locked(Path("out"), pytest.fail):
         second = subprocess.Popen([PIPELINE, *GRADE], stderr=subprocess.PIPE, text=True)
         assert "another grading is using out" in second.stderr.readline()
-        assert not list(Path("out").iterdir())
+        assert not Path("out/results.json").exists()
     second.communicate()
     assert second.returncode == 1 and len(results_in(Path("out"))["students"]) == 2

@@ -139,6 +139,11 @@ def test_the_gradebook_takes_each_last_drop_by_the_deadline(lab):
     assert grades("--deadline", deadline) == on_time
     assert "not counted: ex2.c (" in (lab.root / "notas/feedback/eva.txt").read_text()
     assert grades("--deadline", deadline, "--late", 20) == on_time | {"eva": 90}
+    assert grades("--deadline", deadline, "--grace", 60)["eva"] == 50  # her wrong ex1 counts too
+    assert "not counted" not in (lab.root / "notas/feedback/eva.txt").read_text()
+    write_tree(lab.root, {"a.csv": "student,deadline\nbia,9999-01-01\n"})
+    early = grades("--deadline", "2020-01-01", "--adjust", "a.csv", "--grace", 5)
+    assert (early["ana"], early["bia"]) == (0, 50)
     assert grades("-p", "ex2") == {"ana": 100, "bia": 0, "caio": None, "duda": 0, "eva": 100}
 
 

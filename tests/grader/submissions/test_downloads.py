@@ -98,6 +98,10 @@ def test_names_that_only_look_like_those_of_canvas(names):
     assert len(cohort.students) == len(names) and "Canvas" not in cohort.layouts
 
 
+def test_canvas_is_told_among_the_teachers_other_files():
+    assert downloaded("ana_10_11_a.py", "a.pdf", "b.pdf", "c.pdf").cohort.layouts == ["Canvas"]
+
+
 def test_canvas_takes_feedback_back_under_the_ids_of_a_file():
     students = downloaded("limaana_LATE_101_5501_a.py", "reisbia_102_text.html").cohort.students
     assert [each.upload_path for each in students] == ["limaana_LATE_101_5501_", None]

@@ -35,7 +35,7 @@ FOUR = [("ana", None), ("bia", None), ("caio", None), ("davi", None)]
         (programs("Turma A/ana/a.py|Turma A/bia/a.py|Turma B/caio/a.py|Turma B/davi/a.py"), LIST),
         (programs("Manhã/ana.py|Manhã/bia.py|Manhã/caio.py|Noite/davi.py"), SUM),
         (programs("Manhã/Turma 1/ana.py|Manhã/Turma 2/bia.py|Noite/caio.py|davi.py"), SUM),
-        (programs("X/ana/a.py|X/bia/b.py|Y/caio/c.py|Y/davi/d.py"), SUM),
+        (programs("Turma Civil/ana.py|Turma Civil/bia.py|Noite/caio.py|Noite/davi.py"), SUM),
         (programs("X/ana/ex1.py|X/bia/ex1.py|Y/caio/q2.py|Y/davi/ex2.py"), LIST),
         (
             {
@@ -60,6 +60,8 @@ def test_sections_are_not_students(files, tests):
         ("ana/soma/main.py|ana/vezes/main.py|bia/mais/main.py|bia/produto/main.py", LIST),
         ("ana/velho/a.py|ana/novo/a.py|bia/v1/a.py|bia/v2/a.py", SUM),
         ("ana/soma/a.py|ana/media/a.py|bia/soma/a.py|bia/media/a.py", SUM),
+        ("ana/Calculadora/a.py|ana/Ola/a.py|bia/Projeto/a.py|bia/Primeiro/a.py", SUM),
+        ("ana/mais.zip|ana/vezes.zip|bia/primeira.zip|bia/segunda.zip", LIST),
         ("ana/casa/ex1.py|ana/aula/ex1.py|bia/ex1.py", LIST),
         ("ana/Turma A/soma.py|bia/Lista 1/ex1.py|bia/Lista 1/ex1(1).py", LIST),
         ("ana/a.py|ana/Ana_1_assignsubmission_file/a.py|bia/a.py", SUM),
@@ -67,6 +69,16 @@ def test_sections_are_not_students(files, tests):
 )
 def test_a_students_own_folders_are_not_sections(names, tests):
     assert owners(read(programs(names), tests)) == FOUR[:2]
+
+
+def test_folders_with_many_people_are_sections_whatever_their_names():
+    names = [f"{section}/{section}{letter * 3}/a.py" for section in "XY" for letter in "fghij"]
+    assert len(owners(read(programs("|".join(names))))) == 10
+
+
+def test_namesakes_in_two_downloads_of_one_list_stay_apart():
+    files = {"A-Lista 1.zip": zipped(moodle("Ana_1")), "B-lista1.zip": zipped(moodle("Ana_3"))}
+    assert owners(read(files)) == [("Ana", "1"), ("Ana", "3")]
 
 
 def test_namesakes_in_two_sections_stay_apart():
@@ -124,6 +136,24 @@ def test_of_several_assignments_only_the_one_named_by_the_tests_is_graded(files)
     matching = matching_of(exercise("a + b", "lista2"), tests="lista2")
     assert files_by_student(matching) == {"Ana": ["b.py"], "Bia": []}
     assert len([each for each in matching.skipped if "another assignment" in each]) == 2
+
+
+@pytest.mark.parametrize("tests", ["atividade2", "t"])
+def test_a_numbered_activity_that_holds_several_exercises_is_an_assignment(tests):
+    first = moodle("Ana_1", file="ex1.py") | moodle("Ana_1", file="ex2.py")
+    files = under("c", {"Atividade 1.zip": zipped(first), "Atividade 2.zip": zipped(first)})
+    files |= exercise("a", f"{tests}/ex1") | exercise("b", f"{tests}/ex2")
+    if tests == "t":
+        with pytest.raises(UsageError, match="several assignments"):
+            matching_of(files)
+    else:
+        assert files_by_student(matching_of(files, tests)) == {"Ana": ["ex1.py", "ex2.py"]}
+
+
+def test_what_may_be_a_section_or_another_assignment_is_for_review():
+    files = programs("Lab 1/ana/ex1.py|Lab 1/bia/ex1.py|Lab 2/caio/ex1.py|Lab 2/davi/ex1.py")
+    matching = matching_of(under("c", files) | exercise("a", "lab1"), "lab1")
+    assert [bool(each.student.fault) for each in matching.matched] == [False, False, True, True]
 
 
 def test_files_with_no_owner_get_no_zero_for_the_other_exercises():

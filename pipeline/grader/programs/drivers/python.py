@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from pipeline.grader.programs.drivers.given import STUDENT, Given, subject_of
 from pipeline.grader.programs.editing import applied, parsed_python, python_edit
+from pipeline.grader.programs.sources import SourceFile
 from pipeline.grader.sandbox.program import Program
 
 _RUNNER = ".run.py"
@@ -25,6 +26,7 @@ sys.path[0] = os.path.dirname(driver)
 sys.path.append(os.path.dirname(subject))
 runpy.run_path(driver, run_name="__main__")
 """
+_DEFINITION = r"(?m)^(?:def|class)\s+(\w+)"
 _READS, _WRITES = {"input", "stdin", "argv", "exit", "quit"}, {"print", "stdout"}
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _DECLARATIONS = (*_DEFINITIONS, ast.Import, ast.ImportFrom)
@@ -38,7 +40,8 @@ def overlay(program: Program, given: Given) -> Program:
         beside = posixpath.dirname(program.main)
         modules = {posixpath.join(beside, path): text for path, text in theirs.items()}
         return replace(program, files=program.files | modules)
-    subject = subject_of(program, driver, r"(?m)^(?:def|class)\s+(\w+)")
+    subject = subject_of(program, driver, _DEFINITION)
+    program = _without_shadows(program, subject, driver)
     files = {f"{STUDENT}/{path}": _as_module(text) for path, text in program.files.items()}
     paths, names = (driver.path, f"{STUDENT}/{subject}"), sorted(_imported_by(driver.text))
     files |= theirs | {_RUNNER: _RUNNER_TEXT.format(paths=paths, names=names)}
@@ -50,6 +53,25 @@ def overlay(program: Program, given: Given) -> Program:
     return replace(
         program, files=files, builds=[[driver.path, *group] for group in builds], main=_RUNNER
     )
+
+
+def _without_shadows(program: Program, subject: str, driver: SourceFile) -> Program:
+    """Remove a draft or a skeleton that the driver would import in place of the `subject`."""
+    imported, mentioned = _imported_by(driver.text), set(re.findall(r"\w+", driver.code))
+
+    def offered_by(path: str) -> set[str]:
+        return mentioned.intersection(re.findall(_DEFINITION, program.files[path]))
+
+    def is_shadow(path: str) -> bool:
+        module = posixpath.basename(path).removesuffix(".py")
+        if path == subject or module not in imported - _imported_by(program.files[subject]):
+            return False
+        is_blank = not program.language.code_of(program.files[path]).strip()
+        return is_blank or set() < offered_by(path) <= offered_by(subject)
+
+    files = {path: text for path, text in program.files.items() if not is_shadow(path)}
+    builds = [[path for path in group if path in files] for group in program.builds]
+    return replace(program, files=files, builds=builds)
 
 
 def _missing_module(driver: str, present: list[str]) -> str | None:

@@ -14,8 +14,10 @@ from pipeline.grader.reports.numerals import NUMBER, value_of
 from pipeline.grader.reports.standings import Standing, standings_of
 from pipeline.messages.notes import Note, note
 from pipeline.messages.text import Text, joined, plural
+from pipeline.reading.names import folded
 
 _NO_GRADE = ("", "-")
+_EXCUSED = ("ex", "excused", "exempt", "dispensado", "dispensada", "isento", "isenta")
 
 
 class FilledGradebook(NamedTuple):
@@ -33,6 +35,7 @@ class _Remark(Enum):
     SHARED_ROW = "gradebook-shared-row"
     NO_STUDENT = "gradebook-no-student"
     BLANK = "gradebook-blank"
+    EXCUSED = "gradebook-excused"
     TYPED = "gradebook-typed"
     REPLACED = "gradebook-replaced"
 
@@ -43,6 +46,7 @@ _HEADINGS = {
     _Remark.SHARED_ROW: Text("not filled in the gradebook, since they fit the same row"),
     _Remark.NO_STUDENT: Text("rows of the gradebook that fit no work, and were left as they are"),
     _Remark.BLANK: Text("not filled in the gradebook, since the grade is blank"),
+    _Remark.EXCUSED: Text("not filled in the gradebook, since it excuses them"),
     _Remark.TYPED: Text("not filled in the gradebook, since a person's grade is in the worksheet"),
     _Remark.REPLACED: Text("grades that were in the gradebook, and were replaced"),
 }
@@ -68,6 +72,8 @@ class Gradebook:
         ).items():
             if standing.student.kept_grade:
                 lists[_Remark.TYPED].append(standing.label)
+            elif folded(sheet.cell_of(row)) in _EXCUSED:
+                lists[_Remark.EXCUSED].append(standing.label)
             elif standing.student.final_score is None:
                 lists[_Remark.BLANK].append(standing.label)
             else:

@@ -60,14 +60,13 @@ class Lab:
         return cls(os.path.abspath(inbox), os.path.abspath(outbox), end, start)
 
     def deadline_of(self, student: str) -> datetime | None:
-        """Return the last moment at which a student's drop is on time."""
-        deadline = self.extensions.get(student, self.deadline)
-        return deadline + self.grace if deadline else None
+        """Return a student's deadline, before any grace. An extension can only put it off."""
+        return self.deadline and max(self.deadline, self.extensions.get(student, self.deadline))
 
     def is_on_time(self, name: str, time: datetime) -> bool:
         """Return whether the file of this name in the inbox was on time."""
         deadline = self.deadline_of(sender_of(name))
-        return deadline is None or time <= deadline
+        return deadline is None or time - deadline <= self.grace
 
     def is_recent(self, time: datetime) -> bool:
         return self.since is None or time >= self.since
@@ -131,9 +130,10 @@ class History:
         teachers = [spec for each in catalog.exercises for spec in each.content.exercises]
         is_from_catalog = graded <= {each.name for each in teachers}
         others = [each for each in teachers if is_from_catalog and each.name not in graded]
+        lab, latest = self._lab, partial(Latest, exercises, others, catalog)
         is_meant = partial(_is_for_these_lists, exercises, catalog)
         students = [
-            Latest(exercises, others, catalog, self._lab.deadline_of(name), takes_late).of(
+            latest(lab.deadline_of(name), takes_late, lab.grace).of(
                 Student(printable(name), doubt=self._doubt(name)),
                 [each.only(is_meant) for each in own if is_meant(each.file)],
             )

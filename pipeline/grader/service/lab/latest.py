@@ -5,7 +5,7 @@ Only programs are put aside, and never files, since a part of one program may be
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 from pipeline.archives.names import is_archive
@@ -45,6 +45,7 @@ class Latest:
     catalog: Catalog[Any]
     deadline: datetime | None
     takes_late: bool  # for an exercise that has nothing on time
+    grace: timedelta = timedelta()
 
     def of(self, student: Student, deliveries: list[Delivery]) -> Student:
         """Return the student with the work that counts. `deliveries` are in their order."""
@@ -122,7 +123,7 @@ class Latest:
         return set(named_by(file, "", known, self.catalog))
 
     def _days_late(self, delivery: Delivery) -> int:
-        return days_begun(delivery.at - (self.deadline or delivery.at))
+        return days_begun(delivery.at - (self.deadline or delivery.at) - self.grace)
 
 
 def _is_main(candidate: Candidate, exercise: Exercise) -> bool:

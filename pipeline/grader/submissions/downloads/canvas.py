@@ -4,6 +4,7 @@ A late submission has `_LATE` after the name. A text or a link has no file id. W
 grading the name is `anon`, after any `LATE_`, and the id may hold letters.
 """
 
+import posixpath
 import re
 from dataclasses import replace
 
@@ -29,14 +30,17 @@ _TITLE = re.compile(r"\A.*?</h1>\s*(<div[^>]*>\s*)?", re.S)  # Canvas's own star
 def detect(top: Tree) -> set[str]:
     """Return the names in Canvas's form, if together they behave as its names do.
 
-    They are most of the class, each id is one user's or one file's, and the names are people's.
+    They are most files of their kind, each id is one user's or one file's, and the names are
+    people's.
     """
     entries = _entries_in(top)
     file_ids = [each["file_id"] for each in entries if each["file_id"]]
     users = {each.group("id", "name") for each in entries}
     owners = {(each["file_id"], each["id"]) for each in entries if each["file_id"]}
+    suffixes = {posixpath.splitext(each[0])[1] for each in entries}
+    alike = [name for name in top.loose.files if posixpath.splitext(name)[1] in suffixes]
     is_canvas = (
-        2 * len(entries) >= len(top.loose.files)
+        2 * len(entries) >= len(alike)
         and len(users) == len({each["id"] for each in entries})
         and len(owners) == len(set(file_ids))
         and not (file_ids and all(map(_DATE.fullmatch, file_ids)))

@@ -42,6 +42,12 @@ def test_sure_rows_are_filled_and_all_others_are_listed():
     }
 
 
+def test_an_excused_student_stays_excused():
+    write_class({"Ana": RIGHT}, HEADER + "Ana,101,EX\n")
+    assert "gradebook-excused" in [each.note.id for each in graded().inferences]
+    assert Path("out/gradebook.csv").read_text() == HEADER + "Ana,101,EX\n"
+
+
 def test_the_command_prefers_max_grade_and_says_so():
     write_class({"Ana": RIGHT, "Bia": HALF}, HEADER + "Ana,101,\nBia,102\n")
     options = "--class c --tests t -o out --gradebook c/export.csv --column Lista --max-grade 4"

@@ -1,0 +1,72 @@
+"""What a report folder remembers from one grading to the next."""
+
+import json
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+from pipeline.archives.folders import STATE
+from pipeline.errors import UsageError
+from pipeline.grader.judging.adjustments import Adjustment
+from pipeline.grader.judging.outdated import adjusted_work_after
+from pipeline.grader.judging.results import AdjustedWork, Results
+from pipeline.grader.judging.stored import Stored
+from pipeline.grader.reports.folder import GRADES, replace_file
+from pipeline.grader.reports.moodle.worksheet import Memory
+from pipeline.messages.text import Text
+
+_ADJUSTMENTS, _WORK = f"{STATE}/adjustments.json", f"{STATE}/adjusted-work.json"
+
+
+class _AdjustedWorks(Stored):
+    format: Literal[1] = 1
+    adjusted: list[AdjustedWork]
+
+
+def earlier_results(folder: Path) -> Results | None:
+    """Return the results of the last grading into this folder, or None if it holds none."""
+    with suppress(OSError, ValueError):
+        return Results.model_validate_json((folder / "results.json").read_bytes())
+    return None
+
+
+def remembered_grades(folder: Path) -> Memory:
+    """Return the worksheet grades that an earlier grading recorded in this folder."""
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        return dict(json.loads((folder / GRADES).read_bytes())["grades"])
+    return {}
+
+
+def remembered_adjustments(folder: Path, subject: str) -> list[Adjustment]:
+    """Return the adjustments saved in this folder, if they were saved for the same `subject`.
+
+    `subject` identifies what is graded, since the same folder may serve next week's list.
+    """
+    try:
+        stored = json.loads((folder / _ADJUSTMENTS).read_bytes())
+        adjustments = [Adjustment(**each) for each in stored["adjustments"]]
+        return adjustments if stored["subject"] == subject else []
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    except (ValueError, KeyError, TypeError):
+        raise UsageError(
+            Text("{path} is damaged: give --adjust again", path=folder / _ADJUSTMENTS)
+        ) from None
+
+
+def remember_adjustments(folder: Path, subject: str, adjustments: Iterable[Adjustment]) -> None:
+    rows = [each._replace(where="")._asdict() for each in adjustments]
+    stored = {"format": 1, "subject": subject, "adjustments": rows}
+    replace_file(folder, _ADJUSTMENTS, json.dumps(stored).encode())
+
+
+def remembered_work(folder: Path, earlier: Results | None) -> list[AdjustedWork]:
+    """Return the work that adjustments were made on. Release 1.1 kept that only in its results."""
+    with suppress(OSError, ValueError):
+        return _AdjustedWorks.model_validate_json((folder / _WORK).read_bytes()).adjusted
+    return adjusted_work_after(earlier, []) if earlier else []
+
+
+def remember_work(folder: Path, adjusted: list[AdjustedWork]) -> None:
+    replace_file(folder, _WORK, _AdjustedWorks(adjusted=adjusted).model_dump_json().encode())
