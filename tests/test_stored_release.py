@@ -71,13 +71,22 @@ def test_regrading_keeps_the_adjustments_and_the_grades(has_cache):
 
     after = results_in("notas")
     assert after.created_at != before.created_at
-    assert after.students == before.students
+    assert [each.model_copy(update={"unused": []}) for each in after.students] == before.students
+    assert after.changes == []
     assert grades_in("notas") == {"Ana Lima": 9, "Bia Reis": 6.5, "Caio Dias": 4}
     comments = [each.comment for student in after.students for each in student.adjustments]
     assert comments == ["Read from the PDF", "Explained it in person"]
     assert [each.verdict for each in after.submissions] == ["AC", "AC", "WA", "NO", "WA", "NO"]
     with open("notas/worksheet.csv", encoding="utf-8-sig", newline="") as sheet:
         assert [row["Grade"] for row in csv.DictReader(sheet)] == ["9.00", "6.50", "4.00"]
+
+
+@pytest.mark.needs("sandbox")
+def test_a_stored_adjustment_waits_if_its_program_was_replaced():
+    restore("report")
+    Path("turma/Caio Dias_103_assignsubmission_file/ex1.py").write_text("print(0)\n")
+    pipeline(*REGRADE, "--late", "10", "-o", "notas", status=1)
+    assert grades_in("notas") == {"Ana Lima": 9, "Bia Reis": 6.5, "Caio Dias": None}
 
 
 @pytest.mark.needs("sandbox")

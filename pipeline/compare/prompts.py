@@ -18,7 +18,7 @@ _VERB = (
 _REQUEST = re.compile(_VERB)
 _CLAUSE = re.compile(
     # The `>` of `Digite n > 0:` does not end the request.
-    rf"{_VERB}(?:[^\n:?.!>]++|[.!](?!\s))*+>++(?!=? *+[0-9][^\n>:]*+:)"
+    rf"{_VERB}(?:[^\n:?.!>]++|[.!](?!\s))*>++(?!=? *+[0-9][^\n>:]*+:)"
     # Any other clause ends at a line's end, at a sentence's, or at a colon that is not in a time.
     r"|(?:[^\n:?.!]++|[.!](?!\s)|(?<=[0-9]):(?=[0-9][0-9]\b(?!\s*[^\W\d])))*[\s\S]?"
 )

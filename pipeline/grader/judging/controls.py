@@ -7,16 +7,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from pipeline.compare.assessing import compare
+from pipeline.grader.checking.setups import PLAIN
 from pipeline.grader.exercises.context import GradingContext
-from pipeline.grader.exercises.exercise import Assignment, Exercise
+from pipeline.grader.exercises.exercise import Assignment, Exercise, opened
 from pipeline.grader.exercises.preparation.prepare import with_fault
 from pipeline.grader.judging.evaluations import Evaluation, EvaluationJob
 from pipeline.grader.judging.executors import Executor
 from pipeline.grader.sandbox.languages import SHELL
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.submissions.audit import solutions_of
+from pipeline.kit.problem import defines
 from pipeline.messages.display import printable
 from pipeline.messages.text import Text, joined
+from pipeline.reading.source import Source
 
 
 class _Control(NamedTuple):
@@ -34,7 +38,8 @@ def with_controls(assignment: Assignment, executor: Executor) -> Assignment:
     """Return the assignment with a `fault` on each exercise that fails a control."""
     context = executor.context
     sound = [each for each in assignment.exercises if each.tests and not each.fault]
-    empty = _run_empty([each for e in sound for each in _empty_submissions(e, context)], executor)
+    unsure = [each for each in sound if not _plainly_needs_output(each, context)]
+    empty = _run_empty([each for e in unsure for each in _empty_submissions(e, context)], executor)
     references = _run_references([list(_references(each, context)) for each in sound], executor)
 
     def controlled(exercise: Exercise) -> Exercise:
@@ -46,6 +51,16 @@ def with_controls(assignment: Assignment, executor: Executor) -> Assignment:
         return replace(exercise, outcomes_without_work=outcomes, has_reference=bool(own))
 
     return replace(assignment, exercises=list(map(controlled, assignment.exercises)))
+
+
+def _plainly_needs_output(exercise: Exercise, context: GradingContext) -> bool:
+    """Return whether an empty submission is known to fail with no run, which saves a sandbox."""
+    test, problem = exercise.tests[0], exercise.problem
+    has_checker = exercise.programs.checker or (problem and defines(problem, "check"))
+    if exercise.has_driver or has_checker or test.setup != PLAIN or test.fault:
+        return False
+    with opened(context.prepared, test) as (given, answers):
+        return all(compare(each, Source(b""), exercise.comparison, given=given) for each in answers)
 
 
 def _empty_submissions(exercise: Exercise, context: GradingContext) -> Iterator[_Control]:

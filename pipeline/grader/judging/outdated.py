@@ -7,8 +7,14 @@ from collections.abc import Mapping, Sequence
 
 from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.judging.adjustments import Adjustments
-from pipeline.grader.judging.changes import Records, digest_of_work, is_same_work
-from pipeline.grader.judging.results import AdjustedWork, Results, StudentResult, SubmissionResult
+from pipeline.grader.judging.changes import Record, Records, digest_of_work, is_same_work
+from pipeline.grader.judging.results import (
+    Adjusted,
+    AdjustedWork,
+    Results,
+    StudentResult,
+    SubmissionResult,
+)
 from pipeline.grader.judging.scales import Scale
 from pipeline.grader.submissions.student import Student
 from pipeline.messages.notes import Note, note
@@ -18,31 +24,32 @@ from pipeline.messages.text import joined
 def adjusted_work_after(results: Results, known: Sequence[AdjustedWork]) -> list[AdjustedWork]:
     """Return the work that each adjustment was made on, for the next grading.
 
-    What is `known` stays for a student who is missing this time, and for a row that is unchanged.
+    What is `known` stays for an outdated adjustment, and for work that is missing this time.
     """
     records, kept = Records(results), []
     for made in known:
         record = records.of(made.name, made.student_id)
-        outdated = [each.problem for each in record.student.outdated] if record else []
-        is_applied = (
-            record and made.adjusted in record.student.adjustments and made.scale == results.scale
-        )
-        if not record or is_applied or made.adjusted.problem in outdated:
+        if not record or made.adjusted.problem in (e.problem for e in record.student.outdated):
             kept.append(made)
-    for student, submissions in records.all.values():
-        own = [made.adjusted for made in kept if _is_of(made, student.name, student.student_id)]
-        for adjusted in (each for each in student.adjustments if each not in own):
-            covered = [e for e in submissions.values() if adjusted.problem in (e.problem, None)]
-            kept.append(
-                AdjustedWork(
-                    name=student.name,
-                    student_id=student.student_id,
-                    adjusted=adjusted,
-                    scale=results.scale,
-                    work={each.problem or "": digest_of_work(each) for each in covered},
-                )
-            )
+    for record in records.all.values():
+        kept += (
+            _made_on(record, each, results.scale, known) for each in record.student.adjustments
+        )
     return kept
+
+
+def _made_on(
+    record: Record, adjusted: Adjusted, scale: Scale, known: Sequence[AdjustedWork]
+) -> AdjustedWork:
+    name, id = record.student.name, record.student.student_id
+    same = (each.work for each in known if _is_of(each, name, id) and each.adjusted == adjusted)
+    before = next(same, {})
+    work = {
+        each.problem or "": digest_of_work(each) or before.get(each.problem or "", "")
+        for each in record.submissions.values()
+        if adjusted.problem in (each.problem, None)
+    }
+    return AdjustedWork(name=name, student_id=id, adjusted=adjusted, scale=scale, work=work)
 
 
 def outdated_among(

@@ -82,7 +82,7 @@ class PartReader:
     def _parts_among(self, tree: Tree) -> set[str]:
         """Return the top folders that are parts of the class."""
         folders = {name: _unwrapped(name, inside) for name, inside in tree.folders.items()}
-        are_sections = self._are_sections(folders, set(map(_top_of, self._work_in(tree))))
+        are_sections = self._are_sections(folders, {*folders, *self._work_in(tree.loose)})
         return {
             name
             for name, inside in folders.items()

@@ -63,8 +63,8 @@ def test_verifying_an_exercise_runs_its_controls():
 
 
 def test_controls_are_cached():
-    folder = TESTS | {"solution.py": ADDS}
-    graded(folder, {"ana": {"a.py": ADDS + "#"}}, out="out")
+    folder = TESTS | DRIVER | {"solution.py": soma("a + b")}
+    graded(folder, {"ana": {"a.py": soma("b + a")}}, out="out")
     entries = {path: path.stat().st_mtime_ns for path in Path("out/.grading/cache").iterdir()}
     assert len(entries) == 3  # the empty submission, the solution, and ana's
     graded({}, {}, out="out")

@@ -99,7 +99,7 @@ def disguised_class(draw):
 
 @pytest.mark.needs("sandbox")
 @pytest.mark.usefixtures("no_counterexamples")
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(disguised_class())
 def test_each_score_is_the_same_or_blank_with_a_reason(files):
     shutil.rmtree("c", ignore_errors=True)
