@@ -17,6 +17,28 @@ class Intended(NamedTuple):
         return re.match(rf"{pattern}($|[.\[])", difference.path) is not None
 
 
+_WITH_UNUSED_FILES = [
+    "lab_with_a_deadline",
+    "lab_with_odd_drops",
+    "class_in_folders",
+    "class_from_moodle",
+    "class_from_other_systems",
+    "class_of_answer_files",
+    "class_with_no_tests",
+    "list_matched_by_names",
+    "list_of_nameless_programs",
+    "list_with_known_problems",
+    "list_with_defaults",
+    "list_with_odd_tests",
+    "exercise_with_drivers",
+    "problems_with_one_exercise",
+    "problems_with_a_list",
+    "problems_with_a_broken_folder",
+    "problems_with_a_python_file",
+    "problems_with_a_problem_py",
+    "drop_classes_in_odd_layouts",
+    "drop_one_students_work",
+]
 _CORRECTED = {
     "The daemon and every command now know the members of a list.": [
         ("lab_with_a_deadline", "first.outbox[davi/ex1.json].is.diagnostics"),
@@ -64,6 +86,31 @@ _CORRECTED = {
     "An archive of inputs was graded NO, and got no answers.": [
         ("drop_archives_without_programs", "dropped.*[loteria_inputs*]"),
         ("drop_archives_with_programs", "dropped.*[loteria_inputs*]"),
+    ],
+    "Files that gave no result were not listed.": [
+        (scenario, "*.skipped") for scenario in _WITH_UNUSED_FILES
+    ],
+    "Copies of the tests were taken for work.": [
+        ("lab_with_odd_drops", "all.results.submissions[davi,ex2]"),
+        ("lab_with_odd_drops", "all.results.submissions[davi,ex3]"),
+        ("lab_with_odd_drops", "on_other_tests.results.submissions[davi,ex2]"),
+        ("drop_one_students_work", "dropped.outbox[eva*]"),
+    ],
+    "A class in a lone archive was taken for one student.": [("class_in_wrappers", "archive")],
+    "A right ex1_final.py was not run, beside a wrong ex1.py.": [
+        ("list_matched_by_names", "graded.results.submissions[Caio,ex1]"),
+    ],
+    "Canvas could not take the feedback back.": [
+        ("class_from_other_systems", "canvas.results.submissions[*].upload_path"),
+    ],
+    "An exercise with no whole test stopped its list from being graded.": [
+        ("usage_of_tests", "broken_member"),
+    ],
+    "The titles of a Spanish worksheet are named too.": [
+        ("usage_of_grade", "not_a_worksheet.stderr"),
+    ],
+    "An archive that is not solved as a batch says why.": [
+        ("drop_classes_in_odd_layouts", "dropped.outbox[papel.json].is.message"),
     ],
 }
 INTENDED = [

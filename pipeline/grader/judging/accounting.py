@@ -100,9 +100,7 @@ def _why_unused(name: str, student: Student, selections: Mapping[Exercise, Selec
     is_waiting = any(isinstance(e, NoSubmission) and e.needs_review for e in selections.values())
     if student.fault or (programs and is_waiting):
         return Text("it was not graded, and the teacher will look at it")
-    if programs:
-        return Text("it is part of no program that counts for an exercise")
-    return Text("it is neither a program, nor a part of one, nor an answer that counts")
+    return Text("it is in no program that was graded, and answers no test")
 
 
 def _replaced_by_the_teachers(selections: Mapping[Exercise, Selection]) -> Iterator[str]:

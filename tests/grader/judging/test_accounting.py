@@ -30,10 +30,10 @@ def test_each_file_that_gave_no_result_is_listed_with_its_reason():
     reasons = {each.file: each.why for each in results.students[0].unused}
     assert reasons == {
         ".vscode": "it is hidden, temporary or made by a tool",
-        "<b>relatorio.pdf": "it is neither a program, nor a part of one, nor an answer that counts",
+        "<b>relatorio.pdf": "it is in no program that was graded, and answers no test",
         "ex1.zip": reasons["ex1.zip"],
         "ex1_velho.py": "ex1.py was graded instead",
-        "ex7.py": "it is part of no program that counts for an exercise",
+        "ex7.py": "it is in no program that was graded, and answers no test",
         "t/1.in": "it is a copy of a file that the teacher gave",
     }
     assert "damaged" in reasons["ex1.zip"]
