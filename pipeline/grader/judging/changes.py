@@ -106,10 +106,12 @@ def _general(earlier: Results, results: Results) -> Iterator[Text]:
 
 def _of_work(old: Record, now: Record, earlier: Results, results: Results) -> Iterator[Text]:
     old_suites = {each.problem: each for each in earlier.problems}
+    names: dict[Text, list[str | None]] = defaultdict(list)  # of the exercises, by reason
     for suite in results.problems:
         before, after = old.submissions.get(suite.problem), now.submissions[suite.problem]
         if before and (why := _of_exercise(before, after, old_suites[suite.problem], suite)):
-            yield joined(": ", suite.problem if len(results.problems) > 1 else None, why)
+            names[why].append(suite.problem if len(results.problems) > 1 else None)
+    return (joined(": ", joined(", ", *own), why) for why, own in names.items())
 
 
 def _of_policy(

@@ -83,11 +83,11 @@ def absence(
         )
         is_misplaced = not has_other_work and bool(student.candidates)
         return NoSubmission(reason, needs_review=is_misplaced)
-    if all(student.tree.nodes.get(name) is Omitted.SUPERSEDED for name in unread):
+    if earlier := [each for each in unread if student.tree.nodes.get(each) is Omitted.SUPERSEDED]:
         reason = note(
             "only-in-earlier-attempt",
             "the last attempt counts, and only an earlier one has {files}",
-            files=", ".join(unread),
+            files=", ".join(earlier),
         )
         return NoSubmission(reason, needs_review=True)
     if exercise.test_cases and all(n in student.tree.files and _is_like_answer(n) for n in unread):

@@ -126,6 +126,13 @@ def test_the_last_attempt_counts_and_the_earlier_is_listed(earlier, later):
     ]
 
 
+def test_an_exercise_that_only_an_earlier_attempt_has_is_for_review():
+    ((_, own),) = downloaded(f"A 3 a/{DAY}/ex1.py", f"A 3 a/{LATER}/ex2.py", tests=LIST).matched
+    first, _, third = own.values()
+    assert (first.reason.id, first.needs_review) == ("only-in-earlier-attempt", True)
+    assert not third.needs_review
+
+
 def test_attempts_whose_dates_cannot_be_read_are_for_review():
     names = [f"1-2 - Ana - {day} juin 2026 2126/a.py" for day in (5, 10)]
     ((_, submissions),) = downloaded(*names).matched
