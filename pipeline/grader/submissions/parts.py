@@ -67,16 +67,19 @@ class PartReader:
             inside = _unwrapped(stem_of(name), inside)
             return self._is_part(stem_of(name), inside) or bool(self._rival_people(inside, 2))
 
-        context, room = self.context, self.context.max_class_size
-        archives = {n: path for n, path in outside_downloads(tree).files.items() if is_archive(n)}
+        context, room, tried = self.context, self.context.max_class_size, set[str]()
         limits, pruning = context.archive_limits, pruning_of_builds(context.languages)
-        found = unpack_wanted(
-            archives, may_be_part, context.scratch, limits, pruning, context.workers
-        )
-        for name, opened in found:
-            room, folder = room_after(opened, room), without_archive_suffix(name)
-            folder = name if tree.only({folder}) else folder
-            tree = tree.without({name}) | opened.tree.placed_in(folder)
+        for _ in range(limits.depth):  # a part may hold others
+            files = outside_downloads(tree).files
+            archives = {n: path for n, path in files.items() if is_archive(n) and n not in tried}
+            tried.update(archives)
+            found = unpack_wanted(
+                archives, may_be_part, context.scratch, limits, pruning, context.workers
+            )
+            for name, opened in found:
+                room, folder = room_after(opened, room), without_archive_suffix(name)
+                folder = name if tree.only({folder}) else folder
+                tree = tree.without({name}) | opened.tree.placed_in(folder)
         return tree
 
     def _parts_among(self, tree: Tree) -> set[str]:

@@ -98,6 +98,15 @@ def test_downloads_are_found_at_any_depth_and_may_share_a_class():
     assert {"Moodle", "Canvas"} < set(matching.cohort.layouts)
 
 
+def test_an_archive_may_hold_several_downloads():
+    both = zipped({"a.zip": zipped(moodle("Ana_1")), "b.zip": zipped(moodle("Bia_2"))})
+    assert list(files_by_student(read({"all.zip": both, "caio.py": PROGRAM}))) == [
+        "Ana",
+        "Bia",
+        "caio",
+    ]
+
+
 def test_a_download_that_is_there_twice_counts_once_and_differing_work_is_for_review():
     again = moodle("Ana_1", "Caio_3") | moodle("Bia_2", text="print(2)")
     matching = read({"a.zip": zipped(moodle("Ana_1", "Bia_2")), "a (1).zip": zipped(again)})
