@@ -35,7 +35,7 @@ class Terms(NamedTuple):
             )
 
     def over(self, spec: AssignmentSpec) -> "Terms":
-        """Return these terms, with the assignment's own wherever they are silent."""
+        """Return the command's terms, with each unstated one taken from `exercise.toml`."""
         own = self._asdict().items()
         return Terms(*(_stated(key, spec) if value is None else value for key, value in own))
 

@@ -15,7 +15,7 @@ _DEFINITIONS = (DEFINITION, re.compile(r"(?m)^(?:def|class)\s+(\w+)"))
 
 @dataclass(frozen=True)
 class Overlap:
-    """What a program and the teacher's sources both have."""
+    """Compares a student's program with the teacher's sources, by file names and definitions."""
 
     program: Program
     given: Given

@@ -1,4 +1,4 @@
-"""What a report folder remembers from one grading to the next."""
+"""Reads and writes what a report folder keeps for the next grading, such as adjustments."""
 
 import json
 from collections.abc import Iterable

@@ -13,7 +13,7 @@ def squeezed(name: str) -> str:
 
 
 def spellings_of(name: str) -> set[str]:
-    """Return the squeezed name, starting at each of its words: `analima` and `limaana`."""
+    """Return a name's letters in each rotation of its words: `analima` and `limaana`."""
     parts = _PART.findall(folded(name))
     return {"".join(parts[at:] + parts[:at]) for at in range(len(parts))}
 

@@ -82,7 +82,7 @@ class Worksheet:
 
     @property
     def remarks(self) -> list[Note]:
-        """What the teacher should know before uploading it."""
+        """The warning, if any, that Moodle will skip rows whose grades are locked."""
         rows = [each.row for each in self._entries.values()]
         locked = [
             row[Column.NAME] or row[Column.ID] for row in rows if is_no(row[Column.CAN_CHANGE])
