@@ -1,15 +1,15 @@
 """The reasons for which a program that was run still gives no number, but a review."""
 
-import posixpath
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from pipeline.grader.exercises.exercise import Exercise
-from pipeline.grader.exercises.fitting import NameMatch, parts_of, stem_of
+from pipeline.grader.exercises.fitting import NameMatch, parts_of
 from pipeline.grader.judging.scored import ScoredCandidate, Selected, Selection
 from pipeline.grader.judging.scores import score_of
-from pipeline.grader.submissions.plain import person_in
+from pipeline.grader.submissions.plain import lie_with_several_people
+from pipeline.grader.submissions.submission import several_peoples
 from pipeline.messages.notes import Note, note
 from pipeline.messages.text import Text
 from pipeline.problems.names import name_of
@@ -58,32 +58,16 @@ def rivals_among(tied: Sequence[ScoredCandidate], best: ScoredCandidate) -> list
 
     rivals = list(filter(is_for_it, tied))
     unversioned = [e for e in rivals if not any(n.is_a_version for n in parts_of(e.candidate.file))]
-    return rivals if len(unversioned) >= _MANY_RIVALS or _lie_with_several_people(rivals) else []
+    files = [each.candidate.file for each in rivals]
+    is_odd = len(unversioned) >= _MANY_RIVALS or lie_with_several_people(files, best.exercise.names)
+    return rivals if is_odd else []
 
 
 def doubt_of_rivals(rivals: Sequence[ScoredCandidate]) -> Note | None:
-    """Return a note if the rivals score differently, or look like a section's programs."""
-    named = [each for each in rivals if each.match >= NameMatch.PARTIAL]
-    texts = {frozenset(each.candidate.program.files.values()) for each in named}
-    is_like_a_section = len(texts) > 1 and _lie_with_several_people(named)
-    if len({each.points for each in rivals}) < 2 and not is_like_a_section:
+    """Return a note if it matters whose each of these programs is."""
+    if len({each.points for each in rivals}) < 2:
         return None
-    return note(
-        "rival-programs",
-        "these programs for one exercise differ, and may be several people's: {files}",
-        files=", ".join(each.candidate.file for each in rivals),
-    )
-
-
-def _lie_with_several_people(programs: Sequence[ScoredCandidate]) -> bool:
-    folders = {each: each.candidate.file.split("/")[:-1] for each in programs}
-    shared = len(posixpath.commonprefix(list(folders.values())))
-    people = {
-        person_in(stem_of(own[shared]), each.exercise.names)
-        for each, own in folders.items()
-        if len(own) > shared
-    }
-    return len(people - {""}) > 1
+    return several_peoples(each.candidate.file for each in rivals)
 
 
 def with_common_failure_doubted(

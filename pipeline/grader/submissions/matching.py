@@ -20,6 +20,7 @@ from pipeline.grader.submissions.languages import (
     needs_a_program,
     only_answers,
 )
+from pipeline.grader.submissions.plain import lie_with_several_people
 from pipeline.grader.submissions.student import Student
 from pipeline.grader.submissions.submission import (
     AnswerFiles,
@@ -29,6 +30,7 @@ from pipeline.grader.submissions.submission import (
     SparePrograms,
     Submission,
     nothing_usable,
+    several_peoples,
 )
 from pipeline.messages.notes import Note, note
 from pipeline.problems.catalog import Catalog
@@ -106,6 +108,8 @@ class _Matching:
         if not allowed:
             return in_another_language([found.candidate for found in matches], exercise)
         matches = allowed
+        if self.student.is_guessed and (files := _of_several_people(matches, exercise)):
+            return NoSubmission(several_peoples(files), needs_review=True)
         best = max(found.match for found in matches)
         likeliest = _likeliest(
             [each.candidate for each in matches if each.match is best], MOST_TIED
@@ -170,6 +174,8 @@ class _Matching:
             for each in self.student.candidates
             if any(self._is_of_the_kind(each, exercise) for exercise in self.exercises)
         ]
+        if len(programs) == 1 and "/" in programs[0].file:
+            settled = []  # its folder, such as `Atividade 1/`, may name the list
         spare = [each for each in programs if each not in settled or self._is_unnamed(each)]
         if len(spare) > free + MOST_TIED:
             spare = list(filter(self._is_unnamed, spare))
@@ -245,6 +251,17 @@ def _likeliest(
         if len(candidates) > most:
             candidates = list(filter(is_likely, candidates)) or candidates
     return candidates
+
+
+def _of_several_people(matches: list[Match], exercise: Exercise) -> list[str]:
+    """Return the programs named for an exercise if they differ, and lie as a section's would."""
+    named = [each for each, match in matches if match >= NameMatch.PARTIAL]
+    whole = [each for each in named if each.is_whole and not each.is_test]
+    files, texts = (
+        [each.file for each in whole],
+        {frozenset(e.program.files.values()) for e in whole},
+    )
+    return files if len(texts) > 1 and lie_with_several_people(files, exercise.names) else []
 
 
 def _too_many(matches: list[Match]) -> NoSubmission:

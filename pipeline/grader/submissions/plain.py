@@ -1,5 +1,6 @@
 """A class that someone put together by hand: a folder, an archive or some files for each."""
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -105,3 +106,11 @@ def person_in(stem: str, exercise_names: Sequence[str]) -> str:
     words = [each for each in owner.words if each not in marks]
     is_usual = says(owner.written.rstrip(digits), Sense.NO_PERSON | Sense.PROJECT)
     return owner.plain if words and not is_usual else ""
+
+
+def lie_with_several_people(files: Sequence[str], exercise_names: Sequence[str]) -> bool:
+    """Return whether the first folders in which these paths differ may be named after people."""
+    folders = [file.split("/")[:-1] for file in files]
+    shared = len(posixpath.commonprefix(folders))
+    own = (stem_of(each[shared]) for each in folders if len(each) > shared)
+    return len({person_in(each, exercise_names) for each in own} - {""}) > 1

@@ -65,3 +65,11 @@ def nothing_usable(files: Iterable[str]) -> Note:
         "nothing that can be graded was handed in, only: {files}",
         files=", ".join(files),
     )
+
+
+def several_peoples(files: Iterable[str]) -> Note:
+    return note(
+        "rival-programs",
+        "these programs for one exercise differ, and may be several people's: {files}",
+        files=", ".join(files),
+    )

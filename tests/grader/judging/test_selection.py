@@ -113,6 +113,10 @@ STUDENTS = {
         under("Atividade 1", {"x.py": ADDS, "y.py": MOSTLY_SUBTRACTS}),
         [("Atividade 1/x.py", "by-running", 100), 0, ("Atividade 1/y.py", "by-running", 75)],
     ),
+    "alone in the list's folder": (
+        {"Atividade 1/x.py": SUBTRACTS},
+        [("Atividade 1/x.py", "by-part-of-name", 0), 0, ("Atividade 1/x.py", "by-running", 100)],
+    ),
     "may be another": (
         {"ex1a.py": ADDS, "ex1c.py": MOSTLY_SUBTRACTS},
         [("ex1a.py", "best", 100), 0, "may-be-for-this"],
@@ -160,7 +164,7 @@ def test_what_counts_and_why(files, expected):
         ("ex1.py|ex1 (1).py", True, False, False),
         ("ex1.py|ex1 (1).py|ex1 (2).py", True, True, True),
         ("ex1.py|ex1 (1).py|ex1 (2).py", False, False, True),
-        ("bia/ex1.py|caio/ex1.py", True, True, True),
+        ("bia/ex1.py|caio/ex1.py", False, False, True),
         ("ex1_v1.py|ex1_v2.py|ex1_v3.py", True, False, False),
         ("novo/ex1.py|v1/ex1.py", True, False, False),
     ],
@@ -170,6 +174,12 @@ def test_rival_programs_may_be_several_peoples(names, is_guessed, is_blank, is_r
     student = student_with({first: ADDS} | dict.fromkeys(others, USELESS), is_guessed=is_guessed)
     selected, *_ = selections(student).values()
     assert (bool(selected.doubt), bool(selected.rivals)) == (is_blank, is_reported)
+
+
+@pytest.mark.parametrize(("other", "expected"), [(ADDS, 100), (ADDS + "#", "rival-programs")])
+def test_programs_that_differ_in_peoples_folders_are_for_review(other, expected):
+    first, *_ = summary(student_with({"bia/ex1.py": ADDS, "caio/q1.py": other}, is_guessed=True))
+    assert expected in (first, first[-1])
 
 
 def test_an_archive_that_stays_closed_leaves_blank_all_that_is_not_accepted():
