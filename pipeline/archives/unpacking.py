@@ -21,7 +21,7 @@ from pipeline.archives.limits import ArchiveLimits
 from pipeline.archives.members import BadArchive, Content, Damaged, Member, damaged, past_limit
 from pipeline.archives.names import is_archive, without_archive_suffix
 from pipeline.archives.pruning import Pruning
-from pipeline.archives.tree import File, Folder, Link, Node, Omitted, Tree
+from pipeline.archives.tree import File, Folder, Node, Omitted, Tree
 from pipeline.messages.display import byte_size, printable
 from pipeline.messages.text import Text
 
@@ -43,13 +43,7 @@ class Opened(NamedTuple):
 
     def unreadable(self) -> dict[str, str]:
         """Return why each entry that its owner may have meant has no content, by its name."""
-        reasons = dict(self.faults)
-        for name, node in self.tree.nodes.items():
-            if isinstance(node, Link):
-                reasons[name] = Omitted.SPECIAL.value
-            elif isinstance(node, Omitted) and node is not Omitted.CLUTTER:
-                reasons[name] = node.value
-        return reasons
+        return self.faults | self.tree.omissions()
 
 
 class Unwanted(Exception):

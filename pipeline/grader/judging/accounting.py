@@ -22,7 +22,7 @@ from pipeline.reading.source import open_source
 
 
 class Account(NamedTuple):
-    """What became of one student's files."""
+    """One student's unused files, and a digest of their work for each exercise."""
 
     work: dict[Exercise, str]  # a digest of the files used or, if none was, of all that were not
     unused: list[UnusedFile]  # less an OS's litter

@@ -102,7 +102,7 @@ def _run_references(by_exercise: Sequence[list[_Control]], executor: Executor) -
 
 
 def _judged(controls: Sequence[_Control], executor: Executor) -> list[_Result]:
-    """Return the results, less those that say more of this machine than of the exercise."""
+    """Run the controls, and leave out any result that is a `JE` or is itself in doubt."""
     results = map(_Result, controls, _evaluated(controls, executor))
     return [e for e in results if "JE" not in e.evaluation.verdicts and not e.evaluation.doubt]
 

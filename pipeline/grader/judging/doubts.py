@@ -47,9 +47,9 @@ def doubt_of_better(other: ScoredCandidate, chosen: ScoredCandidate) -> Note:
 
 
 def rivals_among(tied: Sequence[ScoredCandidate], best: ScoredCandidate) -> list[ScoredCandidate]:
-    """Return the programs that are plainly for one exercise, if that is odd for one person.
+    """Return a student's programs for one exercise, if they may be several people's.
 
-    It is odd if they are many, or if they lie in folders that may be named after people.
+    They may if they are many, or if they lie in folders that may be named after people.
     """
 
     def is_for_it(each: ScoredCandidate) -> bool:

@@ -22,6 +22,7 @@ _LARGEST_TEXT, _LARGEST_NOTEBOOK = 256 << 10, 32 << 20
 _NOTEBOOK, _PAGES, _TEXTS = ".ipynb", (".html", ".htm"), (".txt", "")
 _CALL = re.compile(r"\b(\w++)\s*+\(")
 DEFINITION = re.compile(r"\b(\w++)\s*+\([^(){};]*+\)\s*+\{")
+PYTHON_DEFINITION = re.compile(r"(?m)^(?:def|class)\s+(\w+)")
 CONTROL_WORDS = {"if", "for", "while", "switch", "catch"}
 _CODING_LINE = re.compile(r"\A((?:.*\n)?[ \t]*#.*?coding[:=][ \t]*)[-\w.]+")
 

@@ -7,10 +7,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from pipeline.grader.programs.drivers.given import Given
-from pipeline.grader.programs.sources import CONTROL_WORDS, DEFINITION, SourceFile
+from pipeline.grader.programs.sources import (
+    CONTROL_WORDS,
+    DEFINITION,
+    PYTHON_DEFINITION,
+    SourceFile,
+)
 from pipeline.grader.sandbox.program import Program
 
-_DEFINITIONS = (DEFINITION, re.compile(r"(?m)^(?:def|class)\s+(\w+)"))
+_DEFINITIONS = (DEFINITION, PYTHON_DEFINITION)
 
 
 @dataclass(frozen=True)

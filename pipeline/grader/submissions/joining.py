@@ -78,10 +78,9 @@ class Joiner:
 
     def _entry(self, student: Student, part: Part) -> _Entry:
         steps = list(filter(None, [*part.path.split("/"), student.assignment]))
-        classmates = [each for each in part.students if each.assignment == student.assignment]
         section, exercise, lists = [], [], []
         for name in map(name_of, steps):
-            if name.exercises and self._is_a_list(name.exercises[-1], classmates):
+            if name.exercises and self._is_a_list(name.exercises[-1], part, student.assignment):
                 lists.append(name.exercises[-1])
             elif name.exercises or any(name.mentions(name_of(e)) for e in self.exercise_names):
                 exercise.append(name.written)
@@ -92,7 +91,7 @@ class Joiner:
         entry = _Entry(student, "/".join(steps), "/".join(section), "/".join(exercise))
         return entry._replace(assignment=lists[0]) if lists else entry
 
-    def _is_a_list(self, numbered: Name, students: Sequence[Student]) -> bool:
+    def _is_a_list(self, numbered: Name, part: Part, assignment: str) -> bool:
         """Return whether a name such as `Atividade 2` is a whole list's, and not an exercise's.
 
         It is if the tests are named that way, or if its students hold several exercises each.
@@ -100,6 +99,7 @@ class Joiner:
         nouns = {each.words[0].text for each in name_of(self.assignment_name).exercises}
         if numbered.words[0].text in nouns:
             return True
+        students = [each for each in part.students if each.assignment == assignment]
         return 2 * len(list(filter(_has_several_exercises, students))) >= len(students)
 
     def _assignment_among(self, entries: list[_Entry]) -> Name | None:

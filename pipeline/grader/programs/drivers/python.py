@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from pipeline.grader.programs.drivers.given import STUDENT, Given, subject_of
 from pipeline.grader.programs.editing import applied, parsed_python, python_edit
-from pipeline.grader.programs.sources import SourceFile
+from pipeline.grader.programs.sources import PYTHON_DEFINITION, SourceFile
 from pipeline.grader.sandbox.program import Program
 
 _RUNNER = ".run.py"
@@ -26,7 +26,6 @@ sys.path[0] = os.path.dirname(driver)
 sys.path.append(os.path.dirname(subject))
 runpy.run_path(driver, run_name="__main__")
 """
-_DEFINITION = r"(?m)^(?:def|class)\s+(\w+)"
 _READS, _WRITES = {"input", "stdin", "argv", "exit", "quit"}, {"print", "stdout"}
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _DECLARATIONS = (*_DEFINITIONS, ast.Import, ast.ImportFrom)
@@ -40,7 +39,7 @@ def overlay(program: Program, given: Given) -> Program:
         beside = posixpath.dirname(program.main)
         modules = {posixpath.join(beside, path): text for path, text in theirs.items()}
         return replace(program, files=program.files | modules)
-    subject = subject_of(program, driver, _DEFINITION)
+    subject = subject_of(program, driver, PYTHON_DEFINITION.pattern)
     program = _without_shadows(program, subject, driver)
     files = {f"{STUDENT}/{path}": _as_module(text) for path, text in program.files.items()}
     paths, names = (driver.path, f"{STUDENT}/{subject}"), sorted(_imported_by(driver.text))
@@ -60,7 +59,7 @@ def _without_shadows(program: Program, subject: str, driver: SourceFile) -> Prog
     imported, mentioned = _imported_by(driver.text), set(re.findall(r"\w+", driver.code))
 
     def offered_by(path: str) -> set[str]:
-        return mentioned.intersection(re.findall(_DEFINITION, program.files[path]))
+        return mentioned.intersection(PYTHON_DEFINITION.findall(program.files[path]))
 
     def is_shadow(path: str) -> bool:
         module = posixpath.basename(path).removesuffix(".py")

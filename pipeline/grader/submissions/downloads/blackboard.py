@@ -39,7 +39,8 @@ def detect(top: Tree) -> set[str]:
 
 def read(tree: Tree) -> list[Student]:
     attempts: dict[str, dict[str, _Attempt]] = defaultdict(lambda: defaultdict(_Attempt))
-    for found in filter(None, map(_ENTRY.fullmatch, sorted(tree.nodes, key=_time_in))):
+    entries = filter(None, map(_ENTRY.fullmatch, tree.nodes))
+    for found in sorted(entries, key=lambda each: each["time"]):
         attempt, node = attempts[found["owner"]][found["time"]], tree.nodes[found[0]]
         if found["file"]:
             attempt.files[found["file"]] = node
@@ -48,11 +49,6 @@ def read(tree: Tree) -> list[Student]:
     students = {owner: _student(owner, by_time) for owner, by_time in attempts.items()}
     namesakes = Counter(each.name for each in students.values())
     return [replace(s, id=owner) if namesakes[s.name] > 1 else s for owner, s in students.items()]
-
-
-def _time_in(name: str) -> str:
-    found = _ENTRY.fullmatch(name)
-    return found["time"] if found else ""
 
 
 def _student(owner: str, attempts: dict[str, _Attempt]) -> Student:

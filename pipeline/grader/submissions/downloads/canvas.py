@@ -54,8 +54,8 @@ def read(tree: Tree) -> list[Student]:
     for found in _entries_in(tree):
         student = students.get(found["id"], Student(found["name"], found["id"], days_late=0))
         node = tree.nodes[found[0]]
-        if found["page"] == "text.html" and isinstance(node, File) and text_of(node.path):
-            student = replace(student, typed_text=page_text(_TITLE.sub("", text_of(node.path))))
+        if found["page"] == "text.html" and isinstance(node, File) and (page := text_of(node.path)):
+            student = replace(student, typed_text=page_text(_TITLE.sub("", page)))
         else:
             written = found["file"] or found["page"]
             own = _RENAMING.sub("", written)
