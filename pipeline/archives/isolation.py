@@ -16,7 +16,7 @@ from pipeline.machine import IS_LINUX
 from pipeline.messages.display import printable
 from pipeline.messages.foreign import cause_of
 from pipeline.messages.text import Text, joined
-from pipeline.pool.local import Lost, limit_cpu, map_locally
+from pipeline.pool.local import Lost, limit_cpu, limit_memory, map_locally
 
 _SPARE_MEMORY = 1 << 30
 _LEAST_CPU_SECONDS = 60
@@ -126,7 +126,7 @@ def _bounded(work: Callable[[], Opened], limits: ArchiveLimits) -> Opened | BadA
     An `OSError` is the machine's fault, and not the archive's. A shortage is raised.
     """
     if IS_LINUX:  # elsewhere, this is no worker
-        _limit_memory()
+        limit_memory(_SPARE_MEMORY)
         limit_cpu(_LEAST_CPU_SECONDS + limits.size / _SLOWEST_BYTES_A_SECOND)
     try:
         return work()
@@ -134,15 +134,6 @@ def _bounded(work: Callable[[], Opened], limits: ArchiveLimits) -> Opened | BadA
         if is_shortage(fault):
             raise
         return fault
-
-
-def _limit_memory() -> None:
-    import resource
-
-    in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
-    ceiling = resource.getrlimit(resource.RLIMIT_AS)[1]
-    if ceiling == resource.RLIM_INFINITY or ceiling > in_use + _SPARE_MEMORY:
-        resource.setrlimit(resource.RLIMIT_AS, (in_use + _SPARE_MEMORY, ceiling))
 
 
 def _reason(failure: BadArchive | Lost) -> str:

@@ -62,6 +62,8 @@ class Problem(ABC, Generic[CaseT]):
     blank_line_between_cases: bool = False
     tolerance: float | None = None
     """The absolute or relative error that is allowed in a decimal answer."""
+    expected_constructs: Sequence[str] = ()
+    """What the statement says to use, such as `recursion`. Feedback remarks where it is missing."""
 
     @abstractmethod
     def solve(self, case: CaseT) -> object:

@@ -197,6 +197,18 @@ def limit_cpu(seconds: float) -> None:
     signal.setitimer(signal.ITIMER_PROF, seconds)
 
 
+def limit_memory(spare_bytes: int) -> None:
+    """Let this worker take only so much more memory, and leave no core file if it then crashes."""
+    import resource
+
+    with open("/proc/self/statm") as statm:
+        most = int(statm.read().split()[0]) * resource.getpagesize() + spare_bytes
+    ceiling = resource.getrlimit(resource.RLIMIT_AS)[1]
+    if ceiling == resource.RLIM_INFINITY or ceiling > most:
+        resource.setrlimit(resource.RLIMIT_AS, (most, ceiling))
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+
 def map_locally(
     function: Callable[[Task], Result],
     tasks: Iterable[Task],

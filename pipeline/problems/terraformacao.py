@@ -37,6 +37,7 @@ class Terraformacao(Problem[Refills]):
     name = "terraformacao"
     aliases = ("terraforming",)
     schema = Refills
+    expected_constructs = ("priority_queue",)
     samples = (Sample("3\n5\n1 3 5 2 2\n", "2\n1\n3\n"), Sample("4\n3\n3 4 5\n", "4\n1\n2\n3\n"))
 
     def solve(self, case: Refills) -> list[int]:

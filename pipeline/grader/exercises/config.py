@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from pipeline.compare.choices import Choices, NeedsTokens
 from pipeline.grader.exercises.limits import Megabytes, Seconds
+from pipeline.grader.rules.config import RuleConfig, Subjects
 from pipeline.messages.foreign import cause_of, not_toml, wrong_value
 from pipeline.messages.suggestions import close_or_all
 from pipeline.messages.text import Text, joined
@@ -52,6 +53,7 @@ class ExerciseConfig(Choices):
     output_only: bool = False
     generated_tests: int = Field(default=10, ge=0, le=1000)
     groups: list[GroupConfig] = []
+    rules: list[RuleConfig] = []
     # These hold for a whole assignment, and change no test's result, so the cache's key lacks them.
     max_grade: float | None = Field(default=None, gt=0, le=LARGEST_GRADE, exclude=True)
     late: float | None = Field(default=None, ge=0, le=100, exclude=True)
@@ -65,6 +67,12 @@ class ExerciseConfig(Choices):
 
 
 NO_CONFIG = ExerciseConfig.model_construct()
+_TABLES: dict[str | int, type[BaseModel]] = {
+    "groups": GroupConfig,
+    "rules": RuleConfig,
+    "forbid": Subjects,
+    "require": Subjects,
+}
 
 
 class ConfigFile(NamedTuple):
@@ -103,8 +111,12 @@ def _explained(invalid: ValidationError) -> str:
         return wrong_value(key, error)
     word, fields = str(error["loc"][-1]), ExerciseConfig.model_fields
     top_keys = [field.alias or name for name, field in fields.items()]
-    is_in_group = len(error["loc"]) > 1
-    if is_in_group and word in top_keys:
+    if len(error["loc"]) == 1:
+        keys = top_keys
+    elif word in top_keys:
+        if error["loc"][0] == "rules":
+            return Text("{key} is not a key of a rule: put it above the first [[rules]]", key=word)
         return Text("{key} is not a key of a group: put it above the first [[groups]]", key=word)
-    keys = list(GroupConfig.model_fields) if is_in_group else top_keys
+    else:
+        keys = list(_TABLES.get(error["loc"][-2], _TABLES[error["loc"][0]]).model_fields)
     return joined("; ", Text("{key} is not a key", key=key), close_or_all(word, keys))

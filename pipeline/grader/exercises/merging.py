@@ -63,9 +63,14 @@ def merge(
 
 
 def _overlaid(values: dict[str, Any], source: ExerciseConfig, keys: set[str]) -> dict[str, Any]:
-    """Return the values with a stronger source's. Compiler flags merge language by language."""
-    build_flags = values.get("flags", {}) | source.flags
-    return values | {key: getattr(source, key) for key in keys} | {"flags": build_flags}
+    """Return the values with a stronger source's.
+
+    Compiler flags merge language by language. Rules add up, unless the source has `rules = []`.
+    """
+    merged = {"flags": values.get("flags", {}) | source.flags}
+    if source.rules:
+        merged["rules"] = [*values.get("rules", []), *source.rules]
+    return values | {key: getattr(source, key) for key in keys} | merged
 
 
 def _compared(comparison: Comparison | None, sources: list[ExerciseConfig]) -> Comparison | None:

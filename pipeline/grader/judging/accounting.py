@@ -73,9 +73,9 @@ def _files_used(
     candidate = selection.candidate
     assert candidate
     folder = makefile_folder(candidate.file, student.tree) if exercise.config.makefile else None
-    if folder is None:  # a driver may call a file that the program does not name; a linker may too
-        takes_nearby = exercise.has_driver or bool(candidate.program.language.companions)
-        return set(candidate.needed | candidate.nearby if takes_nearby else candidate.needed)
+    if folder is None:
+        spare = candidate.nearby if selection.evaluation.took_spare_files else frozenset()
+        return set(candidate.needed | spare)
     return set((student.tree.only({folder}) if folder else student.tree).files)
 
 
@@ -108,4 +108,6 @@ def _replaced_by_the_teachers(selections: Mapping[Exercise, Selection]) -> Itera
         if isinstance(selection, Selected) and (candidate := selection.candidate):
             overlap = exercise.programs.build_config.overlap_with(candidate.program)
             names = {posixpath.basename(each.path) for each in overlap.changed_libraries}
+            given = exercise.programs.files
+            names |= {posixpath.basename(each) for each in candidate.program.data if each in given}
             yield from (name for name in candidate.needed if posixpath.basename(name) in names)

@@ -10,11 +10,14 @@ from pipeline.grader.judging.evaluations import EvaluationJob
 from pipeline.grader.judging.results import Build, CompilerWarning
 from pipeline.grader.programs.build_config import as_the_student_knows_them
 from pipeline.grader.programs.drivers.given import STUDENT
+from pipeline.grader.programs.making import executable_in
 from pipeline.grader.sandbox.commands import Variant, build_command, filled
 from pipeline.grader.sandbox.program import Program
+from pipeline.grader.sandbox.versions import version_of
 from pipeline.messages.display import printable, shortened
 
 _MOST_WARNINGS = 5
+_MAKE_TOOLS = {"CC": "gcc", "CXX": "g++"}
 
 
 def build_of(
@@ -29,7 +32,15 @@ def build_of(
     command = build_command(program, variant, ".", memory) if program.language.build else []
     given = job.exercise.programs.build_config.included_for(program.language).given
     driver = given.driver_in(program.language)
-    if driver and not program.language.names_by_class:
+    version = version_of(program.language)
+    if program.has_own_build:
+        flags = command[command.index(".") + 1 :]
+        command = [
+            "make",
+            *(f"{tool}={shlex.join([name, *flags])}" for tool, name in _MAKE_TOOLS.items()),
+        ]
+        program = replace(program, main=executable_in(compiler_said))
+    elif driver and not program.language.names_by_class:
         program = replace(program, main=driver.path)
     return Build(
         command=printable(shlex.join(command)),
@@ -37,6 +48,7 @@ def build_of(
         file=_file_of(job.program, program),
         driver=printable(driver.path) if driver else None,
         warnings=list(_warnings(job.program, program, compiler_said))[:_MOST_WARNINGS],
+        version=str(version) if version else None,
     )
 
 

@@ -12,13 +12,15 @@ from pydantic import BaseModel, ValidationError
 from pipeline.compare.options import Vocabulary
 from pipeline.grader.digests import digest_of_values
 from pipeline.grader.judging.evaluations import Evaluation, EvaluationJob
+from pipeline.grader.judging.rulings import NOT_AS_EXPECTED
+from pipeline.grader.sandbox.versions import version_of
 from pipeline.messages.notes import KEEP_TEXTS
 from pipeline.problems.loading import file_of
 from pipeline.version import __version__
 
 
 class _Entry(BaseModel):
-    format: Literal[5]  # an entry of another format is passed over, and its program run again
+    format: Literal[6]  # an entry of another format is passed over, and its program run again
     digests: list[str]  # of the tests
     evaluation: Evaluation
 
@@ -40,7 +42,8 @@ class Cache:
         is_same = entry.digests == digests and [each.name for each in evaluation.tests] == names
         if is_same and "JE" not in evaluation.verdicts and not any(t.fault for t in job.tests):
             return evaluation
-        if evaluation.advice:  # another form of the program may do best on the new tests
+        # Another form of the program may do best on the new tests.
+        if job.program.data or any(each.id != NOT_AS_EXPECTED for each in evaluation.advice):
             return job
         results = zip(entry.digests, evaluation.tests, strict=False)
         known = {digest: result for digest, result in results if result.verdict not in ("JE", "CE")}
@@ -49,7 +52,7 @@ class Cache:
     def store(self, job: EvaluationJob, evaluation: Evaluation) -> None:
         if path := self._path(job):
             self._folder.mkdir(parents=True, exist_ok=True)
-            entry = _Entry(format=5, digests=[t.digest for t in job.tests], evaluation=evaluation)
+            entry = _Entry(format=6, digests=[t.digest for t in job.tests], evaluation=evaluation)
             unfinished = path.with_suffix(f".{os.getpid()}")
             text = entry.model_dump_json(exclude_defaults=True, context=KEEP_TEXTS)
             unfinished.write_text(text, encoding="utf-8")
@@ -86,6 +89,7 @@ def _key_of(job: EvaluationJob, problem_source: bytes) -> str:
     return digest_of_values(
         __version__,
         job.program.digest,
+        version_of(job.program.language),
         exercise.problem.name if exercise.problem else None,
         problem_source,
         exercise.programs.digest,

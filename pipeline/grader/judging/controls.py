@@ -17,6 +17,7 @@ from pipeline.grader.judging.executors import Executor
 from pipeline.grader.sandbox.languages import SHELL
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.submissions.audit import solutions_of
+from pipeline.grader.submissions.languages import languages_of
 from pipeline.kit.problem import defines
 from pipeline.messages.display import printable
 from pipeline.messages.text import Text, joined
@@ -45,7 +46,8 @@ def with_controls(assignment: Assignment, executor: Executor) -> Assignment:
     def controlled(exercise: Exercise) -> Exercise:
         without_work = [result for result in empty if result.control.exercise is exercise]
         own = [result for result in references if result.control.exercise is exercise]
-        if fault := _fault_of_empty(exercise, without_work) or _fault_of_references(own):
+        fault = _fault_of_empty(exercise, without_work) or _fault_of_references(own)
+        if fault := fault or _fault_of_rules(own):
             return with_fault(exercise, fault)
         outcomes = {each.evaluation.outcome for each in without_work if exercise.has_driver}
         return replace(exercise, outcomes_without_work=outcomes, has_reference=bool(own))
@@ -134,3 +136,15 @@ def _fault_of_references(results: Sequence[_Result]) -> str | None:
         test=failed.name,
         how=joined(": ", failed.verdict, None if is_hidden else failed.note),
     )
+
+
+def _fault_of_rules(results: Sequence[_Result]) -> str | None:
+    """Say which rule a reference breaks. One in a language that students may not use is free."""
+    for control, evaluation in results:
+        allowed = languages_of(control.exercise)
+        if evaluation.broken_rules and (not allowed or control.program.language.name in allowed):
+            broken = evaluation.broken_rules[0]
+            place = Text("line {line}", line=broken.line) if broken.line else None
+            said = Text("{file} breaks a rule of exercise.toml", file=control.file)
+            return joined(": ", said, place, broken.demand)
+    return None

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from pipeline.grader.exercises.exercise import Exercise
+from pipeline.grader.exercises.fitting import NameMatch
 from pipeline.grader.judging.answer_files import check_answer_files
 from pipeline.grader.judging.evaluations import Evaluation, EvaluationJob
 from pipeline.grader.judging.executors import Executor, as_evaluation
@@ -12,7 +13,13 @@ from pipeline.grader.programs.candidate import Candidate
 from pipeline.grader.programs.making import with_makefile
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.submissions.student import Student, StudentSubmissions
-from pipeline.grader.submissions.submission import AnswerFiles, Match, NamedPrograms, SparePrograms
+from pipeline.grader.submissions.submission import (
+    AnswerFiles,
+    Match,
+    NamedPrograms,
+    SparePrograms,
+    Submission,
+)
 from pipeline.pool.local import map_locally
 
 
@@ -38,7 +45,7 @@ def evaluate_all(matched: Sequence[StudentSubmissions], executor: Executor) -> E
     for student, submissions in matched:
         for exercise, submission in submissions.items():
             if isinstance(submission, NamedPrograms | SparePrograms):
-                likeliest |= _programs_of(student, exercise, submission.matches)
+                likeliest |= _programs_of(student, exercise, submission.matches, submissions)
     done = _evaluated(likeliest, executor)
 
     others: dict[Pairing, Program] = {}
@@ -47,7 +54,7 @@ def evaluate_all(matched: Sequence[StudentSubmissions], executor: Executor) -> E
             if isinstance(submission, NamedPrograms):
                 own = (done[Pairing(exercise, each.candidate)] for each in submission.matches)
                 if not any(each.is_accepted for each in own):
-                    others |= _programs_of(student, exercise, submission.others)
+                    others |= _programs_of(student, exercise, submission.others, submissions)
     done |= _evaluated(others, executor)
     return Evaluations(done, _checked_answers(matched, executor), likeliest | others)
 
@@ -64,18 +71,31 @@ def _evaluated(programs: dict[Pairing, Program], executor: Executor) -> dict[Pai
 
 
 def _programs_of(
-    student: Student, exercise: Exercise, matches: list[Match]
+    student: Student,
+    exercise: Exercise,
+    matches: list[Match],
+    submissions: Mapping[Exercise, Submission],
 ) -> dict[Pairing, Program]:
+    """Return each match's program as it is to be run: with no file of another exercise's."""
+    named = {key: _named_files(each) for key, each in submissions.items()}
+    foreign = set().union(*named.values()) - named[exercise]
     programs = {}
     for candidate, _ in matches:
-        program = candidate.program
+        program = candidate.program_without(foreign)
         if exercise.config.makefile:
-            stand_ins = exercise.programs.build_config.overlap_with(program).stand_ins
-            program = replace(program, left_out=tuple(stand_ins))
-            own = student.beside | student.tree
-            program = with_makefile(program, candidate.file, own, exercise.programs.files)
+            config, own = exercise.programs.build_config, student.beside | student.tree
+            program = replace(program, left_out=tuple(config.overlap_with(program).stand_ins))
+            given = config.included_for(program.language).given.without(program.left_out)
+            drivers = [each.path for each in given.sources if each.can_start]
+            program = with_makefile(program, candidate, own, exercise.programs.files, drivers)
         programs[Pairing(exercise, candidate)] = program
     return programs
+
+
+def _named_files(submission: Submission) -> set[str]:
+    """Return the files that have the name of a submission's exercise."""
+    matches = submission.matches if isinstance(submission, NamedPrograms) else []
+    return {each.candidate.file for each in matches if each.match >= NameMatch.PARTIAL}
 
 
 def _checked_answers(

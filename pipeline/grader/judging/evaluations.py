@@ -7,7 +7,7 @@ from pipeline.compare.verdicts import FailureKind, Verdict
 from pipeline.grader.digests import digest_of_values
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.exercise import Exercise, PreparedTest
-from pipeline.grader.judging.results import Build, Counterexample, TestResult, outcome
+from pipeline.grader.judging.results import BrokenRule, Build, Counterexample, TestResult, outcome
 from pipeline.grader.judging.stored import Stored
 from pipeline.grader.sandbox.program import Program
 from pipeline.messages.notes import Note
@@ -47,6 +47,9 @@ class Evaluation(Stored):
     counterexample: Counterexample | None = None
     advice: list[Note] = []
     doubt: Note | None = None  # why its result may not be the student's doing
+    broken_rules: list[BrokenRule] = []
+    doubt_of_rules: Note | None = None  # why only a person can tell whether it keeps one
+    took_spare_files: bool = False  # it may have used files that it does not name
 
     @property
     def verdicts(self) -> set[Verdict]:

@@ -7,9 +7,10 @@ from pathlib import Path
 from pipeline.compare.verdicts import CheckResult
 from pipeline.compare.views import is_same, opening_of
 from pipeline.grader.exercises.exercise import ANSWER, INPUT, Exercise
+from pipeline.grader.judging.evaluations import Evaluation
 from pipeline.grader.judging.results import Start, TestData, TestResult, outcome
+from pipeline.grader.programs.candidate import Candidate
 from pipeline.grader.programs.layout import HEADERS
-from pipeline.grader.sandbox.program import Program
 from pipeline.messages.display import printable
 from pipeline.reading.encoding import decoded
 from pipeline.reading.source import Source
@@ -55,8 +56,9 @@ def data_of(exercise: Exercise, folder: Path, results: Iterable[TestResult]) -> 
     return data
 
 
-def sources_of(program: Program) -> dict[str, str]:
-    """Return a program's sources under the names that the compiler knew, the entry first."""
+def sources_of(candidate: Candidate, evaluation: Evaluation) -> dict[str, str]:
+    """Return the sources that were used under the names that the compiler knew, the entry first."""
+    program = candidate.program_without(() if evaluation.took_spare_files else candidate.nearby)
     sources, room = {}, _LONGEST_SOURCES
     for path in dict.fromkeys([*program.builds[0], *program.files]):
         if room > 0 and not path.startswith(f"{HEADERS}/"):

@@ -82,6 +82,17 @@ class Build(Stored):
     file: str | None = None  # the name that they give the student's file
     driver: str | None = None  # the teacher's file, which they need
     warnings: list[CompilerWarning] = []  # those that usually mean a bug
+    version: str | None = None  # of the compiler or the interpreter, with its name
+
+
+class BrokenRule(Stored):
+    """A rule of the exercise that the program does not keep."""
+
+    message: Worded  # the teacher's, or else `demand`
+    demand: Worded  # the part of the rule that was broken
+    file: str
+    line: int | None = None  # null where something required is missing
+    penalty: float  # percent of the score
 
 
 class Remark(Stored):
@@ -146,6 +157,7 @@ class SubmissionResult(_Noted):
     not_run: list[str] = []  # other programs for the exercise, whose names fit less well
     rivals: list[str] = []  # all the programs for it, where they may be several people's
     advice: list[Remark] = []  # on habits that cost no marks
+    broken_rules: list[BrokenRule] = []  # whose penalties are already off the score
     compiler_output: str = ""
     build: Build | None = None
     sources: dict[str, str] = {}
@@ -163,7 +175,8 @@ class SubmissionResult(_Noted):
         """Whether it is accepted or, if it is an exercise's own solution, does as declared."""
         if self.declared:
             return self.declared.unmet is None
-        return (self.verdict == "AC" and not self.review) or self.note == OF_ANOTHER_EXERCISE
+        is_clean = not self.review and not penalty_of(self.broken_rules)
+        return (self.verdict == "AC" and is_clean) or self.note == OF_ANOTHER_EXERCISE
 
     @property
     def was_tried(self) -> bool:
@@ -287,6 +300,11 @@ class Results(Stored):
 def outcome(name: str, verdict: Verdict, note: Note | None = None, **details: Any) -> TestResult:
     """Return a test's result, with the note as its message."""
     return TestResult(name=name, verdict=verdict, note=note, message=str(note or ""), **details)
+
+
+def penalty_of(broken_rules: list[BrokenRule]) -> float:
+    """Return the percentage of a score that these rules take off together."""
+    return min(100, sum(each.penalty for each in broken_rules))
 
 
 def judge_error(reason: str) -> Note:

@@ -27,6 +27,7 @@ from pipeline.pool.local import Lost, map_locally
 from pipeline.reading.source import Source
 
 KEPT_OUTPUT = 8004  # bytes of each run's output, enough for 2,000 characters
+_OF_A_CRASH = range(126, 193)  # the statuses by which a shell reports one
 
 
 @dataclass(frozen=True)
@@ -126,10 +127,15 @@ class Runner:
         return replace(setup, call=setup.call.within(self.folder)) if setup.call.files else setup
 
     def _is_excused(self, failure: Mismatch, run: Run) -> bool:
-        """Return whether the run failed only by an exit status that the package ignores."""
-        limits = self.job.exercise.limits.stated_for(self.built.program.language)
-        has_exited = failure.verdict == "RE" and run.status > 0 and not run.stopped_for
-        return has_exited and limits.ignores_exit_status
+        """Return whether the run failed only by an exit status that does not count."""
+        program = self.built.program
+        if failure.verdict != "RE" or run.status <= 0 or run.stopped_for:
+            return False
+        if self.job.exercise.limits.stated_for(program.language).ignores_exit_status:
+            return True
+        # A program that says why it failed, or prints nothing, did mean its status.
+        has_answered = bool(run.output.size) and not run.errors.strip()
+        return program.ignores_exit_status and has_answered and run.status not in _OF_A_CRASH
 
     def _checked(
         self, run: Run, given: Source, answers: Sequence[Source], got: Source, setup: Setup

@@ -9,11 +9,12 @@ from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.exercises.fitting import NameMatch
 from pipeline.grader.exercises.groups import Scoring
 from pipeline.grader.judging.evaluations import Evaluation
-from pipeline.grader.judging.scores import score_of
+from pipeline.grader.judging.results import penalty_of
+from pipeline.grader.judging.scores import score_of, score_under_rules
 from pipeline.grader.programs.candidate import Candidate
-from pipeline.grader.submissions.submission import (
-    NoSubmission,
-)
+from pipeline.grader.programs.data import LARGEST_DATA
+from pipeline.grader.submissions.submission import NoSubmission
+from pipeline.messages.display import byte_size
 from pipeline.messages.notes import Note, note
 from pipeline.messages.text import Text
 
@@ -60,8 +61,9 @@ class _Merit(NamedTuple):
     """How good a program is for one exercise. The fields are in the order in which they count."""
 
     is_accepted: bool
-    is_unjudged: bool  # one that the judge failed on might have been the best
+    is_unjudged: bool  # one that could not be judged here might have been the best
     points: float
+    is_sure: bool
     passed: float
     is_on_time: bool
     is_whole: bool
@@ -99,8 +101,9 @@ class ScoredCandidate:
 
     @property
     def points(self) -> float:
-        """Its score, by what the tests are worth."""
-        return score_of(self.evaluation.tests, self.exercise.scoring) or 0
+        """Its score, by what the tests are worth and what the rules take off."""
+        tests, broken_rules = self.evaluation.tests, self.evaluation.broken_rules
+        return score_under_rules(tests, self.exercise.scoring, broken_rules) or 0
 
     @property
     def is_unjudged(self) -> bool:
@@ -120,9 +123,10 @@ class ScoredCandidate:
     def merit(self) -> _Merit:
         evaluation, candidate = self.evaluation, self.candidate
         return _Merit(
-            evaluation.is_accepted,
-            self.is_unjudged,
+            evaluation.is_accepted and not penalty_of(evaluation.broken_rules),
+            self.is_unjudged or (evaluation.doubt is not None and candidate.can_start),
             self.points,
+            evaluation.doubt_of_rules is None,
             self.passed,
             not candidate.days_late,
             candidate.is_whole,
@@ -147,6 +151,14 @@ class ScoredCandidate:
                 file=file,
             )
             return NoSubmission(doubt, needs_review=True)
+        if self.candidate.data_left_out and not evaluation.is_accepted:
+            doubt = note(
+                "data-too-large",
+                "the program ran without {files}, since its data may have only {size}",
+                files=", ".join(self.candidate.data_left_out),
+                size=byte_size(LARGEST_DATA),
+            )
+            return NoSubmission(doubt, needs_review=True)
         why = note(reason.id, reason.value.template, file=file)
         if evaluation.outcome in self.exercise.outcomes_without_work:
             doubt = note(
@@ -155,4 +167,5 @@ class ScoredCandidate:
                 file=file,
             )
             return Selected(evaluation, why, self.candidate, doubt=doubt)
-        return Selected(evaluation, why, self.candidate)
+        doubt_of_rules = evaluation.doubt_of_rules if self.points else None
+        return Selected(evaluation, why, self.candidate, doubt=doubt_of_rules)

@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from pipeline.grader.exercises.groups import Acceptance, Combination, Scoring, TestGroup, Worth
-from pipeline.grader.judging.results import GroupResult, TestResult
+from pipeline.grader.judging.results import BrokenRule, GroupResult, TestResult, penalty_of
 from pipeline.messages.text import Text, joined, some_of
 
 _MOST_DEDUCTIONS_NAMED = 20
@@ -43,6 +43,14 @@ def score_of(tests: Sequence[TestResult], scoring: Scoring) -> float | None:
     if whole and whole.points:
         return 100 * whole.earned / whole.points
     return 100 * fmean(min(1, _credit(test, scoring)) for test in tests)
+
+
+def score_under_rules(
+    tests: Sequence[TestResult], scoring: Scoring, broken_rules: list[BrokenRule]
+) -> float | None:
+    """Return `score_of` the tests, less the penalties of the rules that were broken."""
+    score = score_of(tests, scoring)
+    return score * (100 - penalty_of(broken_rules)) / 100 if score and broken_rules else score
 
 
 def earned_by(tests: Sequence[TestResult], scoring: Scoring) -> Earned | None:

@@ -34,7 +34,7 @@ from pipeline.grader.judging.results import (
     verdict_of,
 )
 from pipeline.grader.judging.scored import Selected, Selection
-from pipeline.grader.judging.scores import group_results, rounded, score_of
+from pipeline.grader.judging.scores import group_results, rounded, score_under_rules
 from pipeline.grader.sandbox.languages import Language
 from pipeline.grader.submissions.cohort import Cohort
 from pipeline.grader.submissions.student import Student
@@ -108,7 +108,9 @@ def _record_of(graded: GradedStudent, exercises: Sequence[Exercise], policy: Pol
 
 
 def _unrounded_score(result: SubmissionResult, exercise: Exercise) -> float | None:
-    return score_of(result.tests, exercise.scoring) if result.score else result.score
+    if not result.score:
+        return result.score
+    return score_under_rules(result.tests, exercise.scoring, result.broken_rules)
 
 
 def _with_lateness(student: Student, selections: Mapping[Exercise, Selection]) -> Student:
@@ -152,7 +154,8 @@ def _result(
                 others=others,
             )
             evaluation = evaluation.model_copy(update={"note": several})
-    score = None if review else score_of(evaluation.tests, exercise.scoring)
+    score = score_under_rules(evaluation.tests, exercise.scoring, evaluation.broken_rules)
+    score = None if review else score
     tests = list(map(_marked, evaluation.tests, exercise.tests))
     if isinstance(submission, NamedPrograms) and submission.solution:
         declared = as_declared(submission.solution, tests, exercise.scoring)
@@ -169,11 +172,12 @@ def _result(
         not_run=not_run,
         rivals=rivals,
         advice=list(map(Remark.of, evaluation.advice)),
+        broken_rules=evaluation.broken_rules,
         message=str(evaluation.note or ""),
         note=evaluation.note,
         compiler_output=evaluation.compiler_output,
         build=evaluation.build,
-        sources=sources_of(candidate.program) if candidate else {},
+        sources=sources_of(candidate, evaluation) if candidate else {},
         language=candidate.program.language.name if candidate else None,
         late=student.is_late_for(exercise.name),
         upload_path=student.upload_path,

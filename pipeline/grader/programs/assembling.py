@@ -4,15 +4,27 @@ import posixpath
 from collections.abc import Iterator
 from dataclasses import replace
 
+from pipeline.archives.tree import Tree
 from pipeline.grader.programs.candidate import Candidate, is_test
-from pipeline.grader.programs.layout import laid_out
+from pipeline.grader.programs.data import data_of
+from pipeline.grader.programs.layout import laid_out, places_of
 from pipeline.grader.programs.linking import Linker, closeness
-from pipeline.grader.programs.sources import SourceFile
+from pipeline.grader.programs.sources import SourceFile, sources_in
 from pipeline.grader.sandbox.languages import Language, language_of
+from pipeline.grader.syntax.outline import Kind
 
 
-def candidates_among(sources: list[SourceFile], known: list[Language]) -> list[Candidate]:
-    """Return a candidate for each source that can start a program.
+def candidates_in(tree: Tree, known: list[Language]) -> list[Candidate]:
+    """Return the programs that a student's files make, each with its data. Raise `TooLarge`."""
+    sources = sources_in(tree, known)
+    code = {each.file for each in sources if not each.is_guessed}
+    return candidates_among(sources, known, tree.where(lambda name: name not in code))
+
+
+def candidates_among(
+    sources: list[SourceFile], known: list[Language], others: Tree | None = None
+) -> list[Candidate]:
+    """Return a candidate for each source that can start a program, with its data among `others`.
 
     A file with no `main` that no program uses is a candidate too, since it may be all there is.
     """
@@ -30,10 +42,10 @@ def candidates_among(sources: list[SourceFile], known: list[Language]) -> list[C
     def nearby(entry: SourceFile) -> list[SourceFile]:
         """Return the files with no `main` to which no other program is nearer than `entry`."""
         linker = linker_of[entry]
-        others = [file for file in linker.files if file is not entry]
-        if linker.language.uses is None:  # its imports cannot be found, so it gets every file
-            return others
-        near = [file for file in others if closeness(file, entry) >= best_closeness[file]]
+        rest = [file for file in linker.files if file is not entry]
+        if not linker.can_follow(entry):  # so it gets every file
+            return rest
+        near = [file for file in rest if closeness(file, entry) >= best_closeness[file]]
         return [file for file in near if not file.can_start and not file.is_guessed]
 
     def needed(entry: SourceFile) -> list[SourceFile]:
@@ -48,12 +60,16 @@ def candidates_among(sources: list[SourceFile], known: list[Language]) -> list[C
     def candidate(entry: SourceFile) -> Candidate:
         own = set(needs[entry])
         near = [file for file in nearby(entry) if file not in own]
+        places = places_of([*needs[entry], *near], linker_of[entry].language)
+        program = laid_out(needs[entry], places, linker_of[entry])
+        data = data_of(needs[entry], others.files if others else {})
         return Candidate(
             file=entry.file,
             stem=entry.stem,
-            program=laid_out(needs[entry], near, linker_of[entry]),
-            needed=frozenset(each.file for each in own),
-            nearby=frozenset(each.file for each in near),
+            program=replace(program, data=data.contents),
+            needed=data.files.union(each.file for each in own),
+            spare={places[each]: each.file for each in near},
+            data_left_out=data.too_large,
             can_start=entry.can_start,
             is_helper=entry in helpers,
             is_guessed=entry.is_guessed,
@@ -71,6 +87,6 @@ def _lone_headers(sources: list[SourceFile], known: list[Language]) -> Iterator[
     for header in (each for each in sources if each.language is None):
         name = posixpath.basename(header.path).lower()
         if not any(name in each.text.lower() for each in sources if each is not header):
-            language = next(each for each in known if name.endswith(tuple(each.companions)))
-            if (source := replace(header, language=language)).defined_functions:
-                yield source
+            language = next((e for e in known if name.endswith(tuple(e.companions))), None)
+            if language and header.outline.names_of(Kind.FUNCTION, Kind.METHOD):
+                yield replace(header, language=language)

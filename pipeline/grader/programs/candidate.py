@@ -1,7 +1,8 @@
 """A candidate: one of a student's programs that may be graded."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 
 from pipeline.grader.sandbox.program import Program
 
@@ -19,12 +20,29 @@ class Candidate:
     stem: str
     program: Program
     needed: frozenset[str]  # the files that it names, directly or not, and its own
-    nearby: frozenset[str]  # those that it may use without naming them
+    spare: Mapping[str, str]  # those that it may use without naming them, by their paths in it
+    data_left_out: tuple[str, ...]  # files that it names, and that are too large
     can_start: bool
     is_helper: bool  # another program uses it
     is_guessed: bool  # only its content says that it is code
     is_header: bool
     days_late: int = 0  # set when each program was handed in at a time of its own
+
+    @property
+    def nearby(self) -> frozenset[str]:
+        """Return the files that it may use without naming them."""
+        return frozenset(self.spare.values())
+
+    def program_without(self, files: Collection[str]) -> Program:
+        """Return its program, less those of its spare files that are among `files`."""
+        program, dropped = self.program, {p for p, file in self.spare.items() if file in files}
+        builds = dict.fromkeys(tuple(p for p in e if p not in dropped) for e in program.builds)
+        return replace(
+            program,
+            files={path: text for path, text in program.files.items() if path not in dropped},
+            builds=list(map(list, builds)),
+            spare=tuple(path for path in program.spare if path not in dropped),
+        )
 
     @property
     def is_whole(self) -> bool:

@@ -1,13 +1,12 @@
 """Rewrites a source without moving its lines."""
 
-import ast
-import re
-import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
 from pipeline.grader.sandbox.program import Program
+from pipeline.grader.syntax.outline import Outline
+from pipeline.grader.syntax.trees import Node
 from pipeline.messages.notes import Note
 
 
@@ -19,23 +18,35 @@ class Edit(NamedTuple):
     text: str
     advice: Note | None = None
 
+    @classmethod
+    def of(cls, node: Node, text: str, advice: Note | None = None) -> "Edit":
+        return cls(node.start, node.end, text, advice)
+
 
 class Forgiven(NamedTuple):
-    """A program whose habits were corrected, and the advice for its student."""
+    """A program that was changed so that it works here, and the advice for its student."""
 
     program: Program
     advice: list[Note]
 
 
-def edited(program: Program, edits_for: Callable[[str], Iterable[Edit]]) -> Forgiven:
-    """Apply the edits that `edits_for` returns for each file's text, and collect the advice."""
-    edits = {path: list(edits_for(text)) for path, text in program.files.items()}
+def edited(program: Program, edits_for: Callable[[Outline], Iterable[Edit]]) -> Forgiven:
+    """Apply the edits that `edits_for` returns for each file, and collect the advice."""
+    edits = {path: list(edits_for(outline)) for path, outline in program.outlines().items()}
     files = {path: applied(text, edits[path]) for path, text in program.files.items()}
-    advice: list[Note] = []
-    for edit in (edit for own in edits.values() for edit in own):
-        if edit.advice and edit.advice not in advice:
-            advice.append(edit.advice)
+    advice = distinct(edit.advice for own in edits.values() for edit in own)
     return Forgiven(replace(program, files=files), advice)
+
+
+def distinct(advice: Iterable[Note | None]) -> list[Note]:
+    return list({str(each): each for each in advice if each}.values())
+
+
+def with_header(program: Program, name: str, text: str, is_first: bool = False) -> Program:
+    """Return a C or C++ program in which every source starts by including this text."""
+    added = ("-include", f"{{folder}}/{name}")
+    flags = (*added, *program.flags) if is_first else (*program.flags, *added)
+    return replace(program, files={**program.files, name: text}, flags=flags)
 
 
 def applied(text: str, edits: Iterable[Edit]) -> str:
@@ -53,41 +64,3 @@ def applied(text: str, edits: Iterable[Edit]) -> str:
             ]
             done = edit.end
     return "".join([*pieces, text[done:]])
-
-
-def bodies(code: str, head: re.Pattern[str]) -> Iterator[range]:
-    """Yield, for each match of `head`, which ends in `{`, the span up to the `}` that closes it."""
-    position = 0
-    while found := head.search(code, position):
-        depth = 1
-        for brace in re.compile("[{}]").finditer(code, found.end()):
-            depth += 1 if brace[0] == "{" else -1
-            if depth == 0:
-                yield range(found.end(), brace.start())
-                position = brace.end()
-                break
-        else:
-            return
-
-
-def python_edit(
-    text: str, node: ast.expr | ast.stmt | ast.alias, new: str, advice: Note | None
-) -> Edit:
-    """Return an edit that replaces a node of a Python source with `new`."""
-    lines = text.split("\n")
-
-    def offset(line: int, column: int) -> int:
-        before = lines[line - 1].encode()[:column].decode()  # ast counts bytes
-        return sum(len(each) + 1 for each in lines[: line - 1]) + len(before)
-
-    end = offset(node.end_lineno or node.lineno, node.end_col_offset or 0)
-    return Edit(offset(node.lineno, node.col_offset), end, new, advice)
-
-
-def parsed_python(text: str) -> ast.Module:
-    """Parse a Python source; if that fails, return an empty module, and let the build say why."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(text)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return ast.Module([], [])

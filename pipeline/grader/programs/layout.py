@@ -6,8 +6,8 @@ import re
 
 from pipeline.archives.tree import folders_above, relative_path
 from pipeline.grader.programs.linking import Linker
-from pipeline.grader.programs.sources import SourceFile
-from pipeline.grader.sandbox import java
+from pipeline.grader.programs.sources import SourceFile, plain_name
+from pipeline.grader.sandbox.languages import Language
 from pipeline.grader.sandbox.program import Program
 
 HEADERS = ".headers"  # searched after the system's, for a header of one's own in <angle brackets>
@@ -15,25 +15,38 @@ _LONGEST_PART, _LONGEST_PATH = 120, 800  # in bytes, well within what a filesyst
 _UNSAFE = re.compile(r'[\x00-\x1f"\\]')
 
 
-def laid_out(needed: list[SourceFile], nearby: list[SourceFile], linker: Linker) -> Program:
-    """Return the program made of these files, whose entry point is the first of `needed`."""
+def laid_out(needed: list[SourceFile], places: dict[SourceFile, str], linker: Linker) -> Program:
+    """Return the program whose entry point is the first of `needed`.
+
+    `places` has the path of each of those files, and of the others that it may use.
+    """
     entry, language = needed[0], linker.language
-    places = _places([*needed, *nearby], language.names_by_class)
     files = {place: file.text for file, place in places.items()}
+    spare = [file for file in places if file not in needed]
     main = places[entry]
     if language.names_by_class:
-        main = java.names_in(entry.code).main or posixpath.splitext(posixpath.basename(main))[0]
+        main = entry.outline.main_class or posixpath.splitext(posixpath.basename(main))[0]
     elif linker.has_includes:
         files |= _with_includes_resolved(places, linker)
     else:
         files = _modules_as_named(needed, places, linker) | files
 
-    # If a build fails, it is tried with fewer files: one that it does not use must not break it.
-    groups = [[*needed, *(file for file in nearby if not file.can_start)], needed, [entry]]
-    builds = dict.fromkeys(tuple(places[f] for f in _compiled(each, linker)) for each in groups)
+    # If a build fails, it is tried with more files, and then with fewer.
+    with_spare = [*needed, *(file for file in spare if not file.can_start)]
+    groups = [needed, with_spare] if entry.outline.root else [with_spare, needed]
+    builds = dict.fromkeys(
+        tuple(places[file] for file in _compiled(each, linker)) for each in [*groups, [entry]]
+    )
     has_headers = any(place.startswith(f"{HEADERS}/") for place in files)
-    flags = ("-idirafter", f"{{folder}}/{HEADERS}") if has_headers else ()
-    return Program(language, files, list(map(list, builds)), main, flags)
+    return Program(
+        language,
+        files,
+        list(map(list, builds)),
+        main,
+        flags=("-idirafter", f"{{folder}}/{HEADERS}") if has_headers else (),
+        spare=tuple(places[file] for file in spare),
+        misnamed=entry.file if entry.is_misnamed else None,
+    )
 
 
 def _compiled(group: list[SourceFile], linker: Linker) -> list[SourceFile]:
@@ -42,15 +55,15 @@ def _compiled(group: list[SourceFile], linker: Linker) -> list[SourceFile]:
     return [file for file in group if file is group[0] or (file.language and file not in included)]
 
 
-def _places(files: list[SourceFile], names_by_class: bool) -> dict[SourceFile, str]:
+def places_of(files: list[SourceFile], language: Language) -> dict[SourceFile, str]:
     """Return a safe and distinct path in the build folder for each file."""
     places: dict[SourceFile, str] = {}
     taken_files: set[str] = set()
     taken_folders: set[str] = set()
     for number, file in enumerate(files):
         path = file.path
-        if names_by_class and file.language:
-            path = (java.names_in(file.code).public or file.stem) + file.language.extensions[0]
+        if language.names_by_class:
+            path = _class_of(file) + language.extensions[0]
         path = "/".join(map(safe_name, path.split("/")))
         is_taken = path in taken_folders or not taken_files.isdisjoint([path, *folders_above(path)])
         if is_taken or len(path.encode()) > _LONGEST_PATH:
@@ -59,6 +72,15 @@ def _places(files: list[SourceFile], names_by_class: bool) -> dict[SourceFile, s
         taken_files.add(path)
         taken_folders.update(folders_above(path))
     return places
+
+
+def _class_of(file: SourceFile) -> str:
+    """Return what a Java file must be named. One with no class lends its name to a class."""
+    outline = file.outline
+    is_implicit = file.can_start and outline.is_clean and not outline.main_class
+    if is_implicit and not file.stem.isidentifier():
+        return "Main"
+    return outline.public_class or file.stem
 
 
 def safe_name(part: str) -> str:
@@ -97,7 +119,7 @@ def _modules_as_named(
     """Return a copy of each module under the name that imports it, such as f.py for f-1.py."""
     copies = {}
     for written, target in (use for user in needed for use in linker.uses(user)):
-        if target.stem != "__init__":
+        if plain_name(target.stem) == plain_name(written):  # and not its package
             folder, extension = (
                 posixpath.dirname(places[target]),
                 posixpath.splitext(target.path)[1],

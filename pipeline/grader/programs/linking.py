@@ -4,14 +4,15 @@ import posixpath
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from pipeline.grader.programs.sources import SourceFile
-from pipeline.grader.sandbox import java
+from pipeline.grader.programs.sources import SourceFile, plain_name
 from pipeline.grader.sandbox.languages import Language
-from pipeline.reading.names import without_copy_number
+from pipeline.grader.syntax.outline import Import, Kind
+
+_PACKAGE_FILES = ("__init__", "index")  # that stand for their folder
 
 
 class Use(NamedTuple):
@@ -47,12 +48,16 @@ class Linker:
             for name in self._names_of(file):
                 self._by_name[name].append(file)
             if file.language and not file.can_start:
-                self._libraries_by_stem[_plain(file.stem)].append(file)
+                self._libraries_by_stem[plain_name(file.stem)].append(file)
 
     @property
     def has_includes(self) -> bool:
         """Return whether the language has headers, as C does."""
         return bool(self.language.companions)
+
+    def can_follow(self, file: SourceFile) -> bool:
+        """Return whether a grammar or a pattern tells which others a file uses."""
+        return bool(file.outline.root) or self.language.uses is not None
 
     def reached_from(self, entry: SourceFile) -> list[SourceFile]:
         """Return `entry`, followed by every file that it uses, directly or not.
@@ -63,73 +68,92 @@ class Linker:
         for user in reached:
             targets = [use.target for use in self.uses(user)]
             if user.language is None:
-                targets += _nearest(user, self._libraries_by_stem[_plain(user.stem)], "")
+                targets += _nearest(user, self._libraries_by_stem[plain_name(user.stem)], "")
             reached += [each for each in dict.fromkeys(targets) if each not in seen]
             seen.update(targets)
         return reached
 
     def with_callees(self, needed: list[SourceFile], nearby: list[SourceFile]) -> list[SourceFile]:
-        """Return `needed`, plus the nearby files that define functions it calls and lacks."""
+        """Return `needed`, plus the nearby files that define what it uses but only declares."""
         linked = list(needed)
         if not self.has_includes:
             return linked
-        defined = {name for file in needed for name in file.defined_functions}
+        defined = {name for file in needed for name in _linkable(file)}
         providers: dict[str, list[SourceFile]] = defaultdict(list)
-        for file in nearby:
-            for name in file.defined_functions:
+        for file in (each for each in nearby if each.language):
+            for name in _linkable(file):
                 providers[name].append(file)
         for user in linked:
-            for name in sorted(user.called_functions & providers.keys()):
+            declared = {name for file in linked for name in file.outline.declared}
+            for name in sorted(user.outline.mentioned & declared & providers.keys()):
                 if name not in defined:
-                    linked += _nearest(user, providers[name], "")
-                    defined |= linked[-1].defined_functions
+                    (provider,) = _nearest(user, providers[name], "")
+                    linked += [each for each in self.reached_from(provider) if each not in linked]
+                    defined |= _linkable(provider)
         return linked
 
     def _is_usable(self, file: SourceFile) -> bool:
+        if file.language is None:
+            return self.has_includes
         suffix = posixpath.splitext(file.path)[1].lower()
-        language = self.language
-        return file.language is language or suffix in (*language.companions, *language.mistaken_for)
+        return file.language is self.language or suffix in self.language.mistaken_for
 
     def _names_of(self, file: SourceFile) -> set[str]:
         if self.language.names_by_class:
-            return java.names_in(file.code).types
+            return file.outline.names_of(Kind.TYPE)
         if self.has_includes:
-            return {_plain(posixpath.basename(file.path))}
-        return {_plain(_folder_of(file) if file.stem == "__init__" else file.stem)}
+            return {plain_name(file.path)}
+        folder = [_folder_of(file)] if file.stem in _PACKAGE_FILES else []
+        return set(map(plain_name, [file.stem, *folder]))
 
     def _uses(self, user: SourceFile) -> list[Use]:
-        code = self.language.code_of(user.text, keeps_strings=self.has_includes)
-        found = re.finditer(self.language.uses or "(?!)", code)
-        mentions = list(dict.fromkeys(each[each.lastindex or 0] for each in found))
+        matched, imports = self._matched_in(user), user.outline.imports
         if self.language.names_by_class:
-            own = self._names_of(user)
-            options = {name: self._by_name.get(name, []) for name in mentions if name not in own}
+            names = sorted({*(matched or user.outline.mentioned)} - self._names_of(user))
+            options = {name: self._by_name.get(name, []) for name in names}
         elif self.has_includes:
-            bases = {each: _plain(re.split(r"[/\\]", each)[-1]) for each in mentions}
-            options = {each: self._by_name.get(base, []) for each, base in bases.items()}
+            headers = matched or [each.module for each in imports]
+            options = {each: self._by_name.get(plain_name(each), []) for each in headers}
         else:
-            options = {word: files for line in mentions for word, files in self._modules_in(line)}
+            options = dict(self._modules(w for each in matched for w in re.findall(r"\w+", each)))
+            options |= (found for each in imports for found in self._imported_by(each))
         return [
             Use(written, target)
             for written, files in options.items()
             for target in _nearest(user, [each for each in files if each is not user], written)
         ]
 
-    def _modules_in(self, line: str) -> Iterator[tuple[str, list[SourceFile]]]:
-        """Yield each name in an import line, with the student's files that it may mean.
+    def _matched_in(self, user: SourceFile) -> list[str]:
+        """Return what the language's `uses` pattern finds in a file, if it has one."""
+        if self.language.uses is None:
+            return []
+        code = self.language.code_of(user.text, keeps_strings=self.has_includes)
+        return [each[each.lastindex or 0] for each in re.finditer(self.language.uses, code)]
+
+    def _modules(self, words: Iterable[str]) -> Iterator[tuple[str, list[SourceFile]]]:
+        """Yield each part of a module's name, with the student's files that it may mean."""
+        for word in words:
+            files = self._by_name.get(plain_name(word), [])
+            is_standard = word in sys.stdlib_module_names
+            yield word, [each for each in files if each.stem == word or not is_standard]
+
+    def _imported_by(self, imported: Import) -> Iterator[tuple[str, list[SourceFile]]]:
+        """Yield each name in an import, with the student's files that it may mean.
 
         In `from math import prod`, prod is a module only if the student has math/prod.py.
         """
-        head, _, tail = line.partition(" import ")
-        modules = re.findall(r"\w+", re.sub(r"\bas\s+\w+", "", head))
-        for word in modules:
-            files = self._by_name.get(_plain(word), [])
-            is_standard = word in sys.stdlib_module_names
-            yield word, [each for each in files if each.stem == word or not is_standard]
-        for word in re.findall(r"\w+", tail):
-            files = self._by_name.get(_plain(word), [])
+        modules = imported.path
+        yield from self._modules(modules)
+        for word in (path[-1] for path in imported.names.values() if len(path) > len(modules)):
+            files = self._by_name.get(plain_name(word), [])
             if inside := [each for each in files if not modules or _folder_of(each) == modules[-1]]:
                 yield word, inside
+
+
+def _linkable(file: SourceFile) -> set[str]:
+    """Return the functions and the variables of a C or C++ file that another can use."""
+    variables = (e for e in file.outline.definitions if e.kind is Kind.VARIABLE and not e.scope)
+    return file.outline.names_of(Kind.FUNCTION, Kind.METHOD) | {each.name for each in variables}
 
 
 def _folder_of(file: SourceFile) -> str:
@@ -155,12 +179,3 @@ def _nearest(user: SourceFile, files: list[SourceFile], written: str) -> list[So
         )
 
     return [max(reversed(files), key=nearness)] if files else []
-
-
-def _plain(name: str) -> str:
-    """Return a file name without its case or copy number, for matching.
-
-    Windows finds Funcoes.h under any case, and Canvas renames a second f.h to f-1.h.
-    """
-    stem, extension = posixpath.splitext(name)
-    return (without_copy_number(stem) + extension).casefold()

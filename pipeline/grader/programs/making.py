@@ -2,11 +2,12 @@
 
 import os
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from pipeline.archives.tree import Tree, folders_above
+from pipeline.archives.tree import Folder, Tree, folders_above
+from pipeline.grader.programs.candidate import Candidate
 from pipeline.grader.programs.layout import safe_name
 from pipeline.grader.programs.sources import LARGEST_PROGRAM, MOST_SOURCES
 from pipeline.grader.sandbox.program import Program
@@ -14,35 +15,69 @@ from pipeline.reading.encoding import decoded
 from pipeline.reading.filetypes import binary_kind
 from pipeline.reading.source import Source
 
-MADE = "./PROGRAM"  # a placeholder in commands shown to students: only the Makefile has the name
 _MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
-# The program is the newest executable that make leaves. Flags reach it through CC and CXX.
-_SCRIPT = """cd "$0" && make -s CC="gcc $*" CXX="g++ $*" >&2 || exit
-made=$(find . -type f -perm -u+x -printf '%T@ %p\\n' | sort -n | tail -n 1 | cut -d ' ' -f 2-)
-[ -n "$made" ] || { echo "make built no program" >&2; exit 1; }
-cp "$made" .program"""
+# A source that ends in this leaves its mark in every executable that it goes into.
+_MARK = '\n__asm__(".ident \\"pipeline-{}\\"");\n'
+# Flags reach make through CC and CXX. With -k, another program's mistake does not stop this one.
+# If that fails, it gets the folders that came with it, and those that it names after a `-o`.
+_SCRIPT = r"""cd "$0" || exit
+flags="$*"
+build() { make -sk CC="gcc $flags" CXX="g++ $flags" "$@" 2>&1; }
+folders() { cat .folders; build -n | grep -oE -- '-o *[^ ]+/' | sed 's/^-o *//'; }
+missing() { folders | while read -r each; do [ -d "$each" ] || echo "$each"; done; }
+marked() { find . -type f -perm -u+x -exec grep -qaF "pipeline-$1" {} \; -printf '%T@ %p\n'; }
+newest() { marked "$1" | sort -n | tail -n 1 | cut -d ' ' -f 2-; }
+if ! build >.said && missing | grep . >.missing; then
+  xargs -d '\n' mkdir -p -- <.missing
+  build >.said
+fi
+cat .said >&2
+made=$(newest driver)
+made=${made:-$(newest entry)}
+[ -n "$made" ] || { echo "make built no program from $(cat .entry)" >&2; exit 1; }
+cp "$made" .program && echo "made: $made"
+"""
 
 
-def with_makefile(program: Program, entry: str, own: Tree, given: Mapping[str, str]) -> Program:
+def with_makefile(
+    program: Program,
+    candidate: Candidate,
+    own: Tree,
+    given: Mapping[str, str],
+    drivers: Collection[str],
+) -> Program:
     """Return the program set to build with the nearest Makefile; unchanged if there is none.
 
     `own` is all that the student sent, and `given` maps the names of the teacher's files to their
-    paths on disk. Either may hold the Makefile.
+    paths on disk. Either may hold the Makefile. Of the executables that it makes, the program is
+    the one with a driver in it, or else the one with the candidate's own entry.
     """
-    folder = makefile_folder(entry, own)
+    folder = makefile_folder(candidate.file, own)
     if folder is None and any(name in given for name in _MAKEFILES):
-        folder = posixpath.dirname(entry)
+        folder = posixpath.dirname(candidate.file)
     if folder is None or not program.language.companions:
         return program
     prefix = f"{folder}/" if folder else ""
-    on_disk = {
-        n.removeprefix(prefix): path for n, path in own.files.items() if n.startswith(prefix)
-    }
+    inside = Tree({n.removeprefix(prefix): e for n, e in own.nodes.items() if n.startswith(prefix)})
     theirs = {name: path for name, path in given.items() if name not in program.left_out}
-    files = _texts(on_disk) | _texts(theirs)
-    commands = {"build": ["sh", "-c", _SCRIPT, "{folder}"], "by_hand": [["make"], [MADE]]}
+    files = _texts(inside.files) | _texts(theirs)
+    entry = _safe(candidate.file.removeprefix(prefix))
+    needed = {_safe(each.removeprefix(prefix)) for each in candidate.needed}
+    for path, mark in {entry: "entry", **dict.fromkeys(drivers, "driver")}.items():
+        if path in files:
+            files[path] += _MARK.format(mark)
+    files |= {".folders": "".join(f"{each}\n" for each in _folders_of(inside)), ".entry": entry}
+    commands = {"build": ["sh", "-c", _SCRIPT, "{folder}"], "by_hand": [["make"], ["{main}"]]}
     language = program.language.model_copy(update={**commands, "fallbacks": [], "warnings": []})
-    return replace(program, language=language, files=files, builds=[[]], main="", flags=())
+    spare = tuple(path for path in files if path not in needed)
+    return replace(
+        program, language=language, files=files, builds=[[]], main="", flags=(), spare=spare
+    )
+
+
+def executable_in(make_said: str) -> str:
+    """Return the path of the executable that a build with a Makefile chose."""
+    return make_said.rpartition("made: ./")[2].strip()
 
 
 def makefile_folder(entry: str, own: Tree) -> str | None:
@@ -52,6 +87,13 @@ def makefile_folder(entry: str, own: Tree) -> str | None:
     return next(with_one, None)
 
 
+def _folders_of(tree: Tree) -> list[str]:
+    """Return a tree's folders, with the empty ones and those whose files are not read."""
+    names = list(tree.nodes)[: 2 * MOST_SOURCES]
+    folders = {each for name in names for each in folders_above(name)}
+    return sorted(map(_safe, folders | {n for n in names if isinstance(tree.nodes[n], Folder)}))
+
+
 def _texts(on_disk: Mapping[str, str]) -> dict[str, str]:
     """Read the text files. Objects and executables are left out, so that make builds them anew."""
     texts, room = {}, 2 * LARGEST_PROGRAM
@@ -59,6 +101,10 @@ def _texts(on_disk: Mapping[str, str]) -> dict[str, str]:
         if os.path.getsize(path) <= room:
             data = Path(path).read_bytes()
             if not binary_kind(Source(data)):
-                texts["/".join(map(safe_name, name.split("/")))] = decoded(data)
+                texts[_safe(name)] = decoded(data)
                 room -= len(data)
     return texts
+
+
+def _safe(path: str) -> str:
+    return "/".join(map(safe_name, path.split("/")))

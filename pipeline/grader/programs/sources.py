@@ -3,8 +3,9 @@
 import os
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -13,17 +14,16 @@ from natsort import natsorted
 from pipeline.archives.tree import Tree
 from pipeline.grader.programs.documents import notebook_files, page_text
 from pipeline.grader.sandbox.languages import Language, language_of
+from pipeline.grader.syntax import outline_of
+from pipeline.grader.syntax.outline import Import, Outline
 from pipeline.reading.encoding import decoded
 from pipeline.reading.filetypes import UNKNOWN_BINARY, binary_kind
+from pipeline.reading.names import without_copy_number
 from pipeline.reading.source import Source
 
 LARGEST_PROGRAM, MOST_SOURCES = 4 << 20, 500
 _LARGEST_TEXT, _LARGEST_NOTEBOOK = 256 << 10, 32 << 20
 _NOTEBOOK, _PAGES, _TEXTS = ".ipynb", (".html", ".htm"), (".txt", "")
-_CALL = re.compile(r"\b(\w++)\s*+\(")
-DEFINITION = re.compile(r"\b(\w++)\s*+\([^(){};]*+\)\s*+\{")
-PYTHON_DEFINITION = re.compile(r"(?m)^(?:def|class)\s+(\w+)")
-CONTROL_WORDS = {"if", "for", "while", "switch", "catch"}
 _CODING_LINE = re.compile(r"\A((?:.*\n)?[ \t]*#.*?coding[:=][ \t]*)[-\w.]+")
 
 
@@ -38,29 +38,36 @@ class SourceFile:
     text: str
     language: Language | None  # None for a header, which may serve several languages
     is_guessed: bool = False  # only its content says that it is code
+    is_misnamed: bool = False  # its extension is another language's
 
     @cached_property
-    def code(self) -> str:
-        """Return the text with its comments and strings blanked out."""
-        return self.language.code_of(self.text) if self.language else ""
+    def outline(self) -> Outline:
+        """What it holds. A header is read as C++, whose grammar takes nearly all of C."""
+        if self.language is None:
+            return outline_of(self.text, "cpp")
+        return self.language.outline_of(self.text)
 
     @cached_property
     def can_start(self) -> bool:
-        """Return whether the file has an entry point, such as `main`."""
-        return bool(self.language and re.search(self.language.entry, self.code))
-
-    @cached_property
-    def defined_functions(self) -> set[str]:
-        """Return the names of the functions that it defines, in a language with C's syntax."""
-        return set(DEFINITION.findall(self.code)) - CONTROL_WORDS
-
-    @cached_property
-    def called_functions(self) -> set[str]:
-        return set(_CALL.findall(self.code))
+        """Whether it has an entry point, such as `main`."""
+        return bool(self.language and self.language.can_start(self.outline))
 
     @cached_property
     def stem(self) -> str:
         return posixpath.splitext(posixpath.basename(self.path))[0]
+
+    def __getstate__(self) -> dict[str, object]:
+        """Leave the outline out of a pickle: it is quicker to read the text again."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+
+def plain_name(path: str) -> str:
+    """Return a file's name without its folders, case or copy number, for matching.
+
+    Windows finds Funcoes.h under any case, and Canvas renames a second f.h to f-1.h.
+    """
+    stem, extension = posixpath.splitext(path.replace("\\", "/").rpartition("/")[2])
+    return (without_copy_number(stem) + extension).casefold()
 
 
 def may_be_source(name: str, languages: list[Language]) -> bool:
@@ -72,17 +79,39 @@ def may_be_source(name: str, languages: list[Language]) -> bool:
 
 
 def sources_in(tree: Tree, languages: list[Language]) -> list[SourceFile]:
-    """Return the sources in a tree, with code from notebooks, texts and pages. Raise `TooLarge`."""
+    """Return the sources in a tree, with code from notebooks, texts and pages. Raise `TooLarge`.
+
+    A file that a source includes is a header, whatever its extension.
+    """
     sources: list[SourceFile] = []
     size = 0
+
+    def add(source: SourceFile) -> None:
+        nonlocal size
+        size += len(source.text)
+        if size > LARGEST_PROGRAM or len(sources) >= MOST_SOURCES:
+            raise TooLarge
+        sources.append(_in_its_true_language(source, languages))
+
     files = _without_environments(tree).files
+    others: dict[str, list[str]] = defaultdict(list)
     for name in natsorted(files):
         for source in _sources_of(name, files[name], languages):
-            sources.append(_in_its_true_language(source, languages))
-            size += len(source.text)
-        if size > LARGEST_PROGRAM or len(sources) > MOST_SOURCES:
-            raise TooLarge
-    return sources
+            add(source)
+        if not may_be_source(name.removesuffix(".txt"), languages):
+            others[plain_name(name)].append(name)
+    included = set()
+    for source in sources:  # which grows, since a header may include another
+        if others and (source.language is None or source.language.companions):
+            for name in (n for e in source.outline.imports for n in _included_by(e, others)):
+                included.add(name)
+                add(SourceFile(name, name, text_of(files[name], LARGEST_PROGRAM), None))
+    return [each for each in sources if not (each.is_guessed and each.file in included)]
+
+
+def _included_by(include: Import, others: dict[str, list[str]]) -> list[str]:
+    """Take out of `others`, and return, the files that an `#include "…"` may mean."""
+    return others.pop(plain_name(include.module), []) if include.is_local else []
 
 
 def _sources_of(file: str, on_disk: str, languages: list[Language]) -> Iterator[SourceFile]:
@@ -113,12 +142,25 @@ def _sources_of(file: str, on_disk: str, languages: list[Language]) -> Iterator[
 
 
 def _in_its_true_language(source: SourceFile, languages: list[Language]) -> SourceFile:
-    """Correct a source's language by its content: Dev-C++ builds C++ in a file named .c."""
-    for language in languages:
-        if source.language and _suffix(source.path) in language.mistaken_for:
-            code = source.language.code_of(source.text)
-            if _shows(language, code):
-                return replace(source, language=language)
+    """Correct a source's language by its content.
+
+    Dev-C++ builds C++ in a file named .c. Any other extension is taken for wrong only if the source
+    does not fit that language's grammar, and does fit that of another whose signs it shows.
+    """
+    named = source.language
+    if named is None:
+        return source
+    for language in (each for each in languages if _suffix(source.path) in each.mistaken_for):
+        if _shows(language, source.text) and _shows(language, named.code_of(source.text)):
+            return replace(source, language=language)
+    others = [each for each in languages if each is not named and _shows(each, source.text)]
+    others = [each for each in others if not (each.companions and named.companions)]
+    if others and source.outline.root and not source.outline.is_clean and not source.is_guessed:
+        for language in sorted(others, key=lambda each: not each.mistaken_for):
+            outline = language.outline_of(source.text)
+            if outline.is_clean and _shows(language, outline.code(keeps_strings=True)):
+                path = posixpath.splitext(source.path)[0] + language.extensions[0]
+                return replace(source, path=path, language=language, is_misnamed=True)
     return source
 
 

@@ -1,21 +1,13 @@
 """Finds the teacher's sources that would be run in place of a student's own."""
 
 import posixpath
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 from pipeline.grader.programs.drivers.given import Given
-from pipeline.grader.programs.sources import (
-    CONTROL_WORDS,
-    DEFINITION,
-    PYTHON_DEFINITION,
-    SourceFile,
-)
+from pipeline.grader.programs.sources import SourceFile
 from pipeline.grader.sandbox.program import Program
-
-_DEFINITIONS = (DEFINITION, PYTHON_DEFINITION)
 
 
 @dataclass(frozen=True)
@@ -54,7 +46,7 @@ class Overlap:
 
     def is_used_by(self, library: SourceFile, program: Program) -> bool:
         """Return whether a whole program mentions anything that a library defines."""
-        return bool(self._defined_in([library.text]) & _words_in(program.files.values()))
+        return bool(self._defined_in([library.text]) & self._used_in(program.files.values()))
 
     @cached_property
     def _driver(self) -> SourceFile | None:
@@ -70,14 +62,14 @@ class Overlap:
     def _files_with_what_the_teacher_lacks(self) -> set[str]:
         """Return the student's files that define a name which the teacher's only mention."""
         texts = [each.text for each in (self._driver, *self._sources) if each]
-        lacking = _words_in(texts) - self._defined_in(texts)
+        lacking = self._used_in(texts) - self._defined_in(texts)
         files = self.program.files.items()
         return {_base(path) for path, text in files if self._defined_in([text]) & lacking}
 
     def _is_rewritten(self, source: SourceFile) -> bool:
         """Return whether other files of the student's define all that the driver takes from it."""
         assert self._driver
-        taken = self._defined_in([source.text]) & _words_in([self._driver.code])
+        taken = self._defined_in([source.text]) & self._driver.outline.mentioned
         others = (t for path, t in self.program.files.items() if _base(path) != _base(source.path))
         return bool(taken) and taken <= self._defined_in(others)
 
@@ -85,7 +77,7 @@ class Overlap:
         return self._copy_of(source).split() != source.text.split()
 
     def _is_blank(self, source: SourceFile) -> bool:
-        return not self.program.language.code_of(source.text).strip() and source.stem != "__init__"
+        return source.outline.is_blank and source.stem != "__init__"
 
     def _copy_of(self, source: SourceFile) -> str:
         """Return the text of the student's file of that name, or else the teacher's own."""
@@ -93,13 +85,11 @@ class Overlap:
         return own.get(_base(source.path), source.text)
 
     def _defined_in(self, texts: Iterable[str]) -> set[str]:
-        codes = list(map(self.program.language.code_of, texts))
-        names = {name for code in codes for each in _DEFINITIONS for name in each.findall(code)}
-        return names - CONTROL_WORDS - {"main"}
+        return {name for text in texts for name in self.program.language.outline_of(text).offered}
 
-
-def _words_in(texts: Iterable[str]) -> set[str]:
-    return {word for text in texts for word in re.findall(r"\w+", text)}
+    def _used_in(self, texts: Iterable[str]) -> set[str]:
+        outlines = map(self.program.language.outline_of, texts)
+        return {name for each in outlines for name in each.mentioned | each.declared}
 
 
 def _paths(sources: Iterable[SourceFile]) -> list[str]:

@@ -17,10 +17,10 @@ from pipeline.grader.judging.results import (
     TestData,
     TestResult,
 )
-from pipeline.grader.programs.making import MADE
+from pipeline.grader.judging.rulings import NOT_AS_EXPECTED
 from pipeline.grader.reports.blocks import Block, aside, heading, line, listing, output_pane, pane
 from pipeline.grader.reports.hints import hint_on, hint_on_compiling
-from pipeline.grader.reports.phrases import VERDICTS, remark_on, said_of
+from pipeline.grader.reports.phrases import VERDICTS, remark_on, rule_of, said_of
 from pipeline.messages.display import byte_size, printable, shortened
 from pipeline.messages.text import Text, joined, plural, some_of
 
@@ -61,6 +61,11 @@ class Explainer:
             points = joined(" / ", round(group.earned, 2), round(group.points, 2))
             rule = Text("its points need all of its tests") if group.is_all_or_nothing else None
             yield line(group.name, joined("; ", points, rule, group.remark))
+        for broken in submission.broken_rules:
+            cost = Text("less {percent}%", percent=broken.penalty) if broken.penalty else None
+            yield line(joined(", ", Text("Broken rule"), cost), rule_of(broken))
+            if broken.line:
+                yield from self._quoted(SourceLine(file=broken.file, line=broken.line))
         if submission.compiler_output:
             yield listing(Text("Compiler"), submission.compiler_output)
             if hint := hint_on_compiling(submission.compiler_output, submission.language):
@@ -182,10 +187,8 @@ class Explainer:
                 " whatever reads the input.",
                 file=build.driver,
             )
-        if submission.advice:
+        if any(each.note.id != NOT_AS_EXPECTED for each in submission.advice):
             yield Text("First follow the advice below: the judge did so for you.")
-        if build.by_hand[-1] == MADE:
-            yield Text("In place of PROGRAM, write the name of what make builds.")
 
     def _failures(self) -> list[TestResult]:
         """Return the failed tests, except those that only repeat the submission's own note."""

@@ -1,9 +1,11 @@
 """Collects, under headings, what the teacher should know before trusting the grades."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from typing import NamedTuple
 
-from pipeline.grader.judging.results import Results, SuiteSummary
+from pipeline.grader.judging.results import Results, SubmissionResult, SuiteSummary
+from pipeline.grader.judging.rulings import NOT_AS_EXPECTED
 from pipeline.grader.judging.scored import Reason
 from pipeline.grader.reports.phrases import (
     UNUSED,
@@ -48,6 +50,7 @@ def findings(results: Results) -> list[Finding]:
         ): revealed.doubtful_keys(),
         Text("The judge failed: these grades are blank"): _unjudged(results, standings),
         Text("For your review: these grades are blank"): _reviews(standings),
+        Text("Rules that were broken"): _broken_rules(results, standings),
         Text("Solutions that do not get what is declared"): _undeclared(results, standings),
         Text("Sent answer files, and no program"): _answer_senders(results, standings),
         Text(
@@ -70,6 +73,9 @@ def findings(results: Results) -> list[Finding]:
     }
     others = {
         Text("Mistakes that several students share"): revealed.mistakes(),
+        Text("Programs that are not written as the statement asks; no grade was changed"): (
+            _not_as_expected(results, standings)
+        ),
         Text("Invalid tests, left out of every score"): _invalid_tests(results),
         Text("Supplied keys that disagree with the solver, whose answer was used"): _wrong_answers(
             results, accepts_either=False
@@ -111,6 +117,29 @@ def _unjudged(results: Results, standings: list[Standing]) -> list[str]:
                 said = next((test.note for test in each.tests if test.verdict == "JE"), each.note)
                 found.append(_about(results, suite, said))
         return found
+
+    return _by_reason([_Reasons(each, reasons(each)) for each in standings])
+
+
+def _broken_rules(results: Results, standings: list[Standing]) -> list[str]:
+    return _by_what_is_said(results, standings, lambda e: [r.demand for r in e.broken_rules])
+
+
+def _not_as_expected(results: Results, standings: list[Standing]) -> list[str]:
+    def remarks(submission: SubmissionResult) -> list[str]:
+        return [str(each.note) for each in submission.advice if each.note.id == NOT_AS_EXPECTED]
+
+    return _by_what_is_said(results, standings, remarks)
+
+
+def _by_what_is_said(
+    results: Results, standings: list[Standing], said_of: Callable[[SubmissionResult], list[str]]
+) -> list[str]:
+    """Return a line for each thing that is said of a submission, with all of its students."""
+
+    def reasons(standing: Standing) -> list[str]:
+        own = zip(standing.submissions, results.problems, strict=True)
+        return [_about(results, suite, said) for each, suite in own for said in said_of(each)]
 
     return _by_reason([_Reasons(each, reasons(each)) for each in standings])
 

@@ -6,11 +6,13 @@ from statistics import fmean
 
 from pipeline.compare.verdicts import FailureKind, Verdict
 from pipeline.grader.judging.results import (
+    BrokenRule,
     Results,
     StudentResult,
     SubmissionResult,
     SuiteSummary,
     TestResult,
+    penalty_of,
 )
 from pipeline.grader.judging.scales import Scale
 from pipeline.grader.judging.scores import passed
@@ -79,6 +81,8 @@ def mark_of(submission: SubmissionResult, standing: Standing, scale: Scale) -> s
     """Return what follows the score in a table: the teacher's grade, or a failing verdict."""
     if given := grade_on(scale, standing.given_for(submission)):
         return joined(" ", "→", given)
+    if submission.verdict == "AC" and penalty_of(submission.broken_rules):
+        return Text("rule")
     if submission.verdict == "AC" or (submission.verdict == "NO" and submission.score is None):
         return ""
     return (
@@ -106,7 +110,25 @@ def _outcome_of(submission: SubmissionResult) -> Text:
         return joined(": ", verdict_of(submission), submission.note if is_news else None)
     counts = Counter(test.verdict for test in submission.tests if test.verdict != "AC")
     failures = (_FAILURES[verdict](count) for verdict, count in counts.most_common())
-    return joined("; ", tally_of(submission), joined(", ", *failures))
+    return joined("; ", tally_of(submission), joined(", ", *failures), _cost_of_rules(submission))
+
+
+def _cost_of_rules(submission: SubmissionResult) -> Text | None:
+    costly = [each for each in submission.broken_rules if each.penalty]
+    if not costly:
+        return None
+    return plural(
+        "less {percent}% for {count} broken rule",
+        "less {percent}% for {count} broken rules",
+        len(costly),
+        percent=float(penalty_of(costly)),
+    )
+
+
+def rule_of(broken: BrokenRule) -> Text:
+    """Return what a rule demands, with the teacher's own words for it."""
+    is_own = broken.message != broken.demand
+    return joined(" — ", broken.demand, broken.message if is_own else None)
 
 
 def said_of(test: TestResult) -> Text:
@@ -128,7 +150,8 @@ def remark_on(submission: SubmissionResult, suite: SuiteSummary) -> Text:
         if declared.unmet is None:
             return Text("as declared: {word}", word=declared.word)
         return Text("declared {word}, but {unmet}", word=declared.word, unmet=declared.unmet)
-    parts = [Text("late") if submission.late else None, submission.note]
+    parts: list[object] = [Text("late") if submission.late else None, submission.note]
+    parts += [_cost_of_rules(submission), *(each.demand for each in submission.broken_rules)]
     failed = next((test for test in submission.tests if test.verdict != "AC"), None)
     if failed and failed.note != submission.note:
         parts.append(joined(": ", titled(failed, suite), said_of(failed)))
@@ -249,7 +272,7 @@ def _audited(results: Results) -> list[Text]:
 
 
 def conditions(results: Results, of: SubmissionResult | None = None) -> list[Text]:
-    """Return the limits that programs ran under: all of them, or only those of submission `of`."""
+    """Return the limits and tools that programs ran with: all, or those of submission `of`."""
     lines = [
         Text(
             "Limits for {language}: {cpu} s of CPU, {wall} s in all, {memory} MB",
@@ -261,6 +284,9 @@ def conditions(results: Results, of: SubmissionResult | None = None) -> list[Tex
         for each in results.limits
         if of is None or (each.language == of.language and each.problem in (None, of.problem))
     ]
+    builds = (each.build for each in ([of] if of else results.submissions) if each.build)
+    if versions := sorted({each.version for each in builds if each.version}):
+        lines.append(Text("Built or run with {versions}", versions=", ".join(versions)))
     return (
         lines
         if results.is_sandboxed or not lines

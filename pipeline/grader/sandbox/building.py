@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -118,12 +118,13 @@ def build(
     """Build a program in a temporary folder and yield it, or raise `BuildFailed`.
 
     `seconds` can raise the compiler's CPU limit, for a slow machine. The files in `data` are copied
-    beside the sources, and into the working folder of each run.
+    beside the sources, and into the working folder of each run. So are the program's own data
+    files, where `data` has none of their names.
     """
     language = program.language
     with build_folder(is_sandboxed) as folder:
+        beside = "" if language.names_by_class else os.path.dirname(program.main)
         if data:
-            beside = "" if language.names_by_class else os.path.dirname(program.main)
             for place in (_DATA, beside):
                 shutil.copytree(data, folder / place, dirs_exist_ok=True)
                 for name in program.left_out:
@@ -131,6 +132,8 @@ def build(
         for path, text in program.files.items():
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             (folder / path).write_text(text, encoding="utf-8")
+        for place in (_DATA, beside):
+            _add_missing(program.data, folder / place)
         hand_over(folder, is_sandboxed)
         compiled = Compiled(variants_of(program)[0])
         sandbox = Sandbox(str(folder), language, is_sandboxed, False, program.sanitizer)
@@ -188,6 +191,15 @@ def self_test(language: Language, is_sandboxed: bool) -> str | None:
         return Text("its self-test does not build: {output}", output=failure.output[:300].strip())
 
 
+def _add_missing(files: Mapping[str, bytes], folder: Path) -> None:
+    """Write each file into `folder`, unless something there has its place."""
+    for path, content in files.items():
+        with suppress(FileExistsError, NotADirectoryError):
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            with (folder / path).open("xb") as file:
+                file.write(content)
+
+
 def _compile_in(
     folder: Path,
     program: Program,
@@ -219,9 +231,12 @@ def _compile_in(
 
 def _compile(program: Program, sandbox: Sandbox, limits: RunLimits) -> Compiled:
     """Try each set of sources under each standard; raise the first failure if none compiles."""
-    failures = []
+    failures, tried = [], []
     for variant in variants_of(program):
         command = build_command(program, variant, sandbox.folder, limits.memory_kb >> 10)
+        if command in tried:  # the compiler finds the sources by itself
+            continue
+        tried.append(command)
         with sandbox.run(command, Source(b""), limits) as run:
             said = run.errors + run.output.read(0, 4096).decode(errors="replace")
             if not run.status and not run.stopped_for:

@@ -105,6 +105,8 @@ def _takes_head_start(program: Program) -> bool:
     language, sources = program.language, program.builds[0]
     if language.head_start is None or not sources:
         return False
+    if not language.head_start.opening:
+        return True
     for text in (program.files[each] for each in sources):
         opening = re.match(language.head_start.opening, language.code_of(text, keeps_strings=True))
         if opening is None or "\\" in text[: opening.end()]:  # `\` can extend a comment

@@ -13,6 +13,8 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from pipeline.errors import UsageError
+from pipeline.grader.syntax import Grammar, outline_of
+from pipeline.grader.syntax.outline import Outline
 from pipeline.messages.foreign import broken_rule
 from pipeline.messages.notes import Note, note
 from pipeline.messages.text import Text
@@ -76,7 +78,9 @@ class Language(BaseModel):
     companions: list[str] = []
     mistaken_for: list[str] = []
     folders: list[str] = []
-    entry: _Pattern = ""
+    version: list[str] = []
+    grammar: Grammar | None = None
+    entry: _Pattern | None = None
     uses: _Pattern | None = None
     signs: _Pattern | None = None
     comments: _Pattern = _NOTHING
@@ -86,6 +90,10 @@ class Language(BaseModel):
     names_by_class: bool = False
     self_test: str | None = None
 
+    def outline_of(self, text: str) -> Outline:
+        """Return what a source in this language holds, as far as its grammar tells."""
+        return outline_of(text, self.grammar or ("java" if self.names_by_class else None))
+
     def code_of(self, text: str, keeps_strings: bool = False) -> str:
         """Return the text with comments and strings blanked out, and all else in its place."""
 
@@ -93,7 +101,15 @@ class Language(BaseModel):
             is_kept = keeps_strings and found["comment"] is None
             return found[0] if is_kept else re.sub(r"[^\n]", " ", found[0])
 
+        if self.comments == self.strings == _NOTHING:
+            return self.outline_of(text).code(keeps_strings)
         return re.sub(f"(?P<comment>{self.comments})|{self.strings}", blanked, text)
+
+    def can_start(self, outline: Outline) -> bool:
+        """Return whether a source has an entry point. The `entry` pattern beats the grammar."""
+        if self.entry is None:
+            return outline.can_start
+        return bool(re.search(self.entry, self.code_of(outline.text)))
 
     def resident_limit_kb(self, limit_kb: int) -> int:
         """Return the memory limit plus the overhead of the language's own runtime."""
@@ -142,14 +158,23 @@ def load_languages(overrides: Mapping[str, Mapping[str, Any]]) -> list[Language]
             ours.pop("by_hand", None)
         table = {"name": name, **ours, **theirs}
         try:
-            languages.append(Language.model_validate(table))
+            language = Language.model_validate(table)
         except ValidationError as invalid:
             fault = invalid.errors()[0]
             key = ".".join(map(str, ("languages", name, *fault["loc"])))
             raise UsageError(
                 Text("the setting {key}: {fault}", key=key, fault=broken_rule(fault))
             ) from None
+        languages.append(language if "version" in theirs else _asking_own_tool(language, ours))
     return languages
+
+
+def _asking_own_tool(language: Language, built_in: Mapping[str, Any]) -> Language:
+    """Return the language with its `version` asked of the tool that took the usual one's place."""
+    for key, command in {"run": language.run, "build": language.build}.items():
+        if command and language.version and built_in.get(key, [""])[0] == language.version[0]:
+            return language.model_copy(update={"version": [command[0], *language.version[1:]]})
+    return language
 
 
 class Languages(NamedTuple):

@@ -1,12 +1,12 @@
 """A program, ready to be built."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
 
 from pipeline.grader.digests import digest_of_values
-from pipeline.grader.sandbox import java
 from pipeline.grader.sandbox.languages import Language
+from pipeline.grader.syntax.outline import Outline
 
 
 class Sanitizer(Enum):
@@ -36,14 +36,28 @@ class Program:
     finds_leaks: bool = True  # if it is built with a sanitizer
     asked_for_as: str | None = None  # the file name that a driver expects, if the student's differs
     left_out: tuple[str, ...] = ()  # the teacher's files that it is built and run without
+    spare: tuple[str, ...] = ()  # of its `files`, those that it does not name, but may need
+    data: dict[str, bytes] = field(default_factory=dict)  # for each run's working folder, by path
+    misnamed: str | None = None  # its file, if that has another language's extension
+    ignores_exit_status: bool = False
 
     @classmethod
     def of_one_file(cls, language: Language, text: str) -> "Program":
         path = main = f"main{language.extensions[0]}"
         if language.names_by_class:
-            names = java.names_in(language.code_of(text))
-            path, main = f"{names.public or 'main'}{language.extensions[0]}", names.main or "main"
+            outline = language.outline_of(text)
+            path = f"{outline.public_class or 'main'}{language.extensions[0]}"
+            main = outline.main_class or "main"
         return cls(language, {path: text}, [[path]], main)
+
+    def outlines(self) -> dict[str, Outline]:
+        """Return what each of its files holds, by its path."""
+        return {path: self.language.outline_of(text) for path, text in self.files.items()}
+
+    def used_outlines(self) -> dict[str, Outline]:
+        """Return the `outlines`, less those of its spare files."""
+        used = (path for path in self.files if path not in self.spare)
+        return {path: self.language.outline_of(self.files[path]) for path in used}
 
     @property
     def has_own_build(self) -> bool:

@@ -7,6 +7,7 @@ from pipeline.errors import PipelineError
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.sandbox.building import require_sandbox, self_test
 from pipeline.grader.sandbox.languages import Language
+from pipeline.grader.sandbox.versions import version_of
 from pipeline.messages.text import Text, joined
 
 
@@ -27,12 +28,14 @@ def check_grader(context: GradingContext, is_needed: bool) -> Iterator[Check]:
 def _language(language: Language, is_sandboxed: bool) -> Check:
     if shortage := language.shortage():
         return Check("note", language.name, str(shortage))
+    version = version_of(language)
     if language.self_test is None:
-        return Check("note", language.name, Text("its tools are there, but it has no self_test"))
+        said = Text("its tools are there, but it has no self_test")
+        return Check("note", language.name, joined("; ", version, said))
     if fault := self_test(language, is_sandboxed):
         remedy = Text(
             "if it needs files outside /usr, list them in languages.{language}.folders",
             language=language.name,
         )
-        return Check("fail", language.name, joined("; ", fault, remedy))
-    return Check("ok", language.name, Text("its self-test passes"))
+        return Check("fail", language.name, joined("; ", version, fault, remedy))
+    return Check("ok", language.name, joined("; ", version, Text("its self-test passes")))

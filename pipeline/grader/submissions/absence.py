@@ -90,6 +90,10 @@ def absence(
             files=", ".join(earlier),
         )
         return NoSubmission(reason, needs_review=True)
+    if file := next((each for each in unread if each in student.missing_tools), None):
+        lack = student.missing_tools[file]
+        reason = note("tool-needed", "{file} could not be run: {lack}", file=file, lack=lack)
+        return NoSubmission(reason, needs_review=True)
     if exercise.test_cases and all(n in student.tree.files and _is_like_answer(n) for n in unread):
         reason = note(
             "no-test-named",

@@ -13,7 +13,7 @@ def languages_of(exercise: Exercise) -> list[str]:
 
 
 def needs_a_program(exercise: Exercise) -> bool:
-    return bool(languages_of(exercise)) or exercise.programs.is_interactive
+    return bool(languages_of(exercise) or exercise.config.rules) or exercise.programs.is_interactive
 
 
 def is_allowed(candidate: Candidate, exercise: Exercise) -> bool:

@@ -13,16 +13,15 @@ from pipeline.archives.pruning import Pruning
 from pipeline.archives.tree import Omitted, Tree
 from pipeline.archives.unpacking import Opened
 from pipeline.grader.exercises.context import GradingContext
-from pipeline.grader.programs.assembling import candidates_among
+from pipeline.grader.programs.assembling import candidates_in
 from pipeline.grader.programs.candidate import Candidate
 from pipeline.grader.programs.sources import (
     LARGEST_PROGRAM,
     MOST_SOURCES,
     TooLarge,
     may_be_source,
-    sources_in,
 )
-from pipeline.grader.sandbox.languages import Language
+from pipeline.grader.sandbox.languages import Language, language_of
 from pipeline.grader.submissions.student import Student
 from pipeline.messages.display import byte_size, printable
 from pipeline.messages.notes import Note, note
@@ -79,13 +78,14 @@ def with_programs(students: Sequence[Student], context: GradingContext) -> list[
     """Return each student with their `candidates`, or with the `fault` that there are none."""
     languages = context.languages
     students = [replace(each, tree=_without_conflict_copies(each.tree)) for each in students]
+    students = [replace(e, missing_tools=_missing_tools(e.tree, context)) for e in students]
 
     def read(at: int) -> list[Candidate] | Note:
         if fault := students[at].fault:
             return fault
         limit_cpu(_CPU_SECONDS)
         try:
-            return candidates_among(sources_in(students[at].tree, languages), languages)
+            return candidates_in(students[at].tree, languages)
         except TooLarge:
             return note(
                 "source-too-large",
@@ -96,6 +96,12 @@ def with_programs(students: Sequence[Student], context: GradingContext) -> list[
 
     found = dict(map_locally(read, range(len(students)), context.workers))
     return [_with(student, found[at]) for at, student in enumerate(students)]
+
+
+def _missing_tools(tree: Tree, context: GradingContext) -> dict[str, Note]:
+    """Return, for each file in a language that is not installed, what to install."""
+    languages = {name: language_of(name, context.missing_languages) for name in tree.files}
+    return {name: lack for name, each in languages.items() if each and (lack := each.shortage())}
 
 
 def _without_conflict_copies(tree: Tree) -> Tree:

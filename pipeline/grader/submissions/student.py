@@ -38,6 +38,7 @@ class Student:
     folder: str = ""  # where the tree lies in their own folder, if it is only a part
     beside: Tree = field(default_factory=Tree)  # their other files, which only a Makefile gets
     candidates: Sequence[Candidate] = ()  # the programs that their files make
+    missing_tools: Mapping[str, Note] = field(default_factory=dict)  # that a file needs, by name
     fault: Note | None = None  # why their sources were not read
     assigned: Mapping[Exercise, Submission] | None = None  # an audit's, which skip matching
 

@@ -22,7 +22,10 @@ from tests.support.values import exercise_named, student_with
 ANSWERS = {"ex1": "a + b", "ex2": "a * b", "ex3": "a - b"}
 ADDS, MULTIPLIES, SUBTRACTS = map(python, ANSWERS.values())
 MOSTLY_SUBTRACTS, USELESS = python("abs(a - b)"), python("-9")
-UNJUDGED, DOUBTED = f"# the judge fails\n{USELESS}", f"import no_such_package\n{USELESS}"
+UNJUDGED, DOUBTED = (
+    f"# the judge fails\n{USELESS}",
+    "import no_such_package\nprint(no_such_package.x)",
+)
 
 
 def verdict_of(source, answer, a, b):

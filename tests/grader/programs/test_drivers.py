@@ -203,3 +203,33 @@ def test_a_program_beside_the_file_for_a_driver_is_left_for_its_own_exercise(tmp
     files |= {"t/ex2/1.in": "", "t/ex2/1.out": "2", "ana/ex1.c": "int f(void) { return 1; }"}
     write_tree(tmp_path, files | {"ana/main.c": '#include <stdio.h>\nint main() { puts("2"); }'})
     assert [each.score for each in grade(["ana"], tests="t").submissions] == [100, 100]
+
+
+PYTHON_DRIVER = {"files/main.py": "from a import soma\nprint(soma(*map(int, input().split())))"}
+FUNCTION = "def soma(a, b):\n    return a + b\n"
+
+
+@pytest.mark.parametrize(("settings", "score"), [("", 100), ("strict = true", 0)])
+def test_a_students_own_trials_are_a_habit(settings, score):
+    trials = {
+        "prints": "print(soma(1, 2))",
+        "asserts": "assert soma(1, 2) == 4",
+        "own test": "def testa():\n    assert soma(1, 2) == 4\ntesta()",
+        "unittest": "from unittest import main\nmain()",
+    }
+    students = {name: {"a.py": FUNCTION + text} for name, text in trials.items()}
+    results = graded(sums("1") | PYTHON_DRIVER | {"exercise.toml": settings}, students)
+    assert [each.score for each in results.submissions] == [score] * len(trials)
+
+
+@pytest.mark.needs("javac")
+@pytest.mark.parametrize(("settings", "score"), [("", None), ("strict = true", 0)])
+def test_functions_with_no_driver_are_for_review(settings, score):
+    students = {
+        "c": {"a.c": SOMA},
+        "java": {"a.java": JAVA % ("class A", "")},
+        "python": {"a.py": "UM = int('1')\n" + FUNCTION},
+        "unfinished": {"a.py": FUNCTION.replace(":", "")},
+    }
+    results = graded(sums("1") | {"exercise.toml": settings}, students)
+    assert [each.score for each in results.submissions] == [score, score, score, 0]

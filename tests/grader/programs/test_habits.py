@@ -17,6 +17,30 @@ STDIO = "#include <stdio.h>\n"
 READS = 'int n; char s[99]; scanf("%d", &n);'
 JAVA = """class A { public static void main(String[] a) {
     var s = new java.util.Scanner(System.in); %s } }"""
+AS_AT_HOME = [
+    (
+        "colliding-name",
+        "a.c",
+        STDIO + 'int getline(char *s) { return puts(s); }\nmain() { getline("42"); }',
+    ),
+    (
+        "colliding-name",
+        "a.cpp",
+        "#include <cmath>\n#include <cstring>\nint y1, index;\n" + c_program(PRINTS),
+    ),
+    (
+        "last-input",
+        "a.c",
+        c_program(PRINTS + READS + "gets(s); gets(s); while (getchar() != '\\n');"),
+    ),
+    ("last-input", "a.py", "print(42)\nwhile input() != '': pass"),
+    ("odd-space", "a.c", c_program("int\xa0n;\u200b" + PRINTS)),
+    ("odd-space", "a.py", "if 1:\n\xa0 \xa0 print(len('\xa0'.encode()) + 40)"),
+    ("misnamed", "a.c", "import math\nprint(42)"),
+    ("misnamed", "a.py", c_program(PRINTS)),
+    ("exit-status", "a.c", STDIO + 'int main() { puts("42"); return 1; }'),
+    ("exit-status", "a.py", "print(42)\nexit(-1)"),
+]
 HABITS = [
     ("void-main", "a.c", STDIO + 'void main() { puts("42"); }'),
     ("void-main", "a.cpp", STDIO + 'void\nmain(void) { puts("42"); if (1) { return; } }'),
@@ -108,6 +132,7 @@ HABITS = [
         "a.java",
         JAVA % "s.next(); s.next(); System.out.println(42); s.next(); s.close();",
     ),
+    *AS_AT_HOME,
 ]
 
 
@@ -128,6 +153,25 @@ def test_a_strict_exercise_forgives_nothing(tmp_path):
     programs = [HABITS[1][1:], HABITS[2][1:], ("a.py", "input(); input(); print(42); input()")]
     results = graded(tmp_path, programs, "strict = true")
     assert [(each.verdict, each.advice) for each in results] == [("CE", []), ("CE", []), ("RE", [])]
+
+
+def test_nor_is_what_works_at_home_enough_there(tmp_path):
+    programs = [(name, text) for _, name, text in AS_AT_HOME if "while (getchar" not in text]
+    results = graded(tmp_path, [("a.py", "print(42)"), *programs], "strict = true")
+    assert [(each.score, each.advice) for each in results[1:]] == [(0, [])] * len(programs)
+
+
+def test_a_status_still_counts_if_it_was_meant(tmp_path):
+    programs = ["print(41); exit(1)", "print(42); exit('erro')", "print(42); 1 / 0"]
+    results = graded(tmp_path, [("a.py", each) for each in programs])
+    assert [each.verdict for each in results] == ["RE"] * 3
+
+
+@pytest.mark.needs("fpc")
+def test_pascal_gets_a_crt_with_no_window(tmp_path):
+    text = """program a; uses Crt; var c: char; begin textcolor(Red); ReadKey; c := readkey;
+        writeln('4', c); repeat until keypressed end."""
+    assert graded(tmp_path, [("a.pas", text)])[0].verdict == "AC"
 
 
 def test_forgiving_never_costs_marks_nor_hides_a_real_fault(tmp_path):

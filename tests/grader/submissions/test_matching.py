@@ -166,7 +166,7 @@ def test_each_program_takes_the_nearest_files_of_a_name():
     program = program_of(project("ex1") | project("ex2"), LIST)
     assert sorted(program.files) == ["ex1/inc/f.h", "ex1/src/g.c", "ex1/src/m.c"]
     assert program.files["ex1/src/m.c"].startswith('#include "../inc/f.h"')
-    assert program.builds == [["ex1/src/m.c", "ex1/src/g.c"], ["ex1/src/m.c"]]
+    assert program.builds == [["ex1/src/m.c"], ["ex1/src/m.c", "ex1/src/g.c"]]
 
 
 def test_a_java_program_does_not_use_another_for_a_word_that_they_share():

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from pathlib import Path
 
-from pipeline.grader.exercises.exercise import Exercise
+from pipeline.grader.exercises.exercise import ANSWER, INPUT, Exercise
 from pipeline.messages.notes import Note, note
 from pipeline.messages.text import Text
 from pipeline.reading.encoding import decoded
@@ -43,6 +44,13 @@ def notes_on_commas(exercise: Exercise) -> list[Note]:
             )
         )
     return notes
+
+
+def has_decimal_commas(exercise: Exercise, prepared: Path) -> bool:
+    """Return whether a program must read or print decimal commas to pass the prepared tests."""
+    stems = [e.stem for e in exercise.tests[:_TESTS_READ] if e.digest and not e.fault]
+    suffixes = [INPUT] if exercise.comparison.mode == "relaxed" else [INPUT, ANSWER]
+    return any(_number_with_comma(f"{prepared}/{e}{suffix}" for e in stems) for suffix in suffixes)
 
 
 def _number_with_comma(paths: Iterable[str]) -> str | None:

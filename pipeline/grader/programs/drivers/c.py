@@ -1,21 +1,16 @@
 """Adds the teacher's driver, libraries and headers to a C or C++ program."""
 
 import posixpath
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from pipeline.archives.tree import relative_path
 from pipeline.grader.programs.drivers.given import STUDENT, Given, subject_of
-from pipeline.grader.programs.editing import Edit, applied, bodies
-from pipeline.grader.programs.sources import DEFINITION, SourceFile
+from pipeline.grader.programs.editing import Edit, applied
+from pipeline.grader.programs.sources import SourceFile
 from pipeline.grader.sandbox.languages import Language
 from pipeline.grader.sandbox.program import Program
-
-_MAIN = re.compile(r"\bmain\s*\([^(){};]*\)\s*\{")
-_MAINS_NAME = re.compile(r"(?:\b(?:int|void)\s+)?\bmain(?=\s*\([^(){};]*\)\s*\{)")
-_PRIVATE = re.compile(r"\b(?:static\s+inline|static|inline)\b(?=[^;(){}=]*?\b(\w+)\s*\()")
-_QUOTED_INCLUDE = re.compile(r'(?m)^[ \t]*#[ \t]*include[ \t]*"([\w./-]+)"')
+from pipeline.grader.syntax.outline import Outline
 
 
 def overlay(program: Program, given: Given) -> Program:
@@ -33,15 +28,15 @@ def overlay(program: Program, given: Given) -> Program:
         if copy := libraries.get(posixpath.basename(path).lower()):  # the teacher's copy wins
             text = "" if copy.language else _include(copy.path, _moved(path))
         elif driver:
-            text = applied(text, _as_library(language.code_of(text), driver, number))
+            text = applied(text, _as_library(language.outline_of(text), driver, number))
         files[_moved(path)] = text
 
-    included = {name for each in theirs for name in _QUOTED_INCLUDE.findall(each.text)}
+    included = _included_by(theirs)
     aliases = {}
     if driver:
         for name in _left_to_the_student(theirs):
             own = [path for path in program.files if posixpath.basename(path) == name]
-            target = own[0] if own else subject_of(program, driver, DEFINITION.pattern)
+            target = own[0] if own else subject_of(program, driver)
             aliases[name] = _moved(target)
     files |= {each.path: each.text for each in theirs}
     files |= {name: _include(path, name) for name, path in aliases.items()}
@@ -82,25 +77,28 @@ def _language_for(program: Program, given: Given) -> Language:
 def _left_to_the_student(theirs: list[SourceFile]) -> list[str]:
     """Return the names that the teacher's files include but do not supply."""
     supplied = {posixpath.basename(each.path).lower() for each in theirs}
-    names = {name for each in theirs for name in _QUOTED_INCLUDE.findall(each.text)}
-    return sorted(
-        n for n in names if posixpath.basename(n).lower() not in supplied and ".." not in n
-    )
+    names = (n for n in _included_by(theirs) if ".." not in n and not n.startswith("/"))
+    return sorted(name for name in names if posixpath.basename(name).lower() not in supplied)
 
 
-def _as_library(code: str, driver: SourceFile, number: int) -> Iterator[Edit]:
+def _included_by(sources: list[SourceFile]) -> set[str]:
+    return {each.module for source in sources for each in source.outline.imports if each.is_local}
+
+
+def _as_library(outline: Outline, driver: SourceFile, number: int) -> Iterator[Edit]:
     """Yield the edits that turn the student's code into a library for the driver.
 
     Its `main` is emptied and renamed, and functions that the driver calls lose `static` and
     `inline`.
     """
-    for found in _MAINS_NAME.finditer(code):
-        yield Edit(*found.span(), f"int main_{number}")
-    for body in bodies(code, _MAIN):
-        yield Edit(body.start, body.stop, "return 0;")
-    for found in _PRIVATE.finditer(code):
-        if found[1] in driver.called_functions - driver.defined_functions:
-            yield Edit(*found.span(), "")
+    for main in outline.functions_named("main"):
+        yield Edit.of(main.node, f"int main_{number}(void) {{ return 0; }}")
+    wanted = driver.outline.mentioned - driver.outline.offered
+    for function in outline.nodes("function_definition", "declaration"):
+        name = next((e for e in function["declarator"].walk() if e.type == "identifier"), None)
+        if name and name.text in wanted and name.parent.type == "function_declarator":
+            words = (each for each in function.parts if each.type == "storage_class_specifier")
+            yield from (Edit.of(each, "") for each in words if each.text in ("static", "inline"))
 
 
 def _moved(path: str) -> str:

@@ -13,6 +13,7 @@ _FIRST_ERROR = re.compile(
     r'(?m)^(?P<file>.+?):[\d:]+ error: (?P<message>.*)|File "(?P<python>.+?)"'
 )
 _DRIVER_STEMS = re.compile("main|driver|grader|test|run", re.IGNORECASE)
+_DRIVING = ("input", "print", "stdin", "stdout", "__name__")
 
 
 @dataclass(frozen=True)
@@ -47,26 +48,21 @@ class Given:
         return max(drivers, key=lambda each: bool(_DRIVER_STEMS.search(each.stem)), default=None)
 
 
-def subject_of(program: Program, driver: SourceFile, definition: str) -> str:
+def subject_of(program: Program, driver: SourceFile) -> str:
     """Return the student's file that defines the most names that the driver mentions.
 
-    A tie goes to the student's entry file. `definition` is a pattern whose group captures a name
-    that is being defined.
+    A tie goes to the student's entry file.
     """
-    mentioned = set(re.findall(r"\w+", driver.code)) - {"main"}
-
-    def count(path: str) -> int:
-        code = program.language.code_of(program.files[path])
-        return len(mentioned.intersection(re.findall(definition, code)))
-
-    return max([program.builds[-1][0], *program.files], key=count)
+    outlines, mentioned = program.outlines(), driver.outline.mentioned
+    paths = [program.builds[-1][0], *program.files]
+    return max(paths, key=lambda path: len(mentioned & outlines[path].offered))
 
 
 def _is_driver(source: SourceFile) -> bool:
     """Return whether a teacher's source can start the program.
 
-    In Python any top-level call could, so a driver must also read, print or mention `__main__`.
+    In Python any top-level call could, so a driver must also read, print or ask for `__name__`.
     """
     is_script = bool(source.language and source.language.name == "python")
-    acts = re.search(r"\b(input|print|stdin|stdout|__main__)\b", source.text)
-    return source.can_start and (bool(acts) or not is_script)
+    acts = not source.outline.root or not source.outline.mentioned.isdisjoint(_DRIVING)
+    return source.can_start and (acts or not is_script)

@@ -5,40 +5,35 @@ from dataclasses import replace
 
 from pipeline.grader.programs.drivers.given import STUDENT, Given, subject_of
 from pipeline.grader.programs.editing import Edit, applied
-from pipeline.grader.programs.sources import DEFINITION
-from pipeline.grader.sandbox.java import names_in
 from pipeline.grader.sandbox.program import Program
+from pipeline.grader.syntax.outline import Import, Kind, Outline
 
-_PACKAGE = re.compile(r"\bpackage\s++([\w.]++)\s*+;")
-_IMPORT = re.compile(r"\bimport\s++(?:static\s++)?([\w.]+)\.(?:\w+|\*)\s*+;")
-_FIRST_TYPE = re.compile(r"\b(?:class|interface|enum|record)\s+([\w$]+)")
 _MISSING_TYPE = re.compile(r"symbol:\s+(?:variable|class) ([A-Z]\w*)")
 
 
 def overlay(program: Program, given: Given) -> Program:
     """Return the program with the teacher's classes added, and the student's in their package."""
-    code_of = program.language.code_of
     theirs, driver = given.in_language(program.language), given.driver_in(program.language)
     if not theirs:
         return program
-    libraries = {name for f in theirs if f is not driver for name in names_in(f.code).types}
+    libraries = {name for each in theirs if each is not driver for name in _types_in(each.outline)}
     own = {
-        f"{STUDENT}/{path}": text
-        for path, text in program.files.items()
-        if not names_in(code_of(text)).types <= libraries  # a copy of what they were given
+        f"{STUDENT}/{path}": outline.text
+        for path, outline in program.outlines().items()
+        if not _is_copy(outline, libraries)
     }
     program = replace(
         program, files=own, builds=[[f"{STUDENT}/{p}" for p in group] for group in program.builds]
     )
-    program = _in_package(program, _PACKAGE.search(theirs[0].code))
+    program = _in_package(program, theirs[0].outline.package)
     if driver:
-        for name in names_in(driver.code).types:
+        for name in _types_in(driver.outline):
             program = _renamed(program, name, f"Student{name}")
-    files = {f"{names_in(each.code).public or each.stem}.java": each.text for each in theirs}
+    files = {f"{each.outline.public_class or each.stem}.java": each.text for each in theirs}
     builds = [
         [*(path for path in group if path in program.files), *files] for group in program.builds
     ]
-    main = (names_in(driver.code).main or driver.stem) if driver else program.main
+    main = (driver.outline.main_class or driver.stem) if driver else program.main
     return replace(program, files=program.files | files, builds=builds, main=main)
 
 
@@ -46,47 +41,55 @@ def with_the_class_wanted(program: Program, given: Given, compiler_said: str) ->
     """Give the student's class the name that the driver could not find, or else return None."""
     driver, missing = given.driver_in(program.language), _MISSING_TYPE.search(compiler_said)
     own = {path: text for path, text in program.files.items() if path.startswith(STUDENT)}
-    if not (driver and missing and own and re.search(rf"\b{missing[1]}\b", driver.code)):
+    if not (driver and missing and own and missing[1] in driver.outline.mentioned):
         return None
-    subject = subject_of(
-        replace(program, files=own, builds=[list(own)]), driver, DEFINITION.pattern
-    )
-    code = program.language.code_of(own[subject])
-    first = _FIRST_TYPE.search(code)
-    return _renamed(program, names_in(code).public or first[1], missing[1]) if first else None
+    subject = subject_of(replace(program, files=own, builds=[list(own)]), driver)
+    outline = program.language.outline_of(own[subject])
+    types = _types_in(outline)
+    return _renamed(program, outline.public_class or types[0], missing[1]) if types else None
 
 
-def _in_package(program: Program, package: re.Match[str] | None) -> Program:
+def _types_in(outline: Outline) -> list[str]:
+    return [each.name for each in outline.definitions if each.kind is Kind.TYPE]
+
+
+def _is_copy(outline: Outline, libraries: set[str]) -> bool:
+    """Return whether a file has nothing but classes that the teacher gave."""
+    types = _types_in(outline)
+    return libraries.issuperset(types) if types else outline.is_blank
+
+
+def _in_package(program: Program, package: str) -> Program:
     """Move the student's classes into the teacher's package, whatever packages their IDE made."""
-    codes = {path: program.language.code_of(text) for path, text in program.files.items()}
-    packages = {found[1] for code in codes.values() if (found := _PACKAGE.search(code))}
+    outlines = program.outlines()
+    packages = {each.package for each in outlines.values()}
     files = {}
-    for path, code in codes.items():
-        imports = [found for found in _IMPORT.finditer(code) if found[1] in packages]
-        edits = [Edit(*found.span(), "") for found in (*_PACKAGE.finditer(code), *imports)]
-        files[path] = (package[0] if package else "") + applied(program.files[path], edits)
+    for path, outline in outlines.items():
+        own = [each.node for each in outline.imports if _package_of(each) in packages]
+        edits = [Edit.of(node, "") for node in (*outline.nodes("package_declaration"), *own)]
+        files[path] = (f"package {package};" if package else "") + applied(outline.text, edits)
     main = program.main.rpartition(".")[2]
-    return replace(program, files=files, main=f"{package[1]}.{main}" if package else main)
+    return replace(program, files=files, main=f"{package}.{main}" if package else main)
+
+
+def _package_of(imported: Import) -> str:
+    return imported.module if imported.opens else imported.module.rpartition(".")[0]
 
 
 def _renamed(program: Program, old: str, new: str) -> Program:
     """Rename the student's type `old`, if they have one, and the file that is named after it."""
-    codes = {
-        p: program.language.code_of(t) for p, t in program.files.items() if p.startswith(STUDENT)
-    }
-    if not any(old in names_in(code).types for code in codes.values()):
+    own = {path: each for path, each in program.outlines().items() if path.startswith(STUDENT)}
+    if not any(old in _types_in(each) for each in own.values()):
         return program
-    word = re.compile(rf"(?<![\w$]){re.escape(old)}(?![\w$])")
 
     def moved(path: str) -> str:
-        return path.replace(f"/{old}.java", f"/{new}.java") if path in codes else path
+        return path.replace(f"/{old}.java", f"/{new}.java") if path in own else path
 
-    files = {
-        moved(path): applied(
-            text, (Edit(*each.span(), new) for each in word.finditer(codes.get(path, "")))
-        )
-        for path, text in program.files.items()
-    }
+    def edits_in(path: str) -> list[Edit]:
+        names = own[path].nodes("identifier", "type_identifier") if path in own else ()
+        return [Edit.of(each, new) for each in names if each.text == old]
+
+    files = {moved(path): applied(text, edits_in(path)) for path, text in program.files.items()}
     return replace(
         program, files=files, builds=[list(map(moved, group)) for group in program.builds]
     )

@@ -1,12 +1,10 @@
 """Adds the teacher's driver to a Pascal program, which must be a unit that the driver uses."""
 
-import re
 from dataclasses import replace
 
 from pipeline.grader.programs.drivers.given import Given
+from pipeline.grader.programs.layout import safe_name
 from pipeline.grader.sandbox.program import Program
-
-_UNIT = re.compile(r"(?i)\s*unit\s+(\w{1,100})\s*;")
 
 
 def overlay(program: Program, given: Given) -> Program:
@@ -15,10 +13,10 @@ def overlay(program: Program, given: Given) -> Program:
     The compiler finds a unit only in a file of that name.
     """
     driver = given.driver_in(program.language)
-    unit = _UNIT.match(program.language.code_of(program.files[program.main]))
-    if driver is None or unit is None:
+    unit = program.language.outline_of(program.files[program.main]).package
+    if driver is None or not unit:
         return program
-    name = f"{unit[1].lower()}.pas"
+    name = safe_name(f"{unit}.pas")
     theirs = {each.path: each.text for each in given.in_language(program.language)}
     files = {name: program.files[program.main]} | theirs
     return replace(program, files=files, builds=[list(files)], main=driver.path, asked_for_as=name)

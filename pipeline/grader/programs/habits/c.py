@@ -4,199 +4,215 @@ import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
 
-from pipeline.grader.programs.editing import Edit, Forgiven, bodies, edited
-from pipeline.grader.programs.habits import c_library, tips
-from pipeline.grader.sandbox.languages import Language
+from pipeline.grader.programs.editing import Edit, Forgiven, edited, with_header
+from pipeline.grader.programs.habits import tips
+from pipeline.grader.programs.habits.c_library import DROP_LINE, WINDOWS_HEADERS, own_names
+from pipeline.grader.programs.symptoms import Symptoms
 from pipeline.grader.sandbox.program import Program
-from pipeline.messages.notes import Note, note
+from pipeline.grader.syntax.c import MAIN
+from pipeline.grader.syntax.outline import Mention, Outline
+from pipeline.grader.syntax.trees import Node
+from pipeline.messages.notes import note
 
-_HEADER, _RETURNS_HEADER = ".habits.h", ".returns.h"
-_VOID_MAIN = re.compile(r"\bvoid(?=\s+main\s*\()")
-_WINDOWS_MAIN = re.compile(r"\b_tmain(?=\s*\()")
-_SYSTEM_HEADER = re.compile(r"(?m)^[ \t]*#[ \t]*include[ \t]*<(\w+(?:\.[hH])?)>")
-_MAIN = re.compile(r"\b(?:_t)?main\s*\([^(){};]*\)\s*\{")
-_BARE_RETURN = re.compile(r"\breturn\s*;")
-_WINDOWS_HEADER = re.compile(
-    r'(?im)^[ \t]*#[ \t]*include[ \t]*[<"]'
-    r'((?:conio2?|windows|dos|io|process|tchar|stdafx|pch)\.h|conio\.c)[>"]'
-)
-_WAIT_FOR_KEY = re.compile(r"(?<=[;{}])\s*+\b(_?getche?\s*\(\s*\))\s*;")
-_RETURNED_KEY = re.compile(r"\breturn\s+((_?getche?)\s*\(\s*\))\s*;")
-_CONSOLE_COMMAND = re.compile(
-    r'(?:\bstd::|\b)system\s*\(\s*"\s*(?i:(pause|cls|clear|color|title|chcp|mode|read))\b[^"\n]*"\s*\)'
-)
-_EMPTY_INPUT = re.compile(
-    r"(?:\bstd::|\b)(?:(?:fflush|__fpurge|rewind)\s*\(\s*stdin|setbuf\s*\(\s*stdin\s*,\s*NULL)\s*\)"
-)
+_KEY_READS = ("getch", "_getch", "getche", "_getche")
+_EMPTYING_CALLS = ("fflush(stdin)", "__fpurge(stdin)", "rewind(stdin)", "setbuf(stdin,NULL)")
+# For each way to read a character, what holds until the input ends.
+_CHARACTER_READS = {
+    **dict.fromkeys(("getchar()", "getc(stdin)", "fgetc(stdin)"), "!feof(stdin)"),
+    **dict.fromkeys(("getch()", "_getch()"), "!feof(stdin)"),
+    **dict.fromkeys(("cin.get()", "std::cin.get()"), "!std::cin.eof()"),
+}
 _WIDE_FORMAT = re.compile(r"%[-+ 0-9]*(I64)[diux]")
-_ACCENTED_CHARACTER = re.compile(r"'[\xa1-\xff]'")
-_NOT_ASCII = re.compile(r"[^\0-\x7f]")
-_BEFORE_OTHER_LITERAL = re.compile(r"(?:\b[LuU]|\binclude\s*)\Z")
 _WINDOWS_ENCODING = "cp1252"
 _FORGOTTEN_RETURN = re.compile(
     r"(?m)^(.+?):(\d+):\d+: warning: (?:control reaches end|no return s)"
 )
 _UNDECLARED = re.compile(r"error: .(\w+). (?:was not declared|is not a member of .std)")
+_EVERY_HEADER = ("-include", "bits/stdc++.h")
 # From gcc 13, an unoptimised C++ function that runs off its end is made to crash.
 _FALL_OFF_QUIETLY = '#if __GNUC__ >= 13\n#pragma GCC optimize("no-unreachable-traps")\n#endif\n'
 
 
-def forgive(program: Program) -> Forgiven:
-    language = program.language
-    whole = "\n".join(language.code_of(text) for text in program.files.values())
-    own_headers = {posixpath.basename(path).lower() for path in program.files}
+def odd_main(program: Program) -> Forgiven:
+    """Correct `void main`, `_tmain`, and a `return` in them that gives no value or a key."""
 
-    def edits_for(text: str) -> Iterator[Edit]:
-        code, with_strings = language.code_of(text), language.code_of(text, keeps_strings=True)
-        yield from _main_edits(code)
-        yield from _library_edits(code, with_strings, own_headers)
-        for found in _WAIT_FOR_KEY.finditer(code):
-            name = found[1].partition("(")[0].strip()
-            if not _is_defined(name, whole):
-                yield Edit(*found.span(1), "(void)0", tips.windows_function(name))
+    def edits_for(outline: Outline) -> Iterator[Edit]:
+        for main in outline.functions_named(*MAIN):
+            if main.node["type"].text == "void":
+                yield Edit.of(main.node["type"], "int ", tips.void_main())
+            if main.name != "main":
+                name = main.node["declarator"]["declarator"]
+                yield Edit.of(name, "main", tips.windows_function(main.name))
+            lambdas = [each for each in main.node.walk() if each.type == "lambda_expression"]
+            for node in (each for each in main.node.walk() if each.type == "return_statement"):
+                if not node.first and not any(each.holds(node) for each in lambdas):
+                    yield Edit.of(node, "return 0;", tips.void_main())
+                elif (called := node.first["function"].text) in _KEY_READS:
+                    yield Edit.of(node.first, "0", tips.windows_function(called))
 
-    program, advice = edited(program, edits_for)
-    header = _stand_ins(program, advice)
-    if header.definitions:
-        program = _with_header(program, _HEADER, c_library.PRELUDE + header.definitions)
-    advice += [each for each in header.advice if each not in advice]
-    if character := _accented_character(program):
-        said = note(
-            "habit-accented-character",
-            "{character} does not fit in one `char` in UTF-8; keep accented letters in strings",
-            character=character,
-        )
-        program = edited(program, lambda text: _narrowed_literals(text, language, said)).program
-        program = replace(program, encoding=_WINDOWS_ENCODING)
-        advice.append(said)
-    return Forgiven(program, advice)
+    return edited(program, edits_for)
 
 
-def remedy(program: Program, complaints: str) -> Forgiven | None:
-    """Work around a missing `#include` or `return` that the compiler reports, or return None."""
-    if found := _UNDECLARED.search(complaints):
-        # Other compilers' <iostream> brings in <cmath> and more.
-        flags = (*program.flags, "-include", "bits/stdc++.h")
-        advice = note(
-            "habit-missing-include",
-            "include the header that declares `{name}`: only some compilers bring it in by"
-            " themselves",
-            name=found[1],
-        )
-        return Forgiven(replace(program, flags=flags), [advice])
-    if found := _FORGOTTEN_RETURN.search(complaints):
-        # Unoptimised, as beginners' tools build it, a function returns what it last computed.
-        program = _with_header(program, _RETURNS_HEADER, _FALL_OFF_QUIETLY)
-        advice = note(
-            "habit-forgotten-return",
-            "{file}, line {line}: a function can end without a `return`; add one, or make the"
-            " function `void`",
-            file=found[1],
-            line=int(found[2]),
-        )
-        return Forgiven(replace(program, flags=(*program.flags, "-O0")), [advice])
-    return None
+def windows_headers(program: Program) -> Forgiven:
+    """Leave out the headers that only Windows has, and write the standard ones in lower case."""
+    own = {posixpath.basename(path).lower() for path in program.files}
+
+    def edits_for(outline: Outline) -> Iterator[Edit]:
+        for header in (each for each in outline.imports if each.module.lower() not in own):
+            name, path = header.module.lower(), header.node["path"]
+            if name in WINDOWS_HEADERS:
+                yield Edit(header.node.start, path.end, "", tips.windows_header(name))
+            elif name != header.module and not header.is_local and "/" not in name:
+                advice = note(
+                    "habit-header-case",
+                    "write <{name}> in lower case: only Windows finds it otherwise",
+                    name=name,
+                )
+                yield Edit.of(path, f"<{name}>", advice)
+
+    return edited(program, edits_for)
 
 
-def _main_edits(code: str) -> Iterator[Edit]:
-    for found in _VOID_MAIN.finditer(code):
-        yield Edit(*found.span(), "int ", tips.void_main())
-    for body in bodies(code, _MAIN):
-        for found in _BARE_RETURN.finditer(code, body.start, body.stop):
-            yield Edit(*found.span(), "return 0;", tips.void_main())
-        for found in _RETURNED_KEY.finditer(code, body.start, body.stop):
-            yield Edit(*found.span(1), "0", tips.windows_function(found[2]))
-    for found in _WINDOWS_MAIN.finditer(code):
-        yield Edit(*found.span(), "main", tips.windows_function(found[0]))
+def console_commands(program: Program) -> Forgiven:
+    """Leave out `system("pause")`, `system("cls")` and their like."""
+
+    def edits_for(outline: Outline) -> Iterator[Edit]:
+        for each in outline.calls_of("system"):
+            if each.arguments and (command := tips.command_in(each.arguments[0].text)):
+                yield Edit.of(each.call, "0", tips.console_command(command))
+
+    return edited(program, edits_for)
 
 
-def _library_edits(code: str, with_strings: str, own_headers: set[str]) -> Iterator[Edit]:
-    for found in _WINDOWS_HEADER.finditer(with_strings):
-        if found[1].lower() not in own_headers:
-            yield Edit(*found.span(), "", tips.windows_header(found[1].lower()))
-    for found in _SYSTEM_HEADER.finditer(with_strings):
-        if (name := found[1].lower()) != found[1] and name not in own_headers:
-            advice = note(
-                "habit-header-case",
-                "write <{name}> in lower case: only Windows finds it otherwise",
-                name=name,
-            )
-            yield Edit(*found.span(1), name, advice)
-    for found in _CONSOLE_COMMAND.finditer(with_strings):
-        if code[found.start()] != " ":  # otherwise it is inside a string
-            yield Edit(*found.span(), "0", tips.console_command(found[1].lower()))
-    for found in _EMPTY_INPUT.finditer(code):
-        advice = note(
-            "habit-emptied-input",
-            "emptying the input, as with `fflush(stdin)`, works only on Windows; read the rest of"
-            " the line instead",
-        )
-        yield Edit(*found.span(), "habit_drop_line()", advice)
-    for found in _WIDE_FORMAT.finditer(with_strings):
-        if code[found.start()] == " ":
-            advice = note("habit-wide-format", "write `%lld`: `%I64d` works only on Windows")
-            yield Edit(*found.span(1), "ll", advice)
+def waits_for_a_key(program: Program) -> Forgiven:
+    """Leave out each `getch();` whose value is not used."""
+    own = own_names(program)
+
+    def edits_for(outline: Outline) -> Iterator[Edit]:
+        for each in outline.calls_of(*_KEY_READS):
+            if each.call.parent.type == "expression_statement" and each.name not in own:
+                yield Edit.of(each.call, "(void)0", tips.windows_function(each.name))
+
+    return edited(program, edits_for)
 
 
-class _Header(NamedTuple):
-    definitions: str
-    advice: list[Note]
+def waits_for_enter(program: Program) -> Forgiven:
+    """Make a loop such as `while (getchar() != '\\n');` stop at the end of the input.
 
-
-def _stand_ins(program: Program, advice_so_far: list[Note]) -> _Header:
-    """Return definitions, and advice, for the Windows names that a program uses and lacks."""
-    code = "\n".join(map(program.language.code_of, program.files.values()))
-    called = set(re.findall(r"(?<![.>\w])(\w+)\s*\(", code))
-    definitions, advice = [], []
-    for stand_in in c_library.FUNCTIONS:
-        for name in stand_in.names.split():
-            if name in called and not _is_defined(name, code):
-                definitions.append(stand_in.definition.replace("NAME", name))
-                advice.append(stand_in.advice(name))
-    if "habit_drop_line" in called:
-        definitions.append(c_library.DROP_REST_OF_LINE)
-    has_windows_h = tips.windows_header("windows.h") in advice_so_far
-    words = c_library.BUILT_IN_WORDS | (c_library.WINDOWS_H_WORDS if has_windows_h else {})
-    for word in sorted(words.keys() & re.findall(r"\w+", code)):
-        if not re.search(rf"\b(?:typedef|enum|define)\b[^;\n]*\b{word}\b", code):
-            definitions.append(f"#define {word} {words[word]}")
-            advice.append(tips.windows_function(word))
-    return _Header("".join(f"{each}\n" for each in definitions), advice)
-
-
-def _is_defined(name: str, code: str) -> bool:
-    definition = rf"\b{name}\s*\([^(){{}};]*\)\s*\{{|#\s*define\s+{name}\b"
-    return bool(re.search(definition, code))
-
-
-def _accented_character(program: Program) -> str | None:
-    """Return the first accented character literal, such as 'ç', or None.
-
-    On Windows it is one byte. In UTF-8 it is two, and so equals no `char`.
+    Such a loop also skips the rest of a line, so it gets advice only if it is the last to act.
     """
-    texts = (text for text in program.files.values() if not text.isascii())
-    literals = (found[0] for text in texts for found in _literals(text, program.language))
-    return next(filter(_ACCENTED_CHARACTER.fullmatch, literals), None)
+
+    def edits_for(outline: Outline) -> Iterator[Edit]:
+        for loop in outline.nodes("while_statement", "do_statement"):
+            condition = loop["condition"]
+            if len(loop["body"].parts) > 1 or condition.first["operator"].text != "!=":
+                continue
+            calls = [each for each in loop.walk() if each.type == "call_expression"]
+            goes_on = _CHARACTER_READS.get(_compact(calls[0])) if len(calls) == 1 else None
+            if goes_on and condition.first["right"].text in ("'\\n'", "'\\r'", "10", "13"):
+                advice = tips.last_input() if _is_last_in_main(loop) else None
+                yield Edit(condition.first.end, condition.first.end, f" && {goes_on}", advice)
+
+    return edited(program, edits_for)
 
 
-def _narrowed_literals(text: str, language: Language, advice: Note) -> Iterator[Edit]:
-    """Yield edits that write each accented letter in a literal as its single Windows byte."""
-    for literal in _literals(text, language):
-        for found in _NOT_ASCII.finditer(text, *literal.span()):
-            (byte,) = found[0].encode(_WINDOWS_ENCODING, "replace")
-            yield Edit(*found.span(), f"\\{byte:03o}", advice)
+def emptied_input(program: Program) -> Forgiven:
+    """Make `fflush(stdin)` and its like drop the rest of the line, as they do on a console."""
+
+    def edits_for(outline: Outline) -> Iterator[Edit]:
+        for each in filter(_empties_input, outline.mentions):
+            advice = note(
+                "habit-emptied-input",
+                "emptying the input, as with `fflush(stdin)`, works only on Windows; read the rest"
+                " of the line instead",
+            )
+            yield Edit.of(each.call, "habit_drop_line()", advice)
+
+    changed, advice = edited(program, edits_for)
+    return Forgiven(with_header(changed, ".input.h", DROP_LINE) if advice else changed, advice)
 
 
-def _literals(text: str, language: Language) -> Iterator[re.Match[str]]:
-    """Yield the string and character literals, except wide ones such as L'ç' and included names."""
-    for found in re.finditer(f"(?P<comment>{language.comments})|{language.strings}", text):
-        before = text[max(0, found.start() - 20) : found.start()]
-        if not found["comment"] and not _BEFORE_OTHER_LITERAL.search(before):
-            yield found
+def wide_formats(program: Program) -> Forgiven:
+    """Write `%I64d` as `%lld`."""
+
+    def edits_for(outline: Outline) -> Iterator[Edit]:
+        for string in outline.strings:
+            for found in _WIDE_FORMAT.finditer(outline.text, string.start, string.end):
+                advice = note("habit-wide-format", "write `%lld`: `%I64d` works only on Windows")
+                yield Edit(*found.span(1), "ll", advice)
+
+    return edited(program, edits_for)
 
 
-def _with_header(program: Program, name: str, text: str) -> Program:
-    flags = (*program.flags, "-include", f"{{folder}}/{name}")
-    return replace(program, files={**program.files, name: text}, flags=flags)
+def accented_characters(program: Program) -> Forgiven:
+    """Build in Windows-1252 a program with a character such as 'ç'.
+
+    On Windows that is one byte. In UTF-8 it is two, and so equals no `char`.
+    """
+    literals = (node.text for each in program.outlines().values() for node in each.strings)
+    character = next((e for e in literals if e[::2] == "''" and "\xa1" <= e[1] <= "\xff"), None)
+    if character is None:
+        return Forgiven(program, [])
+    advice = note(
+        "habit-accented-character",
+        "{character} does not fit in one `char` in UTF-8; keep accented letters in strings",
+        character=character,
+    )
+
+    def edits_for(outline: Outline) -> Iterator[Edit]:
+        narrow = (each for each in outline.strings if each.text.startswith(("'", '"')))
+        for literal in (each for each in narrow if each.parent.type != "preproc_include"):
+            for at, letter in enumerate(literal.text, literal.start):
+                if not letter.isascii():
+                    (byte,) = letter.encode(_WINDOWS_ENCODING, "replace")
+                    yield Edit(at, at + 1, f"\\{byte:03o}")
+
+    narrowed = edited(program, edits_for).program
+    return Forgiven(replace(narrowed, encoding=_WINDOWS_ENCODING), [advice])
+
+
+def missing_include(program: Program, symptoms: Symptoms) -> Forgiven | None:
+    """Include every standard header: other compilers' <iostream> brings in <cmath> and more."""
+    found = _UNDECLARED.search(symptoms.compiler_said)
+    if found is None or _EVERY_HEADER[1] in program.flags:
+        return None
+    advice = note(
+        "habit-missing-include",
+        "include the header that declares `{name}`: only some compilers bring it in by themselves",
+        name=found[1],
+    )
+    return Forgiven(replace(program, flags=(*program.flags, *_EVERY_HEADER)), [advice])
+
+
+def forgotten_return(program: Program, symptoms: Symptoms) -> Forgiven | None:
+    """Build unoptimised, as beginners' tools do: a function then returns what it last computed."""
+    found = _FORGOTTEN_RETURN.search(symptoms.compiler_said)
+    if found is None or "-O0" in program.flags:
+        return None
+    program = with_header(program, ".returns.h", _FALL_OFF_QUIETLY)
+    advice = note(
+        "habit-forgotten-return",
+        "{file}, line {line}: a function can end without a `return`; add one, or make the"
+        " function `void`",
+        file=found[1],
+        line=int(found[2]),
+    )
+    flags = (*program.flags, "-O0", "-D_GLIBCXX_NO_ASSERTIONS")  # which gcc 15 turns on at -O0
+    return Forgiven(replace(program, flags=flags), [advice])
+
+
+def _compact(node: Node) -> str:
+    return "".join(node.text.split())
+
+
+def _empties_input(mention: Mention) -> bool:
+    is_short = len(mention.arguments) <= 2 and not any(e.parts for e in mention.arguments)
+    return is_short and _compact(mention.call).removeprefix("std::") in _EMPTYING_CALLS
+
+
+def _is_last_in_main(statement: Node) -> bool:
+    block = statement.parent
+    later = (each for each in block.parts if each.start > statement.start)
+    is_in_main = block.parent["declarator"]["declarator"].text in MAIN
+    return is_in_main and all(each.type == "return_statement" for each in later)

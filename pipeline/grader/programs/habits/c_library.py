@@ -1,13 +1,36 @@
-"""Stand-ins for the library functions and types that Windows compilers have and Linux lacks."""
+"""Bridges the C libraries: the names that only Windows has, and those that only Linux takes."""
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from pipeline.grader.programs.editing import Forgiven, with_header
 from pipeline.grader.programs.habits import tips
-from pipeline.messages.notes import Note
+from pipeline.grader.programs.symptoms import Symptoms
+from pipeline.grader.sandbox.program import Program
+from pipeline.grader.syntax.outline import Kind
+from pipeline.messages.notes import Note, note
 
+WINDOWS_HEADERS = (
+    *("conio.h", "conio2.h", "conio.c", "windows.h", "dos.h", "io.h", "process.h", "tchar.h"),
+    *("stdafx.h", "pch.h"),
+)
+# What glibc declares beyond the standard, by the header that brings it in.
+_EXTENSIONS = {
+    "stdio.h": "getline getdelim getw putw dprintf fileno popen",
+    "math.h": "y0 y1 yn j0 j1 jn gamma drem finite significand scalb signgam exp10 pow10 sincos"
+    " fadd fsub fmul fdiv dadd dsub dmul ddiv",
+    "string.h": "index rindex bcopy bzero bcmp ffs strdup strndup strnlen strsep strcasecmp"
+    " strncasecmp strcasestr stpcpy basename strlcpy strlcat",
+    "stdlib.h": "random srandom initstate setstate select uint ulong ushort valloc ecvt fcvt gcvt",
+    "ctype.h": "isascii toascii",
+    "time.h": "daylight timezone tzname timegm dysize getdate",
+    "unistd.h": "read write link unlink pipe pause sleep access sync nice alarm dup close crypt",
+}
+_HEADER_OF = {name: header for header, names in _EXTENSIONS.items() for name in names.split()}
+_COLLISION = re.compile(r"error: .*(?:conflicting|redeclared|ambiguating|follows non-static).*")
 # Include no other header: the student may have an `index` or a `strlen` of their own.
-PRELUDE = "#include <stdio.h>\n"
+_PRELUDE = "#include <stdio.h>\n"
 
 _READ_LINE = """
 static inline char *habit_gets(char *line) {
@@ -21,7 +44,7 @@ static inline char *habit_gets(char *line) {
 #define NAME(line, ...) habit_gets(line)
 """
 # A console gives a program one line at a time, so emptying its buffer drops the rest of a line.
-DROP_REST_OF_LINE = """
+DROP_LINE = """#include <stdio.h>
 static inline int habit_drop_line(void) {
     int c = stdin->_IO_read_ptr > stdin->_IO_read_base ? stdin->_IO_read_ptr[-1] : '\\n';
     while (c != '\\n' && c != EOF) c = getchar();
@@ -68,7 +91,7 @@ static inline char *NAME(int number, char *text, int base) {
 _DOES_NOTHING = "#define NAME(...) 0"
 
 
-class StandIn(NamedTuple):
+class _StandIn(NamedTuple):
     """A C definition for one or more missing functions, and the advice for using one."""
 
     names: str  # separated by spaces
@@ -76,29 +99,29 @@ class StandIn(NamedTuple):
     advice: Callable[[str], Note] = tips.windows_function
 
 
-FUNCTIONS = (
-    StandIn("gets", _READ_LINE, tips.gets),
-    StandIn("gets_s", _READ_LINE.replace("habit_gets", "habit_gets_s")),
-    StandIn("getch _getch getche _getche", _READ_KEY),
-    StandIn("kbhit _kbhit", "#define NAME() 1"),
-    StandIn("clrscr gotoxy textcolor textbackground Sleep Beep", _DOES_NOTHING),
-    StandIn("SetConsoleOutputCP SetConsoleCP GetConsoleOutputCP GetConsoleCP", _DOES_NOTHING),
-    StandIn("SetConsoleTitle SetConsoleTextAttribute GetStdHandle", _DOES_NOTHING),
-    StandIn("scanf_s", "#define NAME scanf"),
-    StandIn("printf_s", "#define NAME printf"),
-    StandIn("stricmp _stricmp strcmpi", "#define NAME __builtin_strcasecmp"),
-    StandIn("strupr _strupr", _CHANGE_CASE % "toupper"),
-    StandIn("strlwr _strlwr", _CHANGE_CASE % "tolower"),
-    StandIn("strrev _strrev", _REVERSE),
-    StandIn("itoa _itoa", _IN_BASE),
-    StandIn("strcpy_s", "#define NAME(to, ...) __builtin_strcpy(to, (__VA_ARGS__))"),
-    StandIn("strcat_s", "#define NAME(to, ...) __builtin_strcat(to, (__VA_ARGS__))"),
-    StandIn("_countof", "#define NAME(array) (sizeof(array) / sizeof *(array))"),
+_FUNCTIONS = (
+    _StandIn("gets", _READ_LINE, tips.gets),
+    _StandIn("gets_s", _READ_LINE.replace("habit_gets", "habit_gets_s")),
+    _StandIn("getch _getch getche _getche", _READ_KEY),
+    _StandIn("kbhit _kbhit", "#define NAME() 1"),
+    _StandIn("clrscr gotoxy textcolor textbackground Sleep Beep", _DOES_NOTHING),
+    _StandIn("SetConsoleOutputCP SetConsoleCP GetConsoleOutputCP GetConsoleCP", _DOES_NOTHING),
+    _StandIn("SetConsoleTitle SetConsoleTextAttribute GetStdHandle", _DOES_NOTHING),
+    _StandIn("scanf_s", "#define NAME scanf"),
+    _StandIn("printf_s", "#define NAME printf"),
+    _StandIn("stricmp _stricmp strcmpi", "#define NAME __builtin_strcasecmp"),
+    _StandIn("strupr _strupr", _CHANGE_CASE % "toupper"),
+    _StandIn("strlwr _strlwr", _CHANGE_CASE % "tolower"),
+    _StandIn("strrev _strrev", _REVERSE),
+    _StandIn("itoa _itoa", _IN_BASE),
+    _StandIn("strcpy_s", "#define NAME(to, ...) __builtin_strcpy(to, (__VA_ARGS__))"),
+    _StandIn("strcat_s", "#define NAME(to, ...) __builtin_strcat(to, (__VA_ARGS__))"),
+    _StandIn("_countof", "#define NAME(array) (sizeof(array) / sizeof *(array))"),
 )
-# Types and constants. Those of windows.h are common words that may be the student's own, so they
-# are defined only for a program that includes it.
-BUILT_IN_WORDS = {"__int64": "long long", "_TCHAR": "char"}
-WINDOWS_H_WORDS = {
+# Types and constants. Those of windows.h are common words, so they are defined only for a
+# program that includes it.
+_BUILT_IN_WORDS = {"__int64": "long long", "_TCHAR": "char"}
+_WINDOWS_H_WORDS = {
     "HANDLE": "void *",
     "UINT": "unsigned",
     "DWORD": "unsigned",
@@ -106,3 +129,63 @@ WINDOWS_H_WORDS = {
     "TRUE": "1",
     "FALSE": "0",
 }
+
+
+def own_names(program: Program) -> set[str]:
+    """Return the names of a program's own functions, macros, types and constants."""
+    definitions = (each for outline in program.outlines().values() for each in outline.definitions)
+    return {each.name for each in definitions if each.kind is not Kind.VARIABLE}
+
+
+def windows_names(program: Program) -> Forgiven:
+    """Define the functions, types and constants of Windows that a program uses and lacks."""
+    outlines, own = program.outlines().values(), own_names(program)
+    calls = (each for outline in outlines for each in outline.mentions if each.call)
+    called = {each.name for each in calls if each.qualifiers in ((), ("std",))} - own
+    definitions, advice = [], []
+    for stand_in in _FUNCTIONS:
+        for name in filter(called.__contains__, stand_in.names.split()):
+            definitions.append(stand_in.definition.replace("NAME", name))
+            advice.append(stand_in.advice(name))
+    headers = {each.module.lower() for outline in outlines for each in outline.imports}
+    words = _BUILT_IN_WORDS | (_WINDOWS_H_WORDS if "windows.h" in headers else {})
+    for word in (each for each in words if each not in own):
+        holders = (outline for outline in outlines if word in outline.text)
+        if any(node.text == word for each in holders for node in each.root.walk()):
+            definitions.append(f"#define {word} {words[word]}")
+            advice.append(tips.windows_function(word))
+    if not definitions:
+        return Forgiven(program, [])
+    return Forgiven(
+        with_header(program, ".habits.h", "\n".join([_PRELUDE, *definitions, ""])), advice
+    )
+
+
+def colliding_names(program: Program, symptoms: Symptoms) -> Forgiven | None:
+    """Hide glibc's own `getline`, `y1` and their like from a program that takes those names.
+
+    Their headers are included first, with the names changed; the program's `#include` then adds
+    nothing.
+    """
+    errors = _COLLISION.findall(symptoms.compiler_said)
+    words = {word for each in errors for word in re.findall(r"\w+", each)}
+    names = sorted(words & _HEADER_OF.keys() & _outer_names(program))
+    if not names or ".names.h" in program.files:
+        return None
+    lines = [
+        *(f"#define {name} libc_{name}" for name in names),
+        *(f"#include <{_HEADER_OF[name]}>" for name in names),
+        *(f"#undef {name}" for name in names),
+    ]
+    hidden = with_header(program, ".names.h", "\n".join([*lines, ""]), is_first=True)
+    advice = note(
+        "habit-colliding-name",
+        "give `{name}` another name: on Linux, the C library has that one",
+        name="`, `".join(names),
+    )
+    return Forgiven(hidden, [advice])
+
+
+def _outer_names(program: Program) -> set[str]:
+    definitions = (each for outline in program.outlines().values() for each in outline.definitions)
+    return {each.name for each in definitions if each.scope is None or each.is_member}

@@ -1,21 +1,16 @@
 """Corrects beginners' habits in Java: a last wait for Enter, `cls`, and several Scanners."""
 
-import re
 from collections.abc import Iterator
 
-from pipeline.grader.programs.editing import Edit, Forgiven, bodies, edited
+from pipeline.grader.programs.editing import Edit, Forgiven, edited
 from pipeline.grader.programs.habits import tips
+from pipeline.grader.programs.symptoms import Symptoms
 from pipeline.grader.sandbox.program import Program
+from pipeline.grader.syntax.outline import Outline
+from pipeline.grader.syntax.trees import Node
 from pipeline.messages.notes import note
 
-_MAIN = re.compile(r"\bvoid\s+main\s*\([^(){};]*\)[\w\s,.]*\{")
-# A last read that waits for Enter would throw, since the input has ended.
-_LAST_READ = re.compile(
-    r"(?<=[;{}])\s*+(\w+\s*\.\s*next(?:Line)?\s*\(\s*\))\s*;"
-    r"(?:\s*\w+\s*\.\s*close\s*\(\s*\)\s*;)?\s*\Z"
-)
-_CLEAR_SCREEN = re.compile(r'\b(?:ProcessBuilder|exec)\s*\(\s*("(?:cmd|cls|pause)\b[^"\n]*")')
-_NEW_SCANNER = re.compile(r"\bScanner\s*\(\s*(System\s*\.\s*in)\s*\)")
+_READS = ("next", "nextLine", "read", "readLine")
 # A console gives one line at a time, so there a new Scanner finds what the last one left.
 _LINE_BY_LINE = (
     "new java.io.InputStream() {"
@@ -27,27 +22,49 @@ _LINE_BY_LINE = (
 )
 
 
-def forgive(program: Program) -> Forgiven:
-    def edits_for(text: str) -> Iterator[Edit]:
-        code = program.language.code_of(text)
-        for body in bodies(code, _MAIN):
-            if found := _LAST_READ.search(code, body.start, body.stop):
-                yield Edit(*found.span(1), "", tips.last_input())
-        for found in _CLEAR_SCREEN.finditer(program.language.code_of(text, keeps_strings=True)):
-            yield Edit(*found.span(1), '"true"', tips.console_command("cls"))
+def last_read(program: Program) -> Forgiven:
+    """Leave out a last read, or an empty loop of reads, that waits for Enter when input is over."""
+
+    def edits_for(outline: Outline) -> Iterator[Edit]:
+        for main in outline.functions_named("main"):
+            acting = [each for each in main.node["body"].parts if _called_by(each) != "close"]
+            if acting and _only_reads(acting[-1]):
+                yield Edit.of(acting[-1], ";", tips.last_input())
 
     return edited(program, edits_for)
 
 
-def remedy(program: Program, complaints: str) -> Forgiven | None:
-    """Feed each Scanner one line at a time if a run ran out of input; otherwise return None."""
+def console_commands(program: Program) -> Forgiven:
+    """Run a command that does nothing in place of `cmd /c cls`."""
 
-    def edits_for(text: str) -> Iterator[Edit]:
-        for found in _NEW_SCANNER.finditer(program.language.code_of(text)):
-            advice = note(
-                "habit-several-scanners",
-                "make one Scanner and keep it: each reads ahead, and the next finds nothing",
-            )
-            yield Edit(*found.span(1), _LINE_BY_LINE, advice)
+    def edits_for(outline: Outline) -> Iterator[Edit]:
+        for each in outline.calls_of("ProcessBuilder", "exec"):
+            if each.arguments and tips.command_in(each.arguments[0].text):
+                yield Edit.of(each.arguments[0], '"true"', tips.console_command("cls"))
 
-    return edited(program, edits_for) if "NoSuchElementException" in complaints else None
+    return edited(program, edits_for)
+
+
+def several_scanners(program: Program, symptoms: Symptoms) -> Forgiven | None:
+    """Feed each Scanner one line at a time, if a run ran out of input."""
+
+    def edits_for(outline: Outline) -> Iterator[Edit]:
+        for each in outline.calls_of("Scanner"):
+            if each.arguments and "".join(each.arguments[0].text.split()) == "System.in":
+                advice = note(
+                    "habit-several-scanners",
+                    "make one Scanner and keep it: each reads ahead, and the next finds nothing",
+                )
+                yield Edit.of(each.arguments[0], _LINE_BY_LINE, advice)
+
+    return edited(program, edits_for) if "NoSuchElementException" in symptoms.runs_said else None
+
+
+def _called_by(statement: Node) -> str:
+    return statement.first["name"].text if statement.type == "expression_statement" else ""
+
+
+def _only_reads(statement: Node) -> bool:
+    if statement.type in ("while_statement", "do_statement") and not statement["body"].parts:
+        return any(each["name"].text in _READS for each in statement["condition"].walk())
+    return _called_by(statement) in _READS[:2]

@@ -1,91 +1,122 @@
-"""Corrects beginners' habits in Python: a last `input` or `sleep`, `msvcrt`, and `cls`."""
+"""Corrects beginners' habits in Python: a last `input` or `sleep`, `msvcrt`, `cls`, and trials."""
 
-import ast
-import re
 from collections.abc import Iterator
-from functools import partial
+from dataclasses import replace
 
-from pipeline.grader.programs.editing import Edit, Forgiven, edited, parsed_python, python_edit
+from pipeline.grader.programs import scripts
+from pipeline.grader.programs.drivers.given import STUDENT
+from pipeline.grader.programs.editing import Edit, Forgiven, edited
 from pipeline.grader.programs.habits import tips
 from pipeline.grader.sandbox.program import Program
-from pipeline.messages.notes import Note, note
+from pipeline.grader.syntax.outline import Outline
+from pipeline.grader.syntax.trees import NO_NODE, Node
+from pipeline.messages.notes import note
 
+WINDOWS_MODULE = "msvcrt"
 # This replaces a last `input()`. It reads a line if there is one, but shows no prompt.
 _QUIET_INPUT = "__import__('sys').stdin.readline()"
-_CONSOLE_COMMAND = re.compile(r"(pause|cls|clear|color|title|chcp|mode)\b", re.IGNORECASE)
-_WAIT_FOR_KEY = re.compile(r"(msvcrt\.)?getw?che?")
+_KEY_READS = ("getch", "getche", "getwch", "getwche")
 _EXITS = ("exit", "quit", "sys.exit")
+_CONSTANTS = ("", "none", "integer", "true", "false", "string")
 
 
-def forgive(program: Program) -> Forgiven:
-    return edited(program, _edits)
+def own_trials(program: Program) -> Forgiven:
+    """Leave out what a student's file prints or tests at its top level, where a driver loads it."""
+
+    def edits_for(outline: Outline) -> Iterator[Edit]:
+        advice = note(
+            "habit-own-trials",
+            'put your own trials under `if __name__ == "__main__":`, so that they do not run when'
+            " your functions are tested",
+        )
+        trials = (each for each in scripts.own_trials(outline) if not scripts.is_guarded(each))
+        return (Edit.of(each, "pass", advice) for each in trials)
+
+    loaded = {path: text for path, text in program.files.items() if path.startswith(f"{STUDENT}/")}
+    changed, advice = edited(replace(program, files=loaded), edits_for)
+    return Forgiven(replace(program, files=program.files | changed.files), advice)
 
 
-def _edits(text: str) -> list[Edit]:
-    if not re.search("input|msvcrt|system|sleep", text):
-        return []
-    module, edit = parsed_python(text), partial(python_edit, text)
-    edits = [edit(call, _QUIET_INPUT, tips.last_input()) for call in _last_inputs(module)]
-    for last in _endings(module.body):
-        match last:
-            case ast.Expr(ast.Call(function)) if ast.unparse(function) in ("time.sleep", "sleep"):
-                said = note(
+def console_calls(program: Program) -> Forgiven:
+    """Leave out `msvcrt`, a wait for a key, and `os.system("cls")` and its like."""
+
+    def edits_for(outline: Outline) -> Iterator[Edit]:
+        advice = tips.windows_header(WINDOWS_MODULE)
+        for imported in (each for each in outline.imports if each.module == WINDOWS_MODULE):
+            is_statement = imported.node.type == "import_from_statement"
+            yield Edit.of(imported.node, "pass" if is_statement else "sys", advice)
+        for each in outline.calls_of("system", *_KEY_READS):
+            if each.call.parent.type != "expression_statement":
+                continue
+            texts = (node.text for node in each.call.walk() if node.type == "string")
+            if each.name in _KEY_READS and not outline.functions_named(each.name):
+                yield Edit.of(each.call, "pass", advice)
+            elif command := next(filter(None, map(tips.command_in, texts)), None):
+                yield Edit.of(each.call, "pass", tips.console_command(command))
+
+    return edited(program, edits_for)
+
+
+def last_wait(program: Program) -> Forgiven:
+    """Quieten a last `input` whose value is not used; leave out a last `sleep` or idle loop."""
+
+    def edits_for(outline: Outline) -> Iterator[Edit]:
+        if not outline.is_clean:
+            return
+        for last in _endings(outline.root):
+            if _called_by(last) in ("time.sleep", "sleep"):
+                advice = note(
                     "habit-last-sleep",
                     "leave out the last `sleep`: a program that is graded has no window to keep"
                     " open",
                 )
-                edits.append(edit(last, "pass", said))
-    for node in ast.walk(module):
-        if isinstance(node, ast.alias) and node.name == "msvcrt":
-            edits.append(edit(node, "sys", tips.windows_header("msvcrt")))
-        elif isinstance(node, ast.stmt) and (advice := _windows_statement(node)):
-            edits.append(edit(node, "pass", advice))
-    return edits
+                yield Edit.of(last, "pass", advice)
+        blocks = [outline.root, *(each["body"] for each in outline.nodes("function_definition"))]
+        for last in (each for block in blocks for each in _endings(block)):
+            if call := _unused_input(last, outline):
+                yield Edit.of(call, _QUIET_INPUT, tips.last_input())
+            elif _is_idle_loop_of_reads(last):
+                yield Edit.of(last, "pass", tips.last_input())
+
+    return edited(program, edits_for)
 
 
-def _last_inputs(module: ast.Module) -> Iterator[ast.Call]:
-    """Yield the calls of `input` that end the program or a function and whose result is unused."""
-    nodes = list(ast.walk(module))
-    read = {each.id for each in nodes if isinstance(each, ast.Name) and type(each.ctx) is ast.Load}
-    blocks = [each.body for each in nodes if isinstance(each, ast.Module | ast.FunctionDef)]
-    for statement in (last for block in blocks for last in _endings(block)):
-        match statement:
-            case ast.Expr(ast.Call(ast.Name("input")) as call):
-                yield call
-            case ast.Assign([ast.Name(name)], ast.Call(ast.Name("input")) as call):
-                if name not in read:
-                    yield call
+def _unused_input(statement: Node, outline: Outline) -> Node:
+    """Return the call of `input` that a statement makes, if nothing uses its value."""
+    value = statement.first if statement.type == "expression_statement" else NO_NODE
+    target = value["left"]
+    if target.type == "identifier" and target.text not in outline.mentioned:
+        value = value["right"] if value.type == "assignment" else NO_NODE
+    return value if value["function"].text == "input" else NO_NODE
 
 
-def _endings(block: list[ast.stmt]) -> Iterator[ast.stmt]:
+def _is_idle_loop_of_reads(statement: Node) -> bool:
+    if statement.type != "while_statement":
+        return False
+    is_idle = all(each.type == "pass_statement" for each in statement["body"].parts)
+    return is_idle and any(e["function"].text == "input" for e in statement["condition"].walk())
+
+
+def _endings(block: Node) -> Iterator[Node]:
     """Yield the statements that can be the last in a block to do anything."""
-    last = next((each for each in reversed(block) if not _only_leaves(each)), None)
-    match last:
-        case ast.If():
-            yield from (*_endings(last.body), *_endings(last.orelse))
-        case ast.Try():
-            yield from _endings(last.finalbody or last.orelse or last.body)
-        case ast.stmt():
+    blocks = [block]
+    for each in blocks:
+        last = next((node for node in reversed(each.parts) if not _only_leaves(node)), NO_NODE)
+        if last.type == "if_statement":
+            clauses = [last, *last.each("alternative")]
+            blocks += (clause.child("block") for clause in clauses)
+        elif last.type == "try_statement":
+            closing = last.child("finally_clause") or last.child("else_clause") or last
+            blocks.append(closing.child("block"))
+        elif last:
             yield last
 
 
-def _only_leaves(statement: ast.stmt) -> bool:
-    match statement:
-        case ast.Expr(ast.Call(function)):
-            return ast.unparse(function) in _EXITS or _windows_statement(statement) is not None
-        case ast.Return(None | ast.Constant()) | ast.Pass():
-            return True
-    return False
+def _only_leaves(statement: Node) -> bool:
+    if statement.type == "return_statement":
+        return statement.first.type in _CONSTANTS
+    return statement.type == "pass_statement" or _called_by(statement) in _EXITS
 
 
-def _windows_statement(node: ast.stmt) -> Note | None:
-    match node:
-        case ast.ImportFrom("msvcrt"):
-            return tips.windows_header("msvcrt")
-        case ast.Expr(ast.Call(function, [])) if _WAIT_FOR_KEY.fullmatch(ast.unparse(function)):
-            return tips.windows_header("msvcrt")
-        case ast.Expr(ast.Call(ast.Attribute(_, "system") | ast.Name("system"), [command])):
-            texts = [each.value for each in ast.walk(command) if isinstance(each, ast.Constant)]
-            found = next(filter(None, (_CONSOLE_COMMAND.match(str(each)) for each in texts)), None)
-            return tips.console_command(found[1].lower()) if found else None
-    return None
+def _called_by(statement: Node) -> str:
+    return statement.first["function"].text if statement.type == "expression_statement" else ""

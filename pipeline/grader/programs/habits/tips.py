@@ -1,6 +1,16 @@
-"""The advice that a student gets about each habit."""
+"""The advice that a student gets about the habits that several languages share."""
+
+import re
 
 from pipeline.messages.notes import Note, note
+
+_CONSOLE_COMMAND = re.compile(r"(?i)[\"']\s*(cmd|pause|cls|clear|color|title|chcp|mode|read)\b")
+
+
+def command_in(string: str) -> str | None:
+    """Return the console command, such as `pause`, that a string literal starts with."""
+    found = _CONSOLE_COMMAND.match(string)
+    return found[1].lower() if found else None
 
 
 def void_main() -> Note:

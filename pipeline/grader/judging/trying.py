@@ -1,0 +1,123 @@
+"""Builds one form of a program, and runs it on an exercise's tests."""
+
+import errno
+import os
+import shutil
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from pipeline.compare.verdicts import FailureKind
+from pipeline.errors import PipelineError
+from pipeline.grader.checking.validator import OutputValidator
+from pipeline.grader.exercises.preparation.commas import has_decimal_commas
+from pipeline.grader.judging.builds import build_of
+from pipeline.grader.judging.counterexamples import counterexample
+from pipeline.grader.judging.evaluations import Evaluation, EvaluationJob, all_fail
+from pipeline.grader.judging.memory import with_memory_checked
+from pipeline.grader.judging.running import Runner
+from pipeline.grader.judging.scores import passed
+from pipeline.grader.programs.build_config import as_the_student_knows_them
+from pipeline.grader.programs.symptoms import Symptoms
+from pipeline.grader.sandbox.building import BuildFailed
+from pipeline.grader.sandbox.commands import Variant
+from pipeline.grader.sandbox.compile_sandboxes import CompileSandboxes
+from pipeline.grader.sandbox.program import Program
+from pipeline.messages.display import shortened
+from pipeline.messages.notes import note
+from pipeline.messages.text import Text
+
+
+class Tried(NamedTuple):
+    """One form of a program, how it did, and what its failures show."""
+
+    program: Program
+    evaluation: Evaluation
+    symptoms: Symptoms
+
+    @property
+    def is_final(self) -> bool:
+        """Whether no other form could do better."""
+        return self.evaluation.is_accepted or "JE" in self.evaluation.verdicts
+
+    def beats(self, other: "Tried") -> bool:
+        own, others = (passed(each.evaluation.tests) for each in (self, other))
+        is_first_to_build = self.symptoms.is_built and not other.symptoms.is_built
+        return own > others or (own == others and is_first_to_build)
+
+
+@dataclass(frozen=True)
+class Trier:
+    """Tries forms of one job's program. `folder` has the prepared exercise's files."""
+
+    folder: Path
+    job: EvaluationJob
+    validator: OutputValidator
+    cores: int
+    compile_sandboxes: CompileSandboxes | None
+    report_progress: Callable[[int, int], None] | None  # in tests
+
+    def afresh(self) -> "Trier":
+        """Return a trier that runs every test, since the cached results are of the first form."""
+        return replace(self, job=replace(self.job, known={}))
+
+    def tried(self, program: Program) -> Tried:
+        config = self.job.exercise.programs.build_config
+        try:
+            with config.built(program, self.folder, self.compile_sandboxes) as built:
+                runner = Runner(self.folder, self.job, self.validator, built)
+                results = runner.results(self.cores, self.report_progress)
+                results = with_memory_checked(runner, results)
+                variant, said = (
+                    built.compiled.variant,
+                    as_the_student_knows_them(built.compiled.said),
+                )
+                evaluation = Evaluation(
+                    tests=results,
+                    build=build_of(self.job, built.program, variant, said),
+                    counterexample=counterexample(runner, results),
+                    took_spare_files=self._may_use_spare_files(program, variant),
+                )
+        except BuildFailed as failure:
+            return self._unbuilt(program, failure)
+        return Tried(program, evaluation, self._symptoms(evaluation, said))
+
+    def _may_use_spare_files(self, program: Program, variant: Variant) -> bool:
+        """Return whether the build took them, or a Makefile or a script's driver may have."""
+        is_imported = self.job.exercise.has_driver and program.language.grammar == "python"
+        return is_imported or program.has_own_build or len(variant.sources) > len(program.builds[0])
+
+    def _symptoms(self, evaluation: Evaluation, compiler_said: str) -> Symptoms:
+        exercise, failed = self.job.exercise, [e for e in evaluation.tests if e.verdict != "AC"]
+        statuses = (each for each in failed if each.failure_kind is FailureKind.EXIT_STATUS)
+        has_answered = any(each.output_digest and not each.stderr.strip() for each in statuses)
+        return Symptoms(
+            compiler_said,
+            runs_said="\n".join(each.stderr for each in failed),
+            is_built=True,
+            has_bad_status=has_answered and not exercise.has_driver,  # whose status is a verdict
+            is_silent=all(e.failure_kind is FailureKind.EMPTY_OUTPUT for e in evaluation.tests),
+            has_decimal_commas=bool(failed) and has_decimal_commas(exercise, self.folder),
+        )
+
+    def _unbuilt(self, program: Program, failure: BuildFailed) -> Tried:
+        """Return `CE`, unless the disk or a file of the teacher's is at fault."""
+        scratch = tempfile.gettempdir()
+        is_full = "No space left on device" in failure.output
+        if is_full and shutil.disk_usage(scratch).free <= 64 << 20:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), scratch)
+        programs = self.job.exercise.programs
+        given = programs.build_config.included_for(program.language).given
+        broken = given.broken_file(failure.output)
+        if broken and not programs.solution:  # a solution would have shown that it builds
+            raise PipelineError(Text("files/{broken} does not compile", broken=broken))
+        reason = note("build-failed", "it does not compile")
+        if failure.passed_limit:
+            reason = note("build-limit", "compiling it took too much time or memory")
+        evaluation = all_fail(self.job.tests, "CE", reason)
+        said = as_the_student_knows_them(failure.output)
+        evaluation.compiler_output = shortened("\n".join(said.splitlines()[:20]), 3000)
+        evaluation.build = build_of(self.job, program, failure.variant)
+        return Tried(program, evaluation, Symptoms(said, runs_said="", is_built=False))

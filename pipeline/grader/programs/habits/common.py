@@ -1,0 +1,56 @@
+"""Habits that students have in every language."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from pipeline.grader.programs.editing import Edit, Forgiven, edited
+from pipeline.grader.programs.symptoms import Symptoms
+from pipeline.grader.sandbox.program import Program
+from pipeline.grader.syntax.outline import Outline
+from pipeline.grader.syntax.trees import ODD_SPACES
+from pipeline.messages.notes import Note, note
+
+_WITH_NO_WIDTH = "\u200b\u200c\u200d\u2060\ufeff"
+
+
+def misnamed_file(program: Program) -> Forgiven:
+    """Advise on a file with another language's extension, which was read as what it is."""
+    return Forgiven(program, [on_misnamed(program)] if program.misnamed else [])
+
+
+def on_misnamed(program: Program) -> Note:
+    return note(
+        "habit-misnamed",
+        "{file} is written in {language}, so its name should end in {extension}",
+        file=program.misnamed,
+        language=program.language.name,
+        extension=program.language.extensions[0],
+    )
+
+
+def odd_spaces(program: Program) -> Forgiven:
+    """Make plain the no-break and invisible spaces outside strings and comments."""
+
+    def edits_for(outline: Outline) -> Iterator[Edit]:
+        if outline.text.isascii() or not outline.root:
+            return
+        advice = note(
+            "habit-odd-space",
+            "the code has spaces that only look like spaces, as text pasted from a page or a PDF"
+            " does; type them again",
+        )
+        for found in ODD_SPACES.finditer(outline.code()):
+            yield Edit(*found.span(), "" if found[0] in _WITH_NO_WIDTH else " ", advice)
+
+    return edited(program, edits_for)
+
+
+def exit_status(program: Program, symptoms: Symptoms) -> Forgiven | None:
+    """Judge by its output a program that ends with a status other than 0."""
+    if not symptoms.has_bad_status:
+        return None
+    advice = note(
+        "habit-exit-status",
+        "end the program with status 0, as `return 0;` does: any other says that it failed",
+    )
+    return Forgiven(replace(program, ignores_exit_status=True), [advice])

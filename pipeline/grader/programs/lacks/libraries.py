@@ -1,0 +1,178 @@
+"""Finds a library that a program imports and this machine lacks, unless its name is misspelt."""
+
+import posixpath
+import re
+import sys
+from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from pipeline.grader.programs.editing import Edit, Forgiven, edited
+from pipeline.grader.programs.habits.c_library import WINDOWS_HEADERS
+from pipeline.grader.programs.habits.python import WINDOWS_MODULE
+from pipeline.grader.programs.symptoms import Symptoms, Trial
+from pipeline.grader.sandbox.program import Program
+from pipeline.grader.syntax.outline import Import, Outline
+from pipeline.grader.syntax.trees import Node
+from pipeline.messages.notes import note
+from pipeline.messages.text import Text
+
+_HEADERS = """assert ctype errno float inttypes iso646 limits locale math setjmp signal stdarg
+    stdbool stddef stdint stdio stdlib string time unistd wchar algorithm array bitset cassert
+    cctype cfloat chrono climits clocale cmath complex cstdint cstdio cstdlib cstring ctime deque
+    fstream functional iomanip iostream istream iterator list map memory numeric ostream queue
+    random set sstream stack stdc++ stdexcept tuple unordered_map unordered_set utility vector"""
+_COURSE_HEADERS = ("cs50.h", "genlib.h", "simpio.h", "graphics.h", "raylib.h")
+_PYTHON_PACKAGES = ("numpy", "pandas", "matplotlib", "scipy", "sympy", "pygame", "colorama")
+_JAVA_VENDORS = (
+    *("javafx", "javax", "jakarta", "org", "com", "net", "io", "edu", "sun", "jdk"),
+    *("lombok", "junit", "android", "kotlin"),
+)
+_NODE_MODULES = ("readline", "path", "util", "process", "assert", "prompt-sync", "readline-sync")
+_UNITS = ("crt", "math", "sysutils", "strutils", "classes", "dateutils")
+
+
+def _is_c_library(header: Import) -> bool:
+    if header.is_local or header.module.lower() in WINDOWS_HEADERS:
+        return header.module in _COURSE_HEADERS
+    stem = posixpath.splitext(header.module.strip().replace(",", "."))[0].removeprefix("bits/")
+    return stem not in _HEADERS.split() and not is_slip(stem, _HEADERS.split())
+
+
+def _is_python_library(module: Import) -> bool:
+    known = {*sys.stdlib_module_names, *_PYTHON_PACKAGES}
+    is_habit = module.module == WINDOWS_MODULE
+    return not (module.is_local or is_habit or is_slip(module.path[0], known))
+
+
+class _Libraries(NamedTuple):
+    """How one language's tools speak of libraries."""
+
+    missing: str  # a pattern whose group is a name that was not found
+    is_library: Callable[[Import], bool]  # and neither a slip nor a file that was not handed in
+    unknown_name: str  # a pattern for the use of a name that nothing declares
+    nothing: str = ""  # what can stand in an import's place
+
+
+_C = _Libraries(
+    r"fatal error: (.+): No such file",
+    _is_c_library,
+    r"undefined reference|undeclared|not (?:been )?declared|unknown type|does not name|implicit",
+)
+_BY_LANGUAGE = {
+    "c": _C,
+    "cpp": _C,
+    "python": _Libraries(
+        r"(?m)No module named '([\w.]+)'$", _is_python_library, "NameError", "pass"
+    ),
+    "java": _Libraries(
+        r"error: package ([\w.]+) does not exist",
+        lambda each: each.path[0] in _JAVA_VENDORS,
+        "cannot find symbol|does not exist",
+    ),
+    "javascript": _Libraries(
+        r"Cannot find (?:module|package) '([^']+)'",
+        lambda each: not each.is_local and not is_slip(each.module, _NODE_MODULES),
+        "is not defined|is not a (?:function|constructor)",
+        "(() => {})",
+    ),
+    "pascal": _Libraries(
+        r"Can't find unit (\S+)",
+        lambda each: not each.is_local and not is_slip(each.module, _UNITS),
+        "Identifier not found",
+    ),
+}
+
+
+def without_missing(program: Program, symptoms: Symptoms) -> Forgiven | None:
+    """Leave out the imports of missing libraries, except those whose names the program uses."""
+    missing = {each.module for each in _missing(Trial(program, symptoms))}
+
+    def edits_for(outline: Outline) -> Iterator[Edit]:
+        used = {each.path[0] for each in outline.mentions}
+        for each in outline.imports:
+            if each.module in missing and used.isdisjoint(each.names):
+                advice = note(
+                    "unused-library",
+                    "leave out {name}: the grading machine lacks it, so the program ran without it",
+                    name=each.module,
+                )
+                yield _removal(each, _BY_LANGUAGE[program.language.name])._replace(advice=advice)
+
+    return edited(program, edits_for) if missing else None
+
+
+def needed_by(trials: Sequence[Trial]) -> str | None:
+    """Return a library that is still missing, or that was left out and may have been in use."""
+    program, symptoms = trials[-1]
+    missing = _missing(trials[-1])
+    if not missing and program.language.name in _BY_LANGUAGE:
+        left_out = [each for trial in trials for each in _missing(trial)]
+        if symptoms.is_silent:  # importing it was all that the program did
+            missing = left_out
+        elif re.search(_BY_LANGUAGE[program.language.name].unknown_name, symptoms.said):
+            missing = [each for each in left_out if not each.names]
+    return Text("the library {name}", name=missing[0].module) if missing else None
+
+
+def is_misspelt(program: Program, symptoms: Symptoms) -> bool:
+    """Return whether what was not found is only a slip, or a file that was not handed in."""
+    trial = Trial(program, symptoms)
+    not_found = [each for each in _not_found(trial) if each.module != WINDOWS_MODULE]
+    return bool(not_found) and not _missing(trial)
+
+
+def is_slip(name: str, known: Collection[str]) -> bool:
+    """Return whether a name is a known one but for its case, or for one letter or swap."""
+    return name not in known and any(
+        _are_a_slip_apart(name.lower(), each) for each in known if len(each) > 2
+    )
+
+
+def _are_a_slip_apart(one: str, other: str) -> bool:
+    same = len(posixpath.commonprefix([one, other]))
+    one, other = one[same:], other[same:]
+    is_swap = one[:2] == other[:2][::-1] and one[2:] == other[2:]
+    return is_swap or one[1:] in (other, other[1:]) or one == other[1:]
+
+
+def _missing(trial: Trial) -> list[Import]:
+    libraries = _BY_LANGUAGE.get(trial.program.language.name)
+    return list(filter(libraries.is_library, _not_found(trial))) if libraries else []
+
+
+def _not_found(trial: Trial) -> list[Import]:
+    """Return the imports that the compiler or a run could not find."""
+    program, symptoms = trial
+    libraries = _BY_LANGUAGE.get(program.language.name)
+    said = symptoms.said
+    names = {each.lower() for each in re.findall(libraries.missing, said)} if libraries else set()
+    if not names:
+        return []
+    imports = (each for outline in program.outlines().values() for each in outline.imports)
+    return [each for each in imports if each.path and _is_among(each.module.lower(), names)]
+
+
+def _is_among(module: str, names: set[str]) -> bool:
+    return any(module == name or module.startswith(f"{name}.") for name in names)
+
+
+def _removal(imported: Import, libraries: _Libraries) -> Edit:
+    """Return the edit that takes an import out. One item of a list gives way to a harmless one."""
+    node = imported.node
+    match node.type:
+        case "moduleName":
+            return _without_unit(node)
+        case "dotted_name" | "aliased_import":
+            return Edit.of(node, "sys")
+        case "preproc_include":
+            return Edit(node.start, node["path"].end, "")
+    return Edit.of(node, libraries.nothing)
+
+
+def _without_unit(unit: Node) -> Edit:
+    clause = unit.parent
+    units = [each for each in clause.parts if each.type == unit.type]
+    if len(units) == 1:
+        return Edit.of(clause, "")
+    at = units.index(unit)
+    return Edit(units[at - 1].end, unit.end, "") if at else Edit(unit.start, units[1].start, "")

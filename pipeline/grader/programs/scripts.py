@@ -1,0 +1,123 @@
+"""Tells the top-level statements of a Python script that a driver has no use for."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import NamedTuple
+
+from pipeline.grader.syntax.outline import Definition, Kind, Outline
+from pipeline.grader.syntax.python import DECLARATIONS
+from pipeline.grader.syntax.trees import Node
+
+_READS = {"input", "stdin", "argv", "exit", "quit"}
+_WRITES = {"print", "pprint", "stdout"}
+_TEST_RUNNERS = {"unittest", "doctest", "pytest"}
+
+
+class _Statement(NamedTuple):
+    node: Node
+    used: set[str]  # less its comprehensions' own variables
+    assigned: set[str]
+
+    @property
+    def is_assignment(self) -> bool:
+        return self.node.first.type == "assignment"
+
+    @property
+    def does_something(self) -> bool:
+        """Whether it calls or loops. `input = sys.stdin.readline` does neither."""
+        return any(each.type in ("call", "for_statement") for each in self.node.walk())
+
+
+def own_main(outline: Outline) -> list[Node]:
+    """Return the statements that make a script a program: those that read the input, or exit."""
+    reading = _with_callers(_READS, outline)
+
+    def reads(statement: _Statement) -> bool:
+        return statement.does_something and bool(statement.used & reading)
+
+    return _with_dependants(outline, reads)
+
+
+def own_trials(outline: Outline) -> list[Node]:
+    """Return those statements, and the ones with which a student tries their functions out."""
+    runners = {name for e in outline.imports if e.module in _TEST_RUNNERS for name in e.names}
+    reading = _with_callers(_READS | runners, outline)
+    acting = _with_callers(reading | _WRITES, outline) | _asserting(outline)
+
+    def is_trial(statement: _Statement) -> bool:
+        node = statement.node
+        if is_guarded(node) or any(map(_is_assert, node.walk())):
+            return True
+        # A table may be filled by a function that prints only on an error.
+        signs = reading | _WRITES if statement.is_assignment else acting
+        return statement.does_something and bool(statement.used & signs)
+
+    return _with_dependants(outline, is_trial)
+
+
+def is_guarded(statement: Node) -> bool:
+    """Return whether a statement is such as `if __name__ == "__main__":`."""
+    return any(each.text == "__name__" for each in statement["condition"].parts)
+
+
+def _with_dependants(outline: Outline, is_dropped: Callable[[_Statement], bool]) -> list[Node]:
+    """Return the statements that pass a test, and those that need a value which these give."""
+    missing: set[str] = set()
+    dropped = []
+    for statement in _statements_of(outline):
+        needs = statement.used if statement.is_assignment else statement.used - statement.assigned
+        if is_dropped(statement) or needs & missing:
+            dropped.append(statement.node)
+            missing |= statement.assigned
+        else:
+            missing -= statement.assigned
+    return dropped
+
+
+def _statements_of(outline: Outline) -> list[_Statement]:
+    """Return the top-level statements, less definitions and imports. A broken source has none."""
+    nodes = [each for each in outline.root.parts if each.type not in DECLARATIONS]
+    statements = [_Statement(each, set(), set()) for each in nodes] if outline.is_clean else []
+    owner = {node: each for each in statements for node in each.node.walk()}
+    for mention in outline.mentions:
+        is_of_interest = not mention.qualifiers or mention.name in _READS | _WRITES
+        if is_of_interest and mention.node in owner:
+            owner[mention.node].used.add(mention.name)
+    for each in outline.definitions:
+        if each.kind is Kind.VARIABLE and each.node in owner:
+            statement = owner[each.node]
+            if each.node.child("for_in_clause"):
+                statement.used.discard(each.name)
+            else:
+                statement.assigned.add(each.name)
+    return statements
+
+
+def _with_callers(names: set[str], outline: Outline) -> set[str]:
+    """Return `names`, plus every function or class that uses one of them, directly or not."""
+    users = defaultdict(set)
+    for each in outline.mentions:
+        if each.scope and (not each.qualifiers or each.name in _READS | _WRITES):
+            users[each.name].add(_outermost(each.scope).name)
+    found, waiting = set(names), list(names)
+    for name in waiting:
+        waiting += users[name] - found
+        found |= users[name]
+    return found
+
+
+def _asserting(outline: Outline) -> set[str]:
+    """Return the student's own tests: functions that take nothing, and assert."""
+    functions = (each for each in outline.definitions if each.kind is Kind.FUNCTION)
+    tests = (e for e in functions if not e.scope and not e.node["parameters"].parts)
+    return {each.name for each in tests if any(map(_is_assert, each.node.walk()))}
+
+
+def _is_assert(node: Node) -> bool:
+    return node.type == "assert_statement"
+
+
+def _outermost(definition: Definition) -> Definition:
+    while definition.scope:
+        definition = definition.scope
+    return definition

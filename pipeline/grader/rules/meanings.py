@@ -1,0 +1,158 @@
+"""Works out whether each name that a program uses is its own, or a library's."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from pipeline.grader.syntax.outline import SELF, Definition, Import, Kind, Mention, Outline, Path
+
+
+class Meaning(NamedTuple):
+    """What a name may mean. If it may be both the student's and a library's, it cannot be told."""
+
+    own: list[Definition]
+    library: list[Path]  # its full name, in each way in which that can be read
+
+
+class Names:
+    """The definitions in all of a student's files, and the imports of one of those files."""
+
+    def __init__(self, outline: Outline, files: Mapping[str, Outline]) -> None:
+        self._dialect, self._files = outline.dialect, files
+        self._in_scope: dict[tuple[str, Definition | None], list[Definition]] = defaultdict(list)
+        for each in outline.definitions:
+            self._in_scope[each.name, each.scope].append(each)
+        self._imported = {
+            name: (e, path) for e in outline.imports for name, path in e.names.items()
+        }
+        self._opened = [each for each in outline.imports if each.opens]
+        self._modules = {posixpath.splitext(part)[0] for path in files for part in path.split("/")}
+
+    def is_own(self, imported: Import) -> bool:
+        """Return whether an import is of one of the student's files."""
+        if self._dialect.has_modules:
+            return imported.is_local or (imported.path or ("",))[0] in self._modules
+        packages = {each.package for each in self._files.values()} - {""}
+        is_in_package = not packages.isdisjoint({imported.module, ".".join(imported.path[:-1])})
+        stem = posixpath.splitext(posixpath.basename(imported.module))[0]
+        return is_in_package or (imported.is_local and stem in self._modules)
+
+    def meaning_of(self, mention: Mention) -> Meaning:
+        if mention.qualifiers:
+            return self._of_member(mention)
+        if own := self._fitting(self._visible(mention.name, mention), mention):
+            return Meaning(own, [])
+        if found := self._imported.get(mention.name):
+            imported, path = found
+            return (
+                Meaning(self._named(path[-1]), []) if self.is_own(imported) else Meaning([], [path])
+            )
+        if own := self._fitting(self._from_elsewhere(mention), mention):
+            return Meaning(own, [])
+        return Meaning([], self._in_full(mention.path))
+
+    def _of_member(self, mention: Mention) -> Meaning:
+        """Return the meaning of `receiver.name`, by what the receiver is known to be."""
+        name, head, receiver = mention.name, mention.qualifiers[0], mention.qualifiers[-1]
+        named = self._fitting(self._named(name), mention)
+        members = [each for each in named if each.is_member]
+        if receiver == SELF:
+            return self._within({_type_around(mention.scope)}, members, name)
+        heads = self._visible(head, mention)
+        if not heads and (found := self._imported.get(head)):
+            imported, path = found
+            if not self.is_own(imported):
+                return Meaning([], [(*path, *mention.path[1:])])
+            if len(mention.qualifiers) == 1:
+                return Meaning(named, [])
+        holders = heads if heads and receiver == head else self._named(receiver)
+        if any(each.kind is Kind.TYPE for each in holders):
+            return self._within({receiver}, members or named, name)
+        if types := self._types_of(holders):
+            if any(map(self._is_type, types)):
+                return self._within(types, members, name)
+            return Meaning([], [e for each in types for e in self._in_full((each, name))])
+        if head not in (SELF, "") and not heads and not self._named(head):
+            return Meaning([], self._in_full(mention.path))
+        return self._of_unknown_receiver(mention, members)
+
+    def _of_unknown_receiver(self, mention: Mention, members: list[Definition]) -> Meaning:
+        name, known = mention.name, self._dialect.library_methods
+        is_no_method = known is not None and name not in known
+        if members and (is_no_method or not mention.call):
+            return Meaning(members, [])
+        return Meaning(members, [(name,), *((each, name) for each in (known or {}).get(name, []))])
+
+    def _within(self, types: set[str], members: list[Definition], name: str) -> Meaning:
+        """Return the meaning of a member of the student's own types, which may be inherited."""
+        exact = [each for each in members if _type_around(each.scope) in types]
+        return Meaning(exact or members, [] if members else [(name,)])
+
+    def _types_of(self, holders: list[Definition]) -> set[str]:
+        """Return the types that these variables or functions are known to give."""
+        written = {each.type for each in holders} - {"", "auto", "var"}
+        return {e for e in written if self._is_type(e) or not self._named(e)}
+
+    def _is_type(self, name: str) -> bool:
+        return any(each.kind is Kind.TYPE for each in self._named(name))
+
+    def _named(self, name: str) -> list[Definition]:
+        return [each for file in self._files.values() for each in file.by_name.get(name, [])]
+
+    def _visible(self, name: str, mention: Mention) -> list[Definition]:
+        """Return a name's definitions in the nearest scope around a mention that has any."""
+        scope = mention.scope
+        while True:
+            found = self._in_scope.get((name, scope), [])
+            if self._dialect.has_modules:
+                found = [each for each in found if _is_bound_for(each, mention)]
+            if found or scope is None:
+                return found
+            scope = scope.scope
+
+    def _from_elsewhere(self, mention: Mention) -> list[Definition]:
+        """Return what a bare name may be in the student's other files, or in their classes."""
+        named = self._named(mention.name)
+        if self._dialect.has_modules:
+            is_opened = any(map(self.is_own, self._opened))
+            return [e for e in named if is_opened and e.scope is None and not e.is_member]
+        is_in_class = mention.scope is not None and mention.scope.kind is not Kind.FUNCTION
+        shared = (e for e in named if e.scope is None or e.scope.kind is Kind.TYPE)
+        return [each for each in shared if is_in_class or each.kind is not Kind.METHOD]
+
+    def _fitting(self, definitions: Iterable[Definition], mention: Mention) -> list[Definition]:
+        """Return the definitions that a call can mean: no field, and no other overload."""
+        if not mention.call:
+            return list(definitions)
+        count = len(mention.arguments)
+        return [
+            each
+            for each in definitions
+            if each.kind is not Kind.FIELD and (each.arity is None or count in each.arity)
+        ]
+
+    def _in_full(self, path: Path) -> list[Path]:
+        if found := self._imported.get(path[0]):
+            return [(*found[1], *path[1:])]
+        return [path, *((*each.opens, *path) for each in self._opened if each.opens)]
+
+
+def _is_bound_for(definition: Definition, mention: Mention) -> bool:
+    """Return whether a script's name has this meaning here. In `sum = sum(v)`, it has not yet."""
+    if definition.is_member:
+        scope = mention.scope
+        return scope is not None and scope is definition.scope and scope.kind is Kind.TYPE
+    if definition.kind is not Kind.VARIABLE:
+        return True
+    statement, name = definition.node, mention.node
+    if statement.child("for_in_clause"):
+        return statement.holds(name)
+    is_early = name.start < statement.end and (bool(mention.call) or statement.holds(name))
+    return definition.scope is not mention.scope or not is_early
+
+
+def _type_around(scope: Definition | None) -> str:
+    while scope and scope.kind is not Kind.TYPE:
+        scope = scope.scope
+    return scope.name if scope else ""

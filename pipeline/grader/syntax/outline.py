@@ -1,0 +1,176 @@
+"""What a source holds, in terms that are the same for every language."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from pipeline.grader.syntax.trees import NO_NODE, Node
+
+Path = tuple[str, ...]
+"""The parts of a qualified name, such as `("math", "sqrt")`."""
+
+SELF, UNKNOWN = "this", ""
+"""The qualifiers that stand for the current object, and for the value of an expression."""
+
+Sign = Literal["for", "while", "goto", "global", "class", "recursion", "doubling"]
+"""What the syntax shows by itself. Doubling a variable is how a heap finds a node's children."""
+
+
+class Kind(Enum):
+    FUNCTION = auto()
+    METHOD = auto()
+    MACRO = auto()
+    TYPE = auto()
+    VARIABLE = auto()
+    FIELD = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Definition:
+    """A name that the source gives a meaning."""
+
+    name: str
+    kind: Kind
+    node: Node  # the whole of it
+    scope: "Definition | None"  # the function or the type that it lies in
+    type: str = ""  # of a variable or a function's result, where the source shows it
+    arity: range | None = None  # how many arguments it takes, in a language with overloads
+    is_static: bool = False  # a method that only a call by its name can reach
+
+    @property
+    def is_callable(self) -> bool:
+        return self.kind in (Kind.FUNCTION, Kind.METHOD, Kind.MACRO)
+
+    @property
+    def is_member(self) -> bool:
+        return self.kind in (Kind.METHOD, Kind.FIELD)
+
+
+@dataclass(frozen=True, eq=False)
+class Import:
+    """An included header, or an imported module, package or unit."""
+
+    module: str  # as it is written: `stdio.h`, `os.path`, `./lista.js`
+    node: Node  # what to take out to do without it
+    scope: Definition | None = None
+    names: Mapping[str, Path] = field(default_factory=dict)  # that it binds, with what each means
+    opens: Path | None = None  # the module whose names can then be used bare
+    is_local: bool = False  # it is written as a file of one's own is
+
+    @property
+    def path(self) -> Path:
+        """The parts of its name, with any extension as the last."""
+        return tuple(filter(None, re.split(r"[./\\]", self.module)))
+
+
+@dataclass(frozen=True, eq=False)
+class Mention:
+    """A use of a name: a call, a type, or a value."""
+
+    name: str
+    node: Node  # the name itself
+    scope: Definition | None
+    qualifiers: Path = ()  # `System` and `out`, for `System.out.println`
+    call: Node = NO_NODE  # the whole call, if it is called
+    arguments: tuple[Node, ...] = ()
+
+    @property
+    def path(self) -> Path:
+        return (*self.qualifiers, self.name)
+
+
+class Construct(NamedTuple):
+    sign: Sign
+    node: Node
+    scope: Definition | None
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """How one language looks its names up, and which of its library's names matter to rules."""
+
+    has_modules: bool = False  # a file sees another's names only by importing them
+    has_overloads: bool = False
+    ignores_case: bool = False
+    library_methods: Mapping[str, list[str]] | None = None  # the types with each, if all are known
+    priority_queues: frozenset[str] = frozenset()
+    ordered_collections: frozenset[str] = frozenset()  # that can serve as a priority queue
+    evaluators: frozenset[str] = frozenset()  # that run code which the source does not show
+
+
+@dataclass(eq=False)
+class Outline:
+    """One source, as its language's reader found it. With no `root`, it was not read."""
+
+    text: str
+    dialect: Dialect = field(default_factory=Dialect)
+    root: Node = NO_NODE
+    is_clean: bool = False  # it fits the grammar
+    can_start: bool = True
+    package: str = ""  # Java's, or the name of a Pascal unit
+    public_class: str | None = None  # that a Java file must be named after
+    main_class: str | None = None  # the full name of the Java class with `main`
+    definitions: list[Definition] = field(default_factory=list)
+    declared: set[str] = field(default_factory=set)  # by a prototype or by `extern`
+    imports: list[Import] = field(default_factory=list)
+    mentions: list[Mention] = field(default_factory=list)
+    constructs: list[Construct] = field(default_factory=list)
+    comments: list[Node] = field(default_factory=list)
+    strings: list[Node] = field(default_factory=list)  # and characters
+
+    @cached_property
+    def by_name(self) -> Mapping[str, list[Definition]]:
+        """The definitions of each name."""
+        found = defaultdict(list)
+        for each in self.definitions:
+            found[each.name].append(each)
+        return dict(found)
+
+    @cached_property
+    def mentioned(self) -> set[str]:
+        """Every name that it uses, or imports from a module."""
+        imported = (path[-1] for each in self.imports for path in each.names.values())
+        return {*(each.name for each in self.mentions), *imported}
+
+    @cached_property
+    def offered(self) -> set[str]:
+        """The functions, methods and types that it defines for other files, less `main`."""
+        kinds = (Kind.FUNCTION, Kind.METHOD, Kind.TYPE)
+        outer = (e for e in self.definitions if e.scope is None or e.scope.kind is Kind.TYPE)
+        return {each.name for each in outer if each.kind in kinds} - {"main"}
+
+    @property
+    def is_readable(self) -> bool:
+        """Whether the parser skipped none of it, though it may have assumed a `;`."""
+        return bool(self.root) and (self.is_clean or not any(self.nodes("ERROR")))
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether it has nothing but comments and strings."""
+        return not self.code().strip()
+
+    def names_of(self, *kinds: Kind) -> set[str]:
+        return {each.name for each in self.definitions if each.kind in kinds}
+
+    def functions_named(self, *names: str) -> list[Definition]:
+        return [e for name in names for e in self.by_name.get(name, []) if e.is_callable]
+
+    def calls_of(self, *names: str) -> Iterator[Mention]:
+        return (each for each in self.mentions if each.call and each.name in names)
+
+    def nodes(self, *types: str) -> Iterator[Node]:
+        return (each for each in self.root.walk() if each.type in types)
+
+    def code(self, keeps_strings: bool = False) -> str:
+        """Return the text with comments and strings blanked out, and all else in its place."""
+        pieces, done = [], 0
+        blanked = self.comments if keeps_strings else [*self.comments, *self.strings]
+        for node in sorted(blanked, key=lambda each: each.start):
+            if node.start >= done:
+                pieces += [self.text[done : node.start], re.sub(r"[^\n]", " ", node.text)]
+                done = node.end
+        return "".join([*pieces, self.text[done:]])

@@ -1,0 +1,136 @@
+"""Reads Python."""
+
+from collections import defaultdict, deque
+from queue import Queue
+
+import tree_sitter_python
+
+from pipeline.grader.syntax.outline import SELF, Dialect, Import, Kind, Path, Sign
+from pipeline.grader.syntax.reader import BaseReader, Roles
+from pipeline.grader.syntax.trees import Node
+
+DECLARATIONS = (
+    *("function_definition", "class_definition", "decorated_definition"),
+    *("import_statement", "import_from_statement", "future_import_statement"),
+)
+_TALKING = {"input", "print", "stdin", "stdout", "main"}
+_IDLE = ("assignment", "string", "ellipsis", "")  # what such a statement starts with does nothing
+_LITERALS = {
+    **dict.fromkeys(("list", "list_comprehension"), "list"),
+    **dict.fromkeys(("dictionary", "dictionary_comprehension"), "dict"),
+    **dict.fromkeys(("set", "set_comprehension"), "set"),
+    "string": "str",
+}
+
+
+def _methods_of(*types: type) -> dict[str, list[str]]:
+    owners = defaultdict(list)
+    for each in types:
+        for method in dir(each):
+            owners[method].append(each.__name__)
+    return dict(owners)
+
+
+class Reader(BaseReader):
+    grammars = (tree_sitter_python.language(),)
+    dialect = Dialect(
+        has_modules=True,
+        library_methods=_methods_of(list, str, dict, set, tuple, int, float, deque, Queue),
+        priority_queues=frozenset(
+            {"heappush", "heappop", "heapreplace", "heappushpop", "PriorityQueue"}
+        ),
+        ordered_collections=frozenset({"heapify", "insort", "bisect", "sortedcontainers"}),
+        evaluators=frozenset({"eval", "exec", "getattr", "__import__", "importlib"}),
+    )
+    strings = ("string",)
+    selves = ("self", "cls")
+    keywords: dict[str, Sign] = {"for": "for", "while": "while", "global": "global"}
+    members = {"attribute": Roles("object", "attribute")}
+    calls = {"call": Roles("function", "arguments")}
+
+    def finish(self) -> None:
+        outline = self.outline
+        talks = any(each.scope is None and each.name in _TALKING for each in outline.mentions)
+        statements = (each for each in outline.root.parts if each.type not in DECLARATIONS)
+        outline.can_start = talks or any(each.first.type not in _IDLE for each in statements)
+
+    def visit(self, node: Node) -> None:
+        match node.type:
+            case "import_statement":
+                self._import(node)
+            case "import_from_statement":
+                self._import_from(node)
+            case "function_definition":
+                self.define(node["name"], Kind.METHOD if self.is_in_type else Kind.FUNCTION, node)
+            case "class_definition":
+                self.define(node["name"], Kind.TYPE, node)
+                self.note("class", node)
+            case "parameters" | "lambda_parameters":
+                for parameter in node.parts:
+                    target = parameter["name"] or parameter.first or parameter
+                    self._bind(target, parameter, parameter["type"].text.partition("[")[0])
+            case "assignment" if node["right"].type == "lambda" and not node["left"].children:
+                self.define(node["left"], Kind.FUNCTION, node)
+            case "assignment":
+                self._bind(node["left"], node, self._type_of(node["right"]))
+            case "for_statement":
+                self._bind(node["left"], node["left"])
+            case "list_comprehension" | "set_comprehension" | "generator_expression":
+                self._bind_loop_variables(node)
+            case "dictionary_comprehension":
+                self._bind_loop_variables(node)
+            case "as_pattern_target" | "named_expression":
+                self._bind(node.first, node)
+            case "keyword_argument":
+                self.ignore(node["name"])
+            case "type" | "global_statement" | "nonlocal_statement" | "future_import_statement":
+                self.ignore(node)
+
+    def _import(self, node: Node) -> None:
+        for item in node.each("name"):
+            path = _dotted(item["name"] or item)
+            names = {item["alias"].text: path} if item["alias"] else {path[0]: path[:1]}
+            self.outline.imports.append(Import(".".join(path), item, self.scope, names))
+        self.ignore(node)
+
+    def _import_from(self, node: Node) -> None:
+        module = node["module_name"]
+        path = _dotted(module)
+        names = {
+            (item["alias"] or item).text: (*path, (item["name"] or item).text)
+            for item in node.each("name")
+        }
+        opens = path if node.child("wildcard_import") else None
+        is_local = module.type == "relative_import"
+        self.outline.imports.append(
+            Import(".".join(path), node, self.scope, names, opens, is_local)
+        )
+        self.ignore(node)
+
+    def _bind(self, target: Node, whole: Node, type_name: str = "") -> None:
+        """Define each name that an assignment to `target` gives a value."""
+        waiting = [target]
+        for node in waiting:
+            known_type = type_name if node is target else ""
+            if node.type == "identifier":
+                kind = Kind.FIELD if self.is_in_type else Kind.VARIABLE
+                self.define(node, kind, whole, known_type)
+            elif node.type == "attribute":
+                self.define(node["attribute"], Kind.FIELD, whole, known_type)
+            elif node.type != "subscript":
+                waiting += node.parts
+
+    def _bind_loop_variables(self, comprehension: Node) -> None:
+        for clause in comprehension.parts:
+            if clause.type == "for_in_clause":
+                self._bind(clause["left"], comprehension)
+
+    def _type_of(self, value: Node) -> str:
+        """Return the name of a literal's type, or of the function or the class that is called."""
+        if value.type == "call" and (path := self.path_of(value))[-1] != SELF:
+            return path[-1]
+        return _LITERALS.get(value.type, "")
+
+
+def _dotted(name: Node) -> Path:
+    return tuple(each.text for each in name.walk() if each.type == "identifier")

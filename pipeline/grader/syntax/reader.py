@@ -1,0 +1,175 @@
+"""The walk over a syntax tree that every language's reader shares."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+from pipeline.grader.syntax.outline import (
+    SELF,
+    UNKNOWN,
+    Construct,
+    Definition,
+    Dialect,
+    Kind,
+    Mention,
+    Outline,
+    Path,
+    Sign,
+)
+from pipeline.grader.syntax.trees import NO_NODE, Node, parsed
+
+ANY_NUMBER = 1 << 16  # of arguments
+_MOST_QUALIFIERS = 8
+_DOUBLINGS = {"*": "2", "*=": "2", "<<": "1", "<<=": "1", "shl": "1"}
+
+
+class Roles(NamedTuple):
+    """The two fields of a node: a receiver and its member, or a function and its arguments."""
+
+    left: str
+    right: str
+
+
+class BaseReader(ABC):
+    """Reads one source. A language gives its types of node in tables, and the rest in `visit`."""
+
+    grammars: Sequence[object]
+    dialect: Dialect
+    entry_word = ""  # without which a source that cannot be parsed is no program
+    names: Collection[str] = ("identifier",)
+    comments: Collection[str] = ("comment",)
+    strings: Collection[str]
+    selves: Collection[str] = ("this",)  # the words for the current object
+    keywords: Mapping[str, Sign]
+    members: Mapping[str, Roles]
+    calls: Mapping[str, Roles]
+    wrappers: Collection[str] = ()  # that stand for their first part, as `f<int>` does for `f`
+
+    def __init__(self, text: str) -> None:
+        self.outline = Outline(text, self.dialect)
+        self._scopes: list[Definition] = []
+        self._no_mentions: set[Node] = set()
+
+    @abstractmethod
+    def visit(self, node: Node) -> None:
+        """Record what a node defines or imports. A node comes before its children."""
+
+    @abstractmethod
+    def finish(self) -> None:
+        """Record what only the whole source shows, such as whether it can start a program."""
+
+    def read(self) -> Outline:
+        if tree := parsed(self.outline.text, self.grammars):
+            self.outline.root, self.outline.is_clean = tree
+            self.walk(tree.root)
+            self.finish()
+        else:
+            self.outline.can_start = self.entry_word in self.outline.text
+        return self.outline
+
+    def walk(self, root: Node) -> None:
+        for node in root.walk():
+            while self._scopes and not self._scopes[-1].node.holds(node):
+                self._scopes.pop()
+            if node.type in self.names:
+                if node.is_named and node not in self._no_mentions:
+                    self.mention(node)
+            elif node.type in self.comments:
+                self.outline.comments.append(node)
+            elif node.type in self.keywords and not node.children:
+                self.note(self.keywords[node.type], node)
+            elif node.role == "operator":
+                self._note_doubling(node)
+            elif node.is_named:
+                if node.type in self.strings:
+                    self.outline.strings.append(node)
+                self.visit(node)
+
+    @property
+    def scope(self) -> Definition | None:
+        """The function or the type that the walk is in."""
+        return self._scopes[-1] if self._scopes else None
+
+    @property
+    def is_in_type(self) -> bool:
+        return self.scope is not None and self.scope.kind is Kind.TYPE
+
+    def define(
+        self,
+        name: Node,
+        kind: Kind,
+        whole: Node,
+        type: str = "",
+        arity: range | None = None,
+        is_static: bool = False,
+    ) -> None:
+        """Record a definition. Unless it is a variable's, the walk is then inside it."""
+        if not name:
+            return
+        self._no_mentions.add(name)
+        definition = Definition(self.word(name), kind, whole, self.scope, type, arity, is_static)
+        self.outline.definitions.append(definition)
+        if kind not in (Kind.VARIABLE, Kind.FIELD):
+            self._scopes.append(definition)
+
+    def ignore(self, node: Node) -> None:
+        """Take no name in this node for a use."""
+        if node not in self._no_mentions:
+            self._no_mentions.update(node.walk())
+
+    def note(self, sign: Sign, node: Node) -> None:
+        self.outline.constructs.append(Construct(sign, node, self.scope))
+
+    def note_shared_variables(self, variables: Collection[str]) -> None:
+        """Note as `global` each use of these top-level variables inside a function."""
+        local = {(each.name, each.scope) for each in self.outline.definitions}
+        for each in self.outline.mentions:
+            scope = each.scope
+            while scope and (each.name, scope) not in local:
+                scope = scope.scope
+            if each.name in variables and each.scope and not (scope or each.qualifiers):
+                self.outline.constructs.append(Construct("global", each.node, each.scope))
+
+    def word(self, node: Node) -> str:
+        return node.text.lower() if self.dialect.ignores_case else node.text
+
+    def mention(self, name: Node) -> None:
+        whole = name.parent if name.parent.type in self.wrappers else name
+        qualifiers: Path = ()
+        while (roles := self.members.get(whole.parent.type)) and whole.role == roles.right:
+            qualifiers = (*self.path_of(whole.parent[roles.left]), *qualifiers)
+            if whole.parent.type in self.calls:  # one node is both, as in Java
+                break
+            whole = whole.parent
+        call, roles = whole.parent, self.calls.get(whole.parent.type)
+        if roles is None or whole.role != roles.left:
+            call = NO_NODE
+        arguments = tuple(call[roles.right].parts) if roles else ()
+        self.outline.mentions.append(
+            Mention(self.word(name), name, self.scope, qualifiers, call, arguments)
+        )
+
+    def path_of(self, node: Node) -> Path:
+        """Return the names that an expression is made of. A call stands as the name it calls."""
+        parts: list[str] = []
+        while node and len(parts) < _MOST_QUALIFIERS:
+            if roles := self.members.get(node.type):
+                parts += reversed(self.path_of(node[roles.right]))
+                node = node[roles.left]
+            elif roles := self.calls.get(node.type):
+                node = node[roles.left]
+            elif node.type in self.wrappers:
+                node = node.first
+            elif not node.parts and self.word(node) in self.selves:
+                return (SELF, *reversed(parts))
+            else:
+                is_name = node.type in self.names or node.type == "super"
+                name = self.word(node) if is_name else UNKNOWN
+                return (name, *reversed(parts))
+        return tuple(reversed(parts))
+
+    def _note_doubling(self, operator: Node) -> None:
+        if factor := _DOUBLINGS.get(operator.text.lower()):
+            operands = [each for each in operator.parent.parts if each is not operator]
+            if [each.text for each in operands if not each.children].count(factor) == 1:
+                self.note("doubling", operator)
