@@ -93,6 +93,15 @@ def test_so_is_a_solution_that_breaks_one():
     assert (results.submissions[0].verdict, results.submissions[0].score) == ("JE", None)
 
 
+def test_in_a_list_a_built_in_problems_folder_needs_only_its_rule():
+    tests = under("ex1", sums("1")) | {"Terraformação/exercise.toml": NO_LOOP}
+    results = graded(tests, {"ana": {"ex1.py": ADDS, "terraformacao.py": SCAN}})
+    assert {each.problem: each.score for each in results.submissions} == {
+        "Terraformação": 75,
+        "ex1": 100,
+    }
+
+
 def test_terraformacao_remarks_on_a_scan_until_a_rule_makes_it_count(tmp_path):
     work = {"c/heap/a.py": "import heapq\n" + HEAP, "c/scan/a.py": SCAN}
     rule = '[[rules]]\nrequire = { constructs = ["priority_queue"] }\npenalty = 50'

@@ -63,11 +63,16 @@ class Divider:
         if tests.is_list:
             parts = self._divided([e for e in tests.items if folder_of(e) not in tests.inner_lists])
         else:
-            parts = self._divided(tests.items) or [Part(None, None, [])]
+            problem = tests.problem_set_by("", self._catalog)
+            parts = self._divided(tests.items) or [
+                Part(problem.name if problem else None, problem, [])
+            ]
         if tests.is_list or len(parts) > 1:
             folders = dict.fromkeys([*tests.folders, *tests.folders_with_only_answers])
             others = {*tests.folders_with_tests, *tests.inner_lists}
-            parts += [Part(printable(each), None, []) for each in folders if each not in others]
+            for folder in (each for each in folders if each not in others):
+                problem = tests.problem_set_by(folder, self._catalog)
+                parts.append(Part(printable(folder), problem, []))
         return _in_order(parts)
 
     def _divided(self, items: list[Item]) -> list[Part]:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 from natsort import natsorted
 
@@ -19,8 +20,10 @@ from pipeline.grader.exercises.contents import (
 from pipeline.grader.exercises.folder_names import Sense, says
 from pipeline.grader.exercises.formats import DetectedPackage, packages_in, paired
 from pipeline.grader.exercises.test_cases import TestCase
+from pipeline.kit.problem import Problem
 from pipeline.messages.display import printable
 from pipeline.messages.text import Text, joined, plural
+from pipeline.problems.catalog import Catalog
 from pipeline.problems.folders import CONFIG
 from pipeline.problems.names import name_of
 from pipeline.reading.roles import Role, mark, role_of_folder
@@ -95,6 +98,12 @@ class TestSet:
         """Return whether a folder holds something that only an exercise has."""
         files = self.inside(folder).loose.files
         return self.has_code(folder) or CONFIG in files or "problem.yaml" in files
+
+    def problem_set_by(self, folder: str, catalog: Catalog[Any]) -> Problem[Any] | None:
+        """Return the known problem that a folder is named for, if it has only settings."""
+        named = catalog.problems_in(folder or self.label)
+        has_only_settings = set(self.inside(folder).files) == {CONFIG}
+        return named[0] if has_only_settings and len(named) == 1 else None
 
     def config_in(self, folder: str) -> ConfigFile | None:
         if not folder:
