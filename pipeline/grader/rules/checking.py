@@ -40,29 +40,30 @@ class _Subject(NamedTuple):
 
 def breaches_of(rules: Sequence[RuleConfig], code: Code) -> list[Breach]:
     """Return a breach for each rule that is not plainly kept: a sure one, if there is any."""
-    breaches = []
+    breaches: list[Breach] = []
+    hidden = _counted(hiding_places(code), code)
     for rule in rules:
-        found = [*_forbidden(rule, code), *_missing(rule, code)]
+        found = [*_forbidden(rule, code, hidden), *_missing(rule, code, hidden)]
         breaches += sorted(found, key=lambda each: each.doubt is not None)[:1]
     return breaches
 
 
-def _forbidden(rule: RuleConfig, code: Code) -> Iterator[Breach]:
+def _forbidden(rule: RuleConfig, code: Code, hidden: list[Use]) -> Iterator[Breach]:
     for name, uses in _subjects(rule.forbid, code):
         demand = Text("the program may not use {subject}", subject=name)
-        for use in [*uses, *_counted(hiding_places(code), code)]:
+        for use in [*uses, *hidden]:
             yield Breach(rule, demand, use.file, use.line, use.doubt)
         for file in (path for path, each in code.outlines.items() if not each.root):
             yield Breach(rule, demand, file, None, _UNREAD)
 
 
-def _missing(rule: RuleConfig, code: Code) -> Iterator[Breach]:
+def _missing(rule: RuleConfig, code: Code, hidden: list[Use]) -> Iterator[Breach]:
     for name, uses in _subjects(rule.require, code):
         if any(not each.doubt and (each.scope or each.file) in code.reached for each in uses):
             continue
         demand = Text("the program must use {subject}", subject=name)
         unread = [path for path, each in code.outlines.items() if not each.is_readable]
-        if use := next(iter([*uses, *_counted(hiding_places(code), code)]), None):
+        if use := next(iter([*uses, *hidden]), None):
             doubt = use.doubt or Text("nothing seems to call that code")
             yield Breach(rule, demand, use.file, use.line, doubt)
         elif unread:

@@ -13,7 +13,7 @@ from pipeline.grader.sandbox.bubblewrap import NoSandbox
 from pipeline.grader.sandbox.calls import Call, as_on_terminal
 from pipeline.grader.sandbox.commands import Variant, build_command, filled, variants_of
 from pipeline.grader.sandbox.compile_sandboxes import CompileSandboxes
-from pipeline.grader.sandbox.compiler_output import without_warnings
+from pipeline.grader.sandbox.compiler_output import errors_in, without_warnings
 from pipeline.grader.sandbox.languages import SHELL, Language
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.sandbox.sandbox import Pipes, Run, RunLimits, Sandbox
@@ -230,7 +230,7 @@ def _compile_in(
 
 
 def _compile(program: Program, sandbox: Sandbox, limits: RunLimits) -> Compiled:
-    """Try each set of sources under each standard; raise the first failure if none compiles."""
+    """Try each set of sources under each standard; raise a failure if none compiles."""
     failures, tried = [], []
     for variant in variants_of(program):
         command = build_command(program, variant, sandbox.folder, limits.memory_kb >> 10)
@@ -246,4 +246,17 @@ def _compile(program: Program, sandbox: Sandbox, limits: RunLimits) -> Compiled:
             failures.append(BuildFailed(without_warnings(said), run.stopped_for, variant))
             if run.stopped_for and variant.sources is program.builds[-1]:
                 break  # another standard would only take as long
-    raise failures[0]
+    raise _most_telling(failures)
+
+
+def _most_telling(failures: list[BuildFailed]) -> BuildFailed:
+    """Return the first failure; or a later one with only some of its errors.
+
+    The others are then of old code, which a newer compiler refuses and a fallback takes.
+    """
+    best = failures[0]
+    for each in failures:
+        is_alike = each.variant.sources is best.variant.sources
+        if is_alike and set() < errors_in(each.output) < errors_in(best.output):
+            best = each
+    return best

@@ -22,3 +22,7 @@ def without_warnings(output: str) -> str:
             kept += [*context, line]
             context = []
     return "\n".join(kept) or output
+
+
+def errors_in(output: str) -> set[str]:
+    return {line for line in output.splitlines() if ": error: " in line}

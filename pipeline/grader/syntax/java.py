@@ -41,8 +41,8 @@ class Reader(BaseReader):
 
     def finish(self) -> None:
         outline = self.outline
-        mains = [each for each in outline.functions_named("main") if each.type == "void"]
-        main = max(mains, key=lambda each: each.is_static, default=None)
+        mains = outline.functions_named("main")
+        main = max(mains, key=lambda each: (each.type == "void", each.is_static), default=None)
         holders = _types_around(main) if main else []
         if holders:
             name = "$".join(each.name for each in holders)

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from pipeline.grader.syntax.outline import (
@@ -19,8 +20,12 @@ from pipeline.grader.syntax.outline import (
 from pipeline.grader.syntax.trees import NO_NODE, Node, parsed
 
 ANY_NUMBER = 1 << 16  # of arguments
-_MOST_QUALIFIERS = 8
+_MOST_QUALIFIERS, _MOST_SCOPES = 8, 50
 _DOUBLINGS = {"*": "2", "*=": "2", "<<": "1", "<<=": "1", "shl": "1"}
+
+
+class _TooDeep(Exception):
+    """Functions and types are nested so deeply that looking names up would take long."""
 
 
 class Roles(NamedTuple):
@@ -59,13 +64,14 @@ class BaseReader(ABC):
         """Record what only the whole source shows, such as whether it can start a program."""
 
     def read(self) -> Outline:
-        if tree := parsed(self.outline.text, self.grammars):
-            self.outline.root, self.outline.is_clean = tree
-            self.walk(tree.root)
-            self.finish()
-        else:
-            self.outline.can_start = self.entry_word in self.outline.text
-        return self.outline
+        text = self.outline.text
+        with suppress(_TooDeep):
+            if tree := parsed(text, self.grammars):
+                self.outline.root, self.outline.is_clean = tree
+                self.walk(tree.root)
+                self.finish()
+                return self.outline
+        return Outline(text, self.dialect, can_start=self.entry_word in text)
 
     def walk(self, root: Node) -> None:
         for node in root.walk():
@@ -111,6 +117,8 @@ class BaseReader(ABC):
         self.outline.definitions.append(definition)
         if kind not in (Kind.VARIABLE, Kind.FIELD):
             self._scopes.append(definition)
+        if len(self._scopes) > _MOST_SCOPES:
+            raise _TooDeep
 
     def ignore(self, node: Node) -> None:
         """Take no name in this node for a use."""

@@ -16,7 +16,7 @@ from pipeline.pool.local import limit_cpu, limit_memory
 ODD_SPACES = re.compile("[\xa0\u2000-\u200d\u202f\u205f\u2060\u3000\ufeff]")
 """The spaces that come with text from a web page, a slide or a PDF."""
 
-_LONGEST, _MOST_NODES, _DEEPEST = 1 << 20, 200_000, 2000
+_LONGEST, _MOST_NODES, _DEEPEST = 1 << 20, 100_000, 2000
 # On some odd texts the parser needs gigabytes and cannot be interrupted. It needs little for one
 # that is this short; a longer one is first tried in a process with limits.
 _LONGEST_UNTRIED, _TRIAL_SECONDS, _TRIAL_MEMORY = 8 << 10, 2, 256 << 20

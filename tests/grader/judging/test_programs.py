@@ -54,7 +54,7 @@ FAILURES = [
     ("a.c", C % "puts(x);", "CE", "a.c:4:23: error"),
     (
         "a.cpp",
-        "#include <vector>\nint main() { return std::vector<char>(9L << 30)[5]; }",
+        "#include <vector>\nstd::vector<char> v(9L << 30);\nint main() { return v[5]; }",
         "MLE",
         "ran out",
     ),

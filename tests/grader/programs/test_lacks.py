@@ -43,6 +43,8 @@ NEWER = {  # each is right where the tool is new enough
     "python3 3.13": ("a.py", "import math\nprint(int(math.fma(6, 7, 0)))"),
     "java 21": ("A.java", JAVA % "java.util.List.of(1).getFirst();"),
     "java 25": ("Soma (1).java", "void main() { IO.println(42); }"),
+    "java 25, with no static": ("A.java", JAVA.replace("static ", "") % ""),
+    "java 25, with a module": ("A.java", "import module java.base;\n" + JAVA % ""),
     "gcc 13": ("a.c", c_program('constexpr int n = 42; printf("%d\\n", n);')),
     "g++ 14": ("a.cpp", '#include <print>\nint main() { std::println("{}", 42); }'),
     "node 21": ("a.js", "Object.groupBy([], String); console.log(42)"),
@@ -64,6 +66,8 @@ MISTAKES = {
     "newer method and undeclared": ("A.java", JAVA % "java.util.List.of(x).getFirst(); y = 1;"),
     "package": ("A.java", "import java.utill.List;\n" + JAVA % ""),
     "unused package and undeclared": ("A.java", "import javafx.util.Pair;\n" + JAVA % "x = 1;"),
+    "main with no []": ("A.java", JAVA.replace("[]", "") % ""),
+    "int main": ("A.java", "class A { public static int main(String[] a) { return 0; } }"),
     "brace": ("A.java", "class A { }\nvoid main() { } }"),
     "unit": ("a.pas", "program a; uses sysutil; begin writeln(42) end."),
 }
@@ -86,7 +90,8 @@ def test_a_library_or_a_locale_in_use_is_named_for_review():
 
 
 def test_newer_code_is_right_or_names_the_version_that_it_needs():
-    for needed, each in results_of(NEWER).items():
+    for name, each in results_of(NEWER).items():
+        needed = name.partition(",")[0]
         assert each.score == 100 or f"{needed} or later; it has" in str(each.review), needed
 
 

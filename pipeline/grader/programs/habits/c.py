@@ -198,8 +198,7 @@ def forgotten_return(program: Program, symptoms: Symptoms) -> Forgiven | None:
         file=found[1],
         line=int(found[2]),
     )
-    flags = (*program.flags, "-O0", "-D_GLIBCXX_NO_ASSERTIONS")  # which gcc 15 turns on at -O0
-    return Forgiven(replace(program, flags=flags), [advice])
+    return Forgiven(replace(program, flags=(*program.flags, "-O0")), [advice])
 
 
 def _compact(node: Node) -> str:

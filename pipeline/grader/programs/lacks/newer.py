@@ -15,12 +15,8 @@ from pipeline.messages.text import Text
 
 _STANDARD_FLAGS = ("-std=", "-ansi", "--release", "-source")
 _OUR_OWN_OR_NEWER = re.compile(r"-std=(gnu17|gnu\+\+20|\D+2[3-9a-z])")
-_C23_WORD = re.compile(r"error: .*\W(bool|true|false|nullptr|constexpr|static_assert)\W")
-_C23_DEFINITIONS = {
-    **dict.fromkeys(("bool", "true", "false"), "#include <stdbool.h>"),
-    "nullptr": "#define nullptr ((void *)0)",
-    "static_assert": "#define static_assert _Static_assert",
-}
+_C23_WORD = re.compile(r"(?<=unknown type name .)bool\b|\b(?:true|false|nullptr)(?=. undeclared)")
+_C23_DEFINITIONS = "#include <stdbool.h>\n#define nullptr ((void *)0)\n"
 _JAVA_SYMBOL = re.compile(r"(?m)^ +symbol: +\w+ (\w+)")
 
 
@@ -29,7 +25,8 @@ class _Feature(NamedTuple):
 
     language: str
     since: tuple[int, ...]
-    sign: str | Callable[[Node], bool]  # a pattern in the errors, or a test of a node of the source
+    error: str = ""  # a pattern in what an older tool says; with none, it refuses to build
+    syntax: Callable[[Node], bool] | None = None  # a test that some node of the source passes
 
 
 def _is_free_f_string(node: Node) -> bool:
@@ -50,6 +47,18 @@ def _is_template_string(node: Node) -> bool:
 
 def _is_compact_source(node: Node) -> bool:
     return node.parent.type == "program" and node["name"].text == "main"
+
+
+def _is_instance_main(node: Node) -> bool:
+    """Return whether a node is a `main` that Java 25 can start, with or without `static`."""
+    if node["name"].text != "main" or node["type"].text != "void":
+        return False
+    parameters = [each.text for each in node["parameters"].parts]
+    return not parameters or (len(parameters) == 1 and bool(re.search(r"\[|\.{3}", parameters[0])))
+
+
+def _is_module_import(node: Node) -> bool:
+    return node.type == "import_declaration" and node.text.split()[1:2] == ["module"]
 
 
 def _is_switch_pattern(node: Node) -> bool:
@@ -82,26 +91,29 @@ _SEQUENCED = (
     "getFirst getLast addFirst addLast removeFirst removeLast reversed firstEntry lastEntry"
 )
 _FEATURES = (
-    _Feature("python", (3, 10), lambda node: node.type == "match_statement"),
+    _Feature("python", (3, 10), syntax=lambda node: node.type == "match_statement"),
     _Feature("python", (3, 10), _python("itertools.pairwise int.bit_count")),
     _Feature("python", (3, 11), _python("math.cbrt math.exp2 typing.Self enum.StrEnum")),
-    _Feature("python", (3, 12), _is_free_f_string),
-    _Feature("python", (3, 12), _is_generic),
+    _Feature("python", (3, 12), syntax=_is_free_f_string),
+    _Feature("python", (3, 12), syntax=_is_generic),
     _Feature("python", (3, 12), _python("itertools.batched math.sumprod typing.override")),
     _Feature("python", (3, 12), _python("int.is_integer random.binomialvariate")),
     _Feature("python", (3, 13), _python("math.fma copy.replace typing.ReadOnly typing.TypeIs")),
-    _Feature("python", (3, 14), _is_template_string),
-    _Feature("python", (3, 14), lambda node: len(node.each("value")) > 1),  # except A, B:
+    _Feature("python", (3, 14), syntax=_is_template_string),
+    _Feature("python", (3, 14), syntax=lambda node: len(node.each("value")) > 1),  # except A, B:
     _Feature("python", (3, 14), _python("heapq.heappush_max heapq.heappop_max heapq.heapify_max")),
-    _Feature("java", (21,), _is_switch_pattern),
+    _Feature("java", (21,), syntax=_is_switch_pattern),
     _Feature(
         "java", (21,), _java(_SEQUENCED, "List ArrayList TreeSet LinkedHashSet LinkedHashMap")
     ),
     _Feature("java", (21,), _java("clamp ceilDiv repeat", "Math StringBuilder StringBuffer")),
-    _Feature("java", (22,), lambda node: node.type == "underscore_pattern"),
-    _Feature("java", (25,), _is_compact_source),
-    _Feature("java", (25,), r"(?m)symbol: +variable (?P<name>IO)$|^import module [\w.]+;"),
-    _Feature("java", (25,), r"Main method (not found in|is not static in) class"),
+    _Feature("java", (22,), syntax=lambda node: node.type == "underscore_pattern"),
+    _Feature("java", (25,), syntax=_is_compact_source),
+    _Feature("java", (25,), r"(?m)symbol: +variable (?P<name>IO)$"),
+    _Feature("java", (25,), syntax=_is_module_import),
+    _Feature(
+        "java", (25,), r"Main method (not found in|is not static in) class", _is_instance_main
+    ),
     _Feature("c", (13,), r"error: .*\W(constexpr|typeof_unqual|nullptr_t)\W"),
     _Feature("c", (14,), r"fatal error: (stdbit|stdckdint)\.h|error: .*\W_BitInt\W"),
     _Feature("c", (15,), r"invalid preprocessing directive #embed"),
@@ -120,19 +132,10 @@ def needed_by(program: Program, symptoms: Symptoms) -> str | None:
     version = version_of(program.language)
     if version is None or _has_set_standard(program):
         return None
-    newer = [
-        e for e in _FEATURES if e.language == program.language.name and e.since > version.numbers
-    ]
-    said = symptoms.said
     outlines = list(program.used_outlines().values())
-    matches = {e: list(re.finditer(e.sign, said)) for e in newer if isinstance(e.sign, str)}
-    shown = [each for each in newer if matches.get(each) or _is_in(each, outlines, symptoms)]
-    explained = {e.groupdict().get("name") for own in matches.values() for e in own}
-    if not shown or not explained.issuperset(_JAVA_SYMBOL.findall(said)):
-        return None
-    if not symptoms.is_built and not _has_no_other_mistake(outlines, said):
-        return None
-    if "Main method" in said and not any(each.can_start for each in outlines):
+    own = (each for each in _FEATURES if each.language == program.language.name)
+    shown = [e for e in own if e.since > version.numbers and _is_shown(e, outlines, symptoms)]
+    if not shown or (not symptoms.is_built and _has_other_mistake(shown, outlines, symptoms.said)):
         return None
     needed = version._replace(numbers=max(each.since for each in shown))
     return Text("{version} or later", version=needed)
@@ -140,16 +143,15 @@ def needed_by(program: Program, symptoms: Symptoms) -> str | None:
 
 def with_c23_words(program: Program, symptoms: Symptoms) -> Forgiven | None:
     """Define the words that C23 has with no header, for a compiler that is older."""
-    words = _C23_WORD.findall(symptoms.compiler_said) if program.language.name == "c" else []
-    definitions = sorted({_C23_DEFINITIONS[each] for each in words if each in _C23_DEFINITIONS})
-    if not definitions or _has_set_standard(program):
+    word = _C23_WORD.search(symptoms.compiler_said) if program.language.name == "c" else None
+    if word is None or _has_set_standard(program):
         return None
     advice = note(
         "newer-word",
         "only C23 knows `{word}` by itself, and the grading machine's compiler is older",
-        word=words[0],
+        word=word[0],
     )
-    return Forgiven(with_header(program, ".c23.h", "\n".join([*definitions, ""])), [advice])
+    return Forgiven(with_header(program, ".c23.h", _C23_DEFINITIONS), [advice])
 
 
 def _has_set_standard(program: Program) -> bool:
@@ -159,13 +161,21 @@ def _has_set_standard(program: Program) -> bool:
     return not all(map(_OUR_OWN_OR_NEWER.fullmatch, chosen))
 
 
-def _is_in(feature: _Feature, outlines: list[Outline], symptoms: Symptoms) -> bool:
-    if isinstance(feature.sign, str) or symptoms.is_built:
-        return False
-    return any(feature.sign(node) for each in outlines for node in each.root.walk())
+def _is_shown(feature: _Feature, outlines: list[Outline], symptoms: Symptoms) -> bool:
+    fails_so = re.search(feature.error, symptoms.said) if feature.error else not symptoms.is_built
+    nodes = (node for each in outlines for node in each.root.walk())
+    return bool(fails_so) and (feature.syntax is None or any(map(feature.syntax, nodes)))
 
 
-def _has_no_other_mistake(outlines: list[Outline], said: str) -> bool:
-    """Return whether the sources fit their grammar, which knows the newer syntax."""
-    is_python_2 = any(any(each.nodes("print_statement")) for each in outlines)
-    return not is_python_2 and ("import module" in said or all(e.is_clean for e in outlines))
+def _has_other_mistake(shown: list[_Feature], outlines: list[Outline], said: str) -> bool:
+    """Return whether no version would build a program: its syntax is bad, or a name is unknown."""
+    matches = (found for each in shown if each.error for found in re.finditer(each.error, said))
+    explained = {each.groupdict().get("name") for each in matches}
+    return not explained.issuperset(_JAVA_SYMBOL.findall(said)) or any(map(_is_bad, outlines))
+
+
+def _is_bad(outline: Outline) -> bool:
+    """Return whether a source fits no version. The grammars know Python 2, but not Java 25."""
+    if outline.is_clean:
+        return any(outline.nodes("print_statement"))
+    return not any(map(_is_module_import, outline.root.parts))
