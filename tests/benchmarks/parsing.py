@@ -19,6 +19,7 @@ RULES = [RuleConfig(forbid=Subjects(names=["sort"], constructs=list(CONSTRUCTS))
 UNUSUAL = {
     "4 MiB": ("c", "int v[] = {" + "1," * (2 << 20) + "};"),
     "the largest that is read": ("c", "void f() {" + "g(a);\n" * 19_000 + "}"),
+    "one name, 13,000 times": ("python", "x = x + 1\n" * 13_000),
     "100,000 levels": ("python", "(" * 100_000 + ")" * 100_000),
     "50 nested functions": ("javascript", "function f() {" * 50 + "g(a);" * 19_000 + "}" * 50),
     "Java that would take gigabytes": ("java", "a<" * 32_000),

@@ -23,7 +23,9 @@ from pipeline.messages.text import Text
 _MOST_WORKAROUNDS, _MOST_REMEDIES = 6, 4
 
 
-class _Best(NamedTuple):
+class _Advised(NamedTuple):
+    """A form that was tried, with the advice on all that was changed to make it."""
+
     tried: Tried
     advice: list[Note]
 
@@ -39,58 +41,56 @@ def best_evaluation(trier: Trier, program: Program) -> Evaluation:
         return all_fail(job.tests, "CE", on_misnamed(program))
     written = job.exercise.programs.build_config.completed(program)
     forgiven = Forgiven(written, []) if is_strict else forgive(written)
-    first = trier.tried(forgiven.program)
-    if first.evaluation.is_accepted and is_strict:
-        return first.evaluation
-    trials, best = _worked_around(afresh, _Best(first, forgiven.advice))
-    if not is_strict:
-        best = _remedied(afresh, best)
-    tried = best.tried
+    steps = _worked_around(afresh, _Advised(trier.tried(forgiven.program), forgiven.advice))
+    best, advice = steps[-1] if is_strict else _remedied(afresh, steps[-1])
+
     plain_forms = [written] if forgiven.program != written else []
     if program.data:  # it may read a file of its own, where there is one, in place of the input
-        plain_forms.append(replace(tried.program, data={}))
+        plain_forms.append(replace(best.program, data={}))
     for form in plain_forms:
-        if not tried.is_final and (other := afresh.tried(form)).beats(tried):
-            tried = other
+        if not best.is_final and (other := afresh.tried(form)).beats(best):
+            best = other
+
     doubt = None
-    if not tried.is_final:
-        trials.append(Trial(tried.program, tried.symptoms))
-        doubt = _lack(trials, tried, job) or _only_functions(program, job)
-    return tried.evaluation.model_copy(update={"advice": best.advice, "doubt": doubt})
+    if not best.is_final:
+        doubt = _lack([*(each.tried for each in steps), best], job) or _only_functions(program, job)
+    return best.evaluation.model_copy(update={"advice": advice, "doubt": doubt})
 
 
-def _worked_around(trier: Trier, best: _Best) -> tuple[list[Trial], _Best]:
-    """Take out what the machine lacks, a thing at a time. Return every trial, and the best."""
-    trials = [Trial(best.tried.program, best.tried.symptoms)]
-    while not best.tried.is_final and len(trials) <= _MOST_WORKAROUNDS:
-        step = next((e for e in workarounds(*trials[-1]) if _is_new(e, best.advice)), None)
+def _worked_around(trier: Trier, first: _Advised) -> list[_Advised]:
+    """Return `first`, and then the form after each thing that the machine lacks is taken out."""
+    steps = [first]
+    while not steps[-1].tried.is_final and len(steps) <= _MOST_WORKAROUNDS:
+        last, advice = steps[-1]
+        options = workarounds(last.program, last.symptoms)
+        step = next((each for each in options if _is_new(each, advice)), None)
         if step is None:
             break
         tried = trier.tried(step.program)
-        # Of two failures to run, the later is nearer to the student's own mistake.
-        has_run = best.tried.evaluation.verdicts.isdisjoint({"CE", "RE"})
-        if best.tried.beats(tried) or (has_run and not tried.beats(best.tried)):
+        # Of two forms that break alike, the later shows more of the student's own mistake.
+        if not (tried.beats(last) or (last.breaks and not last.beats(tried))):
             break
-        best = _Best(tried, [*best.advice, *step.advice])
-        trials.append(Trial(tried.program, tried.symptoms))
-    return trials, best
+        steps.append(_Advised(tried, [*advice, *step.advice]))
+    return steps
 
 
-def _remedied(trier: Trier, best: _Best) -> _Best:
-    """Correct the habits that each form's symptoms show, and advise on those that mattered."""
-    latest, pending = best.tried, list[Note]()
+def _remedied(trier: Trier, first: _Advised) -> _Advised:
+    """Correct one habit after another as the symptoms show them, and return the best form.
+
+    Advice that did not help a broken program is left out: that habit was not its mistake.
+    """
+    best = latest = first
     for _ in range(_MOST_REMEDIES):
-        steps = remedies(latest.program, latest.symptoms)
-        step = next((each for each in steps if _is_new(each, [*best.advice, *pending])), None)
+        options = remedies(latest.tried.program, latest.tried.symptoms)
+        step = next((each for each in options if _is_new(each, latest.advice)), None)
         if step is None:
             break
-        pending += step.advice
-        if not best.tried.is_final:
-            latest = trier.tried(step.program)
-        if latest.beats(best.tried):
-            best, pending = _Best(latest, [*best.advice, *pending]), []
-        elif best.tried.evaluation.verdicts.isdisjoint({"CE", "RE"}):  # else it was not the cause
-            best, pending = best._replace(advice=[*best.advice, *pending]), []
+        tried = best.tried if best.tried.is_final else trier.tried(step.program)
+        latest = _Advised(tried, [*latest.advice, *step.advice])
+        if tried.beats(best.tried):
+            best = latest
+        elif not best.tried.breaks:
+            best = best._replace(advice=latest.advice)
     return best
 
 
@@ -98,35 +98,33 @@ def _is_new(step: Forgiven, given: list[Note]) -> bool:
     return any(each not in given for each in step.advice)
 
 
-def _lack(trials: list[Trial], best: Tried, job: EvaluationJob) -> Note | None:
-    """Return a note if the program fails for want of what the student's own machine may have."""
-    language = job.program.language
-    needed = _unavailable(best, job, among_hidden=False) or lack_in(trials)
-    if needed is None and _unavailable(best, job, among_hidden=True):
-        needed = "…"
+def _lack(forms: list[Tried], job: EvaluationJob) -> Note | None:
+    """Return a note if the last form fails for want of what the student's machine may have."""
+    needed = lack_in([Trial(each.program, each.symptoms) for each in forms])
+    needed = needed or _unavailable(forms[-1], job)
     if needed is None:
         return None
-    version = version_of(language)
+    if version := version_of(job.program.language):
+        needed = Text("{needed}; it has {version}", needed=needed, version=version)
     return note(
         "unavailable",
         "the program needs something that the grading machine lacks: {said}",
-        said=Text("{needed}; it has {version}", needed=needed, version=version)
-        if version
-        else needed,
+        said=needed,
     )
 
 
-def _unavailable(best: Tried, job: EvaluationJob, among_hidden: bool) -> str | None:
-    """Return what the language's `unavailable` pattern finds in the failed tests of one kind."""
+def _unavailable(best: Tried, job: EvaluationJob) -> str | None:
+    """Return what the language's `unavailable` pattern finds, quoting no hidden test."""
     pattern = job.program.language.unavailable
     if pattern is None or is_misspelt(best.program, best.symptoms):
         return None
-    results = zip(job.tests, best.evaluation.tests, strict=True)
-    failed = (
-        own for test, own in results if test.is_hidden is among_hidden and own.verdict != "AC"
-    )
-    found = re.search(pattern, "\n".join(each.stderr for each in failed))
-    return found[0] if found else None
+    unsaid = None
+    for test, result in zip(job.tests, best.evaluation.tests, strict=True):
+        if result.verdict != "AC" and (found := re.search(pattern, result.stderr)):
+            if not test.is_hidden:
+                return found[0]
+            unsaid = Text("something that only a hidden test calls for")
+    return unsaid
 
 
 def _only_functions(program: Program, job: EvaluationJob) -> Note | None:

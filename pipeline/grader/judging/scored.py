@@ -122,9 +122,10 @@ class ScoredCandidate:
     @property
     def merit(self) -> _Merit:
         evaluation, candidate = self.evaluation, self.candidate
+        is_likely = candidate.can_start and (candidate.is_main or self.match >= NameMatch.PARTIAL)
         return _Merit(
             evaluation.is_accepted and not penalty_of(evaluation.broken_rules),
-            self.is_unjudged or (evaluation.doubt is not None and candidate.can_start),
+            self.is_unjudged or (evaluation.doubt is not None and is_likely),
             self.points,
             evaluation.doubt_of_rules is None,
             self.passed,

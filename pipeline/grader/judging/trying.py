@@ -29,6 +29,8 @@ from pipeline.messages.display import shortened
 from pipeline.messages.notes import note
 from pipeline.messages.text import Text
 
+_SCRIPTS = ("python", "javascript")
+
 
 class Tried(NamedTuple):
     """One form of a program, how it did, and what its failures show."""
@@ -41,6 +43,11 @@ class Tried(NamedTuple):
     def is_final(self) -> bool:
         """Whether no other form could do better."""
         return self.evaluation.is_accepted or "JE" in self.evaluation.verdicts
+
+    @property
+    def breaks(self) -> bool:
+        """Whether it fails to compile, or crashes on some test."""
+        return not self.evaluation.verdicts.isdisjoint({"CE", "RE"})
 
     def beats(self, other: "Tried") -> bool:
         own, others = (passed(each.evaluation.tests) for each in (self, other))
@@ -86,7 +93,7 @@ class Trier:
 
     def _may_use_spare_files(self, program: Program, variant: Variant) -> bool:
         """Return whether the build took them, or a Makefile or a script's driver may have."""
-        is_imported = self.job.exercise.has_driver and program.language.grammar == "python"
+        is_imported = self.job.exercise.has_driver and program.language.grammar in _SCRIPTS
         return is_imported or program.has_own_build or len(variant.sources) > len(program.builds[0])
 
     def _symptoms(self, evaluation: Evaluation, compiler_said: str) -> Symptoms:

@@ -33,7 +33,9 @@ def laid_out(needed: list[SourceFile], places: dict[SourceFile, str], linker: Li
 
     # If a build fails, it is tried with more files, and then with fewer.
     with_spare = [*needed, *(file for file in spare if not file.can_start)]
-    groups = [needed, with_spare] if entry.outline.root else [with_spare, needed]
+    called = linker.with_callees(needed, spare, must_be_declared=False)
+    is_known = language.grammar and entry.outline.root
+    groups = [needed, called, with_spare] if is_known else [with_spare, needed]
     builds = dict.fromkeys(
         tuple(places[file] for file in _compiled(each, linker)) for each in [*groups, [entry]]
     )

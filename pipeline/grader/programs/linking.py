@@ -57,7 +57,7 @@ class Linker:
 
     def can_follow(self, file: SourceFile) -> bool:
         """Return whether a grammar or a pattern tells which others a file uses."""
-        return bool(file.outline.root) or self.language.uses is not None
+        return bool(self.language.grammar and file.outline.root) or self.language.uses is not None
 
     def reached_from(self, entry: SourceFile) -> list[SourceFile]:
         """Return `entry`, followed by every file that it uses, directly or not.
@@ -73,23 +73,30 @@ class Linker:
             seen.update(targets)
         return reached
 
-    def with_callees(self, needed: list[SourceFile], nearby: list[SourceFile]) -> list[SourceFile]:
-        """Return `needed`, plus the nearby files that define what it uses but only declares."""
+    def with_callees(
+        self, needed: list[SourceFile], nearby: list[SourceFile], must_be_declared: bool = True
+    ) -> list[SourceFile]:
+        """Return `needed`, plus the nearby files that define what it uses and lacks.
+
+        A name that it does not declare is most likely the standard library's.
+        """
         linked = list(needed)
         if not self.has_includes:
             return linked
         defined = {name for file in needed for name in _linkable(file)}
+        declared = {name for file in needed for name in file.outline.declared}
         providers: dict[str, list[SourceFile]] = defaultdict(list)
         for file in (each for each in nearby if each.language):
             for name in _linkable(file):
                 providers[name].append(file)
         for user in linked:
-            declared = {name for file in linked for name in file.outline.declared}
-            for name in sorted(user.outline.mentioned & declared & providers.keys()):
-                if name not in defined:
+            for name in sorted(user.outline.mentioned & providers.keys()):
+                if name not in defined and (name in declared or not must_be_declared):
                     (provider,) = _nearest(user, providers[name], "")
-                    linked += [each for each in self.reached_from(provider) if each not in linked]
+                    reached = self.reached_from(provider)
+                    linked += [each for each in reached if each not in linked]
                     defined |= _linkable(provider)
+                    declared.update(*(each.outline.declared for each in reached))
         return linked
 
     def _is_usable(self, file: SourceFile) -> bool:

@@ -10,6 +10,7 @@ from pipeline.archives.tree import Folder, Tree, folders_above
 from pipeline.grader.programs.candidate import Candidate
 from pipeline.grader.programs.layout import safe_name
 from pipeline.grader.programs.sources import LARGEST_PROGRAM, MOST_SOURCES
+from pipeline.grader.sandbox.languages import language_of
 from pipeline.grader.sandbox.program import Program
 from pipeline.reading.encoding import decoded
 from pipeline.reading.filetypes import binary_kind
@@ -17,23 +18,26 @@ from pipeline.reading.source import Source
 
 _MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
 # A source that ends in this leaves its mark in every executable that it goes into.
-_MARK = '\n__asm__(".ident \\"pipeline-{}\\"");\n'
+_MARK = '\n\n__asm__(".ident \\"pipeline-{}\\"");\n'
 # Flags reach make through CC and CXX. With -k, another program's mistake does not stop this one.
 # If that fails, it gets the folders that came with it, and those that it names after a `-o`.
+# With only one `main`, any executable will do: `strip` may have removed the mark.
 _SCRIPT = r"""cd "$0" || exit
 flags="$*"
 build() { make -sk CC="gcc $flags" CXX="g++ $flags" "$@" 2>&1; }
 folders() { cat .folders; build -n | grep -oE -- '-o *[^ ]+/' | sed 's/^-o *//'; }
 missing() { folders | while read -r each; do [ -d "$each" ] || echo "$each"; done; }
-marked() { find . -type f -perm -u+x -exec grep -qaF "pipeline-$1" {} \; -printf '%T@ %p\n'; }
+marked() { find . -type f -perm -u+x -exec grep -qaF "${1:+pipeline-$1}" {} \; -printf '%T@ %p\n'; }
 newest() { marked "$1" | sort -n | tail -n 1 | cut -d ' ' -f 2-; }
-if ! build >.said && missing | grep . >.missing; then
+build >.said || failed=yes
+if [ -n "$failed" ] && missing | grep . >.missing; then
   xargs -d '\n' mkdir -p -- <.missing
-  build >.said
+  build >.said && failed=
 fi
 cat .said >&2
 made=$(newest driver)
 made=${made:-$(newest entry)}
+[ -n "$made" ] || [ -n "$failed" ] || [ -s .rivals ] || made=$(newest '')
 [ -n "$made" ] || { echo "make built no program from $(cat .entry)" >&2; exit 1; }
 cp "$made" .program && echo "made: $made"
 """
@@ -66,6 +70,9 @@ def with_makefile(
     for path, mark in {entry: "entry", **dict.fromkeys(drivers, "driver")}.items():
         if path in files:
             files[path] += _MARK.format(mark)
+    others = (p for p in files if p != entry and language_of(p, [program.language]))
+    outlines = (program.language.outline_of(files[each]) for each in others)
+    files[".rivals"] = "yes" if any(each.can_start for each in outlines) else ""
     files |= {".folders": "".join(f"{each}\n" for each in _folders_of(inside)), ".entry": entry}
     commands = {"build": ["sh", "-c", _SCRIPT, "{folder}"], "by_hand": [["make"], ["{main}"]]}
     language = program.language.model_copy(update={**commands, "fallbacks": [], "warnings": []})

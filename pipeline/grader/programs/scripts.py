@@ -55,6 +55,20 @@ def own_trials(outline: Outline) -> list[Node]:
     return _with_dependants(outline, is_trial)
 
 
+def unused_by(wanted: set[str], outline: Outline) -> list[Node]:
+    """Return the statements that prepare nothing for a script's functions, or for `wanted`."""
+    variables = {e.name for e in outline.definitions if e.kind is Kind.VARIABLE and not e.scope}
+    needed = wanted | {each.name for each in outline.outer_mentions()}
+    unused = []
+    for each in reversed(_statements_of(outline)):
+        is_setting_up = each.node.first.type == "call" and not each.node.first["arguments"].parts
+        if is_setting_up or needed & variables & (each.used | each.assigned):
+            needed |= each.used
+        else:
+            unused.append(each.node)
+    return unused
+
+
 def is_guarded(statement: Node) -> bool:
     """Return whether a statement is such as `if __name__ == "__main__":`."""
     return any(each.text == "__name__" for each in statement["condition"].parts)
@@ -86,7 +100,7 @@ def _statements_of(outline: Outline) -> list[_Statement]:
     for each in outline.definitions:
         if each.kind is Kind.VARIABLE and each.node in owner:
             statement = owner[each.node]
-            if each.node.child("for_in_clause"):
+            if each.node.type == "for_in_clause":
                 statement.used.discard(each.name)
             else:
                 statement.assigned.add(each.name)

@@ -42,8 +42,8 @@ class SourceFile:
 
     @cached_property
     def outline(self) -> Outline:
-        """What it holds. A header is read as C++, whose grammar takes nearly all of C."""
-        if self.language is None:
+        """What it holds. A header is read as C++, as is a language with headers and no grammar."""
+        if self.language is None or (self.language.companions and not self.language.grammar):
             return outline_of(self.text, "cpp")
         return self.language.outline_of(self.text)
 

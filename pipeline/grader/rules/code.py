@@ -2,16 +2,18 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from pipeline.grader.programs.drivers.given import Given
 from pipeline.grader.programs.editing import Edit, applied
-from pipeline.grader.programs.scripts import own_trials
+from pipeline.grader.programs.scripts import own_trials, unused_by
 from pipeline.grader.rules.meanings import Meaning, Names
+from pipeline.grader.sandbox.languages import Language
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.syntax.c import MAIN
 from pipeline.grader.syntax.outline import Definition, Kind, Mention, Outline
+from pipeline.grader.syntax.trees import Node
 
 Scope = Definition | str
 """A function or a type; or the path of a file, for its top level."""
@@ -75,11 +77,7 @@ class Code:
 
     def _roots(self, given: Given) -> list[Scope]:
         """Return where the program starts: at the top level, and in `main` or a driver's calls."""
-        wanted: Collection[str] = MAIN
-        if self.is_driven:
-            outlines = [each.outline for each in given.sources]
-            strings = {node.text.strip("\"'") for each in outlines for node in each.strings}
-            wanted = strings.union(*(each.mentioned for each in outlines)) - set(MAIN)
+        wanted = _wanted_by(given) if self.is_driven else set(MAIN)
         seen = self._seen_from(self.entry).values()
         found = (each for file in seen for name in wanted for each in file.by_name.get(name, []))
         return [*self._named, *(each for each in found if each.kind is not Kind.VARIABLE)]
@@ -116,10 +114,23 @@ def _own_files(program: Program, given: Given, is_driven: bool) -> dict[str, Out
         if not (is_given or is_replaced or is_other):
             outline = language.outline_of(text)
             if is_driven and language.grammar == "python":
-                trials = (Edit.of(each, "pass") for each in own_trials(outline))
-                outline = language.outline_of(applied(text, trials))
+                outline = _without(own_trials(outline), outline, language)
+                outline = _without(unused_by(_wanted_by(given), outline), outline, language)
+            elif outline.can_start and path in program.spare and not is_driven:
+                continue  # another program of the same Makefile
             files[path] = outline
     return files
+
+
+def _without(statements: list[Node], script: Outline, language: Language) -> Outline:
+    return language.outline_of(applied(script.text, (Edit.of(e, "pass") for e in statements)))
+
+
+def _wanted_by(given: Given) -> set[str]:
+    """Return the names that the teacher's files may take from the student's, even by a string."""
+    outlines = [each.outline for each in given.sources]
+    strings = {node.text.strip("\"'") for each in outlines for node in each.strings}
+    return strings.union(*(each.mentioned for each in outlines)) - set(MAIN)
 
 
 def _through_aliases(references: list[Reference]) -> list[Reference]:

@@ -3,9 +3,12 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import NamedTuple
 
 from pipeline.grader.syntax.outline import SELF, Definition, Import, Kind, Mention, Outline, Path
+
+_MOST_MEANINGS = 20  # of one name, so that a source which repeats itself is still read quickly
 
 
 class Meaning(NamedTuple):
@@ -20,23 +23,29 @@ class Names:
 
     def __init__(self, outline: Outline, files: Mapping[str, Outline]) -> None:
         self._dialect, self._files = outline.dialect, files
-        self._in_scope: dict[tuple[str, Definition | None], list[Definition]] = defaultdict(list)
+        in_scope = defaultdict(list)
         for each in outline.definitions:
-            self._in_scope[each.name, each.scope].append(each)
+            in_scope[each.name, each.scope].append(each)
+        self._in_scope = {key: _distinct(own) for key, own in in_scope.items()}
+        self._named = cache(self._definitions_of)
         self._imported = {
             name: (e, path) for e in outline.imports for name, path in e.names.items()
         }
-        self._opened = [each for each in outline.imports if each.opens]
+        self._opened = list({e.opens: e for e in outline.imports if e.opens}.values())[
+            :_MOST_MEANINGS
+        ]
         self._modules = {posixpath.splitext(part)[0] for path in files for part in path.split("/")}
+        self._packages = {each.package for each in files.values()} - {""}
+        self._with_defaults = {name for each in files.values() for name in each.with_defaults}
 
     def is_own(self, imported: Import) -> bool:
         """Return whether an import is of one of the student's files."""
         if self._dialect.has_modules:
             return imported.is_local or (imported.path or ("",))[0] in self._modules
-        packages = {each.package for each in self._files.values()} - {""}
-        is_in_package = not packages.isdisjoint({imported.module, ".".join(imported.path[:-1])})
+        if self._packages & {imported.module, ".".join(imported.path[:-1])}:
+            return True
         stem = posixpath.splitext(posixpath.basename(imported.module))[0]
-        return is_in_package or (imported.is_local and stem in self._modules)
+        return imported.is_local and stem in self._modules
 
     def meaning_of(self, mention: Mention) -> Meaning:
         if mention.qualifiers:
@@ -67,7 +76,7 @@ class Names:
             if len(mention.qualifiers) == 1:
                 return Meaning(named, [])
         holders = heads if heads and receiver == head else self._named(receiver)
-        if any(each.kind is Kind.TYPE for each in holders):
+        if self._is_type(receiver) and all(each.kind is not Kind.VARIABLE for each in holders):
             return self._within({receiver}, members or named, name)
         if types := self._types_of(holders):
             if any(map(self._is_type, types)):
@@ -82,6 +91,8 @@ class Names:
         is_no_method = known is not None and name not in known
         if members and (is_no_method or not mention.call):
             return Meaning(members, [])
+        if is_no_method and not mention.call:  # a field, as of a named tuple
+            return Meaning([], [])
         return Meaning(members, [(name,), *((each, name) for each in (known or {}).get(name, []))])
 
     def _within(self, types: set[str], members: list[Definition], name: str) -> Meaning:
@@ -92,13 +103,18 @@ class Names:
     def _types_of(self, holders: list[Definition]) -> set[str]:
         """Return the types that these variables or functions are known to give."""
         written = {each.type for each in holders} - {"", "auto", "var"}
-        return {e for e in written if self._is_type(e) or not self._named(e)}
+        return {each for each in written if self._is_type(each) or self._is_library_type(each)}
+
+    def _is_library_type(self, name: str) -> bool:
+        """Return whether a name is surely a library's type: `x = pop()` may give one's own."""
+        known = self._dialect.library_types
+        return not self._named(name) if known is None else name in known
 
     def _is_type(self, name: str) -> bool:
         return any(each.kind is Kind.TYPE for each in self._named(name))
 
-    def _named(self, name: str) -> list[Definition]:
-        return [each for file in self._files.values() for each in file.by_name.get(name, [])]
+    def _definitions_of(self, name: str) -> list[Definition]:
+        return _distinct(e for file in self._files.values() for e in file.by_name.get(name, []))
 
     def _visible(self, name: str, mention: Mention) -> list[Definition]:
         """Return a name's definitions in the nearest scope around a mention that has any."""
@@ -126,16 +142,29 @@ class Names:
         if not mention.call:
             return list(definitions)
         count = len(mention.arguments)
-        return [
-            each
-            for each in definitions
-            if each.kind is not Kind.FIELD and (each.arity is None or count in each.arity)
-        ]
+
+        def takes_them(function: Definition) -> bool:
+            if function.arity is None or count in function.arity:
+                return True
+            return function.name in self._with_defaults and count < function.arity.stop
+
+        return [each for each in definitions if each.kind is not Kind.FIELD and takes_them(each)]
 
     def _in_full(self, path: Path) -> list[Path]:
         if found := self._imported.get(path[0]):
             return [(*found[1], *path[1:])]
         return [path, *((*each.opens, *path) for each in self._opened if each.opens)]
+
+
+def _distinct(definitions: Iterable[Definition]) -> list[Definition]:
+    """Return the functions and types first, and one of each kind of variable."""
+    firsts: dict[object, Definition] = {}
+    for each in definitions:
+        is_data = each.kind in (Kind.VARIABLE, Kind.FIELD)
+        owner = _type_around(each.scope) if each.is_member else each.scope is None
+        firsts.setdefault((each.kind, each.type, each.node.type, owner) if is_data else each, each)
+    by_kind = sorted(firsts.values(), key=lambda each: each.kind is Kind.VARIABLE)
+    return by_kind[:_MOST_MEANINGS]
 
 
 def _is_bound_for(definition: Definition, mention: Mention) -> bool:
@@ -146,8 +175,8 @@ def _is_bound_for(definition: Definition, mention: Mention) -> bool:
     if definition.kind is not Kind.VARIABLE:
         return True
     statement, name = definition.node, mention.node
-    if statement.child("for_in_clause"):
-        return statement.holds(name)
+    if statement.type == "for_in_clause":  # its variable is used before it, and is not called
+        return not mention.call
     is_early = name.start < statement.end and (bool(mention.call) or statement.holds(name))
     return definition.scope is not mention.scope or not is_early
 

@@ -16,6 +16,7 @@ _SIGNS = {"loop": ("for", "while")}
 _QUEUE_WORDS = re.compile("(?i)heap|prio|sift|^pq|fila|queue")
 _EVERY_HEADER = "bits/stdc++.h"
 _ONLY_HEADERS = ("algorithm", "numeric", "cmath", "cstring", "cstdlib", "cstdio", "cctype")
+_LIMITS = frozenset({"numeric_limits", "float_info"})  # whose `max` is no function to forbid
 _ARGUMENT_LISTS = ("argument_list", "arguments")
 
 
@@ -33,6 +34,8 @@ def uses_of_name(name: str, code: Code) -> Iterator[Use]:
     wanted = parts_of(name.lower() if code.dialect.ignores_case else name)
     for file, outline in code.files.items():
         for module in outline.imports:
+            if code.is_driven and module.names:  # it may serve only the student's own trials
+                continue
             if not code.names[file].is_own(module) and _has(_paths_of(module), wanted):
                 yield Use(file, module.node.line, module.scope)
             elif module.module == _EVERY_HEADER and (name.endswith(".h") or name in _ONLY_HEADERS):
@@ -82,9 +85,13 @@ def _priority_queues(code: Code) -> Iterator[Use]:
 
 
 def _is_named_like_a_queue(definition: Definition) -> bool:
-    """Return whether a function or a type is named so. A list called `heap` may only be scanned."""
+    """Return whether a name suggests one. A list that is called `heap` may only be scanned."""
     is_data = definition.kind in (Kind.VARIABLE, Kind.FIELD, Kind.MACRO)
-    return not is_data and bool(_QUEUE_WORDS.search(definition.name))
+    return (
+        "prior" in definition.name.lower()
+        if is_data
+        else bool(_QUEUE_WORDS.search(definition.name))
+    )
 
 
 def _recursions(code: Code) -> Iterator[Use]:
@@ -92,6 +99,7 @@ def _recursions(code: Code) -> Iterator[Use]:
     calls = [each for each in code.references if each.mention.scope and _is_call(each)]
     calls = [each for each in calls if code.counts(each.file, each.mention.scope)]
     sure = [e for e in calls if len(_callees(e)) == 1 and not e.meaning.library]
+    sure = [each for each in sure if each.mention.name not in code.dialect.overloaded]
     reached = [each for each in sure if each.scope in code.reached]
     if found := _cycle_in(reached) or _cycle_in(sure):
         yield _use(found, None)
@@ -104,11 +112,13 @@ def _is_call(reference: Reference) -> bool:
     """Return whether a name is called, or is a function that is passed on, as to `map`."""
     mention = reference.mention
     is_passed = mention.node.parent.type in (*_ARGUMENT_LISTS, "method_reference")
-    return bool(mention.call) or is_passed
+    return bool(mention.call) or (is_passed and all(e.is_callable for e in reference.meaning.own))
 
 
 def _callees(call: Reference) -> list[Definition]:
-    return [each for each in call.meaning.own if each.is_callable]
+    """Return the functions that a call may reach. A macro is not expanded within itself."""
+    callables = (each for each in call.meaning.own if each.is_callable)
+    return [each for each in callables if each.kind is not Kind.MACRO or each is not call.scope]
 
 
 def _cycle_in(calls: list[Reference]) -> Reference | None:
@@ -144,4 +154,5 @@ def _paths_of(imported: Import) -> list[Path]:
 
 def _has(paths: list[Path], wanted: Path) -> bool:
     """Return whether some path has the wanted words, one after another."""
+    paths = [each for each in paths if _LIMITS.intersection(each) <= set(wanted)]
     return any(e[at : at + len(wanted)] == wanted for e in paths for at in range(len(e)))

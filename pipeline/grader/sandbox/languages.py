@@ -108,7 +108,7 @@ class Language(BaseModel):
     def can_start(self, outline: Outline) -> bool:
         """Return whether a source has an entry point. The `entry` pattern beats the grammar."""
         if self.entry is None:
-            return outline.can_start
+            return outline.can_start or self.grammar is None
         return bool(re.search(self.entry, self.code_of(outline.text)))
 
     def resident_limit_kb(self, limit_kb: int) -> int:

@@ -1,6 +1,7 @@
 """Reads C."""
 
 import re
+from dataclasses import replace
 
 import tree_sitter_c
 import tree_sitter_cpp
@@ -12,6 +13,7 @@ from pipeline.grader.syntax.trees import NO_NODE, Node, parsed
 MAIN = ("main", "_tmain")
 _TAGS = ("struct_specifier", "union_specifier", "enum_specifier", "class_specifier")
 _MOST_MACROS, _LONGEST_MACRO = 200, 2000  # each body is parsed by itself
+_BODY = re.compile(r"\s*\{")
 _HEADER = re.compile(r'["<]([^">\n]*)')  # the grammar takes the `\` of a Windows path for an escape
 
 
@@ -48,6 +50,10 @@ class Reader(BaseReader):
                 for parameter in node["parameters"].parts:
                     self.define(parameter, Kind.VARIABLE, parameter)
                 self._read_macro(node["value"])
+            case "preproc_if" if node["condition"].text == "0":  # students use it as a comment
+                node.children = node.each("alternative")
+            case "ERROR":
+                _regroup_functions(node)
             case "function_definition":
                 self.function(node)
             case "declaration" | "field_declaration":
@@ -80,7 +86,7 @@ class Reader(BaseReader):
         is_field = declaration.type == "field_declaration"
         kind = Kind.FIELD if is_field else Kind.VARIABLE
         self.define(name, kind, declarator, self.type_in(declaration))
-        is_constant = _has_word(declaration, "const", "constexpr")
+        is_constant = any(_has_word(e, "const", "constexpr") for e in (declaration, name.parent))
         if name and _is_at_the_top(declaration) and not (self.scope or is_constant):
             self.note("global", name)
 
@@ -114,6 +120,27 @@ class Reader(BaseReader):
                 node.end = min(max(node.end + shift, body.start), body.end)
                 node.source, node.line = body.source, node.line + body.line - 1
             body.children = inside.children
+
+
+def _regroup_functions(error: Node) -> None:
+    """Make a function of each heading that the parser left loose, and of all up to the next."""
+    loose, error.children = error.children, []
+    function = NO_NODE
+    for node in loose:
+        if node.type == "function_declarator" and _BODY.match(node.source, node.end):
+            holder = function or error
+            has_type = bool(holder.children) and holder.children[-1].role == "type"
+            head = [holder.children.pop(), node] if has_type else [node]
+            if function:
+                function.end = head[0].start
+            node.role = "declarator"
+            function = replace(
+                error, type="function_definition", start=head[0].start, children=head
+            )
+            function.parent, function.line = error, node.line
+            error.children.append(function)
+        else:
+            (function or error).children.append(node)
 
 
 def _has_word(declaration: Node, *words: str) -> bool:

@@ -15,6 +15,7 @@ class Reader(c.Reader):
     grammars = (tree_sitter_cpp.language(),)
     dialect = Dialect(
         has_overloads=True,
+        overloaded=frozenset({"swap", "min", "max", "abs", "to_string"}),
         priority_queues=frozenset({"priority_queue", "make_heap", "push_heap", "pop_heap"}),
         ordered_collections=frozenset({"set", "multiset", "map", "multimap"}),
         evaluators=c.Reader.dialect.evaluators,
@@ -48,6 +49,13 @@ class Reader(c.Reader):
                     self.define(name, Kind.VARIABLE, name)
             case "init_declarator" if node["value"].type == "lambda_expression":
                 self.define(self.declared_name(node), Kind.FUNCTION, node)
+            case "assignment_expression" if node["right"].type == "lambda_expression":
+                self.define(self.declared_name(node["left"]), Kind.FUNCTION, node)
+            case "optional_parameter_declaration":
+                function = self.declared_name(node.parent.parent)
+                if self.scope is None or self.scope.name != function.text:
+                    self.outline.with_defaults.add(function.text)
+                super().visit(node)
             case "call_expression" if _calls_what_it_passes(node):
                 self.note("recursion", node)
             case "class_specifier" | "struct_specifier" if _is_class(node):

@@ -71,6 +71,10 @@ class Reader(BaseReader):
                         self.define(name, Kind.VARIABLE, name)
             case "spread_parameter":
                 self.define(node.child("variable_declarator")["name"], Kind.VARIABLE, node)
+            case "labeled_statement" | "break_statement" | "continue_statement":
+                self.ignore(node.child("identifier"))
+            case "formal_parameter" if node.parent.parent.type == "record_declaration":
+                self.define(node["name"], Kind.METHOD, node["name"], self._type_in(node), range(1))
             case "enum_constant":
                 self.define(node["name"], Kind.FIELD, node)
             case "ERROR":

@@ -21,6 +21,7 @@ class Reader(BaseReader):
     names = ("identifier", "property_identifier", "shorthand_property_identifier")
     comments = ("comment", "hash_bang_line")
     strings = ("string", "template_string", "regex")
+    selves = ("this", "exports")
     keywords: dict[str, Sign] = {"for": "for", "while": "while"}
     members = {"member_expression": Roles("object", "property")}
     calls = {
@@ -76,6 +77,8 @@ class Reader(BaseReader):
             self.ignore(name)
         elif value.type in _FUNCTIONS:
             self.define(name, Kind.FUNCTION, node)
+        elif value.type == "object" and any(map(_is_method, value.parts)):
+            self.define(name, Kind.TYPE, node)
         elif name.children:
             self._bind(name)
             self._take_members(name, self.path_of(value))
@@ -131,6 +134,10 @@ class Reader(BaseReader):
     def _add(self, module: str, node: Node, names: dict[str, Path]) -> None:
         is_local = module.startswith(".")
         self.outline.imports.append(Import(module, node, self.scope, names, is_local=is_local))
+
+
+def _is_method(member: Node) -> bool:
+    return member.type == "method_definition" or member["value"].type in _FUNCTIONS
 
 
 def _is_require(node: Node) -> bool:

@@ -96,7 +96,10 @@ class Dialect:
     has_modules: bool = False  # a file sees another's names only by importing them
     has_overloads: bool = False
     ignores_case: bool = False
-    library_methods: Mapping[str, list[str]] | None = None  # the types with each, if all are known
+    # For each method of the built-in types, which of them have it. None if that is not known.
+    library_methods: Mapping[str, list[str]] | None = None
+    library_types: frozenset[str] | None = None  # those types, where a variable declares none
+    overloaded: frozenset[str] = frozenset()  # library functions that students add overloads to
     priority_queues: frozenset[str] = frozenset()
     ordered_collections: frozenset[str] = frozenset()  # that can serve as a priority queue
     evaluators: frozenset[str] = frozenset()  # that run code which the source does not show
@@ -116,6 +119,7 @@ class Outline:
     main_class: str | None = None  # the full name of the Java class with `main`
     definitions: list[Definition] = field(default_factory=list)
     declared: set[str] = field(default_factory=set)  # by a prototype or by `extern`
+    with_defaults: set[str] = field(default_factory=set)  # whose prototype has default arguments
     imports: list[Import] = field(default_factory=list)
     mentions: list[Mention] = field(default_factory=list)
     constructs: list[Construct] = field(default_factory=list)
@@ -161,6 +165,16 @@ class Outline:
 
     def calls_of(self, *names: str) -> Iterator[Mention]:
         return (each for each in self.mentions if each.call and each.name in names)
+
+    def outer_mentions(self) -> Iterator[Mention]:
+        """Yield the bare names that are used inside a function or a type, and not defined there."""
+        local = {(each.name, each.scope) for each in self.definitions}
+        for each in self.mentions:
+            scope = each.scope
+            while scope and (each.name, scope) not in local:
+                scope = scope.scope
+            if each.scope and not (scope or each.qualifiers):
+                yield each
 
     def nodes(self, *types: str) -> Iterator[Node]:
         return (each for each in self.root.walk() if each.type in types)

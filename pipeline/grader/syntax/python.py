@@ -1,20 +1,26 @@
 """Reads Python."""
 
+import io
+import tokenize
 from collections import defaultdict, deque
+from contextlib import suppress
+from dataclasses import replace
 from queue import Queue
 
 import tree_sitter_python
 
-from pipeline.grader.syntax.outline import SELF, Dialect, Import, Kind, Path, Sign
+from pipeline.grader.syntax.outline import SELF, Definition, Dialect, Import, Kind, Path, Sign
 from pipeline.grader.syntax.reader import BaseReader, Roles
-from pipeline.grader.syntax.trees import Node
+from pipeline.grader.syntax.trees import ODD_SPACES, Node, SyntaxTree, parsed
 
 DECLARATIONS = (
     *("function_definition", "class_definition", "decorated_definition"),
     *("import_statement", "import_from_statement", "future_import_statement"),
 )
-_TALKING = {"input", "print", "stdin", "stdout", "main"}
-_IDLE = ("assignment", "string", "ellipsis", "")  # what such a statement starts with does nothing
+_TALKING = {"input", "print", "stdin", "stdout"}
+_IDLE = ("assignment", "string", "ellipsis", "")  # statements that start no program
+_TYPES = (list, str, dict, set, tuple, int, float, deque, Queue)
+_BRACKETS = dict.fromkeys("([{", 1) | dict.fromkeys(")]}", -1)
 _LITERALS = {
     **dict.fromkeys(("list", "list_comprehension"), "list"),
     **dict.fromkeys(("dictionary", "dictionary_comprehension"), "dict"),
@@ -35,7 +41,8 @@ class Reader(BaseReader):
     grammars = (tree_sitter_python.language(),)
     dialect = Dialect(
         has_modules=True,
-        library_methods=_methods_of(list, str, dict, set, tuple, int, float, deque, Queue),
+        library_methods=_methods_of(*_TYPES),
+        library_types=frozenset(each.__name__ for each in _TYPES),
         priority_queues=frozenset(
             {"heappush", "heappop", "heapreplace", "heappushpop", "PriorityQueue"}
         ),
@@ -48,11 +55,29 @@ class Reader(BaseReader):
     members = {"attribute": Roles("object", "attribute")}
     calls = {"call": Roles("function", "arguments")}
 
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self._globals: set[tuple[str, Definition | None]] = set()  # that each function declares
+
+    def parse(self) -> SyntaxTree | None:
+        """Parse the source. The grammar misreads a line in brackets that is indented too little."""
+        tree, text = super().parse(), self.outline.text
+        if tree is None or tree.is_clean:
+            return tree
+        joined = parsed(text, self.grammars, _with_brackets_on_one_line(text))
+        return joined if joined and joined.is_clean else tree
+
     def finish(self) -> None:
         outline = self.outline
-        talks = any(each.scope is None and each.name in _TALKING for each in outline.mentions)
+        own = outline.offered | {name for each in outline.imports for name in each.names}
+        at_top = [each for each in outline.mentions if each.scope is None]
+        values = (each for each in at_top if each.call.parent.type == "assignment")
         statements = (each for each in outline.root.parts if each.type not in DECLARATIONS)
-        outline.can_start = talks or any(each.first.type not in _IDLE for each in statements)
+        outline.can_start = (
+            any(each.name in _TALKING for each in at_top)
+            or any(each.path[0] in own for each in values)
+            or any(each.first.type not in _IDLE for each in statements)
+        )
 
     def visit(self, node: Node) -> None:
         match node.type:
@@ -75,15 +100,18 @@ class Reader(BaseReader):
                 self._bind(node["left"], node, self._type_of(node["right"]))
             case "for_statement":
                 self._bind(node["left"], node["left"])
-            case "list_comprehension" | "set_comprehension" | "generator_expression":
-                self._bind_loop_variables(node)
-            case "dictionary_comprehension":
-                self._bind_loop_variables(node)
+            case "for_in_clause":
+                self._bind(node["left"], node)
             case "as_pattern_target" | "named_expression":
                 self._bind(node.first, node)
             case "keyword_argument":
                 self.ignore(node["name"])
-            case "type" | "global_statement" | "nonlocal_statement" | "future_import_statement":
+            case "case_pattern" if len(node.first.parts) == 1 and node.first.type == "dotted_name":
+                self._bind(node.first, node)
+            case "global_statement":
+                self._globals |= {(each.text, self.scope) for each in node.parts}
+                self.ignore(node)
+            case "type" | "nonlocal_statement" | "future_import_statement":
                 self.ignore(node)
 
     def _import(self, node: Node) -> None:
@@ -115,21 +143,32 @@ class Reader(BaseReader):
             if node.type == "identifier":
                 kind = Kind.FIELD if self.is_in_type else Kind.VARIABLE
                 self.define(node, kind, whole, known_type)
+                if (node.text, self.scope) in self._globals:
+                    self.outline.definitions[-1] = replace(self.outline.definitions[-1], scope=None)
             elif node.type == "attribute":
                 self.define(node["attribute"], Kind.FIELD, whole, known_type)
             elif node.type != "subscript":
                 waiting += node.parts
-
-    def _bind_loop_variables(self, comprehension: Node) -> None:
-        for clause in comprehension.parts:
-            if clause.type == "for_in_clause":
-                self._bind(clause["left"], comprehension)
 
     def _type_of(self, value: Node) -> str:
         """Return the name of a literal's type, or of the function or the class that is called."""
         if value.type == "call" and (path := self.path_of(value))[-1] != SELF:
             return path[-1]
         return _LITERALS.get(value.type, "")
+
+
+def _with_brackets_on_one_line(text: str) -> str:
+    """Return the text with the line ends and the comments inside brackets turned into spaces."""
+    plain = ODD_SPACES.sub(" ", text)
+    lines, depth = [list(each) for each in io.StringIO(plain)], 0
+    with suppress(tokenize.TokenError, SyntaxError, UnicodeError):
+        for token in tokenize.generate_tokens(io.StringIO(plain).readline):
+            (row, start), size = token.start, len(token.string)
+            if token.type == tokenize.OP:
+                depth += _BRACKETS.get(token.string, 0)
+            elif depth > 0 and token.type in (tokenize.NL, tokenize.COMMENT):
+                lines[row - 1][start : start + size] = " " * size
+    return "".join(map("".join, lines))
 
 
 def _dotted(name: Node) -> Path:

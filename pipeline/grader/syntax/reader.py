@@ -17,7 +17,7 @@ from pipeline.grader.syntax.outline import (
     Path,
     Sign,
 )
-from pipeline.grader.syntax.trees import NO_NODE, Node, parsed
+from pipeline.grader.syntax.trees import NO_NODE, Node, SyntaxTree, parsed
 
 ANY_NUMBER = 1 << 16  # of arguments
 _MOST_QUALIFIERS, _MOST_SCOPES = 8, 50
@@ -66,12 +66,15 @@ class BaseReader(ABC):
     def read(self) -> Outline:
         text = self.outline.text
         with suppress(_TooDeep):
-            if tree := parsed(text, self.grammars):
+            if tree := self.parse():
                 self.outline.root, self.outline.is_clean = tree
                 self.walk(tree.root)
                 self.finish()
                 return self.outline
         return Outline(text, self.dialect, can_start=self.entry_word in text)
+
+    def parse(self) -> SyntaxTree | None:
+        return parsed(self.outline.text, self.grammars)
 
     def walk(self, root: Node) -> None:
         for node in root.walk():
@@ -130,12 +133,8 @@ class BaseReader(ABC):
 
     def note_shared_variables(self, variables: Collection[str]) -> None:
         """Note as `global` each use of these top-level variables inside a function."""
-        local = {(each.name, each.scope) for each in self.outline.definitions}
-        for each in self.outline.mentions:
-            scope = each.scope
-            while scope and (each.name, scope) not in local:
-                scope = scope.scope
-            if each.name in variables and each.scope and not (scope or each.qualifiers):
+        for each in self.outline.outer_mentions():
+            if each.name in variables:
                 self.outline.constructs.append(Construct("global", each.node, each.scope))
 
     def word(self, node: Node) -> str:
@@ -180,4 +179,8 @@ class BaseReader(ABC):
         if factor := _DOUBLINGS.get(operator.text.lower()):
             operands = [each for each in operator.parent.parts if each is not operator]
             if [each.text for each in operands if not each.children].count(factor) == 1:
+                self.note("doubling", operator)
+        elif operator.text == "+" and len(operator.parent.children) == 3:
+            left, _, right = operator.parent.children
+            if left.type == "identifier" and left.text == right.text:
                 self.note("doubling", operator)

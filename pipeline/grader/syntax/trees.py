@@ -87,15 +87,16 @@ class SyntaxTree(NamedTuple):
     is_clean: bool  # the parser neither skipped a token nor assumed one
 
 
-def parsed(text: str, grammars: Sequence[object]) -> SyntaxTree | None:
+def parsed(text: str, grammars: Sequence[object], plainer: str | None = None) -> SyntaxTree | None:
     """Parse a text with the first grammar that fits it cleanly, or else with the first of all.
 
+    The parser is given `plainer` if there is one: the same text, with some characters blanked.
     Return None if it is too large, too deeply nested, or too costly to parse.
     """
     if len(text) > _LONGEST:
         return None
     # With a byte for each character, the parser's offsets are those of the text.
-    data = _NOT_ASCII.sub("Z", ODD_SPACES.sub(" ", text)).encode()
+    data = _NOT_ASCII.sub("Z", ODD_SPACES.sub(" ", plainer or text)).encode()
     if IS_LINUX and len(data) > _LONGEST_UNTRIED and not _survives(data, grammars):
         return None
     root = _best_tree(data, grammars).root_node
@@ -117,7 +118,7 @@ _language = cache(tree_sitter.Language)
 
 def _survives(data: bytes, grammars: Sequence[object]) -> bool:
     """Return whether a process of its own can parse the text within the limits."""
-    if child := os.fork():  # and no pool, which a cluster's worker may not start
+    if child := os.fork():  # a cluster's worker is not allowed to use `multiprocessing`
         return os.waitpid(child, 0)[1] == 0
     try:
         faulthandler.disable()  # the parser crashes when it runs out of memory
@@ -132,13 +133,15 @@ def _survives(data: bytes, grammars: Sequence[object]) -> bool:
 
 def _copied(root: tree_sitter.Node, text: str) -> Node:
     """Return the tree as our own nodes, or `NO_NODE` if it is too large or too deep."""
-    cursor, path, count = root.walk(), [NO_NODE], 0
+    cursor, path = root.walk(), [NO_NODE]
+    count, line, counted_to = 0, 1, 0
     while (theirs := cursor.node) and count < _MOST_NODES and len(path) < _DEEPEST:
         node = NO_NODE
         if theirs.type not in _PUNCTUATION:
             is_named = theirs.is_named and (theirs.is_error or not theirs.is_extra)
-            span, line = theirs.byte_range, theirs.start_point[0] + 1
-            node = Node(theirs.type, cursor.field_name or "", text, *span, line, is_named)
+            start, end = theirs.byte_range
+            line, counted_to = line + text.count("\n", counted_to, start), start
+            node = Node(theirs.type, cursor.field_name or "", text, start, end, line, is_named)
             node.parent = path[-1]
             if node.parent:
                 node.parent.children.append(node)

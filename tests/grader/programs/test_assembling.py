@@ -68,6 +68,9 @@ FORMS = [
     {"a.c": C % 'int restrict = 42; printf("%d", restrict); return 0;'},
     {"a.cpp": C % 'int concept = 42; printf("%d", concept);'},
     {"a.cpp": "void f() throw(int) {}\n" + C % 'puts("42");'},
+    {"main.c": C % "f();", "f.c": F, "f - Copia.c": F, "draft.c": "int x( {"},
+    {"a.py": "def f():\n    print(42)\nr = f()", "b.py": "print(0)"},
+    {"main.py": "print(42)", "grafico.py": "import no_such_package\nno_such_package.f()"},
     {"a.c": "#include <iostream>\nint main() { std::cout << 42; }"},
     {
         "A.java": JAVA % ("", PRINTS),

@@ -90,19 +90,22 @@ def test_a_makefile_has_its_folders_and_its_program_is_the_one_with_the_entry():
         "lost folders": {"Makefile": objects, "m.c": C},
         "empty folder": {"w.zip": zipped({"Makefile": elsewhere, "m.c": C, "saida/": ""})},
         "own mkdir": {"Makefile": "p:\n\tmkdir o\n\t$(CC) m.c -o o/p\n", "m.c": C, "o/m.o": b"\0"},
+        "stripped": {"Makefile": "p:\n\t$(CC) m.c -o p\n\tstrip -R .comment p\n", "m.c": C},
         "several": {
             "Makefile": several,
             "jogo.c": C,
             "quebrado.c": "int main() {",
-            "teste.c": c_program(""),
+            "teste.c": c_program("for (int i = 0; i < 1; i++);"),
             "zz_unbuilt.c": c_program(""),
         },
     }
-    results = by_name(graded(TESTS | {"exercise.toml": "makefile = true"}, students))
+    settings = 'makefile = true\n[[rules]]\nforbid = { constructs = ["loop"] }'
+    results = by_name(graded(TESTS | {"exercise.toml": settings}, students))
     assert {name: (each.score, each.build.by_hand[-1]) for name, each in results.items()} == {
         "empty folder": (100, "./saida/p"),
         "lost folders": (100, "./bin/p"),
         "own mkdir": (100, "./o/p"),
         "several": (100, "./jogo"),
+        "stripped": (100, "./p"),
     }
     assert results["several"].file == "jogo.c"

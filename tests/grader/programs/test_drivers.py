@@ -51,6 +51,7 @@ def test_c_and_cpp(suffix, driver):
             "soma.h": "#error",
         },
         "private": {f"a.{suffix}": "static " + SOMA + "int main() { undeclared(); }"},
+        "broken main": {f"a.{suffix}": SOMA + 'int main() { printf("%d", soma(1, 2) return 0; }'},
         "header": {"x.h": SOMA},
         "wrong": {f"a.{suffix}": SOMA.replace("+", "-") + READS.replace("soma(a, b)", "a + b")},
     }
@@ -165,7 +166,7 @@ def test_python_gets_the_packages_of_the_teachers_environment(tmp_path):
         )
         write_tree(next(Path(folder).glob("lib/*/site-packages")), {"pacote.py": "TWO = 2"})
         students = {"ana": {"a.py": "import pacote\nprint(pacote.TWO)"}}
-        assert "No module named 'pacote'" in graded(sums("1"), students).submissions[0].review
+        assert "the library pacote" in graded(sums("1"), students).submissions[0].review
         write_tree(tmp_path, {"pipeline.toml": f'[languages.python]\nfolders = ["{folder}"]'})
         assert graded({}, {}).submissions[0].verdict == "AC"
 
@@ -190,6 +191,18 @@ def test_javascript_and_pascal():
     found = by_name(graded(sums("1", "2"), students))
     assert [each.verdict for each in found.values()] == ["AC", "CE", "AC", "CE"]
     assert "Identifier not found" in found["pascal broken"].compiler_output
+
+
+@pytest.mark.needs("node")
+def test_a_javascript_driver():
+    driver = """const { soma } = require('./aluno');
+        console.log(soma(...require('fs').readFileSync(0, 'utf8').split(' ').map(Number)));"""
+    students = {
+        "exports": {"aluno.js": "exports.soma = (a, b) => a + b"},
+        "bare": {"minha soma.js": "function soma(a, b) { return a + b } // fim"},
+        "wrong": {"a.js": "const soma = (a, b) => a * b"},
+    }
+    assert_right({"main.js": driver}, students)
 
 
 def test_a_language_whose_tools_are_missing_is_for_review(tmp_path):

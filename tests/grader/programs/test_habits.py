@@ -44,6 +44,16 @@ AS_AT_HOME = [
 HABITS = [
     ("void-main", "a.c", STDIO + 'void main() { puts("42"); }'),
     ("void-main", "a.cpp", STDIO + 'void\nmain(void) { puts("42"); if (1) { return; } }'),
+    (
+        "void-main",
+        "a.cpp",
+        STDIO + '#define IF(a) if (a)\nvoid main();\nvoid main() { puts("42"); IF(1) return; }',
+    ),
+    (
+        "last-input",
+        "a.py",
+        "def f():\n    return (40 +\n  2)\nprint(f())\ninput(); input()\ninput('fim')",
+    ),
     ("windows-header", "a.c", "#include <conio.h>\n" + c_program(PRINTS)),
     ("windows-header", "a.cpp", '#include "stdafx.h"\n' + c_program(PRINTS)),
     (

@@ -65,6 +65,22 @@ NAMES = [
     ("py", "sorted", "print(eval('sor' + 'ted([])'))", DOUBT),
     ("py", "sorted", "import ast\nprint(ast.literal_eval(input()))", KEPT),
     ("py", "eval", "print(eval(input()))", 1),
+    ("py", "max", "def f():\n  global max\n  max = 1\nf(); print(max)", KEPT),
+    ("py", "max", "R = namedtuple('R', 'max')\nprint(R(1).max, sys.float_info.max)", KEPT),
+    ("py", "max", "print([max for max in [1]])\nprint(max([1]))", 2),
+    ("py", "max", "class P:\n  def max(s): pass\np = [P()].pop()\np.max()", KEPT),
+    ("py", "sorted", "match 1:\n  case sorted: print(sorted)", KEPT),
+    ("py", "sorted", "def f():\n    return (1 + # a\n  2)\nprint(sorted([]))", 4),
+    ("c", "qsort", c("", "#if 0\nvoid f() { qsort(); }\n#endif"), KEPT),
+    ("cpp", "max", c("cin.ignore(numeric_limits<streamsize>::max());"), KEPT),
+    (
+        "cpp",
+        "sort",
+        c("sort(v);", "void sort(int *v, int n = 2); void sort(int *v, int n) {}"),
+        KEPT,
+    ),
+    ("java", "max", java("R r = f(); r.max();", "record R(int max) {}"), KEPT),
+    ("java", "sorted", java("sorted: for (;;) break sorted;"), KEPT),
     ("c", "qsort", c("qsort(v, 1, 1, f);"), 2),
     ("c", "qsort", c('/* qsort() */ puts("qsort()"); s.qsort(1);'), KEPT),
     ("c", "qsort", c("qsort(v);", "void qsort(int *v) {}"), KEPT),
@@ -149,6 +165,16 @@ SHAPES = [
     ("py", "priority_queue", "from queue import *\nprint(PriorityQueue())", 2),
     ("py", "priority_queue", "import heapq\nheap = [1]\nprint(min(heap))", KEPT),
     ("py", "priority_queue", "def desce(v, i): return v[2 * i + 1]\ndesce([], 0)", DOUBT),
+    ("py", "priority_queue", "i = 1\nprint(i + i + 1)", DOUBT),
+    ("c", "recursion", c("puts(s);", "#define puts(s) puts(s)"), KEPT),
+    ("c", "global", c("", 'char *const NAME = "a";'), KEPT),
+    ("c", "priority_queue", c("struct no *fila_prioridade;"), DOUBT),
+    ("cpp", "recursion", c("function<int(int)> f; f = [&](int n) { f(n); }; f(1);"), 2),
+    ("cpp", "recursion", c("swap(a, b);", "void swap(P &a, P &b) { swap(a.x, b.x); }"), DOUBT),
+    ("java", "recursion", java("new A().n();", "int n; int n() { return Math.abs(n); }"), KEPT),
+    ("java", "recursion", java("new A().f();", "A() {} int f() { return new A().f(); }"), 1),
+    ("js", "recursion", "exports.f = (n) => module.exports.f(n);\nexports.f(1)", 1),
+    ("js", "recursion", "const m = { f(n) { return m.f(n) } };\nm.f(1)", 1),
     ("c", "while", c("do {} while (0);"), 2),
     ("c", "loop", c("REP(i, 3) f();", "#define REP(i, n) for (int i = 0; i < n; i++)"), 1),
     ("c", "loop", c("", "#define REP(i, n) for (int i = 0; i < n; i++)"), KEPT),
@@ -238,6 +264,7 @@ DRIVERS = {
         ({"a.c": "int g() { for (;;); }\nint f(int n) { return g(); }"}, 1),
         ({"a.py": "def f(n): return n\nfor n in range(3): print(f(n))"}, KEPT),
         ({"a.py": "def f(n): return n\nif __name__ == '__main__':\n  for n in []: f(n)"}, KEPT),
+        ({"a.py": "def f(n): return n\nv = [f(n) for n in range(3)]\nprint(v)"}, KEPT),
         ({"a.py": "T = [n for n in range(3)]\ndef f(n): return T[n]"}, 1),
         ({"a.py": "def f(n): return n", "draft.py": "def f(n):\n  while n: pass"}, KEPT),
         ({"X.java": java("for (;;);", "static int f(int n) { return n; }")}, KEPT),
@@ -247,6 +274,12 @@ DRIVERS = {
 def test_under_a_driver_only_what_it_reaches_counts(files, expected):
     assert verdict("forbid", "loop", files, DRIVERS) == expected
     assert verdict("require", "loop", files, DRIVERS) == (MISSING if expected == KEPT else KEPT)
+
+
+def test_under_a_driver_an_import_counts_only_where_it_is_used():
+    trial = "import math\ndef f(n): return n\nassert f(1) == math.factorial(1)"
+    assert verdict("forbid", "math", {"a.py": trial}, DRIVERS) == KEPT
+    assert verdict("forbid", "math", {"a.py": trial.replace("n n", "n math.e")}, DRIVERS) == 2
 
 
 def test_a_source_that_cannot_be_read_is_in_doubt():

@@ -4,7 +4,7 @@ A driver is a source of the teacher's that calls the student's code. If there is
 program's entry point.
 """
 
-from pipeline.grader.programs.drivers import c, java, pascal, python
+from pipeline.grader.programs.drivers import c, java, javascript, pascal, python
 from pipeline.grader.programs.drivers.given import Given
 from pipeline.grader.sandbox.program import Program
 
@@ -13,6 +13,7 @@ _BY_LANGUAGE = {
     "cpp": c.overlay,
     "python": python.overlay,
     "java": java.overlay,
+    "javascript": javascript.overlay,
     "pascal": pascal.overlay,
 }
 

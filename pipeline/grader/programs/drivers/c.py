@@ -10,7 +10,7 @@ from pipeline.grader.programs.editing import Edit, applied
 from pipeline.grader.programs.sources import SourceFile
 from pipeline.grader.sandbox.languages import Language
 from pipeline.grader.sandbox.program import Program
-from pipeline.grader.syntax.outline import Outline
+from pipeline.grader.syntax.outline import Kind, Outline
 
 
 def overlay(program: Program, given: Given) -> Program:
@@ -91,7 +91,7 @@ def _as_library(outline: Outline, driver: SourceFile, number: int) -> Iterator[E
     Its `main` is emptied and renamed, and functions that the driver calls lose `static` and
     `inline`.
     """
-    for main in outline.functions_named("main"):
+    for main in (each for each in outline.functions_named("main") if each.kind is Kind.FUNCTION):
         yield Edit.of(main.node, f"int main_{number}(void) {{ return 0; }}")
     wanted = driver.outline.mentioned - driver.outline.offered
     for function in outline.nodes("function_definition", "declaration"):

@@ -23,6 +23,7 @@ _CHARACTER_READS = {
     **dict.fromkeys(("getch()", "_getch()"), "!feof(stdin)"),
     **dict.fromkeys(("cin.get()", "std::cin.get()"), "!std::cin.eof()"),
 }
+_END = re.compile(r"\s*;")
 _WIDE_FORMAT = re.compile(r"%[-+ 0-9]*(I64)[diux]")
 _WINDOWS_ENCODING = "cp1252"
 _FORGOTTEN_RETURN = re.compile(
@@ -38,18 +39,14 @@ def odd_main(program: Program) -> Forgiven:
     """Correct `void main`, `_tmain`, and a `return` in them that gives no value or a key."""
 
     def edits_for(outline: Outline) -> Iterator[Edit]:
+        for name in (each for each in outline.nodes("identifier") if each.text in MAIN):
+            result = name.parent.parent["type"]  # of a definition, or of a prototype
+            if result.text == "void" and name.parent.type == "function_declarator":
+                yield Edit.of(result, "int ", tips.void_main())
+            if name.text != "main":
+                yield Edit.of(name, "main", tips.windows_function(name.text))
         for main in outline.functions_named(*MAIN):
-            if main.node["type"].text == "void":
-                yield Edit.of(main.node["type"], "int ", tips.void_main())
-            if main.name != "main":
-                name = main.node["declarator"]["declarator"]
-                yield Edit.of(name, "main", tips.windows_function(main.name))
-            lambdas = [each for each in main.node.walk() if each.type == "lambda_expression"]
-            for node in (each for each in main.node.walk() if each.type == "return_statement"):
-                if not node.first and not any(each.holds(node) for each in lambdas):
-                    yield Edit.of(node, "return 0;", tips.void_main())
-                elif (called := node.first["function"].text) in _KEY_READS:
-                    yield Edit.of(node.first, "0", tips.windows_function(called))
+            yield from _odd_returns(main.node)
 
     return edited(program, edits_for)
 
@@ -199,6 +196,15 @@ def forgotten_return(program: Program, symptoms: Symptoms) -> Forgiven | None:
         line=int(found[2]),
     )
     return Forgiven(replace(program, flags=(*program.flags, "-O0")), [advice])
+
+
+def _odd_returns(main: Node) -> Iterator[Edit]:
+    lambdas = [each for each in main.walk() if each.type == "lambda_expression"]
+    for word in (each for each in main.walk() if not each.children and each.text == "return"):
+        if _END.match(word.source, word.end) and not any(each.holds(word) for each in lambdas):
+            yield Edit.of(word, "return 0", tips.void_main())
+        elif (called := word.parent.first["function"].text) in _KEY_READS:
+            yield Edit.of(word.parent.first, "0", tips.windows_function(called))
 
 
 def _compact(node: Node) -> str:
