@@ -20,6 +20,7 @@ from pipeline.grader.judging.memory import with_memory_checked
 from pipeline.grader.judging.running import Runner
 from pipeline.grader.judging.scores import passed
 from pipeline.grader.programs.build_config import as_the_student_knows_them
+from pipeline.grader.programs.scripts import SCRIPTS
 from pipeline.grader.programs.symptoms import Symptoms
 from pipeline.grader.sandbox.building import BuildFailed
 from pipeline.grader.sandbox.commands import Variant
@@ -28,8 +29,6 @@ from pipeline.grader.sandbox.program import Program
 from pipeline.messages.display import shortened
 from pipeline.messages.notes import note
 from pipeline.messages.text import Text
-
-_SCRIPTS = ("python", "javascript")
 
 
 class Tried(NamedTuple):
@@ -93,7 +92,7 @@ class Trier:
 
     def _may_use_spare_files(self, program: Program, variant: Variant) -> bool:
         """Return whether the build took them, or a Makefile or a script's driver may have."""
-        is_imported = self.job.exercise.has_driver and program.language.grammar in _SCRIPTS
+        is_imported = self.job.exercise.has_driver and program.language.grammar in SCRIPTS
         return is_imported or program.has_own_build or len(variant.sources) > len(program.builds[0])
 
     def _symptoms(self, evaluation: Evaluation, compiler_said: str) -> Symptoms:

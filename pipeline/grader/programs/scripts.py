@@ -1,16 +1,22 @@
-"""Tells the top-level statements of a Python script that a driver has no use for."""
+"""Finds the top-level statements of a script that a driver has no use for."""
 
 from collections import defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
+from pipeline.grader.programs.editing import Edit
 from pipeline.grader.syntax.outline import Definition, Kind, Outline
-from pipeline.grader.syntax.python import DECLARATIONS
 from pipeline.grader.syntax.trees import Node
+from pipeline.messages.notes import Note
 
-_READS = {"input", "stdin", "argv", "exit", "quit"}
-_WRITES = {"print", "pprint", "stdout"}
-_TEST_RUNNERS = {"unittest", "doctest", "pytest"}
+SCRIPTS = ("python", "javascript")
+_READS = {"input", "stdin", "argv", "exit", "quit", "readFileSync"}
+_WRITES = {"print", "pprint", "stdout", "console"}
+_TEST_RUNNERS = {"unittest", "doctest", "pytest", "assert", "test"}
+_ASSIGNMENTS = ("assignment", "assignment_expression", "variable_declarator")
+_ACTIONS = ("call", "call_expression", "for_statement")
+_COMPOUND = ("if_statement", "for_statement", "while_statement", "try_statement", "with_statement")
+_GUARDS = ("__name__", "require.main")
 
 
 class _Statement(NamedTuple):
@@ -20,12 +26,12 @@ class _Statement(NamedTuple):
 
     @property
     def is_assignment(self) -> bool:
-        return self.node.first.type == "assignment"
+        return self.node.first.type in _ASSIGNMENTS
 
     @property
     def does_something(self) -> bool:
         """Whether it calls or loops. `input = sys.stdin.readline` does neither."""
-        return any(each.type in ("call", "for_statement") for each in self.node.walk())
+        return any(each.type in _ACTIONS for each in self.node.walk())
 
 
 def own_main(outline: Outline) -> list[Node]:
@@ -61,7 +67,8 @@ def unused_by(wanted: set[str], outline: Outline) -> list[Node]:
     needed = wanted | {each.name for each in outline.outer_mentions()}
     unused = []
     for each in reversed(_statements_of(outline)):
-        is_setting_up = each.node.first.type == "call" and not each.node.first["arguments"].parts
+        arguments = each.node.first["arguments"]
+        is_setting_up = bool(arguments) and not arguments.parts  # as `fill_table()` is
         if is_setting_up or needed & variables & (each.used | each.assigned):
             needed |= each.used
         else:
@@ -71,7 +78,12 @@ def unused_by(wanted: set[str], outline: Outline) -> list[Node]:
 
 def is_guarded(statement: Node) -> bool:
     """Return whether a statement is such as `if __name__ == "__main__":`."""
-    return any(each.text == "__name__" for each in statement["condition"].parts)
+    return any(each in statement["condition"].text for each in _GUARDS)
+
+
+def removal_of(statement: Node, advice: Note | None = None) -> Edit:
+    """Return an edit that puts, in a statement's place, one that does nothing."""
+    return Edit.of(statement, ";" if statement.parent.type == "program" else "pass", advice)
 
 
 def _with_dependants(outline: Outline, is_dropped: Callable[[_Statement], bool]) -> list[Node]:
@@ -90,7 +102,13 @@ def _with_dependants(outline: Outline, is_dropped: Callable[[_Statement], bool])
 
 def _statements_of(outline: Outline) -> list[_Statement]:
     """Return the top-level statements, less definitions and imports. A broken source has none."""
-    nodes = [each for each in outline.root.parts if each.type not in DECLARATIONS]
+    outer = (e for e in outline.definitions if not e.scope and e.kind is not Kind.VARIABLE)
+    named = [
+        *(e.node for e in outer if e.kind is not Kind.FIELD),
+        *(e.node for e in outline.imports),
+    ]
+    defining = {node for each in named for node in (each, each.parent, each.parent.parent)}
+    nodes = [e for e in outline.root.parts if e not in defining or e.type in _COMPOUND]
     statements = [_Statement(each, set(), set()) for each in nodes] if outline.is_clean else []
     owner = {node: each for each in statements for node in each.node.walk()}
     for mention in outline.mentions:

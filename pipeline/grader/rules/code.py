@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from pipeline.grader.programs.drivers.given import Given
-from pipeline.grader.programs.editing import Edit, applied
-from pipeline.grader.programs.scripts import own_trials, unused_by
+from pipeline.grader.programs.editing import applied
+from pipeline.grader.programs.scripts import SCRIPTS, own_trials, removal_of, unused_by
 from pipeline.grader.rules.meanings import Meaning, Names
 from pipeline.grader.sandbox.languages import Language
 from pipeline.grader.sandbox.program import Program
@@ -36,6 +36,7 @@ class Code:
 
     def __init__(self, program: Program, given: Given) -> None:
         self.is_driven = given.driver_in(program.language) is not None
+        self.wanted = _wanted_by(given) if self.is_driven else set(MAIN)  # by whatever starts it
         self.files = _own_files(program, given, self.is_driven)
         self.dialect = program.language.outline_of("").dialect
         self._named = [path for path in self.files if path not in program.spare]
@@ -48,7 +49,7 @@ class Code:
                 for mention in outline.mentions
             ]
         )
-        self.reached = self._reached_from(self._roots(given))
+        self.reached = self._reached_from(self._roots())
 
     @property
     def outlines(self) -> Mapping[str, Outline]:
@@ -75,11 +76,12 @@ class Code:
             if other == path or other in self._named or offered.isdisjoint(outline.offered)
         }
 
-    def _roots(self, given: Given) -> list[Scope]:
+    def _roots(self) -> list[Scope]:
         """Return where the program starts: at the top level, and in `main` or a driver's calls."""
-        wanted = _wanted_by(given) if self.is_driven else set(MAIN)
         seen = self._seen_from(self.entry).values()
-        found = (each for file in seen for name in wanted for each in file.by_name.get(name, []))
+        found = (
+            each for file in seen for name in self.wanted for each in file.by_name.get(name, [])
+        )
         return [*self._named, *(each for each in found if each.kind is not Kind.VARIABLE)]
 
     def _reached_from(self, roots: list[Scope]) -> set[Scope]:
@@ -113,7 +115,7 @@ def _own_files(program: Program, given: Given, is_driven: bool) -> dict[str, Out
         is_other = path in program.spare and not path.lower().endswith(sources)
         if not (is_given or is_replaced or is_other):
             outline = language.outline_of(text)
-            if is_driven and language.grammar == "python":
+            if is_driven and language.grammar in SCRIPTS:
                 outline = _without(own_trials(outline), outline, language)
                 outline = _without(unused_by(_wanted_by(given), outline), outline, language)
             elif outline.can_start and path in program.spare and not is_driven:
@@ -123,7 +125,7 @@ def _own_files(program: Program, given: Given, is_driven: bool) -> dict[str, Out
 
 
 def _without(statements: list[Node], script: Outline, language: Language) -> Outline:
-    return language.outline_of(applied(script.text, (Edit.of(e, "pass") for e in statements)))
+    return language.outline_of(applied(script.text, map(removal_of, statements)))
 
 
 def _wanted_by(given: Given) -> set[str]:

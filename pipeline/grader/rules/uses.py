@@ -34,8 +34,8 @@ def uses_of_name(name: str, code: Code) -> Iterator[Use]:
     wanted = parts_of(name.lower() if code.dialect.ignores_case else name)
     for file, outline in code.files.items():
         for module in outline.imports:
-            if code.is_driven and module.names:  # it may serve only the student's own trials
-                continue
+            if code.is_driven and module.names and code.wanted.isdisjoint(module.names):
+                continue  # it may serve only the student's own trials
             if not code.names[file].is_own(module) and _has(_paths_of(module), wanted):
                 yield Use(file, module.node.line, module.scope)
             elif module.module == _EVERY_HEADER and (name.endswith(".h") or name in _ONLY_HEADERS):

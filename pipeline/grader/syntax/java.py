@@ -42,7 +42,7 @@ class Reader(BaseReader):
     def finish(self) -> None:
         outline = self.outline
         mains = outline.functions_named("main")
-        main = max(mains, key=lambda each: (each.type == "void", each.is_static), default=None)
+        main = max(mains, key=_is_usual_main, default=None)
         holders = _types_around(main) if main else []
         if holders:
             name = "$".join(each.name for each in holders)
@@ -120,6 +120,11 @@ class Reader(BaseReader):
             if _is(error, "public"):
                 self.outline.public_class = self.outline.public_class or name.text
             self.define(name, Kind.TYPE, error)
+
+
+def _is_usual_main(method: Definition) -> bool:
+    takes_array = any(each in method.node["parameters"].text for each in ("[", "..."))
+    return method.type == "void" and method.is_static and takes_array
 
 
 def _names_in(node: Node) -> Path:

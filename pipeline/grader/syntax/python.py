@@ -13,7 +13,7 @@ from pipeline.grader.syntax.outline import SELF, Definition, Dialect, Import, Ki
 from pipeline.grader.syntax.reader import BaseReader, Roles
 from pipeline.grader.syntax.trees import ODD_SPACES, Node, SyntaxTree, parsed
 
-DECLARATIONS = (
+_DECLARATIONS = (
     *("function_definition", "class_definition", "decorated_definition"),
     *("import_statement", "import_from_statement", "future_import_statement"),
 )
@@ -72,7 +72,7 @@ class Reader(BaseReader):
         own = outline.offered | {name for each in outline.imports for name in each.names}
         at_top = [each for each in outline.mentions if each.scope is None]
         values = (each for each in at_top if each.call.parent.type == "assignment")
-        statements = (each for each in outline.root.parts if each.type not in DECLARATIONS)
+        statements = (each for each in outline.root.parts if each.type not in _DECLARATIONS)
         outline.can_start = (
             any(each.name in _TALKING for each in at_top)
             or any(each.path[0] in own for each in values)

@@ -24,7 +24,7 @@ ADDS, MULTIPLIES, SUBTRACTS = map(python, ANSWERS.values())
 MOSTLY_SUBTRACTS, USELESS = python("abs(a - b)"), python("-9")
 UNJUDGED, DOUBTED = (
     f"# the judge fails\n{USELESS}",
-    "import no_such_package\nprint(no_such_package.x)",
+    f"import no_such_package\nno_such_package.f()\n{USELESS}",
 )
 
 

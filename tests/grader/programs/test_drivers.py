@@ -200,6 +200,10 @@ def test_a_javascript_driver():
     students = {
         "exports": {"aluno.js": "exports.soma = (a, b) => a + b"},
         "bare": {"minha soma.js": "function soma(a, b) { return a + b } // fim"},
+        "trials": {
+            "a.js": "const t = require('fs').readFileSync(0); const soma = (a, b) => a + b\n"
+            "const n = soma(1, 2)\nconsole.log(n)\nconsole.log(t)"
+        },
         "wrong": {"a.js": "const soma = (a, b) => a * b"},
     }
     assert_right({"main.js": driver}, students)

@@ -253,6 +253,7 @@ def test_a_rule_reads_the_files_that_the_program_uses_and_no_others():
 DRIVERS = {
     "main.c": "int f(int); int main() { for (;;) f(1); }",
     "main.py": "from aluno import f\nfor n in [1]: print(f(n))",
+    "main.js": "for (;;) console.log(require('./a').f(1))",
     "Main.java": java("for (;;) Conta.f(1);"),
 }
 
@@ -267,6 +268,8 @@ DRIVERS = {
         ({"a.py": "def f(n): return n\nv = [f(n) for n in range(3)]\nprint(v)"}, KEPT),
         ({"a.py": "T = [n for n in range(3)]\ndef f(n): return T[n]"}, 1),
         ({"a.py": "def f(n): return n", "draft.py": "def f(n):\n  while n: pass"}, KEPT),
+        ({"a.js": "const f = (n) => n\nif (require.main === module) for (;;) f(1)"}, KEPT),
+        ({"a.js": "exports.f = (n) => {\nfor (;;); }"}, 2),
         ({"X.java": java("for (;;);", "static int f(int n) { return n; }")}, KEPT),
         ({"X.java": java("", "static int f(int n) { for (;;); }")}, 1),
     ],
@@ -280,6 +283,7 @@ def test_under_a_driver_an_import_counts_only_where_it_is_used():
     trial = "import math\ndef f(n): return n\nassert f(1) == math.factorial(1)"
     assert verdict("forbid", "math", {"a.py": trial}, DRIVERS) == KEPT
     assert verdict("forbid", "math", {"a.py": trial.replace("n n", "n math.e")}, DRIVERS) == 2
+    assert verdict("forbid", "math", {"a.py": "from math import factorial as f"}, DRIVERS) == 1
 
 
 def test_a_source_that_cannot_be_read_is_in_doubt():

@@ -6,6 +6,8 @@ from dataclasses import replace
 
 from pipeline.archives.tree import relative_path
 from pipeline.grader.programs.drivers.given import STUDENT, Given, subject_of
+from pipeline.grader.programs.editing import applied
+from pipeline.grader.programs.scripts import own_main, removal_of
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.syntax.outline import Outline
 
@@ -17,7 +19,9 @@ def overlay(program: Program, given: Given) -> Program:
         return program
     theirs = {each.path: each.text for each in given.in_language(program.language)}
     subject = subject_of(program, driver)
-    own = program.files | {subject: _exporting(program.outlines()[subject], driver.outline)}
+    outlines = program.outlines()
+    own = {path: applied(e.text, map(removal_of, own_main(e))) for path, e in outlines.items()}
+    own[subject] = _exporting(program.language.outline_of(own[subject]), driver.outline)
     files = {f"{STUDENT}/{path}": text for path, text in own.items()}
     wanted = (_file_of(e.module, driver.path) for e in driver.outline.imports if e.is_local)
     missing = [

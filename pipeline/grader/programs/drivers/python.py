@@ -5,8 +5,8 @@ import sys
 from dataclasses import replace
 
 from pipeline.grader.programs.drivers.given import STUDENT, Given, subject_of
-from pipeline.grader.programs.editing import Edit, applied
-from pipeline.grader.programs.scripts import own_main
+from pipeline.grader.programs.editing import applied
+from pipeline.grader.programs.scripts import own_main, removal_of
 from pipeline.grader.programs.sources import SourceFile
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.syntax.outline import Outline
@@ -39,7 +39,7 @@ def overlay(program: Program, given: Given) -> Program:
     subject = subject_of(program, driver)
     program = _without_shadows(program, subject, driver)
     files = {
-        f"{STUDENT}/{path}": applied(each.text, (Edit.of(node, "pass") for node in own_main(each)))
+        f"{STUDENT}/{path}": applied(each.text, map(removal_of, own_main(each)))
         for path, each in program.outlines().items()
     }
     paths, names = (driver.path, f"{STUDENT}/{subject}"), sorted(_imported_by(driver.outline))

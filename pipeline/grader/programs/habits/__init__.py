@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from pipeline.grader.programs.editing import Forgiven, distinct
 from pipeline.grader.programs.habits import c, c_library, common, java, pascal, python
+from pipeline.grader.programs.scripts import SCRIPTS
 from pipeline.grader.programs.symptoms import Symptoms
 from pipeline.grader.sandbox.program import Program
 
@@ -41,7 +42,7 @@ _IN_SOURCE = (
     _InSource(_C, c.accented_characters),
     _InSource(_JAVA, java.last_read),
     _InSource(_JAVA, java.console_commands),
-    _InSource(_PYTHON, python.own_trials),
+    _InSource(SCRIPTS, common.own_trials),
     _InSource(_PYTHON, python.console_calls),
     _InSource(_PYTHON, python.last_wait),
     _InSource(_PASCAL, pascal.crt),

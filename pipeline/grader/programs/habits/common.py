@@ -1,8 +1,10 @@
-"""Habits that students have in every language."""
+"""Habits that students have in several languages."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
+from pipeline.grader.programs import scripts
+from pipeline.grader.programs.drivers.given import STUDENT
 from pipeline.grader.programs.editing import Edit, Forgiven, edited
 from pipeline.grader.programs.symptoms import Symptoms
 from pipeline.grader.sandbox.program import Program
@@ -54,3 +56,22 @@ def exit_status(program: Program, symptoms: Symptoms) -> Forgiven | None:
         "end the program with status 0, as `return 0;` does: any other says that it failed",
     )
     return Forgiven(replace(program, ignores_exit_status=True), [advice])
+
+
+def own_trials(program: Program) -> Forgiven:
+    """Leave out what a student's script prints or tests at its top level, under a driver."""
+    is_python = program.language.grammar == "python"
+    advice = note(
+        "habit-own-trials",
+        "put your own trials under `{guard}`, so that they do not run when your functions are"
+        " tested",
+        guard='if __name__ == "__main__":' if is_python else "if (require.main === module)",
+    )
+
+    def edits_for(outline: Outline) -> Iterator[Edit]:
+        trials = (each for each in scripts.own_trials(outline) if not scripts.is_guarded(each))
+        return (scripts.removal_of(each, advice) for each in trials)
+
+    loaded = {path: text for path, text in program.files.items() if path.startswith(f"{STUDENT}/")}
+    changed = edited(replace(program, files=loaded), edits_for)
+    return changed._replace(program=replace(program, files=program.files | changed.program.files))

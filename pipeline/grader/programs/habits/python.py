@@ -1,10 +1,7 @@
-"""Corrects beginners' habits in Python: a last `input` or `sleep`, `msvcrt`, `cls`, and trials."""
+"""Corrects beginners' habits in Python: a last `input` or `sleep`, `msvcrt`, and `cls`."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from pipeline.grader.programs import scripts
-from pipeline.grader.programs.drivers.given import STUDENT
 from pipeline.grader.programs.editing import Edit, Forgiven, edited
 from pipeline.grader.programs.habits import tips
 from pipeline.grader.sandbox.program import Program
@@ -18,23 +15,6 @@ _QUIET_INPUT = "__import__('sys').stdin.readline()"
 _KEY_READS = ("getch", "getche", "getwch", "getwche")
 _EXITS = ("exit", "quit", "sys.exit")
 _CONSTANTS = ("", "none", "integer", "true", "false", "string")
-
-
-def own_trials(program: Program) -> Forgiven:
-    """Leave out what a student's file prints or tests at its top level, where a driver loads it."""
-
-    def edits_for(outline: Outline) -> Iterator[Edit]:
-        advice = note(
-            "habit-own-trials",
-            'put your own trials under `if __name__ == "__main__":`, so that they do not run when'
-            " your functions are tested",
-        )
-        trials = (each for each in scripts.own_trials(outline) if not scripts.is_guarded(each))
-        return (Edit.of(each, "pass", advice) for each in trials)
-
-    loaded = {path: text for path, text in program.files.items() if path.startswith(f"{STUDENT}/")}
-    changed, advice = edited(replace(program, files=loaded), edits_for)
-    return Forgiven(replace(program, files=program.files | changed.files), advice)
 
 
 def console_calls(program: Program) -> Forgiven:
