@@ -109,6 +109,23 @@ _CORRECTED = {
     "The titles of a Spanish worksheet are named too.": [
         ("usage_of_grade", "not_a_worksheet.stderr"),
     ],
+    "An unused import of a missing package sent a right program to review.": [
+        ("class_in_folders", "*.results.students[Kauã]"),
+        ("class_in_folders", "*.results.submissions[Kauã]"),
+    ],
+    "A right output was worth nothing if the exit status was not 0.": [
+        ("class_with_every_verdict", "graded.results.*[exits]"),
+    ],
+    "With gcc 15, an unoptimised build had the assertions of its C++ library.": [
+        ("class_in_other_languages", "graded.results.submissions[ana].build.command"),
+    ],
+    "A build by make did not name its command, nor the program that it made.": [
+        ("exercise_with_rules_for_building", "makefile.results.submissions[*,make].build.command"),
+        (
+            "exercise_with_rules_for_building",
+            "makefile.results.submissions[ana,make].build.by_hand",
+        ),
+    ],
     "An archive that is not solved as a batch says why.": [
         ("drop_classes_in_odd_layouts", "dropped.outbox[papel.json].is.message"),
     ],

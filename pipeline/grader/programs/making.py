@@ -38,7 +38,8 @@ cat .said >&2
 made=$(newest driver)
 made=${made:-$(newest entry)}
 [ -n "$made" ] || [ -n "$failed" ] || [ -s .rivals ] || made=$(newest '')
-[ -n "$made" ] || { echo "make built no program from $(cat .entry)" >&2; exit 1; }
+[ -n "$made$failed" ] || echo "make built no program from $(cat .entry)" >&2
+[ -n "$made" ] || exit
 cp "$made" .program && echo "made: $made"
 """
 
@@ -83,8 +84,8 @@ def with_makefile(
 
 
 def executable_in(make_said: str) -> str:
-    """Return the path of the executable that a build with a Makefile chose."""
-    return make_said.rpartition("made: ./")[2].strip()
+    """Return the path of the executable that a build chose, or a placeholder if it made none."""
+    return make_said.rpartition("made: ./")[2].strip() or "PROGRAM"
 
 
 def makefile_folder(entry: str, own: Tree) -> str | None:

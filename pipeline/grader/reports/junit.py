@@ -1,4 +1,7 @@
-"""Writes junit.xml for CI systems: a testsuite for each submission, a testcase for each test."""
+"""Writes junit.xml for CI systems: a testsuite for each submission, a testcase for each test.
+
+A rule that was broken, at a cost, is a failed testcase too.
+"""
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
@@ -16,7 +19,8 @@ def junit_xml(results: Results, say: Translator) -> bytes:
         for submission in row.submissions:
             name = f"{row.label} / {submission.problem}" if len(row.submissions) > 1 else row.label
             errors = [test.verdict for test in submission.tests].count("JE")
-            total = len(submission.tests)
+            broken = [each for each in submission.broken_rules if each.penalty]
+            total = len(submission.tests) + len(broken)
             counts = {
                 "tests": total,
                 "failures": total - passed(submission.tests) - errors,
@@ -32,6 +36,9 @@ def junit_xml(results: Results, say: Translator) -> bytes:
                     tag = "error" if test.verdict == "JE" else "failure"
                     fault = SubElement(case, tag, type=test.verdict, message=say(said_of(test)))
                     fault.text = printable_lines(test.stderr or submission.compiler_output)
+            for rule in broken:
+                case = SubElement(suite, "testcase", name=say(rule.demand), classname=name)
+                SubElement(case, "failure", type="rule", message=say(rule.message))
     indent(root)
     document: bytes = tostring(root, encoding="utf-8", xml_declaration=True)
     return document + b"\n"

@@ -18,7 +18,6 @@ _DECLARATIONS = (
     *("import_statement", "import_from_statement", "future_import_statement"),
 )
 _TALKING = {"input", "print", "stdin", "stdout"}
-_IDLE = ("assignment", "string", "ellipsis", "")  # statements that start no program
 _TYPES = (list, str, dict, set, tuple, int, float, deque, Queue)
 _BRACKETS = dict.fromkeys("([{", 1) | dict.fromkeys(")]}", -1)
 _LITERALS = {
@@ -76,7 +75,7 @@ class Reader(BaseReader):
         outline.can_start = (
             any(each.name in _TALKING for each in at_top)
             or any(each.path[0] in own for each in values)
-            or any(each.first.type not in _IDLE for each in statements)
+            or not all(map(_is_idle, statements))
         )
 
     def visit(self, node: Node) -> None:
@@ -155,6 +154,13 @@ class Reader(BaseReader):
         if value.type == "call" and (path := self.path_of(value))[-1] != SELF:
             return path[-1]
         return _LITERALS.get(value.type, "")
+
+
+def _is_idle(statement: Node) -> bool:
+    """Return whether a statement starts no program: an assignment, a docstring, a broken `def`."""
+    if statement.type == "ERROR":
+        return statement.text.startswith(("def", "class"))
+    return statement.first.type in ("assignment", "string", "ellipsis", "")
 
 
 def _with_brackets_on_one_line(text: str) -> str:

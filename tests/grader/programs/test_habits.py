@@ -33,6 +33,12 @@ AS_AT_HOME = [
         "a.c",
         c_program(PRINTS + READS + "gets(s); gets(s); while (getchar() != '\\n');"),
     ),
+    (
+        "last-input",
+        "a.cpp",
+        "#include <iostream>\nusing namespace std;\n"
+        "int main() { cout << 42; cin.ignore(99); for (; cin.get() != 10;); }",
+    ),
     ("last-input", "a.py", "print(42)\nwhile input() != '': pass"),
     ("odd-space", "a.c", c_program("int\xa0n;\u200b" + PRINTS)),
     ("odd-space", "a.py", "if 1:\n\xa0 \xa0 print(len('\xa0'.encode()) + 40)"),
@@ -166,8 +172,10 @@ def test_a_strict_exercise_forgives_nothing(tmp_path):
 
 
 def test_nor_is_what_works_at_home_enough_there(tmp_path):
-    programs = [(name, text) for _, name, text in AS_AT_HOME if "while (getchar" not in text]
-    results = graded(tmp_path, [("a.py", "print(42)"), *programs], "strict = true")
+    programs = [(name, text) for _, name, text in AS_AT_HOME]
+    results = graded(
+        tmp_path, [("a.py", "print(42)"), *programs], "strict = true\ntime_limit = 0.5"
+    )
     assert [(each.score, each.advice) for each in results[1:]] == [(0, [])] * len(programs)
 
 

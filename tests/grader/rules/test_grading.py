@@ -53,6 +53,7 @@ def test_a_broken_rule_takes_its_share_and_leaves_the_verdict(tmp_path):
     feedback = (tmp_path / "o/feedback/sums.txt").read_text()
     assert "less 40%" in feedback and "Some <à mão>." in feedback and "print(sum(" in feedback
     assert "<à mão>" not in (tmp_path / "o/feedback/sums.html").read_text()
+    assert (tmp_path / "o/junit.xml").read_text().count('type="rule"') == 4
     again = by_name(graded(exercise, students, out="o"))
     assert again["sums"].broken_rules == results["sums"].broken_rules
 

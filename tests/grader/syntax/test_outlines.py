@@ -32,7 +32,7 @@ from tests.support.values import LANGUAGES, student_with
         ("java", "class A { int main; }", False),
         ("python", "'''print(1)'''\nimport os\nT = dict()\n@f(1)\ndef g(): print(1)", False),
         ("python", "n = int(input())", True),
-        ("python", "print(input(", True),
+        ("python", "print(", True),
         ("python", "if __name__ == '__main__': pass", True),
         ("javascript", "const fs = require('fs'); exports.f = () => console.log(1)", False),
         ("javascript", "function f() {}\nf()", True),

@@ -101,15 +101,15 @@ def waits_for_enter(program: Program) -> Forgiven:
     """
 
     def edits_for(outline: Outline) -> Iterator[Edit]:
-        for loop in outline.nodes("while_statement", "do_statement"):
-            condition = loop["condition"]
-            if len(loop["body"].parts) > 1 or condition.first["operator"].text != "!=":
+        for loop in outline.nodes("while_statement", "do_statement", "for_statement"):
+            test = loop["condition"] if loop.type == "for_statement" else loop["condition"].first
+            if len(loop["body"].parts) > 1 or test["operator"].text != "!=":
                 continue
             calls = [each for each in loop.walk() if each.type == "call_expression"]
             goes_on = _CHARACTER_READS.get(_compact(calls[0])) if len(calls) == 1 else None
-            if goes_on and condition.first["right"].text in ("'\\n'", "'\\r'", "10", "13"):
+            if goes_on and test["right"].text in ("'\\n'", "'\\r'", "10", "13"):
                 advice = tips.last_input() if _is_last_in_main(loop) else None
-                yield Edit(condition.first.end, condition.first.end, f" && {goes_on}", advice)
+                yield Edit(test.end, test.end, f" && {goes_on}", advice)
 
     return edited(program, edits_for)
 
