@@ -16,6 +16,8 @@ _TEST_RUNNERS = {"unittest", "doctest", "pytest", "assert", "test"}
 _ASSIGNMENTS = ("assignment", "assignment_expression", "variable_declarator")
 _ACTIONS = ("call", "call_expression", "for_statement")
 _COMPOUND = ("if_statement", "for_statement", "while_statement", "try_statement", "with_statement")
+_DATA = (Kind.VARIABLE, Kind.FIELD)
+_EXPORTS = ("exports.", "module.exports", "export ")
 _GUARDS = ("__name__", "require.main")
 
 
@@ -101,14 +103,12 @@ def _with_dependants(outline: Outline, is_dropped: Callable[[_Statement], bool])
 
 
 def _statements_of(outline: Outline) -> list[_Statement]:
-    """Return the top-level statements, less definitions and imports. A broken source has none."""
-    outer = (e for e in outline.definitions if not e.scope and e.kind is not Kind.VARIABLE)
-    named = [
-        *(e.node for e in outer if e.kind is not Kind.FIELD),
-        *(e.node for e in outline.imports),
-    ]
+    """Return the top-level statements, less definitions, imports and exports."""
+    outer = (e for e in outline.definitions if not e.scope and e.kind not in _DATA)
+    named = [*(each.node for each in outer), *(each.node for each in outline.imports)]
     defining = {node for each in named for node in (each, each.parent, each.parent.parent)}
     nodes = [e for e in outline.root.parts if e not in defining or e.type in _COMPOUND]
+    nodes = [each for each in nodes if not each.text.startswith(_EXPORTS)]
     statements = [_Statement(each, set(), set()) for each in nodes] if outline.is_clean else []
     owner = {node: each for each in statements for node in each.node.walk()}
     for mention in outline.mentions:

@@ -34,7 +34,8 @@ def uses_of_name(name: str, code: Code) -> Iterator[Use]:
     wanted = parts_of(name.lower() if code.dialect.ignores_case else name)
     for file, outline in code.files.items():
         for module in outline.imports:
-            if code.is_driven and module.names and code.wanted.isdisjoint(module.names):
+            members = {name for name, path in module.names.items() if len(path) > 1}
+            if code.is_driven and module.names and code.wanted.isdisjoint(members):
                 continue  # it may serve only the student's own trials
             if not code.names[file].is_own(module) and _has(_paths_of(module), wanted):
                 yield Use(file, module.node.line, module.scope)

@@ -75,6 +75,8 @@ class Reader(BaseReader):
 
     def function(self, node: Node) -> None:
         name = self.declared_name(node["declarator"])
+        if node["declarator"].type == "parenthesized_declarator" and not name.parent["parameters"]:
+            name = node["type"]  # `main(void) {}` has no type, and the grammar takes it for one
         self.define(name, Kind.FUNCTION, node, self.type_in(node))
 
     def variable(self, declarator: Node, declaration: Node) -> None:

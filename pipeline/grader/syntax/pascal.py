@@ -6,7 +6,7 @@ import tree_sitter_pascal
 
 from pipeline.grader.syntax.outline import Dialect, Import, Kind, Sign
 from pipeline.grader.syntax.reader import BaseReader, Roles
-from pipeline.grader.syntax.trees import Node
+from pipeline.grader.syntax.trees import Node, SyntaxTree, parsed
 
 _INCLUDES = ("{$i", "{$include")
 
@@ -29,6 +29,13 @@ class Reader(BaseReader):
     }
     members = {"exprDot": Roles("lhs", "rhs")}
     calls = {"exprCall": Roles("entity", "args")}
+
+    def parse(self) -> SyntaxTree | None:
+        """Parse the source. Without a `program` line, the grammar does not take the last dot."""
+        tree, text = super().parse(), self.outline.text
+        if tree is None or tree.is_clean or tree.root.child("program", "unit"):
+            return tree
+        return parsed(text, self.grammars, " ".join(text.rsplit(".", 1)))
 
     def finish(self) -> None:
         top = (each for each in self.outline.definitions if each.node.type == "declVar")

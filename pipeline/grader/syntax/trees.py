@@ -136,19 +136,18 @@ def _copied(root: tree_sitter.Node, text: str) -> Node:
     cursor, path = root.walk(), [NO_NODE]
     count, line, counted_to = 0, 1, 0
     while (theirs := cursor.node) and count < _MOST_NODES and len(path) < _DEEPEST:
-        node = NO_NODE
-        if theirs.type not in _PUNCTUATION:
-            is_named = theirs.is_named and (theirs.is_error or not theirs.is_extra)
+        if (kind := theirs.type) not in _PUNCTUATION:
             start, end = theirs.byte_range
             line, counted_to = line + text.count("\n", counted_to, start), start
-            node = Node(theirs.type, cursor.field_name or "", text, start, end, line, is_named)
+            is_named = theirs.is_named and (kind == "ERROR" or not theirs.is_extra)
+            node = Node(kind, cursor.field_name or "", text, start, end, line, is_named)
             node.parent = path[-1]
-            if node.parent:
+            if count:
                 node.parent.children.append(node)
             count += 1
-        if node and cursor.goto_first_child():
-            path.append(node)
-            continue
+            if cursor.goto_first_child():
+                path.append(node)
+                continue
         while not cursor.goto_next_sibling():
             if not cursor.goto_parent():
                 return node

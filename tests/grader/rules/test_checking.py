@@ -218,6 +218,7 @@ SHAPES = [
     ("js", "global", "let n = 0;\nfunction f() { n++ }\nf()", 2),
     ("js", "global", "let n = 0;\nfunction f(n) { n++ }\nf(n)", KEPT),
     ("js", "class", "class A {}\nconsole.log(new A())", 1),
+    ("pas", "loop", "var n: integer; begin n := 1 end.", KEPT),
     ("pas", "while", pascal("repeat until true"), 2),
     ("pas", "goto", pascal("goto fim; fim: writeln", "label fim;"), 2),
     ("pas", "recursion", pascal("f(1)", FACTORIAL % "f := n * F(n - 1)"), 1),
@@ -252,7 +253,7 @@ def test_a_rule_reads_the_files_that_the_program_uses_and_no_others():
 
 DRIVERS = {
     "main.c": "int f(int); int main() { for (;;) f(1); }",
-    "main.py": "from aluno import f\nfor n in [1]: print(f(n))",
+    "main.py": "import math\nfrom aluno import f\nfor n in [1]: print(f(n))",
     "main.js": "for (;;) console.log(require('./a').f(1))",
     "Main.java": java("for (;;) Conta.f(1);"),
 }
@@ -269,6 +270,7 @@ DRIVERS = {
         ({"a.py": "T = [n for n in range(3)]\ndef f(n): return T[n]"}, 1),
         ({"a.py": "def f(n): return n", "draft.py": "def f(n):\n  while n: pass"}, KEPT),
         ({"a.js": "const f = (n) => n\nif (require.main === module) for (;;) f(1)"}, KEPT),
+        ({"a.js": "function g() { for (;;); }\nmodule.exports = { f: g }"}, 1),
         ({"a.js": "exports.f = (n) => {\nfor (;;); }"}, 2),
         ({"X.java": java("for (;;);", "static int f(int n) { return n; }")}, KEPT),
         ({"X.java": java("", "static int f(int n) { for (;;); }")}, 1),

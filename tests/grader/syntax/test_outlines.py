@@ -23,6 +23,7 @@ from tests.support.values import LANGUAGES, student_with
     ("grammar", "text", "can_start"),
     [
         ("c", "main(int n, char **v) {}", True),
+        ("c", "main(void) {}", True),
         ("c", "int main( { if (x) ", True),
         ("c", '/* main() {} */ int main(void); char *s = "main() {";', False),
         ("cpp", "struct A { int main() { return 0; } };", False),
