@@ -13,7 +13,7 @@ from pipeline.grader.programs.editing import Forgiven
 from pipeline.grader.programs.habits import forgive, remedies
 from pipeline.grader.programs.habits.common import on_misnamed
 from pipeline.grader.programs.lacks import lack_in, workarounds
-from pipeline.grader.programs.lacks.libraries import is_misspelt, is_slip
+from pipeline.grader.programs.lacks.libraries import is_misspelt
 from pipeline.grader.programs.symptoms import Trial
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.sandbox.versions import version_of
@@ -135,7 +135,8 @@ def _only_functions(program: Program, job: EvaluationJob) -> Note | None:
     functions = {e.name for outline in outlines for e in outline.definitions if e.is_callable}
     if any(program.language.can_start(each) or not each.is_clean for each in outlines):
         return None
-    if not functions or any(is_slip(each, ["main"]) for each in functions):
+    is_main_misspelt = any(sorted(e.lower()) == sorted("main") for e in functions - {"main"})
+    if not functions or is_main_misspelt:
         return None
     return note(
         "only-functions",

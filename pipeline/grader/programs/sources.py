@@ -156,7 +156,7 @@ def _in_its_true_language(source: SourceFile, languages: list[Language]) -> Sour
     others = [each for each in languages if each is not named and _shows(each, source.text)]
     others = [each for each in others if not (each.companions and named.companions)]
     if others and source.outline.root and not source.outline.is_clean and not source.is_guessed:
-        for language in sorted(others, key=lambda each: not each.mistaken_for):
+        for language in sorted(others, key=lambda each: not each.mistaken_for):  # C++ before C
             outline = language.outline_of(source.text)
             if outline.is_clean and _shows(language, outline.code(keeps_strings=True)):
                 path = posixpath.splitext(source.path)[0] + language.extensions[0]

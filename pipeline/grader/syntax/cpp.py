@@ -14,7 +14,6 @@ _POINTERS = ("unique_ptr", "shared_ptr")
 class Reader(c.Reader):
     grammars = (tree_sitter_cpp.language(),)
     dialect = Dialect(
-        has_overloads=True,
         overloaded=frozenset({"swap", "min", "max", "abs", "to_string"}),
         priority_queues=frozenset({"priority_queue", "make_heap", "push_heap", "pop_heap"}),
         ordered_collections=frozenset({"set", "multiset", "map", "multimap"}),

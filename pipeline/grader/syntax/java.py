@@ -17,7 +17,6 @@ _NAMED_VARIABLES = (
 class Reader(BaseReader):
     grammars = (tree_sitter_java.language(),)
     dialect = Dialect(
-        has_overloads=True,
         priority_queues=frozenset({"PriorityQueue", "PriorityBlockingQueue"}),
         ordered_collections=frozenset({"TreeSet", "TreeMap"}),
         evaluators=frozenset({"forName", "getMethod", "getDeclaredMethod", "ScriptEngine"}),

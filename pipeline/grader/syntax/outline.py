@@ -94,7 +94,6 @@ class Dialect:
     """How one language looks its names up, and which of its library's names matter to rules."""
 
     has_modules: bool = False  # a file sees another's names only by importing them
-    has_overloads: bool = False
     ignores_case: bool = False
     # For each method of the built-in types, which of them have it. None if that is not known.
     library_methods: Mapping[str, list[str]] | None = None

@@ -58,6 +58,17 @@ def test_a_broken_rule_takes_its_share_and_leaves_the_verdict(tmp_path):
     assert again["sums"].broken_rules == results["sums"].broken_rules
 
 
+def test_the_teachers_skeleton_and_driver_break_no_rule_but_the_students_copy_does():
+    driver = "from soma import soma\nfor line in open(0): print(soma(*map(int, line.split())))"
+    given = {"files/main.py": driver, "files/soma.py": "def soma(a, b):\n    return sum([])"}
+    students = {
+        "keeps": {"soma.py": "def soma(a, b):\n    return a + b"},
+        "sums": {"soma.py": "def soma(a, b):\n    return sum([a, b])"},
+    }
+    results = graded(sums("1") | given | {"exercise.toml": NO_SUM + NO_LOOP}, students)
+    assert [each.score for each in results.submissions] == [100, 60]
+
+
 def test_a_lists_rules_add_to_an_exercises_own_unless_it_has_none():
     own = {"ex1": NO_LOOP, "ex2": "rules = []", "ex3": "weight = 1"}
     tests = {"exercise.toml": NO_SUM}

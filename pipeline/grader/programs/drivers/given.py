@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from pipeline.grader.programs.scripts import SCRIPTS
 from pipeline.grader.programs.sources import SourceFile
 from pipeline.grader.sandbox.languages import Language
 from pipeline.grader.sandbox.program import Program
@@ -13,7 +14,7 @@ _FIRST_ERROR = re.compile(
     r'(?m)^(?P<file>.+?):[\d:]+ error: (?P<message>.*)|File "(?P<python>.+?)"'
 )
 _DRIVER_STEMS = re.compile("main|driver|grader|test|run", re.IGNORECASE)
-_DRIVING = ("input", "print", "stdin", "stdout", "__name__")
+_DRIVING = ("input", "print", "stdin", "stdout", "__name__", "console", "readFileSync")
 
 
 @dataclass(frozen=True)
@@ -61,8 +62,8 @@ def subject_of(program: Program, driver: SourceFile) -> str:
 def _is_driver(source: SourceFile) -> bool:
     """Return whether a teacher's source can start the program.
 
-    In Python any top-level call could, so a driver must also read, print or ask for `__name__`.
+    In a script any top-level call could, so a driver must also read, print or ask for `__name__`.
     """
-    is_script = bool(source.language and source.language.name == "python")
+    is_script = bool(source.language and source.language.grammar in SCRIPTS)
     acts = not source.outline.root or not source.outline.mentioned.isdisjoint(_DRIVING)
     return source.can_start and (acts or not is_script)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from pipeline.grader.programs.drivers.given import STUDENT
 from pipeline.grader.programs.editing import Edit, Forgiven, edited, with_header
 from pipeline.grader.programs.habits import tips
 from pipeline.grader.programs.habits.c_library import DROP_LINE, WINDOWS_HEADERS, own_names
@@ -173,6 +174,9 @@ def missing_include(program: Program, symptoms: Symptoms) -> Forgiven | None:
     """Include every standard header: other compilers' <iostream> brings in <cmath> and more."""
     found = _UNDECLARED.search(symptoms.compiler_said)
     if found is None or _EVERY_HEADER[1] in program.flags:
+        return None
+    own = [each for path, each in program.outlines().items() if path.startswith(STUDENT)]
+    if own and not any(found[1] in each.text for each in own):  # the driver wants that name
         return None
     advice = note(
         "habit-missing-include",
