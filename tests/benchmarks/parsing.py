@@ -26,15 +26,16 @@ UNUSUAL = {
 }
 
 
-def seconds_to_read(language, text):
-    """As a grading does: parse it to link it; then again, for its habits and every kind of rule."""
+def seconds_to_read(language, text, rules=RULES):
+    """As a grading does: parse it to link it; then again, for its habits and for any rules."""
     began = time.perf_counter()
     for _ in range(2):
         outline_of.cache_clear()
         language.outline_of(text)
     program = Program.of_one_file(language, text)
     forgive(program)
-    breaches_of(RULES, Code(program, Given()))
+    if rules:
+        breaches_of(rules, Code(program, Given()))
     return time.perf_counter() - began
 
 
@@ -43,9 +44,12 @@ def parsing(folder, programs):
         files = [each for each in EXAMPLES.rglob("*") if each.suffix in language.extensions]
         if files:
             text = max((each.read_text(errors="replace") for each in files), key=len)
-            milliseconds = 1000 * median(seconds_to_read(language, text) for _ in range(21))
-            lines = f"{len(text.splitlines())} lines"
-            yield Figure(f"reading a program in {language.name}, ms", milliseconds, 5, lines)
+            plain, ruled = (
+                1000 * median(seconds_to_read(language, text, rules) for _ in range(101))
+                for rules in ([], RULES)
+            )
+            detail = f"{len(text.splitlines())} lines; {ruled:.1f} with a rule on every construct"
+            yield Figure(f"reading a program in {language.name}, ms", plain, 5, detail)
     for name, (grammar, text) in UNUSUAL.items():
         language = next(each for each in LANGUAGES if each.name == grammar)
         yield Figure(f"reading {name}, s", seconds_to_read(language, text), 15)

@@ -146,6 +146,8 @@ def _through_aliases(references: list[Reference]) -> list[Reference]:
     def resolved(reference: Reference) -> Reference:
         own, library = reference.meaning
         aliased = [function for each in own for function in functions.get(each.node, [])]
+        if not aliased:
+            return reference
         return reference._replace(meaning=Meaning([*own, *aliased], library))
 
     return list(map(resolved, references))

@@ -111,6 +111,7 @@ class Outline:
     text: str
     dialect: Dialect = field(default_factory=Dialect)
     root: Node = NO_NODE
+    all_nodes: list[Node] = field(default_factory=list)
     is_clean: bool = False  # it fits the grammar
     can_start: bool = True
     package: str = ""  # Java's, or the name of a Pascal unit
@@ -176,7 +177,8 @@ class Outline:
                 yield each
 
     def nodes(self, *types: str) -> Iterator[Node]:
-        return (each for each in self.root.walk() if each.type in types)
+        """Yield the nodes of these types, in the order of the text."""
+        return (each for each in self.all_nodes if each.type in types)
 
     def code(self, keeps_strings: bool = False) -> str:
         """Return the text with comments and strings blanked out, and all else in its place."""

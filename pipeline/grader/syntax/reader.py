@@ -77,21 +77,24 @@ class BaseReader(ABC):
         return parsed(self.outline.text, self.grammars)
 
     def walk(self, root: Node) -> None:
+        outline, scopes = self.outline, self._scopes
         for node in root.walk():
-            while self._scopes and not self._scopes[-1].node.holds(node):
-                self._scopes.pop()
-            if node.type in self.names:
+            outline.all_nodes.append(node)
+            while scopes and not scopes[-1].node.holds(node):
+                scopes.pop()
+            kind = node.type
+            if kind in self.names:
                 if node.is_named and node not in self._no_mentions:
                     self.mention(node)
-            elif node.type in self.comments:
-                self.outline.comments.append(node)
-            elif node.type in self.keywords and not node.children:
-                self.note(self.keywords[node.type], node)
             elif node.role == "operator":
                 self._note_doubling(node)
+            elif kind in self.keywords and not node.children:
+                self.note(self.keywords[kind], node)
+            elif kind in self.comments:
+                outline.comments.append(node)
             elif node.is_named:
-                if node.type in self.strings:
-                    self.outline.strings.append(node)
+                if kind in self.strings:
+                    outline.strings.append(node)
                 self.visit(node)
 
     @property

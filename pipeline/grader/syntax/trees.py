@@ -43,7 +43,10 @@ class Node:
 
     def __getitem__(self, role: str) -> "Node":
         """Return the first child in that role, or `NO_NODE`."""
-        return next((each for each in self.children if each.role == role), NO_NODE)
+        for each in self.children:  # the commonest step of all, and a generator would double it
+            if each.role == role:
+                return each
+        return NO_NODE
 
     @property
     def text(self) -> str:
@@ -75,7 +78,8 @@ class Node:
         waiting = [self]
         while waiting:
             yield (node := waiting.pop())
-            waiting += reversed(node.children)
+            if node.children:
+                waiting += node.children[::-1]
 
 
 NO_NODE = Node("", "", "", 0, 0, 0, is_named=False)

@@ -186,10 +186,14 @@ def test_a_status_still_counts_if_it_was_meant(tmp_path):
 
 
 @pytest.mark.needs("fpc")
-def test_pascal_gets_a_crt_with_no_window(tmp_path):
+def test_pascal_needs_no_window_and_no_icon(tmp_path):
     text = """program a; uses Crt; var c: char; begin textcolor(Red); ReadKey; c := readkey;
         writeln('4', c); repeat until keypressed end."""
-    assert graded(tmp_path, [("a.pas", text)])[0].verdict == "AC"
+    lazarus = """program Project1; {$mode objfpc}{$H+}
+        uses {$IFDEF UNIX} cthreads, {$ENDIF} Classes { you can add units after this };
+        {$R *.res} begin writeln(42) end."""
+    results = graded(tmp_path, [("a.pas", text), ("project1.lpr", lazarus)])
+    assert [each.verdict for each in results] == ["AC", "AC"]
 
 
 def test_forgiving_never_costs_marks_nor_hides_a_real_fault(tmp_path):

@@ -45,6 +45,7 @@ _IN_SOURCE = (
     _InSource(SCRIPTS, common.own_trials),
     _InSource(_PYTHON, python.console_calls),
     _InSource(_PYTHON, python.last_wait),
+    _InSource(_PASCAL, pascal.resources),
     _InSource(_PASCAL, pascal.crt),
 )
 _IN_SYMPTOMS = (

@@ -47,7 +47,7 @@ def odd_main(program: Program) -> Forgiven:
             if name.text != "main":
                 yield Edit.of(name, "main", tips.windows_function(name.text))
         for main in outline.functions_named(*MAIN):
-            yield from _odd_returns(main.node)
+            yield from _odd_returns(main.node, outline)
 
     return edited(program, edits_for)
 
@@ -202,9 +202,10 @@ def forgotten_return(program: Program, symptoms: Symptoms) -> Forgiven | None:
     return Forgiven(replace(program, flags=(*program.flags, "-O0")), [advice])
 
 
-def _odd_returns(main: Node) -> Iterator[Edit]:
-    lambdas = [each for each in main.walk() if each.type == "lambda_expression"]
-    for word in (each for each in main.walk() if not each.children and each.text == "return"):
+def _odd_returns(main: Node, outline: Outline) -> Iterator[Edit]:
+    lambdas = list(outline.nodes("lambda_expression"))
+    words = outline.nodes("return", "identifier")  # after a macro, the parser takes it for a name
+    for word in (each for each in words if each.text == "return" and main.holds(each)):
         if _END.match(word.source, word.end) and not any(each.holds(word) for each in lambdas):
             yield Edit.of(word, "return 0", tips.void_main())
         elif (called := word.parent.first["function"].text) in _KEY_READS:

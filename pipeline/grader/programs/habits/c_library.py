@@ -151,7 +151,7 @@ def windows_names(program: Program) -> Forgiven:
     words = _BUILT_IN_WORDS | (_WINDOWS_H_WORDS if "windows.h" in headers else {})
     for word in (each for each in words if each not in own):
         holders = (outline for outline in outlines if word in outline.text)
-        if any(node.text == word for each in holders for node in each.root.walk()):
+        if any(node.text == word for each in holders for node in each.all_nodes):
             definitions.append(f"#define {word} {words[word]}")
             advice.append(tips.windows_function(word))
     if not definitions:

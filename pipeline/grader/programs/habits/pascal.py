@@ -1,4 +1,4 @@
-"""Replaces Pascal's `crt` unit, which writes terminal codes to the output."""
+"""Corrects habits in Pascal: `crt`, which writes terminal codes, and an IDE's resource files."""
 
 import posixpath
 from collections.abc import Iterator
@@ -44,6 +44,15 @@ def crt(program: Program) -> Forgiven:
         "leave out `crt`, `clrscr` and `readkey`: a program that is graded has no window",
     )
     return Forgiven(replace(waits, files=waits.files | files), [advice])
+
+
+def resources(program: Program) -> Forgiven:
+    """Leave out the `{$R *.res}` that Lazarus adds for a program's icon."""
+
+    def edits_for(outline: Outline) -> Iterator[Edit]:
+        return (Edit.of(each, "") for each in outline.comments if each.text[:4].upper() == "{$R ")
+
+    return edited(program, edits_for)
 
 
 def _idle_key_reads(outline: Outline) -> Iterator[Edit]:

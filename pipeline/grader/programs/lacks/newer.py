@@ -163,7 +163,7 @@ def _has_set_standard(program: Program) -> bool:
 
 def _is_shown(feature: _Feature, outlines: list[Outline], symptoms: Symptoms) -> bool:
     fails_so = re.search(feature.error, symptoms.said) if feature.error else not symptoms.is_built
-    nodes = (node for each in outlines for node in each.root.walk())
+    nodes = (node for each in outlines for node in each.all_nodes)
     return bool(fails_so) and (feature.syntax is None or any(map(feature.syntax, nodes)))
 
 
