@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from pipeline.grader.programs.lexers import lexer_for
 from pipeline.grader.reports import templating
 from pipeline.grader.sandbox.languages import load_languages
+from pipeline.grader.sandbox.versions import version_of
 
 PRELOADED = [
     "api",
@@ -35,7 +36,9 @@ def warm_up():
     for module in PRELOADED:
         import_module(f"pipeline.{module}")
     _build_models(BaseModel)
-    load_languages({})
+    for each in load_languages({}):
+        each.outline_of("")
+        version_of(each)
     for language in ("c", "python"):
         lexer_for(language)
     for template in ("feedback.html", "report.html"):
