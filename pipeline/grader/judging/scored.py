@@ -101,7 +101,7 @@ class ScoredCandidate:
 
     @property
     def points(self) -> float:
-        """Its score, by what the tests are worth and what the rules take off."""
+        """The program's score out of 100, less the penalties of the rules that it breaks."""
         tests, broken_rules = self.evaluation.tests, self.evaluation.broken_rules
         return score_under_rules(tests, self.exercise.scoring, broken_rules) or 0
 

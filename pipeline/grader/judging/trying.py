@@ -1,4 +1,4 @@
-"""Builds one form of a program, and runs it on an exercise's tests."""
+"""Builds and tests one version of a student's program: as written, or with a correction."""
 
 import errno
 import os
@@ -49,6 +49,7 @@ class Tried(NamedTuple):
         return not self.evaluation.verdicts.isdisjoint({"CE", "RE"})
 
     def beats(self, other: "Tried") -> bool:
+        """Return whether it passes more tests than `other`; or as many, and alone compiles."""
         own, others = (passed(each.evaluation.tests) for each in (self, other))
         is_first_to_build = self.symptoms.is_built and not other.symptoms.is_built
         return own > others or (own == others and is_first_to_build)
@@ -76,10 +77,8 @@ class Trier:
                 runner = Runner(self.folder, self.job, self.validator, built)
                 results = runner.results(self.cores, self.report_progress)
                 results = with_memory_checked(runner, results)
-                variant, said = (
-                    built.compiled.variant,
-                    as_the_student_knows_them(built.compiled.said),
-                )
+                variant = built.compiled.variant
+                said = as_the_student_knows_them(built.compiled.said)
                 evaluation = Evaluation(
                     tests=results,
                     build=build_of(self.job, built.program, variant, said),
@@ -91,7 +90,7 @@ class Trier:
         return Tried(program, evaluation, self._symptoms(evaluation, said))
 
     def _may_use_spare_files(self, program: Program, variant: Variant) -> bool:
-        """Return whether the build took them, or a Makefile or a script's driver may have."""
+        """Return whether files that the program does not name may have had a part in its runs."""
         is_imported = self.job.exercise.has_driver and program.language.grammar in SCRIPTS
         return is_imported or program.has_own_build or len(variant.sources) > len(program.builds[0])
 

@@ -16,7 +16,6 @@ _TEST_RUNNERS = {"unittest", "doctest", "pytest", "assert", "test"}
 _ASSIGNMENTS = ("assignment", "assignment_expression", "variable_declarator")
 _ACTIONS = ("call", "call_expression", "for_statement")
 _COMPOUND = ("if_statement", "for_statement", "while_statement", "try_statement", "with_statement")
-_DATA = (Kind.VARIABLE, Kind.FIELD)
 _EXPORTS = ("exports.", "module.exports", "export ")
 _GUARDS = ("__name__", "require.main")
 
@@ -47,7 +46,7 @@ def own_main(outline: Outline) -> list[Node]:
 
 
 def own_trials(outline: Outline) -> list[Node]:
-    """Return those statements, and the ones with which a student tries their functions out."""
+    """Return a script's statements that read, exit, print, assert or run its own tests."""
     runners = {name for e in outline.imports if e.module in _TEST_RUNNERS for name in e.names}
     reading = _with_callers(_READS | runners, outline)
     acting = _with_callers(reading | _WRITES, outline) | _asserting(outline)
@@ -104,7 +103,7 @@ def _with_dependants(outline: Outline, is_dropped: Callable[[_Statement], bool])
 
 def _statements_of(outline: Outline) -> list[_Statement]:
     """Return the top-level statements, less definitions, imports and exports."""
-    outer = (e for e in outline.definitions if not e.scope and e.kind not in _DATA)
+    outer = (e for e in outline.definitions if not e.scope and not e.is_data)
     named = [*(each.node for each in outer), *(each.node for each in outline.imports)]
     defining = {node for each in named for node in (each, each.parent, each.parent.parent)}
     nodes = [e for e in outline.root.parts if e not in defining or e.type in _COMPOUND]

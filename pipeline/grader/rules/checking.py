@@ -40,6 +40,8 @@ class _Subject(NamedTuple):
 
 def breaches_of(rules: Sequence[RuleConfig], code: Code) -> list[Breach]:
     """Return a breach for each rule that is not plainly kept: a sure one, if there is any."""
+    if not rules:
+        return []
     breaches: list[Breach] = []
     hidden = _counted(hiding_places(code), code)
     for rule in rules:

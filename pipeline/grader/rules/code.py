@@ -20,7 +20,7 @@ Scope = Definition | str
 
 
 class Reference(NamedTuple):
-    """A mention in one of the files, and what it means."""
+    """One use of a name in a student's file, with the definitions that it may refer to."""
 
     file: str
     mention: Mention
@@ -37,7 +37,7 @@ class Code:
     def __init__(self, program: Program, given: Given) -> None:
         self.is_driven = given.driver_in(program.language) is not None
         self.wanted = _wanted_by(given) if self.is_driven else set(MAIN)  # by whatever starts it
-        self.files = _own_files(program, given, self.is_driven)
+        self.files = _own_files(program, given, self.is_driven, self.wanted)
         self.dialect = program.language.outline_of("").dialect
         self._named = [path for path in self.files if path not in program.spare]
         self.entry = next(iter(self._named), "")
@@ -91,7 +91,7 @@ class Code:
             leads[reference.scope] += reference.meaning.own
         for path, definition in _definitions_in(self.files):
             around = definition.scope or path
-            if definition.kind not in (Kind.VARIABLE, Kind.FIELD) or definition.scope is None:
+            if not definition.is_data or definition.scope is None:
                 leads[definition].append(around)
             if definition.kind is Kind.METHOD and not definition.is_static:
                 leads[around].append(definition)
@@ -102,7 +102,9 @@ class Code:
         return reached
 
 
-def _own_files(program: Program, given: Given, is_driven: bool) -> dict[str, Outline]:
+def _own_files(
+    program: Program, given: Given, is_driven: bool, wanted: set[str]
+) -> dict[str, Outline]:
     """Return the student's sources, the entry first. Under a driver, a script loses its trials."""
     language = program.language
     theirs = {posixpath.basename(e.path).lower() for e in given.sources if not e.can_start}
@@ -117,7 +119,7 @@ def _own_files(program: Program, given: Given, is_driven: bool) -> dict[str, Out
             outline = language.outline_of(text)
             if is_driven and language.grammar in SCRIPTS:
                 outline = _without(own_trials(outline), outline, language)
-                outline = _without(unused_by(_wanted_by(given), outline), outline, language)
+                outline = _without(unused_by(wanted, outline), outline, language)
             elif outline.can_start and path in program.spare and not is_driven:
                 continue  # another program of the same Makefile
             files[path] = outline

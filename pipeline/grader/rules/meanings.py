@@ -6,7 +6,16 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import NamedTuple
 
-from pipeline.grader.syntax.outline import SELF, Definition, Import, Kind, Mention, Outline, Path
+from pipeline.grader.syntax.outline import (
+    SELF,
+    UNKNOWN,
+    Definition,
+    Import,
+    Kind,
+    Mention,
+    Outline,
+    Path,
+)
 
 _MOST_MEANINGS = 20  # of one name, so that a source which repeats itself is still read quickly
 
@@ -82,7 +91,7 @@ class Names:
             if any(map(self._is_type, types)):
                 return self._within(types, members, name)
             return Meaning([], [e for each in types for e in self._in_full((each, name))])
-        if head not in (SELF, "") and not heads and not self._named(head):
+        if head not in (SELF, UNKNOWN) and not heads and not self._named(head):
             return Meaning([], self._in_full(mention.path))
         return self._of_unknown_receiver(mention, members)
 
@@ -160,9 +169,9 @@ def _distinct(definitions: Iterable[Definition]) -> list[Definition]:
     """Return the functions and types first, and one of each kind of variable."""
     firsts: dict[object, Definition] = {}
     for each in definitions:
-        is_data = each.kind in (Kind.VARIABLE, Kind.FIELD)
         owner = _type_around(each.scope) if each.is_member else each.scope is None
-        firsts.setdefault((each.kind, each.type, each.node.type, owner) if is_data else each, each)
+        key = (each.kind, each.type, each.node.type, owner) if each.is_data else each
+        firsts.setdefault(key, each)
     by_kind = sorted(firsts.values(), key=lambda each: each.kind is Kind.VARIABLE)
     return by_kind[:_MOST_MEANINGS]
 

@@ -30,7 +30,7 @@ class Use(NamedTuple):
 
 
 def uses_of_name(name: str, code: Code) -> Iterator[Use]:
-    """Yield the uses of a library's function, method, module or header."""
+    """Yield each place where the code uses the library function, module or header so named."""
     wanted = parts_of(name.lower() if code.dialect.ignores_case else name)
     for file, outline in code.files.items():
         for module in outline.imports:
@@ -86,13 +86,10 @@ def _priority_queues(code: Code) -> Iterator[Use]:
 
 
 def _is_named_like_a_queue(definition: Definition) -> bool:
-    """Return whether a name suggests one. A list that is called `heap` may only be scanned."""
-    is_data = definition.kind in (Kind.VARIABLE, Kind.FIELD, Kind.MACRO)
-    return (
-        "prior" in definition.name.lower()
-        if is_data
-        else bool(_QUEUE_WORDS.search(definition.name))
-    )
+    """Return whether a name suggests a priority queue. A list named `heap` may just be scanned."""
+    if definition.is_data or definition.kind is Kind.MACRO:
+        return "prior" in definition.name.lower()
+    return bool(_QUEUE_WORDS.search(definition.name))
 
 
 def _recursions(code: Code) -> Iterator[Use]:

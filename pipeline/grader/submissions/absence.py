@@ -15,21 +15,8 @@ from pipeline.reading.strays import is_litter
 
 # Languages that first courses use, and containers of code. Here they could not be read or run.
 _CODE_SUFFIXES = {
-    *(
-        ".alg",
-        ".por",
-        ".pas",
-        ".pp",
-        ".lpr",
-        ".js",
-        ".ts",
-        ".cs",
-        ".vb",
-        ".go",
-        ".rs",
-        ".kt",
-        ".rb",
-    ),
+    *(".alg", ".por", ".pas", ".pp", ".lpr", ".js", ".ts", ".cs", ".vb", ".go", ".rs"),
+    *(".kt", ".rb"),
     *(".php", ".lua", ".pl", ".hs", ".r", ".m", ".f90", ".swift", ".dart", ".scala", ".jl"),
     *(".c", ".cpp", ".py", ".java", ".ipynb", ".jar", ".gz", ".xz", ".bz2"),
 }

@@ -31,7 +31,7 @@ class Kind(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Definition:
-    """A name that the source gives a meaning."""
+    """A function, method, macro, type, variable or field that a source defines."""
 
     name: str
     kind: Kind
@@ -44,6 +44,10 @@ class Definition:
     @property
     def is_callable(self) -> bool:
         return self.kind in (Kind.FUNCTION, Kind.METHOD, Kind.MACRO)
+
+    @property
+    def is_data(self) -> bool:
+        return self.kind in (Kind.VARIABLE, Kind.FIELD)
 
     @property
     def is_member(self) -> bool:
@@ -63,13 +67,13 @@ class Import:
 
     @property
     def path(self) -> Path:
-        """The parts of its name, with any extension as the last."""
+        """The words of the module's name: `os` and `path`, or `stdio` and `h`."""
         return tuple(filter(None, re.split(r"[./\\]", self.module)))
 
 
 @dataclass(frozen=True, eq=False)
 class Mention:
-    """A use of a name: a call, a type, or a value."""
+    """One place in a source where a name is used, whether as a call, a type or a value."""
 
     name: str
     node: Node  # the name itself

@@ -57,11 +57,11 @@ class BaseReader(ABC):
 
     @abstractmethod
     def visit(self, node: Node) -> None:
-        """Record what a node defines or imports. A node comes before its children."""
+        """Add to the outline what one node defines or imports. Parents are visited first."""
 
     @abstractmethod
     def finish(self) -> None:
-        """Record what only the whole source shows, such as whether it can start a program."""
+        """Complete the outline after every node was visited: set `can_start`, for one."""
 
     def read(self) -> Outline:
         text = self.outline.text
@@ -121,7 +121,7 @@ class BaseReader(ABC):
         self._no_mentions.add(name)
         definition = Definition(self.word(name), kind, whole, self.scope, type, arity, is_static)
         self.outline.definitions.append(definition)
-        if kind not in (Kind.VARIABLE, Kind.FIELD):
+        if not definition.is_data:
             self._scopes.append(definition)
         if len(self._scopes) > _MOST_SCOPES:
             raise _TooDeep

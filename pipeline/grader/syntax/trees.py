@@ -59,7 +59,7 @@ class Node:
 
     @property
     def first(self) -> "Node":
-        """The first of its `parts`, or `NO_NODE`."""
+        """The first child that is no keyword, operator or comment; or `NO_NODE`."""
         return next((each for each in self.children if each.is_named), NO_NODE)
 
     def child(self, *types: str) -> "Node":

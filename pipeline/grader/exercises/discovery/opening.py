@@ -35,8 +35,8 @@ def tests_in(tree: Tree, path: str, context: GradingContext, is_trusted: bool = 
     """Read a tree as tests, and refuse one that has none and no way to make any."""
     followed = with_links_followed(tree, context.archive_limits.entries)
     tests = test_set_in(followed, path, is_trusted)
-    has_problem = any(tests.problem_set_by(e, context.catalog) for e in ("", *tests.tree.folders))
-    if not tests.holds_tests and not has_problem:
+    problems = (tests.problem_set_by(each, context.catalog) for each in ("", *tests.tree.folders))
+    if not tests.holds_tests and not any(problems):
         said = Text("{name} holds no test input, and no generator", name=tests.name)
         raise UsageError(joined(". ", said, found_and_expected(tests.tree.files)))
     return tests

@@ -21,6 +21,7 @@ _HEADERS = """assert ctype errno float inttypes iso646 limits locale math setjmp
     cctype cfloat chrono climits clocale cmath complex cstdint cstdio cstdlib cstring ctime deque
     fstream functional iomanip iostream istream iterator list map memory numeric ostream queue
     random set sstream stack stdc++ stdexcept tuple unordered_map unordered_set utility vector"""
+_STANDARD_HEADERS = frozenset(_HEADERS.split())
 _COURSE_HEADERS = ("cs50.h", "genlib.h", "simpio.h", "graphics.h", "raylib.h")
 _PYTHON_PACKAGES = ("numpy", "pandas", "matplotlib", "scipy", "sympy", "pygame", "colorama")
 _JAVA_VENDORS = (
@@ -35,7 +36,7 @@ def _is_c_library(header: Import) -> bool:
     if header.is_local or header.module.lower() in WINDOWS_HEADERS:
         return header.module in _COURSE_HEADERS
     stem = posixpath.splitext(header.module.strip().replace(",", "."))[0].removeprefix("bits/")
-    return stem not in _HEADERS.split() and not is_slip(stem, _HEADERS.split())
+    return stem not in _STANDARD_HEADERS and not is_slip(stem, _STANDARD_HEADERS)
 
 
 def _is_python_library(module: Import) -> bool:
