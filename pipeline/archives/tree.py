@@ -107,6 +107,12 @@ class Tree:
         """Return a tree without these files and folders."""
         return self.where(lambda name: not _is_among(name, names)) if names else self
 
+    def inside(self, folder: str) -> "Tree":
+        """Return the contents of a folder at any depth. They are empty if there is none."""
+        top, _, rest = folder.partition("/")
+        contents = self.folders.get(top, Tree())
+        return contents.inside(rest) if rest else contents
+
     def placed_in(self, folder: str) -> "Tree":
         """Return the tree with every entry moved into `folder`."""
         return Tree({f"{folder}/{name}": node for name, node in self.nodes.items()})

@@ -17,6 +17,7 @@ class FailureKind(Enum):
     SIGNAL = "signal"
     EXCEPTION = "exception"
     EXIT_STATUS = "exit-status"
+    MISSING_NAME = "missing-name"
     CPU_LIMIT = "cpu-limit"
     WALL_LIMIT = "wall-limit"
     MEMORY_LIMIT = "memory-limit"
@@ -53,6 +54,7 @@ class Mismatch(NamedTuple):
     expected: Excerpt | None = None
     got: Excerpt | None = None
     failure_kind: FailureKind | None = None
+    file: str | None = None  # that the program was to write, if the difference is there
 
 
 class CheckResult(NamedTuple):

@@ -5,10 +5,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import classes, grading, lab, parsing, service, similarity, solving
+from tests.benchmarks import classes, grading, lab, parsing, service, similarity, solving, units
 from tests.support.command import compile_baselines
 
-PARTS = (solving, service, grading, classes, lab, similarity, parsing)
+PARTS = (solving, service, grading, classes, units, lab, similarity, parsing)
 BENCHMARKS = {each.__name__: each for part in PARTS for each in part.ALL}
 
 

@@ -36,7 +36,10 @@ class Icpc(Convention):
     kept_files = ("teammessage.txt", "judgemessage.txt", "score.txt", "score_multiplier.txt")
 
     def check_result(self, run: Run, setup: Setup) -> CheckResult:
-        files = run.kept_files
+        files = {
+            name: content[:_MESSAGE_BYTES].decode(errors="replace")
+            for name, content in run.kept_files.items()
+        }
         if run.status == 43:
             message = files.get("teammessage.txt") or files.get("judgemessage.txt", "")
             return _rejection("WA", message)

@@ -8,12 +8,14 @@ from dataclasses import replace
 from pipeline.compare.verdicts import FailureKind, Mismatch
 from pipeline.grader.checking.crashes import crash_of
 from pipeline.grader.sandbox.building import Executable
-from pipeline.grader.sandbox.calls import Call
+from pipeline.grader.sandbox.calls import UNBUILT, Call
 from pipeline.grader.sandbox.languages import Language
 from pipeline.grader.sandbox.sandbox import Run, RunLimits
 from pipeline.messages.display import byte_size
 from pipeline.messages.notes import Note, note
 from pipeline.reading.source import Source
+
+LEFT_EARLY = Mismatch("RE", note("left-early", "it ended the program before the test was over"))
 
 
 @contextmanager
@@ -43,7 +45,29 @@ def failure_of(run: Run, limits: RunLimits, language: Language) -> Mismatch | No
         return Mismatch("MLE", reason, failure_kind=FailureKind.MEMORY_LIMIT)
     if passed := _for_time(run, limits) or _for_other_limits(run, limits):
         return passed
-    return crash_of(run.status, run.errors) if run.status else None
+    if UNBUILT in run.errors:
+        return unbuilt(run.errors)
+    if run.status:
+        return crash_of(run.status, run.errors)
+    return LEFT_EARLY if run.left_early else None
+
+
+def over_cpu_limit(limits: RunLimits) -> Mismatch:
+    seconds = limits.cpu_seconds
+    said = note("cpu-limit", "it used more than {seconds} s of CPU time", seconds=seconds)
+    return Mismatch("TLE", said, failure_kind=FailureKind.CPU_LIMIT)
+
+
+def unbuilt(said: str) -> Mismatch:
+    """Return the `CE` of one test, given what it said in place of running."""
+    error = compiler_words(said).partition("\n")[0]
+    reason = note("test-unbuilt", "the test does not compile with this code: {error}", error=error)
+    return Mismatch("CE", reason)
+
+
+def compiler_words(said: str) -> str:
+    """Return the compiler's message, out of what a test said in place of running."""
+    return said.partition(UNBUILT)[2].strip()
 
 
 def _for_memory(run: Run, limits: RunLimits, language: Language) -> Note | None:
@@ -58,10 +82,9 @@ def _for_memory(run: Run, limits: RunLimits, language: Language) -> Note | None:
 
 
 def _for_time(run: Run, limits: RunLimits) -> Mismatch | None:
-    cpu, wall = limits.cpu_seconds, round(limits.wall_seconds, 3)
-    if run.cpu_seconds > cpu:
-        said = note("cpu-limit", "it used more than {seconds} s of CPU time", seconds=cpu)
-        return Mismatch("TLE", said, failure_kind=FailureKind.CPU_LIMIT)
+    wall = round(limits.wall_seconds, 3)
+    if run.cpu_seconds > limits.cpu_seconds:
+        return over_cpu_limit(limits)
     if run.stopped_for == "wall":
         said = note(
             "wall-limit", "it was still waiting or sleeping after {seconds} s", seconds=wall

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from pathlib import Path
+from typing import Literal, NamedTuple
 
 from pipeline.compare.options import Comparison
 from pipeline.grader.sandbox.calls import Call
@@ -26,7 +27,24 @@ class Setup:
     full_points: float | None = None  # what a checker's points are out of; None if they are unused
     most_points: float | None = None  # the most that a checker may give, if not `full_points`
     passing_status: int | None = None  # an exit status that passes, whatever the output
+    written: str = ""  # a folder with what each of the call's `kept_files` must hold
+    ignores_output: bool = False  # only the written files count
+    unit_key: str = ""  # by which its runner knows it, if it is a unit test
     hint: str = ""  # the teacher's words for a student who fails it
+
+    @property
+    def kind(self) -> Literal["input", "code", "unit"]:
+        """Whether the test is an input for a program, statements to run, or a unit test."""
+        if self.unit_key:
+            return "unit"
+        return "input" if self.call.selector is None else "code"
+
+    def within(self, folder: Path) -> "Setup":
+        """Return a copy in which the folders of files are resolved against `folder`."""
+        if not (self.call.files or self.written):
+            return self
+        written = str(folder / self.written) if self.written else ""
+        return replace(self, call=self.call.within(folder), written=written)
 
     def compared(self, chosen: Callable[[Comparison], Comparison]) -> "Setup":
         """Return a copy with the teacher's choice, `chosen`, applied to each comparison.

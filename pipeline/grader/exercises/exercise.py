@@ -80,6 +80,10 @@ class Exercise:
         return bool(self.programs.build_config.driver_languages)
 
     @property
+    def has_unit_tests(self) -> bool:
+        return any(each.is_unit for each in self.test_cases)
+
+    @property
     def has_solver(self) -> bool:
         """Whether Python code answers its inputs."""
         return self.problem is not None and defines(self.problem, "solve")
@@ -114,7 +118,7 @@ class Exercise:
     @cached_property
     def solutions(self) -> tuple[Solution, ...]:
         """The solutions that are there only to test the exercise, and write none of its answers."""
-        if not self._only_tests_solutions:
+        if not (self._only_tests_solutions or self.has_unit_tests):
             return ()
         loose = self.spec.tree.loose
         own = (name for name in loose.files if program_role(name) == "solution")
@@ -125,9 +129,11 @@ class Exercise:
     def _only_tests_solutions(self) -> bool:
         """Whether its solutions only test it, and do not write its answers.
 
-        This is so for a package and with an interactor, whose answers need not be right outputs.
+        This is so for a package and with an interactor, whose answers need not be right outputs;
+        and for unit tests, which hold their own.
         """
-        return self.is_package or "interactor" in self.roles
+        has_only_units = self.has_unit_tests and all(each.is_unit for each in self.test_cases)
+        return self.is_package or "interactor" in self.roles or has_only_units
 
 
 @dataclass(frozen=True)

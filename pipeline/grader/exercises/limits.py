@@ -10,6 +10,7 @@ from pipeline.grader.sandbox.languages import Language
 from pipeline.grader.sandbox.sandbox import RunLimits
 
 _WALL_FACTOR = 3
+_RUNNER_SECONDS, _RUNNER_KB = 2, 48 << 10  # for pytest or JUnit itself
 _SPARE_OUTPUT = 8 << 20  # on top of twice the answer
 
 Seconds = Annotated[float, Field(gt=0, le=3600)]
@@ -78,3 +79,13 @@ class Limits:
         output_bytes = stated.output_bytes or 2 * answer_size + _SPARE_OUTPUT
         wall_seconds = round(_WALL_FACTOR * seconds, 3)
         return RunLimits(seconds, wall_seconds, self.memory_mb(language) << 10, output_bytes)
+
+
+def with_room_for_runner(limits: RunLimits) -> RunLimits:
+    """Return the limits of a process that starts a runner of unit tests, given one test's."""
+    return replace(
+        limits,
+        cpu_seconds=limits.cpu_seconds + _RUNNER_SECONDS,
+        wall_seconds=limits.wall_seconds + _WALL_FACTOR * _RUNNER_SECONDS,
+        memory_kb=limits.memory_kb + _RUNNER_KB,
+    )

@@ -1,6 +1,6 @@
 """The programs and data that come with an exercise, built and ready to be sent to a worker."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,7 +10,9 @@ from pipeline.errors import PipelineError
 from pipeline.grader.checking.conventions import Convention, Icpc
 from pipeline.grader.checking.external import USUAL_SECONDS, Checker
 from pipeline.grader.checking.runs import failure_of, fair_run
+from pipeline.grader.checking.setups import PLAIN
 from pipeline.grader.programs.build_config import BuildConfig
+from pipeline.grader.programs.drivers.harness import Harness
 from pipeline.grader.sandbox.building import Executable, restore
 from pipeline.grader.sandbox.calls import Call
 from pipeline.grader.sandbox.program import Program
@@ -53,6 +55,7 @@ class Programs:
     generator_fault: str | None = None  # why one that only a probe needs could not be built
     build_config: BuildConfig = field(default_factory=BuildConfig)
     files: Mapping[str, str] = field(default_factory=dict)  # those of files/ on disk, by name
+    harnesses: Sequence[Harness] = ()  # each build's share of the tests that call students' code
     problem_file: str | None = None  # the copy of problem.py, within the prepared files
     digest: str = ""  # of all in the folder but the tests
 
@@ -83,10 +86,10 @@ def started_checker(checker: SavedProgram | None, prepared: Path) -> Iterator[Ch
 
 @contextmanager
 def output_of(
-    built: Executable, given: Source, limits: RunLimits, *arguments: str
+    built: Executable, given: Source, limits: RunLimits, call: Call = PLAIN.call
 ) -> Iterator[Source]:
     """Run a program and yield its output. Raise `ProgramFailed` if it does not end well."""
-    with fair_run(built, given, limits, Call(arguments)) as run:
+    with fair_run(built, given, limits, call) as run:
         if failure := failure_of(run, limits, built.program.language):
             raise ProgramFailed(failure)
         yield run.output

@@ -2,7 +2,16 @@
 
 from typing import NamedTuple
 
+from pipeline.archives.tree import Tree
 from pipeline.grader.checking.setups import PLAIN, Setup
+
+
+class Extras(NamedTuple):
+    """What lies beside a test's input: `1.args`, `1.files/` and `1.written/`."""
+
+    arguments: str | None = None  # on disk
+    files: Tree = Tree()
+    written: Tree = Tree()
 
 
 class TestCase(NamedTuple):
@@ -15,6 +24,13 @@ class TestCase(NamedTuple):
     answer: str | None  # on disk
     setup: Setup = PLAIN
     is_generated: bool = False
+    is_unit: bool = False  # `input` is a file of unit tests or, once they are listed, one's code
+    extras: Extras = Extras()  # preparing puts them in its `setup`
+
+    @property
+    def has_key(self) -> bool:
+        """Whether the teacher said what is right, so that no solution is needed."""
+        return bool(self.answer or self.is_unit or self.extras.written.files)
 
 
 class Loaded(NamedTuple):

@@ -31,7 +31,7 @@ def build_of(
     memory = job.exercise.limits.memory_mb(program.language)
     command = build_command(program, variant, ".", memory) if program.language.build else []
     given = job.exercise.programs.build_config.included_for(program.language).given
-    driver = given.driver_in(program.language)
+    driver = None if given.harness else given.driver_in(program.language)
     version = version_of(program.language)
     if program.has_own_build:
         flags = command[command.index(".") + 1 :]
@@ -42,10 +42,12 @@ def build_of(
         program = replace(program, main=executable_in(compiler_said))
     elif driver and not program.language.names_by_class:
         program = replace(program, main=driver.path)
+    own = Variant(variant.standard, job.program.builds[0])
+    by_hand = _by_hand(job, job.program, own) if given.harness else _by_hand(job, program, variant)
     return Build(
         command=printable(shlex.join(command)),
-        by_hand=[_as_typed(each) for each in _by_hand(job, program, variant)],
-        file=_file_of(job.program, program),
+        by_hand=[_as_typed(each) for each in by_hand],
+        file=None if given.harness else _file_of(job.program, program),
         driver=printable(driver.path) if driver else None,
         warnings=list(_warnings(job.program, program, compiler_said))[:_MOST_WARNINGS],
         version=str(version) if version else None,

@@ -20,7 +20,7 @@ from pipeline.version import __version__
 
 
 class _Entry(BaseModel):
-    format: Literal[6]  # an entry of another format is passed over, and its program run again
+    format: Literal[7]  # an entry of another format is passed over, and its program run again
     digests: list[str]  # of the tests
     evaluation: Evaluation
 
@@ -52,7 +52,7 @@ class Cache:
     def store(self, job: EvaluationJob, evaluation: Evaluation) -> None:
         if path := self._path(job):
             self._folder.mkdir(parents=True, exist_ok=True)
-            entry = _Entry(format=6, digests=[t.digest for t in job.tests], evaluation=evaluation)
+            entry = _Entry(format=7, digests=[t.digest for t in job.tests], evaluation=evaluation)
             unfinished = path.with_suffix(f".{os.getpid()}")
             text = entry.model_dump_json(exclude_defaults=True, context=KEEP_TEXTS)
             unfinished.write_text(text, encoding="utf-8")

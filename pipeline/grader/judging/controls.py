@@ -83,16 +83,20 @@ def _references(exercise: Exercise, context: GradingContext) -> Iterator[_Contro
 
 def _run_empty(controls: Sequence[_Control], executor: Executor) -> list[_Result]:
     """Return the results of those that get anywhere. The first test is enough to stop most."""
+    called = [each for each in controls if each.exercise.programs.harnesses]
+    others = [each for each in controls if not each.exercise.programs.harnesses]
     on_one_test = [
         each._replace(exercise=replace(each.exercise, tests=each.exercise.tests[:1]))
-        for each in controls
+        for each in others
     ]
     going_on = [
         control
-        for control, first in zip(controls, _evaluated(on_one_test, executor), strict=True)
+        for control, first in zip(others, _evaluated(on_one_test, executor), strict=True)
         if first.is_accepted or (control.exercise.has_driver and first.gave_any_answer)
     ]
-    return _judged(going_on, executor)
+    # A test that calls the student's code says what it missed, so only a pass needs explaining.
+    results = _judged([*called, *going_on], executor)
+    return [e for e in results if e.control in going_on or "AC" in e.evaluation.verdicts]
 
 
 def _run_references(by_exercise: Sequence[list[_Control]], executor: Executor) -> list[_Result]:
@@ -118,7 +122,9 @@ def _fault_of_empty(exercise: Exercise, results: Sequence[_Result]) -> str | Non
     if not any(each.evaluation.is_accepted for each in results):
         return None
     advice = Text("add a test that needs an output, or mend the checker")
-    if exercise.has_driver:
+    if exercise.programs.harnesses:
+        advice = Text("the tests must call the student's code, and files/ must hold no solution")
+    elif exercise.has_driver:
         advice = Text("files/ does the student's part, so take any solution out of it")
     return joined("; ", Text("an empty submission passes every test"), advice)
 

@@ -18,13 +18,16 @@ from pipeline.reading.source import Source
 LONGEST_SHOWN = 2000  # characters of an input or an answer
 _BYTES_READ = 4 * LONGEST_SHOWN + 4
 _TESTS_ALWAYS_KEPT = 100
+_MOST_FILES_SHOWN = 5  # of one test
 _LONGEST_SOURCES = 100_000  # characters, of one program's files together
 
 
 def assessed(name: str, checked: CheckResult, answer: Source, got: Source) -> TestResult:
     """Return a test's result, with the start of the output unless that equals the answer."""
     if mismatch := checked.mismatch:
-        shown = mismatch._replace(got=mismatch.got or opening_of(got))
+        shown = (
+            mismatch if mismatch.file or mismatch.got else mismatch._replace(got=opening_of(got))
+        )
         return outcome(name, **shown._asdict(), credit=checked.credit)
     shown_output = None if is_same(answer, got) else opening_of(got)
     return outcome(name, "AC", got=shown_output, credit=checked.credit)
@@ -41,7 +44,7 @@ def digest_of(normalized: Iterable[bytes]) -> str | None:
 
 def data_of(exercise: Exercise, folder: Path, results: Iterable[TestResult]) -> dict[str, TestData]:
     """Return the starts of the inputs and answers of the first tests, and of any that failed."""
-    failed = {each.name for each in results if each.verdict not in ("AC", "NO", "CE", "JE")}
+    failed = {each.name for each in results if each.is_own_failure}
     as_given = {printable(each.name): each.input for each in exercise.test_cases}
     data = {}
     for at, test in enumerate(exercise.tests):
@@ -49,9 +52,11 @@ def data_of(exercise: Exercise, folder: Path, results: Iterable[TestResult]) -> 
             given = folder / f"{test.stem}{INPUT}" if test.digest else Path(as_given[test.name])
             answer = folder / f"{test.stem}{ANSWER}"
             data[test.name] = TestData(
+                kind=test.setup.kind,
                 input=_start_of(given),
                 key=_start_of(answer),
                 arguments=list(map(printable, test.setup.call.arguments)),
+                files=_starts_in(folder / test.setup.call.files) if test.setup.call.files else {},
             )
     return data
 
@@ -66,6 +71,11 @@ def sources_of(candidate: Candidate, evaluation: Evaluation) -> dict[str, str]:
             sources[path] = text if len(text) <= room else text[:room] + "\n…"
             room -= len(text)
     return sources
+
+
+def _starts_in(folder: Path) -> dict[str, Start]:
+    files = sorted(each for each in folder.rglob("*") if each.is_file())[:_MOST_FILES_SHOWN]
+    return {printable(str(each.relative_to(folder))): _start_of(each) for each in files}
 
 
 def _start_of(path: Path) -> Start:

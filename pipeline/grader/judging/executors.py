@@ -104,7 +104,11 @@ class ClusterExecutor(Executor):
         languages = {job.program.language.name: job.program.language for job in jobs}
         known = {job.exercise.spec.problem.name for job in jobs if job.exercise.spec.problem}
         installed = list(known - set(context.catalog.registry.files))
-        needs = partial(shortcoming, list(languages.values()), context.is_sandboxed, installed)
+        tested = {job.program.language.name for job in jobs if job.exercise.has_unit_tests}
+        with_units = [languages[name] for name in tested]
+        needs = partial(
+            shortcoming, list(languages.values()), with_units, context.is_sandboxed, installed
+        )
         tasks = list(enumerate(map(PackedJob.of, jobs)))
         for (at, _), result in map_on_cluster(
             context.cluster, _run_on_worker, tasks, context.prepared, needs, self.observer.warn

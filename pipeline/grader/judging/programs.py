@@ -10,6 +10,7 @@ from pipeline.grader.checking.validator import OutputValidator
 from pipeline.grader.exercises.programs import started_checker
 from pipeline.grader.judging.evaluations import Evaluation, EvaluationJob, all_fail
 from pipeline.grader.judging.forms import best_evaluation
+from pipeline.grader.judging.parts import joined_evaluation, parts_of
 from pipeline.grader.judging.results import judge_error
 from pipeline.grader.judging.rulings import with_rules
 from pipeline.grader.judging.scores import passed
@@ -19,6 +20,7 @@ from pipeline.grader.sandbox.bubblewrap import NoSandbox
 from pipeline.grader.sandbox.building import require_sandbox, self_test
 from pipeline.grader.sandbox.compile_sandboxes import CompileSandboxes
 from pipeline.grader.sandbox.languages import Language
+from pipeline.grader.sandbox.versions import missing_runner
 from pipeline.messages.display import byte_size
 from pipeline.messages.foreign import cause_of
 from pipeline.messages.notes import Note, note
@@ -47,8 +49,9 @@ def evaluate_program(
         with started_checker(exercise.programs.checker, folder) as checker:
             validator = OutputValidator(exercise.problem, exercise.comparison, checker)
             trier = Trier(folder, job, validator, cores, compile_sandboxes, report_progress)
-            evaluation = best_evaluation(trier, job.program)
-            evaluation.doubt = evaluation.doubt or _doubt_of_copies(trier, evaluation)
+            parts = parts_of(job)
+            evaluations = [_evaluated(replace(trier, job=each.job)) for each in parts]
+        evaluation = joined_evaluation(job, parts, evaluations)
         fault = _toolchain_fault(job, evaluation)
     except (PipelineError, OSError) as failure:
         if is_shortage(failure):
@@ -60,13 +63,18 @@ def evaluate_program(
     return evaluation if is_probe else with_rules(evaluation, job.program, job.exercise)
 
 
-def shortcoming(languages: list[Language], is_sandboxed: bool, installed: list[str]) -> str | None:
+def shortcoming(
+    languages: list[Language], unit_tested: list[Language], is_sandboxed: bool, installed: list[str]
+) -> str | None:
     """Return why this machine cannot judge programs in these languages, or None if it can.
 
-    `installed` names the problems that must come from installed packages.
+    Those that are `unit_tested` need their runner too. `installed` names the problems that must
+    come from installed packages.
     """
     if missing := next(filter(None, map(Language.shortage, languages)), None):
         return str(missing)
+    if no_runner := next(filter(None, map(missing_runner, unit_tested)), None):
+        return no_runner
     if absent := set(installed) - {problem.name for problem in Registry().problems}:
         return Text("the package with the problem {name} is not installed", name=min(absent))
     try:
@@ -75,6 +83,12 @@ def shortcoming(languages: list[Language], is_sandboxed: bool, installed: list[s
     except NoSandbox as fault:
         return str(fault)
     return None
+
+
+def _evaluated(trier: Trier) -> Evaluation:
+    evaluation = best_evaluation(trier, trier.job.program)
+    evaluation.doubt = evaluation.doubt or _doubt_of_copies(trier, evaluation)
+    return evaluation
 
 
 def _doubt_of_copies(trier: Trier, evaluation: Evaluation) -> Note | None:

@@ -40,6 +40,15 @@ class _Noted(Stored):
         return self
 
 
+class Assertion(Stored):
+    """What a failed unit test checked. Values are as the test's language shows them."""
+
+    call: str = ""  # of the student's code
+    expected: Worded | None = None
+    actual: str | None = None
+    message: str = ""  # the teacher's; or the runner's, where the values do not tell enough
+
+
 class TestResult(_Noted):
     name: str
     verdict: Verdict
@@ -48,6 +57,8 @@ class TestResult(_Noted):
     memory_kb: int | None = None
     expected: Excerpt | None = None
     got: Excerpt | None = None  # null for an accepted output that is the answer, byte for byte
+    file: str | None = None  # the written file that those two are from; null for the output
+    assertion: Assertion | None = None
     stderr: str = ""
     crashed_at: SourceLine | None = None
     memory_error: Worded | None = None  # what the sanitizers found in a test that failed anyway
@@ -57,6 +68,12 @@ class TestResult(_Noted):
     hint: str | None = None  # the teacher's words for whoever fails it
     output_digest: str | None = None  # the same for failed outputs that say the same; none if blank
     output: bytes = Field(default=b"", exclude=True, repr=False)  # its start, for a counterexample
+
+    @property
+    def is_own_failure(self) -> bool:
+        """Whether this test failed by itself, and not with a program that never reached it."""
+        is_unbuilt_alone = self.verdict == "CE" and bool(self.stderr)
+        return is_unbuilt_alone or self.verdict not in ("AC", "NO", "CE", "JE")
 
     @property
     def kind_of_crash(self) -> Crash:
@@ -181,7 +198,7 @@ class SubmissionResult(_Noted):
     @property
     def was_tried(self) -> bool:
         """Whether anything of it reached a test. If not, it says nothing of which are hard."""
-        return any(test.verdict not in ("NO", "CE", "JE") for test in self.tests)
+        return any(test.verdict == "AC" or test.is_own_failure for test in self.tests)
 
     @property
     def is_unjudged(self) -> bool:
@@ -234,9 +251,11 @@ class Start(Stored):
 
 
 class TestData(Stored):
+    kind: Literal["input", "code", "unit"] = "input"  # for the last two, `input` is the test's code
     input: Start
     key: Start
     arguments: list[str] = []
+    files: dict[str, Start] = {}  # that the program is given for this test
 
 
 class SuiteSummary(Stored):

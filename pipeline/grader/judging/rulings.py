@@ -1,5 +1,7 @@
 """Applies an exercise's rules to a program that has been run."""
 
+from dataclasses import replace
+
 from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.judging.evaluations import Evaluation
 from pipeline.grader.judging.results import BrokenRule
@@ -23,6 +25,8 @@ def with_rules(evaluation: Evaluation, program: Program, exercise: Exercise) -> 
     config = exercise.programs.build_config
     stand_ins = [] if program.has_own_build else config.overlap_with(program).stand_ins
     given = config.included_for(program.language).given
+    if any(test.setup.kind == "input" for test in exercise.tests):  # the whole program counts
+        given = replace(given, harness=None)
     code = Code(program, given.without([*program.left_out, *stand_ins]))
     breaches = breaches_of(rules, code)
     doubts = (_doubt_of(each) for each in breaches if each.doubt and each.rule.penalty)

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 
 from pipeline.compare.verdicts import CheckResult, Excerpt, FailureKind, Mismatch
@@ -11,12 +12,14 @@ from pipeline.compare.views import ending_of
 from pipeline.errors import PipelineError
 from pipeline.grader.checking.crashes import line_in
 from pipeline.grader.checking.interaction import interact
-from pipeline.grader.checking.runs import failure_of, fair_run
+from pipeline.grader.checking.runs import compiler_words, failure_of, fair_run
 from pipeline.grader.checking.setups import PLAIN, Setup
 from pipeline.grader.checking.validator import OutputValidator
+from pipeline.grader.checking.written import mismatch_in_files, size_of_files
 from pipeline.grader.exercises.exercise import INPUT, PreparedTest, opened, without_line_end
 from pipeline.grader.judging.evaluations import EvaluationJob
 from pipeline.grader.judging.evidence import assessed, digest_of
+from pipeline.grader.judging.missing import missing_name
 from pipeline.grader.judging.results import TestResult, judge_error, outcome
 from pipeline.grader.programs.build_config import as_the_student_knows_them
 from pipeline.grader.sandbox.building import Executable
@@ -78,8 +81,9 @@ class Runner:
 
         An empty `name` means that this is not a test, but a try for a counterexample.
         """
-        program, validator, setup = self.built.program, self.validator, self._located(setup)
-        limits = self.job.exercise.limits.for_run(program.language, answers[0].size)
+        program, validator, setup = self.built.program, self.validator, setup.within(self.folder)
+        size = max(answers[0].size, size_of_files(setup))
+        limits = self.job.exercise.limits.for_run(program.language, size)
         if validator.checker and validator.checker.is_interactor:
             run, checked = interact(self.built, validator.checker, given, answers[0], limits, setup)
             result = outcome(name, "AC", credit=checked.credit)
@@ -93,17 +97,17 @@ class Runner:
             checked = CheckResult(failure)
             if not failure or self._is_excused(failure, run):
                 checked = self._checked(run, given, answers, got, setup)
+                checked = self._with_files(checked, run, given, setup)
             if failure and _is_to_blame(failure, checked):
                 printed = self._printed(run, typed, limits, setup.call)
                 result = self._failed(name, failure, run, printed)
             else:
                 result = assessed(name, checked, answers[0], got)
-                if checked.mismatch and name:
+                if checked.mismatch and name and not result.file:
                     result.relaxed_accepts = validator.would_relax(given, answers[0], got)
             if result.verdict in ("WA", "PE", "RE"):
-                result.output_digest = digest_of(
-                    validator.normalized(given, answers[0], got, setup)
-                )
+                printed_blocks = validator.normalized(given, answers[0], got, setup)
+                result.output_digest = digest_of(chain(printed_blocks, run.kept_files.values()))
             result.output = got.read(0, KEPT_OUTPUT)
             return _measured(result, run)
 
@@ -111,7 +115,7 @@ class Runner:
         self, given: Source, answers: Sequence[Source], limits: RunLimits, setup: Setup
     ) -> Run:
         """Run the program again, for its exit status and stderr. Its output cannot be read."""
-        checker, setup = self.validator.checker, self._located(setup)
+        checker, setup = self.validator.checker, setup.within(self.folder)
         if checker and checker.is_interactor:
             return interact(self.built, checker, given, answers[0], limits, setup).run
         with self.built.run(given, limits, replace(setup.call, is_on_terminal=False)) as run:
@@ -122,9 +126,6 @@ class Runner:
             if report_progress:
                 report_progress(done, len(self.job.tests))
             yield self._result_of(test)
-
-    def _located(self, setup: Setup) -> Setup:
-        return replace(setup, call=setup.call.within(self.folder)) if setup.call.files else setup
 
     def _is_excused(self, failure: Mismatch, run: Run) -> bool:
         """Return whether the run failed only by an exit status that does not count."""
@@ -140,7 +141,7 @@ class Runner:
     def _checked(
         self, run: Run, given: Source, answers: Sequence[Source], got: Source, setup: Setup
     ) -> CheckResult:
-        if run.status == setup.passing_status:
+        if run.status == setup.passing_status or setup.ignores_output:
             return CheckResult()
         if setup.passing_status is not None and not setup.accepted:
             reason = note(
@@ -157,11 +158,24 @@ class Runner:
             return checked if after.mismatch else after
         return checked
 
+    def _with_files(
+        self, output: CheckResult, run: Run, given: Source, setup: Setup
+    ) -> CheckResult:
+        """Return the result of the output, or of the written files if they are worse."""
+        found = mismatch_in_files(run.kept_files, given, setup, self.validator.comparison)
+        is_worse = not output.mismatch or output.mismatch.verdict == "PE"
+        return CheckResult(found) if found and is_worse else output
+
     def _failed(
         self, name: str, failure: Mismatch, run: Run, printed: Excerpt | None
     ) -> TestResult:
         said = as_the_student_knows_them(run.errors)
         line = line_in(said, self.job.program.files) if failure.verdict == "RE" else None
+        if failure.verdict == "CE":
+            said, printed = compiler_words(said), None
+        is_of_test = self.built.program.harness and not line
+        if is_of_test and (missing := missing_name(said, self.job.program)):
+            failure = failure._replace(note=missing, failure_kind=FailureKind.MISSING_NAME)
         return outcome(
             name,
             failure.verdict,

@@ -19,7 +19,9 @@ from pipeline.grader.judging.evaluations import Evaluation, EvaluationJob, all_f
 from pipeline.grader.judging.memory import with_memory_checked
 from pipeline.grader.judging.running import Runner
 from pipeline.grader.judging.scores import passed
+from pipeline.grader.judging.units import UnitRunner
 from pipeline.grader.programs.build_config import as_the_student_knows_them
+from pipeline.grader.programs.drivers.harness import UnitTests
 from pipeline.grader.programs.scripts import SCRIPTS
 from pipeline.grader.programs.symptoms import Symptoms
 from pipeline.grader.sandbox.building import BuildFailed
@@ -75,7 +77,10 @@ class Trier:
         try:
             with config.built(program, self.folder, self.compile_sandboxes) as built:
                 runner = Runner(self.folder, self.job, self.validator, built)
-                results = runner.results(self.cores, self.report_progress)
+                if isinstance(config.harness, UnitTests):
+                    results = UnitRunner(self.job, built).results()
+                else:
+                    results = runner.results(self.cores, self.report_progress)
                 results = with_memory_checked(runner, results)
                 variant = built.compiled.variant
                 said = as_the_student_knows_them(built.compiled.said)
@@ -92,7 +97,8 @@ class Trier:
     def _may_use_spare_files(self, program: Program, variant: Variant) -> bool:
         """Return whether files that the program does not name may have had a part in its runs."""
         is_imported = self.job.exercise.has_driver and program.language.grammar in SCRIPTS
-        return is_imported or program.has_own_build or len(variant.sources) > len(program.builds[0])
+        takes_any = is_imported or program.has_own_build or bool(program.harness)
+        return takes_any or len(variant.sources) > len(program.builds[0])
 
     def _symptoms(self, evaluation: Evaluation, compiler_said: str) -> Symptoms:
         exercise, failed = self.job.exercise, [e for e in evaluation.tests if e.verdict != "AC"]

@@ -8,14 +8,18 @@ from pathlib import Path
 
 from pipeline.grader.programs.drivers import overlaid
 from pipeline.grader.programs.drivers.given import STUDENT, Given
+from pipeline.grader.programs.drivers.harness import Harness
 from pipeline.grader.programs.drivers.java import with_the_class_wanted
+from pipeline.grader.programs.harnesses import harnessed, with_stubs
 from pipeline.grader.programs.stand_ins import Overlap
 from pipeline.grader.sandbox.building import BuildFailed, Executable, build
 from pipeline.grader.sandbox.compile_sandboxes import CompileSandboxes
+from pipeline.grader.sandbox.compiler_output import without_messages_on
 from pipeline.grader.sandbox.languages import Language
 from pipeline.grader.sandbox.program import Program
 
 _FLAGS_OF_RIGOUR = ("-std", "-ansi", "-pedantic", "-W")
+_MOST_BUILDS = 12  # of one program, each with more of its tests left out
 _WARNING = re.compile(r"-W[\w-]+")  # not -Wl,… for the linker
 
 
@@ -40,6 +44,18 @@ class BuildConfig:
     def driver_languages(self) -> set[str]:
         return {name for each in self.included.values() for name in each.given.driver_languages}
 
+    @property
+    def harness(self) -> Harness | None:
+        return self.included.get("", Included()).given.harness
+
+    def with_harness(self, harness: Harness | None) -> "BuildConfig":
+        """Return how programs are built for these tests that call them, or for none."""
+        included = {
+            language: replace(each, given=replace(each.given, harness=harness))
+            for language, each in {"": Included(), **self.included}.items()
+        }
+        return replace(self, included=included)
+
     def included_for(self, language: Language) -> Included:
         return self.included.get(language.name) or self.included.get("", Included())
 
@@ -54,7 +70,8 @@ class BuildConfig:
         if not program.has_own_build:
             given = self.included_for(program.language).given
             left_out = (*program.left_out, *self.overlap_with(program).stand_ins)
-            program = overlaid(replace(program, left_out=left_out), given.without(left_out))
+            overlay = harnessed if given.harness else overlaid
+            program = overlay(replace(program, left_out=left_out), given.without(left_out))
         flags = self.flags.get(program.language.name, ())
         language = _under_flags(program.language, flags)
         return replace(program, language=language, flags=(*program.flags, *flags))
@@ -66,22 +83,26 @@ class BuildConfig:
         """Build a program that `completed` returned and yield it, or raise `BuildFailed`.
 
         If a Java driver cannot find the class that it calls, try again with the student's class
-        renamed.
+        renamed. If some tests do not compile, try again with stubs in their place.
         """
         included = self.included_for(program.language)
         data = prepared / included.data if included.data else None
         with ExitStack() as stack:
-            try:
-                built = stack.enter_context(
-                    build(program, self.is_sandboxed, self.build_seconds, data, compile_sandboxes)
-                )
-            except BuildFailed as failure:
-                renamed = with_the_class_wanted(program, included.given, failure.output)
-                if renamed is None:
-                    raise
-                built = stack.enter_context(
-                    build(renamed, self.is_sandboxed, self.build_seconds, data, compile_sandboxes)
-                )
+            for builds_left in reversed(range(_MOST_BUILDS)):
+                try:
+                    built = stack.enter_context(
+                        build(
+                            program, self.is_sandboxed, self.build_seconds, data, compile_sandboxes
+                        )
+                    )
+                    break
+                except BuildFailed as failure:
+                    renamed = with_the_class_wanted(program, included.given, failure.output)
+                    mended = renamed or with_stubs(program, failure.output)
+                    if mended is None or failure.passed_limit or not builds_left:
+                        failure.output = without_messages_on(program.harness, failure.output)
+                        raise
+                    program = mended
             yield built
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from pipeline.grader.sandbox.program import Program
 
-_TEST_STEM = re.compile(r"(?i:teste?s?(?![a-z]).*|.*[-_]teste?s?)|.+Teste?s?")
+_TEST_STEM = re.compile(r"(?i:teste?s?(?![a-z]).*|.*[-_]teste?s?)|.+Teste?s?|conftest")
 
 
 @dataclass(frozen=True, eq=False)

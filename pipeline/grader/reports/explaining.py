@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
-from pipeline.compare.verdicts import Excerpt, SourceLine
+from pipeline.compare.verdicts import Excerpt, FailureKind, SourceLine
 from pipeline.grader.judging.results import (
     Build,
     Start,
@@ -21,7 +21,7 @@ from pipeline.grader.judging.rulings import NOT_AS_EXPECTED
 from pipeline.grader.reports.blocks import Block, aside, heading, line, listing, output_pane, pane
 from pipeline.grader.reports.hints import hint_on, hint_on_compiling
 from pipeline.grader.reports.phrases import VERDICTS, remark_on, rule_of, said_of
-from pipeline.messages.display import byte_size, printable, shortened
+from pipeline.messages.display import byte_size, printable, printable_lines, shortened
 from pipeline.messages.text import Text, joined, plural, some_of
 
 _LINES_OF_A_START = 20
@@ -99,11 +99,14 @@ class Explainer:
             if data:
                 yield _start_pane(Text("What the interactor was given"), data.input)
             data = None
+        elif data and data.kind == "unit":
+            yield from _unit_test(test, data)
         else:
             if data:
-                yield _start_pane(Text("Input"), data.input)
+                yield from _inputs(data)
             yield from self._outputs(test, data)
-        if data and data.input.is_whole and data.input.text[-1:] not in ("", "\n"):
+        is_typed = data and data.kind == "input" and data.input.is_whole
+        if data and is_typed and data.input.text[-1:] not in ("", "\n"):
             yield aside(Text("The input has no line end after its last line."))
         if test.verdict == "PE" and _has_difference(test):
             yield aside(Text("· space   → tab   ¶ line end   ▸ first difference"))
@@ -113,7 +116,8 @@ class Explainer:
         if test.crashed_at:
             yield from self._quoted(test.crashed_at)
         if test.stderr:
-            yield listing(Text("Error output"), test.stderr)
+            title = Text("Compiler") if test.verdict == "CE" else Text("Error output")
+            yield listing(title, test.stderr)
         if hint := hint_on(test, self.submission.language):
             yield line(_HINT, hint)
 
@@ -121,6 +125,9 @@ class Explainer:
         """Yield the commands that reproduce a failure or, given None, the failed build."""
         build = self.submission.build
         if build is None or (failure and self.suite.compare == "interactor"):
+            return
+        if failure and failure.data.kind != "input":
+            yield aside(Text("To repeat it at home, run the test's code after your own."))
             return
         *building, running = build.by_hand
         if failure is None:
@@ -136,6 +143,8 @@ class Explainer:
             running = joined(" ", running, shlex.join(failure.data.arguments))
             running = running if self.suite.input_file else joined(" < ", running, file)
             yield Block("listing", title, joined("\n", *building, running))
+            if files := ", ".join(failure.data.files):
+                yield aside(Text("First put these files in the folder: {files}.", files=files))
             if self.suite.output_file:
                 yield aside(Text("The output must go to {file}.", file=self.suite.output_file))
         yield from map(aside, self._first_steps(build))
@@ -197,6 +206,11 @@ class Explainer:
 
     def _outputs(self, test: TestResult, data: TestData | None) -> Iterator[Block]:
         marks = {"points": _has_difference(test), "shows_spaces": test.verdict == "PE"}
+        if test.file and test.expected:
+            yield output_pane(Text("Expected {file}", file=test.file), test.expected, **marks)
+            if test.got:
+                yield output_pane(Text("Actual {file}", file=test.file), test.got, **marks)
+            return
         is_one_of_many = self.suite.compare == "checker"
         expected = Text("One right output") if is_one_of_many else Text("Expected output")
         if test.expected:
@@ -222,6 +236,34 @@ class Explainer:
         return plural("Test {names}", "Tests {names}", len(tests), names=names)
 
 
+def _inputs(data: TestData) -> Iterator[Block]:
+    """Yield a pane for the input, unless the test has only other things, and one for each file."""
+    if data.input.size or not (data.arguments or data.files):
+        title = Text("The test's code") if data.kind == "code" else Text("Input")
+        yield _start_pane(title, data.input)
+    for name, start in data.files.items():
+        yield _start_pane(Text("The file {file}", file=name), start)
+
+
+def _unit_test(test: TestResult, data: TestData) -> Iterator[Block]:
+    """Yield a unit test's code, and what it checked if it failed."""
+    yield _start_pane(Text("The test's code"), data.input)._replace(kind="listing")
+    if assertion := test.assertion:
+        if assertion.call:
+            yield listing(Text("Call"), assertion.call)
+        if assertion.expected is not None and assertion.actual is not None:
+            yield Block("pane", Text("Expected"), _printable(assertion.expected))
+            yield pane(Text("Actual"), assertion.actual)
+        if assertion.message and assertion.message not in test.message:
+            yield listing(Text("The test says"), assertion.message)
+    if test.got:
+        yield output_pane(Text("What it printed"), test.got)._replace(kind="listing")
+
+
+def _printable(text: str) -> str:
+    return text.with_strings(printable_lines) if isinstance(text, Text) else printable_lines(text)
+
+
 def _has_difference(test: TestResult) -> bool:
     """Return whether the outputs have a first difference to mark. Under `relaxed` they do not."""
     return bool(test.expected and test.note and "line" in test.note.values)
@@ -231,7 +273,11 @@ def _way_of(test: TestResult) -> tuple[object, ...]:
     """Return a value that is equal for tests that fail in the same way, even on other data."""
     if test.note is None:
         return (test.verdict,)
-    return test.verdict, test.note.id, test.kind_of_crash, test.hint
+    is_told_apart = (
+        test.assertion or test.failure_kind is FailureKind.MISSING_NAME or test.verdict == "CE"
+    )
+    way = test.message if is_told_apart else test.note.id
+    return test.verdict, way, test.kind_of_crash, test.hint
 
 
 def _by_line(tests: list[TestResult]) -> list[list[TestResult]]:

@@ -31,6 +31,11 @@ class _Hint(NamedTuple):
 
 # The first that fits counts. A pattern is looked for in the program's stderr.
 _ON_FAILURES = (
+    _Hint(
+        (),
+        {FailureKind.MISSING_NAME},
+        Text("use exactly the name that the statement asks for, with the same capitals"),
+    ),
     _Hint(_PYTHON, "^ZeroDivisionError", _BY_ZERO),
     _Hint(_PYTHON, "^IndexError", _OUTSIDE),
     _Hint(_PYTHON, "^EOFError", _NO_MORE_INPUT),
@@ -158,6 +163,8 @@ def hint_on(test: TestResult, language: str | None) -> Text | None:
         return None
     if test.relaxed_accepts and test.verdict == "WA":
         return Text("the answer seems to be there: print only what is expected, with no prompts")
+    if test.assertion and test.assertion.actual == "None" and test.assertion.call:
+        return Text("the function gave `None`: it must `return` its result, and not only print it")
     return _first(_ON_FAILURES, language, test.stderr, test.failure_kind)
 
 

@@ -195,10 +195,11 @@ class _Collector:
         """
         problem, data = explainer.suite.problem, explainer.suite.data.get(test.name)
         key = (problem, test.name, test.verdict, test.message)
-        explanation = None if test.got else self._without_output.get(key)
+        has_own_details = test.got or test.stderr or test.assertion
+        explanation = None if has_own_details else self._without_output.get(key)
         if explanation is None:
             explanation = self._explanation(explainer.run(test, data))
-        if not test.got:
+        if not has_own_details:
             self._without_output[key] = explanation
         crash = [printable(test.crashed_at.file), test.crashed_at.line] if test.crashed_at else []
         return [test.verdict, explanation, test.cpu_ms, test.memory_kb, *crash]

@@ -43,6 +43,7 @@ _FAILURES: dict[Verdict, Callable[[int], Text]] = {
     "MLE": lambda n: plural("{count} over the memory limit", "{count} over the memory limit", n),
     "OLE": lambda n: plural("{count} with too much output", "{count} with too much output", n),
     "RE": lambda n: plural("{count} ending in an error", "{count} ending in an error", n),
+    "CE": lambda n: plural("{count} not compiling", "{count} not compiling", n),
 }
 
 
@@ -105,7 +106,7 @@ def _outcome_of(submission: SubmissionResult) -> Text:
     if submission.score is None:
         lead = IN_REVIEW if submission.review else verdict_of(submission)
         return joined(": ", lead, submission.note)
-    if not submission.choice or submission.verdict == "CE":
+    if not submission.choice or (submission.verdict == "CE" and not submission.was_tried):
         is_news = submission.note and submission.note.id not in ("nothing", "build-failed")
         return joined(": ", verdict_of(submission), submission.note if is_news else None)
     counts = Counter(test.verdict for test in submission.tests if test.verdict != "AC")
@@ -141,7 +142,10 @@ def said_of(test: TestResult) -> Text:
     share = None
     if test.credit:
         share = Text("it earns {percent}% of the test", percent=round(100 * test.credit, 1))
-    return joined("; ", test.note, test.memory_error, share, test.hint)
+    said: object = test.note
+    if test.file and test.got:
+        said = Text("in the file {file}: {said}", file=test.file, said=said)
+    return joined("; ", said, test.memory_error, share, test.hint)
 
 
 def remark_on(submission: SubmissionResult, suite: SuiteSummary) -> Text:

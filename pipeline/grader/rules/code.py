@@ -132,7 +132,8 @@ def _without(statements: list[Node], script: Outline, language: Language) -> Out
 
 def _wanted_by(given: Given) -> set[str]:
     """Return the names that the teacher's files may take from the student's, even by a string."""
-    outlines = [each.outline for each in given.sources]
+    callers = given.harness.callers if given.harness else ()
+    outlines = [each.outline for each in (*given.sources, *callers)]
     strings = {node.text.strip("\"'") for each in outlines for node in each.strings}
     return strings.union(*(each.mentioned for each in outlines)) - set(MAIN)
 

@@ -10,19 +10,19 @@ from typing import NamedTuple
 
 from pipeline.errors import PipelineError
 from pipeline.grader.sandbox.bubblewrap import NoSandbox
-from pipeline.grader.sandbox.calls import Call, as_on_terminal
+from pipeline.grader.sandbox.calls import Call, as_on_terminal, as_selected
 from pipeline.grader.sandbox.commands import Variant, build_command, filled, variants_of
 from pipeline.grader.sandbox.compile_sandboxes import CompileSandboxes
 from pipeline.grader.sandbox.compiler_output import errors_in, without_warnings
 from pipeline.grader.sandbox.languages import SHELL, Language
-from pipeline.grader.sandbox.program import Program
+from pipeline.grader.sandbox.program import WORKING_FILES, Program
 from pipeline.grader.sandbox.sandbox import Pipes, Run, RunLimits, Sandbox
 from pipeline.grader.sandbox.scratch import build_folder, hand_over
 from pipeline.messages.text import Text
 from pipeline.reading.source import Source
 
 _BUILD_SECONDS = 30
-_DATA, _TEST_DATA = ".files", ".test-files"
+_TEST_DATA = ".test-files"
 _PLAIN_CALL = Call()
 _SELF_TEST_LIMITS = RunLimits(
     cpu_seconds=10, wall_seconds=60, memory_kb=256 << 10, output_bytes=1 << 20
@@ -55,7 +55,9 @@ class Executable:
         self.folder = folder  # its path on the host
         self.compiled = compiled
         self._sandbox = sandbox
-        self._data = [f"{sandbox.folder}/{_DATA}"] if (folder / _DATA).is_dir() else []
+        self._data = (
+            [f"{sandbox.folder}/{WORKING_FILES}"] if (folder / WORKING_FILES).is_dir() else []
+        )
 
     @property
     def inner_folder(self) -> str:
@@ -78,10 +80,13 @@ class Executable:
         own = filled(program.language.run, program, sandbox.folder, memory, program.builds[-1])
         command = [*call.wrapper(sandbox.python), *wrapper, *own, *call.arguments]
         limits = replace(limits, memory_kb=program.language.resident_limit_kb(limits.memory_kb))
+        if call.selector is not None:
+            stdin = Source(b"%d" % call.selector)
         with (
             self._holding(call.files) as test_data,
             sandbox.run(command, stdin, limits, [*self._data, *test_data], call.kept_files) as run,
         ):
+            run = run if call.selector is None else as_selected(run)
             yield as_on_terminal(run) if call.is_on_terminal else run
 
     def launch(self) -> None:
@@ -125,14 +130,15 @@ def build(
     with build_folder(is_sandboxed) as folder:
         beside = "" if language.names_by_class else os.path.dirname(program.main)
         if data:
-            for place in (_DATA, beside):
+            for place in (WORKING_FILES, beside):
                 shutil.copytree(data, folder / place, dirs_exist_ok=True)
                 for name in program.left_out:
                     (folder / place / name).unlink(missing_ok=True)
-        for path, text in program.files.items():
+        sources = {path: text.encode() for path, text in program.files.items()}
+        for path, content in (sources | program.harness).items():
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            (folder / path).write_text(text, encoding="utf-8")
-        for place in (_DATA, beside):
+            (folder / path).write_bytes(content)
+        for place in (WORKING_FILES, beside):
             _add_missing(program.data, folder / place)
         hand_over(folder, is_sandboxed)
         compiled = Compiled(variants_of(program)[0])

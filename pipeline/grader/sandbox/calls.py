@@ -6,7 +6,13 @@ from shlex import quote
 
 from pipeline.errors import PipelineError
 from pipeline.grader.sandbox.sandbox import Run
+from pipeline.messages.display import printable_lines, shortened
 from pipeline.messages.text import Text
+
+# A driver that holds tests' statements writes these to stderr: the first when a test gets to its
+# end, and the second before the compiler's message if the test could not be built.
+FINISHED, UNBUILT = "[pipeline: finished]", "[pipeline: does not compile] "
+_LONGEST_MESSAGE = 400  # old C allows a string no more than 509 characters
 
 
 @dataclass(frozen=True)
@@ -19,7 +25,8 @@ class Call:
     output_file: str = ""  # written in place of the standard output
     is_on_terminal: bool = False  # the input is typed there, and errors are part of the output
     may_write: bool = True  # in its working folder
-    kept_files: tuple[str, ...] = ()  # the start of each is returned in `Run.kept_files`
+    kept_files: tuple[str, ...] = ()  # those of the working folder that go in `Run.kept_files`
+    selector: int | None = None  # given in place of the input, to choose a test that is built in
 
     def within(self, folder: Path) -> "Call":
         """Return a copy in which the relative path `files` is resolved against `folder`."""
@@ -40,6 +47,18 @@ class Call:
             script = Path(__file__).with_name("terminal.py").read_text(encoding="utf-8")
             words += [python, "-I", "-S", "-c", script]
         return words
+
+
+def unbuilt_message(compiler_said: str) -> str:
+    """Return what a test says in place of running, if it does not compile."""
+    return UNBUILT + printable_lines(shortened(compiler_said, _LONGEST_MESSAGE))
+
+
+def as_selected(run: Run) -> Run:
+    """Take `FINISHED` out of a built-in test's stderr, and note if it is not there."""
+    return replace(
+        run, errors=run.errors.replace(FINISHED, ""), left_early=FINISHED not in run.errors
+    )
 
 
 def as_on_terminal(run: Run) -> Run:

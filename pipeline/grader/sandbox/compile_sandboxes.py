@@ -107,7 +107,7 @@ def _takes_head_start(program: Program) -> bool:
         return False
     if not language.head_start.opening:
         return True
-    for text in (program.files[each] for each in sources):
+    for text in (program.files.get(each, "") for each in sources):
         opening = re.match(language.head_start.opening, language.code_of(text, keeps_strings=True))
         if opening is None or "\\" in text[: opening.end()]:  # `\` can extend a comment
             return False

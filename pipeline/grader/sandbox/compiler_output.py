@@ -1,6 +1,7 @@
 """Filters a compiler's messages, in the format that gcc and javac share."""
 
 import re
+from collections.abc import Collection
 
 _WARNING = re.compile(r"\S.*?: warning: ")
 _NOTE = re.compile(r"\S.*?: note: ")
@@ -22,6 +23,15 @@ def without_warnings(output: str) -> str:
             kept += [*context, line]
             context = []
     return "\n".join(kept) or output
+
+
+def without_messages_on(files: Collection[str], output: str) -> str:
+    """Remove each message that names one of these files, with the lines that it quotes."""
+    if not files:
+        return output
+    messages = re.split(r"(?m)^(?=\S[^\n]*?:\d|\S[^\n]*: |\d+ errors?$|In file)", output)
+    names = re.compile(rf"(?:^|\s)(?:{'|'.join(map(re.escape, files))}):(?:\d| In )|^\d+ errors?$")
+    return "".join(each for each in messages if not names.search(each.partition("\n")[0]))
 
 
 def errors_in(output: str) -> set[str]:

@@ -89,6 +89,9 @@ class Language(BaseModel):
     unavailable: _Pattern | None = None
     names_by_class: bool = False
     self_test: str | None = None
+    test_package: str = ""
+    test_check: list[str] = []
+    test_libraries: list[str] = []
 
     def outline_of(self, text: str) -> Outline:
         """Return what a source in this language holds, as far as its grammar tells."""
@@ -125,6 +128,10 @@ class Language(BaseModel):
         """Return the `PATH` in which the language's tools are looked for."""
         own = [each for folder in self.toolchain() for each in (f"{folder}/bin", folder)]
         return os.pathsep.join([*own, *_SYSTEM_PATH])
+
+    def installed_test_libraries(self) -> list[str]:
+        """Return the files that unit tests are built and run with."""
+        return [path for pattern in self.test_libraries for path in sorted(glob.glob(pattern))]
 
     def shortage(self) -> Note | None:
         """Return a note that names a tool that is not installed, or None if all are."""

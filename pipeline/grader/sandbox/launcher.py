@@ -1,7 +1,8 @@
 """Process 1 of the sandbox: starts a program, limits and measures it, and kills what it leaves.
 
 It runs on the system's Python, 3.9 or later, and starts once for each program, so it imports as
-little as it can. A request is a marshalled dict with three descriptors; the reply is a dict's repr.
+little as it can. A request is a marshalled dict with four descriptors: the three streams, and a
+file for copies of the files that are to be kept. The reply is a dict's repr.
 """
 
 from __future__ import annotations
@@ -78,7 +79,7 @@ def run(request: dict[str, Any], descriptors: list[int]) -> dict[str, Any]:
         import shutil  # most runs never need it
 
         shutil.copytree(folder, ".", dirs_exist_ok=True)
-    pid = start(request, descriptors)
+    pid = start(request, descriptors[:3])
     began = time.monotonic()
     usages: list[resource.struct_rusage] = []
     status = stopped_for = None
@@ -116,19 +117,19 @@ def run(request: dict[str, Any], descriptors: list[int]) -> dict[str, Any]:
         "wall_seconds": wall,
         "queued_seconds": queued,
         "memory_kb": max(peak_kb, *(usage.ru_maxrss for usage in usages)),
-        "kept_files": starts_of(request["kept_files"]),
+        "kept_files": keep(request["kept_files"], descriptors[3], request["output_bytes"]),
     }
 
 
-def starts_of(names: list[str]) -> dict[str, str]:
-    """Return the first 1000 bytes of each named file that can be read."""
-    starts = {}
+def keep(names: list[str], copies: int, most: int) -> dict[str, int]:
+    """Append the first `most` bytes of each file to `copies`, and return how many each gave."""
+    sizes = {}
     for name in names:
         with suppress(OSError):
             file = os.open(name, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
-            with open(file, "rb", buffering=0) as stream:
-                starts[name] = (stream.read(1000) or b"").decode(errors="replace")
-    return starts
+            with open(file, "rb") as stream:
+                sizes[name] = os.write(copies, stream.read(most) or b"")
+    return sizes
 
 
 def start(request: dict[str, Any], descriptors: list[int]) -> int:

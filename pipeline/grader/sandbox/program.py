@@ -8,6 +8,8 @@ from pipeline.grader.digests import digest_of_values
 from pipeline.grader.sandbox.languages import Language
 from pipeline.grader.syntax.outline import Outline
 
+WORKING_FILES = ".files"  # the folder of a build that is copied to each run's working folder
+
 
 class Sanitizer(Enum):
     """Whether a program is built with a sanitizer, for which the sandbox must make room.
@@ -40,6 +42,8 @@ class Program:
     data: dict[str, bytes] = field(default_factory=dict)  # for each run's working folder, by path
     misnamed: str | None = None  # its file, if that has another language's extension
     ignores_exit_status: bool = False
+    harness: dict[str, bytes] = field(default_factory=dict)  # tests that call it, and their runner
+    is_run_as_script: bool = False  # by those tests, so its top level is its work
 
     @classmethod
     def of_one_file(cls, language: Language, text: str) -> "Program":

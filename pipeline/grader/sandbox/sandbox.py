@@ -51,8 +51,9 @@ class Run:
     memory_kb: int
     output: Source
     errors: str
-    kept_files: dict[str, str]  # the start of each requested file that exists
+    kept_files: dict[str, bytes]  # each requested file that exists, cut at the limit on output
     before_last_line: int = 0  # on a terminal: bytes shown before the input's last line was typed
+    left_early: bool = False  # it ended before the statements of its test did
 
 
 class Pipes(NamedTuple):
@@ -126,14 +127,14 @@ class Sandbox:
             blocks = stdin.blocks() if isinstance(stdin, Source) else []
             given, output = memory_file(blocks, sealed=True), memory_file([], sealed=False)
             streams = [given, output] if isinstance(stdin, Source) else stdin
+            copies = memory_file([], sealed=False)
             errors, errors_in = os.pipe()
-            for descriptor in (given, output, errors, errors_in):
+            for descriptor in (given, output, copies, errors, errors_in):
                 opened.callback(os.close, descriptor)
             os.fchmod(errors_in, 0o666)  # for programs that open /dev/stderr
             try:
-                socket.send_fds(
-                    channel, [marshal.dumps(request, _MARSHAL_VERSION)], [*streams, errors_in]
-                )
+                message = marshal.dumps(request, _MARSHAL_VERSION)
+                socket.send_fds(channel, [message], [*streams, errors_in, copies])
                 text = _drain(errors, channel, limits)
                 reply = ast.literal_eval(channel.recv(1 << 16, socket.MSG_DONTWAIT).decode())
             except (OSError, SyntaxError, ValueError):
@@ -145,7 +146,8 @@ class Sandbox:
                 self.close()
             # Drop the sandbox's folder from paths, so that files have the student's names.
             said = re.sub(rf"(\.\.)?{re.escape(self.folder)}/", "", text)
-            yield Run(**reply, output=Source(output), errors=said)
+            kept = _split(Source(copies), reply.pop("kept_files"))
+            yield Run(**reply, output=Source(output), errors=said, kept_files=kept)
 
     def _ready_channel(self) -> socket.socket:
         launcher = self.launch()
@@ -208,6 +210,14 @@ def _end(process: subprocess.Popen[bytes], channel: socket.socket) -> None:
     with suppress(subprocess.TimeoutExpired):
         process.wait(0.25)
     process.kill()
+
+
+def _split(copies: Source, sizes: dict[str, int]) -> dict[str, bytes]:
+    """Return the files that the launcher copied one after another, by their names."""
+    files, start = {}, 0
+    for name, size in sizes.items():
+        files[name], start = copies.read(start, size), start + size
+    return files
 
 
 def _drain(pipe: int, channel: socket.socket, limits: RunLimits) -> str:

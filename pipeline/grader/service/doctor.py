@@ -7,7 +7,7 @@ from pipeline.errors import PipelineError
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.sandbox.building import require_sandbox, self_test
 from pipeline.grader.sandbox.languages import Language
-from pipeline.grader.sandbox.versions import version_of
+from pipeline.grader.sandbox.versions import missing_runner, version_of
 from pipeline.messages.text import Text, joined
 
 
@@ -23,6 +23,14 @@ def check_grader(context: GradingContext, is_needed: bool) -> Iterator[Check]:
         yield Check("ok", Text("sandbox"), Text("bubblewrap works"))
     for language in (*context.languages, *context.missing_languages):
         yield _language(language, is_sandboxed)
+        if language.test_package and not language.shortage():
+            name = Text("unit tests in {language}", language=language.name)
+            lack = missing_runner(language)
+            yield (
+                Check("note", name, lack)
+                if lack
+                else Check("ok", name, Text("their runner is installed"))
+            )
 
 
 def _language(language: Language, is_sandboxed: bool) -> Check:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pipeline.compare.solver import Verification
@@ -14,16 +14,18 @@ from pipeline.grader.exercises.exercise import ANSWER, INPUT, Exercise, Prepared
 from pipeline.grader.exercises.preparation.answer_writer import as_programs_get_it, solution_limits
 from pipeline.grader.exercises.preparation.answers import Purpose
 from pipeline.grader.exercises.preparation.building import build_programs, with_build_config
+from pipeline.grader.exercises.preparation.code_tests import with_code_tests
 from pipeline.grader.exercises.preparation.loading import load
 from pipeline.grader.exercises.preparation.prepare import prepare, with_tests
 from pipeline.grader.exercises.programs import (
     ProgramFailed,
-    Programs,
     output_of,
     started,
     started_checker,
 )
 from pipeline.grader.exercises.spec import AssignmentSpec, ExerciseSpec
+from pipeline.grader.exercises.test_cases import TestCase
+from pipeline.grader.sandbox.calls import Call
 from pipeline.grader.service.grading import prepared_for
 from pipeline.jobs.solvers import ProblemSolver, TestWithAnswer, ValidInput
 from pipeline.kit import solving
@@ -81,7 +83,7 @@ class ExerciseSolver:
     def assess(self, given: Source, got: Source, scratch: str) -> Mismatch | None:
         answer = Source(b"".join(self.solve(given)[0]))
         with self._loaded() as (exercise, context):
-            programs = _built(exercise, ["checker"], context)
+            programs = build_programs(with_build_config(exercise, context), ["checker"], context)
             with started_checker(programs.checker, context.prepared) as checker:
                 validator = OutputValidator(exercise.problem, exercise.comparison, checker)
                 return validator.assess(given, [answer], got)
@@ -93,7 +95,9 @@ class ExerciseSolver:
                 exercise = prepare(load(spec, context), context, Purpose.PROGRAMS, seed)
                 if exercise.fault:
                     raise ProblemError(exercise.fault)
-                for test in (each for each in exercise.tests if not each.is_hidden):
+                for test in (
+                    each for each in exercise.tests if not (each.is_hidden or each.setup.unit_key)
+                ):
                     files = (context.prepared / f"{test.stem}{end}" for end in (INPUT, ANSWER))
                     text, answer = (each.read_bytes() for each in files)
                     name = self._name_of(test, spec).replace("..", "_").lstrip("/")
@@ -169,7 +173,13 @@ class ExerciseSolver:
     def _answer(self, exercise: Exercise, source: Source, context: GradingContext) -> bytes:
         _refuse_binary(source)
         roles = [] if exercise.solutions else ["solution"]  # those only test the exercise
-        solution = _built(exercise, roles, context).solution
+        if exercise.config.input == "code":
+            path = context.scratch / "statements"
+            path.write_bytes(source.read(0, source.size))
+            exercise = replace(exercise, test_cases=[TestCase("", "", "", str(path), None)])
+        exercise = with_code_tests(with_build_config(exercise, context), context)
+        call = exercise.test_cases[0].setup.call if exercise.programs.harnesses else Call()
+        solution = build_programs(exercise, roles, context).solution
         if solution is None:
             raise ProblemError(Text("{name} has no solution.* to answer with", name=self.name))
         given = Source(b"".join(as_programs_get_it(source, exercise)))
@@ -177,15 +187,11 @@ class ExerciseSolver:
         try:
             with started(solution, context.prepared) as executable:
                 assert executable
-                with output_of(executable, given, limits) as answer:
+                with output_of(executable, given, limits, call) as answer:
                     return answer.read(0, answer.size)
         except ProgramFailed as fault:
             said = Text("{file} fails on this input: {fault}", file=solution.file, fault=fault)
             raise ProblemError(said) from None
-
-
-def _built(exercise: Exercise, roles: list[str], context: GradingContext) -> Programs:
-    return build_programs(with_build_config(exercise, context), roles, context)
 
 
 def _faults_of(exercise: Exercise) -> list[str]:

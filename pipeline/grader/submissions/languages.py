@@ -13,7 +13,9 @@ def languages_of(exercise: Exercise) -> list[str]:
 
 
 def needs_a_program(exercise: Exercise) -> bool:
-    return bool(languages_of(exercise) or exercise.config.rules) or exercise.programs.is_interactive
+    asks_for_files = any(each.setup.written for each in exercise.test_cases)
+    asks_for_code = bool(languages_of(exercise) or exercise.config.rules)
+    return asks_for_code or asks_for_files or exercise.programs.is_interactive
 
 
 def is_allowed(candidate: Candidate, exercise: Exercise) -> bool:

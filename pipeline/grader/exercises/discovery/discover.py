@@ -42,7 +42,7 @@ def discover(
     inner_lists = tests.inner_lists if tests.is_list and not problem else {}
     specs = []
     unpaired = [file for file in tests.unpaired if file.partition("/")[0] not in inner_lists]
-    has_answers = any(each.answer for each in tests.test_cases)
+    has_answers = any(each.has_key for each in tests.test_cases)
     for part in parts:
         spec = _spec_of(part, tests)
         if not _is_exercise(spec, tests) or (part.name is None and tests.is_list):
@@ -50,7 +50,7 @@ def discover(
             continue
         specs.append(spec)
         if has_answers and part.problem:
-            unpaired += [each.file for each in spec.test_cases if not each.answer]
+            unpaired += [each.file for each in spec.test_cases if not (each.answer or each.is_unit)]
     own = tests.config_in("") if any(each.folder for each in specs) else None
     found = AssignmentSpec(
         specs, unpaired, [], divider.inferences, {tests.path: own} if own else {}
@@ -85,7 +85,7 @@ def nothing_to_grade_on(tests: TestSet) -> UsageError:
             "{tests} has no solutions of its own to run: give a submission", tests=tests.name
         )
         return UsageError(said)
-    if any(each.answer for each in tests.test_cases):
+    if any(each.has_key for each in tests.test_cases):
         return UnknownProblem(
             Text("{tests} needs a solver, but no name says its problem", tests=tests.name)
         )
@@ -99,9 +99,9 @@ def _is_exercise(spec: ExerciseSpec, tests: TestSet) -> bool:
 
     Beside exercises that are whole, a folder with only half of each test is a broken one.
     """
-    has_answers = any(each.answer for each in spec.test_cases)
+    has_answers = any(each.has_key for each in spec.test_cases)
     is_member = bool(spec.folder) and may_be_exercise(spec.folder)
-    is_broken = is_member and any(each.answer for each in tests.test_cases)
+    is_broken = is_member and any(each.has_key for each in tests.test_cases)
     is_declared = bool(spec.problem or spec.packages) or tests.declares(spec.folder)
     return is_declared or has_answers or is_broken
 

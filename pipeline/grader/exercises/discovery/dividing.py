@@ -158,10 +158,11 @@ class Divider:
         If the tests have answers that are to grade a class, or the exercise has code of its own,
         the solver must agree with at least one answer.
         """
-        answered = [each for item in items for each in _tests_of(item) if each.answer]
+        answered = [each for item in items for each in _tests_of(item) if each.has_key]
         has_own_code = self._tests.has_code() or self._tests.has_code(folder_of(items[0]))
         is_unopposed = not has_own_code and not (answered and self._voters)
-        return is_unopposed or any(_agrees(problem, each) for each in answered[:_ANSWERS_TRIED])
+        tried = [each for each in answered if each.answer][:_ANSWERS_TRIED]
+        return is_unopposed or any(_agrees(problem, each) for each in tried)
 
 
 def _in_order(parts: list[Part]) -> list[Part]:

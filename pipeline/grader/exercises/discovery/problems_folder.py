@@ -12,9 +12,10 @@ from pipeline.archives.pruning import Pruning
 from pipeline.archives.tree import Tree
 from pipeline.errors import PipelineError
 from pipeline.grader.exercises.discovery.discover import discover_named
-from pipeline.grader.exercises.discovery.test_set import TestSet, test_set_in
+from pipeline.grader.exercises.discovery.test_set import TestSet, may_be_exercise, test_set_in
 from pipeline.grader.exercises.discovery.votes import NO_VOTES
 from pipeline.grader.exercises.spec import AssignmentSpec, ExerciseSpec
+from pipeline.grader.exercises.test_cases import Extras, TestCase
 from pipeline.messages.display import printable
 from pipeline.messages.foreign import cause_of
 from pipeline.problems.catalog import Catalog, Entry
@@ -85,13 +86,20 @@ class ProblemsFolder:
         """
         if taken := self._registry.get(tests.name):
             return tests.declares() and "/" not in tests.label and self._registry.is_built_in(taken)
-        has_inputs = any(mark(each.file).role is Role.INPUT for each in tests.test_cases)
+        has_inputs = any(_is_plainly_a_test(each, tests.name) for each in tests.test_cases)
         has_only_plain_texts = bool(tests.test_cases) and not has_inputs and not tests.packages
         if tests.holds_tests and not has_only_plain_texts:
             return True
         if tests.is_list:  # `solucoes/ex1/solution.c` makes no list
             return tests.declares() or name_of(tests.name).is_like_a_list
         return tests.declares() and (name_of(tests.name).is_like_a_list or "/" not in tests.label)
+
+
+def _is_plainly_a_test(test: TestCase, top: str) -> bool:
+    """Return whether a test is more than a plain text. `problems/tests/` tests one's problems."""
+    if test.is_unit:
+        return may_be_exercise(top)
+    return mark(test.file).role is Role.INPUT or test.extras != Extras()
 
 
 def stamp_of(paths: Iterable[str]) -> Stamp:

@@ -19,6 +19,8 @@ from pipeline.grader.exercises.contents import (
 )
 from pipeline.grader.exercises.folder_names import Sense, says
 from pipeline.grader.exercises.formats import DetectedPackage, packages_in, paired
+from pipeline.grader.exercises.formats.extras import is_of_one_test
+from pipeline.grader.exercises.formats.unit import with_unit_tests
 from pipeline.grader.exercises.test_cases import TestCase
 from pipeline.kit.problem import Problem
 from pipeline.messages.display import printable
@@ -236,8 +238,8 @@ def found_and_expected(files: Collection[str]) -> Text:
         names=printable(", ".join(names)),
     )
     expected = Text(
-        "Expected: pairs such as 1.in and 1.out, or input/a and output/a; or a package of VPL,"
-        " ICPC, BOCA, Polygon or CMS"
+        "Expected: pairs such as 1.in and 1.out, or input/a and output/a; unit tests such as"
+        " test_calc.py or CalcTest.java; or a package of VPL, ICPC, BOCA, Polygon or CMS"
     )
     return joined(". ", found if files else Text("It has no file"), expected)
 
@@ -250,8 +252,8 @@ def _test_set(
     packages = packages_in(tree)
     declared = {each.folder for each in packages if not each.is_guess}
     plain = Tree() if "" in declared else tree.without(declared | _data_folders(tree))
-    test_cases, unpaired = paired.load(plain)
-    if declared and not any(each.answer for each in test_cases):  # a list's notes are no tests
+    test_cases, unpaired = with_unit_tests(paired.load(plain), plain)
+    if declared and not any(each.has_key for each in test_cases):  # a list's notes are no tests
         test_cases = [each for each in test_cases if mark(each.file).role is Role.INPUT]
     lists, is_trusted = (outer.path, outer.is_trusted) if outer else ((), False)
     return TestSet(tree, parent, label, test_cases, unpaired, packages, parents, lists, is_trusted)
@@ -268,7 +270,8 @@ def _is_member(folder: str, holder: str, is_declared: bool = False) -> bool:
 def may_be_exercise(folder: str) -> bool:
     """Return whether a folder's name is other than that of tests, inputs, answers or data."""
     has_role = role_of_folder(folder) is not Role.UNMARKED
-    return not (has_role or folder == DATA or says(folder, Sense.NO_EXERCISE | Sense.HIDDEN))
+    has_data = folder == DATA or is_of_one_test(folder)
+    return not (has_role or has_data or says(folder, Sense.NO_EXERCISE | Sense.HIDDEN))
 
 
 def _data_folders(tree: Tree) -> set[str]:

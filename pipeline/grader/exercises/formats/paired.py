@@ -1,11 +1,13 @@
 """Tests that are a file for each input and a file for each answer, paired by their names."""
 
+import os
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
 from pipeline.archives.tree import Tree
-from pipeline.grader.exercises.test_cases import Loaded, TestCase
+from pipeline.grader.exercises.formats.extras import extras_in
+from pipeline.grader.exercises.test_cases import Extras, Loaded, TestCase
 from pipeline.reading.roles import Role, mark, may_be_test
 
 _NUMBERED = re.compile(r"\d[^/]*\.[^/]+$")  # caso3.txt; but not notes.txt or BOCA's limits/py3
@@ -17,6 +19,8 @@ class _Namesakes:
     """The files whose names differ only in the role that they give."""
 
     by_role: dict[Role, list[str]] = field(default_factory=lambda: defaultdict(list))
+    stem: str = ""  # of the extras
+    extras: Extras = field(default_factory=Extras)
 
     def answers(self) -> list[str]:
         """Return the answer files, the likeliest first.
@@ -47,9 +51,11 @@ def detects(tree: Tree) -> bool:
 def load(tree: Tree) -> Loaded:
     """Pair the inputs with their answers.
 
-    Where no name marks an input, plain files are taken for inputs that have no answers.
+    Where no name marks an input, plain files are taken for inputs that have no answers. A test
+    with extras needs no input.
     """
-    files = tree.files
+    extras, rest = extras_in(tree)
+    files = rest.files
     test_cases: list[TestCase] = []
     unpaired: list[str] = []
     groups: dict[str, _Namesakes] = defaultdict(_Namesakes)
@@ -60,17 +66,27 @@ def load(tree: Tree) -> Loaded:
         elif _NUMBERED_LAST.search(file):  # like a test, but with an unknown extension
             unpaired.append(file)
 
+    for stem, own in extras.items():
+        group = groups[mark(f"{stem}.in").pair_id]
+        group.stem, group.extras = stem, own
     marks_inputs = any(group.by_role[Role.INPUT] for group in groups.values())
     for id, group in groups.items():
         inputs, answers = group.inputs(marks_inputs), group.answers()
+        answer = files[answers[0]] if answers else None
+        if not inputs and group.stem:
+            name = mark(f"{group.stem}.in").name or group.stem
+            test_cases.append(
+                TestCase(name, id, group.stem, os.devnull, answer, extras=group.extras)
+            )
+            unpaired += answers[1:]
+            continue
         if not inputs:
             plain = group.by_role[Role.UNMARKED]
             unpaired += [*answers, *(file for file in plain if "." in file.rpartition("/")[2])]
             continue
         file, *twins = inputs
         name = file if twins else mark(file).name or file
-        answer = files[answers[0]] if answers else None
-        test_cases.append(TestCase(name, id, file, files[file], answer))
+        test_cases.append(TestCase(name, id, file, files[file], answer, extras=group.extras))
         test_cases += [TestCase(twin, twin, twin, files[twin], None) for twin in twins]
         unpaired += answers[1:]
     return Loaded(test_cases, unpaired)

@@ -70,6 +70,9 @@ class AnswerWriter:
         problem = self.exercise.problem
         try:
             with open_source(test_case.input) as given:
+                if test_case.is_unit:  # its code is shown as its input, and holds its answer
+                    test = test._replace(digest=self._saved(test, INPUT, given.blocks()))
+                    return Written(self._with_answers(test, Source(b"")))
                 if problem and defines(problem, "solve"):
                     return self._by_solver(test_case, test, given)
                 blocks = as_programs_get_it(given, self.exercise)
@@ -163,8 +166,9 @@ class AnswerWriter:
         saved = self.exercise.programs.solution
         assert self.solution and saved
         limits = solution_limits(self.exercise, saved, self.context)
+        call = test.setup.within(self.context.prepared).call
         try:
-            return files.enter_context(output_of(self.solution, given, limits))
+            return files.enter_context(output_of(self.solution, given, limits, call))
         except ProgramFailed as fault:
             how = fault.verdict if test.is_hidden else fault
             raise PipelineError(
@@ -204,7 +208,8 @@ def as_programs_get_it(given: Source, exercise: Exercise) -> Iterator[bytes]:
 
 
 def _needs_line_end(given: Source, exercise: Exercise) -> bool:
-    if exercise.problem or exercise.config.strict or exercise.comparison.mode == "exact":
+    is_as_given = exercise.config.strict or exercise.comparison.mode == "exact"
+    if exercise.problem or is_as_given or exercise.config.input == "code":
         return False
     ending = given.read(max(0, given.size - 4), 4).rstrip(b"\0")  # a wide encoding pads it
     return bool(ending) and not ending.endswith(b"\n")

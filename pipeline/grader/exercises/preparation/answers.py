@@ -45,11 +45,16 @@ class Purpose(Enum):
 def unwritten_tests(exercise: Exercise) -> dict[int, PreparedTest]:
     """Return the tests in their natural order, each by its index in `test_cases`."""
     prefix, tests = secrets.token_hex(6), {}  # it keeps the exercises' files apart
-    for at, given in natsorted(enumerate(exercise.test_cases), key=lambda each: each[1].name):
+    for at, given in natsorted(enumerate(exercise.test_cases), key=lambda each: _place_of(each[1])):
         name = printable(given.name)
         is_hidden = name in exercise.hidden
         tests[at] = PreparedTest(name, f"{prefix}-{at}", is_hidden=is_hidden, setup=given.setup)
     return tests
+
+
+def _place_of(test: TestCase) -> str:
+    """Return a sort key. The unit tests of one file keep their order, on which they may depend."""
+    return test.file if test.is_unit else test.name
 
 
 def with_answers(exercise: Exercise, context: GradingContext, purpose: Purpose) -> Exercise:
@@ -138,7 +143,8 @@ def _spares(writer: AnswerWriter, prefix: str) -> Iterator[PreparedTest]:
     """Yield more of the generator's inputs. They grade no one, so a failure only ends them."""
     exercise, context = writer.exercise, writer.context
     generator = exercise.programs.generator
-    if generator is None or not exercise.can_make_answers or not context.shrink_time:
+    can_answer = exercise.can_make_answers and exercise.config.input != "code"
+    if generator is None or not can_answer or not context.shrink_time:
         return
     deadline = time.monotonic() + context.shrink_time
     with suppress(PipelineError):

@@ -1,5 +1,6 @@
 """Builds what lies in an exercise's folder beside its tests."""
 
+import posixpath
 import shutil
 from collections.abc import Collection
 from dataclasses import replace
@@ -15,6 +16,7 @@ from pipeline.grader.exercises.programs import USERS_PROBLEMS, Programs, SavedPr
 from pipeline.grader.exercises.spec import ExerciseSpec
 from pipeline.grader.programs.assembling import candidates_among
 from pipeline.grader.programs.build_config import Included
+from pipeline.grader.programs.candidate import Candidate
 from pipeline.grader.programs.drivers.given import Given
 from pipeline.grader.programs.habits import forgive
 from pipeline.grader.sandbox.languages import language_of
@@ -111,7 +113,8 @@ def _package_checker(exercise: Exercise, context: GradingContext) -> SavedProgra
     )
 
 
-def _program(exercise: Exercise, role: str, context: GradingContext) -> SavedProgram | None:
+def candidate_for(exercise: Exercise, role: str, context: GradingContext) -> Candidate | None:
+    """Return the program with a role, such as `solution`; or None if the exercise has none."""
     languages, loose, origin = context.languages, exercise.spec.tree.loose, exercise.spec.origin
     files = [name for name in loose.files if program_role(name) == role]
     if not files:
@@ -121,11 +124,20 @@ def _program(exercise: Exercise, role: str, context: GradingContext) -> SavedPro
     if not language_of(file, languages):
         raise PipelineError(Text("{path} is in no language that is set up", path=path))
     rivals = {name for name in loose.files if program_role(name) and name != file}
+    rivals |= {posixpath.basename(each.file) for each in exercise.test_cases if each.is_unit}
     sources = compiling.sources_among(loose.without(rivals | {PROBLEM}), origin, context)
     own = (each for each in candidates_among(sources, languages) if each.file == file)
     candidate = next(own, None)
     if candidate is None:
         raise PipelineError(Text("{path} is not a program", path=path))
+    return candidate
+
+
+def _program(exercise: Exercise, role: str, context: GradingContext) -> SavedProgram | None:
+    candidate = candidate_for(exercise, role, context)
+    if candidate is None:
+        return None
+    file, path = candidate.file, f"{exercise.spec.origin}/{candidate.file}"
     program, build_config = candidate.program, exercise.programs.build_config
     if role == "solution":  # it is built as the students' programs are
         program = build_config.completed(program)

@@ -22,7 +22,7 @@ def notes_on_commas(exercise: Exercise) -> list[Note]:
     visible = [each for each in exercise.test_cases if each.name not in exercise.hidden]
     tests, name = visible[:_TESTS_READ], exercise.name or Text("the exercise")
     notes = []
-    if number := _number_with_comma(each.input for each in tests):
+    if number := _number_with_comma(each.input for each in tests if each.setup.kind == "input"):
         notes.append(
             note(
                 "commas-in-inputs",
@@ -49,7 +49,8 @@ def notes_on_commas(exercise: Exercise) -> list[Note]:
 def has_decimal_commas(exercise: Exercise, prepared: Path) -> bool:
     """Return whether a program must read or print decimal commas to pass the prepared tests."""
     stems = [e.stem for e in exercise.tests[:_TESTS_READ] if e.digest and not e.fault]
-    suffixes = [INPUT] if exercise.comparison.mode == "relaxed" else [INPUT, ANSWER]
+    suffixes = [] if exercise.programs.build_config.harness else [INPUT]
+    suffixes += [] if exercise.comparison.mode == "relaxed" else [ANSWER]
     return any(_number_with_comma(f"{prepared}/{e}{suffix}" for e in stems) for suffix in suffixes)
 
 

@@ -9,6 +9,7 @@ from pipeline.errors import PipelineError
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.programs import ProgramFailed, SavedProgram, output_of, started
 from pipeline.grader.exercises.test_cases import TestCase
+from pipeline.grader.sandbox.calls import Call
 from pipeline.grader.sandbox.sandbox import RunLimits
 from pipeline.kit.problem import Problem
 from pipeline.kit.solving import generate
@@ -44,7 +45,7 @@ def inputs_from(
         assert built
         for seed in seeds:
             try:
-                with output_of(built, Source(b""), _LIMITS, str(seed)) as text:
+                with output_of(built, Source(b""), _LIMITS, Call((str(seed),))) as text:
                     yield seed, text.read(0, text.size)
             except ProgramFailed as fault:
                 raise PipelineError(

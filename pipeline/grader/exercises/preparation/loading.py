@@ -62,8 +62,14 @@ def _package_of(spec: ExerciseSpec, context: GradingContext) -> Package | None:
             )
         )
     package = replace(first.load(spec.label, context), origin=spec.origin)
-    has_those_tests = {e.input for e in package.test_cases} == {e.input for e in spec.test_cases}
-    return package if has_those_tests or not first.is_guess else None
+    if not first.is_guess:
+        return package
+    extras = {each.input: each.extras for each in spec.test_cases}
+    if {each.input for each in package.test_cases} != extras.keys():
+        return None
+    return replace(
+        package, test_cases=[e._replace(extras=extras[e.input]) for e in package.test_cases]
+    )
 
 
 def _with_own_problem(exercise: Exercise) -> Exercise:

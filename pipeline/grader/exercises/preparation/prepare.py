@@ -12,16 +12,20 @@ from pipeline.grader.exercises.exercise import Assignment, Exercise
 from pipeline.grader.exercises.preparation import generating
 from pipeline.grader.exercises.preparation.answers import Purpose, unwritten_tests, with_answers
 from pipeline.grader.exercises.preparation.building import build_programs, with_build_config
+from pipeline.grader.exercises.preparation.code_tests import with_code_tests
+from pipeline.grader.exercises.preparation.extras import with_extras
 from pipeline.grader.exercises.preparation.loading import load
 from pipeline.grader.exercises.preparation.scoring import (
     TestSelector,
     check_hidden_patterns,
     with_scoring,
 )
+from pipeline.grader.exercises.preparation.unit_tests import with_unit_tests
 from pipeline.grader.exercises.programs import Programs
 from pipeline.grader.exercises.spec import AssignmentSpec
 from pipeline.grader.exercises.suggested import is_suggested
 from pipeline.grader.exercises.test_cases import TestCase
+from pipeline.grader.programs.drivers.harness import CodeTests
 from pipeline.grader.sandbox.bubblewrap import NoSandbox
 from pipeline.messages.display import printable
 from pipeline.messages.text import Text, joined
@@ -66,7 +70,10 @@ def with_tests(loaded: Exercise, context: GradingContext, seed: int = 1) -> Exer
         lambda each: with_build_config(each, context),
         lambda each: replace(each, programs=_programs_of(each, context)),
         lambda each: _with_all_tests(each, context, seed),
+        lambda each: with_extras(each, context),
+        lambda each: with_unit_tests(each, context),
         with_scoring,
+        lambda each: _with_code_solution(with_code_tests(each, context), context),
     )
 
 
@@ -85,11 +92,9 @@ def _after(exercise: Exercise, *steps: Callable[[Exercise], Exercise]) -> Exerci
 
 
 def _programs_of(exercise: Exercise, context: GradingContext) -> Programs:
-    """Build the programs that are of use. A problem's solver does the work of a solution."""
+    """Build the programs that are of use. A solution must wait for inputs that are code."""
     roles = set(exercise.roles)
-    given = exercise.test_cases
-    has_every_answer = all(each.answer for each in given) and not all(map(is_suggested, given))
-    if exercise.has_solver or "interactor" in roles or (has_every_answer and not context.may_run):
+    if not _needs_solution(exercise, context) or exercise.config.input == "code":
         roles -= {"solution"}
     if exercise.can_make_answers:
         return build_programs(exercise, roles, context)
@@ -103,12 +108,31 @@ def _programs_of(exercise: Exercise, context: GradingContext) -> Programs:
     return replace(programs, generator=tried.programs.generator, generator_fault=tried.fault)
 
 
+def _needs_solution(exercise: Exercise, context: GradingContext) -> bool:
+    """Return whether the solution is to write answers. A problem's solver does that work."""
+    given = [each for each in exercise.test_cases if not each.is_unit]
+    if exercise.has_unit_tests and not given and "generator" not in exercise.roles:
+        return False
+    has_every_answer = all(each.answer for each in given) and not all(map(is_suggested, given))
+    is_barred = has_every_answer and not context.may_run
+    return not (exercise.has_solver or "interactor" in exercise.roles or is_barred)
+
+
+def _with_code_solution(exercise: Exercise, context: GradingContext) -> Exercise:
+    """Build the solution with the tests, where those are code."""
+    is_code = isinstance(exercise.programs.build_config.harness, CodeTests)
+    if not (is_code and _needs_solution(exercise, context)):
+        return exercise
+    solution = build_programs(exercise, exercise.roles & {"solution"}, context).solution
+    return replace(exercise, programs=replace(exercise.programs, solution=solution))
+
+
 def _with_all_tests(exercise: Exercise, context: GradingContext, seed: int) -> Exercise:
     """Add the generated tests, and leave out the inputs that nothing can answer."""
     given, unpaired, groups = exercise.test_cases, exercise.unpaired, exercise.config.groups
     if not exercise.can_make_answers:
-        unpaired = [*unpaired, *(each.file for each in given if not each.answer)]
-        given = [each for each in given if each.answer]
+        unpaired = [*unpaired, *(each.file for each in given if not each.has_key)]
+        given = [each for each in given if each.has_key]
     made = _generated(exercise, given, context, seed)
     if given and made and groups:  # then they count only if a group takes them
         tests = TestSelector(made, exercise.spec.folder)

@@ -1,10 +1,11 @@
 """Decides which of an exercise's tests are hidden, and what each is worth."""
 
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
+from itertools import combinations
 
 from pipeline.archives.tree import folders_above
 from pipeline.errors import UsageError
@@ -29,7 +30,7 @@ class TestSelector:
         return frozenset(
             name
             for name, forms in self._forms.items()
-            if any(fnmatchcase(f, pattern) for f in forms)
+            if pattern in forms or any(fnmatchcase(f, pattern) for f in forms)
         )
 
     @cached_property
@@ -37,30 +38,50 @@ class TestSelector:
         """The paths by which a pattern may match each test.
 
         They are its name, its input's name and the folders above those, each with and without the
-        folders that all the tests share, such as `tests/`.
+        folders that all the tests share, such as `tests/`. A unit test also goes by any run of the
+        parts of its name: its file, its class, and its function with or without the parameters.
         """
         given = [
-            self._own(test.name).split("/")[:-1]
+            self._own(test.file if test.is_unit else test.name).split("/")[:-1]
             for test in self.test_cases
             if not test.is_generated
         ]
         shared = "".join(f"{each}/" for each in posixpath.commonprefix(given))
         forms = {}
         for test in self.test_cases:
-            paths = [self._own(test.name), self._own(test.file)]
+            paths = (
+                [self._own(test.file)]
+                if test.is_unit
+                else [self._own(test.name), self._own(test.file)]
+            )
             paths += [path.removeprefix(shared) for path in paths]
             folders = [folder for path in paths for folder in folders_above(path)]
             forms[printable(test.name)] = [*paths, *folders]
+            if test.is_unit:
+                forms[test.name] += _forms_of_unit(test, paths)
         return forms
 
     def _own(self, name: str) -> str:
         return name.removeprefix(f"{self.folder}/")
 
 
+def _forms_of_unit(test: TestCase, files: list[str]) -> Iterator[str]:
+    stem = posixpath.splitext(posixpath.basename(test.file))[0]
+    for name in (test.name, test.id):  # a hidden test's name lacks its parameters
+        inner, bracket, label = name.partition("::")[2].partition("[")
+        for file in (*files, posixpath.basename(test.file), stem):
+            parts = [file, *inner.split("::")]
+            for first, last in combinations(range(len(parts) + 1), 2):
+                yield "::".join(parts[first:last])
+                if last == len(parts):
+                    yield "::".join(parts[first:]) + bracket + label
+
+
 def with_scoring(exercise: Exercise) -> Exercise:
     """Return the exercise with its hidden tests and its groups, from its settings and package."""
     tests, package = TestSelector(exercise.test_cases, exercise.spec.folder), exercise.package
-    hidden = _hidden_among(tests, exercise) | (package.hidden if package else frozenset())
+    hidden = hidden_among(exercise.test_cases, exercise) | exercise.hidden
+    hidden |= package.hidden if package else frozenset()
     groups = package.scores if package and package.scores else _groups_of(tests, exercise)
     scoring = Scoring(groups, exercise.config.presentation_credit)
     return replace(exercise, scoring=scoring, hidden=hidden)
@@ -76,12 +97,13 @@ def check_hidden_patterns(file: ConfigFile, members: Sequence[Exercise]) -> None
             raise _no_match(file, "hidden", pattern, selectors[0])
 
 
-def _hidden_among(tests: TestSelector, exercise: Exercise) -> frozenset[str]:
+def hidden_among(test_cases: Sequence[TestCase], exercise: Exercise) -> frozenset[str]:
     """Return the tests that a folder's name or a pattern hides.
 
     The exercise's own patterns must each match a test; a list's need not match in this exercise.
     """
     spec, hidden = exercise.spec, set()
+    tests = TestSelector(test_cases, spec.folder)
     for test in tests.test_cases:
         if any(says(each, Sense.HIDDEN) for each in f"{spec.label}/{test.file}".split("/")[:-1]):
             hidden.add(printable(test.name))

@@ -1,9 +1,10 @@
 """The sources that the teacher gives with an exercise."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
+from pipeline.grader.programs.drivers.harness import Harness
 from pipeline.grader.programs.scripts import SCRIPTS
 from pipeline.grader.programs.sources import SourceFile
 from pipeline.grader.sandbox.languages import Language
@@ -19,16 +20,20 @@ _DRIVING = ("input", "print", "stdin", "stdout", "__name__", "console", "readFil
 
 @dataclass(frozen=True)
 class Given:
-    """The teacher's sources for an exercise: drivers, libraries and headers."""
+    """The teacher's sources for an exercise: drivers, libraries and headers.
+
+    The tests of a `harness` take the place of any driver.
+    """
 
     sources: list[SourceFile] = field(default_factory=list)
+    harness: Harness | None = None
 
     @property
     def driver_languages(self) -> set[str]:
-        return {each.language.name for each in self.sources if each.language and _is_driver(each)}
+        return {each.language.name for each in self._drivers if each.language}
 
     def without(self, paths: Collection[str]) -> "Given":
-        return Given([each for each in self.sources if each.path not in paths])
+        return Given([each for each in self.sources if each.path not in paths], self.harness)
 
     def broken_file(self, compiler_said: str) -> str | None:
         """Return the teacher's file with the compiler's first error, if that is a syntax error."""
@@ -45,8 +50,12 @@ class Given:
 
     def driver_in(self, language: Language) -> SourceFile | None:
         """Return the driver for a language, preferring one with a name such as `main`, or None."""
-        drivers = list(filter(_is_driver, self.in_language(language)))
+        drivers = [e for e in self._drivers if e.language and e.language.name == language.name]
         return max(drivers, key=lambda each: bool(_DRIVER_STEMS.search(each.stem)), default=None)
+
+    @property
+    def _drivers(self) -> Sequence[SourceFile]:
+        return self.harness.callers if self.harness else list(filter(_is_driver, self.sources))
 
 
 def subject_of(program: Program, driver: SourceFile) -> str:

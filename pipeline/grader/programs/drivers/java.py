@@ -8,6 +8,7 @@ from pipeline.grader.programs.editing import Edit, applied
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.syntax.outline import Import, Kind, Outline
 
+OURS = "/* the student's */"  # it marks a class's name that was put into a teacher's test
 _MISSING_TYPE = re.compile(r"symbol:\s+(?:variable|class) ([A-Z]\w*)")
 
 
@@ -43,8 +44,13 @@ def with_the_class_wanted(program: Program, given: Given, compiler_said: str) ->
     own = {path: text for path, text in program.files.items() if path.startswith(STUDENT)}
     if not (driver and missing and own and missing[1] in driver.outline.mentioned):
         return None
-    subject = subject_of(replace(program, files=own, builds=[list(own)]), driver)
-    outline = program.language.outline_of(own[subject])
+    outlines, mentioned = program.outlines(), driver.outline.mentioned
+    unnamed = {p: t for p, t in own.items() if mentioned.isdisjoint(_types_in(outlines[p])[:1])}
+    if not unnamed or any(missing[1] in _types_in(outlines[path]) for path in own):
+        return None
+    outline = outlines[subject_of(replace(program, files=unnamed, builds=[list(unnamed)]), driver)]
+    if len(unnamed) < len(own) and mentioned.isdisjoint(outline.offered):
+        return None  # it is only a helper of the classes that were found
     types = _types_in(outline)
     return _renamed(program, outline.public_class or types[0], missing[1]) if types else None
 
@@ -90,6 +96,11 @@ def _renamed(program: Program, old: str, new: str) -> Program:
         return [Edit.of(each, new) for each in names if each.text == old]
 
     files = {moved(path): applied(text, edits_in(path)) for path, text in program.files.items()}
-    return replace(
-        program, files=files, builds=[list(map(moved, group)) for group in program.builds]
-    )
+    harness = {path: _with_name(content, old, new) for path, content in program.harness.items()}
+    builds = [list(map(moved, group)) for group in program.builds]
+    return replace(program, files=files, builds=builds, harness=harness)
+
+
+def _with_name(harness_file: bytes, old: str, new: str) -> bytes:
+    """Rename the student's class where we, and not the teacher, wrote its name."""
+    return harness_file.replace(f"{OURS}{old}.".encode(), f"{OURS}{new}.".encode())

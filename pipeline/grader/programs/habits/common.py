@@ -60,6 +60,8 @@ def exit_status(program: Program, symptoms: Symptoms) -> Forgiven | None:
 
 def own_trials(program: Program) -> Forgiven:
     """Leave out what a student's script prints or tests at its top level, under a driver."""
+    if program.is_run_as_script:
+        return Forgiven(program, [])
     is_python = program.language.grammar == "python"
     advice = note(
         "habit-own-trials",

@@ -88,7 +88,7 @@ def _unused(student: StudentResult) -> list[Text]:
 def _blocks(submission: SubmissionResult, suite: SuiteSummary, results: Results) -> Iterator[Block]:
     explainer = Explainer(submission, suite)
     yield from explainer.facts()
-    if submission.verdict == "CE":
+    if submission.verdict == "CE" and not submission.was_tried:
         yield from explainer.at_home(None)
     if failure := explainer.smallest_failure():
         title = Text("A small input on which the program fails")

@@ -1,0 +1,120 @@
+"""Makes the harnesses of an exercise whose inputs are code."""
+
+import re
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from pipeline.errors import UsageError
+from pipeline.grader.exercises.contents import program_role
+from pipeline.grader.exercises.context import GradingContext
+from pipeline.grader.exercises.exercise import Exercise
+from pipeline.grader.exercises.test_cases import TestCase
+from pipeline.grader.programs.drivers.harness import CodeTests
+from pipeline.grader.programs.harnesses import CODE_LANGUAGES
+from pipeline.grader.programs.sources import SourceFile
+from pipeline.grader.sandbox.languages import Language, language_of
+from pipeline.messages.display import printable
+from pipeline.messages.notes import note
+from pipeline.messages.text import Text, joined
+from pipeline.reading.encoding import decoded
+
+# The first pattern that the tests show says which languages they are in.
+_SIGNS = {
+    r"\bSystem\.(?:out|err)\.": ["java"],
+    r"\b(?:cout|cerr)\s*<<|\bstd::": ["cpp"],
+    r"(?m)\b(?:f?printf|puts|putchar|assert)\s*\(.*;": ["c", "cpp"],
+    "": ["python"],
+}
+_IN_A_FUNCTION = {"python": "{}\n", "java": "class T {{ void t() {{\n{}\n}} }}\n"}
+_IN_C = "void tests(void) {{\n{}\n}}\n"
+
+
+def with_code_tests(exercise: Exercise, context: GradingContext) -> Exercise:
+    """Return the exercise with each input's statements in a harness, if its inputs are code."""
+    tests = [each for each in exercise.test_cases if not each.is_unit]
+    if exercise.config.input != "code" or not tests:
+        return exercise
+    _check_kind(exercise)
+    texts = {each.name: decoded(Path(each.input).read_bytes()) for each in tests}
+    solutions = (
+        each for each in exercise.spec.tree.loose.files if program_role(each) == "solution"
+    )
+    of_solution = [e.name for file in solutions if (e := language_of(file, context.languages))]
+    whole = "\n".join(texts.values())
+    shown = next(names for sign, names in _SIGNS.items() if re.search(sign, whole))
+    names = exercise.config.languages or (shown if set(of_solution) <= set(shown) else of_solution)
+    if others := [each for each in names if each not in CODE_LANGUAGES]:
+        said = Text(
+            'input = "code" is for python, c, cpp and java, and not for {name}', name=others[0]
+        )
+        raise UsageError(joined(": ", exercise.spec.origin, said))
+    languages = [
+        each
+        for each in context.languages
+        if each.name in {*names, *of_solution} & {*CODE_LANGUAGES}
+    ]
+    programs = replace(
+        exercise.programs,
+        build_config=exercise.programs.build_config.with_harness(harness_of(texts, languages)),
+        harnesses=list(_harnesses(texts, exercise.hidden, languages)),
+    )
+    inferred = note(
+        "code-language",
+        "the tests of {name} were taken to be in {languages}; to say it yourself, write `languages`"
+        " in exercise.toml",
+        name=exercise.name or Text("the exercise"),
+        languages=", ".join(names),
+    )
+    is_said = exercise.config.languages or of_solution
+    return replace(
+        exercise,
+        programs=programs,
+        test_cases=[_selected(each, texts[each.name]) for each in tests],
+        inferences=exercise.inferences if is_said else [*exercise.inferences, inferred],
+    )
+
+
+def harness_of(texts: Mapping[str, str], languages: Sequence[Language]) -> CodeTests:
+    """Return a harness for these tests' statements, which are given by the tests' names."""
+
+    def caller_in(language: Language) -> SourceFile:
+        text = "".join(map(_IN_A_FUNCTION.get(language.name, _IN_C).format, texts.values()))
+        return SourceFile("tests", "tests", text, language)
+
+    return CodeTests(
+        callers=list(map(caller_in, languages)),
+        tests=tuple(map(printable, texts)),
+        statements={selector_of(text): text for text in texts.values()},
+    )
+
+
+def selector_of(statements: str) -> int:
+    """Return the number that selects a test. It stays when others are added, as the cache needs."""
+    return zlib.crc32(statements.encode())
+
+
+def _check_kind(exercise: Exercise) -> None:
+    has_other_way = exercise.problem or exercise.is_package or "interactor" in exercise.roles
+    if has_other_way or exercise.has_unit_tests:
+        said = Text(
+            'input = "code" does not go with unit tests, a problem, a package or an interactor'
+        )
+        raise UsageError(joined(": ", exercise.spec.file_of("input").name, said))
+
+
+def _harnesses(
+    texts: Mapping[str, str], hidden: frozenset[str], languages: Sequence[Language]
+) -> Iterator[CodeTests]:
+    for is_hidden in (False, True):
+        own = {
+            name: text for name, text in texts.items() if (printable(name) in hidden) == is_hidden
+        }
+        if own:
+            yield replace(harness_of(own, languages), is_hidden=is_hidden)
+
+
+def _selected(test: TestCase, statements: str) -> TestCase:
+    call = replace(test.setup.call, selector=selector_of(statements))
+    return test._replace(setup=replace(test.setup, call=call))

@@ -1,0 +1,132 @@
+"""Sorts the files that lie with an exercise's unit tests: what the tests need, and what they test.
+
+A source beside the tests is taken for the teacher's own version of the work, a skeleton or a
+solution, unless it plainly serves the tests. No student's program is given such a version.
+"""
+
+import posixpath
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from pipeline.archives.tree import File, Tree
+from pipeline.errors import UsageError
+from pipeline.grader.exercises.compiling import sources_among
+from pipeline.grader.exercises.contents import DATA, is_code_of_exercise
+from pipeline.grader.exercises.context import GradingContext
+from pipeline.grader.exercises.exercise import Exercise
+from pipeline.grader.exercises.folder_names import Sense, says
+from pipeline.grader.exercises.formats.unit import subject_named_by
+from pipeline.grader.programs.data import data_of
+from pipeline.grader.programs.drivers.harness import UnitTests
+from pipeline.grader.programs.harnesses.python import imports_left_to_the_student
+from pipeline.grader.programs.sources import SourceFile, may_be_source
+from pipeline.grader.sandbox.languages import Language
+from pipeline.messages.text import Text
+from pipeline.problems.folders import CONFIG
+
+_ALWAYS_LOADED = ("conftest", "__init__")
+_OF_TESTS = re.compile(r"(?i)test|helper|fixture|mock|fake|stub")
+_OF_A_RUNNER = ("pytest", "unittest", "org.junit", "junit", "org.hamcrest", "org.assertj")
+_ONLY_DECLARES = re.compile(r"\binterface\s|\bextends\s+\w*(?:Exception|Error)\b")
+
+
+@dataclass(frozen=True)
+class UnitFiles:
+    """An exercise's files of unit tests and those around them, by their paths in its folder."""
+
+    language: Language
+    tests: Mapping[str, SourceFile]
+    support: Mapping[str, SourceFile]  # such as conftest.py, or an interface to implement
+    versions: Tree  # the teacher's own, of what students write
+    others: Mapping[str, str]  # the paths on disk of the files that are no sources
+
+    def harness_for(
+        self, own: Collection[str], texts: Mapping[str, str], is_hidden: bool = False
+    ) -> UnitTests:
+        """Return a harness with the test files `own`, and all that they name, directly or not.
+
+        `texts` has each source that may go in, as it is to be given.
+        """
+        paths = list(own)
+        stems = {path: posixpath.splitext(posixpath.basename(path))[0] for path in texts}
+        for path in paths:  # which grows
+            words, taken = set(re.findall(r"\w+", texts[path])), {stems[each] for each in paths}
+            for other, stem in stems.items():
+                is_above = path.startswith(other.removesuffix(posixpath.basename(other)))
+                is_named = stem in words and stem not in taken
+                if other not in paths and (is_above if stem in _ALWAYS_LOADED else is_named):
+                    paths.append(other)
+        sources = [SourceFile(path, path, texts[path], self.language) for path in paths]
+        others = {n: e for n, e in self.others.items() if is_hidden or not is_in_hidden_folder(n)}
+        data = {name for each in sources for name in data_of([each], others).files}
+        data |= {name for name in others if name.endswith(".jar") or "resources/" in name}
+        return UnitTests(
+            callers=[
+                SourceFile("tests", "tests", "\n".join(e.text for e in sources), self.language)
+            ],
+            is_hidden=is_hidden,
+            files={each.path: each.text for each in sources},
+            data={name: Path(others[name]).read_bytes() for name in sorted(data)},
+        )
+
+    @property
+    def texts(self) -> dict[str, str]:
+        return {path: each.text for path, each in {**self.tests, **self.support}.items()}
+
+
+def unit_files_of(exercise: Exercise, context: GradingContext) -> UnitFiles:
+    """Sort an exercise's files. Raise `UsageError` if its unit tests are in two languages."""
+    spec = exercise.spec
+    units = (each for each in exercise.test_cases if each.is_unit)
+    own = Tree({each.file.removeprefix(f"{spec.folder}/"): File(each.input) for each in units})
+    tests = {each.path: each for each in sources_among(own, spec.origin, context)}
+    languages = {each.language.name: each.language for each in tests.values() if each.language}
+    if len(languages) != 1:
+        said = Text(
+            "{origin} has unit tests in two languages: make it two exercises", origin=spec.origin
+        )
+        raise UsageError(said)
+    (language,) = languages.values()
+    pairs = {path for each in exercise.test_cases for path in (each.input, each.answer)}
+    rest = spec.tree.where(lambda name: spec.tree.files.get(name) not in pairs and name != CONFIG)
+    jars = rest.where(lambda name: name.endswith(".jar"))
+    rest = rest.without({DATA, *filter(is_code_of_exercise, rest.loose.files)})
+    code = rest.where(lambda name: name.endswith(tuple(language.extensions)))
+    beside = {each.path: each for each in sources_among(code, spec.origin, context)}
+    given = [
+        each.path for each in exercise.programs.build_config.included_for(language).given.sources
+    ]
+    support = _support_among(beside, tests, given)
+    others = rest.where(lambda name: not may_be_source(name, context.languages)) | jars
+    return UnitFiles(language, tests, support, code.without(set(support)), others.files)
+
+
+def is_in_hidden_folder(path: str) -> bool:
+    return any(says(each, Sense.HIDDEN) for each in path.split("/")[:-1])
+
+
+def _support_among(
+    beside: Mapping[str, SourceFile], tests: Mapping[str, SourceFile], given: list[str]
+) -> dict[str, SourceFile]:
+    subjects = set(map(subject_named_by, tests))
+    untested = {path: each for path, each in beside.items() if each.stem.lower() not in subjects}
+    theirs = [*tests, *beside, *given]
+    is_python = all(path.endswith(".py") for path in tests)
+    left = (each for e in tests.values() for each in imports_left_to_the_student(e.outline, theirs))
+    if is_python and any(left):  # the student's module is none of these
+        return untested
+    return {path: each for path, each in untested.items() if _serves_tests(each)}
+
+
+def _serves_tests(source: SourceFile) -> bool:
+    """Return whether a source is of the tests, or declares what they and the student both need."""
+    if source.stem == "__init__":
+        return source.outline.is_blank
+    is_in_test_folder = any(says(e, Sense.NO_EXERCISE) for e in source.path.split("/")[:-1])
+    uses_runner = any(each.module.startswith(_OF_A_RUNNER) for each in source.outline.imports)
+    if is_in_test_folder or uses_runner or _OF_TESTS.search(source.stem):
+        return True
+    opening = source.outline.code().partition("{")[0]
+    return source.path.endswith(".java") and bool(_ONLY_DECLARES.search(opening))

@@ -1,0 +1,136 @@
+"""Asks the real runner which tests the teacher's files hold. No student's code has a part in it."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from pipeline.errors import PipelineError
+from pipeline.grader.checking.runs import failure_of, fair_run
+from pipeline.grader.checking.unit_events import Event, Request
+from pipeline.grader.exercises.context import GradingContext
+from pipeline.grader.exercises.exercise import Exercise
+from pipeline.grader.exercises.preparation.unit_files import UnitFiles
+from pipeline.grader.programs.build_config import as_the_student_knows_them
+from pipeline.grader.programs.drivers.harness import UnitTests
+from pipeline.grader.programs.editing import Edit, applied
+from pipeline.grader.programs.habits import forgive
+from pipeline.grader.programs.harnesses.java_stubs import is_test
+from pipeline.grader.sandbox.building import BuildFailed
+from pipeline.grader.sandbox.calls import Call
+from pipeline.grader.sandbox.program import Program
+from pipeline.grader.sandbox.sandbox import RunLimits
+from pipeline.grader.syntax.outline import Kind, Outline
+from pipeline.messages.display import printable, shortened
+from pipeline.messages.text import Text, joined
+
+_LIMITS = RunLimits(cpu_seconds=30, wall_seconds=120, memory_kb=1 << 20, output_bytes=64 << 20)
+_JAVA_LIBRARIES = {  # the jar that shows each to be installed, and Debian's package
+    "org.assertj": ("assertj", "libassertj-core-java"),
+    "org.mockito": ("mockito", "libmockito-java"),
+}
+
+
+def listed_tests(
+    own: Sequence[str],
+    files: UnitFiles,
+    programs: Sequence[Program],
+    exercise: Exercise,
+    context: GradingContext,
+) -> list[Event]:
+    """Return the tests in the files `own`, as listed with the first of `programs` that lets them.
+
+    Raises `PipelineError` if none does.
+    """
+    texts, words = files.texts, list(own)
+    if files.language.names_by_class:
+        outlines = {path: files.language.outline_of(text) for path, text in texts.items()}
+        texts = {path: applied(e.text, _emptied_tests(e)) for path, e in outlines.items()}
+        words = [name for path in own for name in classes_in(outlines[path])]
+    harness = files.harness_for(own, texts, is_hidden=True)
+    _check_java_sources(harness, files)
+    faults = []
+    for program in programs:
+        try:
+            return _listed(words, harness, program, exercise, context)
+        except _NotListed as fault:
+            faults.append(fault)
+    said = Text("the tests of {origin} cannot be listed", origin=exercise.spec.origin)
+    raise PipelineError(printable(joined(": ", said, faults[0].args[0])))
+
+
+def classes_in(outline: Outline) -> list[str]:
+    return [e.name for e in outline.definitions if e.kind is Kind.TYPE and not e.scope]
+
+
+class _NotListed(Exception):
+    """Why the tests could not be listed with one program."""
+
+
+def _listed(
+    words: list[str],
+    harness: UnitTests,
+    program: Program,
+    exercise: Exercise,
+    context: GradingContext,
+) -> list[Event]:
+    config, request = exercise.programs.build_config.with_harness(harness), Request("list", words)
+    try:
+        with (
+            config.built(forgive(config.completed(program)).program, context.prepared) as built,
+            fair_run(built, request.stdin, _LIMITS, Call()) as run,
+        ):
+            events = [each.event for each in request.answers_in(run.output)]
+            failure = failure_of(run, _LIMITS, program.language)
+    except BuildFailed as unbuilt:
+        raise _NotListed(_first_error(unbuilt.output)) from None
+    if broken := next((each for each in events if each.event == "broken"), None):
+        raise _NotListed(_why_broken(broken, has_work=any(program.files.values())))
+    if not any(each.event == "done" for each in events) or (not events[:-1] and run.errors):
+        said = run.errors.strip().rpartition("\n")[2].removeprefix("E").strip()
+        raise _NotListed(joined(": ", failure.note if failure else None, said))
+    return [each for each in events if each.event == "test"]
+
+
+def _why_broken(broken: Event, has_work: bool) -> Text:
+    error = broken.trace.strip().rpartition("\n")[2] or broken.message
+    line = Text("line {line}", line=broken.frames[0].line) if broken.frames else None
+    advice = None
+    if found := re.search(r"No module named '(\w+)", error):
+        advice = Text("install {name} for the sandbox's Python", name=found[1])
+    elif not has_work and "SyntaxError" not in error:
+        advice = Text("if they need the student's code for that, add a solution.*")
+    return joined("; ", joined(": ", broken.file, line, shortened(error, 200)), advice)
+
+
+def _first_error(compiler_said: str) -> str:
+    lines = as_the_student_knows_them(compiler_said).splitlines()
+    return next((line for line in lines if "rror" in line), "".join(lines[:1]))
+
+
+def _emptied_tests(outline: Outline) -> Iterator[Edit]:
+    """Yield edits that empty the tests: JUnit tells a test's parameters only by running it."""
+    methods = filter(is_test, outline.nodes("method_declaration"))
+    return (
+        Edit.of(each["body"], "{}")
+        for each in methods
+        if each["type"].text == "void" and each["body"]
+    )
+
+
+def _check_java_sources(harness: UnitTests, files: UnitFiles) -> None:
+    """Raise `PipelineError` for a fault of the tests, which a stub would put on students."""
+    jars = " ".join([*files.language.installed_test_libraries(), *harness.data])
+    for path in (each for each in harness.files if files.language.names_by_class):
+        outline = files.language.outline_of(files.texts[path])
+        if not outline.is_clean:
+            raise PipelineError(Text("{path} has a mistake of syntax", path=printable(path)))
+        for prefix, (jar, package) in _JAVA_LIBRARIES.items():
+            if jar not in jars and any(each.module.startswith(prefix) for each in outline.imports):
+                raise PipelineError(
+                    Text(
+                        "{path} needs {library}; run `sudo apt install {package}`, or put its jar"
+                        " in the exercise",
+                        path=printable(path),
+                        library=prefix,
+                        package=package,
+                    )
+                )

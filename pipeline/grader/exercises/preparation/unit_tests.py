@@ -1,0 +1,228 @@
+"""Makes a test case of each of an exercise's unit tests, and the harnesses that run them."""
+
+import posixpath
+import tempfile
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from textwrap import dedent
+from typing import NamedTuple
+
+from pipeline.errors import PipelineError
+from pipeline.grader.checking.setups import Setup
+from pipeline.grader.checking.unit_events import Event
+from pipeline.grader.digests import digest_of_values
+from pipeline.grader.exercises.compiling import digest_of_files, sources_among
+from pipeline.grader.exercises.context import GradingContext
+from pipeline.grader.exercises.exercise import Exercise
+from pipeline.grader.exercises.preparation.building import candidate_for
+from pipeline.grader.exercises.preparation.scoring import hidden_among
+from pipeline.grader.exercises.preparation.unit_files import (
+    UnitFiles,
+    is_in_hidden_folder,
+    unit_files_of,
+)
+from pipeline.grader.exercises.preparation.unit_listing import classes_in, listed_tests
+from pipeline.grader.exercises.test_cases import TestCase
+from pipeline.grader.programs.assembling import candidates_among
+from pipeline.grader.programs.drivers.harness import UnitTests
+from pipeline.grader.programs.editing import Edit, applied
+from pipeline.grader.sandbox.program import Program
+from pipeline.grader.sandbox.versions import missing_runner
+from pipeline.grader.syntax.trees import NO_NODE, Node
+from pipeline.messages.display import printable, shortened
+from pipeline.messages.notes import Note, note
+from pipeline.messages.text import Text, some_of
+
+_MOST_NAMED = 5
+
+
+class _Function(NamedTuple):
+    """Where a test is written. With parameters, or by inheritance, it gives several tests."""
+
+    file: str
+    node: Node
+
+
+class _Unit(NamedTuple):
+    test_case: TestCase
+    file: str  # that it is run from, within the exercise
+    function: _Function
+    numbered_name: str  # which does not show its parameters
+
+
+def with_unit_tests(exercise: Exercise, context: GradingContext) -> Exercise:
+    """Return the exercise with each file of unit tests replaced by the tests that it holds."""
+    if not exercise.has_unit_tests:
+        return exercise
+    context.require_permission_to_run()
+    files = unit_files_of(exercise, context)
+    if lack := files.language.shortage() or missing_runner(files.language):
+        raise PipelineError(str(lack))
+    programs = list(_programs_to_list_with(exercise, files, context))
+    groups = _without_namesakes(list(files.tests))
+    listings = [listed_tests(own, files, programs, exercise, context) for own in groups]
+    skipped = [each for listing in listings for each in listing if each.outcome == "skipped"]
+    units = [
+        unit
+        for own, listing in zip(groups, listings, strict=True)
+        for unit in _units_of(
+            [e for e in listing if e not in skipped], own, files, exercise, context
+        )
+    ]
+    if not units:
+        raise PipelineError(
+            Text("{origin} has no unit test that is not skipped", origin=exercise.spec.origin)
+        )
+    inputs = [each for each in exercise.test_cases if not each.is_unit]
+    hidden = hidden_among([*inputs, *(each.test_case for each in units)], exercise)
+    secret = {each.function for each in units if each.test_case.name in hidden}
+    units = [_numbered(each) if each.function in secret else each for each in units]
+    on_disk = {each.file: each.input for each in exercise.test_cases if each.is_unit}
+    whole = files.harness_for(list(files.tests), files.texts)
+    own_programs = replace(
+        exercise.programs,
+        build_config=exercise.programs.build_config.with_harness(whole),
+        harnesses=[each for own in groups for each in _harnesses(own, units, secret, files)],
+        files={**on_disk, **exercise.programs.files},
+        digest=digest_of_values(exercise.programs.digest, digest_of_files(on_disk)),
+    )
+    return replace(
+        exercise,
+        test_cases=[*inputs, *(each.test_case for each in units)],
+        programs=own_programs,
+        hidden=frozenset(each.test_case.name for each in units if each.function in secret),
+        inferences=[*exercise.inferences, *_notes(exercise, files, skipped)],
+    )
+
+
+def _programs_to_list_with(
+    exercise: Exercise, files: UnitFiles, context: GradingContext
+) -> Iterator[Program]:
+    """Yield the solution; or else the teacher's version of the work, and then an empty one."""
+    solution = candidate_for(exercise, "solution", context)
+    if solution and solution.program.language.name == files.language.name:
+        yield solution.program
+        return
+    sources = sources_among(files.versions, exercise.spec.origin, context)
+    if found := candidates_among(sources, context.languages):
+        yield max(found, key=lambda each: len(each.program.files)).program
+    yield Program.of_one_file(files.language, "")
+
+
+def _without_namesakes(paths: Sequence[str]) -> list[list[str]]:
+    """Divide the files among as few runs as keep two of one name apart, as runners require."""
+    groups: list[list[str]] = [[] for _ in paths]
+    seen: Counter[str] = Counter()
+    for path in sorted(paths, key=lambda each: (is_in_hidden_folder(each), each)):
+        groups[seen[posixpath.basename(path)]].append(path)
+        seen[posixpath.basename(path)] += 1
+    return list(filter(None, groups))
+
+
+def _units_of(
+    listing: list[Event],
+    own: list[str],
+    files: UnitFiles,
+    exercise: Exercise,
+    context: GradingContext,
+) -> Iterator[_Unit]:
+    labels = Counter((each.key.partition("#")[0], shortened(each.label)) for each in listing)
+    homes = {name: path for path in own for name in classes_in(files.tests[path].outline)}
+    for event in listing:
+        stem, _, number = event.key.partition("#")
+        holder, _, rest = (
+            stem.replace("$", "::").partition("::")
+            if files.language.names_by_class
+            else stem.partition("::")
+        )
+        file = homes[holder] if files.language.names_by_class else holder
+        if files.language.names_by_class and holder != files.tests[file].stem:
+            rest = f"{holder}::{rest}"
+        path = posixpath.join(exercise.spec.folder, file)
+        name = numbered = printable(f"{path}::{rest}")
+        if number:
+            name = numbered = f"{name}[{number}]"
+            label = shortened(event.label)
+            if label and not label.isdigit() and labels[stem, label] == 1:
+                name = printable(f"{path}::{rest}[{label}]")
+        function = _function_of(event, file, files)
+        code = _saved(function.node, context)
+        test_case = TestCase(name, name, path, code, None, Setup(unit_key=event.key), is_unit=True)
+        yield _Unit(test_case, file, function, numbered)
+
+
+def _function_of(event: Event, file: str, files: UnitFiles) -> _Function:
+    """Find a test's function: in its own class, or else in any that it may inherit from."""
+    sources = {**files.support, **files.tests}
+    paths = [each for each in dict.fromkeys([event.file, file, *sources]) if each in sources]
+    found = [
+        (path, e) for path in paths for e in sources[path].outline.functions_named(event.function)
+    ]
+    owned = [(path, e) for path, e in found if (e.scope.name if e.scope else "") == event.owner]
+    if not found:
+        return _Function(file, NO_NODE)
+    path, definition = next(reversed([e for e in owned if e[0] == owned[0][0]]), found[0])
+    return _Function(path, definition.node)
+
+
+def _saved(function: Node, context: GradingContext) -> str:
+    """Write a test's code to a scratch file, as its input, and return the file's path."""
+    start = function.source.rfind("\n", 0, function.start) + 1
+    indent = (
+        " " * (function.start - start)
+        if function.source[start : function.start].strip()
+        else function.source[start : function.start]
+    )
+    with tempfile.NamedTemporaryFile(dir=context.scratch, delete=False) as file:
+        file.write(dedent(f"{indent}{function.text}\n").encode())
+    return file.name
+
+
+def _numbered(unit: _Unit) -> _Unit:
+    return unit._replace(test_case=unit.test_case._replace(name=unit.numbered_name))
+
+
+def _harnesses(
+    own: list[str], units: list[_Unit], secret: set[_Function], files: UnitFiles
+) -> Iterator[UnitTests]:
+    """Yield a harness for some files' visible tests, without the hidden; and one for those."""
+    visible = {
+        path: applied(text, (_removal(e.node) for e in secret if e.file == path and e.node))
+        for path, text in files.texts.items()
+    }
+    for is_hidden, texts in {False: visible, True: files.texts}.items():
+        chosen = [e for e in units if e.file in own and (e.function in secret) == is_hidden]
+        if chosen:
+            harness = files.harness_for(
+                list(dict.fromkeys(e.file for e in chosen)), texts, is_hidden
+            )
+            yield replace(harness, tests=tuple(each.test_case.name for each in chosen))
+
+
+def _removal(function: Node) -> Edit:
+    if function.type != "function_definition":
+        return Edit.of(function, "")
+    return Edit.of(
+        function.parent if function.parent.type == "decorated_definition" else function, "pass"
+    )
+
+
+def _notes(exercise: Exercise, files: UnitFiles, skipped: list[Event]) -> Iterator[Note]:
+    name = exercise.name or Text("the exercise")
+    if files.versions.files:
+        yield note(
+            "own-version",
+            "in {name}, {files} was taken for your version of the work, so students' programs are"
+            " not given it; a library goes in files/",
+            name=name,
+            files=some_of(sorted(files.versions.files), _MOST_NAMED),
+        )
+    if skipped:
+        yield note(
+            "skipped-tests",
+            "in {name}, these tests are marked to be skipped or to fail, so they do not count:"
+            " {tests}",
+            name=name,
+            tests=some_of(list(dict.fromkeys(each.function for each in skipped)), _MOST_NAMED),
+        )

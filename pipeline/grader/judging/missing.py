@@ -1,0 +1,50 @@
+"""Says which name a test looked for in a student's code and did not find, and what is there."""
+
+import re
+from difflib import SequenceMatcher
+
+from pipeline.grader.sandbox.program import Program
+from pipeline.messages.notes import Note, note
+from pipeline.messages.text import some_of
+
+_MOST_NAMED = 8
+_SIGNS = (
+    r"NameError: name '(?P<name>\w+)' is not defined",
+    r"'(?P<owner>\w+)' (?:object )?has no attribute '(?P<name>\w+)'",
+    r"symbol:\s+(?:method|class|variable|static) (?P<name>\w+)",
+    r"undefined reference to `(?:[^(']*::)?(?P<name>\w+)",
+    r"(?:no member named|unknown type name|declaration of function) \W(?P<name>\w+)",
+    r"\W(?P<name>\w+)\W (?:undeclared|was not declared|has not been declared|is not a member)",
+)
+
+
+def missing_name(said: str, program: Program) -> Note | None:
+    """Return a note if an error, at a line of a test, is of a name that the program lacks."""
+    found = next(filter(None, (re.search(sign, said) for sign in _SIGNS)), None)
+    if found is None:
+        return None
+    name, owner = found["name"], found.groupdict().get("owner")
+    outlines = program.outlines().values()
+    offered = {
+        each for outline in outlines for each in outline.offered if not each.startswith("__")
+    }
+    if name in offered or (owner and owner not in offered):
+        return None
+    if not offered:
+        return note(
+            "name-missing-of-none",
+            "the test looks for `{name}`, but the code defines no function or class",
+            name=name,
+        )
+
+    def unlikeness(other: str) -> float:
+        return -SequenceMatcher(None, name.lower(), other.lower()).ratio()
+
+    return note(
+        "name-missing",
+        "the test looks for `{name}`, which is not there; the code defines {found}",
+        name=name,
+        found=some_of(
+            [f"`{each}`" for each in sorted(sorted(offered), key=unlikeness)], _MOST_NAMED
+        ),
+    )

@@ -1,0 +1,114 @@
+"""Describes why a pytest or unittest test failed, as the fields of an `end` event."""
+
+from __future__ import annotations
+
+import traceback
+from types import FrameType
+from typing import Any, NamedTuple
+
+from .student import MissingName, Student
+from .tracebacks import last_line, own_traceback
+
+LONGEST_VALUE = 600
+_PLAIN = (int, float, complex, str, bytes, type(None), list, tuple, dict, set, frozenset, range)
+_MOST_VALUES = 30
+
+
+class Comparison(NamedTuple):
+    """Two values that a test compared, each as Python shows it."""
+
+    first: str
+    operator: str
+    second: str
+
+
+# For each of unittest's assertions: its names for the values, or Python's own for a constant.
+_ASSERTIONS = {
+    "assertEqual": Comparison("first", "==", "second"),
+    "assertAlmostEqual": Comparison("first", "==", "second"),
+    "assertCountEqual": Comparison("first", "==", "second"),
+    "assertNotEqual": Comparison("first", "!=", "second"),
+    "assertListEqual": Comparison("list1", "==", "list2"),
+    "assertTupleEqual": Comparison("tuple1", "==", "tuple2"),
+    "assertSetEqual": Comparison("set1", "==", "set2"),
+    "assertDictEqual": Comparison("d1", "==", "d2"),
+    "assertSequenceEqual": Comparison("seq1", "==", "seq2"),
+    "assertMultiLineEqual": Comparison("first", "==", "second"),
+    "assertIs": Comparison("expr1", "is", "expr2"),
+    "assertIn": Comparison("member", "in", "container"),
+    "assertNotIn": Comparison("member", "not in", "container"),
+    "assertLess": Comparison("a", "<", "b"),
+    "assertLessEqual": Comparison("a", "<=", "b"),
+    "assertGreater": Comparison("a", ">", "b"),
+    "assertGreaterEqual": Comparison("a", ">=", "b"),
+    "assertTrue": Comparison("expr", "==", "True"),
+    "assertFalse": Comparison("expr", "==", "False"),
+    "assertIsNone": Comparison("obj", "is", "None"),
+}
+
+
+def shown(value: object) -> str:
+    try:
+        text = repr(value)
+    except Exception:  # the student's own class may have a broken __repr__
+        text = f"<{type(value).__name__}>"
+    return text if len(text) <= LONGEST_VALUE else text[:LONGEST_VALUE] + "…"
+
+
+def plain_values(variables: dict[str, Any]) -> dict[str, str]:
+    """Return how each variable would be written, for those of Python's own types."""
+    names = [name for name, value in variables.items() if isinstance(value, _PLAIN)]
+    return {name: shown(variables[name]) for name in names[:_MOST_VALUES] if name.isidentifier()}
+
+
+def failure_of(
+    error: BaseException,
+    student: Student,
+    compared: Comparison | None = None,
+    parameters: dict[str, str] | None = None,
+) -> dict[str, Any]:
+    """Describe an error. `parameters` are the test's, from before any call could change them."""
+    places = list(traceback.walk_tb(error.__traceback__))
+    frames = [frame for frame, _ in places]
+    is_students = any(each.f_code.co_filename.startswith(student.folder) for each in frames)
+    is_assertion = isinstance(error, AssertionError) or type(error).__name__ == "Failed"
+    in_tests = [
+        {
+            "file": frame.f_code.co_filename[len(student.tests) :],
+            "line": line,
+            "values": plain_values(frame.f_locals),
+        }
+        for frame, line in reversed(places)
+        if student.is_in_tests(frame.f_code)
+    ]
+    found: dict[str, Any] = {"frames": in_tests[:_MOST_VALUES], "parameters": parameters or {}}
+    if isinstance(error, MissingName):
+        return {**found, "outcome": "error", "trace": f"NameError: {error}"}
+    if is_students or not is_assertion:
+        return {**found, "outcome": "error", "trace": own_traceback(error, student.folder)}
+    message = last_line(error).partition(": ")[2]
+    own_words = f"\n{message}".partition("\nassert ")[0].strip()
+    if asserting := next((each for each in frames if _is_of_unittest(each)), None):
+        compared = _compared_in(asserting)
+        own_words = _own_words(message, asserting)
+    found.update(outcome="failed", message=message, own_words=own_words[:LONGEST_VALUE])
+    return {**found, **compared._asdict()} if compared else found
+
+
+def _is_of_unittest(frame: FrameType) -> bool:
+    return frame.f_code.co_name in _ASSERTIONS and "__unittest" in frame.f_globals
+
+
+def _own_words(message: str, assertion: FrameType) -> str:
+    """Return the teacher's part of unittest's message, which follows its own and a ` : `."""
+    given = str(assertion.f_locals.get("msg") or "")
+    is_rewritten = given == message  # some assertions put the whole message in `msg`
+    return message.partition(" : ")[2] if is_rewritten else given
+
+
+def _compared_in(frame: FrameType) -> Comparison:
+    first, operator, second = _ASSERTIONS[frame.f_code.co_name]
+    values = frame.f_locals
+    return Comparison(
+        shown(values.get(first)), operator, shown(values[second]) if second in values else second
+    )

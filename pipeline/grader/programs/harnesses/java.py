@@ -1,0 +1,178 @@
+"""Adds to a Java program the teacher's JUnit classes and their runner, or its tests' statements."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+
+from pipeline.grader.programs.drivers import java
+from pipeline.grader.programs.drivers.given import STUDENT, Given, subject_of
+from pipeline.grader.programs.drivers.harness import TESTS, CodeTests, UnitTests, data_files
+from pipeline.grader.programs.editing import Edit, applied
+from pipeline.grader.programs.sources import SourceFile
+from pipeline.grader.sandbox.calls import FINISHED
+from pipeline.grader.sandbox.languages import Language
+from pipeline.grader.sandbox.program import Program
+from pipeline.grader.syntax.outline import Kind, Outline
+
+_RUNNER = Path(__file__).with_name("inside") / "PipelineJUnit.java"
+_IMPORT = re.compile(r"(?m)^[ \t]*import[ \t][^;\n]+;")
+_OF_LIBRARIES = (
+    "java.",
+    "javax.",
+    "junit.",
+    "org.junit.",
+    "org.hamcrest.",
+    "org.assertj.",
+    "org.mockito.",
+)
+_CODE_DRIVER = """import java.util.*; {imports}
+public class PipelineTests {{
+    public static void main(String[] unused) throws Throwable {{
+        try {{
+            switch (new String(System.in.readAllBytes())) {{ {choices} }}
+        }} catch (Throwable error) {{
+            error.setStackTrace(java.util.Arrays.stream(error.getStackTrace())
+                .filter(each -> !each.getClassName().contains("PipelineTests"))
+                .filter(each -> each.getModuleName() == null)
+                .limit(12).toArray(StackTraceElement[]::new));
+            throw error;
+        }}
+        System.out.flush();
+        System.err.print({finished});
+    }}
+{tests}}}
+"""
+
+
+def overlay(program: Program, given: Given) -> Program:
+    """Return the tests' program, with those of the student's classes that they reach."""
+    harness, language, caller = given.harness, program.language, given.driver_in(program.language)
+    assert caller
+    subject = subject_of(program, caller)
+    if isinstance(harness, CodeTests):
+        texts = [_code_driver(harness.statements, program)]
+    else:
+        assert isinstance(harness, UnitTests)
+        texts = list(harness.files.values())
+    outlines = list(map(language.outline_of, texts))
+    libraries = [each for each in given.in_language(language) if not each.can_start]
+    own_types = {name for each in program.outlines().values() for name in each.names_of(Kind.TYPE)}
+    package = _package_for([*outlines, *(each.outline for each in libraries)], own_types)
+    moved = {*own_types, *(name for each in outlines for name in each.names_of(Kind.TYPE))}
+    tests = {_file_of(each): _moved_to(package, each, moved) for each in outlines}
+    reached = _reached(program, subject, caller.outline.mentioned)
+    program = replace(program, files=reached, builds=[list(reached)], spare=())
+    # As libraries, the tests replace the student's copies; only the driver of statements starts.
+    sources = [SourceFile(path, path, text, language) for path, text in tests.items()]
+    program = java.overlay(program, Given([*sources, *libraries]))
+    program = replace(
+        program,
+        files={path: text for path, text in program.files.items() if path not in tests},
+        harness={path: text.encode() for path, text in tests.items()},
+        flags=(*program.flags, "-Xmaxerrs", "1000"),
+    )
+    return _with_junit(program, harness, package) if isinstance(harness, UnitTests) else program
+
+
+def _with_junit(program: Program, harness: UnitTests, package: str) -> Program:
+    theirs = [path for path in (*program.harness, *program.files) if not path.startswith(STUDENT)]
+    runner = _RUNNER.read_text(encoding="utf-8")
+    runner = runner.replace('"{prefix}"', json.dumps(f"{package}." if package else ""))
+    runner = runner.replace('"{teachers_files}"', json.dumps(f"/{'/'.join(theirs)}/"))
+    jars = [f"{{folder}}/{TESTS}/{path}" for path in harness.data if path.endswith(".jar")]
+    roots = [
+        "",
+        *{e.partition("resources/")[0] + "resources" for e in harness.data if "resources/" in e},
+    ]
+    resources = [f"{{folder}}/{TESTS}/{each}" for each in sorted(roots)]
+    class_path = ":".join([*jars, *program.language.installed_test_libraries(), *resources])
+    return replace(
+        program,
+        language=_with_class_path(program.language, class_path),
+        harness=program.harness | data_files(harness) | {_RUNNER.name: runner.encode()},
+        builds=[[*program.builds[0], _RUNNER.name]],
+        main=f"pipeline_harness.{_RUNNER.stem}",
+        flags=(*program.flags, "-cp", class_path, "-XDstringConcat=inline"),  # it starts faster
+    )
+
+
+def _with_class_path(language: Language, more: str) -> Language:
+    """Return the language with more after its own classes, on the class path of its runs."""
+    words = pairwise(["", *language.run])
+    run = [f"{word}:{more}" if last in ("-cp", "-classpath") else word for last, word in words]
+    return language.model_copy(update={"run": run})
+
+
+def _code_driver(statements: Mapping[int, str], program: Program) -> str:
+    imports = dict.fromkeys(_IMPORT.findall("\n".join(statements.values())))
+    tests = (
+        f"    static void test{number}() throws Throwable {{\n{_IMPORT.sub('', text)}\n    }}\n"
+        for number, text in statements.items()
+    )
+    text = _CODE_DRIVER.format(
+        imports=" ".join(imports),
+        choices=" ".join(f'case "{number}": test{number}(); break;' for number in statements),
+        finished=json.dumps(FINISHED),
+        tests="".join(tests),
+    )
+    return _with_classes_named(program.language.outline_of(text), program)
+
+
+def _with_classes_named(driver: Outline, program: Program) -> str:
+    """Put the student's class before each bare call of a static method of theirs."""
+    methods = (e for own in program.outlines().values() for e in own.definitions if e.is_static)
+    owners = {each.name: each.scope.name for each in methods if each.scope}
+    bare = (each for each in driver.calls_of(*owners) if not each.qualifiers)
+    return applied(
+        driver.text, (Edit.of(e.node, f"{java.OURS}{owners[e.name]}.{e.name}") for e in bare)
+    )
+
+
+def _reached(program: Program, subject: str, mentioned: set[str]) -> dict[str, str]:
+    """Return the files that the tests need, directly or not. Any other may be broken."""
+    outlines = program.outlines()
+    homes: dict[str, str] = {}  # of each class
+    for path in dict.fromkeys([subject, *program.files]):
+        for name in outlines[path].names_of(Kind.TYPE):
+            homes.setdefault(name, path)
+    paths = list(dict.fromkeys([subject, *(homes[each] for each in homes if each in mentioned)]))
+    for path in paths:
+        used = (homes[each] for each in homes if each in outlines[path].mentioned)
+        paths += [each for each in dict.fromkeys(used) if each not in paths]
+    return {path: program.files[path] for path in paths}
+
+
+def _package_for(theirs: list[Outline], own_types: set[str]) -> str:
+    """Return the one package that the tests and the student's classes are put in."""
+    imported = (
+        ".".join(each.path[:at])
+        for outline in theirs
+        for each in outline.imports
+        for at, word in enumerate(each.path)
+        if word in own_types and not _is_of_a_library(each.path)
+    )
+    return next(filter(None, [*(each.package for each in theirs), *imported]), "")
+
+
+def _moved_to(package: str, test: Outline, moved: set[str]) -> str:
+    """Return a test's text in `package`, where the `moved` classes that it imports are too."""
+    edits = [Edit.of(each, "") for each in test.nodes("package_declaration")]
+    for each in test.imports:
+        at = next((at for at, word in enumerate(each.path) if word in moved), None)
+        if at and not _is_of_a_library(each.path):
+            edits.append(
+                Edit.of(each.node, each.node.text.replace(".".join(each.path[:at]), package, 1))
+            )
+    return (f"package {package};" if package else "") + applied(test.text, edits)
+
+
+def _is_of_a_library(path: tuple[str, ...]) -> bool:
+    return ".".join(path).startswith(_OF_LIBRARIES)
+
+
+def _file_of(test: Outline) -> str:
+    first = next((each.name for each in test.definitions if each.kind is Kind.TYPE), "Test")
+    return f"{test.public_class or first}.java"

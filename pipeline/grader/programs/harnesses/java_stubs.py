@@ -1,0 +1,94 @@
+"""Takes out of the teacher's Java tests what does not compile against one student's classes.
+
+A method with an error gets a body that throws the compiler's message, so that it fails the tests
+that need it, and no others.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from pipeline.grader.programs.editing import Edit, applied
+from pipeline.grader.sandbox.calls import UNBUILT, unbuilt_message
+from pipeline.grader.sandbox.program import Program
+from pipeline.grader.syntax.outline import Outline
+from pipeline.grader.syntax.trees import NO_NODE, Node
+
+_ERROR = re.compile(
+    r"(?m)^(?P<file>.+\.java):(?P<line>\d+): error: (?P<message>.*)\n"
+    r"(?: .*\n)*?.*\n(?P<caret>[ \t]*)\^\n(?P<details>(?: .*\n?)*)"
+)
+_TEST = re.compile(r"@(?:[\w.]+\.)?(?:\w*Test|TestFactory|TestTemplate)\b")
+_TYPES = ("class_declaration", "interface_declaration", "enum_declaration", "record_declaration")
+
+
+class _Fault(NamedTuple):
+    offset: int
+    message: str
+
+
+def with_stubs(program: Program, compiler_said: str) -> Program:
+    """Return the program with the tests' errors taken out, unless it has errors of its own."""
+    errors = list(_ERROR.finditer(compiler_said + "\n"))
+    if any(each["file"] not in program.harness for each in errors):
+        return program
+    harness = dict(program.harness)
+    for file in {each["file"] for each in errors}:
+        outline = program.language.outline_of(harness[file].decode())
+        faults = [_fault_of(each, outline.text) for each in errors if each["file"] == file]
+        harness[file] = applied(outline.text, _edits(outline, faults)).encode()
+    return replace(program, harness=harness)
+
+
+def is_test(member: Node) -> bool:
+    """Return whether a member of a class is a method that JUnit runs as a test."""
+    is_annotated = bool(_TEST.search(member.child("modifiers").text))
+    return member.type == "method_declaration" and is_annotated
+
+
+def _fault_of(error: re.Match[str], text: str) -> _Fault:
+    above = text.split("\n")[: int(error["line"]) - 1]
+    offset = sum(len(each) + 1 for each in above) + len(error["caret"])
+    details = [each.strip() for each in error["details"].splitlines()]
+    kept = [each for each in details if not each.startswith("location: class")]
+    return _Fault(offset, "\n  ".join([error["message"], *kept]))
+
+
+def _edits(outline: Outline, faults: list[_Fault]) -> Iterator[Edit]:
+    """Yield the edits for each fault, and for each use of a member that had to go."""
+    done: set[Node] = set()
+    for offset, message in faults:  # which grows
+        member = _member_at(outline.root, offset)
+        if not member or member in done:
+            continue
+        done.add(member)
+        literal = json.dumps(unbuilt_message(message))
+        stub, body = f"{{ throw new java.lang.Error({literal}); }}", member["body"]
+        can_stay = member.type not in _TYPES and body and UNBUILT not in body.text
+        throws = member.child("throws")
+        if can_stay and any(each.start <= offset < each.end for each in (body, throws)):
+            yield from [
+                Edit.of(each, stub if each is body else "") for each in (throws, body) if each
+            ]
+        elif is_test(member):
+            is_jupiter = "org.junit.jupiter" in outline.text
+            mark = "@org.junit.jupiter.api.Test" if is_jupiter else "@org.junit.Test"
+            yield Edit.of(member, f"{mark} public void {member['name'].text}() {stub}")
+        else:
+            yield Edit.of(member, "")
+            names = {each["name"].text for each in (member, *member.each("declarator"))}
+            uses = (
+                each
+                for each in outline.nodes("identifier", "type_identifier")
+                if each.text in names
+            )
+            faults += (_Fault(each.start, message) for each in uses)
+
+
+def _member_at(holder: Node, offset: int) -> Node:
+    """Return the import, or the innermost member of a named class, that holds an offset."""
+    member = next((each for each in holder.parts if each.start <= offset < each.end), NO_NODE)
+    inner = _member_at(member["body"], offset) if member.type in _TYPES else NO_NODE
+    return inner or member

@@ -1,0 +1,172 @@
+"""Adds to a Python program the teacher's unit tests and their runner, or its tests' statements."""
+
+import posixpath
+import re
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from pipeline.grader.programs.drivers.given import STUDENT, Given, subject_of
+from pipeline.grader.programs.drivers.harness import TESTS, CodeTests, UnitTests, data_files
+from pipeline.grader.programs.editing import applied
+from pipeline.grader.programs.scripts import own_main, removal_of
+from pipeline.grader.sandbox.calls import FINISHED
+from pipeline.grader.sandbox.program import WORKING_FILES, Program
+from pipeline.grader.syntax.outline import Import, Outline
+from pipeline.grader.syntax.trees import Node
+
+# Tests use these, so an import of one that is not installed does not mean the student's file.
+TEST_LIBRARIES = frozenset(
+    """pytest _pytest hypothesis mock parameterized freezegun nose nose2 ddt gradescope_utils
+    timeout_decorator pytest_mock pytest_check pytest_asyncio testfixtures numpy pandas scipy
+    matplotlib sympy requests yaml""".split()  # noqa: SIM905
+)
+_PACKAGE, _START = "pipeline_harness", ".run.py"
+_START_TEXT = """\
+import os, sys
+from {package} import {runner}, student
+box = os.path.dirname(__file__)
+own = student.Student(box + "/{student}", box + "/{tests}", {modules!r}, {packages!r})
+sys.meta_path.insert(0, own)
+{runner}.main(own, *{arguments!r})
+"""
+_SCRIPT = re.compile(r"(?:\w[\w -]*/)*\w[\w -]*\.py")
+
+
+class _Modules(NamedTuple):
+    """What the tests import, and the student is to supply."""
+
+    files: dict[str, str]  # the student's, by the last part of the module's name
+    packages: list[str]
+
+
+def overlay(program: Program, given: Given) -> Program:
+    """Return the tests' program, where each module that no one supplies is the student's."""
+    harness, caller = given.harness, given.driver_in(program.language)
+    assert harness and caller
+    libraries = {each.path: each.text for each in given.in_language(program.language)}
+    tests = dict(harness.files) if isinstance(harness, UnitTests) else {}
+    subject = subject_of(program, caller)
+    wanted = list(imports_left_to_the_student(caller.outline, [*libraries, *tests]))
+    modules = _modules_for(wanted, caller.outline, program, subject)
+    own, files = dict(program.files), {}
+    if isinstance(harness, CodeTests):
+        own = {
+            p: applied(e.text, map(removal_of, own_main(e))) for p, e in program.outlines().items()
+        }
+        runner, arguments = "statements", [subject, dict(harness.statements), FINISHED]
+    else:
+        assert isinstance(harness, UnitTests)
+        files = data_files(harness) | {f"{TESTS}/{p}": text.encode() for p, text in tests.items()}
+        libraries |= _scripts_for(caller.outline, program, subject, list(tests))
+        runner, arguments = "pytest_runner", []
+    start = _START_TEXT.format(
+        package=_PACKAGE,
+        runner=runner,
+        student=STUDENT,
+        tests=TESTS,
+        modules=modules.files,
+        packages=modules.packages,
+        arguments=arguments,
+    )
+    names = {each.name for each in program.outlines()[subject].definitions if not each.is_data}
+    takes_names = any(not each.scope for each in wanted) or bool(names & caller.outline.mentioned)
+    checked = dict.fromkeys([subject, *modules.files.values()])
+    return replace(
+        program,
+        files={f"{STUDENT}/{path}": text for path, text in own.items()} | libraries,
+        harness=files | _inside_files() | {_START: start.encode()},
+        builds=[[f"{STUDENT}/{path}" for path in checked]],
+        main=_START,
+        is_run_as_script=bool(tests) and not takes_names,
+    )
+
+
+def imports_left_to_the_student(tests: Outline, theirs: list[str]) -> Iterator[Import]:
+    """Yield the tests' imports of modules that are neither a library's nor in `theirs`."""
+    stems = {posixpath.basename(path).removesuffix(".py") for path in theirs}
+    folders = {part for path in theirs for part in path.split("/")[:-1]}
+    for each in tests.imports:
+        top = "" if each.is_local else each.path[0]
+        is_library = top in sys.stdlib_module_names or top in TEST_LIBRARIES
+        names = {path[-1] for path in each.names.values()}
+        is_theirs = each.path[-1:] and each.path[-1] in stems
+        is_their_package = (not each.path or each.path[-1] in folders) and names <= stems
+        if not (is_library or is_theirs or is_their_package):
+            yield each
+
+
+def _modules_for(wanted: list[Import], tests: Outline, program: Program, subject: str) -> _Modules:
+    """Give each module the student's file that defines the most of what the tests take from it."""
+    defined = {
+        path: {each.name for each in outline.definitions if not each.scope}
+        for path, outline in program.outlines().items()
+    }
+
+    def attributes_of(name: str) -> set[str]:
+        return {each.name for each in tests.mentions if each.qualifiers[-1:] == (name,)}
+
+    def file_for(module: str, names: set[str]) -> str:
+        namesakes = [e for e in defined if posixpath.basename(e).lower() == f"{module.lower()}.py"]
+        paths = [program.builds[-1][0], *namesakes, subject, *defined]
+        best = max(paths, key=lambda path: len(defined[path] & names))
+        return best if defined[best] & names else [*namesakes, subject][0]
+
+    taken: dict[str, set[str]] = {}
+    packages = set()
+    for each in wanted:
+        packages |= {".".join(each.path[:at]) for at in range(1, len(each.path))}
+        names = set().union(*map(attributes_of, [*each.path[-1:], *each.names]))
+        inner = {
+            path[-1]: alias for alias, path in each.names.items() if len(path) > len(each.path)
+        }
+        for name, alias in inner.items():  # in `from src import calc`, calc is a module
+            is_defined = any(name in own for own in defined.values())
+            if not is_defined and any(attributes_of(alias) & own for own in defined.values()):
+                taken[name] = attributes_of(alias)
+                packages.add(each.module)
+        if each.path:
+            names = tests.mentioned if each.opens else set(inner) or names
+            taken.setdefault(each.path[-1], set()).update(names)
+    strings = (each.text.strip("\"'").partition(".")[0] for each in _module_strings(tests))
+    for name in strings:
+        if name not in sys.stdlib_module_names and name not in TEST_LIBRARIES:
+            taken.setdefault(name, tests.mentioned)
+    files = {module: file_for(module, names) for module, names in taken.items()}
+    return _Modules(files, sorted(packages))
+
+
+def _module_strings(tests: Outline) -> Iterator[Node]:
+    """Yield the strings that may name a module, if the tests import any by a string."""
+    if not tests.mentioned.isdisjoint(
+        {"import_module", "__import__", "run_module", "importorskip"}
+    ):
+        yield from (each for each in tests.strings if each.text.strip("\"'").isidentifier())
+
+
+def _scripts_for(
+    tests: Outline, program: Program, subject: str, theirs: list[str]
+) -> dict[str, str]:
+    """Return the student's file under each name by which the tests run it or read it."""
+    strings = (each.text.strip("\"'").lstrip("./") for each in tests.strings)
+    names = {each: subject for each in strings if _SCRIPT.fullmatch(each)}
+    if not names:
+        return {}
+    used = {posixpath.basename(path): path for path in program.files if path not in program.spare}
+    taken = {"conftest.py", "__init__.py", *map(posixpath.basename, theirs)}
+    folders = {WORKING_FILES, TESTS, *(posixpath.dirname(f"{TESTS}/{each}") for each in theirs)}
+    return {
+        f"{folder}/{name}": program.files[path]
+        for name, path in (names | used).items()
+        if posixpath.basename(name) not in taken
+        for folder in sorted(folders)
+    }
+
+
+@cache
+def _inside_files() -> dict[str, bytes]:
+    files = sorted(Path(__file__).with_name("inside").glob("*.py"))
+    return {f"{_PACKAGE}/{each.name}": each.read_bytes() for each in files}
