@@ -21,7 +21,9 @@ def class_pytest(folder, programs):
 
 def class_junit(folder, programs):
     test = "    @Test void test{0}() {{ assertEquals({0} + 1, Calc.total({0}, 1)); }}\n"
-    source = "public class Calc {{ static int total(int a, int b) {{ return a + b + {0} - {0}; }} }}"
+    source = (
+        "public class Calc {{ static int total(int a, int b) {{ return a + b + {0} - {0}; }} }}"
+    )
     files = {f"class/student{n}/Calc.java": source.format(n) for n in range(16)}
     files["tests/CalcTest.java"] = (
         "import org.junit.jupiter.api.Test;\n"

@@ -3,7 +3,7 @@
 An empty submission must fail some test, and the reference must pass them all.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -40,12 +40,13 @@ def with_controls(assignment: Assignment, executor: Executor) -> Assignment:
     context = executor.context
     sound = [each for each in assignment.exercises if each.tests and not each.fault]
     unsure = [each for each in sound if not _plainly_needs_output(each, context)]
-    empty = _run_empty([each for e in unsure for each in _empty_submissions(e, context)], executor)
-    references = _run_references([list(_references(each, context)) for each in sound], executor)
+    empty = [each for exercise in unsure for each in _empty_submissions(exercise, context)]
+    results = _run(empty, [list(_references(each, context)) for each in sound], executor)
 
     def controlled(exercise: Exercise) -> Exercise:
-        without_work = [result for result in empty if result.control.exercise is exercise]
-        own = [result for result in references if result.control.exercise is exercise]
+        of_exercise = [each for each in results if each.control.exercise is exercise]
+        without_work = [each for each in of_exercise if not each.control.file]
+        own = [each for each in of_exercise if each.control.file]
         fault = _fault_of_empty(exercise, without_work) or _fault_of_references(own)
         if fault := fault or _fault_of_rules(own):
             return with_fault(exercise, fault)
@@ -81,35 +82,36 @@ def _references(exercise: Exercise, context: GradingContext) -> Iterator[_Contro
         yield _Control(exercise, programs.matches[0].candidate.program, printable(name))
 
 
-def _run_empty(controls: Sequence[_Control], executor: Executor) -> list[_Result]:
-    """Return the results of those that get anywhere. The first test is enough to stop most."""
-    called = [each for each in controls if each.exercise.programs.harnesses]
-    others = [each for each in controls if not each.exercise.programs.harnesses]
-    on_one_test = [
-        each._replace(exercise=replace(each.exercise, tests=each.exercise.tests[:1]))
-        for each in others
-    ]
-    going_on = [
-        control
-        for control, first in zip(others, _evaluated(on_one_test, executor), strict=True)
-        if first.is_accepted or (control.exercise.has_driver and first.gave_any_answer)
-    ]
-    # A test that calls the student's code says what it missed, so only a pass needs explaining.
-    results = _judged([*called, *going_on], executor)
-    return [e for e in results if e.control in going_on or "AC" in e.evaluation.verdicts]
+def _run(
+    empty: Sequence[_Control], by_exercise: Sequence[list[_Control]], executor: Executor
+) -> list[_Result]:
+    """Run the controls, in two rounds. The first settles most.
 
-
-def _run_references(by_exercise: Sequence[list[_Control]], executor: Executor) -> list[_Result]:
-    """Run each exercise's first reference, and its others only if that is not accepted."""
-    results = _judged([own[0] for own in by_exercise if own], executor)
+    It has each exercise's first reference, and each empty submission on what may stop it soonest.
+    """
+    firsts = [own[0] for own in by_exercise if own]
+    tried = _evaluated([*map(_on_first_test, empty), *firsts], executor)
+    results = _sure(map(_Result, firsts, tried[len(empty) :]))
     passed = {each.control.exercise for each in results if each.evaluation.is_accepted}
     others = [each for own in by_exercise for each in own[1:] if each.exercise not in passed]
-    return [*results, *_judged(others, executor)]
+    for control, evaluation in zip(empty, tried, strict=False):
+        if control.exercise.programs.harnesses:  # each failure is explained, and a pass is not
+            results += _sure([_Result(control, evaluation)]) if "AC" in evaluation.verdicts else []
+        elif evaluation.is_accepted or (control.exercise.has_driver and evaluation.gave_any_answer):
+            others.append(control)
+    return [*results, *_sure(map(_Result, others, _evaluated(others, executor)))]
 
 
-def _judged(controls: Sequence[_Control], executor: Executor) -> list[_Result]:
-    """Run the controls, and leave out any result that is a `JE` or is itself in doubt."""
-    results = map(_Result, controls, _evaluated(controls, executor))
+def _on_first_test(control: _Control) -> _Control:
+    """Return a control with one test; or with all, where they are built into the program."""
+    exercise = control.exercise
+    if exercise.programs.harnesses:
+        return control
+    return control._replace(exercise=replace(exercise, tests=exercise.tests[:1]))
+
+
+def _sure(results: Iterable[_Result]) -> list[_Result]:
+    """Leave out any result that is a `JE` or is itself in doubt."""
     return [e for e in results if "JE" not in e.evaluation.verdicts and not e.evaluation.doubt]
 
 

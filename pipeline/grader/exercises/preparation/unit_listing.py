@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from pipeline.errors import PipelineError
 from pipeline.grader.checking.runs import failure_of, fair_run
@@ -10,9 +11,10 @@ from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.exercises.preparation.unit_files import UnitFiles
 from pipeline.grader.programs.build_config import as_the_student_knows_them
-from pipeline.grader.programs.drivers.harness import UnitTests
+from pipeline.grader.programs.drivers.harness import CompiledRunner, UnitTests
 from pipeline.grader.programs.editing import Edit, applied
 from pipeline.grader.programs.habits import forgive
+from pipeline.grader.programs.harnesses.java import compiled_runner
 from pipeline.grader.programs.harnesses.java_stubs import is_test
 from pipeline.grader.sandbox.building import BuildFailed
 from pipeline.grader.sandbox.calls import Call
@@ -29,13 +31,21 @@ _JAVA_LIBRARIES = {  # the jar that shows each to be installed, and Debian's pac
 }
 
 
+class Listing(NamedTuple):
+    """The tests in some files, with the runner that was built to list them."""
+
+    files: Sequence[str]
+    tests: list[Event]
+    runner: CompiledRunner
+
+
 def listed_tests(
     own: Sequence[str],
     files: UnitFiles,
     programs: Sequence[Program],
     exercise: Exercise,
     context: GradingContext,
-) -> list[Event]:
+) -> Listing:
     """Return the tests in the files `own`, as listed with the first of `programs` that lets them.
 
     Raises `PipelineError` if none does.
@@ -50,7 +60,7 @@ def listed_tests(
     faults = []
     for program in programs:
         try:
-            return _listed(words, harness, program, exercise, context)
+            return _listed(words, harness, program, exercise, context)._replace(files=own)
         except _NotListed as fault:
             faults.append(fault)
     said = Text("the tests of {origin} cannot be listed", origin=exercise.spec.origin)
@@ -71,7 +81,7 @@ def _listed(
     program: Program,
     exercise: Exercise,
     context: GradingContext,
-) -> list[Event]:
+) -> Listing:
     config, request = exercise.programs.build_config.with_harness(harness), Request("list", words)
     try:
         with (
@@ -79,7 +89,7 @@ def _listed(
             fair_run(built, request.stdin, _LIMITS, Call()) as run,
         ):
             events = [each.event for each in request.answers_in(run.output)]
-            failure = failure_of(run, _LIMITS, program.language)
+            failure, runner = failure_of(run, _LIMITS, program.language), compiled_runner(built)
     except BuildFailed as unbuilt:
         raise _NotListed(_first_error(unbuilt.output)) from None
     if broken := next((each for each in events if each.event == "broken"), None):
@@ -87,7 +97,7 @@ def _listed(
     if not any(each.event == "done" for each in events) or (not events[:-1] and run.errors):
         said = run.errors.strip().rpartition("\n")[2].removeprefix("E").strip()
         raise _NotListed(joined(": ", failure.note if failure else None, said))
-    return [each for each in events if each.event == "test"]
+    return Listing(words, [each for each in events if each.event == "test"], runner)
 
 
 def _why_broken(broken: Event, has_work: bool) -> Text:

@@ -1,6 +1,7 @@
 """Makes a test case of each of an exercise's unit tests, and the harnesses that run them."""
 
 import posixpath
+import re
 import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -22,7 +23,7 @@ from pipeline.grader.exercises.preparation.unit_files import (
     is_in_hidden_folder,
     unit_files_of,
 )
-from pipeline.grader.exercises.preparation.unit_listing import classes_in, listed_tests
+from pipeline.grader.exercises.preparation.unit_listing import Listing, classes_in, listed_tests
 from pipeline.grader.exercises.test_cases import TestCase
 from pipeline.grader.programs.assembling import candidates_among
 from pipeline.grader.programs.drivers.harness import UnitTests
@@ -62,14 +63,8 @@ def with_unit_tests(exercise: Exercise, context: GradingContext) -> Exercise:
     programs = list(_programs_to_list_with(exercise, files, context))
     groups = _without_namesakes(list(files.tests))
     listings = [listed_tests(own, files, programs, exercise, context) for own in groups]
-    skipped = [each for listing in listings for each in listing if each.outcome == "skipped"]
-    units = [
-        unit
-        for own, listing in zip(groups, listings, strict=True)
-        for unit in _units_of(
-            [e for e in listing if e not in skipped], own, files, exercise, context
-        )
-    ]
+    skipped = [each for listing in listings for each in listing.tests if each.outcome == "skipped"]
+    units = [unit for each in listings for unit in _units_of(each, files, exercise, context)]
     if not units:
         raise PipelineError(
             Text("{origin} has no unit test that is not skipped", origin=exercise.spec.origin)
@@ -83,7 +78,7 @@ def with_unit_tests(exercise: Exercise, context: GradingContext) -> Exercise:
     own_programs = replace(
         exercise.programs,
         build_config=exercise.programs.build_config.with_harness(whole),
-        harnesses=[each for own in groups for each in _harnesses(own, units, secret, files)],
+        harnesses=[each for own in listings for each in _harnesses(own, units, secret, files)],
         files={**on_disk, **exercise.programs.files},
         digest=digest_of_values(exercise.programs.digest, digest_of_files(on_disk)),
     )
@@ -121,31 +116,24 @@ def _without_namesakes(paths: Sequence[str]) -> list[list[str]]:
 
 
 def _units_of(
-    listing: list[Event],
-    own: list[str],
-    files: UnitFiles,
-    exercise: Exercise,
-    context: GradingContext,
+    listing: Listing, files: UnitFiles, exercise: Exercise, context: GradingContext
 ) -> Iterator[_Unit]:
-    labels = Counter((each.key.partition("#")[0], shortened(each.label)) for each in listing)
-    homes = {name: path for path in own for name in classes_in(files.tests[path].outline)}
-    for event in listing:
+    """Yield the tests that are not skipped. Parameters that tell one apart are in its name."""
+    labels = Counter((each.key.partition("#")[0], shortened(each.label)) for each in listing.tests)
+    unclear = {stem for (stem, label), count in labels.items() if count > 1 or not label}
+    homes = {path: path for path in listing.files}
+    if files.language.names_by_class:
+        homes = {name: path for path in homes for name in classes_in(files.tests[path].outline)}
+    for event in (each for each in listing.tests if each.outcome != "skipped"):
         stem, _, number = event.key.partition("#")
-        holder, _, rest = (
-            stem.replace("$", "::").partition("::")
-            if files.language.names_by_class
-            else stem.partition("::")
-        )
-        file = homes[holder] if files.language.names_by_class else holder
-        if files.language.names_by_class and holder != files.tests[file].stem:
-            rest = f"{holder}::{rest}"
+        holder, *inner = re.split(r"::|\$", stem)
+        file, label = homes[holder], shortened(event.label)
         path = posixpath.join(exercise.spec.folder, file)
-        name = numbered = printable(f"{path}::{rest}")
-        if number:
-            name = numbered = f"{name}[{number}]"
-            label = shortened(event.label)
-            if label and not label.isdigit() and labels[stem, label] == 1:
-                name = printable(f"{path}::{rest}[{label}]")
+        owners = [] if holder in (file, files.tests[file].stem) else [holder]
+        plain = printable("::".join([path, *owners, *inner]))
+        name = numbered = f"{plain}[{number}]" if number else plain
+        if number and stem not in unclear:
+            name = f"{plain}[{printable(label)}]"
         function = _function_of(event, file, files)
         code = _saved(function.node, context)
         test_case = TestCase(name, name, path, code, None, Setup(unit_key=event.key), is_unit=True)
@@ -168,12 +156,8 @@ def _function_of(event: Event, file: str, files: UnitFiles) -> _Function:
 
 def _saved(function: Node, context: GradingContext) -> str:
     """Write a test's code to a scratch file, as its input, and return the file's path."""
-    start = function.source.rfind("\n", 0, function.start) + 1
-    indent = (
-        " " * (function.start - start)
-        if function.source[start : function.start].strip()
-        else function.source[start : function.start]
-    )
+    before = function.source[: function.start].rpartition("\n")[2]
+    indent = before[: len(before) - len(before.lstrip())]
     with tempfile.NamedTemporaryFile(dir=context.scratch, delete=False) as file:
         file.write(dedent(f"{indent}{function.text}\n").encode())
     return file.name
@@ -184,7 +168,7 @@ def _numbered(unit: _Unit) -> _Unit:
 
 
 def _harnesses(
-    own: list[str], units: list[_Unit], secret: set[_Function], files: UnitFiles
+    own: Listing, units: list[_Unit], secret: set[_Function], files: UnitFiles
 ) -> Iterator[UnitTests]:
     """Yield a harness for some files' visible tests, without the hidden; and one for those."""
     visible = {
@@ -192,12 +176,14 @@ def _harnesses(
         for path, text in files.texts.items()
     }
     for is_hidden, texts in {False: visible, True: files.texts}.items():
-        chosen = [e for e in units if e.file in own and (e.function in secret) == is_hidden]
+        chosen = [e for e in units if e.file in own.files and (e.function in secret) == is_hidden]
         if chosen:
             harness = files.harness_for(
                 list(dict.fromkeys(e.file for e in chosen)), texts, is_hidden
             )
-            yield replace(harness, tests=tuple(each.test_case.name for each in chosen))
+            yield replace(
+                harness, runner=own.runner, tests=tuple(each.test_case.name for each in chosen)
+            )
 
 
 def _removal(function: Node) -> Edit:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from pipeline.grader.programs.sources import SourceFile
 from pipeline.grader.sandbox.program import WORKING_FILES
+from pipeline.grader.sandbox.versions import Version
 
 TESTS = "exercise"  # the folder of a build that has the unit tests and their data
 
@@ -26,12 +27,21 @@ class CodeTests(Harness):
     statements: Mapping[int, str]  # by the number that selects each
 
 
+@dataclass(frozen=True)
+class CompiledRunner:
+    """JUnit's runner, as one compiler built it."""
+
+    version: Version | None = None
+    files: dict[str, bytes] = field(default_factory=dict)
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class UnitTests(Harness):
     """The teacher's pytest, unittest or JUnit files."""
 
     files: Mapping[str, str]  # the text of each, and of the sources that they need, by its path
     data: Mapping[str, bytes] = field(default_factory=dict)  # the other files that they need
+    runner: CompiledRunner = field(default_factory=CompiledRunner)
 
 
 def data_files(harness: UnitTests) -> dict[str, bytes]:

@@ -17,7 +17,7 @@ from pipeline.grader.syntax.outline import Definition, Outline
 _DRIVER, _ALIAS, _TEST = "pipeline-tests", "pipeline-student", "pipeline_test_"
 _OWN_CODE = f'#include "{_ALIAS}"\n'  # as under any driver, that is the student's file
 _INCLUDE = re.compile(r'(?m)^[ \t]*#[ \t]*include[ \t]*[<"](.+)[>"].*$')
-_ERROR = re.compile(r"(?m)^.+?:\d+:\d+: (?:fatal )?error: (.*)")
+_ERROR = re.compile(r"(?m)^.+?:[\d:]+ (?:fatal )?error: (.*)")
 _PLACE = re.compile(rf"{_DRIVER}:(\d+)")
 _UNDEFINED = re.compile(r"undefined reference to `(?:[^(']*::)?(~?\w+)[^']*'")
 _IN_FUNCTION = re.compile(r"in function `(?P<test>\w+).*\n.*?(?P<error>undefined reference.*)")
@@ -76,13 +76,14 @@ def overlay(program: Program, given: Given) -> Program:
 def with_stubs(program: Program, compiler_said: str) -> Program:
     """Return the program with a stub for each test that has an error.
 
-    If no test has one, return it with no tests, so that the messages are of the student's own code.
+    An error in the driver that no test explains, as after a missing `}`, is of the student's file.
+    That is then built alone, so that the messages name it.
     """
     outline = program.language.outline_of(program.harness[_DRIVER].decode())
     text = applied(outline.text, _stubs(outline, compiler_said))
-    if text == outline.text and _DRIVER in compiler_said and not _UNDEFINED.search(compiler_said):
-        text = text.partition(_OWN_CODE)[0] + _OWN_CODE
-        text = re.sub(rf"(?m)^.*{_TEST}.*$", "", text)
+    if text == outline.text and re.search(rf"(?m)^{_DRIVER}:[\d:]+ error", compiler_said):
+        own = program.harness[_ALIAS].decode().split('"')[1]
+        return replace(program, harness={}, builds=[[own]])
     return replace(program, harness=program.harness | {_DRIVER: text.encode()})
 
 

@@ -2,22 +2,31 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
 from pipeline.grader.programs.drivers import java
 from pipeline.grader.programs.drivers.given import STUDENT, Given, subject_of
-from pipeline.grader.programs.drivers.harness import TESTS, CodeTests, UnitTests, data_files
+from pipeline.grader.programs.drivers.harness import (
+    TESTS,
+    CodeTests,
+    CompiledRunner,
+    UnitTests,
+    data_files,
+)
 from pipeline.grader.programs.editing import Edit, applied
 from pipeline.grader.programs.sources import SourceFile
+from pipeline.grader.sandbox.building import Executable
 from pipeline.grader.sandbox.calls import FINISHED
 from pipeline.grader.sandbox.languages import Language
 from pipeline.grader.sandbox.program import Program
+from pipeline.grader.sandbox.versions import version_of
 from pipeline.grader.syntax.outline import Kind, Outline
 
 _RUNNER = Path(__file__).with_name("inside") / "PipelineJUnit.java"
+_PACKAGE, _COMPILED = "pipeline_harness", ".runner"
 _IMPORT = re.compile(r"(?m)^[ \t]*import[ \t][^;\n]+;")
 _OF_LIBRARIES = (
     "java.",
@@ -77,33 +86,47 @@ def overlay(program: Program, given: Given) -> Program:
     return _with_junit(program, harness, package) if isinstance(harness, UnitTests) else program
 
 
+def compiled_runner(built: Executable) -> CompiledRunner:
+    """Return the runner's classes, out of a build that has them, for other builds to use."""
+    files = sorted(built.folder.rglob(f"{_PACKAGE}/*.class"))
+    classes = {f"{_COMPILED}/{_PACKAGE}/{each.name}": each.read_bytes() for each in files}
+    return CompiledRunner(version_of(built.program.language), classes)
+
+
 def _with_junit(program: Program, harness: UnitTests, package: str) -> Program:
+    language, files, sources = program.language, harness.runner.files, program.builds[0]
+    if not files or harness.runner.version != version_of(language):  # a cluster's may differ
+        files, sources = {_RUNNER.name: _RUNNER.read_bytes()}, [*sources, _RUNNER.name]
     theirs = [path for path in (*program.harness, *program.files) if not path.startswith(STUDENT)]
-    runner = _RUNNER.read_text(encoding="utf-8")
-    runner = runner.replace('"{prefix}"', json.dumps(f"{package}." if package else ""))
-    runner = runner.replace('"{teachers_files}"', json.dumps(f"/{'/'.join(theirs)}/"))
-    jars = [f"{{folder}}/{TESTS}/{path}" for path in harness.data if path.endswith(".jar")]
-    roots = [
-        "",
-        *{e.partition("resources/")[0] + "resources" for e in harness.data if "resources/" in e},
+    options = [
+        f"-Dpipeline.prefix={package}." if package else "-Dpipeline.prefix=",
+        f"-Dpipeline.teachers=/{'/'.join(theirs)}/",
+        "-XX:CompileThresholdScaling=4",  # or a quarter of the time goes to compiling JUnit itself
     ]
-    resources = [f"{{folder}}/{TESTS}/{each}" for each in sorted(roots)]
-    class_path = ":".join([*jars, *program.language.installed_test_libraries(), *resources])
+    class_path = ":".join(_class_path(harness, language))
+    run = []
+    for last, word in pairwise(["", *language.run]):
+        run += [f"{word}:{class_path}", *options] if last in ("-cp", "-classpath") else [word]
     return replace(
         program,
-        language=_with_class_path(program.language, class_path),
-        harness=program.harness | data_files(harness) | {_RUNNER.name: runner.encode()},
-        builds=[[*program.builds[0], _RUNNER.name]],
-        main=f"pipeline_harness.{_RUNNER.stem}",
+        language=language.model_copy(update={"run": run}),
+        harness=program.harness | data_files(harness) | files,
+        builds=[sources],
+        main=f"{_PACKAGE}.{_RUNNER.stem}",
         flags=(*program.flags, "-cp", class_path, "-XDstringConcat=inline"),  # it starts faster
     )
 
 
-def _with_class_path(language: Language, more: str) -> Language:
-    """Return the language with more after its own classes, on the class path of its runs."""
-    words = pairwise(["", *language.run])
-    run = [f"{word}:{more}" if last in ("-cp", "-classpath") else word for last, word in words]
-    return language.model_copy(update={"run": run})
+def _class_path(harness: UnitTests, language: Language) -> Iterator[str]:
+    """Yield the runner, the exercise's own jars, the machine's, and the folders of resources."""
+    yield f"{{folder}}/{_COMPILED}"
+    jars = (each for each in harness.data if each.endswith(".jar") and "junit" not in each.lower())
+    yield from (f"{{folder}}/{TESTS}/{each}" for each in jars)
+    yield from language.installed_test_libraries()
+    roots = (
+        "".join(each.partition("resources/")[:2]) for each in harness.data if "resources/" in each
+    )
+    yield from (f"{{folder}}/{TESTS}/{each}" for each in sorted({"", *roots}))
 
 
 def _code_driver(statements: Mapping[int, str], program: Program) -> str:

@@ -34,9 +34,9 @@ import org.opentest4j.AssertionFailedError;
 import org.opentest4j.MultipleFailuresError;
 
 public final class PipelineJUnit implements TestExecutionListener {
-    private static final String PREFIX = "{prefix}";
+    private static final String PREFIX = System.getProperty("pipeline.prefix"); // the package of the tests and of the student
     private static final String INVOCATION = "/[test-template-invocation:";
-    private static final String TEACHERS_FILES = "{teachers_files}";
+    private static final String TEACHERS_FILES = System.getProperty("pipeline.teachers"); // as /A.java/B.java/
     private static final int LONGEST_VALUE = 600, MOST_FRAMES = 12;
 
     private final PrintStream events = new PrintStream(new FileOutputStream(FileDescriptor.out));
