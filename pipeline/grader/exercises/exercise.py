@@ -113,12 +113,13 @@ class Exercise:
         """Whether something of its own can tell if an answer is right."""
         if self.fault and PROBLEM in self.spec.tree.files and not self.problem:
             return True  # the audit will say what is wrong with it
-        return self.has_solver or (self.can_make_answers and not self._only_tests_solutions)
+        return self.has_solver or (self.can_make_answers and not self.only_tests_solutions)
 
     @cached_property
     def solutions(self) -> tuple[Solution, ...]:
-        """The solutions that are there only to test the exercise, and write none of its answers."""
-        if not (self._only_tests_solutions or self.has_unit_tests):
+        """The solutions that an audit runs: those that write no answers, or not all of them."""
+        has_other_keys = any(e.is_unit or e.extras.written for e in self.test_cases)
+        if not (self.only_tests_solutions or has_other_keys):
             return ()
         loose = self.spec.tree.loose
         own = (name for name in loose.files if program_role(name) == "solution")
@@ -126,7 +127,7 @@ class Exercise:
         return (*(self.package.solutions if self.package else ()), *beside)
 
     @property
-    def _only_tests_solutions(self) -> bool:
+    def only_tests_solutions(self) -> bool:
         """Whether its solutions only test it, and do not write its answers.
 
         This is so for a package and with an interactor, whose answers need not be right outputs;

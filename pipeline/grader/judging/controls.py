@@ -77,6 +77,7 @@ def _references(exercise: Exercise, context: GradingContext) -> Iterator[_Contro
     """Yield the solution that writes the answers, or those that are declared to be accepted."""
     if solution := exercise.programs.solution:
         yield _Control(exercise, solution.as_written, solution.file)
+        return
     accepted = [each for each in exercise.solutions if each.must_be_accepted]
     for name, programs in solutions_of(exercise, accepted, context).runnable.items():
         yield _Control(exercise, programs.matches[0].candidate.program, printable(name))

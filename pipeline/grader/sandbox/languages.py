@@ -89,6 +89,7 @@ class Language(BaseModel):
     unavailable: _Pattern | None = None
     names_by_class: bool = False
     self_test: str | None = None
+    test_runner: str = ""
     test_package: str = ""
     test_check: list[str] = []
     test_libraries: list[str] = []

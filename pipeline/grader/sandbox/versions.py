@@ -47,8 +47,8 @@ def missing_runner(language: Language) -> Text | None:
         f"{pip} install pytest" if check and pip else f"sudo apt install {language.test_package}"
     )
     return Text(
-        "the runner of unit tests in {language} is not installed; run `{command}`",
-        language=language.name,
+        "{runner} is not installed, and unit tests need it; run `{command}`",
+        runner=language.test_runner,
         command=command,
     )
 

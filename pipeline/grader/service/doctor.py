@@ -23,14 +23,10 @@ def check_grader(context: GradingContext, is_needed: bool) -> Iterator[Check]:
         yield Check("ok", Text("sandbox"), Text("bubblewrap works"))
     for language in (*context.languages, *context.missing_languages):
         yield _language(language, is_sandboxed)
-        if language.test_package and not language.shortage():
-            name = Text("unit tests in {language}", language=language.name)
+        if language.test_runner and not language.shortage():
             lack = missing_runner(language)
-            yield (
-                Check("note", name, lack)
-                if lack
-                else Check("ok", name, Text("their runner is installed"))
-            )
+            said = lack or Text("it is there for unit tests")
+            yield Check("note" if lack else "ok", language.test_runner, said)
 
 
 def _language(language: Language, is_sandboxed: bool) -> Check:

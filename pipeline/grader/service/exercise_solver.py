@@ -172,7 +172,7 @@ class ExerciseSolver:
 
     def _answer(self, exercise: Exercise, source: Source, context: GradingContext) -> bytes:
         _refuse_binary(source)
-        roles = [] if exercise.solutions else ["solution"]  # those only test the exercise
+        roles = [] if exercise.only_tests_solutions else ["solution"]
         if exercise.config.input == "code":
             path = context.scratch / "statements"
             path.write_bytes(source.read(0, source.size))

@@ -13,7 +13,7 @@ from pathlib import Path
 from pipeline.archives.tree import File, Tree
 from pipeline.errors import UsageError
 from pipeline.grader.exercises.compiling import sources_among
-from pipeline.grader.exercises.contents import DATA, is_code_of_exercise
+from pipeline.grader.exercises.contents import DATA, is_code_of_exercise, program_role
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.exercises.folder_names import Sense, says
@@ -21,7 +21,7 @@ from pipeline.grader.exercises.formats.unit import subject_named_by
 from pipeline.grader.programs.data import data_of
 from pipeline.grader.programs.drivers.harness import UnitTests
 from pipeline.grader.programs.harnesses.python import imports_left_to_the_student
-from pipeline.grader.programs.sources import SourceFile, may_be_source
+from pipeline.grader.programs.sources import SourceFile, may_be_source, text_of
 from pipeline.grader.sandbox.languages import Language
 from pipeline.messages.text import Text
 from pipeline.problems.folders import CONFIG
@@ -40,6 +40,7 @@ class UnitFiles:
     tests: Mapping[str, SourceFile]
     support: Mapping[str, SourceFile]  # such as conftest.py, or an interface to implement
     versions: Tree  # the teacher's own, of what students write
+    words_of_work: frozenset[str]  # in those and in the solution, which may name the support
     others: Mapping[str, str]  # the paths on disk of the files that are no sources
 
     def harness_for(
@@ -52,10 +53,11 @@ class UnitFiles:
         paths = list(own)
         stems = {path: posixpath.splitext(posixpath.basename(path))[0] for path in texts}
         for path in paths:  # which grows
-            words, taken = set(re.findall(r"\w+", texts[path])), {stems[each] for each in paths}
+            words, taken = _words_in(texts[path]), {stems[each] for each in paths}
             for other, stem in stems.items():
                 is_above = path.startswith(other.removesuffix(posixpath.basename(other)))
-                is_named = stem in words and stem not in taken
+                is_for_work = other in self.support and stem in self.words_of_work
+                is_named = (stem in words or is_for_work) and stem not in taken
                 if other not in paths and (is_above if stem in _ALWAYS_LOADED else is_named):
                     paths.append(other)
         sources = [SourceFile(path, path, texts[path], self.language) for path in paths]
@@ -100,11 +102,18 @@ def unit_files_of(exercise: Exercise, context: GradingContext) -> UnitFiles:
     ]
     support = _support_among(beside, tests, given)
     others = rest.where(lambda name: not may_be_source(name, context.languages)) | jars
-    return UnitFiles(language, tests, support, code.without(set(support)), others.files)
+    versions, loose = code.without(set(support)), spec.tree.loose.files
+    work = [*versions.files.values(), *(loose[e] for e in loose if program_role(e) == "solution")]
+    words = _words_in("\n".join(map(text_of, work)))
+    return UnitFiles(language, tests, support, versions, words, others.files)
 
 
 def is_in_hidden_folder(path: str) -> bool:
     return any(says(each, Sense.HIDDEN) for each in path.split("/")[:-1])
+
+
+def _words_in(text: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\w+", text))
 
 
 def _support_among(
@@ -128,5 +137,6 @@ def _serves_tests(source: SourceFile) -> bool:
     uses_runner = any(each.module.startswith(_OF_A_RUNNER) for each in source.outline.imports)
     if is_in_test_folder or uses_runner or _OF_TESTS.search(source.stem):
         return True
-    opening = source.outline.code().partition("{")[0]
-    return source.path.endswith(".java") and bool(_ONLY_DECLARES.search(opening))
+    if source.path.endswith(".py"):  # it is only data
+        return bool(source.outline.definitions) and not (source.outline.offered or source.can_start)
+    return bool(_ONLY_DECLARES.search(source.outline.code().partition("{")[0]))

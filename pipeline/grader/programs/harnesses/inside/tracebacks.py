@@ -13,7 +13,7 @@ def own_traceback(error: BaseException, folder: str) -> str:
     own = [each for each in traceback.walk_tb(error.__traceback__) if _is_in(each[0], folder)]
     frames = traceback.StackSummary.extract(iter(own[-_MOST_FRAMES:])).format()
     heading = ["Traceback (most recent call last):\n"] if frames else []
-    return "".join([*heading, *frames]).replace(folder, "") + last_line(error)
+    return "".join([*heading, *frames, last_line(error)]).replace(folder, "")
 
 
 def last_line(error: BaseException) -> str:
