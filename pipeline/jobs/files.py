@@ -156,5 +156,7 @@ def write_test_set(solver: Solver, seed: int, folder: Path, force: bool) -> int:
     for test in solver.tests(seed):
         save(f"{folder}/{test.name}.in", [test.input], force)
         save(f"{folder}/{test.name}.out", test.answer, force)
+        for ending, content in test.extras.items():
+            save(f"{folder}/{test.name}{ending}", [content], force)
         count += 1
     return count

@@ -1,7 +1,7 @@
 """What answers an input: a problem, or an exercise of the problems folder."""
 
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
@@ -36,6 +36,7 @@ class TestWithAnswer(NamedTuple):
     name: str
     input: bytes
     answer: Iterator[bytes]
+    extras: Mapping[str, bytes] = {}  # its other files, by what follows its name: `.args`
 
 
 class Solver(Protocol):

@@ -27,3 +27,15 @@ def sums(*names):
     for a, name in enumerate(names, 1):
         files |= {f"{name}.in": f"{a} 1\n", f"{name}.out": f"{a + 1}\n"}
     return files
+
+
+def outcomes(results):
+    """Each student's verdicts, as one string."""
+    return {each.name: " ".join(t.verdict for t in each.tests) for each in results.submissions}
+
+
+def public_text(report_folder):
+    """All that students may be shown of a report folder."""
+    folder = Path(report_folder)
+    files = [*folder.glob("feedback/*"), folder / "grades.csv", folder / "junit.xml"]
+    return "".join(each.read_text() for each in files)

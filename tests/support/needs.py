@@ -6,6 +6,7 @@ from functools import cache
 from pipeline.errors import PipelineError
 from pipeline.grader.sandbox.building import require_sandbox
 from pipeline.grader.sandbox.languages import load_languages
+from pipeline.grader.sandbox.versions import missing_runner
 from tests.support.command import ROOT
 
 AXE = ROOT / ".venv/node_modules/axe-core/axe.min.js"
@@ -26,6 +27,8 @@ def lacking(thing):
             return str(fault)
     if thing == "axe":
         return None if AXE.exists() else "axe-core is not installed: `make test` gets it with npm"
+    if thing in ("pytest", "junit"):
+        return missing_runner(next(e for e in load_languages({}) if e.test_runner.lower() == thing))
     if thing == "root":
         return None if os.geteuid() == 0 else "only root can make another user's file"
     if thing == "namespaces":

@@ -70,7 +70,8 @@ def _empty_submissions(exercise: Exercise, context: GradingContext) -> Iterator[
     """Yield an empty file for each driver. With none, doing nothing is the same in any language."""
     driven = exercise.programs.build_config.driver_languages
     for language in [each for each in context.languages if each.name in driven] or [SHELL]:
-        yield _Control(exercise, Program.of_one_file(language, ""))
+        plain = language.model_copy(update={"fallbacks": []})  # no other standard would help it
+        yield _Control(exercise, Program.of_one_file(plain, ""))
 
 
 def _references(exercise: Exercise, context: GradingContext) -> Iterator[_Control]:

@@ -11,6 +11,7 @@ from pipeline.errors import PipelineError, ProblemError
 from pipeline.grader.checking.validator import OutputValidator
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.exercise import ANSWER, INPUT, Exercise, PreparedTest
+from pipeline.grader.exercises.formats.extras import files_of
 from pipeline.grader.exercises.preparation.answer_writer import as_programs_get_it, solution_limits
 from pipeline.grader.exercises.preparation.answers import Purpose
 from pipeline.grader.exercises.preparation.building import build_programs, with_build_config
@@ -30,7 +31,7 @@ from pipeline.grader.service.grading import prepared_for
 from pipeline.jobs.solvers import ProblemSolver, TestWithAnswer, ValidInput
 from pipeline.kit import solving
 from pipeline.kit.describing import describe, sample_of, with_aliases
-from pipeline.messages.display import shortened
+from pipeline.messages.display import printable, shortened
 from pipeline.messages.text import Text, joined, plural
 from pipeline.problems.catalog import Entry, unknown_problem
 from pipeline.reading.diagnostics import Diagnostic, Rejected, error
@@ -95,13 +96,15 @@ class ExerciseSolver:
                 exercise = prepare(load(spec, context), context, Purpose.PROGRAMS, seed)
                 if exercise.fault:
                     raise ProblemError(exercise.fault)
+                given = {printable(each.name): each for each in exercise.test_cases}
                 for test in (
                     each for each in exercise.tests if not (each.is_hidden or each.setup.unit_key)
                 ):
                     files = (context.prepared / f"{test.stem}{end}" for end in (INPUT, ANSWER))
                     text, answer = (each.read_bytes() for each in files)
                     name = self._name_of(test, spec).replace("..", "_").lstrip("/")
-                    yield TestWithAnswer(name, text, iter([answer]))
+                    extras = files_of(given[test.name].extras)
+                    yield TestWithAnswer(name, text, iter([answer]), extras)
 
     def summary(self) -> str:
         if self.entry.is_list:

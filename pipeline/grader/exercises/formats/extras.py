@@ -1,6 +1,7 @@
 """Finds what one test has beside its input and its answer: arguments, and files to give or get."""
 
 import posixpath
+from pathlib import Path
 from typing import NamedTuple
 
 from pipeline.archives.tree import Tree, folders_above
@@ -35,3 +36,10 @@ def extras_in(tree: Tree) -> FoundExtras:
         for stem in stems
     }
     return FoundExtras(by_stem, outside.without(arguments))
+
+
+def files_of(extras: Extras) -> dict[str, bytes]:
+    """Return the content of each file of a test's extras, by what follows the test's name."""
+    paths = (extras.files.placed_in(_GIVEN) | extras.written.placed_in(_WRITTEN)).files
+    paths |= {_ARGUMENTS: extras.arguments} if extras.arguments else {}
+    return {ending: Path(path).read_bytes() for ending, path in paths.items()}

@@ -27,7 +27,7 @@ from pipeline.messages.text import Text
 from pipeline.problems.folders import CONFIG
 
 _ALWAYS_LOADED = ("conftest", "__init__")
-_OF_TESTS = re.compile(r"(?i)test|helper|fixture|mock|fake|stub")
+_OF_TESTS = re.compile(r"(?:^|_|(?=[A-Z]))(?i:test(?:ing)?|helper|fixture|mock|fake)s?(?![a-z])")
 _OF_A_RUNNER = ("pytest", "unittest", "org.junit", "junit", "org.hamcrest", "org.assertj")
 _ONLY_DECLARES = re.compile(r"\binterface\s|\bextends\s+\w*(?:Exception|Error)\b")
 
@@ -120,7 +120,13 @@ def _support_among(
     beside: Mapping[str, SourceFile], tests: Mapping[str, SourceFile], given: list[str]
 ) -> dict[str, SourceFile]:
     subjects = set(map(subject_named_by, tests))
-    untested = {path: each for path, each in beside.items() if each.stem.lower() not in subjects}
+    packages = {each.outline.package for each in tests.values()}
+
+    def is_tested(source: SourceFile) -> bool:
+        is_apart = _is_in_test_folder(source) and source.outline.package not in {"", *packages}
+        return source.stem.lower() in subjects and not is_apart
+
+    untested = {path: each for path, each in beside.items() if not is_tested(each)}
     theirs = [*tests, *beside, *given]
     is_python = all(path.endswith(".py") for path in tests)
     left = (each for e in tests.values() for each in imports_left_to_the_student(e.outline, theirs))
@@ -129,13 +135,17 @@ def _support_among(
     return {path: each for path, each in untested.items() if _serves_tests(each)}
 
 
+def _is_in_test_folder(source: SourceFile) -> bool:
+    return any(each.lower().startswith("test") for each in source.path.split("/")[:-1])
+
+
 def _serves_tests(source: SourceFile) -> bool:
     """Return whether a source is of the tests, or declares what they and the student both need."""
     if source.stem == "__init__":
         return source.outline.is_blank
-    is_in_test_folder = any(says(e, Sense.NO_EXERCISE) for e in source.path.split("/")[:-1])
     uses_runner = any(each.module.startswith(_OF_A_RUNNER) for each in source.outline.imports)
-    if is_in_test_folder or uses_runner or _OF_TESTS.search(source.stem):
+    is_so_named = _OF_TESTS.search(source.stem) and "/main/" not in f"/{source.path}"
+    if _is_in_test_folder(source) or uses_runner or is_so_named:
         return True
     if source.path.endswith(".py"):  # it is only data
         return bool(source.outline.definitions) and not (source.outline.offered or source.can_start)

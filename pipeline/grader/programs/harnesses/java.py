@@ -8,7 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from pipeline.grader.programs.drivers import java
-from pipeline.grader.programs.drivers.given import STUDENT, Given, subject_of
+from pipeline.grader.programs.drivers.given import Given, subject_of
 from pipeline.grader.programs.drivers.harness import (
     TESTS,
     CodeTests,
@@ -17,6 +17,7 @@ from pipeline.grader.programs.drivers.harness import (
     data_files,
 )
 from pipeline.grader.programs.editing import Edit, applied
+from pipeline.grader.programs.harnesses.java_packages import placed_with
 from pipeline.grader.programs.sources import SourceFile
 from pipeline.grader.sandbox.building import Executable
 from pipeline.grader.sandbox.calls import FINISHED
@@ -28,15 +29,6 @@ from pipeline.grader.syntax.outline import Kind, Outline
 _RUNNER = Path(__file__).with_name("inside") / "PipelineJUnit.java"
 _PACKAGE, _COMPILED = "pipeline_harness", ".runner"
 _IMPORT = re.compile(r"(?m)^[ \t]*import[ \t][^;\n]+;")
-_OF_LIBRARIES = (
-    "java.",
-    "javax.",
-    "junit.",
-    "org.junit.",
-    "org.hamcrest.",
-    "org.assertj.",
-    "org.mockito.",
-)
 _CODE_DRIVER = """import java.util.*; {imports}
 public class PipelineTests {{
     public static void main(String[] unused) throws Throwable {{
@@ -60,30 +52,29 @@ def overlay(program: Program, given: Given) -> Program:
     """Return the tests' program, with those of the student's classes that they reach."""
     harness, language, caller = given.harness, program.language, given.driver_in(program.language)
     assert caller
-    subject = subject_of(program, caller)
     if isinstance(harness, CodeTests):
-        texts = [_code_driver(harness.statements, program)]
+        texts = {"": _code_driver(harness.statements, program)}
     else:
         assert isinstance(harness, UnitTests)
-        texts = list(harness.files.values())
-    outlines = list(map(language.outline_of, texts))
+        texts = dict(harness.files)
     libraries = [each for each in given.in_language(language) if not each.can_start]
-    own_types = {name for each in program.outlines().values() for name in each.names_of(Kind.TYPE)}
-    package = _package_for([*outlines, *(each.outline for each in libraries)], own_types)
-    moved = {*own_types, *(name for each in outlines for name in each.names_of(Kind.TYPE))}
-    tests = {_file_of(each): _moved_to(package, each, moved) for each in outlines}
-    reached = _reached(program, subject, caller.outline.mentioned)
+    outlines = {path: language.outline_of(text) for path, text in texts.items()}
+    placed = placed_with(program, outlines, [each.outline for each in libraries])
+    reached = _reached(program, subject_of(program, caller), caller.outline)
     program = replace(program, files=reached, builds=[list(reached)], spare=())
     # As libraries, the tests replace the student's copies; only the driver of statements starts.
-    sources = [SourceFile(path, path, text, language) for path, text in tests.items()]
+    sources = [SourceFile(path, path, text, language) for path, text in placed.tests.items()]
     program = java.overlay(program, Given([*sources, *libraries]))
     program = replace(
         program,
-        files={path: text for path, text in program.files.items() if path not in tests},
-        harness={path: text.encode() for path, text in tests.items()},
+        files={path: text for path, text in program.files.items() if path not in placed.tests},
+        harness={path: text.encode() for path, text in (placed.tests | placed.apart).items()},
+        builds=[[*program.builds[0], *placed.apart]],
         flags=(*program.flags, "-Xmaxerrs", "1000"),
     )
-    return _with_junit(program, harness, package) if isinstance(harness, UnitTests) else program
+    if isinstance(harness, UnitTests):
+        return _with_junit(program, harness, placed.package)
+    return program
 
 
 def compiled_runner(built: Executable) -> CompiledRunner:
@@ -97,7 +88,7 @@ def _with_junit(program: Program, harness: UnitTests, package: str) -> Program:
     language, files, sources = program.language, harness.runner.files, program.builds[0]
     if not files or harness.runner.version != version_of(language):  # a cluster's may differ
         files, sources = {_RUNNER.name: _RUNNER.read_bytes()}, [*sources, _RUNNER.name]
-    theirs = [path for path in (*program.harness, *program.files) if not path.startswith(STUDENT)]
+    theirs = [path for path in (*program.harness, *program.files) if "/" not in path]
     options = [
         f"-Dpipeline.prefix={package}." if package else "-Dpipeline.prefix=",
         f"-Dpipeline.teachers=/{'/'.join(theirs)}/",
@@ -154,9 +145,10 @@ def _with_classes_named(driver: Outline, program: Program) -> str:
     )
 
 
-def _reached(program: Program, subject: str, mentioned: set[str]) -> dict[str, str]:
+def _reached(program: Program, subject: str, tests: Outline) -> dict[str, str]:
     """Return the files that the tests need, directly or not. Any other may be broken."""
-    outlines = program.outlines()
+    in_strings = (re.findall(r"\w+", each.text) for each in tests.strings)  # for reflection
+    outlines, mentioned = program.outlines(), tests.mentioned.union(*in_strings)
     homes: dict[str, str] = {}  # of each class
     for path in dict.fromkeys([subject, *program.files]):
         for name in outlines[path].names_of(Kind.TYPE):
@@ -166,36 +158,3 @@ def _reached(program: Program, subject: str, mentioned: set[str]) -> dict[str, s
         used = (homes[each] for each in homes if each in outlines[path].mentioned)
         paths += [each for each in dict.fromkeys(used) if each not in paths]
     return {path: program.files[path] for path in paths}
-
-
-def _package_for(theirs: list[Outline], own_types: set[str]) -> str:
-    """Return the one package that the tests and the student's classes are put in."""
-    imported = (
-        ".".join(each.path[:at])
-        for outline in theirs
-        for each in outline.imports
-        for at, word in enumerate(each.path)
-        if word in own_types and not _is_of_a_library(each.path)
-    )
-    return next(filter(None, [*(each.package for each in theirs), *imported]), "")
-
-
-def _moved_to(package: str, test: Outline, moved: set[str]) -> str:
-    """Return a test's text in `package`, where the `moved` classes that it imports are too."""
-    edits = [Edit.of(each, "") for each in test.nodes("package_declaration")]
-    for each in test.imports:
-        at = next((at for at, word in enumerate(each.path) if word in moved), None)
-        if at and not _is_of_a_library(each.path):
-            edits.append(
-                Edit.of(each.node, each.node.text.replace(".".join(each.path[:at]), package, 1))
-            )
-    return (f"package {package};" if package else "") + applied(test.text, edits)
-
-
-def _is_of_a_library(path: tuple[str, ...]) -> bool:
-    return ".".join(path).startswith(_OF_LIBRARIES)
-
-
-def _file_of(test: Outline) -> str:
-    first = next((each.name for each in test.definitions if each.kind is Kind.TYPE), "Test")
-    return f"{test.public_class or first}.java"

@@ -1,0 +1,85 @@
+"""Puts the teacher's Java tests in one package, to which the student's classes then move too.
+
+So the tests find those classes, whatever packages the teacher's IDE and the student's made.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from pipeline.grader.programs.editing import Edit, applied
+from pipeline.grader.sandbox.program import Program
+from pipeline.grader.syntax.outline import Import, Kind, Outline
+
+_OF_JUNIT = ("junit.", "org.junit.", "org.hamcrest.", "org.assertj.", "org.mockito.")
+
+
+class Placed(NamedTuple):
+    """The teacher's sources, each by its path in the build."""
+
+    package: str
+    tests: dict[str, str]  # which are in that package
+    apart: dict[str, str]  # helpers that stay in a package of their own
+
+
+def placed_with(
+    program: Program, theirs: Mapping[str, Outline], libraries: Sequence[Outline]
+) -> Placed:
+    """Place the tests and their helpers, given by their paths. The first is a file of tests.
+
+    A class of the teacher's that is not of the tests, such as an exception, gives way to the
+    student's own.
+    """
+    own = {name for each in program.outlines().values() for name in each.names_of(Kind.TYPE)}
+    first, *others = theirs
+    helpers = {path: theirs[path] for path in others if not _uses_junit(theirs[path])}
+    of_tests = {path: each for path, each in helpers.items() if "test" in _folder_of(path)}
+    apart = [
+        each
+        for each in of_tests.values()
+        if each.package not in ("", theirs[first].package)
+        and own.isdisjoint(each.mentioned - each.names_of(Kind.TYPE))
+    ]
+    yielding = [e for p, e in helpers.items() if p not in of_tests and _class_of(e) in own]
+    moving = [each for each in theirs.values() if each not in (*apart, *yielding)]
+    staying = ("java.", "javax.", *_OF_JUNIT, *(f"{each.package}." for each in apart))
+    classes = own.union(*(each.names_of(Kind.TYPE) for each in moving))
+    imports = {
+        each: package
+        for outline in moving
+        for each in outline.imports
+        if not each.module.startswith(staying) and (package := _package_in(each, classes))
+    }
+    named = [theirs[first].package, *imports.values(), *(each.package for each in libraries)]
+    package = next(filter(None, named), "")
+    return Placed(
+        package,
+        {f"{_class_of(each)}.java": _moved_to(package, each, imports) for each in moving},
+        {f"{each.package}/{_class_of(each)}.java": each.text for each in apart},
+    )
+
+
+def _moved_to(package: str, source: Outline, imports: Mapping[Import, str]) -> str:
+    """Return a source's text in `package`, where those of its imports that moved now point."""
+    edits = [Edit.of(each, "") for each in source.nodes("package_declaration")]
+    for each in (each for each in source.imports if each in imports):
+        edits.append(Edit.of(each.node, each.node.text.replace(imports[each], package, 1)))
+    return (f"package {package};" if package else "") + applied(source.text, edits)
+
+
+def _package_in(imported: Import, classes: set[str]) -> str:
+    """Return the package from which an import takes one of these classes, or else ""."""
+    places = (at for at, word in enumerate(imported.path) if word in classes)
+    return ".".join(imported.path[: next(places, 0)])
+
+
+def _uses_junit(source: Outline) -> bool:
+    return any(each.module.startswith(_OF_JUNIT) for each in source.imports)
+
+
+def _folder_of(path: str) -> str:
+    return path.rpartition("/")[0].lower()
+
+
+def _class_of(source: Outline) -> str:
+    first = next((each.name for each in source.definitions if each.kind is Kind.TYPE), "Test")
+    return source.public_class or first
