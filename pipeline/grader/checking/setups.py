@@ -30,6 +30,7 @@ class Setup:
     written: str = ""  # a folder with what each of the call's `kept_files` must hold
     ignores_output: bool = False  # only the written files count
     unit_key: str = ""  # by which its runner knows it, if it is a unit test
+    functions: tuple[str, ...] = ()  # that its statements call, and no library may supply
     hint: str = ""  # the teacher's words for a student who fails it
 
     @property

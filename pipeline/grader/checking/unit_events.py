@@ -32,7 +32,7 @@ class Event(BaseModel):
 
     event: Literal["test", "broken", "start", "end", "done"]
     key: str = ""  # `FILE::Class::function` or `Class::method`, with `#2` for its second run
-    outcome: Literal["passed", "failed", "error", "skipped"] = "error"
+    outcome: Literal["passed", "failed", "error", "skipped", "faulty"] = "error"  # faulty: the test
     seconds: float | None = None  # of CPU, since the runner started
     label: str = ""  # its parameters, as the runner shows them
     file: str = ""  # this and the next two say where a listed test is defined

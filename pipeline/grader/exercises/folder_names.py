@@ -15,6 +15,7 @@ class Sense(Flag):
     PROJECT = auto()  # it is a part of one program
     NO_PERSON = auto()  # it is not a student's name, even with a number after it
     SECTION = auto()  # it names a part of a class
+    TOOLS = auto()  # it has the teacher's own scripts, and their tests
 
 
 _WORDS = {
@@ -28,6 +29,7 @@ _WORDS = {
     " ".join(["source", "lib", "out", *BUILD_FOLDERS]): Sense.PROJECT,
     "turma classe class section secao seccion sala manha tarde noite": Sense.SECTION,
     "matutino vespertino diurno noturno morning afternoon evening": Sense.SECTION,
+    "tools scripts ferramentas gen": Sense.TOOLS,
     "main solution solucao files doc docs": Sense.NO_PERSON,
 }
 _SENSES = {word: sense for words, sense in _WORDS.items() for word in words.split()}

@@ -10,7 +10,7 @@ from pipeline.grader.checking.unit_events import Event, Heard
 from pipeline.grader.judging.evaluations import EvaluationJob
 from pipeline.grader.judging.evidence import digest_of
 from pipeline.grader.judging.missing import missing_name
-from pipeline.grader.judging.results import Assertion, TestResult, outcome
+from pipeline.grader.judging.results import Assertion, TestResult, judge_error, outcome
 from pipeline.grader.programs.harnesses import test_outline
 from pipeline.grader.programs.harnesses.calls import CallSite, call_at
 from pipeline.grader.sandbox.calls import UNBUILT
@@ -46,6 +46,9 @@ def result_of(name: str, end: Heard, job: EvaluationJob, built: Program) -> Test
         return outcome(name, "AC")
     if event.outcome == "skipped":
         return outcome(name, "WA", note("test-skipped", "the test was skipped, so it did not pass"))
+    if event.outcome == "faulty":
+        said = Text("the test itself has a mistake ({error})", error=event.trace)
+        return outcome(name, "JE", judge_error(said))
     printed = ending_of(Source(end.printed)) if end.printed.strip() else None
     if UNBUILT in event.trace:
         words = compiler_words(event.trace)

@@ -20,8 +20,11 @@ from pipeline.grader.submissions.audit import solutions_of
 from pipeline.grader.submissions.languages import languages_of
 from pipeline.kit.problem import defines
 from pipeline.messages.display import printable
-from pipeline.messages.text import Text, joined
+from pipeline.messages.notes import Note, note
+from pipeline.messages.text import Text, joined, some_of
 from pipeline.reading.source import Source
+
+_MOST_NAMED = 5
 
 
 class _Control(NamedTuple):
@@ -53,7 +56,9 @@ def with_controls(assignment: Assignment, executor: Executor) -> Assignment:
         outcomes = {each.evaluation.outcome for each in without_work if exercise.has_driver}
         return replace(exercise, outcomes_without_work=outcomes, has_reference=bool(own))
 
-    return replace(assignment, exercises=list(map(controlled, assignment.exercises)))
+    exercises = list(map(controlled, assignment.exercises))
+    inferences = [*assignment.inferences, *_notes_on_free_tests(results)]
+    return replace(assignment, exercises=exercises, inferences=inferences)
 
 
 def _plainly_needs_output(exercise: Exercise, context: GradingContext) -> bool:
@@ -120,6 +125,19 @@ def _sure(results: Iterable[_Result]) -> list[_Result]:
 def _evaluated(controls: Sequence[_Control], executor: Executor) -> list[Evaluation]:
     size = executor.context.max_answer_size
     return executor.evaluate([EvaluationJob(e.program, e.exercise, 0, size) for e in controls])
+
+
+def _notes_on_free_tests(results: Sequence[_Result]) -> Iterator[Note]:
+    """Yield a note on an exercise's tests that call the student's code, and pass with none."""
+    empty = {each.control.exercise: each.evaluation for each in results if not each.control.file}
+    for exercise, evaluation in empty.items():
+        if exercise.programs.harnesses and not evaluation.is_accepted:
+            yield note(
+                "free-tests",
+                "in {name}, an empty submission passes these tests, so they show nothing: {tests}",
+                name=exercise.name or Text("the exercise"),
+                tests=some_of([e.name for e in evaluation.tests if e.verdict == "AC"], _MOST_NAMED),
+            )
 
 
 def _fault_of_empty(exercise: Exercise, results: Sequence[_Result]) -> str | None:

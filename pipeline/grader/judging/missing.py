@@ -1,6 +1,7 @@
 """Says which name a test looked for in a student's code and did not find, and what is there."""
 
 import re
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from pipeline.grader.sandbox.program import Program
@@ -24,12 +25,28 @@ def missing_name(said: str, program: Program) -> Note | None:
     if found is None:
         return None
     name, owner = found["name"], found.groupdict().get("owner")
+    offered = _offered_by(program)
+    return (
+        None if name in offered or (owner and owner not in offered) else _not_found(name, offered)
+    )
+
+
+def missing_function(wanted: Sequence[str], program: Program) -> Note | None:
+    """Return a note if a program lacks one of these, which a library's namesake would hide."""
     outlines = program.outlines().values()
-    offered = {
-        each for outline in outlines for each in outline.offered if not each.startswith("__")
-    }
-    if name in offered or (owner and owner not in offered):
+    if not wanted or not all(each.is_clean for each in outlines):
         return None
+    imported = {name for each in outlines for line in each.imports for name in line.names}
+    lacking = set(wanted).difference(imported, *(each.by_name for each in outlines))
+    return _not_found(min(lacking), _offered_by(program)) if lacking else None
+
+
+def _offered_by(program: Program) -> set[str]:
+    names = (name for outline in program.outlines().values() for name in outline.offered)
+    return {each for each in names if not each.startswith("__")}
+
+
+def _not_found(name: str, offered: set[str]) -> Note:
     if not offered:
         return note(
             "name-missing-of-none",

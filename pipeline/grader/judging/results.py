@@ -1,5 +1,6 @@
 """The one result that every report is made from. `results.json` is this, as it stands."""
 
+import posixpath
 from datetime import datetime
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, Self
@@ -281,6 +282,12 @@ class SuiteSummary(Stored):
     def titles(self) -> dict[str, str]:
         """Each test's name as it can be translated, by its name."""
         return {name: name for name in self.tests}
+
+    @cached_property
+    def shared_prefix(self) -> str:
+        """The file and the class, with a last `::`, that all its unit tests are in."""
+        holders = [each.partition("[")[0].split("::")[:-1] for each in self.tests]
+        return "".join(f"{each}::" for each in posixpath.commonprefix(holders))
 
 
 class TimeAndMemory(Stored):

@@ -19,7 +19,7 @@ from pipeline.grader.checking.written import mismatch_in_files, size_of_files
 from pipeline.grader.exercises.exercise import INPUT, PreparedTest, opened, without_line_end
 from pipeline.grader.judging.evaluations import EvaluationJob
 from pipeline.grader.judging.evidence import assessed, digest_of
-from pipeline.grader.judging.missing import missing_name
+from pipeline.grader.judging.missing import missing_function, missing_name
 from pipeline.grader.judging.results import TestResult, judge_error, outcome
 from pipeline.grader.programs.build_config import as_the_student_knows_them
 from pipeline.grader.sandbox.building import Executable
@@ -222,6 +222,9 @@ class Runner:
                     result = as_given if as_given.verdict == "AC" else result
         except PipelineError as fault:
             return outcome(test.name, "JE", judge_error(str(fault)))
+        wanted = test.setup.functions if result.verdict == "AC" else ()
+        if missing := missing_function(wanted, self.built.program):
+            return outcome(test.name, "RE", missing, failure_kind=FailureKind.MISSING_NAME)
         if self.job.probe_seconds is None:
             result.output = b""  # a whole class's outputs would fill the memory
         return result

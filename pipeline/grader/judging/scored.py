@@ -130,7 +130,7 @@ class ScoredCandidate:
             evaluation.doubt_of_rules is None,
             self.passed,
             not candidate.days_late,
-            candidate.is_whole and not (candidate.is_test and self.exercise.has_driver),
+            candidate.is_whole,
             not candidate.is_test,
             "CE" not in evaluation.verdicts,
             candidate.is_main,

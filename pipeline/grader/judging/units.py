@@ -64,11 +64,11 @@ class UnitRunner:
             for each in heard
             if each.event.event == "end" and each.event.key in names
         ]
-        if any(each.event.event == "done" for each in heard):
-            return [*results, *(_failed(name, _NOT_FOUND) for name in names.values())]
         if running := [key for key in names if key in starts]:
             if not results or self._is_its_own(failure, run, starts[running[0]]):
                 results.append(_failed(names[running[0]], failure))
+        elif any(each.event.event == "done" for each in heard):
+            results += (_failed(name, _NOT_FOUND) for name in names.values())
         elif not results and len(set(map(_file_of, tests))) == 1:
             results = [_failed(name, failure) for name in names.values()]
         return results

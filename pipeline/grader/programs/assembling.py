@@ -68,6 +68,7 @@ def candidates_among(
             stem=entry.stem,
             program=replace(program, data=data.contents),
             needed=data.files.union(each.file for each in own),
+            sources={places[each]: each.file for each in needs[entry]},
             spare={places[each]: each.file for each in near},
             data_left_out=data.too_large,
             can_start=entry.can_start,

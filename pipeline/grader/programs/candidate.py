@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from pipeline.grader.sandbox.program import Program
 
-_TEST_STEM = re.compile(r"(?i:teste?s?(?![a-z]).*|.*[-_]teste?s?)|.+Teste?s?|conftest")
+_TEST_STEM = re.compile(r"(?i:teste?s?(?![a-z]).*|.*[-_]teste?s?)|.+Teste?s?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +20,7 @@ class Candidate:
     stem: str
     program: Program
     needed: frozenset[str]  # the files that it names, directly or not, and its own
+    sources: Mapping[str, str]  # those of them that are code, by their paths in the program
     spare: Mapping[str, str]  # those that it may use without naming them, by their paths in it
     data_left_out: tuple[str, ...]  # files that it names, and that are too large
     can_start: bool

@@ -15,6 +15,7 @@ from pipeline.grader.reports.phrases import (
     heading_of,
     name_of,
     opening_of,
+    short_title,
 )
 from pipeline.grader.reports.templating import asset, rendered
 from pipeline.messages.text import Text, joined
@@ -24,6 +25,7 @@ _SCRIPTS = ("elements", "address", "grid", "lists", "result", "revealed", "main"
 _MOST_FAILED = 8
 _COMPARISONS = {
     "lines": Text("compared by lines"),
+    "unit-tests": Text("judged by unit tests"),
     "exact": Text("compared byte for byte"),
     "tokens": Text("compared by tokens"),
     "relaxed": Text("prompts and labels ignored"),
@@ -75,5 +77,7 @@ def _section(suite: SuiteSummary, submissions: list[SubmissionResult]) -> dict[s
         "mean": round(fmean(scores), 1) if scores else None,
         "median": round(median(scores), 1) if scores else None,
         "bands": [bands[band] for band in range(11)],
-        "most_failed": [(suite.titles[name], n) for name, n in failures.most_common(_MOST_FAILED)],
+        "most_failed": [
+            (short_title(name, suite), n) for name, n in failures.most_common(_MOST_FAILED)
+        ],
     }

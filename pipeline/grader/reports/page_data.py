@@ -87,7 +87,8 @@ def _exercise(suite: SuiteSummary, say: Translator) -> dict[str, Any]:
         "name": say(phrases.name_of(suite.problem)),
         "heading": say(phrases.heading_of(suite)),
         "tests": [
-            {"key": name, "name": say(name), "hidden": name in hidden} for name in suite.tests
+            {"key": name, "name": say(phrases.short_title(name, suite)), "hidden": name in hidden}
+            for name in suite.tests
         ],
     }
 

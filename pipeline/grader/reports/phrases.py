@@ -167,6 +167,11 @@ def titled(test: TestResult, suite: SuiteSummary) -> Text:
     return Text("Test {name}", name=suite.titles[test.name])
 
 
+def short_title(test: str, suite: SuiteSummary) -> str:
+    """Return a test's name for a chart: less the file and the class that all the tests share."""
+    return test.removeprefix(suite.shared_prefix) if suite.shared_prefix else suite.titles[test]
+
+
 def grade_on(scale: Scale, grade: float | None) -> str:
     """Return a grade as a number or as a step of the scale; "" if there is none."""
     if grade is None:

@@ -14,6 +14,7 @@ from pipeline.grader.exercises.fitting import NameMatch, fits_of, parts_of
 from pipeline.grader.programs.candidate import Candidate
 from pipeline.grader.submissions.absence import absence, closed_archive, handed_in
 from pipeline.grader.submissions.answers import AnswerFinder
+from pipeline.grader.submissions.called import Wanted, is_only_a_test, with_fits_by_calls, work_for
 from pipeline.grader.submissions.languages import (
     in_another_language,
     is_allowed,
@@ -48,6 +49,7 @@ class Matcher:
         self._exercises = exercises
         self._catalog = catalog
         self._finder_for = cache(AnswerFinder)
+        self._wanted = {each: Wanted.by(each) for each in exercises if each.programs.harnesses}
 
     def submissions_of(self, student: Student) -> Mapping[Exercise, Submission]:
         if student.assigned is not None:
@@ -59,7 +61,8 @@ class Matcher:
             name: fits_of(path, student.label, exercises, self._catalog)
             for name, path in paths.items()
         }
-        return _Matching(student, exercises, fits, self._finder_for).submissions()
+        fits = with_fits_by_calls(fits, student.candidates, self._wanted)
+        return _Matching(student, exercises, fits, self._finder_for, self._wanted).submissions()
 
 
 @dataclass(frozen=True)
@@ -68,6 +71,7 @@ class _Matching:
     exercises: Sequence[Exercise]
     fits: dict[str, dict[Exercise, NameMatch]]  # for each name that was handed in
     finder_for: Callable[[Exercise], AnswerFinder]
+    wanted: Mapping[Exercise, Wanted]  # by those whose tests call the student's code
 
     def submissions(self) -> dict[Exercise, Submission]:
         named = {
@@ -96,7 +100,10 @@ class _Matching:
 
         Programs come before answer files, unless only their content says that they are code.
         """
-        matches = self._matches_by_name(exercise)
+        called = self._called_by(exercise)
+        matches = [each for each in called if self._is_for_it(each.match)] or self._matches_by_name(
+            exercise
+        )
         if all(found.candidate.is_guessed for found in matches):
             code = {found.candidate.file for found in matches}
             answers = self._answers(exercise, code)
@@ -119,8 +126,19 @@ class _Matching:
             return _too_many(tied)
         not_run = [e.candidate.file for e in matches if e not in tied and e.candidate.is_whole]
         doubt = closed_archive(self.student, self._fits_for(exercise))
-        others = self._others(exercise, likeliest)
+        others = [each for each in called if each not in tied and not _is_old(each.candidate)]
+        others = others[:MOST_TIED] if called else self._others(exercise, likeliest)
         return NamedPrograms(tied, not_run, others, self.student.is_guessed, doubt)
+
+    def _called_by(self, exercise: Exercise) -> list[Match]:
+        """Return the versions of the work that have what the exercise's tests call."""
+        if exercise not in self.wanted:
+            return []
+        allowed = [each for each in self.student.candidates if is_allowed(each, exercise)]
+        return work_for(exercise, self.wanted[exercise], allowed, self.fits)
+
+    def _is_for_it(self, match: NameMatch) -> bool:
+        return match >= NameMatch.PARTIAL or len(self.exercises) == 1
 
     def _others(self, exercise: Exercise, taken: list[Candidate]) -> list[Match]:
         """Return the worse named programs that may still be the work for an exercise."""
@@ -128,8 +146,11 @@ class _Matching:
         def may_be_the_work(candidate: Candidate) -> bool:
             is_part = candidate.is_helper or candidate.is_test or candidate.is_header
             is_of_the_kind = candidate.can_start or exercise.has_driver
-            is_old = any(each.says_earlier for each in parts_of(candidate.file))
-            return is_of_the_kind and is_allowed(candidate, exercise) and not (is_part or is_old)
+            return (
+                is_of_the_kind
+                and is_allowed(candidate, exercise)
+                and not (is_part or _is_old(candidate))
+            )
 
         candidates = (e for e in self.student.candidates if e not in taken and may_be_the_work(e))
         matches = [Match(each, self._match(each, exercise)) for each in candidates]
@@ -145,7 +166,8 @@ class _Matching:
             match = self._match(candidate, exercise)
             if self._is_unnamed(candidate):
                 match = self._match_through_parts(candidate, exercise)
-            if match >= NameMatch.PARTIAL or len(self.exercises) == 1:
+            is_of_tests = exercise in self.wanted and is_only_a_test(candidate)
+            if self._is_for_it(match) and not is_of_tests:
                 matches.append(Match(candidate, match))
         whole = [found for found in matches if found.candidate.can_start]
         return matches if exercise.has_driver or not whole else whole
@@ -169,6 +191,8 @@ class _Matching:
             for submission in named
             if isinstance(submission, NamedPrograms) and len(submission.matches) == 1
         ]
+        joined = [each for each in settled if each not in self.student.candidates]
+        settled += (e for e in self.student.candidates if any(e.needed <= j.needed for j in joined))
         programs = [
             each
             for each in self.student.candidates
@@ -220,6 +244,10 @@ class _Matching:
 
     def _fits_for(self, exercise: Exercise) -> dict[str, NameMatch]:
         return {name: fits[exercise] for name, fits in self.fits.items()}
+
+
+def _is_old(candidate: Candidate) -> bool:
+    return any(each.says_earlier for each in parts_of(candidate.file))
 
 
 def _wrapper_of(student: Student) -> str:

@@ -22,6 +22,12 @@ class _Namesakes:
     stem: str = ""  # of the extras
     extras: Extras = field(default_factory=Extras)
 
+    @property
+    def is_test_without_input(self) -> bool:
+        """Whether its extras make a test. `1.args` alone does, and `javac.args` does not."""
+        has_more = self.by_role[Role.ANSWER] or self.extras.files or self.extras.written
+        return bool(self.stem and (has_more or self.stem[-1].isdigit()))
+
     def answers(self) -> list[str]:
         """Return the answer files, the likeliest first.
 
@@ -73,7 +79,7 @@ def load(tree: Tree) -> Loaded:
     for id, group in groups.items():
         inputs, answers = group.inputs(marks_inputs), group.answers()
         answer = files[answers[0]] if answers else None
-        if not inputs and group.stem:
+        if not inputs and group.is_test_without_input:
             name = mark(f"{group.stem}.in").name or group.stem
             test_cases.append(
                 TestCase(name, id, group.stem, os.devnull, answer, extras=group.extras)

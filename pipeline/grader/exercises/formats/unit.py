@@ -2,41 +2,49 @@
 
 import posixpath
 import re
+from collections.abc import Iterator
 
 from pipeline.archives.tree import Tree
 from pipeline.grader.exercises.contents import DATA, PROGRAM_ROLES, is_code_of_exercise
+from pipeline.grader.exercises.folder_names import Sense, says
 from pipeline.grader.exercises.formats.extras import is_of_one_test
 from pipeline.grader.exercises.test_cases import Loaded, TestCase
+from pipeline.grader.programs.harnesses.python import imports_left_to_the_student
 from pipeline.grader.programs.sources import text_of
+from pipeline.grader.syntax import outline_of
 from pipeline.reading.roles import Role, mark
 
 _LARGEST = 1 << 20
-_PYTEST = re.compile(
-    r"(?m)^(?:(?:async )?def test|class Test\w*.*:(?s:.*)^[ \t]+(?:async )?def test)"
-)
-_UNITTEST = re.compile(
-    r"(?m)^class \w+\(.*TestCase\b|^class \w+\((?s:.*)^[ \t]+def test\w*\(self\b"
-)
-_JUNIT = re.compile(r"\b(?:org\.junit|junit\.framework)\b(?s:.*)(?:@[\w.]*Test|extends\s+TestCase)")
-_OF_THE_EXERCISE = ("problem", *(role for role in PROGRAM_ROLES if role != "solution"))
+_HOLDS_TESTS = {  # written there, or inherited
+    ".py": re.compile(r"(?m)^[ \t]*(?:async )?def test|^class \w+\(.*Test|^class Test\w*\(\w"),
+    ".java": re.compile(r"(?s)\bjunit\..*(?:@[\w.]*Test|extends\s+TestCase)|\wTests?\s+extends\s"),
+}
 _TEST_WORD = re.compile(r"^(?i:teste?s?)(?:_|(?=[A-Z]))|(?:_test|Test|_teste|Teste)s?$")
+_OF_THE_EXERCISE = ("problem", *(role for role in PROGRAM_ROLES if role != "solution"))
+_SOLUTION = re.compile(r"(?i)\bsolution\b")
+_STARTS_A_PROGRAM = re.compile(r"\bsubprocess\b|\bos\.(?:system|popen)\b|\bProcessBuilder\b")
 
 
 def with_unit_tests(paired: Loaded, tree: Tree) -> Loaded:
-    """Add a tree's files of unit tests to its pairs, less those pairs that are only their data."""
+    """Add a tree's files of unit tests to its pairs, less those pairs that are only their data.
+
+    Beside pairs, a file that only tries out the teacher's own solution on them is left unpaired.
+    """
     texts = {name: text for name, path in tree.files.items() if (text := _tests_in(name, path))}
-    if not texts:
-        return paired
+    whole = [each for each in paired.test_cases if each.has_key or each.file.endswith(".in")]
+    strays = [name for name in texts if _is_stray(texts[name], name, list(_near(name, whole)))]
+    texts = {name: text for name, text in texts.items() if name not in strays}
 
-    def is_data(file: str) -> bool:
-        return any(posixpath.basename(file) in each for each in texts.values())
-
-    def is_test(test: TestCase) -> bool:
-        return (test.has_key or mark(test.file).role is Role.INPUT) and not is_data(test.file)
+    def is_data(test: TestCase) -> bool:
+        near = (text for name, text in texts.items() if any(_near(name, [test])))
+        is_plain = not test.has_key and mark(test.file).role is not Role.INPUT
+        return any(is_plain or _reads(text, test) for text in near)
 
     units = [TestCase(name, name, name, tree.files[name], None, is_unit=True) for name in texts]
-    unpaired = [each for each in paired.unpaired if not is_data(each) and each not in texts]
-    return Loaded([*filter(is_test, paired.test_cases), *units], unpaired)
+    named = {word for text in texts.values() for word in re.findall(r"[\w.-]+", text)}
+    unpaired = [e for e in paired.unpaired if e not in texts and posixpath.basename(e) not in named]
+    pairs = [each for each in paired.test_cases if not is_data(each)]
+    return Loaded([*pairs, *units], list(dict.fromkeys([*unpaired, *strays])))
 
 
 def subject_named_by(file: str) -> str:
@@ -45,19 +53,42 @@ def subject_named_by(file: str) -> str:
 
 
 def _tests_in(name: str, path: str) -> str:
-    """Return the text of a file that holds unit tests of a student's code, or else ""."""
+    """Return the text of a file that holds unit tests, or else ""."""
     *folders, base = name.split("/")
-    is_python, is_java = base.endswith(".py"), base.endswith(".java")
-    if not (is_python or is_java) or any(e == DATA or is_of_one_test(e) for e in folders):
-        return ""
-    if (
-        is_code_of_exercise(base)
-        or base == "conftest.py"
-        or subject_named_by(base) in _OF_THE_EXERCISE
-    ):
+    stem, extension = posixpath.splitext(base)
+    is_elsewhere = any(e == DATA or is_of_one_test(e) or says(e, Sense.TOOLS) for e in folders)
+    is_exercises = is_code_of_exercise(base) or subject_named_by(base) in _OF_THE_EXERCISE
+    is_so_named = extension == ".java" or (re.search("(?:^|[^a-z])test|Test", stem) is not None)
+    if extension not in _HOLDS_TESTS or is_elsewhere or is_exercises or not is_so_named:
         return ""
     text = text_of(path, _LARGEST)
-    if is_java:
-        return text if _JUNIT.search(text) else ""
-    is_so_named = "test" in base.lower() and (_PYTEST.search(text) or _UNITTEST.search(text))
-    return text if is_so_named else ""
+    return text if _HOLDS_TESTS[extension].search(text) else ""
+
+
+def _near(file: str, tests: list[TestCase]) -> Iterator[TestCase]:
+    """Yield the tests that may be of one exercise with a file of unit tests."""
+    top = _exercise_of(file)
+    return (each for each in tests if not top or _exercise_of(each.file) in ("", top))
+
+
+def _exercise_of(file: str) -> str:
+    top, slash, _ = file.partition("/")
+    return top if slash and not says(top, Sense.NO_EXERCISE | Sense.HIDDEN | Sense.PROJECT) else ""
+
+
+def _reads(text: str, test: TestCase) -> bool:
+    """Return whether a string in some code ends with a test's input, or with its `.in`."""
+    base = re.escape(posixpath.basename(test.file))
+    ending = r"|[*}]\.in" if test.file.endswith(".in") else ""
+    return re.search(rf"""(?:["'/]{base}{ending})["']""", text) is not None
+
+
+def _is_stray(text: str, name: str, pairs: list[TestCase]) -> bool:
+    if not pairs:
+        return False
+    runs_them = _STARTS_A_PROGRAM.search(text) and any(_reads(text, each) for each in pairs)
+    if runs_them or _SOLUTION.search(text) or subject_named_by(name) == "solution":
+        return True
+    if not name.endswith(".py") or re.search(r"""\.py["']""", text):
+        return False
+    return not any(imports_left_to_the_student(outline_of(text, "python"), []))

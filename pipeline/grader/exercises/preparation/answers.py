@@ -45,16 +45,18 @@ class Purpose(Enum):
 def unwritten_tests(exercise: Exercise) -> dict[int, PreparedTest]:
     """Return the tests in their natural order, each by its index in `test_cases`."""
     prefix, tests = secrets.token_hex(6), {}  # it keeps the exercises' files apart
-    for at, given in natsorted(enumerate(exercise.test_cases), key=lambda each: _place_of(each[1])):
+    for at, given in natsorted(
+        enumerate(exercise.test_cases), key=lambda each: _place_of(each[1], exercise)
+    ):
         name = printable(given.name)
         is_hidden = name in exercise.hidden
         tests[at] = PreparedTest(name, f"{prefix}-{at}", is_hidden=is_hidden, setup=given.setup)
     return tests
 
 
-def _place_of(test: TestCase) -> str:
+def _place_of(test: TestCase, exercise: Exercise) -> tuple[bool, str]:
     """Return a sort key. The unit tests of one file keep their order, on which they may depend."""
-    return test.file if test.is_unit else test.name
+    return (test.name in exercise.hidden, test.file) if test.is_unit else (False, test.name)
 
 
 def with_answers(exercise: Exercise, context: GradingContext, purpose: Purpose) -> Exercise:

@@ -6,15 +6,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from pipeline.errors import UsageError
-from pipeline.grader.exercises.contents import program_role
+from pipeline.errors import PipelineError, UsageError
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.exercise import Exercise
+from pipeline.grader.exercises.preparation.building import candidate_for
 from pipeline.grader.exercises.test_cases import TestCase
 from pipeline.grader.programs.drivers.harness import CodeTests
 from pipeline.grader.programs.harnesses import CODE_LANGUAGES
 from pipeline.grader.programs.sources import SourceFile
-from pipeline.grader.sandbox.languages import Language, language_of
+from pipeline.grader.sandbox.languages import Language
+from pipeline.grader.syntax.outline import Kind
 from pipeline.messages.display import printable
 from pipeline.messages.notes import note
 from pipeline.messages.text import Text, joined
@@ -28,6 +29,7 @@ _SIGNS = {
     "": ["python"],
 }
 _IN_A_FUNCTION = {"python": "{}\n", "java": "class T {{ void t() {{\n{}\n}} }}\n"}
+_IMPORT = re.compile(r"(?m)^import [^;\n]+;")  # Java's, which a method cannot hold
 _IN_C = "void tests(void) {{\n{}\n}}\n"
 
 
@@ -38,10 +40,8 @@ def with_code_tests(exercise: Exercise, context: GradingContext) -> Exercise:
         return exercise
     _check_kind(exercise)
     texts = {each.name: decoded(Path(each.input).read_bytes()) for each in tests}
-    solutions = (
-        each for each in exercise.spec.tree.loose.files if program_role(each) == "solution"
-    )
-    of_solution = [e.name for file in solutions if (e := language_of(file, context.languages))]
+    solution = candidate_for(exercise, "solution", context)
+    of_solution = [solution.program.language.name] if solution else []
     whole = "\n".join(texts.values())
     shown = next(names for sign, names in _SIGNS.items() if re.search(sign, whole))
     names = exercise.config.languages or (shown if set(of_solution) <= set(shown) else of_solution)
@@ -55,6 +55,15 @@ def with_code_tests(exercise: Exercise, context: GradingContext) -> Exercise:
         for each in context.languages
         if each.name in {*names, *of_solution} & {*CODE_LANGUAGES}
     ]
+    if solution is None:
+        _check_syntax(texts, languages)
+    outlines = solution.program.used_outlines().values() if solution else ()
+    functions = {
+        e.name
+        for each in outlines
+        for e in each.definitions
+        if e.kind is Kind.FUNCTION and not e.scope
+    }
     programs = replace(
         exercise.programs,
         build_config=exercise.programs.build_config.with_harness(harness_of(texts, languages)),
@@ -71,7 +80,7 @@ def with_code_tests(exercise: Exercise, context: GradingContext) -> Exercise:
     return replace(
         exercise,
         programs=programs,
-        test_cases=[_selected(each, texts[each.name]) for each in tests],
+        test_cases=[_selected(each, texts[each.name], functions) for each in tests],
         inferences=exercise.inferences if is_said else [*exercise.inferences, inferred],
     )
 
@@ -115,6 +124,18 @@ def _harnesses(
             yield replace(harness_of(own, languages), is_hidden=is_hidden)
 
 
-def _selected(test: TestCase, statements: str) -> TestCase:
+def _check_syntax(texts: Mapping[str, str], languages: Sequence[Language]) -> None:
+    """Raise `PipelineError` for a test that no language takes, and so would fail everyone."""
+    for name, text in texts.items():
+        callers = harness_of({name: _IMPORT.sub("", text)}, languages).callers
+        if not any(each.outline.is_clean for each in callers):
+            raise PipelineError(Text("{path} has a mistake of syntax", path=printable(name)))
+
+
+def _selected(test: TestCase, statements: str, functions: set[str]) -> TestCase:
+    """Return a test with its selector, and those of the solution's `functions` that it calls."""
+    called = set(re.findall(r"(?<![\w.:>])(\w+)\s*\(", statements))
     call = replace(test.setup.call, selector=selector_of(statements))
-    return test._replace(setup=replace(test.setup, call=call))
+    return test._replace(
+        setup=replace(test.setup, call=call, functions=tuple(sorted(functions & called)))
+    )

@@ -4,7 +4,7 @@ import shlex
 from dataclasses import replace
 from pathlib import Path
 
-from pipeline.errors import UsageError
+from pipeline.errors import PipelineError, UsageError
 from pipeline.grader.exercises.compiling import copied_data
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.exercise import Exercise
@@ -46,9 +46,9 @@ def _arguments_in(path: str, shown: str) -> tuple[str, ...]:
     """Split a file's text as a shell would, with nothing expanded."""
     text = decoded(Path(path).read_bytes())
     if len(text.encode()) > _LONGEST_ARGUMENTS or "\0" in text:
-        raise UsageError(Text("{file} is not a short text", file=shown))
+        raise PipelineError(Text("{file} is not a short text", file=shown))
     try:
         return tuple(shlex.split(text.replace("\\\n", "")))
     except ValueError:
         said = Text("{file} has a quote that is not closed, or ends in a backslash", file=shown)
-        raise UsageError(said) from None
+        raise PipelineError(said) from None

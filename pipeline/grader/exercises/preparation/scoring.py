@@ -141,7 +141,9 @@ def _group_of(group: GroupConfig, tests: TestSelector, file: ConfigFile) -> Test
     found = {pattern: tests.matching(pattern) for pattern in group.tests}
     if unmatched := [pattern for pattern, names in found.items() if not names]:
         raise _no_match(file, "groups", unmatched[0], tests)
-    name = printable(group.name or ", ".join(group.tests))
+    has_units = any(each.is_unit for each in tests.test_cases)  # whose parameters may be secret
+    patterns = [each.partition("[")[0] for each in group.tests] if has_units else group.tests
+    name = printable(group.name or ", ".join(patterns))
     members = sorted(frozenset().union(*found.values()))
     combination = Combination.LOWEST if group.all_or_nothing else Combination.MEAN
     return TestGroup.of_tests(name, members, group.points, combination)

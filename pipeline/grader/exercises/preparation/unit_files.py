@@ -20,7 +20,6 @@ from pipeline.grader.exercises.folder_names import Sense, says
 from pipeline.grader.exercises.formats.unit import subject_named_by
 from pipeline.grader.programs.data import data_of
 from pipeline.grader.programs.drivers.harness import UnitTests
-from pipeline.grader.programs.harnesses.python import imports_left_to_the_student
 from pipeline.grader.programs.sources import SourceFile, may_be_source, text_of
 from pipeline.grader.sandbox.languages import Language
 from pipeline.messages.text import Text
@@ -50,16 +49,10 @@ class UnitFiles:
 
         `texts` has each source that may go in, as it is to be given.
         """
-        paths = list(own)
-        stems = {path: posixpath.splitext(posixpath.basename(path))[0] for path in texts}
-        for path in paths:  # which grows
-            words, taken = _words_in(texts[path]), {stems[each] for each in paths}
-            for other, stem in stems.items():
-                is_above = path.startswith(other.removesuffix(posixpath.basename(other)))
-                is_for_work = other in self.support and stem in self.words_of_work
-                is_named = (stem in words or is_for_work) and stem not in taken
-                if other not in paths and (is_above if stem in _ALWAYS_LOADED else is_named):
-                    paths.append(other)
+        paths, before = list(own), 0
+        while len(paths) > before:
+            before = len(paths)
+            paths += self._needed_by(paths, texts)
         sources = [SourceFile(path, path, texts[path], self.language) for path in paths]
         others = {n: e for n, e in self.others.items() if is_hidden or not is_in_hidden_folder(n)}
         data = {name for each in sources for name in data_of([each], others).files}
@@ -72,6 +65,21 @@ class UnitFiles:
             files={each.path: each.text for each in sources},
             data={name: Path(others[name]).read_bytes() for name in sorted(data)},
         )
+
+    def _needed_by(self, paths: list[str], texts: Mapping[str, str]) -> list[str]:
+        """Return the other sources that these name, or that their runner loads for them."""
+        words = _words_in("\n".join(texts[each] for each in paths))
+        stems = set(map(_stem_of, paths))
+
+        def is_needed(other: str) -> bool:
+            stem = _stem_of(other)
+            if stem in _ALWAYS_LOADED:
+                folder = other.removesuffix(posixpath.basename(other))
+                return any(each.startswith(folder) for each in paths)
+            is_for_work = other in self.support and stem in self.words_of_work
+            return (stem in words or is_for_work) and stem not in stems
+
+        return [each for each in texts if each not in paths and is_needed(each)]
 
     @property
     def texts(self) -> dict[str, str]:
@@ -97,10 +105,7 @@ def unit_files_of(exercise: Exercise, context: GradingContext) -> UnitFiles:
     rest = rest.without({DATA, *filter(is_code_of_exercise, rest.loose.files)})
     code = rest.where(lambda name: name.endswith(tuple(language.extensions)))
     beside = {each.path: each for each in sources_among(code, spec.origin, context)}
-    given = [
-        each.path for each in exercise.programs.build_config.included_for(language).given.sources
-    ]
-    support = _support_among(beside, tests, given)
+    support = _support_among(beside, tests)
     others = rest.where(lambda name: not may_be_source(name, context.languages)) | jars
     versions, loose = code.without(set(support)), spec.tree.loose.files
     work = [*versions.files.values(), *(loose[e] for e in loose if program_role(e) == "solution")]
@@ -112,12 +117,16 @@ def is_in_hidden_folder(path: str) -> bool:
     return any(says(each, Sense.HIDDEN) for each in path.split("/")[:-1])
 
 
+def _stem_of(path: str) -> str:
+    return posixpath.splitext(posixpath.basename(path))[0]
+
+
 def _words_in(text: str) -> frozenset[str]:
     return frozenset(re.findall(r"\w+", text))
 
 
 def _support_among(
-    beside: Mapping[str, SourceFile], tests: Mapping[str, SourceFile], given: list[str]
+    beside: Mapping[str, SourceFile], tests: Mapping[str, SourceFile]
 ) -> dict[str, SourceFile]:
     subjects = set(map(subject_named_by, tests))
     packages = {each.outline.package for each in tests.values()}
@@ -126,13 +135,7 @@ def _support_among(
         is_apart = _is_in_test_folder(source) and source.outline.package not in {"", *packages}
         return source.stem.lower() in subjects and not is_apart
 
-    untested = {path: each for path, each in beside.items() if not is_tested(each)}
-    theirs = [*tests, *beside, *given]
-    is_python = all(path.endswith(".py") for path in tests)
-    left = (each for e in tests.values() for each in imports_left_to_the_student(e.outline, theirs))
-    if is_python and any(left):  # the student's module is none of these
-        return untested
-    return {path: each for path, each in untested.items() if _serves_tests(each)}
+    return {path: e for path, e in beside.items() if not is_tested(e) and _serves_tests(e)}
 
 
 def _is_in_test_folder(source: SourceFile) -> bool:

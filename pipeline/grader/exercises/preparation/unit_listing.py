@@ -9,7 +9,7 @@ from pipeline.grader.checking.runs import failure_of, fair_run
 from pipeline.grader.checking.unit_events import Event, Request
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.exercise import Exercise
-from pipeline.grader.exercises.preparation.unit_files import UnitFiles
+from pipeline.grader.exercises.preparation.unit_files import UnitFiles, is_in_hidden_folder
 from pipeline.grader.programs.build_config import as_the_student_knows_them
 from pipeline.grader.programs.drivers.harness import CompiledRunner, UnitTests
 from pipeline.grader.programs.editing import Edit, applied
@@ -91,34 +91,43 @@ def _listed(
             events = [each.event for each in request.answers_in(run.output)]
             failure, runner = failure_of(run, _LIMITS, program.language), compiled_runner(built)
     except BuildFailed as unbuilt:
-        raise _NotListed(_first_error(unbuilt.output)) from None
+        said = as_the_student_knows_them(unbuilt.output)
+        raise _NotListed(next((each for each in said.splitlines() if "rror" in each), "")) from None
+    has_secrets = exercise.config.hidden or any(map(is_in_hidden_folder, harness.files))
     if broken := next((each for each in events if each.event == "broken"), None):
-        raise _NotListed(_why_broken(broken, has_work=any(program.files.values())))
+        has_work = any(program.files.values())
+        raise _NotListed(_why_broken(broken, has_work, bool(has_secrets)))
     if not any(each.event == "done" for each in events) or (not events[:-1] and run.errors):
         said = run.errors.strip().rpartition("\n")[2].removeprefix("E").strip()
-        raise _NotListed(joined(": ", failure.note if failure else None, said))
+        details = said.partition(":")[0] if has_secrets else said
+        raise _NotListed(joined(": ", failure.verdict if failure else None, details))
     return Listing(words, [each for each in events if each.event == "test"], runner)
 
 
-def _why_broken(broken: Event, has_work: bool) -> Text:
+def _why_broken(broken: Event, has_work: bool, has_secrets: bool) -> Text:
+    """Say why a file could not be listed. Students read it, so it quotes no hidden value."""
     error = broken.trace.strip().rpartition("\n")[2] or broken.message
     line = Text("line {line}", line=broken.frames[0].line) if broken.frames else None
+    library = re.search(r"(?:No module named|could not import) '(\w+)", error)
     advice = None
-    if found := re.search(r"No module named '(\w+)", error):
-        advice = Text("install {name} for the sandbox's Python", name=found[1])
+    if library and library[1] not in broken.file:
+        advice = Text("install {name} for the sandbox's Python", name=library[1])
     elif not has_work and "SyntaxError" not in error:
         advice = Text("if they need the student's code for that, add a solution.*")
+    if has_secrets and "SyntaxError" not in error:
+        error = "".join(re.findall(r"^[\w.]+(?=:)", error))
     return joined("; ", joined(": ", broken.file, line, shortened(error, 200)), advice)
-
-
-def _first_error(compiler_said: str) -> str:
-    lines = as_the_student_knows_them(compiler_said).splitlines()
-    return next((line for line in lines if "rror" in line), "".join(lines[:1]))
 
 
 def _emptied_tests(outline: Outline) -> Iterator[Edit]:
     """Yield edits that empty the tests: JUnit tells a test's parameters only by running it."""
-    methods = filter(is_test, outline.nodes("method_declaration"))
+    may_prepare_parameters = "MethodSource" in outline.text
+    methods = (
+        each
+        for each in outline.nodes("method_declaration")
+        if is_test(each)
+        or ("@Before" in each.child("modifiers").text and not may_prepare_parameters)
+    )
     return (
         Edit.of(each["body"], "{}")
         for each in methods

@@ -36,6 +36,7 @@ from pipeline.messages.notes import Note, note
 from pipeline.messages.text import Text, some_of
 
 _MOST_NAMED = 5
+_NUMBER = re.compile(r"(?:#\d+)+$")  # of one of a function's runs, in a test's key
 
 
 class _Function(NamedTuple):
@@ -119,18 +120,22 @@ def _units_of(
     listing: Listing, files: UnitFiles, exercise: Exercise, context: GradingContext
 ) -> Iterator[_Unit]:
     """Yield the tests that are not skipped. Parameters that tell one apart are in its name."""
-    labels = Counter((each.key.partition("#")[0], shortened(each.label)) for each in listing.tests)
+    labels = Counter((_NUMBER.sub("", each.key), shortened(each.label)) for each in listing.tests)
     unclear = {stem for (stem, label), count in labels.items() if count > 1 or not label}
+    bases = Counter(map(posixpath.basename, files.tests))
     homes = {path: path for path in listing.files}
     if files.language.names_by_class:
         homes = {name: path for path in homes for name in classes_in(files.tests[path].outline)}
     for event in (each for each in listing.tests if each.outcome != "skipped"):
-        stem, _, number = event.key.partition("#")
-        holder, *inner = re.split(r"::|\$", stem)
+        stem = _NUMBER.sub("", event.key)
+        number = event.key[len(stem) + 1 :]
+        holder, *inner = stem.split("::")
         file, label = homes[holder], shortened(event.label)
         path = posixpath.join(exercise.spec.folder, file)
         owners = [] if holder in (file, files.tests[file].stem) else [holder]
-        plain = printable("::".join([path, *owners, *inner]))
+        base = posixpath.basename(file)
+        shown = path if bases[base] > 1 else posixpath.join(exercise.spec.folder, base)
+        plain = printable("::".join([shown, *owners, *inner]))
         name = numbered = f"{plain}[{number}]" if number else plain
         if number and stem not in unclear:
             name = f"{plain}[{printable(label)}]"
@@ -171,8 +176,10 @@ def _harnesses(
     own: Listing, units: list[_Unit], secret: set[_Function], files: UnitFiles
 ) -> Iterator[UnitTests]:
     """Yield a harness for some files' visible tests, without the hidden; and one for those."""
+    called = {name for each in files.tests.values() for name in each.outline.mentioned}
+    removed = [each for each in secret if each.node and each.node["name"].text not in called]
     visible = {
-        path: applied(text, (_removal(e.node) for e in secret if e.file == path and e.node))
+        path: applied(text, (_removal(e.node) for e in removed if e.file == path))
         for path, text in files.texts.items()
     }
     for is_hidden, texts in {False: visible, True: files.texts}.items():
@@ -199,8 +206,8 @@ def _notes(exercise: Exercise, files: UnitFiles, skipped: list[Event]) -> Iterat
     if files.versions.files:
         yield note(
             "own-version",
-            "in {name}, {files} was taken for your version of the work, so students' programs are"
-            " not given it; a library goes in files/",
+            "in {name}, this is taken for your version of the work, and is given to no student's"
+            " program: {files}; a library goes in files/",
             name=name,
             files=some_of(sorted(files.versions.files), _MOST_NAMED),
         )

@@ -39,20 +39,33 @@ def overlay(program: Program, given: Given) -> Program:
 
 
 def with_the_class_wanted(program: Program, given: Given, compiler_said: str) -> Program | None:
-    """Give the student's class the name that the driver could not find, or else return None."""
+    """Give the student's class the name that the driver could not find, or else return None.
+
+    A class that the driver names, or that such a class uses, keeps its name.
+    """
     driver, missing = given.driver_in(program.language), _MISSING_TYPE.search(compiler_said)
     own = {path: text for path, text in program.files.items() if path.startswith(STUDENT)}
     if not (driver and missing and own and missing[1] in driver.outline.mentioned):
         return None
     outlines, mentioned = program.outlines(), driver.outline.mentioned
-    unnamed = {p: t for p, t in own.items() if mentioned.isdisjoint(_types_in(outlines[p])[:1])}
-    if not unnamed or any(missing[1] in _types_in(outlines[path]) for path in own):
+    unnamed = {p: t for p, t in own.items() if class_in(outlines[p]) not in mentioned}
+    named = [outlines[path] for path in own if path not in unnamed]
+    free = {
+        p: t
+        for p, t in unnamed.items()
+        if all(class_in(outlines[p]) not in e.mentioned for e in named)
+    }
+    if not free or any(missing[1] in _types_in(outlines[path]) for path in own):
         return None
-    outline = outlines[subject_of(replace(program, files=unnamed, builds=[list(unnamed)]), driver)]
-    if len(unnamed) < len(own) and mentioned.isdisjoint(outline.offered):
-        return None  # it is only a helper of the classes that were found
-    types = _types_in(outline)
-    return _renamed(program, outline.public_class or types[0], missing[1]) if types else None
+    outline = outlines[subject_of(replace(program, files=free, builds=[list(free)]), driver)]
+    if not class_in(outline) or (named and mentioned.isdisjoint(outline.offered)):
+        return None
+    return _renamed(program, class_in(outline), missing[1])
+
+
+def class_in(outline: Outline) -> str:
+    """Return the class that a file is about, or "" if it has none."""
+    return outline.public_class or "".join(_types_in(outline)[:1])
 
 
 def _types_in(outline: Outline) -> list[str]:

@@ -1,18 +1,19 @@
 """Writes a C or C++ driver that holds each test's statements as a function."""
 
 import json
+import posixpath
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from pipeline.grader.programs.drivers import c
-from pipeline.grader.programs.drivers.given import Given
+from pipeline.grader.programs.drivers.given import Given, subject_of
 from pipeline.grader.programs.drivers.harness import CodeTests
 from pipeline.grader.programs.editing import Edit, applied
 from pipeline.grader.programs.sources import SourceFile
 from pipeline.grader.sandbox.calls import FINISHED, unbuilt_message
 from pipeline.grader.sandbox.program import Program
-from pipeline.grader.syntax.outline import Definition, Outline
+from pipeline.grader.syntax.outline import Definition, Kind, Outline
 
 _DRIVER, _ALIAS, _TEST = "pipeline-tests", "pipeline-student", "pipeline_test_"
 _OWN_CODE = f'#include "{_ALIAS}"\n'  # as under any driver, that is the student's file
@@ -44,6 +45,9 @@ _CPP_HEADERS = {
     "stdexcept": "runtime_error invalid_argument out_of_range logic_error",
     **{name: name for name in ("vector", "list", "deque", "stack", "queue", "map", "set", "array")},
 }
+# Where a student's function has one of these names, the tests mean theirs.
+_ALSO_IN_STDIO = {"remove", "rename", "getline"}
+_ALSO_IN_STD = {"max", "min", "swap", "count", "find", "sort", "reverse", "gcd", "lcm", "distance"}
 # It is valid under any standard, and any warnings, that the teacher's flags may ask for.
 _MAIN = """typedef int pipeline_int;
 {prototypes}
@@ -51,7 +55,7 @@ int main(void) {{
     unsigned long number = 0;
     if (scanf("%lu", &number) != 1) return 1;
 {choices}
-    return 1;
+    else return 1;
     fputs({finished}, stderr);
     return 0;
 }}
@@ -65,12 +69,20 @@ def overlay(program: Program, given: Given) -> Program:
     language = program.language
     if not program.main.lower().endswith((*language.extensions, ".c")):  # a lone header
         language = given.harness.callers[-1].language or language
-    text = _driver_text(given.harness.statements, program, libraries, language.name == "cpp")
+    others = _other_files(program, given.harness.callers[0])
+    text = _driver_text(
+        given.harness.statements, program, libraries, others, language.name == "cpp"
+    )
     driver = SourceFile(_DRIVER, _DRIVER, text, language)
     program = c.overlay(program, Given([driver, *libraries]))
     files = dict(program.files)
-    harness = {path: files.pop(path).encode() for path in (_DRIVER, _ALIAS)}
-    return replace(program, files=files, harness=harness)
+    harness = {
+        path: files.pop(path).encode()
+        for path in program.files
+        if path in (_DRIVER, _ALIAS, *others)
+    }
+    flags = (*program.flags, "-Wno-unused-function")  # one that only the student's `main` called
+    return replace(program, files=files, harness=harness, flags=flags)
 
 
 def with_stubs(program: Program, compiler_said: str) -> Program:
@@ -87,8 +99,34 @@ def with_stubs(program: Program, compiler_said: str) -> Program:
     return replace(program, harness=program.harness | {_DRIVER: text.encode()})
 
 
+def _other_files(program: Program, caller: SourceFile) -> list[str]:
+    """Return the files to include after the main one, for what the tests call and it lacks."""
+    outlines = {posixpath.basename(path): each for path, each in program.outlines().items()}
+
+    def shown_by(file: str) -> set[str]:
+        files = [file]
+        for each in files:
+            included = {posixpath.basename(line.module) for line in outlines[each].imports}
+            files += (included & outlines.keys()) - set(files)
+        return {name for each in files for name in outlines[each].offered | outlines[each].declared}
+
+    lacking = caller.outline.mentioned - shown_by(posixpath.basename(subject_of(program, caller)))
+    others = []
+    for file in sorted(
+        outlines, key=lambda each: not each.endswith(tuple(program.language.companions))
+    ):
+        if lacking & (outlines[file].offered | outlines[file].declared):
+            others.append(file)
+            lacking -= shown_by(file)
+    return others
+
+
 def _driver_text(
-    statements: Mapping[int, str], program: Program, libraries: list[SourceFile], is_cpp: bool
+    statements: Mapping[int, str],
+    program: Program,
+    libraries: list[SourceFile],
+    others: list[str],
+    is_cpp: bool,
 ) -> str:
     whole = "\n".join(statements.values())
     own = {name for each in program.outlines().values() for name in each.by_name}
@@ -99,15 +137,26 @@ def _driver_text(
     needed += (each[1] for each in included if "<" in each[0])
     main = _MAIN.format(
         prototypes="\n".join(f"pipeline_int {_TEST}{number}(void);" for number in statements),
-        choices="\n".join(f"    if (number == {n}UL) {_TEST}{n}(); else" for n in statements),
+        choices="\n".join(f"    else if (number == {n}UL) {_TEST}{n}();" for n in statements),
         finished=json.dumps(FINISHED),
     )
-    opening = "{ using namespace std;" if is_cpp else "{"
+    top = {
+        e.name
+        for each in program.used_outlines().values()
+        for e in each.definitions
+        if not e.scope and e.kind is Kind.FUNCTION
+    }
+    before_std = "".join(f" using ::{each};" for each in sorted(top & _ALSO_IN_STD))
+    opening = f"{{ using namespace std;{before_std}" if is_cpp else "{"
+    hidden = [] if is_cpp else sorted(top & _ALSO_IN_STDIO)
     return "".join(
         [
+            *(f"#define {each} pipeline_{each}\n" for each in hidden),
             *(f"#include <{each}>\n" for each in dict.fromkeys(needed)),
+            *(f"#undef {each}\n" for each in hidden),
             main,
             _OWN_CODE,
+            *(f'#include "{each}"\n' for each in others),
             *dict.fromkeys(f"{each[0]}\n" for each in included if each[1] in supplied),
             *(
                 f"pipeline_int {_TEST}{number}(void) {opening}\n"

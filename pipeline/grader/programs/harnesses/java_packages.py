@@ -6,11 +6,12 @@ So the tests find those classes, whatever packages the teacher's IDE and the stu
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from pipeline.grader.programs.drivers.java import class_in
 from pipeline.grader.programs.editing import Edit, applied
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.syntax.outline import Import, Kind, Outline
 
-_OF_JUNIT = ("junit.", "org.junit.", "org.hamcrest.", "org.assertj.", "org.mockito.")
+OF_JUNIT = ("junit.", "org.junit.", "org.hamcrest.", "org.assertj.", "org.mockito.")
 
 
 class Placed(NamedTuple):
@@ -39,9 +40,9 @@ def placed_with(
         if each.package not in ("", theirs[first].package)
         and own.isdisjoint(each.mentioned - each.names_of(Kind.TYPE))
     ]
-    yielding = [e for p, e in helpers.items() if p not in of_tests and _class_of(e) in own]
+    yielding = [e for p, e in helpers.items() if p not in of_tests and class_in(e) in own]
     moving = [each for each in theirs.values() if each not in (*apart, *yielding)]
-    staying = ("java.", "javax.", *_OF_JUNIT, *(f"{each.package}." for each in apart))
+    staying = ("java.", "javax.", *OF_JUNIT, *(f"{each.package}." for each in apart))
     classes = own.union(*(each.names_of(Kind.TYPE) for each in moving))
     imports = {
         each: package
@@ -53,8 +54,8 @@ def placed_with(
     package = next(filter(None, named), "")
     return Placed(
         package,
-        {f"{_class_of(each)}.java": _moved_to(package, each, imports) for each in moving},
-        {f"{each.package}/{_class_of(each)}.java": each.text for each in apart},
+        {f"{class_in(each)}.java": _moved_to(package, each, imports) for each in moving},
+        {f"{each.package}/{class_in(each)}.java": each.text for each in apart},
     )
 
 
@@ -73,13 +74,8 @@ def _package_in(imported: Import, classes: set[str]) -> str:
 
 
 def _uses_junit(source: Outline) -> bool:
-    return any(each.module.startswith(_OF_JUNIT) for each in source.imports)
+    return any(each.module.startswith(OF_JUNIT) for each in source.imports)
 
 
 def _folder_of(path: str) -> str:
     return path.rpartition("/")[0].lower()
-
-
-def _class_of(source: Outline) -> str:
-    first = next((each.name for each in source.definitions if each.kind is Kind.TYPE), "Test")
-    return source.public_class or first

@@ -10,11 +10,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from pipeline.errors import PipelineError
 from pipeline.grader.programs.editing import Edit, applied
+from pipeline.grader.programs.harnesses.java_packages import OF_JUNIT
 from pipeline.grader.sandbox.calls import UNBUILT, unbuilt_message
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.syntax.outline import Outline
 from pipeline.grader.syntax.trees import NO_NODE, Node
+from pipeline.messages.text import Text
 
 _ERROR = re.compile(
     r"(?m)^(?P<file>.+\.java):(?P<line>\d+): error: (?P<message>.*)\n"
@@ -37,6 +40,7 @@ def with_stubs(program: Program, compiler_said: str) -> Program:
     harness = dict(program.harness)
     for file in {each["file"] for each in errors}:
         outline = program.language.outline_of(harness[file].decode())
+        _check_own_names(file, outline, [each for each in errors if each["file"] == file])
         faults = [_fault_of(each, outline.text) for each in errors if each["file"] == file]
         harness[file] = applied(outline.text, _edits(outline, faults)).encode()
     return replace(program, harness=harness)
@@ -46,6 +50,18 @@ def is_test(member: Node) -> bool:
     """Return whether a member of a class is a method that JUnit runs as a test."""
     is_annotated = bool(_TEST.search(member.child("modifiers").text))
     return member.type == "method_declaration" and is_annotated
+
+
+def _check_own_names(file: str, test: Outline, errors: list[re.Match[str]]) -> None:
+    """Raise `PipelineError` if a JUnit class calls a method that no student could supply."""
+    statics = [each for each in test.imports if each.node.child("static")]
+    is_closed = all(each.module.startswith(OF_JUNIT) for each in statics)
+    if not (statics and is_closed) or any(test.nodes("superclass")):
+        return
+    unknown = re.compile(rf"symbol:\s+method .*\s+location: class {file.removesuffix('.java')}\b")
+    if error := next((each for each in errors if unknown.search(each["details"])), None):
+        line = int(error["line"])
+        raise PipelineError(Text("{file} has a mistake at line {line}", file=file, line=line))
 
 
 def _fault_of(error: re.Match[str], text: str) -> _Fault:

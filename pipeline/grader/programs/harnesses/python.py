@@ -53,16 +53,23 @@ def overlay(program: Program, given: Given) -> Program:
     wanted = list(imports_left_to_the_student(caller.outline, [*libraries, *tests]))
     modules = _modules_for(wanted, caller.outline, program, subject)
     own, files = dict(program.files), {}
+    arguments: list[object]
     if isinstance(harness, CodeTests):
         own = {
             p: applied(e.text, map(removal_of, own_main(e))) for p, e in program.outlines().items()
         }
-        runner, arguments = "statements", [subject, dict(harness.statements), FINISHED]
+        runner, arguments = (
+            "statements",
+            [_called(program, subject, caller.outline), dict(harness.statements), FINISHED],
+        )
     else:
         assert isinstance(harness, UnitTests)
         files = data_files(harness) | {f"{TESTS}/{p}": text.encode() for p, text in tests.items()}
         libraries |= _scripts_for(caller.outline, program, subject, list(tests))
-        runner, arguments = "pytest_runner", []
+        runner, arguments = (
+            "pytest_runner",
+            [any(each.text.strip("\"'").startswith("python") for each in caller.outline.strings)],
+        )
     start = _START_TEXT.format(
         package=_PACKAGE,
         runner=runner,
@@ -99,6 +106,17 @@ def imports_left_to_the_student(tests: Outline, theirs: list[str]) -> Iterator[I
             yield each
 
 
+def _called(program: Program, subject: str, tests: Outline) -> list[str]:
+    """Return the subject, and each other file that has more of what the statements call."""
+    outlines = program.outlines()
+    lacking = tests.mentioned - outlines[subject].by_name.keys()
+    outer = {
+        path: {e.name for e in each.definitions if not e.scope and not e.is_data}
+        for path, each in outlines.items()
+    }
+    return [subject, *(path for path in outlines if outer[path] & lacking)]
+
+
 def _modules_for(wanted: list[Import], tests: Outline, program: Program, subject: str) -> _Modules:
     """Give each module the student's file that defines the most of what the tests take from it."""
     defined = {
@@ -111,9 +129,9 @@ def _modules_for(wanted: list[Import], tests: Outline, program: Program, subject
 
     def file_for(module: str, names: set[str]) -> str:
         namesakes = [e for e in defined if posixpath.basename(e).lower() == f"{module.lower()}.py"]
-        paths = [program.builds[-1][0], *namesakes, subject, *defined]
-        best = max(paths, key=lambda path: len(defined[path] & names))
-        return best if defined[best] & names else [*namesakes, subject][0]
+        best = max([subject, *defined], key=lambda path: len(defined[path] & names))
+        is_elsewhere = defined[best] & names and not any(defined[e] & names for e in namesakes)
+        return best if is_elsewhere else [*namesakes, subject][0]
 
     taken: dict[str, set[str]] = {}
     packages = set()

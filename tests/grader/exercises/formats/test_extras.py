@@ -4,7 +4,6 @@ from pathlib import Path
 
 import pytest
 
-from pipeline.errors import UsageError
 from tests.support.command import pipeline
 from tests.support.folders import by_name, graded, outcomes
 
@@ -50,8 +49,8 @@ def test_arguments_are_not_expanded_and_the_solution_gets_them():
 
 
 def test_an_open_quote_names_its_file():
-    with pytest.raises(UsageError, match=r"1\.args has a quote"):
-        graded({"1.args": "'a", "1.out": "a"}, {"ana": {"a.py": "print('a')"}})
+    results = graded({"1.args": "'a", "1.out": "a"}, {"ana": {"a.py": "print('a')"}})
+    assert "1.args has a quote" in results.problems[0].fault
 
 
 def test_generate_hands_them_out():

@@ -169,7 +169,7 @@ def test_abre(arquivo):
     }
     results = graded(folder, students)
     assert outcomes(results) == {"copy": "AC", "renamed": "AC", "together": "AC", "half": "RE"}
-    assert "banco.py, conta.py was taken for your version" in results.inferences[0].message
+    assert "no student's program: banco.py, conta.py" in results.inferences[0].message
 
 
 def test_tests_may_run_the_students_file_as_a_script_and_lie_beside_inputs():

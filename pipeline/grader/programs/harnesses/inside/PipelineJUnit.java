@@ -1,6 +1,7 @@
 // Runs the teacher's JUnit 4 and 5 classes on the JUnit Platform, and reports each test as events.
 // checking/unit_events.py describes the request on stdin, and the events.
-// A key is `Class::method`, with `#1`, `#2` and so on where the method runs more than once.
+// A key is `Class::method` or `Class::Nested::method`, with `#1`, `#2` and so on
+// where the method runs more than once.
 
 package pipeline_harness;
 
@@ -40,6 +41,7 @@ public final class PipelineJUnit implements TestExecutionListener {
     private static final int LONGEST_VALUE = 600, MOST_FRAMES = 12;
 
     private final PrintStream events = new PrintStream(new FileOutputStream(FileDescriptor.out));
+    private final PrintStream standardOutput = System.out; // which a test may replace
     private final Map<String, String> keys = new HashMap<>(); // by unique id
     private final Map<String, TestIdentifier> methods = new LinkedHashMap<>(); // by key
     private final Map<String, String> waiting = new LinkedHashMap<>(); // unique ids, by key
@@ -63,7 +65,7 @@ public final class PipelineJUnit implements TestExecutionListener {
     private void run(String[] words) {
         Set<DiscoverySelector> selectors = new LinkedHashSet<>();
         for (String word : words) {
-            String name = PREFIX + word.split("::|\\$")[0];
+            String name = PREFIX + word.split("::")[0];
             if (PipelineJUnit.class.getResource("/" + name.replace('.', '/') + ".class") != null) {
                 selectors.add(DiscoverySelectors.selectClass(name));
             }
@@ -100,7 +102,7 @@ public final class PipelineJUnit implements TestExecutionListener {
             for (TestIdentifier each : plan.getDescendants(root)) {
                 MethodSource source = methodOf(each);
                 if (source != null) {
-                    String key = source.getClassName().substring(PREFIX.length()) + "::" + source.getMethodName();
+                    String key = source.getClassName().substring(PREFIX.length()).replace("$", "::") + "::" + source.getMethodName();
                     namesakes.computeIfAbsent(key, absent -> new ArrayList<>()).add(each);
                 } else if (isListing && each.isTest()) { // how JUnit 4 reports a class that it cannot run
                     keys.put(each.getUniqueId(), "");
@@ -289,7 +291,7 @@ public final class PipelineJUnit implements TestExecutionListener {
     }
 
     private void send(String event, String fields) {
-        System.out.flush();
+        standardOutput.flush();
         events.print("\n" + token + "{\"event\":\"" + event + "\"" + fields + "}\n");
         events.flush();
     }

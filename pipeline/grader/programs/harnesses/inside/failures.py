@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import linecache
+import re
 import traceback
 from types import FrameType
 from typing import Any, NamedTuple
@@ -84,6 +86,8 @@ def failure_of(
     found: dict[str, Any] = {"frames": in_tests[:_MOST_VALUES], "parameters": parameters or {}}
     if isinstance(error, MissingName):
         return {**found, "outcome": "error", "trace": f"NameError: {error}"}
+    if not is_students and _is_fault_of_test(error, frames[-1:], student):
+        return {**found, "outcome": "faulty", "trace": type(error).__name__}
     if is_students or not is_assertion:
         return {**found, "outcome": "error", "trace": own_traceback(error, student.folder)}
     message = last_line(error).partition(": ")[2]
@@ -93,6 +97,14 @@ def failure_of(
         own_words = _own_words(message, asserting)
     found.update(outcome="failed", message=message, own_words=own_words[:LONGEST_VALUE])
     return {**found, **compared._asdict()} if compared else found
+
+
+def _is_fault_of_test(error: BaseException, innermost: list[FrameType], student: Student) -> bool:
+    """Return whether no student could mend an error: an unknown fixture, or a test's own typo."""
+    if type(error) is NameError and innermost and student.is_in_tests(innermost[0].f_code):
+        source = "".join(linecache.getlines(innermost[0].f_code.co_filename))
+        return not re.search(r"\b(?:exec|globals)\(", source)  # which may bring in the student's
+    return type(error).__name__ == "FixtureLookupError"
 
 
 def _is_of_unittest(frame: FrameType) -> bool:

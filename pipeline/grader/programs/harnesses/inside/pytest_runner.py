@@ -8,14 +8,18 @@ from __future__ import annotations
 import inspect
 import json
 import os
+import shutil
 import sys
+import tempfile
 import time
+import unittest
 from collections import Counter
 from collections.abc import Generator
 from contextlib import suppress
 from typing import Any
 
 import pytest
+from _pytest.skipping import evaluate_skip_marks, evaluate_xfail_marks
 
 from .failures import Comparison, failure_of, plain_values, shown
 from .student import MissingName, Placeholder, Student, instructions_in, is_global_read
@@ -23,9 +27,15 @@ from .student import MissingName, Placeholder, Student, instructions_in, is_glob
 # Output is not captured, so that the judge's limit on it holds. No file of settings is read.
 _OPTIONS = ("-s", "-qq", "--tb=native", "--continue-on-collection-errors", "-c", os.devnull)
 _UNUSED_PLUGINS = ("cacheprovider", "doctest", "junitxml", "pastebin", "faulthandler", "stepwise")
+_NO_EVENT_LOOP = "No module named 'pytest_asyncio'"
 
 
-def main(student: Student) -> None:
+def main(student: Student, runs_python: bool) -> None:
+    """Answer the request on stdin. If the tests run `python`, make sure that there is one."""
+    if runs_python and not shutil.which("python"):
+        folder = tempfile.mkdtemp(prefix=".")
+        os.symlink(sys.executable, f"{folder}/python")
+        os.environ["PATH"] += f":{folder}"
     token, action, *words = sys.stdin.read().splitlines()
     plugin = Plugin(student, token, None if action == "list" else words)
     files = dict.fromkeys(student.tests + each.partition("::")[0] for each in words)
@@ -33,8 +43,12 @@ def main(student: Student) -> None:
     roots = [f"--rootdir={student.tests}", f"--confcutdir={student.tests}"]
     sys.path.append(student.tests[:-1])
     sys.stdout = open(os.devnull, "w")  # noqa: SIM115 - pytest keeps it for its own report
+    student.is_listing = action == "list"
+    run = pytest.main
+    for runner in (pytest, unittest):  # a file of tests may end by calling one, with no guard
+        vars(runner)["main"] = lambda *_, **__: 0
     with suppress(SystemExit):  # of a student's file, as it is imported
-        pytest.main([*options, *roots, *files], plugins=[plugin])
+        run([*options, *roots, *files], plugins=[plugin])
     plugin.finish()
     os._exit(0)  # a thread that the student left must not hold it up
 
@@ -59,6 +73,15 @@ class Plugin:
             error = call.excinfo.value
             self._errors[node.nodeid.partition("::")[0]] = error.__cause__ or error
 
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        """Tell of a file that is skipped whole. For want of a library, that is a fault."""
+        if report.skipped and self._wanted is None:
+            file, reason = report.nodeid, str(report.longrepr)
+            if "could not import" in reason:
+                self._send("broken", file=file, message=reason.partition("Skipped: ")[2])
+            else:
+                self._send("test", key=file, function=file, outcome="skipped")
+
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
         """Give each test a key that no value of the student's can change, and keep the wanted."""
@@ -78,6 +101,8 @@ class Plugin:
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, Any, None]:
         self._compared, self._end = None, {}
+        if sys.stdout.closed:  # by the student, in an earlier test
+            sys.stdout = open(1, "w", closefd=False)  # noqa: SIM115
         self._parameters = plain_values(getattr(getattr(item, "callspec", None), "params", {}))
         self._send("start", key=self._keys[item], seconds=_cpu_seconds())
         ran = yield
@@ -126,6 +151,8 @@ class Plugin:
 
     def _list(self, item: pytest.Function, code: Any) -> None:
         *owners, function = inspect.unwrap(item.function).__qualname__.split(".")
+        if inspect.iscoroutinefunction(item.function) and not _has_event_loop(item):
+            self._send("broken", file=item.nodeid.partition("::")[0], trace=_NO_EVENT_LOOP)
         self._send(
             "test",
             key=self._keys[item],
@@ -138,7 +165,7 @@ class Plugin:
 
     def _send(self, event: str, **fields: object) -> None:
         with suppress(Exception):  # the student may have closed it
-            sys.__stdout__.flush()  # type: ignore[union-attr]
+            sys.stdout.flush()
         line = json.dumps({"event": event, **fields}, ensure_ascii=False)
         os.write(self._events, f"\n{self._token}{line}\n".encode(errors="replace"))
 
@@ -149,10 +176,14 @@ def _code_of(item: pytest.Item) -> Any:
     return getattr(inspect.unwrap(function), "__code__", None)
 
 
+def _has_event_loop(item: pytest.Function) -> bool:
+    has_plugin = any(map(item.config.pluginmanager.hasplugin, ("asyncio", "anyio", "trio")))
+    return has_plugin or (item.cls is not None and issubclass(item.cls, unittest.TestCase))
+
+
 def _is_switched_off(item: pytest.Function) -> bool:
     """Return whether the teacher marked a test as one to skip, or as expected to fail."""
-    marks = [each for each in item.iter_markers() if each.name in ("skip", "skipif", "xfail")]
-    if any(each.name == "skip" or all(each.args) for each in marks):
+    if evaluate_skip_marks(item) or evaluate_xfail_marks(item):
         return True
     flags = ("__unittest_skip__", "__unittest_expecting_failure__")
     return any(getattr(each, flag, False) for each in (item.function, item.cls) for flag in flags)

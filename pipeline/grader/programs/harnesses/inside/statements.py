@@ -11,20 +11,33 @@ from .student import Student
 from .tracebacks import own_traceback
 
 
-def main(student: Student, subject: str, tests: dict[int, str], finished: str) -> None:
-    """Run the test whose number is on stdin, and write `finished` to stderr at its end."""
+def main(student: Student, files: list[str], tests: dict[int, str], finished: str) -> None:
+    """Run the test whose number is on stdin, and write `finished` to stderr at its end.
+
+    It runs among the names of the first of the student's `files`, and those that the others add.
+    """
     statements = tests[int(sys.stdin.read())]
     student.is_collecting = False
-    module = ModuleType(os.path.splitext(os.path.basename(subject))[0])
-    module.__file__ = student.folder + subject
-    sys.modules.setdefault(module.__name__, module)
     try:
         tree = ast.parse(statements, "<test>")
         last = tree.body[-1:] if tree.body and isinstance(tree.body[-1], ast.Expr) else []
         tree.body = tree.body[: len(tree.body) - len(last)]
-        student.run(module)
-        exec(compile(tree, "<test>", "exec"), vars(module))
-        exec(compile(ast.Interactive(last), "<test>", "single"), vars(module))
+        names, *others = [vars(_loaded(each, student)) for each in files]
+        for each in others:
+            names.update({name: value for name, value in each.items() if name not in names})
+        exec(compile(tree, "<test>", "exec"), names)
+        exec(compile(ast.Interactive(last), "<test>", "single"), names)
     except Exception as error:
         sys.exit(own_traceback(error, student.folder))
     os.write(2, finished.encode())
+
+
+def _loaded(file: str, student: Student) -> ModuleType:
+    name, path = os.path.splitext(os.path.basename(file))[0], student.folder + file
+    if getattr(sys.modules.get(name), "__file__", None) == path:  # another of theirs imported it
+        return sys.modules[name]
+    module = ModuleType(name)
+    module.__file__ = path
+    sys.modules.setdefault(name, module)
+    student.run(module)
+    return module

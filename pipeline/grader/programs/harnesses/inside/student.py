@@ -7,12 +7,15 @@ import dis
 import os
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
 # A star import would make these part of the teacher's tests, unless the tests name them.
 _OF_TESTS = ("_", "test", "Test", "setup", "setUp", "teardown", "tearDown", "pytest")
+_OPERATORS = """getitem neg add radd sub rsub mul rmul truediv rtruediv floordiv rfloordiv mod rmod
+    pow rpow or ror and rand"""
 
 
 class MissingName(BaseException):
@@ -44,11 +47,16 @@ class Placeholder:
     def __repr__(self) -> str:
         return self._name
 
-    __getitem__ = __call__
+    def __iter__(self) -> Iterator[Any]:
+        raise MissingName(self._name)
+
+
+for _operator in _OPERATORS.split():
+    setattr(Placeholder, f"__{_operator}__", Placeholder.__call__)
 
 
 class Student:
-    """The finder and the loader of the student's modules.
+    """An import hook, which finds and loads the student's modules.
 
     `modules` has the file of each module that the tests may import, by the last part of its name.
     `packages` are the names that only hold such modules.
@@ -59,6 +67,7 @@ class Student:
     ) -> None:
         self.folder, self.tests = folder + "/", tests + "/"
         self.is_collecting = True
+        self.is_listing = False  # then no name is missing, so that no test is skipped for one
         self.load_error: BaseException | None = None
         self._modules, self._packages = modules, packages
         self._installed = sys.path[1:]
@@ -76,15 +85,21 @@ class Student:
             return None
         if path is None and PathFinder.find_spec(name, self._installed):
             return None
-        if path and not path[0].startswith(self.tests[:-1]):
+        origin = self.folder + self._modules.get(last, "")
+        is_own = os.path.dirname(origin) in (path or ())  # as `from src.conta import` is
+        if path and not is_own and not next(iter(path)).startswith(self.tests[:-1]):
             return None
         if last not in self._modules:
             return ModuleSpec(name, None, is_package=True)
-        origin = self.folder + self._modules[last]
         loader: Any = self
         spec = ModuleSpec(name, loader, origin=origin, is_package=name in self._packages)
         spec.has_location = True
         return spec
+
+    def get_code(self, name: str) -> CodeType | None:
+        """Return a module's code, for `runpy`."""
+        path = self.folder + self._modules[name.rpartition(".")[2]]
+        return SourceFileLoader(name, path).get_code(name)
 
     def create_module(self, spec: ModuleSpec) -> None:
         """Leave it to Python to make the module."""
@@ -109,18 +124,40 @@ class Student:
             if folder not in sys.path:
                 sys.path.append(folder)
         try:
-            SourceFileLoader(module.__name__, path).exec_module(module)
+            with self._own_modules_first(os.path.dirname(path)):
+                SourceFileLoader(module.__name__, path).exec_module(module)
         except BaseException as error:
             self.load_error = self.load_error or error
             raise
 
+    @contextmanager
+    def _own_modules_first(self, folder: str) -> Iterator[None]:
+        """Let the student import their own helpers.py, where the tests have one too."""
+        theirs = [
+            each for each in sys.path if (each + "/").startswith(self.tests) and os.path.isdir(each)
+        ]
+        files = set(os.listdir(folder)) & {name for each in theirs for name in os.listdir(each)}
+        names = [
+            each[:-3] for each in files if each.endswith(".py") and each[:-3] not in self._modules
+        ]
+        path, hidden = list(sys.path), {n: sys.modules.pop(n) for n in names if n in sys.modules}
+        sys.path.sort(key=lambda each: each in theirs)
+        try:
+            yield
+        finally:
+            sys.path[:] = [*path, *(each for each in sys.path if each not in path)]
+            for name in names:
+                sys.modules.pop(name, None)
+            sys.modules.update(hidden)
+
     def _missing(self, module: ModuleType, name: str) -> Any:
         """Answer for a name that a student's module lacks."""
-        caller = sys._getframe(2)
+        caller = sys._getframe(2)  # the code that asked, above the module's `__getattr__`
         if self.is_in_tests(caller.f_code):
             if name == "__all__":
                 return self._for_star_import(module, caller)
-            if name in caller.f_code.co_names and not name.startswith("__"):  # and not in a string
+            is_written = name in caller.f_code.co_names  # and not a string given to `hasattr`
+            if (is_written or self.is_listing) and not name.startswith("__"):
                 return Placeholder(name, self)()
         raise AttributeError(f"module {module.__name__!r} has no attribute {name!r}")
 

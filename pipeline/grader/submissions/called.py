@@ -1,0 +1,181 @@
+"""Finds a student's work by what an exercise's tests call: their modules, classes and functions.
+
+Such work need not be one program. Two classes that know nothing of each other are one piece of
+work, if the tests use both.
+"""
+
+import posixpath
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from pipeline.grader.exercises.exercise import Exercise
+from pipeline.grader.exercises.fitting import NameMatch
+from pipeline.grader.programs.candidate import Candidate, is_test
+from pipeline.grader.programs.sources import plain_name
+from pipeline.grader.submissions.submission import Match
+from pipeline.grader.syntax.outline import Kind, Outline
+
+_RUNNERS = ("pytest", "unittest", "org.junit", "junit")
+Fits = dict[str, dict[Exercise, NameMatch]]
+
+
+class _Offer(NamedTuple):
+    """What one of a student's files has of what the tests call."""
+
+    file: str
+    is_so_named: bool  # as a module or a class that they import
+    names: frozenset[str]
+    methods: frozenset[str]  # which show less, since many classes have a `get`
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """What the tests of one exercise take from a student's code."""
+
+    modules: frozenset[str]  # in lower case
+    names: frozenset[str]
+
+    @classmethod
+    def by(cls, exercise: Exercise) -> "Wanted":
+        harness = exercise.programs.build_config.harness
+        tests = [each.outline for each in harness.callers] if harness else []
+        names = {name for each in tests for name in each.mentioned - each.offered}
+        modules = {word for each in tests for line in each.imports for word in line.path[-1:]}
+        strings = (node.text.strip("\"'") for each in tests for node in each.strings)
+        modules |= {_stem_of(each) for each in strings if each.endswith(".py")}
+        modules |= {name for name in names if name[0].isupper()}
+        return cls(frozenset(each.lower() for each in modules), frozenset(names))
+
+    def without(self, others: Sequence["Wanted"]) -> "Wanted":
+        """Return what tells this exercise from the others of its list."""
+        modules = self.modules.difference(*(each.modules for each in others))
+        return Wanted(modules, self.names.difference(*(each.names for each in others)))
+
+    def offers_in(self, candidate: Candidate) -> list[_Offer]:
+        """Return the files of a program that have anything for the tests, the likeliest first."""
+        offers = []
+        for path, file in candidate.sources.items():
+            outline = candidate.program.language.outline_of(candidate.program.files[path])
+            outer = {e.name for e in outline.definitions if not e.scope and not e.is_data}
+            methods = outline.names_of(Kind.METHOD) & self.names
+            is_so_named = _stem_of(path) in self.modules
+            if not _is_own_test(path, outline) and (is_so_named or outer & self.names or methods):
+                offers.append(_Offer(file, is_so_named, self.names & outer, frozenset(methods)))
+        return sorted(offers, key=_likeliness, reverse=True)
+
+
+def with_fits_by_calls(
+    fits: Fits, candidates: Sequence[Candidate], wanted: Mapping[Exercise, Wanted]
+) -> Fits:
+    """Return how each file fits each exercise, now that what the tests call counts as a name.
+
+    A file that is named for another exercise counts only where no other file does.
+    """
+    fits = {file: dict(own) for file, own in fits.items()}
+    for exercise, whole in wanted.items():
+        own = whole.without([each for key, each in wanted.items() if key is not exercise])
+        offers = [offer for each in candidates for offer in own.offers_in(each)]
+        offers = [each for each in offers if each.is_so_named or each.names] or offers
+        is_named = any(each[exercise] >= NameMatch.PARTIAL for each in fits.values())
+        free = [e for e in offers if fits[e.file][exercise] is not NameMatch.OTHER_EXERCISE]
+        for offer in free or ([] if is_named else offers):
+            match = NameMatch.EXACT if offer.is_so_named else NameMatch.PARTIAL
+            match = NameMatch.STRAY_NUMBER if is_named and not offer.is_so_named else match
+            fits[offer.file][exercise] = max(fits[offer.file][exercise], match)
+    return fits
+
+
+def work_for(
+    exercise: Exercise, wanted: Wanted, candidates: Sequence[Candidate], fits: Fits
+) -> list[Match]:
+    """Return each version of the work, with the other files that the tests need.
+
+    The list is empty if no file has anything for the tests.
+    """
+    offers = {each: found for each in candidates if (found := wanted.offers_in(each))}
+    if any(each.is_so_named or each.names for found in offers.values() for each in found):
+        offers = {key: own for key, own in offers.items() if own[0].is_so_named or own[0].names}
+
+    def match_of(candidate: Candidate) -> NameMatch:
+        files = [candidate.file, *(each.file for each in offers[candidate])]
+        return max(fits[each][exercise] for each in files)
+
+    in_order = sorted(
+        offers, key=lambda each: (match_of(each), _likeliness(offers[each][0])), reverse=True
+    )
+    usable = [each for each in in_order if match_of(each) is not NameMatch.OTHER_EXERCISE]
+    is_only_called = all(test.setup.kind != "input" for test in exercise.tests)
+    versions: dict[frozenset[str], Match] = {}
+    for first in usable:
+        whole, taken = _without_spare(first), list(offers[first])
+        for other in usable:
+            is_alike = other.program.language.name == first.program.language.name
+            if is_alike and _adds_to(taken, offers[other][0]):
+                whole, taken = _joined(whole, _without_spare(other)), [*taken, *offers[other]]
+        whole = replace(whole, file=offers[first][0].file) if is_only_called else whole
+        versions.setdefault(frozenset(each.file for each in taken), Match(whole, match_of(first)))
+    return list(versions.values())
+
+
+def is_only_a_test(candidate: Candidate) -> bool:
+    """Return whether a program is the student's own unit tests, or their copy of the teacher's."""
+    path, program = next(iter(candidate.sources)), candidate.program
+    return _is_own_test(path, program.language.outline_of(program.files[path]))
+
+
+def _is_own_test(path: str, outline: Outline) -> bool:
+    """Return whether a file is named as a test, and only tests. `teste.py` may be the work."""
+    has_runner = any(each.module.startswith(_RUNNERS) for each in outline.imports)
+    outer = [e.name.lower() for e in outline.definitions if not e.scope and not e.is_data]
+    only_tests = bool(outer) and all("test" in each for each in outer)
+    stem = posixpath.splitext(posixpath.basename(path))[0]
+    return stem == "conftest" or (only_tests and (has_runner or is_test(stem)))
+
+
+def _stem_of(path: str) -> str:
+    return posixpath.splitext(plain_name(path))[0]
+
+
+def _likeliness(offer: _Offer) -> tuple[bool, int, int]:
+    return offer.is_so_named, len(offer.names), len(offer.methods)
+
+
+def _adds_to(taken: list[_Offer], other: _Offer) -> bool:
+    """Return whether a file has something more for the tests, and is no other version of these."""
+    if any(_stem_of(each.file) == _stem_of(other.file) for each in taken):
+        return False
+    if other.is_so_named:  # two modules may each have an `area`
+        return all(each.is_so_named or each.names.isdisjoint(other.names) for each in taken)
+    if not other.names:
+        return other.methods.isdisjoint(name for each in taken for name in each.methods)
+    return bool(other.names.difference(*(each.names for each in taken)))
+
+
+def _without_spare(candidate: Candidate) -> Candidate:
+    """Drop the files that it does not name, which may be drafts. C links some without naming."""
+    if candidate.program.language.companions:
+        return candidate
+    return replace(candidate, program=candidate.program_without(candidate.nearby), spare={})
+
+
+def _joined(first: Candidate, other: Candidate) -> Candidate:
+    own, more = first.program, other.program_without(other.nearby)
+    spare = {path: file for path, file in first.spare.items() if path not in more.files}
+    program = replace(
+        own,
+        files=own.files
+        | {path: text for path, text in more.files.items() if path not in own.files},
+        builds=[list(dict.fromkeys([*each, *more.builds[0]])) for each in own.builds],
+        flags=own.flags or more.flags,
+        spare=tuple(spare),
+        data=more.data | own.data,
+    )
+    return replace(
+        first,
+        program=program,
+        needed=first.needed | other.needed,
+        sources={**first.sources, **other.sources},
+        spare=spare,
+        days_late=max(first.days_late, other.days_late),
+    )
