@@ -25,7 +25,7 @@ OPTIONS = {
     " --grace --adjust"
     " --dropped --deadline --since --inbox --outbox --probe --similarity",
     "problems": "name --verify",
-    "new": "name --language",
+    "new": "name --language --kind",
     "status": "--check --json --prometheus --inbox --outbox",
     "doctor": "--inbox --outbox",
 }

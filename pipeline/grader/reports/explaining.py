@@ -141,10 +141,7 @@ class Explainer:
                     file=file,
                 )
             running = joined(" ", running, shlex.join(failure.data.arguments))
-            if not _has_input(failure.data):
-                title = Text("To repeat it at home")
-            elif not self.suite.input_file:
-                running = joined(" < ", running, file)
+            running = running if self.suite.input_file else joined(" < ", running, file)
             yield Block("listing", title, joined("\n", *building, running))
             if files := ", ".join(failure.data.files):
                 yield aside(Text("First put these files in the folder: {files}.", files=files))
@@ -239,16 +236,10 @@ class Explainer:
         return plural("Test {names}", "Tests {names}", len(tests), names=names)
 
 
-def _has_input(data: TestData) -> bool:
-    """Return whether a test has an input to show. One with arguments or files may do without."""
-    return bool(data.input.size) or not (data.arguments or data.files)
-
-
 def _inputs(data: TestData) -> Iterator[Block]:
     """Yield a pane for the input, and one for each file."""
-    if _has_input(data):
-        title = Text("The test's code") if data.kind == "code" else Text("Input")
-        yield _start_pane(title, data.input)
+    title = Text("The test's code") if data.kind == "code" else Text("Input")
+    yield _start_pane(title, data.input)
     for name, start in data.files.items():
         yield _start_pane(Text("The file {file}", file=name), start)
 

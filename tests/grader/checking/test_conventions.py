@@ -10,7 +10,7 @@ TEN = Setup(full_points=10)
 
 
 def run(status, output="", errors="", **files):
-    kept = {f"{name}.txt": text for name, text in files.items()}
+    kept = {f"{name}.txt": text.encode() for name, text in files.items()}
     return Run(status, None, 0, 0, 0, 0, Source(output.encode()), errors, kept)
 
 

@@ -205,6 +205,13 @@ def test_a_fault_of_the_tests_is_no_students_zero(folder, cause):
     assert (results.submissions[0].verdict, results.submissions[0].score) == ("JE", None)
 
 
+def test_a_name_that_the_test_forgot_to_import_is_no_students_zero():
+    folder = {"test_calc.py": ONE_TEST.replace("import soma", "import sub")}
+    (result,) = graded(folder, {"ana": {"calc.py": RIGHT}}).submissions
+    assert (result.verdict, result.score) == ("JE", None)
+    assert "the test itself has a mistake (NameError)" in result.tests[0].message
+
+
 def test_a_missing_runner_is_the_machines_fault(tmp_path):
     settings = '[languages.python]\ntest_check = ["python3", "-I", "-S", "-c", "import pytest"]'
     write_tree(tmp_path, {"pipeline.toml": settings})
@@ -218,7 +225,7 @@ def test_rules_and_the_cache_follow_the_tests(tmp_path):
     folder = {"test_calc.py": ONE_TEST, "exercise.toml": rule}
     students = {"ana": {"calc.py": "def soma(a, b):\n    return sum([a, b])\n"}}
     assert graded(folder, students, out="o").submissions[0].score == 50
-    write_tree(tmp_path, {"t/test_calc.py": ONE_TEST.replace("calc import soma", "calc import x")})
+    write_tree(tmp_path, {"t/test_calc.py": ONE_TEST.replace("soma", "x")})
     assert grade(class_="c", tests="t", out="o").submissions[0].score == 0
 
 
