@@ -58,6 +58,12 @@ def over_cpu_limit(limits: RunLimits) -> Mismatch:
     return Mismatch("TLE", said, failure_kind=FailureKind.CPU_LIMIT)
 
 
+def out_of_memory(megabytes: int) -> Note:
+    return note(
+        "out-of-memory", "it ran out of memory; the limit is {megabytes} MB", megabytes=megabytes
+    )
+
+
 def unbuilt(said: str) -> Mismatch:
     """Return the `CE` of one test, given what it said in place of running."""
     error = compiler_words(said).partition("\n")[0]
@@ -75,9 +81,7 @@ def _for_memory(run: Run, limits: RunLimits, language: Language) -> Note | None:
     if run.memory_kb > language.resident_limit_kb(limits.memory_kb):
         return note("memory-limit", "it used more than {megabytes} MB of memory", megabytes=limit)
     if run.status and language.out_of_memory and re.search(language.out_of_memory, run.errors):
-        return note(
-            "out-of-memory", "it ran out of memory; the limit is {megabytes} MB", megabytes=limit
-        )
+        return out_of_memory(limit)
     return None
 
 

@@ -49,7 +49,7 @@ class Event(BaseModel):
 
 
 class Heard(NamedTuple):
-    """An event, with what was printed since the one before."""
+    """A runner's event, with what the tests printed between the previous event and this one."""
 
     event: Event
     printed: bytes

@@ -84,6 +84,10 @@ class Exercise:
         return any(each.is_unit for each in self.test_cases)
 
     @property
+    def has_only_unit_tests(self) -> bool:
+        return self.has_unit_tests and all(each.is_unit for each in self.test_cases)
+
+    @property
     def has_solver(self) -> bool:
         """Whether Python code answers its inputs."""
         return self.problem is not None and defines(self.problem, "solve")
@@ -133,8 +137,7 @@ class Exercise:
         This is so for a package and with an interactor, whose answers need not be right outputs;
         and for unit tests, which hold their own.
         """
-        has_only_units = self.has_unit_tests and all(each.is_unit for each in self.test_cases)
-        return self.is_package or "interactor" in self.roles or has_only_units
+        return self.is_package or "interactor" in self.roles or self.has_only_unit_tests
 
 
 @dataclass(frozen=True)

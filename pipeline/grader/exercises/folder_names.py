@@ -38,3 +38,8 @@ _SENSES = {word: sense for words, sense in _WORDS.items() for word in words.spli
 def says(name: str, sense: Sense) -> bool:
     """Return whether a folder's name has any of these senses, whatever its case and accents."""
     return bool(_SENSES.get(folded(name), Sense(0)) & sense)
+
+
+def is_in_hidden_folder(path: str) -> bool:
+    """Return whether a file lies below a folder such as `hidden/` or `ocultos/`."""
+    return any(says(each, Sense.HIDDEN) for each in path.split("/")[:-1])

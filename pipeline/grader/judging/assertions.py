@@ -5,7 +5,7 @@ import re
 from pipeline.compare.verdicts import Excerpt, FailureKind
 from pipeline.compare.views import ending_of
 from pipeline.grader.checking.crashes import line_in
-from pipeline.grader.checking.runs import compiler_words, unbuilt
+from pipeline.grader.checking.runs import compiler_words, out_of_memory, unbuilt
 from pipeline.grader.checking.unit_events import Event, Heard
 from pipeline.grader.judging.evaluations import EvaluationJob
 from pipeline.grader.judging.evidence import digest_of
@@ -68,7 +68,7 @@ def result_of(name: str, end: Heard, job: EvaluationJob, built: Program) -> Test
 
 
 def _call_site(event: Event, own: Program, built: Program) -> CallSite:
-    """Return the student's call at the innermost line of the tests that has one."""
+    """Return the call of the student's code that failed, trying the innermost frame first."""
     names = {
         e.name
         for outline in own.outlines().values()
@@ -88,12 +88,7 @@ def _of_error(
 ) -> TestResult:
     own, trace = job.program, shortened(trace, 3 * _LONGEST)
     if own.language.out_of_memory and re.search(own.language.out_of_memory, trace):
-        megabytes = job.exercise.limits.memory_mb(own.language)
-        said = note(
-            "out-of-memory",
-            "it ran out of memory; the limit is {megabytes} MB",
-            megabytes=megabytes,
-        )
+        said = out_of_memory(job.exercise.limits.memory_mb(own.language))
         return outcome(name, "MLE", said, failure_kind=FailureKind.MEMORY_LIMIT)
     line = line_in(trace, own.files)
     missing = None if line else missing_name(trace, own)
@@ -103,7 +98,7 @@ def _of_error(
         said = note(
             "call-raised",
             "`{call}` stopped on an error: {exception}",
-            call=shortened(call, _IN_A_LINE),
+            call=_short(call),
             exception=exception,
         )
     return outcome(
@@ -119,7 +114,7 @@ def _of_error(
 
 
 def _assertion(event: Event, site: CallSite, is_expected_first: bool) -> Assertion:
-    """Tell the actual value from the expected: by the student's call, or else by custom."""
+    """Return what a failed assertion checked. The actual value is on the side of the call."""
     message = _plain(event.message)
     if event.first is None or event.second is None or not site.compares:
         return Assertion(call=site.call, message=message)
@@ -138,7 +133,7 @@ def _assertion(event: Event, site: CallSite, is_expected_first: bool) -> Asserti
 
 
 def _said_of(assertion: Assertion) -> Note:
-    call = shortened(assertion.call, _IN_A_LINE)
+    call = _short(assertion.call)
     if assertion.actual is None or assertion.expected is None:
         message = assertion.message.partition("\n")[0] or Text("an assertion is false")
         if call:

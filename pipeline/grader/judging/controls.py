@@ -92,9 +92,10 @@ def _references(exercise: Exercise, context: GradingContext) -> Iterator[_Contro
 def _run(
     empty: Sequence[_Control], by_exercise: Sequence[list[_Control]], executor: Executor
 ) -> list[_Result]:
-    """Run the controls, in two rounds. The first settles most.
+    """Run the empty submissions and each exercise's references, and return the telling results.
 
-    It has each exercise's first reference, and each empty submission on what may stop it soonest.
+    The first round has each first reference, and a short try of each empty submission. The second
+    has the empty ones that got anywhere, and the other references where the first failed.
     """
     firsts = [own[0] for own in by_exercise if own]
     tried = _evaluated([*map(_on_first_test, empty), *firsts], executor)

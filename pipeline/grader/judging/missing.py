@@ -33,8 +33,10 @@ def missing_name(said: str, program: Program) -> Note | None:
 
 def missing_function(wanted: Sequence[str], program: Program) -> Note | None:
     """Return a note if a program lacks one of these, which a library's namesake would hide."""
+    if not wanted:
+        return None
     outlines = program.outlines().values()
-    if not wanted or not all(each.is_clean for each in outlines):
+    if not all(each.is_clean for each in outlines):
         return None
     imported = {name for each in outlines for line in each.imports for name in line.names}
     lacking = set(wanted).difference(imported, *(each.by_name for each in outlines))

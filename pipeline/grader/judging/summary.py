@@ -201,7 +201,7 @@ def _manner_of(exercise: Exercise) -> str:
     """Return the name of the way in which an exercise's outputs are judged."""
     if exercise.programs.is_interactive:
         return "interactor"
-    if exercise.has_unit_tests and all(each.is_unit for each in exercise.test_cases):
+    if exercise.has_only_unit_tests:
         return "unit-tests"
     if exercise.programs.checker or (exercise.problem and defines(exercise.problem, "check")):
         return "checker"

@@ -52,7 +52,10 @@ class UnitRunner:
             waiting = [test for test in waiting if test.name not in names]
 
     def _one_process(self, tests: Sequence[PreparedTest]) -> list[TestResult]:
-        """Run tests until the process ends, and return the results that it settles."""
+        """Run tests in one process, and return the results that are sure when it ends.
+
+        The list is empty if it ends before any test begins, and they are of several files.
+        """
         names = {test.setup.unit_key: test.name for test in tests}
         request, limits = Request("run", list(names)), with_room_for_runner(self._limits)
         with fair_run(self.built, request.stdin, limits, Call()) as run:

@@ -18,13 +18,13 @@ from pipeline.grader.judging.results import (
     TestResult,
 )
 from pipeline.grader.judging.rulings import NOT_AS_EXPECTED
-from pipeline.grader.reports.blocks import Block, aside, heading, line, listing, output_pane, pane
+from pipeline.grader.reports.blocks import Block, aside, heading, line, listing, output_pane
 from pipeline.grader.reports.hints import hint_on, hint_on_compiling
+from pipeline.grader.reports.panes import first_lines, input_panes, start_pane, unit_test_blocks
 from pipeline.grader.reports.phrases import VERDICTS, remark_on, rule_of, said_of
-from pipeline.messages.display import byte_size, printable, printable_lines, shortened
+from pipeline.messages.display import printable, shortened
 from pipeline.messages.text import Text, joined, plural, some_of
 
-_LINES_OF_A_START = 20
 _NAMES_IN_A_LINE = 25
 _HINT = Text("Hint")
 
@@ -97,13 +97,13 @@ class Explainer:
             yield line(Text("Arguments"), shlex.join(data.arguments))
         if self.suite.compare == "interactor":
             if data:
-                yield _start_pane(Text("What the interactor was given"), data.input)
+                yield start_pane(Text("What the interactor was given"), data.input)
             data = None
         elif data and data.kind == "unit":
-            yield from _unit_test(test, data)
+            yield from unit_test_blocks(test, data)
         else:
             if data:
-                yield from _inputs(data)
+                yield from input_panes(data)
             yield from self._outputs(test, data)
         is_typed = data and data.kind == "input" and data.input.is_whole
         if data and is_typed and data.input.text[-1:] not in ("", "\n"):
@@ -216,7 +216,7 @@ class Explainer:
         if test.expected:
             yield output_pane(expected, test.expected, **marks)
         elif data and (data.key.size or not is_one_of_many):
-            yield output_pane(expected, Excerpt(line=1, before="", after=_first_lines(data.key)))
+            yield output_pane(expected, Excerpt(line=1, before="", after=first_lines(data.key)))
         if test.got is None and test.verdict == "AC":
             yield Block("pane", Text("Actual output"), Text("(the same)"))
         elif test.got and test.verdict in ("AC", "PE", "WA"):
@@ -234,33 +234,6 @@ class Explainer:
     def _names(self, tests: list[TestResult]) -> Text:
         names = some_of([self.suite.titles[each.name] for each in tests], _NAMES_IN_A_LINE)
         return plural("Test {names}", "Tests {names}", len(tests), names=names)
-
-
-def _inputs(data: TestData) -> Iterator[Block]:
-    """Yield a pane for the input, and one for each file."""
-    title = Text("The test's code") if data.kind == "code" else Text("Input")
-    yield _start_pane(title, data.input)
-    for name, start in data.files.items():
-        yield _start_pane(Text("The file {file}", file=name), start)
-
-
-def _unit_test(test: TestResult, data: TestData) -> Iterator[Block]:
-    """Yield a unit test's code, and what it checked if it failed."""
-    yield _start_pane(Text("The test's code"), data.input)._replace(kind="listing")
-    if assertion := test.assertion:
-        if assertion.call:
-            yield listing(Text("Call"), assertion.call)
-        if assertion.expected is not None and assertion.actual is not None:
-            yield Block("pane", Text("Expected"), _printable(assertion.expected))
-            yield pane(Text("Actual"), assertion.actual)
-        if assertion.message and assertion.message not in test.message:
-            yield listing(Text("The test says"), assertion.message)
-    if test.got:
-        yield output_pane(Text("What it printed"), test.got)._replace(kind="listing")
-
-
-def _printable(text: str) -> str:
-    return text.with_strings(printable_lines) if isinstance(text, Text) else printable_lines(text)
 
 
 def _has_difference(test: TestResult) -> bool:
@@ -288,16 +261,3 @@ def _by_line(tests: list[TestResult]) -> list[list[TestResult]]:
     for test in tests:
         by_line[str(test.crashed_at or "")].append(test)
     return list(by_line.values()) if len(by_line.keys() - {""}) > 1 else [tests]
-
-
-def _start_pane(title: Text, start: Start) -> Block:
-    if start.is_whole:
-        return pane(title, start.text)
-    title = Text("{title} (the start of {size})", title=title, size=byte_size(start.size))
-    return pane(title, _first_lines(start))
-
-
-def _first_lines(start: Start) -> str:
-    lines = start.text.splitlines(keepends=True)
-    shown = "".join(lines[:_LINES_OF_A_START])
-    return shown if start.is_whole and len(lines) <= _LINES_OF_A_START else shown[:800] + "…"

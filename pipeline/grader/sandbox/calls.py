@@ -55,7 +55,7 @@ def unbuilt_message(compiler_said: str) -> str:
 
 
 def as_selected(run: Run) -> Run:
-    """Take `FINISHED` out of a built-in test's stderr, and note if it is not there."""
+    """Return a run without `FINISHED` in its stderr, and with `left_early` if that was absent."""
     return replace(
         run, errors=run.errors.replace(FINISHED, ""), left_early=FINISHED not in run.errors
     )

@@ -29,7 +29,7 @@ def version_of(language: Language) -> Version | None:
     """Return the version of a language's tool on this machine, or None if it does not say."""
     if not language.version:
         return None
-    found = _NUMBER.search(_said_by(tuple(language.version), language.search_path()) or "")
+    found = _NUMBER.search(_once_said_by(tuple(language.version), language.search_path()) or "")
     if found is None:
         return None
     return Version(os.path.basename(language.version[0]), tuple(map(int, found[0].split("."))))
@@ -39,7 +39,7 @@ def missing_runner(language: Language) -> Text | None:
     """Return what to install if this machine cannot run a language's unit tests, or else None."""
     check, libraries = tuple(language.test_check), language.test_libraries[:1]
     # It is asked anew each time, since a daemon must notice that it has been installed.
-    has_tool = not check or _said_by.__wrapped__(check, language.search_path()) is not None
+    has_tool = not check or _said_by(check, language.search_path()) is not None
     if has_tool and all(map(glob.glob, libraries)):
         return None
     pip = shutil.which("pip", path=os.pathsep.join(f"{e}/bin" for e in language.toolchain()))
@@ -53,7 +53,6 @@ def missing_runner(language: Language) -> Text | None:
     )
 
 
-@cache
 def _said_by(command: tuple[str, ...], search_path: str) -> str | None:
     """Run a tool outside the sandbox, and return what it prints; or None if it fails."""
     tool = shutil.which(command[0], path=search_path)
@@ -73,3 +72,6 @@ def _said_by(command: tuple[str, ...], search_path: str) -> str | None:
     except (OSError, subprocess.SubprocessError):
         return None
     return said.decode(errors="replace")
+
+
+_once_said_by = cache(_said_by)

@@ -14,7 +14,7 @@ from pipeline.grader.exercises.fitting import NameMatch
 from pipeline.grader.programs.candidate import Candidate, is_test
 from pipeline.grader.programs.sources import plain_name
 from pipeline.grader.submissions.submission import Match
-from pipeline.grader.syntax.outline import Kind, Outline
+from pipeline.grader.syntax.outline import CODE_KINDS, Kind, Outline
 
 _RUNNERS = ("pytest", "unittest", "org.junit", "junit")
 Fits = dict[str, dict[Exercise, NameMatch]]
@@ -57,7 +57,7 @@ class Wanted:
         offers = []
         for path, file in candidate.sources.items():
             outline = candidate.program.language.outline_of(candidate.program.files[path])
-            outer = {e.name for e in outline.definitions if not e.scope and not e.is_data}
+            outer = set(outline.top_level_names(*CODE_KINDS))
             methods = outline.names_of(Kind.METHOD) & self.names
             is_so_named = _stem_of(path) in self.modules
             if not _is_own_test(path, outline) and (is_so_named or outer & self.names or methods):
@@ -112,7 +112,7 @@ def work_for(
         for other in usable:
             is_alike = other.program.language.name == first.program.language.name
             if is_alike and _adds_to(taken, offers[other][0]):
-                whole, taken = _joined(whole, _without_spare(other)), [*taken, *offers[other]]
+                whole, taken = _joined(whole, other), [*taken, *offers[other]]
         whole = replace(whole, file=offers[first][0].file) if is_only_called else whole
         versions.setdefault(frozenset(each.file for each in taken), Match(whole, match_of(first)))
     return list(versions.values())
@@ -127,7 +127,7 @@ def is_only_a_test(candidate: Candidate) -> bool:
 def _is_own_test(path: str, outline: Outline) -> bool:
     """Return whether a file is named as a test, and only tests. `teste.py` may be the work."""
     has_runner = any(each.module.startswith(_RUNNERS) for each in outline.imports)
-    outer = [e.name.lower() for e in outline.definitions if not e.scope and not e.is_data]
+    outer = [each.lower() for each in outline.top_level_names(*CODE_KINDS)]
     only_tests = bool(outer) and all("test" in each for each in outer)
     stem = posixpath.splitext(posixpath.basename(path))[0]
     return stem == "conftest" or (only_tests and (has_runner or is_test(stem)))
@@ -153,13 +153,14 @@ def _adds_to(taken: list[_Offer], other: _Offer) -> bool:
 
 
 def _without_spare(candidate: Candidate) -> Candidate:
-    """Drop the files that it does not name, which may be drafts. C links some without naming."""
+    """Return a program less the files that it does not name, unless it is C, which links them."""
     if candidate.program.language.companions:
         return candidate
     return replace(candidate, program=candidate.program_without(candidate.nearby), spare={})
 
 
 def _joined(first: Candidate, other: Candidate) -> Candidate:
+    """Return the first program with the files that the other needs added to it."""
     own, more = first.program, other.program_without(other.nearby)
     spare = {path: file for path, file in first.spare.items() if path not in more.files}
     program = replace(

@@ -29,6 +29,10 @@ class Kind(Enum):
     FIELD = auto()
 
 
+CODE_KINDS = (Kind.FUNCTION, Kind.METHOD, Kind.MACRO, Kind.TYPE)
+"""The kinds of definition that are not data."""
+
+
 @dataclass(frozen=True, eq=False)
 class Definition:
     """A function, method, macro, type, variable or field that a source defines."""
@@ -163,6 +167,10 @@ class Outline:
 
     def names_of(self, *kinds: Kind) -> set[str]:
         return {each.name for each in self.definitions if each.kind in kinds}
+
+    def top_level_names(self, *kinds: Kind) -> list[str]:
+        """Return, in their order, the names of these kinds that lie in no function or type."""
+        return [each.name for each in self.definitions if not each.scope and each.kind in kinds]
 
     def functions_named(self, *names: str) -> list[Definition]:
         return [e for name in names for e in self.by_name.get(name, []) if e.is_callable]

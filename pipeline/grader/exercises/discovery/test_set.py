@@ -86,7 +86,7 @@ class TestSet:
         return list(filter(None, dict.fromkeys([*self.folders_with_tests, *others])))
 
     def inside(self, folder: str) -> Tree:
-        return self.tree.folders.get(folder, Tree()) if folder else self.tree
+        return self.tree.inside(folder) if folder else self.tree
 
     def has_code(self, folder: str = "") -> bool:
         files = self.inside(folder).loose.files

@@ -31,6 +31,8 @@ def with_unit_tests(paired: Loaded, tree: Tree) -> Loaded:
     Beside pairs, a file that only tries out the teacher's own solution on them is left unpaired.
     """
     texts = {name: text for name, path in tree.files.items() if (text := _tests_in(name, path))}
+    if not texts:
+        return paired
     whole = [each for each in paired.test_cases if each.has_key or each.file.endswith(".in")]
     strays = [name for name in texts if _is_stray(texts[name], name, list(_near(name, whole)))]
     texts = {name: text for name, text in texts.items() if name not in strays}
@@ -53,13 +55,15 @@ def subject_named_by(file: str) -> str:
 
 
 def _tests_in(name: str, path: str) -> str:
-    """Return the text of a file that holds unit tests, or else ""."""
+    """Return a file's text if its name, folder and content show unit tests; otherwise ""."""
     *folders, base = name.split("/")
     stem, extension = posixpath.splitext(base)
+    if extension not in _HOLDS_TESTS:
+        return ""
     is_elsewhere = any(e == DATA or is_of_one_test(e) or says(e, Sense.TOOLS) for e in folders)
     is_exercises = is_code_of_exercise(base) or subject_named_by(base) in _OF_THE_EXERCISE
     is_so_named = extension == ".java" or (re.search("(?:^|[^a-z])test|Test", stem) is not None)
-    if extension not in _HOLDS_TESTS or is_elsewhere or is_exercises or not is_so_named:
+    if is_elsewhere or is_exercises or not is_so_named:
         return ""
     text = text_of(path, _LARGEST)
     return text if _HOLDS_TESTS[extension].search(text) else ""

@@ -58,15 +58,10 @@ def with_code_tests(exercise: Exercise, context: GradingContext) -> Exercise:
     if solution is None:
         _check_syntax(texts, languages)
     outlines = solution.program.used_outlines().values() if solution else ()
-    functions = {
-        e.name
-        for each in outlines
-        for e in each.definitions
-        if e.kind is Kind.FUNCTION and not e.scope
-    }
+    functions = {name for each in outlines for name in each.top_level_names(Kind.FUNCTION)}
     programs = replace(
         exercise.programs,
-        build_config=exercise.programs.build_config.with_harness(harness_of(texts, languages)),
+        build_config=exercise.programs.build_config.with_harness(_harness_of(texts, languages)),
         harnesses=list(_harnesses(texts, exercise.hidden, languages)),
     )
     inferred = note(
@@ -85,7 +80,7 @@ def with_code_tests(exercise: Exercise, context: GradingContext) -> Exercise:
     )
 
 
-def harness_of(texts: Mapping[str, str], languages: Sequence[Language]) -> CodeTests:
+def _harness_of(texts: Mapping[str, str], languages: Sequence[Language]) -> CodeTests:
     """Return a harness for these tests' statements, which are given by the tests' names."""
 
     def caller_in(language: Language) -> SourceFile:
@@ -95,11 +90,11 @@ def harness_of(texts: Mapping[str, str], languages: Sequence[Language]) -> CodeT
     return CodeTests(
         callers=list(map(caller_in, languages)),
         tests=tuple(map(printable, texts)),
-        statements={selector_of(text): text for text in texts.values()},
+        statements={_selector_of(text): text for text in texts.values()},
     )
 
 
-def selector_of(statements: str) -> int:
+def _selector_of(statements: str) -> int:
     """Return the number that selects a test. It stays when others are added, as the cache needs."""
     return zlib.crc32(statements.encode())
 
@@ -121,13 +116,13 @@ def _harnesses(
             name: text for name, text in texts.items() if (printable(name) in hidden) == is_hidden
         }
         if own:
-            yield replace(harness_of(own, languages), is_hidden=is_hidden)
+            yield replace(_harness_of(own, languages), is_hidden=is_hidden)
 
 
 def _check_syntax(texts: Mapping[str, str], languages: Sequence[Language]) -> None:
     """Raise `PipelineError` for a test that no language takes, and so would fail everyone."""
     for name, text in texts.items():
-        callers = harness_of({name: _IMPORT.sub("", text)}, languages).callers
+        callers = _harness_of({name: _IMPORT.sub("", text)}, languages).callers
         if not any(each.outline.is_clean for each in callers):
             raise PipelineError(Text("{path} has a mistake of syntax", path=printable(name)))
 
@@ -135,7 +130,7 @@ def _check_syntax(texts: Mapping[str, str], languages: Sequence[Language]) -> No
 def _selected(test: TestCase, statements: str, functions: set[str]) -> TestCase:
     """Return a test with its selector, and those of the solution's `functions` that it calls."""
     called = set(re.findall(r"(?<![\w.:>])(\w+)\s*\(", statements))
-    call = replace(test.setup.call, selector=selector_of(statements))
+    call = replace(test.setup.call, selector=_selector_of(statements))
     return test._replace(
         setup=replace(test.setup, call=call, functions=tuple(sorted(functions & called)))
     )

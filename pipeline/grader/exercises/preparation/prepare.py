@@ -111,7 +111,7 @@ def _programs_of(exercise: Exercise, context: GradingContext) -> Programs:
 def _needs_solution(exercise: Exercise, context: GradingContext) -> bool:
     """Return whether the solution is to write answers. A problem's solver does that work."""
     given = [each for each in exercise.test_cases if not each.is_unit]
-    if exercise.has_unit_tests and not given and "generator" not in exercise.roles:
+    if exercise.has_only_unit_tests and "generator" not in exercise.roles:
         return False
     has_every_answer = all(each.answer for each in given) and not all(map(is_suggested, given))
     is_barred = has_every_answer and not context.may_run

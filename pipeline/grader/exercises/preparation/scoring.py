@@ -11,7 +11,7 @@ from pipeline.archives.tree import folders_above
 from pipeline.errors import UsageError
 from pipeline.grader.exercises.config import ConfigFile, GroupConfig
 from pipeline.grader.exercises.exercise import Exercise
-from pipeline.grader.exercises.folder_names import Sense, says
+from pipeline.grader.exercises.folder_names import is_in_hidden_folder
 from pipeline.grader.exercises.groups import Combination, Scoring, TestGroup
 from pipeline.grader.exercises.test_cases import TestCase
 from pipeline.messages.display import printable
@@ -105,7 +105,7 @@ def hidden_among(test_cases: Sequence[TestCase], exercise: Exercise) -> frozense
     spec, hidden = exercise.spec, set()
     tests = TestSelector(test_cases, spec.folder)
     for test in tests.test_cases:
-        if any(says(each, Sense.HIDDEN) for each in f"{spec.label}/{test.file}".split("/")[:-1]):
+        if is_in_hidden_folder(f"{spec.label}/{test.file}"):
             hidden.add(printable(test.name))
     if exercise.package:
         hidden -= exercise.package.shown

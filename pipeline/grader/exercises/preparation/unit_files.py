@@ -16,7 +16,7 @@ from pipeline.grader.exercises.compiling import sources_among
 from pipeline.grader.exercises.contents import DATA, is_code_of_exercise, program_role
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.exercise import Exercise
-from pipeline.grader.exercises.folder_names import Sense, says
+from pipeline.grader.exercises.folder_names import is_in_hidden_folder
 from pipeline.grader.exercises.formats.unit import subject_named_by
 from pipeline.grader.programs.data import data_of
 from pipeline.grader.programs.drivers.harness import UnitTests
@@ -111,10 +111,6 @@ def unit_files_of(exercise: Exercise, context: GradingContext) -> UnitFiles:
     work = [*versions.files.values(), *(loose[e] for e in loose if program_role(e) == "solution")]
     words = _words_in("\n".join(map(text_of, work)))
     return UnitFiles(language, tests, support, versions, words, others.files)
-
-
-def is_in_hidden_folder(path: str) -> bool:
-    return any(says(each, Sense.HIDDEN) for each in path.split("/")[:-1])
 
 
 def _stem_of(path: str) -> str:

@@ -9,7 +9,8 @@ from pipeline.grader.checking.runs import failure_of, fair_run
 from pipeline.grader.checking.unit_events import Event, Request
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.exercise import Exercise
-from pipeline.grader.exercises.preparation.unit_files import UnitFiles, is_in_hidden_folder
+from pipeline.grader.exercises.folder_names import is_in_hidden_folder
+from pipeline.grader.exercises.preparation.unit_files import UnitFiles
 from pipeline.grader.programs.build_config import as_the_student_knows_them
 from pipeline.grader.programs.drivers.harness import CompiledRunner, UnitTests
 from pipeline.grader.programs.editing import Edit, applied
@@ -54,9 +55,10 @@ def listed_tests(
     if files.language.names_by_class:
         outlines = {path: files.language.outline_of(text) for path, text in texts.items()}
         texts = {path: applied(e.text, _emptied_tests(e)) for path, e in outlines.items()}
-        words = [name for path in own for name in classes_in(outlines[path])]
+        words = [name for path in own for name in outlines[path].top_level_names(Kind.TYPE)]
     harness = files.harness_for(own, texts, is_hidden=True)
-    _check_java_sources(harness, files)
+    if files.language.names_by_class:
+        _check_java_sources(harness, files)
     faults = []
     for program in programs:
         try:
@@ -65,10 +67,6 @@ def listed_tests(
             faults.append(fault)
     said = Text("the tests of {origin} cannot be listed", origin=exercise.spec.origin)
     raise PipelineError(printable(joined(": ", said, faults[0].args[0])))
-
-
-def classes_in(outline: Outline) -> list[str]:
-    return [e.name for e in outline.definitions if e.kind is Kind.TYPE and not e.scope]
 
 
 class _NotListed(Exception):
@@ -138,7 +136,7 @@ def _emptied_tests(outline: Outline) -> Iterator[Edit]:
 def _check_java_sources(harness: UnitTests, files: UnitFiles) -> None:
     """Raise `PipelineError` for a fault of the tests, which a stub would put on students."""
     jars = " ".join([*files.language.installed_test_libraries(), *harness.data])
-    for path in (each for each in harness.files if files.language.names_by_class):
+    for path in harness.files:
         outline = files.language.outline_of(files.texts[path])
         if not outline.is_clean:
             raise PipelineError(Text("{path} has a mistake of syntax", path=printable(path)))

@@ -16,20 +16,18 @@ from pipeline.grader.digests import digest_of_values
 from pipeline.grader.exercises.compiling import digest_of_files, sources_among
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.exercise import Exercise
+from pipeline.grader.exercises.folder_names import is_in_hidden_folder
 from pipeline.grader.exercises.preparation.building import candidate_for
 from pipeline.grader.exercises.preparation.scoring import hidden_among
-from pipeline.grader.exercises.preparation.unit_files import (
-    UnitFiles,
-    is_in_hidden_folder,
-    unit_files_of,
-)
-from pipeline.grader.exercises.preparation.unit_listing import Listing, classes_in, listed_tests
+from pipeline.grader.exercises.preparation.unit_files import UnitFiles, unit_files_of
+from pipeline.grader.exercises.preparation.unit_listing import Listing, listed_tests
 from pipeline.grader.exercises.test_cases import TestCase
 from pipeline.grader.programs.assembling import candidates_among
 from pipeline.grader.programs.drivers.harness import UnitTests
 from pipeline.grader.programs.editing import Edit, applied
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.sandbox.versions import missing_runner
+from pipeline.grader.syntax.outline import Kind
 from pipeline.grader.syntax.trees import NO_NODE, Node
 from pipeline.messages.display import printable, shortened
 from pipeline.messages.notes import Note, note
@@ -125,7 +123,8 @@ def _units_of(
     bases = Counter(map(posixpath.basename, files.tests))
     homes = {path: path for path in listing.files}
     if files.language.names_by_class:
-        homes = {name: path for path in homes for name in classes_in(files.tests[path].outline)}
+        classes = {path: files.tests[path].outline.top_level_names(Kind.TYPE) for path in homes}
+        homes = {name: path for path in classes for name in classes[path]}
     for event in (each for each in listing.tests if each.outcome != "skipped"):
         stem = _NUMBER.sub("", event.key)
         number = event.key[len(stem) + 1 :]
@@ -175,7 +174,7 @@ def _numbered(unit: _Unit) -> _Unit:
 def _harnesses(
     own: Listing, units: list[_Unit], secret: set[_Function], files: UnitFiles
 ) -> Iterator[UnitTests]:
-    """Yield a harness for some files' visible tests, without the hidden; and one for those."""
+    """Yield a listing's harnesses: its visible tests with the hidden cut out, then the hidden."""
     called = {name for each in files.tests.values() for name in each.outline.mentioned}
     removed = [each for each in secret if each.node and each.node["name"].text not in called]
     visible = {

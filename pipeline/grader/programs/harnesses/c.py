@@ -140,12 +140,8 @@ def _driver_text(
         choices="\n".join(f"    else if (number == {n}UL) {_TEST}{n}();" for n in statements),
         finished=json.dumps(FINISHED),
     )
-    top = {
-        e.name
-        for each in program.used_outlines().values()
-        for e in each.definitions
-        if not e.scope and e.kind is Kind.FUNCTION
-    }
+    outlines = program.used_outlines().values()
+    top = {name for each in outlines for name in each.top_level_names(Kind.FUNCTION)}
     before_std = "".join(f" using ::{each};" for each in sorted(top & _ALSO_IN_STD))
     opening = f"{{ using namespace std;{before_std}" if is_cpp else "{"
     hidden = [] if is_cpp else sorted(top & _ALSO_IN_STDIO)
@@ -174,9 +170,8 @@ def _stubs(outline: Outline, compiler_said: str) -> Iterator[Edit]:
     for found in _UNDEFINED.finditer(compiler_said):
         users = (e.scope for e in outline.mentions if e.name == found[1] and e.scope in tests)
         messages |= {each: found[0] for each in users if each}
-    for found in _IN_FUNCTION.finditer(
-        compiler_said
-    ):  # which a function of the student's went into
+    # A student's function that was inlined into a test is reported as that test.
+    for found in _IN_FUNCTION.finditer(compiler_said):
         messages |= {each: found["error"] for each in tests if each.name == found["test"]}
     errors = list(_ERROR.finditer(compiler_said))
     for place in _PLACE.finditer(compiler_said):

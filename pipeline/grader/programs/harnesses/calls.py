@@ -91,7 +91,7 @@ def _checked_in(statement: Node) -> Node:
 
 
 def _operands_of(checked: Node) -> list[Node]:
-    """Return the two sides of a comparison, or of a call such as `assertEquals`; or else none."""
+    """Return the expressions that `a == b` or `assertEquals(a, b)` compares; [] for others."""
     if checked.type == "comparison_operator":
         return checked.parts
     name = checked["name"] or checked["function"]
@@ -122,7 +122,7 @@ def _variable_given_by(call: Node) -> str:
 
 
 def _known_values(function: Node, values: Mapping[str, str]) -> dict[str, str]:
-    """Return the variables' values; but for one that is written out, what was written.
+    """Return the text to show for each variable: its value, or the literal that it was given.
 
     The call may have changed a list since then.
     """

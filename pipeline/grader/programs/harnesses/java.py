@@ -146,7 +146,7 @@ def _with_classes_named(driver: Outline, program: Program) -> str:
 
 
 def _reached(program: Program, subject: str, tests: Outline) -> dict[str, str]:
-    """Return the files that the tests need, directly or not. Any other may be broken."""
+    """Return the student's files that the tests need, directly or not, each by its path."""
     in_strings = (re.findall(r"\w+", each.text) for each in tests.strings)  # for reflection
     outlines, mentioned = program.outlines(), tests.mentioned.union(*in_strings)
     homes: dict[str, str] = {}  # of each class

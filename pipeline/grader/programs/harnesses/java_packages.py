@@ -60,7 +60,7 @@ def placed_with(
 
 
 def _moved_to(package: str, source: Outline, imports: Mapping[Import, str]) -> str:
-    """Return a source's text in `package`, where those of its imports that moved now point."""
+    """Return a Java source that declares `package`, and takes these `imports` from it too."""
     edits = [Edit.of(each, "") for each in source.nodes("package_declaration")]
     for each in (each for each in source.imports if each in imports):
         edits.append(Edit.of(each.node, each.node.text.replace(imports[each], package, 1)))

@@ -1,4 +1,4 @@
-"""Takes out of the teacher's Java tests what does not compile against one student's classes.
+"""Edits the teacher's Java tests until they compile against one student's classes.
 
 A method with an error gets a body that throws the compiler's message, so that it fails the tests
 that need it, and no others.
@@ -33,7 +33,10 @@ class _Fault(NamedTuple):
 
 
 def with_stubs(program: Program, compiler_said: str) -> Program:
-    """Return the program with the tests' errors taken out, unless it has errors of its own."""
+    """Return the program with a stub for each part of the tests that did not compile.
+
+    It is returned unchanged if the student's own files have an error.
+    """
     errors = list(_ERROR.finditer(compiler_said + "\n"))
     if any(each["file"] not in program.harness for each in errors):
         return program

@@ -15,8 +15,7 @@ from pipeline.grader.programs.editing import applied
 from pipeline.grader.programs.scripts import own_main, removal_of
 from pipeline.grader.sandbox.calls import FINISHED
 from pipeline.grader.sandbox.program import WORKING_FILES, Program
-from pipeline.grader.syntax.outline import Import, Outline
-from pipeline.grader.syntax.trees import Node
+from pipeline.grader.syntax.outline import CODE_KINDS, Import, Kind, Outline
 
 # Tests use these, so an import of one that is not installed does not mean the student's file.
 TEST_LIBRARIES = frozenset(
@@ -110,18 +109,14 @@ def _called(program: Program, subject: str, tests: Outline) -> list[str]:
     """Return the subject, and each other file that has more of what the statements call."""
     outlines = program.outlines()
     lacking = tests.mentioned - outlines[subject].by_name.keys()
-    outer = {
-        path: {e.name for e in each.definitions if not e.scope and not e.is_data}
-        for path, each in outlines.items()
-    }
-    return [subject, *(path for path in outlines if outer[path] & lacking)]
+    others = (p for p, each in outlines.items() if lacking & {*each.top_level_names(*CODE_KINDS)})
+    return [subject, *others]
 
 
 def _modules_for(wanted: list[Import], tests: Outline, program: Program, subject: str) -> _Modules:
     """Give each module the student's file that defines the most of what the tests take from it."""
     defined = {
-        path: {each.name for each in outline.definitions if not each.scope}
-        for path, outline in program.outlines().items()
+        path: set(outline.top_level_names(*Kind)) for path, outline in program.outlines().items()
     }
 
     def attributes_of(name: str) -> set[str]:
@@ -149,20 +144,19 @@ def _modules_for(wanted: list[Import], tests: Outline, program: Program, subject
         if each.path:
             names = tests.mentioned if each.opens else set(inner) or names
             taken.setdefault(each.path[-1], set()).update(names)
-    strings = (each.text.strip("\"'").partition(".")[0] for each in _module_strings(tests))
-    for name in strings:
+    for name in _module_strings(tests):
         if name not in sys.stdlib_module_names and name not in TEST_LIBRARIES:
             taken.setdefault(name, tests.mentioned)
     files = {module: file_for(module, names) for module, names in taken.items()}
     return _Modules(files, sorted(packages))
 
 
-def _module_strings(tests: Outline) -> Iterator[Node]:
+def _module_strings(tests: Outline) -> Iterator[str]:
     """Yield the strings that may name a module, if the tests import any by a string."""
     if not tests.mentioned.isdisjoint(
         {"import_module", "__import__", "run_module", "importorskip"}
     ):
-        yield from (each for each in tests.strings if each.text.strip("\"'").isidentifier())
+        yield from filter(str.isidentifier, (each.text.strip("\"'") for each in tests.strings))
 
 
 def _scripts_for(

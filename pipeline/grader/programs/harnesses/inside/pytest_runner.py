@@ -54,7 +54,7 @@ def main(student: Student, runs_python: bool) -> None:
 
 
 class Plugin:
-    """Runs the tests with the `wanted` keys; or, given None, only lists the tests."""
+    """A pytest plugin that reports the tests with the `wanted` keys, or with None lists all."""
 
     def __init__(self, student: Student, token: str, wanted: list[str] | None) -> None:
         self._student, self._token, self._wanted = student, token, wanted

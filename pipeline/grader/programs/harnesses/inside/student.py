@@ -105,7 +105,7 @@ class Student:
         """Leave it to Python to make the module."""
 
     def exec_module(self, module: ModuleType) -> None:
-        """Run the student's file. Under a second name it is the same module, with its classes."""
+        """Load a student's file as a module. A file loaded under another name is not run again."""
         name, path = module.__name__, module.__file__ or ""
         stem = os.path.splitext(os.path.basename(path))[0]
         earlier = self._loaded.get(path) or sys.modules.get(stem)
@@ -132,7 +132,7 @@ class Student:
 
     @contextmanager
     def _own_modules_first(self, folder: str) -> Iterator[None]:
-        """Let the student import their own helpers.py, where the tests have one too."""
+        """Within the block, prefer the modules in `folder` to the tests' of the same names."""
         theirs = [
             each for each in sys.path if (each + "/").startswith(self.tests) and os.path.isdir(each)
         ]
@@ -151,7 +151,7 @@ class Student:
             sys.modules.update(hidden)
 
     def _missing(self, module: ModuleType, name: str) -> Any:
-        """Answer for a name that a student's module lacks."""
+        """Return a placeholder for a name that a module lacks, if a test asks; or else raise."""
         caller = sys._getframe(2)  # the code that asked, above the module's `__getattr__`
         if self.is_in_tests(caller.f_code):
             if name == "__all__":
@@ -171,7 +171,7 @@ class Student:
 
 
 def instructions_in(code: CodeType) -> Iterator[dis.Instruction]:
-    """Yield the instructions of some code, and of every function that it defines."""
+    """Yield the bytecode instructions of a code object, and of the functions nested in it."""
     yield from dis.get_instructions(code)
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
