@@ -129,6 +129,11 @@ _CORRECTED = {
     "An archive that is not solved as a batch says why.": [
         ("drop_classes_in_odd_layouts", "dropped.outbox[papel.json].is.message"),
     ],
+    "The layouts that an error suggests now include unit tests.": [
+        ("drop_bad_archives", "dropped.outbox[loteria_papel.json].is.diagnostics[0].message"),
+        ("usage_of_tests", "no_inputs.stderr[*Expected: pairs such as*]"),
+        ("usage_of_tests", "no_keys.stderr[*Expected: pairs such as*]"),
+    ],
 }
 INTENDED = [
     Intended(scenario, path, reason)
