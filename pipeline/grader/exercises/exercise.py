@@ -80,6 +80,11 @@ class Exercise:
         return bool(self.programs.build_config.driver_languages)
 
     @property
+    def has_harness(self) -> bool:
+        """Whether some of its tests are built into the program: unit tests, or inputs of code."""
+        return bool(self.programs.harnesses)
+
+    @property
     def has_unit_tests(self) -> bool:
         return any(each.is_unit for each in self.test_cases)
 

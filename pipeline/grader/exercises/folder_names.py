@@ -29,7 +29,7 @@ _WORDS = {
     " ".join(["source", "lib", "out", *BUILD_FOLDERS]): Sense.PROJECT,
     "turma classe class section secao seccion sala manha tarde noite": Sense.SECTION,
     "matutino vespertino diurno noturno morning afternoon evening": Sense.SECTION,
-    "tools scripts ferramentas gen": Sense.TOOLS,
+    "tools scripts ferramentas gen generators": Sense.TOOLS,
     "main solution solucao files doc docs": Sense.NO_PERSON,
 }
 _SENSES = {word: sense for words, sense in _WORDS.items() for word in words.split()}

@@ -3,7 +3,7 @@
 An empty submission must fail some test, and the reference must pass them all.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from pipeline.compare.assessing import compare
 from pipeline.grader.checking.setups import PLAIN
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.exercise import Assignment, Exercise, opened
+from pipeline.grader.exercises.preparation.code_tests import with_calls_required
 from pipeline.grader.exercises.preparation.prepare import with_fault
 from pipeline.grader.judging.evaluations import Evaluation, EvaluationJob
 from pipeline.grader.judging.executors import Executor
@@ -38,6 +39,11 @@ class _Result(NamedTuple):
     evaluation: Evaluation
 
 
+class _Controlled(NamedTuple):
+    exercise: Exercise
+    notes: list[Note]
+
+
 def with_controls(assignment: Assignment, executor: Executor) -> Assignment:
     """Return the assignment with a `fault` on each exercise that fails a control."""
     context = executor.context
@@ -46,19 +52,31 @@ def with_controls(assignment: Assignment, executor: Executor) -> Assignment:
     empty = [each for exercise in unsure for each in _empty_submissions(exercise, context)]
     results = _run(empty, [list(_references(each, context)) for each in sound], executor)
 
-    def controlled(exercise: Exercise) -> Exercise:
-        of_exercise = [each for each in results if each.control.exercise is exercise]
-        without_work = [each for each in of_exercise if not each.control.file]
-        own = [each for each in of_exercise if each.control.file]
-        fault = _fault_of_empty(exercise, without_work) or _fault_of_references(own)
-        if fault := fault or _fault_of_rules(own):
-            return with_fault(exercise, fault)
-        outcomes = {each.evaluation.outcome for each in without_work if exercise.has_driver}
-        return replace(exercise, outcomes_without_work=outcomes, has_reference=bool(own))
+    controlled = [
+        _controlled(exercise, [each for each in results if each.control.exercise is exercise])
+        for exercise in assignment.exercises
+    ]
+    return replace(
+        assignment,
+        exercises=[each.exercise for each in controlled],
+        inferences=[*assignment.inferences, *(note for each in controlled for note in each.notes)],
+    )
 
-    exercises = list(map(controlled, assignment.exercises))
-    inferences = [*assignment.inferences, *_notes_on_free_tests(results)]
-    return replace(assignment, exercises=exercises, inferences=inferences)
+
+def _controlled(exercise: Exercise, results: Sequence[_Result]) -> _Controlled:
+    """Return an exercise with what its own controls showed."""
+    without_work = [each for each in results if not each.control.file]
+    own = [each for each in results if each.control.file]
+    fault = _fault_of_empty(exercise, without_work) or _fault_of_references(own)
+    if fault := fault or _fault_of_rules(own):
+        return _Controlled(with_fault(exercise, fault), [])
+    outcomes = {each.evaluation.outcome for each in without_work if exercise.has_driver}
+    exercise = replace(exercise, outcomes_without_work=outcomes, has_reference=bool(own))
+    if not exercise.has_harness:
+        return _Controlled(exercise, [])
+    free = {e.name for each in without_work for e in each.evaluation.tests if e.verdict == "AC"}
+    exercise = with_calls_required(exercise, free)
+    return _Controlled(exercise, list(_notes_on_free_tests(exercise, free)))
 
 
 def _plainly_needs_output(exercise: Exercise, context: GradingContext) -> bool:
@@ -97,25 +115,26 @@ def _run(
     The first round has each first reference, and a short try of each empty submission. The second
     has the empty ones that got anywhere, and the other references where the first failed.
     """
+    built_in = [each for each in empty if each.exercise.has_harness]  # these have no short try
+    plain = [each for each in empty if not each.exercise.has_harness]
     firsts = [own[0] for own in by_exercise if own]
-    tried = _evaluated([*map(_on_first_test, empty), *firsts], executor)
-    results = _sure(map(_Result, firsts, tried[len(empty) :]))
-    passed = {each.control.exercise for each in results if each.evaluation.is_accepted}
+    tried = _evaluated([*map(_on_first_test, plain), *built_in, *firsts], executor)
+    short, whole = tried[: len(plain)], _sure(tried[len(plain) :])
+    passed = {each.control.exercise for each in whole if each.evaluation.is_accepted}
     others = [each for own in by_exercise for each in own[1:] if each.exercise not in passed]
-    for control, evaluation in zip(empty, tried, strict=False):
-        if control.exercise.programs.harnesses:  # each failure is explained, and a pass is not
-            results += _sure([_Result(control, evaluation)]) if "AC" in evaluation.verdicts else []
-        elif evaluation.is_accepted or (control.exercise.has_driver and evaluation.gave_any_answer):
-            others.append(control)
-    return [*results, *_sure(map(_Result, others, _evaluated(others, executor)))]
+    others += (each for each, result in zip(plain, short, strict=True) if _got_anywhere(result))
+    # A harness says why each test fails, so only a pass with no work is worth knowing of.
+    telling = [each for each in whole if each.control.file or "AC" in each.evaluation.verdicts]
+    return [*telling, *_sure(_evaluated(others, executor))]
 
 
 def _on_first_test(control: _Control) -> _Control:
-    """Return a control with one test; or with all, where they are built into the program."""
-    exercise = control.exercise
-    if exercise.programs.harnesses:
-        return control
-    return control._replace(exercise=replace(exercise, tests=exercise.tests[:1]))
+    return control._replace(exercise=replace(control.exercise, tests=control.exercise.tests[:1]))
+
+
+def _got_anywhere(result: _Result) -> bool:
+    control, evaluation = result
+    return evaluation.is_accepted or (control.exercise.has_driver and evaluation.gave_any_answer)
 
 
 def _sure(results: Iterable[_Result]) -> list[_Result]:
@@ -123,29 +142,40 @@ def _sure(results: Iterable[_Result]) -> list[_Result]:
     return [e for e in results if "JE" not in e.evaluation.verdicts and not e.evaluation.doubt]
 
 
-def _evaluated(controls: Sequence[_Control], executor: Executor) -> list[Evaluation]:
+def _evaluated(controls: Sequence[_Control], executor: Executor) -> list[_Result]:
     size = executor.context.max_answer_size
-    return executor.evaluate([EvaluationJob(e.program, e.exercise, 0, size) for e in controls])
+    jobs = [EvaluationJob(each.program, each.exercise, 0, size) for each in controls]
+    return list(map(_Result, controls, executor.evaluate(jobs)))
 
 
-def _notes_on_free_tests(results: Sequence[_Result]) -> Iterator[Note]:
-    """Yield a note on an exercise's tests that call the student's code, and pass with none."""
-    empty = {each.control.exercise: each.evaluation for each in results if not each.control.file}
-    for exercise, evaluation in empty.items():
-        if exercise.programs.harnesses and not evaluation.is_accepted:
-            yield note(
-                "free-tests",
-                "in {name}, an empty submission passes these tests, so they show nothing: {tests}",
-                name=exercise.name or Text("the exercise"),
-                tests=some_of([e.name for e in evaluation.tests if e.verdict == "AC"], _MOST_NAMED),
-            )
+def _notes_on_free_tests(exercise: Exercise, free: Collection[str]) -> Iterator[Note]:
+    """Yield what the teacher should know of the tests that an empty submission passes."""
+    name, tests = (
+        exercise.name or Text("the exercise"),
+        [e for e in exercise.tests if e.name in free],
+    )
+    if functions := sorted({name for each in tests for name in each.setup.functions}):
+        yield note(
+            "library-namesakes",
+            "in {name}, these functions are taken to be the student's to write, though a library"
+            " has them too: {functions}; to say it yourself, add a solution.*",
+            name=name,
+            functions=some_of(functions, _MOST_NAMED),
+        )
+    if idle := [each.name for each in tests if not each.setup.functions]:
+        yield note(
+            "free-tests",
+            "in {name}, an empty submission passes these tests, so they show nothing: {tests}",
+            name=name,
+            tests=some_of(idle, _MOST_NAMED),
+        )
 
 
 def _fault_of_empty(exercise: Exercise, results: Sequence[_Result]) -> str | None:
     if not any(each.evaluation.is_accepted for each in results):
         return None
     advice = Text("add a test that needs an output, or mend the checker")
-    if exercise.programs.harnesses:
+    if exercise.has_harness:
         advice = Text("the tests must call the student's code, and files/ must hold no solution")
     elif exercise.has_driver:
         advice = Text("files/ does the student's part, so take any solution out of it")

@@ -86,7 +86,7 @@ def _programs_of(
             asked_for = {name for e in exercise.tests for name in e.setup.call.kept_files}
             data = {name: each for name, each in program.data.items() if name not in asked_for}
             program = replace(program, data=data)
-        if exercise.config.makefile and not exercise.programs.harnesses:
+        if exercise.config.makefile and not exercise.has_harness:
             config, own = exercise.programs.build_config, student.beside | student.tree
             program = replace(program, left_out=tuple(config.overlap_with(program).stand_ins))
             given = config.included_for(program.language).given.without(program.left_out)

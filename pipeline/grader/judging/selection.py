@@ -105,7 +105,8 @@ def _of_named(
     if not isinstance(selection, Selected):
         return selection
     run = [*tied, *(each for each in others if each.candidate.file in programs.not_run)]
-    beaten = [each.candidate.file for each in run if each is not best and each.candidate.is_whole]
+    whole = dict.fromkeys(each.candidate.file for each in run if each.candidate.is_whole)
+    beaten = [file for file in whole if file != best.candidate.file]
     rivals = rivals_among(tied, best)
     better = next((each for each in others if may_do_better(each, best)), None)
     doubt = doubt_of_rivals(rivals) if programs.is_owner_guessed else None

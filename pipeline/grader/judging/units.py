@@ -61,20 +61,21 @@ class UnitRunner:
         with fair_run(self.built, request.stdin, limits, Call()) as run:
             heard = request.answers_in(run.output)
             failure = self._failure_of(run, limits)
-        starts = {e.event.key: e.event for e in heard if e.event.event == "start"}
+        starts = {each.event.key: each.event for each in heard if each.event.event == "start"}
         results = [
             self._ended(names.pop(each.event.key), each, starts.get(each.event.key), run)
             for each in heard
             if each.event.event == "end" and each.event.key in names
         ]
-        if running := [key for key in names if key in starts]:
-            if not results or self._is_its_own(failure, run, starts[running[0]]):
-                results.append(_failed(names[running[0]], failure))
-        elif any(each.event.event == "done" for each in heard):
-            results += (_failed(name, _NOT_FOUND) for name in names.values())
-        elif not results and len(set(map(_file_of, tests))) == 1:
-            results = [_failed(name, failure) for name in names.values()]
-        return results
+        if interrupted := next((key for key in names if key in starts), None):
+            if results and not self._is_its_own(failure, run, starts[interrupted]):
+                return results  # the next process starts with this test
+            return [*results, _failed(names[interrupted], failure)]
+        if any(each.event.event == "done" for each in heard):
+            return [*results, *(_failed(name, _NOT_FOUND) for name in names.values())]
+        if results or len(set(map(_file_of, tests))) > 1:
+            return results
+        return [_failed(name, failure) for name in names.values()]  # their file ended it
 
     def _ended(self, name: str, end: Heard, start: Event | None, run: Run) -> TestResult:
         result = result_of(name, end, self.job, self.built.program)

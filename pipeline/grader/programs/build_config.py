@@ -88,22 +88,27 @@ class BuildConfig:
         included = self.included_for(program.language)
         data = prepared / included.data if included.data else None
         with ExitStack() as stack:
-            for builds_left in reversed(range(_MOST_BUILDS)):
+            builds_left, built = _MOST_BUILDS, None
+            while built is None:
+                building = build(
+                    program, self.is_sandboxed, self.build_seconds, data, compile_sandboxes
+                )
                 try:
-                    built = stack.enter_context(
-                        build(
-                            program, self.is_sandboxed, self.build_seconds, data, compile_sandboxes
-                        )
-                    )
-                    break
+                    built = stack.enter_context(building)
                 except BuildFailed as failure:
-                    renamed = with_the_class_wanted(program, included.given, failure.output)
-                    mended = renamed or with_stubs(program, failure.output)
-                    if mended is None or failure.passed_limit or not builds_left:
-                        failure.output = without_messages_on(program.harness, failure.output)
-                        raise
-                    program = mended
+                    builds_left -= 1
+                    program = _mended(program, included.given, failure, builds_left)
             yield built
+
+
+def _mended(program: Program, given: Given, failure: BuildFailed, builds_left: int) -> Program:
+    """Return the program to build next, or raise the failure less what it says of the tests."""
+    renamed = with_the_class_wanted(program, given, failure.output)
+    mended = renamed or with_stubs(program, failure.output)
+    if mended is None or failure.passed_limit or not builds_left:
+        failure.output = without_messages_on(program.harness, failure.output)
+        raise failure
+    return mended
 
 
 def _under_flags(language: Language, flags: Sequence[str]) -> Language:

@@ -98,7 +98,9 @@ class ExerciseSolver:
                     raise ProblemError(exercise.fault)
                 given = {printable(each.name): each for each in exercise.test_cases}
                 for test in (
-                    each for each in exercise.tests if not (each.is_hidden or each.setup.unit_key)
+                    each
+                    for each in exercise.tests
+                    if not (each.is_hidden or each.setup.kind == "unit")
                 ):
                     files = (context.prepared / f"{test.stem}{end}" for end in (INPUT, ANSWER))
                     text, answer = (each.read_bytes() for each in files)
@@ -181,7 +183,7 @@ class ExerciseSolver:
             path.write_bytes(source.read(0, source.size))
             exercise = replace(exercise, test_cases=[TestCase("", "", "", str(path), None)])
         exercise = with_code_tests(with_build_config(exercise, context), context)
-        call = exercise.test_cases[0].setup.call if exercise.programs.harnesses else Call()
+        call = exercise.test_cases[0].setup.call if exercise.has_harness else Call()
         solution = build_programs(exercise, roles, context).solution
         if solution is None:
             raise ProblemError(Text("{name} has no solution.* to answer with", name=self.name))

@@ -4,19 +4,18 @@ Such work need not be one program. Two classes that know nothing of each other a
 work, if the tests use both.
 """
 
-import posixpath
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from pipeline.grader.exercises.exercise import Exercise
-from pipeline.grader.exercises.fitting import NameMatch
+from pipeline.grader.exercises.fitting import NameMatch, stem_of
 from pipeline.grader.programs.candidate import Candidate, is_test
+from pipeline.grader.programs.harnesses.runners import uses_a_runner
 from pipeline.grader.programs.sources import plain_name
 from pipeline.grader.submissions.submission import Match
 from pipeline.grader.syntax.outline import CODE_KINDS, Kind, Outline
 
-_RUNNERS = ("pytest", "unittest", "org.junit", "junit")
 Fits = dict[str, dict[Exercise, NameMatch]]
 
 
@@ -43,7 +42,7 @@ class Wanted:
         names = {name for each in tests for name in each.mentioned - each.offered}
         modules = {word for each in tests for line in each.imports for word in line.path[-1:]}
         strings = (node.text.strip("\"'") for each in tests for node in each.strings)
-        modules |= {_stem_of(each) for each in strings if each.endswith(".py")}
+        modules |= {_module_of(each) for each in strings if each.endswith(".py")}
         modules |= {name for name in names if name[0].isupper()}
         return cls(frozenset(each.lower() for each in modules), frozenset(names))
 
@@ -59,7 +58,7 @@ class Wanted:
             outline = candidate.program.language.outline_of(candidate.program.files[path])
             outer = set(outline.top_level_names(*CODE_KINDS))
             methods = outline.names_of(Kind.METHOD) & self.names
-            is_so_named = _stem_of(path) in self.modules
+            is_so_named = _module_of(path) in self.modules
             if not _is_own_test(path, outline) and (is_so_named or outer & self.names or methods):
                 offers.append(_Offer(file, is_so_named, self.names & outer, frozenset(methods)))
         return sorted(offers, key=_likeliness, reverse=True)
@@ -126,15 +125,15 @@ def is_only_a_test(candidate: Candidate) -> bool:
 
 def _is_own_test(path: str, outline: Outline) -> bool:
     """Return whether a file is named as a test, and only tests. `teste.py` may be the work."""
-    has_runner = any(each.module.startswith(_RUNNERS) for each in outline.imports)
     outer = [each.lower() for each in outline.top_level_names(*CODE_KINDS)]
     only_tests = bool(outer) and all("test" in each for each in outer)
-    stem = posixpath.splitext(posixpath.basename(path))[0]
-    return stem == "conftest" or (only_tests and (has_runner or is_test(stem)))
+    stem = stem_of(path)
+    return stem == "conftest" or (only_tests and (uses_a_runner(outline) or is_test(stem)))
 
 
-def _stem_of(path: str) -> str:
-    return posixpath.splitext(plain_name(path))[0]
+def _module_of(path: str) -> str:
+    """Return the module or the class that a file is named for, in lower case."""
+    return stem_of(plain_name(path))
 
 
 def _likeliness(offer: _Offer) -> tuple[bool, int, int]:
@@ -143,7 +142,7 @@ def _likeliness(offer: _Offer) -> tuple[bool, int, int]:
 
 def _adds_to(taken: list[_Offer], other: _Offer) -> bool:
     """Return whether a file has something more for the tests, and is no other version of these."""
-    if any(_stem_of(each.file) == _stem_of(other.file) for each in taken):
+    if any(_module_of(each.file) == _module_of(other.file) for each in taken):
         return False
     if other.is_so_named:  # two modules may each have an `area`
         return all(each.is_so_named or each.names.isdisjoint(other.names) for each in taken)

@@ -49,7 +49,7 @@ class Matcher:
         self._exercises = exercises
         self._catalog = catalog
         self._finder_for = cache(AnswerFinder)
-        self._wanted = {each: Wanted.by(each) for each in exercises if each.programs.harnesses}
+        self._wanted = {each: Wanted.by(each) for each in exercises if each.has_harness}
 
     def submissions_of(self, student: Student) -> Mapping[Exercise, Submission]:
         if student.assigned is not None:

@@ -2,17 +2,17 @@
 
 import re
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from pipeline.errors import PipelineError, UsageError
 from pipeline.grader.exercises.context import GradingContext
-from pipeline.grader.exercises.exercise import Exercise
+from pipeline.grader.exercises.exercise import Exercise, PreparedTest
 from pipeline.grader.exercises.preparation.building import candidate_for
 from pipeline.grader.exercises.test_cases import TestCase
 from pipeline.grader.programs.drivers.harness import CodeTests
-from pipeline.grader.programs.harnesses import CODE_LANGUAGES
+from pipeline.grader.programs.harnesses import CODE_LANGUAGES, java
 from pipeline.grader.programs.sources import SourceFile
 from pipeline.grader.sandbox.languages import Language
 from pipeline.grader.syntax.outline import Kind
@@ -29,7 +29,7 @@ _SIGNS = {
     "": ["python"],
 }
 _IN_A_FUNCTION = {"python": "{}\n", "java": "class T {{ void t() {{\n{}\n}} }}\n"}
-_IMPORT = re.compile(r"(?m)^import [^;\n]+;")  # Java's, which a method cannot hold
+_PRINTING = frozenset({"print", "repr", "str", "printf", "puts", "putchar", "assert"})
 _IN_C = "void tests(void) {{\n{}\n}}\n"
 
 
@@ -56,7 +56,7 @@ def with_code_tests(exercise: Exercise, context: GradingContext) -> Exercise:
         if each.name in {*names, *of_solution} & {*CODE_LANGUAGES}
     ]
     if solution is None:
-        _check_syntax(texts, languages)
+        _check_syntax({each.file: texts[each.name] for each in tests}, languages)
     outlines = solution.program.used_outlines().values() if solution else ()
     functions = {name for each in outlines for name in each.top_level_names(Kind.FUNCTION)}
     programs = replace(
@@ -78,6 +78,25 @@ def with_code_tests(exercise: Exercise, context: GradingContext) -> Exercise:
         test_cases=[_selected(each, texts[each.name], functions) for each in tests],
         inferences=exercise.inferences if is_said else [*exercise.inferences, inferred],
     )
+
+
+def with_calls_required(exercise: Exercise, free: Collection[str]) -> Exercise:
+    """Make the one function that each `free` test calls the student's to write.
+
+    An empty submission passes those tests, so a library has a function of that name, as with C++'s
+    `swap`. This is for an exercise with no solution to say which functions are asked for.
+    """
+    harness = exercise.programs.build_config.harness
+    if not isinstance(harness, CodeTests) or "solution" in exercise.roles:
+        return exercise
+
+    def requiring(test: PreparedTest) -> PreparedTest:
+        called = _called_in(harness.statements[test.setup.call.selector or 0]) - _PRINTING
+        if len(called) != 1:
+            return test
+        return test._replace(setup=replace(test.setup, functions=tuple(called)))
+
+    return replace(exercise, tests=[requiring(e) if e.name in free else e for e in exercise.tests])
 
 
 def _harness_of(texts: Mapping[str, str], languages: Sequence[Language]) -> CodeTests:
@@ -122,15 +141,24 @@ def _harnesses(
 def _check_syntax(texts: Mapping[str, str], languages: Sequence[Language]) -> None:
     """Raise `PipelineError` for a test that no language takes, and so would fail everyone."""
     for name, text in texts.items():
-        callers = _harness_of({name: _IMPORT.sub("", text)}, languages).callers
+        callers = _harness_of({name: java.IMPORT.sub("", text)}, languages).callers
         if not any(each.outline.is_clean for each in callers):
             raise PipelineError(Text("{path} has a mistake of syntax", path=printable(name)))
 
 
 def _selected(test: TestCase, statements: str, functions: set[str]) -> TestCase:
     """Return a test with its selector, and those of the solution's `functions` that it calls."""
-    called = set(re.findall(r"(?<![\w.:>])(\w+)\s*\(", statements))
     call = replace(test.setup.call, selector=_selector_of(statements))
     return test._replace(
-        setup=replace(test.setup, call=call, functions=tuple(sorted(functions & called)))
+        setup=replace(
+            test.setup, call=call, functions=tuple(sorted(functions & _called_in(statements)))
+        )
+    )
+
+
+def _called_in(statements: str) -> set[str]:
+    """Return the names that are called with no object or namespace before them."""
+    code = re.sub(r""" "[^"\n]*" | '[^'\n]*' """, "", statements, flags=re.VERBOSE)
+    return set(
+        re.findall(r"(?<![\w.:>])(?!(?:if|for|while|switch|sizeof|return)\b)(\w+)\s*\(", code)
     )

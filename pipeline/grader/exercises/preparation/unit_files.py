@@ -6,28 +6,36 @@ solution, unless it plainly serves the tests. No student's program is given such
 
 import posixpath
 import re
+import sys
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from pipeline.archives.tree import File, Tree
-from pipeline.errors import UsageError
+from pipeline.errors import PipelineError, UsageError
 from pipeline.grader.exercises.compiling import sources_among
 from pipeline.grader.exercises.contents import DATA, is_code_of_exercise, program_role
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.exercise import Exercise
+from pipeline.grader.exercises.fitting import stem_of
 from pipeline.grader.exercises.folder_names import is_in_hidden_folder
 from pipeline.grader.exercises.formats.unit import subject_named_by
 from pipeline.grader.programs.data import data_of
 from pipeline.grader.programs.drivers.harness import UnitTests
+from pipeline.grader.programs.harnesses.python import (
+    imports_left_to_the_student,
+    with_students_modules,
+)
+from pipeline.grader.programs.harnesses.runners import uses_a_runner
 from pipeline.grader.programs.sources import SourceFile, may_be_source, text_of
 from pipeline.grader.sandbox.languages import Language
+from pipeline.grader.syntax.outline import Kind
+from pipeline.messages.display import printable
 from pipeline.messages.text import Text
 from pipeline.problems.folders import CONFIG
 
 _ALWAYS_LOADED = ("conftest", "__init__")
 _OF_TESTS = re.compile(r"(?:^|_|(?=[A-Z]))(?i:test(?:ing)?|helper|fixture|mock|fake)s?(?![a-z])")
-_OF_A_RUNNER = ("pytest", "unittest", "org.junit", "junit", "org.hamcrest", "org.assertj")
 _ONLY_DECLARES = re.compile(r"\binterface\s|\bextends\s+\w*(?:Exception|Error)\b")
 
 
@@ -41,6 +49,7 @@ class UnitFiles:
     versions: Tree  # the teacher's own, of what students write
     words_of_work: frozenset[str]  # in those and in the solution, which may name the support
     others: Mapping[str, str]  # the paths on disk of the files that are no sources
+    namesakes: frozenset[str]  # modules that the student writes, though Python has them too
 
     def harness_for(
         self, own: Collection[str], texts: Mapping[str, str], is_hidden: bool = False
@@ -53,7 +62,7 @@ class UnitFiles:
         while len(paths) > before:
             before = len(paths)
             paths += self._needed_by(paths, texts)
-        sources = [SourceFile(path, path, texts[path], self.language) for path in paths]
+        sources = [self._source(path, texts[path]) for path in paths]
         others = {n: e for n, e in self.others.items() if is_hidden or not is_in_hidden_folder(n)}
         data = {name for each in sources for name in data_of([each], others).files}
         data |= {name for name in others if name.endswith(".jar") or "resources/" in name}
@@ -66,13 +75,18 @@ class UnitFiles:
             data={name: Path(others[name]).read_bytes() for name in sorted(data)},
         )
 
+    def _source(self, path: str, text: str) -> SourceFile:
+        if self.namesakes:
+            text = with_students_modules(self.language.outline_of(text), self.namesakes)
+        return SourceFile(path, path, text, self.language)
+
     def _needed_by(self, paths: list[str], texts: Mapping[str, str]) -> list[str]:
         """Return the other sources that these name, or that their runner loads for them."""
         words = _words_in("\n".join(texts[each] for each in paths))
-        stems = set(map(_stem_of, paths))
+        stems = set(map(stem_of, paths))
 
         def is_needed(other: str) -> bool:
-            stem = _stem_of(other)
+            stem = stem_of(other)
             if stem in _ALWAYS_LOADED:
                 folder = other.removesuffix(posixpath.basename(other))
                 return any(each.startswith(folder) for each in paths)
@@ -99,6 +113,7 @@ def unit_files_of(exercise: Exercise, context: GradingContext) -> UnitFiles:
         )
         raise UsageError(said)
     (language,) = languages.values()
+    _check_names(tests)
     pairs = {path for each in exercise.test_cases for path in (each.input, each.answer)}
     rest = spec.tree.where(lambda name: spec.tree.files.get(name) not in pairs and name != CONFIG)
     jars = rest.where(lambda name: name.endswith(".jar"))
@@ -110,11 +125,32 @@ def unit_files_of(exercise: Exercise, context: GradingContext) -> UnitFiles:
     versions, loose = code.without(set(support)), spec.tree.loose.files
     work = [*versions.files.values(), *(loose[e] for e in loose if program_role(e) == "solution")]
     words = _words_in("\n".join(map(text_of, work)))
-    return UnitFiles(language, tests, support, versions, words, others.files)
+    namesakes = frozenset(_namesakes(tests, [*tests, *support], versions))
+    return UnitFiles(language, tests, support, versions, words, others.files, namesakes)
 
 
-def _stem_of(path: str) -> str:
-    return posixpath.splitext(posixpath.basename(path))[0]
+def _check_names(tests: Mapping[str, SourceFile]) -> None:
+    for path, each in tests.items():
+        if path.endswith(".py") and "." in each.stem:
+            said = Text(
+                "pytest cannot import {path}: take the extra dot out of its name",
+                path=printable(path),
+            )
+            raise PipelineError(said)
+
+
+def _namesakes(tests: Mapping[str, SourceFile], theirs: list[str], versions: Tree) -> set[str]:
+    """Return the standard modules' names by which Python tests mean the student's own files.
+
+    The teacher has a version of such a module; or the tests are named for it, and import nothing
+    else that a student could supply.
+    """
+    scripts = [each for each in tests.values() if each.path.endswith(".py")]
+    names = {stem_of(each) for each in versions.files if each.endswith(".py")}
+    for each in scripts:
+        if not any(imports_left_to_the_student(each.outline, theirs)):
+            names.add(subject_named_by(each.path))
+    return names & sys.stdlib_module_names if scripts else set()
 
 
 def _words_in(text: str) -> frozenset[str]:
@@ -142,9 +178,9 @@ def _serves_tests(source: SourceFile) -> bool:
     """Return whether a source is of the tests, or declares what they and the student both need."""
     if source.stem == "__init__":
         return source.outline.is_blank
-    uses_runner = any(each.module.startswith(_OF_A_RUNNER) for each in source.outline.imports)
+    has_tests = any(e.startswith("test_") for e in source.outline.names_of(Kind.METHOD))
     is_so_named = _OF_TESTS.search(source.stem) and "/main/" not in f"/{source.path}"
-    if _is_in_test_folder(source) or uses_runner or is_so_named:
+    if _is_in_test_folder(source) or uses_a_runner(source.outline) or has_tests or is_so_named:
         return True
     if source.path.endswith(".py"):  # it is only data
         return bool(source.outline.definitions) and not (source.outline.offered or source.can_start)

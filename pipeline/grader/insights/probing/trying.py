@@ -61,7 +61,7 @@ def _obstacle_in(exercise: Exercise, programs: int) -> str | None:
     reference = reference_of(exercise)
     if exercise.is_package:
         return Text("a package cannot be probed; an exercise folder can")
-    if exercise.programs.harnesses:
+    if exercise.has_harness:
         return Text("its tests call the student's code, and a probe can only give inputs")
     if not can_make_inputs(exercise):
         return exercise.programs.generator_fault or Text(

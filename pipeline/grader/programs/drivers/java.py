@@ -60,12 +60,24 @@ def with_the_class_wanted(program: Program, given: Given, compiler_said: str) ->
     outline = outlines[subject_of(replace(program, files=free, builds=[list(free)]), driver)]
     if not class_in(outline) or (named and mentioned.isdisjoint(outline.offered)):
         return None
+    if _is_abstract(outline) and _constructs(driver.outline, missing[1]):
+        return None
     return _renamed(program, class_in(outline), missing[1])
 
 
 def class_in(outline: Outline) -> str:
     """Return the class that a file is about, or "" if it has none."""
     return outline.public_class or "".join(_types_in(outline)[:1])
+
+
+def _is_abstract(outline: Outline) -> bool:
+    node = outline.by_name[class_in(outline)][0].node
+    return node.type == "interface_declaration" or "abstract" in node.child("modifiers").text
+
+
+def _constructs(outline: Outline, name: str) -> bool:
+    types = (each["type"].text for each in outline.nodes("object_creation_expression"))
+    return any(each.partition("<")[0] == name for each in types)
 
 
 def _types_in(outline: Outline) -> list[str]:

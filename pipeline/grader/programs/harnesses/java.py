@@ -26,9 +26,9 @@ from pipeline.grader.sandbox.program import Program
 from pipeline.grader.sandbox.versions import version_of
 from pipeline.grader.syntax.outline import Kind, Outline
 
-_RUNNER = Path(__file__).with_name("inside") / "PipelineJUnit.java"
+_INSIDE = Path(__file__).with_name("inside")
 _PACKAGE, _COMPILED = "pipeline_harness", ".runner"
-_IMPORT = re.compile(r"(?m)^[ \t]*import[ \t][^;\n]+;")
+IMPORT = re.compile(r"(?m)^[ \t]*import[ \t][^;\n]+;")  # which a method cannot hold
 _CODE_DRIVER = """import java.util.*; {imports}
 public class PipelineTests {{
     public static void main(String[] unused) throws Throwable {{
@@ -87,7 +87,8 @@ def compiled_runner(built: Executable) -> CompiledRunner:
 def _with_junit(program: Program, harness: UnitTests, package: str) -> Program:
     language, files, sources = program.language, harness.runner.files, program.builds[0]
     if not files or harness.runner.version != version_of(language):  # a cluster's may differ
-        files, sources = {_RUNNER.name: _RUNNER.read_bytes()}, [*sources, _RUNNER.name]
+        files = {f"{_PACKAGE}/{e.name}": e.read_bytes() for e in sorted(_INSIDE.glob("*.java"))}
+        sources = [*sources, *files]
     theirs = [path for path in (*program.harness, *program.files) if "/" not in path]
     options = [
         f"-Dpipeline.prefix={package}." if package else "-Dpipeline.prefix=",
@@ -103,7 +104,7 @@ def _with_junit(program: Program, harness: UnitTests, package: str) -> Program:
         language=language.model_copy(update={"run": run}),
         harness=program.harness | data_files(harness) | files,
         builds=[sources],
-        main=f"{_PACKAGE}.{_RUNNER.stem}",
+        main=f"{_PACKAGE}.PipelineJUnit",
         flags=(*program.flags, "-cp", class_path, "-XDstringConcat=inline"),  # it starts faster
     )
 
@@ -121,9 +122,9 @@ def _class_path(harness: UnitTests, language: Language) -> Iterator[str]:
 
 
 def _code_driver(statements: Mapping[int, str], program: Program) -> str:
-    imports = dict.fromkeys(_IMPORT.findall("\n".join(statements.values())))
+    imports = dict.fromkeys(IMPORT.findall("\n".join(statements.values())))
     tests = (
-        f"    static void test{number}() throws Throwable {{\n{_IMPORT.sub('', text)}\n    }}\n"
+        f"    static void test{number}() throws Throwable {{\n{IMPORT.sub('', text)}\n    }}\n"
         for number, text in statements.items()
     )
     text = _CODE_DRIVER.format(

@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 from pipeline.grader.programs.drivers.java import class_in
 from pipeline.grader.programs.editing import Edit, applied
+from pipeline.grader.programs.harnesses.runners import RUNNERS, uses_a_runner
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.syntax.outline import Import, Kind, Outline
-
-OF_JUNIT = ("junit.", "org.junit.", "org.hamcrest.", "org.assertj.", "org.mockito.")
 
 
 class Placed(NamedTuple):
@@ -32,7 +31,7 @@ def placed_with(
     """
     own = {name for each in program.outlines().values() for name in each.names_of(Kind.TYPE)}
     first, *others = theirs
-    helpers = {path: theirs[path] for path in others if not _uses_junit(theirs[path])}
+    helpers = {path: theirs[path] for path in others if not uses_a_runner(theirs[path])}
     of_tests = {path: each for path, each in helpers.items() if "test" in _folder_of(path)}
     apart = [
         each
@@ -42,7 +41,7 @@ def placed_with(
     ]
     yielding = [e for p, e in helpers.items() if p not in of_tests and class_in(e) in own]
     moving = [each for each in theirs.values() if each not in (*apart, *yielding)]
-    staying = ("java.", "javax.", *OF_JUNIT, *(f"{each.package}." for each in apart))
+    staying = ("java.", "javax.", *RUNNERS, *(f"{each.package}." for each in apart))
     classes = own.union(*(each.names_of(Kind.TYPE) for each in moving))
     imports = {
         each: package
@@ -71,10 +70,6 @@ def _package_in(imported: Import, classes: set[str]) -> str:
     """Return the package from which an import takes one of these classes, or else ""."""
     places = (at for at, word in enumerate(imported.path) if word in classes)
     return ".".join(imported.path[: next(places, 0)])
-
-
-def _uses_junit(source: Outline) -> bool:
-    return any(each.module.startswith(OF_JUNIT) for each in source.imports)
 
 
 def _folder_of(path: str) -> str:

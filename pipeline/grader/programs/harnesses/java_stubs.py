@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from pipeline.errors import PipelineError
 from pipeline.grader.programs.editing import Edit, applied
-from pipeline.grader.programs.harnesses.java_packages import OF_JUNIT
+from pipeline.grader.programs.harnesses.runners import RUNNERS
 from pipeline.grader.sandbox.calls import UNBUILT, unbuilt_message
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.syntax.outline import Outline
@@ -58,7 +58,7 @@ def is_test(member: Node) -> bool:
 def _check_own_names(file: str, test: Outline, errors: list[re.Match[str]]) -> None:
     """Raise `PipelineError` if a JUnit class calls a method that no student could supply."""
     statics = [each for each in test.imports if each.node.child("static")]
-    is_closed = all(each.module.startswith(OF_JUNIT) for each in statics)
+    is_closed = all(each.module.startswith(RUNNERS) for each in statics)
     if not (statics and is_closed) or any(test.nodes("superclass")):
         return
     unknown = re.compile(rf"symbol:\s+method .*\s+location: class {file.removesuffix('.java')}\b")

@@ -3,7 +3,8 @@
 import posixpath
 import re
 import sys
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -11,7 +12,7 @@ from typing import NamedTuple
 
 from pipeline.grader.programs.drivers.given import STUDENT, Given, subject_of
 from pipeline.grader.programs.drivers.harness import TESTS, CodeTests, UnitTests, data_files
-from pipeline.grader.programs.editing import applied
+from pipeline.grader.programs.editing import Edit, applied
 from pipeline.grader.programs.scripts import own_main, removal_of
 from pipeline.grader.sandbox.calls import FINISHED
 from pipeline.grader.sandbox.program import WORKING_FILES, Program
@@ -23,6 +24,7 @@ TEST_LIBRARIES = frozenset(
     timeout_decorator pytest_mock pytest_check pytest_asyncio testfixtures numpy pandas scipy
     matplotlib sympy requests yaml""".split()  # noqa: SIM905
 )
+_OWN_PACKAGE = "student_code"
 _PACKAGE, _START = "pipeline_harness", ".run.py"
 _START_TEXT = """\
 import os, sys
@@ -105,6 +107,20 @@ def imports_left_to_the_student(tests: Outline, theirs: list[str]) -> Iterator[I
             yield each
 
 
+def with_students_modules(tests: Outline, modules: Collection[str]) -> str:
+    """Return tests that take these modules from the student, though Python has their namesakes.
+
+    The runner still needs Python's own, so the student's are imported from a package.
+    """
+
+    def edit_of(line: Import) -> Edit:
+        if module := line.node["module_name"]:
+            return Edit.of(module, f"{_OWN_PACKAGE}.{line.module}")
+        return Edit.of(line.node, f"{_OWN_PACKAGE}.{line.module} as {next(iter(line.names))}")
+
+    return applied(tests.text, (edit_of(each) for each in tests.imports if each.module in modules))
+
+
 def _called(program: Program, subject: str, tests: Outline) -> list[str]:
     """Return the subject, and each other file that has more of what the statements call."""
     outlines = program.outlines()
@@ -114,41 +130,39 @@ def _called(program: Program, subject: str, tests: Outline) -> list[str]:
 
 
 def _modules_for(wanted: list[Import], tests: Outline, program: Program, subject: str) -> _Modules:
-    """Give each module the student's file that defines the most of what the tests take from it."""
-    defined = {
-        path: set(outline.top_level_names(*Kind)) for path, outline in program.outlines().items()
-    }
-
-    def attributes_of(name: str) -> set[str]:
-        return {each.name for each in tests.mentions if each.qualifiers[-1:] == (name,)}
-
-    def file_for(module: str, names: set[str]) -> str:
-        namesakes = [e for e in defined if posixpath.basename(e).lower() == f"{module.lower()}.py"]
-        best = max([subject, *defined], key=lambda path: len(defined[path] & names))
-        is_elsewhere = defined[best] & names and not any(defined[e] & names for e in namesakes)
-        return best if is_elsewhere else [*namesakes, subject][0]
-
-    taken: dict[str, set[str]] = {}
+    """Return which of the student's files stands for each module that the tests import."""
+    defined = {path: set(each.top_level_names(*Kind)) for path, each in program.outlines().items()}
+    all_defined = set().union(*defined.values())
+    taken: dict[str, set[str]] = defaultdict(set)  # the names, by the module that should have them
     packages = set()
-    for each in wanted:
-        packages |= {".".join(each.path[:at]) for at in range(1, len(each.path))}
-        names = set().union(*map(attributes_of, [*each.path[-1:], *each.names]))
-        inner = {
-            path[-1]: alias for alias, path in each.names.items() if len(path) > len(each.path)
-        }
-        for name, alias in inner.items():  # in `from src import calc`, calc is a module
-            is_defined = any(name in own for own in defined.values())
-            if not is_defined and any(attributes_of(alias) & own for own in defined.values()):
-                taken[name] = attributes_of(alias)
-                packages.add(each.module)
-        if each.path:
-            names = tests.mentioned if each.opens else set(inner) or names
-            taken.setdefault(each.path[-1], set()).update(names)
+    for line in wanted:
+        packages |= {".".join(line.path[:at]) for at in range(1, len(line.path))}
+        members = {path[-1]: own for own, path in line.names.items() if len(path) > len(line.path)}
+        for member, alias in members.items():  # in `from src import calc`, calc is a module
+            if member not in all_defined and all_defined & _attributes_of([alias], tests):
+                taken[member] |= _attributes_of([alias], tests)
+                packages.add(line.module)
+        if line.path:
+            names = set(members) or _attributes_of([line.path[-1], *line.names], tests)
+            taken[line.path[-1]] |= tests.mentioned if line.opens else names
     for name in _module_strings(tests):
         if name not in sys.stdlib_module_names and name not in TEST_LIBRARIES:
             taken.setdefault(name, tests.mentioned)
-    files = {module: file_for(module, names) for module, names in taken.items()}
+    files = {each: _file_for(each, names, defined, subject) for each, names in taken.items()}
     return _Modules(files, sorted(packages))
+
+
+def _attributes_of(objects: list[str], tests: Outline) -> set[str]:
+    """Return each name that the tests write after one of these objects and a dot."""
+    return {e.name for e in tests.mentions if e.qualifiers and e.qualifiers[-1] in objects}
+
+
+def _file_for(module: str, names: set[str], defined: dict[str, set[str]], subject: str) -> str:
+    """Return the file that is named for a module, unless only another has any of its `names`."""
+    namesakes = [e for e in defined if posixpath.basename(e).lower() == f"{module.lower()}.py"]
+    best = max([subject, *defined], key=lambda path: len(defined[path] & names))
+    is_elsewhere = defined[best] & names and not any(defined[e] & names for e in namesakes)
+    return best if is_elsewhere else [*namesakes, subject][0]
 
 
 def _module_strings(tests: Outline) -> Iterator[str]:

@@ -101,3 +101,38 @@ def test_a_new_exercise_of_each_kind_passes_its_own_tests(kind, language):
 def test_solve_answers_statements():
     pipeline("new", "ex1", "--kind", "code")
     assert pipeline("solve", "-p", "ex1", "-", stdin="add(40, 2)").stdout == "42\n"
+
+
+@pytest.mark.parametrize(
+    "solution", [{}, {"solution.py": "def max(v):\n    return sorted(v)[-1]\n"}]
+)
+def test_a_librarys_namesake_does_not_pass_for_a_missing_function(solution):
+    folder = {"1.in": "print(max([1, 5]))", "1.out": "5", "2.in": "max([2]) == max([0])"}
+    folder |= {"2.out": "False", "3.in": "max.__module__ != 'builtins'", "3.out": "True"}
+    students = {
+        "ana": {"a.py": "def max(v):\n    return v[-1]\n"},
+        "bia": {"a.py": "def maior(): 1"},
+    }
+    results = graded(CODE | folder | solution, students)
+    assert outcomes(results) == {"ana": "AC AC AC", "bia": "RE RE WA"}
+    assert "looks for `max`" in by_name(results)["bia"].tests[0].message
+    assert any("library has them too: max" in e.message for e in results.inferences) != bool(
+        solution
+    )
+
+
+def test_a_test_that_no_language_takes_is_no_students_zero():
+    results = graded(CODE | {"1.in": "dobro(2", "1.out": "4"}, {"ana": {"a.py": "dobro = abs"}})
+    assert results.problems[0].fault == "1.in has a mistake of syntax"
+    assert results.submissions[0].score is None
+
+
+@pytest.mark.needs("gcc")
+def test_c_in_several_files_under_strict_flags_and_with_a_name_that_stdio_has():
+    config = 'input = "code"\n[flags]\nc = ["-Wall", "-Wextra", "-Werror", "-ansi", "-pedantic"]'
+    folder = {"exercise.toml": config, "1.in": 'printf("%d", soma(1, remove(3)));', "1.out": "3"}
+    adds = "int soma(int a, int b) { return a + b; }\n"
+    removes = "int remove(int n) { return n - 1; }\n"
+    demo = "static int demo(void) { return 0; }\nint main(void) { return demo(); }\n"
+    students = {"one": {"a.c": adds + removes + demo}, "two": {"a.c": adds, "b.c": removes}}
+    assert outcomes(graded(folder, students)) == {"one": "AC", "two": "AC"}

@@ -74,6 +74,13 @@ def test_junit_4_keeps_a_hidden_test_out_of_the_compilers_messages():
     assert SECRET not in public_text("o")
 
 
+def test_a_mistake_in_the_tests_is_no_students_zero():
+    tests = JUNIT_5.replace("assertEquals(5", "assertEqual(5")
+    (result,) = graded({"CalcTest.java": tests}, {"ana": {"Calc.java": RIGHT}}).submissions
+    assert (result.verdict, result.score) == ("JE", None)
+    assert "CalcTest.java has a mistake at line 11" in result.message
+
+
 def test_a_missing_runner_is_the_machines_fault(tmp_path):
     write_tree(tmp_path, {"pipeline.toml": '[languages.java]\ntest_libraries = ["/no/junit.jar"]'})
     (result,) = graded({"CalcTest.java": JUNIT_5}, {"ana": {"Calc.java": RIGHT}}).submissions

@@ -194,6 +194,7 @@ def test_import(monkeypatch, capsys):
     ("folder", "cause"),
     [
         ({"test_calc.py": ONE_TEST + "def ("}, "SyntaxError"),
+        ({"test_ex1.2.py": ONE_TEST}, "take the extra dot out of its name"),
         ({"test_calc.py": "import freezegun\n" + ONE_TEST}, "install freezegun"),
         ({"test_calc.py": "def test_it():\n    assert True\n"}, "an empty submission passes"),
         ({"test_calc.py": ONE_TEST, "solution.py": "def soma(a, b): ..."}, "solution.py fails"),
@@ -232,8 +233,72 @@ def test_rules_and_the_cache_follow_the_tests(tmp_path):
 def test_a_lab_answers_a_drop_and_keeps_the_hidden_tests(site):
     pipeline("new", "ex1", "--kind", "unit")
     site.drop("ana/ex1.py", "def add(a, b):\n    return abs(a + b) % 1000\n")
+    site.drop("ana/contas.py", "def add(a, b):\n    return a + b\n")
     pipeline("run", "--run-programs", settle=0, status=None)
     assert site.record("ana/ex1")["verdict"] == "WA"
     said = "".join(each.read_text() for each in site.outbox.rglob("*.txt"))
     assert "with `add(-4, -5)`, expected -9, but got 9" in said
+    assert site.record("ana/contas")["verdict"] == "AC"
     assert not any(b"000007" in each.read_bytes() for each in site.outbox.glob("ana/**/*.*"))
+
+
+def test_a_module_that_is_named_like_a_standard_one_is_the_students():
+    tests = """import calendar
+from statistics import mean
+from queue import Fila
+def test_mean(): assert mean([1, 3]) == 2
+def test_fila(): assert Fila().size == 0
+def test_library(): assert calendar.isleap(2024) and mean([0]) == 0
+"""
+    folder = {
+        "test_lista.py": tests,
+        "statistics.py": "def mean(x): ...",
+        "queue.py": "class Fila: ...",
+    }
+    queue = {"queue.py": "class Fila:\n    size = 0\n"}
+    uses_queue = "from queue import Fila\ndef mean(x):\n    return sum(x) / len(x) + Fila.size\n"
+    students = {
+        "right": queue | {"statistics.py": uses_queue},
+        "wrong": queue | {"statistics.py": "def mean(x):\n    return 0\n"},
+        "lacks": queue,
+        "uses python's": queue | {"a.py": "import statistics as s\nmean = lambda x: s.mean(x)\n"},
+    }
+    assert outcomes(graded(folder, students)) == {
+        "right": "AC AC AC",
+        "wrong": "WA AC AC",
+        "lacks": "RE AC RE",
+        "uses python's": "AC AC AC",
+    }
+
+
+def test_the_name_of_the_tests_may_say_so_too():
+    folder = {
+        "test_calendar.py": "import calendar\ndef test_it(): assert calendar.isleap(2024)\n",
+        "test_math.py": "import math, calc\ndef test_it(): assert calc.raiz(4) == math.sqrt(4)\n",
+    }
+    own = {"a.py": "def isleap(year):\n    return False\ndef raiz(x):\n    return x / 2\n"}
+    assert outcomes(graded(folder, {"ana": own})) == {"ana": "WA AC"}
+
+
+def test_helpers_inherited_tests_and_a_closing_call_of_the_runner():
+    base = "from calc import soma\nclass Base:\n    def test_it(self): assert soma(self.n, 1) > 2\n"
+    tests = """import unittest
+from base import Base
+from helpers import TWO
+class Small(Base, unittest.TestCase): n = TWO
+class Large(Base, unittest.TestCase): n = 9
+unittest.main()
+"""
+    folder = {"test_calc.py": tests, "base.py": base, "helpers.py": "TWO = 2\n"}
+    students = {
+        "own helpers": {"calc.py": "from helpers import *\n", "helpers.py": ADDS},
+        "wrong": {"calc.py": ADDS.replace("+", "*")},
+    }
+    assert outcomes(graded(folder, students)) == {"own helpers": "AC AC", "wrong": "WA AC"}
+
+
+def test_why_hidden_tests_cannot_be_listed_quotes_none_of_their_values():
+    folder = {"test_calc.py": ONE_TEST, "hidden/test_h.py": f"X = {{}}['{SECRET}']\n{ONE_TEST}"}
+    results = graded(folder, {"ana": {"calc.py": ADDS}}, out="o")
+    assert "hidden/test_h.py: line 1: KeyError" in results.problems[0].fault
+    assert SECRET not in public_text("o")

@@ -1,14 +1,13 @@
 // Runs the teacher's JUnit 4 and 5 classes on the JUnit Platform, and reports each test as events.
-// checking/unit_events.py describes the request on stdin, and the events.
+// checking/unit_events.py describes the request on stdin.
 // A key is `Class::method` or `Class::Nested::method`, with `#1`, `#2` and so on
 // where the method runs more than once.
 
 package pipeline_harness;
 
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
+import static pipeline_harness.Events.field;
+
 import java.io.IOException;
-import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -18,8 +17,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.junit.platform.engine.DiscoverySelector;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
@@ -31,34 +28,30 @@ import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.TestPlan;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
-import org.opentest4j.AssertionFailedError;
-import org.opentest4j.MultipleFailuresError;
 
 public final class PipelineJUnit implements TestExecutionListener {
-    private static final String PREFIX = System.getProperty("pipeline.prefix"); // the package of the tests and of the student
+    /** The package of the tests and of the student, with its dot. */
+    static final String PREFIX = System.getProperty("pipeline.prefix");
     private static final String INVOCATION = "/[test-template-invocation:";
-    private static final String TEACHERS_FILES = System.getProperty("pipeline.teachers"); // as /A.java/B.java/
-    private static final int LONGEST_VALUE = 600, MOST_FRAMES = 12;
 
-    private final PrintStream events = new PrintStream(new FileOutputStream(FileDescriptor.out));
-    private final PrintStream standardOutput = System.out; // which a test may replace
     private final Map<String, String> keys = new HashMap<>(); // by unique id
     private final Map<String, TestIdentifier> methods = new LinkedHashMap<>(); // by key
     private final Map<String, String> waiting = new LinkedHashMap<>(); // unique ids, by key
-    private final String token;
+    private final Events events;
     private final boolean isListing;
     private String open; // the unique id of the test that is running
     private Throwable firstFailure; // of its parts, if it has any
     private int passes;
 
     private PipelineJUnit(String token, boolean isListing) {
-        this.token = token;
+        this.events = new Events(token);
         this.isListing = isListing;
     }
 
     public static void main(String[] unused) throws IOException {
         String[] lines = new String(System.in.readAllBytes(), StandardCharsets.UTF_8).split("\n");
-        new PipelineJUnit(lines[0], lines[1].equals("list")).run(Arrays.copyOfRange(lines, 2, lines.length));
+        String[] words = Arrays.copyOfRange(lines, 2, lines.length);
+        new PipelineJUnit(lines[0], lines[1].equals("list")).run(words);
         Runtime.getRuntime().halt(0); // a thread that the student left must not hold it up
     }
 
@@ -85,7 +78,7 @@ public final class PipelineJUnit implements TestExecutionListener {
             plan = launcher.discover(request(selectors));
         }
         launcher.execute(plan, this);
-        send("done", "");
+        events.send("done", "");
     }
 
     private static LauncherDiscoveryRequest request(Set<DiscoverySelector> selectors) {
@@ -102,9 +95,11 @@ public final class PipelineJUnit implements TestExecutionListener {
             for (TestIdentifier each : plan.getDescendants(root)) {
                 MethodSource source = methodOf(each);
                 if (source != null) {
-                    String key = source.getClassName().substring(PREFIX.length()).replace("$", "::") + "::" + source.getMethodName();
+                    String owner = source.getClassName().substring(PREFIX.length());
+                    String key = owner.replace("$", "::") + "::" + source.getMethodName();
                     namesakes.computeIfAbsent(key, absent -> new ArrayList<>()).add(each);
-                } else if (isListing && each.isTest()) { // how JUnit 4 reports a class that it cannot run
+                } else if (isListing && each.isTest()) {
+                    // This is how JUnit 4 reports a class that it cannot run.
                     keys.put(each.getUniqueId(), "");
                 }
             }
@@ -118,13 +113,14 @@ public final class PipelineJUnit implements TestExecutionListener {
         });
     }
 
-    /** Returns the unique id to run for a key. A method that did not compile stands for all its runs. */
+    /** Returns the id to run for a key. A method that did not compile stands for all its runs. */
     private String idOf(String key) {
         if (methods.containsKey(key)) return methods.get(key).getUniqueId();
         int mark = key.lastIndexOf('#');
         TestIdentifier method = mark < 0 ? null : methods.get(key.substring(0, mark));
         if (method == null) return null;
-        return method.getUniqueId() + (method.isTest() ? "" : INVOCATION + key.substring(mark) + "]");
+        if (method.isTest()) return method.getUniqueId();
+        return method.getUniqueId() + INVOCATION + key.substring(mark) + "]";
     }
 
     @Override
@@ -134,7 +130,7 @@ public final class PipelineJUnit implements TestExecutionListener {
             open = id;
             firstFailure = null;
             passes = 0;
-            send("start", field("key", key) + seconds());
+            events.send("start", field("key", key) + Events.seconds());
         }
     }
 
@@ -162,7 +158,8 @@ public final class PipelineJUnit implements TestExecutionListener {
         } else {
             passes = 0;
         }
-        String fields = failure != null ? described(failure) : field("outcome", passes > 0 ? "passed" : "skipped");
+        String outcome = field("outcome", passes > 0 ? "passed" : "skipped");
+        String fields = failure == null ? outcome : Failures.described(failure);
         for (String key : waitingAt(id, true)) end(key, field("label", labelOf(test)) + fields);
     }
 
@@ -172,10 +169,11 @@ public final class PipelineJUnit implements TestExecutionListener {
         int at = id.lastIndexOf(INVOCATION);
         if (at >= 0) {
             String template = keys.get(id.substring(0, at));
-            list(template + id.substring(at + INVOCATION.length(), id.length() - 1), test, "passed");
+            String number = id.substring(at + INVOCATION.length(), id.length() - 1);
+            list(template + number, test, "passed");
             methods.remove(template);
         } else if (key != null && (key.isEmpty() || key.endsWith("::initializationError"))) {
-            send("broken", field("trace", String.valueOf(failure)));
+            events.send("broken", field("trace", String.valueOf(failure)));
         } else { // also those below a class whose own setup failed
             listAllBelow(id, "passed");
         }
@@ -191,8 +189,11 @@ public final class PipelineJUnit implements TestExecutionListener {
 
     private void list(String key, TestIdentifier test, String outcome) {
         MethodSource source = methodOf(test);
-        String names = field("owner", source.getClassName().replaceAll(".*[.$]", "")) + field("function", source.getMethodName());
-        send("test", field("key", key) + field("label", labelOf(test)) + names + field("outcome", outcome));
+        events.send("test", field("key", key)
+            + field("label", labelOf(test))
+            + field("owner", source.getClassName().replaceAll(".*[.$]", ""))
+            + field("function", source.getMethodName())
+            + field("outcome", outcome));
     }
 
     private List<String> waitingAt(String id, boolean orBelow) {
@@ -205,61 +206,7 @@ public final class PipelineJUnit implements TestExecutionListener {
 
     private void end(String key, String fields) {
         waiting.remove(key);
-        send("end", field("key", key) + seconds() + fields);
-    }
-
-    private static String described(Throwable failure) {
-        while (failure instanceof MultipleFailuresError && ((MultipleFailuresError) failure).hasFailures()) {
-            failure = ((MultipleFailuresError) failure).getFailures().get(0);
-        }
-        while (failure instanceof ExceptionInInitializerError && failure.getCause() != null) failure = failure.getCause();
-        String name = failure.getClass().getName();
-        if (name.endsWith("TestAbortedException") || name.endsWith("AssumptionViolatedException")) {
-            return field("outcome", "skipped");
-        }
-        StringBuilder trace = new StringBuilder(), frames = new StringBuilder();
-        int own = 0;
-        for (StackTraceElement frame : failure.getStackTrace()) {
-            String file = frame.getFileName(), owner = frame.getClassName();
-            if (file == null || !owner.startsWith(PREFIX) || owner.indexOf('.', PREFIX.length()) >= 0) continue;
-            if (TEACHERS_FILES.contains("/" + file + "/")) {
-                frames.append(",{\"line\":").append(frame.getLineNumber()).append(field("file", file)).append("}");
-            } else if (own++ < MOST_FRAMES) {
-                trace.append("\n\tat ").append(owner.substring(PREFIX.length())).append(".").append(frame.getMethodName());
-                trace.append("(").append(file).append(":").append(frame.getLineNumber()).append(")");
-            }
-        }
-        String message = failure.getMessage() == null ? "" : failure.getMessage();
-        String fields = ",\"frames\":[" + frames.substring(Math.min(1, frames.length())) + "]";
-        if (own > 0 || !(failure instanceof AssertionError)) {
-            String line = message.isEmpty() ? name : name + ": " + cut(message);
-            return fields + field("outcome", "error") + field("trace", line + trace);
-        }
-        return fields + field("outcome", "failed") + field("message", cut(message)) + compared(failure, message);
-    }
-
-    /** Returns the values of an assertion. JUnit puts the expected one first. */
-    private static String compared(Throwable failure, String message) {
-        Matcher said = Pattern.compile("(?s)(.*?)(?: ==> | |^)expected: ?<(.*)> but was: ?<(.*)>").matcher(message);
-        String[] values = said.matches() ? new String[] {said.group(2), said.group(3)} : null;
-        if (failure instanceof org.junit.ComparisonFailure) {
-            org.junit.ComparisonFailure texts = (org.junit.ComparisonFailure) failure;
-            values = new String[] {shown(texts.getExpected()), shown(texts.getActual())};
-        } else if (failure instanceof AssertionFailedError && ((AssertionFailedError) failure).isActualDefined()) {
-            AssertionFailedError both = (AssertionFailedError) failure;
-            values = new String[] {shown(both.getExpected()), shown(both.getActual())};
-        }
-        if (values == null) return "";
-        String ownWords = said.matches() ? cut(said.group(1)) : "";
-        return field("first", cut(values[0])) + field("operator", "==") + field("second", cut(values[1])) + field("own_words", ownWords);
-    }
-
-    private static String shown(Object value) {
-        if (value instanceof org.opentest4j.ValueWrapper) {
-            org.opentest4j.ValueWrapper wrapper = (org.opentest4j.ValueWrapper) value;
-            return wrapper.getType() == String.class ? shown(wrapper.getStringRepresentation()) : wrapper.getStringRepresentation();
-        }
-        return value == null ? "null" : "\"" + value.toString().replace("\n", "\\n") + "\"";
+        events.send("end", field("key", key) + Events.seconds() + fields);
     }
 
     private static MethodSource methodOf(TestIdentifier test) {
@@ -270,29 +217,7 @@ public final class PipelineJUnit implements TestExecutionListener {
     private static String labelOf(TestIdentifier test) {
         String name = test.getDisplayName();
         if (test.getUniqueId().contains(INVOCATION)) return name.replaceFirst("^\\[\\d+\\] ", "");
-        return name.endsWith("]") && name.contains("[") ? name.substring(name.indexOf('[') + 1, name.length() - 1) : "";
-    }
-
-    private static String cut(String text) {
-        return text.length() <= LONGEST_VALUE ? text : text.substring(0, LONGEST_VALUE) + "\u2026";
-    }
-
-    private static String seconds() {
-        return ",\"seconds\":" + ProcessHandle.current().info().totalCpuDuration().orElse(java.time.Duration.ZERO).toMillis() / 1000.0;
-    }
-
-    private static String field(String name, String value) {
-        StringBuilder json = new StringBuilder(",\"").append(name).append("\":\"");
-        for (char each : new String(value.getBytes(StandardCharsets.UTF_8), StandardCharsets.UTF_8).toCharArray()) {
-            boolean isPlain = each >= ' ' && each <= '~' && each != '"' && each != '\\';
-            json.append(isPlain ? String.valueOf(each) : "\\u" + Integer.toHexString(0x10000 + each).substring(1));
-        }
-        return json.append('"').toString();
-    }
-
-    private void send(String event, String fields) {
-        standardOutput.flush();
-        events.print("\n" + token + "{\"event\":\"" + event + "\"" + fields + "}\n");
-        events.flush();
+        if (!name.endsWith("]") || !name.contains("[")) return "";
+        return name.substring(name.indexOf('[') + 1, name.length() - 1);
     }
 }

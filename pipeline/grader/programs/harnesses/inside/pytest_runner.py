@@ -76,7 +76,7 @@ class Plugin:
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         """Tell of a file that is skipped whole. For want of a library, that is a fault."""
         if report.skipped and self._wanted is None:
-            file, reason = report.nodeid, str(report.longrepr)
+            file, reason = report.nodeid, report.longrepr[-1]  # type: ignore[index]
             if "could not import" in reason:
                 self._send("broken", file=file, message=reason.partition("Skipped: ")[2])
             else:

@@ -7,7 +7,7 @@ import dis
 import os
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import CodeType, FrameType, ModuleType
 from typing import Any
@@ -112,14 +112,19 @@ class Student:
         if earlier and getattr(earlier, "__file__", None) == path and earlier.__name__ != name:
             sys.modules[name] = module = earlier
         else:
-            self._loaded[path] = module
-            sys.modules.setdefault(stem, module)
+            if stem not in self._modules and not self._has_namesake(stem):
+                sys.modules.setdefault(stem, module)
+            self._watch(module)
             self.run(module)
+        self._watch(module)
+
+    def _watch(self, module: ModuleType) -> None:
         vars(module).setdefault("__getattr__", lambda name: self._missing(module, name))
 
     def run(self, module: ModuleType) -> None:
         """Run the file of a module, which can import those beside it."""
         path = module.__file__ or ""
+        self._loaded[path] = module
         for folder in (os.path.dirname(path), self.folder):
             if folder not in sys.path:
                 sys.path.append(folder)
@@ -132,33 +137,39 @@ class Student:
 
     @contextmanager
     def _own_modules_first(self, folder: str) -> Iterator[None]:
-        """Within the block, prefer the modules in `folder` to the tests' of the same names."""
-        theirs = [
-            each for each in sys.path if (each + "/").startswith(self.tests) and os.path.isdir(each)
-        ]
-        files = set(os.listdir(folder)) & {name for each in theirs for name in os.listdir(each)}
-        names = [
-            each[:-3] for each in files if each.endswith(".py") and each[:-3] not in self._modules
-        ]
-        path, hidden = list(sys.path), {n: sys.modules.pop(n) for n in names if n in sys.modules}
-        sys.path.sort(key=lambda each: each in theirs)
+        """Within the block, prefer the modules in `folder` to the tests' and to Python's own."""
+        names = (each[:-3] for each in os.listdir(folder) if each.endswith(".py"))
+        own = {n: f"{folder}/{n}.py" for n in names if self._has_namesake(n)}
+        theirs = {name: sys.modules.pop(name) for name in own if name in sys.modules}
+        sys.modules.update(
+            {n: self._loaded[path] for n, path in own.items() if path in self._loaded}
+        )
+        sys.path.insert(0, folder)
         try:
             yield
         finally:
-            sys.path[:] = [*path, *(each for each in sys.path if each not in path)]
-            for name in names:
-                sys.modules.pop(name, None)
-            sys.modules.update(hidden)
+            with suppress(ValueError):  # the student's code may have changed the path
+                sys.path.remove(folder)
+            self._loaded.update({own[n]: sys.modules.pop(n) for n in own if n in sys.modules})
+            sys.modules.update(theirs)
+
+    def _has_namesake(self, module: str) -> bool:
+        """Return whether the tests, or Python's libraries, have a module of this name."""
+        elsewhere = [each for each in sys.path if not (each + "/").startswith(self.folder)]
+        return PathFinder.find_spec(module, elsewhere) is not None
 
     def _missing(self, module: ModuleType, name: str) -> Any:
         """Return a placeholder for a name that a module lacks, if a test asks; or else raise."""
         caller = sys._getframe(2)  # the code that asked, above the module's `__getattr__`
+        is_plain = not name.startswith("__")
+        is_written = is_plain and name in caller.f_code.co_names  # and not given to `hasattr`
         if self.is_in_tests(caller.f_code):
             if name == "__all__":
                 return self._for_star_import(module, caller)
-            is_written = name in caller.f_code.co_names  # and not a string given to `hasattr`
-            if (is_written or self.is_listing) and not name.startswith("__"):
+            if is_written or (is_plain and self.is_listing):
                 return Placeholder(name, self)()
+        elif is_written and caller.f_globals is vars(module):
+            raise MissingName(name)  # this file stands in for a module that it imports itself
         raise AttributeError(f"module {module.__name__!r} has no attribute {name!r}")
 
     def _for_star_import(self, module: ModuleType, caller: FrameType) -> list[str]:
