@@ -10,11 +10,11 @@ from pipeline.grader.exercises.folder_names import Sense, says
 from pipeline.grader.exercises.formats.extras import is_of_one_test
 from pipeline.grader.exercises.test_cases import Loaded, TestCase
 from pipeline.grader.programs.harnesses.python import imports_left_to_the_student
-from pipeline.grader.programs.sources import text_of
 from pipeline.grader.syntax import outline_of
+from pipeline.reading.encoding import decoded
 from pipeline.reading.roles import Role, mark
 
-_LARGEST = 1 << 20
+_BYTES_READ = 1 << 20
 _HOLDS_TESTS = {  # written there, or inherited
     ".py": re.compile(r"(?m)^[ \t]*(?:async )?def test|^class \w+\(.*Test|^class Test\w*\(\w"),
     ".java": re.compile(r"(?s)\bjunit\..*(?:@[\w.]*Test|extends\s+TestCase)|\wTests?\s+extends\s"),
@@ -65,7 +65,8 @@ def _tests_in(name: str, path: str) -> str:
     is_so_named = extension == ".java" or (re.search("(?:^|[^a-z])test|Test", stem) is not None)
     if is_elsewhere or is_exercises or not is_so_named:
         return ""
-    text = text_of(path, _LARGEST)
+    with open(path, "rb") as file:
+        text = decoded(file.read(_BYTES_READ))  # a damaged file of tests must not be passed over
     return text if _HOLDS_TESTS[extension].search(text) else ""
 
 

@@ -27,6 +27,7 @@ def found_in(folder, files):
     [
         ("test_calc.py", CALLS, True),
         ("calc_test.py", CALLS, True),
+        ("test_damaged.py", f"{CALLS}\0", True),
         ("src/test/java/Prova.java", JUNIT, True),
         ("CalcTest.java", "class CalcTest extends BaseTest {}", True),
         ("contest.py", CALLS, False),
