@@ -71,7 +71,9 @@ def test_regrading_keeps_the_adjustments_and_the_grades(has_cache):
 
     after = results_in("notas")
     assert after.created_at != before.created_at
-    assert [each.model_copy(update={"unused": []}) for each in after.students] == before.students
+    added = {"unused": True, "adjustments": {"__all__": {"score"}}}
+    now, then = ([e.model_dump(exclude=added) for e in each.students] for each in (after, before))
+    assert now == then
     assert after.changes == []
     assert grades_in("notas") == {"Ana Lima": 9, "Bia Reis": 6.5, "Caio Dias": 4}
     comments = [each.comment for student in after.students for each in student.adjustments]

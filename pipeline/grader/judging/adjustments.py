@@ -1,42 +1,27 @@
-"""Reads the grades, comments and extensions that a teacher sets in a spreadsheet's CSV file."""
+"""The grades, comments and extensions that a teacher gives, and whom each of them is for."""
 
-import csv
-import io
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from pathlib import Path
 from typing import NamedTuple
 
 from pipeline.errors import UsageError
-from pipeline.grader.exercises.exercise import Exercise
-from pipeline.grader.judging.results import Adjusted
+from pipeline.grader.judging.results import Adjusted, LineComment, Mend
 from pipeline.grader.judging.scales import Scale
 from pipeline.grader.submissions.roster import name_key
-from pipeline.grader.submissions.student import Student
-from pipeline.messages.display import printable
 from pipeline.messages.suggestions import suggestion
 from pipeline.messages.text import Text, any_of, joined
 from pipeline.problems.names import name_of
-from pipeline.reading.encoding import decoded
-from pipeline.reading.filetypes import binary_kind
-from pipeline.reading.source import Source
-from pipeline.reading.times import moment_of
 
-_TITLES = {
-    "student": ("student", "aluno", "aluna", "estudante"),
-    "exercise": ("exercise", "exercicio"),
-    "grade": ("grade", "nota"),
-    "comment": ("comment", "comments", "comentario", "comentarios"),
-    "deadline": ("deadline", "prazo"),
-}
-_LINES_BEFORE_HEADER = 10
-_DAY_FIRST = re.compile(r"(?P<day>\d\d?)/(?P<month>\d\d?)/(?P<year>\d{4})")
 _PARTICIPANT = re.compile(r"participante? ?(\d+)", re.IGNORECASE)
 
 
 class Adjustment(NamedTuple):
-    """One row of the file: a grade, a comment or an extension that the teacher gives a student."""
+    """A grade, a comment or an extension that the teacher gives a student.
+
+    One that was made in `pipeline review` is a mark, and has the fields from `work` on.
+    """
 
     student: str  # a name or an id
     exercise: str  # empty for the whole grade
@@ -44,73 +29,132 @@ class Adjustment(NamedTuple):
     comment: str
     where: str = ""  # its file and line; empty for one that an earlier grading remembered
     deadline: str | None = None  # the student's own, in ISO form
+    work: str | None = None  # a digest of what was marked
+    counts_lateness: bool = False
+    lines: tuple[LineComment, ...] = ()
+    mend: Mend | None = None
 
-    def as_reported(self, exercise: Exercise | None, scale: Scale) -> Adjusted:
+    @property
+    def is_mark(self) -> bool:
+        return self.work is not None
+
+    @property
+    def says_anything(self) -> bool:
+        """Whether it is more than an extension, or a mark that only says that work was seen."""
+        return self.score is not None or bool(self.comment or self.lines or self.mend)
+
+    def as_reported(self, problem: str | None, scale: Scale) -> Adjusted:
         return Adjusted(
-            problem=exercise.name if exercise else None,
+            problem=problem,
             grade=None if self.score is None else scale.grade_for(self.score),
             comment=self.comment,
+            score=self.score,
+            counts_lateness=self.counts_lateness,
+            lines=list(self.lines),
+            mend=self.mend,
+        )
+
+    def over(self, other: "Adjustment") -> "Adjustment":
+        """Return one adjustment with the comments of both, and this one's grade if it has any."""
+        graded = self if self.score is not None or other.score is None else other
+        return graded._replace(
+            comment="; ".join(dict.fromkeys(filter(None, [self.comment, other.comment]))),
+            deadline=self.deadline or other.deadline,
+            lines=(*self.lines, *(each for each in other.lines if each not in self.lines)),
         )
 
 
-Adjustments = Mapping[Exercise | None, Adjustment]
-"""One student's adjustments, by exercise. The key None stands for the whole grade."""
+Adjustments = Mapping[str | None, Adjustment]
+"""One student's adjustments, by the exercise's name. The key None stands for the whole grade."""
 
 
-def read_adjustments(path: Path, scale: Scale) -> list[Adjustment]:
-    data = path.read_bytes()
-    if kind := binary_kind(Source(data)):
-        raise UsageError(Text("{path} is {kind}: save it as CSV", path=path, kind=kind))
-    text = decoded(data)
-    for separator in ";\t,":
-        try:
-            table = list(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True))
-        except csv.Error as fault:
-            raise UsageError(joined(": ", path, fault)) from None
-        for at, header in enumerate(table[:_LINES_BEFORE_HEADER]):
-            titles = [name_of(cell).plain for cell in header]
-            columns = {k: titles.index(t) for k, own in _TITLES.items() for t in own if t in titles}
-            if "student" in columns and columns.keys() & {"grade", "deadline"}:
-                return [
-                    _adjustment(
-                        cells,
-                        columns,
-                        titles,
-                        Text("{path}, row {number}", path=path, number=number),
-                        scale,
-                    )
-                    for number, cells in enumerate(table[at + 1 :], at + 2)
-                    if any(cell.strip() for cell in cells)
-                ]
-    raise UsageError(
-        Text("{path} needs the columns student and grade, or aluno and nota", path=path)
-    )
+class Person(NamedTuple):
+    name: str
+    id: str | None
 
 
-def assigned(
-    adjustments: Sequence[Adjustment], students: Sequence[Student], exercises: Sequence[Exercise]
-) -> list[Adjustments]:
-    """Return each student's adjustments, in the order of `students`.
+class Place(NamedTuple):
+    """The grade that an adjustment is for."""
 
-    One that fits no student or exercise is an error, unless it was remembered from an earlier
-    grading: then it is skipped.
+    student: int  # the index in the class
+    problem: str | None  # None for the whole grade
+
+
+class Roll:
+    """A class's students and exercises, which an adjustment may call by any of their names.
+
+    `exercises` has all the names of each, by its own.
     """
-    own: list[dict[Exercise | None, Adjustment]] = [{} for _ in students]
-    for each in adjustments:
+
+    def __init__(
+        self, people: Sequence[Person], exercises: Mapping[str | None, Sequence[str]]
+    ) -> None:
+        self._people, self._exercises = people, exercises
+        self._exactly: dict[str, set[int]] = defaultdict(set)
+        self._loosely: dict[object, set[int]] = defaultdict(set)
+        for at, (name, id) in enumerate(people):
+            for each in (name, f"{name} ({id})"):  # the second as reports show it
+                self._exactly[" ".join(each.split())].add(at)
+                self._loosely[name_key(each)].add(at)
+            self._loosely[id].add(at)
+
+    def assigned(self, adjustments: Sequence[Adjustment]) -> list[Adjustments]:
+        """Return each student's adjustments. Raise `UsageError` if two disagree."""
+        own: list[dict[str | None, Adjustment]] = [{} for _ in self._people]
+        for each in adjustments:
+            if place := self.place_of(each):
+                earlier = own[place.student].get(place.problem)
+                own[place.student][place.problem] = _merged(earlier, each) if earlier else each
+        return list(own)
+
+    def place_of(self, adjustment: Adjustment) -> Place | None:
+        """Return the grade that an adjustment is for. One that fits none is a `UsageError`.
+
+        For a mark, or one that was remembered, return None: its student may only be missing today.
+        """
         try:
-            at, exercise = _student_of(each, students), _exercise_of(each, exercises)
+            return Place(self._student_of(adjustment), self._exercise_of(adjustment))
         except UsageError:
-            if each.where:
+            if adjustment.where and not adjustment.is_mark:
                 raise
-            continue
-        own[at][exercise] = _merged(own[at][exercise], each) if exercise in own[at] else each
-    return list(own)
+            return None
 
+    def _student_of(self, adjustment: Adjustment) -> int:
+        written, where = adjustment.student, adjustment.where
+        id = found[1] if (found := _PARTICIPANT.fullmatch(written)) else written
+        named = self._exactly.get(written, set()) if adjustment.is_mark else set()
+        if written and not named:
+            named = self._loosely.get(id, set()) | self._loosely.get(name_key(written), set())
+        if len(named) == 1:
+            return next(iter(named))
+        if named:
+            people = (self._people[at] for at in sorted(named))
+            ids = any_of(*(each.id or each.name for each in people))
+            raise UsageError(
+                Text(
+                    "{where}: {written!r} names two students; write {ids}",
+                    where=where,
+                    written=written,
+                    ids=ids,
+                )
+            )
+        said = Text("{where}: {written!r} names no student", where=where, written=written)
+        names = (each.name for each in self._people)
+        raise UsageError(joined("; ", said, suggestion([written], names)))
 
-def reported(adjustments: Adjustments, scale: Scale) -> list[Adjusted]:
-    """Return the grades and the comments, as the results hold them."""
-    said = {key: e for key, e in adjustments.items() if e.score is not None or e.comment}
-    return [each.as_reported(exercise, scale) for exercise, each in said.items()]
+    def _exercise_of(self, adjustment: Adjustment) -> str | None:
+        written = adjustment.exercise
+        if not written or written in self._exercises:
+            return written or None
+        for own, names in self._exercises.items():
+            if name_of(written).plain in (name_of(each).plain for each in names):
+                return own
+        said = Text("{where}: {name!r} is no exercise", where=adjustment.where, name=written)
+        known = ", ".join(filter(None, self._exercises))
+        advice = Text("there are {names}", names=known)
+        raise UsageError(
+            joined("; ", said, advice if known else Text("there is only one: leave it blank"))
+        )
 
 
 def extension_in(adjustments: Adjustments) -> datetime | None:
@@ -130,105 +174,4 @@ def _merged(first: Adjustment, second: Adjustment) -> Adjustment:
                 other=first.where,
             )
         )
-    return first._replace(
-        score=next(iter(scores), None),
-        comment="; ".join(dict.fromkeys(filter(None, [first.comment, second.comment]))),
-        deadline=next(iter(deadlines), None),
-        where=first.where if first.score is not None else second.where,
-    )
-
-
-def _adjustment(
-    cells: list[str], columns: dict[str, int], titles: list[str], where: str, scale: Scale
-) -> Adjustment:
-    width = len(titles)
-    if any(cell.strip() for cell in cells[width:]):
-        raise UsageError(
-            Text('{where} has more cells than the header: quote a cell such as "7,5"', where=where)
-        )
-    padded = [*cells, *[""] * width]
-    value = {key: " ".join(padded[at].split()) for key, at in columns.items()}
-    grade, comment = value.get("grade", "").removeprefix("'"), value.get("comment", "")
-    if not (grade or comment or value.get("deadline")):
-        raise UsageError(Text("{where} has neither a grade nor a comment", where=where))
-    if grade.isdigit() and comment.isdigit():
-        raise UsageError(
-            Text(
-                "{where}: {grade},{comment} was read as two cells: quote it",
-                where=where,
-                grade=grade,
-                comment=comment,
-            )
-        )
-    try:
-        score = scale.score_for(grade) if grade else None
-    except ValueError as wanted:
-        raise UsageError(
-            Text(
-                "{where}: the grade {grade!r} is not {wanted}",
-                where=where,
-                grade=grade,
-                wanted=wanted,
-            )
-        ) from None
-    student, exercise = value["student"].removeprefix("'"), value.get("exercise", "")
-    deadline = _deadline(value.get("deadline", ""), "prazo" in titles, where)
-    if deadline and exercise:
-        raise UsageError(
-            Text(
-                "{where}: a deadline is for the whole list, so leave the exercise out", where=where
-            )
-        )
-    return Adjustment(student, exercise, score, printable(comment), where, deadline)
-
-
-def _deadline(cell: str, is_day_first: bool, where: str) -> str | None:
-    """Return a cell's moment in ISO form. Under a Portuguese title, it may be `08/03/2027`."""
-    if is_day_first and (found := _DAY_FIRST.match(cell)):
-        cell = f"{found['year']}-{found['month']:0>2}-{found['day']:0>2}{cell[found.end() :]}"
-    try:
-        return moment_of(cell).isoformat() if cell else None
-    except UsageError as fault:
-        raise UsageError(joined(": ", where, fault)) from None
-
-
-def _student_of(adjustment: Adjustment, students: Sequence[Student]) -> int:
-    written = adjustment.student
-    id = found[1] if (found := _PARTICIPANT.fullmatch(written)) else written
-
-    def is_named(student: Student) -> bool:
-        names = (student.name, f"{student.name} {student.id}")  # the second as reports show it
-        return student.id == id or name_key(written) in map(name_key, names)
-
-    named = [at for at, student in enumerate(students) if written and is_named(student)]
-    if len(named) == 1:
-        return named[0]
-    if named:
-        ids = any_of(*(students[at].id or students[at].name for at in named))
-        raise UsageError(
-            Text(
-                "{where}: {written!r} names two students; write {ids}",
-                where=adjustment.where,
-                written=written,
-                ids=ids,
-            )
-        )
-    said = Text("{where}: {written!r} names no student", where=adjustment.where, written=written)
-    raise UsageError(joined("; ", said, suggestion([written], (each.name for each in students))))
-
-
-def _exercise_of(adjustment: Adjustment, exercises: Sequence[Exercise]) -> Exercise | None:
-    if not adjustment.exercise:
-        return None
-    plain = name_of(adjustment.exercise).plain
-    for exercise in exercises:
-        if plain in (name_of(name).plain for name in exercise.names):
-            return exercise
-    said = Text(
-        "{where}: {name!r} is no exercise", where=adjustment.where, name=adjustment.exercise
-    )
-    names = [each.name for each in exercises if each.name]
-    advice = Text("there are {names}", names=", ".join(names))
-    raise UsageError(
-        joined("; ", said, advice if names else Text("there is only one: leave it blank"))
-    )
+    return first.over(second)

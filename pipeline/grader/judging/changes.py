@@ -60,6 +60,14 @@ def _digest_of_text(submission: SubmissionResult) -> str:
     return digest_of_values(list(submission.sources.values())[:1])
 
 
+def with_changes(results: Results, earlier: Results | None) -> Results:
+    """Return the results with how they differ from what the folder held. No audit is compared."""
+    if earlier is None or earlier.is_audit or results.is_audit:
+        return results
+    changes = {"compared_with": earlier.created_at, "changes": changes_since(earlier, results)}
+    return results.model_copy(update=changes)
+
+
 def changes_since(earlier: Results, results: Results) -> list[Change]:
     """Return each grade that differs from the earlier one, with the reasons."""
     before, after = Records(earlier), Records(results)
@@ -129,7 +137,7 @@ def _of_policy(
         yield Text("your grade was for the earlier work")
     elif _given(was, earlier) == _given(now, results):
         return
-    elif was.adjustments == now.adjustments:
+    elif _grades_of(was) == _grades_of(now):
         yield Text(
             "the grades in --adjust are now read as out of {now}, and not of {before}: if that is"
             " wrong, give --max-grade",
@@ -158,6 +166,10 @@ def _of_exercise(
             Text("it is now for review") if before.score is not None else Text("it is now graded")
         )
     return Text("the same work scores differently; it may depend on time or on chance")
+
+
+def _grades_of(student: StudentResult) -> dict[str | None, float | None]:
+    return {each.problem: each.grade for each in student.adjustments}
 
 
 def _given(student: StudentResult, results: Results) -> dict[str | None, float]:

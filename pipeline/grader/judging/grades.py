@@ -4,16 +4,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 from statistics import fmean
+from typing import NamedTuple
 
 from pipeline.grader.exercises.exercise import Exercise
-from pipeline.grader.judging.adjustments import Adjustment, Adjustments, extension_in, reported
-from pipeline.grader.judging.results import AdjustedWork, Results, StudentResult
+from pipeline.grader.judging.adjustments import Adjustment
+from pipeline.grader.judging.changes import Record
+from pipeline.grader.judging.results import Adjusted, StudentResult, SubmissionResult, penalty_of
 from pipeline.grader.judging.scales import Scale
-from pipeline.grader.judging.scores import rounded
+from pipeline.grader.judging.scores import less, rounded
 from pipeline.grader.submissions.student import Student
 from pipeline.messages.notes import Note, note
 
-Scores = Mapping[Exercise, float | None]
+Weights = Mapping[str | None, float]
+"""The weight of each exercise, by its name."""
 
 
 @dataclass(frozen=True)
@@ -23,9 +26,7 @@ class Policy:
     scale: Scale = field(default_factory=Scale)
     late_percent: float = 0  # of the grade, for each day begun
     grace: timedelta = timedelta()
-    adjustments: Sequence[Adjustment] = ()
-    adjusted_work: Sequence[AdjustedWork] = ()  # from earlier gradings
-    earlier: Results | None = None  # what the report folder held
+    adjustments: Sequence[Adjustment] = ()  # which are checked, and whose extensions count
     is_stated: bool = False  # the teacher asked for any of these
     remarks: Sequence[Note] = ()  # on how they were arrived at
     optional: frozenset[Exercise] = frozenset()  # these are left out if no one has work for them
@@ -33,49 +34,74 @@ class Policy:
     similarity: bool = False
 
 
-def standing(
-    student: Student, scores: Scores, adjustments: Adjustments, policy: Policy
-) -> StudentResult:
-    """Return a student's score and grade, after lateness and the teacher's adjustments.
+class Term(NamedTuple):
+    """A part of the sum that gives a grade: one exercise, or the mean of them all."""
 
-    An adjusted grade is final: nothing is taken off it for lateness.
-    """
-    taken_off = min(100, policy.late_percent * (student.days_late or 0))
-    given = {e: each.score for e, each in adjustments.items() if each.score is not None}
-    penalised = {
-        exercise: score * (100 - taken_off) / 100
-        if score and student.is_late_for(exercise.name)
-        else score
-        for exercise, score in scores.items()
-    }
-    final = given.get(None, _weighted_mean({e: given.get(e, own) for e, own in penalised.items()}))
-    score = _weighted_mean(scores)
-    is_all_given = None in given or all(each in given for each in scores if each.config.weight)
+    computed: float | None  # out of 100
+    given: float | None  # by the teacher, in its place
+    late_percent: float  # that comes off whichever counts
+    weight: float = 1
 
-    def on_scale(score: float | None) -> float | None:
-        return None if score is None else policy.scale.grade_for(score)
+    @property
+    def score(self) -> float | None:
+        counted = self.computed if self.given is None else self.given
+        return None if counted is None else less(counted, self.late_percent)
 
-    return StudentResult(
-        name=student.name,
-        student_id=student.id,
-        login=student.login,
-        score=rounded(score),
-        grade=on_scale(final),
-        computed_grade=on_scale(score),
-        final_score=None if final is None else round(final, 6),
-        days_late=student.days_late,
-        late_for=list(student.late_for),
-        too_late=list(student.too_late),
-        late_percent=0 if is_all_given else taken_off,
-        extension=extension_in(adjustments),
-        adjustments=reported(adjustments, policy.scale),
-        kept_grade=student.typed_grade,
+
+class Sum(NamedTuple):
+    """How a student's scores make their grade."""
+
+    exercises: list[Term]
+    whole: Term
+
+
+def sum_of(record: Record, weights: Weights, late_percent: float) -> Sum:
+    """Return the sum for a student, each of whose days of lateness costs `late_percent`."""
+    student, taken_off = record.student, _taken_off(record.student, late_percent)
+    terms = []
+    for name, result in record.submissions.items():
+        given = student.adjustment_of(name) if name else None
+        cost = taken_off if result.late and not _is_final(given) else 0
+        terms.append(
+            Term(unrounded_score(result), given.score if given else None, cost, weights[name])
+        )
+    mean, whole = _weighted_mean(terms), student.adjustment_of(None)
+    if whole is None or whole.score is None:
+        return Sum(terms, Term(mean, None, 0))
+    return Sum(terms, Term(mean, whole.score, 0 if whole.is_final else taken_off))
+
+
+def standing(record: Record, weights: Weights, scale: Scale, late_percent: float) -> StudentResult:
+    """Return the student with a score and a grade, after lateness and their `adjustments`."""
+    student, (terms, whole) = record.student, sum_of(record, weights, late_percent)
+    score = _weighted_mean([each._replace(given=None, late_percent=0) for each in terms])
+    counted = (name for name in record.submissions if weights[name])
+    is_all_final = _is_final(student.adjustment_of(None)) or all(
+        _is_final(student.adjustment_of(name)) for name in counted
     )
 
+    def on_scale(score: float | None) -> float | None:
+        return None if score is None else scale.grade_for(score)
 
-def is_settled(exercise: Exercise, adjustments: Adjustments) -> bool:
+    figures = {
+        "score": rounded(score),
+        "grade": on_scale(whole.score),
+        "computed_grade": on_scale(score),
+        "final_score": None if whole.score is None else round(whole.score, 6),
+        "late_percent": 0 if is_all_final else _taken_off(student, late_percent),
+    }
+    return student.model_copy(update=figures)
+
+
+def unrounded_score(result: SubmissionResult) -> float | None:
+    if result.score is None or result.points is None:
+        return result.score
+    return less(result.points.percent, penalty_of(result.broken_rules))
+
+
+def is_settled(problem: str | None, student: StudentResult) -> bool:
     """Return whether the teacher has set the grade of this exercise, or the whole grade."""
-    return any(adjustments[key].score is not None for key in (exercise, None) if key in adjustments)
+    return any(e.grade is not None and e.problem in (problem, None) for e in student.adjustments)
 
 
 def remarks_on(policy: Policy, students: Sequence[Student]) -> list[Note]:
@@ -111,10 +137,18 @@ def remarks_on(policy: Policy, students: Sequence[Student]) -> list[Note]:
     return remarks
 
 
-def _weighted_mean(scores: Scores) -> float | None:
+def _is_final(adjusted: Adjusted | None) -> bool:
+    return adjusted is not None and adjusted.is_final
+
+
+def _taken_off(student: StudentResult, late_percent: float) -> float:
+    return min(100, late_percent * (student.days_late or 0))
+
+
+def _weighted_mean(terms: Sequence[Term]) -> float | None:
     """Return None if no exercise counts, or while any that does has no score."""
-    counted = {exercise: score for exercise, score in scores.items() if exercise.config.weight}
-    known = [score for score in counted.values() if score is not None]
+    counted = [each for each in terms if each.weight]
+    known = [each.score for each in counted if each.score is not None]
     if not counted or len(known) < len(counted):
         return None
-    return fmean(known, [exercise.config.weight for exercise in counted])
+    return fmean(known, [each.weight for each in counted])

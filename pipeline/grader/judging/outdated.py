@@ -3,10 +3,9 @@
 It stays held back until the teacher edits or removes its row.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from pipeline.grader.exercises.exercise import Exercise
-from pipeline.grader.judging.adjustments import Adjustments
+from pipeline.grader.judging.adjustments import Adjustment, Adjustments
 from pipeline.grader.judging.changes import Record, Records, digest_of_work, is_same_work
 from pipeline.grader.judging.results import (
     Adjusted,
@@ -16,7 +15,6 @@ from pipeline.grader.judging.results import (
     SubmissionResult,
 )
 from pipeline.grader.judging.scales import Scale
-from pipeline.grader.submissions.student import Student
 from pipeline.messages.notes import Note, note
 from pipeline.messages.text import joined
 
@@ -42,7 +40,7 @@ def _made_on(
     record: Record, adjusted: Adjusted, scale: Scale, known: Sequence[AdjustedWork]
 ) -> AdjustedWork:
     name, id = record.student.name, record.student.student_id
-    same = (each.work for each in known if _is_of(each, name, id) and each.adjusted == adjusted)
+    same = (e.work for e in known if _is_of(e, name, id) and e.adjusted.says_the_same_as(adjusted))
     before = next(same, {})
     work = {
         each.problem or "": digest_of_work(each) or before.get(each.problem or "", "")
@@ -52,38 +50,45 @@ def _made_on(
     return AdjustedWork(name=name, student_id=id, adjusted=adjusted, scale=scale, work=work)
 
 
-def outdated_among(
-    student: Student,
-    adjustments: Adjustments,
-    now: Mapping[Exercise, SubmissionResult],
-    known: Sequence[AdjustedWork],
-) -> Adjustments:
-    """Return the student's adjustments that are known to have been made on other work."""
+def work_in(record: Record, problem: str | None) -> str:
+    """Return what a mark records of the work for one exercise or, given None, for all."""
+    own = (each for each in record.submissions.values() if problem in (each.problem, None))
+    return "".join(f"#{each.work or ''}" for each in own)
+
+
+def is_outdated(
+    adjustment: Adjustment, problem: str | None, record: Record, known: Sequence[AdjustedWork]
+) -> bool:
+    """Return whether an adjustment is known to have been made on other work.
+
+    Work that is only missing this time has not been replaced.
+    """
+    if adjustment.work is not None:
+        before, now = adjustment.work.split("#"), work_in(record, problem).split("#")
+        return len(before) != len(now) or any(
+            n not in ("", b) for b, n in zip(before, now, strict=True)
+        )
 
     def is_replaced(made: AdjustedWork) -> bool:
-        results = {each.problem or "": each for each in now.values()}
+        results = {each.problem or "": each for each in record.submissions.values()}
         shared = [name for name in made.work if name in results and results[name].work]
         return not all(is_same_work(made.work[name], results[name]) for name in shared)
 
-    replaced = [
-        made for made in known if _is_of(made, student.name, student.id) and is_replaced(made)
-    ]
-    return {
-        exercise: each
-        for exercise, each in adjustments.items()
-        if any(each.as_reported(exercise, made.scale) == made.adjusted for made in replaced)
-    }
+    own = (made for made in known if _is_of(made, record.student.name, record.student.student_id))
+    return any(
+        made.adjusted.says_the_same_as(adjustment.as_reported(problem, made.scale))
+        and is_replaced(made)
+        for made in own
+    )
 
 
 def _is_of(made: AdjustedWork, name: str, id: str | None) -> bool:
     return made.name == name and (None in (made.student_id, id) or made.student_id == id)
 
 
-def for_review(
-    result: SubmissionResult, exercise: Exercise, outdated: Adjustments, scale: Scale
-) -> SubmissionResult:
+def for_review(result: SubmissionResult, outdated: Adjustments, scale: Scale) -> SubmissionResult:
     """Return a result as a review if an outdated grade covers it. A mere comment changes none."""
-    scores = (outdated[key].score for key in (exercise, None) if key in outdated)
+    scores = (outdated[key].score for key in (result.problem, None) if key in outdated)
     score = next((each for each in scores if each is not None), None)
     if score is None:
         return result
@@ -103,8 +108,8 @@ def remarks_on_outdated(students: Sequence[StudentResult]) -> list[Note]:
     names = [each.name for each in students if each.outdated]
     said = note(
         "adjustments-outdated",
-        "adjustments that were made on earlier work were not applied: {names}. Remove each row; or"
-        " edit its grade or its comment, and it counts for the new work",
+        "adjustments that were made on earlier work were not applied: {names}. Mark the new work in"
+        " `pipeline review`; or remove each row of --adjust, or edit its grade or its comment",
         names=joined(", ", *names),
     )
     return [said] if names else []

@@ -137,12 +137,52 @@ class Declared(Stored):
     unmet: Worded | None = None  # how the result differs from that
 
 
+class Points(Stored):
+    """What a submission's tests earned, before any rule."""
+
+    earned: float
+    out_of: float
+
+    @property
+    def percent(self) -> float:
+        return 100 * self.earned / self.out_of
+
+
+class LineComment(SourceLine):
+    comment: str
+
+
+class Mend(Stored):
+    """A run that the teacher made: of a changed copy, or of a file meant for another exercise."""
+
+    file: str  # where the program starts
+    score: float  # out of 100
+    diff: str = ""  # from what was handed in
+
+
 class Adjusted(Stored):
-    """The teacher's grade or comment for one exercise or, with no `problem`, for the whole."""
+    """The teacher's grade or comments for one exercise or, with no `problem`, for the whole."""
 
     problem: str | None
-    grade: float | None  # on the teacher's scale; null if there is only a comment
+    grade: float | None  # on the teacher's scale; null if there are only comments
     comment: str
+    score: float | None = None  # `grade`, out of 100
+    counts_lateness: bool = False
+    lines: list[LineComment] = []
+    mend: Mend | None = None
+
+    @property
+    def is_final(self) -> bool:
+        """Whether it gives a grade from which nothing is taken for lateness."""
+        return self.grade is not None and not self.counts_lateness
+
+    def says_the_same_as(self, other: "Adjusted") -> bool:
+        """Return whether both have one grade and comment, which is all that 1.1 recorded."""
+        return (self.problem, self.grade, self.comment) == (
+            other.problem,
+            other.grade,
+            other.comment,
+        )
 
 
 class AdjustedWork(Stored):
@@ -168,6 +208,7 @@ class SubmissionResult(_Noted):
     problem: str | None
     verdict: Verdict
     score: float | None  # null after a JE, and for review
+    points: Points | None = None  # from which the score comes
     review: str | None = None  # why a teacher must look; `note` says the same
     file: str | None = None  # where the program that was graded starts
     work: str | None = None  # a digest of what was handed in for it; empty if nothing was
@@ -227,6 +268,9 @@ class StudentResult(Stored):
     kept_grade: str | None = None  # a person's, which stays in the worksheet in place of ours
     unused: list[UnusedFile] = []  # all that they handed in, and that no result came from
 
+    def adjustment_of(self, problem: str | None) -> Adjusted | None:
+        return next((each for each in self.adjustments if each.problem == problem), None)
+
 
 class Change(Stored):
     """A grade that differs from the one which the report folder held before."""
@@ -264,6 +308,7 @@ class SuiteSummary(Stored):
 
     problem: str | None
     title: str | None = None
+    names: list[str] = []  # all by which it may be called
     weight: float = 1
     digest: str | None = None  # of its tests and settings
     is_generated: bool
@@ -321,6 +366,11 @@ class Results(Stored):
     probes: list[Probe] = []
     similar: list[SimilarPair] = []  # for each exercise, the most alike first
     similarity_checks: list[SimilarityCheck] = []
+
+    @property
+    def weights(self) -> dict[str | None, float]:
+        """The weight of each exercise, by its name."""
+        return {each.problem: each.weight for each in self.problems}
 
 
 def outcome(name: str, verdict: Verdict, note: Note | None = None, **details: Any) -> TestResult:

@@ -2,11 +2,18 @@
 
 import re
 from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal
 
 from pipeline.messages.text import Text
 from pipeline.reading.names import folded
 
 _NUMBER = re.compile(r"[0-9]*[.,]?[0-9]+")
+
+
+def half_up(value: float, places: int = 2) -> float:
+    """Round as a teacher does: 3.125 becomes 3.13, even if a float holds it as 3.1249999999."""
+    exact = Decimal(f"{value:.9f}")
+    return float(exact.quantize(Decimal(10) ** -places, ROUND_HALF_UP))
 
 
 @dataclass(frozen=True)
@@ -17,8 +24,8 @@ class Scale:
     def grade_for(self, score: float) -> float:
         """Return the grade for a score: with steps, the nearest one's number, from 1."""
         if self.steps:
-            return 1 + int(score * (len(self.steps) - 1) / 100 + 0.5)
-        return round(score * self.maximum / 100, 2)
+            return 1 + int(half_up(score * (len(self.steps) - 1) / 100, 0))
+        return half_up(score * self.maximum / 100)
 
     def score_for(self, grade: str) -> float:
         """Return the score out of 100 for a grade that the teacher wrote.

@@ -1,12 +1,13 @@
 """The score of one submission."""
 
 from collections.abc import Iterator, Sequence
-from math import prod
+from math import fsum, prod
 from statistics import fmean
 from typing import NamedTuple
 
 from pipeline.grader.exercises.groups import Acceptance, Combination, Scoring, TestGroup, Worth
-from pipeline.grader.judging.results import BrokenRule, GroupResult, TestResult, penalty_of
+from pipeline.grader.judging.results import BrokenRule, GroupResult, Points, TestResult, penalty_of
+from pipeline.grader.judging.scales import half_up
 from pipeline.messages.text import Text, joined, some_of
 
 _MOST_DEDUCTIONS_NAMED = 20
@@ -35,14 +36,20 @@ def passed(tests: Sequence[TestResult]) -> int:
     return [test.verdict for test in tests].count("AC")
 
 
-def score_of(tests: Sequence[TestResult], scoring: Scoring) -> float | None:
-    """Return the unrounded score out of 100, or None if the judge failed."""
+def points_of(tests: Sequence[TestResult], scoring: Scoring) -> Points | None:
+    """Return what the tests earned, or None if the judge failed. Ungrouped, each is worth 1."""
     if not tests or any(test.verdict == "JE" for test in tests):
         return None
     whole = earned_by(tests, scoring)
     if whole and whole.points:
-        return 100 * whole.earned / whole.points
-    return 100 * fmean(min(1, _credit(test, scoring)) for test in tests)
+        return Points(earned=whole.earned, out_of=whole.points)
+    return Points(earned=fsum(min(1, _credit(test, scoring)) for test in tests), out_of=len(tests))
+
+
+def score_of(tests: Sequence[TestResult], scoring: Scoring) -> float | None:
+    """Return the unrounded score out of 100, or None if the judge failed."""
+    points = points_of(tests, scoring)
+    return points.percent if points else None
 
 
 def score_under_rules(
@@ -50,7 +57,12 @@ def score_under_rules(
 ) -> float | None:
     """Return `score_of` the tests, less the penalties of the rules that were broken."""
     score = score_of(tests, scoring)
-    return score * (100 - penalty_of(broken_rules)) / 100 if score and broken_rules else score
+    return None if score is None else less(score, penalty_of(broken_rules))
+
+
+def less(score: float, percent: float) -> float:
+    """Return a score with a percentage of it taken off."""
+    return score * (100 - percent) / 100 if percent else score
 
 
 def earned_by(tests: Sequence[TestResult], scoring: Scoring) -> Earned | None:
@@ -84,7 +96,7 @@ def group_results(tests: Sequence[TestResult], scoring: Scoring) -> list[GroupRe
 
 
 def rounded(score: float | None) -> float | None:
-    return None if score is None else round(score, 2)
+    return None if score is None else half_up(score)
 
 
 def _earned_by(
@@ -156,7 +168,7 @@ def _is_all_or_nothing(group: TestGroup) -> bool:
 
 def _deductions(parts: list[Earned]) -> Text | None:
     losses = [
-        joined(" ", each.part.test, joined("", "(", round(each.earned - each.points, 2), ")"))
+        joined(" ", each.part.test, joined("", "(", half_up(each.earned - each.points), ")"))
         for each in parts
         if isinstance(each.part, Worth) and each.earned != each.points
     ]

@@ -1,4 +1,4 @@
-"""Gathers all that came of a grading into one `Results`."""
+"""Gathers all that came of a grading into one `Results`, before any adjustment."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -14,17 +14,16 @@ from pipeline.grader.digests import digest_of_values
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.exercise import Assignment, Exercise, PreparedTest
 from pipeline.grader.judging.accounting import account_of
-from pipeline.grader.judging.adjustments import Adjustments, reported
-from pipeline.grader.judging.changes import Record, changes_since
+from pipeline.grader.judging.changes import Record
 from pipeline.grader.judging.evaluations import Evaluation, all_fail
 from pipeline.grader.judging.evidence import data_of, sources_of
 from pipeline.grader.judging.expectations import as_declared
-from pipeline.grader.judging.grades import Policy, is_settled, remarks_on, standing
-from pipeline.grader.judging.outdated import for_review, outdated_among, remarks_on_outdated
+from pipeline.grader.judging.grades import Policy, remarks_on, standing
 from pipeline.grader.judging.results import (
     InvalidTest,
     Remark,
     Results,
+    StudentResult,
     SubmissionResult,
     SuiteSummary,
     TestResult,
@@ -34,7 +33,7 @@ from pipeline.grader.judging.results import (
     verdict_of,
 )
 from pipeline.grader.judging.scored import Selected, Selection
-from pipeline.grader.judging.scores import group_results, rounded, score_under_rules
+from pipeline.grader.judging.scores import group_results, points_of, rounded, score_under_rules
 from pipeline.grader.sandbox.languages import Language
 from pipeline.grader.submissions.cohort import Cohort
 from pipeline.grader.submissions.student import Student
@@ -53,7 +52,7 @@ class GradedStudent(NamedTuple):
     student: Student
     submissions: Mapping[Exercise, Submission]
     selections: Mapping[Exercise, Selection]
-    adjustments: Adjustments
+    extension: datetime | None  # their own deadline
 
 
 def results_of(
@@ -67,9 +66,9 @@ def results_of(
     records = [_record_of(each, exercises, policy) for each in graded]
     students = [each.student for each in records]
     submissions = [result for each in records for result in each.submissions.values()]
-    remarks = [*remarks_on_outdated(students), *remarks_on(policy, [e.student for e in graded])]
+    remarks = remarks_on(policy, [each.student for each in graded])
     unused = [joined(": ", f"{s.name}/{e.file}", e.why) for s in students for e in s.unused]
-    results = Results(
+    return Results(
         created_at=datetime.now(UTC),
         is_audit=cohort.is_audit,
         is_sandboxed=context.is_sandboxed,
@@ -85,32 +84,27 @@ def results_of(
         students=students,
         submissions=submissions,
     )
-    if policy.earlier and not (policy.earlier.is_audit or cohort.is_audit):
-        results.compared_with = policy.earlier.created_at
-        results.changes = changes_since(policy.earlier, results)
-    return results
 
 
 def _record_of(graded: GradedStudent, exercises: Sequence[Exercise], policy: Policy) -> Record:
     student = _with_lateness(graded.student, graded.selections)
     account = account_of(student, graded.submissions, graded.selections)
-    own = {each: _result(student, each, graded, account.work[each]) for each in exercises}
-    outdated = outdated_among(student, graded.adjustments, own, policy.adjusted_work)
-    own = {key: for_review(result, key, outdated, policy.scale) for key, result in own.items()}
-    applied = {
-        key: each._replace(score=None, comment="") if key in outdated else each
-        for key, each in graded.adjustments.items()
-    }
-    scores = {exercise: _unrounded_score(own[exercise], exercise) for exercise in exercises}
-    result = standing(student, scores, applied, policy)
-    result.unused, result.outdated = account.unused, reported(outdated, policy.scale)
-    return Record(result, {exercise.name: each for exercise, each in own.items()})
-
-
-def _unrounded_score(result: SubmissionResult, exercise: Exercise) -> float | None:
-    if not result.score:
-        return result.score
-    return score_under_rules(result.tests, exercise.scoring, result.broken_rules)
+    own = {each.name: _result(student, each, graded, account.work[each]) for each in exercises}
+    ungraded = StudentResult(
+        name=student.name,
+        student_id=student.id,
+        login=student.login,
+        score=None,
+        grade=None,
+        days_late=student.days_late,
+        late_for=list(student.late_for),
+        too_late=list(student.too_late),
+        extension=graded.extension,
+        kept_grade=student.typed_grade,
+        unused=account.unused,
+    )
+    weights = {each.name: each.config.weight for each in exercises}
+    return Record(standing(Record(ungraded, own), weights, policy.scale, policy.late_percent), own)
 
 
 def _with_lateness(student: Student, selections: Mapping[Exercise, Selection]) -> Student:
@@ -165,7 +159,8 @@ def _result(
         problem=exercise.name,
         verdict=verdict_of([test.verdict for test in evaluation.tests] or ["JE"]),
         score=rounded(score),
-        review=None if is_settled(exercise, graded.adjustments) else review,
+        points=None if score is None else points_of(evaluation.tests, exercise.scoring),
+        review=review,
         file=printable(candidate.file) if candidate else None,
         work=work,
         choice=why,
@@ -218,6 +213,7 @@ def _summary(exercise: Exercise, folder: Path, submissions: list[SubmissionResul
     return SuiteSummary(
         problem=exercise.name,
         title=None if title is None else printable(title),
+        names=list(map(printable, exercise.names)),
         weight=exercise.config.weight,
         digest=digest_of_values(
             exercise.programs.digest,

@@ -18,6 +18,7 @@ from pipeline.grader.judging.results import (
     TestResult,
 )
 from pipeline.grader.judging.rulings import NOT_AS_EXPECTED
+from pipeline.grader.judging.scales import half_up
 from pipeline.grader.reports.blocks import Block, aside, heading, line, listing, output_pane
 from pipeline.grader.reports.hints import hint_on, hint_on_compiling
 from pipeline.grader.reports.panes import first_lines, input_panes, start_pane, unit_test_blocks
@@ -58,7 +59,7 @@ class Explainer:
             )
             yield line(Text("Remark"), said)
         for group in submission.groups:
-            points = joined(" / ", round(group.earned, 2), round(group.points, 2))
+            points = joined(" / ", half_up(group.earned), half_up(group.points))
             rule = Text("its points need all of its tests") if group.is_all_or_nothing else None
             yield line(group.name, joined("; ", points, rule, group.remark))
         for broken in submission.broken_rules:

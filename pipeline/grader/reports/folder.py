@@ -13,6 +13,7 @@ from pipeline.grader.judging.results import Results
 from pipeline.grader.reports.feedback.files import feedback_files
 from pipeline.grader.reports.hiding import for_its_author, for_students
 from pipeline.grader.reports.junit import junit_xml
+from pipeline.grader.reports.marks import marks_files
 from pipeline.grader.reports.moodle.worksheet import Worksheet
 from pipeline.grader.reports.page import report_html
 from pipeline.grader.reports.spreadsheet import grades_csv
@@ -32,8 +33,9 @@ def check_folder(folder: Path, has_worksheet: bool, has_gradebook: bool) -> None
 
 
 def report_paths(folder: Path) -> list[Path]:
-    """Return the files and folders that a grading may write in `folder`."""
-    return [folder / name for name in (*_ALWAYS, _WORKSHEET, _GRADEBOOK, "feedback", SUGGESTED)]
+    """Return the files and folders that grading and marking may write in `folder`."""
+    names = (*_ALWAYS, _WORKSHEET, _GRADEBOOK, "feedback", SUGGESTED)
+    return [*(folder / name for name in names), *marks_files(folder)]
 
 
 def write_reports(

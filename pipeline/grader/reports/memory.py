@@ -6,6 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
+from pydantic import TypeAdapter
+from pydantic_core import to_json
+
 from pipeline.archives.folders import STATE
 from pipeline.errors import UsageError
 from pipeline.grader.judging.adjustments import Adjustment
@@ -45,7 +48,7 @@ def remembered_adjustments(folder: Path, subject: str) -> list[Adjustment]:
     """
     try:
         stored = json.loads((folder / _ADJUSTMENTS).read_bytes())
-        adjustments = [Adjustment(**each) for each in stored["adjustments"]]
+        adjustments = TypeAdapter(list[Adjustment]).validate_python(stored["adjustments"])
         return adjustments if stored["subject"] == subject else []
     except (FileNotFoundError, NotADirectoryError):
         return []
@@ -58,7 +61,7 @@ def remembered_adjustments(folder: Path, subject: str) -> list[Adjustment]:
 def remember_adjustments(folder: Path, subject: str, adjustments: Iterable[Adjustment]) -> None:
     rows = [each._replace(where="")._asdict() for each in adjustments]
     stored = {"format": 1, "subject": subject, "adjustments": rows}
-    replace_file(folder, _ADJUSTMENTS, json.dumps(stored).encode())
+    replace_file(folder, _ADJUSTMENTS, to_json(stored))
 
 
 def remembered_work(folder: Path, earlier: Results | None) -> list[AdjustedWork]:

@@ -14,7 +14,7 @@ from pipeline.grader.judging.results import (
     TestResult,
     penalty_of,
 )
-from pipeline.grader.judging.scales import Scale
+from pipeline.grader.judging.scales import Scale, half_up
 from pipeline.grader.judging.scores import passed
 from pipeline.grader.reports.standings import Standing
 from pipeline.messages.text import Text, all_of, joined, plural
@@ -141,7 +141,7 @@ def said_of(test: TestResult) -> Text:
         return Text("it crashed ({signal}): {error}", signal=signal, error=test.memory_error)
     share = None
     if test.credit:
-        share = Text("it earns {percent}% of the test", percent=round(100 * test.credit, 1))
+        share = Text("it earns {percent}% of the test", percent=half_up(100 * test.credit, 1))
     said: object = test.note
     if test.file and test.got:
         said = Text("in the file {file}: {said}", file=test.file, said=said)
@@ -192,7 +192,7 @@ def lateness_of(student: StudentResult) -> Text:
     days = student.days_late or 0
     late = plural("{count} day late", "{count} days late", days) if days else None
     penalty = Text("less {percent}%", percent=float(student.late_percent))
-    if any(each.grade is not None for each in student.adjustments):
+    if any(each.is_final for each in student.adjustments):
         penalty = Text("{penalty} on what the teacher did not grade", penalty=penalty)
     said = joined(": ", ", ".join(student.late_for), late)
     uncounted = Text(
@@ -260,7 +260,7 @@ def _overview_of(results: Results) -> Text:
     who = plural("{count} student", "{count} students", len(students))
     parts = _audited(results) if results.is_audit else [who]
     if len(grades) > 1 and not results.scale.steps and not results.is_audit:
-        mean = grade_out_of(results.scale, round(fmean(grades), 1))
+        mean = grade_out_of(results.scale, half_up(fmean(grades), 1))
         parts.append(Text("mean grade {grade}", grade=mean))
     if blank := len(students) - len(grades):
         parts.append(plural("{count} with no grade yet", "{count} with no grade yet", blank))

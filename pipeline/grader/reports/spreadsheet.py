@@ -35,6 +35,11 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
+def without_quote(cell: str) -> str:
+    """Return a cell as it was before `as_text`."""
+    return cell[1:] if cell == as_text(cell[1:]) else cell
+
+
 def _written(value: _Value, say: Translator) -> str:
     return as_text(say(value)) if isinstance(value, str) else say.number(value)
 

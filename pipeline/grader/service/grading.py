@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
 
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.discovery.discover import nothing_to_grade_on
@@ -11,7 +12,7 @@ from pipeline.grader.exercises.preparation.answers import Purpose
 from pipeline.grader.exercises.preparation.prepare import prepare_all
 from pipeline.grader.exercises.spec import AssignmentSpec
 from pipeline.grader.insights.collecting import with_insights
-from pipeline.grader.judging.adjustments import assigned, extension_in
+from pipeline.grader.judging.adjustments import Adjustment, Person, Roll, extension_in
 from pipeline.grader.judging.cache import Cache
 from pipeline.grader.judging.controls import with_controls
 from pipeline.grader.judging.doubts import with_common_failure_doubted
@@ -37,10 +38,12 @@ def grade(assignment: Assignment, cohort: Cohort, policy: Policy, executor: Exec
     """Match each student's files to the exercises, run them, select what counts, and score it."""
     exercises, handouts = assignment.exercises, Handouts(assignment.exercises)
     students = list(map(handouts.set_aside, cohort.in_order()))
-    adjustments = assigned(policy.adjustments, students, exercises)  # a wrong one is refused first
+    extensions = extensions_of(
+        [Person(e.name, e.id) for e in students], exercises, policy.adjustments
+    )
     students = [
-        with_allowances(student, policy.grace, extension_in(own))
-        for student, own in zip(students, adjustments, strict=True)
+        with_allowances(student, policy.grace, extension)
+        for student, extension in zip(students, extensions, strict=True)
     ]
     _warn_of_faults(exercises, executor)
 
@@ -51,8 +54,8 @@ def grade(assignment: Assignment, cohort: Cohort, policy: Policy, executor: Exec
     selected = [select(each.submissions, evaluations) for each in matched]
     selections, remarks = with_common_failure_doubted(selected, exercises)
     graded = [
-        GradedStudent(*each, own, adjusted)
-        for each, own, adjusted in zip(matched, selections, adjustments, strict=True)
+        GradedStudent(*each, own, extension)
+        for each, own, extension in zip(matched, selections, extensions, strict=True)
     ]
 
     counted = [each for each in exercises if each not in policy.optional or _has_work(each, graded)]
@@ -61,6 +64,14 @@ def grade(assignment: Assignment, cohort: Cohort, policy: Policy, executor: Exec
     )
     results = results_of(assignment, cohort, graded, policy, executor.context)
     return with_insights(results, counted, graded, evaluations, policy, executor)
+
+
+def extensions_of(
+    people: Sequence[Person], exercises: Sequence[Exercise], adjustments: Sequence[Adjustment]
+) -> list[datetime | None]:
+    """Return each student's own deadline. A wrong adjustment is refused here, before any run."""
+    roll = Roll(people, {each.name: each.names for each in exercises})
+    return list(map(extension_in, roll.assigned(adjustments)))
 
 
 def prepared_for(

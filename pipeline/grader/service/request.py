@@ -1,5 +1,7 @@
 """Grades what a teacher asked for, by the command or from Python, and writes the reports."""
 
+import os
+from base64 import b64encode
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
@@ -11,38 +13,48 @@ from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.discovery.choosing import choose_exercises
 from pipeline.grader.exercises.discovery.opening import open_tests
 from pipeline.grader.exercises.discovery.test_set import TestSet
+from pipeline.grader.exercises.discovery.votes import Voters
 from pipeline.grader.exercises.exercise import Assignment
-from pipeline.grader.judging.adjustments import assigned, extension_in, read_adjustments
+from pipeline.grader.judging.adjusting import with_adjustments
+from pipeline.grader.judging.adjustments import Person
 from pipeline.grader.judging.cache import Cache
+from pipeline.grader.judging.changes import with_changes
 from pipeline.grader.judging.executors import ClusterExecutor, Executor, LocalExecutor, Observer
 from pipeline.grader.judging.grades import Policy
 from pipeline.grader.judging.outdated import adjusted_work_after
-from pipeline.grader.judging.results import Remark, Results
+from pipeline.grader.judging.results import Results
 from pipeline.grader.judging.scales import Scale
 from pipeline.grader.judging.terms import Terms
-from pipeline.grader.reports.export.gradebook import Gradebook
-from pipeline.grader.reports.folder import check_folder, report_paths, write_reports
+from pipeline.grader.reports.adjustment_files import read_adjustments
+from pipeline.grader.reports.folder import check_folder, report_paths
+from pipeline.grader.reports.handed_in import keep_files
+from pipeline.grader.reports.kept import (
+    ExerciseSource,
+    KeptGrading,
+    Sheet,
+    Uploads,
+    keep,
+    kept_subject,
+)
 from pipeline.grader.reports.lock import locked
+from pipeline.grader.reports.marks import marks_files, marks_in
 from pipeline.grader.reports.memory import (
     earlier_results,
     remember_adjustments,
     remember_work,
     remembered_adjustments,
-    remembered_grades,
     remembered_work,
 )
-from pipeline.grader.reports.moodle.worksheet import Worksheet
 from pipeline.grader.sandbox.scratch import sweep
-from pipeline.grader.service.grading import assignment_for, grade, grade_or_audit
+from pipeline.grader.service.grading import assignment_for, extensions_of, grade, grade_or_audit
 from pipeline.grader.service.lab.history import History, Lab
+from pipeline.grader.service.publishing import gradebook_of, published, worksheet_of
 from pipeline.grader.submissions.cohort import Cohort
 from pipeline.grader.submissions.intake import read_class, read_submissions
 from pipeline.grader.submissions.roster import enrol
-from pipeline.grader.submissions.student import Student
 from pipeline.messages.display import printable
 from pipeline.messages.notes import note
 from pipeline.messages.text import Text
-from pipeline.messages.translator import Translator
 
 
 @dataclass(frozen=True)
@@ -69,6 +81,12 @@ class Request:
     def sheets(self) -> list[Path]:
         """The teacher's CSV files."""
         return list(filter(None, [self.worksheet, self.gradebook, *self.adjust]))
+
+    @property
+    def sheets_of_adjustments(self) -> list[Path]:
+        """The files of `--adjust`, less the report folder's own marks, which always count."""
+        marks = [each.resolve() for each in marks_files(self.out)] if self.out else []
+        return [each for each in self.adjust if each.resolve() not in marks]
 
     @property
     def subject(self) -> str:
@@ -110,6 +128,22 @@ def _check(request: Request) -> None:
         raise UsageError(Text("--gradebook needs --class"))
 
 
+def _check_marks(request: Request, folder: Path) -> None:
+    """Refuse to put one assignment's marks on another, unless `--adjust` names them."""
+    named = [each.resolve() for each in request.adjust]
+    unnamed = [each for each in marks_files(folder) if each.resolve() not in named]
+    if unnamed and kept_subject(folder) not in (None, request.subject):
+        said = Text(
+            "{path} has marks made on other tests: move it away, or name it with --adjust",
+            path=unnamed[0],
+        )
+        raise UsageError(said)
+
+
+def _sheet_at(path: Path | None) -> Sheet | None:
+    return Sheet(name=printable(str(path)), content=b64encode(path.read_bytes())) if path else None
+
+
 def exit_status(results: Results) -> int:
     """Return 3 if the judge failed, 1 if any work or test is not as it should be, or else 0."""
     if any(each.is_unjudged for each in results.submissions):
@@ -123,14 +157,18 @@ class _Grading:
 
     def __init__(self, request: Request, context: GradingContext, observer: Observer) -> None:
         self._request, self._context, self._observer = request, context, observer
-        self._worksheet = self._gradebook = None
-        if request.worksheet:
-            memory = remembered_grades(request.out) if request.out else {}
-            self._worksheet = Worksheet(request.worksheet, memory, request.overwrite_grades)
-        if request.gradebook and request.column:
-            self._gradebook = Gradebook(request.gradebook, request.column, request.terms.max_grade)
+        self._uploads = Uploads(
+            worksheet=_sheet_at(request.worksheet),
+            overwrites_grades=request.overwrite_grades,
+            gradebook=_sheet_at(request.gradebook),
+            column=request.column or "",
+            max_grade=request.terms.max_grade,
+        )
+        self._worksheet = worksheet_of(self._uploads, request.out)
+        self._gradebook = gradebook_of(self._uploads)
         if request.out:
             check_folder(request.out, bool(self._worksheet), bool(self._gradebook))
+            _check_marks(request, request.out)
 
     def run(self) -> Results:
         request, context = self._request, self._context
@@ -150,7 +188,7 @@ class _Grading:
             history = _with_allowances(work, assignment, policy)
             cohort = self._enrolled(history.cohort(assignment.exercises, terms.late is not None))
             results = grade(assignment, cohort, policy, executor)
-        return self._written(results, cohort, policy)
+        return self._written(results, cohort, policy, self._source(voters, executor.context))
 
     def _cohort(self, tests: TestSet | None, reports: list[Path]) -> Cohort:
         request, context, cohort = self._request, self._context, Cohort()
@@ -195,7 +233,11 @@ class _Grading:
                     ours=float(policy.scale.maximum),
                 )
             )
-        adjustments = [e for path in request.adjust for e in read_adjustments(path, policy.scale)]
+        adjustments = [
+            e
+            for path in request.sheets_of_adjustments
+            for e in read_adjustments(path, policy.scale)
+        ]
         if request.out and not request.adjust:
             adjustments = remembered_adjustments(request.out, request.subject)
         if adjustments and not request.adjust:
@@ -207,13 +249,11 @@ class _Grading:
                     count=len(adjustments),
                 )
             )
-        earlier = earlier_results(request.out) if request.out else None
+        if request.out:
+            marks_in(request.out, policy.scale)  # a wrong one is refused before any run
         return replace(
             policy,
             adjustments=adjustments,
-            adjusted_work=remembered_work(request.out, earlier) if request.out else [],
-            earlier=earlier,
-            is_stated=policy.is_stated or bool(adjustments),
             remarks=remarks,
             probe=request.probe,
             similarity=request.similarity,
@@ -228,29 +268,55 @@ class _Grading:
             context, cache, self._observer
         )
 
-    def _written(self, results: Results, cohort: Cohort, policy: Policy) -> Results:
-        """Write the reports, and return the results with any notes on the gradebook."""
-        request, worksheet, content = self._request, self._worksheet, None
-        if self._gradebook:
-            participants = {
-                s.id for s in cohort.students if s.id and (s.is_from_moodle or worksheet)
-            }
-            content, notes = self._gradebook.filled(results, participants)
-            inferences = [*results.inferences, *map(Remark.of, notes)]
-            results = results.model_copy(update={"inferences": inferences})
-        if request.out:
-            say = Translator(request.lang)
-            write_reports(results, request.out, say, worksheet, self._context.workers, content)
-            remember_work(request.out, adjusted_work_after(results, policy.adjusted_work))
-            if request.adjust:
-                remember_adjustments(request.out, request.subject, policy.adjustments)
+    def _source(self, voters: Voters | None, context: GradingContext) -> ExerciseSource:
+        request, problems = self._request, context.catalog.registry.folder
+        return ExerciseSource(
+            subject=request.subject,
+            tests=os.path.abspath(request.tests) if request.tests else None,
+            problem=request.problem,
+            problems_folder=os.path.abspath(problems) if problems else None,
+            voters=voters,
+            defaults=context.defaults.model_dump(exclude_unset=True),
+            flags=context.flags.model_dump(exclude_unset=True),
+            max_grade=context.max_grade,
+        )
+
+    def _written(
+        self, computed: Results, cohort: Cohort, policy: Policy, source: ExerciseSource
+    ) -> Results:
+        """Return the results with their adjustments, and write all that the folder is to have."""
+        request, folder, workers = self._request, self._request.out, self._context.workers
+        ids = [e.id for e in cohort.students if e.id and (e.is_from_moodle or self._worksheet)]
+        uploads = self._uploads.model_copy(update={"participants": ids})
+        if folder is None:
+            results = with_adjustments(computed, [policy.adjustments], known=[])
+            return published(results, uploads, None, request.lang, workers)
+        earlier = earlier_results(folder)
+        known = remembered_work(folder, earlier)
+        layers = [policy.adjustments, *marks_in(folder, policy.scale)]
+        results = with_changes(with_adjustments(computed, layers, known), earlier)
+        results = published(results, uploads, folder, request.lang, workers)
+        unmarked = with_adjustments(computed, [policy.adjustments], known)
+        remember_work(folder, adjusted_work_after(unmarked, known))
+        if request.adjust:
+            remember_adjustments(folder, request.subject, policy.adjustments)
+        changes = {"changes": results.changes, "compared_with": results.compared_with}
+        grading = KeptGrading(
+            format=1,
+            source=source,
+            lang=request.lang,
+            computed=computed.model_copy(update=changes),
+            adjustments=list(policy.adjustments),
+            uploads=uploads,
+            files=keep_files(folder, [] if cohort.is_audit else cohort.in_order()),
+        )
+        keep(folder, grading)
         return results
 
 
 def _with_allowances(history: History, assignment: Assignment, policy: Policy) -> History:
     """Return a lab's history under the grace and the extensions, which decide what was on time."""
     extending = [each._replace(where="") for each in policy.adjustments if each.deadline]
-    students = [Student(printable(name)) for name in history.names]
-    own = zip(history.names, assigned(extending, students, assignment.exercises), strict=True)
-    extensions = {name: moment for name, each in own if (moment := extension_in(each))}
-    return history.under(policy.grace, extensions)
+    people = [Person(printable(name), None) for name in history.names]
+    own = zip(history.names, extensions_of(people, assignment.exercises, extending), strict=True)
+    return history.under(policy.grace, {name: moment for name, moment in own if moment})

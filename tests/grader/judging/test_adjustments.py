@@ -6,23 +6,23 @@ from pathlib import Path
 import pytest
 
 from pipeline import UsageError
-from pipeline.grader.judging.adjustments import Adjustment, assigned, extension_in, read_adjustments
+from pipeline.grader.judging.adjustments import Adjustment, Person, Roll, extension_in
+from pipeline.grader.judging.results import LineComment, Mend
 from pipeline.grader.judging.scales import Scale
-from pipeline.grader.submissions.student import Student
+from pipeline.grader.reports.adjustment_files import marks_csv, read_adjustments
 from tests.support.command import write_tree
 from tests.support.grading import zipped
-from tests.support.values import exercise_named
 
-STUDENTS = [Student(name, str(n)) for n, name in enumerate(["Ana Lima", "Bia", "João", "João"], 1)]
-EXERCISES = [exercise_named("ex1"), exercise_named("ex2", aliases=["primo"])]
+STUDENTS = [Person(name, str(n)) for n, name in enumerate(["Ana Lima", "Bia", "João", "João"], 1)]
+ROLL = Roll(STUDENTS, {"ex1": ["ex1"], "ex2": ["ex2", "primo"]})
 HEADER = "student,exercise,grade,comment\n"
 
 
 def flattened(adjustments):
     """Return the student's id, the exercise, the score and the comment of each."""
     return [
-        (student.id, exercise.name if exercise else None, each.score, each.comment)
-        for student, own in zip(STUDENTS, assigned(adjustments, STUDENTS, EXERCISES), strict=True)
+        (student.id, exercise, each.score, each.comment)
+        for student, own in zip(STUDENTS, ROLL.assigned(adjustments), strict=True)
         for exercise, each in own.items()
     ]
 
@@ -102,7 +102,7 @@ def test_rows_that_agree_are_one_adjustment():
 )
 def test_a_deadline_gives_an_extension(data):
     write_tree(Path.cwd(), {"a.csv": data})
-    _, own, *_ = assigned(read_adjustments(Path("a.csv"), Scale()), STUDENTS, EXERCISES)
+    _, own, *_ = ROLL.assigned(read_adjustments(Path("a.csv"), Scale()))
     assert extension_in(own) == datetime(2027, 3, 8, 10, 30).astimezone()
 
 
@@ -112,3 +112,34 @@ def test_a_deadline_gives_an_extension(data):
 def test_a_bad_deadline_is_an_error(row, said):
     with pytest.raises(UsageError, match=f"a.csv, row 2: .*{said}"):
         adjusted_by(f"student,exercise,deadline\n{row}\n")
+
+
+MARK = Adjustment(
+    "João (4)",
+    "ex2",
+    72.5,
+    '=HYPERLINK("x"); 7,5',
+    work="#1e5",
+    counts_lateness=True,
+    lines=(LineComment(file="-a b.c", line=3, comment="5"),),
+    mend=Mend(file="a.c", score=100, diff='--- a.c\n-  puts("a;b")\n+  puts("a;b");'),
+)
+
+
+@pytest.mark.parametrize("later", [Scale(10), Scale(100), Scale(steps=("bad", "good"))])
+def test_a_mark_is_read_back_whole_and_keeps_its_worth_on_another_scale(later):
+    seen = Adjustment("Bia", "", None, "", work="##")
+    Path("a.csv").write_bytes(marks_csv([MARK, seen], Scale(10)))
+    assert ",=" not in Path("a.csv").read_text() and ',"=' not in Path("a.csv").read_text()
+    _, bia, _, joao = ROLL.assigned(read_adjustments(Path("a.csv"), later))
+    assert joao["ex2"]._replace(where="") == MARK
+    assert bia[None]._replace(where="") == seen
+
+
+def test_a_teachers_own_columns_are_no_mark():
+    assert adjusted_by("student,grade,out of,line,work\nBia,5,20,x,y\n") == [("2", None, 50, "")]
+
+
+def test_marks_of_a_later_format_are_refused():
+    with pytest.raises(UsageError, match="row 2 is in a format that needs a newer"):
+        adjusted_by(marks_csv([MARK], Scale()).replace(b"marks 1", b"marks 2"))

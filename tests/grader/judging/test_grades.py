@@ -4,21 +4,42 @@ import pytest
 
 from pipeline.archives.tree import File, Tree
 from pipeline.grader.judging.adjustments import Adjustment
+from pipeline.grader.judging.changes import Record
 from pipeline.grader.judging.grades import Policy, is_settled, remarks_on, standing
+from pipeline.grader.judging.results import StudentResult, SubmissionResult
 from pipeline.grader.judging.scales import Scale
 from pipeline.grader.submissions.student import Student
-from tests.support.values import exercise_named
 
-LIGHT, HEAVY = exercise_named("ex1"), exercise_named("ex2", weight=3)
-OPTIONAL = exercise_named("ex3", weight=0)
+LIGHT, HEAVY, OPTIONAL = WEIGHTS = {"ex1": 1, "ex2": 3, "ex3": 0}
 POLICY = Policy(Scale(10), late_percent=10)
 
 
-def result_of(scores, given=None, **facts):
-    """Grade the scores on the three exercises. `given` has the teacher's scores, by exercise."""
-    adjustments = {key: Adjustment("ana", "", own, "seen") for key, own in (given or {}).items()}
-    by_exercise = dict(zip([LIGHT, HEAVY, OPTIONAL], scores, strict=True))
-    return standing(Student("ana", **facts), by_exercise, adjustments, POLICY)
+def student_with(given, counts_lateness=False, **facts):
+    """`given` has the teacher's scores, by exercise."""
+    told = [
+        Adjustment("ana", "", own, "seen", counts_lateness=counts_lateness).as_reported(
+            key, Scale(10)
+        )
+        for key, own in given.items()
+    ]
+    return StudentResult(name="ana", score=None, grade=None, adjustments=told, **facts)
+
+
+def result_of(scores, given=None, weights=WEIGHTS, **facts):
+    """Grade the scores on the three exercises."""
+    student = student_with(given or {}, **facts)
+    own = {
+        name: SubmissionResult(
+            name="ana",
+            problem=name,
+            verdict="WA",
+            score=score,
+            tests=[],
+            late=name in (student.late_for or weights),
+        )
+        for name, score in zip(weights, scores, strict=True)
+    }
+    return standing(Record(student, own), weights, POLICY.scale, POLICY.late_percent)
 
 
 @pytest.mark.parametrize(
@@ -28,6 +49,9 @@ def result_of(scores, given=None, **facts):
         ([0, 100, 100], 75, 7.5),
         ([100 / 3, 0, 0], 8.33, 0.83),
         ([100, 0, None], 25, 2.5),
+        ([12.5, 0, 0], 3.13, 0.31),
+        ([25, 0, 0], 6.25, 0.63),
+        ([40.2, 0, 0], 10.05, 1.01),
         ([None, 100, 100], None, None),
     ],
 )
@@ -36,9 +60,9 @@ def test_a_grade_is_the_weighted_mean_and_blank_while_a_score_that_counts_is(sco
     assert (result.score, result.grade, result.computed_grade) == (score, grade, grade)
 
 
-@pytest.mark.parametrize("scores", [{OPTIONAL: 100}, {}])
-def test_a_grade_is_blank_if_no_exercise_has_weight(scores):
-    result = standing(Student("ana"), scores, {}, POLICY)
+@pytest.mark.parametrize("weights", [{OPTIONAL: 0}, {}])
+def test_a_grade_is_blank_if_no_exercise_has_weight(weights):
+    result = result_of([100] * len(weights), weights=weights)
     assert (result.score, result.grade, result.final_score) == (None, None, None)
 
 
@@ -74,6 +98,12 @@ def test_a_given_grade_fills_a_blank_and_loses_nothing_for_lateness(given, grade
     assert (result.grade, result.late_percent, result.computed_grade) == (grade, percent, None)
 
 
+@pytest.mark.parametrize(("given", "grade"), [({HEAVY: 40}, 4.4), ({None: 50}, 4)])
+def test_lateness_comes_off_a_mark_that_says_so(given, grade):
+    result = result_of([100, None, 0], given, counts_lateness=True, days_late=2)
+    assert (result.grade, result.late_percent) == (grade, 20)
+
+
 def test_each_adjustment_is_told_on_the_teachers_scale():
     told = result_of([0, 0, 0], {HEAVY: 85, None: None}).adjustments
     assert [(each.problem, each.grade, each.comment) for each in told] == [
@@ -87,7 +117,7 @@ def test_each_adjustment_is_told_on_the_teachers_scale():
     [(LIGHT, 0, True), (None, 50, True), (HEAVY, 50, False), (LIGHT, None, False)],
 )
 def test_only_a_grade_for_the_exercise_or_for_the_whole_settles_a_review(key, score, settles):
-    assert is_settled(LIGHT, {key: Adjustment("ana", "", score, "seen")}) == settles
+    assert is_settled(LIGHT, student_with({key: score})) == settles
 
 
 def test_lateness_that_is_not_known_exactly_is_said_where_it_would_cost():

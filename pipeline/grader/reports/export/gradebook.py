@@ -57,8 +57,8 @@ _Lists = defaultdict[_Remark, list[str]]
 class Gradebook:
     """Any system's export of a class's grades. Making one checks the file and the column."""
 
-    def __init__(self, path: Path, column: str, max_grade: float | None) -> None:
-        self._path, self._data, self._column = path, path.read_bytes(), column
+    def __init__(self, path: Path, data: bytes, column: str, max_grade: float | None) -> None:
+        self._path, self._data, self._column = path, data, column
         self._max_grade = max_grade
         self.maximum = self._read().maximum or None  # that the export states for the column
 

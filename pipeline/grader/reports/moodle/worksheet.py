@@ -54,8 +54,8 @@ class _Entry(NamedTuple):
 class Worksheet:
     """A Moodle grading worksheet. Grades that a person typed stay, unless `overwrites_grades`."""
 
-    def __init__(self, path: Path, memory: Memory, overwrites_grades: bool) -> None:
-        self._path, self._data = path, path.read_bytes()
+    def __init__(self, path: Path, data: bytes, memory: Memory, overwrites_grades: bool) -> None:
+        self._path, self._data = path, data
         self._memory = memory
         self._overwrites_grades = overwrites_grades
         self._entries = self._entries_of(Sheet(path, self._data))

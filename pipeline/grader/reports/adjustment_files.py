@@ -1,0 +1,204 @@
+"""Reads a teacher's CSV file of adjustments, and writes one of marks, which has more columns."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+from pipeline.errors import UsageError
+from pipeline.grader.judging.adjustments import Adjustment
+from pipeline.grader.judging.results import LineComment, Mend
+from pipeline.grader.judging.scales import Scale
+from pipeline.grader.reports.numerals import NUMBER, value_of
+from pipeline.grader.reports.spreadsheet import as_text, without_quote
+from pipeline.messages.display import printable, printable_lines
+from pipeline.messages.text import Text, english_number, joined
+from pipeline.problems.names import name_of
+from pipeline.reading.encoding import decoded
+from pipeline.reading.filetypes import binary_kind
+from pipeline.reading.source import Source
+from pipeline.reading.times import moment_of
+
+_MARK_COLUMNS = (
+    "out of",
+    "lateness",
+    "file",
+    "line",
+    "mended score",
+    "mended diff",
+    "work",
+    "format",
+)
+_TITLES = {
+    "student": ("student", "aluno", "aluna", "estudante"),
+    "exercise": ("exercise", "exercicio"),
+    "grade": ("grade", "nota"),
+    "comment": ("comment", "comments", "comentario", "comentarios"),
+    "deadline": ("deadline", "prazo"),
+    **{each: (name_of(each).plain,) for each in _MARK_COLUMNS},
+}
+_FORMAT = "marks 1"  # only a row that says so is read for the columns of a mark
+_LINES_BEFORE_HEADER = 10
+_DAY_FIRST = re.compile(r"(?P<day>\d\d?)/(?P<month>\d\d?)/(?P<year>\d{4})")
+
+_Row = Mapping[str, str]
+
+
+def read_adjustments(path: Path, scale: Scale) -> list[Adjustment]:
+    data = path.read_bytes()
+    if kind := binary_kind(Source(data)):
+        raise UsageError(Text("{path} is {kind}: save it as CSV", path=path, kind=kind))
+    text = decoded(data)
+    for separator in ";\t,":
+        rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+        try:
+            for number, header in zip(range(1, _LINES_BEFORE_HEADER + 1), rows, strict=False):
+                titles = [name_of(cell).plain for cell in header]
+                if _has("student", titles) and (_has("grade", titles) or _has("deadline", titles)):
+                    return list(_adjustments(enumerate(rows, number + 1), titles, path, scale))
+        except csv.Error as fault:
+            raise UsageError(joined(": ", path, fault)) from None
+    raise UsageError(
+        Text("{path} needs the columns student and grade, or aluno and nota", path=path)
+    )
+
+
+def marks_csv(marks: Iterable[Adjustment], scale: Scale) -> bytes:
+    """Return a file with a row for each mark, and one more for each comment on a line."""
+    text = io.StringIO()
+    table = csv.DictWriter(text, ["student", "exercise", "grade", "comment", *_MARK_COLUMNS])
+    table.writeheader()
+    for row in (row for mark in marks for row in _rows_of(mark, scale)):
+        table.writerow({title: as_text(cell) for title, cell in row.items()})
+    return text.getvalue().encode("utf-8-sig")
+
+
+def written_grade(score: float | None, scale: Scale) -> str:
+    """Return a grade as `Scale.score_for` reads it; "" if there is none."""
+    if score is None:
+        return ""
+    if scale.steps:
+        return scale.steps[int(scale.grade_for(score)) - 1]
+    return english_number(score * scale.maximum / 100)
+
+
+def _rows_of(mark: Adjustment, scale: Scale) -> Iterator[_Row]:
+    place = {"student": mark.student, "exercise": mark.exercise}
+    place |= {"work": mark.work or "", "format": _FORMAT}
+    row = place | {"grade": written_grade(mark.score, scale), "comment": mark.comment}
+    if mark.score is not None:
+        row["out of"] = "" if scale.steps else english_number(scale.maximum)
+        row["lateness"] = "counts" if mark.counts_lateness else "forgiven"
+    if mend := mark.mend:
+        row |= {"file": mend.file, "mended score": english_number(mend.score)}
+        row["mended diff"] = mend.diff
+    yield row
+    for each in mark.lines:
+        yield place | {"comment": each.comment, "file": each.file, "line": str(each.line)}
+
+
+def _has(column: str, titles: list[str]) -> bool:
+    return any(each in titles for each in _TITLES[column])
+
+
+def _adjustments(
+    rows: Iterable[tuple[int, list[str]]], titles: list[str], path: Path, scale: Scale
+) -> Iterator[Adjustment]:
+    columns = {key: titles.index(t) for key, own in _TITLES.items() for t in own if t in titles}
+    for number, cells in rows:
+        where = Text("{path}, row {number}", path=path, number=number)
+        if any(cell.strip() for cell in cells[len(titles) :]):
+            said = Text(
+                '{where} has more cells than the header: quote a cell such as "7,5"', where=where
+            )
+            raise UsageError(said)
+        if any(cell.strip() for cell in cells):
+            padded = [*cells, *[""] * len(titles)]
+            row = dict.fromkeys(_TITLES, "") | {key: padded[at] for key, at in columns.items()}
+            if row["format"].startswith("marks "):
+                yield _mark(row, where, scale)
+            else:
+                yield _adjustment(row, "prazo" in titles, where, scale)
+
+
+def _adjustment(row: _Row, is_day_first: bool, where: str, scale: Scale) -> Adjustment:
+    value = {key: " ".join(cell.split()) for key, cell in row.items()}
+    grade, comment = value["grade"].removeprefix("'"), value["comment"]
+    if not (grade or comment or value["deadline"]):
+        raise UsageError(Text("{where} has neither a grade nor a comment", where=where))
+    if grade.isdigit() and comment.isdigit():
+        raise UsageError(
+            Text(
+                "{where}: {grade},{comment} was read as two cells: quote it",
+                where=where,
+                grade=grade,
+                comment=comment,
+            )
+        )
+    score = score_in(grade, scale, where)
+    student, exercise = value["student"].removeprefix("'"), value["exercise"]
+    deadline = _deadline(value["deadline"], is_day_first, where)
+    if deadline and exercise:
+        raise UsageError(
+            Text(
+                "{where}: a deadline is for the whole list, so leave the exercise out", where=where
+            )
+        )
+    return Adjustment(student, exercise, score, printable(comment), where, deadline)
+
+
+def _mark(row: _Row, where: str, scale: Scale) -> Adjustment:
+    """Read a row that `marks_csv` wrote. Its grade keeps its worth if the scale has changed."""
+    if row["format"] != _FORMAT:
+        raise UsageError(Text("{file} is in a format that needs a newer pipeline", file=where))
+    value = {key: " ".join(without_quote(cell).split()) for key, cell in row.items()}
+    if NUMBER.fullmatch(value["out of"]):
+        scale = Scale(value_of(value["out of"]))
+    comment, file = printable(value["comment"]), printable(without_quote(row["file"]))
+    mark = Adjustment(
+        value["student"],
+        value["exercise"],
+        score_in(value["grade"], scale, where),
+        comment,
+        where,
+        work=value["work"],
+        counts_lateness=value["lateness"] == "counts",
+    )
+    try:
+        if value["line"]:
+            on_line = LineComment(file=file, line=int(value["line"]), comment=comment)
+            return mark._replace(comment="", lines=(on_line,))
+        if value["mended score"]:
+            diff = printable_lines(without_quote(row["mended diff"]).replace("\r\n", "\n"))
+            mend = Mend(file=file, score=value_of(value["mended score"]), diff=diff)
+            return mark._replace(mend=mend)
+    except ValueError:
+        said = Text("{where}: its line or its mended score is not a number", where=where)
+        raise UsageError(said) from None
+    return mark
+
+
+def score_in(grade: str, scale: Scale, where: str) -> float | None:
+    """Return the score for a written grade, or None for a blank. A bad one is a `UsageError`."""
+    try:
+        return scale.score_for(grade) if grade else None
+    except ValueError as wanted:
+        raise UsageError(
+            Text(
+                "{where}: the grade {grade!r} is not {wanted}",
+                where=where,
+                grade=grade,
+                wanted=wanted,
+            )
+        ) from None
+
+
+def _deadline(cell: str, is_day_first: bool, where: str) -> str | None:
+    """Return a cell's moment in ISO form. Under a Portuguese title, it may be `08/03/2027`."""
+    if is_day_first and (found := _DAY_FIRST.match(cell)):
+        cell = f"{found['year']}-{found['month']:0>2}-{found['day']:0>2}{cell[found.end() :]}"
+    try:
+        return moment_of(cell).isoformat() if cell else None
+    except UsageError as fault:
+        raise UsageError(joined(": ", where, fault)) from None

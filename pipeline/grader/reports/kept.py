@@ -1,0 +1,93 @@
+"""What a report folder keeps of its grading, so that it can be marked later, or elsewhere."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Base64Bytes
+
+from pipeline.archives.folders import STATE
+from pipeline.errors import UsageError
+from pipeline.grader.exercises.discovery.votes import Voters
+from pipeline.grader.judging.adjustments import Adjustment
+from pipeline.grader.judging.results import Results
+from pipeline.grader.judging.stored import Stored
+from pipeline.grader.reports.folder import replace_file
+from pipeline.grader.reports.handed_in import HandedIn
+from pipeline.messages.notes import KEEP_TEXTS
+from pipeline.messages.text import Text
+
+KEPT = f"{STATE}/grading.json"
+
+
+class Sheet(Stored):
+    """A teacher's worksheet or gradebook, as they gave it."""
+
+    name: str
+    content: Base64Bytes
+
+
+class Uploads(Stored):
+    """The sheets to fill in, and how."""
+
+    worksheet: Sheet | None = None
+    overwrites_grades: bool = False
+    gradebook: Sheet | None = None
+    column: str = ""  # the gradebook's
+    max_grade: float | None = None  # that the command gave
+    participants: list[str] = []  # the ids that are Moodle's
+
+
+class ExerciseSource(Stored):
+    """Where the exercises were, and the settings that they were prepared with."""
+
+    subject: str  # a name that stays the same when a new download is graded
+    tests: str | None
+    problem: str | None
+    problems_folder: str | None
+    voters: Voters | None
+    defaults: dict[str, Any]
+    flags: dict[str, Any]
+    max_grade: float | None
+
+
+class KeptGrading(Stored):
+    """All that is needed to write the reports again with other marks."""
+
+    format: Literal[1]
+    lang: str
+    computed: Results  # before any adjustment
+    adjustments: list[Adjustment]  # all but the folder's own marks
+    uploads: Uploads
+    source: ExerciseSource
+    files: list[list[HandedIn]]  # of each student
+
+
+def keep(folder: Path, grading: KeptGrading) -> None:
+    """Write a grading into its folder. Python's `json` can write a path that is not UTF-8."""
+    stored = grading.model_dump(
+        mode="json", exclude={"source"}, context=KEEP_TEXTS, exclude_defaults=True
+    )
+    replace_file(
+        folder, KEPT, json.dumps({"source": grading.source.model_dump(), **stored}).encode()
+    )
+
+
+def kept_in(folder: Path) -> KeptGrading:
+    """Return the folder's last grading. Raise `UsageError` if it keeps none that can be read."""
+    try:
+        return KeptGrading.model_validate(json.loads((folder / KEPT).read_bytes()))
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        said = Text(
+            "{folder} holds no grading that can be marked: run `pipeline grade` into it first",
+            folder=folder,
+        )
+        raise UsageError(said) from None
+
+
+def kept_subject(folder: Path) -> str | None:
+    """Return what the folder's last grading was of, or None if that is not known."""
+    with suppress(OSError, ValueError, KeyError):
+        return str(json.loads((folder / KEPT).read_bytes())["source"]["subject"])
+    return None

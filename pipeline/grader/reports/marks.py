@@ -1,0 +1,57 @@
+"""The files of marks in a report folder: the teacher's `marks.csv`, and each assistant's."""
+
+import fcntl
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from pipeline.archives.folders import STATE
+from pipeline.grader.judging.adjustments import Adjustment
+from pipeline.grader.judging.scales import Scale
+from pipeline.grader.reports.adjustment_files import marks_csv, read_adjustments
+from pipeline.spool.durability import flush, write_file
+
+_TEACHERS = "marks.csv"
+
+
+class Marks(NamedTuple):
+    """A folder's marks. The teacher's grades beat the assistants'."""
+
+    assistants: list[Adjustment]
+    teachers: list[Adjustment]
+
+
+def marks_file(folder: Path, assistant: str | None) -> Path:
+    return folder / (f"marks-{assistant}.csv" if assistant else _TEACHERS)
+
+
+def marks_files(folder: Path) -> list[Path]:
+    """Return the files of marks that a folder has."""
+    return [*sorted(folder.glob("marks-*.csv")), *folder.glob(_TEACHERS)]
+
+
+def marks_in(folder: Path, scale: Scale) -> Marks:
+    marks = Marks([], [])
+    for file in marks_files(folder):
+        own = marks.teachers if file.name == _TEACHERS else marks.assistants
+        own += read_adjustments(file, scale)
+    return marks
+
+
+@contextmanager
+def marking(folder: Path) -> Iterator[None]:
+    """Keep every other process and thread from saving marks. A grading does not hold this up."""
+    with open(folder / STATE / "marks.lock", "wb") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+def save_marks(file: Path, marks: Iterable[Adjustment], scale: Scale) -> None:
+    """Replace a file of marks, within `marking`. On return, it is on the disk."""
+    partial = str(file.parent / STATE / "marks.partial")
+    write_file(partial, [marks_csv(marks, scale)])
+    flush([partial])
+    os.replace(partial, file)
+    flush([str(file.parent)])
