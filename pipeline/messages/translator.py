@@ -23,10 +23,16 @@ class Translator:
         """Translate a `Text`. A plain string is a user's or a compiler's, and stays as it is."""
         if self.lang == ENGLISH or not isinstance(text, Text) or not text:
             return text or ""
+        return self.filled(self.form_of(text), text)
+
+    def form_of(self, text: Text) -> str:
+        """Return the template of a text in this language."""
         if text.plural:
-            form = self.catalog.ngettext(text.template, text.plural, int(text.values["count"]))
-        else:
-            form = self.catalog.gettext(text.template)
+            return self.catalog.ngettext(text.template, text.plural, int(text.values["count"]))
+        return self.catalog.gettext(text.template)
+
+    def filled(self, form: str, text: Text) -> str:
+        """Return a template with the text's values in it, each translated in turn."""
         shown = {name: self._shown(value) for name, value in text.values.items()}
         return form.format_map(shown) if shown else form
 

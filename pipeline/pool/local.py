@@ -105,6 +105,10 @@ class Workers(Generic[Task, Result]):
             self._idle.remove(worker)
         return bool(surplus)
 
+    def keep_one_ready(self) -> None:
+        """Fork a worker now, and not when the first task comes."""
+        self._idle.append(self._fork())
+
     def start(self, task: Task, timeout: float = inf) -> None:
         """Give a task to an idle worker, or to a new one. The caller limits how many run."""
         while True:

@@ -5,10 +5,20 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import classes, grading, lab, parsing, service, similarity, solving, units
+from tests.benchmarks import (
+    classes,
+    grading,
+    lab,
+    marking,
+    parsing,
+    service,
+    similarity,
+    solving,
+    units,
+)
 from tests.support.command import compile_baselines
 
-PARTS = (solving, service, grading, classes, units, lab, similarity, parsing)
+PARTS = (solving, service, grading, classes, units, lab, marking, similarity, parsing)
 BENCHMARKS = {each.__name__: each for part in PARTS for each in part.ALL}
 
 

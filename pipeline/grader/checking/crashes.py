@@ -27,6 +27,14 @@ _PYTHON_EXCEPTION = re.compile(r'^  File ".*\n(?:  .*\n){0,4}(\S.*)', re.M)  # i
 _PYTHON_FRAME = re.compile(r'File "(?P<file>[^"\n]+)", line (?P<line>\d{1,7})')
 _FRAME = r"(?<![\w.-])(?P<file>{files})(?::| line )(?P<line>\d{{1,7}}+)(?!: \w*Warning)"
 _PASCAL_FRAME = re.compile(r"line (?P<line>\d{1,7}) of (?P<file>.+)")
+_OUR_FRAME = re.compile(
+    r'(?m)^  File "(?:(?:.*/)?\.run\.py|<frozen .*|.*/runpy\.py)", .*\n(?:    .*\n)*'
+)
+
+
+def without_our_frames(errors: str) -> str:
+    """Return a traceback less the frames of the script that starts a Python driver."""
+    return _OUR_FRAME.sub("", errors)
 
 
 def crash_of(status: int, errors: str) -> Mismatch:

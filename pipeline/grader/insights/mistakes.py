@@ -1,7 +1,8 @@
 """Finds mistakes that several students share, and answers that most of the class disagrees with."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import inf
 from typing import NamedTuple
 
@@ -9,14 +10,22 @@ from pipeline.compare.verdicts import Verdict
 from pipeline.grader.insights.authors import named, one_for_each_author
 from pipeline.grader.judging.results import Crash, SubmissionResult, SuiteSummary, TestResult
 from pipeline.grader.judging.revealed import DoubtfulKey, Mistake
+from pipeline.grader.sandbox.compiler_output import first_error_in
+from pipeline.messages.display import printable, shortened
 
 _FEWEST = 2
+_DETAILS = {  # that differ between programs with one mistake
+    r" before .*|,? but .* found.*|[;.] [Dd]id you mean.*| \(first use.*": "",
+    r" (?:\(detected )?(?:at|on) line \d+\)?| \(.*, line \d+\)": "",
+    r"^expected .*['\u2018];['\u2019].*": "expected ';'",
+    r"""['\u2018"](?!main\b)[^\W\d]\w*['\u2019"]""": "…",
+}
 
 
 class _Failure(NamedTuple):
     test: str
     verdict: Verdict
-    output: str | None  # the output's digest or, if there is none, the checker's message
+    output: str | None  # the cause, the output's digest, or the checker's message
     crash: Crash
 
 
@@ -26,17 +35,30 @@ class _ExampleRank(NamedTuple):
 
 
 def mistakes_in(suite: SuiteSummary, submissions: list[SubmissionResult]) -> Iterator[Mistake]:
-    """Yield each way of failing that two or more authors share, test for test."""
-    alike: dict[tuple[_Failure, ...], list[SubmissionResult]] = defaultdict(list)
+    """Yield each way of failing that two or more authors share."""
+    for members in failing_alike(submissions):
+        if len(one_for_each_author(members)) >= _FEWEST:
+            yield mistake_of(members, suite)
+
+
+def failing_alike(submissions: Iterable[SubmissionResult]) -> list[list[SubmissionResult]]:
+    """Return the failing programs in groups: by compiler error, or else test for test."""
+    alike: dict[object, list[SubmissionResult]] = defaultdict(list)
     for each in submissions:
-        if each.was_tried and not each.is_unjudged:
-            failed = (test for test in each.tests if test.verdict not in ("AC", "NO"))
-            alike[tuple(map(_failure, failed))].append(each)
-    for failures, members in alike.items():
-        if failures and len(one_for_each_author(members)) >= _FEWEST:
-            tests = [each.test for each in failures]
-            example = min(tests, key=lambda test: _example_rank(test, suite))
-            yield Mistake(**named(suite.problem, members), tests=tests, example=example)
+        failures = tuple(map(_failure, _failed_in(each)))
+        if failures and not each.is_unjudged:
+            alike[_compiler_error_of(each) or failures].append(each)
+    return list(alike.values())
+
+
+def mistake_of(members: list[SubmissionResult], suite: SuiteSummary) -> Mistake:
+    tests = [each.name for each in _failed_in(members[0])]
+    return Mistake(
+        **named(suite.problem, members),
+        tests=tests,
+        example=min(tests, key=lambda test: _example_rank(test, suite)),
+        compiler_error=_compiler_error_of(members[0]),
+    )
 
 
 def doubtful_keys(
@@ -55,7 +77,25 @@ def doubtful_keys(
             yield DoubtfulKey(**named(suite.problem, most), test=test, out_of=len(voters))
 
 
+def _failed_in(submission: SubmissionResult) -> list[TestResult]:
+    return [test for test in submission.tests if test.verdict not in ("AC", "NO")]
+
+
+def _compiler_error_of(submission: SubmissionResult) -> str | None:
+    """Return the first error of a program that does not compile, less its place and its names."""
+    if submission.was_tried or submission.verdict != "CE":
+        return None
+    error = first_error_in(submission.compiler_output) or submission.message
+    for detail, plain in _DETAILS.items():
+        error = re.sub(detail, plain, error)
+    return printable(shortened(error.strip(), 200))
+
+
 def _failure(test: TestResult) -> _Failure:
+    if test.cause:  # one slip may print anything, and a slow program is no endless one
+        return _Failure(test.name, test.verdict, test.cause.kind, test.kind_of_crash)
+    if test.relaxed_accepts and test.verdict == "WA":  # each has prompts of their own
+        return _Failure(test.name, test.verdict, "right among prompts", test.kind_of_crash)
     message = test.message if test.verdict == "WA" else None  # an interactor keeps no output
     return _Failure(test.name, test.verdict, test.output_digest or message, test.kind_of_crash)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pipeline.grader.judging.adjustments import Adjustment, Adjustments, Person, Roll
 from pipeline.grader.judging.changes import Record, Records
-from pipeline.grader.judging.grades import is_settled, standing
+from pipeline.grader.judging.grades import is_settled, with_grade
 from pipeline.grader.judging.outdated import for_review, is_outdated, remarks_on_outdated
 from pipeline.grader.judging.results import AdjustedWork, Remark, Results
 from pipeline.messages.notes import Note, note
@@ -73,7 +73,7 @@ def _adjusted(
         else for_review(each, outdated, scale)
         for problem, each in record.submissions.items()
     }
-    student = standing(Record(student, results), computed.weights, scale, computed.late)
+    student = with_grade(Record(student, results), computed.weights, scale, computed.late)
     return Record(student, results)
 
 

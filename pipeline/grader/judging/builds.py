@@ -11,12 +11,13 @@ from pipeline.grader.judging.results import Build, CompilerWarning
 from pipeline.grader.programs.build_config import as_the_student_knows_them
 from pipeline.grader.programs.drivers.given import STUDENT
 from pipeline.grader.programs.making import executable_in
+from pipeline.grader.programs.sources import SourceFile
 from pipeline.grader.sandbox.commands import Variant, build_command, filled
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.sandbox.versions import version_of
 from pipeline.messages.display import printable, shortened
 
-_MOST_WARNINGS = 5
+_MOST_WARNINGS, _LONGEST_GIVEN = 5, 50_000
 _MAKE_TOOLS = {"CC": "gcc", "CXX": "g++"}
 
 
@@ -49,6 +50,7 @@ def build_of(
         by_hand=[_as_typed(each) for each in by_hand],
         file=None if given.harness else _file_of(job.program, program),
         driver=printable(driver.path) if driver else None,
+        given={} if given.harness else _given(job, program),
         warnings=list(_warnings(job.program, program, compiler_said))[:_MOST_WARNINGS],
         version=str(version) if version else None,
     )
@@ -57,9 +59,30 @@ def build_of(
 def _file_of(own: Program, built: Program) -> str | None:
     if built.has_own_build:
         return None
-    moved = (each for each in built.builds[0] if each.startswith(f"{STUDENT}/"))
-    entry = next(moved, own.builds[0][0]) if own.language.names_by_class else own.main
-    return printable(built.asked_for_as or posixpath.basename(entry))
+    if not own.language.names_by_class:
+        return printable(built.asked_for_as or posixpath.basename(own.main))
+    entry = own.builds[0][0]
+    moved = [each.removeprefix(f"{STUDENT}/") for each in built.builds[0] if STUDENT in each]
+    if moved and entry not in moved:  # it was renamed, or the teacher's file took its place
+        renamed = [each for each in moved if each not in own.files]
+        return None if entry in built.files or not renamed else printable(renamed[0])
+    return printable(posixpath.basename(entry))
+
+
+def _given(job: EvaluationJob, built: Program) -> dict[str, str]:
+    """Return the teacher's sources that a build used, unless they are secret or too long."""
+    given = job.exercise.programs.build_config.included_for(built.language).given
+    own = [*given.in_language(built.language), *(e for e in given.sources if not e.language)]
+    used = {_name_of(e, built): e.text for e in own if _name_of(e, built) in built.files}
+    used = {name: text for name, text in used.items() if name not in built.left_out}
+    is_shared = job.exercise.config.share_files and sum(map(len, used.values())) <= _LONGEST_GIVEN
+    return {printable(name): text for name, text in used.items()} if is_shared else {}
+
+
+def _name_of(source: SourceFile, built: Program) -> str:
+    if built.language.names_by_class:
+        return f"{source.outline.public_class or source.stem}.java"
+    return source.path
 
 
 def _by_hand(job: EvaluationJob, program: Program, variant: Variant) -> list[list[str]]:

@@ -1,7 +1,7 @@
 """What the results keep so that a grade can be explained: tests' data, outputs and sources."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from pipeline.compare.verdicts import CheckResult
@@ -17,6 +17,7 @@ from pipeline.reading.source import Source
 
 LONGEST_SHOWN = 2000  # characters of an input or an answer
 _BYTES_READ = 4 * LONGEST_SHOWN + 4
+_LARGEST_SUPPLIED = 256 << 10  # bytes of an input that the feedback gives as a file
 _TESTS_ALWAYS_KEPT = 100
 _MOST_FILES_SHOWN = 5  # of one test
 _LONGEST_SOURCES = 100_000  # characters, of one program's files together
@@ -42,15 +43,22 @@ def digest_of(normalized: Iterable[bytes]) -> str | None:
     return None if digest.hexdigest() == blank else digest.hexdigest()[:16]
 
 
-def data_of(exercise: Exercise, folder: Path, results: Iterable[TestResult]) -> dict[str, TestData]:
-    """Return the starts of the inputs and answers of the first tests, and of any that failed."""
-    failed = {each.name for each in results if each.is_own_failure}
+def data_of(
+    exercise: Exercise, folder: Path, results: Iterable[Sequence[TestResult]]
+) -> dict[str, TestData]:
+    """Return the starts of the inputs and answers of the first tests, and of any that failed.
+
+    `results` are each submission's. The input of each one's smallest visible failure is whole.
+    """
+    failures = [[each.name for each in own if each.is_own_failure] for own in results]
+    failed, inputs = {name for own in failures for name in own}, {}
     as_given = {printable(each.name): each.input for each in exercise.test_cases}
     data = {}
     for at, test in enumerate(exercise.tests):
         if not test.fault and (at < _TESTS_ALWAYS_KEPT or test.name in failed):
             given = folder / f"{test.stem}{INPUT}" if test.digest else Path(as_given[test.name])
             answer = folder / f"{test.stem}{ANSWER}"
+            inputs[test.name] = given
             data[test.name] = TestData(
                 kind=test.setup.kind,
                 input=_start_of(given),
@@ -58,6 +66,10 @@ def data_of(exercise: Exercise, folder: Path, results: Iterable[TestResult]) -> 
                 arguments=list(map(printable, test.setup.call.arguments)),
                 files=_starts_in(folder / test.setup.call.files) if test.setup.call.files else {},
             )
+    visible = ([e for e in own if e in data and e not in exercise.hidden] for own in failures)
+    for name in {min(own, key=lambda each: data[each].input.size) for own in visible if own}:
+        if not data[name].input.is_whole and data[name].input.size <= _LARGEST_SUPPLIED:
+            data[name].whole_input = decoded(inputs[name].read_bytes())
     return data
 
 

@@ -71,7 +71,9 @@ def sum_of(record: Record, weights: Weights, late_percent: float) -> Sum:
     return Sum(terms, Term(mean, whole.score, 0 if whole.is_final else taken_off))
 
 
-def standing(record: Record, weights: Weights, scale: Scale, late_percent: float) -> StudentResult:
+def with_grade(
+    record: Record, weights: Weights, scale: Scale, late_percent: float
+) -> StudentResult:
     """Return the student with a score and a grade, after lateness and their `adjustments`."""
     student, (terms, whole) = record.student, sum_of(record, weights, late_percent)
     score = _weighted_mean([each._replace(given=None, late_percent=0) for each in terms])

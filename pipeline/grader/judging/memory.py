@@ -18,9 +18,12 @@ _CRASHES_EXPLAINED = 5
 _SLOWDOWN, _GROWTH, _SPARE_KB = 10, 3, 512 << 10  # of a sanitized run over an ordinary one
 
 
-def with_memory_checked(runner: Runner, results: list[TestResult]) -> list[TestResult]:
+def with_memory_checked(
+    runner: Runner, results: list[TestResult], suspects: list[int]
+) -> list[TestResult]:
     """Return the results with what the sanitizers find added to them.
 
+    `suspects` are the indexes of wrong answers that may come from an overflow.
     The limits were judged on the ordinary build, so a sanitized run that exceeds one is ignored.
     """
     job, program = runner.job, runner.built.program
@@ -31,6 +34,7 @@ def with_memory_checked(runner: Runner, results: list[TestResult]) -> list[TestR
         chosen = [at for at in fresh if results[at].verdict in ("AC", "PE", "WA", "RE")]
     else:
         crashes = [at for at in fresh if results[at].failure_kind is FailureKind.SIGNAL]
+        crashes += (at for at in suspects if at in fresh)
         crashes.sort(key=lambda at: (job.tests[at].is_hidden, runner.size_of(job.tests[at])))
         chosen = crashes[:_CRASHES_EXPLAINED]  # feedback shows the first of these
     if not chosen or not flags or exercise.config.memory_errors == "ignore":

@@ -50,6 +50,17 @@ class Assertion(Stored):
     message: str = ""  # the teacher's; or the runner's, where the values do not tell enough
 
 
+CauseKind = Literal["no-ampersand", "integer-division", "overflow", "slow", "endless", "unfinished"]
+
+
+class Cause(Stored):
+    """Why a test probably failed, where the run and the source give evidence of that."""
+
+    kind: CauseKind
+    place: SourceLine | None = None
+    seconds: float | None = None  # of CPU: that a slow run took, or that another did not end in
+
+
 class TestResult(_Noted):
     name: str
     verdict: Verdict
@@ -63,6 +74,7 @@ class TestResult(_Noted):
     stderr: str = ""
     crashed_at: SourceLine | None = None
     memory_error: Worded | None = None  # what the sanitizers found in a test that failed anyway
+    cause: Cause | None = None
     relaxed_accepts: bool = False  # it failed, but would pass under `--compare relaxed`
     hidden: bool = False
     credit: float | None = None  # the share of its points that a checker gave
@@ -99,6 +111,7 @@ class Build(Stored):
     by_hand: list[str]  # commands for a student; the last runs the program
     file: str | None = None  # the name that they give the student's file
     driver: str | None = None  # the teacher's file, which they need
+    given: dict[str, str] = {}  # the text of that and of the teacher's other sources, by name
     warnings: list[CompilerWarning] = []  # those that usually mean a bug
     version: str | None = None  # of the compiler or the interpreter, with its name
 
@@ -299,6 +312,7 @@ class TestData(Stored):
     kind: Literal["input", "code", "unit"] = "input"  # for the last two, `input` is the test's code
     input: Start
     key: Start
+    whole_input: str | None = None  # where `input` is only its start, and a student is to get it
     arguments: list[str] = []
     files: dict[str, Start] = {}  # that the program is given for this test
 

@@ -17,10 +17,11 @@ class OfStudents(Stored):
 
 
 class Mistake(OfStudents):
-    """Students whose programs fail the same tests, with the same outputs."""
+    """Students whose programs fail the same tests in the same way, or have one compiler error."""
 
     tests: list[str]
     example: str  # the test to show in class
+    compiler_error: str | None = None
 
 
 class DoubtfulKey(OfStudents):

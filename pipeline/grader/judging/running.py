@@ -10,7 +10,7 @@ from pathlib import Path
 from pipeline.compare.verdicts import CheckResult, Excerpt, FailureKind, Mismatch
 from pipeline.compare.views import ending_of
 from pipeline.errors import PipelineError
-from pipeline.grader.checking.crashes import line_in
+from pipeline.grader.checking.crashes import line_in, without_our_frames
 from pipeline.grader.checking.interaction import interact
 from pipeline.grader.checking.runs import compiler_words, failure_of, fair_run
 from pipeline.grader.checking.setups import PLAIN, Setup
@@ -169,7 +169,7 @@ class Runner:
     def _failed(
         self, name: str, failure: Mismatch, run: Run, printed: Excerpt | None
     ) -> TestResult:
-        said = as_the_student_knows_them(run.errors)
+        said = without_our_frames(as_the_student_knows_them(run.errors))
         line = line_in(said, self.job.program.files) if failure.verdict == "RE" else None
         if failure.verdict == "CE":
             said, printed = compiler_words(said), None

@@ -1,5 +1,6 @@
 """A program with its result on one exercise, and how it ranks among a student's others."""
 
+import posixpath
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
@@ -69,6 +70,7 @@ class _Merit(NamedTuple):
     is_whole: bool
     is_no_test: bool
     compiles: bool
+    is_their_own: bool  # and not their copy of a file that the teacher gave
     is_main: bool
 
 
@@ -133,8 +135,17 @@ class ScoredCandidate:
             candidate.is_whole,
             not candidate.is_test,
             "CE" not in evaluation.verdicts,
+            not self._starts_in_a_copy,
             candidate.is_main,
         )
+
+    @cached_property
+    def _starts_in_a_copy(self) -> bool:
+        program, config = self.candidate.program, self.exercise.programs.build_config
+        name = posixpath.basename(self.candidate.file)
+        given = config.included_for(program.language).given.sources
+        namesakes = [each for each in given if posixpath.basename(each.path) == name]
+        return any(each.path not in config.overlap_with(program).stand_ins for each in namesakes)
 
     @property
     def fit(self) -> Fit:

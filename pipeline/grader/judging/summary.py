@@ -18,7 +18,7 @@ from pipeline.grader.judging.changes import Record
 from pipeline.grader.judging.evaluations import Evaluation, all_fail
 from pipeline.grader.judging.evidence import data_of, sources_of
 from pipeline.grader.judging.expectations import as_declared
-from pipeline.grader.judging.grades import Policy, remarks_on, standing
+from pipeline.grader.judging.grades import Policy, remarks_on, with_grade
 from pipeline.grader.judging.results import (
     InvalidTest,
     Remark,
@@ -104,7 +104,9 @@ def _record_of(graded: GradedStudent, exercises: Sequence[Exercise], policy: Pol
         unused=account.unused,
     )
     weights = {each.name: each.config.weight for each in exercises}
-    return Record(standing(Record(ungraded, own), weights, policy.scale, policy.late_percent), own)
+    return Record(
+        with_grade(Record(ungraded, own), weights, policy.scale, policy.late_percent), own
+    )
 
 
 def _with_lateness(student: Student, selections: Mapping[Exercise, Selection]) -> Student:
@@ -206,7 +208,7 @@ def _manner_of(exercise: Exercise) -> str:
 
 
 def _summary(exercise: Exercise, folder: Path, submissions: list[SubmissionResult]) -> SuiteSummary:
-    results = (test for each in submissions if each.problem == exercise.name for test in each.tests)
+    results = (each.tests for each in submissions if each.problem == exercise.name)
     call = next((test.setup.call for test in exercise.tests), PLAIN.call)
     data = data_of(exercise, folder, results)
     title, fault = exercise.config.title, exercise.fault

@@ -14,9 +14,9 @@ from pipeline.errors import PipelineError
 from pipeline.grader.checking.validator import OutputValidator
 from pipeline.grader.exercises.preparation.commas import has_decimal_commas
 from pipeline.grader.judging.builds import build_of
+from pipeline.grader.judging.causes.finding import with_causes
 from pipeline.grader.judging.counterexamples import counterexample
 from pipeline.grader.judging.evaluations import Evaluation, EvaluationJob, all_fail
-from pipeline.grader.judging.memory import with_memory_checked
 from pipeline.grader.judging.running import Runner
 from pipeline.grader.judging.scores import passed
 from pipeline.grader.judging.units import UnitRunner
@@ -81,12 +81,13 @@ class Trier:
                     results = UnitRunner(self.job, built).results()
                 else:
                     results = runner.results(self.cores, self.report_progress)
-                results = with_memory_checked(runner, results)
                 variant = built.compiled.variant
                 said = as_the_student_knows_them(built.compiled.said)
+                build = build_of(self.job, built.program, variant, said)
+                results = with_causes(runner, results, build.warnings)
                 evaluation = Evaluation(
                     tests=results,
-                    build=build_of(self.job, built.program, variant, said),
+                    build=build,
                     counterexample=counterexample(runner, results),
                     took_spare_files=self._may_use_spare_files(program, variant),
                 )

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import product
 from pathlib import Path
 
 from pipeline.errors import UsageError
@@ -50,15 +51,14 @@ def read_adjustments(path: Path, scale: Scale) -> list[Adjustment]:
     if kind := binary_kind(Source(data)):
         raise UsageError(Text("{path} is {kind}: save it as CSV", path=path, kind=kind))
     text = decoded(data)
-    for separator in ";\t,":
-        rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-        try:
-            for number, header in zip(range(1, _LINES_BEFORE_HEADER + 1), rows, strict=False):
-                titles = [name_of(cell).plain for cell in header]
-                if _has("student", titles) and (_has("grade", titles) or _has("deadline", titles)):
-                    return list(_adjustments(enumerate(rows, number + 1), titles, path, scale))
-        except csv.Error as fault:
-            raise UsageError(joined(": ", path, fault)) from None
+    tables = [csv.reader(io.StringIO(text), delimiter=e, skipinitialspace=True) for e in ";\t,"]
+    try:
+        for number, rows in product(range(1, _LINES_BEFORE_HEADER + 1), tables):
+            titles = [name_of(cell).plain for cell in next(rows, [])]
+            if _has("student", titles) and (_has("grade", titles) or _has("deadline", titles)):
+                return list(_adjustments(enumerate(rows, number + 1), titles, path, scale))
+    except csv.Error as fault:
+        raise UsageError(joined(": ", path, fault)) from None
     raise UsageError(
         Text("{path} needs the columns student and grade, or aluno and nota", path=path)
     )

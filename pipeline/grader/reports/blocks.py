@@ -1,20 +1,25 @@
 """The blocks that an explanation is made of. The feedback and the report each render them."""
 
+from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
 
-from pipeline.compare.verdicts import Excerpt
-from pipeline.messages.display import printable, printable_lines
+from pipeline.compare.verdicts import Excerpt, SourceLine
+from pipeline.grader.reports.markup import gutter
+from pipeline.messages.display import printable, printable_lines, shortened
 from pipeline.messages.text import Text
 from pipeline.messages.translator import Translator
 
-POINTER = "▸"
+_POINTER = "▸"
 _VISIBLE = str.maketrans({" ": "·", "\t": "→"})
 
 
 class Block(NamedTuple):
-    """One piece of an explanation. A `pane` may stand beside others; a `listing` is full width."""
+    """One piece of an explanation. A `pane` may stand beside others; a `listing` is full width.
 
-    kind: Literal["heading", "line", "aside", "pane", "listing"]
+    A `file` is one to save: its `rest` is the content, and its `text` what to print in its place.
+    """
+
+    kind: Literal["heading", "line", "aside", "pane", "listing", "diff", "file"]
     title: str
     text: str = ""
     marked: str = ""  # the first difference; it follows `text`, and `rest` follows it
@@ -40,6 +45,22 @@ def listing(title: str, text: str) -> Block:
     return Block("listing", title, printable_lines(text.rstrip("\n")))
 
 
+def quoted(place: SourceLine, sources: Mapping[str, str]) -> Iterator[Block]:
+    """Yield a line of one of these sources, if they have it."""
+    lines = sources[place.file].split("\n") if place.file in sources else []
+    if 1 <= place.line <= len(lines):
+        yield listing(title_of(place), shortened(lines[place.line - 1].strip(), 200))
+
+
+def title_of(place: SourceLine) -> Text:
+    return Text("{file}, line {line}", file=printable(place.file), line=place.line)
+
+
+def file(name: str, content: str, is_printed: bool) -> Block:
+    shown = printable_lines(content.rstrip("\n")) if is_printed else ""
+    return Block("file", name, shown, rest=content)
+
+
 def pane(title: str, text: str) -> Block:
     return Block("pane", title, printable_lines(text.removesuffix("\n")) or Text("(empty)"))
 
@@ -55,7 +76,7 @@ def output_pane(
     width = len(str(excerpt.line + len(before) + len(after)))
 
     def numbered(lines: list[str], first: int) -> list[str]:
-        return [f"{number:>{width}} │ {each}" for number, each in enumerate(lines, first)]
+        return [gutter(f"{number:>{width}} │ ") + each for number, each in enumerate(lines, first)]
 
     if not after[-1] and len(after) > 1:
         after.pop()
@@ -66,7 +87,7 @@ def output_pane(
     if not points:
         return Block("pane", title, text + rest)
     differing = after[0][:1] if shows_spaces else after[0].partition(" ")[0]
-    return Block("pane", title, text, POINTER + differing, rest[len(differing) :])
+    return Block("pane", title, text, gutter(_POINTER) + differing, rest[len(differing) :])
 
 
 def _with_spaces(text: str) -> str:

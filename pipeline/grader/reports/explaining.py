@@ -1,6 +1,5 @@
 """Explains one submission, for its student and for the teacher alike."""
 
-import posixpath
 import shlex
 from collections import defaultdict
 from collections.abc import Iterator
@@ -10,24 +9,21 @@ from typing import NamedTuple
 
 from pipeline.compare.verdicts import Excerpt, FailureKind, SourceLine
 from pipeline.grader.judging.results import (
-    Build,
     Start,
     SubmissionResult,
     SuiteSummary,
     TestData,
     TestResult,
 )
-from pipeline.grader.judging.rulings import NOT_AS_EXPECTED
 from pipeline.grader.judging.scales import half_up
-from pipeline.grader.reports.blocks import Block, aside, heading, line, listing, output_pane
-from pipeline.grader.reports.hints import hint_on, hint_on_compiling
+from pipeline.grader.reports.blocks import Block, aside, heading, line, listing, output_pane, quoted
+from pipeline.grader.reports.hints import hint_on, hint_on_cause, hint_on_compiling
 from pipeline.grader.reports.panes import first_lines, input_panes, start_pane, unit_test_blocks
 from pipeline.grader.reports.phrases import VERDICTS, remark_on, rule_of, said_of
-from pipeline.messages.display import printable, shortened
 from pipeline.messages.text import Text, joined, plural, some_of
 
 _NAMES_IN_A_LINE = 25
-_HINT = Text("Hint")
+HINT = Text("Hint")
 
 
 class ShownFailure(NamedTuple):
@@ -70,7 +66,8 @@ class Explainer:
         if submission.compiler_output:
             yield listing(Text("Compiler"), submission.compiler_output)
             if hint := hint_on_compiling(submission.compiler_output, submission.language):
-                yield line(_HINT, hint)
+                yield line(HINT, hint)
+        yield from self._causes()
 
     def smallest_failure(self) -> ShownFailure | None:
         """Return the failure with the smallest input that the student may see, or None."""
@@ -114,41 +111,24 @@ class Explainer:
         if test.note or test.credit:
             title = Text("First difference") if _has_difference(test) else Text("What happened")
             yield line(title, said_of(test))
-        if test.crashed_at:
+        if test.crashed_at and not (test.cause and test.cause.place == test.crashed_at):
             yield from self._quoted(test.crashed_at)
         if test.stderr:
             title = Text("Compiler") if test.verdict == "CE" else Text("Error output")
             yield listing(title, test.stderr)
         if hint := hint_on(test, self.submission.language):
-            yield line(_HINT, hint)
+            yield line(HINT, hint)
 
-    def at_home(self, failure: ShownFailure | None) -> Iterator[Block]:
-        """Yield the commands that reproduce a failure or, given None, the failed build."""
-        build = self.submission.build
-        if build is None or (failure and self.suite.compare == "interactor"):
-            return
-        if failure and failure.data.kind != "input":
-            yield aside(Text("To repeat it at home, run the test's code after your own."))
-            return
-        *building, running = build.by_hand
-        if failure is None:
-            yield listing(Text("To repeat it at home"), "\n".join(building or [running]))
-        else:
-            file = self.suite.input_file or Text("input.txt")
-            title = Text("To repeat it at home, save the input as {file}, and run", file=file)
-            if not failure.data.input.is_whole:
-                title = Text(
-                    "To repeat it at home, ask your teacher for the input as {file}, and run",
-                    file=file,
-                )
-            running = joined(" ", running, shlex.join(failure.data.arguments))
-            running = running if self.suite.input_file else joined(" < ", running, file)
-            yield Block("listing", title, joined("\n", *building, running))
-            if files := ", ".join(failure.data.files):
-                yield aside(Text("First put these files in the folder: {files}.", files=files))
-            if self.suite.output_file:
-                yield aside(Text("The output must go to {file}.", file=self.suite.output_file))
-        yield from map(aside, self._first_steps(build))
+    def for_the_class(self, name: str) -> Iterator[Block]:
+        """Yield the explanation of one test, less all that could name a student or their file."""
+        test, language = (
+            next(e for e in self.submission.tests if e.name == name),
+            self.submission.language,
+        )
+        nameless = test.model_copy(update={"stderr": "", "crashed_at": None, "memory_error": None})
+        yield from (e for e in self.run(nameless, self.suite.data.get(name)) if e.title != HINT)
+        if hint := hint_on_cause(test.cause, language) if test.cause else hint_on(test, language):
+            yield line(HINT, hint)
 
     def failures(self) -> Iterator[Block]:
         """Yield a line for each way of failing, with all the tests that fail in that way."""
@@ -182,24 +162,6 @@ class Explainer:
             yield heading(Text("Advice, at no cost"))
             yield from (line("", str(each.note)) for each in submission.advice)
 
-    def _first_steps(self, build: Build) -> Iterator[Text]:
-        """Yield the steps that the judge took for the student, who must repeat them by hand."""
-        submission = self.submission
-        own = posixpath.basename(submission.file or "")
-        if build.file and build.file != own:
-            template = Text("First save the code of {file} as {name}.")
-            if submission.language == "java":
-                template = Text("First save {file} as {name}, with its class named to match.")
-            yield Text(template.template, file=own, name=build.file)
-        if build.driver:
-            yield Text(
-                "Ask your teacher for {file}, which calls your code. Leave out your own `main`, or"
-                " whatever reads the input.",
-                file=build.driver,
-            )
-        if any(each.note.id != NOT_AS_EXPECTED for each in submission.advice):
-            yield Text("First follow the advice below: the judge did so for you.")
-
     def _failures(self) -> list[TestResult]:
         """Return the failed tests, except those that only repeat the submission's own note."""
         tests, general = self.submission.tests, self.submission.note
@@ -226,11 +188,16 @@ class Explainer:
             # A killed program loses its buffer, so its empty output would mislead.
             yield output_pane(Text("Output until it stopped"), test.got)
 
+    def _causes(self) -> Iterator[Block]:
+        """Yield a hint for each likely cause, with its line where that is known."""
+        causes = (each.cause for each in self.submission.tests if each.cause)
+        for cause in {each.kind: each for each in causes}.values():
+            yield line(HINT, hint_on_cause(cause, self.submission.language))
+            if cause.place:
+                yield from self._quoted(cause.place)
+
     def _quoted(self, place: SourceLine) -> Iterator[Block]:
-        lines = self.submission.sources.get(place.file, "").split("\n")
-        if 1 <= place.line <= len(lines):
-            title = Text("{file}, line {line}", file=printable(place.file), line=place.line)
-            yield listing(title, shortened(lines[place.line - 1].strip(), 200))
+        return quoted(place, self.submission.sources)
 
     def _names(self, tests: list[TestResult]) -> Text:
         names = some_of([self.suite.titles[each.name] for each in tests], _NAMES_IN_A_LINE)

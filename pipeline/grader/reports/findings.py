@@ -1,7 +1,8 @@
 """Collects, under headings, what the teacher should know before trusting the grades."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from pipeline.grader.judging.results import Results, SubmissionResult, SuiteSummary
@@ -20,6 +21,8 @@ from pipeline.grader.reports.standings import Standing, standings_of
 from pipeline.messages.text import Text, joined, plural
 
 _PLACED_UNNAMED = [each.id for each in (Reason.BY_RUNNING, Reason.BY_NUMBER, Reason.BY_ELIMINATION)]
+_PROBED = Text("Accepted programs on other inputs; no grade was changed")
+_ALIKE = Text("Programs that are alike; only reading them can tell why")
 _OF_UPLOADS = ("gradebook-", "grade-locked")  # the starts of notes' ids
 
 
@@ -29,22 +32,27 @@ class Finding(NamedTuple):
     heading: Text
     lines: list[str]
     is_urgent: bool  # a grade is missing or may be wrong; or the teacher asked for it
+    is_all_clear: bool  # what they asked for found nothing
 
 
-class _Reasons(NamedTuple):
-    standing: Standing
-    reasons: list[str]
+class _Said(NamedTuple):
+    """Something that is said of one student."""
+
+    label: str
+    reason: str
 
 
-def findings(results: Results) -> list[Finding]:
+def findings(results: Results, has_links: bool = False) -> list[Finding]:
     """Return the findings that have something to report, with the urgent ones first."""
     standings = standings_of(results)
+    if has_links:
+        standings = [replace(each, place=at) for at, each in enumerate(standings)]
     faults: list[str] = [_about(results, s, s.fault) for s in results.problems if s.fault]
     notes = [each.note for each in results.inferences]
     revealed = Revealed(results, standings)
     urgent = {
         Text("Exercises that are at fault, and on which no one was judged"): faults,
-        Text("Changed since the last grading into this folder"): _changes(results),
+        Text("Changed since the last grading into this folder"): _changes(results, standings),
         Text(
             "Doubtful keys: most of the class agrees on another output, so check the key"
         ): revealed.doubtful_keys(),
@@ -68,8 +76,8 @@ def findings(results: Results) -> list[Finding]:
             " you mend one, either answer is accepted"
         ): _wrong_answers(results, accepts_either=True),
         Text("Right answers among prompts and labels"): _relaxed_hints(results),
-        Text("Accepted programs on other inputs; no grade was changed"): revealed.probes(),
-        Text("Programs that are alike; only reading them can tell why"): revealed.likenesses(),
+        _PROBED: revealed.probes(),
+        _ALIKE: revealed.likenesses(),
     }
     others = {
         Text("Mistakes that several students share"): revealed.mistakes(),
@@ -86,15 +94,21 @@ def findings(results: Results) -> list[Finding]:
         UNUSED: results.skipped,
     }
     found = (urgent | others).items()
-    return [Finding(heading, list(lines), heading in urgent) for heading, lines in found if lines]
+    is_exposing = any(each.names or each.obstacle for each in results.probes)
+    is_clear = {_PROBED: not is_exposing, _ALIKE: not results.similar}
+    return [
+        Finding(heading, list(lines), heading in urgent, is_clear.get(heading, False))
+        for heading, lines in found
+        if lines
+    ]
 
 
-def _changes(results: Results) -> list[str]:
+def _changes(results: Results, standings: list[Standing]) -> list[str]:
     """Return a line for each reason, with all the grades that it changed."""
     by_reason: dict[str, list[str]] = defaultdict(list)
-    names = Counter(each.name for each in results.students)
+    labels = {(e.student.name, e.student.student_id): e.label_at(None) for e in standings}
     for each in results.changes:
-        label = f"{each.name} ({each.student_id})" if names[each.name] > 1 else each.name
+        label = labels.get((each.name, each.student_id), each.name)
         before, after = (Text("blank") if g is None else g for g in (each.before, each.after))
         by_reason[each.why].append(joined(" ", label, before, "→", after))
     return [joined(": ", why, joined("; ", *own)) for why, own in by_reason.items()]
@@ -103,22 +117,22 @@ def _changes(results: Results) -> list[str]:
 def _reviews(standings: list[Standing]) -> list[str]:
     """List the students who need review, except those whose grade the teacher has typed."""
     return _by_reason(
-        [_Reasons(each, reviews_of(each)) for each in standings if not each.student.kept_grade]
+        _Said(each.label_at(next(e.problem for e in each.submissions if e.review)), reason)
+        for each in standings
+        if not each.student.kept_grade
+        for reason in reviews_of(each)
     )
 
 
 def _unjudged(results: Results, standings: list[Standing]) -> list[str]:
     """List the students on whom the judge failed, except where the exercise itself is broken."""
+    broken = {each.problem for each in results.problems if each.fault}
 
-    def reasons(standing: Standing) -> list[str]:
-        found: list[str] = []
-        for each, suite in zip(standing.submissions, results.problems, strict=True):
-            if each.is_unjudged and not suite.fault:
-                said = next((test.note for test in each.tests if test.verdict == "JE"), each.note)
-                found.append(_about(results, suite, said))
-        return found
+    def reasons(each: SubmissionResult) -> list[str]:
+        said = next((test.note for test in each.tests if test.verdict == "JE"), each.note)
+        return [str(said)] if each.is_unjudged and each.problem not in broken else []
 
-    return _by_reason([_Reasons(each, reasons(each)) for each in standings])
+    return _by_what_is_said(results, standings, reasons)
 
 
 def _broken_rules(results: Results, standings: list[Standing]) -> list[str]:
@@ -137,25 +151,25 @@ def _by_what_is_said(
 ) -> list[str]:
     """Return a line for each thing that is said of a submission, with all of its students."""
 
-    def reasons(standing: Standing) -> list[str]:
-        own = zip(standing.submissions, results.problems, strict=True)
-        return [_about(results, suite, said) for each, suite in own for said in said_of(each)]
+    return _by_reason(
+        _Said(standing.label_at(each.problem), _about(results, suite, said))
+        for standing in standings
+        for each, suite in zip(standing.submissions, results.problems, strict=True)
+        for said in said_of(each)
+    )
 
-    return _by_reason([_Reasons(each, reasons(each)) for each in standings])
 
-
-def _by_reason(students: list[_Reasons]) -> list[str]:
+def _by_reason(said: Iterable[_Said]) -> list[str]:
     """Return a line for each reason, with the names of all the students who have it."""
     labels: dict[str, list[str]] = defaultdict(list)
-    for student in students:
-        for reason in student.reasons:
-            labels[reason].append(student.standing.label)
+    for label, reason in said:
+        labels[reason].append(label)
     return [joined(": ", ", ".join(names), reason) for reason, names in labels.items()]
 
 
 def _undeclared(results: Results, standings: list[Standing]) -> list[str]:
     return [
-        _about(results, suite, standing.label, remark_on(each, suite))
+        _about(results, suite, standing.label_at(each.problem), remark_on(each, suite))
         for standing in standings
         for each, suite in zip(standing.submissions, results.problems, strict=True)
         if each.declared and each.declared.unmet
@@ -174,7 +188,11 @@ def _answer_senders(results: Results, standings: list[Standing]) -> list[str]:
         answered = [each for each in standing.submissions if each.choice and not each.language]
         if answered:
             lines.append(
-                joined(": ", standing.label, joined(", ", *(each.problem for each in answered)))
+                joined(
+                    ": ",
+                    standing.label_at(answered[0].problem),
+                    joined(", ", *(each.problem for each in answered)),
+                )
             )
     return lines
 
@@ -200,7 +218,7 @@ def _changed_grades(results: Results, standings: list[Standing]) -> list[str]:
 def _instead_of(standing: Standing, grade: str, computed: str) -> str:
     return Text(
         "{name}: {grade} (computed: {computed})",
-        name=standing.label,
+        name=standing.label_at(None),
         grade=grade or "-",
         computed=computed or "-",
     )
@@ -229,7 +247,7 @@ def _relaxed_hints(results: Results) -> list[str]:
 
 def _placed_unnamed(standings: list[Standing]) -> list[str]:
     return [
-        joined(": ", standing.label, name_of(each.problem), each.choice.note)
+        joined(": ", standing.label_at(each.problem), name_of(each.problem), each.choice.note)
         for standing in standings
         for each in standing.submissions
         if each.choice and each.choice.note.id in _PLACED_UNNAMED
@@ -238,7 +256,7 @@ def _placed_unnamed(standings: list[Standing]) -> list[str]:
 
 def _rivals(standings: list[Standing]) -> list[str]:
     return [
-        joined(": ", standing.label, ", ".join(each.rivals))
+        joined(": ", standing.label_at(each.problem), ", ".join(each.rivals))
         for standing in standings
         for each in standing.submissions
         if each.rivals and not each.review

@@ -15,7 +15,7 @@ from pipeline.grader.reports.hiding import for_its_author, for_students
 from pipeline.grader.reports.junit import junit_xml
 from pipeline.grader.reports.marks import marks_files
 from pipeline.grader.reports.moodle.worksheet import Worksheet
-from pipeline.grader.reports.page import report_html
+from pipeline.grader.reports.page.rendering import report_html
 from pipeline.grader.reports.spreadsheet import grades_csv
 from pipeline.grader.reports.suggested import SUGGESTED, suggested_files
 from pipeline.messages.text import Text, joined

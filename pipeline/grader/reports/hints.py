@@ -4,7 +4,8 @@ import re
 from typing import NamedTuple
 
 from pipeline.compare.verdicts import FailureKind
-from pipeline.grader.judging.results import TestResult
+from pipeline.grader.judging.results import Cause, CauseKind, SubmissionResult, TestResult
+from pipeline.grader.sandbox.compiler_output import first_error_in
 from pipeline.messages.text import Text
 
 _C, _PYTHON, _JAVA, _JS, _PASCAL = (
@@ -114,7 +115,15 @@ _ON_FAILURES = (
     _Hint(_PASCAL, r"error 215\b|EIntOverflow", _TOO_LARGE),
     _Hint(
         (),
-        {FailureKind.CPU_LIMIT, FailureKind.OUTPUT_LIMIT},
+        {FailureKind.OUTPUT_LIMIT},
+        Text(
+            "it prints without end: find the loop that prints those lines, and check that its"
+            " condition can become false, at the end of the input too"
+        ),
+    ),
+    _Hint(
+        (),
+        {FailureKind.CPU_LIMIT},
         Text("look for a loop that never ends; if there is none, a faster method is needed"),
     ),
     _Hint(
@@ -155,11 +164,70 @@ _ON_COMPILING = (
     ),
     _Hint((), "", Text("mend the first error and try again: the others often follow from it")),
 )
+_ON_CAUSES: dict[CauseKind, Text] = {
+    "no-ampersand": Text("`scanf` needs the address of a number's variable: write `&` before it"),
+    "integer-division": Text(
+        "dividing two integers drops the decimals, even if the result then goes into a `double`:"
+        " make one side decimal first, as in `a / 2.0`"
+    ),
+    "overflow": Text(
+        "a number grows past what an `int` holds, about two billion: use `long long` for the"
+        " variables and for the calculation, and print it with `%lld` or `cout`"
+    ),
+    "slow": Text(
+        "the program is right but slow: given more time on the smallest test that it failed, it"
+        " answered in {seconds} s. Look for work that is repeated, or for a faster method"
+    ),
+    "unfinished": Text(
+        "it ends on the smaller inputs, but not on this one, even in {seconds} s: it probably needs"
+        " a faster method, unless a loop never ends on such an input"
+    ),
+    "endless": Text(
+        "it does not end even in {seconds} s, and the size of the input does not explain that: look"
+        " for a loop whose condition never becomes false"
+    ),
+}
+_ON_CAUSES_IN: dict[tuple[CauseKind, str | None], Text] = {
+    ("integer-division", "python"): Text("`//` drops the decimals: divide with `/`"),
+    ("overflow", "java"): Text(
+        "a number grows past what an `int` holds, about two billion: use `long` for the variables"
+        " and for the calculation"
+    ),
+}
+_SEND_THE_SOURCE = Text(
+    "Next time, hand in the source file itself, the one that you compile or run. A PDF, a document"
+    " or a picture cannot be run. Ask your teacher whether you may still send it."
+)
+_NEXT_STEPS = {  # by the id of the note that says why no program was graded
+    "nothing-usable": _SEND_THE_SOURCE,
+    "unreadable-code": _SEND_THE_SOURCE,
+    "bad-archive": Text(
+        "Pack your files again as a zip with no password, and ask whether you may still send it."
+    ),
+    "nothing-for-problem": Text(
+        "If one of your files is for this exercise, tell your teacher which; next time, name it"
+        " {exercise}. If you left it out, ask whether you may still hand it in."
+    ),
+    "nothing": Text(
+        "If you did hand it in, tell your teacher when. If not, ask whether you still may."
+    ),
+}
+
+
+def hint_on_cause(cause: Cause, language: str | None) -> Text:
+    words = _ON_CAUSES_IN.get((cause.kind, language), _ON_CAUSES[cause.kind])
+    return Text(words.template, seconds=cause.seconds or 0.0)
+
+
+def next_step_for(submission: SubmissionResult) -> Text | None:
+    """Return what a student can do about an exercise for which nothing of theirs was graded."""
+    words = _NEXT_STEPS.get(submission.note.id) if submission.note else None
+    return Text(words.template, exercise=submission.problem or "") if words else None
 
 
 def hint_on(test: TestResult, language: str | None) -> Text | None:
     """Return what a student could try after this test's failure, if any hint fits."""
-    if language is None or test.note is None:
+    if language is None or test.note is None or test.cause:
         return None
     if test.relaxed_accepts and test.verdict == "WA":
         return Text("the answer seems to be there: print only what is expected, with no prompts")
@@ -169,8 +237,8 @@ def hint_on(test: TestResult, language: str | None) -> Text | None:
 
 
 def hint_on_compiling(compiler_said: str, language: str | None) -> Text | None:
-    """Return what a student could try after this compiler's output."""
-    return _first(_ON_COMPILING, language, compiler_said)
+    """Return what a student could try after this compiler's first error."""
+    return _first(_ON_COMPILING, language, first_error_in(compiler_said))
 
 
 def _first(

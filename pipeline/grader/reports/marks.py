@@ -45,7 +45,10 @@ def marking(folder: Path) -> Iterator[None]:
     """Keep every other process and thread from saving marks. A grading does not hold this up."""
     with open(folder / STATE / "marks.lock", "wb") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        yield
+        try:
+            yield
+        finally:
+            fcntl.flock(lock, fcntl.LOCK_UN)  # a process that was forked meanwhile has it open too
 
 
 def save_marks(file: Path, marks: Iterable[Adjustment], scale: Scale) -> None:

@@ -13,7 +13,8 @@ _LINES_OF_A_START = 20
 def input_panes(data: TestData) -> Iterator[Block]:
     """Yield the panes that show what a test gives a program: its input, and its files."""
     title = Text("The test's code") if data.kind == "code" else Text("Input")
-    yield start_pane(title, data.input)
+    if data.input.size or not (data.arguments or data.files):
+        yield start_pane(title, data.input)
     for name, start in data.files.items():
         yield start_pane(Text("The file {file}", file=name), start)
 

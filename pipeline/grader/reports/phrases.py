@@ -97,10 +97,10 @@ def sentence_on(submission: SubmissionResult, standing: Standing, scale: Scale) 
     """Return the one sentence that sums up a submission for its student."""
     given = standing.given_for(submission)
     instead = Text("the teacher's grade counts instead: {grade}", grade=grade_out_of(scale, given))
-    return joined("; ", _outcome_of(submission), None if given is None else instead)
+    return joined("; ", outcome_of(submission), None if given is None else instead)
 
 
-def _outcome_of(submission: SubmissionResult) -> Text:
+def outcome_of(submission: SubmissionResult) -> Text:
     if submission.is_unjudged:
         return Text("No score yet: the judge failed, which does not count against the student")
     if submission.score is None:
@@ -217,7 +217,8 @@ def adjustments_of(student: StudentResult, scale: Scale) -> list[Text]:
     for each in student.adjustments:
         grade = grade_on(scale, each.grade)
         given = Text("the teacher gave {grade}", grade=grade) if grade else None
-        lines.append(joined(": ", each.problem, given, each.comment))
+        if given or each.comment:
+            lines.append(joined(": ", each.problem, given, each.comment))
     return lines
 
 

@@ -68,7 +68,7 @@ class Revealed:
             pairs = [each for each in self.results.similar if each.problem == check.problem]
             lines.append(self._about(check, _outcome_of(check, len(pairs))))
             for pair in pairs[:_PAIRS_LISTED]:
-                names = all_of(*(self.standings[at].label for at in self.places_of(pair)))
+                names = all_of(*self._names(pair))
                 lines.append(self._about(pair, names, likeness_of(pair)))
         return lines
 
@@ -81,7 +81,10 @@ class Revealed:
         return next(each for each in self.results.problems if each.problem == found.problem)
 
     def _labels(self, found: OfStudents) -> Text:
-        return some_of([self.standings[at].label for at in self.places_of(found)], _NAMES_IN_A_LINE)
+        return some_of(self._names(found), _NAMES_IN_A_LINE)
+
+    def _names(self, found: OfStudents) -> list[str]:
+        return [self.standings[at].label_at(found.problem) for at in self.places_of(found)]
 
     def _about(self, found: OfStudents, *parts: str) -> str:
         return joined(": ", found.problem if len(self.results.problems) > 1 else None, *parts)
@@ -90,7 +93,8 @@ class Revealed:
 def doubt_in(doubt: DoubtfulKey, suite: SuiteSummary) -> Text:
     """Describe a test whose answer most of the class disagrees with."""
     return Text(
-        "on test {test}, {agreeing} of {total} students print the same output, which is refused",
+        "on test {test}, {agreeing} of the {total} programs that ran print the same output,"
+        " which is refused",
         test=suite.titles[doubt.test],
         agreeing=len(doubt.names),
         total=doubt.out_of,
@@ -99,13 +103,23 @@ def doubt_in(doubt: DoubtfulKey, suite: SuiteSummary) -> Text:
 
 def mistake_in(mistake: Mistake, suite: SuiteSummary) -> Text:
     """Describe a mistake that several students share."""
+    if error := mistake.compiler_error:
+        return Text(
+            "{students} students have the same compiler error: {error}",
+            students=len(mistake.names),
+            error=error,
+        )
     return plural(
         "{students} students fail test {tests} in the same way",
         "{students} students fail tests {tests} in the same way",
         len(mistake.tests),
         students=len(mistake.names),
-        tests=some_of([suite.titles[each] for each in mistake.tests], _NAMES_IN_A_LINE),
+        tests=tests_of(mistake, suite),
     )
+
+
+def tests_of(mistake: Mistake, suite: SuiteSummary) -> Text:
+    return some_of([suite.titles[each] for each in mistake.tests], _NAMES_IN_A_LINE)
 
 
 def finding_of(probe: Probe) -> Text:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from pipeline.grader.judging.results import Results, StudentResult, SubmissionResult
+from pipeline.grader.reports.markup import link
 
 
 @dataclass(frozen=True)
@@ -13,10 +14,18 @@ class Standing:
     student: StudentResult
     label: str  # the name, and the id too if another student has that name
     submissions: list[SubmissionResult]  # one for each exercise
+    place: int | None = None  # in the class, where its labels are to be links
 
     @property
     def needs_review(self) -> bool:
         return any(each.review for each in self.submissions)
+
+    def label_at(self, problem: str | None) -> str:
+        """Return the label for a line about one exercise. On the page, that links to its result."""
+        if self.place is None:
+            return self.label
+        problems = [each.problem for each in self.submissions]
+        return link(self.label, self.place, problems.index(problem) if problem in problems else 0)
 
     def given_for(self, submission: SubmissionResult) -> float | None:
         """Return the grade that the teacher gave for this submission's exercise, or None."""

@@ -1,10 +1,12 @@
 """Renders a page of `templates/`. Every value is escaped, and `_("…")` translates a text."""
 
+from base64 import b64encode
 from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from pipeline.grader.reports.markup import as_html
 from pipeline.messages.text import Text
 from pipeline.messages.translator import Translator
 
@@ -22,6 +24,10 @@ def asset(*names: str) -> str:
     return "\n".join((_FOLDER / name).read_text(encoding="utf-8") for name in names)
 
 
+def _data_url(text: str) -> str:
+    return f"data:application/octet-stream;base64,{b64encode(text.encode()).decode()}"
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(
@@ -32,5 +38,6 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.globals["asset"] = asset
+    environment.filters |= {"marked": as_html, "data_url": _data_url}
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     return environment

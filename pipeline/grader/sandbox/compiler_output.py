@@ -6,6 +6,15 @@ from collections.abc import Collection
 _WARNING = re.compile(r"\S.*?: warning: ")
 _NOTE = re.compile(r"\S.*?: note: ")
 _CONTEXT = re.compile(r"\S.*: (In .*|At top level|At global scope):$|In file included from ")
+_ERROR = re.compile(
+    r"(?m)(?:\berror: |\b(?:Error|Fatal): |^(?=\w+Error: )|(?=undefined reference))(?P<error>.*)"
+)
+
+
+def first_error_in(said: str) -> str:
+    """Return the words of a compiler's or a linker's first error, less its place; or else ""."""
+    found = _ERROR.search(said)
+    return found["error"] if found else ""
 
 
 def without_warnings(output: str) -> str:

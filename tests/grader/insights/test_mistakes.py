@@ -52,7 +52,7 @@ def test_a_key_that_most_of_the_class_contradicts_is_said_first(tmp_path):
     write_tree(tmp_path, SUM | students | {"t/2.out": "15", "t/exercise.toml": 'hidden = ["2"]'})
     said = pipeline("grade", "--tests", "t", "--class", "c", "-o", "o", status=1).stdout
     _, heading, line, *_ = said.splitlines()
-    assert "Doubtful keys" in heading and "test 2, 2 of 3 students" in line and "14" not in said
+    assert "Doubtful keys" in heading and "test 2, 2 of the 3 programs" in line and "14" not in said
     results = results_in(tmp_path / "o")
     assert [each["test"] for each in results["doubtful_keys"]] == ["2"]
     assert [each["score"] for each in results["students"]] == [75, 50, 50]

@@ -39,8 +39,8 @@ def test_each_file_that_gave_no_result_is_listed_with_its_reason():
     assert "damaged" in reasons["ex1.zip"]
     assert results.skipped == [f"ana/{file}: {why}" for file, why in reasons.items()]
     assert "ex1_velho.py: ex1.py was graded instead" in Path("out/feedback/ana.txt").read_text()
-    for page in ("report.html", "feedback/ana.html"):
-        assert "&lt;b&gt;relatorio.pdf" in Path("out", page).read_text()
+    assert "&lt;b&gt;relatorio.pdf" in Path("out/feedback/ana.html").read_text()
+    assert r"\u003cb\u003erelatorio.pdf: it is in no" in Path("out/report.html").read_text()
 
 
 STUDENTS = {

@@ -5,7 +5,7 @@ import pytest
 from pipeline.archives.tree import File, Tree
 from pipeline.grader.judging.adjustments import Adjustment
 from pipeline.grader.judging.changes import Record
-from pipeline.grader.judging.grades import Policy, is_settled, remarks_on, standing
+from pipeline.grader.judging.grades import Policy, is_settled, remarks_on, with_grade
 from pipeline.grader.judging.results import StudentResult, SubmissionResult
 from pipeline.grader.judging.scales import Scale
 from pipeline.grader.submissions.student import Student
@@ -39,7 +39,7 @@ def result_of(scores, given=None, weights=WEIGHTS, **facts):
         )
         for name, score in zip(weights, scores, strict=True)
     }
-    return standing(Record(student, own), weights, POLICY.scale, POLICY.late_percent)
+    return with_grade(Record(student, own), weights, POLICY.scale, POLICY.late_percent)
 
 
 @pytest.mark.parametrize(

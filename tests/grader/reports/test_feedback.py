@@ -2,6 +2,8 @@
 
 import re
 import subprocess
+from base64 import b64decode
+from pathlib import Path
 from textwrap import dedent
 
 import pytest
@@ -143,6 +145,11 @@ def test_a_long_last_line_and_an_exception_of_any_name_are_shown(feedback):
     assert "298 299" in feedback["long"] and "an error: MeuErro: ruim" in feedback["long"]
 
 
+def downloads_in(page):
+    links = re.findall(r'download="(.*?)" href="data:.*?,(.*?)"', Path(page).read_text())
+    return {name: b64decode(content) for name, content in links}
+
+
 @pytest.mark.parametrize(
     "driver, text, file, own",
     [
@@ -160,10 +167,53 @@ def test_the_steps_at_home_work_with_a_driver(tmp_path, driver, text, file, own)
     grade([file], tests="t", out="out")
     said = (tmp_path / f"out/feedback/{file}.txt").read_text()
     name = re.search(rf"First save the code of {file} as (\S+)\.\n", said)[1]
-    assert f"Ask your teacher for {driver}" in said
-    write_tree(tmp_path / "home", {name: own, driver: text, "input.txt": "7"})
+    write_tree(tmp_path / "home", {name: own, **downloads_in(f"out/feedback/{file}.html")})
     commands = said.partition("input.txt, and run:\n")[2].partition("\n\n")[0]
     assert subprocess.run(["sh", "-ec", commands], cwd="home", capture_output=True).stdout == b"7\n"
+
+
+@pytest.mark.parametrize("is_shared", [True, False])
+def test_a_long_input_and_the_driver_are_supplied_and_our_frames_are_not(tmp_path, is_shared):
+    driver, given = "from aluno import f\nprint(f(input()))\n", "x" * 3000 + "\n"
+    files = {"t/1.in": given, "t/1.out": "1", "t/files/main.py": driver, "t/1.args": "it\\'s a,b"}
+    files |= {"t/files/aluno.py": "def f(x): return 0", "a.py": "def f(x): return 1 / 0"}
+    write_tree(tmp_path, files | {"t/exercise.toml": f"share_files = {str(is_shared).lower()}"})
+    grade(["a.py"], tests="t", out="out")
+    supplied = {"input.txt": given.encode()} | ({"main.py": driver.encode()} if is_shared else {})
+    assert downloads_in("out/feedback/a.py.html") == supplied
+    said = Path("out/feedback/a.py.txt").read_text()
+    assert "Get-Content input.txt | python main.py 'it''s' 'a,b'" in said
+    assert re.findall(r'File "(.*?)"', said) == ["main.py", "a.py"]
+    assert ("Ask your teacher for main.py" in said) != is_shared
+
+
+def test_a_students_copy_of_the_teachers_exception_is_not_taken_for_their_program(tmp_path):
+    driver = "public class Main { public static void main(String[] a) throws Erro { Conta.f(); } }"
+    files = {"t/1.in": "", "t/1.out": "1", "t/files/Main.java": driver}
+    files |= {"t/files/Erro.java": "public class Erro extends Exception {}"}
+    own = {"Conta.java": "class Conta { static void f() {} }", "Erro.java": "class Erro { }"}
+    write_tree(tmp_path, files | under("ana", own))
+    assert grade(["ana"], tests="t", out="out").submissions[0].file == "Conta.java"
+    assert "First save" not in Path("out/feedback/ana.txt").read_text()
+
+
+def test_the_sum_shows_each_step_and_work_that_was_not_graded_has_a_next_one(tmp_path):
+    groups = 'groups = [{tests = ["1"], points = 1}, {tests = ["2"], points = 7}]\nweight = 3\n'
+    rule = '[[rules]]\nforbid = { names = ["abs"] }\npenalty = 25'
+    files = {f"t/ex{e}/{n}.{kind}": str(n) for e in "123" for n in "12" for kind in ("in", "out")}
+    files |= {"t/ex1/exercise.toml": groups + rule, "c/bia/a.pdf": "%PDF-"}
+    write_tree(tmp_path, files | {"c/ana/ex1.py": "print(abs(1))", "c/ana/ex2.py": "print(2)"})
+    grade(class_="c", tests="t", max_grade=10, out="out")
+    said = Path("out/feedback/ana.txt").read_text()
+    assert said.partition("How the grade adds up:\n")[2].splitlines()[:5] == [
+        "    ex1: 1 + 0 = 1 of 8 points → 12.5; less 25% for rules → 9.38",
+        "    ex2: 1 of 2 tests → 50",
+        "    ex3: nothing to grade → 0",
+        "    Mean: (9.38 * 3 + 50 * 1 + 0 * 1) / 5 = 15.63".replace("*", "\N{MULTIPLICATION SIGN}"),
+        "    Grade: 15.63 of 100 is 1.56 / 10",
+    ]
+    assert "next time, name it ex3" in said
+    assert Path("out/feedback/bia.txt").read_text().count("hand in the source file itself") == 1
 
 
 def test_a_java_file_is_to_be_named_after_its_class(feedback):

@@ -97,7 +97,7 @@ def test_what_needs_the_teacher_heads_every_report(tmp_path):
         rows = [(row["Name"], row["Mean"], row["Review"]) for row in csv.DictReader(table)]
     assert rows == [("zeca", "", reason), ("ana", "33.33", ""), ("bia", "100", "")]
     page = (tmp_path / "out/report.html").read_text()
-    assert page.index(reason) < page.index("bia: ex1, ex2, ex3") < page.index("</section>")
+    assert page.index(reason) < page.index(": ex1, ex2, ex3")
     assert [
         (s["name"], s["score"], s["grade"]) for s in results_in(tmp_path / "out")["students"]
     ] == [

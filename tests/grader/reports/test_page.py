@@ -16,8 +16,8 @@ MARKUP = "<img src=x onerror=document.title=1>"
 LONG = "Maria Eduarda de Albuquerque Cavalcanti Vasconcelos de Andrade Gonçalves Nascimento"
 CRASH = f"# 😀 </script>{MARKUP}\nprint('{MARKUP}')\nprint(1 // 0)\n"
 WORK = {
-    "Fábio da Silva/ex1.py": python("a + b"),
-    "Fábio da Silva/ex2.py": python("a * b"),
+    "Fábio D\u2019Ávila/ex1.py": python("a + b"),
+    "Fábio D\u2019Ávila/ex2.py": python("a * b"),
     f"{LONG}/ex1.py": python("a * b"),
     f"{MARKUP}/ex1.py": CRASH,
     "Bia/ex1.py": python("'', a + b"),
@@ -27,7 +27,8 @@ WORK = {
     "Dora/ex1/2.out": "14",
     "Dora/ex1/3.out": "10",
 }
-EVERYONE = [MARKUP, "Bia", "Caio", "Dora", "Fábio da Silva", LONG]
+FABIO = "Fábio D\u2019Ávila"
+EVERYONE = [MARKUP, "Bia", "Caio", "Dora", FABIO, LONG]
 
 
 @pytest.fixture(scope="module")
@@ -84,6 +85,41 @@ def test_it_opens_on_the_class_below_what_needs_the_teacher(browser, visit):
     assert "For the teacher only" in browser.texts("header")[0]
 
 
+@pytest.mark.parametrize("address", [{}, {"exercise": "ex1"}])
+def test_each_bar_and_each_count_leads_to_as_many_students(browser, visit, address):
+    visit(**address)
+    counted = ".histogram a, .figures a, .exercise .ranking a"
+    counts = [
+        int((each.find_elements("tag name", "b") or [each])[0].text.partition("/")[0])
+        for each in browser.shown(counted)
+    ]
+    assert sum(map(int, browser.texts(".histogram a b"))) == len(EVERYONE)
+    for at, count in enumerate(counts):
+        link = browser.shown(counted)[at]
+        link.click()
+        wanted = link.get_attribute("href").partition("show=")[2].replace("%3A", ":")
+        choice = browser.shown("select")[0]
+        wait_for(lambda: choice.get_property("value") == wanted.replace("%2F", "/"))  # noqa: B023
+        assert len(rows(browser)) == count
+
+
+def test_names_in_lists_and_the_exercises_bars_are_links(browser, visit):
+    visit()
+    browser.shown(".finding a")[0].click()
+    browser.arrive("Caio")
+    visit()
+    assert browser.texts(".ranking b") == ["40", "20", "0"]
+    browser.shown(".ranking a")[1].click()
+    browser.arrive("ex2")
+
+
+def test_a_badge_stays_whole_and_an_output_is_copied_without_its_numbers(browser, out):
+    browser.open(next(out.glob("feedback/Maria*.html")), "", 390)
+    copied = "getSelection().selectAllChildren(arguments[0]); return getSelection().toString()"
+    assert browser.execute_script(copied, browser.shown("pre")[1]).strip() == "5"
+    assert all(each.rect["height"] < 25 for each in browser.shown(".badge"))
+
+
 def test_a_result_has_the_input_both_outputs_the_source_and_the_command(browser, visit):
     visit()
     browser.shown("thead a")[0].click()
@@ -125,13 +161,13 @@ def test_each_summary_is_true(browser, visit, address, said, unsaid):
 
 def test_filters_and_order_are_in_the_address_and_survive_back(browser, visit):
     visit(exercise="ex1")
-    browser.shown("input[type=search]")[0].send_keys("fabio silva")
-    assert browser.texts("tbody th") == ["Fábio da Silva"]
+    browser.shown("input[type=search]")[0].send_keys("d'avila fabio")
+    assert browser.texts("tbody th") == [FABIO]
     browser.shown("tbody th a")[0].click()
     browser.arrive("Fábio")
     browser.back()
     browser.arrive("ex1")
-    assert browser.texts("tbody th") == ["Fábio da Silva"]
+    assert browser.texts("tbody th") == [FABIO]
     browser.shown("input[type=search]")[0].send_keys(Keys.CONTROL, "a", Keys.DELETE)
     Select(browser.shown("select")[0]).select_by_visible_text("Not accepted")
     for _ in range(2):
@@ -237,7 +273,7 @@ def test_what_the_class_reveals_leads_to_examples_and_to_pairs(browser, revealin
     browser.open(revealing, "#exercise=", width, scheme)
     browser.execute_script("for (const each of document.querySelectorAll('details')) each.open = 1")
     doubts, mistakes, exposed, pairs = browser.texts(".revealed")
-    assert "2 of 3 students" in doubts and "Caio" in exposed and "% alike" in pairs
+    assert "2 of the 3 programs" in doubts and "Caio" in exposed and "% alike" in pairs
     assert "fail tests 1, 2, 3 in the same way" in mistakes and "expected '5', got '6'" in mistakes
     assert (browser.violations(), browser.overflows()) == ([], False)
 
@@ -246,3 +282,13 @@ def test_what_the_class_reveals_leads_to_examples_and_to_pairs(browser, revealin
     marked = browser.texts(".shared")
     assert any("t8 = " in each for each in marked) and not any("own" in each for each in marked)
     assert (browser.violations(), browser.overflows(), browser.shown("img")) == ([], False, [])
+
+
+@pytest.mark.needs("gcc", "pdftotext")
+def test_a_doubtful_key_is_flagged_and_a_mistake_prints_with_no_names(browser, revealing, tmp_path):
+    browser.open(revealing, "#exercise=&student=Bia&test=1")
+    assert "Check this test's key" in browser.texts("#result .finding")[0]
+    browser.open(revealing, "#exercise=&mistake=1")
+    (page,) = browser.printed(tmp_path / "page.pdf")
+    assert "2 students fail" in page and "expected '5', got '6'" in page
+    assert not any(each in page for each in ("Bia", "img", "a.py", "teacher"))

@@ -9,6 +9,7 @@ from itertools import count
 from pipeline.grader.judging.results import Results
 from pipeline.grader.reports.feedback.letter import letter_to
 from pipeline.grader.reports.feedback.text import as_text
+from pipeline.grader.reports.markup import PageTranslator
 from pipeline.grader.reports.standings import standings_of
 from pipeline.grader.reports.templating import rendered
 from pipeline.messages.translator import Translator
@@ -16,6 +17,7 @@ from pipeline.messages.translator import Translator
 
 def feedback_files(results: Results, say: Translator) -> dict[str, bytes]:
     """Return each student's text and page, and feedback.zip, by path in the report folder."""
+    say = PageTranslator(say.lang)
     files: dict[str, bytes] = {}
     taken: set[str] = set()
     uploads: dict[str, bytes] = {}

@@ -1,11 +1,17 @@
 """Composes one student's feedback, in the order in which they need it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
+from pipeline.grader.judging.changes import Record
+from pipeline.grader.judging.grades import is_settled, with_grade
 from pipeline.grader.judging.results import Results, StudentResult, SubmissionResult, SuiteSummary
 from pipeline.grader.reports.blocks import Block, aside, heading
+from pipeline.grader.reports.comments import comments_on
 from pipeline.grader.reports.explaining import Explainer
+from pipeline.grader.reports.feedback.at_home import at_home
+from pipeline.grader.reports.hints import next_step_for
 from pipeline.grader.reports.phrases import (
     UNUSED,
     changes_to,
@@ -15,6 +21,7 @@ from pipeline.grader.reports.phrases import (
     sentence_on,
 )
 from pipeline.grader.reports.standings import Standing
+from pipeline.grader.reports.sums import Line, lines_of
 from pipeline.messages.text import Text, joined
 from pipeline.messages.translator import Translator
 
@@ -29,6 +36,7 @@ class Section(NamedTuple):
     verdict: str
     score: str  # empty if there is none
     sentence: str
+    next_step: str  # where nothing was graded
     blocks: list[Block]
 
 
@@ -39,6 +47,8 @@ class Letter(NamedTuple):
     grade: str
     changes: list[str]
     sections: list[Section]
+    sum: list[Line]
+    sum_heading: str
     unused: list[str]  # files, each with the reason
     unused_heading: str
 
@@ -51,31 +61,73 @@ class Letter(NamedTuple):
 
 def letter_to(standing: Standing, results: Results, say: Translator) -> Letter:
     """Return one student's feedback. `results` must already be stripped of hidden tests."""
-    sections = [
-        Section(
-            number,
-            say(heading_of(suite)),
-            each.verdict,
-            "" if each.score is None else say(joined(" / ", each.score, 100)),
-            say(sentence_on(each, standing, results.scale)),
-            [block.translated(say) for block in _blocks(each, suite, results)],
-        )
-        for number, (each, suite) in enumerate(
-            zip(standing.submissions, results.problems, strict=True), 1
-        )
-    ]
-    student, scale = standing.student, results.scale
-    unused, title = list(map(say, _unused(student))), say(UNUSED)
-    if group := standing.submissions[0].group:  # members share a letter; their grades may differ
-        grade = grade_out_of(scale, student.computed_grade)
-        said = Text("The group's grade, before lateness and adjustments: {grade}", grade=grade)
-        return Letter(group, say(said), [], sections, unused, title)
+    group, scale = standing.submissions[0].group, results.scale
+    standing = _of_the_group(standing, results) if group else standing
+    student = standing.student
     grade, changes = grade_out_of(scale, student.grade), changes_to(student, scale)
     if student.kept_grade:
         computed = None if student.grade is None else Text("the tests give {grade}", grade=grade)
         changes.append(joined("; ", Text("the teacher gave this grade"), computed))
     said = Text("Grade: {grade}", grade=student.kept_grade or grade)
-    return Letter(standing.label, say(said), list(map(say, changes)), sections, unused, title)
+    if group:
+        said = Text(
+            "The group's grade, before lateness and anyone's own adjustments: {grade}", grade=grade
+        )
+    own = zip(standing.submissions, results.problems, strict=True)
+    sections = [
+        _section(number, *each, standing, results, say) for number, each in enumerate(own, 1)
+    ]
+    return Letter(
+        title=group or standing.label,
+        grade=say(said),
+        changes=list(map(say, changes)),
+        sections=_with_each_step_once(sections),
+        sum=[Line(*map(say, each)) for each in lines_of(standing, results)],
+        sum_heading=say(Text("How the grade adds up")),
+        unused=list(map(say, _unused(student))),
+        unused_heading=say(UNUSED),
+    )
+
+
+def _with_each_step_once(sections: list[Section]) -> list[Section]:
+    """Return the sections with a next step that several share only in the last of them."""
+    last = {each.next_step: each.number for each in sections}
+    return [e if last[e.next_step] == e.number else e._replace(next_step="") for e in sections]
+
+
+def _of_the_group(standing: Standing, results: Results) -> Standing:
+    """Return a member's standing with only what holds for all, since a group shares one letter."""
+    group = standing.submissions[0].group
+    members = {(each.name, each.student_id) for each in results.submissions if each.group == group}
+    others = [each for each in results.students if (each.name, each.student_id) in members]
+    own = standing.student
+    shared = [each for each in own.adjustments if all(each in e.adjustments for e in others)]
+    student = StudentResult(
+        name=own.name, score=None, grade=None, adjustments=shared, unused=own.unused
+    )
+    record = Record(student, {each.problem: each for each in standing.submissions})
+    return replace(standing, student=with_grade(record, results.weights, results.scale, 0))
+
+
+def _section(
+    number: int,
+    submission: SubmissionResult,
+    suite: SuiteSummary,
+    standing: Standing,
+    results: Results,
+    say: Translator,
+) -> Section:
+    adjusted = standing.student.adjustment_of(submission.problem)
+    blocks = [*comments_on(submission, adjusted), *_blocks(submission, suite, results)]
+    return Section(
+        number,
+        say(heading_of(suite)),
+        submission.verdict,
+        "" if submission.score is None else say(joined(" / ", submission.score, 100)),
+        say(sentence_on(submission, standing, results.scale)),
+        "" if is_settled(suite.problem, standing.student) else say(next_step_for(submission)),
+        [block.translated(say) for block in blocks],
+    )
 
 
 def _unused(student: StudentResult) -> list[Text]:
@@ -89,14 +141,14 @@ def _blocks(submission: SubmissionResult, suite: SuiteSummary, results: Results)
     explainer = Explainer(submission, suite)
     yield from explainer.facts()
     if submission.verdict == "CE" and not submission.was_tried:
-        yield from explainer.at_home(None)
+        yield from at_home(submission, suite, None)
     if failure := explainer.smallest_failure():
         title = Text("A small input on which the program fails")
         if name := failure.result.name:
             title = Text("The smallest test that fails: {name}", name=suite.titles[name])
         yield heading(title)
         yield from explainer.run(*failure)
-        yield from explainer.at_home(failure)
+        yield from at_home(submission, suite, failure.data)
     yield from explainer.failures()
     yield from explainer.advice()
     if submission.language:

@@ -6,6 +6,7 @@ from textwrap import indent
 
 from pipeline.grader.reports.blocks import Block, line
 from pipeline.grader.reports.feedback.letter import Letter
+from pipeline.grader.reports.markup import as_plain
 
 _WIDEST_RULE = 78
 
@@ -15,13 +16,17 @@ def as_text(letter: Letter) -> str:
     for section in letter.sections:
         score = f" ({section.score})" if section.score else ""
         lines.append(f"{section.heading}{score}: {section.sentence}.")
+        if section.next_step:
+            lines.append(f"    {section.next_step}")
+    lines += ["", f"{letter.sum_heading}:", *(f"    {e.title}: {e.steps}" for e in letter.sum)]
     for section in letter.details:
         lines += ["", "", *_underlined(section.heading, "-")]
-        for last, block in pairwise([line("", ""), *section.blocks]):
+        printed = (each for each in section.blocks if each.kind != "file" or each.text)
+        for last, block in pairwise([line("", ""), *printed]):
             lines += _lines(block, last)
     if letter.unused:
         lines += ["", "", *_underlined(letter.unused_heading, "-"), *letter.unused]
-    return "\n".join([*lines, ""])
+    return as_plain("\n".join([*lines, ""]))
 
 
 def _lines(block: Block, last: Block) -> Iterator[str]:
@@ -33,7 +38,9 @@ def _lines(block: Block, last: Block) -> Iterator[str]:
             yield f"## {block.title}"
         case "line" | "aside":
             yield ": ".join(filter(None, [block.title, block.text]))
-        case "pane" | "listing":
+        case "file":
+            yield from (f"{block.title}:", indent(block.text, "    "))
+        case "pane" | "listing" | "diff":
             yield f"{block.title}:"
             yield indent(block.text + block.marked + block.rest, "    ")
 

@@ -6,14 +6,39 @@ const { words, verdicts, exercises, students } = data;
 const language = document.documentElement.lang;
 const numbers = new Intl.NumberFormat(language, { maximumFractionDigits: 2, useGrouping: false });
 const TALL = 25; // lines, above which a text scrolls
+const MARKED = /([\ue000-\ue002])(.*?)\1/s; // as reports/markup.py writes code, gutters and links
+const MARKS = {
+  "\ue000": (text) => element("code", {}, text),
+  "\ue001": (text) => element("span", { class: "gutter" }, text),
+  "\ue002"(text) {
+    const [, student, exercise, name] = text.match(/(\d+) (\d+) (.*)/s);
+    return element("a", { href: resultHref(students[student], exercise) }, name);
+  },
+};
+
+// Take in the grades of the students that `grades` has, and the class's findings.
+function takeGrades(grades) {
+  data.grades = grades;
+  for (const [at, { submissions, ...own }] of Object.entries(grades.students)) {
+    Object.assign(students[at], own);
+    submissions.forEach((each, exercise) => Object.assign(students[at].submissions[exercise], each));
+  }
+}
 
 function element(tag, attributes, ...children) {
   const made = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
-    if (value !== undefined && value !== false) made.setAttribute(name, value);
+    if (value !== undefined && value !== false) made.setAttribute(name, String(value).replaceAll("\ue000", ""));
   }
-  for (const child of children.flat()) if (child) made.append(child);
+  for (const child of children.flat(2)) if (child) made.append(...(typeof child === "string" ? drawText(child) : [child]));
   return made;
+}
+
+function drawText(text) {
+  const [first, ...rest] = text.split(MARKED);
+  const nodes = [first];
+  for (let at = 0; at < rest.length; at += 3) nodes.push(MARKS[rest[at]](rest[at + 1]), rest[at + 2]);
+  return nodes;
 }
 
 function cellOf(submission, test) {
@@ -23,7 +48,11 @@ function cellOf(submission, test) {
 
 const toneOf = (submission) => (submission.review ? "review" : submission.verdict);
 const markOf = (verdict) => (verdict === "AC" ? "✓" : verdict);
-const titleOf = (test) => (test.hidden ? `${test.name} (${words.hidden})` : test.name);
+
+function titleOf(test) {
+  const remarks = [test.hidden && words.hidden, test.doubt && words.doubtful].filter(Boolean);
+  return remarks.length ? `${test.name} (${remarks.join(", ")})` : test.name;
+}
 
 function scoreOf(submission) {
   if (submission.review) return words.review;
@@ -34,16 +63,19 @@ function drawBlock([kind, title, text, marked, rest]) {
   if (kind === "heading") return element("h3", {}, title);
   if (kind === "aside") return element("p", { class: "quiet" }, text);
   if (kind === "line") return element("p", {}, title && element("b", {}, `${title}: `), text);
+  if (kind === "diff") {
+    const lines = text.split("\n").map((line) => element("span", { "data-sign": line[0] }, line));
+    return element("figure", {}, element("figcaption", {}, title), element("pre", { class: "diff", tabindex: 0 }, lines));
+  }
   const tabindex = text.split("\n").length > TALL && 0;
   return element("figure", { class: kind },
     element("figcaption", {}, title),
     element("pre", { tabindex }, text, marked && element("mark", {}, marked), rest));
 }
 
-function drawExplanation(place) {
-  const blocks = data.explanations[place].map((each) => drawBlock(data.blocks[each]));
-  return blocks.length ? element("div", { class: "blocks" }, blocks) : null;
-}
+const drawBlocks = (blocks) => blocks.length > 0 && element("div", { class: "blocks" }, blocks.map(drawBlock));
+const drawExplanation = (place) => drawBlocks(data.explanations[place].map((each) => data.blocks[each]));
+const drawBack = (href) => element("p", { class: "on-screen" }, element("a", { href }, `← ${words.back}`));
 
 // `toneOfLine` is given each line's number, and may name a class for it.
 function drawSource({ text, styles }, toneOfLine) {

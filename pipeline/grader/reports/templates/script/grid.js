@@ -1,7 +1,8 @@
 // A table of students that is filtered, sorted, walked with the arrow keys, and printed whole.
 // A column has: key, title, class, order(student), and either text(student) or link(student).
 const collator = new Intl.Collator(language, { numeric: true, sensitivity: "base" });
-const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+// D'Ávila is found with any of the marks that serve as an apostrophe, or with none.
+const plain = (text) => text.normalize("NFD").replace(/[\p{M}'`´‘’ʼ′]/gu, "").toLowerCase();
 const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 const LEAPS = { Home: [0, -Infinity], End: [0, Infinity], PageUp: [-15, 0], PageDown: [15, 0] };
 
@@ -52,7 +53,7 @@ class Grid {
   drawControls(hasTests) {
     this.search = element("input", { type: "search", placeholder: words.search, "aria-label": words.search });
     this.choice = element("select", { "aria-label": words.show },
-      this.filters.map(({ key, title }) => element("option", { value: key }, title)));
+      this.filters.map(({ key, title, isOfChart }) => element("option", { value: key, hidden: isOfChart }, title)));
     this.onlyFailed = element("input", { type: "checkbox" });
     this.count = element("output", { class: "quiet" });
     const controls = element("div", { class: "controls" }, this.search, this.choice,
@@ -65,6 +66,10 @@ class Grid {
   amend(changes) {
     amendAddress(changes);
     this.apply(currentAddress());
+  }
+
+  countOf(key) {
+    return students.filter(this.filters.find((each) => each.key === key).keeps).length;
   }
 
   apply({ search = "", show, sort = "", failed }) {

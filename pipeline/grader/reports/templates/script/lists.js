@@ -20,8 +20,27 @@ function resultColumn(exercise, key, title, href) {
   };
 }
 
+// Return a filter for each tenth of the way to `maximum`, and one for the maximum itself.
+function bandFilters(valueOf, maximum) {
+  return Array.from({ length: 11 }, (_, band) => {
+    const [from, to] = [band, band + 1].map((each) => numbers.format((each * maximum) / 10));
+    const keeps = (student) => valueOf(student) !== null && Math.floor((valueOf(student) * 10) / maximum + 1e-9) === band;
+    const [label, title] = band < 10 ? [`${from}+`, `≥ ${from}, < ${to}`] : [from, from];
+    return { key: `band:${band}`, label, title, keeps, isOfChart: true };
+  });
+}
+
+function gradeFilters() {
+  const { maximum, steps } = data.scale;
+  if (!steps.length) return bandFilters((student) => student.grade, maximum);
+  return steps.map((title, at) => ({ key: `band:${at}`, label: title, title, keeps: (student) => student.grade === at + 1, isOfChart: true }));
+}
+
+const blankFilter = (valueOf) => ({ key: "blank", label: words.blank, title: words.noGrade, keeps: (student) => valueOf(student) === null });
+
 // `submissionsOf(student)` returns the student's submissions that this list shows.
-function filtersFor(submissionsOf) {
+// The charts count with these same filters, so a bar and its list always agree.
+function filtersFor(submissionsOf, more) {
   const withAny = (test) => (student) => submissionsOf(student).some(test);
   const byVerdict = Object.entries(verdicts).map(([code, name]) => ({
     key: code, title: `${code}: ${name}`, keeps: withAny((each) => each.verdict === code && !each.review),
@@ -35,6 +54,7 @@ function filtersFor(submissionsOf) {
     { key: "", title: words.everyone, keeps: () => true },
     { key: "not-accepted", title: words.notAccepted, keeps: withAny((each) => !isAccepted(each)) },
     ...optional.filter(({ keeps }) => students.some(keeps)),
+    ...more,
   ];
 }
 
@@ -51,7 +71,8 @@ function classGrid(title) {
     wordsColumn("lateness", (student) => student.daysLate),
     wordsColumn("adjustments", (student) => student.adjustments),
   ];
-  return new Grid({ title, columns, leading: 2, perSheet: 8, filters: filtersFor((student) => student.submissions) });
+  const filters = filtersFor((student) => student.submissions, [...gradeFilters(), blankFilter((student) => student.grade)]);
+  return new Grid({ title, columns, leading: 2, perSheet: 8, filters });
 }
 
 function exerciseGrid(exercise) {
@@ -69,6 +90,15 @@ function exerciseGrid(exercise) {
     };
   });
   const columns = [nameColumn(() => exercise), resultColumn(exercise, "score", words.score), ...tests];
-  const filters = filtersFor((student) => [own(student)]);
+  const counted = (student) => own(student).counted;
+  const filters = filtersFor((student) => [own(student)], [
+    { key: "handed-in", title: words.handedIn, keeps: (student) => own(student).handedIn },
+    ...bandFilters(counted, 100),
+    blankFilter(counted),
+    ...exercises[exercise].tests.map((test, at) => ({
+      key: `failed:${test.key}`, label: titleOf(test), title: `${words.failing}: ${titleOf(test)}`, isOfChart: true,
+      keeps: (student) => own(student).tried && !["AC", "JE"].includes(cellOf(own(student), at).verdict),
+    })),
+  ]);
   return new Grid({ title: exercises[exercise].heading, columns, leading: 2, perSheet: 15, filters, hasTests: true });
 }

@@ -10,13 +10,16 @@ function drawResult(student, exercise, wantedTest, backHref) {
   const summary = [`${words.grade}: ${student.longGrade}`, student.lateness, student.adjustments];
   const closing = drawExplanation(submission.closing);
   return [
-    element("p", { class: "on-screen" }, element("a", { href: backHref }, `← ${words.back}`)),
+    drawBack(backHref),
     element("h2", { tabindex: -1 }, student.name),
     element("p", {}, summary.filter(Boolean).join(" · ")),
+    element("details", { class: "working" }, element("summary", {}, words.sum),
+      element("dl", { class: "sum" }, student.sum.map(([title, steps]) => [element("dt", {}, title), element("dd", {}, steps)]))),
     exercises.length > 1 && drawExerciseTabs(student, exercise),
     element("div", { class: "card" },
       element("h3", {}, `${heading} `, element("span", { class: `badge ${toneOf(submission)}` }, submission.verdictName)),
       element("p", {}, submission.score !== null && element("b", {}, `${scoreOf(submission)} / 100 · `), `${submission.sentence}.`),
+      drawBlocks(submission.mend),
       drawExplanation(submission.facts),
       submission.tried && drawTestStrip(student, exercise, shown),
       cell && drawTest(tests[at], cell),
@@ -24,10 +27,21 @@ function drawResult(student, exercise, wantedTest, backHref) {
     (closing || submission.files.length > 0) && element("div", { class: "card" },
       submission.files.flatMap(([file, place]) => [
         element("h3", {}, `${words.source}: ${file}`),
-        drawSource(data.sources[place], (line) => cell?.crash.file === file && cell.crash.line === line && "crashed"),
+        drawCommented(file, data.sources[place], submission, cell?.crash),
       ]),
       closing),
   ].filter(Boolean);
+}
+
+// Draw a source with the teacher's comments below their lines.
+function drawCommented(file, source, { comments }, crash) {
+  const drawn = drawSource(source, (line) => crash?.file === file && crash.line === line && "crashed");
+  const lines = [...drawn.children];
+  drawn.dataset.file = file;
+  for (const { line, comment } of comments.filter((each) => each.file === file)) {
+    (lines[line - 1] ?? lines.at(-1)).append(element("q", { class: "comment" }, comment));
+  }
+  return drawn;
 }
 
 // Return the test that the address names; else the failure in the student's feedback; else any.
@@ -49,7 +63,7 @@ function drawExerciseTabs(student, current) {
 function drawTestStrip(student, exercise, shown) {
   const submission = student.submissions[exercise];
   const link = (key, tone, text) => element("a", {
-    href: resultHref(student, exercise, key), class: tone, tabindex: key === shown ? 0 : -1, "aria-current": key === shown && "page",
+    href: href({ ...currentAddress(), test: key }), class: tone, tabindex: key === shown ? 0 : -1, "aria-current": key === shown && "page",
   }, text);
   const links = exercises[exercise].tests.map((test, at) => {
     const { verdict } = cellOf(submission, at);
@@ -69,6 +83,7 @@ function drawTest(test, { verdict, explanation, cpu, memory }) {
     element("h3", {}, `${words.test} ${titleOf(test)} `,
       element("span", { class: `badge ${verdict}` }, verdict === "NO" ? verdict : verdicts[verdict]),
       cpu !== null && element("span", { class: "quiet" }, ` CPU ${numbers.format(cpu)} ms · ${numbers.format(memory / 1024)} MB`)),
+    test.doubt && element("p", { class: "finding urgent" }, element("b", {}, `${words.checkTheKey}: `), test.doubt),
     drawExplanation(explanation),
   ];
 }

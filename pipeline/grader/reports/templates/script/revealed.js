@@ -17,18 +17,34 @@ function drawRevealed(exercise) {
 
 // The example comes without a name or a source, so that it can be shown to the class.
 function drawCase(found, exercise) {
-  const { tests } = exercises[exercise];
-  const at = tests.findIndex(({ key }) => key === found.test);
-  const { explanation } = cellOf(students[found.students[0]].submissions[exercise], at);
+  const { key, mistakes } = exercises[exercise];
+  const mistake = mistakes.indexOf(found) + 1;
   return element("details", {},
     element("summary", {}, found.title),
-    element("h3", {}, `${words.test} ${titleOf(tests[at])}`),
-    drawExplanation(explanation),
-    element("details", {}, element("summary", {}, words.students), drawNames(found, exercise)));
+    drawExample(found, exercise),
+    mistake && element("p", {}, element("a", { href: href({ exercise: key, mistake }) }, words.forTheClass)),
+    drawNames(found, exercise));
+}
+
+function drawExample(found, exercise) {
+  const test = exercises[exercise].tests.find(({ key }) => key === found.test);
+  return [test && element("h3", {}, `${words.test} ${titleOf(test)}`), drawExplanation(found.example)];
+}
+
+function drawHandout(mistake, exercise, backHref) {
+  const isHidden = exercises[exercise].tests.some(({ key, hidden }) => key === mistake.test && hidden);
+  const printer = element("button", {}, words.print);
+  printer.onclick = () => print();
+  return [
+    drawBack(backHref),
+    element("h2", { tabindex: -1 }, `${exercises[exercise].heading}: ${mistake.title}`),
+    element("p", { class: "on-screen" }, printer, isHidden && element("b", {}, ` ${words.isHidden}`)),
+    element("div", { class: "card handout" }, drawExample(mistake, exercise)),
+  ];
 }
 
 function drawNames({ students: places, test }, exercise) {
-  const link = (student) => element("a", { href: resultHref(student, exercise, test) }, student.name);
+  const link = (student) => element("a", { href: resultHref(student, exercise, test || undefined) }, student.name);
   return element("p", { class: "tabs" }, places.map((at) => link(students[at])));
 }
 
@@ -54,7 +70,7 @@ function drawPair(pair, exercise, backHref) {
       ]));
   });
   return [
-    element("p", { class: "on-screen" }, element("a", { href: backHref }, `← ${words.back}`)),
+    drawBack(backHref),
     element("h2", { tabindex: -1 }, `${exercises[exercise].name}: ${pair.title}`),
     element("p", { class: "quiet" }, words.caution),
     element("div", { class: "sides" }, sides),

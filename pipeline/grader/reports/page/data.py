@@ -1,4 +1,4 @@
-"""Converts the results into the data for the page's script, translated for the reader.
+"""Converts what was run into data for the page's script. No adjustment changes any of it.
 
 Many students make the same mistake, so blocks, explanations and sources are each stored once, and
 are referred to by their indexes in those lists.
@@ -8,11 +8,13 @@ from collections.abc import Hashable, Iterable
 from typing import Any, TypeVar
 
 from pipeline.grader.judging.results import Results, SubmissionResult, SuiteSummary, TestResult
-from pipeline.grader.judging.revealed import OfStudents
+from pipeline.grader.judging.revealed import Mistake, OfStudents
 from pipeline.grader.reports import phrases
-from pipeline.grader.reports.blocks import Block, listing
-from pipeline.grader.reports.explaining import Explainer
-from pipeline.grader.reports.highlighting import HighlightedCode, styles_of
+from pipeline.grader.reports.blocks import Block, line, listing
+from pipeline.grader.reports.explaining import HINT, Explainer
+from pipeline.grader.reports.hints import hint_on_compiling
+from pipeline.grader.reports.page.highlighting import HighlightedCode, styles_of
+from pipeline.grader.reports.page.words import WORDS
 from pipeline.grader.reports.revealed import Revealed, doubt_in, finding_of, likeness_of, mistake_in
 from pipeline.grader.reports.standings import Standing, standings_of
 from pipeline.messages.display import printable, printable_lines
@@ -21,54 +23,33 @@ from pipeline.messages.translator import Translator
 
 _Item = TypeVar("_Item", bound=Hashable)
 _Found = TypeVar("_Found", bound=OfStudents)
-_WORDS = {
-    "name": Text("Name"),
-    "grade": Text("Grade"),
-    "score": Text("Score"),
-    "verdict": Text("Verdict"),
-    "lateness": Text("Lateness"),
-    "adjustments": Text("Adjustments"),
-    "review": Text("review"),
-    "sortBy": Text("Sort by"),
-    "search": Text("Search by name"),
-    "show": Text("Show"),
-    "everyone": Text("Everyone"),
-    "notAccepted": Text("Not accepted"),
-    "forReview": Text("For review"),
-    "late": Text("Late"),
-    "failedOnly": Text("Only tests that someone failed"),
-    "shown": Text("shown"),
-    "keys": Text("The arrow keys move, Enter opens a result, and Esc comes back."),
-    "back": Text("Back to the list"),
-    "exercises": Text("The student's exercises"),
-    "tests": Text("Tests"),
-    "test": Text("Test"),
-    "hidden": Text("hidden"),
-    "example": Text("A small input on which the program fails"),
-    "smallInput": Text("small input"),
-    "source": Text("Source code"),
-    "students": Text("Students"),
-    "mistakes": Text("Mistakes that several students share"),
-    "doubts": Text("Doubtful keys"),
-    "exposed": Text("Accepted programs that fail on another input"),
-    "alike": Text("Programs that are alike"),
-    "caution": Text(
-        "Likeness is a reason to read, and shows nothing by itself: students also learn from the"
-        " same examples. Marked lines have the same form in both, and few others wrote them."
-    ),
+_COMPARISONS = {
+    "lines": Text("compared by lines"),
+    "unit-tests": Text("judged by unit tests"),
+    "exact": Text("compared byte for byte"),
+    "tokens": Text("compared by tokens"),
+    "relaxed": Text("prompts and labels ignored"),
+    "spaced": Text("compared by the tokens of each line"),
+    "by-case": Text("compared as each case says"),
+    "checker": Text("judged by a checker"),
+    "interactor": Text("judged by an interactor"),
 }
 
 
 def page_data(results: Results, say: Translator, workers: int) -> dict[str, Any]:
-    collector = _Collector(results, say)
+    collector = _Collector(results)
     standings = standings_of(results)
     students = [collector.student(each) for each in standings]
     revealed = Revealed(results, standings)
-    exercises = [_exercise(each, say) | _revealed(each, revealed, say) for each in results.problems]
+    exercises = [
+        _exercise(each, results, say) | _revealed(each, revealed, collector, say)
+        for each in results.problems
+    ]
     sources = list(collector.sources)
     return {
-        "words": {key: say(text) for key, text in _WORDS.items()},
+        "words": {key: say(text) for key, text in WORDS.items()},
         "verdicts": {code: say(name) for code, name in phrases.VERDICTS.items()},
+        "scale": {"maximum": results.scale.maximum, "steps": results.scale.steps},
         "exercises": exercises,
         "students": students,
         "explanations": list(collector.explanations),
@@ -80,32 +61,57 @@ def page_data(results: Results, say: Translator, workers: int) -> dict[str, Any]
     }
 
 
-def _exercise(suite: SuiteSummary, say: Translator) -> dict[str, Any]:
-    hidden = set(suite.hidden)
+def _exercise(suite: SuiteSummary, results: Results, say: Translator) -> dict[str, Any]:
+    hidden, generated = set(suite.hidden), Text("generated tests") if suite.is_generated else None
+    contradicted = suite.wrong_keys if suite.accepts_either_key else []
+    doubts = {
+        e.name: Text("your solution gives another answer: {said}", said=e.note)
+        for e in contradicted
+    }
+    doubts |= {
+        e.test: doubt_in(e, suite) for e in results.doubtful_keys if e.problem == suite.problem
+    }
     return {
         "key": suite.problem or "",
         "name": say(phrases.name_of(suite.problem)),
         "heading": say(phrases.heading_of(suite)),
+        "manner": say(joined(", ", generated, _COMPARISONS[suite.compare])),
         "tests": [
-            {"key": name, "name": say(phrases.short_title(name, suite)), "hidden": name in hidden}
+            {
+                "key": name,
+                "name": say(phrases.short_title(name, suite)),
+                "hidden": name in hidden,
+                "doubt": say(doubts.get(name)),
+            }
             for name in suite.tests
         ],
     }
 
 
-def _revealed(suite: SuiteSummary, revealed: Revealed, say: Translator) -> dict[str, Any]:
+def _revealed(
+    suite: SuiteSummary, revealed: Revealed, collector: "_Collector", say: Translator
+) -> dict[str, Any]:
     """Return an exercise's insights. Students are given by their indexes in the class."""
 
     def case(found: OfStudents, title: str, test: str) -> dict[str, Any]:
         return {"title": say(title), "students": revealed.places_of(found), "test": test}
+
+    def shown(found: OfStudents, title: str, test: str) -> dict[str, Any]:
+        first = revealed.standings[revealed.places_of(found)[0]]
+        submission = next(each for each in first.submissions if each.problem == suite.problem)
+        blocks: Iterable[Block] = Explainer(submission, suite).for_the_class(test)
+        if isinstance(found, Mistake) and found.compiler_error:
+            hint = hint_on_compiling(submission.compiler_output, submission.language) or ""
+            blocks, test = [listing(Text("Compiler"), found.compiler_error), line(HINT, hint)], ""
+        return case(found, title, test) | {"example": collector.explanation(blocks)}
 
     def own(found: Iterable[_Found]) -> list[_Found]:
         return [each for each in found if each.problem == suite.problem]
 
     results = revealed.results
     return {
-        "doubts": [case(e, doubt_in(e, suite), e.test) for e in own(results.doubtful_keys)],
-        "mistakes": [case(e, mistake_in(e, suite), e.example) for e in own(results.mistakes)],
+        "doubts": [shown(e, doubt_in(e, suite), e.test) for e in own(results.doubtful_keys)],
+        "mistakes": [shown(e, mistake_in(e, suite), e.example) for e in own(results.mistakes)],
         "exposed": [case(e, finding_of(e), "") for e in own(results.probes) if e.names],
         "pairs": [
             {
@@ -124,57 +130,35 @@ def _revealed(suite: SuiteSummary, revealed: Revealed, say: Translator) -> dict[
 class _Collector:
     """Builds each student's data, and collects the distinct blocks, explanations and sources."""
 
-    def __init__(self, results: Results, say: Translator) -> None:
+    def __init__(self, results: Results) -> None:
         self._results = results
-        self._say = say
         self._without_output: dict[tuple[str | None, ...], int] = {}
         self.blocks: dict[Block, int] = {}
         self.explanations: dict[tuple[int, ...], int] = {}
         self.sources: dict[HighlightedCode, int] = {}
 
     def student(self, standing: Standing) -> dict[str, Any]:
-        student, scale, say = standing.student, self._results.scale, self._say
-        adjustments = phrases.adjustments_of(student, scale)
-        if student.kept_grade:
-            adjustments.append(Text("{grade} stays in the worksheet", grade=student.kept_grade))
-        if student.grade != student.computed_grade and student.computed_grade is not None:
-            computed = phrases.grade_on(scale, student.computed_grade)
-            adjustments.append(Text("computed: {grade}", grade=computed))
+        own = zip(standing.submissions, self._results.problems, strict=True)
         return {
             "name": standing.label,
-            "id": student.student_id or "",
-            "grade": student.grade,
-            "shortGrade": say(phrases.grade_on(scale, student.grade)),
-            "longGrade": say(phrases.grade_out_of(scale, student.grade)),
-            "daysLate": student.days_late or 0,
-            "lateness": say(phrases.lateness_of(student)),
-            "adjustments": say(joined("; ", *adjustments)),
-            "submissions": [
-                self._submission(standing, *each)
-                for each in zip(standing.submissions, self._results.problems, strict=True)
-            ],
+            "id": standing.student.student_id or "",
+            "submissions": [self._submission(*each) for each in own],
         }
 
-    def _submission(
-        self, standing: Standing, submission: SubmissionResult, suite: SuiteSummary
-    ) -> dict[str, Any]:
+    def _submission(self, submission: SubmissionResult, suite: SuiteSummary) -> dict[str, Any]:
         explainer = Explainer(submission, suite)
-        build, scale = submission.build, self._results.scale
+        build = submission.build
         smallest, example = explainer.smallest_failure(), explainer.counterexample()
         closing = list(explainer.advice())
         if build and build.command:
             closing.append(listing(Text("Build command"), build.command))
         return {
             "verdict": submission.verdict,
-            "verdictName": self._say(phrases.verdict_of(submission)),
-            "score": submission.score,
-            "review": submission.review is not None,
             "tried": submission.was_tried,
-            "mark": self._say(phrases.mark_of(submission, standing, scale)),
-            "sentence": self._say(phrases.sentence_on(submission, standing, scale)),
-            "facts": self._explanation(explainer.facts()),
-            "closing": self._explanation(closing),
-            "example": self._explanation(explainer.run(*example)) if example else None,
+            "handedIn": bool(submission.choice) or submission.score is None,
+            "facts": self.explanation(explainer.facts()),
+            "closing": self.explanation(closing),
+            "example": self.explanation(explainer.run(*example)) if example else None,
             "smallest": smallest.result.name if smallest else None,
             "cells": [self._cell(explainer, test) for test in submission.tests],
             "files": [
@@ -199,13 +183,13 @@ class _Collector:
         has_own_details = test.got or test.stderr or test.assertion
         explanation = None if has_own_details else self._without_output.get(key)
         if explanation is None:
-            explanation = self._explanation(explainer.run(test, data))
+            explanation = self.explanation(explainer.run(test, data))
         if not has_own_details:
             self._without_output[key] = explanation
         crash = [printable(test.crashed_at.file), test.crashed_at.line] if test.crashed_at else []
         return [test.verdict, explanation, test.cpu_ms, test.memory_kb, *crash]
 
-    def _explanation(self, blocks: Iterable[Block]) -> int:
+    def explanation(self, blocks: Iterable[Block]) -> int:
         return _place(tuple(_place(each, self.blocks) for each in blocks), self.explanations)
 
 

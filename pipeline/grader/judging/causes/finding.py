@@ -1,0 +1,69 @@
+"""Gives each failed test of a built program the cause that there is evidence of."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pipeline.compare.verdicts import FailureKind
+from pipeline.grader.exercises.exercise import PreparedTest, opened
+from pipeline.grader.judging.causes.slips import Numbers, slip_in
+from pipeline.grader.judging.evidence import LONGEST_SHOWN
+from pipeline.grader.judging.memory import with_memory_checked
+from pipeline.grader.judging.results import Cause, CompilerWarning, TestResult
+from pipeline.grader.judging.running import Runner
+
+_MORE_TIME, _MOST_MORE_SECONDS = 4, 10  # for the run that tells a slow program from an endless one
+
+
+def with_causes(
+    runner: Runner, results: list[TestResult], warnings: Sequence[CompilerWarning]
+) -> list[TestResult]:
+    """Return the results with what the sanitizers find, and with each failure's likely cause."""
+    job = runner.job
+    numbers = [_numbers(runner, *pair) for pair in zip(job.tests, results, strict=True)]
+    suspects = [at for at, each in enumerate(numbers) if each.suggest_overflow]
+    results = with_memory_checked(runner, results, suspects)
+    of_time = _cause_of_time(runner, results)
+
+    def explained(result: TestResult, own: Numbers) -> TestResult:
+        is_timed_out = result.failure_kind is FailureKind.CPU_LIMIT
+        cause = of_time if is_timed_out else slip_in(result, own, job.program, warnings)
+        return result.model_copy(update={"cause": cause}) if cause else result
+
+    return list(map(explained, results, numbers))
+
+
+def _numbers(runner: Runner, test: PreparedTest, result: TestResult) -> Numbers:
+    answer = b""
+    if result.verdict == "WA" and result.got and not result.expected:
+        with opened(runner.folder, test) as (_, answers):
+            answer = answers[0].read(0, LONGEST_SHOWN)
+    return Numbers.of(result, answer.decode(errors="replace"))
+
+
+def _cause_of_time(runner: Runner, results: list[TestResult]) -> Cause | None:
+    """Run the smallest test that ran out of time again, with more, and return what that shows."""
+    job, language = runner.job, runner.built.program.language
+    pairs = list(zip(job.tests, results, strict=True))
+    timed_out = [test for test, result in pairs if result.failure_kind is FailureKind.CPU_LIMIT]
+    fresh = [test for test in timed_out if test.digest not in job.known]
+    if not fresh or not job.shrink_time or job.probe_seconds is not None:
+        return None
+    test, limits = min(timed_out, key=runner.size_of), job.exercise.limits
+    if test.setup.kind == "unit":
+        return None
+    usual = limits.for_run(language).cpu_seconds
+    seconds = min(_MORE_TIME * usual, usual + _MOST_MORE_SECONDS)
+    limits = replace(limits, time_limit=seconds / language.time_factor)
+    exercise = replace(
+        job.exercise, limits=replace(limits, package=limits.package.with_seconds(None))
+    )
+    with opened(runner.folder, test) as (given, answers):
+        patient = replace(runner, job=replace(job, exercise=exercise))
+        again = patient.attempt(test.name, given, answers, test.setup)
+    if again.verdict == "AC":
+        return Cause(kind="slow", seconds=round((again.cpu_ms or 0) / 1000, 1))
+    if again.failure_kind is not FailureKind.CPU_LIMIT:
+        return None
+    ended = [each for each, result in pairs if result.verdict in ("AC", "PE", "WA")]
+    is_larger = bool(ended) and all(runner.size_of(e) < runner.size_of(test) for e in ended)
+    return Cause(kind="unfinished" if is_larger else "endless", seconds=seconds)

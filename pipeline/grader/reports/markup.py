@@ -1,0 +1,46 @@
+"""Marks the parts of a text that a page shows in a way of their own, such as code and links.
+
+A mark is a private character before and after its part. `printable` spells those out in users'
+text, so no user can write one. `script/elements.js` reads the same marks.
+"""
+
+import re
+
+from markupsafe import Markup, escape
+
+from pipeline.messages.text import Text
+from pipeline.messages.translator import Translator
+
+_CODE, _GUTTER, _LINK = "\ue000", "\ue001", "\ue002"
+_ELEMENTS = {_CODE: r"<code>\1</code>", _GUTTER: r'<span class="gutter">\1</span>'}
+_PLAIN = {ord(_CODE): "`", ord(_GUTTER): None}
+
+
+class PageTranslator(Translator):
+    """A translator that marks as code what our own words have between backticks."""
+
+    def __call__(self, text: str | None) -> str:
+        if isinstance(text, Text) and "`" in text:
+            return self.filled(self.form_of(text).replace("`", _CODE), text)
+        return super().__call__(text)
+
+
+def gutter(text: str) -> str:
+    """Mark a line's number, or a pointer, which is not to be copied with an output."""
+    return f"{_GUTTER}{text}{_GUTTER}"
+
+
+def link(label: str, student: int, exercise: int) -> str:
+    """Mark a name as leading to a result, which is given by its indexes."""
+    return f"{_LINK}{student} {exercise} {label}{_LINK}"
+
+
+def as_html(text: str) -> Markup:
+    html = str(escape(text))
+    for mark, element in _ELEMENTS.items():
+        html = re.sub(f"{mark}([^{mark}]*){mark}", element, html)
+    return Markup(html)
+
+
+def as_plain(text: str) -> str:
+    return text.translate(_PLAIN)

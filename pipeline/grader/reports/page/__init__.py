@@ -1,0 +1,1 @@
+"""The teacher's page, which `report.html` and `pipeline review` share. See `rendering`."""

@@ -1,0 +1,77 @@
+"""Converts the grades into data for the page's script: all that an adjustment may change."""
+
+from collections.abc import Collection
+from typing import Any
+
+from pipeline.grader.judging.grades import Term, is_settled
+from pipeline.grader.judging.results import Results, SubmissionResult
+from pipeline.grader.judging.scores import rounded
+from pipeline.grader.reports import phrases
+from pipeline.grader.reports.comments import mend_blocks
+from pipeline.grader.reports.findings import findings
+from pipeline.grader.reports.standings import Standing, standings_of
+from pipeline.grader.reports.sums import lines_of, sum_for
+from pipeline.messages.text import Text, joined
+from pipeline.messages.translator import Translator
+
+
+def grades_data(
+    results: Results, say: Translator, only: Collection[int] | None = None
+) -> dict[str, Any]:
+    """Return the class's findings, and the grades of all or `only` some, by their indexes."""
+    standings = enumerate(standings_of(results))
+    return {
+        "overview": say(phrases.opening_of(results)),
+        "findings": [
+            {
+                "heading": say(e.heading),
+                "lines": list(map(say, e.lines)),
+                "isOpen": e.is_urgent,
+                "isUrgent": e.is_urgent and not e.is_all_clear,
+            }
+            for e in findings(results, has_links=True)
+        ],
+        "students": {
+            at: _student(each, results, say) for at, each in standings if only is None or at in only
+        },
+    }
+
+
+def _student(standing: Standing, results: Results, say: Translator) -> dict[str, Any]:
+    student, scale = standing.student, results.scale
+    adjustments = phrases.adjustments_of(student, scale)
+    if student.kept_grade:
+        adjustments.append(Text("{grade} stays in the worksheet", grade=student.kept_grade))
+    if student.grade != student.computed_grade and student.computed_grade is not None:
+        computed = phrases.grade_on(scale, student.computed_grade)
+        adjustments.append(Text("computed: {grade}", grade=computed))
+    terms = zip(standing.submissions, sum_for(standing, results).exercises, strict=True)
+    return {
+        "grade": student.grade,
+        "shortGrade": say(phrases.grade_on(scale, student.grade)),
+        "longGrade": say(phrases.grade_out_of(scale, student.grade)),
+        "daysLate": student.days_late or 0,
+        "lateness": say(phrases.lateness_of(student)),
+        "adjustments": say(joined("; ", *adjustments)),
+        "sum": [list(map(say, each)) for each in lines_of(standing, results)],
+        "submissions": [_submission(*each, standing, results, say) for each in terms],
+    }
+
+
+def _submission(
+    submission: SubmissionResult, term: Term, standing: Standing, results: Results, say: Translator
+) -> dict[str, Any]:
+    adjusted, scale = standing.student.adjustment_of(submission.problem), results.scale
+    given = term.given if submission.problem else sum_for(standing, results).whole.given
+    mend = mend_blocks(adjusted.mend) if adjusted and adjusted.mend else ()
+    return {
+        "verdictName": say(phrases.verdict_of(submission)),
+        "score": submission.score,
+        "counted": submission.score if given is None else rounded(given),
+        "isSettled": is_settled(submission.problem, standing.student),
+        "review": submission.review is not None,
+        "mark": say(phrases.mark_of(submission, standing, scale)),
+        "sentence": say(phrases.sentence_on(submission, standing, scale)),
+        "comments": [each.model_dump() for each in adjusted.lines] if adjusted else [],
+        "mend": [each.translated(say) for each in mend],
+    }

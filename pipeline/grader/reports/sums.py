@@ -1,0 +1,107 @@
+"""Writes out the sum that gives a grade, so that its student can work it out."""
+
+from typing import NamedTuple
+
+from pipeline.grader.judging.changes import Record
+from pipeline.grader.judging.grades import Sum, Term, sum_of
+from pipeline.grader.judging.results import Results, SubmissionResult, penalty_of
+from pipeline.grader.judging.scales import Scale, half_up
+from pipeline.grader.reports.phrases import grade_out_of, name_of
+from pipeline.grader.reports.standings import Standing
+from pipeline.messages.text import Text, joined, plural
+
+
+class Line(NamedTuple):
+    """One line of the sum: its steps, each with the score so far."""
+
+    title: str
+    steps: str
+
+
+def sum_for(standing: Standing, results: Results) -> Sum:
+    own = {each.problem: each for each in standing.submissions}
+    return sum_of(Record(standing.student, own), results.weights, results.late)
+
+
+def lines_of(standing: Standing, results: Results) -> list[Line]:
+    """Return a line for each exercise, one for their mean if there are several, and the grade's."""
+    (terms, whole), scale = sum_for(standing, results), results.scale
+    lines = [
+        Line(name_of(result.problem), joined("; ", *_tested(result, term), *_changed(term, scale)))
+        for result, term in zip(standing.submissions, terms, strict=True)
+    ]
+    if len(terms) > 1 and whole.computed is not None:
+        lines.append(Line(Text("Mean"), _mean(terms, whole.computed)))
+    return [
+        *lines,
+        Line(Text("Grade"), joined("; ", *_changed(whole, scale), _grade(whole, scale))),
+    ]
+
+
+def _tested(result: SubmissionResult, term: Term) -> list[Text]:
+    points = result.points
+    if term.computed is None or points is None:
+        return [] if term.given is not None else [Text("no score yet")]
+    earned, out_of = half_up(points.earned), half_up(points.out_of)
+    parts = [half_up(each.earned) for each in result.groups]
+    if not result.choice:
+        tally = Text("nothing to grade")
+    elif not result.groups and out_of == len(result.tests):
+        tally = plural(
+            "{earned} of {count} test",
+            "{earned} of {count} tests",
+            len(result.tests),
+            earned=earned,
+        )
+    else:
+        adds_up = len(parts) > 1 and half_up(sum(parts)) == earned  # they do not if they are nested
+        added = joined(" = ", joined(" + ", *parts) if adds_up else None, earned)
+        tally = Text("{earned} of {points} points", earned=added, points=out_of)
+    steps = [_step(tally, points.percent)]
+    if penalty := penalty_of(result.broken_rules):
+        steps.append(
+            _step(Text("less {percent}% for rules", percent=float(penalty)), term.computed)
+        )
+    return steps
+
+
+def _changed(term: Term, scale: Scale) -> list[Text]:
+    """Return the steps by which the teacher and lateness change a score."""
+    steps = []
+    if term.given is not None:
+        grade = grade_out_of(scale, scale.grade_for(term.given))
+        steps.append(_step(Text("the teacher gave {grade}", grade=grade), term.given))
+    if term.late_percent and term.score is not None:
+        cost = Text("less {percent}% for lateness", percent=float(term.late_percent))
+        steps.append(_step(cost, term.score))
+    return steps
+
+
+def _mean(terms: list[Term], mean: float) -> Text:
+    is_weighted = any(each.weight != 1 for each in terms)
+    counted = [each for each in terms if each.weight]
+    products = (
+        joined(
+            " \N{MULTIPLICATION SIGN} ",
+            half_up(each.score or 0),
+            float(each.weight) if is_weighted else None,
+        )
+        for each in counted
+    )
+    total = float(sum(each.weight for each in counted))
+    return joined("", "(", joined(" + ", *products), ") / ", total, " = ", half_up(mean))
+
+
+def _grade(whole: Term, scale: Scale) -> Text:
+    if whole.score is None:
+        return Text("not given yet")
+    score, grade = half_up(whole.score), grade_out_of(scale, scale.grade_for(whole.score))
+    if scale.steps:
+        return Text("the step nearest to {score} of 100 is {grade}", score=score, grade=grade)
+    if scale.maximum == 100:
+        return joined("", grade)
+    return Text("{score} of 100 is {grade}", score=score, grade=grade)
+
+
+def _step(words: Text, score: float) -> Text:
+    return joined(" → ", words, half_up(score))

@@ -1,0 +1,1 @@
+"""`pipeline review`: marking a report folder by hand, in a browser. See `serving.serve`."""

@@ -1,0 +1,129 @@
+"""The marking page, and the requests that its scripts make."""
+
+from pathlib import Path
+from typing import Any
+
+from flask import Flask, Response, abort, request
+from pydantic import BaseModel, ValidationError
+
+from pipeline.errors import PipelineError
+from pipeline.grader.reports.handed_in import content_of
+from pipeline.grader.reports.page.data import page_data
+from pipeline.grader.reports.page.rendering import page_html
+from pipeline.grader.review.folder import Grading, MarkedFolder, grading_in
+from pipeline.grader.review.following import Follower
+from pipeline.grader.review.helper import Helper
+from pipeline.grader.review.marker import GRADED_AGAIN, Change, Conflict, Marker
+from pipeline.grader.review.mending import Outcome, Trial
+from pipeline.grader.review.previews import preview_of
+from pipeline.grader.review.state import opening_state, state_of, trial_data
+from pipeline.messages.display import printable
+from pipeline.messages.foreign import cause_of
+from pipeline.messages.translator import Translator
+
+_SCRIPTS = [
+    f"review/{each}" for each in ("marks", "queue", "form", "lines", "files", "mend", "start")
+]
+_LARGEST_REQUEST = 16 << 20
+_Json = dict[str, Any]
+
+
+class _Changes(BaseModel):
+    changes: list[Change]
+
+
+class ReportData:
+    """The report's own data, which is slow to make, for the grading that was last asked for."""
+
+    def __init__(self, say: Translator) -> None:
+        self._say = say
+        self._made: dict[str, _Json] = {}
+
+    def of(self, grading: Grading, workers: int = 1) -> _Json:
+        if grading.id not in self._made:
+            self._made = {grading.id: page_data(grading.kept.computed, self._say, workers)}
+        return self._made[grading.id]
+
+
+def app_for(
+    path: Path,
+    marker: Marker,
+    report: ReportData,
+    follower: Follower,
+    mender: Helper[Trial | None, Outcome | None],
+    say: Translator,
+) -> Flask:
+    app = Flask(__name__, static_folder=None)
+    app.config["MAX_CONTENT_LENGTH"] = _LARGEST_REQUEST
+
+    def current_grading() -> Grading:
+        """Return the grading, by whose indexes the page names students and files."""
+        grading = grading_in(path)
+        if request.args.get("grading") != grading.id:
+            raise Conflict(GRADED_AGAIN)
+        return grading
+
+    def content(student: int, file: int) -> bytes:
+        own = current_grading().kept.files[student : student + 1]
+        found = [each for files in own for each in files[file : file + 1] if each.digest]
+        return content_of(path, found[0]) if found else abort(404)
+
+    @app.get("/")
+    def page() -> bytes:
+        folder = MarkedFolder(path)
+        data = report.of(folder.grading) | {"review": opening_state(folder, marker, say)}
+        return page_html("review.html", folder.results, data, say, _SCRIPTS)
+
+    @app.get("/state")
+    def state() -> _Json:
+        current_grading()
+        return state_of(MarkedFolder(path), marker, say)
+
+    @app.post("/marks")
+    def save() -> _Json:
+        changes = _Changes.model_validate(request.json).changes
+        marker.save(current_grading().id, changes)
+        follower.marks_changed()
+        return state_of(MarkedFolder(path), marker, say, only={each.student for each in changes})
+
+    @app.get("/reports")
+    def reports() -> _Json:
+        are_behind, fault = follower.state
+        return {"areBehind": are_behind, "fault": say(fault)}
+
+    @app.get("/files/<int:student>/<int:file>")
+    def download(student: int, file: int) -> Response:
+        headers = {"Content-Disposition": "attachment"}
+        return Response(
+            content(student, file), headers=headers, mimetype="application/octet-stream"
+        )
+
+    @app.get("/files/<int:student>/<int:file>/preview")
+    def preview(student: int, file: int) -> _Json:
+        return preview_of(content(student, file), say)
+
+    @app.post("/run")
+    def run() -> _Json:
+        trial, problems = (
+            Trial.model_validate(request.json),
+            current_grading().kept.computed.problems,
+        )
+        content(trial.student, trial.file)
+        if trial.exercise >= len(problems):
+            abort(404)
+        outcome = mender.call(trial)
+        assert outcome
+        return trial_data(outcome, problems[trial.exercise], say)
+
+    @app.errorhandler(PipelineError)
+    @app.errorhandler(OSError)
+    def refused(fault: Exception) -> tuple[_Json, int]:
+        return {"error": say(printable(cause_of(fault)))}, 409 if isinstance(
+            fault, Conflict
+        ) else 422
+
+    @app.errorhandler(ValidationError)
+    def malformed(fault: ValidationError) -> tuple[_Json, int]:
+        return {"error": fault.errors()[0]["msg"]}, 400
+
+    return app

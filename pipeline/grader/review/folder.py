@@ -1,0 +1,71 @@
+"""A report folder at one moment: its grading, its marks, and the results that they give."""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from pipeline.errors import UsageError
+from pipeline.grader.judging.adjusting import Layers, roll_of, with_adjustments
+from pipeline.grader.judging.adjustments import Adjustment, Place, Roll
+from pipeline.grader.judging.changes import Record, Records
+from pipeline.grader.judging.outdated import is_outdated
+from pipeline.grader.judging.results import AdjustedWork, Results
+from pipeline.grader.reports.kept import KEPT, KeptGrading, kept_in
+from pipeline.grader.reports.marks import marks_in
+from pipeline.grader.reports.memory import remembered_work
+from pipeline.messages.text import Text
+
+
+class Grading(NamedTuple):
+    """The folder's last grading, which only `pipeline grade` changes."""
+
+    id: str
+    kept: KeptGrading
+    known: Sequence[AdjustedWork]
+    roll: Roll
+    records: list[Record]  # of each student, before any adjustment
+
+
+def grading_in(folder: Path) -> Grading:
+    """Return the folder's last grading. It is read again only if it has changed."""
+    file = folder / KEPT
+    status = file.stat() if file.is_file() else None
+    return _grading(folder, f"{status.st_ino}-{status.st_mtime_ns}" if status else "")
+
+
+@lru_cache(maxsize=1)
+def _grading(folder: Path, id: str) -> Grading:
+    kept = kept_in(folder)
+    if kept.computed.is_audit:
+        raise UsageError(Text("{folder} holds an audit, which has no one to mark", folder=folder))
+    records = list(Records(kept.computed).all.values())
+    return Grading(id, kept, remembered_work(folder, None), roll_of(kept.computed), records)
+
+
+class MarkedFolder:
+    """Reads the folder once. Make another to see any later change."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.grading = path, grading_in(path)
+        self.scale = self.grading.kept.computed.scale
+        self._layers: Layers = [self.grading.kept.adjustments, *marks_in(path, self.scale)]
+
+    @cached_property
+    def results(self) -> Results:
+        return with_adjustments(self.grading.kept.computed, self._layers, self.grading.known)
+
+    def seen(self) -> set[Place]:
+        """Return each grade that anyone has marked or adjusted, on the work as it now is."""
+        return {
+            Place(student, problem)
+            for layer in self._layers
+            for student, own in enumerate(self.grading.roll.assigned(layer))
+            for problem, each in own.items()
+            if (each.is_mark or each.says_anything)
+            and not self.is_outdated(each, Place(student, problem))
+        }
+
+    def is_outdated(self, adjustment: Adjustment, place: Place) -> bool:
+        record = self.grading.records[place.student]
+        return is_outdated(adjustment, place.problem, record, self.grading.known)

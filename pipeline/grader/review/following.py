@@ -1,0 +1,72 @@
+"""Writes the reports again behind the marks, so that saving a mark need not wait for them."""
+
+import os
+import threading
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from pipeline.errors import UsageError
+from pipeline.grader.reports.lock import locked
+from pipeline.grader.review.folder import MarkedFolder
+from pipeline.grader.review.helper import Helper
+from pipeline.grader.service.publishing import published
+
+_NICENESS = 10  # the page comes first
+
+
+class ReportsState(NamedTuple):
+    are_behind: bool
+    fault: str | None  # why they could not be written
+
+
+class Follower:
+    """Keeps a folder's reports up with its marks. Leaving it waits until they are."""
+
+    def __init__(self, folder: Path, writer: Helper[Path, None]) -> None:
+        self._folder, self._writer = folder, writer
+        self._changed = threading.Condition()
+        self._asked = self._written = 0  # counts of changes
+        self._fault: str | None = None
+
+    def __enter__(self) -> Self:
+        threading.Thread(target=self._follow, daemon=True).start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: self._written == self._asked)
+
+    @property
+    def state(self) -> ReportsState:
+        with self._changed:
+            return ReportsState(self._written < self._asked, self._fault)
+
+    def marks_changed(self) -> None:
+        with self._changed:
+            self._asked += 1
+            self._changed.notify_all()
+
+    def _follow(self) -> None:
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._written < self._asked)
+                asked, fault = self._asked, None
+            try:
+                self._writer.call(self._folder)
+            except UsageError as refusal:
+                fault = str(refusal)
+            with self._changed:
+                self._written, self._fault = asked, fault
+                self._changed.notify_all()
+
+
+def write_reports_again(path: Path) -> None:
+    """Write a folder's reports with the marks that it now has. This is for a process of its own."""
+    os.nice(max(0, _NICENESS - os.nice(0)))
+    with locked(path, warn=lambda _: None):
+        folder = MarkedFolder(path)
+        kept = folder.grading.kept
+        # Moodle skips a row that is dated before its last upload.
+        results = folder.results.model_copy(update={"created_at": datetime.now(UTC)})
+        published(results, kept.uploads, path, kept.lang, workers=1)

@@ -1,0 +1,179 @@
+"""Reads and changes the marks of one person: the teacher, or an assistant."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from pydantic import BaseModel, Field
+
+from pipeline.errors import UsageError
+from pipeline.grader.digests import digest_of_values
+from pipeline.grader.judging.adjustments import Adjustment, Place
+from pipeline.grader.judging.outdated import work_in
+from pipeline.grader.judging.results import LineComment, Mend
+from pipeline.grader.reports.adjustment_files import read_adjustments, written_grade
+from pipeline.grader.reports.marks import marking, marks_file, marks_files, save_marks
+from pipeline.grader.reports.standings import standings_of
+from pipeline.grader.review.folder import MarkedFolder
+from pipeline.messages.display import printable, printable_lines
+from pipeline.messages.text import Text
+
+LONGEST_COMMENT, LONGEST_DIFF = 2000, 20_000
+GRADED_AGAIN = Text("the class was graded again: load this page anew")
+
+
+class Conflict(UsageError):
+    """The page does not show what the folder now holds, so its change was not made."""
+
+
+class Mark(BaseModel):
+    """A mark as the page has it. With nothing in it, it says that the work was seen."""
+
+    grade: str = ""  # as it was typed
+    comment: str = ""
+    counts_lateness: bool = True
+    lines: list[LineComment] = []
+    mend: Mend | None = None
+    work: str | None = None  # given only to put an earlier mark back
+
+
+class Change(BaseModel):
+    student: int = Field(ge=0)
+    problem: str  # empty for the whole grade
+    version: str  # of the mark that the page saw; empty if it saw none
+    mark: Mark | None  # None takes the mark away
+
+    @property
+    def place(self) -> Place:
+        return Place(self.student, self.problem or None)
+
+
+class Marker:
+    """One person's file of marks in a report folder."""
+
+    def __init__(self, folder: Path, assistant: str | None) -> None:
+        self.file = marks_file(folder, assistant)
+        self._folder, self._assistant = folder, assistant
+
+    def marks(self, folder: MarkedFolder) -> dict[Place, Adjustment]:
+        return _placed(self._rows(folder), folder)
+
+    def save(self, grading: str, changes: Sequence[Change]) -> None:
+        """Make all the changes durably, or raise `UsageError` and make none."""
+        with marking(self._folder):
+            folder = MarkedFolder(self._folder)
+            if folder.grading.id != grading:
+                raise Conflict(GRADED_AGAIN)
+            rows, labels = (
+                self._rows(folder),
+                [e.label for e in standings_of(folder.grading.kept.computed)],
+            )
+            marks, taken = _placed(rows, folder), self._graded_by_others(folder)
+            for change in changes:
+                _check(change, marks.pop(change.place, None), labels, folder)
+                if change.mark:
+                    mark = _adjustment(change.mark, change.place, labels[change.student], folder)
+                    _check_free(mark, taken.get(change.place))
+                    marks[change.place] = mark
+            missing_today = [each for each in rows if not folder.grading.roll.place_of(each)]
+            placed = [_as_mark(marks[each], each, folder) for each in sorted(marks, key=_order_of)]
+            save_marks(self.file, [*placed, *missing_today], folder.scale)
+
+    def _rows(self, folder: MarkedFolder) -> list[Adjustment]:
+        rows = read_adjustments(self.file, folder.scale) if self.file.exists() else []
+        if extension := next((each for each in rows if each.deadline), None):
+            raise UsageError(Text("{where}: give a deadline with --adjust", where=extension.where))
+        return rows
+
+    def _graded_by_others(self, folder: MarkedFolder) -> dict[Place, Adjustment]:
+        """Return the grades that an assistant may not contradict. The teacher may change any."""
+        files = [each for each in marks_files(self._folder) if each != self.file]
+        return {
+            place: each
+            for file in (files if self._assistant else [])
+            for place, each in _placed(read_adjustments(file, folder.scale), folder).items()
+            if each.score is not None and not folder.is_outdated(each, place)
+        }
+
+
+def as_shown(mark: Adjustment, folder: MarkedFolder) -> Mark:
+    return Mark(
+        grade=written_grade(mark.score, folder.scale),
+        comment=mark.comment,
+        counts_lateness=mark.counts_lateness or mark.score is None,
+        lines=list(mark.lines),
+        mend=mark.mend,
+        work=mark.work,
+    )
+
+
+def version_of(mark: Adjustment | None) -> str:
+    """Return a digest that changes with any part of a mark."""
+    if mark is None:
+        return ""
+    return digest_of_values(repr(mark._replace(student="", exercise="", where="", work=None)))[:16]
+
+
+def _placed(rows: Sequence[Adjustment], folder: MarkedFolder) -> dict[Place, Adjustment]:
+    assigned = enumerate(folder.grading.roll.assigned(rows))
+    return {Place(at, problem): each for at, own in assigned for problem, each in own.items()}
+
+
+def _order_of(place: Place) -> tuple[int, str]:
+    return place.student, place.problem or ""
+
+
+def _check(change: Change, now: Adjustment | None, labels: list[str], folder: MarkedFolder) -> None:
+    problems = folder.grading.kept.computed.weights
+    if change.student >= len(labels) or (change.problem and change.problem not in problems):
+        raise UsageError(Text("there is no such student or exercise"))
+    if version_of(now) != change.version:
+        raise Conflict(
+            Text(
+                "the mark of {name} was changed elsewhere, and now shows here; nothing was saved",
+                name=labels[change.student],
+            )
+        )
+
+
+def _check_free(mark: Adjustment, other: Adjustment | None) -> None:
+    if other and mark.score not in (None, other.score):
+        said = Text(
+            "{name} already has another grade, in {where}", name=mark.student, where=other.where
+        )
+        raise UsageError(said)
+
+
+def _adjustment(mark: Mark, place: Place, label: str, folder: MarkedFolder) -> Adjustment:
+    grade, mend = mark.grade.strip(), mark.mend
+    try:
+        score = folder.scale.score_for(grade) if grade else None
+    except ValueError as wanted:
+        raise UsageError(
+            Text("the grade {grade!r} is not {wanted}", grade=grade, wanted=wanted)
+        ) from None
+    if mend:
+        mend = mend.model_copy(update={"diff": printable_lines(mend.diff[:LONGEST_DIFF])})
+    lines = (each.model_copy(update={"comment": _one_line(each.comment)}) for each in mark.lines)
+    return Adjustment(
+        " ".join(label.split()),
+        place.problem or "",
+        score,
+        _one_line(mark.comment),
+        work=mark.work,
+        counts_lateness=mark.counts_lateness,
+        lines=tuple(lines),
+        mend=mend,
+    )
+
+
+def _as_mark(row: Adjustment, place: Place, folder: MarkedFolder) -> Adjustment:
+    """Return a new mark, or a row that was typed into the file, with the work that it is on."""
+    if row.is_mark:
+        return row
+    return row._replace(work=work_in(folder.grading.records[place.student], place.problem))
+
+
+def _one_line(comment: str) -> str:
+    if len(comment) > LONGEST_COMMENT:
+        raise UsageError(Text("a comment may have {count} characters", count=LONGEST_COMMENT))
+    return printable(" ".join(comment.split()))

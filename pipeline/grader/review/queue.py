@@ -1,0 +1,105 @@
+"""Lists what needs a person, in the order in which to take it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from pipeline.grader.insights.mistakes import failing_alike, mistake_of
+from pipeline.grader.judging.results import Results, SubmissionResult, SuiteSummary
+from pipeline.grader.reports.phrases import VERDICTS, said_of
+from pipeline.grader.reports.revealed import tests_of
+from pipeline.messages.text import Text, joined, plural
+
+Kind = Literal["blank", "rule", "outdated", "failure"]
+KINDS: dict[Kind, Text] = {
+    "blank": Text("Blanks"),
+    "rule": Text("Broken rules"),
+    "outdated": Text("Adjustments made on earlier work"),
+    "failure": Text("Failures, by mistake"),
+}
+_CAUSES = {
+    "no-ampersand": Text("`scanf` with no `&`"),
+    "integer-division": Text("Integer division"),
+    "overflow": Text("Overflow of `int`"),
+    "slow": Text("Right, but slow"),
+    "unfinished": Text("Does not end on large inputs"),
+    "endless": Text("Does not end"),
+}
+
+
+class Item(NamedTuple):
+    """One thing to look at, in the work of some students for one exercise."""
+
+    kind: Kind
+    exercise: int  # this and the students are indexes
+    students: list[int]
+    title: str
+    is_of_whole_grade: bool = False
+
+
+def queue_of(computed: Results, adjusted: Results) -> list[Item]:
+    """Return the items, the largest group of each kind first. Those that are marked stay in it."""
+    items, count = [], len(computed.problems)
+    for at, suite in enumerate(computed.problems):
+        every = enumerate(computed.submissions[at::count])
+        own = {s: each for s, each in every if not computed.students[s].kept_grade}
+        items += [*_blanks(at, own), *_rules(at, own), *_failures(at, own, suite)]
+    items += _outdated(adjusted)
+    return sorted(items, key=lambda each: (list(KINDS).index(each.kind), -len(each.students)))
+
+
+def _blanks(exercise: int, own: dict[int, SubmissionResult]) -> Iterator[Item]:
+    """Yield an item for each author's blank, and one for all on whom the judge failed alike."""
+    alike: dict[object, list[int]] = defaultdict(list)
+    for student, each in own.items():
+        if each.score is None:
+            alike[each.message if each.is_unjudged else each.group or student].append(student)
+    for students in alike.values():
+        first = own[students[0]]
+        said = first.note or next((each.note for each in first.tests if each.verdict == "JE"), "")
+        yield Item("blank", exercise, students, str(said))
+
+
+def _rules(exercise: int, own: dict[int, SubmissionResult]) -> Iterator[Item]:
+    alike: dict[str, list[int]] = defaultdict(list)
+    for student, each in own.items():
+        if each.broken_rules and each.score is not None:
+            alike[joined("; ", *(rule.demand for rule in each.broken_rules))].append(student)
+    return (Item("rule", exercise, students, title) for title, students in alike.items())
+
+
+def _outdated(adjusted: Results) -> Iterator[Item]:
+    places = {each.problem: at for at, each in enumerate(adjusted.problems)}
+    title = Text("the work was replaced after you marked it")
+    for at, student in enumerate(adjusted.students):
+        for each in student.outdated:
+            for exercise in [places[each.problem]] if each.problem else places.values():
+                yield Item(
+                    "outdated", exercise, [at], joined(": ", title, each.comment), not each.problem
+                )
+
+
+def _failures(
+    exercise: int, own: dict[int, SubmissionResult], suite: SuiteSummary
+) -> Iterator[Item]:
+    places = {id(each): student for student, each in own.items()}
+    for members in failing_alike(each for each in own.values() if each.score is not None):
+        yield Item("failure", exercise, [places[id(e)] for e in members], _title(members, suite))
+
+
+def _title(members: list[SubmissionResult], suite: SuiteSummary) -> Text:
+    mistake = mistake_of(members, suite)
+    if mistake.compiler_error:
+        return joined(": ", VERDICTS["CE"], mistake.compiler_error)
+    test = next(each for each in members[0].tests if each.name == mistake.example)
+    tests = plural(
+        "Test {names}", "Tests {names}", len(mistake.tests), names=tests_of(mistake, suite)
+    )
+    if test.cause:
+        return joined(": ", tests, _CAUSES[test.cause.kind])
+    is_among_prompts = test.relaxed_accepts and test.verdict == "WA"
+    return joined(
+        ": ",
+        tests,
+        Text("Right, but with prompts or labels") if is_among_prompts else said_of(test),
+    )

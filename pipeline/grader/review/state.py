@@ -1,0 +1,90 @@
+"""Converts a folder's queue, its marks and a trial's outcome into data for the marking page."""
+
+from collections.abc import Collection
+from typing import Any
+
+from pipeline.grader.judging.adjustments import Place
+from pipeline.grader.judging.results import SuiteSummary
+from pipeline.grader.reports.blocks import Block, aside, heading, line
+from pipeline.grader.reports.comments import mend_blocks
+from pipeline.grader.reports.explaining import Explainer
+from pipeline.grader.reports.page.grades import grades_data
+from pipeline.grader.reports.phrases import outcome_of
+from pipeline.grader.review.folder import MarkedFolder
+from pipeline.grader.review.marker import Marker, as_shown, version_of
+from pipeline.grader.review.mending import Outcome
+from pipeline.grader.review.queue import KINDS, queue_of
+from pipeline.grader.review.words import WORDS
+from pipeline.messages.display import byte_size
+from pipeline.messages.text import Text, joined
+from pipeline.messages.translator import Translator
+
+
+def opening_state(folder: MarkedFolder, marker: Marker, say: Translator) -> dict[str, Any]:
+    """Return all that the page starts with, beyond the report's own data."""
+    kept = folder.grading.kept
+    queue = queue_of(kept.computed, folder.results)
+    groups = (next(iter(each.submissions.values())).group for each in folder.grading.records)
+    return {
+        "words": {key: say(text) for key, text in WORDS.items()},
+        "kinds": [[key, say(text)] for key, text in KINDS.items()],
+        "queue": [each._replace(title=say(each.title))._asdict() for each in queue],
+        "groups": list(groups),
+        "files": [
+            [
+                {"name": e.name, "size": say(byte_size(e.size)), "isKept": bool(e.digest)}
+                for e in own
+            ]
+            for own in kept.files
+        ],
+        "graded": [[e.file for e in each.submissions.values()] for each in folder.grading.records],
+        "state": state_of(folder, marker, say),
+    }
+
+
+def state_of(
+    folder: MarkedFolder, marker: Marker, say: Translator, only: Collection[int] | None = None
+) -> dict[str, Any]:
+    """Return the grades and the marks of all the students, or of `only` some."""
+
+    def is_wanted(place: Place) -> bool:
+        return only is None or place.student in only
+
+    marks = {
+        _key_of(place): {
+            "mark": as_shown(each, folder).model_dump(),
+            "version": version_of(each),
+            "isOutdated": folder.is_outdated(each, place),
+        }
+        for place, each in marker.marks(folder).items()
+        if is_wanted(place)
+    }
+    return {
+        "grading": folder.grading.id,
+        "grades": grades_data(folder.results, say, only),
+        "marks": marks,
+        "seen": [_key_of(each) for each in folder.seen() if is_wanted(each)],
+    }
+
+
+def trial_data(outcome: Outcome, graded_on: SuiteSummary, say: Translator) -> dict[str, Any]:
+    """Return a trial's score, what was changed, and its smallest failure."""
+    result, suite, mend = outcome
+    explainer = Explainer(result, suite)
+    score = None if result.score is None else joined(" / ", result.score, 100)
+    blocks: list[Block] = [line(score or "", outcome_of(result))]
+    if suite.digest != graded_on.digest:
+        blocks.append(aside(Text("The tests or their limits have changed since the grading.")))
+    blocks += explainer.facts()
+    if failure := explainer.smallest_failure():
+        title = Text("The smallest test that fails: {name}", name=suite.titles[failure.result.name])
+        blocks += [heading(title), *explainer.run(*failure)]
+    blocks += mend_blocks(mend) if mend and mend.diff else []
+    return {
+        "blocks": [each.translated(say) for each in blocks],
+        "mend": mend.model_dump() if mend else None,
+    }
+
+
+def _key_of(place: Place) -> str:
+    return f"{place.student}:{place.problem or ''}"
