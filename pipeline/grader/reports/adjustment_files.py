@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from itertools import product
 from pathlib import Path
 
@@ -47,7 +48,11 @@ _Row = Mapping[str, str]
 
 
 def read_adjustments(path: Path, scale: Scale) -> list[Adjustment]:
-    data = path.read_bytes()
+    return list(_parsed(path, path.read_bytes(), scale))
+
+
+@lru_cache(maxsize=16)  # marking reads its files again for each request
+def _parsed(path: Path, data: bytes, scale: Scale) -> list[Adjustment]:
     if kind := binary_kind(Source(data)):
         raise UsageError(Text("{path} is {kind}: save it as CSV", path=path, kind=kind))
     text = decoded(data)

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ValidationError
 from pipeline.errors import PipelineError
 from pipeline.grader.reports.handed_in import content_of
 from pipeline.grader.reports.page.data import page_data
+from pipeline.grader.reports.page.grades import overview_data
 from pipeline.grader.reports.page.rendering import page_html
 from pipeline.grader.review.folder import Grading, MarkedFolder, grading_in
 from pipeline.grader.review.following import Follower
@@ -78,6 +79,11 @@ def app_for(
     def state() -> _Json:
         current_grading()
         return state_of(MarkedFolder(path), marker, say)
+
+    @app.get("/overview")
+    def overview() -> _Json:
+        current_grading()
+        return overview_data(MarkedFolder(path).results, say)
 
     @app.post("/marks")
     def save() -> _Json:

@@ -12,8 +12,6 @@ from pipeline.grader.review.folder import MarkedFolder
 from pipeline.grader.review.helper import Helper
 from pipeline.grader.service.publishing import published
 
-_NICENESS = 10  # the page comes first
-
 
 class ReportsState(NamedTuple):
     are_behind: bool
@@ -63,7 +61,7 @@ class Follower:
 
 def write_reports_again(path: Path) -> None:
     """Write a folder's reports with the marks that it now has. This is for a process of its own."""
-    os.nice(max(0, _NICENESS - os.nice(0)))
+    os.setpriority(os.PRIO_PROCESS, 0, 19)  # the page comes first
     with locked(path, warn=lambda _: None):
         folder = MarkedFolder(path)
         kept = folder.grading.kept

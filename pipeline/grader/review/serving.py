@@ -1,5 +1,6 @@
 """Starts the marking page's server on the loopback interface, and stops it cleanly."""
 
+import gc
 import logging
 import re
 import secrets
@@ -47,6 +48,7 @@ def serve(review: Review, context_for: ContextFor, announce: Callable[[str], Non
     say = PageTranslator(review.lang or folder.grading.kept.lang)
     report, mender = ReportData(say), Mender(path, review.tests, context_for)
     report.of(folder.grading, context_for(None).workers)
+    gc.freeze()  # or each collection would walk the whole class's results again
     for each in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(each, signal.default_int_handler)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short wait is no news

@@ -17,23 +17,27 @@ from pipeline.messages.translator import Translator
 
 def grades_data(
     results: Results, say: Translator, only: Collection[int] | None = None
-) -> dict[str, Any]:
-    """Return the class's findings, and the grades of all or `only` some, by their indexes."""
+) -> dict[int, dict[str, Any]]:
+    """Return the grades of all the students, or of `only` some, by their indexes."""
     standings = enumerate(standings_of(results))
     return {
-        "overview": say(phrases.opening_of(results)),
+        at: _student(each, results, say) for at, each in standings if only is None or at in only
+    }
+
+
+def overview_data(results: Results, say: Translator) -> dict[str, Any]:
+    """Return what the class's view opens with."""
+    return {
+        "opening": say(phrases.opening_of(results)),
         "findings": [
             {
-                "heading": say(e.heading),
-                "lines": list(map(say, e.lines)),
-                "isOpen": e.is_urgent,
-                "isUrgent": e.is_urgent and not e.is_all_clear,
+                "heading": say(each.heading),
+                "lines": list(map(say, each.lines)),
+                "isOpen": each.is_urgent,
+                "isUrgent": each.is_urgent and not each.is_all_clear,
             }
-            for e in findings(results, has_links=True)
+            for each in findings(results, has_links=True)
         ],
-        "students": {
-            at: _student(each, results, say) for at, each in standings if only is None or at in only
-        },
     }
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from pipeline.grader.judging.results import Results
 from pipeline.grader.reports.markup import PageTranslator
 from pipeline.grader.reports.page.data import page_data
-from pipeline.grader.reports.page.grades import grades_data
+from pipeline.grader.reports.page.grades import grades_data, overview_data
 from pipeline.grader.reports.phrases import VERDICTS, conditions
 from pipeline.grader.reports.templating import asset, rendered
 from pipeline.messages.translator import Translator
@@ -18,8 +18,7 @@ _SCRIPTS = ("elements", "address", "grid", "lists", "charts", "result", "reveale
 
 def report_html(results: Results, say: Translator, workers: int) -> bytes:
     say = PageTranslator(say.lang)
-    data = page_data(results, say, workers) | {"grades": grades_data(results, say)}
-    return page_html("report.html", results, data, say, last_scripts=["start"])
+    return page_html("report.html", results, page_data(results, say, workers), say, ["start"])
 
 
 def page_html(
@@ -37,7 +36,7 @@ def page_html(
         results=results,
         conditions=conditions(results),
         verdicts=VERDICTS,
-        data=data,
+        data=data | {"grades": grades_data(results, say), "overview": overview_data(results, say)},
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )

@@ -16,10 +16,9 @@ const MARKS = {
   },
 };
 
-// Take in the grades of the students that `grades` has, and the class's findings.
+// Take in the grades of some students, which are given by their indexes.
 function takeGrades(grades) {
-  data.grades = grades;
-  for (const [at, { submissions, ...own }] of Object.entries(grades.students)) {
+  for (const [at, { submissions, ...own }] of Object.entries(grades)) {
     Object.assign(students[at], own);
     submissions.forEach((each, exercise) => Object.assign(students[at].submissions[exercise], each));
   }
@@ -33,6 +32,8 @@ function element(tag, attributes, ...children) {
   for (const child of children.flat(2)) if (child) made.append(...(typeof child === "string" ? drawText(child) : [child]));
   return made;
 }
+
+const afterPaint = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 
 function drawText(text) {
   const [first, ...rest] = text.split(MARKED);

@@ -95,6 +95,13 @@ class Grid {
     if (!this.stop || this.stop.closest("td[hidden], th[hidden]")) rove(this.table, this.stops(rows[0] ?? this.head)[0]);
   }
 
+  // Laying out a long table takes a tenth of a second, so what lies out of sight waits for a frame.
+  async showTopFirst() {
+    this.body.classList.add("top-only");
+    await afterPaint();
+    this.body.classList.remove("top-only");
+  }
+
   replaceRows(rows) {
     rove(this.body, null);
     this.body.replaceChildren(...rows);

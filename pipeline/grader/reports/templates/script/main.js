@@ -25,12 +25,15 @@ function exerciseList({ key, name, heading, manner }, exercise) {
 
 function drawClass(section) {
   const grid = classGrid(words.class);
-  const findings = data.grades.findings.map(({ heading, lines, isOpen, isUrgent }) => (
+  section.replaceChildren(drawOverview(data.overview), drawClassCharts(grid), grid.element);
+  return grid;
+}
+
+function drawOverview({ opening, findings }) {
+  return element("div", { id: "overview" }, drawHeading(words.class, opening), findings.map(({ heading, lines, isOpen, isUrgent }) => (
     element("details", { class: isUrgent ? "finding urgent" : "finding", open: isOpen },
       element("summary", {}, heading),
-      element("ul", {}, lines.map((line) => element("li", {}, line))))));
-  section.replaceChildren(drawHeading(words.class, data.grades.overview), ...findings, drawClassCharts(grid), grid.element);
-  return grid;
+      element("ul", {}, lines.map((line) => element("li", {}, line)))))));
 }
 
 function drawHeading(title, remark) {
@@ -61,9 +64,11 @@ function route(event) {
   const detail = exercise >= 0 && drawDetail(address, student, exercise);
   const list = detail ? null : lists.find((each) => each.matches(address));
   const section = list?.section ?? resultSection;
+  const isNew = list && !drawn.has(list);
   if (detail) section.replaceChildren(...detail);
-  else if (!drawn.has(list)) drawn.set(list, list.draw(section));
+  else if (isNew) drawn.set(list, list.draw(section));
   drawn.get(list)?.apply(address);
+  if (event && isNew) drawn.get(list)?.showTopFirst();
   for (const each of document.querySelectorAll("main > section")) each.hidden = each !== section;
   drawTabs(list);
   document.title = [student?.name, exercises[exercise]?.name, pageTitle].filter(Boolean).join(" · ");

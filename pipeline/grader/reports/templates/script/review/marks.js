@@ -9,17 +9,31 @@ const keyOf = ({ student, problem }) => `${student}:${problem}`;
 const placeOf = (student, exercise) => ({ student, problem: exercises[exercise].key });
 const BLANK_MARK = { grade: "", comment: "", counts_lateness: true, lines: [], mend: null };
 let isWatchingReports = false;
+let isOverviewStale = false;
 let lastSave = Promise.resolve();
 
 class Refusal extends Error {}
 
 function takeState(state) {
-  const isAmong = (key) => key.split(":")[0] in state.grades.students;
+  const isAmong = (key) => key.split(":")[0] in state.grades;
   for (const held of [marks, seen]) for (const key of held.keys()) if (isAmong(key)) held.delete(key);
   for (const [key, held] of Object.entries(state.marks)) marks.set(key, held);
   for (const key of state.seen) seen.add(key);
   takeGrades(state.grades);
   drawn.clear();
+  isOverviewStale = true;
+}
+
+// The class's findings follow the marks, but only once they are looked at.
+async function renewOverview() {
+  if (!isOverviewStale || document.getElementById("class").hidden) return;
+  isOverviewStale = false;
+  await afterPaint();
+  data.overview = await askFor("/overview").catch(() => data.overview);
+  const old = document.getElementById("overview");
+  const hadFocus = old.contains(document.activeElement);
+  old.replaceWith(drawOverview(data.overview));
+  if (hadFocus) document.querySelector("#overview h2").focus({ preventScroll: true });
 }
 
 // Return the mark to build on. One that was made on earlier work is not carried over unseen.

@@ -63,5 +63,6 @@ resultSection.before(markingPanel);
 resultSection.after(workPanel, earlierList);
 if (!location.hash) history.replaceState(null, "", queueList.href);
 addEventListener("routed", addMarking);
+addEventListener("routed", renewOverview);
 addEventListener("keydown", takeShortcut);
 start();
