@@ -26,6 +26,7 @@ OPTIONS = {
     " --dropped --deadline --since --inbox --outbox --probe --similarity",
     "problems": "name --verify",
     "new": "name --language --kind",
+    "review": "folder --port --no-browser --as --tests --lang",
     "status": "--check --json --prometheus --inbox --outbox",
     "doctor": "--inbox --outbox",
 }

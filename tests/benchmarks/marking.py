@@ -29,7 +29,7 @@ ACTIONS = {
     "go to the next item": GO % "stepInQueue(1)",
     "comment on a line": GO % LINE,
     "save a mark and go on": GO % SAVE,
-    "undo": GO % "undoAndShow()",
+    "undo": GO % "undo(showAnew)",
     "open the class's list": GO % "location.hash = '#'",
     "open the queue": GO % "location.hash = '#queue='",
 }
@@ -72,7 +72,7 @@ def marking(folder, programs):
                 if name == "go to the next item":
                     timed("await shown.handedIn.show()")
                     times["mend a C program and run it"].append(timed(MEND))
-            timed("await undo(); location.hash = '#queue='; route()")
+            timed("await undo(() => {}); location.hash = '#queue='; route()")
     for name, own in times.items():
         target = 200 if name in ACTIONS else 1000
         yield Figure(f"review: {name}, slowest ms", max(own), target, f"median {median(own):.0f}")

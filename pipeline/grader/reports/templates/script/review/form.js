@@ -54,7 +54,7 @@ class MarkForm {
       this.remark,
       members.some((each) => students[each].daysLate) && element("p", {}, element("label", {}, this.forgives, ` ${words.forgive}`)),
       field(words.comment, this.comment),
-      element("div", { class: "row" }, element("button", { class: "main" }, words.save), this.remover, button(words.undo, undoAndShow)),
+      element("div", { class: "row" }, element("button", { class: "main" }, words.save), this.remover, button(words.undo, () => undo(showAnew))),
       this.earlier,
       element("div", { class: "row" }, button(`← ${words.previous}`, () => stepInQueue(-1)), button(`${words.next} →`, () => stepInQueue(1))),
       element("p", { class: "quiet" }, words.shortcuts));

@@ -71,7 +71,8 @@ function save(wanted) {
   });
 }
 
-function undo() {
+// Take the last save back, and call `show` with the address at which it was made.
+function undo(show) {
   return inTurn(async () => {
     if (!undos.length) throw new Refusal(words.nothingToUndo);
     const { hash, changes } = undos.at(-1);
@@ -80,7 +81,7 @@ function undo() {
       throw refusal;
     });
     undos.pop();
-    location.hash = hash;
+    show(hash);
   });
 }
 

@@ -7,7 +7,7 @@ const SHORTCUTS = {
   KeyK: () => stepInQueue(-1),
   KeyG: () => shown.form?.grade.focus(),
   KeyM: () => shown.handedIn?.mending.begin(),
-  KeyU: undoAndShow,
+  KeyU: () => undo(showAnew),
 };
 const shown = { form: null, handedIn: null }; // they stay, with what was typed, while their result is redrawn
 
@@ -43,10 +43,6 @@ function showAnew(hash) {
   markingPanel.replaceChildren();
   if (hash && hash !== location.hash) location.hash = hash;
   else route();
-}
-
-async function undoAndShow() {
-  if (await undo()) showAnew();
 }
 
 function takeShortcut(event) {
