@@ -114,12 +114,8 @@ def mistake_in(mistake: Mistake, suite: SuiteSummary) -> Text:
         "{students} students fail tests {tests} in the same way",
         len(mistake.tests),
         students=len(mistake.names),
-        tests=tests_of(mistake, suite),
+        tests=some_of([suite.titles[each] for each in mistake.tests], _NAMES_IN_A_LINE),
     )
-
-
-def tests_of(mistake: Mistake, suite: SuiteSummary) -> Text:
-    return some_of([suite.titles[each] for each in mistake.tests], _NAMES_IN_A_LINE)
 
 
 def finding_of(probe: Probe) -> Text:

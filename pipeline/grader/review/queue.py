@@ -6,9 +6,8 @@ from typing import Literal, NamedTuple
 
 from pipeline.grader.insights.mistakes import failing_alike, mistake_of
 from pipeline.grader.judging.results import Results, SubmissionResult, SuiteSummary
-from pipeline.grader.reports.phrases import VERDICTS, said_of
-from pipeline.grader.reports.revealed import tests_of
-from pipeline.messages.text import Text, joined, plural
+from pipeline.grader.reports.phrases import VERDICTS, said_of, tally_of
+from pipeline.messages.text import Text, joined
 
 Kind = Literal["blank", "rule", "outdated", "failure"]
 KINDS: dict[Kind, Text] = {
@@ -92,14 +91,11 @@ def _title(members: list[SubmissionResult], suite: SuiteSummary) -> Text:
     if mistake.compiler_error:
         return joined(": ", VERDICTS["CE"], mistake.compiler_error)
     test = next(each for each in members[0].tests if each.name == mistake.example)
-    tests = plural(
-        "Test {names}", "Tests {names}", len(mistake.tests), names=tests_of(mistake, suite)
+    said = Text(
+        "in test {test}, for example, {said}", test=suite.titles[test.name], said=said_of(test)
     )
     if test.cause:
-        return joined(": ", tests, _CAUSES[test.cause.kind])
-    is_among_prompts = test.relaxed_accepts and test.verdict == "WA"
-    return joined(
-        ": ",
-        tests,
-        Text("Right, but with prompts or labels") if is_among_prompts else said_of(test),
-    )
+        said = _CAUSES[test.cause.kind]
+    elif test.relaxed_accepts and test.verdict == "WA":
+        said = Text("Right, but with prompts or labels")
+    return joined(": ", tally_of(members[0]), said)
