@@ -55,6 +55,11 @@ def joined(separator: str, *parts: object) -> Text:
     return Text(template, separator=separator, **values)
 
 
+def as_code(name: str) -> Text:
+    """Return a name between backticks, which a page then shows as code."""
+    return Text("`{name}`", name=name)
+
+
 def all_of(*names: object) -> Text:
     """Join the names with "and"."""
     return joined(Text(" and "), *names)

@@ -51,7 +51,7 @@ class ExerciseConfig(Choices):
     strict: bool = False
     makefile: bool = False
     output_only: bool = False
-    share_files: bool = True  # the feedback has the sources of files/ that a build used
+    share_files: bool | None = None  # in the feedback; None for a driver and its declarations only
     input: Literal["text", "code"] = "text"
     generated_tests: int = Field(default=10, ge=0, le=1000)
     groups: list[GroupConfig] = []

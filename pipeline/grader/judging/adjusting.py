@@ -1,8 +1,10 @@
 """Puts the teacher's adjustments on the results that the tests gave."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
-from pipeline.grader.judging.adjustments import Adjustment, Adjustments, Person, Roll
+from pipeline.grader.judging.adjustments import Adjustment, Person, Roll
 from pipeline.grader.judging.changes import Record, Records
 from pipeline.grader.judging.grades import is_settled, with_grade
 from pipeline.grader.judging.outdated import for_review, is_outdated, remarks_on_outdated
@@ -16,6 +18,11 @@ Layers = Sequence[Sequence[Adjustment]]
 """Sets of adjustments. Those of one set must agree; a later set's grades beat an earlier one's."""
 
 
+class _Placed(NamedTuple):
+    problem: str | None
+    adjustment: Adjustment
+
+
 def with_adjustments(computed: Results, layers: Layers, known: Sequence[AdjustedWork]) -> Results:
     """Return the results with the adjustments that were made on the work as it now is.
 
@@ -24,16 +31,18 @@ def with_adjustments(computed: Results, layers: Layers, known: Sequence[Adjusted
     if not any(layers):
         return computed
     roll = roll_of(computed)
-    by_student = list(zip(*map(roll.assigned, layers), strict=True))
+    by_student: dict[int, list[_Placed]] = defaultdict(list)
+    for place, own in (item for layer in layers for item in roll.assigned(layer).items()):
+        by_student[place.student] += (_Placed(place.problem, each) for each in own)
     records = [
-        _adjusted(record, own, computed, known) if any(own) else record
-        for record, own in zip(Records(computed).all.values(), by_student, strict=True)
+        _adjusted(record, by_student[at], computed, known) if at in by_student else record
+        for at, record in enumerate(Records(computed).all.values())
     ]
     students = [each.student for each in records]
     unplaced = [each for layer in layers for each in layer if not roll.place_of(each)]
     remarks = [
         *remarks_on_outdated(students),
-        *_remarks_on_overruled(by_student),
+        *_remarks_on_overruled(by_student.values()),
         *_remarks_on_unplaced([each for each in unplaced if each.is_mark]),
     ]
     changes = {
@@ -51,20 +60,21 @@ def roll_of(results: Results) -> Roll:
 
 
 def _adjusted(
-    record: Record, layers: Sequence[Adjustments], computed: Results, known: Sequence[AdjustedWork]
+    record: Record, own: Sequence[_Placed], computed: Results, known: Sequence[AdjustedWork]
 ) -> Record:
     applied: dict[str | None, Adjustment] = {}
     outdated: dict[str | None, Adjustment] = {}
-    for problem, each in (item for layer in layers for item in layer.items()):
-        if is_outdated(each, problem, record, known):
-            outdated[problem] = each
-        else:
-            outdated.pop(problem, None)  # the teacher has since seen the new work
-            applied[problem] = each.over(applied[problem]) if problem in applied else each
+    decided = set()  # on the work as it now is
+    for problem, each in own:
+        held = outdated if is_outdated(each, problem, record, known) else applied
+        if held is applied and each.is_a_decision:
+            decided.add(problem)
+        held[problem] = each.over(held[problem]) if problem in held else each
+    outdated = {key: each for key, each in outdated.items() if key not in decided}
     scale = computed.scale
     reported = {
-        field: [each.as_reported(key, scale) for key, each in own.items() if each.says_anything]
-        for field, own in {"adjustments": applied, "outdated": outdated}.items()
+        field: [each.as_reported(key, scale) for key, each in held.items() if each.says_anything]
+        for field, held in {"adjustments": applied, "outdated": outdated}.items()
     }
     student = record.student.model_copy(update=reported)
     results = {
@@ -77,12 +87,12 @@ def _adjusted(
     return Record(student, results)
 
 
-def _remarks_on_overruled(by_student: Sequence[Sequence[Adjustments]]) -> list[Note]:
+def _remarks_on_overruled(by_student: Iterable[Sequence[_Placed]]) -> list[Note]:
     """Return a note on the grades in whose place a later layer gives another."""
     overruled = []
-    for layers in by_student:
+    for own in by_student:
         last: dict[str | None, float] = {}
-        for problem, each in (item for layer in reversed(layers) for item in layer.items()):
+        for problem, each in reversed(own):
             if each.score is not None and last.setdefault(problem, each.score) != each.score:
                 overruled.append(each.where or each.student)
     said = note(

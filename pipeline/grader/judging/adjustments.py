@@ -29,14 +29,21 @@ class Adjustment(NamedTuple):
     comment: str
     where: str = ""  # its file and line; empty for one that an earlier grading remembered
     deadline: str | None = None  # the student's own, in ISO form
-    work: str | None = None  # a digest of what was marked
+    work: dict[str, str] | None = None  # a digest of what was marked, by exercise
+    student_id: str | None = None
     counts_lateness: bool = False
     lines: tuple[LineComment, ...] = ()
+    has_only_lines: bool = False  # so the work itself is still to be marked
     mend: Mend | None = None
 
     @property
     def is_mark(self) -> bool:
         return self.work is not None
+
+    @property
+    def is_a_decision(self) -> bool:
+        """Whether it gives a grade, or is a mark that lets the score stand."""
+        return self.score is not None or (self.is_mark and not self.has_only_lines)
 
     @property
     def says_anything(self) -> bool:
@@ -55,10 +62,15 @@ class Adjustment(NamedTuple):
         )
 
     def over(self, other: "Adjustment") -> "Adjustment":
-        """Return one adjustment with the comments of both, and this one's grade if it has any."""
-        graded = self if self.score is not None or other.score is None else other
+        """Return both as one, with this one's grade if it has any.
+
+        The other's comment stays, unless it was on a grade that no longer counts.
+        """
+        is_own = self.score is not None or (other.score is None and not self.has_only_lines)
+        graded = self if is_own else other
+        comments = [self.comment, other.comment if other.score in (None, graded.score) else ""]
         return graded._replace(
-            comment="; ".join(dict.fromkeys(filter(None, [self.comment, other.comment]))),
+            comment="; ".join(dict.fromkeys(filter(None, comments))),
             deadline=self.deadline or other.deadline,
             lines=(*self.lines, *(each for each in other.lines if each not in self.lines)),
         )
@@ -94,18 +106,34 @@ class Roll:
         self._loosely: dict[object, set[int]] = defaultdict(set)
         for at, (name, id) in enumerate(people):
             for each in (name, f"{name} ({id})"):  # the second as reports show it
-                self._exactly[" ".join(each.split())].add(at)
                 self._loosely[name_key(each)].add(at)
+            self._exactly[" ".join(name.split())].add(at)
             self._loosely[id].add(at)
 
-    def assigned(self, adjustments: Sequence[Adjustment]) -> list[Adjustments]:
-        """Return each student's adjustments. Raise `UsageError` if two disagree."""
-        own: list[dict[str | None, Adjustment]] = [{} for _ in self._people]
+    def assigned(self, adjustments: Sequence[Adjustment]) -> dict[Place, list[Adjustment]]:
+        """Return the adjustments of each grade: one, or one for each version of the work.
+
+        Raise `UsageError` if two disagree.
+        """
+        placed: dict[Place, list[Adjustment]] = defaultdict(list)
         for each in adjustments:
             if place := self.place_of(each):
-                earlier = own[place.student].get(place.problem)
-                own[place.student][place.problem] = _merged(earlier, each) if earlier else each
-        return list(own)
+                own = placed[place]
+                at = next((n for n, e in enumerate(own) if _may_be_on_one_work(e, each)), None)
+                if at is None:
+                    own.append(each)
+                else:
+                    own[at] = _merged(own[at], each)
+        return dict(placed)
+
+    def extensions_in(self, adjustments: Sequence[Adjustment]) -> list[datetime | None]:
+        """Return each student's own deadline, after checking all the adjustments."""
+        placed = self.assigned(adjustments).items()
+        own = {place.student: e.deadline for place, found in placed for e in found if e.deadline}
+        return [
+            datetime.fromisoformat(own[at]) if at in own else None
+            for at in range(len(self._people))
+        ]
 
     def place_of(self, adjustment: Adjustment) -> Place | None:
         """Return the grade that an adjustment is for. One that fits none is a `UsageError`.
@@ -122,12 +150,12 @@ class Roll:
     def _student_of(self, adjustment: Adjustment) -> int:
         written, where = adjustment.student, adjustment.where
         id = found[1] if (found := _PARTICIPANT.fullmatch(written)) else written
-        named = self._exactly.get(written, set()) if adjustment.is_mark else set()
-        if written and not named:
-            named = self._loosely.get(id, set()) | self._loosely.get(name_key(written), set())
-        if len(named) == 1:
+        named = self._loosely.get(id, set()) | self._loosely.get(name_key(written), set())
+        if adjustment.is_mark:
+            named = self._marked_as(written, adjustment.student_id)
+        if written and len(named) == 1:
             return next(iter(named))
-        if named:
+        if written and named:
             people = (self._people[at] for at in sorted(named))
             ids = any_of(*(each.id or each.name for each in people))
             raise UsageError(
@@ -141,6 +169,12 @@ class Roll:
         said = Text("{where}: {written!r} names no student", where=where, written=written)
         names = (each.name for each in self._people)
         raise UsageError(joined("; ", said, suggestion([written], names)))
+
+    def _marked_as(self, name: str, id: str | None) -> set[int]:
+        """Return whom a mark fits. A name is enough if only one of the gradings knows an id."""
+        namesakes = self._exactly.get(name, set())
+        same = {at for at in namesakes if self._people[at].id == id}
+        return same or {at for at in namesakes if None in (id, self._people[at].id)}
 
     def _exercise_of(self, adjustment: Adjustment) -> str | None:
         written = adjustment.exercise
@@ -157,9 +191,9 @@ class Roll:
         )
 
 
-def extension_in(adjustments: Adjustments) -> datetime | None:
-    deadline = adjustments[None].deadline if None in adjustments else None
-    return datetime.fromisoformat(deadline) if deadline else None
+def _may_be_on_one_work(one: Adjustment, other: Adjustment) -> bool:
+    digests = (other.work or {}).items()
+    return all((one.work or {}).get(name, digest) == digest for name, digest in digests)
 
 
 def _merged(first: Adjustment, second: Adjustment) -> Adjustment:

@@ -61,22 +61,36 @@ def _file_of(own: Program, built: Program) -> str | None:
         return None
     if not own.language.names_by_class:
         return printable(built.asked_for_as or posixpath.basename(own.main))
-    entry = own.builds[0][0]
-    moved = [each.removeprefix(f"{STUDENT}/") for each in built.builds[0] if STUDENT in each]
-    if moved and entry not in moved:  # it was renamed, or the teacher's file took its place
-        renamed = [each for each in moved if each not in own.files]
-        return None if entry in built.files or not renamed else printable(renamed[0])
-    return printable(posixpath.basename(entry))
+    entry, prefix = own.builds[0][0], f"{STUDENT}/"
+    kept = [each.removeprefix(prefix) for each in built.files if each.startswith(prefix)]
+    if not kept or entry in kept:
+        return printable(posixpath.basename(entry))
+    # Its class was renamed; or it is a copy of the teacher's, which took its place.
+    return next((printable(each) for each in kept if each not in own.files), None)
 
 
-def _given(job: EvaluationJob, built: Program) -> dict[str, str]:
-    """Return the teacher's sources that a build used, unless they are secret or too long."""
+def _given(job: EvaluationJob, built: Program) -> dict[str, str | None]:
+    """Return the teacher's sources that a build used, with the text of those that students get.
+
+    A library may be the answer to another exercise, so it is shared only if the teacher says so.
+    """
     given = job.exercise.programs.build_config.included_for(built.language).given
     own = [*given.in_language(built.language), *(e for e in given.sources if not e.language)]
-    used = {_name_of(e, built): e.text for e in own if _name_of(e, built) in built.files}
-    used = {name: text for name, text in used.items() if name not in built.left_out}
-    is_shared = job.exercise.config.share_files and sum(map(len, used.values())) <= _LONGEST_GIVEN
-    return {printable(name): text for name, text in used.items()} if is_shared else {}
+    used = [e for e in own if _name_of(e, built) in built.files and e.path not in built.left_out]
+    is_all_hidden = all(each.is_hidden for each in job.tests)
+
+    def is_shared(source: SourceFile) -> bool:
+        if (said := job.exercise.config.share_files) is not None:
+            return said
+        is_driver = source is given.driver_in(built.language)
+        return not is_all_hidden and (is_driver or source.only_declares)
+
+    return {
+        printable(_name_of(e, built)): e.text
+        if is_shared(e) and len(e.text) <= _LONGEST_GIVEN
+        else None
+        for e in used
+    }
 
 
 def _name_of(source: SourceFile, built: Program) -> str:

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 
 from pipeline.grader.sandbox.program import Program
 from pipeline.messages.notes import Note, note
-from pipeline.messages.text import some_of
+from pipeline.messages.text import as_code, some_of
 
 _MOST_NAMED = 8
 _SIGNS = (
@@ -64,6 +64,6 @@ def _not_found(name: str, offered: set[str]) -> Note:
         "the test looks for `{name}`, which is not there; the code defines {found}",
         name=name,
         found=some_of(
-            [f"`{each}`" for each in sorted(sorted(offered), key=unlikeness)], _MOST_NAMED
+            [as_code(each) for each in sorted(sorted(offered), key=unlikeness)], _MOST_NAMED
         ),
     )

@@ -1,6 +1,6 @@
 """Holds back each adjustment that was made on work which has since been replaced.
 
-It stays held back until the teacher edits or removes its row.
+It stays held back until the teacher marks the new work, or edits or removes its row.
 """
 
 from collections.abc import Sequence
@@ -50,10 +50,10 @@ def _made_on(
     return AdjustedWork(name=name, student_id=id, adjusted=adjusted, scale=scale, work=work)
 
 
-def work_in(record: Record, problem: str | None) -> str:
-    """Return what a mark records of the work for one exercise or, given None, for all."""
+def work_in(record: Record, problem: str | None) -> dict[str, str]:
+    """Return the digest of a student's work for one exercise or, given None, for each."""
     own = (each for each in record.submissions.values() if problem in (each.problem, None))
-    return "".join(f"#{each.work or ''}" for each in own)
+    return {each.problem or "": each.work or "" for each in own}
 
 
 def is_outdated(
@@ -64,10 +64,8 @@ def is_outdated(
     Work that is only missing this time has not been replaced.
     """
     if adjustment.work is not None:
-        before, now = adjustment.work.split("#"), work_in(record, problem).split("#")
-        return len(before) != len(now) or any(
-            n not in ("", b) for b, n in zip(before, now, strict=True)
-        )
+        now = work_in(record, None)
+        return any(now.get(name, "") not in ("", made) for name, made in adjustment.work.items())
 
     def is_replaced(made: AdjustedWork) -> bool:
         results = {each.problem or "": each for each in record.submissions.values()}

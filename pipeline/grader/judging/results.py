@@ -111,7 +111,7 @@ class Build(Stored):
     by_hand: list[str]  # commands for a student; the last runs the program
     file: str | None = None  # the name that they give the student's file
     driver: str | None = None  # the teacher's file, which they need
-    given: dict[str, str] = {}  # the text of that and of the teacher's other sources, by name
+    given: dict[str, str | None] = {}  # the teacher's sources, by name; null if one is withheld
     warnings: list[CompilerWarning] = []  # those that usually mean a bug
     version: str | None = None  # of the compiler or the interpreter, with its name
 

@@ -182,7 +182,7 @@ class Runner:
             failure.note,
             failure_kind=failure.failure_kind,
             got=printed,
-            stderr=_ends_of(said),
+            stderr="" if failure.verdict == "OLE" else _ends_of(said),  # it tells only of our limit
             crashed_at=line,
         )
 

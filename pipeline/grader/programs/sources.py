@@ -24,6 +24,7 @@ from pipeline.reading.source import Source
 LARGEST_PROGRAM, MOST_SOURCES = 4 << 20, 500
 _LARGEST_TEXT, _LARGEST_NOTEBOOK = 256 << 10, 32 << 20
 _NOTEBOOK, _PAGES, _TEXTS = ".ipynb", (".html", ".htm"), (".txt", "")
+_ONLY_DECLARES = re.compile(r"\binterface\s|\bextends\s+\w*(?:Exception|Error)\b")
 _CODING_LINE = re.compile(r"\A((?:.*\n)?[ \t]*#.*?coding[:=][ \t]*)[-\w.]+")
 
 
@@ -51,6 +52,13 @@ class SourceFile:
     def can_start(self) -> bool:
         """Whether it has an entry point, such as `main`."""
         return bool(self.language and self.language.can_start(self.outline))
+
+    @property
+    def only_declares(self) -> bool:
+        """Whether it is a header with no function's body, or a Java interface or exception."""
+        if self.language is None:
+            return not any(self.outline.nodes("function_definition"))
+        return bool(_ONLY_DECLARES.search(self.outline.code().partition("{")[0]))
 
     @cached_property
     def stem(self) -> str:

@@ -2,17 +2,20 @@
 
 import csv
 import io
+import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import product
 from pathlib import Path
 
+from pydantic import ConfigDict, TypeAdapter
+
 from pipeline.errors import UsageError
 from pipeline.grader.judging.adjustments import Adjustment
 from pipeline.grader.judging.results import LineComment, Mend
 from pipeline.grader.judging.scales import Scale
-from pipeline.grader.reports.numerals import NUMBER, value_of
+from pipeline.grader.reports.numerals import value_of
 from pipeline.grader.reports.spreadsheet import as_text, without_quote
 from pipeline.messages.display import printable, printable_lines
 from pipeline.messages.text import Text, english_number, joined
@@ -23,6 +26,7 @@ from pipeline.reading.source import Source
 from pipeline.reading.times import moment_of
 
 _MARK_COLUMNS = (
+    "id",
     "out of",
     "lateness",
     "file",
@@ -44,6 +48,8 @@ _FORMAT = "marks 1"  # only a row that says so is read for the columns of a mark
 _LINES_BEFORE_HEADER = 10
 _DAY_FIRST = re.compile(r"(?P<day>\d\d?)/(?P<month>\d\d?)/(?P<year>\d{4})")
 
+_WORK = TypeAdapter(dict[str, str], config=ConfigDict(defer_build=True))
+_STEPS = TypeAdapter(tuple[str, ...], config=ConfigDict(defer_build=True))
 _Row = Mapping[str, str]
 
 
@@ -69,6 +75,11 @@ def _parsed(path: Path, data: bytes, scale: Scale) -> list[Adjustment]:
     )
 
 
+def is_of_marks(path: Path) -> bool:
+    """Return whether a file has the columns of `marks_csv`, unlike a teacher's own sheet."""
+    return path.is_file() and "mended diff" in decoded(path.read_bytes()).partition("\n")[0]
+
+
 def marks_csv(marks: Iterable[Adjustment], scale: Scale) -> bytes:
     """Return a file with a row for each mark, and one more for each comment on a line."""
     text = io.StringIO()
@@ -90,15 +101,16 @@ def written_grade(score: float | None, scale: Scale) -> str:
 
 def _rows_of(mark: Adjustment, scale: Scale) -> Iterator[_Row]:
     place = {"student": mark.student, "exercise": mark.exercise}
-    place |= {"work": mark.work or "", "format": _FORMAT}
+    place |= {"id": mark.student_id or "", "work": json.dumps(mark.work), "format": _FORMAT}
     row = place | {"grade": written_grade(mark.score, scale), "comment": mark.comment}
     if mark.score is not None:
-        row["out of"] = "" if scale.steps else english_number(scale.maximum)
+        row["out of"] = json.dumps(scale.steps or scale.maximum, ensure_ascii=False)
         row["lateness"] = "counts" if mark.counts_lateness else "forgiven"
     if mend := mark.mend:
         row |= {"file": mend.file, "mended score": english_number(mend.score)}
         row["mended diff"] = mend.diff
-    yield row
+    if not mark.has_only_lines:
+        yield row
     for each in mark.lines:
         yield place | {"comment": each.comment, "file": each.file, "line": str(each.line)}
 
@@ -141,7 +153,7 @@ def _adjustment(row: _Row, is_day_first: bool, where: str, scale: Scale) -> Adju
                 comment=comment,
             )
         )
-    score = score_in(grade, scale, where)
+    score = _score_in(grade, scale, where)
     student, exercise = value["student"].removeprefix("'"), value["exercise"]
     deadline = _deadline(value["deadline"], is_day_first, where)
     if deadline and exercise:
@@ -158,33 +170,40 @@ def _mark(row: _Row, where: str, scale: Scale) -> Adjustment:
     if row["format"] != _FORMAT:
         raise UsageError(Text("{file} is in a format that needs a newer pipeline", file=where))
     value = {key: " ".join(without_quote(cell).split()) for key, cell in row.items()}
-    if NUMBER.fullmatch(value["out of"]):
-        scale = Scale(value_of(value["out of"]))
     comment, file = printable(value["comment"]), printable(without_quote(row["file"]))
-    mark = Adjustment(
-        value["student"],
-        value["exercise"],
-        score_in(value["grade"], scale, where),
-        comment,
-        where,
-        work=value["work"],
-        counts_lateness=value["lateness"] == "counts",
-    )
     try:
+        mark = Adjustment(
+            value["student"],
+            value["exercise"],
+            _score_in(value["grade"], _scale_in(value["out of"]) or scale, where),
+            comment,
+            where,
+            work=_WORK.validate_json(row["work"]),
+            student_id=without_quote(row["id"]) or None,
+            counts_lateness=value["lateness"] == "counts",
+        )
         if value["line"]:
             on_line = LineComment(file=file, line=int(value["line"]), comment=comment)
-            return mark._replace(comment="", lines=(on_line,))
+            return mark._replace(comment="", lines=(on_line,), has_only_lines=True)
         if value["mended score"]:
             diff = printable_lines(without_quote(row["mended diff"]).replace("\r\n", "\n"))
             mend = Mend(file=file, score=value_of(value["mended score"]), diff=diff)
             return mark._replace(mend=mend)
     except ValueError:
-        said = Text("{where}: its line or its mended score is not a number", where=where)
-        raise UsageError(said) from None
+        raise UsageError(
+            Text("{where}: only its grade and its comment may be edited", where=where)
+        ) from None
     return mark
 
 
-def score_in(grade: str, scale: Scale, where: str) -> float | None:
+def _scale_in(cell: str) -> Scale | None:
+    """Return the scale that a mark was given on, from its maximum or its list of steps."""
+    if cell.startswith("["):
+        return Scale(steps=_STEPS.validate_json(cell))
+    return Scale(value_of(cell)) if cell else None
+
+
+def _score_in(grade: str, scale: Scale, where: str) -> float | None:
     """Return the score for a written grade, or None for a blank. A bad one is a `UsageError`."""
     try:
         return scale.score_for(grade) if grade else None

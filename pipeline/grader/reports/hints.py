@@ -175,8 +175,8 @@ _ON_CAUSES: dict[CauseKind, Text] = {
         " variables and for the calculation, and print it with `%lld` or `cout`"
     ),
     "slow": Text(
-        "the program is right but slow: given more time on the smallest test that it failed, it"
-        " answered in {seconds} s. Look for work that is repeated, or for a faster method"
+        "it is too slow: with more time on the smallest test that ran out of it, it gave the right"
+        " answer in {seconds} s. Look for work that is repeated, or for a faster method"
     ),
     "unfinished": Text(
         "it ends on the smaller inputs, but not on this one, even in {seconds} s: it probably needs"
@@ -230,7 +230,10 @@ def hint_on(test: TestResult, language: str | None) -> Text | None:
     if language is None or test.note is None or test.cause:
         return None
     if test.relaxed_accepts and test.verdict == "WA":
-        return Text("the answer seems to be there: print only what is expected, with no prompts")
+        return Text(
+            "the answer seems to be there: print only what is expected, with no prompts, and with"
+            " numbers in the same form"
+        )
     if test.assertion and test.assertion.actual == "None" and test.assertion.call:
         return Text("the function gave `None`: it must `return` its result, and not only print it")
     return _first(_ON_FAILURES, language, test.stderr, test.failure_kind)

@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pipeline.archives.folders import STATE
+from pipeline.errors import UsageError
 from pipeline.grader.judging.adjustments import Adjustment
 from pipeline.grader.judging.scales import Scale
-from pipeline.grader.reports.adjustment_files import marks_csv, read_adjustments
+from pipeline.grader.reports.adjustment_files import is_of_marks, marks_csv, read_adjustments
+from pipeline.messages.text import Text
 from pipeline.spool.durability import flush, write_file
 
 _TEACHERS = "marks.csv"
@@ -29,7 +31,7 @@ def marks_file(folder: Path, assistant: str | None) -> Path:
 
 def marks_files(folder: Path) -> list[Path]:
     """Return the files of marks that a folder has."""
-    return [*sorted(folder.glob("marks-*.csv")), *folder.glob(_TEACHERS)]
+    return list(filter(is_of_marks, [*sorted(folder.glob("marks-*.csv")), folder / _TEACHERS]))
 
 
 def marks_in(folder: Path, scale: Scale) -> Marks:
@@ -37,6 +39,8 @@ def marks_in(folder: Path, scale: Scale) -> Marks:
     for file in marks_files(folder):
         own = marks.teachers if file.name == _TEACHERS else marks.assistants
         own += read_adjustments(file, scale)
+    if row := next((each for own in marks for each in own if each.deadline), None):
+        raise UsageError(Text("{where}: give a deadline with --adjust", where=row.where))
     return marks
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from pipeline.grader.judging.changes import Record
 from pipeline.grader.judging.grades import Sum, Term, sum_of
-from pipeline.grader.judging.results import Results, SubmissionResult, penalty_of
+from pipeline.grader.judging.results import Adjusted, Results, SubmissionResult, penalty_of
 from pipeline.grader.judging.scales import Scale, half_up
 from pipeline.grader.reports.phrases import grade_out_of, name_of
 from pipeline.grader.reports.standings import Standing
@@ -26,15 +26,23 @@ def sum_for(standing: Standing, results: Results) -> Sum:
 def lines_of(standing: Standing, results: Results) -> list[Line]:
     """Return a line for each exercise, one for their mean if there are several, and the grade's."""
     (terms, whole), scale = sum_for(standing, results), results.scale
-    lines = [
-        Line(name_of(result.problem), joined("; ", *_tested(result, term), *_changed(term, scale)))
-        for result, term in zip(standing.submissions, terms, strict=True)
-    ]
+    lines = []
+    for result, term in zip(standing.submissions, terms, strict=True):
+        adjusted = standing.student.adjustment_of(result.problem)
+        steps = [*_tested(result, term), *_changed(term, adjusted, scale)]
+        lines.append(Line(name_of(result.problem), joined("; ", *steps)))
     if len(terms) > 1 and whole.computed is not None:
         lines.append(Line(Text("Mean"), _mean(terms, whole.computed)))
     return [
         *lines,
-        Line(Text("Grade"), joined("; ", *_changed(whole, scale), _grade(whole, scale))),
+        Line(
+            Text("Grade"),
+            joined(
+                "; ",
+                *_changed(whole, standing.student.adjustment_of(None), scale),
+                _grade(whole, scale),
+            ),
+        ),
     ]
 
 
@@ -65,10 +73,18 @@ def _tested(result: SubmissionResult, term: Term) -> list[Text]:
     return steps
 
 
-def _changed(term: Term, scale: Scale) -> list[Text]:
+def _changed(term: Term, adjusted: Adjusted | None, scale: Scale) -> list[Text]:
     """Return the steps by which the teacher and lateness change a score."""
-    steps = []
-    if term.given is not None:
+    steps, mend = [], adjusted.mend if adjusted else None
+    if (
+        term.given is not None
+        and mend
+        and half_up(mend.score - term.given, 1) > 0
+        and not scale.steps
+    ):
+        deduction = Text("less a deduction of {points}", points=half_up(mend.score - term.given))
+        steps += [_step(Text("as the teacher ran it"), mend.score), _step(deduction, term.given)]
+    elif term.given is not None:
         grade = grade_out_of(scale, scale.grade_for(term.given))
         steps.append(_step(Text("the teacher gave {grade}", grade=grade), term.given))
     if term.late_percent and term.score is not None:

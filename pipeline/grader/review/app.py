@@ -1,5 +1,6 @@
 """The marking page, and the requests that its scripts make."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +16,9 @@ from pipeline.grader.review.folder import Grading, MarkedFolder, grading_in
 from pipeline.grader.review.following import Follower
 from pipeline.grader.review.helper import Helper
 from pipeline.grader.review.marker import GRADED_AGAIN, Change, Conflict, Marker
-from pipeline.grader.review.mending import Outcome, Trial
+from pipeline.grader.review.mending import Mender, RunRequest
 from pipeline.grader.review.previews import preview_of
-from pipeline.grader.review.state import opening_state, state_of, trial_data
+from pipeline.grader.review.state import opening_state, outcome_data, state_of
 from pipeline.messages.display import printable
 from pipeline.messages.foreign import cause_of
 from pipeline.messages.translator import Translator
@@ -51,7 +52,7 @@ def app_for(
     marker: Marker,
     report: ReportData,
     follower: Follower,
-    mender: Helper[Trial | None, Outcome | None],
+    mender: Helper[Mender],
     say: Translator,
 ) -> Flask:
     app = Flask(__name__, static_folder=None)
@@ -110,23 +111,19 @@ def app_for(
 
     @app.post("/run")
     def run() -> _Json:
-        trial, problems = (
-            Trial.model_validate(request.json),
-            current_grading().kept.computed.problems,
-        )
-        content(trial.student, trial.file)
-        if trial.exercise >= len(problems):
+        asked = RunRequest.model_validate(request.json)
+        problems = current_grading().kept.computed.problems
+        content(asked.student, asked.file)
+        if asked.exercise >= len(problems):
             abort(404)
-        outcome = mender.call(trial)
-        assert outcome
-        return trial_data(outcome, problems[trial.exercise], say)
+        outcome = mender.call(partial(Mender.run, request=asked))
+        return outcome_data(outcome, problems[asked.exercise], say)
 
     @app.errorhandler(PipelineError)
     @app.errorhandler(OSError)
     def refused(fault: Exception) -> tuple[_Json, int]:
-        return {"error": say(printable(cause_of(fault)))}, 409 if isinstance(
-            fault, Conflict
-        ) else 422
+        status = 409 if isinstance(fault, Conflict) else 422
+        return {"error": say(printable(cause_of(fault)))}, status
 
     @app.errorhandler(ValidationError)
     def malformed(fault: ValidationError) -> tuple[_Json, int]:

@@ -56,14 +56,13 @@ class MarkedFolder:
         return with_adjustments(self.grading.kept.computed, self._layers, self.grading.known)
 
     def seen(self) -> set[Place]:
-        """Return each grade that anyone has marked or adjusted, on the work as it now is."""
+        """Return each grade that anyone has given or let stand, on the work as it now is."""
         return {
-            Place(student, problem)
+            place
             for layer in self._layers
-            for student, own in enumerate(self.grading.roll.assigned(layer))
-            for problem, each in own.items()
-            if (each.is_mark or each.says_anything)
-            and not self.is_outdated(each, Place(student, problem))
+            for place, own in self.grading.roll.assigned(layer).items()
+            for each in own
+            if each.is_a_decision and not self.is_outdated(each, place)
         }
 
     def is_outdated(self, adjustment: Adjustment, place: Place) -> bool:

@@ -21,8 +21,8 @@ class ReportsState(NamedTuple):
 class Follower:
     """Keeps a folder's reports up with its marks. Leaving it waits until they are."""
 
-    def __init__(self, folder: Path, writer: Helper[Path, None]) -> None:
-        self._folder, self._writer = folder, writer
+    def __init__(self, writer: Helper[Path]) -> None:
+        self._writer = writer
         self._changed = threading.Condition()
         self._asked = self._written = 0  # counts of changes
         self._fault: str | None = None
@@ -51,7 +51,7 @@ class Follower:
                 self._changed.wait_for(lambda: self._written < self._asked)
                 asked, fault = self._asked, None
             try:
-                self._writer.call(self._folder)
+                self._writer.call(_write_reports)
             except UsageError as refusal:
                 fault = str(refusal)
             with self._changed:
@@ -59,8 +59,8 @@ class Follower:
                 self._changed.notify_all()
 
 
-def write_reports_again(path: Path) -> None:
-    """Write a folder's reports with the marks that it now has. This is for a process of its own."""
+def _write_reports(path: Path) -> None:
+    """Write a folder's reports with the marks that it now has."""
     os.setpriority(os.PRIO_PROCESS, 0, 19)  # the page comes first
     with locked(path, warn=lambda _: None):
         folder = MarkedFolder(path)

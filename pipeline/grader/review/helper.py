@@ -2,13 +2,13 @@
 
 import threading
 from collections.abc import Callable
-from typing import Generic, NamedTuple, Self, TypeVar
+from typing import Any, Generic, NamedTuple, Self, TypeVar, cast
 
 from pipeline.errors import PipelineError, UsageError
 from pipeline.messages.foreign import cause_of
 from pipeline.pool.local import Lost, Workers
 
-_Task = TypeVar("_Task")
+_Subject = TypeVar("_Subject")
 _Result = TypeVar("_Result")
 
 
@@ -16,14 +16,12 @@ class _Refused(NamedTuple):
     reason: str
 
 
-class Helper(Generic[_Task, _Result]):
-    """Calls `function` on one task at a time. Enter it before any thread starts."""
+class Helper(Generic[_Subject]):
+    """Holds an object in another process. Enter it before any thread starts."""
 
-    def __init__(
-        self, function: Callable[[_Task], _Result], finish: Callable[[], None] | None = None
-    ) -> None:
-        self._function, self._turn = function, threading.Lock()
-        self._workers = Workers[_Task, _Result | _Refused](self._answer, finish)
+    def __init__(self, subject: _Subject, finish: Callable[[], None] | None = None) -> None:
+        self._subject, self._turn = subject, threading.Lock()
+        self._workers = Workers(self._answer, finish)
 
     def __enter__(self) -> Self:
         self._workers.keep_one_ready()
@@ -32,19 +30,19 @@ class Helper(Generic[_Task, _Result]):
     def __exit__(self, *_: object) -> None:
         self._workers.close()
 
-    def call(self, task: _Task) -> _Result:
-        """Return the function's result. Raise `UsageError`, with the cause, if it has none."""
+    def call(self, function: Callable[[_Subject], _Result]) -> _Result:
+        """Call a function on the object, one at a time. Raise `UsageError` if it fails."""
         with self._turn:
-            self._workers.start(task)
+            self._workers.start(function)
             while not (finished := self._workers.collect(3600)):
                 pass
         ((_, result),) = finished
         if isinstance(result, Lost | _Refused):
             raise UsageError(result.reason)
-        return result
+        return cast(_Result, result)
 
-    def _answer(self, task: _Task) -> _Result | _Refused:
+    def _answer(self, function: Callable[[_Subject], Any]) -> Any:
         try:
-            return self._function(task)
+            return function(self._subject)
         except (PipelineError, OSError) as fault:
             return _Refused(cause_of(fault))

@@ -10,9 +10,8 @@ from pipeline.grader.digests import digest_of_values
 from pipeline.grader.judging.adjustments import Adjustment, Place
 from pipeline.grader.judging.outdated import work_in
 from pipeline.grader.judging.results import LineComment, Mend
-from pipeline.grader.reports.adjustment_files import read_adjustments, written_grade
+from pipeline.grader.reports.adjustment_files import is_of_marks, read_adjustments, written_grade
 from pipeline.grader.reports.marks import marking, marks_file, marks_files, save_marks
-from pipeline.grader.reports.standings import standings_of
 from pipeline.grader.review.folder import MarkedFolder
 from pipeline.messages.display import printable, printable_lines
 from pipeline.messages.text import Text
@@ -32,8 +31,9 @@ class Mark(BaseModel):
     comment: str = ""
     counts_lateness: bool = True
     lines: list[LineComment] = []
+    has_only_lines: bool = False
     mend: Mend | None = None
-    work: str | None = None  # given only to put an earlier mark back
+    work: dict[str, str] | None = None  # given only to put an earlier mark back
 
 
 class Change(BaseModel):
@@ -53,6 +53,8 @@ class Marker:
     def __init__(self, folder: Path, assistant: str | None) -> None:
         self.file = marks_file(folder, assistant)
         self._folder, self._assistant = folder, assistant
+        if self.file.exists() and not is_of_marks(self.file):
+            raise UsageError(Text("{path} was not written by review: move it away", path=self.file))
 
     def marks(self, folder: MarkedFolder) -> dict[Place, Adjustment]:
         return _placed(self._rows(folder), folder)
@@ -63,26 +65,19 @@ class Marker:
             folder = MarkedFolder(self._folder)
             if folder.grading.id != grading:
                 raise Conflict(GRADED_AGAIN)
-            rows, labels = (
-                self._rows(folder),
-                [e.label for e in standings_of(folder.grading.kept.computed)],
-            )
-            marks, taken = _placed(rows, folder), self._graded_by_others(folder)
+            rows, taken = self._rows(folder), self._graded_by_others(folder)
+            marks = _placed(rows, folder)
             for change in changes:
-                _check(change, marks.pop(change.place, None), labels, folder)
+                _check(change, marks.pop(change.place, None), folder)
                 if change.mark:
-                    mark = _adjustment(change.mark, change.place, labels[change.student], folder)
-                    _check_free(mark, taken.get(change.place))
-                    marks[change.place] = mark
+                    marks[change.place] = _adjustment(change.mark, change.place, folder)
+                    _check_free(marks[change.place], taken.get(change.place))
             missing_today = [each for each in rows if not folder.grading.roll.place_of(each)]
             placed = [_as_mark(marks[each], each, folder) for each in sorted(marks, key=_order_of)]
             save_marks(self.file, [*placed, *missing_today], folder.scale)
 
     def _rows(self, folder: MarkedFolder) -> list[Adjustment]:
-        rows = read_adjustments(self.file, folder.scale) if self.file.exists() else []
-        if extension := next((each for each in rows if each.deadline), None):
-            raise UsageError(Text("{where}: give a deadline with --adjust", where=extension.where))
-        return rows
+        return read_adjustments(self.file, folder.scale) if self.file.exists() else []
 
     def _graded_by_others(self, folder: MarkedFolder) -> dict[Place, Adjustment]:
         """Return the grades that an assistant may not contradict. The teacher may change any."""
@@ -101,6 +96,7 @@ def as_shown(mark: Adjustment, folder: MarkedFolder) -> Mark:
         comment=mark.comment,
         counts_lateness=mark.counts_lateness or mark.score is None,
         lines=list(mark.lines),
+        has_only_lines=mark.has_only_lines,
         mend=mark.mend,
         work=mark.work,
     )
@@ -110,27 +106,28 @@ def version_of(mark: Adjustment | None) -> str:
     """Return a digest that changes with any part of a mark."""
     if mark is None:
         return ""
-    return digest_of_values(repr(mark._replace(student="", exercise="", where="", work=None)))[:16]
+    said = mark._replace(student="", student_id=None, exercise="", where="", work=None)
+    return digest_of_values(repr(said))[:16]
 
 
 def _placed(rows: Sequence[Adjustment], folder: MarkedFolder) -> dict[Place, Adjustment]:
-    assigned = enumerate(folder.grading.roll.assigned(rows))
-    return {Place(at, problem): each for at, own in assigned for problem, each in own.items()}
+    return {place: own[-1] for place, own in folder.grading.roll.assigned(rows).items()}
 
 
 def _order_of(place: Place) -> tuple[int, str]:
     return place.student, place.problem or ""
 
 
-def _check(change: Change, now: Adjustment | None, labels: list[str], folder: MarkedFolder) -> None:
-    problems = folder.grading.kept.computed.weights
-    if change.student >= len(labels) or (change.problem and change.problem not in problems):
+def _check(change: Change, now: Adjustment | None, folder: MarkedFolder) -> None:
+    results = folder.grading.kept.computed
+    is_known = not change.problem or change.problem in results.weights
+    if change.student >= len(results.students) or not is_known:
         raise UsageError(Text("there is no such student or exercise"))
     if version_of(now) != change.version:
         raise Conflict(
             Text(
                 "the mark of {name} was changed elsewhere, and now shows here; nothing was saved",
-                name=labels[change.student],
+                name=results.students[change.student].name,
             )
         )
 
@@ -143,7 +140,7 @@ def _check_free(mark: Adjustment, other: Adjustment | None) -> None:
         raise UsageError(said)
 
 
-def _adjustment(mark: Mark, place: Place, label: str, folder: MarkedFolder) -> Adjustment:
+def _adjustment(mark: Mark, place: Place, folder: MarkedFolder) -> Adjustment:
     grade, mend = mark.grade.strip(), mark.mend
     try:
         score = folder.scale.score_for(grade) if grade else None
@@ -151,26 +148,36 @@ def _adjustment(mark: Mark, place: Place, label: str, folder: MarkedFolder) -> A
         raise UsageError(
             Text("the grade {grade!r} is not {wanted}", grade=grade, wanted=wanted)
         ) from None
+    if score is None and not mark.counts_lateness:
+        raise UsageError(Text("to take nothing off for lateness, give a grade"))
     if mend:
         mend = mend.model_copy(update={"diff": printable_lines(mend.diff[:LONGEST_DIFF])})
     lines = (each.model_copy(update={"comment": _one_line(each.comment)}) for each in mark.lines)
     return Adjustment(
-        " ".join(label.split()),
+        folder.grading.records[place.student].student.name,
         place.problem or "",
         score,
         _one_line(mark.comment),
         work=mark.work,
         counts_lateness=mark.counts_lateness,
         lines=tuple(lines),
+        has_only_lines=mark.has_only_lines,
         mend=mend,
     )
 
 
 def _as_mark(row: Adjustment, place: Place, folder: MarkedFolder) -> Adjustment:
-    """Return a new mark, or a row that was typed into the file, with the work that it is on."""
-    if row.is_mark:
-        return row
-    return row._replace(work=work_in(folder.grading.records[place.student], place.problem))
+    """Return a mark with its student's id and, if it is new, with the work that it is on.
+
+    A grade for a file of another exercise rests on that one's work too.
+    """
+    record = folder.grading.records[place.student]
+    graded = {each.problem: each.file for each in record.submissions.values()}
+    is_assigned = row.mend is not None and row.mend.file != graded.get(place.problem)
+    work = row.work or work_in(record, None if is_assigned else place.problem)
+    return row._replace(
+        student=record.student.name, student_id=record.student.student_id, work=work
+    )
 
 
 def _one_line(comment: str) -> str:

@@ -20,7 +20,8 @@ from pipeline.grader.judging.executors import LocalExecutor
 from pipeline.grader.judging.grades import Policy, unrounded_score
 from pipeline.grader.judging.results import Mend, SubmissionResult, SuiteSummary
 from pipeline.grader.reports.folder import report_paths
-from pipeline.grader.reports.handed_in import HandedIn, content_of
+from pipeline.grader.reports.handed_in import content_of
+from pipeline.grader.reports.phrases import name_of
 from pipeline.grader.review.folder import Grading, grading_in
 from pipeline.grader.review.marker import LONGEST_DIFF
 from pipeline.grader.sandbox.building import require_sandbox
@@ -37,7 +38,7 @@ ContextFor = Callable[[Path | None], GradingContext]
 """Makes a context with this machine's settings, and with any folder of problems that is given."""
 
 
-class Trial(BaseModel):
+class RunRequest(BaseModel):
     """What to run. The student, the exercise and the files are indexes."""
 
     student: int = Field(ge=0)
@@ -53,13 +54,13 @@ class Outcome(NamedTuple):
 
 
 class _Prepared(NamedTuple):
-    grading: str
+    grading: Grading
     exercises: Mapping[str | None, Exercise]
     executor: LocalExecutor
 
 
 class Mender:
-    """Prepares a folder's exercises once, and runs trials. `tests` is for when they have moved."""
+    """Prepares a folder's exercises once, and runs copies on them. `tests` says where they are."""
 
     def __init__(self, folder: Path, tests: Path | None, context_for: ContextFor) -> None:
         self._folder, self._tests, self._context_for = folder, tests, context_for
@@ -69,15 +70,39 @@ class Mender:
     def close(self) -> None:
         self._scratch.close()
 
-    def run(self, trial: Trial | None) -> Outcome | None:
-        """Run a trial or, given None, only get ready for one."""
+    def prepare(self) -> None:
+        """Prepare the exercises of the folder's last grading, unless that is done."""
         grading = grading_in(self._folder)
-        if self._prepared is None or self._prepared.grading != grading.id:
-            self._prepared = None
-            self._prepared = self._prepare(grading)
-        return self._outcome(trial, grading, self._prepared) if trial else None
+        if self._prepared is None or self._prepared.grading.id != grading.id:
+            self._prepared = None  # its scratch folder is about to go
+            self._prepared = self._prepared_for(grading)
 
-    def _prepare(self, grading: Grading) -> _Prepared:
+    def run(self, request: RunRequest) -> Outcome:
+        self.prepare()
+        assert self._prepared
+        grading, exercises, executor = self._prepared
+        name = grading.kept.computed.problems[request.exercise].problem
+        if name not in exercises:
+            raise UsageError(Text("the tests no longer have {name}", name=name_of(name)))
+        exercise, files = exercises[name], grading.kept.files[request.student]
+        originals = {each.name: content_of(self._folder, each) for each in files if each.digest}
+        copies = {
+            e.name: request.edits[at].encode() for at, e in enumerate(files) if at in request.edits
+        }
+        with scratch_folder("mend") as scratch:
+            tree = _written(originals | copies, scratch)
+            student = _author_of(files[request.file].name, tree, exercise, executor.context)
+            results = grade(Assignment([exercise]), Cohort([student]), Policy(), executor)
+        (result,), (suite,) = results.submissions, results.problems
+        if (score := unrounded_score(result)) is None:
+            return Outcome(result, suite, None)
+        used = copies.keys() - {each.file for each in results.students[0].unused}
+        lines = (line for e in sorted(used) for line in _diff(e, originals.get(e, b""), copies[e]))
+        diff = shortened(printable_lines("\n".join(lines)), LONGEST_DIFF)
+        file = result.file or files[request.file].name
+        return Outcome(result, suite, Mend(file=file, score=score, diff=diff))
+
+    def _prepared_for(self, grading: Grading) -> _Prepared:
         source = grading.kept.source
         path = self._tests or (Path(source.tests) if source.tests else None)
         if path and not path.exists():
@@ -99,45 +124,26 @@ class Mender:
         spec = choose_exercises(tests, source.problem, source.voters, context.catalog)
         executor = LocalExecutor(context)
         exercises = assignment_for(spec, True, executor).exercises
-        return _Prepared(grading.id, {each.name: each for each in exercises}, executor)
-
-    def _outcome(self, trial: Trial, grading: Grading, prepared: _Prepared) -> Outcome:
-        name, files = (
-            grading.kept.computed.problems[trial.exercise].problem,
-            grading.kept.files[trial.student],
-        )
-        if name not in prepared.exercises:
-            raise UsageError(
-                Text("the tests no longer have {name}", name=name or Text("the exercise"))
-            )
-        exercise, chosen = prepared.exercises[name], files[trial.file].name
-        originals = {
-            at: content_of(self._folder, each) for at, each in enumerate(files) if each.digest
-        }
-        edited = {at: text.encode() for at, text in trial.edits.items() if at in originals}
-        with scratch_folder("mend") as scratch:
-            tree = _written(originals | edited, files, scratch)
-            (student,) = with_programs([Student("", tree=tree)], prepared.executor.context)
-            own = [each for each in student.candidates if chosen in each.needed]
-            if not own:
-                raise UsageError(Text("{file} is in no program that can be run", file=chosen))
-            # Unit tests may call files that know nothing of each other.
-            student = student if exercise.has_harness else replace(student, candidates=own)
-            results = grade(Assignment([exercise]), Cohort([student]), Policy(), prepared.executor)
-        (result,), (suite,) = results.submissions, results.problems
-        lines = (e for at in edited for e in _diff(files[at].name, originals[at], edited[at]))
-        diff, score = (
-            shortened(printable_lines("\n".join(lines)), LONGEST_DIFF),
-            unrounded_score(result),
-        )
-        mend = None if score is None else Mend(file=result.file or chosen, score=score, diff=diff)
-        return Outcome(result, suite, mend)
+        return _Prepared(grading, {each.name: each for each in exercises}, executor)
 
 
-def _written(contents: Mapping[int, bytes], files: list[HandedIn], scratch: Path) -> Tree:
-    for at, content in contents.items():
-        (scratch / str(at)).write_bytes(content)
-    return Tree({files[at].name: File(str(scratch / str(at))) for at in contents})
+def _written(contents: Mapping[str, bytes], scratch: Path) -> Tree:
+    paths = {name: scratch / str(number) for number, name in enumerate(contents)}
+    for name, path in paths.items():
+        path.write_bytes(contents[name])
+    return Tree({name: File(str(path)) for name, path in paths.items()})
+
+
+def _author_of(file: str, tree: Tree, exercise: Exercise, context: GradingContext) -> Student:
+    """Return a student who has only the programs that need `file`.
+
+    Unit tests may call files that know nothing of each other, so for those they have them all.
+    """
+    (student,) = with_programs([Student("", tree=tree)], context)
+    own = [each for each in student.candidates if file in each.needed]
+    if not own:
+        raise UsageError(Text("{file} is in no program that can be run", file=file))
+    return student if exercise.has_harness else replace(student, candidates=own)
 
 
 def _diff(name: str, before: bytes, after: bytes) -> Iterator[str]:

@@ -20,7 +20,7 @@ _CAUSES = {
     "no-ampersand": Text("`scanf` with no `&`"),
     "integer-division": Text("Integer division"),
     "overflow": Text("Overflow of `int`"),
-    "slow": Text("Right, but slow"),
+    "slow": Text("Slow"),
     "unfinished": Text("Does not end on large inputs"),
     "endless": Text("Does not end"),
 }
@@ -42,7 +42,8 @@ def queue_of(computed: Results, adjusted: Results) -> list[Item]:
     for at, suite in enumerate(computed.problems):
         every = enumerate(computed.submissions[at::count])
         own = {s: each for s, each in every if not computed.students[s].kept_grade}
-        items += [*_blanks(at, own), *_rules(at, own), *_failures(at, own, suite)]
+        doubtful = {e.test for e in computed.doubtful_keys if e.problem == suite.problem}
+        items += [*_blanks(at, own), *_rules(at, own), *_failures(at, own, suite, doubtful)]
     items += _outdated(adjusted)
     return sorted(items, key=lambda each: (list(KINDS).index(each.kind), -len(each.students)))
 
@@ -72,18 +73,18 @@ def _outdated(adjusted: Results) -> Iterator[Item]:
     title = Text("the work was replaced after you marked it")
     for at, student in enumerate(adjusted.students):
         for each in student.outdated:
-            for exercise in [places[each.problem]] if each.problem else places.values():
-                yield Item(
-                    "outdated", exercise, [at], joined(": ", title, each.comment), not each.problem
-                )
+            said = joined(": ", title, each.comment)
+            yield Item("outdated", places.get(each.problem, 0), [at], said, not each.problem)
 
 
 def _failures(
-    exercise: int, own: dict[int, SubmissionResult], suite: SuiteSummary
+    exercise: int, own: dict[int, SubmissionResult], suite: SuiteSummary, doubtful: set[str]
 ) -> Iterator[Item]:
     places = {id(each): student for student, each in own.items()}
     for members in failing_alike(each for each in own.values() if each.score is not None):
-        yield Item("failure", exercise, [places[id(e)] for e in members], _title(members, suite))
+        is_doubtful = any(e.name in doubtful and e.verdict != "AC" for e in members[0].tests)
+        title = joined("; ", _title(members, suite), Text("doubtful key") if is_doubtful else None)
+        yield Item("failure", exercise, [places[id(each)] for each in members], title)
 
 
 def _title(members: list[SubmissionResult], suite: SuiteSummary) -> Text:
@@ -94,8 +95,9 @@ def _title(members: list[SubmissionResult], suite: SuiteSummary) -> Text:
     said = Text(
         "in test {test}, for example, {said}", test=suite.titles[test.name], said=said_of(test)
     )
-    if test.cause:
-        said = _CAUSES[test.cause.kind]
-    elif test.relaxed_accepts and test.verdict == "WA":
-        said = Text("Right, but with prompts or labels")
+    failed = [each for each in members[0].tests if each.verdict != "AC"]
+    if cause := next((each.cause for each in failed if each.cause), None):
+        said = _CAUSES[cause.kind]
+    elif all(each.relaxed_accepts and each.verdict == "WA" for each in failed):
+        said = Text("Right but for prompts, labels or the form of numbers")
     return joined(": ", tally_of(members[0]), said)

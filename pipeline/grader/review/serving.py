@@ -18,11 +18,11 @@ from pipeline.grader.reports.marks import marks_files
 from pipeline.grader.reports.markup import PageTranslator
 from pipeline.grader.review.app import ReportData, app_for
 from pipeline.grader.review.folder import MarkedFolder
-from pipeline.grader.review.following import Follower, write_reports_again
+from pipeline.grader.review.following import Follower
 from pipeline.grader.review.guard import guard
 from pipeline.grader.review.helper import Helper
 from pipeline.grader.review.marker import Marker
-from pipeline.grader.review.mending import ContextFor, Mender, Outcome, Trial
+from pipeline.grader.review.mending import ContextFor, Mender
 from pipeline.messages.text import Text
 
 _HOST = "127.0.0.1"
@@ -53,9 +53,9 @@ def serve(review: Review, context_for: ContextFor, announce: Callable[[str], Non
         signal.signal(each, signal.default_int_handler)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short wait is no news
     with (
-        Helper(mender.run, mender.close) as runner,
-        Helper(write_reports_again) as writer,
-        Follower(path, writer) as follower,
+        Helper(mender, mender.close) as runner,
+        Helper(path) as writer,
+        Follower(writer) as follower,
     ):
         app, token = app_for(path, marker, report, follower, runner, say), secrets.token_urlsafe(24)
         guard(app, token)
@@ -76,6 +76,6 @@ def serve(review: Review, context_for: ContextFor, announce: Callable[[str], Non
         raise UsageError(fault_of_reports)
 
 
-def _get_ready(runner: Helper[Trial | None, Outcome | None]) -> None:
-    with suppress(UsageError):  # the first trial will say it
-        runner.call(None)
+def _get_ready(runner: Helper[Mender]) -> None:
+    with suppress(UsageError):  # the first run will say it
+        runner.call(Mender.prepare)

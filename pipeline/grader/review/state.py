@@ -1,4 +1,4 @@
-"""Converts a folder's queue, its marks and a trial's outcome into data for the marking page."""
+"""Converts the queue, the marks and a mended run's outcome into data for the marking page."""
 
 from collections.abc import Collection
 from typing import Any
@@ -67,8 +67,8 @@ def state_of(
     }
 
 
-def trial_data(outcome: Outcome, graded_on: SuiteSummary, say: Translator) -> dict[str, Any]:
-    """Return a trial's score, what was changed, and its smallest failure."""
+def outcome_data(outcome: Outcome, graded_on: SuiteSummary, say: Translator) -> dict[str, Any]:
+    """Return a mended run's score, what was changed, and its smallest failure."""
     result, suite, mend = outcome
     explainer = Explainer(result, suite)
     score = None if result.score is None else joined(" / ", result.score, 100)

@@ -7,14 +7,14 @@ from pipeline.grader.rules.code import Code
 from pipeline.grader.rules.config import ConstructName, RuleConfig, Subjects
 from pipeline.grader.rules.uses import Use, hiding_places, uses_of_construct, uses_of_name
 from pipeline.messages.display import printable
-from pipeline.messages.text import Text, joined
+from pipeline.messages.text import Text, as_code
 
 CONSTRUCTS: dict[ConstructName, Text] = {
     "loop": Text("a loop"),
     "for": Text("a `for` loop"),
     "while": Text("a `while` loop"),
     "recursion": Text("recursion"),
-    "goto": joined("", "`goto`"),
+    "goto": as_code("goto"),
     "global": Text("a global variable"),
     "class": Text("a `class`"),
     "priority_queue": Text("a priority queue"),
@@ -78,7 +78,7 @@ def _subjects(subjects: Subjects | None, code: Code) -> Iterator[_Subject]:
     if subjects is None:
         return
     for name in subjects.names:
-        yield _Subject(f"`{printable(name)}`", _counted(uses_of_name(name, code), code))
+        yield _Subject(as_code(printable(name)), _counted(uses_of_name(name, code), code))
     for each in subjects.constructs:
         yield _Subject(CONSTRUCTS[each], _counted(uses_of_construct(each, code), code))
 

@@ -12,7 +12,7 @@ from pipeline.grader.exercises.preparation.answers import Purpose
 from pipeline.grader.exercises.preparation.prepare import prepare_all
 from pipeline.grader.exercises.spec import AssignmentSpec
 from pipeline.grader.insights.collecting import with_insights
-from pipeline.grader.judging.adjustments import Adjustment, Person, Roll, extension_in
+from pipeline.grader.judging.adjustments import Adjustment, Person, Roll
 from pipeline.grader.judging.cache import Cache
 from pipeline.grader.judging.controls import with_controls
 from pipeline.grader.judging.doubts import with_common_failure_doubted
@@ -71,7 +71,7 @@ def extensions_of(
 ) -> list[datetime | None]:
     """Return each student's own deadline. A wrong adjustment is refused here, before any run."""
     roll = Roll(people, {each.name: each.names for each in exercises})
-    return list(map(extension_in, roll.assigned(adjustments)))
+    return roll.extensions_in(adjustments)
 
 
 def prepared_for(

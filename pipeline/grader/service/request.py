@@ -233,14 +233,11 @@ class _Grading:
                     ours=float(policy.scale.maximum),
                 )
             )
-        adjustments = [
-            e
-            for path in request.sheets_of_adjustments
-            for e in read_adjustments(path, policy.scale)
-        ]
-        if request.out and not request.adjust:
+        sheets = request.sheets_of_adjustments
+        adjustments = [each for path in sheets for each in read_adjustments(path, policy.scale)]
+        if request.out and not sheets:
             adjustments = remembered_adjustments(request.out, request.subject)
-        if adjustments and not request.adjust:
+        if adjustments and not sheets:
             remarks.append(
                 note(
                     "adjustments-remembered",
@@ -298,7 +295,7 @@ class _Grading:
         results = published(results, uploads, folder, request.lang, workers)
         unmarked = with_adjustments(computed, [policy.adjustments], known)
         remember_work(folder, adjusted_work_after(unmarked, known))
-        if request.adjust:
+        if request.sheets_of_adjustments:
             remember_adjustments(folder, request.subject, policy.adjustments)
         changes = {"changes": results.changes, "compared_with": results.compared_with}
         grading = KeptGrading(

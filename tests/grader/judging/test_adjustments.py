@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from pipeline import UsageError
-from pipeline.grader.judging.adjustments import Adjustment, Person, Roll, extension_in
+from pipeline.grader.judging.adjustments import Adjustment, Person, Roll
 from pipeline.grader.judging.results import LineComment, Mend
 from pipeline.grader.judging.scales import Scale
 from pipeline.grader.reports.adjustment_files import marks_csv, read_adjustments
@@ -20,11 +20,8 @@ HEADER = "student,exercise,grade,comment\n"
 
 def flattened(adjustments):
     """Return the student's id, the exercise, the score and the comment of each."""
-    return [
-        (student.id, exercise, each.score, each.comment)
-        for student, own in zip(STUDENTS, ROLL.assigned(adjustments), strict=True)
-        for exercise, each in own.items()
-    ]
+    placed = ROLL.assigned(adjustments).items()
+    return [(STUDENTS[p.student].id, p.problem, each.score, each.comment) for p, (each,) in placed]
 
 
 def adjusted_by(data):
@@ -102,8 +99,8 @@ def test_rows_that_agree_are_one_adjustment():
 )
 def test_a_deadline_gives_an_extension(data):
     write_tree(Path.cwd(), {"a.csv": data})
-    _, own, *_ = ROLL.assigned(read_adjustments(Path("a.csv"), Scale()))
-    assert extension_in(own) == datetime(2027, 3, 8, 10, 30).astimezone()
+    extensions = ROLL.extensions_in(read_adjustments(Path("a.csv"), Scale()))
+    assert extensions == [None, datetime(2027, 3, 8, 10, 30).astimezone(), None, None]
 
 
 @pytest.mark.parametrize(
@@ -115,11 +112,12 @@ def test_a_bad_deadline_is_an_error(row, said):
 
 
 MARK = Adjustment(
-    "João (4)",
+    "João",
     "ex2",
     72.5,
     '=HYPERLINK("x"); 7,5',
-    work="#1e5",
+    work={"ex2": "1e5"},
+    student_id="4",
     counts_lateness=True,
     lines=(LineComment(file="-a b.c", line=3, comment="5"),),
     mend=Mend(file="a.c", score=100, diff='--- a.c\n-  puts("a;b")\n+  puts("a;b");'),
@@ -128,12 +126,31 @@ MARK = Adjustment(
 
 @pytest.mark.parametrize("later", [Scale(10), Scale(100), Scale(steps=("bad", "good"))])
 def test_a_mark_is_read_back_whole_and_keeps_its_worth_on_another_scale(later):
-    seen = Adjustment("Bia", "", None, "", work="##")
+    seen = Adjustment("Bia", "", None, "", work={"ex1": "", "ex2": ""})
     Path("a.csv").write_bytes(marks_csv([MARK, seen], Scale(10)))
     assert ",=" not in Path("a.csv").read_text() and ',"=' not in Path("a.csv").read_text()
-    _, bia, _, joao = ROLL.assigned(read_adjustments(Path("a.csv"), later))
-    assert joao["ex2"]._replace(where="") == MARK
-    assert bia[None]._replace(where="") == seen
+    placed = ROLL.assigned(read_adjustments(Path("a.csv"), later))
+    read = {place: each._replace(where="") for place, (each,) in placed.items()}
+    assert read == {(3, "ex2"): MARK, (1, None): seen}
+
+
+def test_a_step_keeps_its_worth_on_a_scale_of_numbers():
+    steps = Scale(steps=("1", "2", "3", "4", "5"))
+    assert adjusted_by(marks_csv([MARK._replace(score=75)], steps))[0][2] == 75
+
+
+@pytest.mark.parametrize(
+    ("name", "id", "student"),
+    [("João", "3", 2), ("João", None, None), ("Bia", None, 1), ("Bia", "9", None)],
+)
+def test_a_mark_never_goes_to_a_namesake(name, id, student):
+    place = ROLL.place_of(MARK._replace(student=name, student_id=id))
+    assert (place and place.student) == student
+
+
+def test_marks_on_two_versions_of_the_work_do_not_disagree():
+    later = MARK._replace(score=10, work={"ex2": "new"})
+    assert ROLL.assigned([MARK, later]) == {(3, "ex2"): [MARK, later]}
 
 
 def test_a_teachers_own_columns_are_no_mark():

@@ -22,6 +22,11 @@ JAVA = "class A { void f(int a, long b) {\n double x;\n %s\n} }"
     ("language", "source", "answer", "output", "kind", "line"),
     [
         ("c", C % "x = (a + b) / 2;", "3.5", "3.0", "integer-division", 3),
+        ("c", C % "x = (a / 100) * 1.0;", "3.5", "7.25", None, None),
+        ("python", "a = 7 // 2", "0.75", "0,75", None, None),
+        pytest.param(
+            "c", C % f"x = ({' + '.join('a' * 1200)}) / 2;", "3.5", "3", None, None, id="long"
+        ),
         ("c", C % "x = 5 / 9 * (x - 32);", "37.8", "0.0", "integer-division", 3),
         ("c", C % "x = (double)(a / b);", "0.25", "1.0", "integer-division", 3),
         ("c", C % 'a = a / 2; printf("%d", a);', "3.5", "3", "integer-division", 3),
@@ -54,6 +59,8 @@ def test_the_compiler_and_the_sanitizer_give_the_line_and_a_hidden_test_gives_no
         "ana": 'int a = 0;\nscanf("%d", a);',
         "bia": 'int a; scanf("%d", &a);\nint b = a * a;\nprintf("%d", b / 2);',
         "caio": 'long a; scanf("%ld", &a);\nprintf("%ld", a * a / 2);',
+        "float": 'float a = 0;\nscanf("%f", a);',
+        "text": 'char a[9];\nscanf("%s", &a);\n#line 90\nint b; printf("%s", b * 0);',
         "davi": "int a\n",
         "eva": 'puts("a")\nputs("b");',
     }
@@ -64,7 +71,9 @@ def test_the_compiler_and_the_sanitizer_give_the_line_and_a_hidden_test_gives_no
     assert "a.c, line 3:\n    int b = a * a;" in said["bia"] and "`long long`" in said["bia"]
     assert by_name(results)["caio"].tests[1].cause.kind == "integer-division"
     assert "Hint" not in said["caio"]
-    shared = [(each.names, each.compiler_error) for each in results.mistakes]
+    assert "write `&`" in said["float"] and "write `&`" not in said["text"]
+    assert by_name(results)["text"].score == 0
+    shared = [(e.names, e.compiler_error) for e in results.mistakes if e.compiler_error]
     assert shared == [(["davi", "eva"], "expected ';'")]
 
 
@@ -75,6 +84,6 @@ def test_a_slow_program_an_endless_one_and_endless_output_are_told_apart():
     tests = {"1.in": "1", "1.out": "1", "exercise.toml": "time_limit = 0.1"}
     results = graded(tests, {name: {"a.py": text} for name, text in students.items()}, out="o")
     said = {name: Path(f"o/feedback/{name}.txt").read_text() for name in students}
-    assert "right but slow" in said["slow"] and "does not end even in 1.2 s" in said["endless"]
+    assert "it is too slow" in said["slow"] and "does not end even in 1.2 s" in said["endless"]
     assert "prints without end" in said["prints"] and "faster" not in said["prints"]
     assert results.mistakes == []

@@ -172,19 +172,22 @@ def test_the_steps_at_home_work_with_a_driver(tmp_path, driver, text, file, own)
     assert subprocess.run(["sh", "-ec", commands], cwd="home", capture_output=True).stdout == b"7\n"
 
 
-@pytest.mark.parametrize("is_shared", [True, False])
-def test_a_long_input_and_the_driver_are_supplied_and_our_frames_are_not(tmp_path, is_shared):
+@pytest.mark.parametrize(
+    ("setting", "shared"), [("", ["main.py"]), ("true", ["main.py", "lib.py"]), ("false", [])]
+)
+def test_a_long_input_and_the_driver_are_supplied_and_our_frames_are_not(tmp_path, setting, shared):
     driver, given = "from aluno import f\nprint(f(input()))\n", "x" * 3000 + "\n"
     files = {"t/1.in": given, "t/1.out": "1", "t/files/main.py": driver, "t/1.args": "it\\'s a,b"}
+    files |= {"t/files/lib.py": "def answer_to_ex1(): return 1"}
     files |= {"t/files/aluno.py": "def f(x): return 0", "a.py": "def f(x): return 1 / 0"}
-    write_tree(tmp_path, files | {"t/exercise.toml": f"share_files = {str(is_shared).lower()}"})
+    write_tree(tmp_path, files | {"t/exercise.toml": setting and f"share_files = {setting}"})
     grade(["a.py"], tests="t", out="out")
-    supplied = {"input.txt": given.encode()} | ({"main.py": driver.encode()} if is_shared else {})
+    supplied = {"input.txt": given.encode()} | {e: files[f"t/files/{e}"].encode() for e in shared}
     assert downloads_in("out/feedback/a.py.html") == supplied
     said = Path("out/feedback/a.py.txt").read_text()
     assert "Get-Content input.txt | python main.py 'it''s' 'a,b'" in said
     assert re.findall(r'File "(.*?)"', said) == ["main.py", "a.py"]
-    assert ("Ask your teacher for main.py" in said) != is_shared
+    assert ("Ask your teacher for lib.py" in said) != ("lib.py" in shared)
 
 
 def test_a_students_copy_of_the_teachers_exception_is_not_taken_for_their_program(tmp_path):

@@ -92,7 +92,7 @@ def test_a_class_is_marked_by_keyboard(browser, review, width, scheme):
     browser.press("4,5", Keys.ENTER)
 
     arrive(browser, "Eva")
-    assert browser.texts("#said") == [words["saved"]]
+    assert browser.texts("#said") == [f"{words['saved']} Gil."]
     browser.press(Keys.ENTER)
 
     arrive(browser, "Ana")
@@ -132,7 +132,7 @@ def test_a_comment_on_a_line_reaches_the_student_and_is_offered_again(browser, r
     assert browser.texts(".source > span")[2].startswith(f"print(b * a)\n{MARKUP}")
     assert browser.shown("[name=grade]")[0].get_property("value") == "7"
     assert (browser.violations(), browser.shown("img")) == ([], [])
-    assert grades(review)["Bia"] == 2.5
+    assert grades(review)["Bia"] == 2.5 and browser.texts("#views a")[0] == "To mark (4)"
     assert (
         f"ex1.py, line 3:\n    print(b * a)\n{MARKUP}\n" in Path("o/feedback/Bia.txt").read_text()
     )
@@ -146,6 +146,23 @@ def test_a_comment_on_a_line_reaches_the_student_and_is_offered_again(browser, r
     wait_for(lambda: not browser.shown(".comment"))
 
 
+def test_correcting_one_of_a_group_changes_only_that_mark_and_typing_is_kept(browser, review):
+    review.mark("Ana", "ex1", grade="9", comment="for Ana")
+    browser.open(review, "#exercise=ex1&student=Bia&item=3")
+    assert browser.texts("#marking .main") == ["Save and go on (2)"]
+    browser.shown("fieldset a")[0].click()
+    arrive(browser, "Ana")
+    browser.focus.send_keys(Keys.CONTROL, "a", Keys.NULL, "8", Keys.ENTER)
+    arrive(browser, "Bia")
+    browser.press("4")
+    for key, name in (("j", "Davi"), ("k", "Bia")):
+        with_alt(browser, key)
+        arrive(browser, name)
+    browser.press(Keys.ENTER)
+    arrive(browser, "Davi")
+    assert [grades(review)[each] for each in ("Ana", "Bia", "Caio")] == [8, 4, 4]
+
+
 def test_an_svg_is_shown_as_text(browser, review):
     browser.open(review, "#exercise=ex1&student=Gil")
     Select(browser.shown("[name=file]")[0]).select_by_index(1)
@@ -155,10 +172,11 @@ def test_an_svg_is_shown_as_text(browser, review):
 
 def test_a_tab_is_told_of_anothers_mark_and_of_a_server_that_is_gone(browser, review):
     browser.open(review, "#exercise=ex1&student=Ana")
-    review.mark("Ana", "ex1", grade="9")
+    review.mark("Ana", "ex1", grade="9", comment="other tab")
     browser.shown("[name=grade]")[0].send_keys("3", Keys.ENTER)
     wait_for(lambda: "changed elsewhere" in browser.texts("#said")[0])
     assert "the teacher gave 9" in browser.texts("#result")[0] and grades(review)["Ana"] == 9
+    assert browser.shown("[name=comment]")[0].get_property("value") == "other tab"
 
     review.process.kill()
     review.process.wait()

@@ -71,6 +71,7 @@ def test_the_worksheet_and_the_gradebook_follow_and_lateness_still_counts(tmp_pa
         assert uploaded() == ("4.00", "Ana;4,00")
         said = "ex1: 0 of 4 tests → 0; the teacher gave 10 / 10 → 100; less 20% for lateness → 80"
         assert said in Path("o/feedback/Ana.txt").read_text()
+        assert "give a grade" in review.mark("Ana", "ex1", counts_lateness=False).json["error"]
         review.mark("Ana", "ex1", grade="10", counts_lateness=False)
         assert uploaded() == ("5.00", "Ana;5,00")
 
@@ -125,7 +126,7 @@ def test_assistants_files_merge_and_the_teacher_has_the_last_word(folder):
         review.mark("Ana", "", grade="9")
     with Review("o", "--as", "rui") as review:
         assert "already has another grade" in review.mark("Ana", "", grade="4").json["error"]
-    results = graded()
+    results = graded(adjust="o/marks.csv")  # which must not replace what is remembered
     assert grades(results) == {"Ana": 9, "Bia": 7}
     assert "counts in place of: Ana" in results.inferences[-1].message
 
@@ -152,7 +153,27 @@ def test_a_copy_is_mended_or_run_on_another_exercise_under_the_gradings_own_opti
     assert (
         "ran ex1.py for this exercise, and it scores 75" in Path("o/feedback/Bia.txt").read_text()
     )
+    assert "0; as the teacher ran it → 100; less a deduction of 20 → 80" in said
     assert Path("c/Ana/ex1.c").read_text() == broken
+    write_tree(tmp_path, {"c/Bia/ex1.py": python("0")})
+    assert grades(graded(compare="relaxed", tests="moved", adjust="o/marks.csv"))["Bia"] is None
+
+
+def test_a_teachers_own_sheet_is_no_file_of_marks(folder):
+    Path("o/marks.csv").write_text("student,grade\nAna,1\n")
+    assert grades(graded())["Ana"] == 5
+    assert "was not written by review" in pipeline("review", "o", status=2).stderr
+
+
+def test_a_comment_on_a_line_settles_nothing(folder, tmp_path):
+    write_tree(tmp_path, {"a.csv": "student,exercise,grade\nAna,ex1,8\n"})
+    graded(adjust="a.csv")
+    write_tree(tmp_path, {"c/Ana/ex1.py": python("a")})
+    graded()
+    with Review("o") as review:
+        line = {"file": "ex1.py", "line": 2, "comment": "?"}
+        assert review.mark("Ana", "ex1", lines=[line], has_only_lines=True).json["seen"] == []
+    assert grades()["Ana"] is None
 
 
 def test_only_its_own_page_is_served_and_only_the_classs_files(folder):

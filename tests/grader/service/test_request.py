@@ -87,7 +87,7 @@ def test_an_adjustment_is_the_last_word_settles_a_review_and_survives():
         "19",
         "the teacher gave 19: =ok",
     )
-    assert "Ana Lima: 19 (computed: 20)" in Path("out/report.html").read_text()
+    assert ": 19 (computed: 20)" in Path("out/report.html").read_text()
     assert "ex2: the teacher gave 10: lido" in Path("out/feedback/Bia.txt").read_text()
     shutil.copytree("t", "next")
     assert grades(grade(class_="c", tests="next", out="out")) == [100, None, 75, 0]

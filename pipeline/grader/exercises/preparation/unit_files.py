@@ -36,7 +36,6 @@ from pipeline.problems.folders import CONFIG
 
 _ALWAYS_LOADED = ("conftest", "__init__")
 _OF_TESTS = re.compile(r"(?:^|_|(?=[A-Z]))(?i:test(?:ing)?|helper|fixture|mock|fake)s?(?![a-z])")
-_ONLY_DECLARES = re.compile(r"\binterface\s|\bextends\s+\w*(?:Exception|Error)\b")
 
 
 @dataclass(frozen=True)
@@ -184,4 +183,4 @@ def _serves_tests(source: SourceFile) -> bool:
         return True
     if source.path.endswith(".py"):  # it is only data
         return bool(source.outline.definitions) and not (source.outline.offered or source.can_start)
-    return bool(_ONLY_DECLARES.search(source.outline.code().partition("{")[0]))
+    return source.only_declares

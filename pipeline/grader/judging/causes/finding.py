@@ -41,14 +41,17 @@ def _numbers(runner: Runner, test: PreparedTest, result: TestResult) -> Numbers:
 
 
 def _cause_of_time(runner: Runner, results: list[TestResult]) -> Cause | None:
-    """Run the smallest test that ran out of time again, with more, and return what that shows."""
+    """Give more time to the smallest test that ran out of it, a visible one if there is any."""
     job, language = runner.job, runner.built.program.language
     pairs = list(zip(job.tests, results, strict=True))
     timed_out = [test for test, result in pairs if result.failure_kind is FailureKind.CPU_LIMIT]
     fresh = [test for test in timed_out if test.digest not in job.known]
     if not fresh or not job.shrink_time or job.probe_seconds is not None:
         return None
-    test, limits = min(timed_out, key=runner.size_of), job.exercise.limits
+    test, limits = (
+        min(timed_out, key=lambda each: (each.is_hidden, runner.size_of(each))),
+        job.exercise.limits,
+    )
     if test.setup.kind == "unit":
         return None
     usual = limits.for_run(language).cpu_seconds

@@ -5,6 +5,7 @@ Each needs evidence from the failed test as well as from the source.
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -19,8 +20,8 @@ from pipeline.grader.sandbox.program import Program
 from pipeline.grader.syntax.outline import Outline
 from pipeline.grader.syntax.trees import Node
 
-_NUMBER = re.compile(r"-?\d{1,40}(?:\.\d{1,40})?")
-_NO_ADDRESS = re.compile(r"expects argument of type .([\w ]+) \*., but .* has type .\1.")
+_NUMBER = re.compile(r"-?\d{1,40}(?:[.,]\d{1,40})?")
+_NO_ADDRESS = re.compile(r"expects argument of type .[\w ]+ \*., but .* has type [^*]*$")
 _LARGEST_INT, _INTS = 2**31 - 1, 2**32
 _WITH_32_BITS = ("c", "cpp", "java")
 
@@ -60,16 +61,18 @@ def slip_in(
     """Return the slip that explains a failed test, or None if there is no evidence of one."""
     if result.verdict not in ("WA", "RE"):
         return None
-    return (
-        _no_ampersand(program, warnings)
-        or _overflow(result, numbers, program)
-        or _integer_division(numbers, program)
-    )
+    with suppress(RecursionError):  # of an expression with a thousand terms
+        return (
+            _no_ampersand(program, warnings)
+            or _overflow(result, numbers, program)
+            or _integer_division(numbers, program)
+        )
+    return None
 
 
 def _no_ampersand(program: Program, warnings: Sequence[CompilerWarning]) -> Cause | None:
     for each in warnings:
-        line = program.files[each.file].split("\n")[each.line - 1]
+        line = "".join(program.files[each.file].split("\n")[each.line - 1 : each.line])
         if "scanf" in line and _NO_ADDRESS.search(each.message):
             return Cause(kind="no-ampersand", place=SourceLine(file=each.file, line=each.line))
     return None
@@ -85,7 +88,7 @@ def _overflow(result: TestResult, numbers: Numbers, program: Program) -> Cause |
 
 def _integer_division(numbers: Numbers, program: Program) -> Cause | None:
     fractional = [each for each in numbers.missing if each != int(each)]
-    if not fractional or not numbers.wrong:
+    if not fractional or all(each != int(each) for each in numbers.wrong):
         return None
 
     def taken_as_decimal(source: Outline) -> Iterable[Node]:
@@ -114,4 +117,4 @@ def _text_of(excerpt: Excerpt) -> str:
 
 
 def _numbers_in(text: str) -> set[Decimal]:
-    return set(map(Decimal, _NUMBER.findall(text)))
+    return {Decimal(each.replace(",", ".")) for each in _NUMBER.findall(text)}

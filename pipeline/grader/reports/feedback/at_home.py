@@ -29,7 +29,7 @@ def at_home(
         yield from _run(build, test, suite)
     else:
         yield from _commands(Text("To repeat it at home"), build.by_hand[:-1] or build.by_hand)
-    yield from (file(name, text, is_printed=True) for name, text in build.given.items())
+    yield from (file(name, text, is_printed=True) for name, text in build.given.items() if text)
     yield from map(aside, _first_steps(submission, build))
 
 
@@ -101,10 +101,10 @@ def _first_steps(submission: SubmissionResult, build: Build) -> Iterator[Text]:
         if submission.language == "java":
             template = Text("First save {file} as {name}, with its class named to match.")
         yield Text(template.template, file=own, name=build.file)
-    if build.given:
-        yield Text("Save the teacher's {files} in the same folder.", files=", ".join(build.given))
-    elif build.driver:
-        yield Text("Ask your teacher for {file}.", file=build.driver)
+    if shared := ", ".join(name for name, text in build.given.items() if text):
+        yield Text("Save the teacher's {files} in the same folder.", files=shared)
+    if withheld := ", ".join(name for name, text in build.given.items() if text is None):
+        yield Text("Ask your teacher for {file}.", file=withheld)
     if build.driver:
         yield Text(
             "{file} calls your code, so leave out your own `main`, or whatever reads the input.",

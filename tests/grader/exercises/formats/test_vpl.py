@@ -102,7 +102,7 @@ def test_arguments_exit_codes_data_files_and_fail_messages():
     assert marks(results) == {"a.py": ("WA", 75), "b.py": ("WA", 0)}
     assert "Think of <zero>" in Path("o/feedback/a.py.txt").read_text()
     feedback = Path("o/feedback/b.py.txt").read_text()
-    assert "exit status 0, not 7" in feedback and "python3 b.py nomes.txt <" in feedback
+    assert "exit status 0, not 7" in feedback and "python3 b.py nomes.txt\n" in feedback
     assert "31415" not in feedback + Path("o/feedback/a.py.txt").read_text()
 
 

@@ -56,7 +56,7 @@ function drawExerciseTabs(student, current) {
   return element("nav", { class: "tabs", "aria-label": words.exercises }, exercises.map(({ name }, at) => {
     const submission = student.submissions[at];
     const attributes = { href: resultHref(student, at), class: toneOf(submission), "aria-current": at === current && "page" };
-    return element("a", attributes, `${name}: ${scoreOf(submission)}`);
+    return element("a", attributes, `${name}: ${submission.counted === null ? scoreOf(submission) : numbers.format(submission.counted)}`);
   }));
 }
 

@@ -1,5 +1,7 @@
 // The form for a grade and a comment, which go to one student or to all who made one mistake.
 const MOST_EARLIER = 30;
+const forms = new Map(); // those that were opened, so that what was typed in one is there on return
+const formKey = (student, exercise, item) => item ?? keyOf(placeOf(student, exercise));
 
 const field = (title, control, style) => element("label", { class: style }, `${title} `, control);
 const typedGrade = (grade) => (data.scale.steps.length || !grade ? grade : numbers.format(Number(grade)));
@@ -43,24 +45,26 @@ class MarkForm {
     this.remark = element("p", { class: "quiet" });
     this.members = element("ul", {});
     this.boxes = new Map();
+    this.filled = { grade: "", comment: "" };
+    this.saver = element("button", { class: "main" });
     const members = item?.students ?? teamOf(student);
     this.element = element("form", {},
       element("h2", {}, item ? `${words.queue} ${queue.indexOf(item) + 1}/${queue.length}` : words.marking),
       item && element("p", {}, item.title),
       members.length > 1 && this.drawMembers(members),
       element("div", { class: "row" },
-        field(words.grade, this.grade), !steps.length && `/ ${numbers.format(maximum)}`,
+        field(words.gradeField, this.grade), !steps.length && `/ ${numbers.format(maximum)}`,
         exercises.length > 1 && field(words.scope, this.scope)),
       this.remark,
       members.some((each) => students[each].daysLate) && element("p", {}, element("label", {}, this.forgives, ` ${words.forgive}`)),
       field(words.comment, this.comment),
-      element("div", { class: "row" }, element("button", { class: "main" }, words.save), this.remover, button(words.undo, () => undo(showAnew))),
+      element("div", { class: "row" }, this.saver, this.remover, button(words.undo, () => undo(showAnew))),
       this.earlier,
       element("div", { class: "row" }, button(`← ${words.previous}`, () => stepInQueue(-1)), button(`${words.next} →`, () => stepInQueue(1))),
       element("p", { class: "quiet" }, words.shortcuts));
     const hasOnlyWhole = !marks.has(keyOf(this.place)) && marks.has(keyOf({ student, problem: "" }));
     if (hasOnlyWhole || item?.is_of_whole_grade) this.scope.value = "";
-    this.scope.onchange = () => this.refresh();
+    this.scope.onchange = () => this.fill();
     this.comment.oninput = () => this.drawEarlier();
     this.element.onsubmit = (event) => { event.preventDefault(); this.submit(); };
     this.element.onkeydown = (event) => {
@@ -68,6 +72,8 @@ class MarkForm {
       event.preventDefault();
       if (!event.repeat) this.submit();
     };
+    this.members.onchange = () => this.count();
+    this.chooseAsUsual();
     this.fill();
   }
 
@@ -79,37 +85,61 @@ class MarkForm {
     return this.boxes.size ? [...this.boxes.keys()].filter((each) => this.boxes.get(each).checked) : [this.student];
   }
 
-  // All who wait are chosen where they share a mistake. A blank is each author's own.
   drawMembers(members) {
-    const { student, exercise, item } = this;
-    const isShared = ["failure", "rule"].includes(item?.kind) && !isDone(student, exercise);
-    const own = teamOf(student);
-    for (const each of members) {
-      const checked = own.includes(each) || (isShared && !isDone(each, exercise));
-      this.boxes.set(each, element("input", { type: "checkbox", checked, "aria-label": students[each].name }));
-    }
-    const choose = (isChosen) => () => this.boxes.forEach((box, each) => { box.checked = isChosen(each); });
+    for (const each of members) this.boxes.set(each, element("input", { type: "checkbox", "aria-label": students[each].name }));
     return element("fieldset", {}, element("legend", {}, `${words.appliesTo} (${members.length})`), this.members,
-      element("div", { class: "row" }, button(words.all, choose(() => true)), button(words.onlyThis, choose((each) => own.includes(each)))));
+      element("div", { class: "row" },
+        button(words.all, () => this.choose(() => true)), button(words.onlyThis, () => this.chooseOnlyShown())));
   }
 
-  // Show another of the item's students, and keep what was typed and chosen.
+  choose(isChosen) {
+    this.boxes.forEach((box, each) => { box.checked = isChosen(each); });
+    this.count();
+  }
+
+  chooseOnlyShown() {
+    this.choose((each) => teamOf(this.student).includes(each));
+  }
+
+  // Choose all who wait, where they share a mistake. A blank, or a mark to correct, is one author's.
+  chooseAsUsual() {
+    const isWaiting = (each) => !isDone(each, this.exercise, this.item);
+    if (["failure", "rule"].includes(this.item?.kind) && isWaiting(this.student)) this.choose(isWaiting);
+    else this.chooseOnlyShown();
+  }
+
+  count() {
+    this.saver.textContent = this.boxes.size ? `${words.save} (${this.chosen.length})` : words.save;
+  }
+
+  // Show another of the item's students. What was typed for a group, and who is in it, stays.
   show(student) {
-    const wasAlone = this.chosen.length === teamOf(this.student).length && this.chosen.includes(this.student);
+    const isMarked = (each) => isDone(each, this.exercise, this.item);
+    const wasOnlyShown = this.chosen.join() === teamOf(this.student).join();
+    const isAnotherMatter = !this.isTypedIn && (isMarked(this.student) || isMarked(student));
     this.student = student;
-    if (wasAlone) this.boxes.forEach((box, each) => { box.checked = teamOf(student).includes(each); });
+    if (isAnotherMatter) this.chooseAsUsual();
+    else if (wasOnlyShown) this.chooseOnlyShown();
     if (!this.isTypedIn) this.fill();
+  }
+
+  // Take in marks that were made elsewhere. Those who got one are no longer chosen.
+  follow() {
+    const chosen = this.chosen;
+    this.choose((each) => chosen.includes(each) && (teamOf(this.student).includes(each) || !isDone(each, this.exercise, this.item)));
+    this.fill();
   }
 
   get isTypedIn() {
     return this.grade.value !== this.filled.grade || this.comment.value !== this.filled.comment;
   }
 
+  // Show the mark that is saved, in each field that has not been typed in.
   fill() {
-    const held = marks.get(keyOf(this.place));
-    const mark = held?.mark ?? BLANK_MARK;
-    this.filled = { grade: typedGrade(mark.grade), comment: mark.comment };
-    [this.grade.value, this.comment.value] = [this.filled.grade, this.filled.comment];
+    const mark = marks.get(keyOf(this.place))?.mark ?? BLANK_MARK;
+    const saved = { grade: typedGrade(mark.grade), comment: mark.comment };
+    for (const [name, value] of Object.entries(saved)) if (this[name].value === this.filled[name]) this[name].value = value;
+    this.filled = saved;
     this.forgives.checked = !mark.counts_lateness;
     this.refresh();
   }
@@ -118,10 +148,12 @@ class MarkForm {
     const { student, exercise, item } = this;
     this.remover.hidden = !marks.has(keyOf(this.place));
     this.remark.textContent = isBlank(student, exercise) ? words.needsGrade : words.keepsScore;
+    if (students[student].isWholeGiven && this.scope.value) this.remark.textContent = words.wholeIsGiven;
+    this.count();
     this.members.replaceChildren(...[...this.boxes].map(([each, box]) => {
       const submission = students[each].submissions[exercise];
       const link = { href: item ? itemHref(item, each) : resultHref(students[each], exercise), "aria-current": each === student && "true" };
-      const facts = [scoreOf(submission), submission.mark, isDone(each, exercise) && "✓"].filter(Boolean);
+      const facts = [scoreOf(submission), submission.mark, isDone(each, exercise, item) && "✓"].filter(Boolean);
       return element("li", {}, box, element("a", link, students[each].name), element("small", {}, facts.join(" ")));
     }));
     this.drawEarlier();
@@ -152,15 +184,19 @@ class MarkForm {
   async give(chosen, problem, parts) {
     if (this.isSaving) return;
     this.isSaving = true;
-    const own = { comment: this.comment.value, counts_lateness: !this.forgives.checked, ...parts };
+    const isOfOtherScope = problem !== this.scope.value && this.comment.value === this.filled.comment;
+    const comment = isOfOtherScope ? markAt({ student: this.student, problem }).comment : this.comment.value;
+    const own = { comment, counts_lateness: !this.forgives.checked, has_only_lines: false, ...parts };
     const places = chosen.map((student) => ({ student, problem }));
     const isSaved = await save(() => places.map((place) => ({ place, mark: { ...markAt(place), ...own } })));
     this.isSaving = false;
-    if (isSaved) showAnew(this.item && onwardHref(this.item));
+    if (!isSaved) return;
+    forms.delete(formKey(this.student, this.exercise, this.item));
+    showAnew(this.item && onwardHref(this.item));
   }
 
   async remove() {
-    const places = this.chosen.map((student) => ({ student, problem: this.scope.value }));
+    const places = teamOf(this.student).map((student) => ({ student, problem: this.scope.value }));
     if (await save(() => places.map((place) => ({ place, mark: null })))) showAnew();
   }
 }

@@ -5,9 +5,12 @@ function addLineComments(source, student, exercise) {
   const change = async (changed) => {
     const places = teamOf(student).map((each) => placeOf(each, exercise));
     const wanted = () => places.map((place) => ({ place, mark: { ...markAt(place), lines: changed(markAt(place).lines) } }));
-    if (!(await save(wanted))) return;
-    route();
-    [...document.querySelectorAll("form[data-file]")].find((each) => each.dataset.file === file)?.elements.line.focus({ preventScroll: true });
+    if (places.some((place) => marks.get(keyOf(place))?.isOutdated)) return tell(words.markNewWork, true);
+    const isSaved = await save(wanted);
+    if (isSaved) route();
+    const fields = [...document.querySelectorAll("form[data-file]")].find((each) => each.dataset.file === file)?.elements;
+    if (fields && !isSaved) [fields.line.value, fields.text.value] = [number.value, text.value];
+    return fields?.line.focus({ preventScroll: true });
   };
 
   const number = element("input", { name: "line", type: "number", class: "short", min: 1, max: lines.length, required: true });

@@ -7,7 +7,7 @@ const seen = new Set(); // the keys of all that anyone has marked or adjusted
 const undos = []; // for each save, the changes that take it back
 const keyOf = ({ student, problem }) => `${student}:${problem}`;
 const placeOf = (student, exercise) => ({ student, problem: exercises[exercise].key });
-const BLANK_MARK = { grade: "", comment: "", counts_lateness: true, lines: [], mend: null };
+const BLANK_MARK = { grade: "", comment: "", counts_lateness: true, lines: [], has_only_lines: true, mend: null };
 let isWatchingReports = false;
 let isOverviewStale = false;
 let lastSave = Promise.resolve();
@@ -88,7 +88,8 @@ function undo(show) {
 async function send(changes, success) {
   tell(words.saving);
   takeState(await askFor("/marks", { changes }));
-  tell(success);
+  const names = changes.map(({ student }) => students[student].name);
+  tell(`${success} ${names.slice(0, 5).join(", ")}${names.length > 5 ? `, … (${names.length})` : ""}.`);
   watchReports();
 }
 
@@ -96,7 +97,7 @@ function inTurn(work) {
   lastSave = lastSave.then(work).then(() => true, async (refusal) => {
     if (refusal.isConflict) await askFor("/state").then(takeState, () => {});
     tell(refusal.message, true);
-    if (refusal.isConflict) route();
+    if (refusal.isConflict) dispatchEvent(new Event("conflict"));
     return false;
   });
   return lastSave;

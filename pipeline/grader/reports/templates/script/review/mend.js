@@ -1,5 +1,5 @@
 // Edits a copy of a student's files, runs it on this exercise, and takes its score less a deduction.
-const drafts = new Map(); // each student's edits, by file; they last while the page is open
+const drafts = new Map(); // the edits for each result, by file; they last while the page is open
 let lastDeduction = "";
 
 // Return the grade, as it would be typed, for a score out of 100; or null for a bad deduction.
@@ -7,7 +7,7 @@ let lastDeduction = "";
 function gradeFor(score, deduction) {
   const { maximum, steps } = data.scale;
   const less = Number(deduction.replace(",", "."));
-  if (!(less >= 0)) return null;
+  if (!(less >= 0 && less <= (steps.length ? 100 : maximum))) return null;
   if (steps.length) return steps[Math.round((Math.max(0, score - less) * (steps.length - 1)) / 100)];
   return numbers.format(Math.max(0, Number(((score * maximum) / 100 - less).toFixed(9))));
 }
@@ -15,8 +15,9 @@ function gradeFor(score, deduction) {
 class Mending {
   constructor(handedIn) {
     const { student, exercise } = handedIn;
-    if (!drafts.has(student)) drafts.set(student, {});
-    Object.assign(this, { student, exercise, edits: drafts.get(student) });
+    const key = keyOf(placeOf(student, exercise));
+    if (!drafts.has(key)) drafts.set(key, {});
+    Object.assign(this, { student, exercise, edits: drafts.get(key) });
     this.editor = element("textarea", { name: "copy", spellcheck: "false", wrap: "off", "aria-label": words.mend });
     this.runner = button(words.run, () => this.run());
     this.position = element("span", { class: "quiet" });
@@ -72,11 +73,12 @@ class Mending {
   drawTaking(mend) {
     const deduction = element("input", { name: "deduction", class: "short", inputmode: "decimal", value: mend.diff && lastDeduction });
     const taker = element("button", { class: "main" });
-    const form = element("form", { class: "row" }, field(words.deduction, deduction), taker);
+    const form = element("form", { class: "row" }, field(words.deduction, deduction), `/ ${data.scale.steps.length ? 100 : numbers.format(data.scale.maximum)}`, taker,
+      students[this.student].isWholeGiven && exercises.length > 1 && words.wholeIsGiven);
     const grade = () => gradeFor(mend.score, deduction.value);
     deduction.oninput = () => {
       taker.disabled = grade() === null;
-      taker.textContent = `${words.take}: ${grade() ?? "–"}`;
+      taker.textContent = `${words.take}: ${grade() ?? "–"} (${students[this.student].name})`;
     };
     deduction.oninput();
     form.onsubmit = (event) => {

@@ -7,13 +7,13 @@ function isBlank(student, exercise) {
   return hasNoScore && !students[student].submissions[exercise].isSettled;
 }
 
-function isDone(student, exercise) {
+function isDone(student, exercise, item) {
   const { score, isSettled } = students[student].submissions[exercise];
-  const isSeen = [placeOf(student, exercise), { student, problem: "" }].some((place) => seen.has(keyOf(place)));
-  return isSeen && (score !== null || isSettled);
+  if (item?.is_of_whole_grade) return seen.has(keyOf({ student, problem: "" }));
+  return isSettled || (score !== null && seen.has(keyOf(placeOf(student, exercise))));
 }
 
-const waitingIn = (item) => item.students.filter((student) => !isDone(student, item.exercise));
+const waitingIn = (item) => item.students.filter((student) => !isDone(student, item.exercise, item));
 const openItems = () => queue.filter((item) => waitingIn(item).length);
 
 // Return the item that the address names, if its result is the one that is shown.

@@ -16,14 +16,14 @@ function addMarking({ detail }) {
   markingPanel.hidden = workPanel.hidden = student < 0;
   if (student < 0) return;
   const item = itemAt(student, exercise);
-  const { form, handedIn } = shown;
-  if (form?.exercise === exercise && form.item === item && (item || form.student === student)) {
-    if (form.student !== student) form.show(student);
-    form.refresh();
-  } else {
-    shown.form = new MarkForm(student, exercise, item);
-    markingPanel.replaceChildren(shown.form.element);
-  }
+  const { handedIn } = shown;
+  const key = formKey(student, exercise, item);
+  const kept = forms.get(key);
+  const form = kept && (kept === shown.form || kept.isTypedIn) ? kept : new MarkForm(student, exercise, item);
+  if (form.student !== student) form.show(student);
+  form.refresh();
+  forms.set(key, form);
+  if (form !== shown.form) markingPanel.replaceChildren((shown.form = form).element);
   if (item && [document.body, resultSection.querySelector("h2")].includes(document.activeElement)) {
     shown.form.grade.focus({ preventScroll: true });
   }
@@ -60,5 +60,6 @@ resultSection.after(workPanel, earlierList);
 if (!location.hash) history.replaceState(null, "", queueList.href);
 addEventListener("routed", addMarking);
 addEventListener("routed", renewOverview);
+addEventListener("conflict", () => { shown.form?.follow(); route(); });
 addEventListener("keydown", takeShortcut);
 start();
