@@ -15,7 +15,7 @@ from pipeline.errors import UsageError
 from pipeline.grader.judging.adjustments import Adjustment
 from pipeline.grader.judging.results import LineComment, Mend
 from pipeline.grader.judging.scales import Scale
-from pipeline.grader.reports.numerals import value_of
+from pipeline.grader.reports.numerals import NUMBER, value_of
 from pipeline.grader.reports.spreadsheet import as_text, without_quote
 from pipeline.messages.display import printable, printable_lines
 from pipeline.messages.text import Text, english_number, joined
@@ -45,6 +45,7 @@ _TITLES = {
     **{each: (name_of(each).plain,) for each in _MARK_COLUMNS},
 }
 _FORMAT = "marks 1"  # only a row that says so is read for the columns of a mark
+_COUNTS_LATENESS = {"counts": True, "forgiven": False, "": True}
 _LINES_BEFORE_HEADER = 10
 _DAY_FIRST = re.compile(r"(?P<day>\d\d?)/(?P<month>\d\d?)/(?P<year>\d{4})")
 
@@ -77,7 +78,7 @@ def _parsed(path: Path, data: bytes, scale: Scale) -> list[Adjustment]:
 
 def is_of_marks(path: Path) -> bool:
     """Return whether a file has the columns of `marks_csv`, unlike a teacher's own sheet."""
-    return path.is_file() and "mended diff" in decoded(path.read_bytes()).partition("\n")[0]
+    return path.is_file() and "mended diff" in decoded(path.read_bytes()).lower()
 
 
 def marks_csv(marks: Iterable[Adjustment], scale: Scale) -> bytes:
@@ -105,7 +106,7 @@ def _rows_of(mark: Adjustment, scale: Scale) -> Iterator[_Row]:
     row = place | {"grade": written_grade(mark.score, scale), "comment": mark.comment}
     if mark.score is not None:
         row["out of"] = json.dumps(scale.steps or scale.maximum, ensure_ascii=False)
-        row["lateness"] = "counts" if mark.counts_lateness else "forgiven"
+    row["lateness"] = "counts" if mark.counts_lateness else "forgiven"
     if mend := mark.mend:
         row |= {"file": mend.file, "mended score": english_number(mend.score)}
         row["mended diff"] = mend.diff
@@ -180,7 +181,7 @@ def _mark(row: _Row, where: str, scale: Scale) -> Adjustment:
             where,
             work=_WORK.validate_json(row["work"]),
             student_id=without_quote(row["id"]) or None,
-            counts_lateness=value["lateness"] == "counts",
+            counts_lateness=_COUNTS_LATENESS[value["lateness"].lower()],
         )
         if value["line"]:
             on_line = LineComment(file=file, line=int(value["line"]), comment=comment)
@@ -189,7 +190,7 @@ def _mark(row: _Row, where: str, scale: Scale) -> Adjustment:
             diff = printable_lines(without_quote(row["mended diff"]).replace("\r\n", "\n"))
             mend = Mend(file=file, score=value_of(value["mended score"]), diff=diff)
             return mark._replace(mend=mend)
-    except ValueError:
+    except (ValueError, KeyError):
         raise UsageError(
             Text("{where}: only its grade and its comment may be edited", where=where)
         ) from None
@@ -200,6 +201,8 @@ def _scale_in(cell: str) -> Scale | None:
     """Return the scale that a mark was given on, from its maximum or its list of steps."""
     if cell.startswith("["):
         return Scale(steps=_STEPS.validate_json(cell))
+    if cell and not NUMBER.fullmatch(cell):
+        raise ValueError(cell)
     return Scale(value_of(cell)) if cell else None
 
 

@@ -148,4 +148,5 @@ def _author_of(file: str, tree: Tree, exercise: Exercise, context: GradingContex
 
 def _diff(name: str, before: bytes, after: bytes) -> Iterator[str]:
     old, new = (decoded(each).splitlines() for each in (before, after))
-    return difflib.unified_diff(old, new, name, name, n=2, lineterm="")
+    if hunks := list(difflib.unified_diff(old, new, n=2, lineterm=""))[2:]:  # less its heading
+        yield from (f"{name}:", *hunks)

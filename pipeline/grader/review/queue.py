@@ -43,7 +43,7 @@ def queue_of(computed: Results, adjusted: Results) -> list[Item]:
         every = enumerate(computed.submissions[at::count])
         own = {s: each for s, each in every if not computed.students[s].kept_grade}
         doubtful = {e.test for e in computed.doubtful_keys if e.problem == suite.problem}
-        items += [*_blanks(at, own), *_rules(at, own), *_failures(at, own, suite, doubtful)]
+        items += [*_blanks(at, own), *_faults(at, own, suite, doubtful)]
     items += _outdated(adjusted)
     return sorted(items, key=lambda each: (list(KINDS).index(each.kind), -len(each.students)))
 
@@ -60,14 +60,6 @@ def _blanks(exercise: int, own: dict[int, SubmissionResult]) -> Iterator[Item]:
         yield Item("blank", exercise, students, str(said))
 
 
-def _rules(exercise: int, own: dict[int, SubmissionResult]) -> Iterator[Item]:
-    alike: dict[str, list[int]] = defaultdict(list)
-    for student, each in own.items():
-        if each.broken_rules and each.score is not None:
-            alike[joined("; ", *(rule.demand for rule in each.broken_rules))].append(student)
-    return (Item("rule", exercise, students, title) for title, students in alike.items())
-
-
 def _outdated(adjusted: Results) -> Iterator[Item]:
     places = {each.problem: at for at, each in enumerate(adjusted.problems)}
     title = Text("the work was replaced after you marked it")
@@ -77,14 +69,23 @@ def _outdated(adjusted: Results) -> Iterator[Item]:
             yield Item("outdated", places.get(each.problem, 0), [at], said, not each.problem)
 
 
-def _failures(
+def _faults(
     exercise: int, own: dict[int, SubmissionResult], suite: SuiteSummary, doubtful: set[str]
 ) -> Iterator[Item]:
+    """Yield an item for all who break the same rules and fail alike, since one grade fits them."""
     places = {id(each): student for student, each in own.items()}
-    for members in failing_alike(each for each in own.values() if each.score is not None):
-        is_doubtful = any(e.name in doubtful and e.verdict != "AC" for e in members[0].tests)
-        title = joined("; ", _title(members, suite), Text("doubtful key") if is_doubtful else None)
-        yield Item("failure", exercise, [places[id(each)] for each in members], title)
+    by_rules: dict[str, list[SubmissionResult]] = defaultdict(list)
+    for each in (each for each in own.values() if each.score is not None):
+        by_rules[joined("; ", *(rule.demand for rule in each.broken_rules))].append(each)
+    for rules, results in by_rules.items():
+        if rules and (accepted := [each for each in results if each.verdict == "AC"]):
+            yield Item("rule", exercise, [places[id(each)] for each in accepted], rules)
+        for members in failing_alike(results):
+            is_doubtful = any(e.name in doubtful and e.verdict != "AC" for e in members[0].tests)
+            doubt = Text("doubtful key") if is_doubtful else None
+            title = joined("; ", rules, _title(members, suite), doubt)
+            students = [places[id(each)] for each in members]
+            yield Item("rule" if rules else "failure", exercise, students, title)
 
 
 def _title(members: list[SubmissionResult], suite: SuiteSummary) -> Text:

@@ -160,3 +160,9 @@ def test_a_teachers_own_columns_are_no_mark():
 def test_marks_of_a_later_format_are_refused():
     with pytest.raises(UsageError, match="row 2 is in a format that needs a newer"):
         adjusted_by(marks_csv([MARK], Scale()).replace(b"marks 1", b"marks 2"))
+
+
+@pytest.mark.parametrize(("old", "new"), [(b"counts", b"sim"), (b"100.0", b"NaN"), (b"{", b"")])
+def test_a_damaged_mark_is_an_error_that_names_its_row(old, new):
+    with pytest.raises(UsageError, match="row 2: only its grade and its comment may be edited"):
+        adjusted_by(marks_csv([MARK], Scale(100.0)).replace(old, new))

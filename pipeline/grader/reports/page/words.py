@@ -43,7 +43,6 @@ WORDS = {
     "handedIn": Text("Handed in"),
     "fullMarks": Text("Full marks"),
     "noGrade": Text("No grade yet"),
-    "blank": Text("blank"),
     "meanScore": Text("Mean score"),
     "median": Text("Median"),
     "failing": Text("Failed"),

@@ -36,7 +36,7 @@ function gradeFilters() {
   return steps.map((title, at) => ({ key: `band:${at}`, label: title, title, keeps: (student) => student.grade === at + 1, isOfChart: true }));
 }
 
-const blankFilter = (valueOf) => ({ key: "blank", label: words.blank, title: words.noGrade, keeps: (student) => valueOf(student) === null });
+const blankFilter = (valueOf) => ({ key: "blank", label: "?", title: words.noGrade, keeps: (student) => valueOf(student) === null });
 
 // `submissionsOf(student)` returns the student's submissions that this list shows.
 // The charts count with these same filters, so a bar and its list always agree.

@@ -1,0 +1,58 @@
+"""What the queue holds, and in which order, on plain values."""
+
+from datetime import datetime
+
+from pipeline.grader.judging.results import (
+    Adjusted,
+    BrokenRule,
+    Results,
+    StudentResult,
+    SubmissionResult,
+    SuiteSummary,
+    outcome,
+)
+from pipeline.grader.review.queue import queue_of
+
+RULE = [BrokenRule(message="no loop", demand="no loop", file="a.c", penalty=50)]
+WORK = {
+    "right": ("AC", {}),
+    "absent": ("NO", {}),
+    "wrong": ("WA", {}),
+    "semicolon": ("CE", {"compiler_output": "a.c:3:1: error: expected ';' before 'return'"}),
+    "comma": ("CE", {"compiler_output": "b.c:9:5: error: expected ',' or ';' before 'x'"}),
+    "name": ("CE", {"compiler_output": "a.c:3:1: error: 'x' undeclared (first use here)"}),
+    "rule": ("AC", {"broken_rules": RULE}),
+    "rule and wrong": ("WA", {"broken_rules": RULE}),
+    "pdf": ("NO", {"score": None}),
+    "other pdf": ("NO", {"score": None}),
+}
+
+
+def test_each_student_is_in_one_item_with_those_whom_the_same_grade_fits():
+    results = Results(
+        created_at=datetime.now(),
+        problems=[SuiteSummary(problem="ex1", is_generated=False, compare="lines", tests=["1"])],
+        students=[StudentResult(name=name, score=0, grade=0) for name in WORK],
+        submissions=[
+            SubmissionResult(
+                name=name,
+                problem="ex1",
+                verdict=verdict,
+                tests=[outcome("1", verdict)],
+                **{"score": 0} | own,
+            )
+            for name, (verdict, own) in WORK.items()
+        ],
+    )
+    results.students[0].outdated = [Adjusted(problem="ex1", grade=5, comment="")]
+    names = list(WORK)
+    assert [(e.kind, [names[at] for at in e.students]) for e in queue_of(results, results)] == [
+        ("blank", ["pdf"]),
+        ("blank", ["other pdf"]),
+        ("rule", ["rule"]),
+        ("rule", ["rule and wrong"]),
+        ("outdated", ["right"]),
+        ("failure", ["semicolon", "comma"]),
+        ("failure", ["wrong"]),
+        ("failure", ["name"]),
+    ]
