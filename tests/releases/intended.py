@@ -129,6 +129,9 @@ _CORRECTED = {
     "An archive that is not solved as a batch says why.": [
         ("drop_classes_in_odd_layouts", "dropped.outbox[papel.json].is.message"),
     ],
+    "A traceback showed the frames of the script that starts a driver.": [
+        ("exercise_with_drivers", "graded.results.submissions[caio].tests[*].stderr"),
+    ],
     "The layouts that an error suggests now include unit tests.": [
         ("drop_bad_archives", "dropped.outbox[loteria_papel.json].is.diagnostics[0].message"),
         ("usage_of_tests", "no_inputs.stderr[*Expected: pairs such as*]"),
