@@ -77,7 +77,8 @@ def grade(
     from pipeline.grader.judging.executors import Observer
     from pipeline.grader.judging.terms import Terms
     from pipeline.grader.service.lab.history import Lab
-    from pipeline.grader.service.request import Request, grade_request
+    from pipeline.grader.service.on_request import grade_request
+    from pipeline.grader.service.request import Request
 
     settings = load_settings(
         compare=compare,

@@ -101,7 +101,8 @@ def grade(
     from pipeline.grader.judging.terms import Terms
     from pipeline.grader.reports.terminal import screen_of
     from pipeline.grader.service.lab.history import Lab
-    from pipeline.grader.service.request import Request, exit_status, grade_request
+    from pipeline.grader.service.on_request import exit_status, grade_request
+    from pipeline.grader.service.request import Request
     from pipeline.wiring import Wiring
 
     settings = options.settings_for(**flags)

@@ -21,7 +21,7 @@ PRELOADED = [
     "daemon.status",
     "grader.service.drops",
     "grader.service.handler",
-    "grader.service.request",
+    "grader.service.on_request",
     "jobs.answers",
     "jobs.files",
     "jobs.inputs",

@@ -149,10 +149,11 @@ class Roll:
 
     def _student_of(self, adjustment: Adjustment) -> int:
         written, where = adjustment.student, adjustment.where
-        id = found[1] if (found := _PARTICIPANT.fullmatch(written)) else written
-        named = self._loosely.get(id, set()) | self._loosely.get(name_key(written), set())
         if adjustment.is_mark:
             named = self._marked_as(written, adjustment.student_id)
+        else:
+            id = found[1] if (found := _PARTICIPANT.fullmatch(written)) else written
+            named = self._loosely.get(id, set()) | self._loosely.get(name_key(written), set())
         if written and len(named) == 1:
             return next(iter(named))
         if written and named:

@@ -121,10 +121,8 @@ class Explainer:
 
     def for_the_class(self, name: str) -> Iterator[Block]:
         """Yield the explanation of one test, less all that could name a student or their file."""
-        test, language = (
-            next(e for e in self.submission.tests if e.name == name),
-            self.submission.language,
-        )
+        test = next(each for each in self.submission.tests if each.name == name)
+        language = self.submission.language
         nameless = test.model_copy(update={"stderr": "", "crashed_at": None, "memory_error": None})
         yield from (e for e in self.run(nameless, self.suite.data.get(name)) if e.title != HINT)
         if hint := hint_on_cause(test.cause, language) if test.cause else hint_on(test, language):

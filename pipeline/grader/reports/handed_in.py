@@ -20,7 +20,7 @@ class HandedIn(Stored):
 
     name: str
     size: int
-    digest: str | None  # its name in the archive; null if it was too large to keep
+    digest: str | None  # its name in the archive; null if it was too large, or could not be read
 
 
 def keep_files(folder: Path, students: Sequence[Student]) -> list[list[HandedIn]]:
@@ -44,7 +44,7 @@ def _kept(student: Student, archive: zipfile.ZipFile) -> Iterator[HandedIn]:
     sizes = {name: os.path.getsize(path) for name, path in files.items()}
     for name in sorted(files, key=sizes.__getitem__)[:_MOST_FILES]:
         room, digest = room - sizes[name], None
-        if room >= 0:
+        if room >= 0 and os.access(files[name], os.R_OK):
             content = Path(files[name]).read_bytes()
             digest = hashlib.sha256(content).hexdigest()
             if digest not in archive.NameToInfo:

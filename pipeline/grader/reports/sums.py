@@ -18,14 +18,14 @@ class Line(NamedTuple):
     steps: str
 
 
-def sum_for(standing: Standing, results: Results) -> Sum:
+def _sum_for(standing: Standing, results: Results) -> Sum:
     own = {each.problem: each for each in standing.submissions}
     return sum_of(Record(standing.student, own), results.weights, results.late)
 
 
 def lines_of(standing: Standing, results: Results) -> list[Line]:
     """Return a line for each exercise, one for their mean if there are several, and the grade's."""
-    (terms, whole), scale = sum_for(standing, results), results.scale
+    (terms, whole), scale = _sum_for(standing, results), results.scale
     lines = []
     for result, term in zip(standing.submissions, terms, strict=True):
         adjusted = standing.student.adjustment_of(result.problem)

@@ -1,7 +1,8 @@
 """A report folder at one moment: its grading, its marks, and the results that they give."""
 
-from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Collection, Sequence
+from copy import copy
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -51,9 +52,18 @@ class MarkedFolder:
         self.scale = self.grading.kept.computed.scale
         self._layers: Layers = [self.grading.kept.adjustments, *marks_in(path, self.scale)]
 
-    @cached_property
+    @property
     def results(self) -> Results:
         return with_adjustments(self.grading.kept.computed, self._layers, self.grading.known)
+
+    def only(self, students: Collection[int]) -> "MarkedFolder":
+        """Return the folder with only these students' adjustments, which is quicker to apply."""
+        narrowed, roll = copy(self), self.grading.roll
+        narrowed._layers = [
+            [each for each in layer if (place := roll.place_of(each)) and place.student in students]
+            for layer in self._layers
+        ]
+        return narrowed
 
     def seen(self) -> set[Place]:
         """Return each grade that anyone has given or let stand, on the work as it now is."""

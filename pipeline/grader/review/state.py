@@ -46,6 +46,7 @@ def state_of(
     folder: MarkedFolder, marker: Marker, say: Translator, only: Collection[int] | None = None
 ) -> dict[str, Any]:
     """Return the grades and the marks of all the students, or of `only` some."""
+    folder = folder if only is None else folder.only(only)
 
     def is_wanted(place: Place) -> bool:
         return only is None or place.student in only
@@ -63,7 +64,7 @@ def state_of(
         "grading": folder.grading.id,
         "grades": grades_data(folder.results, say, only),
         "marks": marks,
-        "seen": [_key_of(each) for each in folder.seen() if is_wanted(each)],
+        "seen": [_key_of(each) for each in folder.seen()],
     }
 
 

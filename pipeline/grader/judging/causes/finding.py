@@ -48,12 +48,10 @@ def _cause_of_time(runner: Runner, results: list[TestResult]) -> Cause | None:
     fresh = [test for test in timed_out if test.digest not in job.known]
     if not fresh or not job.shrink_time or job.probe_seconds is not None:
         return None
-    test, limits = (
-        min(timed_out, key=lambda each: (each.is_hidden, runner.size_of(each))),
-        job.exercise.limits,
-    )
+    test = min(timed_out, key=lambda each: (each.is_hidden, runner.size_of(each)))
     if test.setup.kind == "unit":
         return None
+    limits = job.exercise.limits
     usual = limits.for_run(language).cpu_seconds
     seconds = min(_MORE_TIME * usual, usual + _MOST_MORE_SECONDS)
     limits = replace(limits, time_limit=seconds / language.time_factor)

@@ -3,14 +3,14 @@
 from collections.abc import Collection
 from typing import Any
 
-from pipeline.grader.judging.grades import Term, is_settled
+from pipeline.grader.judging.grades import is_settled
 from pipeline.grader.judging.results import Results, SubmissionResult
 from pipeline.grader.judging.scores import rounded
 from pipeline.grader.reports import phrases
 from pipeline.grader.reports.comments import mend_blocks
 from pipeline.grader.reports.findings import findings
 from pipeline.grader.reports.standings import Standing, standings_of
-from pipeline.grader.reports.sums import lines_of, sum_for
+from pipeline.grader.reports.sums import lines_of
 from pipeline.messages.text import Text, joined
 from pipeline.messages.translator import Translator
 
@@ -49,7 +49,6 @@ def _student(standing: Standing, results: Results, say: Translator) -> dict[str,
     if student.grade != student.computed_grade and student.computed_grade is not None:
         computed = phrases.grade_on(scale, student.computed_grade)
         adjustments.append(Text("computed: {grade}", grade=computed))
-    terms = zip(standing.submissions, sum_for(standing, results).exercises, strict=True)
     return {
         "grade": student.grade,
         "shortGrade": say(phrases.grade_on(scale, student.grade)),
@@ -59,15 +58,15 @@ def _student(standing: Standing, results: Results, say: Translator) -> dict[str,
         "lateness": say(phrases.lateness_of(student)),
         "adjustments": say(joined("; ", *adjustments)),
         "sum": [list(map(say, each)) for each in lines_of(standing, results)],
-        "submissions": [_submission(*each, standing, results, say) for each in terms],
+        "submissions": [_submission(each, standing, results, say) for each in standing.submissions],
     }
 
 
 def _submission(
-    submission: SubmissionResult, term: Term, standing: Standing, results: Results, say: Translator
+    submission: SubmissionResult, standing: Standing, results: Results, say: Translator
 ) -> dict[str, Any]:
     adjusted, scale = standing.student.adjustment_of(submission.problem), results.scale
-    given = term.given if submission.problem else sum_for(standing, results).whole.given
+    given = adjusted.score if adjusted else None
     mend = mend_blocks(adjusted.mend) if adjusted and adjusted.mend else ()
     return {
         "verdictName": say(phrases.verdict_of(submission)),
