@@ -47,7 +47,7 @@ function drawHistogram(grid, exercise) {
       element("i", { style: `height: ${Math.round((80 * count) / tallest)}px` }),
       element("span", {}, label),
     ];
-    return element("li", { "data-key": key }, count ? element("a", { href: shownHref(exercise, key), title, "aria-label": `${title}: ${count}` }, bar) : bar);
+    return element("li", { "data-key": key }, count ? element("a", { href: shownHref(exercise, key), title }, bar) : bar);
   }));
 }
 
