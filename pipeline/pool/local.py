@@ -1,6 +1,7 @@
 """Forked workers with a pipe each, so that one's death or silence costs only its own task."""
 
 import ctypes
+import gc
 import multiprocessing
 import os
 import signal
@@ -175,6 +176,7 @@ class Workers(Generic[Task, Result]):
 
     def _serve(self, pipe: Connection, parent: int) -> None:
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+        gc.freeze()  # or a collection would copy every page that we share with the parent
         signal.set_wakeup_fd(-1)
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         signal.signal(signal.SIGHUP, signal.SIG_IGN)
@@ -187,6 +189,7 @@ class Workers(Generic[Task, Result]):
                     pipe.send(self._function(task))
                 except Exception as cause:
                     pipe.send(_lost_to(cause))
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)  # both its group and its parent may send one
         if self._finish:
             self._finish()
 

@@ -33,3 +33,14 @@ def test_a_worker_that_is_killed_or_stopped_while_idle_is_replaced():
         pool.start("fourth")
         ((_, fourth),) = pool.collect(60)
     assert not any(map(psutil.pid_exists, (first, second, fourth)))
+
+
+def test_a_second_request_to_end_does_not_cut_a_workers_clean_up_short(tmp_path):
+    def finish():
+        os.kill(os.getpid(), signal.SIGTERM)
+        (tmp_path / "finished").touch()
+
+    with Workers(abs, finish) as pool:
+        pool.start(1)
+        assert pool.collect(60) == [(1, 1)]
+    assert (tmp_path / "finished").exists()
