@@ -21,7 +21,7 @@ def main() -> NoReturn:
     # Start-up is most of a small job: no BLAS threads, no search for plugins, few collections.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
-    gc.set_threshold(20_000)
+    gc.set_threshold(100_000)
     status = _status_of_command()
     gc.freeze()
     sys.exit(status)

@@ -1,7 +1,7 @@
 """Splits a text into numbers, words and signs, and tells which of them are a key's answer."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ _PIECES = {
     reads_commas: re.compile(rf"(?P<number>{_NUMBER % comma})|[^\W\d_]+|\S")
     for reads_commas, comma in ((True, _DECIMAL_COMMA), (False, ""))
 }
+_ONLY_DIGITS = re.compile(r"[0-9\s]*")
 _LAST_SIGN = re.compile(r"[^\W\d_] ++[^\w\s]\s*+\Z")
 
 
@@ -84,12 +85,14 @@ def key_of(text: str, vocabulary: Vocabulary) -> Key:
     return Key(answer, wording, telling.union(_words_of(answer)))
 
 
-def vocabulary_of(keys: Iterable[str]) -> Vocabulary:
+def vocabulary_of(keys: Collection[str]) -> Vocabulary:
     """Sort the phrases and words of an exercise's expected outputs into labels and answers.
 
     Those that every output has in the same pattern are labels, provided that the rest still tells
     the outputs apart.
     """
+    if all(map(_ONLY_DIGITS.fullmatch, keys)):
+        return Vocabulary()
     outputs = [items_of(with_requests_closed(each)) for each in keys]
     phrases = _shared_phrases([each for each in outputs if each])
     distinct = _distinct(outputs, phrases)

@@ -75,14 +75,16 @@ class Trier:
     def tried(self, program: Program) -> Tried:
         config = self.job.exercise.programs.build_config
         try:
-            with config.built(program, self.folder, self.compile_sandboxes) as built:
+            with config.built(
+                program, self.folder, self.compile_sandboxes, may_skip_check=self.cores == 1
+            ) as built:
                 runner = Runner(self.folder, self.job, self.validator, built)
                 if isinstance(config.harness, UnitTests):
                     results = UnitRunner(self.job, built).results()
                 else:
                     results = runner.results(self.cores, self.report_progress)
-                variant = built.compiled.variant
-                said = as_the_student_knows_them(built.compiled.said)
+                compiled = built.compile()
+                variant, said = compiled.variant, as_the_student_knows_them(compiled.said)
                 build = build_of(self.job, built.program, variant, said)
                 results = with_causes(runner, results, build.warnings)
                 evaluation = Evaluation(

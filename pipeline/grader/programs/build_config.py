@@ -78,7 +78,11 @@ class BuildConfig:
 
     @contextmanager
     def built(
-        self, program: Program, prepared: Path, compile_sandboxes: CompileSandboxes | None = None
+        self,
+        program: Program,
+        prepared: Path,
+        compile_sandboxes: CompileSandboxes | None = None,
+        may_skip_check: bool = False,
     ) -> Iterator[Executable]:
         """Build a program that `completed` returned and yield it, or raise `BuildFailed`.
 
@@ -91,7 +95,12 @@ class BuildConfig:
             builds_left, built = _MOST_BUILDS, None
             while built is None:
                 building = build(
-                    program, self.is_sandboxed, self.build_seconds, data, compile_sandboxes
+                    program,
+                    self.is_sandboxed,
+                    self.build_seconds,
+                    data,
+                    compile_sandboxes,
+                    may_skip_check,
                 )
                 try:
                     built = stack.enter_context(building)

@@ -24,11 +24,23 @@ _TOOLCHAIN = [
     *(f"{top}/{name}" for top in ("/usr", "") for name in ("lib", "lib32", "lib64")),
     *("/bin", "/sbin", "/etc/alternatives", "/etc/ld.so.cache"),
 ]
+_libc = ctypes.CDLL(None)
+_PACKAGE = Path(__file__).resolve().parents[2]
+_HOLDERS_OF_PACKAGE = {str(each) for each in (_PACKAGE, *_PACKAGE.parents)}
 
 
 class LauncherPython(NamedTuple):
     path: str
     folders: list[str]  # that it needs beyond the system's
+
+
+class Walls(NamedTuple):
+    """What sets one sandbox apart from another."""
+
+    folder: str  # it is mounted at `BOX`
+    is_writable: bool
+    toolchain: list[str]  # paths that are shown read-only, beside the system's
+    allows_tracing: bool
 
 
 class NoSandbox(PipelineError):
@@ -45,33 +57,44 @@ class NoSandbox(PipelineError):
         )
 
 
-def command(folder: str, is_writable: bool, extra: list[str], filter_fd: int) -> list[str]:
-    """Return the bwrap command line, up to and including the Python that runs the launcher.
-
-    `folder` is mounted at `BOX`, and the paths in `extra` are shown read-only.
-    """
-    bwrap = shutil.which("bwrap")
-    if bwrap is None:
-        raise NoSandbox(Text("bwrap is not installed"))
+def command(walls: Walls, filter_fd: int) -> list[str]:
+    """Return the bwrap command line, up to and including the Python that runs the launcher."""
+    bwrap = _installed("bwrap")
     if not seccomp.is_supported():
         raise NoSandbox(Text("it supports only x86-64 and 64-bit Arm"))
     python, home = launcher_python()
-    arguments = [bwrap, "--unshare-all", "--unshare-user", "--die-with-parent", "--new-session"]
+    arguments = [*_dropping_root(), bwrap]
+    arguments += ["--unshare-all", "--unshare-user", "--die-with-parent", "--new-session"]
     arguments += ["--as-pid-1", "--cap-drop", "ALL", "--uid", str(_NOBODY), "--gid", str(_NOBODY)]
     arguments += ["--hostname", "sandbox", "--seccomp", str(filter_fd)]
     size = ["--size", str(SCRATCH_BYTES)] if _has_size_option(bwrap) else []
     arguments += ["--proc", "/proc", "--dev", "/dev", *size, "--tmpfs", "/tmp"]
-    visible = [path for path in (*_TOOLCHAIN, *home, *extra) if os.path.exists(path)]
+    visible = [path for path in (*_TOOLCHAIN, *home, *walls.toolchain) if os.path.exists(path)]
     for path in visible:
         is_alias = path in _TOOLCHAIN and os.path.islink(path)
         arguments += (
             ["--symlink", os.readlink(path), path] if is_alias else ["--ro-bind", path, path]
         )
-    package = Path(__file__).resolve().parents[2]
-    if any(package.is_relative_to(path) for path in visible):  # hide it: it holds the solvers
-        arguments += ["--tmpfs", str(package), "--remount-ro", str(package)]
-    arguments += ["--bind" if is_writable else "--ro-bind", folder, BOX]
+    if not _HOLDERS_OF_PACKAGE.isdisjoint(visible):  # hide it: it holds the solvers
+        arguments += ["--tmpfs", str(_PACKAGE), "--remount-ro", str(_PACKAGE)]
+    arguments += ["--bind" if walls.is_writable else "--ro-bind", walls.folder, BOX]
     return [*arguments, "--remount-ro", "/", "--remount-ro", "/dev", "--chdir", "/tmp", python]
+
+
+def _installed(tool: str) -> str:
+    if path := shutil.which(tool):
+        return path
+    raise NoSandbox(Text("{tool} is not installed", tool=tool))
+
+
+def _dropping_root() -> list[str]:
+    """Return the words that switch to `unprivileged_id`, if there is one.
+
+    `subprocess` could switch too, but only by copying our whole process, which is far slower.
+    """
+    if (user := unprivileged_id()) is None:
+        return []
+    return [_installed("setpriv"), f"--reuid={user}", f"--regid={user}", "--clear-groups"]
 
 
 @cache
@@ -93,7 +116,7 @@ def keep_capabilities_from_children() -> None:
 
     The service holds some in order to empty the inbox, and bubblewrap refuses to start with any.
     """
-    ctypes.CDLL(None).prctl(_PR_CAP_AMBIENT, _PR_CAP_AMBIENT_CLEAR_ALL, 0, 0, 0)
+    _libc.prctl(_PR_CAP_AMBIENT, _PR_CAP_AMBIENT_CLEAR_ALL, 0, 0, 0)
 
 
 @cache
@@ -104,6 +127,7 @@ def _has_size_option(bwrap: str) -> bool:
     return subprocess.run(probe, capture_output=True).returncode == 0
 
 
+@cache
 def launcher_python() -> LauncherPython:
     """Return the Python that runs the launcher: the system's, if there is one."""
     ours = os.path.realpath(sys.executable)

@@ -2,9 +2,10 @@
 
 import os
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,15 +47,20 @@ class Compiled(NamedTuple):
 
 
 class Executable:
-    """A built program, with the read-only sandbox in which it runs."""
+    """A program with the read-only sandbox in which it runs, and any `compiler` that it awaits."""
 
     def __init__(
-        self, program: Program, folder: Path, sandbox: Sandbox, compiled: Compiled
+        self,
+        program: Program,
+        folder: Path,
+        sandbox: Sandbox,
+        compiler: Callable[[], Compiled] | None = None,
     ) -> None:
         self.program = program
         self.folder = folder  # its path on the host
-        self.compiled = compiled
         self._sandbox = sandbox
+        self._compiler = compiler
+        self._compiled = Compiled(variants_of(program)[0])
         self._data = (
             [f"{sandbox.folder}/{WORKING_FILES}"] if (folder / WORKING_FILES).is_dir() else []
         )
@@ -63,6 +69,12 @@ class Executable:
     def inner_folder(self) -> str:
         """Return the path of `folder` as the program sees it."""
         return self._sandbox.folder
+
+    def compile(self) -> Compiled:
+        """Compile it, unless that was done or a run made it needless; or raise `BuildFailed`."""
+        if self._compiler:
+            self._compiled, self._compiler = self._compiler(), None
+        return self._compiled
 
     @contextmanager
     def run(
@@ -86,12 +98,16 @@ class Executable:
             self._holding(call.files) as test_data,
             sandbox.run(command, stdin, limits, [*self._data, *test_data], call.kept_files) as run,
         ):
+            if not run.status and not run.errors:
+                self._compiler = None  # a syntax check would have nothing to say
+            self.compile()
             run = run if call.selector is None else as_selected(run)
             yield as_on_terminal(run) if call.is_on_terminal else run
 
     def launch(self) -> None:
-        """Start the sandbox now, instead of at the first run."""
-        self._sandbox.launch()
+        """Start the sandbox and compile now, instead of at the first run."""
+        self._sandbox.launch()  # it starts while the program is compiled
+        self.compile()
 
     def close(self) -> None:
         """End the sandbox. Another run would start a new one."""
@@ -119,12 +135,16 @@ def build(
     seconds: float = 0,
     data: Path | None = None,
     compile_sandboxes: CompileSandboxes | None = None,
+    may_skip_check: bool = False,
 ) -> Iterator[Executable]:
     """Build a program in a temporary folder and yield it, or raise `BuildFailed`.
 
     `seconds` can raise the compiler's CPU limit, for a slow machine. The files in `data` are copied
     beside the sources, and into the working folder of each run. So are the program's own data
     files, where `data` has none of their names.
+
+    With `may_skip_check`, a build that only checks the syntax is left until a run fails or warns.
+    So that run may raise `BuildFailed`.
     """
     language = program.language
     with build_folder(is_sandboxed) as folder:
@@ -141,23 +161,23 @@ def build(
         for place in (WORKING_FILES, beside):
             _add_missing(program.data, folder / place)
         hand_over(folder, is_sandboxed)
-        compiled = Compiled(variants_of(program)[0])
+        # A Makefile can run any command, so it never gets a shared sandbox.
+        shared = None if program.has_own_build else compile_sandboxes
+        compiler = partial(
+            _compile_in, folder, program, is_sandboxed, max(_BUILD_SECONDS, seconds), shared
+        )
         sandbox = Sandbox(str(folder), language, is_sandboxed, False, program.sanitizer)
         with closing(sandbox):
-            sandbox.launch()  # it starts while the program is compiled
-            if language.build:
-                # A Makefile can run any command, so it never gets a shared sandbox.
-                shared = None if program.has_own_build else compile_sandboxes
-                compiled = _compile_in(
-                    folder, program, is_sandboxed, max(_BUILD_SECONDS, seconds), shared
-                )
-            yield Executable(program, folder, sandbox, compiled)
+            built = Executable(program, folder, sandbox, compiler if language.build else None)
+            if not (may_skip_check and program.is_checked_by_running):
+                built.launch()
+            yield built
 
 
 def prepare_head_start(language: Language, compile_sandboxes: CompileSandboxes) -> None:
     """Build a language's head start. If that fails, programs are built without it."""
     assert language.head_start
-    plain = {"build": language.head_start.build, "fallbacks": [], "warnings": []}
+    plain = {"build": language.head_start.build, "fallbacks": [], "warnings": [], "linker": None}
     program = Program.of_one_file(language.model_copy(update=plain), language.head_start.source)
     with suppress(BuildFailed, PipelineError), build(program, is_sandboxed=True) as built:
         compile_sandboxes.keep_head_start(language, built.folder)
@@ -171,7 +191,7 @@ def restore(program: Program, saved: Path, is_sandboxed: bool) -> Iterator[Execu
         hand_over(folder, is_sandboxed)
         sandbox = Sandbox(str(folder), program.language, is_sandboxed, False, program.sanitizer)
         with closing(sandbox):
-            yield Executable(program, folder, sandbox, Compiled(variants_of(program)[0]))
+            yield Executable(program, folder, sandbox)
 
 
 def require_sandbox() -> None:
@@ -220,19 +240,26 @@ def _compile_in(
     if compile_sandboxes is None:
         sandbox = Sandbox(str(folder), program.language, is_sandboxed, is_writable=True)
         with closing(sandbox):
-            return _compile(program, sandbox, limits)
+            return _compile_quickly(program, sandbox, limits, head_start=[])
     with compile_sandboxes.holding(folder, program.language) as sandbox:
-        if flags := compile_sandboxes.head_start_for(program):
-            language = program.language.model_copy(update={"fallbacks": []})
-            quick = replace(
-                program,
-                language=language,
-                builds=program.builds[:1],
-                flags=(*program.flags, *flags),
-            )
-            with suppress(BuildFailed):  # only a build with no head start may reject it
-                return _compile(quick, sandbox, limits)
-        return _compile(program, sandbox, limits)
+        return _compile_quickly(program, sandbox, limits, compile_sandboxes.head_start_for(program))
+
+
+def _compile_quickly(
+    program: Program, sandbox: Sandbox, limits: RunLimits, head_start: list[str]
+) -> Compiled:
+    """Try the flags that only save time. Only a build without them may reject the program."""
+    linker = [] if program.has_own_build else program.language.linker_flags()
+    if flags := [*linker, *head_start]:
+        quick = replace(
+            program,
+            language=program.language.model_copy(update={"fallbacks": []}),
+            builds=program.builds[:1],
+            flags=(*program.flags, *flags),
+        )
+        with suppress(BuildFailed):
+            return _compile(quick, sandbox, limits)
+    return _compile(program, sandbox, limits)
 
 
 def _compile(program: Program, sandbox: Sandbox, limits: RunLimits) -> Compiled:

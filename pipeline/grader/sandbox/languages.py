@@ -21,6 +21,10 @@ from pipeline.messages.text import Text
 
 _SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
 _NOTHING = "(?!)"
+_GOING_WITH = {  # built-in keys that no longer hold once the user replaces a command
+    "build": ("fallbacks", "warnings", "head_start", "linker", "run_checks_syntax", "by_hand"),
+    "run": ("run_checks_syntax", "by_hand"),
+}
 
 
 def _pattern(text: str) -> str:
@@ -55,6 +59,15 @@ class HeadStart(BaseModel):
     flags: list[str]  # in which `{ready}` is the folder of what was built
 
 
+class Linker(BaseModel):
+    """A linker that is quicker than the compiler's own, and the flags that choose it."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    tool: str
+    flags: list[str]
+
+
 class Language(BaseModel):
     """How to recognize, build and run one language. docs/reference/languages.md has each field."""
 
@@ -70,6 +83,8 @@ class Language(BaseModel):
     by_hand: list[Annotated[list[str], Field(min_length=1)]] = []
     sanitize: list[str] = []
     head_start: HeadStart | None = None
+    linker: Linker | None = None
+    run_checks_syntax: bool = False
     is_optional: bool = False
     package: str = ""
     time_factor: float = Field(default=1, gt=0)
@@ -130,6 +145,12 @@ class Language(BaseModel):
         own = [each for folder in self.toolchain() for each in (f"{folder}/bin", folder)]
         return os.pathsep.join([*own, *_SYSTEM_PATH])
 
+    def linker_flags(self) -> list[str]:
+        """Return the flags that choose the quicker `linker`, if it is installed."""
+        if self.linker and shutil.which(self.linker.tool, path=self.search_path()):
+            return self.linker.flags
+        return []
+
     def installed_test_libraries(self) -> list[str]:
         """Return the files that unit tests are built and run with."""
         return [path for pattern in self.test_libraries for path in sorted(glob.glob(pattern))]
@@ -160,11 +181,8 @@ def load_languages(overrides: Mapping[str, Mapping[str, Any]]) -> list[Language]
         ours = built_in.get(ours.pop("like", None), {}) | ours
         if ours.get("is_optional") and {"extensions", "run"} <= theirs.keys():
             ours = {}  # the user defines a whole language, which only shares the name
-        if "build" in theirs:  # the teacher's command sets its own standard and warnings
-            ours = {key: ours[key] for key in ours.keys() - {"fallbacks", "warnings", "head_start"}}
-        if "build" in theirs or "run" in theirs:
-            ours.pop("by_hand", None)
-        table = {"name": name, **ours, **theirs}
+        dropped = {key for command in theirs for key in _GOING_WITH.get(command, ())}
+        table = {"name": name, **{key: ours[key] for key in ours.keys() - dropped}, **theirs}
         try:
             language = Language.model_validate(table)
         except ValidationError as invalid:

@@ -7,21 +7,22 @@ file for copies of the files that are to be kept. The reply is a dict's repr.
 
 from __future__ import annotations
 
-import ctypes
+import _ctypes
 import marshal
-import os
 import resource
 import sys
 import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    import os
     import signal
     import socket
     from typing import Any
 else:  # the pure-Python wrappers of these modules would double the start-up time
     import _signal as signal
     import _socket as socket
+    import posix as os
 
 PR_SET_DUMPABLE, PR_SET_CHILD_SUBREAPER = 4, 36
 ADDR_NO_RANDOMIZE = 0x40000
@@ -46,12 +47,19 @@ class suppress:
         return isinstance(fault, self.kind)
 
 
+class CFunction(_ctypes.CFuncPtr):
+    """A function of the C library, as the slower `ctypes.CDLL` would give it."""
+
+    _flags_ = _ctypes.FUNCFLAG_CDECL
+
+
 def serve(channel: socket.socket) -> None:
     """Run one program for each request on the channel, until the channel is closed."""
-    libc = ctypes.CDLL(None)
-    libc.prctl(PR_SET_DUMPABLE, 0, 0, 0, 0)  # hides our memory and descriptors from the program
-    libc.prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-    libc.personality(ADDR_NO_RANDOMIZE)  # so that uninitialized variables give repeatable grades
+    libc = _ctypes.dlopen(None)  # type: ignore[arg-type]
+    prctl, personality = (CFunction(_ctypes.dlsym(libc, e)) for e in ("prctl", "personality"))
+    prctl(PR_SET_DUMPABLE, 0, 0, 0, 0)  # hides our memory and descriptors from the program
+    prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    personality(ADDR_NO_RANDOMIZE)  # so that uninitialized variables give repeatable grades
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # process 1 gets no signal that it does not handle
     signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGCHLD})
     os.set_inheritable(channel.fileno(), False)

@@ -69,6 +69,12 @@ class Program:
         return self.builds == [[]]
 
     @property
+    def is_checked_by_running(self) -> bool:
+        """Return whether every run begins with all that its build would do."""
+        is_one_file = self.builds[0] == [self.main] and not self.harness
+        return self.language.run_checks_syntax and is_one_file and not self.flags
+
+    @property
     def sanitizer(self) -> Sanitizer:
         if not any("-fsanitize=" in word for word in (*self.language.build, *self.flags)):
             return Sanitizer.NONE

@@ -6,21 +6,20 @@ import os
 import re
 import select
 import socket
-import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from pathlib import Path
+from functools import cached_property
 from typing import NamedTuple
 
 from pipeline.errors import PipelineError
-from pipeline.grader.sandbox import bubblewrap, seccomp
+from pipeline.grader.sandbox import bubblewrap
 from pipeline.grader.sandbox.languages import Language
+from pipeline.grader.sandbox.launching import Launcher, started_launcher
 from pipeline.grader.sandbox.memory_files import memory_file
 from pipeline.grader.sandbox.program import Sanitizer
-from pipeline.grader.sandbox.scratch import scratch_folder
 from pipeline.messages.text import Text
 from pipeline.reading.source import Source
 
@@ -81,16 +80,17 @@ class Sandbox:
         self._is_sandboxed = is_sandboxed
         self._is_writable = is_writable
         self._sanitizer = sanitizer
-        self._launcher: _Launcher | None = None
+        self._launcher: Launcher | None = None
         self._resources = ExitStack()
 
     def close(self) -> None:
         self._resources.close()
         self._launcher = None
 
-    def launch(self) -> "_Launcher":
+    def launch(self) -> Launcher:
         """Start the launcher, if need be, without waiting for it: the first run waits."""
-        self._launcher = self._launcher or self._start()
+        if self._launcher is None:
+            self._launcher = self._resources.enter_context(started_launcher(self._walls()))
         return self._launcher
 
     @contextmanager
@@ -107,15 +107,9 @@ class Sandbox:
         The contents of `folders` are first copied into the command's working folder.
         """
         channel = self._ready_channel()
-        environment = {"PATH": self._language.search_path(), "LANG": "C.UTF-8", "HOME": "."}
-        environment |= {"PYTHONHASHSEED": "0"}  # or the order of a set could change a grade
-        environment |= {"OPENBLAS_NUM_THREADS": "1"}  # or numpy starts a thread for each core
-        if self._sanitizer is Sanitizer.WITHOUT_LEAKS:  # it is run to explain a crash
-            environment |= {"ASAN_OPTIONS": "detect_leaks=0:handle_abort=1"}
-            environment |= {"UBSAN_OPTIONS": "print_stacktrace=1"}
         request = {
             "command": list(map(os.fsencode, command)),
-            "environment": environment,
+            "environment": self._environment,
             "folders": list(folders),
             "kept_files": list(kept_files),
             **vars(limits),
@@ -149,67 +143,34 @@ class Sandbox:
             kept = _split(Source(copies), reply.pop("kept_files"))
             yield Run(**reply, output=Source(output), errors=said, kept_files=kept)
 
+    @cached_property
+    def _environment(self) -> dict[str, str]:
+        environment = {"PATH": self._language.search_path(), "LANG": "C.UTF-8", "HOME": "."}
+        environment |= {"PYTHONHASHSEED": "0"}  # or the order of a set could change a grade
+        environment |= {"OPENBLAS_NUM_THREADS": "1"}  # or numpy starts a thread for each core
+        if self._sanitizer is Sanitizer.WITHOUT_LEAKS:  # it is run to explain a crash
+            environment |= {"ASAN_OPTIONS": "detect_leaks=0:handle_abort=1"}
+            environment |= {"UBSAN_OPTIONS": "print_stacktrace=1"}
+        return environment
+
     def _ready_channel(self) -> socket.socket:
         launcher = self.launch()
-        if not launcher.is_ready and not launcher.channel.recv(16):
-            said = launcher.process.communicate()[1].decode(errors="replace").strip().splitlines()
+        try:
+            launcher.wait_until_ready()
+        except bubblewrap.NoSandbox:
             self.close()
-            raise bubblewrap.NoSandbox(said[-1] if said else Text("it ended without a word"))
-        launcher.is_ready = True
+            raise
         return launcher.channel
 
-    def _start(self) -> "_Launcher":
-        channel, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        with ExitStack() as resources, ExitStack() as passed:
-            resources.enter_context(channel)
-            descriptors = [passed.enter_context(theirs).fileno()]
-            user, scratch, command = None, "/", [sys.executable]
-            if self._is_sandboxed:
-                user = bubblewrap.unprivileged_id()
-                bubblewrap.keep_capabilities_from_children()
-                traces = self._sanitizer is Sanitizer.WITH_LEAKS
-                rules = seccomp.compiled_filter(traces) if seccomp.is_supported() else b""
-                descriptors.append(memory_file([rules], sealed=True))
-                passed.callback(os.close, descriptors[1])
-                toolchain = self._language.toolchain()
-                command = bubblewrap.command(
-                    self._host_folder, self._is_writable, toolchain, descriptors[1]
-                )
-            else:
-                scratch = str(resources.enter_context(scratch_folder("scratch")))
-            launcher = Path(__file__).with_name("launcher.py").read_text(encoding="utf-8")
-            process = subprocess.Popen(
-                [*command, "-I", "-S", "-c", launcher, str(descriptors[0])],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.PIPE,
-                pass_fds=descriptors,
-                cwd=scratch,
-                env={},
-                start_new_session=True,
-                user=user,
-                group=user,
-                extra_groups=None if user is None else [],
-            )
-            resources.enter_context(process)
-            resources.callback(_end, process, channel)
-            self._resources = resources.pop_all()
-        return _Launcher(process, channel)
-
-
-@dataclass
-class _Launcher:
-    process: subprocess.Popen[bytes]
-    channel: socket.socket
-    is_ready: bool = False
-
-
-def _end(process: subprocess.Popen[bytes], channel: socket.socket) -> None:
-    """Let the launcher exit by itself before killing it: a killed one is left for init to reap."""
-    channel.close()
-    with suppress(subprocess.TimeoutExpired):
-        process.wait(0.25)
-    process.kill()
+    def _walls(self) -> bubblewrap.Walls | None:
+        if not self._is_sandboxed:
+            return None
+        return bubblewrap.Walls(
+            self._host_folder,
+            self._is_writable,
+            self._language.toolchain(),
+            allows_tracing=self._sanitizer is Sanitizer.WITH_LEAKS,
+        )
 
 
 def _split(copies: Source, sizes: dict[str, int]) -> dict[str, bytes]:

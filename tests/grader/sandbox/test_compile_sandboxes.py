@@ -93,3 +93,46 @@ def test_java_builds_with_its_head_start(compile_sandboxes):
     assert (
         compile_sandboxes.head_start_for(program) and output_of(program, compile_sandboxes) == "42"
     )
+
+
+@pytest.mark.parametrize(
+    ("overrides", "is_by_gold"),
+    [
+        ({}, True),
+        ({"linker": {"tool": "ld.absent", "flags": ["-fuse-ld=absent"]}}, False),
+        ({"linker": {"tool": "ld.gold", "flags": ["-fuse-ld=gold", "-Wl,--unknown"]}}, False),
+        ({"build": ["gcc", "-o", "{folder}/.program", "{sources}"]}, False),
+    ],
+)
+def test_the_quicker_linker_is_used_where_it_works(overrides, is_by_gold):
+    c = load_languages({"c": overrides})[0]
+    with build(Program.of_one_file(c, c.self_test), True) as built:
+        assert (b".note.gnu.gold-version" in (built.folder / ".program").read_bytes()) is is_by_gold
+
+
+def test_a_failure_to_link_is_in_the_usual_linkers_words():
+    with pytest.raises(BuildFailed) as failure:
+        output_of(Program.of_one_file(LANGUAGES["c"], "int f(); int main() { f(); }"), None)
+    assert "undefined reference to `f'" in failure.value.output
+
+
+def checked_late(source, compile_sandboxes):
+    """Return what the syntax check said after one run, and whether it needed a sandbox."""
+    program = Program.of_one_file(LANGUAGES["python"], source)
+    with build(program, True, compile_sandboxes=compile_sandboxes, may_skip_check=True) as built:
+        with built.run(Source(b""), LIMITS):
+            pass
+        said = built.compile().said
+    return said, any(each.name() == "bwrap" for each in psutil.Process().children())
+
+
+def test_a_clean_run_needs_no_syntax_check(compile_sandboxes):
+    assert checked_late("print(1)", compile_sandboxes) == ("", False)
+
+
+def test_a_run_that_fails_or_warns_is_followed_by_the_syntax_check(compile_sandboxes):
+    assert checked_late("1 / 0", compile_sandboxes) == ("", True)
+    assert "SyntaxWarning" in checked_late("x = 1\nprint(x is 1)", compile_sandboxes)[0]
+    with pytest.raises(BuildFailed) as failure:
+        checked_late("print(1", compile_sandboxes)
+    assert "SyntaxError" in failure.value.output
