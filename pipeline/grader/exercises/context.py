@@ -1,6 +1,6 @@
 """The settings and the scratch folder that every step of a grading is given."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from pipeline.archives.limits import ArchiveLimits
 from pipeline.grader.exercises.config import ExerciseConfig
 from pipeline.grader.exercises.limits import Limits
+from pipeline.grader.exercises.suggested import AcceptedTest
 from pipeline.grader.programs.build_config import BuildConfig
 from pipeline.grader.sandbox.languages import Language
 from pipeline.grader.sandbox.scratch import scratch_folder
@@ -42,6 +43,7 @@ class GradingContext:
     max_class_size: int
     max_grade: float | None = None  # where the teacher has said it
     is_probing: bool = False  # a probe needs the generator even where it makes no test
+    accepted_tests: Sequence[AcceptedTest] = ()
     _scratch: Path | None = None
 
     @contextmanager

@@ -1,7 +1,7 @@
 """What an exercise's tests are worth: a tree of groups, each of which combines its parts."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -70,6 +70,13 @@ class TestGroup:
     def tests(self) -> list[str]:
         below = ([each.test] if isinstance(each, Worth) else each.tests for each in self.parts)
         return [test for tests in below for test in tests]
+
+    def with_test(self, test: str, group: str) -> "TestGroup":
+        """Return it with one more test in the group of that name, worth as much as the last."""
+        parts = [e.with_test(test, group) if isinstance(e, TestGroup) else e for e in self.parts]
+        if self.name == group and parts and isinstance(parts[-1], Worth):
+            parts.append(parts[-1]._replace(test=test))
+        return replace(self, parts=tuple(parts))
 
 
 @dataclass(frozen=True)

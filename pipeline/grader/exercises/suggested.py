@@ -1,11 +1,20 @@
-"""The names of the tests that a probe suggests. Such a test adds to an exercise's others."""
+"""The tests that a probe suggests. Such a test adds to an exercise's others."""
 
 import hashlib
 import re
-
-from pipeline.grader.exercises.test_cases import TestCase
+from typing import NamedTuple
 
 _NAME = re.compile(r"(.*/)?(probe|majority)-[0-9a-f]{6}")
+
+
+class AcceptedTest(NamedTuple):
+    """A suggested test that the teacher wants to count, though it is not among their files."""
+
+    exercise: str | None
+    name: str
+    input: str
+    answer: str
+    group: str  # that it joins, if the exercise has groups
 
 
 def suggested_name(given: bytes, is_by_majority: bool) -> str:
@@ -14,5 +23,5 @@ def suggested_name(given: bytes, is_by_majority: bool) -> str:
     return f"{prefix}-{hashlib.sha256(given).hexdigest()[:6]}"
 
 
-def is_suggested(test_case: TestCase) -> bool:
-    return _NAME.fullmatch(test_case.name) is not None
+def is_suggested(name: str) -> bool:
+    return _NAME.fullmatch(name) is not None

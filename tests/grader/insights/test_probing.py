@@ -8,7 +8,8 @@ from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.exercises.spec import ExerciseSpec
 from pipeline.grader.exercises.suggested import suggested_name
 from pipeline.grader.insights.probing.cover import cover
-from pipeline.grader.insights.probing.inputs import new_inputs
+from pipeline.grader.insights.probing.imitating import do_scatter
+from pipeline.grader.insights.probing.inputs import generated_inputs, new_inputs
 from pipeline.grader.insights.probing.majority import agreement
 from pipeline.grader.judging.results import outcome
 from pipeline.grader.reports.folder import write_reports
@@ -112,8 +113,8 @@ def test_a_problems_inputs_are_shrunk_and_stay_valid(tmp_path, monkeypatch):
 
 def test_with_no_time_left_there_is_still_one_new_input():
     loteria = Exercise(ExerciseSpec("loteria"), Loteria())
-    sample = next(new_inputs(loteria, set(), None, deadline=0))
-    (other,) = new_inputs(loteria, {sample}, None, deadline=0)
+    sample = next(generated_inputs(loteria, None))
+    (other,) = new_inputs(generated_inputs(loteria, None), {sample}, deadline=0)
     assert other != sample
 
 
@@ -165,7 +166,8 @@ def test_inputs_that_the_problem_refuses_are_never_used():
 @pytest.mark.parametrize(
     ("files", "said"),
     [
-        ({}, "add a generator.py"),
+        ({}, "add a solution"),
+        ({"t/1.args": "-v"}, "add a generator.py"),
         ({"t/generator.c": GENERATOR}, "add a solution"),
         (
             {"t/generator.c": GENERATOR, "t/solution.c": in_c("a * b")} | NO_MORE_TESTS,
@@ -203,3 +205,76 @@ def test_a_program_that_never_ends_is_stopped_at_its_first_such_input():
     assert results.submissions[0].counterexample.result.verdict == "TLE"
     assert results.submissions[0].counterexample.input == "-1 -1\n"  # though "-1 0" is smaller
     assert results.probes[0].fewest_tried == results.probes[0].inputs
+
+
+@pytest.mark.parametrize(
+    ("outputs", "is_scattered"),
+    [
+        ("AC AC AC 1 2 3", False),
+        ("1", False),  # one against the reference
+        ("AC 1 1 1 1", False),  # a common mistake
+        ("AC 1 2 RE", True),
+        ("1 1 1", True),  # the reference stands alone
+        ("AC 1 2 NO NO NO", False),
+    ],
+)
+def test_an_input_is_doubted_when_the_accepted_programs_scatter(outputs, is_scattered):
+    runs = [
+        outcome("1", "WA", output_digest=each) if each.isdigit() else outcome("1", each)
+        for each in outputs.split()
+    ]
+    assert do_scatter(runs) is is_scattered
+
+
+def files_of_tests(function, *inputs):
+    files = {}
+    for number, text in enumerate(inputs):
+        files[f"t/{number}.in"] = text
+        files[f"t/{number}.out"] = f"{function(*map(int, text.split()))}\n"
+    return files
+
+
+@pytest.mark.needs("sandbox", "gcc")
+def test_with_no_generator_inputs_are_made_from_the_tests(tmp_path):
+    programs = {
+        "t/solution.c": in_c("a > b ? a : b"),
+        "c/right.c": in_c("b > a ? b : a"),
+        "c/first.c": in_c("a > b ? a : b > a ? b : 0"),  # it forgets a tie
+        "c/positive.c": in_c("a > 0 && a > b ? a : b > 0 ? b : 0"),
+    }
+    write_tree(tmp_path, files_of_tests(max, "1 2", "4 -3", "-1 3") | programs)
+    said = pipeline("grade", "--tests", "t", "--class", "c", "--probe", "-o", "o").stdout
+    results = results_in(tmp_path / "o")
+    (probe,) = results["probes"]
+    assert (probe["names"], probe["is_from_tests"]) == (["first", "positive"], True)
+    assert "made from your tests" in said
+    assert [each["score"] for each in results["submissions"]] == [100] * 3
+
+
+@pytest.mark.needs("sandbox", "gcc")
+@pytest.mark.parametrize("solution", ['printf("%d\\n", a / b)', 'printf("%.0f\\n", 1. * a / b)'])
+def test_an_input_on_which_the_solution_misbehaves_accuses_no_one(tmp_path, solution):
+    def program(statement):
+        return c_program(f'int a, b; scanf("%d %d", &a, &b); {statement};')
+
+    programs = {
+        "t/solution.c": program(solution),
+        "c/careful.c": program(f'if (!b) return puts("no"), 0; {solution}'),
+    }
+    tests = files_of_tests(lambda a, b: a // b, "6 2", "9 -3", "4 1")
+    write_tree(tmp_path, tests | programs)
+    (probe,) = grade(tests="t", class_="c", probe=True).probes
+    assert probe.names == [] and probe.inputs > 20
+
+
+@pytest.mark.needs("sandbox", "gcc")
+def test_a_line_end_that_no_test_has_accuses_no_one(tmp_path):
+    counts_all = c_program('int n = 0; while (getchar() != EOF) n++; printf("%d\\n", n);')
+    counts_word = c_program('int n = 0; while (getchar() > 32) n++; printf("%d\\n", n);')
+    tests = files_of_tests(lambda number: len(str(number)), "5", "17", "30")
+    write_tree(tmp_path, tests | {"c/all.c": counts_all, "c/word.c": counts_word})
+    write_tree(tmp_path, {"t/solution.c": counts_word})
+    (probe,) = grade(tests="t", class_="c", probe=True).probes
+    assert (probe.accepted, probe.names) == (2, []) and probe.inputs > 10
+    write_tree(tmp_path, {"t/solution.c": counts_all})
+    assert "answers change" in grade(tests="t", class_="c", probe=True).probes[0].obstacle

@@ -10,6 +10,7 @@ from pipeline.errors import PipelineError, UsageError
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.exercise import Assignment, Exercise
 from pipeline.grader.exercises.preparation import generating
+from pipeline.grader.exercises.preparation.accepted import with_accepted_tests
 from pipeline.grader.exercises.preparation.answers import Purpose, unwritten_tests, with_answers
 from pipeline.grader.exercises.preparation.building import build_programs, with_build_config
 from pipeline.grader.exercises.preparation.code_tests import with_code_tests
@@ -73,6 +74,7 @@ def with_tests(loaded: Exercise, context: GradingContext, seed: int = 1) -> Exer
         lambda each: with_extras(each, context),
         lambda each: with_unit_tests(each, context),
         with_scoring,
+        lambda each: with_accepted_tests(each, context),
         lambda each: _with_code_solution(with_code_tests(each, context), context),
     )
 
@@ -113,7 +115,7 @@ def _needs_solution(exercise: Exercise, context: GradingContext) -> bool:
     given = [each for each in exercise.test_cases if not each.is_unit]
     if exercise.has_only_unit_tests and "generator" not in exercise.roles:
         return False
-    has_every_answer = all(each.answer for each in given) and not all(map(is_suggested, given))
+    has_every_answer = all(each.answer for each in given) and not _are_all_suggested(given)
     is_barred = has_every_answer and not context.may_run
     return not (exercise.has_solver or "interactor" in exercise.roles or is_barred)
 
@@ -158,6 +160,10 @@ def _generated(
     if generator := exercise.programs.generator:
         count = exercise.config.generated_tests
         return generating.from_generator(generator, seed, count, folder, context)
-    if exercise.problem and all(map(is_suggested, given)):
+    if exercise.problem and _are_all_suggested(given):
         return generating.from_problem(exercise.problem, seed, folder, context.scratch)
     return []
+
+
+def _are_all_suggested(test_cases: Sequence[TestCase]) -> bool:
+    return all(is_suggested(each.name) for each in test_cases)

@@ -10,12 +10,15 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from pipeline.grader.exercises.context import GradingContext
-from pipeline.grader.exercises.exercise import ANSWER, INPUT, Exercise, PreparedTest
+from pipeline.grader.exercises.exercise import ANSWER, Exercise, PreparedTest
 from pipeline.grader.exercises.preparation.answers import more_tests
 from pipeline.grader.exercises.suggested import suggested_name
 from pipeline.grader.insights.authors import named
 from pipeline.grader.insights.probing import majority
+from pipeline.grader.insights.probing.contents import Contents, contents_of, input_as_given
 from pipeline.grader.insights.probing.cover import cover
+from pipeline.grader.insights.probing.imitating import do_scatter
+from pipeline.grader.insights.probing.inputs import has_generator
 from pipeline.grader.insights.probing.trying import Obstacle, reference_of, tests_to_try
 from pipeline.grader.judging.counterexamples import example_of
 from pipeline.grader.judging.evaluations import Evaluation, EvaluationJob
@@ -39,11 +42,6 @@ class Probed(NamedTuple):
 class _Candidates(NamedTuple):
     tests: list[PreparedTest]
     suspects: list[int]  # by their places among the programs
-
-
-class _Contents(NamedTuple):
-    input: bytes
-    answer: bytes
 
 
 @dataclass(frozen=True)
@@ -106,6 +104,10 @@ class Prober:
     def _reference(self) -> Reference:
         return reference_of(self.exercise)
 
+    @property
+    def _is_from_tests(self) -> bool:
+        return not has_generator(self.exercise)
+
     def _run(
         self,
         programs: list[Program],
@@ -127,10 +129,14 @@ class Prober:
             exposed = dict(self._by_majority(tests, first))
         else:
             failed = list(map(_failed, first))
-            exposed = {t: {at for at, own in enumerate(failed) if t.name in own} for t in tests}
+            exposed = {
+                test: {at for at, own in enumerate(failed) if test.name in own}
+                for place, test in enumerate(tests)
+                if not (self._is_from_tests and do_scatter([e.tests[place] for e in first]))
+            }
         exposed = {test: exposed[test] for test in sorted(exposed, key=self._size_of)}
         suspects = sorted(set().union(*exposed.values()))
-        examples = (each.counterexample for each in first)
+        examples = (first[at].counterexample for at in suspects)
         shrunk = dict.fromkeys(each.input.encode() for each in examples if each)
         smallest = (next(test for test in exposed if at in exposed[test]) for at in suspects)
         found = [*more_tests(self.exercise, shrunk, self._context), *smallest]
@@ -154,7 +160,7 @@ class Prober:
         exposed = {t: {at for at, failed in failures.items() if t.name in failed} for t in tests}
         suggested = []
         for test in cover(exposed, _MOST_SUGGESTED):
-            given, answer = self._contents(test)
+            given, answer = input_as_given(test, self._context), self._contents(test).answer
             with suppress(UnicodeDecodeError):
                 suggested.append(
                     SuggestedTest(
@@ -166,9 +172,8 @@ class Prober:
                 )
         return suggested
 
-    def _contents(self, test: PreparedTest) -> _Contents:
-        paths = (self._context.prepared / f"{test.stem}{suffix}" for suffix in (INPUT, ANSWER))
-        return _Contents(*(each.read_bytes() for each in paths))
+    def _contents(self, test: PreparedTest) -> Contents:
+        return contents_of(test, self._context)
 
     def _size_of(self, test: PreparedTest) -> tuple[int, bytes]:
         given = self._contents(test).input

@@ -1,7 +1,7 @@
-"""Valid inputs that are not among the tests. None is made by changing an input blindly."""
+"""The inputs of an exercise's generator, and which of any inputs are new."""
 
 import time
-from collections.abc import Iterator, Set
+from collections.abc import Iterable, Iterator, Set
 from itertools import islice
 from random import Random
 from typing import Any
@@ -18,24 +18,21 @@ LARGEST, _LARGEST_OF_A_PROBLEM = 256 << 10, 8 << 10  # bytes; a problem's large 
 _SEEDS = range(2_000_001, 2_000_001 + 3 * _MOST)  # apart from those of any test
 
 
-def can_make_inputs(exercise: Exercise) -> bool:
+def has_generator(exercise: Exercise) -> bool:
     problem = exercise.problem
     return exercise.programs.generator is not None or bool(problem and defines(problem, "generate"))
 
 
-def new_inputs(
-    exercise: Exercise, known: Set[bytes], context: GradingContext, deadline: float
-) -> Iterator[bytes]:
-    """Yield new inputs that are not among the `known`, until the deadline or there are enough.
-
-    Raises `PipelineError` if the generator fails.
-    """
-    made: Iterator[bytes]
+def generated_inputs(exercise: Exercise, context: GradingContext) -> Iterator[bytes]:
+    """Yield the generator's inputs for new seeds. Raise `PipelineError` if it fails."""
     if generator := exercise.programs.generator:
-        made = (text for _, text in inputs_from(generator, _SEEDS, context.prepared))
-    else:
-        assert exercise.problem
-        made = _from_problem(exercise.problem)
+        return (text for _, text in inputs_from(generator, _SEEDS, context.prepared))
+    assert exercise.problem
+    return _from_problem(exercise.problem)
+
+
+def new_inputs(made: Iterable[bytes], known: Set[bytes], deadline: float) -> Iterator[bytes]:
+    """Yield the inputs that are not among the `known`, until the deadline or there are enough."""
     seen: set[bytes] = set()
     last_new = 0
     for number, text in enumerate(made):

@@ -1,17 +1,24 @@
 """The tests that a probe tries, and the reference that gives their answers."""
 
 import time
-from pathlib import Path
 
 from pipeline.errors import PipelineError
+from pipeline.grader.checking.setups import PLAIN
 from pipeline.grader.exercises.context import GradingContext
-from pipeline.grader.exercises.exercise import INPUT, Exercise, PreparedTest
+from pipeline.grader.exercises.exercise import Exercise, PreparedTest
 from pipeline.grader.exercises.preparation.answers import more_tests
 from pipeline.grader.insights.probing import majority
-from pipeline.grader.insights.probing.inputs import LARGEST, can_make_inputs, new_inputs
+from pipeline.grader.insights.probing.contents import input_as_given, size_of
+from pipeline.grader.insights.probing.imitating import Imitator
+from pipeline.grader.insights.probing.inputs import (
+    LARGEST,
+    generated_inputs,
+    has_generator,
+    new_inputs,
+)
 from pipeline.grader.judging.revealed import Reference
 from pipeline.kit.problem import defines
-from pipeline.messages.text import Text
+from pipeline.messages.text import Text, joined
 
 
 class Obstacle(PipelineError):
@@ -39,19 +46,21 @@ def tests_to_try(
     if obstacle := _obstacle_in(exercise, programs):
         raise Obstacle(obstacle)
 
-    def input_of(test: PreparedTest) -> Path:
-        return context.prepared / f"{test.stem}{INPUT}"
-
-    graded = (input_of(each) for each in exercise.tests if each.digest)
-    passed = {each.read_bytes() for each in graded if each.stat().st_size <= LARGEST}
-    inputs = new_inputs(exercise, passed, context, time.monotonic() + seconds)
+    small = (e for e in exercise.tests if e.digest and size_of(e, context) <= LARGEST)
+    passed = {input_as_given(each, context) for each in small}
+    imitator = None if has_generator(exercise) else Imitator(exercise, context)
     tests: list[PreparedTest] = []
     try:
+        made = imitator.inputs() if imitator else generated_inputs(exercise, context)
+        inputs = new_inputs(made, passed, time.monotonic() + seconds)
         for test in more_tests(exercise, inputs, context):
-            tests.append(test)  # those before a failure are kept
+            if imitator is None or imitator.is_answer_usual(test):
+                tests.append(test)  # those before a failure are kept
     except PipelineError as fault:
         if not tests:
             raise Obstacle(str(fault)) from None
+    if not tests and imitator:
+        raise Obstacle(_needs_generator(Text("no new input could be made from its tests")))
     if not tests:
         raise Obstacle(Text("no new input was valid and had an answer"))
     return tests
@@ -63,11 +72,11 @@ def _obstacle_in(exercise: Exercise, programs: int) -> str | None:
         return Text("a package cannot be probed; an exercise folder can")
     if exercise.has_harness:
         return Text("its tests call the student's code, and a probe can only give inputs")
-    if not can_make_inputs(exercise):
-        return exercise.programs.generator_fault or Text(
-            "there is no generator; add a generator.py that prints one small valid input"
-            " for the seed in its first argument, and a solution.* to give its answer"
-        )
+    if fault := exercise.programs.generator_fault:
+        return fault
+    is_only_input = all(each.setup == PLAIN for each in exercise.tests)
+    if not has_generator(exercise) and (exercise.programs.is_interactive or not is_only_input):
+        return _needs_generator(Text("its tests are more than an input and an answer"))
     if not programs:
         return Text("no program was accepted")
     if reference == "solution" and exercise.wrong_answers:
@@ -75,3 +84,10 @@ def _obstacle_in(exercise: Exercise, programs: int) -> str | None:
     if reference == "majority" and programs <= majority.FEWEST:
         return Text("too few programs were accepted to stand in for a reference; add a solution.*")
     return None
+
+
+def _needs_generator(reason: Text) -> Text:
+    advice = Text(
+        "add a generator.py that prints one small valid input for the seed in its first argument"
+    )
+    return joined("; ", reason, advice)

@@ -1,0 +1,42 @@
+"""The ways in which a list's pieces may fall into items: so many each, or as a heading says."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+ItemSize = Callable[[str], int | None]
+"""Is given an item's first piece, and returns how many pieces it has; or None if it cannot be."""
+
+
+class Divided(NamedTuple):
+    items: list[Sequence[str]]
+    rest: Sequence[str]
+
+
+def _fixed(size: int, _first: str) -> int:
+    return size
+
+
+def _headed(place: int, first: str) -> int | None:
+    """Return the size of an item whose first piece counts the others, in its word at `place`."""
+    count = "".join(first.split()[place : place + 1])
+    return 1 + int(count) if count.isdecimal() and len(count) < 7 else None
+
+
+FIXED_SIZES: list[ItemSize] = [partial(_fixed, size) for size in (1, 2, 3, 4)]
+HEADED_SIZES: list[ItemSize] = [partial(_headed, place) for place in (0, 1)]
+
+
+def divided(
+    pieces: Sequence[str], size_of: ItemSize, count: int | None = None, leaving: int = 0
+) -> Divided | None:
+    """Take `count` items, or else all the pieces but `leaving`. Return None if they do not fit."""
+    items: list[Sequence[str]] = []
+    start, end = 0, len(pieces) - leaving
+    while start < end and len(items) != count:
+        size = size_of(pieces[start])
+        if size is None or start + size > end:
+            return None
+        items.append(pieces[start : start + size])
+        start += size
+    return Divided(items, pieces[start:]) if count in (None, len(items)) else None
