@@ -71,6 +71,7 @@ def grade(
     gradebook: _Path | None = None,
     column: str | None = None,
     grace: float | None = None,
+    similarity_with: _Path | Sequence[_Path] | None = None,
 ) -> "Results":
     """Grade as `pipeline grade` does. The reports are written only if `out` is given."""
     require_linux("pipeline.grade")
@@ -108,6 +109,7 @@ def grade(
         similarity=similarity,
         gradebook=_path(gradebook),
         column=column,
+        similarity_with=_paths(similarity_with),
     )
     context = wiring.grading_context(wiring.catalog(), sandbox)
     return grade_request(request, context, Observer(warn=_warn))

@@ -23,7 +23,7 @@ OPTIONS = {
     " --float-relative-tolerance --time-limit --memory-limit --workers --lang --worksheet"
     " --gradebook --column --no-sandbox --cluster --overwrite-grades --max-grade --late"
     " --grace --adjust"
-    " --dropped --deadline --since --inbox --outbox --probe --similarity",
+    " --dropped --deadline --since --inbox --outbox --probe --similarity --similarity-with",
     "problems": "name --verify",
     "new": "name --language --kind",
     "review": "folder --port --no-browser --as --tests --lang",
@@ -35,7 +35,7 @@ PARAMETERS = {
     "check": "problem input strict",
     "grade": "submissions tests class_ problem out worksheet compare time_limit memory_limit"
     " workers lang sandbox cluster overwrite_grades max_grade late adjust dropped deadline"
-    " probe similarity since gradebook column grace",
+    " probe similarity since gradebook column grace similarity_with",
     "Rule": "ge gt le lt distinct",
     "Sample": "input output",
     "ClosedBy": "terminator",

@@ -74,6 +74,12 @@ from pipeline.messages.translator import languages
 @options.outbox
 @click.option("--probe", is_flag=True, help="Look for inputs that accepted programs get wrong.")
 @click.option("--similarity", is_flag=True, help="List the programs that are alike.")
+@click.option(
+    "--similarity-with",
+    type=options.EXISTING,
+    multiple=True,
+    help="Also compare with this earlier work, which is not graded. May be repeated.",
+)
 def grade(
     submissions: tuple[Path, ...],
     tests: Path | None,
@@ -94,6 +100,7 @@ def grade(
     since: str | None,
     probe: bool,
     similarity: bool,
+    similarity_with: tuple[Path, ...],
     **flags: Any,
 ) -> int:
     """Grade programs or folders of answers; with --tests alone, audit the keys."""
@@ -122,6 +129,7 @@ def grade(
         similarity,
         gradebook,
         column,
+        similarity_with,
     )
     wiring = Wiring(settings)
     context = wiring.grading_context(wiring.catalog(), is_sandboxed=not no_sandbox)

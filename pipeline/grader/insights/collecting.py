@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.insights.mistakes import doubtful_keys, mistakes_in
 from pipeline.grader.judging.evaluating import Evaluations, Pairing
@@ -12,6 +13,7 @@ from pipeline.grader.judging.results import Results
 from pipeline.grader.judging.scored import Selected
 from pipeline.grader.judging.summary import GradedStudent
 from pipeline.grader.sandbox.program import Program
+from pipeline.grader.submissions.cohort import Cohort
 
 
 def with_insights(
@@ -38,14 +40,28 @@ def with_insights(
             accepted = _accepted_programs(exercise, students, evaluations)
             probe, results.submissions[at::count] = prober.probe(own, accepted)
             results.probes = [*results.probes, probe]
-        if policy.similarity:
-            from pipeline.grader.insights.similarity import compare  # it loads numpy and the lexers
-
-            check, pairs = compare(exercise, own, executor.context)
-            results.similarity_checks = [*results.similarity_checks, check]
-            results.similar = [*results.similar, *pairs]
     results.mistakes = sorted(results.mistakes, key=lambda each: -len(each.names))
+    if policy.similarity:
+        return _with_similar(results, exercises, policy.earlier, executor.context)
     return results
+
+
+def _with_similar(
+    results: Results,
+    exercises: Sequence[Exercise],
+    earlier: Sequence[Cohort],
+    context: GradingContext,
+) -> Results:
+    from pipeline.grader.insights.earlier import programs_by_exercise
+    from pipeline.grader.insights.similarity import compare  # it loads numpy and the lexers
+
+    programs = programs_by_exercise(earlier, exercises, context) if earlier else {}
+    found = [
+        compare(each, results.submissions[at :: len(exercises)], context, programs.get(each))
+        for at, each in enumerate(exercises)
+    ]
+    checks, pairs = [each.check for each in found], [pair for e in found for pair in e.pairs]
+    return results.model_copy(update={"similarity_checks": checks, "similar": pairs})
 
 
 def _accepted_programs(

@@ -7,7 +7,6 @@ from pathlib import Path
 from pipeline.compare.verdicts import CheckResult
 from pipeline.compare.views import is_same, opening_of
 from pipeline.grader.exercises.exercise import ANSWER, INPUT, Exercise
-from pipeline.grader.judging.evaluations import Evaluation
 from pipeline.grader.judging.results import Start, TestData, TestResult, outcome
 from pipeline.grader.programs.candidate import Candidate
 from pipeline.grader.programs.layout import HEADERS
@@ -73,9 +72,9 @@ def data_of(
     return data
 
 
-def sources_of(candidate: Candidate, evaluation: Evaluation) -> dict[str, str]:
+def sources_of(candidate: Candidate, with_spare_files: bool) -> dict[str, str]:
     """Return the sources that were used under the names that the compiler knew, the entry first."""
-    program = candidate.program_without(() if evaluation.took_spare_files else candidate.nearby)
+    program = candidate.program_without(() if with_spare_files else candidate.nearby)
     sources, room = {}, _LONGEST_SOURCES
     for path in dict.fromkeys([*program.builds[0], *program.files]):
         if room > 0 and not path.startswith(f"{HEADERS}/"):

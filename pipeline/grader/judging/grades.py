@@ -12,6 +12,7 @@ from pipeline.grader.judging.changes import Record
 from pipeline.grader.judging.results import Adjusted, StudentResult, SubmissionResult, penalty_of
 from pipeline.grader.judging.scales import Scale
 from pipeline.grader.judging.scores import less, rounded
+from pipeline.grader.submissions.cohort import Cohort
 from pipeline.grader.submissions.student import Student
 from pipeline.messages.notes import Note, note
 
@@ -32,6 +33,7 @@ class Policy:
     optional: frozenset[Exercise] = frozenset()  # these are left out if no one has work for them
     probe: bool = False
     similarity: bool = False
+    earlier: Sequence[Cohort] = ()  # whose work is compared with the class's, and not graded
 
 
 class Term(NamedTuple):

@@ -6,6 +6,7 @@ from pipeline.grader.judging.stored import Stored
 from pipeline.messages.notes import Worded
 
 Reference = Literal["solver", "solution", "checker", "majority"]
+TraitKind = Literal["comment", "spacing", "name", "string"]
 
 
 class OfStudents(Stored):
@@ -37,15 +38,37 @@ class Passage(Stored):
     last_line: int
 
 
+class SharedTrait(Stored):
+    """A comment, an oddly spaced line, a name or a string that two programs have, and few more."""
+
+    kind: TraitKind
+    text: str  # as the first of the two has it
+    others: int  # how many other programs have it
+
+
+class EarlierProgram(Stored):
+    """A program of an earlier year, or a known solution. It is compared, and not graded."""
+
+    name: str  # where it was found
+    language: str
+    sources: dict[str, str]
+
+
 class SimilarPair(OfStudents):
+    """Two programs that are alike. With `earlier`, the second name is that program's."""
+
     similarity: float  # from 0 to 1
     passages: list[list[Passage]]  # what is shared, in each one's sources
+    traits: list[SharedTrait] = []
+    is_identical: bool = False
+    earlier: EarlierProgram | None = None
 
 
 class SimilarityCheck(OfStudents):
     """How many programs were compared. `names` are those with too little of their own to tell."""
 
     compared: int
+    earlier: int | None = None  # how many earlier programs, if any were given
 
 
 class SuggestedTest(Stored):

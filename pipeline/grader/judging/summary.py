@@ -174,7 +174,7 @@ def _result(
         note=evaluation.note,
         compiler_output=evaluation.compiler_output,
         build=evaluation.build,
-        sources=sources_of(candidate, evaluation) if candidate else {},
+        sources=sources_of(candidate, evaluation.took_spare_files) if candidate else {},
         language=candidate.program.language.name if candidate else None,
         late=student.is_late_for(exercise.name),
         upload_path=student.upload_path,

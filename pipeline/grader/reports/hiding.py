@@ -1,6 +1,7 @@
 """Removes from the results what students may not see.
 
 Of a hidden test they see only the name and the verdict, and they are not told what a probe found.
+Nor do they see the earlier work that the class was compared with.
 """
 
 from pipeline.grader.judging.results import (
@@ -11,6 +12,7 @@ from pipeline.grader.judging.results import (
     TestResult,
     outcome,
 )
+from pipeline.grader.judging.revealed import SimilarPair
 from pipeline.grader.reports.explaining import Explainer
 from pipeline.messages.notes import note
 from pipeline.reading.diagnostics import error
@@ -23,7 +25,9 @@ _NOT_READY = note(
 
 
 def for_students(results: Results) -> Results:
-    """Return the results without the details of hidden tests or the probes' counterexamples."""
+    """Return the results without hidden tests' details, counterexamples or earlier sources."""
+    if any(each.earlier for each in results.similar):
+        results = results.model_copy(update={"similar": list(map(_pair, results.similar))})
     if not results.probes and not any(suite.hidden for suite in results.problems):
         return results
     submissions = list(map(_submission, results.submissions))
@@ -58,6 +62,12 @@ def _submission(submission: SubmissionResult) -> SubmissionResult:
     tests = [_test(test, submission) for test in submission.tests]
     shown = None if example and example.is_from_probe else example
     return submission.model_copy(update={"tests": tests, "counterexample": shown})
+
+
+def _pair(pair: SimilarPair) -> SimilarPair:
+    if pair.earlier is None:
+        return pair
+    return pair.model_copy(update={"earlier": pair.earlier.model_copy(update={"sources": {}})})
 
 
 def _test(test: TestResult, submission: SubmissionResult) -> TestResult:

@@ -6,12 +6,15 @@ from functools import cached_property
 from pipeline.grader.judging.results import Results, SuiteSummary
 from pipeline.grader.judging.revealed import (
     DoubtfulKey,
+    EarlierProgram,
     Mistake,
     OfStudents,
     Probe,
     Reference,
+    SharedTrait,
     SimilarityCheck,
     SimilarPair,
+    TraitKind,
 )
 from pipeline.grader.reports.standings import Standing
 from pipeline.grader.reports.suggested import folder_for
@@ -24,6 +27,12 @@ _REFERENCES: dict[Reference, Text] = {
     "checker": Text("your checker"),
     "majority": Text("the majority of the accepted programs, which may itself be wrong"),
 }
+_TRAITS: dict[TraitKind, Text] = {
+    "comment": Text("The same comment"),
+    "spacing": Text("The same odd spacing"),
+    "name": Text("The same name"),
+    "string": Text("The same string"),
+}
 
 
 @dataclass(frozen=True)
@@ -35,7 +44,9 @@ class Revealed:
 
     def places_of(self, found: OfStudents) -> list[int]:
         """Return the indexes in `standings` of the students that an insight names."""
-        return [self._places[each] for each in zip(found.names, found.student_ids, strict=True)]
+        named = list(zip(found.names, found.student_ids, strict=True))
+        is_with_earlier = isinstance(found, SimilarPair) and found.earlier
+        return [self._places[each] for each in (named[:1] if is_with_earlier else named)]
 
     def doubtful_keys(self) -> list[str]:
         return [self._about(e, doubt_in(e, self._suite_of(e))) for e in self.results.doubtful_keys]
@@ -68,7 +79,8 @@ class Revealed:
             pairs = [each for each in self.results.similar if each.problem == check.problem]
             lines.append(self._about(check, _outcome_of(check, len(pairs))))
             for pair in pairs[:_PAIRS_LISTED]:
-                names = all_of(*self._names(pair))
+                earlier = [label_of(pair.earlier)] if pair.earlier else []
+                names = all_of(*self._names(pair), *earlier)
                 lines.append(self._about(pair, names, likeness_of(pair)))
         return lines
 
@@ -138,7 +150,24 @@ def finding_of(probe: Probe) -> Text:
 
 
 def likeness_of(pair: SimilarPair) -> Text:
+    if pair.is_identical:
+        return Text("the same text, character for character")
     return Text("{percent}% alike", percent=round(100 * pair.similarity))
+
+
+def label_of(earlier: EarlierProgram) -> Text:
+    return Text("{name} (earlier work)", name=earlier.name)
+
+
+def kind_of(trait: SharedTrait) -> Text:
+    return _TRAITS[trait.kind]
+
+
+def rarity_of(trait: SharedTrait) -> Text:
+    """Say how many programs have a trait, beside the two of its pair."""
+    if not trait.others:
+        return Text("in no other program")
+    return plural("in {count} other program", "in {count} other programs", trait.others)
 
 
 def _outcome_of(check: SimilarityCheck, pairs: int) -> Text:
@@ -154,6 +183,10 @@ def _outcome_of(check: SimilarityCheck, pairs: int) -> Text:
         len(check.names),
     )
     outcome = found if pairs else Text("no two stand out")
+    if check.earlier is not None:
+        earlier = plural("{count} earlier program", "{count} earlier programs", check.earlier)
+        compared = Text("{compared}, also with {earlier}", compared=compared, earlier=earlier)
+    could_pair = check.compared > 1 or (check.compared and check.earlier)
     return joined(
-        "; ", compared, outcome if check.compared > 1 else None, too_short if check.names else None
+        "; ", compared, outcome if could_pair else None, too_short if check.names else None
     )

@@ -105,7 +105,7 @@ class _Grading:
         voters = None if is_audit else work.voters()
         spec = choose_exercises(tests, request.problem, voters, context.catalog)
         terms = request.terms.over(spec)
-        policy = self._policy(terms)
+        policy = replace(self._policy(terms), earlier=self._earlier(tests, reports))
         executor = self._executor(terms, policy)
         if isinstance(work, Cohort):
             cohort, results = work, grade_or_audit(tests, spec, work, policy, executor)
@@ -123,6 +123,17 @@ class _Grading:
             cohort = read_class(request.classes, teachers_own, tests, request.problem, context)
         students = [*cohort.students, *read_submissions(request.submissions, context)]
         return self._enrolled(replace(cohort, students=students))
+
+    def _earlier(self, tests: TestSet | None, reports: list[Path]) -> list[Cohort]:
+        request = self._request
+        if not request.similarity_with:
+            return []
+        from pipeline.grader.insights.earlier import read_earlier
+
+        current = [*request.classes, *request.submissions, *filter(None, [request.tests]), *reports]
+        return read_earlier(
+            request.similarity_with, current, tests, self._context, self._observer.warn
+        )
 
     def _enrolled(self, cohort: Cohort) -> Cohort:
         """Return the cohort with a student for each row of the worksheet."""
@@ -179,7 +190,7 @@ class _Grading:
             adjustments=adjustments,
             remarks=remarks,
             probe=request.probe,
-            similarity=request.similarity,
+            similarity=request.similarity or bool(request.similarity_with),
         )
 
     def _executor(self, terms: Terms, policy: Policy) -> Executor:

@@ -33,6 +33,7 @@ class Request:
     similarity: bool
     gradebook: Path | None
     column: str | None  # the gradebook's
+    similarity_with: Sequence[Path]  # earlier work
 
     @property
     def sheets(self) -> list[Path]:
@@ -61,6 +62,8 @@ def check(request: Request) -> None:
     for file in request.sheets:
         if not file.is_file():
             raise UsageError(Text("{file}: no such file", file=file))
+    for path in request.similarity_with:
+        _check_earlier(path, [*request.classes, *request.submissions])
     if request.worksheet and not (request.classes or request.lab):
         raise UsageError(Text("--worksheet needs --class"))
     if request.lab and request.terms.late is not None and not request.lab.deadline:
@@ -73,6 +76,16 @@ def check(request: Request) -> None:
         raise UsageError(Text("--gradebook needs --column, with the title of the column to fill"))
     if request.gradebook and not (request.submissions or request.classes or request.lab):
         raise UsageError(Text("--gradebook needs --class"))
+
+
+def _check_earlier(path: Path, graded: Sequence[Path]) -> None:
+    if not path.exists():
+        raise UsageError(Text("{path}: no such file or folder", path=path))
+    if any(path.resolve().is_relative_to(each.resolve()) for each in graded):
+        said = Text(
+            "{path} is among the work to be graded: --similarity-with takes other work", path=path
+        )
+        raise UsageError(said)
 
 
 def check_marks(request: Request, folder: Path) -> None:

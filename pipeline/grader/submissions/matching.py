@@ -55,7 +55,7 @@ class Matcher:
         if student.assigned is not None:
             return student.assigned
         exercises = self._exercises
-        wrapper = _wrapper_of(student) if len(exercises) > 1 else ""
+        wrapper = wrapper_of(student) if len(exercises) > 1 else ""
         paths = {name: student.path_of(name).removeprefix(wrapper) for name in handed_in(student)}
         fits = {
             name: fits_of(path, student.label, exercises, self._catalog)
@@ -250,7 +250,7 @@ def _is_old(candidate: Candidate) -> bool:
     return any(each.says_earlier for each in parts_of(candidate.file))
 
 
-def _wrapper_of(student: Student) -> str:
+def wrapper_of(student: Student) -> str:
     """Return the folders that all of a student's programs lie in, if there are several.
 
     Such a folder, say `Atividade 1/`, names the whole list and not an exercise.

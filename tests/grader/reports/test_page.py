@@ -284,6 +284,23 @@ def test_what_the_class_reveals_leads_to_examples_and_to_pairs(browser, revealin
     assert (browser.violations(), browser.overflows(), browser.shown("img")) == ([], False, [])
 
 
+@pytest.mark.needs("axe")
+def test_a_pair_with_earlier_work_shows_its_source_and_what_the_two_share(browser, tmp_path):
+    copy = f"# soma os dois {MARKUP}\n" + python("a + b")
+    work = {"c/Ana/a.py": copy, "c/Bia/a.py": python("b + a"), f"old/{MARKUP}.py": copy}
+    write_tree(tmp_path, exercise("a + b") | work)
+    grade(tests="t", class_="c", out="o", similarity_with="old")
+    browser.open(tmp_path / "o/report.html", "#exercise=", 390)
+    browser.execute_script("for (const each of document.querySelectorAll('details')) each.open = 1")
+    browser.shown(".revealed li a")[0].click()
+    wait_for(lambda: len(browser.shown(".sides .source")) == 2)
+    assert browser.texts(".sides h3") == ["Ana", f"old/{MARKUP}.py (earlier work)"]
+    assert browser.texts(".traits li") == [
+        f"The same comment: # soma os dois {MARKUP} in no other program"
+    ]
+    assert (browser.violations(), browser.overflows(), browser.shown("img")) == ([], False, [])
+
+
 @pytest.mark.needs("gcc", "pdftotext")
 def test_a_doubtful_key_is_flagged_and_a_mistake_prints_with_no_names(browser, revealing, tmp_path):
     browser.open(revealing, "#exercise=&student=Bia&test=1")

@@ -1,4 +1,8 @@
-"""Ranks pairs of programs by the cosine similarity of their features, weighted by rarity."""
+"""Ranks pairs of programs by their similarity, and weighs the evidence for listing each.
+
+The similarity is the cosine between their features. The evidence is the sum of the features that
+both have. In both, a feature counts less the more programs have it.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -7,7 +11,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 Ids = NDArray[np.int64]
+Weights = NDArray[np.float32]
+_LEAST_SIMILARITY = 0.5
+# By the number of programs, and in proportion between the two: among few, the usual looks rare.
+_LEAST_EVIDENCE = {2: 75, 10: 30}
+_LEAST_WEIGHT = 0.01  # so that two programs with only what everyone wrote are still alike
 _FEATURES_AT_ONCE = 2048
+
+
+class Features(NamedTuple):
+    """One program's distinct features, and what each is worth if it is rare."""
+
+    ids: Ids
+    for_similarity: Weights
+    for_evidence: Weights
 
 
 class Alike(NamedTuple):
@@ -19,42 +36,85 @@ class Alike(NamedTuple):
 
 
 class Ranking:
-    """The similarities among programs, each given as an array of its distinct feature ids."""
+    """The similarities of the class's programs to each other, and to the earlier ones after them.
 
-    def __init__(self, programs: Sequence[Ids]) -> None:
-        self._count = len(programs)
-        self._owners = np.repeat(np.arange(self._count), list(map(len, programs)))
-        found = np.unique(np.concatenate(programs), return_inverse=True, return_counts=True)
+    A feature is as common as it is in the class, or among all the programs if that is more. So
+    earlier work can show that something is usual, and unrelated work cannot make it look rare.
+    """
+
+    def __init__(self, programs: Sequence[Features], in_class: int) -> None:
+        self._count, self._in_class = len(programs), in_class
+        self._least_evidence = np.interp(
+            self._count, list(_LEAST_EVIDENCE), list(_LEAST_EVIDENCE.values())
+        )
+        self._owners = np.repeat(np.arange(self._count), [len(each.ids) for each in programs])
+        ids, for_similarity, for_evidence = map(np.concatenate, zip(*programs, strict=True))
+        found = np.unique(ids, return_inverse=True, return_counts=True)
         self._ids, self._features, self._holders = found
-        # A feature weighs 1 if at most two programs have it, and 0 if all do.
-        others = np.maximum(0, self._holders - 2)
-        self._weights = 1 - others / max(1, self._count - 2)
-        self.substance = np.bincount(self._owners, self._weights[self._features], self._count)
-        """The total weight of each program's features."""
+        students = np.bincount(self._features[self._owners < in_class], minlength=len(self._ids))
+        self._weights = np.minimum(_weight(students, in_class), _weight(self._holders, self._count))
+        rarities = np.minimum(_rarity(students, in_class), _rarity(self._holders, self._count))
+        self._for_similarity = for_similarity * self._weights[self._features]
+        self._for_evidence = for_evidence * rarities[self._features]
 
-    def weights_of(self, ids: Ids) -> NDArray[np.float64]:
-        weights: NDArray[np.float64] = self._weights[np.searchsorted(self._ids, ids)]
+    def weights_of(self, ids: Ids) -> Weights:
+        """Return, for each feature, 1 if at most two programs have it, down to 0 if all do."""
+        weights: Weights = self._weights[np.searchsorted(self._ids, ids)]
         return weights
 
-    def pairs(self, least: float, among: NDArray[np.bool_]) -> Iterator[Alike]:
-        """Yield the pairs within the mask `among` that reach `least`, the most similar first."""
-        size = np.sqrt(np.maximum(self.substance, 1e-9)).astype(np.float32)
-        similarities = self._shared() / np.outer(size, size)
-        firsts, seconds = np.nonzero(np.triu((similarities >= least) & np.outer(among, among), 1))
-        found = similarities[firsts, seconds].round(4)
-        for at in np.argsort(-found, kind="stable"):
-            yield Alike(int(firsts[at]), int(seconds[at]), min(1, float(found[at])))
+    def holders_of(self, id: int) -> int:
+        """Return how many programs have a feature."""
+        return int(self._holders[np.searchsorted(self._ids, id)])
 
-    def _shared(self) -> NDArray[np.float32]:
-        """Return the matrix of the feature weight that each two programs have in common."""
-        kept = self._holders[self._features] > 1
-        owners, features = self._owners[kept], self._features[kept]
-        _, columns = np.unique(features, return_inverse=True)
+    def too_plain(self) -> list[int]:
+        """Return the class's programs that have too little of their own to be in any pair."""
+        own = self._totals(self._for_evidence)[: self._in_class]
+        return list(map(int, np.flatnonzero(own < self._least_evidence)))
+
+    def similarities(self) -> Weights:
+        """Return a row for each of the class's programs, with a column for every program."""
+        sizes = np.sqrt(np.maximum(self._totals(self._for_similarity), 1e-9))
+        cosines = self._shared(self._for_similarity) / np.outer(sizes[: self._in_class], sizes)
+        rounded: Weights = np.minimum(1, cosines.round(4))
+        return rounded
+
+    def pairs(self) -> Iterator[Alike]:
+        """Yield the pairs that are worth reading, the most similar first."""
+        similarities = self.similarities()
+        # Programs that differ have more room to share something by chance, so they need more.
+        evidence = self._shared(self._for_evidence) * similarities
+        is_listed = (similarities >= _LEAST_SIMILARITY) & (evidence >= self._least_evidence)
+        firsts, seconds = np.nonzero(np.triu(is_listed, 1))
+        found = similarities[firsts, seconds]
+        for at in np.lexsort((-evidence[firsts, seconds], -found)):
+            yield Alike(int(firsts[at]), int(seconds[at]), float(found[at]))
+
+    def _totals(self, worths: Weights) -> Weights:
+        return np.bincount(self._owners, worths, self._count).astype(np.float32)
+
+    def _shared(self, worths: Weights) -> Weights:
+        """Return the matrix of the worth that each two programs have in common."""
+        kept = (self._holders[self._features] > 1) & (worths > 0)
+        owners, roots = self._owners[kept], np.sqrt(worths[kept])
+        _, columns = np.unique(self._features[kept], return_inverse=True)
         blocks, places = np.divmod(columns, _FEATURES_AT_ONCE)
-        shared = np.zeros((self._count, self._count), np.float32)
+        shared = np.zeros((self._in_class, self._count), np.float32)
         for block in np.unique(blocks):
             here = blocks == block
             table = np.zeros((self._count, _FEATURES_AT_ONCE), np.float32)
-            table[owners[here], places[here]] = np.sqrt(self._weights[features[here]])
-            shared += table @ table.T
+            table[owners[here], places[here]] = roots[here]
+            shared += table[: self._in_class] @ table.T
         return shared
+
+
+def _weight(holders: Ids, count: int) -> Weights:
+    """Return about the share of the other programs that lack each feature."""
+    others = np.maximum(0, holders - 2)
+    return np.maximum(_LEAST_WEIGHT, 1 - others / max(1, count - 2)).astype(np.float32)
+
+
+def _rarity(holders: Ids, count: int) -> Weights:
+    """Return each feature's inverse document frequency: 1 if only two have it, and 0 if all do."""
+    commonness = np.log(np.maximum(1, holders - 1)) / np.log(max(2, count - 1))
+    rarities: Weights = np.maximum(0, 1 - commonness).astype(np.float32)
+    return rarities

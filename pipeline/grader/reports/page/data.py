@@ -4,18 +4,27 @@ Many students make the same mistake, so blocks, explanations and sources are eac
 are referred to by their indexes in those lists.
 """
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, TypeVar
 
 from pipeline.grader.judging.results import Results, SubmissionResult, SuiteSummary, TestResult
-from pipeline.grader.judging.revealed import Mistake, OfStudents
+from pipeline.grader.judging.revealed import Mistake, OfStudents, SimilarPair
 from pipeline.grader.reports import phrases
 from pipeline.grader.reports.blocks import Block, line, listing
 from pipeline.grader.reports.explaining import HINT, Explainer
 from pipeline.grader.reports.hints import hint_on_compiling
 from pipeline.grader.reports.page.highlighting import HighlightedCode, styles_of
 from pipeline.grader.reports.page.words import WORDS
-from pipeline.grader.reports.revealed import Revealed, doubt_in, finding_of, likeness_of, mistake_in
+from pipeline.grader.reports.revealed import (
+    Revealed,
+    doubt_in,
+    finding_of,
+    kind_of,
+    label_of,
+    likeness_of,
+    mistake_in,
+    rarity_of,
+)
 from pipeline.grader.reports.standings import Standing, standings_of
 from pipeline.messages.display import printable, printable_lines
 from pipeline.messages.text import Text, joined
@@ -113,16 +122,28 @@ def _revealed(
         "doubts": [shown(e, doubt_in(e, suite), e.test) for e in own(results.doubtful_keys)],
         "mistakes": [shown(e, mistake_in(e, suite), e.example) for e in own(results.mistakes)],
         "exposed": [case(e, finding_of(e), "") for e in own(results.probes) if e.names],
-        "pairs": [
-            {
-                "students": revealed.places_of(pair),
-                "title": say(likeness_of(pair)),
-                "passages": [
-                    [[printable(e.file), e.first_line, e.last_line] for e in side]
-                    for side in pair.passages
-                ],
-            }
-            for pair in own(results.similar)
+        "pairs": [_pair(each, revealed, collector, say) for each in own(results.similar)],
+    }
+
+
+def _pair(
+    pair: SimilarPair, revealed: Revealed, collector: "_Collector", say: Translator
+) -> dict[str, Any]:
+    earlier = pair.earlier
+    return {
+        "students": revealed.places_of(pair),
+        "earlier": earlier
+        and {
+            "name": say(label_of(earlier)),
+            "files": collector.files(earlier.sources, earlier.language),
+        },
+        "title": say(likeness_of(pair)),
+        "passages": [
+            [[printable(e.file), e.first_line, e.last_line] for e in side] for side in pair.passages
+        ],
+        "traits": [
+            [say(kind_of(each)), printable_lines(each.text), say(rarity_of(each))]
+            for each in pair.traits
         ],
     }
 
@@ -161,17 +182,18 @@ class _Collector:
             "example": self.explanation(explainer.run(*example)) if example else None,
             "smallest": smallest.result.name if smallest else None,
             "cells": [self._cell(explainer, test) for test in submission.tests],
-            "files": [
-                [
-                    printable(file),
-                    _place(
-                        HighlightedCode(submission.language or "", printable_lines(text)),
-                        self.sources,
-                    ),
-                ]
-                for file, text in submission.sources.items()
-            ],
+            "files": self.files(submission.sources, submission.language or ""),
         }
+
+    def files(self, sources: Mapping[str, str], language: str) -> list[list[Any]]:
+        """Return each file's name, and the index of its source."""
+        return [
+            [
+                printable(file),
+                _place(HighlightedCode(language, printable_lines(text)), self.sources),
+            ]
+            for file, text in sources.items()
+        ]
 
     def _cell(self, explainer: Explainer, test: TestResult) -> list[Any]:
         """Return one test's result as a list, which is compact: there may be 100,000 of them.

@@ -48,31 +48,38 @@ function drawNames({ students: places, test }, exercise) {
   return element("p", { class: "tabs" }, places.map((at) => link(students[at])));
 }
 
+// Return the two programs of a pair. The second may be earlier work, which has no result to link to.
+function sidesOf({ students: places, earlier }, exercise) {
+  const sideOf = (student) => ({ name: student.name, files: student.submissions[exercise].files, link: resultHref(student, exercise) });
+  return [...places.map((at) => sideOf(students[at])), earlier].filter(Boolean);
+}
+
 function drawPairLink(pair, exercise) {
-  const [one, other] = pair.students.map((at) => students[at]);
+  const [one, other] = sidesOf(pair, exercise);
   const address = { exercise: exercises[exercise].key, student: one.name, with: other.name };
   return element("a", { href: href(address) }, `${one.name} · ${other.name}`);
 }
 
 function pairOf(exercise, student, otherName) {
-  return exercises[exercise].pairs.find(({ students: [one, other] }) => students[one] === student && students[other].name === otherName);
+  return exercises[exercise].pairs.find((pair) => students[pair.students[0]] === student && sidesOf(pair, exercise)[1].name === otherName);
 }
 
 function drawPair(pair, exercise, backHref) {
-  const sides = pair.students.map((at, side) => {
-    const student = students[at];
+  const sides = sidesOf(pair, exercise).map(({ name, files, link }, side) => {
     const isShared = (file, line) => pair.passages[side].some(([name, first, last]) => name === file && first <= line && line <= last);
     return element("div", { class: "card" },
-      element("h3", {}, element("a", { href: resultHref(student, exercise) }, student.name)),
-      student.submissions[exercise].files.flatMap(([file, place]) => [
+      element("h3", {}, link ? element("a", { href: link }, name) : name),
+      files.flatMap(([file, place]) => [
         element("p", { class: "quiet" }, file),
         drawSource(data.sources[place], (line) => isShared(file, line) && "shared"),
       ]));
   });
+  const drawTrait = ([kind, text, rarity]) => element("li", {}, `${kind}: `, element("code", {}, text), " ", element("span", { class: "quiet" }, rarity));
   return [
     drawBack(backHref),
     element("h2", { tabindex: -1 }, `${exercises[exercise].name}: ${pair.title}`),
     element("p", { class: "quiet" }, words.caution),
+    pair.traits.length > 0 && element("ul", { class: "traits" }, pair.traits.map(drawTrait)),
     element("div", { class: "sides" }, sides),
-  ];
+  ].filter(Boolean);
 }
