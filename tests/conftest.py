@@ -55,3 +55,11 @@ def site(tmp_path):
 @pytest.fixture(scope="session")
 def baselines(tmp_path_factory):
     return compile_baselines(tmp_path_factory.mktemp("baselines"))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from tests.support.browser import Browser  # selenium is slow to import
+
+    with Browser() as driver:
+        yield driver

@@ -25,3 +25,8 @@ def suggested_name(given: bytes, is_by_majority: bool) -> str:
 
 def is_suggested(name: str) -> bool:
     return _NAME.fullmatch(name) is not None
+
+
+def is_by_majority(name: str) -> bool:
+    """Return whether a suggested test's answer is that of the accepted programs."""
+    return name.startswith("majority-")

@@ -9,6 +9,7 @@ from pydantic import Field, model_validator
 
 from pipeline.compare.verdicts import Excerpt, FailureKind, SourceLine, Verdict
 from pipeline.grader.judging.revealed import (
+    Decision,
     DoubtfulKey,
     Mistake,
     Probe,
@@ -100,6 +101,7 @@ class Counterexample(Stored):
     got: str
     result: TestResult | None = None  # it holds the difference, even where the outputs are cut
     is_from_probe: bool = False  # the program was accepted, and its student is not told
+    is_from_tests: bool = False  # the probe made its input from the tests, so it may be invalid
 
 
 class CompilerWarning(SourceLine):
@@ -378,6 +380,8 @@ class Results(Stored):
     mistakes: list[Mistake] = []  # the largest first
     doubtful_keys: list[DoubtfulKey] = []
     probes: list[Probe] = []
+    decisions: list[Decision] = []  # on the tests that probes suggested
+    pending_decisions: int = 0  # those of them that will change the grades at the next grading
     similar: list[SimilarPair] = []  # for each exercise, the most alike first
     similarity_checks: list[SimilarityCheck] = []
 

@@ -76,6 +76,17 @@ class SuggestedTest(Stored):
     input: str
     key: str
     exposes: int  # how many students' accepted programs fail it
+    exposed: list[int] = []  # those students, by their indexes in the probe's `names`
+    is_from_tests: bool = False  # its input was made from the tests, and not by a generator
+
+
+class Decision(Stored):
+    """What the teacher made of a suggested test."""
+
+    problem: str | None
+    test: SuggestedTest
+    outcome: Literal["accepted", "dismissed"]
+    group: str = ""  # that an accepted one joins, if the exercise has groups
 
 
 class Probe(OfStudents):
@@ -86,4 +97,6 @@ class Probe(OfStudents):
     accepted: int = 0  # students
     inputs: int = 0
     fewest_tried: int = 0  # of those, by any one program
+    is_from_tests: bool = False  # there was no generator, so the inputs were made from the tests
     suggested: list[SuggestedTest] = []
+    dismissed: int = 0  # suggested tests that are left out, with those whom only they exposed

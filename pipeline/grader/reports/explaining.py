@@ -23,6 +23,7 @@ from pipeline.grader.reports.phrases import VERDICTS, remark_on, rule_of, said_o
 from pipeline.messages.text import Text, joined, plural, some_of
 
 _NAMES_IN_A_LINE = 25
+MADE_FROM_TESTS = Text("The input was made from your tests: check that your statement allows it.")
 HINT = Text("Hint")
 
 
@@ -54,6 +55,8 @@ class Explainer:
                 "--probe found the small input; it does not count, and the student is not told"
             )
             yield line(Text("Remark"), said)
+            if submission.counterexample.is_from_tests:
+                yield aside(MADE_FROM_TESTS)
         for group in submission.groups:
             points = joined(" / ", half_up(group.earned), half_up(group.points))
             rule = Text("its points need all of its tests") if group.is_all_or_nothing else None

@@ -95,7 +95,10 @@ def findings(results: Results, has_links: bool = False) -> list[Finding]:
     }
     found = (urgent | others).items()
     is_exposing = any(each.names or each.obstacle for each in results.probes)
-    is_clear = {_PROBED: not is_exposing, _ALIKE: not results.similar}
+    is_clear = {
+        _PROBED: not (is_exposing or results.pending_decisions),
+        _ALIKE: not results.similar,
+    }
     return [
         Finding(heading, list(lines), heading in urgent, is_clear.get(heading, False))
         for heading, lines in found

@@ -40,7 +40,7 @@ class Uploads(Stored):
 
 
 class ExerciseSource(Stored):
-    """Where the exercises were, and the settings that they were prepared with."""
+    """Where the exercises were, the settings that they were prepared with, and what was asked."""
 
     subject: str  # a name that stays the same when a new download is graded
     tests: str | None
@@ -50,6 +50,8 @@ class ExerciseSource(Stored):
     defaults: dict[str, Any]
     flags: dict[str, Any]
     max_grade: float | None
+    request: dict[str, Any] = {}
+    working_folder: str = "/"  # where the request's paths start
 
 
 class KeptGrading(Stored):

@@ -57,8 +57,13 @@ def marking(folder: Path) -> Iterator[None]:
 
 def save_marks(file: Path, marks: Iterable[Adjustment], scale: Scale) -> None:
     """Replace a file of marks, within `marking`. On return, it is on the disk."""
-    partial = str(file.parent / STATE / "marks.partial")
-    write_file(partial, [marks_csv(marks, scale)])
+    replace_durably(file.parent, file, marks_csv(marks, scale))
+
+
+def replace_durably(folder: Path, file: Path, content: bytes) -> None:
+    """Replace a file of a report folder, within `marking`, and flush it to the disk."""
+    partial = str(folder / STATE / "marks.partial")
+    write_file(partial, [content])
     flush([partial])
     os.replace(partial, file)
     flush([str(file.parent)])

@@ -14,12 +14,21 @@ from pipeline.errors import UsageError
 from pipeline.grader.judging.adjustments import Adjustment
 from pipeline.grader.judging.outdated import adjusted_work_after
 from pipeline.grader.judging.results import AdjustedWork, Results
+from pipeline.grader.judging.revealed import Decision
 from pipeline.grader.judging.stored import Stored
 from pipeline.grader.reports.folder import GRADES, replace_file
+from pipeline.grader.reports.marks import replace_durably
 from pipeline.grader.reports.moodle.worksheet import Memory
+from pipeline.messages.display import printable
 from pipeline.messages.text import Text
 
 _ADJUSTMENTS, _WORK = f"{STATE}/adjustments.json", f"{STATE}/adjusted-work.json"
+_DECISIONS = f"{STATE}/decisions.json"
+
+
+class _Decisions(Stored):
+    format: Literal[1] = 1
+    by_subject: dict[str, list[Decision]] = {}
 
 
 class _AdjustedWorks(Stored):
@@ -62,6 +71,32 @@ def remember_adjustments(folder: Path, subject: str, adjustments: Iterable[Adjus
     rows = [each._replace(where="")._asdict() for each in adjustments]
     stored = {"format": 1, "subject": subject, "adjustments": rows}
     replace_file(folder, _ADJUSTMENTS, to_json(stored))
+
+
+def remembered_decisions(folder: Path, subject: str) -> list[Decision]:
+    """Return what the teacher decided of the tests that were suggested for this `subject`."""
+    return _decisions_in(folder).by_subject.get(printable(subject), [])
+
+
+def remember_decisions(folder: Path, subject: str, decisions: list[Decision]) -> None:
+    """Save the decisions for one subject, within `marking`. On return, they are on the disk."""
+    stored = _Decisions(
+        by_subject=_decisions_in(folder).by_subject | {printable(subject): decisions}
+    )
+    replace_durably(folder, folder / _DECISIONS, stored.model_dump_json().encode())
+
+
+def _decisions_in(folder: Path) -> _Decisions:
+    try:
+        return _Decisions.model_validate_json((folder / _DECISIONS).read_bytes())
+    except (FileNotFoundError, NotADirectoryError):
+        return _Decisions()
+    except ValueError:
+        said = Text(
+            "{path} is damaged: delete it, and decide on the suggested tests again",
+            path=folder / _DECISIONS,
+        )
+        raise UsageError(said) from None
 
 
 def remembered_work(folder: Path, earlier: Results | None) -> list[AdjustedWork]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from pipeline.grader.exercises.suggested import is_by_majority
 from pipeline.grader.judging.results import Results, SuiteSummary
 from pipeline.grader.judging.revealed import (
     DoubtfulKey,
@@ -14,8 +15,10 @@ from pipeline.grader.judging.revealed import (
     SharedTrait,
     SimilarityCheck,
     SimilarPair,
+    SuggestedTest,
     TraitKind,
 )
+from pipeline.grader.reports.explaining import MADE_FROM_TESTS
 from pipeline.grader.reports.standings import Standing
 from pipeline.grader.reports.suggested import folder_for
 from pipeline.messages.text import Text, all_of, joined, plural, some_of
@@ -61,17 +64,34 @@ class Revealed:
         lines = []
         for probe in self.results.probes:
             lines.append(self._about(probe, finding_of(probe), self._labels(probe)))
-            if probe.suggested:
+            decided = {e.test.name for e in self.results.decisions if e.problem == probe.problem}
+            if waiting := [each for each in probe.suggested if each.name not in decided]:
                 advice = plural(
-                    "check the {count} test in {folder}, and copy it into the exercise to make it"
-                    " count",
-                    "check the {count} tests in {folder}, and copy them into the exercise to make"
-                    " them count",
-                    len(probe.suggested),
-                    folder=f"{folder_for(probe, self.results)}/",
+                    "accept or dismiss the {count} suggested test in `pipeline review`; it is also"
+                    " in {folder}",
+                    "accept or dismiss the {count} suggested tests in `pipeline review`; they are"
+                    " also in {folder}",
+                    len(waiting),
+                    folder=f"{folder_for(probe.problem, self.results)}/",
                 )
                 lines.append(self._about(probe, advice))
-        return lines
+        return [*lines, *self._decisions()]
+
+    def _decisions(self) -> list[str]:
+        if pending := self.results.pending_decisions:
+            said = plural(
+                "grade again, for the grades to follow your decision on {count} suggested test",
+                "grade again, for the grades to follow your decisions on {count} suggested tests",
+                pending,
+            )
+            return [said]
+        accepted = [each for each in self.results.decisions if each.outcome == "accepted"]
+        said = plural(
+            "{count} suggested test that you accepted is among the tests",
+            "{count} suggested tests that you accepted are among the tests",
+            len(accepted),
+        )
+        return [said] if accepted else []
 
     def likenesses(self) -> list[str]:
         lines = []
@@ -135,11 +155,17 @@ def finding_of(probe: Probe) -> Text:
     if probe.reference is None:
         return Text("not probed: {reason}", reason=probe.obstacle)
     inputs = plural("{count} new input", "{count} new inputs", probe.inputs)
+    if probe.is_from_tests:
+        inputs = plural(
+            "{count} input made from your tests",
+            "{count} inputs made from your tests",
+            probe.inputs,
+        )
     if probe.fewest_tried < probe.inputs:
         inputs = Text(
             "{inputs} (the slowest had time for {fewest})", inputs=inputs, fewest=probe.fewest_tried
         )
-    return plural(
+    found = plural(
         "on {inputs}, {count} of {accepted} disagrees with {reference}",
         "on {inputs}, {count} of {accepted} disagree with {reference}",
         len(probe.names),
@@ -147,6 +173,19 @@ def finding_of(probe: Probe) -> Text:
         accepted=probe.accepted,
         reference=_REFERENCES[probe.reference],
     )
+    dismissed = plural(
+        "apart from {count} test that you dismissed",
+        "apart from {count} tests that you dismissed",
+        probe.dismissed,
+    )
+    return joined(", ", found, dismissed if probe.dismissed else None)
+
+
+def origin_of(test: SuggestedTest) -> Text:
+    """Say where a suggested test's input and key came from, and so what to check."""
+    given = MADE_FROM_TESTS if test.is_from_tests else Text("The input is from the generator.")
+    key = Text("The key is what most accepted programs print, and may be wrong.")
+    return joined(" ", given, key if is_by_majority(test.name) else None)
 
 
 def likeness_of(pair: SimilarPair) -> Text:

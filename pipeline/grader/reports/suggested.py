@@ -3,23 +3,24 @@
 from collections.abc import Iterator
 
 from pipeline.grader.judging.results import Results
-from pipeline.grader.judging.revealed import Probe
 from pipeline.grader.programs.layout import safe_name
 
 SUGGESTED = "suggested-tests"
 
 
 def suggested_files(results: Results) -> Iterator[tuple[str, bytes]]:
-    """Yield the path and the content of each suggested input and answer."""
-    for probe in results.probes:
-        for test in probe.suggested:
-            path = f"{folder_for(probe, results)}/{test.name}"
+    """Yield the path and the content of each suggested or accepted input and answer."""
+    for suite in results.problems:
+        tests = [test for e in results.probes if e.problem == suite.problem for test in e.suggested]
+        decisions = (each for each in results.decisions if each.problem == suite.problem)
+        for test in [*tests, *(each.test for each in decisions if each.outcome == "accepted")]:
+            path = f"{folder_for(suite.problem, results)}/{test.name}"
             yield f"{path}.in", test.input.encode()
             yield f"{path}.out", test.key.encode()
 
 
-def folder_for(probe: Probe, results: Results) -> str:
-    """Return the folder of a probe's tests. With several exercises, each has its own."""
+def folder_for(problem: str | None, results: Results) -> str:
+    """Return the folder of an exercise's suggested tests. Of several, each has its own."""
     if len(results.problems) == 1:
         return SUGGESTED
-    return f"{SUGGESTED}/{safe_name((probe.problem or '').replace('/', '_')).strip('.') or '_'}"
+    return f"{SUGGESTED}/{safe_name((problem or '').replace('/', '_')).strip('.') or '_'}"

@@ -7,24 +7,28 @@ from typing import Any
 from flask import Flask, Response, abort, request
 from pydantic import BaseModel, ValidationError
 
-from pipeline.errors import PipelineError
+from pipeline.errors import PipelineError, UsageError
 from pipeline.grader.reports.handed_in import content_of
-from pipeline.grader.reports.page.data import page_data
+from pipeline.grader.reports.page.data import exposed_data, page_data
 from pipeline.grader.reports.page.grades import overview_data
 from pipeline.grader.reports.page.rendering import page_html
+from pipeline.grader.review.deciding import Choice, decide, suggestions_data
 from pipeline.grader.review.folder import Grading, MarkedFolder, grading_in
 from pipeline.grader.review.following import Follower
 from pipeline.grader.review.helper import Helper
 from pipeline.grader.review.marker import GRADED_AGAIN, Change, Conflict, Marker
 from pipeline.grader.review.mending import Mender, RunRequest
+from pipeline.grader.review.origin import Origin
 from pipeline.grader.review.previews import preview_of
 from pipeline.grader.review.state import opening_state, outcome_data, state_of
+from pipeline.grader.review.words import WORDS
 from pipeline.messages.display import printable
 from pipeline.messages.foreign import cause_of
 from pipeline.messages.translator import Translator
 
 _SCRIPTS = [
-    f"review/{each}" for each in ("marks", "queue", "form", "lines", "files", "mend", "start")
+    f"review/{each}"
+    for each in ("marks", "queue", "form", "lines", "files", "mend", "suggested", "start")
 ]
 _LARGEST_REQUEST = 16 << 20
 _Json = dict[str, Any]
@@ -41,10 +45,12 @@ class ReportData:
         self._say = say
         self._made: dict[str, _Json] = {}
 
-    def of(self, grading: Grading, workers: int = 1) -> _Json:
-        if grading.id not in self._made:
-            self._made = {grading.id: page_data(grading.kept.computed, self._say, workers)}
-        return self._made[grading.id]
+    def of(self, folder: MarkedFolder, workers: int = 1) -> _Json:
+        dismissed = (each.test.name for each in folder.decisions if each.outcome == "dismissed")
+        key = " ".join([folder.grading.id, *dismissed])
+        if key not in self._made:
+            self._made = {key: page_data(folder.unadjusted, self._say, workers)}
+        return self._made[key]
 
 
 def app_for(
@@ -53,6 +59,7 @@ def app_for(
     report: ReportData,
     follower: Follower,
     mender: Helper[Mender],
+    grader: Helper[Origin],
     say: Translator,
 ) -> Flask:
     app = Flask(__name__, static_folder=None)
@@ -65,6 +72,10 @@ def app_for(
             raise Conflict(GRADED_AGAIN)
         return grading
 
+    def require_teacher() -> None:
+        if not marker.is_teacher:
+            raise UsageError(WORDS["onlyTheTeacher"])
+
     def content(student: int, file: int) -> bytes:
         own = current_grading().kept.files[student : student + 1]
         found = [each for files in own for each in files[file : file + 1] if each.digest]
@@ -73,7 +84,7 @@ def app_for(
     @app.get("/")
     def page() -> bytes:
         folder = MarkedFolder(path)
-        data = report.of(folder.grading) | {"review": opening_state(folder, marker, say)}
+        data = report.of(folder) | {"review": opening_state(folder, marker, say)}
         return page_html("review.html", folder.results, data, say, _SCRIPTS)
 
     @app.get("/state")
@@ -92,6 +103,22 @@ def app_for(
         marker.save(current_grading().id, changes)
         follower.marks_changed()
         return state_of(MarkedFolder(path), marker, say, only={each.student for each in changes})
+
+    @app.post("/decisions")
+    def save_decision() -> _Json:
+        require_teacher()
+        decide(path, current_grading().id, Choice.model_validate(request.json))
+        follower.marks_changed()
+        folder = MarkedFolder(path)
+        exposed = exposed_data(folder.unadjusted, say)
+        return {"suggestions": suggestions_data(folder, say), "exposed": exposed}
+
+    @app.post("/gradings")
+    def grade_again() -> _Json:
+        require_teacher()
+        current_grading()
+        grader.call(Origin.grade_again)
+        return {}
 
     @app.get("/reports")
     def reports() -> _Json:

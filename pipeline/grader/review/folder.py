@@ -10,11 +10,12 @@ from pipeline.errors import UsageError
 from pipeline.grader.judging.adjusting import Layers, roll_of, with_adjustments
 from pipeline.grader.judging.adjustments import Adjustment, Place, Roll
 from pipeline.grader.judging.changes import Record, Records
+from pipeline.grader.judging.decisions import with_decisions
 from pipeline.grader.judging.outdated import is_outdated
 from pipeline.grader.judging.results import AdjustedWork, Results
 from pipeline.grader.reports.kept import KEPT, KeptGrading, kept_in
 from pipeline.grader.reports.marks import marks_in
-from pipeline.grader.reports.memory import remembered_work
+from pipeline.grader.reports.memory import remembered_decisions, remembered_work
 from pipeline.messages.text import Text
 
 
@@ -48,13 +49,19 @@ class MarkedFolder:
     """Reads the folder once. Make another to see any later change."""
 
     def __init__(self, path: Path) -> None:
-        self.path, self.grading = path, grading_in(path)
+        self.grading = grading_in(path)
+        self.decisions = remembered_decisions(path, self.grading.kept.source.subject)
         self.scale = self.grading.kept.computed.scale
         self._layers: Layers = [self.grading.kept.adjustments, *marks_in(path, self.scale)]
 
     @property
+    def unadjusted(self) -> Results:
+        """The results with the decisions on suggested tests, but with no adjustment or mark."""
+        return with_decisions(self.grading.kept.computed, self.decisions)
+
+    @property
     def results(self) -> Results:
-        return with_adjustments(self.grading.kept.computed, self._layers, self.grading.known)
+        return with_adjustments(self.unadjusted, self._layers, self.grading.known)
 
     def only(self, students: Collection[int]) -> "MarkedFolder":
         """Return the folder with only these students' adjustments, which is quicker to apply."""

@@ -56,6 +56,10 @@ class Marker:
         if self.file.exists() and not is_of_marks(self.file):
             raise UsageError(Text("{path} was not written by review: move it away", path=self.file))
 
+    @property
+    def is_teacher(self) -> bool:
+        return self._assistant is None
+
     def marks(self, folder: MarkedFolder) -> dict[Place, Adjustment]:
         return _placed(self._rows(folder), folder)
 

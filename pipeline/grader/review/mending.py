@@ -1,7 +1,7 @@
 """Runs a changed copy of a student's files on an exercise, as if it had been handed in."""
 
 import difflib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -11,11 +11,11 @@ from pydantic import BaseModel, Field
 
 from pipeline.archives.tree import File, Tree
 from pipeline.errors import UsageError
-from pipeline.grader.exercises.config import ExerciseConfig
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.discovery.choosing import choose_exercises
 from pipeline.grader.exercises.discovery.opening import open_tests
 from pipeline.grader.exercises.exercise import Assignment, Exercise
+from pipeline.grader.judging.decisions import accepted_in
 from pipeline.grader.judging.executors import LocalExecutor
 from pipeline.grader.judging.grades import Policy, unrounded_score
 from pipeline.grader.judging.results import Mend, SubmissionResult, SuiteSummary
@@ -24,7 +24,7 @@ from pipeline.grader.reports.handed_in import content_of
 from pipeline.grader.reports.phrases import name_of
 from pipeline.grader.review.folder import Grading, grading_in
 from pipeline.grader.review.marker import LONGEST_DIFF
-from pipeline.grader.sandbox.building import require_sandbox
+from pipeline.grader.review.origin import Origin
 from pipeline.grader.sandbox.scratch import scratch_folder
 from pipeline.grader.service.grading import assignment_for, grade
 from pipeline.grader.submissions.cohort import Cohort
@@ -33,9 +33,6 @@ from pipeline.grader.submissions.student import Student
 from pipeline.messages.display import printable_lines, shortened
 from pipeline.messages.text import Text
 from pipeline.reading.encoding import decoded
-
-ContextFor = Callable[[Path | None], GradingContext]
-"""Makes a context with this machine's settings, and with any folder of problems that is given."""
 
 
 class RunRequest(BaseModel):
@@ -60,10 +57,10 @@ class _Prepared(NamedTuple):
 
 
 class Mender:
-    """Prepares a folder's exercises once, and runs copies on them. `tests` says where they are."""
+    """Prepares a folder's exercises once, and runs copies on them."""
 
-    def __init__(self, folder: Path, tests: Path | None, context_for: ContextFor) -> None:
-        self._folder, self._tests, self._context_for = folder, tests, context_for
+    def __init__(self, origin: Origin) -> None:
+        self._origin, self._folder = origin, origin.folder
         self._scratch = ExitStack()
         self._prepared: _Prepared | None = None
 
@@ -104,19 +101,12 @@ class Mender:
 
     def _prepared_for(self, grading: Grading) -> _Prepared:
         source = grading.kept.source
-        path = self._tests or (Path(source.tests) if source.tests else None)
-        if path and not path.exists():
-            said = Text("the tests are no longer at {path}: start again with --tests", path=path)
-            raise UsageError(said)
-        require_sandbox()
-        problems = Path(source.problems_folder) if source.problems_folder else None
+        path = self._origin.tests(source)
         context = replace(
-            self._context_for(problems if problems and problems.is_dir() else None),
-            defaults=ExerciseConfig.model_construct(**source.defaults),
-            flags=ExerciseConfig.model_construct(**source.flags),
+            self._origin.context(source),
             max_grade=source.max_grade,
-            cluster=None,
             shrink_time=0,
+            accepted_tests=accepted_in(grading.kept.computed.decisions),
         )
         self._scratch.close()
         context = self._scratch.enter_context(context.with_scratch())

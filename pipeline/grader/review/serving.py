@@ -22,7 +22,8 @@ from pipeline.grader.review.following import Follower
 from pipeline.grader.review.guard import guard
 from pipeline.grader.review.helper import Helper
 from pipeline.grader.review.marker import Marker
-from pipeline.grader.review.mending import ContextFor, Mender
+from pipeline.grader.review.mending import Mender
+from pipeline.grader.review.origin import ContextFor, Origin
 from pipeline.messages.text import Text
 
 _HOST = "127.0.0.1"
@@ -46,18 +47,21 @@ def serve(review: Review, context_for: ContextFor, announce: Callable[[str], Non
     path = review.folder.absolute()
     folder, marker = MarkedFolder(path), Marker(path, review.assistant)
     say = PageTranslator(review.lang or folder.grading.kept.lang)
-    report, mender = ReportData(say), Mender(path, review.tests, context_for)
-    report.of(folder.grading, context_for(None).workers)
+    origin = Origin(path, review.tests, context_for)
+    report, mender = ReportData(say), Mender(origin)
+    report.of(folder, context_for(None).workers)
     gc.freeze()  # or each collection would walk the whole class's results again
     for each in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(each, signal.default_int_handler)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short wait is no news
     with (
         Helper(mender, mender.close) as runner,
+        Helper(origin) as grader,
         Helper(path) as writer,
         Follower(writer) as follower,
     ):
-        app, token = app_for(path, marker, report, follower, runner, say), secrets.token_urlsafe(24)
+        app = app_for(path, marker, report, follower, runner, grader, say)
+        token = secrets.token_urlsafe(24)
         guard(app, token)
         try:
             server = create_server(app, host=_HOST, port=review.port)
@@ -67,7 +71,7 @@ def serve(review: Review, context_for: ContextFor, announce: Callable[[str], Non
             )
             raise UsageError(said) from None
         threading.Thread(target=_get_ready, args=[runner], daemon=True).start()
-        if marks_files(path):  # a kill may have left the reports behind them
+        if marks_files(path) or folder.decisions:  # a kill may have left the reports behind them
             follower.marks_changed()
         with suppress(KeyboardInterrupt):
             announce(f"http://{_HOST}:{server.effective_port}/?token={token}")  # type: ignore[union-attr]

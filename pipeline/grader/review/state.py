@@ -10,6 +10,7 @@ from pipeline.grader.reports.comments import mend_blocks
 from pipeline.grader.reports.explaining import Explainer
 from pipeline.grader.reports.page.grades import grades_data
 from pipeline.grader.reports.phrases import outcome_of
+from pipeline.grader.review.deciding import suggestions_data
 from pipeline.grader.review.folder import MarkedFolder
 from pipeline.grader.review.marker import Marker, as_shown, version_of
 from pipeline.grader.review.mending import Outcome
@@ -38,6 +39,8 @@ def opening_state(folder: MarkedFolder, marker: Marker, say: Translator) -> dict
             for own in kept.files
         ],
         "graded": [[e.file for e in each.submissions.values()] for each in folder.grading.records],
+        "suggestions": suggestions_data(folder, say),
+        "mayDecide": marker.is_teacher,
         "state": state_of(folder, marker, say),
     }
 

@@ -17,6 +17,7 @@ from pipeline.grader.judging.adjusting import with_adjustments
 from pipeline.grader.judging.adjustments import Person
 from pipeline.grader.judging.cache import Cache
 from pipeline.grader.judging.changes import with_changes
+from pipeline.grader.judging.decisions import accepted_in, with_decisions
 from pipeline.grader.judging.executors import ClusterExecutor, Executor, LocalExecutor, Observer
 from pipeline.grader.judging.grades import Policy
 from pipeline.grader.judging.outdated import adjusted_work_after
@@ -40,6 +41,7 @@ from pipeline.grader.reports.memory import (
     remember_adjustments,
     remember_work,
     remembered_adjustments,
+    remembered_decisions,
     remembered_work,
 )
 from pipeline.grader.sandbox.scratch import sweep
@@ -82,7 +84,9 @@ class _Grading:
     """One request's grading. Making it reads the teacher's sheets, so a wrong one shows first."""
 
     def __init__(self, request: Request, context: GradingContext, observer: Observer) -> None:
-        self._request, self._context, self._observer = request, context, observer
+        self._decisions = remembered_decisions(request.out, request.subject) if request.out else []
+        self._context = replace(context, accepted_tests=accepted_in(self._decisions))
+        self._request, self._observer = request, observer
         self._uploads = Uploads(
             worksheet=_sheet_at(request.worksheet),
             overwrites_grades=request.overwrite_grades,
@@ -213,6 +217,8 @@ class _Grading:
             defaults=context.defaults.model_dump(exclude_unset=True),
             flags=context.flags.model_dump(exclude_unset=True),
             max_grade=context.max_grade,
+            request=request.stored(),
+            working_folder=os.getcwd(),
         )
 
     def _written(
@@ -228,7 +234,10 @@ class _Grading:
         earlier = earlier_results(folder)
         known = remembered_work(folder, earlier)
         layers = [policy.adjustments, *marks_in(folder, policy.scale)]
-        results = with_changes(with_adjustments(computed, layers, known), earlier)
+        graded_with = [each for each in self._decisions if each.problem in computed.weights]
+        computed = computed.model_copy(update={"decisions": graded_with})
+        decided = with_decisions(computed, remembered_decisions(folder, request.subject))
+        results = with_changes(with_adjustments(decided, layers, known), earlier)
         results = published(results, uploads, folder, request.lang, workers)
         unmarked = with_adjustments(computed, [policy.adjustments], known)
         remember_work(folder, adjusted_work_after(unmarked, known))

@@ -1,14 +1,16 @@
 """What a teacher asks to have graded, by the command or from Python, and what is refused."""
 
+import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter
 
 from pipeline.errors import UsageError
 from pipeline.grader.judging.terms import Terms
-from pipeline.grader.reports.kept import (
-    kept_subject,
-)
+from pipeline.grader.reports.kept import kept_subject
 from pipeline.grader.reports.marks import marks_files
 from pipeline.grader.service.lab.history import Lab
 from pipeline.messages.text import Text
@@ -34,6 +36,16 @@ class Request:
     gradebook: Path | None
     column: str | None  # the gradebook's
     similarity_with: Sequence[Path]  # earlier work
+
+    def stored(self) -> dict[str, Any]:
+        """Return it as JSON's values, for `restored`."""
+        stored: dict[str, Any] = json.loads(json.dumps(asdict(self), default=str))
+        return stored
+
+    @classmethod
+    def restored(cls, stored: dict[str, Any]) -> "Request":
+        """Return the request that was `stored`. Raise `ValueError` if it cannot be read."""
+        return TypeAdapter(cls).validate_python(stored)
 
     @property
     def sheets(self) -> list[Path]:

@@ -277,4 +277,6 @@ def test_a_line_end_that_no_test_has_accuses_no_one(tmp_path):
     (probe,) = grade(tests="t", class_="c", probe=True).probes
     assert (probe.accepted, probe.names) == (2, []) and probe.inputs > 10
     write_tree(tmp_path, {"t/solution.c": counts_all})
-    assert "answers change" in grade(tests="t", class_="c", probe=True).probes[0].obstacle
+    assert "no new input" in grade(tests="t", class_="c", probe=True).probes[0].obstacle
+    write_tree(tmp_path, {"t/keyless.in": "123"})
+    assert [each.score for each in grade(tests="t", class_="c").submissions] == [100, 100]

@@ -130,6 +130,10 @@ SHAPES = {
         matches(r"2(\n[a-zA-Z]{3,5} \d+\.[05]){2}|3(\n[a-zA-Z]{3,5} \d+\.[05]){3}"),
     ),
     "text": (["ola adeus", "abccba", "Hello world!"], matches(r"(?=.{3,12}$)\w+!?( \w+!?)?")),
+    "quoted messages": (
+        ['"ola"', '"bom dia" "turma"', '"diz \\"sim\\" hoje"'],
+        matches(r'"([^"\\]|\\")+"( "[^"]+")?'),
+    ),
     "few letters": (["ACGT", "GGCATTA", "TTAC"], matches("[ACGT]{4,7}")),
     "long numbers of one length": (
         ["1 0", "98765432109876543210 12345678901234567890"],

@@ -7,7 +7,6 @@ from selenium.webdriver import Keys
 from selenium.webdriver.support.select import Select
 
 from pipeline import grade
-from tests.support.browser import Browser
 from tests.support.command import wait_for, write_tree
 from tests.support.grading import c_program, exercise, python, under
 
@@ -29,12 +28,6 @@ WORK = {
 }
 FABIO = "Fábio D\u2019Ávila"
 EVERYONE = [MARKUP, "Bia", "Caio", "Dora", FABIO, LONG]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with Browser() as driver:
-        yield driver
 
 
 @pytest.fixture(scope="module")

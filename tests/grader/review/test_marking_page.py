@@ -11,7 +11,6 @@ from selenium.webdriver.support.select import Select
 from pipeline import grade
 from pipeline.grader.review.words import WORDS
 from pipeline.messages.translator import Translator
-from tests.support.browser import Browser
 from tests.support.command import wait_for, write_tree
 from tests.support.grading import exercise, python, results_in, under
 from tests.support.review import Review
@@ -30,12 +29,6 @@ WORK = {
     "Gil/foto.png": b64decode(DOT),
     "Gil/x.svg": '<svg xmlns="http://www.w3.org/2000/svg" onload="document.title=1"/>',
 }
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with Browser() as driver:
-        yield driver
 
 
 @pytest.fixture(scope="module")

@@ -3,7 +3,7 @@
 import codecs
 import hashlib
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -126,7 +126,8 @@ class AnswerWriter:
                     raise PipelineError(
                         said if test.is_hidden else joined(": ", said, refusal.note)
                     )
-                return Written(self._with_answers(test, solved))
+                second = self._other_without_line_end(test, given, solved, files)
+                return Written(self._with_answers(test, solved, second))
             wrong_answer = self._assessed(test, given, solved, answer)
             if wrong_answer and test.has_our_line_end:  # the answer may count on there being none
                 as_given = self._solved(test, without_line_end(given), files)
@@ -136,6 +137,17 @@ class AnswerWriter:
                 return Written(self._with_answers(test, solved), wrong_answer=wrong_answer)
             second = solved if wrong_answer else None
             return Written(self._with_answers(test, answer, second), wrong_answer=wrong_answer)
+
+    def _other_without_line_end(
+        self, test: PreparedTest, given: Source, solved: Source, files: ExitStack
+    ) -> Source | None:
+        """Return the solution's output on the input as it was given, if our line end changed it."""
+        if not test.has_our_line_end:
+            return None
+        with suppress(PipelineError):
+            as_given = self._solved(test, without_line_end(given), files)
+            return as_given if self._assessed(test, given, solved, as_given) else None
+        return None
 
     def _with_answers(
         self, test: PreparedTest, answer: Source, second: Source | None = None

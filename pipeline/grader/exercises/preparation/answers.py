@@ -116,13 +116,13 @@ def _writer(
 
 
 def _extra(writer: AnswerWriter, prefix: str, text: bytes) -> PreparedTest | None:
-    """Write a test for one more input. Return None if that is invalid or cannot be answered."""
+    """Write a test for one more input. Return None if that is invalid, or has no sure answer."""
     stem = f"{prefix}-{hashlib.sha256(text).hexdigest()[:16]}"
     path = writer.context.scratch / stem
     path.write_bytes(text)
     with suppress(PipelineError):
         written = writer.write(TestCase("", "", "", str(path), None), PreparedTest(stem, stem))
-        if written.rejection is None and not written.test.fault:
+        if written.rejection is None and not (written.test.fault or written.test.has_second_answer):
             return written.test
     return None
 

@@ -81,6 +81,7 @@ class Prober:
             fewest_tried=min(
                 (_tried(e) for e in first if "TLE" not in e.verdicts), default=len(tests)
             ),
+            is_from_tests=self._is_from_tests,
             suggested=self._suggested(candidates, failures),
         )
         shown = list(submissions)
@@ -88,7 +89,7 @@ class Prober:
             smallest = next(each for each in candidates if each.name in failed)
             result = failed[smallest.name].model_copy(update={"name": ""})
             example = example_of(*self._contents(smallest), result)
-            example.is_from_probe = True
+            example.is_from_probe, example.is_from_tests = True, self._is_from_tests
             shown[at] = submissions[at].model_copy(update={"counterexample": example})
         return Probed(probe, shown)
 
@@ -157,7 +158,8 @@ class Prober:
         self, tests: list[PreparedTest], failures: dict[int, dict[str, TestResult]]
     ) -> list[SuggestedTest]:
         """Return the few tests that together expose the most students, if they are text."""
-        exposed = {t: {at for at, failed in failures.items() if t.name in failed} for t in tests}
+        each_failed = list(enumerate(failures.values()))
+        exposed = {t: {at for at, failed in each_failed if t.name in failed} for t in tests}
         suggested = []
         for test in cover(exposed, _MOST_SUGGESTED):
             given, answer = input_as_given(test, self._context), self._contents(test).answer
@@ -168,6 +170,8 @@ class Prober:
                         input=given.decode(),
                         key=answer.decode(),
                         exposes=len(exposed[test]),
+                        exposed=sorted(exposed[test]),
+                        is_from_tests=self._is_from_tests,
                     )
                 )
         return suggested

@@ -6,11 +6,10 @@ accepted programs scatter: both are signs that the statement forbids it.
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 
-from pipeline.compare.assessing import compare
-from pipeline.errors import PipelineError
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.exercise import Exercise, PreparedTest
 from pipeline.grader.exercises.preparation.answers import more_tests
@@ -20,12 +19,9 @@ from pipeline.grader.insights.probing.shapes import inputs_like
 from pipeline.grader.insights.probing.shapes.inferring import Clues
 from pipeline.grader.insights.probing.shapes.values import is_number
 from pipeline.grader.judging.results import TestResult
-from pipeline.messages.text import Text
-from pipeline.reading.source import Source
 
 _MOST_READ = 64 << 10  # bytes of the tests' inputs
-_MOST_RERUN = 8  # tests, to learn how the reference treats them
-_MOST_REORDERED = 8  # numbers of one input
+_MOST_REORDERED = 8  # tests, and numbers in each
 _STRING = re.compile(r""""([^"\n]*)"|'([^'\n]*)'""")
 _NOT_A_NUMBER = re.compile(rb"(?i)\b(?:nan|inf|infinity)\b")
 
@@ -39,11 +35,6 @@ class Imitator:
         self._usual_signs = {sign for e in self._models for sign in _signs_of_trouble(e.answer)}
 
     def inputs(self) -> Iterator[bytes]:
-        """Return endless inputs. Raise `PipelineError` if their answers could not be trusted."""
-        if self._minds_line_end():
-            raise PipelineError(
-                Text("your solution's answers change if the input ends its last line")
-            )
         tests = [each.input.decode() for each in self._models]
         clues = Clues(self._keywords(), self._is_symmetric())
         return (each.encode() for each in inputs_like(tests, clues))
@@ -54,23 +45,6 @@ class Imitator:
             return True  # there is no answer yet
         return _signs_of_trouble(contents_of(test, self._context).answer) <= self._usual_signs
 
-    def _minds_line_end(self) -> bool:
-        """Return whether the solution gives a key only without the line end that we add."""
-        if not self._exercise.programs.solution or self._exercise.programs.checker:
-            return False
-        unended = [each for each in self._models[:_MOST_RERUN] if not each.input.endswith(b"\n")]
-        answers = self._answers_to(each.input for each in unended)
-        how = self._exercise.comparison
-        return any(
-            compare(Source(each.answer), Source(answers.get(each.input, b"")), how)
-            for each in unended
-        )
-
-    def _answers_to(self, inputs: Iterable[bytes]) -> dict[bytes, bytes]:
-        """Return the reference's answer to each of these inputs that it can answer."""
-        tests = more_tests(self._exercise, inputs, self._context)
-        return dict(_as_given(each, self._context) for each in tests)
-
     def _keywords(self) -> set[str]:
         solution = self._exercise.programs.solution
         sources = solution.as_written.files.values() if solution else []
@@ -78,13 +52,14 @@ class Imitator:
 
     def _is_symmetric(self) -> bool:
         """Return whether the inputs are a few numbers whose order changes no answer."""
-        inputs = [each.input.decode() for each in self._models[:_MOST_RERUN]]
+        inputs = [each.input.decode() for each in self._models[:_MOST_REORDERED]]
         counts = {len(each.split()) for each in inputs}
         are_few = len(counts) == 1 and 1 < min(counts) <= _MOST_REORDERED
         if not (are_few and all(is_number(word) for each in inputs for word in each.split())):
             return False
         variants = [_reorderings(each) for each in inputs]
-        answers = self._answers_to(each for own in variants for each in own)
+        tests = more_tests(self._exercise, chain(*variants), self._context)
+        answers = dict(_as_given(each, self._context) for each in tests)
         return all(
             answers.get(own[0]) and answers.get(each) == answers[own[0]]
             for own in variants

@@ -102,9 +102,6 @@ def _revealed(
 ) -> dict[str, Any]:
     """Return an exercise's insights. Students are given by their indexes in the class."""
 
-    def case(found: OfStudents, title: str, test: str) -> dict[str, Any]:
-        return {"title": say(title), "students": revealed.places_of(found), "test": test}
-
     def shown(found: OfStudents, title: str, test: str) -> dict[str, Any]:
         first = revealed.standings[revealed.places_of(found)[0]]
         submission = next(each for each in first.submissions if each.problem == suite.problem)
@@ -112,7 +109,12 @@ def _revealed(
         if isinstance(found, Mistake) and found.compiler_error:
             hint = hint_on_compiling(submission.compiler_output, submission.language) or ""
             blocks, test = [listing(Text("Compiler"), found.compiler_error), line(HINT, hint)], ""
-        return case(found, title, test) | {"example": collector.explanation(blocks)}
+        return {
+            "title": say(title),
+            "students": revealed.places_of(found),
+            "test": test,
+            "example": collector.explanation(blocks),
+        }
 
     def own(found: Iterable[_Found]) -> list[_Found]:
         return [each for each in found if each.problem == suite.problem]
@@ -121,9 +123,20 @@ def _revealed(
     return {
         "doubts": [shown(e, doubt_in(e, suite), e.test) for e in own(results.doubtful_keys)],
         "mistakes": [shown(e, mistake_in(e, suite), e.example) for e in own(results.mistakes)],
-        "exposed": [case(e, finding_of(e), "") for e in own(results.probes) if e.names],
+        "exposed": _exposed(suite, revealed, say),
         "pairs": [_pair(each, revealed, collector, say) for each in own(results.similar)],
     }
+
+
+def exposed_data(results: Results, say: Translator) -> list[list[dict[str, Any]]]:
+    """Return, for each exercise, the part of the page's data that says whom a probe exposed."""
+    revealed = Revealed(results, standings_of(results))
+    return [_exposed(each, revealed, say) for each in results.problems]
+
+
+def _exposed(suite: SuiteSummary, revealed: Revealed, say: Translator) -> list[dict[str, Any]]:
+    probes = (e for e in revealed.results.probes if e.problem == suite.problem and e.names)
+    return [{"title": say(finding_of(e)), "students": revealed.places_of(e)} for e in probes]
 
 
 def _pair(

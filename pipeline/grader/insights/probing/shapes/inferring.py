@@ -20,6 +20,7 @@ from pipeline.grader.insights.probing.shapes.items import (
     Divided,
     divided,
 )
+from pipeline.grader.insights.probing.shapes.lines import LineRules
 from pipeline.grader.insights.probing.shapes.shape import (
     DeadEnd,
     Field,
@@ -184,8 +185,7 @@ class _Level:
         inner = replace(self, separator=separator, counts_taken=frozenset())
         split = [replace(e, pieces=e.pieces[0].replace(separator, " ").split()) for e in samples]
         if found := inner.whole(split):
-            longest = max(map(len, texts)) if is_text(_pieces_of(split)) else None
-            return _Explained([Joined(separator, found.parts, longest)], found.samples)
+            return _Explained([Joined(separator, found.parts, LineRules.of(texts))], found.samples)
         return None
 
     def _separator_within(self, texts: list[str]) -> str | None:

@@ -8,6 +8,7 @@ from itertools import pairwise
 from random import Random
 from typing import Self, TypeVar
 
+from pipeline.grader.insights.probing.shapes.lines import LineRules
 from pipeline.grader.insights.probing.shapes.values import Numbers, Words
 
 _MOST_TRIES = 60  # for one value
@@ -123,11 +124,11 @@ class Joined:
 
     separator: str
     parts: Sequence["Shape | Repeat"]
-    longest: int | None = None  # in characters, for a text: a program may keep it in a buffer
+    rules: LineRules = field(default_factory=LineRules)
 
     def drawn(self, drawing: Drawing) -> str:
         text = self.separator.join(_pieces_of(self.parts, drawing))
-        if self.longest is not None and len(text) > self.longest:
+        if not self.rules.allow(text):
             raise DeadEnd
         return text
 

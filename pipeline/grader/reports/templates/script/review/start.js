@@ -53,8 +53,9 @@ function takeShortcut(event) {
 
 Object.assign(words, review.words);
 takeState(review.state);
-lists.unshift(queueList);
-tabOrder.unshift(queueList);
+const ownLists = suggestions.tests.length ? [queueList, suggestedList] : [queueList];
+lists.unshift(...ownLists);
+tabOrder.unshift(...ownLists);
 resultSection.before(markingPanel);
 resultSection.after(workPanel, earlierList);
 if (!location.hash) history.replaceState(null, "", queueList.href);

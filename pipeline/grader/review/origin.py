@@ -1,0 +1,66 @@
+"""Finds what a report folder was graded from, and grades it again as it was graded."""
+
+from collections.abc import Callable
+from contextlib import chdir
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pipeline.errors import UsageError
+from pipeline.grader.exercises.config import ExerciseConfig
+from pipeline.grader.exercises.context import GradingContext
+from pipeline.grader.judging.executors import Observer
+from pipeline.grader.reports.kept import ExerciseSource, kept_in
+from pipeline.grader.sandbox.building import require_sandbox
+from pipeline.grader.service.on_request import grade_request
+from pipeline.grader.service.request import Request
+from pipeline.messages.text import Text, joined
+
+_GRADE_BY_HAND = Text("run `pipeline grade` into this folder, and the accepted tests will count")
+ContextFor = Callable[[Path | None], GradingContext]
+"""Makes a context with this machine's settings, and with any folder of problems that is given."""
+
+
+@dataclass(frozen=True)
+class Origin:
+    """A report folder, and the way to the exercises and the class that it was graded from."""
+
+    folder: Path
+    moved_tests: Path | None  # where they are, if not where they were at the grading
+    context_for: ContextFor
+
+    def tests(self, source: ExerciseSource) -> Path | None:
+        path = self.moved_tests or (Path(source.tests) if source.tests else None)
+        if path and not path.exists():
+            said = Text("the tests are no longer at {path}: start again with --tests", path=path)
+            raise UsageError(said)
+        return path
+
+    def context(self, source: ExerciseSource) -> GradingContext:
+        """Return a context with the grading's settings, but sandboxed and on this machine."""
+        require_sandbox()
+        problems = Path(source.problems_folder) if source.problems_folder else None
+        return replace(
+            self.context_for(problems if problems and problems.is_dir() else None),
+            defaults=ExerciseConfig.model_construct(**source.defaults),
+            flags=ExerciseConfig.model_construct(**source.flags),
+            cluster=None,
+        )
+
+    def grade_again(self) -> None:
+        """Repeat the folder's last grading, from the folder in which it was asked for."""
+        source = kept_in(self.folder).source
+        try:
+            request, home = Request.restored(source.request), Path(source.working_folder)
+        except ValueError:
+            raise UsageError(_GRADE_BY_HAND) from None
+        needed = [*request.classes, *request.submissions, *request.similarity_with, *request.sheets]
+        if missing := [e for e in (home, *map(home.joinpath, needed)) if not e.exists()]:
+            said = Text("{file}: no such file", file=missing[0])
+            raise UsageError(joined("; ", said, _GRADE_BY_HAND))
+        tests = self.tests(source)
+        request = replace(request, out=self.folder, tests=tests and tests.absolute())
+        if request.subject != source.subject:
+            said = Text("{path} has another name than the tests that were graded", path=tests)
+            raise UsageError(said)
+        with chdir(home):
+            grade_request(request, self.context(source), Observer())
