@@ -77,7 +77,7 @@ def grade(
     require_linux("pipeline.grade")
     from pipeline.grader.judging.executors import Observer
     from pipeline.grader.judging.terms import Terms
-    from pipeline.grader.service.lab.history import Lab
+    from pipeline.grader.service.lab.lab import Lab
     from pipeline.grader.service.on_request import grade_request
     from pipeline.grader.service.request import Request
 

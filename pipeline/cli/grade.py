@@ -106,8 +106,7 @@ def grade(
     """Grade programs or folders of answers; with --tests alone, audit the keys."""
     from pipeline.grader.judging.executors import Observer
     from pipeline.grader.judging.terms import Terms
-    from pipeline.grader.reports.terminal import screen_of
-    from pipeline.grader.service.lab.history import Lab
+    from pipeline.grader.service.lab.lab import Lab
     from pipeline.grader.service.on_request import exit_status, grade_request
     from pipeline.grader.service.request import Request
     from pipeline.wiring import Wiring
@@ -135,6 +134,8 @@ def grade(
     context = wiring.grading_context(wiring.catalog(), is_sandboxed=not no_sandbox)
     with progress_bar(Text("Grading")) as progress:
         results = grade_request(request, context, Observer(progress, warn))
+    from pipeline.grader.reports.terminal import screen_of  # the grading has loaded its parts
+
     size = shutil.get_terminal_size() if sys.stdout.isatty() else None
     print(screen_of(results, translator(), size), flush=True)
     show(Text("Report: {path}", path=printable(str(out / "report.html"))), sys.stderr)

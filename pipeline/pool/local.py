@@ -223,15 +223,17 @@ def map_locally(
     finish: Callable[[], None] | None = None,
     timeout: float = inf,
     retries: bool = True,
+    meanwhile: Iterable[Callable[[], object]] = (),
 ) -> Iterator[tuple[Task, Result | Lost]]:
     """Yield each task with its result, as they end. With `retries`, a lost one is tried again.
 
+    While it would otherwise wait, this process calls what is in `meanwhile`, as far as it gets.
     Off Linux, nothing is forked: the tasks run in this process, in turn.
     """
     if not IS_LINUX:
         yield from ((task, function(task)) for task in tasks)
         return
-    waiting = deque((task, retries) for task in tasks)
+    waiting, chores = deque((task, retries) for task in tasks), deque(meanwhile)
     with Workers[tuple[Task, bool], Result](lambda attempt: function(attempt[0]), finish) as pool:
         finished: list[tuple[Task, Result | Lost]] = []
         while waiting or pool.running or finished:
@@ -241,7 +243,9 @@ def map_locally(
             finished = []
             if not pool.running:
                 continue
-            for (task, may_retry), result in pool.collect(3600):
+            if chores:
+                chores.popleft()()
+            for (task, may_retry), result in pool.collect(0 if chores else 3600):
                 if isinstance(result, Lost) and result.shortage:
                     raise result.shortage
                 if isinstance(result, Lost) and may_retry:

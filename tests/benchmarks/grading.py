@@ -4,7 +4,7 @@ import time
 from statistics import median
 
 import pipeline
-from pipeline.grader.reports.folder import write_reports
+from pipeline.grader.reports.writing import write_reports
 from pipeline.messages.translator import Translator
 from tests.benchmarks import workloads
 from tests.benchmarks.measuring import ROUNDS, Figure, peak_megabytes, ratio, timed

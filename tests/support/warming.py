@@ -19,6 +19,7 @@ PRELOADED = [
     "cli.logs",
     "daemon.loop",
     "daemon.status",
+    "grader.reports.terminal",
     "grader.service.drops",
     "grader.service.handler",
     "grader.service.on_request",
@@ -42,7 +43,7 @@ def warm_up():
     for language in ("c", "python"):
         lexer_for(language)
     for template in ("feedback.html", "report.html"):
-        templating._environment().get_template(template)
+        templating.template(template)
     gc.freeze()  # or a collection in a child would copy every page
 
 

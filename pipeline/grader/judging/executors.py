@@ -39,6 +39,7 @@ class Executor(ABC):
     context: GradingContext
     cache: Cache | None = None
     observer: Observer = field(default_factory=Observer)
+    meanwhile: Sequence[Callable[[], object]] = ()  # to call while jobs run; again costs nothing
 
     def evaluate(self, jobs: Sequence[EvaluationJob]) -> list[Evaluation]:
         """Return an evaluation for each job, in their order."""
@@ -90,7 +91,8 @@ class LocalExecutor(Executor):
             head_starts = sharing.head_starts if sandboxes else []
             tasks: list[int | Language] = [*head_starts, *range(len(jobs))]
             finish = sandboxes.close if sandboxes else None
-            for task, result in map_locally(do, tasks, context.workers, finish):
+            done = map_locally(do, tasks, context.workers, finish, meanwhile=self.meanwhile)
+            for task, result in done:
                 if isinstance(task, int) and result:
                     yield task, result
 

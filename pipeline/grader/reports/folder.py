@@ -1,65 +1,43 @@
-"""Writes every report into a folder, replacing only what an earlier grading wrote there."""
+"""Replaces the files of a report folder, but only those that an earlier grading wrote there."""
 
 import hashlib
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from pipeline.archives.folders import STATE
 from pipeline.errors import UsageError
-from pipeline.grader.judging.results import Results
-from pipeline.grader.reports.feedback.files import feedback_files
-from pipeline.grader.reports.hiding import for_its_author, for_students
-from pipeline.grader.reports.junit import junit_xml
 from pipeline.grader.reports.marks import marks_files
-from pipeline.grader.reports.moodle.worksheet import Worksheet
-from pipeline.grader.reports.page.rendering import report_html
-from pipeline.grader.reports.spreadsheet import grades_csv
-from pipeline.grader.reports.suggested import SUGGESTED, suggested_files
+from pipeline.grader.reports.suggested import SUGGESTED
 from pipeline.messages.text import Text, joined
-from pipeline.messages.translator import Translator
 
 _ALWAYS = ("results.json", "report.html", "grades.csv", "junit.xml", "feedback.zip")
-_WORKSHEET, _GRADEBOOK = "worksheet.csv", "gradebook.csv"
+WORKSHEET, GRADEBOOK = "worksheet.csv", "gradebook.csv"
 GRADES = f"{STATE}/grades.json"
 
 
 def check_folder(folder: Path, has_worksheet: bool, has_gradebook: bool) -> None:
     """Raise `UsageError` if a report would replace someone's file, before any grading."""
-    is_asked_for = {_WORKSHEET: has_worksheet, _GRADEBOOK: has_gradebook}
+    is_asked_for = {WORKSHEET: has_worksheet, GRADEBOOK: has_gradebook}
     _refuse_foreign_files(folder, [*_ALWAYS, *filter(is_asked_for.get, is_asked_for)])
 
 
 def report_paths(folder: Path) -> list[Path]:
     """Return the files and folders that grading and marking may write in `folder`."""
-    names = (*_ALWAYS, _WORKSHEET, _GRADEBOOK, "feedback", SUGGESTED)
+    names = (*_ALWAYS, WORKSHEET, GRADEBOOK, "feedback", SUGGESTED)
     return [*(folder / name for name in names), *marks_files(folder)]
 
 
-def write_reports(
-    results: Results,
-    folder: Path,
-    say: Translator,
-    worksheet: Worksheet | None,
-    workers: int,
-    gradebook: bytes | None = None,
-) -> None:
-    """Write all the reports, and remove those of an earlier grading that no longer apply.
+def replace_reports(folder: Path, reports: Mapping[str, bytes], grades: Mapping[str, Any]) -> None:
+    """Write the reports, and remove the earlier ones that are not among them.
 
-    Raise `UsageError` rather than overwrite a file that someone else wrote or edited.
+    `grades` are those of the worksheet, to remember. Raise `UsageError` rather than overwrite a
+    file that someone else wrote or edited.
     """
-    public = for_students(results)  # only the page and results.json show hidden tests
-    filled = worksheet.filled(public, say) if worksheet else None
-    files = {
-        "report.html": report_html(results, say, workers),
-        **_public_files(public, say),
-        **({_WORKSHEET: filled.content} if filled else {}),
-        **({_GRADEBOOK: gradebook} if gradebook else {}),
-        **dict(suggested_files(results)),
-        "results.json": _as_json(results),
-    }
+    files = dict(reports)
     earlier = _manifest(folder)
     for name in _edited_tests(folder, earlier):
         files.pop(name, None)
@@ -69,34 +47,14 @@ def write_reports(
     # Until the last file is written, both the old contents and the new are ours.
     both = {name: earlier.get(name, []) + digests.get(name, []) for name in earlier | digests}
     _write_manifest(folder, both)
-    if filled and filled.memory:
-        replace_file(folder, GRADES, json.dumps({"format": 1, "grades": filled.memory}).encode())
+    if grades:
+        replace_file(folder, GRADES, json.dumps({"format": 1, "grades": grades}).encode())
     for name, content in files.items():
         replace_file(folder, name, content)
     for name in earlier.keys() - files.keys():
         if (folder / name).exists() and _is_ours(folder, name, earlier):
             (folder / name).unlink()
     _write_manifest(folder, digests)
-
-
-def write_own_reports(results: Results, folder: Path, say: Translator) -> Results:
-    """Write one student's own reports into a new folder, and return the results that they show."""
-    shown = for_its_author(results)
-    files = _public_files(shown, say) | {"results.json": _as_json(shown)}
-    text, page = (files[name] for name in files if name.startswith("feedback/"))
-    (folder / "feedback").mkdir(parents=True)
-    for name, content in (files | {"feedback.txt": text, "report.html": page}).items():
-        (folder / name).write_bytes(content)
-    return shown
-
-
-def _public_files(public: Results, say: Translator) -> dict[str, bytes]:
-    tables = {"grades.csv": grades_csv(public, say), "junit.xml": junit_xml(public, say)}
-    return tables | feedback_files(public, say)
-
-
-def _as_json(results: Results) -> bytes:
-    return results.model_dump_json(indent=1).encode() + b"\n"
 
 
 def _refuse_foreign_files(folder: Path, names: Iterable[str]) -> None:

@@ -4,7 +4,7 @@ from base64 import b64encode
 from functools import cache
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
 from pipeline.grader.reports.markup import as_html
 from pipeline.messages.text import Text
@@ -14,8 +14,12 @@ _FOLDER = Path(__file__).with_name("templates")
 
 
 def rendered(name: str, say: Translator, **values: object) -> bytes:
-    template = _environment().get_template(name)
-    return template.render(say=say, _=lambda text: say(Text(text)), **values).encode()
+    return template(name).render(say=say, _=lambda text: say(Text(text)), **values).encode()
+
+
+def template(name: str) -> Template:
+    """Return a template, which is compiled when it is first asked for."""
+    return _environment().get_template(name)
 
 
 @cache

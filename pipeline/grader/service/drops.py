@@ -23,9 +23,9 @@ from pipeline.grader.judging.grades import Policy
 from pipeline.grader.judging.packing import PackedJob
 from pipeline.grader.judging.results import Results, verdict_of
 from pipeline.grader.judging.terms import Terms
-from pipeline.grader.reports.folder import write_own_reports, write_reports
 from pipeline.grader.reports.hiding import for_students
 from pipeline.grader.reports.phrases import remark_on
+from pipeline.grader.reports.writing import write_own_reports, write_reports
 from pipeline.grader.service.child_jobs import DaemonExecutor, Deferred, EvaluationChild
 from pipeline.grader.service.exercise_cache import ExerciseCache
 from pipeline.grader.service.grading import grade, grade_or_audit
@@ -173,7 +173,7 @@ def _executor(job: Job, context: GradingContext, observer: Observer) -> Executor
     cache = Cache(_cache_of(job))
     if context.cluster:
         return ClusterExecutor(context, cache, observer)
-    return DaemonExecutor(context, cache, observer, job.may_split)
+    return DaemonExecutor(context, cache, observer, may_split=job.may_split)
 
 
 def _split(job: Job, deferred: Deferred, prepared: Path) -> Split:

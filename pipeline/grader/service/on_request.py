@@ -5,6 +5,7 @@ from base64 import b64encode
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pipeline.archives.folders import STATE
 from pipeline.grader.exercises.context import GradingContext
@@ -46,8 +47,8 @@ from pipeline.grader.reports.memory import (
 )
 from pipeline.grader.sandbox.scratch import sweep
 from pipeline.grader.service.grading import assignment_for, extensions_of, grade, grade_or_audit
-from pipeline.grader.service.lab.history import History
-from pipeline.grader.service.publishing import gradebook_of, published, worksheet_of
+from pipeline.grader.service.lab.lab import Lab
+from pipeline.grader.service.publishing import gradebook_of, preparations, published, worksheet_of
 from pipeline.grader.service.request import Request, check, check_marks
 from pipeline.grader.submissions.cohort import Cohort
 from pipeline.grader.submissions.intake import read_class, read_submissions
@@ -55,6 +56,9 @@ from pipeline.grader.submissions.roster import enrol
 from pipeline.messages.display import printable
 from pipeline.messages.notes import note
 from pipeline.messages.text import Text
+
+if TYPE_CHECKING:
+    from pipeline.grader.service.lab.history import History
 
 
 def grade_request(request: Request, context: GradingContext, observer: Observer) -> Results:
@@ -104,7 +108,7 @@ class _Grading:
         request, context = self._request, self._context
         reports = report_paths(request.out) if request.out else []
         tests = open_tests(request.tests, reports, context) if request.tests else None
-        work = History(request.lab, context) if request.lab else self._cohort(tests, reports)
+        work = self._history(request.lab) if request.lab else self._cohort(tests, reports)
         is_audit = isinstance(work, Cohort) and not work.students
         voters = None if is_audit else work.voters()
         spec = choose_exercises(tests, request.problem, voters, context.catalog)
@@ -119,6 +123,11 @@ class _Grading:
             cohort = self._enrolled(history.cohort(assignment.exercises, terms.late is not None))
             results = grade(assignment, cohort, policy, executor)
         return self._written(results, cohort, policy, self._source(voters, executor.context))
+
+    def _history(self, lab: Lab) -> "History":
+        from pipeline.grader.service.lab.history import History  # it loads the spool
+
+        return History(lab, self._context)
 
     def _cohort(self, tests: TestSet | None, reports: list[Path]) -> Cohort:
         request, context, cohort = self._request, self._context, Cohort()
@@ -203,7 +212,7 @@ class _Grading:
             context = replace(context, max_grade=policy.scale.maximum)
         cache = Cache(out / STATE / "cache") if out else None
         return (ClusterExecutor if context.cluster else LocalExecutor)(
-            context, cache, self._observer
+            context, cache, self._observer, preparations() if out else ()
         )
 
     def _source(self, voters: Voters | None, context: GradingContext) -> ExerciseSource:
@@ -257,7 +266,7 @@ class _Grading:
         return results
 
 
-def _with_allowances(history: History, assignment: Assignment, policy: Policy) -> History:
+def _with_allowances(history: "History", assignment: Assignment, policy: Policy) -> "History":
     """Return a lab's history under the grace and the extensions, which decide what was on time."""
     extending = [each._replace(where="") for each in policy.adjustments if each.deadline]
     people = [Person(printable(name), None) for name in history.names]

@@ -12,7 +12,7 @@ from pipeline.errors import UsageError
 from pipeline.grader.judging.terms import Terms
 from pipeline.grader.reports.kept import kept_subject
 from pipeline.grader.reports.marks import marks_files
-from pipeline.grader.service.lab.history import Lab
+from pipeline.grader.service.lab.lab import Lab
 from pipeline.messages.text import Text
 
 

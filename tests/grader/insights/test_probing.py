@@ -12,7 +12,7 @@ from pipeline.grader.insights.probing.imitating import do_scatter
 from pipeline.grader.insights.probing.inputs import generated_inputs, new_inputs
 from pipeline.grader.insights.probing.majority import agreement
 from pipeline.grader.judging.results import outcome
-from pipeline.grader.reports.folder import write_reports
+from pipeline.grader.reports.writing import write_reports
 from pipeline.messages.translator import Translator
 from pipeline.problems.loteria import Loteria
 from pipeline.reading.source import Source

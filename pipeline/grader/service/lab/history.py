@@ -4,10 +4,9 @@ import os
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 from pipeline.archives.names import is_archive
@@ -17,6 +16,7 @@ from pipeline.grader.exercises.discovery.votes import Voters
 from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.exercises.spec import AssignmentSpec
 from pipeline.grader.service.lab.deliveries import DroppedFile, content_of, is_work, read_dropped
+from pipeline.grader.service.lab.lab import Lab
 from pipeline.grader.service.lab.latest import Delivery, Latest
 from pipeline.grader.submissions.cohort import Cohort
 from pipeline.grader.submissions.student import Student
@@ -26,50 +26,9 @@ from pipeline.messages.notes import Note, note
 from pipeline.messages.text import Text, joined
 from pipeline.problems.catalog import Catalog, Entry
 from pipeline.reading.strays import is_conflict_copy, original_of
-from pipeline.reading.times import moment_of
 from pipeline.spool.history import Drop, drops_in
 from pipeline.spool.inbox import is_drop, list_inbox
 from pipeline.spool.record import actual_name
-
-
-@dataclass(frozen=True)
-class Lab:
-    """A lab's folders, and the span of time in which drops count."""
-
-    inbox: str
-    outbox: str
-    deadline: datetime | None = None
-    since: datetime | None = None  # an earlier drop can only be a part of a later program
-    grace: timedelta = timedelta()
-    extensions: Mapping[str, datetime] = field(default_factory=dict)  # by student
-
-    @classmethod
-    def asked_for(
-        cls, is_dropped: bool, inbox: Path, outbox: Path, deadline: str | None, since: str | None
-    ) -> "Lab | None":
-        """Return the lab that `--dropped`, `--deadline` and `--since` describe, if they do."""
-        times = {"--deadline": deadline, "--since": since}
-        if not is_dropped:
-            if given := [option for option, time in times.items() if time is not None]:
-                raise UsageError(Text("{option} needs --dropped", option=given[0]))
-            return None
-        end = None if deadline is None else moment_of(deadline)
-        start = None if since is None else moment_of(since, is_start=True)
-        if start and end and start > end:
-            raise UsageError(Text("--since is after --deadline, so nothing could count"))
-        return cls(os.path.abspath(inbox), os.path.abspath(outbox), end, start)
-
-    def deadline_of(self, student: str) -> datetime | None:
-        """Return a student's deadline, before any grace. An extension can only put it off."""
-        return self.deadline and max(self.deadline, self.extensions.get(student, self.deadline))
-
-    def is_on_time(self, name: str, time: datetime) -> bool:
-        """Return whether the file of this name in the inbox was on time."""
-        deadline = self.deadline_of(sender_of(name))
-        return deadline is None or time - deadline <= self.grace
-
-    def is_recent(self, time: datetime) -> bool:
-        return self.since is None or time >= self.since
 
 
 class _Version(NamedTuple):
@@ -150,7 +109,7 @@ class History:
         for name in filter(sender_of, listing.files):
             with suppress(FileNotFoundError):
                 changed = datetime.fromtimestamp(os.lstat(f"{inbox}/{name}").st_ctime).astimezone()
-                if self._lab.is_on_time(name, changed) and is_drop(inbox, name):
+                if self._lab.is_on_time(sender_of(name), changed) and is_drop(inbox, name):
                     self._missing[sender_of(name)].append(name)
         self._deliveries |= {name: [] for name in listing.folders if "/" not in name}
 
@@ -234,7 +193,7 @@ class History:
         return {file: path for file, each in last.items() if (path := self._content_of(each))}
 
     def _is_on_time(self, drop: Drop) -> bool:
-        return self._lab.is_on_time(drop.name, drop.received_at)
+        return self._lab.is_on_time(sender_of(drop.name), drop.received_at)
 
     def _content_of(self, drop: Drop) -> str | None:
         if drop.places[-1] not in self._contents:
