@@ -23,7 +23,7 @@ class Course(NamedTuple):
 C = Course(
     "C",
     60,
-    0.7,
+    0.85,
     "main.c",
     """#include <stdio.h>
 int main(void) {
@@ -39,7 +39,7 @@ int main(void) {
 CPP = Course(
     "C++",
     16,
-    0.25,
+    0.45,
     "main.cpp",
     """#include <bits/stdc++.h>
 using namespace std;
@@ -57,7 +57,7 @@ int main() {
 PYTHON = Course(
     "Python",
     60,
-    0.9,
+    0.8,
     "main.py",
     "input()\nprint(sum(map(int, input().split()), SALT) - SALT)\n",
     "true",
@@ -66,7 +66,7 @@ PYTHON = Course(
 JAVA = Course(
     "Java",
     16,
-    0.5,
+    0.55,
     "Main.java",
     """import java.util.Scanner;
 public class Main {

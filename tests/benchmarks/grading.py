@@ -48,7 +48,7 @@ def audit(folder, programs):
 def program(folder, programs):
     make_tests(folder, "tests", 200, programs)
     ours = f"pipeline grade {SOURCE} --tests ../tests -o out"
-    yield ratio("grade, one C program on 200 tests", 4, folder, ours, shell_loop(programs, "tests"))
+    yield ratio("grade, one C program on 200 tests", 3, folder, ours, shell_loop(programs, "tests"))
 
 
 def cores(folder, programs):

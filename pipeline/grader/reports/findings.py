@@ -22,6 +22,7 @@ from pipeline.messages.text import Text, joined, plural
 
 _PLACED_UNNAMED = [each.id for each in (Reason.BY_RUNNING, Reason.BY_NUMBER, Reason.BY_ELIMINATION)]
 _PROBED = Text("Accepted programs on other inputs; no grade was changed")
+_DECIDED = Text("Suggested tests")
 _ALIKE = Text("Programs that are alike; only reading them can tell why")
 _OF_UPLOADS = ("gradebook-", "grade-locked")  # the starts of notes' ids
 
@@ -76,6 +77,7 @@ def findings(results: Results, has_links: bool = False) -> list[Finding]:
             " you mend one, either answer is accepted"
         ): _wrong_answers(results, accepts_either=True),
         Text("Right answers among prompts and labels"): _relaxed_hints(results),
+        _DECIDED: revealed.decisions(),
         _PROBED: revealed.probes(),
         _ALIKE: revealed.likenesses(),
     }
@@ -96,7 +98,8 @@ def findings(results: Results, has_links: bool = False) -> list[Finding]:
     found = (urgent | others).items()
     is_exposing = any(each.names or each.obstacle for each in results.probes)
     is_clear = {
-        _PROBED: not (is_exposing or results.pending_decisions),
+        _PROBED: not is_exposing,
+        _DECIDED: not results.pending_decisions,
         _ALIKE: not results.similar,
     }
     return [

@@ -75,9 +75,9 @@ class Revealed:
                     folder=f"{folder_for(probe.problem, self.results)}/",
                 )
                 lines.append(self._about(probe, advice))
-        return [*lines, *self._decisions()]
+        return lines
 
-    def _decisions(self) -> list[str]:
+    def decisions(self) -> list[str]:
         if pending := self.results.pending_decisions:
             said = plural(
                 "grade again, for the grades to follow your decision on {count} suggested test",

@@ -4,6 +4,8 @@ import re
 from itertools import islice, pairwise
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from pipeline.grader.insights.probing.shapes import inputs_like
 from pipeline.grader.insights.probing.shapes.inferring import Clues
@@ -179,3 +181,15 @@ def test_no_length_is_guessed(tests):
 
 def test_a_test_that_could_be_read_in_countless_ways_is_given_up_on():
     assert made(" ".join(str(2 + at % 3) for at in range(90))) == []
+
+
+def test_no_test_gives_no_input():
+    assert made() == []
+
+
+@settings(max_examples=60)
+@given(st.lists(st.text('0123 \n\t-.,:"(aZé٣', max_size=14), max_size=4), st.booleans())
+def test_any_tests_give_inputs_with_no_new_sign(tests, is_symmetric):
+    inputs = islice(inputs_like(tests, Clues(is_symmetric=is_symmetric)), 5)
+    signs = set(re.findall(r"[^\w\s]", "".join(inputs)))
+    assert signs <= set("".join(tests))

@@ -30,7 +30,7 @@ def inputs_like(tests: Sequence[str], clues: Clues) -> Iterator[str]:
 
 def _shapes_of(tests: Sequence[str], clues: Clues) -> list[Shape]:
     """Return the shape of all the tests; or else those of the tests that are laid out alike."""
-    if shape := shape_of(tests, clues):
+    if tests and (shape := shape_of(tests, clues)):
         return [shape]
     alike = defaultdict(list)
     for test in tests:
