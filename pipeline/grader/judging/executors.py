@@ -39,7 +39,7 @@ class Executor(ABC):
     context: GradingContext
     cache: Cache | None = None
     observer: Observer = field(default_factory=Observer)
-    meanwhile: Sequence[Callable[[], object]] = ()  # to call while jobs run; again costs nothing
+    meanwhile: Sequence[Callable[[], object]] = ()  # called while jobs run, in each `evaluate`
 
     def evaluate(self, jobs: Sequence[EvaluationJob]) -> list[Evaluation]:
         """Return an evaluation for each job, in their order."""

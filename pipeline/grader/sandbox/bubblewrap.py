@@ -26,7 +26,6 @@ _TOOLCHAIN = [
 ]
 _libc = ctypes.CDLL(None)
 _PACKAGE = Path(__file__).resolve().parents[2]
-_HOLDERS_OF_PACKAGE = {str(each) for each in (_PACKAGE, *_PACKAGE.parents)}
 
 
 class LauncherPython(NamedTuple):
@@ -75,7 +74,7 @@ def command(walls: Walls, filter_fd: int) -> list[str]:
         arguments += (
             ["--symlink", os.readlink(path), path] if is_alias else ["--ro-bind", path, path]
         )
-    if not _HOLDERS_OF_PACKAGE.isdisjoint(visible):  # hide it: it holds the solvers
+    if any(map(_PACKAGE.is_relative_to, visible)):  # hide it: it holds the solvers
         arguments += ["--tmpfs", str(_PACKAGE), "--remount-ro", str(_PACKAGE)]
     arguments += ["--bind" if walls.is_writable else "--ro-bind", walls.folder, BOX]
     return [*arguments, "--remount-ro", "/", "--remount-ro", "/dev", "--chdir", "/tmp", python]

@@ -47,7 +47,11 @@ class Compiled(NamedTuple):
 
 
 class Executable:
-    """A program with the read-only sandbox in which it runs, and any `compiler` that it awaits."""
+    """A program, with the read-only sandbox in which it runs.
+
+    `compiler` builds it. That is called at most once: by `launch`, by `compile`, or after a run
+    that fails or warns.
+    """
 
     def __init__(
         self,

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def preparations() -> list[Callable[[], object]]:
-    """Return short steps that `published` would have to take, and that need no results."""
+    """Return the steps that load the reports' code and templates, to take while programs run."""
     return [
         partial(import_module, "pipeline.grader.reports.templating"),
         partial(import_module, "pipeline.grader.reports.writing"),

@@ -18,7 +18,7 @@ def contents_of(test: PreparedTest, context: GradingContext) -> Contents:
 
 def input_as_given(test: PreparedTest, context: GradingContext) -> bytes:
     """Return a test's input without any line end that we added."""
-    given = contents_of(test, context).input
+    given = (context.prepared / f"{test.stem}{INPUT}").read_bytes()
     return given.removesuffix(b"\n") if test.has_our_line_end else given
 
 

@@ -18,7 +18,7 @@ def _fixed(size: int, _first: str) -> int:
 
 
 def _headed(place: int, first: str) -> int | None:
-    """Return the size of an item whose first piece counts the others, in its word at `place`."""
+    """Return 1 for an item's heading, plus the count that is its word at `place`; or None."""
     count = "".join(first.split()[place : place + 1])
     return 1 + int(count) if count.isdecimal() and len(count) < 7 else None
 

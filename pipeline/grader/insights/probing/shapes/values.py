@@ -56,7 +56,7 @@ class Numbers:
         return not self._places and self._least >= 0 and self._most > 1
 
     def may_select(self, most: int) -> bool:
-        """Return whether they could choose among a few things, such as lengths up to `most`."""
+        """Return whether the numbers vary within 0 to `most`, as a menu's option or a count may."""
         return not self._places and 0 <= self._least < self._most <= most
 
     def size_of(self, text: str) -> Decimal:
@@ -105,7 +105,7 @@ class Words:
         self._neighbours = {pair for each in distinct for pair in _neighbours_in(each)}
 
     def may_select(self, _most: int) -> bool:
-        """Return whether they could choose among a few things, as the names of commands do."""
+        """Return whether the words are two or more fixed choices, as the names of commands are."""
         return self._are_choices and len(self._seen) > 1
 
     def size_of(self, text: str) -> Decimal:
