@@ -76,7 +76,7 @@ def grade(
     """Grade as `pipeline grade` does. The reports are written only if `out` is given."""
     require_linux("pipeline.grade")
     from pipeline.grader.judging.executors import Observer
-    from pipeline.grader.judging.terms import Terms
+    from pipeline.grader.judging.policy import PolicyOptions
     from pipeline.grader.service.lab.lab import Lab
     from pipeline.grader.service.on_request import grade_request
     from pipeline.grader.service.request import Request
@@ -102,7 +102,7 @@ def grade(
         worksheet=_path(worksheet),
         lang=settings.lang,
         overwrite_grades=overwrite_grades,
-        terms=Terms(max_grade, late, grace),
+        terms=PolicyOptions(max_grade, late, grace),
         adjust=_paths(adjust),
         lab=Lab.asked_for(dropped, settings.inbox, settings.outbox, deadline, since),
         probe=probe,

@@ -105,7 +105,7 @@ def grade(
 ) -> int:
     """Grade programs or folders of answers; with --tests alone, audit the keys."""
     from pipeline.grader.judging.executors import Observer
-    from pipeline.grader.judging.terms import Terms
+    from pipeline.grader.judging.policy import PolicyOptions
     from pipeline.grader.service.lab.lab import Lab
     from pipeline.grader.service.on_request import exit_status, grade_request
     from pipeline.grader.service.request import Request
@@ -121,7 +121,7 @@ def grade(
         worksheet,
         settings.lang,
         overwrite_grades,
-        Terms(max_grade, late, grace),
+        PolicyOptions(max_grade, late, grace),
         adjust,
         Lab.asked_for(dropped, settings.inbox, settings.outbox, deadline, since),
         probe,

@@ -3,7 +3,7 @@
 import time
 from statistics import median
 
-from pipeline.grader.programs.drivers.given import Given
+from pipeline.grader.programs.drivers.teacher_sources import TeacherSources
 from pipeline.grader.programs.habits import forgive
 from pipeline.grader.rules.checking import CONSTRUCTS, breaches_of
 from pipeline.grader.rules.code import Code
@@ -35,7 +35,7 @@ def seconds_to_read(language, text, rules=RULES):
     program = Program.of_one_file(language, text)
     forgive(program)
     if rules:
-        breaches_of(rules, Code(program, Given()))
+        breaches_of(rules, Code(program, TeacherSources()))
     return time.perf_counter() - began
 
 

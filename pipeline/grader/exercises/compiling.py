@@ -12,7 +12,11 @@ from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.limits import Limits
 from pipeline.grader.exercises.programs import ProgramFailed, SavedProgram, output_of, started
 from pipeline.grader.programs.assembling import candidates_among
-from pipeline.grader.programs.build_config import BuildConfig, Included, as_the_student_knows_them
+from pipeline.grader.programs.build_config import (
+    BuildConfig,
+    TeacherFiles,
+    as_the_student_knows_them,
+)
 from pipeline.grader.programs.candidate import Candidate
 from pipeline.grader.programs.sources import SourceFile, TooLarge, may_be_source, sources_in
 from pipeline.grader.sandbox.bubblewrap import SCRATCH_BYTES
@@ -72,7 +76,7 @@ def package_program(tree: Tree, file: str, path: str, context: GradingContext) -
         build = ["sh", "-c", _BUILD_SCRIPT, "{folder}"]
         language = Language(name="script", extensions=[".sh"], build=build, run=["{folder}/run"])
         program = Program(language, {}, [[]], "")
-    included = {"": Included(data=copied_data(tree.files, path, context))}
+    included = {"": TeacherFiles(data=copied_data(tree.files, path, context))}
     build_config = replace(
         context.build_config(Limits()), included=included, build_seconds=_BUILD_SECONDS
     )

@@ -6,12 +6,12 @@ from dataclasses import replace
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.insights.mistakes import doubtful_keys, mistakes_in
-from pipeline.grader.judging.evaluating import Evaluations, Pairing
+from pipeline.grader.judging.cohort_evaluation import Evaluations, Pairing
 from pipeline.grader.judging.executors import Executor
-from pipeline.grader.judging.grades import Policy
+from pipeline.grader.judging.policy import Policy
 from pipeline.grader.judging.results import Results
-from pipeline.grader.judging.scored import Selected
-from pipeline.grader.judging.summary import GradedStudent
+from pipeline.grader.judging.scoring.summary import GradedStudent
+from pipeline.grader.judging.selection.ranking import Selected
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.submissions.cohort import Cohort
 

@@ -15,8 +15,8 @@ from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.discovery.test_set import TestSet
 from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.exercises.fitting import NameMatch, fits_of
-from pipeline.grader.judging.evidence import sources_of
-from pipeline.grader.judging.revealed import EarlierProgram
+from pipeline.grader.judging.insight_results import EarlierProgram
+from pipeline.grader.judging.scoring.excerpts import sources_of
 from pipeline.grader.submissions.classification import Kind, classify
 from pipeline.grader.submissions.cohort import Cohort
 from pipeline.grader.submissions.intake import class_in, exercise_names, read_submissions, work_at

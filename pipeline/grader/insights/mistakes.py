@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from pipeline.compare.verdicts import Verdict
 from pipeline.grader.insights.authors import named, one_for_each_author
-from pipeline.grader.judging.results import Crash, SubmissionResult, SuiteSummary, TestResult
-from pipeline.grader.judging.revealed import DoubtfulKey, Mistake
+from pipeline.grader.judging.insight_results import DoubtfulKey, Mistake
+from pipeline.grader.judging.results import Crash, ExerciseSummary, SubmissionResult, TestResult
 from pipeline.grader.sandbox.compiler_output import first_error_in
 from pipeline.messages.display import printable, shortened
 
@@ -34,7 +34,7 @@ class _ExampleRank(NamedTuple):
     input_size: float
 
 
-def mistakes_in(suite: SuiteSummary, submissions: list[SubmissionResult]) -> Iterator[Mistake]:
+def mistakes_in(suite: ExerciseSummary, submissions: list[SubmissionResult]) -> Iterator[Mistake]:
     """Yield each way of failing that two or more authors share."""
     for members in failing_alike(submissions):
         if len(one_for_each_author(members)) >= _FEWEST:
@@ -51,7 +51,7 @@ def failing_alike(submissions: Iterable[SubmissionResult]) -> list[list[Submissi
     return list(alike.values())
 
 
-def mistake_of(members: list[SubmissionResult], suite: SuiteSummary) -> Mistake:
+def mistake_of(members: list[SubmissionResult], suite: ExerciseSummary) -> Mistake:
     tests = [each.name for each in _failed_in(members[0])]
     return Mistake(
         **named(suite.problem, members),
@@ -62,7 +62,7 @@ def mistake_of(members: list[SubmissionResult], suite: SuiteSummary) -> Mistake:
 
 
 def doubtful_keys(
-    suite: SuiteSummary, submissions: list[SubmissionResult]
+    suite: ExerciseSummary, submissions: list[SubmissionResult]
 ) -> Iterator[DoubtfulKey]:
     """Yield the tests on which over half of the class prints the same rejected, nonblank output."""
     voters = one_for_each_author(each for each in submissions if each.was_tried)
@@ -100,7 +100,7 @@ def _failure(test: TestResult) -> _Failure:
     return _Failure(test.name, test.verdict, test.output_digest or message, test.kind_of_crash)
 
 
-def _example_rank(test: str, suite: SuiteSummary) -> _ExampleRank:
+def _example_rank(test: str, suite: ExerciseSummary) -> _ExampleRank:
     """Return a sort key for an example to show in class: visible tests first, then small ones."""
     data = suite.data.get(test)
     return _ExampleRank(test in suite.hidden, data.input.size if data else inf)

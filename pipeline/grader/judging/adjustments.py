@@ -80,12 +80,12 @@ Adjustments = Mapping[str | None, Adjustment]
 """One student's adjustments, by the exercise's name. The key None stands for the whole grade."""
 
 
-class Person(NamedTuple):
+class StudentName(NamedTuple):
     name: str
     id: str | None
 
 
-class Place(NamedTuple):
+class GradeKey(NamedTuple):
     """The grade that an adjustment is for."""
 
     student: int  # the index in the class
@@ -99,7 +99,7 @@ class Roll:
     """
 
     def __init__(
-        self, people: Sequence[Person], exercises: Mapping[str | None, Sequence[str]]
+        self, people: Sequence[StudentName], exercises: Mapping[str | None, Sequence[str]]
     ) -> None:
         self._people, self._exercises = people, exercises
         self._exactly: dict[str, set[int]] = defaultdict(set)
@@ -110,12 +110,12 @@ class Roll:
             self._exactly[" ".join(name.split())].add(at)
             self._loosely[id].add(at)
 
-    def assigned(self, adjustments: Sequence[Adjustment]) -> dict[Place, list[Adjustment]]:
+    def assigned(self, adjustments: Sequence[Adjustment]) -> dict[GradeKey, list[Adjustment]]:
         """Return the adjustments of each grade: one, or one for each version of the work.
 
         Raise `UsageError` if two disagree.
         """
-        placed: dict[Place, list[Adjustment]] = defaultdict(list)
+        placed: dict[GradeKey, list[Adjustment]] = defaultdict(list)
         for each in adjustments:
             if place := self.place_of(each):
                 own = placed[place]
@@ -135,13 +135,13 @@ class Roll:
             for at in range(len(self._people))
         ]
 
-    def place_of(self, adjustment: Adjustment) -> Place | None:
+    def place_of(self, adjustment: Adjustment) -> GradeKey | None:
         """Return the grade that an adjustment is for. One that fits none is a `UsageError`.
 
         For a mark, or one that was remembered, return None: its student may only be missing today.
         """
         try:
-            return Place(self._student_of(adjustment), self._exercise_of(adjustment))
+            return GradeKey(self._student_of(adjustment), self._exercise_of(adjustment))
         except UsageError:
             if adjustment.where and not adjustment.is_mark:
                 raise

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 from pipeline.compare.options import Vocabulary
 from pipeline.grader.digests import digest_of_values
 from pipeline.grader.judging.evaluations import Evaluation, EvaluationJob
-from pipeline.grader.judging.rulings import NOT_AS_EXPECTED
+from pipeline.grader.judging.running.broken_rules import NOT_AS_EXPECTED
 from pipeline.grader.sandbox.versions import version_of
 from pipeline.messages.notes import KEEP_TEXTS
 from pipeline.problems.loading import file_of

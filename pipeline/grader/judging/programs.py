@@ -9,12 +9,12 @@ from pipeline.errors import PipelineError, is_shortage
 from pipeline.grader.checking.validator import OutputValidator
 from pipeline.grader.exercises.programs import started_checker
 from pipeline.grader.judging.evaluations import Evaluation, EvaluationJob, all_fail
-from pipeline.grader.judging.forms import best_evaluation
-from pipeline.grader.judging.parts import joined_evaluation, parts_of
 from pipeline.grader.judging.results import judge_error
-from pipeline.grader.judging.rulings import with_rules
-from pipeline.grader.judging.scores import passed
-from pipeline.grader.judging.trying import Trier
+from pipeline.grader.judging.running.attempts import Trier
+from pipeline.grader.judging.running.broken_rules import with_rules
+from pipeline.grader.judging.running.corrections import best_evaluation
+from pipeline.grader.judging.running.harness_parts import joined_evaluation, parts_of
+from pipeline.grader.judging.scoring.submission_scores import passed
 from pipeline.grader.programs.sources import SourceFile
 from pipeline.grader.sandbox.bubblewrap import NoSandbox
 from pipeline.grader.sandbox.building import require_sandbox, self_test

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, Self
 from pydantic import Field, model_validator
 
 from pipeline.compare.verdicts import Excerpt, FailureKind, SourceLine, Verdict
-from pipeline.grader.judging.revealed import (
+from pipeline.grader.judging.insight_results import (
     Decision,
     DoubtfulKey,
     Mistake,
@@ -302,7 +302,7 @@ class InvalidTest(Stored):
     diagnostics: list[Diagnostic]
 
 
-class Start(Stored):
+class FileStart(Stored):
     """The first part of a file."""
 
     text: str
@@ -312,14 +312,14 @@ class Start(Stored):
 
 class TestData(Stored):
     kind: Literal["input", "code", "unit"] = "input"  # for the last two, `input` is the test's code
-    input: Start
-    key: Start
+    input: FileStart
+    key: FileStart
     whole_input: str | None = None  # where `input` is only its start, and a student is to get it
     arguments: list[str] = []
-    files: dict[str, Start] = {}  # that the program is given for this test
+    files: dict[str, FileStart] = {}  # that the program is given for this test
 
 
-class SuiteSummary(Stored):
+class ExerciseSummary(Stored):
     """What the results say about one exercise and its tests."""
 
     problem: str | None
@@ -371,7 +371,7 @@ class Results(Stored):
     changes: list[Change] = []
     layouts: list[Worded] = []  # the platforms, or other ways, in which the class was laid out
     limits: list[TimeAndMemory] = []
-    problems: list[SuiteSummary]
+    problems: list[ExerciseSummary]
     unpaired: list[str] = []
     skipped: list[Worded] = []  # files that were not used, each with the reason
     inferences: list[Remark] = []  # what the teacher did not say, and was worked out

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from pipeline.archives.tree import Tree
 from pipeline.grader.programs.candidate import Candidate, is_test
-from pipeline.grader.programs.data import data_of
+from pipeline.grader.programs.data_files import data_of
 from pipeline.grader.programs.layout import laid_out, places_of
 from pipeline.grader.programs.linking import Linker, closeness
 from pipeline.grader.programs.sources import SourceFile, sources_in

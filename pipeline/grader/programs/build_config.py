@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pipeline.grader.programs.drivers import overlaid
-from pipeline.grader.programs.drivers.given import STUDENT, Given
 from pipeline.grader.programs.drivers.harness import Harness
 from pipeline.grader.programs.drivers.java import with_the_class_wanted
+from pipeline.grader.programs.drivers.teacher_sources import STUDENT, TeacherSources
 from pipeline.grader.programs.harnesses import harnessed, with_stubs
 from pipeline.grader.programs.stand_ins import Overlap
 from pipeline.grader.sandbox.building import BuildFailed, Executable, build
@@ -24,10 +24,10 @@ _WARNING = re.compile(r"-W[\w-]+")  # not -Wl,… for the linker
 
 
 @dataclass(frozen=True)
-class Included:
+class TeacherFiles:
     """The teacher's files that are added to a program."""
 
-    given: Given = field(default_factory=Given)
+    given: TeacherSources = field(default_factory=TeacherSources)
     data: str | None = None  # the folder that holds their copy, relative to `suites` in `built`
 
 
@@ -35,7 +35,9 @@ class Included:
 class BuildConfig:
     """The teacher's files, compiler flags and sandbox settings for one exercise's builds."""
 
-    included: Mapping[str, Included] = field(default_factory=dict)  # by language; "" for any other
+    included: Mapping[str, TeacherFiles] = field(
+        default_factory=dict
+    )  # by language; "" for any other
     flags: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by language
     is_sandboxed: bool = True
     build_seconds: float = 0
@@ -46,18 +48,18 @@ class BuildConfig:
 
     @property
     def harness(self) -> Harness | None:
-        return self.included.get("", Included()).given.harness
+        return self.included.get("", TeacherFiles()).given.harness
 
     def with_harness(self, harness: Harness | None) -> "BuildConfig":
         """Return how programs are built for these tests that call them, or for none."""
         included = {
             language: replace(each, given=replace(each.given, harness=harness))
-            for language, each in {"": Included(), **self.included}.items()
+            for language, each in {"": TeacherFiles(), **self.included}.items()
         }
         return replace(self, included=included)
 
-    def included_for(self, language: Language) -> Included:
-        return self.included.get(language.name) or self.included.get("", Included())
+    def included_for(self, language: Language) -> TeacherFiles:
+        return self.included.get(language.name) or self.included.get("", TeacherFiles())
 
     def overlap_with(self, program: Program) -> Overlap:
         return Overlap(program, self.included_for(program.language).given)
@@ -110,7 +112,9 @@ class BuildConfig:
             yield built
 
 
-def _mended(program: Program, given: Given, failure: BuildFailed, builds_left: int) -> Program:
+def _mended(
+    program: Program, given: TeacherSources, failure: BuildFailed, builds_left: int
+) -> Program:
     """Return the program to build next, or raise the failure less what it says of the tests."""
     renamed = with_the_class_wanted(program, given, failure.output)
     mended = renamed or with_stubs(program, failure.output)

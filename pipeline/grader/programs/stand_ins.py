@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from pipeline.grader.programs.drivers.given import Given
+from pipeline.grader.programs.drivers.teacher_sources import TeacherSources
 from pipeline.grader.programs.sources import SourceFile
 from pipeline.grader.sandbox.program import Program
 
@@ -15,7 +15,7 @@ class Overlap:
     """Compares a student's program with the teacher's sources, by file names and definitions."""
 
     program: Program
-    given: Given
+    given: TeacherSources
 
     @cached_property
     def stand_ins(self) -> list[str]:

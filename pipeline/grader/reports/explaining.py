@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from pipeline.compare.verdicts import Excerpt, FailureKind, SourceLine
 from pipeline.grader.judging.results import (
-    Start,
+    ExerciseSummary,
+    FileStart,
     SubmissionResult,
-    SuiteSummary,
     TestData,
     TestResult,
 )
@@ -39,7 +39,7 @@ class Explainer:
     """Produces the blocks that explain one submission to one exercise."""
 
     submission: SubmissionResult
-    suite: SuiteSummary
+    suite: ExerciseSummary
 
     def facts(self) -> Iterator[Block]:
         """Yield what was graded, and what holds for every test."""
@@ -87,7 +87,7 @@ class Explainer:
         if example is None or example.result is None:
             return None
         given, answer = (
-            Start(text=each, size=len(each.encode()), is_whole=True)
+            FileStart(text=each, size=len(each.encode()), is_whole=True)
             for each in (example.input, example.expected)
         )
         return ShownFailure(example.result, TestData(input=given, key=answer))

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from pipeline.grader.judging.results import Results, SubmissionResult, SuiteSummary
-from pipeline.grader.judging.rulings import NOT_AS_EXPECTED
-from pipeline.grader.judging.scored import Reason
+from pipeline.grader.judging.results import ExerciseSummary, Results, SubmissionResult
+from pipeline.grader.judging.running.broken_rules import NOT_AS_EXPECTED
+from pipeline.grader.judging.selection.ranking import Reason
 from pipeline.grader.reports.phrases import (
     UNUSED,
     changes_to,
@@ -288,6 +288,6 @@ def _wrong_answers(results: Results, accepts_either: bool) -> list[str]:
     ]
 
 
-def _about(results: Results, suite: SuiteSummary, *parts: object) -> str:
+def _about(results: Results, suite: ExerciseSummary, *parts: object) -> str:
     """Join the parts into a line, which starts with the exercise if there are several."""
     return joined(": ", suite.problem if len(results.problems) > 1 else None, *parts)

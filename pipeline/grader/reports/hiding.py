@@ -4,15 +4,15 @@ Of a hidden test they see only the name and the verdict, and they are not told w
 Nor do they see the earlier work that the class was compared with.
 """
 
+from pipeline.grader.judging.insight_results import SimilarPair
 from pipeline.grader.judging.results import (
+    ExerciseSummary,
     InvalidTest,
     Results,
     SubmissionResult,
-    SuiteSummary,
     TestResult,
     outcome,
 )
-from pipeline.grader.judging.revealed import SimilarPair
 from pipeline.grader.reports.explaining import Explainer
 from pipeline.messages.notes import note
 from pipeline.reading.diagnostics import error
@@ -83,7 +83,7 @@ def _test(test: TestResult, submission: SubmissionResult) -> TestResult:
     return outcome(test.name, test.verdict, said, **kept)
 
 
-def _suite(suite: SuiteSummary) -> SuiteSummary:
+def _suite(suite: ExerciseSummary) -> ExerciseSummary:
     unsaid = [error(_HIDDEN.id, str(_HIDDEN))]
     invalid = [
         InvalidTest(name=t.name, diagnostics=unsaid) if t.name in suite.hidden else t

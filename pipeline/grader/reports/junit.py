@@ -6,7 +6,7 @@ A rule that was broken, at a cost, is a failed testcase too.
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from pipeline.grader.judging.results import Results
-from pipeline.grader.judging.scores import passed
+from pipeline.grader.judging.scoring.submission_scores import passed
 from pipeline.grader.reports.phrases import said_of
 from pipeline.grader.reports.standings import standings_of
 from pipeline.messages.display import printable_lines

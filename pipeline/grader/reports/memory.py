@@ -12,9 +12,9 @@ from pydantic_core import to_json
 from pipeline.archives.folders import STATE
 from pipeline.errors import UsageError
 from pipeline.grader.judging.adjustments import Adjustment
-from pipeline.grader.judging.outdated import adjusted_work_after
+from pipeline.grader.judging.insight_results import Decision
 from pipeline.grader.judging.results import AdjustedWork, Results
-from pipeline.grader.judging.revealed import Decision
+from pipeline.grader.judging.revising.outdated import adjusted_work_after
 from pipeline.grader.judging.stored import Stored
 from pipeline.grader.reports.folder import GRADES, replace_file
 from pipeline.grader.reports.marks import replace_durably

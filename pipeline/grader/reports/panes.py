@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pipeline.grader.judging.results import Start, TestData, TestResult
+from pipeline.grader.judging.results import FileStart, TestData, TestResult
 from pipeline.grader.reports.blocks import Block, listing, output_pane, pane
 from pipeline.messages.display import byte_size, printable_lines
 from pipeline.messages.text import Text
@@ -38,14 +38,14 @@ def _printable(text: str) -> str:
     return text.with_strings(printable_lines) if isinstance(text, Text) else printable_lines(text)
 
 
-def start_pane(title: Text, start: Start) -> Block:
+def start_pane(title: Text, start: FileStart) -> Block:
     if start.is_whole:
         return pane(title, start.text)
     title = Text("{title} (the start of {size})", title=title, size=byte_size(start.size))
     return pane(title, first_lines(start))
 
 
-def first_lines(start: Start) -> str:
+def first_lines(start: FileStart) -> str:
     lines = start.text.splitlines(keepends=True)
     shown = "".join(lines[:_LINES_OF_A_START])
     return shown if start.is_whole and len(lines) <= _LINES_OF_A_START else shown[:800] + "…"

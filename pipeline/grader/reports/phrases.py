@@ -7,15 +7,15 @@ from statistics import fmean
 from pipeline.compare.verdicts import FailureKind, Verdict
 from pipeline.grader.judging.results import (
     BrokenRule,
+    ExerciseSummary,
     Results,
     StudentResult,
     SubmissionResult,
-    SuiteSummary,
     TestResult,
     penalty_of,
 )
 from pipeline.grader.judging.scales import Scale, half_up
-from pipeline.grader.judging.scores import passed
+from pipeline.grader.judging.scoring.submission_scores import passed
 from pipeline.grader.reports.standings import Standing
 from pipeline.messages.text import Text, all_of, joined, plural
 
@@ -51,7 +51,7 @@ def name_of(problem: str | None) -> str:
     return problem or Text("exercise")
 
 
-def heading_of(suite: SuiteSummary) -> str:
+def heading_of(suite: ExerciseSummary) -> str:
     name = name_of(joined(": ", suite.problem, suite.title))
     if suite.weight == 1:
         return name
@@ -148,7 +148,7 @@ def said_of(test: TestResult) -> Text:
     return joined("; ", said, test.memory_error, share, test.hint)
 
 
-def remark_on(submission: SubmissionResult, suite: SuiteSummary) -> Text:
+def remark_on(submission: SubmissionResult, suite: ExerciseSummary) -> Text:
     """Return a remark on the whole submission, followed by its first failure."""
     if declared := submission.declared:
         if declared.unmet is None:
@@ -162,12 +162,12 @@ def remark_on(submission: SubmissionResult, suite: SuiteSummary) -> Text:
     return joined("; ", *parts)
 
 
-def titled(test: TestResult, suite: SuiteSummary) -> Text:
+def titled(test: TestResult, suite: ExerciseSummary) -> Text:
     """Return a test's title, such as "Test 3"."""
     return Text("Test {name}", name=suite.titles[test.name])
 
 
-def short_title(test: str, suite: SuiteSummary) -> str:
+def short_title(test: str, suite: ExerciseSummary) -> str:
     """Return a test's name for a chart: less the file and the class that all the tests share."""
     return test.removeprefix(suite.shared_prefix) if suite.shared_prefix else suite.titles[test]
 

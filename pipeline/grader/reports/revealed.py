@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from pipeline.grader.exercises.suggested import is_by_majority
-from pipeline.grader.judging.results import Results, SuiteSummary
-from pipeline.grader.judging.revealed import (
+from pipeline.grader.judging.insight_results import (
     DoubtfulKey,
     EarlierProgram,
     Mistake,
@@ -18,6 +17,7 @@ from pipeline.grader.judging.revealed import (
     SuggestedTest,
     TraitKind,
 )
+from pipeline.grader.judging.results import ExerciseSummary, Results
 from pipeline.grader.reports.explaining import MADE_FROM_TESTS
 from pipeline.grader.reports.standings import Standing
 from pipeline.grader.reports.suggested import folder_for
@@ -109,7 +109,7 @@ class Revealed:
         students = (each.student for each in self.standings)
         return {(each.name, each.student_id): at for at, each in enumerate(students)}
 
-    def _suite_of(self, found: OfStudents) -> SuiteSummary:
+    def _suite_of(self, found: OfStudents) -> ExerciseSummary:
         return next(each for each in self.results.problems if each.problem == found.problem)
 
     def _labels(self, found: OfStudents) -> Text:
@@ -122,7 +122,7 @@ class Revealed:
         return joined(": ", found.problem if len(self.results.problems) > 1 else None, *parts)
 
 
-def doubt_in(doubt: DoubtfulKey, suite: SuiteSummary) -> Text:
+def doubt_in(doubt: DoubtfulKey, suite: ExerciseSummary) -> Text:
     """Describe a test whose answer most of the class disagrees with."""
     return Text(
         "on test {test}, {agreeing} of the {total} programs that ran print the same output,"
@@ -133,7 +133,7 @@ def doubt_in(doubt: DoubtfulKey, suite: SuiteSummary) -> Text:
     )
 
 
-def mistake_in(mistake: Mistake, suite: SuiteSummary) -> Text:
+def mistake_in(mistake: Mistake, suite: ExerciseSummary) -> Text:
     """Describe a mistake that several students share."""
     if error := mistake.compiler_error:
         return Text(

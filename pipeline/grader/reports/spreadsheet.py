@@ -5,7 +5,7 @@ import io
 from typing import NamedTuple
 
 from pipeline.grader.judging.results import Results
-from pipeline.grader.judging.scores import passed
+from pipeline.grader.judging.scoring.submission_scores import passed
 from pipeline.grader.reports.phrases import changes_to, name_of, remark_on, reviews_of
 from pipeline.grader.reports.standings import Standing, standings_of
 from pipeline.messages.text import Text, joined, plural

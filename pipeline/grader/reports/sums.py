@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from pipeline.grader.judging.changes import Record
-from pipeline.grader.judging.grades import Sum, Term, sum_of
 from pipeline.grader.judging.results import Adjusted, Results, SubmissionResult, penalty_of
 from pipeline.grader.judging.scales import Scale, half_up
+from pipeline.grader.judging.scoring.student_grades import GradeSum, GradeTerm, sum_of
+from pipeline.grader.judging.student_records import StudentRecord
 from pipeline.grader.reports.phrases import grade_out_of, name_of
 from pipeline.grader.reports.standings import Standing
 from pipeline.messages.text import Text, joined, plural
@@ -18,9 +18,9 @@ class Line(NamedTuple):
     steps: str
 
 
-def _sum_for(standing: Standing, results: Results) -> Sum:
+def _sum_for(standing: Standing, results: Results) -> GradeSum:
     own = {each.problem: each for each in standing.submissions}
-    return sum_of(Record(standing.student, own), results.weights, results.late)
+    return sum_of(StudentRecord(standing.student, own), results.weights, results.late)
 
 
 def lines_of(standing: Standing, results: Results) -> list[Line]:
@@ -46,7 +46,7 @@ def lines_of(standing: Standing, results: Results) -> list[Line]:
     ]
 
 
-def _tested(result: SubmissionResult, term: Term) -> list[Text]:
+def _tested(result: SubmissionResult, term: GradeTerm) -> list[Text]:
     points = result.points
     if term.computed is None or points is None:
         return [] if term.given is not None else [Text("no score yet")]
@@ -73,7 +73,7 @@ def _tested(result: SubmissionResult, term: Term) -> list[Text]:
     return steps
 
 
-def _changed(term: Term, adjusted: Adjusted | None, scale: Scale) -> list[Text]:
+def _changed(term: GradeTerm, adjusted: Adjusted | None, scale: Scale) -> list[Text]:
     """Return the steps by which the teacher and lateness change a score."""
     steps, mend = [], adjusted.mend if adjusted else None
     if (
@@ -93,7 +93,7 @@ def _changed(term: Term, adjusted: Adjusted | None, scale: Scale) -> list[Text]:
     return steps
 
 
-def _mean(terms: list[Term], mean: float) -> Text:
+def _mean(terms: list[GradeTerm], mean: float) -> Text:
     is_weighted = any(each.weight != 1 for each in terms)
     counted = [each for each in terms if each.weight]
     products = (
@@ -108,7 +108,7 @@ def _mean(terms: list[Term], mean: float) -> Text:
     return joined("", "(", joined(" + ", *products), ") / ", total, " = ", half_up(mean))
 
 
-def _grade(whole: Term, scale: Scale) -> Text:
+def _grade(whole: GradeTerm, scale: Scale) -> Text:
     if whole.score is None:
         return Text("not given yet")
     score, grade = half_up(whole.score), grade_out_of(scale, scale.grade_for(whole.score))

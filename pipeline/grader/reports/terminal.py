@@ -10,7 +10,7 @@ from textwrap import shorten
 
 from pipeline.grader.judging.results import Results, SubmissionResult
 from pipeline.grader.judging.scales import Scale
-from pipeline.grader.judging.scores import passed
+from pipeline.grader.judging.scoring.submission_scores import passed
 from pipeline.grader.reports import phrases
 from pipeline.grader.reports.findings import Finding, findings
 from pipeline.grader.reports.hiding import for_students

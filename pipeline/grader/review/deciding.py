@@ -6,8 +6,8 @@ from typing import Any, Literal, NamedTuple
 from pydantic import BaseModel
 
 from pipeline.errors import UsageError
+from pipeline.grader.judging.insight_results import Decision, SuggestedTest
 from pipeline.grader.judging.results import Results
-from pipeline.grader.judging.revealed import Decision, SuggestedTest
 from pipeline.grader.reports.blocks import Block, aside, pane
 from pipeline.grader.reports.marks import marking
 from pipeline.grader.reports.memory import remember_decisions

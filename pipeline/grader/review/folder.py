@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pipeline.errors import UsageError
-from pipeline.grader.judging.adjusting import Layers, roll_of, with_adjustments
-from pipeline.grader.judging.adjustments import Adjustment, Place, Roll
-from pipeline.grader.judging.changes import Record, Records
-from pipeline.grader.judging.decisions import with_decisions
-from pipeline.grader.judging.outdated import is_outdated
+from pipeline.grader.judging.adjustments import Adjustment, GradeKey, Roll
 from pipeline.grader.judging.results import AdjustedWork, Results
+from pipeline.grader.judging.revising.adjusting import Layers, roll_of, with_adjustments
+from pipeline.grader.judging.revising.outdated import is_outdated
+from pipeline.grader.judging.revising.suggested_tests import with_decisions
+from pipeline.grader.judging.student_records import StudentRecord, StudentRecords
 from pipeline.grader.reports.kept import KEPT, KeptGrading, kept_in
 from pipeline.grader.reports.marks import marks_in
 from pipeline.grader.reports.memory import remembered_decisions, remembered_work
@@ -26,7 +26,7 @@ class Grading(NamedTuple):
     kept: KeptGrading
     known: Sequence[AdjustedWork]
     roll: Roll
-    records: list[Record]  # of each student, before any adjustment
+    records: list[StudentRecord]  # of each student, before any adjustment
 
 
 def grading_in(folder: Path) -> Grading:
@@ -41,7 +41,7 @@ def _grading(folder: Path, id: str) -> Grading:
     kept = kept_in(folder)
     if kept.computed.is_audit:
         raise UsageError(Text("{folder} holds an audit, which has no one to mark", folder=folder))
-    records = list(Records(kept.computed).all.values())
+    records = list(StudentRecords(kept.computed).all.values())
     return Grading(id, kept, remembered_work(folder, None), roll_of(kept.computed), records)
 
 
@@ -72,7 +72,7 @@ class MarkedFolder:
         ]
         return narrowed
 
-    def seen(self) -> set[Place]:
+    def seen(self) -> set[GradeKey]:
         """Return each grade that anyone has given or let stand, on the work as it now is."""
         return {
             place
@@ -82,6 +82,6 @@ class MarkedFolder:
             if each.is_a_decision and not self.is_outdated(each, place)
         }
 
-    def is_outdated(self, adjustment: Adjustment, place: Place) -> bool:
+    def is_outdated(self, adjustment: Adjustment, place: GradeKey) -> bool:
         record = self.grading.records[place.student]
         return is_outdated(adjustment, place.problem, record, self.grading.known)

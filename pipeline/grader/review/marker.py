@@ -7,9 +7,9 @@ from pydantic import BaseModel, Field
 
 from pipeline.errors import UsageError
 from pipeline.grader.digests import digest_of_values
-from pipeline.grader.judging.adjustments import Adjustment, Place
-from pipeline.grader.judging.outdated import work_in
+from pipeline.grader.judging.adjustments import Adjustment, GradeKey
 from pipeline.grader.judging.results import LineComment, Mend
+from pipeline.grader.judging.revising.outdated import work_in
 from pipeline.grader.reports.adjustment_files import is_of_marks, read_adjustments, written_grade
 from pipeline.grader.reports.marks import marking, marks_file, marks_files, save_marks
 from pipeline.grader.review.folder import MarkedFolder
@@ -43,8 +43,8 @@ class Change(BaseModel):
     mark: Mark | None  # None takes the mark away
 
     @property
-    def place(self) -> Place:
-        return Place(self.student, self.problem or None)
+    def place(self) -> GradeKey:
+        return GradeKey(self.student, self.problem or None)
 
 
 class Marker:
@@ -60,7 +60,7 @@ class Marker:
     def is_teacher(self) -> bool:
         return self._assistant is None
 
-    def marks(self, folder: MarkedFolder) -> dict[Place, Adjustment]:
+    def marks(self, folder: MarkedFolder) -> dict[GradeKey, Adjustment]:
         return _placed(self._rows(folder), folder)
 
     def save(self, grading: str, changes: Sequence[Change]) -> None:
@@ -83,7 +83,7 @@ class Marker:
     def _rows(self, folder: MarkedFolder) -> list[Adjustment]:
         return read_adjustments(self.file, folder.scale) if self.file.exists() else []
 
-    def _graded_by_others(self, folder: MarkedFolder) -> dict[Place, Adjustment]:
+    def _graded_by_others(self, folder: MarkedFolder) -> dict[GradeKey, Adjustment]:
         """Return the grades that an assistant may not contradict. The teacher may change any."""
         files = [each for each in marks_files(self._folder) if each != self.file]
         return {
@@ -114,11 +114,11 @@ def version_of(mark: Adjustment | None) -> str:
     return digest_of_values(repr(said))[:16]
 
 
-def _placed(rows: Sequence[Adjustment], folder: MarkedFolder) -> dict[Place, Adjustment]:
+def _placed(rows: Sequence[Adjustment], folder: MarkedFolder) -> dict[GradeKey, Adjustment]:
     return {place: own[-1] for place, own in folder.grading.roll.assigned(rows).items()}
 
 
-def _order_of(place: Place) -> tuple[int, str]:
+def _order_of(place: GradeKey) -> tuple[int, str]:
     return place.student, place.problem or ""
 
 
@@ -144,7 +144,7 @@ def _check_free(mark: Adjustment, other: Adjustment | None) -> None:
         raise UsageError(said)
 
 
-def _adjustment(mark: Mark, place: Place, folder: MarkedFolder) -> Adjustment:
+def _adjustment(mark: Mark, place: GradeKey, folder: MarkedFolder) -> Adjustment:
     grade, mend = mark.grade.strip(), mark.mend
     try:
         score = folder.scale.score_for(grade) if grade else None
@@ -170,7 +170,7 @@ def _adjustment(mark: Mark, place: Place, folder: MarkedFolder) -> Adjustment:
     )
 
 
-def _as_mark(row: Adjustment, place: Place, folder: MarkedFolder) -> Adjustment:
+def _as_mark(row: Adjustment, place: GradeKey, folder: MarkedFolder) -> Adjustment:
     """Return a mark with its student's id and, if it is new, with the work that it is on.
 
     A grade for a file of another exercise rests on that one's work too.

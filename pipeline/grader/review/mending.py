@@ -15,10 +15,11 @@ from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.discovery.choosing import choose_exercises
 from pipeline.grader.exercises.discovery.opening import open_tests
 from pipeline.grader.exercises.exercise import Assignment, Exercise
-from pipeline.grader.judging.decisions import accepted_in
 from pipeline.grader.judging.executors import LocalExecutor
-from pipeline.grader.judging.grades import Policy, unrounded_score
-from pipeline.grader.judging.results import Mend, SubmissionResult, SuiteSummary
+from pipeline.grader.judging.policy import Policy
+from pipeline.grader.judging.results import ExerciseSummary, Mend, SubmissionResult
+from pipeline.grader.judging.revising.suggested_tests import accepted_in
+from pipeline.grader.judging.scoring.student_grades import unrounded_score
 from pipeline.grader.reports.folder import report_paths
 from pipeline.grader.reports.handed_in import content_of
 from pipeline.grader.reports.phrases import name_of
@@ -46,7 +47,7 @@ class RunRequest(BaseModel):
 
 class Outcome(NamedTuple):
     result: SubmissionResult
-    suite: SuiteSummary
+    suite: ExerciseSummary
     mend: Mend | None  # None if it has no score
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from pipeline.grader.insights.mistakes import failing_alike, mistake_of
-from pipeline.grader.judging.results import Results, SubmissionResult, SuiteSummary
+from pipeline.grader.judging.results import ExerciseSummary, Results, SubmissionResult
 from pipeline.grader.reports.phrases import VERDICTS, said_of, tally_of
 from pipeline.messages.text import Text, joined
 
@@ -70,7 +70,7 @@ def _outdated(adjusted: Results) -> Iterator[Item]:
 
 
 def _faults(
-    exercise: int, own: dict[int, SubmissionResult], suite: SuiteSummary, doubtful: set[str]
+    exercise: int, own: dict[int, SubmissionResult], suite: ExerciseSummary, doubtful: set[str]
 ) -> Iterator[Item]:
     """Yield an item for all who break the same rules and fail alike, since one grade fits them."""
     places = {id(each): student for student, each in own.items()}
@@ -88,7 +88,7 @@ def _faults(
             yield Item("rule" if rules else "failure", exercise, students, title)
 
 
-def _title(members: list[SubmissionResult], suite: SuiteSummary) -> Text:
+def _title(members: list[SubmissionResult], suite: ExerciseSummary) -> Text:
     mistake = mistake_of(members, suite)
     if mistake.compiler_error:
         return joined(": ", VERDICTS["CE"], mistake.compiler_error)

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from typing import Any
 
-from pipeline.grader.judging.adjustments import Place
-from pipeline.grader.judging.results import SuiteSummary
+from pipeline.grader.judging.adjustments import GradeKey
+from pipeline.grader.judging.results import ExerciseSummary
 from pipeline.grader.reports.blocks import Block, aside, heading, line
 from pipeline.grader.reports.comments import mend_blocks
 from pipeline.grader.reports.explaining import Explainer
@@ -51,7 +51,7 @@ def state_of(
     """Return the grades and the marks of all the students, or of `only` some."""
     folder = folder if only is None else folder.only(only)
 
-    def is_wanted(place: Place) -> bool:
+    def is_wanted(place: GradeKey) -> bool:
         return only is None or place.student in only
 
     marks = {
@@ -71,7 +71,7 @@ def state_of(
     }
 
 
-def outcome_data(outcome: Outcome, graded_on: SuiteSummary, say: Translator) -> dict[str, Any]:
+def outcome_data(outcome: Outcome, graded_on: ExerciseSummary, say: Translator) -> dict[str, Any]:
     """Return a mended run's score, what was changed, and its smallest failure."""
     result, suite, mend = outcome
     explainer = Explainer(result, suite)
@@ -90,5 +90,5 @@ def outcome_data(outcome: Outcome, graded_on: SuiteSummary, say: Translator) -> 
     }
 
 
-def _key_of(place: Place) -> str:
+def _key_of(place: GradeKey) -> str:
     return f"{place.student}:{place.problem or ''}"

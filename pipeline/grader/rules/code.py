@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from pipeline.grader.programs.drivers.given import Given
+from pipeline.grader.programs.drivers.teacher_sources import TeacherSources
 from pipeline.grader.programs.editing import applied
 from pipeline.grader.programs.scripts import SCRIPTS, own_trials, removal_of, unused_by
 from pipeline.grader.rules.meanings import Meaning, Names
@@ -34,7 +34,7 @@ class Reference(NamedTuple):
 class Code:
     """The files of a program that its student wrote. The teacher's, `given`, are a library."""
 
-    def __init__(self, program: Program, given: Given) -> None:
+    def __init__(self, program: Program, given: TeacherSources) -> None:
         self.is_driven = given.driver_in(program.language) is not None
         self.wanted = _wanted_by(given) if self.is_driven else set(MAIN)  # by whatever starts it
         self.files = _own_files(program, given, self.is_driven, self.wanted)
@@ -103,7 +103,7 @@ class Code:
 
 
 def _own_files(
-    program: Program, given: Given, is_driven: bool, wanted: set[str]
+    program: Program, given: TeacherSources, is_driven: bool, wanted: set[str]
 ) -> dict[str, Outline]:
     """Return the student's sources, the entry first. Under a driver, a script loses its trials."""
     language = program.language
@@ -130,7 +130,7 @@ def _without(statements: list[Node], script: Outline, language: Language) -> Out
     return language.outline_of(applied(script.text, map(removal_of, statements)))
 
 
-def _wanted_by(given: Given) -> set[str]:
+def _wanted_by(given: TeacherSources) -> set[str]:
     """Return the names that the teacher's files may take from the student's, even by a string."""
     callers = given.harness.callers if given.harness else ()
     outlines = [each.outline for each in (*given.sources, *callers)]

@@ -19,10 +19,9 @@ from pipeline.grader.exercises.exercise import Assignment
 from pipeline.grader.exercises.fitting import named_by
 from pipeline.grader.judging.cache import Cache
 from pipeline.grader.judging.executors import ClusterExecutor, Executor, Observer
-from pipeline.grader.judging.grades import Policy
 from pipeline.grader.judging.packing import PackedJob
+from pipeline.grader.judging.policy import Policy, PolicyOptions
 from pipeline.grader.judging.results import Results, verdict_of
-from pipeline.grader.judging.terms import Terms
 from pipeline.grader.reports.hiding import for_students
 from pipeline.grader.reports.phrases import remark_on
 from pipeline.grader.reports.writing import write_own_reports, write_reports
@@ -134,7 +133,7 @@ class DropGrader:
         spec = choose_exercises(
             tests, None, cohort.voters() if cohort.students else None, context.catalog
         )
-        terms = Terms().over(spec)
+        terms = PolicyOptions().over(spec)
         context = replace(context, max_grade=terms.max_grade)
         warnings: list[str] = []
         executor = _executor(job, context, Observer(job.report_progress, warnings.append))

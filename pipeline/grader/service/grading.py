@@ -12,18 +12,18 @@ from pipeline.grader.exercises.preparation.answers import Purpose
 from pipeline.grader.exercises.preparation.prepare import prepare_all
 from pipeline.grader.exercises.spec import AssignmentSpec
 from pipeline.grader.insights.collecting import with_insights
-from pipeline.grader.judging.adjustments import Adjustment, Person, Roll
+from pipeline.grader.judging.adjustments import Adjustment, Roll, StudentName
 from pipeline.grader.judging.cache import Cache
+from pipeline.grader.judging.cohort_evaluation import Evaluations, evaluate_all
 from pipeline.grader.judging.controls import with_controls
-from pipeline.grader.judging.doubts import with_common_failure_doubted
-from pipeline.grader.judging.evaluating import Evaluations, evaluate_all
 from pipeline.grader.judging.executors import Executor, LocalExecutor
-from pipeline.grader.judging.grades import Policy
+from pipeline.grader.judging.policy import Policy
 from pipeline.grader.judging.results import Results
-from pipeline.grader.judging.scored import Selected
-from pipeline.grader.judging.selection import select
-from pipeline.grader.judging.summary import GradedStudent, results_of
-from pipeline.grader.judging.timing import with_time_limits
+from pipeline.grader.judging.scoring.summary import GradedStudent, results_of
+from pipeline.grader.judging.selection.doubts import with_common_failure_doubted
+from pipeline.grader.judging.selection.ranking import Selected
+from pipeline.grader.judging.selection.select import select
+from pipeline.grader.judging.time_limits import with_time_limits
 from pipeline.grader.sandbox.building import require_sandbox
 from pipeline.grader.submissions.audit import audited, solutions_to_audit
 from pipeline.grader.submissions.cohort import Cohort
@@ -39,7 +39,7 @@ def grade(assignment: Assignment, cohort: Cohort, policy: Policy, executor: Exec
     exercises, handouts = assignment.exercises, Handouts(assignment.exercises)
     students = list(map(handouts.set_aside, cohort.in_order()))
     extensions = extensions_of(
-        [Person(e.name, e.id) for e in students], exercises, policy.adjustments
+        [StudentName(e.name, e.id) for e in students], exercises, policy.adjustments
     )
     students = [
         with_allowances(student, policy.grace, extension)
@@ -67,7 +67,7 @@ def grade(assignment: Assignment, cohort: Cohort, policy: Policy, executor: Exec
 
 
 def extensions_of(
-    people: Sequence[Person], exercises: Sequence[Exercise], adjustments: Sequence[Adjustment]
+    people: Sequence[StudentName], exercises: Sequence[Exercise], adjustments: Sequence[Adjustment]
 ) -> list[datetime | None]:
     """Return each student's own deadline. A wrong adjustment is refused here, before any run."""
     roll = Roll(people, {each.name: each.names for each in exercises})

@@ -14,17 +14,16 @@ from pipeline.grader.exercises.discovery.opening import open_tests
 from pipeline.grader.exercises.discovery.test_set import TestSet
 from pipeline.grader.exercises.discovery.votes import Voters
 from pipeline.grader.exercises.exercise import Assignment
-from pipeline.grader.judging.adjusting import with_adjustments
-from pipeline.grader.judging.adjustments import Person
+from pipeline.grader.judging.adjustments import StudentName
 from pipeline.grader.judging.cache import Cache
-from pipeline.grader.judging.changes import with_changes
-from pipeline.grader.judging.decisions import accepted_in, with_decisions
 from pipeline.grader.judging.executors import ClusterExecutor, Executor, LocalExecutor, Observer
-from pipeline.grader.judging.grades import Policy
-from pipeline.grader.judging.outdated import adjusted_work_after
+from pipeline.grader.judging.policy import Policy, PolicyOptions
 from pipeline.grader.judging.results import Results
+from pipeline.grader.judging.revising.adjusting import with_adjustments
+from pipeline.grader.judging.revising.grade_changes import with_changes
+from pipeline.grader.judging.revising.outdated import adjusted_work_after
+from pipeline.grader.judging.revising.suggested_tests import accepted_in, with_decisions
 from pipeline.grader.judging.scales import Scale
-from pipeline.grader.judging.terms import Terms
 from pipeline.grader.reports.adjustment_files import read_adjustments
 from pipeline.grader.reports.folder import check_folder, report_paths
 from pipeline.grader.reports.handed_in import keep_files
@@ -173,7 +172,7 @@ class _Grading:
         maximum = self._gradebook.maximum if self._gradebook else None
         return Scale(maximum) if maximum else None
 
-    def _policy(self, terms: Terms) -> Policy:
+    def _policy(self, terms: PolicyOptions) -> Policy:
         request, policy, remarks = self._request, terms.policy(self._sheets_scale), []
         if self._worksheet and policy.scale != self._worksheet.scale:
             remarks.append(
@@ -206,7 +205,7 @@ class _Grading:
             similarity=request.similarity or bool(request.similarity_with),
         )
 
-    def _executor(self, terms: Terms, policy: Policy) -> Executor:
+    def _executor(self, terms: PolicyOptions, policy: Policy) -> Executor:
         context, out = self._context, self._request.out
         if (terms.max_grade or self._sheets_scale) and not policy.scale.steps:
             context = replace(context, max_grade=policy.scale.maximum)
@@ -269,6 +268,6 @@ class _Grading:
 def _with_allowances(history: "History", assignment: Assignment, policy: Policy) -> "History":
     """Return a lab's history under the grace and the extensions, which decide what was on time."""
     extending = [each._replace(where="") for each in policy.adjustments if each.deadline]
-    people = [Person(printable(name), None) for name in history.names]
+    people = [StudentName(printable(name), None) for name in history.names]
     own = zip(history.names, extensions_of(people, assignment.exercises, extending), strict=True)
     return history.under(policy.grace, {name: moment for name, moment in own if moment})

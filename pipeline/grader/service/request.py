@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from pipeline.errors import UsageError
-from pipeline.grader.judging.terms import Terms
+from pipeline.grader.judging.policy import PolicyOptions
 from pipeline.grader.reports.kept import kept_subject
 from pipeline.grader.reports.marks import marks_files
 from pipeline.grader.service.lab.lab import Lab
@@ -28,7 +28,7 @@ class Request:
     worksheet: Path | None
     lang: str
     overwrite_grades: bool
-    terms: Terms
+    terms: PolicyOptions
     adjust: Sequence[Path]
     lab: Lab | None  # where the class is what was dropped
     probe: bool

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.exercises.fitting import NameMatch, stem_of
 from pipeline.grader.programs.candidate import Candidate, is_test
-from pipeline.grader.programs.harnesses.runners import uses_a_runner
+from pipeline.grader.programs.harnesses.frameworks import uses_a_runner
 from pipeline.grader.programs.sources import plain_name
 from pipeline.grader.submissions.submission import Match
 from pipeline.grader.syntax.outline import CODE_KINDS, Kind, Outline

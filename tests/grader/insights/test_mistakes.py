@@ -6,7 +6,7 @@ from pipeline import grade
 from pipeline.compare.assessing import normalized_output
 from pipeline.compare.options import Comparison
 from pipeline.grader.insights.mistakes import mistakes_in
-from pipeline.grader.judging.results import SubmissionResult, SuiteSummary, outcome
+from pipeline.grader.judging.results import ExerciseSummary, SubmissionResult, outcome
 from pipeline.messages.notes import note
 from pipeline.reading.source import Source
 from tests.support.command import LOTERIA, LOTERIA_ANSWER, pipeline, write_tree
@@ -94,7 +94,7 @@ def test_a_key_is_doubted_whatever_the_students_labels(tmp_path):
 
 
 def test_with_no_output_to_compare_the_rulings_must_be_the_same():
-    suite = SuiteSummary(problem=None, is_generated=False, compare="lines", tests=["1"])
+    suite = ExerciseSummary(problem=None, is_generated=False, compare="lines", tests=["1"])
     said = {"ana": "too many guesses", "bia": "out of range", "caio": "too many guesses"}
     submissions = [
         SubmissionResult(
@@ -117,7 +117,7 @@ def test_a_built_in_solvers_key_is_not_doubted(tmp_path):
 
 
 def test_the_members_of_a_group_share_no_mistake_with_each_other():
-    suite = SuiteSummary(problem=None, is_generated=False, compare="lines", tests=["1"])
+    suite = ExerciseSummary(problem=None, is_generated=False, compare="lines", tests=["1"])
     failed = {"problem": None, "verdict": "WA", "score": 0, "tests": [outcome("1", "WA")]}
     pair = [SubmissionResult(name=name, group="A", **failed) for name in ("ana", "bia")]
     assert list(mistakes_in(suite, pair)) == []

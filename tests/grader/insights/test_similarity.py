@@ -10,8 +10,8 @@ from pipeline.grader.insights.similarity import compare
 from pipeline.grader.insights.similarity.features import runs_in
 from pipeline.grader.insights.similarity.normalizing import normalized
 from pipeline.grader.insights.similarity.tokens import lexed
+from pipeline.grader.judging.insight_results import EarlierProgram
 from pipeline.grader.judging.results import SubmissionResult
-from pipeline.grader.judging.revealed import EarlierProgram
 from pipeline.grader.syntax import outline_of
 from tests.problems.mistakes import FIGURINHAS, LOTERIA, TERRAFORMACAO
 from tests.support.grading import c_program

@@ -6,14 +6,16 @@ from pathlib import Path
 import pytest
 
 from pipeline import UsageError
-from pipeline.grader.judging.adjustments import Adjustment, Person, Roll
+from pipeline.grader.judging.adjustments import Adjustment, Roll, StudentName
 from pipeline.grader.judging.results import LineComment, Mend
 from pipeline.grader.judging.scales import Scale
 from pipeline.grader.reports.adjustment_files import marks_csv, read_adjustments
 from tests.support.command import write_tree
 from tests.support.grading import zipped
 
-STUDENTS = [Person(name, str(n)) for n, name in enumerate(["Ana Lima", "Bia", "João", "João"], 1)]
+STUDENTS = [
+    StudentName(name, str(n)) for n, name in enumerate(["Ana Lima", "Bia", "João", "João"], 1)
+]
 ROLL = Roll(STUDENTS, {"ex1": ["ex1"], "ex2": ["ex2", "primo"]})
 HEADER = "student,exercise,grade,comment\n"
 

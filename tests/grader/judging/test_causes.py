@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from pipeline.compare.verdicts import Excerpt
-from pipeline.grader.judging.causes.slips import Numbers, slip_in
 from pipeline.grader.judging.results import outcome
+from pipeline.grader.judging.running.causes.common_bugs import Numbers, slip_in
 from pipeline.grader.sandbox.languages import languages_here
 from pipeline.grader.sandbox.program import Program
 from tests.support.folders import by_name, graded

@@ -4,10 +4,11 @@ import pytest
 
 from pipeline.archives.tree import File, Tree
 from pipeline.grader.judging.adjustments import Adjustment
-from pipeline.grader.judging.changes import Record
-from pipeline.grader.judging.grades import Policy, is_settled, remarks_on, with_grade
+from pipeline.grader.judging.policy import Policy
 from pipeline.grader.judging.results import StudentResult, SubmissionResult
 from pipeline.grader.judging.scales import Scale
+from pipeline.grader.judging.scoring.student_grades import is_settled, remarks_on, with_grade
+from pipeline.grader.judging.student_records import StudentRecord
 from pipeline.grader.submissions.student import Student
 
 LIGHT, HEAVY, OPTIONAL = WEIGHTS = {"ex1": 1, "ex2": 3, "ex3": 0}
@@ -39,7 +40,7 @@ def result_of(scores, given=None, weights=WEIGHTS, **facts):
         )
         for name, score in zip(weights, scores, strict=True)
     }
-    return with_grade(Record(student, own), weights, POLICY.scale, POLICY.late_percent)
+    return with_grade(StudentRecord(student, own), weights, POLICY.scale, POLICY.late_percent)
 
 
 @pytest.mark.parametrize(

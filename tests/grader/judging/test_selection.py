@@ -6,12 +6,12 @@ from dataclasses import replace
 import pytest
 
 from pipeline import grade
-from pipeline.grader.judging.evaluating import Evaluations, Pairing
+from pipeline.grader.judging.cohort_evaluation import Evaluations, Pairing
 from pipeline.grader.judging.evaluations import Evaluation
 from pipeline.grader.judging.results import outcome
-from pipeline.grader.judging.scored import Selected
-from pipeline.grader.judging.scores import score_of
-from pipeline.grader.judging.selection import select
+from pipeline.grader.judging.scoring.submission_scores import score_of
+from pipeline.grader.judging.selection.ranking import Selected
+from pipeline.grader.judging.selection.select import select
 from pipeline.grader.submissions.matching import Matcher
 from pipeline.messages.notes import note
 from tests.support.command import write_tree

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pipeline.grader.programs.data import LARGEST_DATA
+from pipeline.grader.programs.data_files import LARGEST_DATA
 from tests.support.folders import by_name, graded
 from tests.support.grading import c_program, under, zipped
 from tests.support.values import student_with

@@ -5,10 +5,10 @@ from datetime import datetime
 from pipeline.grader.judging.results import (
     Adjusted,
     BrokenRule,
+    ExerciseSummary,
     Results,
     StudentResult,
     SubmissionResult,
-    SuiteSummary,
     outcome,
 )
 from pipeline.grader.review.queue import queue_of
@@ -31,7 +31,7 @@ WORK = {
 def test_each_student_is_in_one_item_with_those_whom_the_same_grade_fits():
     results = Results(
         created_at=datetime.now(),
-        problems=[SuiteSummary(problem="ex1", is_generated=False, compare="lines", tests=["1"])],
+        problems=[ExerciseSummary(problem="ex1", is_generated=False, compare="lines", tests=["1"])],
         students=[StudentResult(name=name, score=0, grade=0) for name in WORK],
         submissions=[
             SubmissionResult(

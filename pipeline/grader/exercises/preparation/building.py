@@ -15,9 +15,9 @@ from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.exercises.programs import USERS_PROBLEMS, Programs, SavedProgram
 from pipeline.grader.exercises.spec import ExerciseSpec
 from pipeline.grader.programs.assembling import candidates_among
-from pipeline.grader.programs.build_config import Included
+from pipeline.grader.programs.build_config import TeacherFiles
 from pipeline.grader.programs.candidate import Candidate
-from pipeline.grader.programs.drivers.given import Given
+from pipeline.grader.programs.drivers.teacher_sources import TeacherSources
 from pipeline.grader.programs.habits import forgive
 from pipeline.grader.sandbox.languages import language_of
 from pipeline.messages.suggestions import close_or_all
@@ -33,9 +33,11 @@ def with_build_config(exercise: Exercise, context: GradingContext) -> Exercise:
     def less_tests(tree: Tree) -> dict[str, str]:
         return {name: path for name, path in tree.files.items() if path not in tests}
 
-    def included(tree: Tree) -> Included:
+    def included(tree: Tree) -> TeacherFiles:
         data = compiling.copied_data(less_tests(tree), f"{spec.origin}/{DATA}", context)
-        return Included(Given(compiling.sources_among(tree, spec.origin, context)), data)
+        return TeacherFiles(
+            TeacherSources(compiling.sources_among(tree, spec.origin, context)), data
+        )
 
     trees = _included_trees(exercise)
     build_config = replace(

@@ -20,13 +20,13 @@ from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.exercises.fitting import stem_of
 from pipeline.grader.exercises.folder_names import is_in_hidden_folder
 from pipeline.grader.exercises.formats.unit import subject_named_by
-from pipeline.grader.programs.data import data_of
+from pipeline.grader.programs.data_files import data_of
 from pipeline.grader.programs.drivers.harness import UnitTests
+from pipeline.grader.programs.harnesses.frameworks import uses_a_runner
 from pipeline.grader.programs.harnesses.python import (
     imports_left_to_the_student,
     with_students_modules,
 )
-from pipeline.grader.programs.harnesses.runners import uses_a_runner
 from pipeline.grader.programs.sources import SourceFile, may_be_source, text_of
 from pipeline.grader.sandbox.languages import Language
 from pipeline.grader.syntax.outline import Kind

@@ -20,11 +20,11 @@ from pipeline.grader.insights.probing.cover import cover
 from pipeline.grader.insights.probing.imitating import do_scatter
 from pipeline.grader.insights.probing.inputs import has_generator
 from pipeline.grader.insights.probing.trying import Obstacle, reference_of, tests_to_try
-from pipeline.grader.judging.counterexamples import example_of
 from pipeline.grader.judging.evaluations import Evaluation, EvaluationJob
 from pipeline.grader.judging.executors import Executor
+from pipeline.grader.judging.insight_results import Probe, Reference, SuggestedTest
 from pipeline.grader.judging.results import SubmissionResult, TestResult
-from pipeline.grader.judging.revealed import Probe, Reference, SuggestedTest
+from pipeline.grader.judging.running.counterexamples import example_of
 from pipeline.grader.sandbox.program import Program
 from pipeline.messages.display import printable
 from pipeline.reading.source import Source

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pipeline.compare.assessing import compare, normalized_output
 from pipeline.compare.options import Comparison
 from pipeline.grader.judging.results import TestResult
-from pipeline.grader.judging.running import KEPT_OUTPUT
+from pipeline.grader.judging.running.runner import KEPT_OUTPUT
 from pipeline.reading.source import Source
 
 FEWEST, SHARE = 3, 0.75  # of different programs that must agree

@@ -16,7 +16,7 @@ from pipeline.grader.insights.probing.inputs import (
     has_generator,
     new_inputs,
 )
-from pipeline.grader.judging.revealed import Reference
+from pipeline.grader.judging.insight_results import Reference
 from pipeline.kit.problem import defines
 from pipeline.messages.text import Text, joined
 

@@ -10,8 +10,8 @@ from pipeline.grader.insights.authors import named, one_for_each_author
 from pipeline.grader.insights.similarity.evidence import passages_in, shared_traits
 from pipeline.grader.insights.similarity.profiles import Compared, Profile, profiles_of
 from pipeline.grader.insights.similarity.ranking import Alike, Ranking
+from pipeline.grader.judging.insight_results import EarlierProgram, SimilarityCheck, SimilarPair
 from pipeline.grader.judging.results import SubmissionResult
-from pipeline.grader.judging.revealed import EarlierProgram, SimilarityCheck, SimilarPair
 from pipeline.grader.sandbox.languages import Language
 
 MOST_PAIRS = 200

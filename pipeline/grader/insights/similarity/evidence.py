@@ -7,7 +7,7 @@ import numpy as np
 
 from pipeline.grader.insights.similarity.profiles import Profile
 from pipeline.grader.insights.similarity.ranking import Ranking
-from pipeline.grader.judging.revealed import Passage, SharedTrait, TraitKind
+from pipeline.grader.judging.insight_results import Passage, SharedTrait, TraitKind
 
 _SHOWN_WEIGHT = 0.5  # below which a feature is too common to be shown
 _MOST_OTHERS: dict[TraitKind, int] = {"name": 2, "string": 2}  # many choose these alike by chance

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pipeline.grader.insights.similarity.tokens import Kind, Token
-from pipeline.grader.judging.revealed import TraitKind
+from pipeline.grader.judging.insight_results import TraitKind
 
 LONGEST_RUN = 5
 _DROPPED = {"=", ":=", "!", "not"}  # which come and go with a variable, or with swapped branches

@@ -22,8 +22,8 @@ from pipeline.grader.insights.similarity.features import (
 from pipeline.grader.insights.similarity.normalizing import normalized
 from pipeline.grader.insights.similarity.ranking import Features, Ids
 from pipeline.grader.insights.similarity.tokens import lexed
+from pipeline.grader.judging.insight_results import EarlierProgram, TraitKind
 from pipeline.grader.judging.results import SubmissionResult
-from pipeline.grader.judging.revealed import EarlierProgram, TraitKind
 from pipeline.grader.programs.sources import SourceFile, TooLarge, may_be_source, sources_in
 from pipeline.pool.local import Lost, limit_cpu, map_in_batches
 

@@ -5,7 +5,7 @@ program's entry point.
 """
 
 from pipeline.grader.programs.drivers import c, java, javascript, pascal, python
-from pipeline.grader.programs.drivers.given import Given
+from pipeline.grader.programs.drivers.teacher_sources import TeacherSources
 from pipeline.grader.sandbox.program import Program
 
 _BY_LANGUAGE = {
@@ -18,7 +18,7 @@ _BY_LANGUAGE = {
 }
 
 
-def overlaid(program: Program, given: Given) -> Program:
+def overlaid(program: Program, given: TeacherSources) -> Program:
     """Return the program with the teacher's sources added.
 
     In a language with no module here it is unchanged, and the files only lie beside it, like data.

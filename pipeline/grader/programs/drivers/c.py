@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from pipeline.archives.tree import relative_path
-from pipeline.grader.programs.drivers.given import STUDENT, Given, subject_of
+from pipeline.grader.programs.drivers.teacher_sources import STUDENT, TeacherSources, subject_of
 from pipeline.grader.programs.editing import Edit, applied
 from pipeline.grader.programs.sources import SourceFile
 from pipeline.grader.sandbox.languages import Language
@@ -13,7 +13,7 @@ from pipeline.grader.sandbox.program import Program
 from pipeline.grader.syntax.outline import Kind, Outline
 
 
-def overlay(program: Program, given: Given) -> Program:
+def overlay(program: Program, given: TeacherSources) -> Program:
     """Return the program with the teacher's sources at the top and the student's in `STUDENT`."""
     language = _language_for(program, given)
     driver = given.driver_in(language)
@@ -58,7 +58,7 @@ def overlay(program: Program, given: Given) -> Program:
     return replace(program, language=language, files=files, builds=builds, main="", flags=flags)
 
 
-def _language_for(program: Program, given: Given) -> Language:
+def _language_for(program: Program, given: TeacherSources) -> Language:
     """Return the language to build in: the program's own, unless it is a lone header.
 
     A lone header takes a driver's language. Of several drivers, one that includes a file of the

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from pipeline.grader.programs.drivers.given import STUDENT, Given, subject_of
+from pipeline.grader.programs.drivers.teacher_sources import STUDENT, TeacherSources, subject_of
 from pipeline.grader.programs.editing import Edit, applied
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.syntax.outline import Import, Kind, Outline
@@ -12,7 +12,7 @@ OURS = "/* the student's */"  # it marks a class's name that was put into a teac
 _MISSING_TYPE = re.compile(r"symbol:\s+(?:variable|class) ([A-Z]\w*)")
 
 
-def overlay(program: Program, given: Given) -> Program:
+def overlay(program: Program, given: TeacherSources) -> Program:
     """Return the program with the teacher's classes added, and the student's in their package."""
     theirs, driver = given.in_language(program.language), given.driver_in(program.language)
     if not theirs:
@@ -38,7 +38,9 @@ def overlay(program: Program, given: Given) -> Program:
     return replace(program, files=program.files | files, builds=builds, main=main)
 
 
-def with_the_class_wanted(program: Program, given: Given, compiler_said: str) -> Program | None:
+def with_the_class_wanted(
+    program: Program, given: TeacherSources, compiler_said: str
+) -> Program | None:
     """Give the student's class the name that the driver could not find, or else return None.
 
     A class that the driver names, or that such a class uses, keeps its name.

@@ -5,14 +5,14 @@ import posixpath
 from dataclasses import replace
 
 from pipeline.archives.tree import relative_path
-from pipeline.grader.programs.drivers.given import STUDENT, Given, subject_of
+from pipeline.grader.programs.drivers.teacher_sources import STUDENT, TeacherSources, subject_of
 from pipeline.grader.programs.editing import applied
 from pipeline.grader.programs.scripts import own_main, removal_of
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.syntax.outline import Outline
 
 
-def overlay(program: Program, given: Given) -> Program:
+def overlay(program: Program, given: TeacherSources) -> Program:
     """Return the driver's program, in which each module that the teacher lacks is the student's."""
     driver = given.driver_in(program.language)
     if driver is None:

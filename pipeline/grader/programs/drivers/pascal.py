@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from pipeline.grader.programs.drivers.given import Given
+from pipeline.grader.programs.drivers.teacher_sources import TeacherSources
 from pipeline.grader.programs.layout import safe_name
 from pipeline.grader.sandbox.program import Program
 
 
-def overlay(program: Program, given: Given) -> Program:
+def overlay(program: Program, given: TeacherSources) -> Program:
     """Return the driver's program, with the student's unit in a file named after the unit.
 
     The compiler finds a unit only in a file of that name.

@@ -4,7 +4,7 @@ import posixpath
 import sys
 from dataclasses import replace
 
-from pipeline.grader.programs.drivers.given import STUDENT, Given, subject_of
+from pipeline.grader.programs.drivers.teacher_sources import STUDENT, TeacherSources, subject_of
 from pipeline.grader.programs.editing import applied
 from pipeline.grader.programs.scripts import own_main, removal_of
 from pipeline.grader.programs.sources import SourceFile
@@ -28,7 +28,7 @@ runpy.run_path(driver, run_name="__main__")
 """
 
 
-def overlay(program: Program, given: Given) -> Program:
+def overlay(program: Program, given: TeacherSources) -> Program:
     """Return the program with the teacher's modules, and with a runner for any driver."""
     theirs = {each.path: each.text for each in given.in_language(program.language)}
     driver = given.driver_in(program.language)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from pipeline.grader.programs.drivers.given import STUDENT
+from pipeline.grader.programs.drivers.teacher_sources import STUDENT
 from pipeline.grader.programs.editing import Edit, Forgiven, edited, with_header
 from pipeline.grader.programs.habits import tips
 from pipeline.grader.programs.habits.c_library import DROP_LINE, WINDOWS_HEADERS, own_names

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from pipeline.grader.programs import scripts
-from pipeline.grader.programs.drivers.given import STUDENT
+from pipeline.grader.programs.drivers.teacher_sources import STUDENT
 from pipeline.grader.programs.editing import Edit, Forgiven, edited
 from pipeline.grader.programs.symptoms import Symptoms
 from pipeline.grader.sandbox.program import Program

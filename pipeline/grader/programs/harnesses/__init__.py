@@ -4,8 +4,8 @@ The tests go in the program's `harness` files, in which no habit is corrected. A
 compile against the student's code is then replaced by one that says so.
 """
 
-from pipeline.grader.programs.drivers.given import Given
 from pipeline.grader.programs.drivers.harness import TESTS
+from pipeline.grader.programs.drivers.teacher_sources import TeacherSources
 from pipeline.grader.programs.harnesses import c, java, java_stubs, python
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.syntax.outline import Outline
@@ -15,7 +15,7 @@ _STUBS = {"c": c.with_stubs, "cpp": c.with_stubs, "java": java_stubs.with_stubs}
 CODE_LANGUAGES = tuple(_OVERLAYS)
 
 
-def harnessed(program: Program, given: Given) -> Program:
+def harnessed(program: Program, given: TeacherSources) -> Program:
     """Return the program with the tests of `given.harness`, and the teacher's libraries."""
     return _OVERLAYS[program.language.name](program, given)
 

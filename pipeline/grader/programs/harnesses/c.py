@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from pipeline.grader.programs.drivers import c
-from pipeline.grader.programs.drivers.given import Given, subject_of
 from pipeline.grader.programs.drivers.harness import CodeTests
+from pipeline.grader.programs.drivers.teacher_sources import TeacherSources, subject_of
 from pipeline.grader.programs.editing import Edit, applied
 from pipeline.grader.programs.sources import SourceFile
 from pipeline.grader.sandbox.calls import FINISHED, unbuilt_message
@@ -62,7 +62,7 @@ int main(void) {{
 """
 
 
-def overlay(program: Program, given: Given) -> Program:
+def overlay(program: Program, given: TeacherSources) -> Program:
     """Return the program with a driver that includes the student's file, and so sees its types."""
     assert isinstance(given.harness, CodeTests)
     libraries = [each for each in given.sources if not each.can_start]
@@ -74,7 +74,7 @@ def overlay(program: Program, given: Given) -> Program:
         given.harness.statements, program, libraries, others, language.name == "cpp"
     )
     driver = SourceFile(_DRIVER, _DRIVER, text, language)
-    program = c.overlay(program, Given([driver, *libraries]))
+    program = c.overlay(program, TeacherSources([driver, *libraries]))
     files = dict(program.files)
     harness = {
         path: files.pop(path).encode()

@@ -8,7 +8,6 @@ from itertools import pairwise
 from pathlib import Path
 
 from pipeline.grader.programs.drivers import java
-from pipeline.grader.programs.drivers.given import Given, subject_of
 from pipeline.grader.programs.drivers.harness import (
     TESTS,
     CodeTests,
@@ -16,6 +15,7 @@ from pipeline.grader.programs.drivers.harness import (
     UnitTests,
     data_files,
 )
+from pipeline.grader.programs.drivers.teacher_sources import TeacherSources, subject_of
 from pipeline.grader.programs.editing import Edit, applied
 from pipeline.grader.programs.harnesses.java_packages import placed_with
 from pipeline.grader.programs.sources import SourceFile
@@ -48,7 +48,7 @@ public class PipelineTests {{
 """
 
 
-def overlay(program: Program, given: Given) -> Program:
+def overlay(program: Program, given: TeacherSources) -> Program:
     """Return the tests' program, with those of the student's classes that they reach."""
     harness, language, caller = given.harness, program.language, given.driver_in(program.language)
     assert caller
@@ -64,7 +64,7 @@ def overlay(program: Program, given: Given) -> Program:
     program = replace(program, files=reached, builds=[list(reached)], spare=())
     # As libraries, the tests replace the student's copies; only the driver of statements starts.
     sources = [SourceFile(path, path, text, language) for path, text in placed.tests.items()]
-    program = java.overlay(program, Given([*sources, *libraries]))
+    program = java.overlay(program, TeacherSources([*sources, *libraries]))
     program = replace(
         program,
         files={path: text for path, text in program.files.items() if path not in placed.tests},

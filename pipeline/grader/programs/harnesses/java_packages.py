@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pipeline.grader.programs.drivers.java import class_in
 from pipeline.grader.programs.editing import Edit, applied
-from pipeline.grader.programs.harnesses.runners import RUNNERS, uses_a_runner
+from pipeline.grader.programs.harnesses.frameworks import RUNNERS, uses_a_runner
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.syntax.outline import Import, Kind, Outline
 

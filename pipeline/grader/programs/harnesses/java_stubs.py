@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from pipeline.errors import PipelineError
 from pipeline.grader.programs.editing import Edit, applied
-from pipeline.grader.programs.harnesses.runners import RUNNERS
+from pipeline.grader.programs.harnesses.frameworks import RUNNERS
 from pipeline.grader.sandbox.calls import UNBUILT, unbuilt_message
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.syntax.outline import Outline

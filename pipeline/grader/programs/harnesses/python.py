@@ -10,8 +10,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from pipeline.grader.programs.drivers.given import STUDENT, Given, subject_of
 from pipeline.grader.programs.drivers.harness import TESTS, CodeTests, UnitTests, data_files
+from pipeline.grader.programs.drivers.teacher_sources import STUDENT, TeacherSources, subject_of
 from pipeline.grader.programs.editing import Edit, applied
 from pipeline.grader.programs.scripts import own_main, removal_of
 from pipeline.grader.sandbox.calls import FINISHED
@@ -44,7 +44,7 @@ class _Modules(NamedTuple):
     packages: list[str]
 
 
-def overlay(program: Program, given: Given) -> Program:
+def overlay(program: Program, given: TeacherSources) -> Program:
     """Return the tests' program, where each module that no one supplies is the student's."""
     harness, caller = given.harness, given.driver_in(program.language)
     assert harness and caller

@@ -5,8 +5,8 @@ import re
 import shlex
 from collections.abc import Iterator
 
-from pipeline.grader.judging.results import Build, SubmissionResult, SuiteSummary, TestData
-from pipeline.grader.judging.rulings import NOT_AS_EXPECTED
+from pipeline.grader.judging.results import Build, ExerciseSummary, SubmissionResult, TestData
+from pipeline.grader.judging.running.broken_rules import NOT_AS_EXPECTED
 from pipeline.grader.reports.blocks import Block, aside, file
 from pipeline.messages.text import Text, joined
 
@@ -16,7 +16,7 @@ _ON_WINDOWS = {"python3": "python"}
 
 
 def at_home(
-    submission: SubmissionResult, suite: SuiteSummary, test: TestData | None
+    submission: SubmissionResult, suite: ExerciseSummary, test: TestData | None
 ) -> Iterator[Block]:
     """Yield the commands that reproduce a test's failure or, given None, the failed build."""
     build = submission.build
@@ -33,7 +33,7 @@ def at_home(
     yield from map(aside, _first_steps(submission, build))
 
 
-def _run(build: Build, test: TestData, suite: SuiteSummary) -> Iterator[Block]:
+def _run(build: Build, test: TestData, suite: ExerciseSummary) -> Iterator[Block]:
     *building, running = build.by_hand
     commands = [*building, joined(" ", running, shlex.join(test.arguments))]
     name = suite.input_file or Text("input.txt")

@@ -4,9 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from pipeline.grader.judging.changes import Record
-from pipeline.grader.judging.grades import is_settled, with_grade
-from pipeline.grader.judging.results import Results, StudentResult, SubmissionResult, SuiteSummary
+from pipeline.grader.judging.results import (
+    ExerciseSummary,
+    Results,
+    StudentResult,
+    SubmissionResult,
+)
+from pipeline.grader.judging.scoring.student_grades import is_settled, with_grade
+from pipeline.grader.judging.student_records import StudentRecord
 from pipeline.grader.reports.blocks import Block, aside, heading
 from pipeline.grader.reports.comments import comments_on
 from pipeline.grader.reports.explaining import Explainer
@@ -105,14 +110,14 @@ def _of_the_group(standing: Standing, results: Results) -> Standing:
     student = StudentResult(
         name=own.name, score=None, grade=None, adjustments=shared, unused=own.unused
     )
-    record = Record(student, {each.problem: each for each in standing.submissions})
+    record = StudentRecord(student, {each.problem: each for each in standing.submissions})
     return replace(standing, student=with_grade(record, results.weights, results.scale, 0))
 
 
 def _section(
     number: int,
     submission: SubmissionResult,
-    suite: SuiteSummary,
+    suite: ExerciseSummary,
     standing: Standing,
     results: Results,
     say: Translator,
@@ -137,7 +142,9 @@ def _unused(student: StudentResult) -> list[Text]:
     return lines
 
 
-def _blocks(submission: SubmissionResult, suite: SuiteSummary, results: Results) -> Iterator[Block]:
+def _blocks(
+    submission: SubmissionResult, suite: ExerciseSummary, results: Results
+) -> Iterator[Block]:
     explainer = Explainer(submission, suite)
     yield from explainer.facts()
     if submission.verdict == "CE" and not submission.was_tried:

@@ -7,8 +7,8 @@ are referred to by their indexes in those lists.
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, TypeVar
 
-from pipeline.grader.judging.results import Results, SubmissionResult, SuiteSummary, TestResult
-from pipeline.grader.judging.revealed import Mistake, OfStudents, SimilarPair
+from pipeline.grader.judging.insight_results import Mistake, OfStudents, SimilarPair
+from pipeline.grader.judging.results import ExerciseSummary, Results, SubmissionResult, TestResult
 from pipeline.grader.reports import phrases
 from pipeline.grader.reports.blocks import Block, line, listing
 from pipeline.grader.reports.explaining import HINT, Explainer
@@ -70,7 +70,7 @@ def page_data(results: Results, say: Translator, workers: int) -> dict[str, Any]
     }
 
 
-def _exercise(suite: SuiteSummary, results: Results, say: Translator) -> dict[str, Any]:
+def _exercise(suite: ExerciseSummary, results: Results, say: Translator) -> dict[str, Any]:
     hidden, generated = set(suite.hidden), Text("generated tests") if suite.is_generated else None
     contradicted = suite.wrong_keys if suite.accepts_either_key else []
     doubts = {
@@ -98,7 +98,7 @@ def _exercise(suite: SuiteSummary, results: Results, say: Translator) -> dict[st
 
 
 def _revealed(
-    suite: SuiteSummary, revealed: Revealed, collector: "_Collector", say: Translator
+    suite: ExerciseSummary, revealed: Revealed, collector: "_Collector", say: Translator
 ) -> dict[str, Any]:
     """Return an exercise's insights. Students are given by their indexes in the class."""
 
@@ -134,7 +134,7 @@ def exposed_data(results: Results, say: Translator) -> list[list[dict[str, Any]]
     return [_exposed(each, revealed, say) for each in results.problems]
 
 
-def _exposed(suite: SuiteSummary, revealed: Revealed, say: Translator) -> list[dict[str, Any]]:
+def _exposed(suite: ExerciseSummary, revealed: Revealed, say: Translator) -> list[dict[str, Any]]:
     probes = (e for e in revealed.results.probes if e.problem == suite.problem and e.names)
     return [{"title": say(finding_of(e)), "students": revealed.places_of(e)} for e in probes]
 
@@ -179,7 +179,7 @@ class _Collector:
             "submissions": [self._submission(*each) for each in own],
         }
 
-    def _submission(self, submission: SubmissionResult, suite: SuiteSummary) -> dict[str, Any]:
+    def _submission(self, submission: SubmissionResult, suite: ExerciseSummary) -> dict[str, Any]:
         explainer = Explainer(submission, suite)
         build = submission.build
         smallest, example = explainer.smallest_failure(), explainer.counterexample()

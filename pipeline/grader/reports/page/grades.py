@@ -3,9 +3,9 @@
 from collections.abc import Collection
 from typing import Any
 
-from pipeline.grader.judging.grades import is_settled
 from pipeline.grader.judging.results import Results, SubmissionResult
-from pipeline.grader.judging.scores import rounded
+from pipeline.grader.judging.scoring.student_grades import is_settled
+from pipeline.grader.judging.scoring.submission_scores import rounded
 from pipeline.grader.reports import phrases
 from pipeline.grader.reports.comments import mend_blocks
 from pipeline.grader.reports.findings import findings

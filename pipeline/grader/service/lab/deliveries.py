@@ -20,7 +20,7 @@ from pipeline.archives.tree import File, Tree
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.fitting import problems_named_in
 from pipeline.grader.programs.candidate import Candidate
-from pipeline.grader.programs.making import makefile_folder
+from pipeline.grader.programs.makefiles import makefile_folder
 from pipeline.grader.programs.sources import LARGEST_PROGRAM
 from pipeline.grader.sandbox.languages import language_of
 from pipeline.grader.submissions.classification import without_exercise_files

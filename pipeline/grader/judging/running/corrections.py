@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from pipeline.grader.judging.evaluations import Evaluation, EvaluationJob, all_fail
-from pipeline.grader.judging.trying import Tried, Trier
+from pipeline.grader.judging.running.attempts import Tried, Trier
 from pipeline.grader.programs.editing import Forgiven
 from pipeline.grader.programs.habits import forgive, remedies
 from pipeline.grader.programs.habits.common import on_misnamed

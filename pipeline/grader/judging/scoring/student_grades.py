@@ -1,18 +1,14 @@
 """A student's score and grade. Every report takes them from here."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from datetime import timedelta
 from statistics import fmean
 from typing import NamedTuple
 
-from pipeline.grader.exercises.exercise import Exercise
-from pipeline.grader.judging.adjustments import Adjustment
-from pipeline.grader.judging.changes import Record
+from pipeline.grader.judging.policy import Policy
 from pipeline.grader.judging.results import Adjusted, StudentResult, SubmissionResult, penalty_of
 from pipeline.grader.judging.scales import Scale
-from pipeline.grader.judging.scores import less, rounded
-from pipeline.grader.submissions.cohort import Cohort
+from pipeline.grader.judging.scoring.submission_scores import less, rounded
+from pipeline.grader.judging.student_records import StudentRecord
 from pipeline.grader.submissions.student import Student
 from pipeline.messages.notes import Note, note
 
@@ -20,23 +16,7 @@ Weights = Mapping[str | None, float]
 """The weight of each exercise, by its name."""
 
 
-@dataclass(frozen=True)
-class Policy:
-    """How scores become grades, and what else the teacher asks of a grading."""
-
-    scale: Scale = field(default_factory=Scale)
-    late_percent: float = 0  # of the grade, for each day begun
-    grace: timedelta = timedelta()
-    adjustments: Sequence[Adjustment] = ()  # which are checked, and whose extensions count
-    is_stated: bool = False  # the teacher asked for any of these
-    remarks: Sequence[Note] = ()  # on how they were arrived at
-    optional: frozenset[Exercise] = frozenset()  # these are left out if no one has work for them
-    probe: bool = False
-    similarity: bool = False
-    earlier: Sequence[Cohort] = ()  # whose work is compared with the class's, and not graded
-
-
-class Term(NamedTuple):
+class GradeTerm(NamedTuple):
     """A part of the sum that gives a grade: one exercise, or the mean of them all."""
 
     computed: float | None  # out of 100
@@ -50,14 +30,14 @@ class Term(NamedTuple):
         return None if counted is None else less(counted, self.late_percent)
 
 
-class Sum(NamedTuple):
+class GradeSum(NamedTuple):
     """How a student's scores make their grade."""
 
-    exercises: list[Term]
-    whole: Term
+    exercises: list[GradeTerm]
+    whole: GradeTerm
 
 
-def sum_of(record: Record, weights: Weights, late_percent: float) -> Sum:
+def sum_of(record: StudentRecord, weights: Weights, late_percent: float) -> GradeSum:
     """Return the sum for a student, each of whose days of lateness costs `late_percent`."""
     student, taken_off = record.student, _taken_off(record.student, late_percent)
     terms = []
@@ -65,16 +45,16 @@ def sum_of(record: Record, weights: Weights, late_percent: float) -> Sum:
         given = student.adjustment_of(name) if name else None
         cost = taken_off if result.late and not _is_final(given) else 0
         terms.append(
-            Term(unrounded_score(result), given.score if given else None, cost, weights[name])
+            GradeTerm(unrounded_score(result), given.score if given else None, cost, weights[name])
         )
     mean, whole = _weighted_mean(terms), student.adjustment_of(None)
     if whole is None or whole.score is None:
-        return Sum(terms, Term(mean, None, 0))
-    return Sum(terms, Term(mean, whole.score, 0 if whole.is_final else taken_off))
+        return GradeSum(terms, GradeTerm(mean, None, 0))
+    return GradeSum(terms, GradeTerm(mean, whole.score, 0 if whole.is_final else taken_off))
 
 
 def with_grade(
-    record: Record, weights: Weights, scale: Scale, late_percent: float
+    record: StudentRecord, weights: Weights, scale: Scale, late_percent: float
 ) -> StudentResult:
     """Return the student with a score and a grade, after lateness and their `adjustments`."""
     student, (terms, whole) = record.student, sum_of(record, weights, late_percent)
@@ -149,7 +129,7 @@ def _taken_off(student: StudentResult, late_percent: float) -> float:
     return min(100, late_percent * (student.days_late or 0))
 
 
-def _weighted_mean(terms: Sequence[Term]) -> float | None:
+def _weighted_mean(terms: Sequence[GradeTerm]) -> float | None:
     """Return None if no exercise counts, or while any that does has no score."""
     counted = [each for each in terms if each.weight]
     known = [each.score for each in counted if each.score is not None]

@@ -1,45 +1,21 @@
 """What the results keep so that a grade can be explained: tests' data, outputs and sources."""
 
-import hashlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from pipeline.compare.verdicts import CheckResult
-from pipeline.compare.views import is_same, opening_of
 from pipeline.grader.exercises.exercise import ANSWER, INPUT, Exercise
-from pipeline.grader.judging.results import Start, TestData, TestResult, outcome
+from pipeline.grader.judging.results import FileStart, TestData, TestResult
+from pipeline.grader.judging.running.outputs import LONGEST_SHOWN
 from pipeline.grader.programs.candidate import Candidate
 from pipeline.grader.programs.layout import HEADERS
 from pipeline.messages.display import printable
 from pipeline.reading.encoding import decoded
-from pipeline.reading.source import Source
 
-LONGEST_SHOWN = 2000  # characters of an input or an answer
 _BYTES_READ = 4 * LONGEST_SHOWN + 4
 _LARGEST_SUPPLIED = 256 << 10  # bytes of an input that the feedback gives as a file
 _TESTS_ALWAYS_KEPT = 100
 _MOST_FILES_SHOWN = 5  # of one test
 _LONGEST_SOURCES = 100_000  # characters, of one program's files together
-
-
-def assessed(name: str, checked: CheckResult, answer: Source, got: Source) -> TestResult:
-    """Return a test's result, with the start of the output unless that equals the answer."""
-    if mismatch := checked.mismatch:
-        shown = (
-            mismatch if mismatch.file or mismatch.got else mismatch._replace(got=opening_of(got))
-        )
-        return outcome(name, **shown._asdict(), credit=checked.credit)
-    shown_output = None if is_same(answer, got) else opening_of(got)
-    return outcome(name, "AC", got=shown_output, credit=checked.credit)
-
-
-def digest_of(normalized: Iterable[bytes]) -> str | None:
-    """Return a short digest of a normalized output, or None if the output is blank."""
-    digest = hashlib.sha256()
-    blank = digest.hexdigest()
-    for block in normalized:
-        digest.update(block)
-    return None if digest.hexdigest() == blank else digest.hexdigest()[:16]
 
 
 def data_of(
@@ -84,16 +60,16 @@ def sources_of(candidate: Candidate, with_spare_files: bool) -> dict[str, str]:
     return sources
 
 
-def _starts_in(folder: Path) -> dict[str, Start]:
+def _starts_in(folder: Path) -> dict[str, FileStart]:
     files = sorted(each for each in folder.rglob("*") if each.is_file())[:_MOST_FILES_SHOWN]
     return {printable(str(each.relative_to(folder))): _start_of(each) for each in files}
 
 
-def _start_of(path: Path) -> Start:
+def _start_of(path: Path) -> FileStart:
     with path.open("rb") as file:
         head = file.read(_BYTES_READ)
     if len(head) == _BYTES_READ:  # half a character would make the rest look like another encoding
         head = head.rstrip(bytes(range(0x80, 0x100)))
     text, size = decoded(head), path.stat().st_size
     is_whole = len(text) <= LONGEST_SHOWN and len(head) == size
-    return Start(text=text[:LONGEST_SHOWN], size=size, is_whole=is_whole)
+    return FileStart(text=text[:LONGEST_SHOWN], size=size, is_whole=is_whole)

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from pipeline.grader.judging.adjustments import Adjustment, Person, Roll
-from pipeline.grader.judging.changes import Record, Records
-from pipeline.grader.judging.grades import is_settled, with_grade
-from pipeline.grader.judging.outdated import for_review, is_outdated, remarks_on_outdated
+from pipeline.grader.judging.adjustments import Adjustment, Roll, StudentName
 from pipeline.grader.judging.results import AdjustedWork, Remark, Results
+from pipeline.grader.judging.revising.outdated import for_review, is_outdated, remarks_on_outdated
+from pipeline.grader.judging.scoring.student_grades import is_settled, with_grade
+from pipeline.grader.judging.student_records import StudentRecord, StudentRecords
 from pipeline.messages.notes import Note, note
 from pipeline.messages.text import some_of
 
@@ -36,7 +36,7 @@ def with_adjustments(computed: Results, layers: Layers, known: Sequence[Adjusted
         by_student[place.student] += (_Placed(place.problem, each) for each in own)
     records = [
         _adjusted(record, by_student[at], computed, known) if at in by_student else record
-        for at, record in enumerate(Records(computed).all.values())
+        for at, record in enumerate(StudentRecords(computed).all.values())
     ]
     students = [each.student for each in records]
     unplaced = [each for layer in layers for each in layer if not roll.place_of(each)]
@@ -55,13 +55,13 @@ def with_adjustments(computed: Results, layers: Layers, known: Sequence[Adjusted
 
 
 def roll_of(results: Results) -> Roll:
-    people = [Person(each.name, each.student_id) for each in results.students]
+    people = [StudentName(each.name, each.student_id) for each in results.students]
     return Roll(people, {each.problem: each.names for each in results.problems})
 
 
 def _adjusted(
-    record: Record, own: Sequence[_Placed], computed: Results, known: Sequence[AdjustedWork]
-) -> Record:
+    record: StudentRecord, own: Sequence[_Placed], computed: Results, known: Sequence[AdjustedWork]
+) -> StudentRecord:
     applied: dict[str | None, Adjustment] = {}
     outdated: dict[str | None, Adjustment] = {}
     decided = set()  # on the work as it now is
@@ -83,8 +83,8 @@ def _adjusted(
         else for_review(each, outdated, scale)
         for problem, each in record.submissions.items()
     }
-    student = with_grade(Record(student, results), computed.weights, scale, computed.late)
-    return Record(student, results)
+    student = with_grade(StudentRecord(student, results), computed.weights, scale, computed.late)
+    return StudentRecord(student, results)
 
 
 def _remarks_on_overruled(by_student: Iterable[Sequence[_Placed]]) -> list[Note]:

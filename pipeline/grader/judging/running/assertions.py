@@ -8,11 +8,11 @@ from pipeline.grader.checking.crashes import line_in
 from pipeline.grader.checking.runs import compiler_words, out_of_memory, unbuilt
 from pipeline.grader.checking.unit_events import Event, Heard
 from pipeline.grader.judging.evaluations import EvaluationJob
-from pipeline.grader.judging.evidence import digest_of
-from pipeline.grader.judging.missing import missing_name
 from pipeline.grader.judging.results import Assertion, TestResult, judge_error, outcome
+from pipeline.grader.judging.running.missing_names import missing_name
+from pipeline.grader.judging.running.outputs import digest_of
 from pipeline.grader.programs.harnesses import test_outline
-from pipeline.grader.programs.harnesses.calls import CallSite, call_at
+from pipeline.grader.programs.harnesses.call_sites import CallSite, call_at
 from pipeline.grader.sandbox.calls import UNBUILT
 from pipeline.grader.sandbox.program import Program
 from pipeline.messages.display import shortened

@@ -6,7 +6,6 @@ It stays held back until the teacher marks the new work, or edits or removes its
 from collections.abc import Sequence
 
 from pipeline.grader.judging.adjustments import Adjustment, Adjustments
-from pipeline.grader.judging.changes import Record, Records, digest_of_work, is_same_work
 from pipeline.grader.judging.results import (
     Adjusted,
     AdjustedWork,
@@ -14,7 +13,9 @@ from pipeline.grader.judging.results import (
     StudentResult,
     SubmissionResult,
 )
+from pipeline.grader.judging.revising.grade_changes import digest_of_work, is_same_work
 from pipeline.grader.judging.scales import Scale
+from pipeline.grader.judging.student_records import StudentRecord, StudentRecords
 from pipeline.messages.notes import Note, note
 from pipeline.messages.text import joined
 
@@ -24,7 +25,7 @@ def adjusted_work_after(results: Results, known: Sequence[AdjustedWork]) -> list
 
     What is `known` stays for an outdated adjustment, and for work that is missing this time.
     """
-    records, kept = Records(results), []
+    records, kept = StudentRecords(results), []
     for made in known:
         record = records.of(made.name, made.student_id)
         if not record or made.adjusted.problem in (e.problem for e in record.student.outdated):
@@ -37,7 +38,7 @@ def adjusted_work_after(results: Results, known: Sequence[AdjustedWork]) -> list
 
 
 def _made_on(
-    record: Record, adjusted: Adjusted, scale: Scale, known: Sequence[AdjustedWork]
+    record: StudentRecord, adjusted: Adjusted, scale: Scale, known: Sequence[AdjustedWork]
 ) -> AdjustedWork:
     name, id = record.student.name, record.student.student_id
     same = (e.work for e in known if _is_of(e, name, id) and e.adjusted.says_the_same_as(adjusted))
@@ -50,14 +51,17 @@ def _made_on(
     return AdjustedWork(name=name, student_id=id, adjusted=adjusted, scale=scale, work=work)
 
 
-def work_in(record: Record, problem: str | None) -> dict[str, str]:
+def work_in(record: StudentRecord, problem: str | None) -> dict[str, str]:
     """Return the digest of a student's work for one exercise or, given None, for each."""
     own = (each for each in record.submissions.values() if problem in (each.problem, None))
     return {each.problem or "": each.work or "" for each in own}
 
 
 def is_outdated(
-    adjustment: Adjustment, problem: str | None, record: Record, known: Sequence[AdjustedWork]
+    adjustment: Adjustment,
+    problem: str | None,
+    record: StudentRecord,
+    known: Sequence[AdjustedWork],
 ) -> bool:
     """Return whether an adjustment is known to have been made on other work.
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from pipeline.compare.verdicts import FailureKind
 from pipeline.grader.exercises.exercise import PreparedTest, opened
-from pipeline.grader.judging.causes.slips import Numbers, slip_in
-from pipeline.grader.judging.evidence import LONGEST_SHOWN
-from pipeline.grader.judging.memory import with_memory_checked
 from pipeline.grader.judging.results import Cause, CompilerWarning, TestResult
-from pipeline.grader.judging.running import Runner
+from pipeline.grader.judging.running.causes.common_bugs import Numbers, slip_in
+from pipeline.grader.judging.running.causes.sanitizers import with_memory_checked
+from pipeline.grader.judging.running.outputs import LONGEST_SHOWN
+from pipeline.grader.judging.running.runner import Runner
 
 _MORE_TIME, _MOST_MORE_SECONDS = 4, 10  # for the run that tells a slow program from an endless one
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.exercises.fitting import NameMatch
-from pipeline.grader.judging.answer_files import check_answer_files
 from pipeline.grader.judging.evaluations import Evaluation, EvaluationJob
 from pipeline.grader.judging.executors import Executor, as_evaluation
+from pipeline.grader.judging.running.answer_files import check_answer_files
 from pipeline.grader.programs.candidate import Candidate
-from pipeline.grader.programs.making import with_makefile
+from pipeline.grader.programs.makefiles import with_makefile
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.submissions.student import Student, StudentSubmissions
 from pipeline.grader.submissions.submission import (

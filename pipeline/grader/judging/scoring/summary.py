@@ -13,27 +13,33 @@ from pipeline.grader.checking.setups import PLAIN
 from pipeline.grader.digests import digest_of_values
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.exercise import Assignment, Exercise, PreparedTest
-from pipeline.grader.judging.accounting import account_of
-from pipeline.grader.judging.changes import Record
 from pipeline.grader.judging.evaluations import Evaluation, all_fail
-from pipeline.grader.judging.evidence import data_of, sources_of
-from pipeline.grader.judging.expectations import as_declared
-from pipeline.grader.judging.grades import Policy, remarks_on, with_grade
+from pipeline.grader.judging.policy import Policy
 from pipeline.grader.judging.results import (
+    ExerciseSummary,
     InvalidTest,
     Remark,
     Results,
     StudentResult,
     SubmissionResult,
-    SuiteSummary,
     TestResult,
     TimeAndMemory,
     judge_error,
     outcome,
     verdict_of,
 )
-from pipeline.grader.judging.scored import Selected, Selection
-from pipeline.grader.judging.scores import group_results, points_of, rounded, score_under_rules
+from pipeline.grader.judging.scoring.declared_results import as_declared
+from pipeline.grader.judging.scoring.excerpts import data_of, sources_of
+from pipeline.grader.judging.scoring.student_grades import remarks_on, with_grade
+from pipeline.grader.judging.scoring.submission_scores import (
+    group_results,
+    points_of,
+    rounded,
+    score_under_rules,
+)
+from pipeline.grader.judging.selection.ranking import Selected, Selection
+from pipeline.grader.judging.selection.unused_files import account_of
+from pipeline.grader.judging.student_records import StudentRecord
 from pipeline.grader.sandbox.languages import Language
 from pipeline.grader.submissions.cohort import Cohort
 from pipeline.grader.submissions.student import Student
@@ -86,7 +92,9 @@ def results_of(
     )
 
 
-def _record_of(graded: GradedStudent, exercises: Sequence[Exercise], policy: Policy) -> Record:
+def _record_of(
+    graded: GradedStudent, exercises: Sequence[Exercise], policy: Policy
+) -> StudentRecord:
     student = _with_lateness(graded.student, graded.selections)
     account = account_of(student, graded.submissions, graded.selections)
     own = {each.name: _result(student, each, graded, account.work[each]) for each in exercises}
@@ -104,8 +112,8 @@ def _record_of(graded: GradedStudent, exercises: Sequence[Exercise], policy: Pol
         unused=account.unused,
     )
     weights = {each.name: each.config.weight for each in exercises}
-    return Record(
-        with_grade(Record(ungraded, own), weights, policy.scale, policy.late_percent), own
+    return StudentRecord(
+        with_grade(StudentRecord(ungraded, own), weights, policy.scale, policy.late_percent), own
     )
 
 
@@ -207,12 +215,14 @@ def _manner_of(exercise: Exercise) -> str:
     return exercise.comparison.mode if modes.isdisjoint(get_args(PackageMode)) else "by-case"
 
 
-def _summary(exercise: Exercise, folder: Path, submissions: list[SubmissionResult]) -> SuiteSummary:
+def _summary(
+    exercise: Exercise, folder: Path, submissions: list[SubmissionResult]
+) -> ExerciseSummary:
     results = (each.tests for each in submissions if each.problem == exercise.name)
     call = next((test.setup.call for test in exercise.tests), PLAIN.call)
     data = data_of(exercise, folder, results)
     title, fault = exercise.config.title, exercise.fault
-    return SuiteSummary(
+    return ExerciseSummary(
         problem=exercise.name,
         title=None if title is None else printable(title),
         names=list(map(printable, exercise.names)),

@@ -11,8 +11,8 @@ from pipeline.archives.tree import Omitted
 from pipeline.grader.digests import digest_of_values
 from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.judging.results import UnusedFile
-from pipeline.grader.judging.scored import Selected, Selection
-from pipeline.grader.programs.making import makefile_folder
+from pipeline.grader.judging.selection.ranking import Selected, Selection
+from pipeline.grader.programs.makefiles import makefile_folder
 from pipeline.grader.submissions.absence import handed_in
 from pipeline.grader.submissions.student import Student
 from pipeline.grader.submissions.submission import AnswerFiles, NoSubmission, Submission

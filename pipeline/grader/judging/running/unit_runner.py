@@ -13,9 +13,9 @@ from pipeline.grader.checking.runs import LEFT_EARLY, failure_of, fair_run, over
 from pipeline.grader.checking.unit_events import Event, Heard, Request
 from pipeline.grader.exercises.exercise import PreparedTest
 from pipeline.grader.exercises.limits import with_room_for_runner
-from pipeline.grader.judging.assertions import result_of
 from pipeline.grader.judging.evaluations import EvaluationJob
 from pipeline.grader.judging.results import TestResult, outcome
+from pipeline.grader.judging.running.assertions import result_of
 from pipeline.grader.sandbox.building import Executable
 from pipeline.grader.sandbox.calls import Call
 from pipeline.grader.sandbox.sandbox import Run, RunLimits

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.exercises.fitting import NameMatch, parts_of
-from pipeline.grader.judging.scored import ScoredCandidate, Selected, Selection
-from pipeline.grader.judging.scores import score_of
+from pipeline.grader.judging.scoring.submission_scores import score_of
+from pipeline.grader.judging.selection.ranking import ScoredCandidate, Selected, Selection
 from pipeline.grader.submissions.plain import lie_with_several_people
 from pipeline.grader.submissions.submission import several_peoples
 from pipeline.messages.notes import Note, note

@@ -13,13 +13,13 @@ from pipeline.compare.verdicts import FailureKind
 from pipeline.errors import PipelineError
 from pipeline.grader.checking.validator import OutputValidator
 from pipeline.grader.exercises.preparation.commas import has_decimal_commas
-from pipeline.grader.judging.builds import build_of
-from pipeline.grader.judging.causes.finding import with_causes
-from pipeline.grader.judging.counterexamples import counterexample
 from pipeline.grader.judging.evaluations import Evaluation, EvaluationJob, all_fail
-from pipeline.grader.judging.running import Runner
-from pipeline.grader.judging.scores import passed
-from pipeline.grader.judging.units import UnitRunner
+from pipeline.grader.judging.running.build_report import build_of
+from pipeline.grader.judging.running.causes.explain import with_causes
+from pipeline.grader.judging.running.counterexamples import counterexample
+from pipeline.grader.judging.running.runner import Runner
+from pipeline.grader.judging.running.unit_runner import UnitRunner
+from pipeline.grader.judging.scoring.submission_scores import passed
 from pipeline.grader.programs.build_config import as_the_student_knows_them
 from pipeline.grader.programs.drivers.harness import UnitTests
 from pipeline.grader.programs.scripts import SCRIPTS

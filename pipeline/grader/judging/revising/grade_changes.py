@@ -1,50 +1,18 @@
 """Compares a grading with the one before it: which grades changed, and why."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Iterator
 
 from pipeline.grader.digests import digest_of_values
 from pipeline.grader.judging.results import (
     Change,
+    ExerciseSummary,
     Results,
     StudentResult,
     SubmissionResult,
-    SuiteSummary,
 )
+from pipeline.grader.judging.student_records import StudentRecord, StudentRecords
 from pipeline.messages.text import Text, joined
-
-
-class Record(NamedTuple):
-    """One student's results in one grading."""
-
-    student: StudentResult
-    submissions: Mapping[str | None, SubmissionResult]  # by exercise
-
-
-class _Key(NamedTuple):
-    name: str
-    id: str | None
-
-
-class Records:
-    """The students of a grading, each to be found by name and id."""
-
-    def __init__(self, results: Results) -> None:
-        own: dict[_Key, dict[str | None, SubmissionResult]] = defaultdict(dict)
-        for each in results.submissions:
-            own[_Key(each.name, each.student_id)][each.problem] = each
-        keys = {_Key(each.name, each.student_id): each for each in results.students}
-        self.all = {key: Record(student, own[key]) for key, student in keys.items()}
-        uses = Counter(key.name for key in keys)
-        self._by_name = {key.name: each for key, each in self.all.items() if uses[key.name] == 1}
-
-    def of(self, name: str, id: str | None) -> Record | None:
-        """Return a student's record. A name is enough if only one grading knows an id."""
-        namesake = self._by_name.get(name)
-        if namesake and None in (id, namesake.student.student_id):
-            return namesake
-        return self.all.get(_Key(name, id))
 
 
 def digest_of_work(submission: SubmissionResult) -> str:
@@ -70,7 +38,7 @@ def with_changes(results: Results, earlier: Results | None) -> Results:
 
 def changes_since(earlier: Results, results: Results) -> list[Change]:
     """Return each grade that differs from the earlier one, with the reasons."""
-    before, after = Records(earlier), Records(results)
+    before, after = StudentRecords(earlier), StudentRecords(results)
     changes, is_rescaled = [], earlier.scale != results.scale
     for now in after.all.values():
         student = now.student
@@ -112,7 +80,9 @@ def _general(earlier: Results, results: Results) -> Iterator[Text]:
         yield Text("the exercises or their weights changed")
 
 
-def _of_work(old: Record, now: Record, earlier: Results, results: Results) -> Iterator[Text]:
+def _of_work(
+    old: StudentRecord, now: StudentRecord, earlier: Results, results: Results
+) -> Iterator[Text]:
     old_suites = {each.problem: each for each in earlier.problems}
     names: dict[Text, list[str | None]] = defaultdict(list)  # of the exercises, by reason
     for suite in results.problems:
@@ -149,7 +119,7 @@ def _of_policy(
 
 
 def _of_exercise(
-    before: SubmissionResult, after: SubmissionResult, old: SuiteSummary, new: SuiteSummary
+    before: SubmissionResult, after: SubmissionResult, old: ExerciseSummary, new: ExerciseSummary
 ) -> Text | None:
     if not is_same_work(digest_of_work(before), after):
         if not after.work:

@@ -6,8 +6,8 @@ Dismissing a test withdraws its findings at once. An accepted one counts from th
 from collections.abc import Sequence
 
 from pipeline.grader.exercises.suggested import AcceptedTest
+from pipeline.grader.judging.insight_results import Decision, Probe, SuggestedTest
 from pipeline.grader.judging.results import Results, SubmissionResult
-from pipeline.grader.judging.revealed import Decision, Probe, SuggestedTest
 
 
 def accepted_in(decisions: Sequence[Decision]) -> list[AcceptedTest]:

@@ -10,12 +10,12 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from pipeline.compare.verdicts import Excerpt, SourceLine
-from pipeline.grader.judging.causes.arithmetic import (
+from pipeline.grader.judging.results import Cause, CompilerWarning, TestResult
+from pipeline.grader.judging.running.causes.arithmetic import (
     integer_divisions,
     is_taken_as_decimal,
     narrow_products,
 )
-from pipeline.grader.judging.results import Cause, CompilerWarning, TestResult
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.syntax.outline import Outline
 from pipeline.grader.syntax.trees import Node

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pipeline.grader.exercises.groups import Scoring, TestGroup
 from pipeline.grader.exercises.solutions import Expectation, Solution
 from pipeline.grader.judging.results import Declared, TestResult
-from pipeline.grader.judging.scores import earned_by
+from pipeline.grader.judging.scoring.submission_scores import earned_by
 from pipeline.messages.display import printable
 from pipeline.messages.text import Text, all_of
 

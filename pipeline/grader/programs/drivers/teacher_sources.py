@@ -19,7 +19,7 @@ _DRIVING = ("input", "print", "stdin", "stdout", "__name__", "console", "readFil
 
 
 @dataclass(frozen=True)
-class Given:
+class TeacherSources:
     """The teacher's sources for an exercise: drivers, libraries and headers.
 
     The tests of a `harness` take the place of any driver.
@@ -32,8 +32,10 @@ class Given:
     def driver_languages(self) -> set[str]:
         return {each.language.name for each in self._drivers if each.language}
 
-    def without(self, paths: Collection[str]) -> "Given":
-        return Given([each for each in self.sources if each.path not in paths], self.harness)
+    def without(self, paths: Collection[str]) -> "TeacherSources":
+        return TeacherSources(
+            [each for each in self.sources if each.path not in paths], self.harness
+        )
 
     def broken_file(self, compiler_said: str) -> str | None:
         """Return the teacher's file with the compiler's first error, if that is a syntax error."""

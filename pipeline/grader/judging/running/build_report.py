@@ -9,8 +9,8 @@ from dataclasses import replace
 from pipeline.grader.judging.evaluations import EvaluationJob
 from pipeline.grader.judging.results import Build, CompilerWarning
 from pipeline.grader.programs.build_config import as_the_student_knows_them
-from pipeline.grader.programs.drivers.given import STUDENT
-from pipeline.grader.programs.making import executable_in
+from pipeline.grader.programs.drivers.teacher_sources import STUDENT
+from pipeline.grader.programs.makefiles import executable_in
 from pipeline.grader.programs.sources import SourceFile
 from pipeline.grader.sandbox.commands import Variant, build_command, filled
 from pipeline.grader.sandbox.program import Program

@@ -11,9 +11,9 @@ from pipeline.grader.exercises.fitting import NameMatch
 from pipeline.grader.exercises.groups import Scoring
 from pipeline.grader.judging.evaluations import Evaluation
 from pipeline.grader.judging.results import penalty_of
-from pipeline.grader.judging.scores import score_of, score_under_rules
+from pipeline.grader.judging.scoring.submission_scores import score_of, score_under_rules
 from pipeline.grader.programs.candidate import Candidate
-from pipeline.grader.programs.data import LARGEST_DATA
+from pipeline.grader.programs.data_files import LARGEST_DATA
 from pipeline.grader.submissions.submission import NoSubmission
 from pipeline.messages.display import byte_size
 from pipeline.messages.notes import Note, note

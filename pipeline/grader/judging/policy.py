@@ -1,17 +1,38 @@
 """The scale and the cost of lateness, which the command or a list's `exercise.toml` may state."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import NamedTuple
 
 from pipeline.errors import UsageError
 from pipeline.grader.exercises.config import LARGEST_GRADE, LONGEST_GRACE
+from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.exercises.spec import AssignmentSpec
-from pipeline.grader.judging.grades import Policy
+from pipeline.grader.judging.adjustments import Adjustment
 from pipeline.grader.judging.scales import Scale
+from pipeline.grader.submissions.cohort import Cohort
+from pipeline.messages.notes import Note
 from pipeline.messages.text import Text
 
 
-class Terms(NamedTuple):
+@dataclass(frozen=True)
+class Policy:
+    """How scores become grades, and what else the teacher asks of a grading."""
+
+    scale: Scale = field(default_factory=Scale)
+    late_percent: float = 0  # of the grade, for each day begun
+    grace: timedelta = timedelta()
+    adjustments: Sequence[Adjustment] = ()  # which are checked, and whose extensions count
+    is_stated: bool = False  # the teacher asked for any of these
+    remarks: Sequence[Note] = ()  # on how they were arrived at
+    optional: frozenset[Exercise] = frozenset()  # these are left out if no one has work for them
+    probe: bool = False
+    similarity: bool = False
+    earlier: Sequence[Cohort] = ()  # whose work is compared with the class's, and not graded
+
+
+class PolicyOptions(NamedTuple):
     """What a teacher states of how scores become grades. None is silence."""
 
     max_grade: float | None = None
@@ -34,10 +55,12 @@ class Terms(NamedTuple):
                 Text("--grace is {grace}, but must be minutes, from 0 to a year", grace=self.grace)
             )
 
-    def over(self, spec: AssignmentSpec) -> "Terms":
+    def over(self, spec: AssignmentSpec) -> "PolicyOptions":
         """Return the command's terms, with each unstated one taken from `exercise.toml`."""
         own = self._asdict().items()
-        return Terms(*(_stated(key, spec) if value is None else value for key, value in own))
+        return PolicyOptions(
+            *(_stated(key, spec) if value is None else value for key, value in own)
+        )
 
     def policy(self, scale: Scale | None = None) -> Policy:
         """Return the policy. `scale` is that of the teacher's sheet, which `max_grade` beats."""

@@ -10,17 +10,24 @@ from functools import partial
 
 from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.exercises.fitting import NameMatch
-from pipeline.grader.judging.doubts import (
+from pipeline.grader.judging.cohort_evaluation import Evaluations, Pairing
+from pipeline.grader.judging.evaluations import Evaluation
+from pipeline.grader.judging.scoring.submission_scores import passed
+from pipeline.grader.judging.selection.doubts import (
     doubt_of_better,
     doubt_of_rivals,
     is_later_version,
     may_do_better,
     rivals_among,
 )
-from pipeline.grader.judging.evaluating import Evaluations, Pairing
-from pipeline.grader.judging.evaluations import Evaluation
-from pipeline.grader.judging.scored import HALF, Fit, Reason, ScoredCandidate, Selected, Selection
-from pipeline.grader.judging.scores import passed
+from pipeline.grader.judging.selection.ranking import (
+    HALF,
+    Fit,
+    Reason,
+    ScoredCandidate,
+    Selected,
+    Selection,
+)
 from pipeline.grader.programs.candidate import Candidate
 from pipeline.grader.submissions.submission import (
     AnswerFiles,

@@ -10,9 +10,9 @@ from pipeline.compare.verdicts import Verdict
 from pipeline.errors import PipelineError
 from pipeline.grader.exercises.exercise import INPUT, PreparedTest, opened
 from pipeline.grader.exercises.programs import output_of, started
-from pipeline.grader.judging.evidence import LONGEST_SHOWN
 from pipeline.grader.judging.results import Counterexample, TestResult
-from pipeline.grader.judging.running import KEPT_OUTPUT, Runner
+from pipeline.grader.judging.running.outputs import LONGEST_SHOWN
+from pipeline.grader.judging.running.runner import KEPT_OUTPUT, Runner
 from pipeline.grader.sandbox.building import Executable
 from pipeline.kit.problem import defines
 from pipeline.kit.shrinking import shrink
