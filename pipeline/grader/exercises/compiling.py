@@ -20,7 +20,7 @@ from pipeline.grader.programs.build_config import (
 from pipeline.grader.programs.candidate import Candidate
 from pipeline.grader.programs.sources import SourceFile, TooLarge, may_be_source, sources_in
 from pipeline.grader.sandbox.bubblewrap import SCRATCH_BYTES
-from pipeline.grader.sandbox.building import BuildFailed
+from pipeline.grader.sandbox.compiling import BuildFailed
 from pipeline.grader.sandbox.languages import Language
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.sandbox.sandbox import RunLimits

@@ -12,9 +12,10 @@ from pipeline.grader.programs.drivers.java import with_the_class_wanted
 from pipeline.grader.programs.drivers.teacher_sources import STUDENT, TeacherSources
 from pipeline.grader.programs.harnesses import harnessed, with_stubs
 from pipeline.grader.programs.stand_ins import Overlap
-from pipeline.grader.sandbox.building import BuildFailed, Executable, build
+from pipeline.grader.sandbox.building import Executable, build
 from pipeline.grader.sandbox.compile_sandboxes import CompileSandboxes
 from pipeline.grader.sandbox.compiler_output import without_messages_on
+from pipeline.grader.sandbox.compiling import BuildFailed
 from pipeline.grader.sandbox.languages import Language
 from pipeline.grader.sandbox.program import Program
 

@@ -1,4 +1,4 @@
-"""The bubblewrap command line, which decides what a sandboxed program sees and its user."""
+"""The bubblewrap command line, which decides what a program sees and which user it runs as."""
 
 import ctypes
 import os

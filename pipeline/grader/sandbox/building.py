@@ -7,14 +7,13 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from pipeline.errors import PipelineError
 from pipeline.grader.sandbox.bubblewrap import NoSandbox
 from pipeline.grader.sandbox.calls import Call, as_on_terminal, as_selected
-from pipeline.grader.sandbox.commands import Variant, build_command, filled, variants_of
+from pipeline.grader.sandbox.commands import filled, variants_of
 from pipeline.grader.sandbox.compile_sandboxes import CompileSandboxes
-from pipeline.grader.sandbox.compiler_output import errors_in, without_warnings
+from pipeline.grader.sandbox.compiling import BuildFailed, Compiled, compile_in
 from pipeline.grader.sandbox.languages import SHELL, Language
 from pipeline.grader.sandbox.program import WORKING_FILES, Program
 from pipeline.grader.sandbox.sandbox import Pipes, Run, RunLimits, Sandbox
@@ -28,22 +27,6 @@ _PLAIN_CALL = Call()
 _SELF_TEST_LIMITS = RunLimits(
     cpu_seconds=10, wall_seconds=60, memory_kb=256 << 10, output_bytes=1 << 20
 )
-
-
-class BuildFailed(Exception):
-    """The program did not compile. `passed_limit` names any limit that stopped the build."""
-
-    def __init__(self, output: str, passed_limit: str | None, variant: Variant) -> None:
-        self.variant = variant
-        self.output = output
-        self.passed_limit = passed_limit
-
-
-class Compiled(NamedTuple):
-    """The variant under which a program compiled, and what the compiler said."""
-
-    variant: Variant
-    said: str = ""  # the compiler's warnings
 
 
 class Executable:
@@ -168,7 +151,7 @@ def build(
         # A Makefile can run any command, so it never gets a shared sandbox.
         shared = None if program.has_own_build else compile_sandboxes
         compiler = partial(
-            _compile_in, folder, program, is_sandboxed, max(_BUILD_SECONDS, seconds), shared
+            compile_in, folder, program, is_sandboxed, max(_BUILD_SECONDS, seconds), shared
         )
         sandbox = Sandbox(str(folder), language, is_sandboxed, False, program.sanitizer)
         with closing(sandbox):
@@ -228,72 +211,3 @@ def _add_missing(files: Mapping[str, bytes], folder: Path) -> None:
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             with (folder / path).open("xb") as file:
                 file.write(content)
-
-
-def _compile_in(
-    folder: Path,
-    program: Program,
-    is_sandboxed: bool,
-    seconds: float,
-    compile_sandboxes: CompileSandboxes | None,
-) -> Compiled:
-    """Compile the files in `folder`, in a shared compile sandbox if given, or else in a new one."""
-    limits = RunLimits(
-        seconds, 10 * seconds, memory_kb=2 << 20, output_bytes=256 << 20, error_bytes=1 << 17
-    )
-    if compile_sandboxes is None:
-        sandbox = Sandbox(str(folder), program.language, is_sandboxed, is_writable=True)
-        with closing(sandbox):
-            return _compile_quickly(program, sandbox, limits, head_start=[])
-    with compile_sandboxes.holding(folder, program.language) as sandbox:
-        return _compile_quickly(program, sandbox, limits, compile_sandboxes.head_start_for(program))
-
-
-def _compile_quickly(
-    program: Program, sandbox: Sandbox, limits: RunLimits, head_start: list[str]
-) -> Compiled:
-    """Try the flags that only save time. Only a build without them may reject the program."""
-    linker = [] if program.has_own_build else program.language.linker_flags()
-    if flags := [*linker, *head_start]:
-        quick = replace(
-            program,
-            language=program.language.model_copy(update={"fallbacks": []}),
-            builds=program.builds[:1],
-            flags=(*program.flags, *flags),
-        )
-        with suppress(BuildFailed):
-            return _compile(quick, sandbox, limits)
-    return _compile(program, sandbox, limits)
-
-
-def _compile(program: Program, sandbox: Sandbox, limits: RunLimits) -> Compiled:
-    """Try each set of sources under each standard; raise a failure if none compiles."""
-    failures, tried = [], []
-    for variant in variants_of(program):
-        command = build_command(program, variant, sandbox.folder, limits.memory_kb >> 10)
-        if command in tried:  # the compiler finds the sources by itself
-            continue
-        tried.append(command)
-        with sandbox.run(command, Source(b""), limits) as run:
-            said = run.errors + run.output.read(0, 4096).decode(errors="replace")
-            if not run.status and not run.stopped_for:
-                return Compiled(variant, said)
-            if run.stopped_for == "wall" and run.queued_seconds > run.cpu_seconds:
-                raise PipelineError(Text("the machine was too busy to compile it"))
-            failures.append(BuildFailed(without_warnings(said), run.stopped_for, variant))
-            if run.stopped_for and variant.sources is program.builds[-1]:
-                break  # another standard would only take as long
-    raise _most_telling(failures)
-
-
-def _most_telling(failures: list[BuildFailed]) -> BuildFailed:
-    """Return the first failure; or a later one with only some of its errors.
-
-    The others are then of old code, which a newer compiler refuses and a fallback takes.
-    """
-    best = failures[0]
-    for each in failures:
-        is_alike = each.variant.sources is best.variant.sources
-        if is_alike and set() < errors_in(each.output) < errors_in(best.output):
-            best = each
-    return best

@@ -36,11 +36,8 @@ def _pattern(text: str) -> str:
 
 
 def _with_its_groups(pattern: str) -> str:
-    if pattern != _NOTHING and not re.compile(pattern).groupindex.keys() >= {
-        "file",
-        "line",
-        "message",
-    }:
+    missing = {"file", "line", "message"} - re.compile(pattern).groupindex.keys()
+    if missing and pattern != _NOTHING:
         raise ValueError(Text("it needs the groups file, line and message"))
     return pattern
 
@@ -53,10 +50,10 @@ class HeadStart(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
-    opening: _Pattern = ""  # a source gets the head start only if it begins like this
+    opening: _Pattern = ""  # a program gets the head start only if each source begins like this
     source: str
-    build: list[str] = Field(min_length=1)
-    flags: list[str]  # in which `{ready}` is the folder of what was built
+    build: list[str] = Field(min_length=1)  # builds `source`
+    flags: list[str]  # added to a program's build; `{ready}` is the folder of what was built
 
 
 class Linker(BaseModel):
@@ -69,45 +66,51 @@ class Linker(BaseModel):
 
 
 class Language(BaseModel):
-    """How to recognize, build and run one language. docs/reference/languages.md has each field."""
+    """How to recognize, build and run one language. Each field is a key of its TOML table.
+
+    In a command, `{main}` is where the program starts, `{sources}` is all its source files,
+    `{folder}` is their folder (writable only while building), and `{memory}` is the limit in MB.
+    """
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     name: str
     extensions: list[Annotated[str, Field(pattern=r"^\.[^A-Z]+$")]] = Field(min_length=1)
     run: list[str] = Field(min_length=1)
-    build: list[str] = []
-    fallbacks: list[list[str]] = []
-    warnings: list[str] = []
+    build: list[str] = []  # compiles it, or only checks its syntax
+    fallbacks: list[list[str]] = []  # sets of flags, each added in turn to a build that failed
+    warnings: list[str] = []  # flags that turn warnings on; an exercise's -W or -std drops them
+    # The warnings that feedback shows, as a pattern with the groups file, line and message.
     likely_bug: Annotated[_Pattern, AfterValidator(_with_its_groups)] = _NOTHING
+    # The commands that feedback gives a student; by default, `build` and `run`.
     by_hand: list[Annotated[list[str], Field(min_length=1)]] = []
-    sanitize: list[str] = []
+    sanitize: list[str] = []  # flags for the build that finds memory errors
     head_start: HeadStart | None = None
-    linker: Linker | None = None
-    run_checks_syntax: bool = False
-    is_optional: bool = False
-    package: str = ""
-    time_factor: float = Field(default=1, gt=0)
-    memory_overhead: int = Field(default=0, ge=0)
-    stack_limit: int | None = Field(default=None, gt=0)
-    companions: list[str] = []
-    mistaken_for: list[str] = []
-    folders: list[str] = []
-    version: list[str] = []
-    grammar: Grammar | None = None
-    entry: _Pattern | None = None
-    uses: _Pattern | None = None
-    signs: _Pattern | None = None
-    comments: _Pattern = _NOTHING
+    linker: Linker | None = None  # used where it is installed
+    run_checks_syntax: bool = False  # so `build` can wait until a run fails or writes to stderr
+    is_optional: bool = False  # if its tool is missing, work is left for review, and is not JE
+    package: str = ""  # what to install if its tool is missing
+    time_factor: float = Field(default=1, gt=0)  # multiplies the time limit
+    memory_overhead: int = Field(default=0, ge=0)  # MB added to the memory limit, for its runtime
+    stack_limit: int | None = Field(default=None, gt=0)  # MB, where each thread reserves a stack
+    companions: list[str] = []  # extensions of the files that go with sources, such as headers
+    mistaken_for: list[str] = []  # other languages' extensions under which `signs` is looked for
+    folders: list[str] = []  # shown read-only in the sandbox; tools are looked for there first
+    version: list[str] = []  # a command that prints the tool's version
+    grammar: Grammar | None = None  # with none, a teacher's rules leave its programs for review
+    entry: _Pattern | None = None  # is found in a file that can start a program; beats `grammar`
+    uses: _Pattern | None = None  # finds the name of another file that it needs; beats `grammar`
+    signs: _Pattern | None = None  # shows that a text is in this language
+    comments: _Pattern = _NOTHING  # `entry` and `uses` do not look in comments and strings
     strings: _Pattern = _NOTHING
-    out_of_memory: _Pattern | None = None
-    unavailable: _Pattern | None = None
-    names_by_class: bool = False
-    self_test: str | None = None
-    test_runner: str = ""
-    test_package: str = ""
-    test_check: list[str] = []
-    test_libraries: list[str] = []
+    out_of_memory: _Pattern | None = None  # in stderr, it turns RE into MLE
+    unavailable: _Pattern | None = None  # in stderr, it turns RE into a review
+    names_by_class: bool = False  # as in Java, files and `{main}` are named after classes
+    self_test: str | None = None  # a program that reads 41 and prints 42
+    test_runner: str = ""  # the name of what runs its unit tests
+    test_package: str = ""  # what to install if that runner is missing
+    test_check: list[str] = []  # a command that fails if that runner is missing
+    test_libraries: list[str] = []  # patterns for JUnit's jars; the first must be there
 
     def outline_of(self, text: str) -> Outline:
         """Return what a source in this language holds, as far as its grammar tells."""
@@ -196,7 +199,7 @@ def load_languages(overrides: Mapping[str, Mapping[str, Any]]) -> list[Language]
 
 
 def _asking_own_tool(language: Language, built_in: Mapping[str, Any]) -> Language:
-    """Return the language with its `version` asked of the tool that took the usual one's place."""
+    """Make `version` ask the user's own tool, where they replaced one: clang for gcc, say."""
     for key, command in {"run": language.run, "build": language.build}.items():
         if command and language.version and built_in.get(key, [""])[0] == language.version[0]:
             return language.model_copy(update={"version": [command[0], *language.version[1:]]})

@@ -43,7 +43,7 @@ class Program:
     misnamed: str | None = None  # its file, if that has another language's extension
     ignores_exit_status: bool = False
     harness: dict[str, bytes] = field(default_factory=dict)  # tests that call it, and their runner
-    is_run_as_script: bool = False  # by those tests, so its top level is its work
+    is_run_as_script: bool = False  # its tests run it whole, so its top level is kept
 
     @classmethod
     def of_one_file(cls, language: Language, text: str) -> "Program":
@@ -70,7 +70,7 @@ class Program:
 
     @property
     def is_checked_by_running(self) -> bool:
-        """Return whether every run begins with all that its build would do."""
+        """Return whether running it checks its syntax as fully as its build command would."""
         is_one_file = self.builds[0] == [self.main] and not self.harness
         return self.language.run_checks_syntax and is_one_file and not self.flags
 

@@ -29,6 +29,8 @@ _MARSHAL_VERSION = 4  # the launcher's Python may be older than ours
 
 @dataclass(frozen=True)
 class RunLimits:
+    """What one run of a program may use."""
+
     cpu_seconds: float
     wall_seconds: float
     memory_kb: int

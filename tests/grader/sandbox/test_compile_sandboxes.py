@@ -3,8 +3,9 @@
 import psutil
 import pytest
 
-from pipeline.grader.sandbox.building import BuildFailed, build, prepare_head_start
+from pipeline.grader.sandbox.building import build, prepare_head_start
 from pipeline.grader.sandbox.compile_sandboxes import shared_compile_sandboxes, sharing_for
+from pipeline.grader.sandbox.compiling import BuildFailed
 from pipeline.grader.sandbox.languages import load_languages
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.sandbox.sandbox import RunLimits

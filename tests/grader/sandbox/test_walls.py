@@ -12,7 +12,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from pipeline.grader.sandbox.building import BuildFailed, build
+from pipeline.grader.sandbox.building import build
+from pipeline.grader.sandbox.compiling import BuildFailed
 from pipeline.grader.sandbox.languages import language_of, load_languages
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.sandbox.sandbox import RunLimits

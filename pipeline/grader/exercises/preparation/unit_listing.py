@@ -17,8 +17,8 @@ from pipeline.grader.programs.editing import Edit, applied
 from pipeline.grader.programs.habits import forgive
 from pipeline.grader.programs.harnesses.java import compiled_runner
 from pipeline.grader.programs.harnesses.java_stubs import is_test
-from pipeline.grader.sandbox.building import BuildFailed
 from pipeline.grader.sandbox.calls import Call
+from pipeline.grader.sandbox.compiling import BuildFailed
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.sandbox.sandbox import RunLimits
 from pipeline.grader.syntax.outline import Kind, Outline

@@ -24,9 +24,9 @@ from pipeline.grader.programs.build_config import as_the_student_knows_them
 from pipeline.grader.programs.drivers.harness import UnitTests
 from pipeline.grader.programs.scripts import SCRIPTS
 from pipeline.grader.programs.symptoms import Symptoms
-from pipeline.grader.sandbox.building import BuildFailed
 from pipeline.grader.sandbox.commands import Variant
 from pipeline.grader.sandbox.compile_sandboxes import CompileSandboxes
+from pipeline.grader.sandbox.compiling import BuildFailed
 from pipeline.grader.sandbox.program import Program
 from pipeline.messages.display import shortened
 from pipeline.messages.notes import note

@@ -9,7 +9,7 @@ from pipeline.grader.exercises.exercise import opened
 from pipeline.grader.judging.results import TestResult
 from pipeline.grader.judging.running.runner import Runner
 from pipeline.grader.programs.build_config import as_the_student_knows_them
-from pipeline.grader.sandbox.building import BuildFailed
+from pipeline.grader.sandbox.compiling import BuildFailed
 from pipeline.grader.sandbox.sandbox import RunLimits
 from pipeline.messages.notes import note
 from pipeline.messages.text import Text
