@@ -34,7 +34,7 @@ def is_shortage(fault: BaseException) -> bool:
 
 
 @contextmanager
-def naming(path: object) -> Iterator[None]:
+def name_in_errors(path: object) -> Iterator[None]:
     """Add `path` to any `OSError` of the block that names no file, such as a failed write's."""
     try:
         yield

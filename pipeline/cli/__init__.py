@@ -7,7 +7,7 @@ import sys
 from typing import NoReturn
 
 from pipeline.cli.output import complain
-from pipeline.errors import PipelineError, UsageError, naming
+from pipeline.errors import PipelineError, UsageError, name_in_errors
 from pipeline.messages.foreign import cause_of
 from pipeline.messages.text import Text
 
@@ -33,7 +33,7 @@ def _status_of_command() -> int:
         from pipeline.cli.commands import run_command
 
         status = run_command(sys.argv[1:])
-        with naming("stdout"):
+        with name_in_errors("stdout"):
             sys.stdout.flush()
         return status
     except KeyboardInterrupt:

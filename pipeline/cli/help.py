@@ -8,7 +8,7 @@ import click
 from pipeline.messages.translator import Translator
 
 # What click may say to a user of these commands, in the versions that are supported.
-CLICKS_WORDS = (
+CLICK_MESSAGES = (
     *("Usage:", "Options", "Commands", "required", "file", "directory", "path"),
     "Show this message and exit.",
     "Error: {message}",

@@ -9,7 +9,7 @@ import click
 
 from pipeline.cli import options
 from pipeline.cli.output import mention_skipped, show, tell
-from pipeline.errors import UsageError, naming
+from pipeline.errors import UsageError, name_in_errors
 from pipeline.messages.display import printable
 from pipeline.messages.text import Text
 
@@ -64,5 +64,5 @@ def solve(
 
 def _write(stdout: BinaryIO, blocks: Iterable[bytes]) -> None:
     for block in blocks:
-        with naming("stdout"):
+        with name_in_errors("stdout"):
             stdout.write(block)

@@ -13,7 +13,7 @@ from pipeline.messages.display import printable
 from pipeline.messages.text import Text, joined, plural
 
 if TYPE_CHECKING:
-    from pipeline.daemon.config import Config
+    from pipeline.daemon.config import DaemonConfig
     from pipeline.daemon.summary import RunSummary
     from pipeline.settings import Settings
 
@@ -62,7 +62,7 @@ def _run_daemon(flags: dict[str, Any], once: bool) -> "RunSummary":
     config = _config_of(settings, once)
     journal = Journal(config.context.outbox, settings.log_size, settings.log_backups)
 
-    def reload() -> "Config":
+    def reload() -> "DaemonConfig":
         fresh = load_settings(**flags)
         renewed = _config_of(fresh, once)
         old, new = config.context, renewed.context
@@ -85,14 +85,14 @@ def _run_daemon(flags: dict[str, Any], once: bool) -> "RunSummary":
         screen.erase()
 
 
-def _config_of(settings: "Settings", once: bool) -> "Config":
+def _config_of(settings: "Settings", once: bool) -> "DaemonConfig":
     """Build the daemon's parts. Raise `PipelineError` if it could not work with these settings."""
-    from pipeline.daemon.config import Config
+    from pipeline.daemon.config import DaemonConfig
     from pipeline.settings import unknown_variables
     from pipeline.wiring import Wiring
 
     wiring = Wiring(settings, may_run=settings.run_programs)
-    config = Config(
+    config = DaemonConfig(
         context=wiring.job_context(),
         workers=settings.workers,
         extra_workers=settings.extra_workers,

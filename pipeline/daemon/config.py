@@ -7,7 +7,7 @@ from pipeline.jobs.context import JobContext
 
 
 @dataclass(frozen=True)
-class Config:
+class DaemonConfig:
     context: JobContext
     workers: int
     extra_workers: int  # for others, while programs that hang hold the usual ones

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from structlog.typing import FilteringBoundLogger
 
 from pipeline.daemon.causes import explained
-from pipeline.daemon.config import Config
+from pipeline.daemon.config import DaemonConfig
 from pipeline.daemon.lanes import QUICK_SECONDS, Lanes
 from pipeline.daemon.pause import Pause
 from pipeline.daemon.publishing import Publisher
@@ -22,7 +22,16 @@ from pipeline.daemon.retention import Retention
 from pipeline.daemon.summary import RunSummary
 from pipeline.daemon.tidying import Tidier
 from pipeline.jobs.handler import Split
-from pipeline.jobs.tasks import Blocked, ChildJob, Done, Queued, Resume, Take, Task, TaskResult
+from pipeline.jobs.tasks import (
+    Blocked,
+    ChildJob,
+    ClaimTask,
+    Done,
+    Queued,
+    RunTask,
+    Task,
+    TaskResult,
+)
 from pipeline.jobs.worker import work
 from pipeline.messages.display import printable
 from pipeline.pool.local import Lost, Workers
@@ -37,7 +46,7 @@ from pipeline.spool.record import recorded_name
 class _Finished(NamedTuple):
     """A task whose results are staged, and wait to be committed."""
 
-    task: Take | Resume
+    task: ClaimTask | RunTask
     staged: list[Staged]
 
 
@@ -50,7 +59,7 @@ class _SlowJob:
 
 class Dispatcher:
     def __init__(
-        self, config: Config, log: FilteringBoundLogger, pause: Pause, summary: RunSummary
+        self, config: DaemonConfig, log: FilteringBoundLogger, pause: Pause, summary: RunSummary
     ) -> None:
         self._config, self._log, self._pause, self._summary = config, log, pause, summary
         self.arrivals = Arrivals(config, self._report_stuck)
@@ -180,24 +189,24 @@ class Dispatcher:
                 self._lanes.lost(task, result)
             case Blocked():
                 self._step_back(task, result.fault)
-            case Queued() if isinstance(task, Take):
+            case Queued() if isinstance(task, ClaimTask):
                 self._lanes.claimed(task)
-            case Split() if isinstance(task, Resume):
+            case Split() if isinstance(task, RunTask):
                 self._lanes.split(task, result)
             case Done():
                 self._accept(task, result)
 
-    def _accept(self, task: Take | Resume, done: Done) -> None:
+    def _accept(self, task: ClaimTask | RunTask, done: Done) -> None:
         for fault in (each for each in done.faults if each not in self._told):
             self._told.append(fault)
             self._log.error("broken exercise", reason=printable(fault))
         for name, why in done.left.items():
             self.arrivals.give_back(name, why)
-        if isinstance(task, Take):
+        if isinstance(task, ClaimTask):
             task = replace(task, tickets=[e for e in task.tickets if e.name not in done.left])
         self._staged.append(_Finished(task, done.staged))
 
-    def _step_back(self, task: Take | Resume, fault: OSError) -> None:
+    def _step_back(self, task: ClaimTask | RunTask, fault: OSError) -> None:
         """Postpone a task for which the machine refused something.
 
         Only a new task pauses the daemon: one claimed job that does not fit must not hold up the
@@ -205,7 +214,7 @@ class Dispatcher:
         """
         reason = explained(fault, self._config.context)
         self._lacks_room = fault.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-        self._pause.met(reason, pauses=isinstance(task, Take) and not self._config.once)
+        self._pause.met(reason, pauses=isinstance(task, ClaimTask) and not self._config.once)
         self._lanes.postpone(task, reason)
 
     def _note_long_jobs(self) -> None:

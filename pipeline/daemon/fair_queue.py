@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import count
 
-from pipeline.jobs.tasks import Take, Task
+from pipeline.jobs.tasks import ClaimTask, Task
 from pipeline.spool.batch import Batch
 
 
@@ -37,7 +37,7 @@ class Versions:
 
     def is_newest(self, task: Task) -> bool:
         """Return whether no later version of the task's file is still to be run."""
-        if isinstance(task, Take):  # its file is yet to be claimed
+        if isinstance(task, ClaimTask):  # its file is yet to be claimed
             return True
         return all(self._batches.get(name, [task.batch])[-1] == task.batch for name in task.names)
 

@@ -16,12 +16,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from pipeline.daemon.config import Config
+from pipeline.daemon.config import DaemonConfig
 from pipeline.daemon.fair_queue import FairQueue, Versions
 from pipeline.daemon.readiness import Arrivals
 from pipeline.jobs.context import is_small
 from pipeline.jobs.handler import Limit, Scheduling, Split
-from pipeline.jobs.tasks import ChildJob, Left, Resume, Take, Task, Ticket
+from pipeline.jobs.tasks import ChildJob, ClaimTask, ReadyFile, RunTask, Task, WhyLeft
 from pipeline.messages.text import Text
 from pipeline.pool.local import Lost
 from pipeline.spool.batch import Batch
@@ -44,7 +44,7 @@ class Start(NamedTuple):
 
 class _Postponed(NamedTuple):
     due: float  # on the monotonic clock
-    task: Resume
+    task: RunTask
 
 
 @dataclass
@@ -59,17 +59,17 @@ class _Children:
 class Lanes:
     """The queues of quick and slow tasks. An instance is true while a task is left to start."""
 
-    def __init__(self, config: Config, arrivals: Arrivals) -> None:
+    def __init__(self, config: DaemonConfig, arrivals: Arrivals) -> None:
         self._config = config
         self._arrivals = arrivals
         self._slow = FairQueue()
-        self._claims: deque[Take] = deque()  # of files that will then wait for a turn
+        self._claims: deque[ClaimTask] = deque()  # of files that will then wait for a turn
         self._claims_go_first = False
         self._children: dict[Batch, _Children] = {}
         self.versions = Versions()
         self._alone: deque[Task] = deque()
         self._postponed: list[_Postponed] = []
-        self.half_claimed: dict[Take, str] = {}  # whose copies cannot be moved yet, and why
+        self.half_claimed: dict[ClaimTask, str] = {}  # whose copies cannot be moved yet, and why
         self._losses: dict[str, list[Lost]] = {}  # in memory: a daemon's crash blames no job
         self.failed_writes: Counter[str] = Counter()  # of claimed inputs, by name
 
@@ -101,11 +101,11 @@ class Lanes:
         if isinstance(task, ChildJob):
             self._slow.add(task)
         elif claimed := self._salvage(task):
-            self._slow.add(Resume(task.batch, claimed))
+            self._slow.add(RunTask(task.batch, claimed))
 
     def recover(self, batch: Batch) -> None:
         """Queue whatever a batch holds after a restart."""
-        if names := self._salvage(Resume(batch, [])):
+        if names := self._salvage(RunTask(batch, [])):
             self.in_progress(batch, names)
             self._enqueue(self._resumed(batch))
 
@@ -117,12 +117,12 @@ class Lanes:
             else:
                 self._arrivals.in_progress(name)
 
-    def claimed(self, task: Take) -> None:
+    def claimed(self, task: ClaimTask) -> None:
         """Queue a file that was claimed, to wait for its turn."""
         self._release(task, task.names)
-        self._slow.add(Resume(task.batch, task.names))
+        self._slow.add(RunTask(task.batch, task.names))
 
-    def split(self, task: Resume, split: Split) -> None:
+    def split(self, task: RunTask, split: Split) -> None:
         """Queue the parts of a job, ahead of its sender's other jobs."""
         self._children[task.batch] = _Children(len(split.children), split.memo)
         parent = replace(task, was_split=True)
@@ -138,13 +138,13 @@ class Lanes:
             del self._children[child.batch]
             self._slow.add(replace(child.parent, memo=children.memo), is_begun=True)
 
-    def postpone(self, task: Take | Resume, reason: str) -> None:
+    def postpone(self, task: ClaimTask | RunTask, reason: str) -> None:
         """Try a task again later, since the machine refused it something."""
         if self._holds_back(task, reason):
             return
         claimed = self._salvage(task)
         for ticket in _unclaimed(task, claimed):
-            why = Unusable(reason) if self._config.once else Left.UNTRIED
+            why = Unusable(reason) if self._config.once else WhyLeft.UNTRIED
             self._arrivals.give_back(ticket.name, why)
         if not claimed:
             return
@@ -155,7 +155,7 @@ class Lanes:
                 delay = min(_LONGEST_POSTPONEMENT, 0.25 * 2 ** min(failures, 9))
                 self._postponed.append(_Postponed(time.monotonic() + delay, single))
 
-    def lost(self, task: Take | Resume, loss: Lost) -> None:
+    def lost(self, task: ClaimTask | RunTask, loss: Lost) -> None:
         """Try again the files of a task whose worker died or ran out of time."""
         if self._holds_back(task, loss.reason):
             return
@@ -168,13 +168,13 @@ class Lanes:
                 self._alone.extend(map(self._resumed, task.batch.split()))
         elif claimed:
             give_up = _give_up_of(task) or self._reason_to_give_up(task, loss)
-            self._slow.add(Resume(task.batch, claimed, give_up=give_up), is_begun=True)
+            self._slow.add(RunTask(task.batch, claimed, give_up=give_up), is_begun=True)
         elif unclaimed and (task.is_quick or not unclaimed[0].is_settled):
             self._arrivals.distrust(unclaimed[0].name)
         elif unclaimed:  # even claiming it fails, so it cannot be set aside in the outbox
             reason = self._reason_to_give_up(task, loss)
             self._arrivals.give_back(
-                unclaimed[0].name, Unusable(reason) if reason else Left.UNTRIED
+                unclaimed[0].name, Unusable(reason) if reason else WhyLeft.UNTRIED
             )
 
     def finished(self, batch: Batch, name: str) -> None:
@@ -189,7 +189,7 @@ class Lanes:
     def _waits_its_turn(self, name: str) -> bool:
         return self._config.context.scheduling_of(name) is Scheduling.IN_TURN
 
-    def _release(self, task: Take, claimed: list[str]) -> None:
+    def _release(self, task: ClaimTask, claimed: list[str]) -> None:
         """Free the name of a claimed file that waits for a turn, so that it can be saved again."""
         for ticket in task.tickets:
             if ticket.scheduling is Scheduling.IN_TURN and ticket.name in claimed:
@@ -213,12 +213,12 @@ class Lanes:
             return Text("it was tried again and again: {reason}", reason=loss.reason)
         return None
 
-    def _holds_back(self, task: Take | Resume, reason: str) -> bool:
+    def _holds_back(self, task: ClaimTask | RunTask, reason: str) -> bool:
         """Keep a task, and return True, if a file of its is in neither the inbox nor the batch.
 
         That is so if the outbox fails in the middle of a copy. `run` leaves it for the next run.
         """
-        if self._config.once or not isinstance(task, Take):
+        if self._config.once or not isinstance(task, ClaimTask):
             return False
         with suppress(OSError):
             finish_claims(self._config.context.inbox, task.batch)
@@ -226,13 +226,13 @@ class Lanes:
             self.half_claimed[task] = reason
         return task in self.half_claimed
 
-    def _salvage(self, task: Take | Resume) -> list[str]:
+    def _salvage(self, task: ClaimTask | RunTask) -> list[str]:
         """Discard what a task staged, and return the inputs that its batch holds."""
         with suppress(OSError):  # on a read-only outbox, the worker will say so
             task.batch.discard_staged()
             finish_claims(self._config.context.inbox, task.batch)
         claimed = task.batch.names()
-        if isinstance(task, Take):
+        if isinstance(task, ClaimTask):
             self._release(task, claimed)
         else:
             for name in set(task.names) - set(claimed):  # someone emptied .work
@@ -240,11 +240,11 @@ class Lanes:
         task.batch.remove()
         return claimed
 
-    def _resumed(self, batch: Batch) -> Resume:
+    def _resumed(self, batch: Batch) -> RunTask:
         """Return a task that runs all the files that a batch holds."""
         names, scheduling_of = batch.names(), self._config.context.scheduling_of
         sizes = {name: os.lstat(batch.input_path(name)).st_size for name in names}
-        return Resume(batch, names, all(is_small(scheduling_of(n), sizes[n]) for n in names))
+        return RunTask(batch, names, all(is_small(scheduling_of(n), sizes[n]) for n in names))
 
     def _next_usual(self, running: Mapping[Task, float]) -> Task | None:
         """Return a task for one of the usual workers, or None if none is free or none waits."""
@@ -288,16 +288,16 @@ class Lanes:
             return self._alone.popleft()
         outbox = self._config.context.outbox
         size = min(_LARGEST_BATCH, 1 + self._arrivals.queued // (self._config.workers + 1))
-        tickets: list[Ticket] = []
+        tickets: list[ReadyFile] = []
         while len(tickets) < size and (ticket := self._arrivals.next_ready()):
             if ticket.is_quick and ticket.scheduling is Scheduling.IN_TURN:
-                self._claims.append(Take(Batch.new(outbox), [ticket], is_quick=True))
+                self._claims.append(ClaimTask(Batch.new(outbox), [ticket], is_quick=True))
             elif ticket.is_quick and not ticket.goes_alone:
                 tickets.append(ticket)
             else:
-                self._enqueue(Take(Batch.new(outbox), [ticket], ticket.is_quick))
+                self._enqueue(ClaimTask(Batch.new(outbox), [ticket], ticket.is_quick))
         if tickets:
-            return Take(Batch.new(outbox), tickets, is_quick=True)
+            return ClaimTask(Batch.new(outbox), tickets, is_quick=True)
         waiting = self._alone or self._claims
         return waiting.popleft() if waiting else None
 
@@ -317,10 +317,10 @@ class Lanes:
         return self._config.context.handler_for(task.names[0]).time_limit
 
 
-def _unclaimed(task: Take | Resume, claimed: list[str]) -> list[Ticket]:
-    tickets = task.tickets if isinstance(task, Take) else []
+def _unclaimed(task: ClaimTask | RunTask, claimed: list[str]) -> list[ReadyFile]:
+    tickets = task.tickets if isinstance(task, ClaimTask) else []
     return [ticket for ticket in tickets if ticket.name not in claimed]
 
 
 def _give_up_of(task: Task) -> str | None:
-    return task.give_up if isinstance(task, Resume) else None
+    return task.give_up if isinstance(task, RunTask) else None

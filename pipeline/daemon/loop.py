@@ -9,7 +9,7 @@ from math import inf
 from structlog.typing import FilteringBoundLogger
 
 from pipeline.daemon.causes import explained
-from pipeline.daemon.config import Config
+from pipeline.daemon.config import DaemonConfig
 from pipeline.daemon.dispatcher import Dispatcher
 from pipeline.daemon.folders import Folders
 from pipeline.daemon.notify import Notifier
@@ -31,8 +31,8 @@ class Daemon:
 
     def __init__(
         self,
-        config: Config,
-        reload: Callable[[], Config],
+        config: DaemonConfig,
+        reload: Callable[[], DaemonConfig],
         log: FilteringBoundLogger,
         show: Callable[[Activity], None] | None,
     ) -> None:

@@ -12,13 +12,13 @@ from math import inf
 from typing import NamedTuple
 
 from pipeline.archives.names import is_archive
-from pipeline.daemon.config import Config
-from pipeline.jobs.context import JobContext, is_small, sender_of
+from pipeline.daemon.config import DaemonConfig
+from pipeline.jobs.context import JobContext, is_small
 from pipeline.jobs.handler import Scheduling
-from pipeline.jobs.tasks import Left, Ticket
+from pipeline.jobs.tasks import ReadyFile, WhyLeft
 from pipeline.reading.roles import mark
-from pipeline.spool.access import vet
-from pipeline.spool.inbox import Dropped, Listing, Signature, Unusable, open_dropped
+from pipeline.spool.access import check_access
+from pipeline.spool.inbox import DroppedFile, Listing, Signature, Unusable, open_dropped, sender_of
 from pipeline.spool.writers import Writer, writer_of
 
 _QUICK_TO_CLAIM = 16 << 20  # bytes of a file that is claimed before its turn
@@ -44,7 +44,7 @@ class _Arrival:
     quiet_since: float = 0
     glimpse: Signature | None = None  # its signature at the latest scan or look
     glimpsed_at: float = 0  # the wall-clock time at which that was first seen
-    left: Left = Left.UNTRIED  # what a worker found, for this signature
+    left: WhyLeft = WhyLeft.UNTRIED  # what a worker found, for this signature
     is_large: bool = False
     goes_alone: bool = False
     refusal: _Refusal | None = None
@@ -56,7 +56,7 @@ class _Arrival:
             self.glimpse, self.glimpsed_at = signature, time.time()
 
 
-def _is_no_drop(file: Dropped, context: JobContext) -> bool:
+def _is_no_drop(file: DroppedFile, context: JobContext) -> bool:
     """Return whether a file is an executable, or one that its owner's editor has only created."""
     return file.is_executable() if file.status.st_size else _is_saved_in_place(file.name, context)
 
@@ -73,7 +73,7 @@ class Arrivals:
     Each is in one state: queued for a look, held until the next scan, or handed out to a worker.
     """
 
-    def __init__(self, config: Config, report: Callable[[str, str], None]) -> None:
+    def __init__(self, config: DaemonConfig, report: Callable[[str, str], None]) -> None:
         self._config = config
         self._report = report
         self._known: dict[str, _Arrival] = {}
@@ -125,12 +125,12 @@ class Arrivals:
                     self._known[name].saw(Signature.of(status))
         for name in self._held:
             arrival = self._known[name]
-            if arrival.left is Left.NO_INPUT and arrival.pair_id in self._solved_ids:
-                arrival.left = Left.UNTRIED
+            if arrival.left is WhyLeft.NO_INPUT and arrival.pair_id in self._solved_ids:
+                arrival.left = WhyLeft.UNTRIED
         self._queue.extend(self._held)
         self._held, self._solved_ids = set(), set()
 
-    def next_ready(self) -> Ticket | None:
+    def next_ready(self) -> ReadyFile | None:
         """Return a ticket for the next file that is ready, holding back those that are not."""
         while self._queue:
             name = self._queue.popleft()
@@ -158,7 +158,7 @@ class Arrivals:
             self._add(name)
         self._out.add(name)
 
-    def give_back(self, name: str, why: Left | Unusable) -> None:
+    def give_back(self, name: str, why: WhyLeft | Unusable) -> None:
         """Queue a file again, since its worker left it in the inbox."""
         self._out.discard(name)
         self._dropped_again.discard(name)
@@ -166,21 +166,21 @@ class Arrivals:
         if isinstance(why, Unusable):
             arrival.refusal = _Refusal(arrival.permissions, time.monotonic() + _RETRY_UNMOVABLE)
             self._set_aside(name, str(why))
-        elif why is Left.LARGE:
+        elif why is WhyLeft.SLOW:
             arrival.is_large = True
-        elif why is not Left.UNTRIED:
+        elif why is not WhyLeft.UNTRIED:
             arrival.left = why
         self._queue.appendleft(name)
 
     def isolate(self, name: str) -> None:
         """Queue a file to be run alone, since it was in a batch that was lost."""
         self._known[name].goes_alone = True
-        self.give_back(name, Left.UNTRIED)
+        self.give_back(name, WhyLeft.UNTRIED)
 
     def distrust(self, name: str) -> None:
         """Make a file settle and go to the slow lane, since reading it cost a worker."""
         self._known[name].is_large = True
-        self.give_back(name, Left.INCOMPLETE)
+        self.give_back(name, WhyLeft.INCOMPLETE)
 
     def finished(self, name: str) -> None:
         arrival = self._forget(name)
@@ -192,7 +192,7 @@ class Arrivals:
             self._dropped_again.remove(name)
             self.due = 0
 
-    def _ticket(self, file: Dropped, arrival: _Arrival) -> Ticket | None:
+    def _ticket(self, file: DroppedFile, arrival: _Arrival) -> ReadyFile | None:
         """Return a ticket for a file if it is ready, or None if it must wait."""
         now, signature = time.monotonic(), Signature.of(file.status)
         arrival.saw(signature)
@@ -203,7 +203,7 @@ class Arrivals:
         if signature != arrival.signature:
             # Another machine's clock may have stamped a file that gives no lease.
             age = time.time() - file.status.st_ctime if writer is Writer.NONE else 0
-            arrival.signature, arrival.left = signature, Left.UNTRIED
+            arrival.signature, arrival.left = signature, WhyLeft.UNTRIED
             arrival.quiet_since = now - max(0, age)
         folder = os.fstat(file.folder)
         arrival.permissions = signature, folder.st_mode, folder.st_uid, folder.st_gid
@@ -213,7 +213,7 @@ class Arrivals:
         if not signature.size and self._is_placeholder(file.name):
             return None
 
-        vet(file)
+        check_access(file)
 
         is_queued = arrival.scheduling is Scheduling.IN_TURN
         fits = (
@@ -223,7 +223,7 @@ class Arrivals:
         )
         is_quick = fits and not arrival.is_large
         ticket = partial(
-            Ticket,
+            ReadyFile,
             file.name,
             arrival.scheduling,
             signature,
@@ -235,7 +235,7 @@ class Arrivals:
         if now < settles_at:
             is_live = _is_saved_in_place(file.name, self._config.context)
             shows_its_end = arrival.scheduling is Scheduling.AT_ONCE or is_archive(file.name)
-            is_untried = (shows_its_end or is_live) and arrival.left is Left.UNTRIED
+            is_untried = (shows_its_end or is_live) and arrival.left is WhyLeft.UNTRIED
             if is_untried and writer is Writer.NONE and signature.size:
                 return ticket(is_settled=False, awaits_input=False)
             self.due = min(self.due, settles_at)
@@ -246,7 +246,7 @@ class Arrivals:
             return None
         gives_up_at = arrival.seen_at + self._config.answer_wait
         awaits_input = arrival.scheduling is Scheduling.AFTER_INPUT and now < gives_up_at
-        if awaits_input and arrival.left is Left.NO_INPUT:
+        if awaits_input and arrival.left is WhyLeft.NO_INPUT:
             self.due = min(self.due, gives_up_at)
             return None
         return ticket(is_settled=True, awaits_input=awaits_input)

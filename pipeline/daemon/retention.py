@@ -11,7 +11,7 @@ from itertools import islice
 
 from structlog.typing import FilteringBoundLogger
 
-from pipeline.daemon.config import Config
+from pipeline.daemon.config import DaemonConfig
 from pipeline.messages.display import printable
 from pipeline.messages.foreign import cause_of
 from pipeline.spool.batch import ARCHIVE, Batch
@@ -24,7 +24,7 @@ _RECORDS_IN_A_STEP = 200  # few enough not to hold up a job
 
 
 class Retention:
-    def __init__(self, config: Config, log: FilteringBoundLogger) -> None:
+    def __init__(self, config: DaemonConfig, log: FilteringBoundLogger) -> None:
         self._config, self._log = config, log
         self._outbox = config.context.outbox
         self._due_at = 0.0

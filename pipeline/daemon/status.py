@@ -10,11 +10,10 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from pipeline.daemon.causes import disk_trouble
-from pipeline.jobs.context import sender_of
 from pipeline.messages.text import Text
 from pipeline.spool.batch import WORK, Batch
 from pipeline.spool.history import results_in
-from pipeline.spool.inbox import is_drop, list_inbox
+from pipeline.spool.inbox import is_drop, list_inbox, sender_of
 from pipeline.spool.journal import Journal
 from pipeline.spool.locks import state_of
 from pipeline.spool.record import recorded_name, tally

@@ -5,12 +5,12 @@ import time
 from contextlib import suppress
 from glob import glob
 
-from pipeline.daemon.config import Config
+from pipeline.daemon.config import DaemonConfig
 from pipeline.spool.inbox import open_folder
 
 
 class Tidier:
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: DaemonConfig) -> None:
         self._config = config
         self._inbox = config.context.inbox
         self._emptied: set[str] = set()  # folders from which we took a file

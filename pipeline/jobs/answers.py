@@ -29,7 +29,7 @@ class AnswerHandler(Handler):
         return False
 
     def run(self, job: Job) -> Outcome:
-        record, outbox = job.surroundings.finder.input_of(job.name), job.batch.outbox
+        record, outbox = job.lookups.finder.input_of(job.name), job.batch.outbox
         if record is None:
             message = Text("by its name this is an answer file, but its input was not dropped")
             hint = Text(
@@ -40,7 +40,7 @@ class AnswerHandler(Handler):
             if record.status != "solved" or record.problem is None:
                 message = Text("its input {input} was not solved", input=record.input)
                 raise Rejected([error("input-not-solved", message)])
-            solver = self._solvers.named(job.surroundings.catalog, record.problem)
+            solver = self._solvers.named(job.lookups.catalog, record.problem)
             with ExitStack() as opened:
                 given = _original(outbox, record, opened)
                 mismatch = solver.assess(given, job.source, f"{outbox}/{WORK}")

@@ -21,7 +21,7 @@ from pipeline.archives.names import is_archive, without_archive_suffix
 from pipeline.archives.tree import Tree
 from pipeline.archives.unpacking import Opened
 from pipeline.errors import PipelineError
-from pipeline.jobs.handler import Handler, Job, Limit, Outcome, Scheduling, Split, Surroundings
+from pipeline.jobs.handler import Handler, Job, Limit, Lookups, Outcome, Scheduling, Split
 from pipeline.jobs.inputs import InputHandler
 from pipeline.jobs.members import Member, MemberSolver, members_of
 from pipeline.messages.display import printable
@@ -32,7 +32,7 @@ from pipeline.reading.diagnostics import Rejected, error
 from pipeline.reading.roles import Role, mark, may_be_input
 from pipeline.reading.source import open_source
 from pipeline.spool.batch import Batch
-from pipeline.spool.commit import FOLDER
+from pipeline.spool.commit import FOLDER_SUFFIX
 from pipeline.spool.durability import flush, write_file
 from pipeline.spool.naming import SUFFIXES
 from pipeline.spool.record import Status
@@ -91,20 +91,18 @@ class ArchiveHandler(Handler):
         if not self._holds_inputs(opened.tree, job):
             shutil.rmtree(job.staged + _UNPACKED)
             return self._graded(job, opened.unwanted)
-        parts = _parts_of(members_of(opened, job.staged + FOLDER), job)
+        parts = _parts_of(members_of(opened, job.staged + FOLDER_SUFFIX), job)
         if job.may_split and len(parts) > 1:
             return Split(list(parts), memo=parts)
         return self._solved(job, parts)
 
-    def run_child(self, child: Any, surroundings: Surroundings) -> None:
+    def run_child(self, child: Any, lookups: Lookups) -> None:
         if not isinstance(child, _Part):
             assert self.grader
-            self.grader.run_child(child, surroundings)
+            self.grader.run_child(child, lookups)
             return
-        folder = child.batch.staged_path(child.archive, FOLDER)
-        solver = MemberSolver(
-            self.inputs, child.batch, child.archive, folder, surroundings, self.say
-        )
+        folder = child.batch.staged_path(child.archive, FOLDER_SUFFIX)
+        solver = MemberSolver(self.inputs, child.batch, child.archive, folder, lookups, self.say)
         summaries = list(solver.solve_all(child.members))
         # Flushed here, on several workers at once, which leaves little for the commit to wait for.
         flush(f"{folder}/{each.stem}{suffix}" for each in child.members for suffix in SUFFIXES)
@@ -116,7 +114,7 @@ class ArchiveHandler(Handler):
         """Do the parts that no child job finished, and gather them all."""
         for part in parts:
             if not part.summaries.exists():
-                self.run_child(part, job.surroundings)
+                self.run_child(part, job.lookups)
         summaries = [each for part in parts for each in json.loads(part.summaries.read_bytes())]
         shutil.rmtree(job.staged + _UNPACKED)
         return _outcome(summaries)
@@ -136,7 +134,7 @@ class ArchiveHandler(Handler):
     def _unpacked(self, job: Job) -> Opened:
         """Return the archive's files; or none, if it is bad or holds a program or an answer."""
         scratch = Path(job.staged + _UNPACKED)
-        for folder in (scratch, job.staged + FOLDER):
+        for folder in (scratch, job.staged + FOLDER_SUFFIX):
             shutil.rmtree(folder, ignore_errors=True)
         scratch.mkdir()
         place = without_archive_suffix(job.name)  # it may be `saidas`, which makes them answers
@@ -147,7 +145,7 @@ class ArchiveHandler(Handler):
                     os.path.basename(job.name),
                     scratch,
                     self.limits,
-                    is_wanted=lambda name: job.surroundings.is_input(f"{place}/{name}"),
+                    is_wanted=lambda name: job.lookups.is_input(f"{place}/{name}"),
                 )
         return Opened(Tree(), {}, 0)
 
@@ -191,7 +189,7 @@ def _outcome(summaries: list[dict[str, Any]]) -> Outcome:
     message = f"{found['solved']} of {len(summaries)} solved"
     return Outcome(
         status,
-        FOLDER,
+        FOLDER_SUFFIX,
         problem=problems.pop() if len(problems) == 1 else None,
         details={"counts": counts, "message": message},
         members=summaries,

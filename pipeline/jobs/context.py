@@ -33,14 +33,3 @@ class JobContext:
 def is_small(scheduling: Scheduling, size: int) -> bool:
     """Return whether a job is quick enough to share a batch with others."""
     return scheduling is not Scheduling.IN_TURN and size <= _SMALL_FILE
-
-
-def sender_of(name: str) -> str:
-    """Return the top folder of the inbox that a file lies in, or "" if it is in none."""
-    top, is_in_folder, _ = name.partition("/")
-    return top if is_in_folder else ""
-
-
-def without_sender(name: str) -> str:
-    """Return a file's path within its sender's folder: `ex1/main.c` for `ana/ex1/main.c`."""
-    return name.partition("/")[2] or name

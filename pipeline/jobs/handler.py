@@ -32,7 +32,7 @@ class Limit(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Surroundings:
+class Lookups:
     """What the jobs of one batch look up. Each thing is read once, when it is first needed."""
 
     read_catalog: Callable[[], Catalog[Any]]
@@ -54,7 +54,7 @@ class Job:
     staged: str  # the path at which to stage its result, less the suffix
     guest: int | None  # the user who dropped it, if they are outside the daemon's group
     may_split: bool
-    surroundings: Surroundings
+    lookups: Lookups
     report_progress: Callable[[int, int], None]  # so many done, of so many
     memo: Any = None  # that of its `Split`, unless a loss or a restart has come between
     archive: str | None = None  # the dropped file that a member came in
@@ -119,7 +119,7 @@ class Handler(Protocol):
         """Return whether a small file would hold up the others of its batch."""
         return False
 
-    def run_child(self, child: Any, surroundings: Surroundings) -> None:
+    def run_child(self, child: Any, lookups: Lookups) -> None:
         """Do one part of a `Split`, and leave its result where the job will find it."""
         return
 

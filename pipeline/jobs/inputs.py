@@ -66,7 +66,7 @@ class InputHandler(Handler):
         A guest gets only the built-in problems, since any other solver would give away an exam's
         answers.
         """
-        catalog = job.surroundings.catalog
+        catalog = job.lookups.catalog
         if job.guest is None:
             return self._solvers.of_file(catalog, job.name, job.source)
         with suppress(Rejected):

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from pipeline.archives.unpacking import Opened
 from pipeline.errors import PipelineError
-from pipeline.jobs.handler import Job, Outcome, Surroundings
+from pipeline.jobs.handler import Job, Lookups, Outcome
 from pipeline.jobs.inputs import InputHandler
 from pipeline.jobs.staging import Times, refusal_for_size, stage
 from pipeline.messages.text import Text
@@ -51,7 +51,7 @@ class MemberSolver:
     batch: Batch
     archive: str  # its path in the inbox
     folder: str
-    surroundings: Surroundings
+    lookups: Lookups
     say: Translator
 
     def solve_all(self, members: list[Member]) -> Iterator[dict[str, Any]]:
@@ -89,7 +89,7 @@ class MemberSolver:
                 staged=stem,
                 guest=None,
                 may_split=False,
-                surroundings=self.surroundings,
+                lookups=self.lookups,
                 report_progress=lambda done, total: None,
                 archive=self.archive,
             )

@@ -11,7 +11,7 @@ from pipeline.messages.translator import Translator
 from pipeline.reading.diagnostics import Rejected, error, render
 from pipeline.reading.source import Source
 from pipeline.spool.access import let_read
-from pipeline.spool.commit import FOLDER, Staged
+from pipeline.spool.commit import FOLDER_SUFFIX, Staged
 from pipeline.spool.durability import tree, write_file
 from pipeline.spool.naming import NameRequest
 from pipeline.spool.record import Record, recorded_name
@@ -53,7 +53,7 @@ def stage(handler: Handler, job: Job, outcome: Outcome, times: Times, say: Trans
     request = NameRequest(
         name,
         keeps_extension=handler.scheduling is Scheduling.AFTER_INPUT,  # to differ from its input
-        is_folder=result == FOLDER,
+        is_folder=result == FOLDER_SUFFIX,
         problem=outcome.problem,
         rivals=outcome.rivals,
         received_at=record.received_at if handler.scheduling is Scheduling.IN_TURN else None,

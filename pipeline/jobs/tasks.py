@@ -4,14 +4,13 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import NamedTuple
 
-from pipeline.jobs.context import sender_of
 from pipeline.jobs.handler import Scheduling, Split
 from pipeline.spool.batch import Batch
 from pipeline.spool.commit import Staged
-from pipeline.spool.inbox import Signature, Unusable
+from pipeline.spool.inbox import Signature, Unusable, sender_of
 
 
-class Ticket(NamedTuple):
+class ReadyFile(NamedTuple):
     """A file of the inbox, as the daemon last saw it."""
 
     name: str
@@ -25,11 +24,11 @@ class Ticket(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Take:
+class ClaimTask:
     """A task to claim files from the inbox, and to run those that need not wait for a turn."""
 
     batch: Batch
-    tickets: list[Ticket]
+    tickets: list[ReadyFile]
     is_quick: bool
 
     @property
@@ -42,7 +41,7 @@ class Take:
 
 
 @dataclass(frozen=True, eq=False)
-class Resume:
+class RunTask:
     """A task to run the jobs of files that the batch already holds."""
 
     batch: Batch
@@ -63,7 +62,7 @@ class Resume:
 class ChildJob:
     """A task to do one part of a split job. `parent` is run once every part has ended."""
 
-    parent: Resume
+    parent: RunTask
     part: object
     is_quick = False
 
@@ -80,15 +79,15 @@ class ChildJob:
         return self.parent.sender
 
 
-Task = Take | Resume | ChildJob
+Task = ClaimTask | RunTask | ChildJob
 
 
-class Left(Enum):
+class WhyLeft(Enum):
     """Why a file stayed in the inbox."""
 
     UNTRIED = "untried"
     INCOMPLETE = "incomplete"
-    LARGE = "large"
+    SLOW = "slow"
     NO_INPUT = "no input"
 
 
@@ -97,7 +96,7 @@ class Done:
     """Each file of the task has its result staged, or stayed in the inbox."""
 
     staged: list[Staged] = field(default_factory=list)
-    left: dict[str, Left | Unusable] = field(default_factory=dict)
+    left: dict[str, WhyLeft | Unusable] = field(default_factory=dict)
     faults: list[str] = field(default_factory=list)  # for the log
 
 

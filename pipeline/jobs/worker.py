@@ -10,30 +10,30 @@ from collections.abc import Callable
 
 from pipeline.errors import PipelineError
 from pipeline.jobs.context import JobContext
-from pipeline.jobs.handler import Handler, Job, Outcome, Scheduling, Split, Surroundings
+from pipeline.jobs.handler import Handler, Job, Lookups, Outcome, Scheduling, Split
 from pipeline.jobs.pairing import InputFinder
 from pipeline.jobs.staging import Times, refusal_for_size, stage
 from pipeline.jobs.tasks import (
     Blocked,
     ChildJob,
+    ClaimTask,
     Done,
-    Left,
     Queued,
-    Resume,
-    Take,
+    ReadyFile,
+    RunTask,
     Task,
     TaskResult,
-    Ticket,
+    WhyLeft,
 )
 from pipeline.messages.text import Text
 from pipeline.messages.translator import Translator
 from pipeline.reading.source import Source
-from pipeline.spool.access import guest_of, vet
+from pipeline.spool.access import check_access, guest_of
 from pipeline.spool.batch import Batch
 from pipeline.spool.claim import claim, would_crowd
-from pipeline.spool.commit import FOLDER
+from pipeline.spool.commit import FOLDER_SUFFIX
 from pipeline.spool.durability import flush, make_folders
-from pipeline.spool.inbox import Dropped, Signature, Unusable, open_dropped
+from pipeline.spool.inbox import DroppedFile, Signature, Unusable, open_dropped
 from pipeline.spool.writers import Writer, writer_of
 
 _TIME_SLICE = 0.25  # seconds, after which a batch leaves its other files for the next one
@@ -44,7 +44,7 @@ def work(context: JobContext, task: Task) -> TaskResult:
     """Do a task in a worker, and return what came of it."""
     try:
         if isinstance(task, ChildJob):
-            context.handler_for(task.names[0]).run_child(task.part, _surroundings_of(context))
+            context.handler_for(task.names[0]).run_child(task.part, _lookups_of(context))
             return Done()
         return _Worker(context, task).run()
     except OSError as fault:
@@ -52,21 +52,21 @@ def work(context: JobContext, task: Task) -> TaskResult:
 
 
 class _Worker:
-    def __init__(self, context: JobContext, task: Take | Resume) -> None:
+    def __init__(self, context: JobContext, task: ClaimTask | RunTask) -> None:
         self._context = context
         self._task = task
         self._say = Translator(context.lang)
-        self._surroundings = _surroundings_of(context)
+        self._lookups = _lookups_of(context)
         self._done = Done()
         self._flushed: list[str] = []  # staged folders whose files are on disk already
         self._deferred: Queued | Split | None = None  # only a task of one file can end this way
 
     def run(self) -> TaskResult:
         task, done, deadline = self._task, self._done, time.monotonic() + _TIME_SLICE
-        if isinstance(task, Take):
+        if isinstance(task, ClaimTask):
             for ticket in task.tickets:
                 if time.monotonic() >= deadline:
-                    done.left[ticket.name] = Left.UNTRIED
+                    done.left[ticket.name] = WhyLeft.UNTRIED
                 elif why := self._take(ticket):
                     done.left[ticket.name] = why
         else:
@@ -78,7 +78,7 @@ class _Worker:
             flush({os.path.dirname(f"{self._context.inbox}/{name}") for name in taken})
         return self._deferred or done
 
-    def _take(self, ticket: Ticket) -> Left | Unusable | None:
+    def _take(self, ticket: ReadyFile) -> WhyLeft | Unusable | None:
         """Claim one file and run it. Return why it stays in the inbox, if it does."""
         context, batch = self._context, self._task.batch
         handler, times = context.handler_for(ticket.name), Times(time.monotonic(), ticket.seen_at)
@@ -86,15 +86,15 @@ class _Worker:
         try:
             with open_dropped(context.inbox, ticket.name) as file:
                 if file is None or Signature.of(file.status) != ticket.signature:
-                    return Left.UNTRIED
-                vet(file)
+                    return WhyLeft.UNTRIED
+                check_access(file)
                 job = self._job(ticket.name, Source(file.descriptor))
                 if why := self._reason_to_leave(ticket, handler, job, file):
                     return why
                 if is_queued:
                     batch.note_received(ticket.seen_at)
                 if not claim(file, batch, is_evidence=is_queued or job.guest is not None):
-                    return Left.UNTRIED
+                    return WhyLeft.UNTRIED
                 if is_queued:
                     self._deferred = Queued()
                 if is_queued or self._finish(handler, job, file, times):
@@ -105,17 +105,17 @@ class _Worker:
         return None
 
     def _reason_to_leave(
-        self, ticket: Ticket, handler: Handler, job: Job, file: Dropped
-    ) -> Left | Unusable | None:
+        self, ticket: ReadyFile, handler: Handler, job: Job, file: DroppedFile
+    ) -> WhyLeft | Unusable | None:
         """Return why a file should not be claimed now.
 
         In the slow lane a settled file is not read first, so that even a crash gets a record.
         """
-        if ticket.awaits_input and self._surroundings.finder.input_of(ticket.name) is None:
-            return Left.NO_INPUT
+        if ticket.awaits_input and self._lookups.finder.input_of(ticket.name) is None:
+            return WhyLeft.NO_INPUT
         refusal = refusal_for_size(handler, job.source)
         if not ticket.is_settled and (refusal or not handler.is_complete(job)):
-            return Left.INCOMPLETE
+            return WhyLeft.INCOMPLETE
         if refusal and would_crowd(file, self._context.outbox):
             (fault,) = refusal.diagnostics
             said = Text(
@@ -124,7 +124,9 @@ class _Worker:
                 hint=fault.hint,
             )
             return Unusable(said)
-        return Left.LARGE if self._task.is_quick and not refusal and handler.is_slow(job) else None
+        return (
+            WhyLeft.SLOW if self._task.is_quick and not refusal and handler.is_slow(job) else None
+        )
 
     def _resume(self, name: str, give_up: str | None = None) -> None:
         """Run a file that the batch holds: in its turn, or after a loss or a late writer."""
@@ -147,7 +149,7 @@ class _Worker:
     def _job(self, name: str, source: Source) -> Job:
         context, task = self._context, self._task
         guest = guest_of(context.inbox, name) if context.has_private_folders else None
-        may_split = isinstance(task, Resume) and not task.was_split
+        may_split = isinstance(task, RunTask) and not task.was_split
         return Job(
             name=name,
             source=source,
@@ -155,13 +157,13 @@ class _Worker:
             staged=task.batch.staged_path(name, ""),
             guest=guest,
             may_split=may_split,
-            surroundings=self._surroundings,
+            lookups=self._lookups,
             report_progress=_progress_writer(task.batch),
-            memo=task.memo if isinstance(task, Resume) else None,
-            is_overtaken=isinstance(task, Resume) and task.batch.is_overtaken,
+            memo=task.memo if isinstance(task, RunTask) else None,
+            is_overtaken=isinstance(task, RunTask) and task.batch.is_overtaken,
         )
 
-    def _finish(self, handler: Handler, job: Job, file: Dropped, times: Times) -> bool:
+    def _finish(self, handler: Handler, job: Job, file: DroppedFile, times: Times) -> bool:
         """Run a claimed file and stage its result. Return False if it changed meanwhile."""
         make_folders(os.path.dirname(job.staged))
         outcome = refusal_for_size(handler, job.source) or handler.run(job)
@@ -176,7 +178,7 @@ class _Worker:
         self._done.staged.append(staged)
         self._done.faults += outcome.faults
         if outcome.members:
-            self._flushed.append(job.staged + FOLDER)
+            self._flushed.append(job.staged + FOLDER_SUFFIX)
         return True
 
     def _fail(self, handler: Handler, job: Job, reason: str, times: Times) -> None:
@@ -185,9 +187,9 @@ class _Worker:
         self._done.staged.append(stage(handler, job, outcome, times, self._say))
 
 
-def _surroundings_of(context: JobContext) -> Surroundings:
+def _lookups_of(context: JobContext) -> Lookups:
     finder = InputFinder(context.outbox, context.is_input)
-    return Surroundings(context.read_catalog, context.is_input, finder)
+    return Lookups(context.read_catalog, context.is_input, finder)
 
 
 def _progress_writer(batch: Batch) -> Callable[[int, int], None]:

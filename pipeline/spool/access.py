@@ -14,7 +14,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from pipeline.messages.text import Text
-from pipeline.spool.inbox import Dropped, Unusable
+from pipeline.spool.inbox import DroppedFile, Unusable, sender_of
 
 _ACL = "system.posix_acl_access"
 _ACL_VERSION, _NO_ID = 2, 0xFFFFFFFF
@@ -27,7 +27,7 @@ class _AclEntry(NamedTuple):
     id: int = _NO_ID
 
 
-def vet(dropped: Dropped) -> None:
+def check_access(dropped: DroppedFile) -> None:
     """Raise `Unusable` unless everyone who could have dropped this file could also read it."""
     file, (inbox, *folders) = dropped.status, dropped.folders
     nearest = folders[-1] if folders else inbox
@@ -51,9 +51,10 @@ def guest_of(inbox: str, name: str) -> int | None:
 
     A student is anyone other than root, the daemon's user and the members of the daemon's group.
     """
-    top, is_in_folder, _ = name.partition("/")
+    if not (sender := sender_of(name)):
+        return None
     with suppress(OSError):
-        owner = os.lstat(f"{inbox}/{top}").st_uid if is_in_folder else 0
+        owner = os.lstat(f"{inbox}/{sender}").st_uid
         if not _is_trusted(owner) and os.getegid() not in _groups_of(owner):
             return owner
     return None

@@ -17,7 +17,7 @@ from pipeline.messages.text import Text
 from pipeline.reading.source import Source
 from pipeline.spool.batch import Batch
 from pipeline.spool.durability import flush, make_folders, sync, write_file
-from pipeline.spool.inbox import Dropped, Signature, Unusable, open_folder
+from pipeline.spool.inbox import DroppedFile, Signature, Unusable, open_folder
 from pipeline.spool.writers import Writer, is_contested, lease
 
 _LONGEST_PATH = 3800  # PATH_MAX, less what the archive and a result's name add
@@ -25,7 +25,7 @@ _AT_FDCWD, _RENAME_NOREPLACE = -100, 1
 _libc = ctypes.CDLL(None, use_errno=True)
 
 
-def claim(dropped: Dropped, batch: Batch, is_evidence: bool) -> bool:
+def claim(dropped: DroppedFile, batch: Batch, is_evidence: bool) -> bool:
     """Move a dropped file into the batch, and return whether that was done.
 
     A file that changed since it was opened stays in the inbox. With `is_evidence`, the file is
@@ -61,7 +61,7 @@ def claim(dropped: Dropped, batch: Batch, is_evidence: bool) -> bool:
     return is_ours
 
 
-def would_crowd(dropped: Dropped, outbox: str) -> bool:
+def would_crowd(dropped: DroppedFile, outbox: str) -> bool:
     """Return whether claiming the file could need a copy that takes over half the free space."""
     is_copied = dropped.status.st_nlink > 1 or _mount_of(dropped.folder) != _mount_of(outbox)
     return is_copied and 2 * dropped.status.st_size > shutil.disk_usage(outbox).free
@@ -89,7 +89,7 @@ def _finish_copy(batch: Batch, name: str, folder: int) -> None:
     sync(folder)
 
 
-def _move_unchanged(dropped: Dropped, target: str, target_folder: int | None) -> bool:
+def _move_unchanged(dropped: DroppedFile, target: str, target_folder: int | None) -> bool:
     base = os.path.basename(dropped.name)
     with lease(dropped.descriptor) as writer:
         try:

@@ -19,7 +19,7 @@ from pipeline.spool.durability import flush, make_folders, write_file
 from pipeline.spool.naming import Namer, NameRequest
 from pipeline.spool.record import recorded_name
 
-FOLDER = ".report"  # the suffix of a staged result that is a folder
+FOLDER_SUFFIX = ".report"  # the suffix of a staged result that is a folder
 
 
 class _Move(NamedTuple):
@@ -31,7 +31,7 @@ class Staged(NamedTuple):
     """A finished job, whose files are on disk under its batch's `staged/`."""
 
     request: NameRequest
-    result: str | None  # ".out", ".err" or FOLDER
+    result: str | None  # ".out", ".err" or FOLDER_SUFFIX
     summary: dict[str, Any]
     guest: int | None = None  # the uid to be let into the folders above its result
 
@@ -63,7 +63,7 @@ def make_plan(batch: Batch, jobs: list[Staged]) -> Plan:
         if job.guest is not None and not place.is_overtaken:
             guests |= {str(folder): job.guest for folder in PurePath(stem).parents[:-1]}
         if job.result:
-            target = stem if job.result == FOLDER else stem + job.result
+            target = stem if job.result == FOLDER_SUFFIX else stem + job.result
             results.append(_Move(relative(batch.staged_path(name, job.result)), target))
         records.append(_Move(relative(batch.staged_path(name, ".json")), f"{stem}.json"))
         summaries.append(_placed(job.summary, stem))

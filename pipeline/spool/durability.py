@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from pipeline.errors import naming
+from pipeline.errors import name_in_errors
 
 _MOST_OPEN = 256
 
@@ -44,7 +44,7 @@ def write_file(path: str, blocks: Iterable[bytes]) -> None:
     with open(path, "wb", buffering=0) as file:
         for block in blocks:
             rest = memoryview(block)
-            with naming(path):
+            with name_in_errors(path):
                 while rest:
                     rest = rest[file.write(rest) :]
 

@@ -53,7 +53,7 @@ class Listing:
 
 
 @dataclass
-class Dropped:
+class DroppedFile:
     """An open regular file of the inbox."""
 
     name: str
@@ -66,6 +66,17 @@ class Dropped:
         """Return whether this is a compiled program whose name, like `a.out`, does not say so."""
         is_plainly_named = os.path.splitext(self.name)[1] in ("", ".out", ".bin")
         return is_plainly_named and os.pread(self.descriptor, 4, 0) in _EXECUTABLES
+
+
+def sender_of(name: str) -> str:
+    """Return the top folder of the inbox that a file lies in, or "" if it is in none."""
+    top, is_in_folder, _ = name.partition("/")
+    return top if is_in_folder else ""
+
+
+def without_sender(name: str) -> str:
+    """Return a file's path within its sender's folder: `ex1/main.c` for `ana/ex1/main.c`."""
+    return name.partition("/")[2] or name
 
 
 def list_inbox(inbox: str, top: str = "") -> Listing:
@@ -121,7 +132,7 @@ def open_folder(inbox: str, path: str, passed: list[os.stat_result] | None = Non
 
 
 @contextmanager
-def open_dropped(inbox: str, name: str) -> Iterator[Dropped | None]:
+def open_dropped(inbox: str, name: str) -> Iterator[DroppedFile | None]:
     """Open a file of the inbox. Yield None if it is gone, or is briefly held by a lease.
 
     Raise `Unusable` if it cannot be read or is not a regular file.
@@ -134,7 +145,7 @@ def open_dropped(inbox: str, name: str) -> Iterator[Dropped | None]:
             _require_regular(os.stat(base, dir_fd=folder, follow_symlinks=False))
             descriptor = os.open(base, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=folder)
             opened.callback(os.close, descriptor)
-            dropped = Dropped(name, folder, descriptor, os.fstat(descriptor), passed)
+            dropped = DroppedFile(name, folder, descriptor, os.fstat(descriptor), passed)
             _require_regular(dropped.status)
         except OSError as error:
             if error.errno in OUT_OF_DESCRIPTORS:
@@ -154,7 +165,7 @@ def is_drop(inbox: str, name: str) -> bool:
     with suppress(Unusable), open_dropped(inbox, name) as file:
         if file is None or file.is_executable():
             return False
-        return file.status.st_size > 0 or "/" not in name
+        return file.status.st_size > 0 or not sender_of(name)
     return True
 
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import Any
 
-from pipeline.errors import naming
+from pipeline.errors import name_in_errors
 
 LOG = "pipeline.jsonl"
 JOB_EVENT = "job"
@@ -25,7 +25,7 @@ class Journal:
         data = line.encode() + b"\n"
         descriptor = os.open(self._path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o666)
         try:
-            with naming(self._path):
+            with name_in_errors(self._path):
                 written = os.write(descriptor, data)
             end = os.lseek(descriptor, 0, os.SEEK_CUR)
             if written < len(data):

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from pipeline.errors import UsageError, naming
+from pipeline.errors import UsageError, name_in_errors
 from pipeline.messages.text import Text
 from pipeline.spool.batch import WORK
 from pipeline.spool.durability import flush, make_folders, write_file
@@ -50,7 +50,7 @@ class Lock:
         return DaemonState.parse(os.pread(self._descriptor, self.status().st_size, 0))
 
     def write_state(self, state: DaemonState) -> None:
-        with naming(self._path):
+        with name_in_errors(self._path):
             os.ftruncate(self._descriptor, os.pwrite(self._descriptor, state.padded(), 0))
 
     def release(self) -> None:

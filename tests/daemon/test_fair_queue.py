@@ -1,12 +1,12 @@
 from pipeline.daemon.fair_queue import FairQueue, Versions
-from pipeline.jobs.tasks import Resume
+from pipeline.jobs.tasks import RunTask
 from pipeline.spool.batch import Batch
 
 
 def queued(*names):
     queue, versions = FairQueue(), Versions()
     for number, name in enumerate(names):
-        task = Resume(Batch("outbox", str(number)), [name])
+        task = RunTask(Batch("outbox", str(number)), [name])
         queue.add(task)
         versions.add(name, task.batch)
     return queue, versions

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from pipeline.daemon.config import Config
+from pipeline.daemon.config import DaemonConfig
 from pipeline.daemon.lanes import Lanes
 from pipeline.daemon.readiness import Arrivals
 from pipeline.jobs.context import JobContext
 from pipeline.jobs.handler import Handler, Limit, Outcome, Scheduling, Split
-from pipeline.jobs.tasks import ChildJob, Done, Queued, Take
+from pipeline.jobs.tasks import ChildJob, ClaimTask, Done, Queued
 from pipeline.jobs.worker import work
 from pipeline.pool.local import Lost
 from pipeline.spool.batch import Batch
@@ -46,7 +46,7 @@ class Noting(Handler):
         self.done.append(text)
         return Outcome("solved")
 
-    def run_child(self, child, surroundings):
+    def run_child(self, child, lookups):
         self.done.append(child)
 
 
@@ -70,7 +70,7 @@ class Loop:
             settle=0,
             has_private_folders=False,
         )
-        config = Config(
+        config = DaemonConfig(
             self.context,
             workers,
             extra_workers=3,
@@ -94,7 +94,7 @@ class Loop:
         """Drop programs one by one, and have each claimed. Any that gets a turn stays running."""
         for name, text in files.items():
             self.drop({name: text})
-            (claim,) = [each for each in self.start() if isinstance(each, Take)]
+            (claim,) = [each for each in self.start() if isinstance(each, ClaimTask)]
             self.finish(claim)
 
     def start(self):
@@ -128,7 +128,7 @@ class Loop:
 
     def lose(self, task, loss, after_claiming=True):
         self.running.remove(task)
-        if after_claiming and isinstance(task, Take):
+        if after_claiming and isinstance(task, ClaimTask):
             for name in task.names:
                 os.renames(self.inbox / name, task.batch.input_path(name))
             self.inbox.mkdir(exist_ok=True)

@@ -14,7 +14,7 @@ from jinja2.ext import extract_from_ast
 
 import pipeline
 from pipeline.cli.commands import pipeline as commands
-from pipeline.cli.help import CLICKS_WORDS, reword
+from pipeline.cli.help import CLICK_MESSAGES, reword
 from pipeline.kit.describing import statement
 from pipeline.kit.naming import counted_items, field_of, item_of
 from pipeline.kit.shapes import shapes_of
@@ -44,7 +44,7 @@ def marked_texts():
     for path in sorted(PACKAGE.rglob("*.html")):
         for _, _, text in extract_from_ast(Environment().parse(path.read_text()), ["_"]):
             yield text, path
-    helps = list(CLICKS_WORDS)
+    helps = list(CLICK_MESSAGES)
     reword(commands, lambda text: helps.append(text) or text)
     yield from ((text, PACKAGE / "cli/help.py") for text in helps)
     for problem in Registry().problems:

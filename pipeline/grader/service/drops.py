@@ -40,7 +40,6 @@ from pipeline.grader.submissions.cohort import Cohort
 from pipeline.grader.submissions.intake import class_in, work_at
 from pipeline.grader.submissions.opening import opened_work
 from pipeline.grader.submissions.student import Student
-from pipeline.jobs.context import sender_of
 from pipeline.jobs.handler import Job, Outcome, Split
 from pipeline.messages.display import printable
 from pipeline.messages.text import Text, joined
@@ -48,7 +47,8 @@ from pipeline.messages.translator import Translator
 from pipeline.problems.catalog import unknown_problem
 from pipeline.reading.diagnostics import Rejected, error, warning
 from pipeline.reading.strays import is_conflict_copy
-from pipeline.spool.commit import FOLDER
+from pipeline.spool.commit import FOLDER_SUFFIX
+from pipeline.spool.inbox import sender_of
 from pipeline.spool.record import recorded_name
 
 
@@ -69,7 +69,7 @@ class DropGrader:
         for folder in (reports, _waiting_place_of(job)):
             shutil.rmtree(folder, ignore_errors=True)
         try:
-            current = replace(self._context, catalog=job.surroundings.catalog)
+            current = replace(self._context, catalog=job.lookups.catalog)
             # Unpacked among the staged files, which a restart clears away.
             with current.with_scratch(reports.parent) as context:
                 return self._graded(job, context)
@@ -194,7 +194,7 @@ def _outcome(results: Results, warnings: list[str]) -> Outcome:
     }
     problem = results.problems[0].problem if len(results.problems) == 1 else None
     diagnostics = [warning("grading", each) for each in warnings]
-    return Outcome("graded", FOLDER, problem, diagnostics, details)
+    return Outcome("graded", FOLDER_SUFFIX, problem, diagnostics, details)
 
 
 def _program_with_part(job: Job, student: Student, results: Results) -> str | None:
@@ -208,7 +208,7 @@ def _program_with_part(job: Job, student: Student, results: Results) -> str | No
 
 
 def _reports_of(job: Job) -> Path:
-    return Path(job.staged + FOLDER)
+    return Path(job.staged + FOLDER_SUFFIX)
 
 
 def _waiting_place_of(job: Job) -> Path:

@@ -10,8 +10,8 @@ from pipeline.archives.tree import Tree
 from pipeline.grader.programs.sources import may_be_source
 from pipeline.grader.sandbox.languages import Language, language_of
 from pipeline.grader.sandbox.scratch import sweep
-from pipeline.jobs.context import sender_of
-from pipeline.jobs.handler import Handler, Job, Limit, Outcome, Scheduling, Split, Surroundings
+from pipeline.jobs.handler import Handler, Job, Limit, Lookups, Outcome, Scheduling, Split
+from pipeline.spool.inbox import sender_of
 
 if TYPE_CHECKING:
     from pipeline.grader.exercises.context import GradingContext
@@ -59,7 +59,7 @@ class GradingHandler(Handler):
     def run(self, job: Job) -> Outcome | Split:
         return self._grader.grade(job)
 
-    def run_child(self, child: Any, surroundings: Surroundings) -> None:
+    def run_child(self, child: Any, lookups: Lookups) -> None:
         child.run(self.make_context().catalog.registry)
 
     def clean_up(self) -> None:

@@ -26,14 +26,13 @@ from pipeline.grader.sandbox.languages import language_of
 from pipeline.grader.submissions.classification import without_exercise_files
 from pipeline.grader.submissions.opening import opened_work, with_archives_opened, with_programs
 from pipeline.grader.submissions.student import Student
-from pipeline.jobs.context import sender_of, without_sender
 from pipeline.jobs.handler import Job
 from pipeline.messages.display import printable
 from pipeline.reading.source import Source, open_source
 from pipeline.reading.strays import is_conflict_copy
-from pipeline.spool.access import vet
+from pipeline.spool.access import check_access
 from pipeline.spool.history import Drop, drops_from
-from pipeline.spool.inbox import Unusable, list_inbox, open_dropped
+from pipeline.spool.inbox import Unusable, list_inbox, open_dropped, sender_of, without_sender
 
 
 class DroppedFile(NamedTuple):
@@ -185,7 +184,7 @@ def _copy_from_inbox(inbox: str, name: str, scratch: Path) -> str | None:
     """Copy a file that the daemon has yet to claim, if it would claim it and it can be a source."""
     with suppress(Unusable), open_dropped(inbox, name) as file:
         if file and 0 < file.status.st_size <= LARGEST_PROGRAM:
-            vet(file)
+            check_access(file)
             source, copy = Source(file.descriptor), Path(mkdtemp(dir=scratch), "a")
             copy.write_bytes(source.read(0, source.size))
             return str(copy)

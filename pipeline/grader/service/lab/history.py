@@ -20,14 +20,13 @@ from pipeline.grader.service.lab.lab import Lab
 from pipeline.grader.service.lab.latest import Delivery, Latest
 from pipeline.grader.submissions.cohort import Cohort
 from pipeline.grader.submissions.student import Student
-from pipeline.jobs.context import sender_of, without_sender
 from pipeline.messages.display import printable
 from pipeline.messages.notes import Note, note
 from pipeline.messages.text import Text, joined
 from pipeline.problems.catalog import Catalog, Entry
 from pipeline.reading.strays import is_conflict_copy, original_of
 from pipeline.spool.history import Drop, drops_in
-from pipeline.spool.inbox import is_drop, list_inbox
+from pipeline.spool.inbox import is_drop, list_inbox, sender_of, without_sender
 from pipeline.spool.record import actual_name
 
 
