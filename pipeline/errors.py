@@ -21,6 +21,10 @@ class ProblemError(PipelineError):
     """A problem's own code raised, or returned something unusable. Exit status 3."""
 
 
+def exit_status_of(fault: PipelineError) -> int:
+    return 2 if isinstance(fault, UsageError) else 3
+
+
 def is_shortage(fault: BaseException) -> bool:
     """Return whether the machine lacks room, descriptors or its temporary folder.
 

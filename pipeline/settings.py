@@ -91,9 +91,9 @@ def load_settings(**flags: Any) -> Settings:
         fault = invalid.errors()[0]
         key = str(fault["loc"][0])
         if key in flags:
-            origin = f"--{key.replace('_', '-')}"
+            origin = flag_of(key)
         elif key in variables:
-            origin = f"PIPELINE_{key.upper()}"
+            origin = variable_of(key)
         else:
             origin = Text("{key} in {file}", key=key, file=FILE)
         if fault["type"] != "extra_forbidden":
@@ -104,18 +104,27 @@ def load_settings(**flags: Any) -> Settings:
     return settings
 
 
+def flag_of(key: str) -> str:
+    return f"--{key.replace('_', '-')}"
+
+
+def variable_of(key: str) -> str:
+    return f"PIPELINE_{key.upper()}"
+
+
 def from_environment() -> dict[str, str]:
     """Return the settings that variables give."""
-    given = {key: os.environ.get(f"PIPELINE_{key.upper()}") for key in Settings.model_fields}
+    given = {key: os.environ.get(variable_of(key)) for key in Settings.model_fields}
     return {key: value for key, value in given.items() if value}
 
 
 def unknown_variables(only_mistyped: bool = False) -> Iterator[str]:
-    """Yield a remark on each PIPELINE_* variable that is no setting, or on those close to one.
+    """Yield a remark on each PIPELINE_* variable that is no setting.
 
-    None is an error, since CI systems set such variables of their own.
+    They are not errors, since CI systems set such variables of their own. With `only_mistyped`,
+    only those that are close to a setting are named.
     """
-    known = {f"PIPELINE_{key.upper()}" for key in Settings.model_fields}
+    known = set(map(variable_of, Settings.model_fields))
     for name in sorted(os.environ.keys() - known):
         prefix, _, key = name.partition("_")
         if prefix.upper() != "PIPELINE":

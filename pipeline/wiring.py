@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from pipeline.jobs.context import JobContext
     from pipeline.jobs.handler import Handler
 
-_CLASS_SIZE = 8 << 30
+_DEFAULT_CLASS_SIZE = 8 << 30  # bytes
 
 
 class Wiring:
@@ -63,7 +63,7 @@ class Wiring:
         return Catalog(self.registry)
 
     def solvers(self, cores: int = 1) -> Solvers:
-        """Return the solvers. `cores` are those that one input may have."""
+        """Return the solvers. One large input may be shared among so many `cores`."""
         return Solvers(self.settings.max_answer_size, self._comparison, self._solver_of, cores)
 
     def archive_limits(self) -> "ArchiveLimits":
@@ -75,9 +75,11 @@ class Wiring:
         )
 
     def grading_context(self, catalog: Catalog[Any], is_sandboxed: bool = True) -> "GradingContext":
+        """Return what the grader needs of the settings, with this catalog."""
         return replace(self._grading_context, catalog=catalog, is_sandboxed=is_sandboxed)
 
     def job_context(self) -> "JobContext":
+        """Return the daemon's folders and handlers. Raise `UsageError` if the settings clash."""
         from pipeline.jobs.context import JobContext
 
         settings = self.settings
@@ -106,6 +108,7 @@ class Wiring:
             yield from check_grader(self._grading_context, self.settings.run_programs)
 
     def _handlers(self, inbox: str) -> Iterator["Handler"]:
+        """Yield the handlers, in the order in which they are offered a file."""
         from pipeline.jobs.answers import AnswerHandler
         from pipeline.jobs.archives import ArchiveHandler
         from pipeline.jobs.handler import Limit
@@ -142,6 +145,7 @@ class Wiring:
         yield inputs
 
     def _comparison(self) -> "Comparison | None":
+        """Return the comparison that the settings choose, or None if they leave it open."""
         from pipeline.compare.choices import Choices
 
         return Choices(**self.settings.model_dump(include=set(Choices.model_fields))).over(None)
@@ -170,12 +174,13 @@ class Wiring:
         from pipeline.grader.exercises.context import GradingContext
 
         settings = self.settings
-        keys = set(ExerciseConfig.model_fields) - {"languages"}  # the setting means another thing
-        said = settings.model_dump(include=keys)
+        # The setting `languages` defines them, while an exercise's says which it allows.
+        keys = set(ExerciseConfig.model_fields) - {"languages"}
+        values = settings.model_dump(include=keys)
         return GradingContext(
             catalog=Catalog(self.registry),
-            defaults=ExerciseConfig.model_construct(**said),
-            flags=ExerciseConfig.model_construct(**{k: said[k] for k in keys & settings.flags}),
+            defaults=ExerciseConfig.model_construct(**values),
+            flags=ExerciseConfig.model_construct(**{k: values[k] for k in keys & settings.flags}),
             languages=self._languages.installed,
             missing_languages=self._languages.missing,
             may_run=self._may_run,
@@ -186,7 +191,8 @@ class Wiring:
             probe_time=settings.probe_time,
             max_answer_size=settings.max_answer_size,
             archive_limits=self.archive_limits(),
-            max_class_size=settings.max_class_size or max(_CLASS_SIZE, settings.max_archive_size),
+            max_class_size=settings.max_class_size
+            or max(_DEFAULT_CLASS_SIZE, settings.max_archive_size),
         )
 
 

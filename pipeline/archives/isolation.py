@@ -47,6 +47,7 @@ def unpack_loose_files(
 
 
 def _isolated(work: Callable[[], Opened], name: str, limits: ArchiveLimits) -> Opened:
+    """Do `work` in a bounded worker. Raise an error that names the archive if it fails."""
     ((_, result),) = map_locally(lambda _: _bounded(work, limits), [name], 1)
     if isinstance(result, OSError):
         raise PipelineError(

@@ -38,6 +38,7 @@ def with_links_followed(tree: Tree, most_entries: int) -> Tree:
 
 
 def _copied(nodes: dict[str, Node], folder: str, place: str) -> dict[str, Node]:
+    """Return copies of the nodes within `folder`, moved to `place`."""
     copies: dict[str, Node] = {}
     for name, node in nodes.items():
         if name.startswith(f"{folder}/"):

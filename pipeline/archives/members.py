@@ -20,6 +20,8 @@ class Damaged(BadArchive):
 
 
 class Member(NamedTuple):
+    """One entry of an archive: a file with the means to read it, or any other node."""
+
     name: str
     content: Content | Folder | Link | Omitted
 

@@ -11,9 +11,9 @@ _READ_THOUGH_HIDDEN = ".timelimit"  # part of an ICPC package
 
 @dataclass(frozen=True)
 class Pruning:
-    """The rule for what is left out of a tree."""
+    """The rule for what is left out of a tree: clutter, and some files of build folders."""
 
-    keeps_in_build: Callable[[str], bool] = lambda name: True  # decides for each file there
+    keeps_in_build: Callable[[str], bool] = lambda name: True  # given such a file's name
 
     def cut_at(self, parts: list[str], may_hold_work: bool = False) -> str | None:
         """Return the name under which this entry is left out, or None if it is kept.

@@ -47,7 +47,7 @@ class Opened(NamedTuple):
 
 
 class Unwanted(Exception):
-    """An archive holds a file, which this names, that shows it to be of another kind."""
+    """An archive holds a file whose name is not wanted. The message is that name."""
 
 
 class Unpacker:
@@ -112,17 +112,8 @@ class Unpacker:
         return Tree(nodes)
 
     def _add(self, member: Member, nodes: dict[str, Node], folder: str) -> None:
-        if len(member.name) > _LONGEST_NAME:
-            raise BadArchive(
-                Text("a name in it has more than {most} characters", most=_LONGEST_NAME)
-            )
-        written = unicodedata.normalize("NFC", member.name).replace("\\", "/")
-        parts = [part for part in written.split("/") if part not in ("", ".")]
-        name, content = "/".join(parts), member.content
-        if ".." in parts or (parts and _ABSOLUTE.match(written)):
-            name, content = written.replace("/", "\\"), Omitted.OUTSIDE  # no `/`, so in no folder
-        elif cut := self._pruning.cut_at(parts):
-            name, content = cut, Omitted.CLUTTER
+        """Add a member to `nodes`, and store its content in `folder` if it is a file."""
+        name, content = self._screened(member)
         if not name:
             return
         if content is not Omitted.CLUTTER or name not in nodes:  # all of venv/ is one entry
@@ -130,22 +121,44 @@ class Unpacker:
         if not callable(content):
             nodes.setdefault(name, content)
             return
-        stored, earlier = f"{folder}/{self._entries}", nodes.get(name)
-        if self._is_wanted and not (is_archive(name) or self._is_wanted(name)):
+        stored = f"{folder}/{self._entries}"
+        if self._is_wanted is None:
+            self._write(content, stored)
+            nodes[name] = File(stored, replaced_another=_differs(nodes.get(name), stored))
+        elif is_archive(name) or self._is_wanted(name):
+            self._add_independent(name, content, stored, nodes)
+        else:
             raise Unwanted(name)
+
+    def _add_independent(
+        self, name: str, content: Content, stored: str, nodes: dict[str, Node]
+    ) -> None:
         try:
             self._write(content, stored)
         except (*_DAMAGE, Damaged, OSError) as cause:
-            if not (self._is_wanted and isinstance(_refusal(cause), Damaged)):
+            if not isinstance(_refusal(cause), Damaged):
                 raise
             nodes[name] = Omitted.DAMAGED
             return
-        differs = isinstance(earlier, File) and not filecmp.cmp(earlier.path, stored, shallow=False)
-        if differs and self._is_wanted:
+        if _differs(nodes.get(name), stored):
             stem, suffix = posixpath.splitext(name)
             numbered = (f"{stem}~{number}{suffix}" for number in count(2))
-            name, differs = next(each for each in numbered if each not in nodes), False
-        nodes[name] = File(stored, replaced_another=differs)
+            name = next(each for each in numbered if each not in nodes)
+        nodes[name] = File(stored)
+
+    def _screened(self, member: Member) -> Member:
+        """Return a member under its name in the tree, and omitted if it must not be read."""
+        if len(member.name) > _LONGEST_NAME:
+            raise BadArchive(
+                Text("a name in it has more than {most} characters", most=_LONGEST_NAME)
+            )
+        written = unicodedata.normalize("NFC", member.name).replace("\\", "/")
+        parts = [part for part in written.split("/") if part not in ("", ".")]
+        if ".." in parts or (parts and _ABSOLUTE.match(written)):
+            return Member(written.replace("/", "\\"), Omitted.OUTSIDE)  # no `/`, so in no folder
+        if cut := self._pruning.cut_at(parts):
+            return Member(cut, Omitted.CLUTTER)
+        return Member("/".join(parts), member.content)
 
     def _count_entry(self) -> None:
         self._entries += 1
@@ -163,6 +176,11 @@ class Unpacker:
                 file.write(block)
 
 
+def _differs(earlier: Node | None, path: str) -> bool:
+    """Return whether an earlier member of the same name was a file with other content."""
+    return isinstance(earlier, File) and not filecmp.cmp(earlier.path, path, shallow=False)
+
+
 def _free_name(plain: str, full: str, tree: Tree, opened: dict[str, Node]) -> str:
     """Return the folder for an archive's files: `work` for `work.zip`, unless that is taken.
 
@@ -175,6 +193,7 @@ def _free_name(plain: str, full: str, tree: Tree, opened: dict[str, Node]) -> st
 
 
 def _refusal(cause: BaseException) -> BaseException:
+    """Return the `BadArchive` that an error stands for, or the error if it is the machine's."""
     if isinstance(cause, BadArchive):
         return cause
     if isinstance(cause, MemoryError):

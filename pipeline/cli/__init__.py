@@ -6,8 +6,8 @@ import signal
 import sys
 from typing import NoReturn
 
-from pipeline.cli.output import complain
-from pipeline.errors import PipelineError, UsageError, name_in_errors
+from pipeline.cli.output import show_error
+from pipeline.errors import PipelineError, exit_status_of, name_in_errors
 from pipeline.messages.foreign import cause_of
 from pipeline.messages.text import Text
 
@@ -15,6 +15,7 @@ _BROKEN_PIPE = 141  # as a shell reports SIGPIPE, which Windows lacks
 
 
 def main() -> NoReturn:
+    """Run the `pipeline` command, and exit with its status."""
     if sys.getfilesystemencoding() != "utf-8":  # a student's name may not fit the locale
         os.environ.setdefault("PYTHONIOENCODING", f"{sys.stdout.encoding}:backslashreplace")
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
@@ -39,20 +40,20 @@ def _status_of_command() -> int:
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
     except PipelineError as fault:
-        complain(str(fault))
-        return 2 if isinstance(fault, UsageError) else 3
+        show_error(str(fault))
+        return exit_status_of(fault)
     except OSError as fault:
         # Otherwise Python would try again, at exit, to write what stdout could not take.
         os.close(1)  # first, since no other descriptor may be free
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         if isinstance(fault, BrokenPipeError):
             return _BROKEN_PIPE
-        complain(cause_of(fault))
+        show_error(cause_of(fault))
         return 3
     except Exception as fault:
         import traceback
 
         where = traceback.extract_tb(fault.__traceback__)[-1]
         place = f"{where.filename}:{where.lineno}"
-        complain(Text("internal error at {place}: {fault}", place=place, fault=repr(fault)))
+        show_error(Text("internal error at {place}: {fault}", place=place, fault=repr(fault)))
         return 3

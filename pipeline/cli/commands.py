@@ -1,3 +1,5 @@
+"""The `pipeline` command, which gathers the subcommands."""
+
 import click
 
 from pipeline.cli import (
@@ -13,7 +15,7 @@ from pipeline.cli import (
     status,
     watch,
 )
-from pipeline.cli.help import lend_catalog_to_click, reword
+from pipeline.cli.help import reword, translate_click
 from pipeline.cli.language import translator
 from pipeline.cli.output import warn
 from pipeline.machine import require_linux
@@ -21,7 +23,7 @@ from pipeline.messages.display import printable
 from pipeline.messages.text import Text
 from pipeline.version import __version__
 
-_PORTABLE = ("solve", "check", "generate")
+_PORTABLE = ("solve", "check", "generate")  # the commands that work off Linux
 
 
 @click.group(
@@ -56,7 +58,7 @@ def pipeline(context: click.Context) -> None:
 def run_command(arguments: list[str]) -> int:
     """Run the command that the arguments name, and return its exit status."""
     say = translator()
-    lend_catalog_to_click(say)
+    translate_click(say)
     reword(pipeline, say.catalog.gettext)
     _warn_of_repeats(arguments)
     try:

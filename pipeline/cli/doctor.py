@@ -25,5 +25,6 @@ def doctor(**flags: Any) -> int:
     for level, subject, text in Wiring(load_settings(**flags)).checks():
         lead = f"{marks[level]:{mark_width}}  {say(subject):{_SUBJECT_WIDTH}} "
         show(lead + say(text), hang=len(lead), colour=_COLOURS[level])
-        status = 3 if level == "fail" else status
+        if level == "fail":
+            status = 3
     return status

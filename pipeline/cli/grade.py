@@ -19,7 +19,7 @@ from pipeline.messages.translator import languages
 @click.option("--tests", type=options.EXISTING, help="A folder or archive. [default: generated]")
 @click.option(
     "--class",
-    "class_",
+    "classes",
     type=options.EXISTING,
     multiple=True,
     help="A zip or folder of submissions. May be repeated.",
@@ -81,27 +81,15 @@ from pipeline.messages.translator import languages
     help="Also compare with this earlier work, which is not graded. May be repeated.",
 )
 def grade(
-    submissions: tuple[Path, ...],
-    tests: Path | None,
-    class_: tuple[Path, ...],
-    problem: str | None,
     out: Path,
-    worksheet: Path | None,
-    gradebook: Path | None,
-    column: str | None,
     no_sandbox: bool,
-    overwrite_grades: bool,
     max_grade: float | None,
     late: float | None,
     grace: float | None,
-    adjust: tuple[Path, ...],
     dropped: bool,
     deadline: str | None,
     since: str | None,
-    probe: bool,
-    similarity: bool,
-    similarity_with: tuple[Path, ...],
-    **flags: Any,
+    **given: Any,
 ) -> int:
     """Grade programs or folders of answers; with --tests alone, audit the keys."""
     from pipeline.grader.judging.executors import Observer
@@ -109,26 +97,18 @@ def grade(
     from pipeline.grader.service.lab.lab import Lab
     from pipeline.grader.service.on_request import exit_status, grade_request
     from pipeline.grader.service.request import Request
+    from pipeline.settings import Settings
     from pipeline.wiring import Wiring
 
+    # Each other option is named for a setting, or else for a field of the request.
+    flags = {name: given.pop(name) for name in given.keys() & Settings.model_fields}
     settings = options.settings_for(**flags)
     request = Request(
-        submissions,
-        tests,
-        class_,
-        problem,
-        out,
-        worksheet,
-        settings.lang,
-        overwrite_grades,
-        PolicyOptions(max_grade, late, grace),
-        adjust,
-        Lab.asked_for(dropped, settings.inbox, settings.outbox, deadline, since),
-        probe,
-        similarity,
-        gradebook,
-        column,
-        similarity_with,
+        out=out,
+        lang=settings.lang,
+        terms=PolicyOptions(max_grade, late, grace),
+        lab=Lab.asked_for(dropped, settings.inbox, settings.outbox, deadline, since),
+        **given,
     )
     wiring = Wiring(settings)
     context = wiring.grading_context(wiring.catalog(), is_sandboxed=not no_sandbox)

@@ -29,7 +29,7 @@ CLICK_MESSAGES = (
 )
 
 
-def lend_catalog_to_click(say: Translator) -> None:
+def translate_click(say: Translator) -> None:
     """Make click translate its own messages with our catalog.
 
     Left alone, it asks gettext, which looks only for compiled catalogs on the system.

@@ -28,8 +28,8 @@ def settings_for(**flags: Any) -> "Settings":
     """Return the settings in force, after a warning for each variable that looks mistyped."""
     from pipeline.settings import load_settings, unknown_variables
 
-    for doubt in unknown_variables(only_mistyped=True):
-        warn(doubt)
+    for remark in unknown_variables(only_mistyped=True):
+        warn(remark)
     return load_settings(**flags)
 
 
@@ -40,7 +40,7 @@ def switch(name: str, help: str) -> Callable[[Any], Any]:
 
 def daemon(command: Callable[..., int]) -> Callable[..., int]:
     """Add the daemon's options to a command."""
-    settle = "How long a doubtful file must stay unchanged. [default: 3]"
+    settle = "How long a remarkful file must stay unchanged. [default: 3]"
     for option in (
         cluster,
         switch("--run-programs", "Grade dropped programs, in the sandbox."),

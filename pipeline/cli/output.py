@@ -4,7 +4,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, TextIO
 
 import click
@@ -16,6 +16,7 @@ from pipeline.messages.text import Text, joined, plural
 if TYPE_CHECKING:
     from pipeline.jobs.files import FileOutcome
 
+DEFAULT_WIDTH = 80
 _REDRAW_SECONDS = 0.1
 
 
@@ -35,21 +36,24 @@ def show(text: str, stream: TextIO | None = None, hang: int = 2, colour: str | N
 
 def width_of(stream: TextIO) -> int | None:
     """Return the terminal's width in columns, or None if the stream is not a terminal."""
-    if not stream.isatty():
-        return None
-    return os.get_terminal_size(stream.fileno()).columns or 80
+    with suppress(OSError):  # a terminal may be closed at any time
+        if stream.isatty():
+            return os.get_terminal_size(stream.fileno()).columns or DEFAULT_WIDTH
+    return None
 
 
-def complain(message: str) -> None:
+def show_error(message: str) -> None:
     """Print an error message on stderr."""
     show(joined(": ", "pipeline", Text("error"), message), sys.stderr)
 
 
 def warn(message: str) -> None:
+    """Print a warning on stderr."""
     show(joined(": ", "pipeline", Text("warning"), message), sys.stderr)
 
 
-def mention_skipped(paths: list[str]) -> None:
+def show_skipped(paths: list[str]) -> None:
+    """Print a note on the files that were not taken for inputs, if there are any."""
     if paths:
         names = ", ".join(map(printable, paths[:3])) + (", …" if paths[3:] else "")
         said = plural(
@@ -61,7 +65,7 @@ def mention_skipped(paths: list[str]) -> None:
         show(joined(": ", "pipeline", said), sys.stderr)
 
 
-def tell(outcomes: Iterator["FileOutcome"]) -> list[int]:
+def show_outcomes(outcomes: Iterator["FileOutcome"]) -> list[int]:
     """Show each input's messages, and return the statuses."""
     statuses = []
     for status, text in outcomes:

@@ -1,8 +1,13 @@
+from typing import TYPE_CHECKING
+
 import click
 
 from pipeline.cli import options
-from pipeline.cli.output import complain, show, warn
+from pipeline.cli.output import show, show_error, warn
 from pipeline.messages.text import Text, joined, plural
+
+if TYPE_CHECKING:
+    from pipeline.jobs.solvers import Solver
 
 
 @click.command()
@@ -20,20 +25,27 @@ def problems(name: str | None, verify: bool) -> int:
     else:
         chosen = [*map(solvers.of_problem, catalog.problems)]
         chosen += (solvers.of_entry(catalog, each) for each in entries)
-    width = max(len(problem.name) for problem in chosen)
+    width = max(len(solver.name) for solver in chosen)
     broken = [] if name else catalog.registry.faults
-    status = 1 if broken and verify else 0
-    for problem in chosen:
-        lead = f"{problem.name:{width}}"
-        if verify:
-            count, faults = problem.verify()
-            passed = plural("ok, {count} test", "ok, {count} tests", count)
-            show(joined("  ", lead, joined("\n  ", Text("FAILED"), *faults) if faults else passed))
-            status = 1 if faults else status
-        elif name:
-            show(problem.describe())
+    if verify:
+        results = [_verify(solver, width) for solver in chosen]
+        for fault in broken:
+            show_error(fault)
+        return 0 if all(results) and not broken else 1
+    for solver in chosen:
+        if name:
+            show(solver.describe())
         else:
-            show(joined("  ", lead, problem.summary()), hang=width + 2)
+            show(joined("  ", solver.name.ljust(width), solver.summary()), hang=width + 2)
     for fault in broken:
-        (complain if verify else warn)(fault)
-    return status
+        warn(fault)
+    return 0
+
+
+def _verify(solver: "Solver", width: int) -> bool:
+    """Check a solver against its own tests, print the result, and return whether it passed."""
+    count, faults = solver.verify()
+    passed = plural("ok, {count} test", "ok, {count} tests", count)
+    result = joined("\n  ", Text("FAILED"), *faults) if faults else passed
+    show(joined("  ", solver.name.ljust(width), result))
+    return not faults

@@ -11,12 +11,13 @@ import click
 from rich.text import Text as Line
 
 from pipeline.cli.language import translator
-from pipeline.cli.output import totals_of
+from pipeline.cli.output import DEFAULT_WIDTH, totals_of, width_of
 from pipeline.daemon.summary import Activity
 from pipeline.messages.display import printable, wrapped
 from pipeline.messages.text import Text, joined
 from pipeline.spool.batch import ARCHIVE
 from pipeline.spool.journal import JOB_EVENT
+from pipeline.spool.record import counted_status
 
 _ERASE_LINE = "\r\x1b[K"
 _COLOURS = {"warning": "yellow", "error": "red"}
@@ -46,6 +47,7 @@ class Screen:
         self._drawn = ""
 
     def show_event(self, event: Mapping[str, Any]) -> None:
+        """Print a line for an event of the log."""
         say, kind = translator(), _kind_of(event)
         word, details = _WORDS.get(kind), self._details_of(event)
         if word is None:
@@ -58,6 +60,7 @@ class Screen:
         sys.stderr.write((click.style(lines, fg=colour) if colour else lines) + "\n")
 
     def show_activity(self, activity: Activity) -> None:
+        """Redraw the last line, if it has changed."""
         counts = Text("{done} done, {waiting} to go", done=activity.done, waiting=activity.waiting)
         jobs = (
             printable(name) + ("" if share is None else f" {share:.0%}")
@@ -83,7 +86,7 @@ class Screen:
             return Text(
                 "version {version}, from {inbox} to {outbox}",
                 version=event["version"],
-                inbox=_near(event["inbox"]),
+                inbox=_relative(event["inbox"]),
                 outbox=self._outbox,
             )
         if event["event"] != JOB_EVENT:
@@ -105,19 +108,18 @@ class Screen:
 
 
 def _kind_of(event: Mapping[str, Any]) -> str:
+    """Return the event's name; or, for a job, how it ended."""
     if event["event"] != JOB_EVENT:
         return str(event["event"])
     if event.get("record", "").startswith(f"{ARCHIVE}/"):
         return "overtaken"
-    return "failed" if event.get("verdict") == "JE" else str(event["status"])
+    return counted_status(event)
 
 
-def _near(path: str) -> str:
+def _relative(path: str) -> str:
     """Return a path within the current folder as a relative one."""
     return path.removeprefix(os.getcwd() + "/")
 
 
 def _width() -> int:
-    with suppress(OSError):
-        return os.get_terminal_size(2).columns or 80
-    return 80
+    return width_of(sys.stderr) or DEFAULT_WIDTH

@@ -15,7 +15,7 @@ def service(is_user: bool, **flags: Any) -> int:
     A system unit uses /var/lib/pipeline/inbox and /var/lib/pipeline/outbox, unless others are set.
     """
     from pipeline.daemon.unit import CONFIG_FOLDER, STATE_FOLDER, Service, unit_text
-    from pipeline.settings import FILE, from_environment
+    from pipeline.settings import FILE, flag_of, from_environment, variable_of
     from pipeline.wiring import Wiring
 
     settings = options.settings_for(**flags)
@@ -26,7 +26,7 @@ def service(is_user: bool, **flags: Any) -> int:
     arguments = []
     for name, value in flags.items():
         if value is not None and name not in ("inbox", "outbox"):
-            arguments += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
+            arguments += [flag_of(name)] if value is True else [flag_of(name), str(value)]
     has_home = is_user or FILE.exists() or settings.problems.exists()
     home = Path.cwd() if has_home else CONFIG_FOLDER
     described = Service(
@@ -35,7 +35,7 @@ def service(is_user: bool, **flags: Any) -> int:
         home=home,
         problems=home / settings.problems,
         flags=arguments,
-        environment={f"PIPELINE_{key.upper()}": value for key, value in from_environment().items()},
+        environment={variable_of(key): value for key, value in from_environment().items()},
         is_user=is_user,
         runs_programs=settings.run_programs,
         uses_network=settings.cluster is not None,

@@ -1,14 +1,13 @@
 import sys
 from collections.abc import Iterable
 from contextlib import redirect_stdout
-from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
 import click
 
 from pipeline.cli import options
-from pipeline.cli.output import mention_skipped, show, tell
+from pipeline.cli.output import show, show_outcomes, show_skipped
 from pipeline.errors import UsageError, name_in_errors
 from pipeline.messages.display import printable
 from pipeline.messages.text import Text
@@ -25,34 +24,34 @@ def solve(
 ) -> int:
     """Answer one file, or stdin, on stdout; with -o, any files, folders and archives."""
     from pipeline.archives.names import is_archive
-    from pipeline.jobs.files import (
-        FileOutcome,
-        FileSolver,
-        answer_paths,
-        for_each,
-        save,
-    )
-    from pipeline.jobs.finding import Input, find_inputs
+    from pipeline.jobs.files import FileRunner, answer_paths, save
+    from pipeline.jobs.finding import InputFile, find_inputs
+    from pipeline.jobs.solvers import Solver
+    from pipeline.reading.diagnostics import Diagnostic
     from pipeline.reading.source import Source
     from pipeline.wiring import Wiring
 
     settings = options.settings_for(workers=workers)
     are_several = len(paths) > 1 or any(path.is_dir() or is_archive(path.name) for path in paths)
     wiring, cores = Wiring(settings), 1 if are_several else settings.workers
-    solver = FileSolver.open(wiring.solvers(cores), wiring.catalog(), problem)
+    runner = FileRunner(wiring.solvers(cores), wiring.catalog(), problem)
     if out is None and are_several:
         raise UsageError(Text("several inputs need -o DIR for their answers"))
     with find_inputs(paths or [Path("-")], problem is not None, wiring.archive_limits) as found:
-        mention_skipped(found.skipped)
+        show_skipped(found.skipped)
         targets = answer_paths(found.inputs, out) if out else {}
-        print_answer = partial(_write, sys.stdout.buffer)
+        stdout = sys.stdout.buffer
 
-        def solve_one(file: Input, source: Source) -> FileOutcome:
-            write = partial(save, targets[file], force=force) if out else print_answer
-            return solver.solve(file.path, source, write)
+        def solve_one(solver: Solver, file: InputFile, source: Source) -> list[Diagnostic]:
+            blocks, warnings = solver.solve(source)
+            if out:
+                save(targets[file], blocks, force)
+            else:
+                _write(stdout, blocks)
+            return warnings
 
         with redirect_stdout(sys.stderr):  # a solver's own print() is not part of the answer
-            statuses = tell(for_each(solve_one, found.inputs, settings.workers))
+            statuses = show_outcomes(runner.run(solve_one, found.inputs, settings.workers))
     if out:
         counts = {"count": statuses.count(0), "total": len(statuses)}
         show(

@@ -32,7 +32,7 @@ _STATES = {
 @options.outbox
 def status(check: bool, as_json: bool, prometheus: bool, **flags: Any) -> int:
     """Say whether the daemon works, what is waiting and done, and the latest faults."""
-    from pipeline.daemon.status import Status
+    from pipeline.daemon.status import DaemonStatus
     from pipeline.settings import Settings
 
     if as_json and prometheus:
@@ -46,7 +46,7 @@ def status(check: bool, as_json: bool, prometheus: bool, **flags: Any) -> int:
         settings = Settings.model_construct(**{k: v for k, v in flags.items() if v is not None})
     inbox = os.path.abspath(settings.inbox)
     is_chosen = "inbox" in settings.model_fields_set
-    found = Status(os.path.abspath(settings.outbox), inbox if is_chosen else None, inbox)
+    found = DaemonStatus(os.path.abspath(settings.outbox), inbox if is_chosen else None, inbox)
     if prometheus:
         from pipeline.daemon.metrics import metrics_of
 
@@ -54,33 +54,34 @@ def status(check: bool, as_json: bool, prometheus: bool, **flags: Any) -> int:
     elif as_json:
         click.echo(json.dumps(found.as_json(), indent=1))
     elif check:
-        show(printable(_described(found.health)))
+        show(printable(_health_line(found.health)))
     else:
         for line in _lines(found.as_json(), found.health):
             show(printable(line))
     return 1 if check and found.health.cause else 0
 
 
-def _described(health: "Health") -> Text:
+def _health_line(health: "Health") -> Text:
     return joined(": ", _STATES[health.state], health.cause)
 
 
 def _lines(state: dict[str, Any], health: "Health") -> Iterator[str]:
+    """Yield, for a person, what `--json` would print."""
     if state["running"]:
         yield Text("running (pid {pid}, since {since})", pid=state["pid"], since=state["since"])
     if health.cause:
-        yield _described(health)
+        yield _health_line(health)
     yield f"inbox:  {state['inbox']}"
     trouble = state["outbox_trouble"]
     remark = joined("", "(", trouble, ")") if trouble else None
     yield joined(" ", f"outbox: {state['outbox']}", remark)
-    yield _load(state)
+    yield _counts_line(state)
     yield from _listed(
-        [joined(": ", f"{each['sender'] or '.'}/", _load(each)) for each in state["queue"]]
+        [joined(": ", f"{each['sender'] or '.'}/", _counts_line(each)) for each in state["queue"]]
     )
     if state["jobs"]:
         yield Text("in progress:")
-    yield from _listed([_job(each) for each in state["jobs"]])
+    yield from _listed([_job_line(each) for each in state["jobs"]])
     counts = {key: state[key] for key in ("done", "solved", "graded", "rejected", "failed")}
     yield Text(
         "{done} done ({solved} solved, {graded} graded), {rejected} rejected, {failed} failed",
@@ -94,7 +95,7 @@ def _lines(state: dict[str, Any], health: "Health") -> Iterator[str]:
         yield f"  {fault['timestamp'][:19]}Z {': '.join(filter(None, parts))}"
 
 
-def _load(counts: dict[str, Any]) -> Text:
+def _counts_line(counts: dict[str, Any]) -> Text:
     return Text(
         "{waiting} waiting, {in_progress} in progress",
         waiting=counts["waiting"],
@@ -102,7 +103,7 @@ def _load(counts: dict[str, Any]) -> Text:
     )
 
 
-def _job(job: dict[str, Any]) -> Text:
+def _job_line(job: dict[str, Any]) -> Text:
     age = Text("dropped {time} ago", time=timedelta(seconds=round(job["age"])))
     progress = job["progress"]
     share = None if progress is None else Text("{percent}% done", percent=int(100 * progress))
@@ -110,6 +111,7 @@ def _job(job: dict[str, Any]) -> Text:
 
 
 def _listed(lines: list[Text]) -> Iterator[Text]:
+    """Yield the first few lines, indented, and then how many more there are."""
     yield from (joined("", "  ", line) for line in lines[:_MOST_LISTED])
     if rest := lines[_MOST_LISTED:]:
         yield joined("", "  ", Text("and {count} more", count=len(rest)))

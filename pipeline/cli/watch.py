@@ -30,7 +30,7 @@ def watch(**flags: Any) -> int:
 @options.daemon
 def run(**flags: Any) -> int:
     """Empty the inbox once, print a summary, and exit."""
-    from pipeline.daemon.status import STATUSES
+    from pipeline.spool.record import STATUSES
 
     summary = _run_daemon(flags, once=True)
     counts = {status: summary.statuses[status] for status in STATUSES}
@@ -53,6 +53,7 @@ def run(**flags: Any) -> int:
 
 
 def _run_daemon(flags: dict[str, Any], once: bool) -> "RunSummary":
+    """Run the daemon with its log, and on a terminal with its screen."""
     from pipeline.cli.logs import make_logger
     from pipeline.daemon.loop import Daemon
     from pipeline.settings import load_settings
@@ -102,8 +103,8 @@ def _config_of(settings: "Settings", once: bool) -> "DaemonConfig":
         tidy_after=settings.tidy_after,
         result_days=settings.result_days,
         archive_days=settings.archive_days,
-        faults=wiring.registry.faults,
-        doubts=list(unknown_variables(only_mistyped=True)),
+        broken_problems=wiring.registry.faults,
+        unknown_settings=list(unknown_variables(only_mistyped=True)),
     )
     import_module("pipeline.reading.bulk")  # once, and not in each worker's first job
     for handler in config.context.handlers:

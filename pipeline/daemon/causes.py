@@ -10,8 +10,10 @@ from pipeline.jobs.context import JobContext
 from pipeline.messages.foreign import cause_of, system_reason
 from pipeline.messages.text import Text, joined
 
+_LEAST_ROOM = 64 << 10  # bytes; a filesystem with less is full
 
-def explained(fault: OSError, context: JobContext) -> str:
+
+def explain(fault: OSError, context: JobContext) -> str:
     """Return a reason that names the limit or the folder at fault."""
     cause = cause_of(fault)
     if fault.errno in (*OUT_OF_DESCRIPTORS, errno.EFBIG):  # no folder is to blame
@@ -29,6 +31,7 @@ def explained(fault: OSError, context: JobContext) -> str:
 
 
 def temporary_trouble(folder: str, reason: str) -> Text:
+    """Return the message for a temporary folder that cannot be used."""
     cause = joined(": ", folder, reason)
     return Text("the temporary folder (TMPDIR) cannot be used: {cause}", cause=cause)
 
@@ -40,5 +43,8 @@ def disk_trouble(folder: str) -> str | None:
     disk = os.statvfs(folder)
     if disk.f_flag & os.ST_RDONLY:
         return Text("its filesystem is read-only")
-    is_full = disk.f_bavail * disk.f_frsize < 1 << 16 or (disk.f_files and not disk.f_favail)
-    return Text("its filesystem is full") if disk.f_blocks and is_full else None
+    # A filesystem that does not count its blocks, or its files, reports none of them.
+    lacks_blocks = disk.f_bavail * disk.f_frsize < _LEAST_ROOM
+    lacks_files = disk.f_files > 0 and disk.f_favail == 0
+    is_full = disk.f_blocks > 0 and (lacks_blocks or lacks_files)
+    return Text("its filesystem is full") if is_full else None

@@ -8,6 +8,8 @@ from pipeline.jobs.context import JobContext
 
 @dataclass(frozen=True)
 class DaemonConfig:
+    """The settings that only the main process needs, beside those that it shares with workers."""
+
     context: JobContext
     workers: int
     extra_workers: int  # for others, while programs that hang hold the usual ones
@@ -17,5 +19,5 @@ class DaemonConfig:
     tidy_after: float
     result_days: int | None
     archive_days: int | None
-    faults: Sequence[str]  # why some problems did not load, for the log
-    doubts: Sequence[str]  # about settings that look mistyped, for the log
+    broken_problems: Sequence[str]  # why each did not load, for the log
+    unknown_settings: Sequence[str]  # a remark on each mistyped variable, for the log

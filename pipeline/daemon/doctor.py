@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from pipeline.daemon.causes import disk_trouble, temporary_trouble
-from pipeline.daemon.status import Status
+from pipeline.daemon.status import DaemonStatus
 from pipeline.jobs.context import JobContext
 from pipeline.messages.foreign import system_reason
 from pipeline.messages.text import Text, joined, plural
@@ -25,11 +25,12 @@ class Check(NamedTuple):
 
 
 def check_drop_folder(context: JobContext, registry: Registry) -> Iterator[Check]:
+    """Yield the findings on the folders, on the daemon and on the Python problems."""
     inbox, outbox = (_nearest(Path(each)) for each in (context.inbox, context.outbox))
-    yield _folder("inbox", context.inbox, inbox)
-    yield _folder("outbox", context.outbox, outbox)
-    yield _temporary_folder()
-    health = Status(context.outbox, context.inbox, context.inbox).health
+    yield _check_folder("inbox", context.inbox, inbox)
+    yield _check_folder("outbox", context.outbox, outbox)
+    yield _check_temporary_folder()
+    health = DaemonStatus(context.outbox, context.inbox, context.inbox).health
     if health.state in ("paused", "stuck"):
         yield Check("fail", Text("daemon"), str(health.cause))
     if inbox.stat().st_dev != outbox.stat().st_dev:
@@ -37,9 +38,9 @@ def check_drop_folder(context: JobContext, registry: Registry) -> Iterator[Check
             "note", Text("folders"), Text("they are on two filesystems, so each file is copied")
         )
     if os.access(inbox, os.W_OK) and inbox.is_dir():
-        yield _leases(inbox)
+        yield _check_leases(inbox)
     if context.has_private_folders and os.access(outbox, os.W_OK) and outbox.is_dir():
-        yield _acls(outbox)
+        yield _check_acls(outbox)
 
     yield Check(
         "ok",
@@ -54,7 +55,7 @@ def _nearest(path: Path) -> Path:
     return next(each for each in (path, *path.parents) if os.path.exists(each))
 
 
-def _folder(subject: str, path: str, nearest: Path) -> Check:
+def _check_folder(subject: str, path: str, nearest: Path) -> Check:
     if not nearest.is_dir():
         return Check(
             "fail",
@@ -74,7 +75,7 @@ def _folder(subject: str, path: str, nearest: Path) -> Check:
     )
 
 
-def _temporary_folder() -> Check:
+def _check_temporary_folder() -> Check:
     """Check the folder that TMPDIR names. Python would pass over a bad one in silence."""
     folder = os.environ.get("TMPDIR") or tempfile.gettempdir()
     try:
@@ -87,7 +88,7 @@ def _temporary_folder() -> Check:
     return Check("fail", Text("temporary"), temporary_trouble(folder, trouble))
 
 
-def _leases(inbox: Path) -> Check:
+def _check_leases(inbox: Path) -> Check:
     """Check whether the inbox's filesystem can tell that a file is open for writing."""
     if is_network_share(inbox.stat().st_dev):
         advice = Text(
@@ -109,7 +110,7 @@ def _leases(inbox: Path) -> Check:
     )
 
 
-def _acls(outbox: Path) -> Check:
+def _check_acls(outbox: Path) -> Check:
     """Check whether the outbox takes the ACLs that let students read their own results."""
     try:
         with tempfile.NamedTemporaryFile(dir=outbox, prefix=".doctor-") as file:

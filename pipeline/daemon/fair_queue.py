@@ -10,7 +10,7 @@ from pipeline.spool.batch import Batch
 
 
 @dataclass
-class _Line:
+class _SenderQueue:
     """One sender's tasks."""
 
     tasks: deque[Task] = field(default_factory=deque)
@@ -27,9 +27,10 @@ class Versions:
         return sum(map(len, self._batches.values()))
 
     def add(self, name: str, batch: Batch) -> None:
-        for older in self._batches.get(name, [])[-1:]:
-            older.note_overtaken()
-        self._batches.setdefault(name, []).append(batch)
+        batches = self._batches.setdefault(name, [])
+        if batches:
+            batches[-1].note_overtaken()
+        batches.append(batch)
 
     def remove(self, name: str, batch: Batch) -> None:
         if rest := [each for each in self._batches.pop(name, []) if each != batch]:
@@ -46,16 +47,19 @@ class FairQueue:
     """A queue of tasks for each sender. The senders take turns, so none can starve the rest."""
 
     def __init__(self) -> None:
-        self._lines: dict[str, _Line] = {}
+        self._queues: dict[str, _SenderQueue] = {}
         self._turns = count(1)
 
     def __iter__(self) -> Iterator[Task]:
-        return (task for line in self._lines.values() for task in line.tasks)
+        return (task for queue in self._queues.values() for task in queue.tasks)
 
     def add(self, task: Task, is_begun: bool = False) -> None:
         """Queue a task. If its job `is_begun`, it goes before its sender's other tasks."""
-        tasks = self._lines.setdefault(task.sender, _Line()).tasks
-        (tasks.appendleft if is_begun else tasks.append)(task)
+        tasks = self._queues.setdefault(task.sender, _SenderQueue()).tasks
+        if is_begun:
+            tasks.appendleft(task)
+        else:
+            tasks.append(task)
 
     def take(self, running: list[Task], may_start: Callable[[Task], bool]) -> Task | None:
         """Remove and return the next task that may start, or None if there is none.
@@ -64,13 +68,13 @@ class FairQueue:
         longest.
         """
         busy = Counter(task.sender for task in running)
-        for sender, line in sorted(
-            self._lines.items(), key=lambda each: (busy[each[0]], each[1].last_turn)
+        for sender, queue in sorted(
+            self._queues.items(), key=lambda each: (busy[each[0]], each[1].last_turn)
         ):
-            if task := next(filter(may_start, line.tasks), None):
-                line.tasks.remove(task)
-                line.last_turn = next(self._turns)
-                if not line.tasks:
-                    del self._lines[sender]
+            if task := next(filter(may_start, queue.tasks), None):
+                queue.tasks.remove(task)
+                queue.last_turn = next(self._turns)
+                if not queue.tasks:
+                    del self._queues[sender]
                 return task
         return None

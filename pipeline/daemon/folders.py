@@ -16,18 +16,19 @@ from pipeline.messages.foreign import cause_of
 from pipeline.messages.text import Text
 from pipeline.spool.batch import WORK, Batch
 from pipeline.spool.commit import read_plan
-from pipeline.spool.journal import Journal
 from pipeline.spool.locks import Lock, lock_inbox, lock_outbox
-from pipeline.spool.moving import bring_over
+from pipeline.spool.moving import move_claimed_files
 from pipeline.spool.record import recorded_name
 from pipeline.spool.state import DaemonState
 from pipeline.version import __version__
 
-_BEAT_SECONDS = 2
+_HEARTBEAT_SECONDS = 2
 _LONGEST_TROUBLE = 500  # characters
 
 
 class Folders:
+    """The daemon's locks on its two folders, and its state, which the outbox's lock file holds."""
+
     def __init__(self, inbox: str, outbox: str, log: FilteringBoundLogger) -> None:
         self._inbox, self._outbox = inbox, outbox
         self._log = log
@@ -51,7 +52,7 @@ class Folders:
     def is_inbox_replaced(self) -> bool:
         return self._inbox_lock is not None and not self._inbox_lock.is_current()
 
-    def let_go_of_outbox(self) -> None:
+    def abandon_outbox(self) -> None:
         """Stop using an outbox that was replaced. Call this only once no worker is left."""
         if self._former_outbox is None:
             self._former_outbox = self._outbox_lock
@@ -59,7 +60,7 @@ class Folders:
             self._outbox_lock.release()
         self._outbox_lock = None
 
-    def own_inbox(self) -> bool:
+    def lock_inbox(self) -> bool:
         """Lock the inbox, and return whether it is one that was not locked before."""
         former = self._inbox_lock
         if former and former.is_current():
@@ -69,7 +70,7 @@ class Folders:
             former.release()
         return True
 
-    def own_outbox(self) -> None:
+    def lock_outbox(self) -> None:
         """Lock the outbox, and take over the jobs in progress of the one that it replaced."""
         if self._former_outbox and self._former_outbox.is_current():  # it has come back
             self._outbox_lock, self._former_outbox = self._former_outbox, None
@@ -87,7 +88,7 @@ class Folders:
     def restart_needed(self) -> PipelineError:
         """Return the error that ends a service whose writable mounts went with an old folder."""
         try:
-            self.own_outbox()
+            self.lock_outbox()
         except OSError as fault:
             old = _outbox_of(self._former_outbox) if self._former_outbox else None
             if old and Batch.all_in(old):
@@ -98,13 +99,13 @@ class Folders:
                 )
         return PipelineError(Text("the inbox or the outbox was replaced: exiting, to be restarted"))
 
-    def beat(self, trouble: str | None, done: Counter[str]) -> None:
-        """Tell `status` that the loop turns, why it is paused, and what it has done."""
+    def heartbeat(self, trouble: str | None, done: Counter[str]) -> None:
+        """Tell `status` that the daemon is alive, why it is paused, and what it has done."""
         if self._earlier_totals is None:
             return
         state, totals = self._state, dict(self._earlier_totals + done)
         trouble = trouble and shortened(str(trouble), _LONGEST_TROUBLE)
-        is_due = not 0 <= time.time() - (state.beat_at or 0) < _BEAT_SECONDS
+        is_due = not 0 <= time.time() - (state.beat_at or 0) < _HEARTBEAT_SECONDS
         if is_due or trouble != state.trouble or totals != state.totals:
             state.trouble, state.totals = trouble, totals
             self._write_state()
@@ -116,17 +117,18 @@ class Folders:
                 self._outbox_lock.write_state(self._state)
 
     def _take_over(self, former: Lock) -> None:
+        """Finish the commits that a renamed outbox had begun, and move its other jobs here."""
         old = _outbox_of(former)
         if old is None:
             reason = "the outbox, or its .work, is gone; a job that was deleted with it is lost"
             self._log.error("outbox deleted", reason=reason)
             return
-        publisher = Publisher(self._log, [Journal(old), Journal(self._outbox)])
+        publisher = Publisher(self._log, [old, self._outbox])
         for batch in Batch.all_in(old):
             if plan := read_plan(batch):
                 publisher.add(batch, plan, is_recovered=True)
         list(publisher.publish())
-        count = bring_over(old, self._outbox)
+        count = move_claimed_files(old, self._outbox)
         reason = f"it is now {old}; {count} jobs in progress were brought to a new outbox"
         self._log.warning("outbox moved", reason=printable(reason))
 

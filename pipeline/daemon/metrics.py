@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 
-from prometheus_client import CollectorRegistry, Metric, generate_latest
+from prometheus_client import Metric, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from pipeline.daemon.status import STATUSES, Status
+from pipeline.daemon.status import DaemonStatus
+from pipeline.spool.record import STATUSES
 
 
 class _StatusCollector(Collector):
-    def __init__(self, status: Status) -> None:
+    def __init__(self, status: DaemonStatus) -> None:
         self._status = status
 
     def collect(self) -> Iterator[Metric]:
@@ -38,7 +39,5 @@ class _StatusCollector(Collector):
             )
 
 
-def metrics_of(status: Status) -> str:
-    registry = CollectorRegistry()
-    registry.register(_StatusCollector(status))
-    return generate_latest(registry).decode()
+def metrics_of(status: DaemonStatus) -> str:
+    return generate_latest(_StatusCollector(status)).decode()

@@ -7,6 +7,8 @@ from contextlib import suppress
 
 
 class Notifier:
+    """The daemon's end of sd_notify. It `is_supervised` if systemd would restart it."""
+
     def __init__(self) -> None:
         address = os.environ.get("NOTIFY_SOCKET", "")
         self._address = "\0" + address[1:] if address.startswith("@") else address
@@ -20,7 +22,7 @@ class Notifier:
             with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as channel:
                 channel.sendto(message.encode(errors="replace"), socket.MSG_DONTWAIT, self._address)
 
-    def beat(self, status: str) -> None:
+    def heartbeat(self, status: str) -> None:
         """Feed systemd's watchdog and report the status, at most once per interval.
 
         Only the main loop calls this, so a loop that is stuck gets the daemon restarted.

@@ -7,15 +7,17 @@ from typing import Any
 from structlog.typing import FilteringBoundLogger
 
 from pipeline.spool.batch import Batch
-from pipeline.spool.commit import Plan, carry_out, close
-from pipeline.spool.journal import JOB_EVENT, Journal
+from pipeline.spool.commit import Plan, carry_out
+from pipeline.spool.journal import JOB_EVENT, recent_events
 from pipeline.spool.record import tally
 
 
 class Publisher:
-    def __init__(self, log: FilteringBoundLogger, journals: list[Journal]) -> None:
+    """The batches that have a plan. A job that a log of the `outboxes` has is not logged again."""
+
+    def __init__(self, log: FilteringBoundLogger, outboxes: list[str]) -> None:
         self._log = log
-        self._journals = journals  # where a job may be logged already
+        self._outboxes = outboxes
         self._planned: deque[tuple[Batch, Plan]] = deque()
         self._may_be_logged: set[Batch] = set()
 
@@ -23,6 +25,7 @@ class Publisher:
         return len(self._planned)
 
     def add(self, batch: Batch, plan: Plan, is_recovered: bool = False) -> None:
+        """Queue a batch. If it `is_recovered`, an earlier daemon may have logged its jobs."""
         self._planned.append((batch, plan))
         if is_recovered:
             self._may_be_logged.add(batch)
@@ -36,19 +39,21 @@ class Publisher:
             batch, plan = self._planned[0]
             logged: set[Any] = set()
             if batch in self._may_be_logged:
-                logged = {event.get("id") for each in self._journals for event in each.recent()}
+                logged = {
+                    event.get("id") for each in self._outboxes for event in recent_events(each)
+                }
             self._may_be_logged.add(batch)
             carry_out(batch, plan)
             for summary in plan.summaries:
                 own = {key: value for key, value in summary.items() if key != "members"}
                 for event in (*summary.get("members", ()), own):
                     if event["id"] not in logged:
-                        self._level_for(event)(JOB_EVENT, **event)
-            close(batch)
+                        self._log_method_for(event)(JOB_EVENT, **event)
+            batch.remove_published()
             self._may_be_logged.remove(batch)
             yield self._planned.popleft()
 
-    def _level_for(self, event: dict[str, Any]) -> Callable[..., object]:
+    def _log_method_for(self, event: dict[str, Any]) -> Callable[..., object]:
         counts = tally(event)
         if counts["failed"]:
             return self._log.error

@@ -15,8 +15,8 @@ from pipeline.daemon.config import DaemonConfig
 from pipeline.messages.display import printable
 from pipeline.messages.foreign import cause_of
 from pipeline.spool.batch import ARCHIVE, Batch
-from pipeline.spool.commit import Plan, plan_retirement
-from pipeline.spool.history import Result, results_in
+from pipeline.spool.commit import Plan, plan_archiving
+from pipeline.spool.history import StoredRecord, records_in
 from pipeline.spool.naming import files_of
 
 _INTERVAL = 3600  # seconds
@@ -24,11 +24,13 @@ _RECORDS_IN_A_STEP = 200  # few enough not to hold up a job
 
 
 class Retention:
+    """Goes through the outbox once an hour, in steps between which jobs go on."""
+
     def __init__(self, config: DaemonConfig, log: FilteringBoundLogger) -> None:
         self._config, self._log = config, log
         self._outbox = config.context.outbox
         self._due_at = 0.0
-        self._unread: Iterator[Result] | None = None
+        self._unread: Iterator[StoredRecord] | None = None
         self._count = 0
 
     @property
@@ -59,20 +61,20 @@ class Retention:
         config = self._config
         self._due_at, self._count = time.monotonic() + _INTERVAL, 0
         if config.result_days:
-            self._unread = results_in(self._outbox, is_outbox=True)
+            self._unread = records_in(self._outbox, is_outbox=True)
         if days := config.archive_days:
             threading.Thread(target=self._prune, args=[days], daemon=not config.once).start()
 
-    def _plan_for(self, results: list[Result]) -> tuple[Batch, Plan] | None:
+    def _plan_for(self, results: list[StoredRecord]) -> tuple[Batch, Plan] | None:
         batch, paths = Batch.new(self._outbox), []
         for stem, record in results:
             if os.access(os.path.dirname(stem), os.W_OK):  # or the plan could never end
                 paths += files_of(self._outbox, os.path.relpath(stem, self._outbox), record)
                 self._count += 1
         try:
-            return batch, plan_retirement(batch, paths)
+            return batch, plan_archiving(batch, paths)
         except OSError as fault:
-            batch.remove()
+            batch.remove_if_empty()
             self._unread = None
             self._log.warning("not archived", reason=printable(cause_of(fault)))
             return None

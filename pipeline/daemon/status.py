@@ -12,13 +12,12 @@ from typing import Any, Literal, NamedTuple
 from pipeline.daemon.causes import disk_trouble
 from pipeline.messages.text import Text
 from pipeline.spool.batch import WORK, Batch
-from pipeline.spool.history import results_in
+from pipeline.spool.history import records_in
 from pipeline.spool.inbox import is_drop, list_inbox, sender_of
-from pipeline.spool.journal import Journal
+from pipeline.spool.journal import recent_events
 from pipeline.spool.locks import state_of
-from pipeline.spool.record import recorded_name, tally
+from pipeline.spool.record import STATUSES, recorded_name, tally
 
-STATUSES = ("solved", "graded", "rejected", "failed")
 _STUCK_AFTER = 30  # seconds without a turn of the loop, which comes every second
 _FAULTS, _LATEST_FAULTS = ("warning", "error"), 10
 
@@ -40,8 +39,11 @@ class PendingJob(NamedTuple):
 
 
 @dataclass
-class Status:
-    """The state of one outbox's daemon. With no `chosen_inbox`, the daemon's own is read."""
+class DaemonStatus:
+    """What one outbox's daemon is doing.
+
+    The inbox that is read is the `chosen_inbox`, or else the running daemon's, or else the default.
+    """
 
     outbox: str
     chosen_inbox: str | None
@@ -78,9 +80,9 @@ class Status:
     def as_json(self) -> dict[str, Any]:
         """Return what `status --json` prints."""
         counts: Counter[str] = Counter()
-        for _, record in results_in(self.outbox, is_outbox=True):
+        for _, record in records_in(self.outbox, is_outbox=True):
             counts += tally(record.summary())
-        events = Journal(self.outbox).recent()
+        events = recent_events(self.outbox)
         faults = (  # an archive's faults are those of its members
             each for each in events if each.get("level") in _FAULTS and "counts" not in each
         )
@@ -118,7 +120,7 @@ class Status:
     def _claimed(self) -> Iterator[PendingJob]:
         for batch in Batch.all_in(self.outbox):
             with suppress(OSError):  # it was committed meanwhile
-                age = _age(batch.received() or os.stat(batch.input_path("")).st_mtime)
+                age = _age(batch.received() or os.stat(batch.inputs_folder).st_mtime)
                 is_in_progress = not batch.awaits_turn
                 progress = batch.progress()
                 yield from (

@@ -19,6 +19,7 @@ class RunSummary:
     was_interrupted: bool = False
 
     def add(self, summary: dict[str, Any]) -> None:
+        """Count a job, given its record's summary."""
         self.statuses += tally(summary)
         if summary.get("verdict", "AC") not in ("AC", "JE"):
             self.not_accepted += 1

@@ -5,11 +5,14 @@ import time
 from contextlib import suppress
 from glob import glob
 
+from pipeline.archives.tree import folders_above
 from pipeline.daemon.config import DaemonConfig
 from pipeline.spool.inbox import open_folder
 
 
 class Tidier:
+    """Removes quiet, empty folders: now and then for `watch`, and at the exit for `run`."""
+
     def __init__(self, config: DaemonConfig) -> None:
         self._config = config
         self._inbox = config.context.inbox
@@ -17,10 +20,9 @@ class Tidier:
         self._at_exit: list[str] | None = None
         self._tidy_at = 0.0
 
-    def took(self, name: str) -> None:
+    def note_taken(self, name: str) -> None:
         """Record that a file was taken, so that the folders above it may be removed."""
-        while name := os.path.dirname(name):
-            self._emptied.add(name)
+        self._emptied.update(folders_above(name))
 
     def after_scan(self, folders: list[str]) -> None:
         now, config = time.monotonic(), self._config
@@ -73,6 +75,7 @@ def _has_changed(folder: str, since: float) -> bool:
 
 
 def _open_paths() -> set[str]:
+    """Return each path that a visible process has open, or is working in."""
     paths = set()
     for link in (*glob("/proc/[0-9]*/cwd"), *glob("/proc/[0-9]*/fd/*")):
         with suppress(OSError):

@@ -33,6 +33,7 @@ class Service:
 
 
 def unit_text(service: Service) -> str:
+    """Return the unit file. Raise `UsageError` for a path that systemd could not read."""
     folders = [service.inbox, service.outbox]
     paths = [
         *folders,
@@ -71,6 +72,7 @@ def unit_text(service: Service) -> str:
 
 
 def _quoted(word: object) -> str:
+    """Return a word as systemd quotes it, which differs from a shell's way."""
     text = str(word).replace("%", "%%")
     if re.fullmatch(r"[\w/.:=@%+-]+", text):
         return text

@@ -22,26 +22,26 @@ class _Emitter(InotifyEmitter):
 
 
 class Wakeups(FileSystemEventHandler):
-    """An inotify watch on the inbox. `descriptor` becomes readable when anything happens."""
+    """An inotify watch on the inbox. The pipe's `read_end` is readable after any event."""
 
     def __init__(self) -> None:
-        self.descriptor, self.bell = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
-        self._has_rung = False
+        self.read_end, self.write_end = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
+        self._is_pending = False
         self._observer: BaseObserver | None = None
 
     def dispatch(self, event: FileSystemEvent) -> None:
-        if not self._has_rung:
-            self._has_rung = True
+        if not self._is_pending:
+            self._is_pending = True
             with suppress(BlockingIOError):
-                os.write(self.bell, b"\0")
+                os.write(self.write_end, b"\0")
 
-    def take(self) -> bool:
-        """Return whether there was a wake-up since the last call."""
+    def drain(self) -> bool:
+        """Empty the pipe, and return whether there was a wake-up since the last call."""
         try:
-            os.read(self.descriptor, 4096)
+            os.read(self.read_end, 4096)
         except BlockingIOError:
             return False
-        self._has_rung = False
+        self._is_pending = False
         return True
 
     def is_watching(self) -> bool:

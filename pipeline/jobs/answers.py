@@ -1,6 +1,7 @@
 """The handler of dropped answer files: it checks each against its input's archived original."""
 
 from contextlib import ExitStack, suppress
+from dataclasses import dataclass
 
 from pipeline.errors import PipelineError
 from pipeline.jobs.handler import Handler, Job, Limit, Outcome, Scheduling
@@ -14,12 +15,12 @@ from pipeline.spool.inbox import Unusable, open_dropped
 from pipeline.spool.record import Record, actual_name
 
 
+@dataclass
 class AnswerHandler(Handler):
+    solvers: Solvers
+    size_limit: Limit
+    time_limit: Limit
     scheduling = Scheduling.AFTER_INPUT
-
-    def __init__(self, solvers: Solvers, size_limit: Limit, time_limit: Limit) -> None:
-        self.size_limit, self.time_limit = size_limit, time_limit
-        self._solvers = solvers
 
     def accepts(self, name: str) -> bool:
         return mark(name).role is Role.ANSWER
@@ -35,12 +36,12 @@ class AnswerHandler(Handler):
             hint = Text(
                 "drop the input, then this file again; or, if this is an input, end its name in .in"
             )
-            return Outcome.of(Rejected([error("no-input", message, hint=hint)]))
+            return Outcome.rejected("no-input", message, hint)
         try:
             if record.status != "solved" or record.problem is None:
                 message = Text("its input {input} was not solved", input=record.input)
                 raise Rejected([error("input-not-solved", message)])
-            solver = self._solvers.named(job.lookups.catalog, record.problem)
+            solver = self.solvers.named(job.lookups.catalog, record.problem)
             with ExitStack() as opened:
                 given = _original(outbox, record, opened)
                 mismatch = solver.assess(given, job.source, f"{outbox}/{WORK}")
@@ -53,6 +54,7 @@ class AnswerHandler(Handler):
 
 
 def _original(outbox: str, record: Record, opened: ExitStack) -> Source:
+    """Open an input's original. Raise `Rejected` if it is gone from the archive, or changed."""
     for name in dict.fromkeys([record.original, actual_name(record.original)]):
         with suppress(Unusable):
             file = opened.enter_context(open_dropped(outbox, name))

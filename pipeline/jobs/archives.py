@@ -23,12 +23,11 @@ from pipeline.archives.unpacking import Opened
 from pipeline.errors import PipelineError
 from pipeline.jobs.handler import Handler, Job, Limit, Lookups, Outcome, Scheduling, Split
 from pipeline.jobs.inputs import InputHandler
-from pipeline.jobs.members import Member, MemberSolver, members_of
+from pipeline.jobs.members import MemberInput, MemberSolver, inputs_in
 from pipeline.messages.display import printable
 from pipeline.messages.text import Text, joined
 from pipeline.messages.translator import Translator
 from pipeline.pool.local import map_locally
-from pipeline.reading.diagnostics import Rejected, error
 from pipeline.reading.roles import Role, mark, may_be_input
 from pipeline.reading.source import open_source
 from pipeline.spool.batch import Batch
@@ -39,7 +38,7 @@ from pipeline.spool.record import Status
 
 _ZIP_END = 1 << 17  # bytes, within which a zip has the record that ends it
 _UNPACKED = ".unpacked"  # the suffix of the staged folder that holds the members
-_LARGEST_PART, _MOST_BYTES = 250, 4 << 20  # of the members that one child job solves
+_MOST_MEMBERS, _MOST_BYTES = 250, 4 << 20  # of the members that one child job solves
 
 
 class ArchiveGrader(Handler, Protocol):
@@ -55,7 +54,7 @@ class _Part(NamedTuple):
     batch: Batch
     archive: str
     number: int
-    members: list[Member]
+    members: list[MemberInput]
 
     @property
     def summaries(self) -> Path:
@@ -65,6 +64,8 @@ class _Part(NamedTuple):
 
 @dataclass
 class ArchiveHandler(Handler):
+    """Takes every archive. With no `grader`, one that is not of inputs is rejected."""
+
     inputs: InputHandler
     grader: ArchiveGrader | None
     limits: ArchiveLimits
@@ -82,19 +83,19 @@ class ArchiveHandler(Handler):
         return job.name.lower().endswith(".zip") and zipfile.is_zipfile(content)
 
     def run(self, job: Job) -> Outcome | Split:
-        if job.memo:
-            return self._solved(job, job.memo)
+        if job.memo:  # its child jobs have ended
+            return self._solve(job, job.memo)
         try:
-            opened = self._unpacked(job)
+            opened = self._unpack(job)
         except PipelineError as fault:
             return Outcome.of(fault)
         if not self._holds_inputs(opened.tree, job):
             shutil.rmtree(job.staged + _UNPACKED)
-            return self._graded(job, opened.unwanted)
-        parts = _parts_of(members_of(opened, job.staged + FOLDER_SUFFIX), job)
+            return self._grade(job, opened.unwanted)
+        parts = _parts_of(inputs_in(opened, job.staged + FOLDER_SUFFIX), job)
         if job.may_split and len(parts) > 1:
             return Split(list(parts), memo=parts)
-        return self._solved(job, parts)
+        return self._solve(job, parts)
 
     def run_child(self, child: Any, lookups: Lookups) -> None:
         if not isinstance(child, _Part):
@@ -110,7 +111,7 @@ class ArchiveHandler(Handler):
         write_file(str(unfinished), [json.dumps(summaries).encode()])
         unfinished.rename(child.summaries)
 
-    def _solved(self, job: Job, parts: list[_Part]) -> Outcome:
+    def _solve(self, job: Job, parts: list[_Part]) -> Outcome:
         """Do the parts that no child job finished, and gather them all."""
         for part in parts:
             if not part.summaries.exists():
@@ -119,27 +120,27 @@ class ArchiveHandler(Handler):
         shutil.rmtree(job.staged + _UNPACKED)
         return _outcome(summaries)
 
-    def _graded(self, job: Job, other: str | None) -> Outcome | Split:
-        """Have an archive graded. If that finds no work, name `other`, which is no input."""
+    def _grade(self, job: Job, non_input: str | None) -> Outcome | Split:
+        """Have an archive graded. If that finds no work, say that `non_input` sent it there."""
         if self.grader is None:
             message = Text("it holds no inputs, or other files than inputs")
-            return Outcome.of(Rejected([error("bad-archive", message)]))
+            return Outcome.rejected("bad-archive", message)
         outcome = self.grader.run(job)
         details = outcome.details if isinstance(outcome, Outcome) else {}
-        if other and (details.get("verdict"), details.get("submissions")) == ("NO", 1):
-            why = f"it was not solved as a batch of inputs, since it holds {printable(other)}"
+        if non_input and (details.get("verdict"), details.get("submissions")) == ("NO", 1):
+            why = f"it was not solved as a batch of inputs, since it holds {printable(non_input)}"
             details["message"] = joined("; ", details["message"], why)
         return outcome
 
-    def _unpacked(self, job: Job) -> Opened:
+    def _unpack(self, job: Job) -> Opened:
         """Return the archive's files; or none, if it is bad or holds a program or an answer."""
         scratch = Path(job.staged + _UNPACKED)
         for folder in (scratch, job.staged + FOLDER_SUFFIX):
             shutil.rmtree(folder, ignore_errors=True)
         scratch.mkdir()
-        place = without_archive_suffix(job.name)  # it may be `saidas`, which makes them answers
+        place = without_archive_suffix(job.name)  # in `saidas.zip`, all files are answers
         if job.guest is None:  # all that a lab's student drops is their own work
-            with suppress(BadArchive):  # the grader leaves out more, and says so if it is still bad
+            with suppress(BadArchive):  # the grader, which unpacks less, may still read it
                 return unpack_loose_files(
                     job.batch.input_path(job.name),
                     os.path.basename(job.name),
@@ -150,6 +151,7 @@ class ArchiveHandler(Handler):
         return Opened(Tree(), {}, 0)
 
     def _holds_inputs(self, tree: Tree, job: Job) -> bool:
+        """Return whether an archive's files are inputs to solve, and not work to grade."""
         names = list(filter(may_be_input, tree.files))
         if not names or (self.grader and self.grader.holds_work(tree)):
             return False
@@ -168,11 +170,12 @@ class ArchiveHandler(Handler):
         return any(result is True for _, result in tried)
 
 
-def _parts_of(members: list[Member], job: Job) -> list[_Part]:
-    parts: list[list[Member]] = [[]]
+def _parts_of(members: list[MemberInput], job: Job) -> list[_Part]:
+    """Divide the members into parts that are bounded in number and in bytes."""
+    parts: list[list[MemberInput]] = [[]]
     size = 0
     for member in members:
-        if len(parts[-1]) >= _LARGEST_PART or size >= _MOST_BYTES:
+        if len(parts[-1]) >= _MOST_MEMBERS or size >= _MOST_BYTES:
             parts.append([])
             size = 0
         parts[-1].append(member)
@@ -181,6 +184,7 @@ def _parts_of(members: list[Member], job: Job) -> list[_Part]:
 
 
 def _outcome(summaries: list[dict[str, Any]]) -> Outcome:
+    """Return the outcome of a whole archive, which is `solved` if any member was."""
     found = Counter(each["status"] for each in summaries)
     ranked: tuple[Status, ...] = ("solved", "failed", "rejected")
     status = next(each for each in ranked if found[each])

@@ -7,8 +7,6 @@ from typing import Any
 from pipeline.jobs.handler import Handler, Scheduling
 from pipeline.problems.catalog import Catalog
 
-_SMALL_FILE = 256 << 10
-
 
 @dataclass(frozen=True)
 class JobContext:
@@ -29,7 +27,5 @@ class JobContext:
     def is_input(self, name: str) -> bool:
         return self.scheduling_of(name) is Scheduling.AT_ONCE
 
-
-def is_small(scheduling: Scheduling, size: int) -> bool:
-    """Return whether a job is quick enough to share a batch with others."""
-    return scheduling is not Scheduling.IN_TURN and size <= _SMALL_FILE
+    def waits_for_turn(self, name: str) -> bool:
+        return self.scheduling_of(name) is Scheduling.IN_TURN

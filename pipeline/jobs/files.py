@@ -1,16 +1,16 @@
-"""Solving and checking files where they are, for the commands that move nothing."""
+"""Reads inputs where they are and saves answers, for `solve`, `check` and `generate`."""
 
 import filecmp
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, ExitStack, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pipeline.errors import ProblemError, UsageError
-from pipeline.jobs.finding import STDIN, Input
+from pipeline.errors import ProblemError, UsageError, exit_status_of
+from pipeline.jobs.finding import STDIN, InputFile
 from pipeline.jobs.solvers import Solver, Solvers
 from pipeline.messages.foreign import cause_of, system_reason
 from pipeline.messages.text import Text
@@ -23,55 +23,75 @@ from pipeline.spool.durability import write_file
 class FileOutcome(NamedTuple):
     """What became of one input: an exit status, and the text for the user."""
 
-    status: int = 0
-    text: str = ""
+    status: int
+    text: str
 
 
-@dataclass(frozen=True)
-class FileSolver:
-    """Solves or checks files, each by the problem that its name says."""
-
-    solvers: Solvers
-    catalog: Catalog[Any]
-    chosen: Solver | None  # for every file, whatever its name
-
-    @classmethod
-    def open(cls, solvers: Solvers, catalog: Catalog[Any], problem: str | None) -> "FileSolver":
-        return cls(solvers, catalog, solvers.named(catalog, problem) if problem else None)
-
-    def solve(
-        self, path: str, source: Source, write: Callable[[Iterator[bytes]], None]
-    ) -> FileOutcome:
-        def attempt(solver: Solver) -> list[Diagnostic]:
-            blocks, warnings = solver.solve(source)
-            write(blocks)
-            return warnings
-
-        return self._outcome(path, source, attempt)
-
-    def check(self, path: str, source: Source, strict: bool) -> FileOutcome:
-        return self._outcome(path, source, lambda solver: solver.diagnose(source, strict))
-
-    def _outcome(
-        self, path: str, source: Source, attempt: Callable[[Solver], list[Diagnostic]]
-    ) -> FileOutcome:
-        try:
-            whole = Path(os.path.abspath(path)).as_posix()
-            found = attempt(self.chosen or self.solvers.of_file(self.catalog, whole, source))
-        except Rejected as rejected:
-            found = list(rejected.diagnostics)
-        except (ProblemError, UsageError) as fault:
-            status = 2 if isinstance(fault, UsageError) else 3
-            return FileOutcome(status, error("problem-failed", str(fault)).render(path))
-        is_rejected = any(each.severity == "error" for each in found)
-        return FileOutcome(1 if is_rejected else 0, render(found, path))
+Action = Callable[[Solver, InputFile, Source], list[Diagnostic]]
 
 
-def answer_paths(inputs: list[Input], folder: Path) -> dict[Input, str]:
+class FileRunner:
+    """Pairs each input with the solver of `problem`, or else of the problem that its name says."""
+
+    def __init__(self, solvers: Solvers, catalog: Catalog[Any], problem: str | None) -> None:
+        self._solvers, self._catalog = solvers, catalog
+        self._chosen = solvers.named(catalog, problem) if problem else None
+
+    def run(self, action: Action, inputs: list[InputFile], workers: int) -> Iterator[FileOutcome]:
+        """Call `action` on each input, and yield the outcomes in order."""
+        if len(inputs) == 1:
+            yield self._outcome(action, inputs[0])
+            return
+        from pipeline.pool.local import Lost, map_in_batches
+
+        outcomes = dict(map_in_batches(partial(self._outcome, action), inputs, workers))
+        for file in inputs:
+            outcome = outcomes[file]
+            yield (
+                _error(3, "failed", outcome.reason, file) if isinstance(outcome, Lost) else outcome
+            )
+
+    def _outcome(self, action: Action, file: InputFile) -> FileOutcome:
+        if file.fault:
+            return _error(1, "unreadable", file.fault, file)
+        with ExitStack() as opened:
+            try:
+                source = opened.enter_context(_open(file))
+            except OSError as fault:
+                return _error(1, "unreadable", system_reason(fault), file)
+            try:
+                diagnostics = action(self._solver_for(file, source), file, source)
+            except Rejected as rejected:
+                diagnostics = list(rejected.diagnostics)
+            except (ProblemError, UsageError) as fault:
+                return _error(exit_status_of(fault), "problem-failed", str(fault), file)
+            except BrokenPipeError:
+                raise
+            except OSError as fault:
+                return _error(3, "failed", cause_of(fault), file)
+        is_rejected = any(each.severity == "error" for each in diagnostics)
+        return FileOutcome(1 if is_rejected else 0, render(diagnostics, file.path))
+
+    def _solver_for(self, file: InputFile, source: Source) -> Solver:
+        path = Path(os.path.abspath(file.path)).as_posix()
+        return self._chosen or self._solvers.of_file(self._catalog, path, source)
+
+
+def _open(file: InputFile) -> AbstractContextManager[Source]:
+    if file.path == STDIN:
+        return spool_source(sys.stdin.buffer)
+    return open_source(file.unpacked or file.path)
+
+
+def _error(status: int, code: str, message: str, file: InputFile) -> FileOutcome:
+    return FileOutcome(status, error(code, message).render(file.path))
+
+
+def answer_paths(inputs: list[InputFile], folder: Path) -> dict[InputFile, str]:
     """Return the path of each readable input's answer in `folder`, named as in the outbox."""
     from pipeline.spool.naming import stems_of  # it loads the record's model
 
-    owners: dict[str, Input] = {}
+    owners: dict[str, InputFile] = {}
     for file in (each for each in inputs if not each.fault):
         parent, base = os.path.split(f"{folder}/{file.name}")
         choices = [f"{parent}/{stem}.out" for stem in stems_of(base)]
@@ -88,66 +108,28 @@ def answer_paths(inputs: list[Input], folder: Path) -> dict[Input, str]:
     return {file: target for target, file in owners.items()}
 
 
-def for_each(
-    act: Callable[[Input, Source], FileOutcome], inputs: list[Input], workers: int
-) -> Iterator[FileOutcome]:
-    """Call `act` with each input and its content, and yield the outcomes in order."""
-
-    def on_file(index: int) -> FileOutcome:
-        path, _, unpacked, reason = inputs[index]
-        if reason:
-            return FileOutcome(1, error("unreadable", reason).render(path))
-        try:
-            with ExitStack() as opened:
-                try:
-                    source = opened.enter_context(
-                        spool_source(sys.stdin.buffer)
-                        if path == STDIN
-                        else open_source(unpacked or path)
-                    )
-                except OSError as fault:
-                    return FileOutcome(1, error("unreadable", system_reason(fault)).render(path))
-                return act(inputs[index], source)
-        except BrokenPipeError:
-            raise
-        except OSError as fault:
-            return FileOutcome(3, error("failed", cause_of(fault)).render(path))
-
-    if len(inputs) == 1:
-        yield on_file(0)
-        return
-    from pipeline.pool.local import Lost, map_in_batches
-
-    results = dict(map_in_batches(on_file, list(range(len(inputs))), workers))
-    for index, (path, *_) in enumerate(inputs):
-        outcome = results[index]
-        if isinstance(outcome, Lost):
-            outcome = FileOutcome(3, error("failed", outcome.reason).render(path))
-        yield outcome
-
-
 def save(path: str, blocks: Iterable[bytes], force: bool) -> None:
     """Write a file whole or not at all. Refuse to replace different content, unless forced."""
     folder = os.path.dirname(path)
-    partial = f"{folder}/.pipeline-{os.getpid()}.tmp"
+    temporary = f"{folder}/.pipeline-{os.getpid()}.tmp"
     if not os.path.isdir(folder):
         os.makedirs(folder, exist_ok=True)
     try:
-        write_file(partial, blocks)
+        write_file(temporary, blocks)
         if force or not os.path.lexists(path):
-            os.replace(partial, path)
+            os.replace(temporary, path)
             return
         filecmp.clear_cache()
-        if not filecmp.cmp(partial, path, shallow=False):
+        if not filecmp.cmp(temporary, path, shallow=False):
             message = Text("{path} exists, with different content", path=path)
             raise Rejected([error("would-overwrite", message, hint=Text("--force replaces it"))])
     except BaseException as fault:
         with suppress(OSError):
-            os.unlink(partial)
-        if isinstance(fault, OSError) and fault.filename == partial:
+            os.unlink(temporary)
+        if isinstance(fault, OSError) and fault.filename == temporary:
             fault.filename = path
         raise
-    os.unlink(partial)
+    os.unlink(temporary)
 
 
 def write_test_set(solver: Solver, seed: int, folder: Path, force: bool) -> int:

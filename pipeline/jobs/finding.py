@@ -20,22 +20,22 @@ if TYPE_CHECKING:
 STDIN = "<stdin>"
 
 
-class Input(NamedTuple):
+class InputFile(NamedTuple):
     """An input file that a command was given, or found in a folder or an archive."""
 
-    path: str  # as it is shown; for a member, that goes through its archive
+    path: str  # as it is shown: `lote.zip/1.in` for a member
     name: str  # inside the folder or the archive that was given
     unpacked: str | None = None  # where a member's content is
     fault: str | None = None  # why a member has none
 
 
-class Found(NamedTuple):
+class FoundInputs(NamedTuple):
     """The inputs among some paths, and the files that were skipped."""
 
-    inputs: list[Input]
+    inputs: list[InputFile]
     skipped: list[str]  # neither inputs nor answers, by their names
 
-    def add(self, file: Input, is_readable: bool = True) -> None:
+    def add(self, file: InputFile, is_readable: bool = True) -> None:
         """Add a file of a folder or an archive, by what its name says that it is."""
         from pipeline.reading.roles import Role, mark, may_be_input
 
@@ -48,30 +48,30 @@ class Found(NamedTuple):
 @contextmanager
 def find_inputs(
     paths: Sequence[Path], knows_problem: bool, limits: "Callable[[], ArchiveLimits]"
-) -> Iterator[Found]:
+) -> Iterator[FoundInputs]:
     """Yield the inputs. Archives stay unpacked until the block ends.
 
     `-` is stdin. In a folder or an archive, answers and stray files are skipped.
     """
-    found = Found([], [])
+    found = FoundInputs([], [])
     with ExitStack() as scratch:
         for top in map(str, paths):
             if top == "-" and (not knows_problem or len(paths) > 1):
                 raise UsageError(Text("stdin must be the only input, and -p must name its problem"))
             if top == "-":
-                found.inputs.append(Input(STDIN, "stdin"))
+                found.inputs.append(InputFile(STDIN, "stdin"))
             elif os.path.isdir(top):
                 _search_folder(top, found)
             elif is_archive(top):
                 _search_archive(top, found, scratch.enter_context(TemporaryDirectory()), limits())
             else:
-                found.inputs.append(Input(top, os.path.basename(top)))
+                found.inputs.append(InputFile(top, os.path.basename(top)))
         if not found.inputs:
             raise UsageError(Text("no input file was found"))
         yield found
 
 
-def _search_folder(top: str, found: Found) -> None:
+def _search_folder(top: str, found: FoundInputs) -> None:
     from pipeline.reading.strays import is_clutter
 
     for parent, folders, files in os.walk(top, onerror=_raise):
@@ -79,23 +79,23 @@ def _search_folder(top: str, found: Found) -> None:
         prefix = "" if parent == top else Path(parent).relative_to(top).as_posix() + "/"
         for name in (prefix + each for each in sorted(files) if not is_clutter(each)):
             path = os.path.join(top, name)
-            found.add(Input(path, name), is_readable=os.path.isfile(path))
+            found.add(InputFile(path, name), is_readable=os.path.isfile(path))
 
 
-def _search_archive(top: str, found: Found, scratch: str, limits: "ArchiveLimits") -> None:
+def _search_archive(top: str, found: FoundInputs, scratch: str, limits: "ArchiveLimits") -> None:
     from pipeline.archives.isolation import unpack_loose_files
     from pipeline.archives.members import BadArchive
-    from pipeline.spool.naming import as_a_path
+    from pipeline.spool.naming import safe_path
 
     try:
         opened = unpack_loose_files(top, "", Path(scratch), limits, is_wanted=lambda name: True)
     except BadArchive as fault:  # it costs only itself
-        found.inputs.append(Input(top, os.path.basename(top), fault=str(fault)))
+        found.inputs.append(InputFile(top, os.path.basename(top), fault=str(fault)))
         return
     for name, path in sorted(opened.tree.files.items()):
-        found.add(Input(f"{top}/{name}", as_a_path(name), unpacked=path))
+        found.add(InputFile(f"{top}/{name}", safe_path(name), unpacked=path))
     for name, reason in opened.unreadable().items():
-        found.inputs.append(Input(f"{top}/{name}", as_a_path(name), fault=reason))
+        found.inputs.append(InputFile(f"{top}/{name}", safe_path(name), fault=reason))
 
 
 def _raise(fault: OSError) -> None:

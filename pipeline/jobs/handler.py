@@ -48,7 +48,7 @@ class Lookups:
 class Job:
     """One dropped file, or one member of a dropped archive of inputs."""
 
-    name: str  # its path in the inbox; for a member, that goes through its archive
+    name: str  # its path in the inbox: `lote.zip/1.in` for a member
     source: Source
     batch: Batch
     staged: str  # the path at which to stage its result, less the suffix
@@ -56,7 +56,7 @@ class Job:
     may_split: bool
     lookups: Lookups
     report_progress: Callable[[int, int], None]  # so many done, of so many
-    memo: Any = None  # that of its `Split`, unless a loss or a restart has come between
+    memo: Any = None  # from its `Split`; None if a worker was lost since, or after a restart
     archive: str | None = None  # the dropped file that a member came in
     is_overtaken: bool = False  # a later version was run first, and its result stays
 
@@ -71,10 +71,14 @@ class Outcome:
     diagnostics: list[Diagnostic] = field(default_factory=list)
     details: dict[str, Any] = field(default_factory=dict)  # more fields of the record
     faults: list[str] = field(default_factory=list)  # for the log, and not for the sender
-    members: list[dict[str, Any]] = field(
-        default_factory=list
-    )  # summaries; their files are flushed
+    # The summaries of an archive's members, whose staged files are on disk already.
+    members: list[dict[str, Any]] = field(default_factory=list)
     rivals: Collection[str] = ()  # other names whose result for the same problem this replaces
+
+    @classmethod
+    def rejected(cls, code: str, message: str, hint: str | None = None) -> "Outcome":
+        """Return the outcome of a file that is refused for one reason."""
+        return cls("rejected", diagnostics=[error(code, message, hint=hint)])
 
     @classmethod
     def of(cls, fault: Rejected | PipelineError, problem: str | None = None) -> "Outcome":

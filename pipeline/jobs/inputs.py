@@ -30,7 +30,7 @@ class InputHandler(Handler):
         return isinstance(valid, ValidInput) and valid.is_whole
 
     def is_valid(self, job: Job) -> bool:
-        """Return whether a Python problem takes the file as an input; a solution takes any."""
+        """Return whether the file is valid for a Python problem. An exercise would take any."""
         valid = self._validate_once(job)
         return isinstance(valid, ValidInput) and valid.cases is not None
 
@@ -51,6 +51,7 @@ class InputHandler(Handler):
         return Outcome("solved", ".out", valid.problem, valid.warnings, {"cases": valid.cases})
 
     def _validate_once(self, job: Job) -> ValidInput | Outcome:
+        """Return the valid input, or else the outcome that refuses it. Each job is read once."""
         if job not in self._validated:
             solver = None
             try:
@@ -66,11 +67,17 @@ class InputHandler(Handler):
         A guest gets only the built-in problems, since any other solver would give away an exam's
         answers.
         """
-        catalog = job.lookups.catalog
-        if job.guest is None:
-            return self._solvers.of_file(catalog, job.name, job.source)
-        with suppress(Rejected):
-            if catalog.of_file(job.name, job.source) in catalog.registry.built_in:
-                return self._solvers.of_file(catalog, job.name, job.source)
-        message = Text("only programs and zips are graded here; the file is kept for the teacher")
-        raise Rejected([error("not-a-program", message)])
+        if job.guest is not None and not _is_for_a_built_in(job):
+            message = Text(
+                "only programs and zips are graded here; the file is kept for the teacher"
+            )
+            raise Rejected([error("not-a-program", message)])
+        return self._solvers.of_file(job.lookups.catalog, job.name, job.source)
+
+
+def _is_for_a_built_in(job: Job) -> bool:
+    catalog = job.lookups.catalog
+    try:
+        return catalog.of_file(job.name, job.source) in catalog.registry.built_in
+    except Rejected:
+        return False

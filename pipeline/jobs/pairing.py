@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cache
 from typing import NamedTuple
 
 from pipeline.reading.roles import Role, mark
@@ -14,7 +15,7 @@ from pipeline.spool.record import Record, read_record, recorded_name
 _NUMBERS = re.compile(r"\d+")
 
 
-class _Listing(NamedTuple):
+class _OutboxFolder(NamedTuple):
     folders: list[str]
     records: dict[tuple[str, ...], list[str]]  # by the numbers in their names
 
@@ -25,7 +26,7 @@ class InputFinder:
     def __init__(self, outbox: str, is_input: Callable[[str], bool]) -> None:
         self._outbox = outbox
         self._is_input = is_input
-        self._listings: dict[str, _Listing] = {}
+        self._listed = cache(_listed)
 
     def input_of(self, answer: str) -> Record | None:
         """Return the latest record of the input that this answer file is named after."""
@@ -39,13 +40,19 @@ class InputFinder:
         return max(inputs, key=lambda record: record.finished_at, default=None)
 
     def _candidates(self, folder: str, pair_id: str) -> Iterator[str]:
-        listing = self._listings[folder] = self._listings.get(folder) or _listed(folder)
+        """Yield the paths of the records under `folder` that may be of the input with this id.
+
+        Reading every record would be slow, so only those are tried whose names have the same
+        numbers, in folders that match the id.
+        """
+        listing = self._listed(folder)
         first, _, rest = pair_id.partition("/")
         if not rest:
             numbers = tuple(_NUMBERS.findall(pair_id))
             for each in {numbers, numbers[:-1]}:  # p.i1's record is p.json
                 yield from (f"{folder}/{name}" for name in listing.records.get(each, ()))
         for name in listing.folders:
+            # A mirrored folder may have gained a `_`. One such as `in/` is no part of the id.
             marked = mark(f"{recorded_name(name).rstrip('_')}/x")
             if marked.role is not Role.UNMARKED:
                 yield from self._candidates(f"{folder}/{name}", pair_id)
@@ -53,8 +60,8 @@ class InputFinder:
                 yield from self._candidates(f"{folder}/{name}", rest)
 
 
-def _listed(folder: str) -> _Listing:
-    listing = _Listing([], defaultdict(list))
+def _listed(folder: str) -> _OutboxFolder:
+    listing = _OutboxFolder([], defaultdict(list))
     with suppress(FileNotFoundError, PermissionError), os.scandir(folder) as entries:
         for entry in entries:
             if entry.is_dir(follow_symlinks=False) and entry.name not in (ARCHIVE, WORK):

@@ -1,4 +1,4 @@
-"""What answers an input: a problem, or an exercise of the problems folder."""
+"""Solvers answer inputs. Each is of a Python problem, or of an exercise of the problems folder."""
 
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
@@ -17,15 +17,15 @@ if TYPE_CHECKING:
     from pipeline.compare.solver import Verification
     from pipeline.compare.verdicts import Mismatch
 
-_SMALL_ANSWER = 4 << 20
-_SHARED_FROM = 512 << 10  # bytes of input
+_SMALL_ANSWER = 4 << 20  # bytes; an input with a larger answer is slow
+_LEAST_TO_SPLIT = 512 << 10  # bytes of an input that is shared among the cores
 
 
 class ValidInput(NamedTuple):
     """A valid input that is yet to be answered."""
 
     problem: str
-    cases: int | None
+    cases: int | None  # None for an exercise, which does not read its inputs
     warnings: list[Diagnostic]
     is_whole: bool  # no more of it can be on the way
     is_slow: bool
@@ -33,6 +33,8 @@ class ValidInput(NamedTuple):
 
 
 class TestWithAnswer(NamedTuple):
+    """One test of a generated test set."""
+
     name: str
     input: bytes
     answer: Iterator[bytes]
@@ -93,7 +95,7 @@ class ProblemSolver:
         return ValidInput(self.name, valid.count, valid.warnings, valid.is_whole, is_slow, answer)
 
     def solve(self, source: Source) -> tuple[Iterator[bytes], list[Diagnostic]]:
-        if self.cores > 1 and source.size > _SHARED_FROM:
+        if self.cores > 1 and source.size > _LEAST_TO_SPLIT:
             from pipeline.jobs.splitting import answer_in_parts
 
             parts = answer_in_parts(self.problem, source, self.cores)
@@ -139,8 +141,8 @@ class Solvers:
 
     max_answer_size: int
     chosen_comparison: "Callable[[], Comparison | None]"
-    of_entry: Callable[[Catalog[Any], Entry[Any]], Solver]  # the grader's part
-    cores: int = 1  # that one input may have
+    of_entry: Callable[[Catalog[Any], Entry[Any]], Solver]  # an exercise's, which the grader makes
+    cores: int = 1  # among which one input's cases may be shared out
 
     def named(self, catalog: Catalog[Any], name: str) -> Solver:
         return self._of(catalog, catalog.named(name))

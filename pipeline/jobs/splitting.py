@@ -23,7 +23,7 @@ _MOST_GUESSES, _CASES_TRIED = 20, 3
 _SHORT_BLOCK = 4096
 
 
-class _Part(Source):
+class _Span(Source):
     """A span of an input, with a closing line added unless the span ends the input."""
 
     def __init__(self, whole: Source, span: range, closing: bytes, block_size: int) -> None:
@@ -55,7 +55,7 @@ def answer_in_parts(problem: Problem[Any], source: Source, workers: int) -> list
 
     def answer_to(span: range) -> bytes | None:
         with suppress(Rejected, ProblemError):
-            return small_answer(problem, _Part(source, span, closing, BLOCK_SIZE))
+            return small_answer(problem, _Span(source, span, closing, BLOCK_SIZE))
         return None
 
     answers = dict(map_locally(answer_to, spans, count)) if len(spans) > 1 else {}
@@ -69,7 +69,7 @@ def answer_in_parts(problem: Problem[Any], source: Source, workers: int) -> list
 def _case_after(offset: int, problem: Problem[Any], source: Source) -> int | None:
     """Return an offset after this one at which a case seems to begin, if one is found."""
     for start in islice(_lines_after(offset, source), _MOST_GUESSES):
-        rest = _Part(source, range(start, source.size), b"", _SHORT_BLOCK)
+        rest = _Span(source, range(start, source.size), b"", _SHORT_BLOCK)
         with suppress(Rejected, ProblemError):
             if Parser(problem, rest).opens_plainly(_CASES_TRIED):
                 return start

@@ -1,27 +1,31 @@
 """Writes a finished job's record, and its error file, where the commit will find them."""
 
+import os
 import time
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from pipeline.jobs.handler import Handler, Job, Outcome, Scheduling
+from pipeline.jobs.handler import Handler, Job, Limit, Outcome, Scheduling
 from pipeline.messages.display import byte_size
 from pipeline.messages.text import Text
 from pipeline.messages.translator import Translator
-from pipeline.reading.diagnostics import Rejected, error, render
+from pipeline.reading.diagnostics import render
 from pipeline.reading.source import Source
 from pipeline.spool.access import let_read
 from pipeline.spool.commit import FOLDER_SUFFIX, Staged
-from pipeline.spool.durability import tree, write_file
+from pipeline.spool.durability import write_file
 from pipeline.spool.naming import NameRequest
 from pipeline.spool.record import Record, recorded_name
 
-_HASH_REFUSED_UP_TO = 1 << 30
+_LARGEST_HASHED = 1 << 30  # bytes of a rejected file; any other is always hashed
 
 
 class Times(NamedTuple):
+    """When a job began, and when its file came."""
+
     began: float  # on the monotonic clock
-    seen_at: float | None  # the wall-clock time at which the daemon first saw the file
+    received: float | None  # the wall-clock time at which the daemon first saw the file
 
 
 def stage(handler: Handler, job: Job, outcome: Outcome, times: Times, say: Translator) -> Staged:
@@ -30,7 +34,7 @@ def stage(handler: Handler, job: Job, outcome: Outcome, times: Times, say: Trans
     if outcome.status in ("rejected", "failed") and result is None:
         result = ".err"
         write_file(job.staged + result, [say(render(outcome.diagnostics, name)).encode()])
-    is_hashed = source.size <= _HASH_REFUSED_UP_TO or outcome.status != "rejected"
+    is_hashed = source.size <= _LARGEST_HASHED or outcome.status != "rejected"
     record = Record(
         id=batch.job_id(name),
         input=recorded_name(name),
@@ -39,7 +43,7 @@ def stage(handler: Handler, job: Job, outcome: Outcome, times: Times, say: Trans
         sha256=source.sha256() if is_hashed else None,
         size=source.size,
         original=recorded_name(f"{batch.archive}/{job.archive or name}"),
-        received_at=datetime.fromtimestamp(times.seen_at, UTC) if times.seen_at else None,
+        received_at=datetime.fromtimestamp(times.received, UTC) if times.received else None,
         finished_at=datetime.now(UTC),
         duration_ms=round(1000 * (time.monotonic() - times.began), 2),
         diagnostics=outcome.diagnostics,
@@ -48,8 +52,9 @@ def stage(handler: Handler, job: Job, outcome: Outcome, times: Times, say: Trans
     )
     write_file(f"{job.staged}.json", [record.model_dump_json(indent=1).encode() + b"\n"])
     if job.guest is not None:
-        paths = [job.staged + each for each in (".json", result) if each]
-        let_read([*paths, *tree(paths[-1])], job.guest)
+        let_read([f"{job.staged}.json"], job.guest)
+        if result:
+            let_read(_paths_at(job.staged + result), job.guest)
     request = NameRequest(
         name,
         keeps_extension=handler.scheduling is Scheduling.AFTER_INPUT,  # to differ from its input
@@ -74,4 +79,25 @@ def refusal_for_size(handler: Handler, source: Source) -> Outcome | None:
         limit=byte_size(int(limit)),
     )
     hint = Text("split it, or raise the setting {setting}", setting=setting)
-    return Outcome.of(Rejected([error("input-too-large", message, hint=hint)]))
+    return Outcome.rejected("input-too-large", message, hint)
+
+
+def timed_out_twice(limit: Limit) -> Text:
+    """Return the reason for giving up on a job that keeps running out of time."""
+    return Text(
+        "it took more than {seconds} s twice (the setting {setting})",
+        seconds=limit.value,
+        setting=limit.setting,
+    )
+
+
+def kept_failing(reason: str) -> Text:
+    """Return the reason for giving up on a job that keeps losing its worker."""
+    return Text("it was tried again and again: {reason}", reason=reason)
+
+
+def _paths_at(top: str) -> Iterator[str]:
+    """Yield the path of a file; or of a folder, and of all that is in it."""
+    yield top
+    for parent, folders, files in os.walk(top):
+        yield from (f"{parent}/{name}" for name in (*folders, *files))

@@ -1,7 +1,7 @@
 """What the daemon gives a worker, and what comes back."""
 
 from dataclasses import dataclass, field
-from enum import Enum
+from enum import Enum, auto
 from typing import NamedTuple
 
 from pipeline.jobs.handler import Scheduling, Split
@@ -11,16 +11,16 @@ from pipeline.spool.inbox import Signature, Unusable, sender_of
 
 
 class ReadyFile(NamedTuple):
-    """A file of the inbox, as the daemon last saw it."""
+    """A file of the inbox that a worker should try to claim, as the daemon last saw it."""
 
     name: str
     scheduling: Scheduling
     signature: Signature
-    seen_at: float  # the wall-clock time at which it first had that signature
+    received: float  # the wall-clock time at which it first had that signature
     is_settled: bool  # if not, it is taken only if its handler finds it complete
     awaits_input: bool  # an answer file, which stays in the inbox if its input has no record
     is_quick: bool
-    goes_alone: bool
+    goes_alone: bool  # it was in a batch that was lost
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,12 +28,12 @@ class ClaimTask:
     """A task to claim files from the inbox, and to run those that need not wait for a turn."""
 
     batch: Batch
-    tickets: list[ReadyFile]
+    files: list[ReadyFile]
     is_quick: bool
 
     @property
     def names(self) -> list[str]:
-        return [ticket.name for ticket in self.tickets]
+        return [file.name for file in self.files]
 
     @property
     def sender(self) -> str:
@@ -85,10 +85,10 @@ Task = ClaimTask | RunTask | ChildJob
 class WhyLeft(Enum):
     """Why a file stayed in the inbox."""
 
-    UNTRIED = "untried"
-    INCOMPLETE = "incomplete"
-    SLOW = "slow"
-    NO_INPUT = "no input"
+    UNTRIED = auto()  # it had changed, or the batch ran out of time
+    INCOMPLETE = auto()  # so it must settle
+    SLOW = auto()  # so it belongs in the slow lane
+    NO_INPUT = auto()  # it is an answer file whose input has no record
 
 
 @dataclass

@@ -30,7 +30,7 @@ from pipeline.messages.translator import Translator
 from pipeline.reading.source import Source
 from pipeline.spool.access import check_access, guest_of
 from pipeline.spool.batch import Batch
-from pipeline.spool.claim import claim, would_crowd
+from pipeline.spool.claim import claim, lacks_room_to_claim
 from pipeline.spool.commit import FOLDER_SUFFIX
 from pipeline.spool.durability import flush, make_folders
 from pipeline.spool.inbox import DroppedFile, Signature, Unusable, open_dropped
@@ -46,12 +46,14 @@ def work(context: JobContext, task: Task) -> TaskResult:
         if isinstance(task, ChildJob):
             context.handler_for(task.names[0]).run_child(task.part, _lookups_of(context))
             return Done()
-        return _Worker(context, task).run()
+        return _TaskRunner(context, task).run()
     except OSError as fault:
         return Blocked(fault)
 
 
-class _Worker:
+class _TaskRunner:
+    """Does one task, and gathers what became of each of its files."""
+
     def __init__(self, context: JobContext, task: ClaimTask | RunTask) -> None:
         self._context = context
         self._task = task
@@ -59,64 +61,65 @@ class _Worker:
         self._lookups = _lookups_of(context)
         self._done = Done()
         self._flushed: list[str] = []  # staged folders whose files are on disk already
-        self._deferred: Queued | Split | None = None  # only a task of one file can end this way
+        self._unfinished: Queued | Split | None = None  # only a task of one file can end this way
 
     def run(self) -> TaskResult:
         task, done, deadline = self._task, self._done, time.monotonic() + _TIME_SLICE
         if isinstance(task, ClaimTask):
-            for ticket in task.tickets:
+            for ready in task.files:
                 if time.monotonic() >= deadline:
-                    done.left[ticket.name] = WhyLeft.UNTRIED
-                elif why := self._take(ticket):
-                    done.left[ticket.name] = why
+                    done.left[ready.name] = WhyLeft.UNTRIED
+                elif why := self._claim_and_run(ready):
+                    done.left[ready.name] = why
         else:
             for name in task.names:
-                self._resume(name, task.give_up)
-        if done.staged or isinstance(self._deferred, Queued):
+                self._run_claimed(name, task.give_up)
+        if done.staged or isinstance(self._unfinished, Queued):
             task.batch.flush(self._flushed)
             taken = (name for name in task.names if name not in done.left)
             flush({os.path.dirname(f"{self._context.inbox}/{name}") for name in taken})
-        return self._deferred or done
+        return self._unfinished or done
 
-    def _take(self, ticket: ReadyFile) -> WhyLeft | Unusable | None:
+    def _claim_and_run(self, ready: ReadyFile) -> WhyLeft | Unusable | None:
         """Claim one file and run it. Return why it stays in the inbox, if it does."""
         context, batch = self._context, self._task.batch
-        handler, times = context.handler_for(ticket.name), Times(time.monotonic(), ticket.seen_at)
-        is_queued = ticket.scheduling is Scheduling.IN_TURN
+        handler, times = context.handler_for(ready.name), Times(time.monotonic(), ready.received)
+        is_queued = ready.scheduling is Scheduling.IN_TURN
         try:
-            with open_dropped(context.inbox, ticket.name) as file:
-                if file is None or Signature.of(file.status) != ticket.signature:
+            with open_dropped(context.inbox, ready.name) as file:
+                if file is None or Signature.of(file.status) != ready.signature:
                     return WhyLeft.UNTRIED
                 check_access(file)
-                job = self._job(ticket.name, Source(file.descriptor))
-                if why := self._reason_to_leave(ticket, handler, job, file):
+                job = self._job(ready.name, Source(file.descriptor))
+                if why := self._reason_to_leave(ready, handler, job, file):
                     return why
                 if is_queued:
-                    batch.note_received(ticket.seen_at)
+                    batch.note_received(ready.received)
                 if not claim(file, batch, is_evidence=is_queued or job.guest is not None):
                     return WhyLeft.UNTRIED
                 if is_queued:
-                    self._deferred = Queued()
-                if is_queued or self._finish(handler, job, file, times):
+                    self._unfinished = Queued()
+                    return None
+                if self._run_and_stage(handler, job, file, times):
                     return None
         except Unusable as fault:
             return fault
-        self._resume(ticket.name)
+        self._run_claimed(ready.name)  # it changed while it was read
         return None
 
     def _reason_to_leave(
-        self, ticket: ReadyFile, handler: Handler, job: Job, file: DroppedFile
+        self, ready: ReadyFile, handler: Handler, job: Job, file: DroppedFile
     ) -> WhyLeft | Unusable | None:
-        """Return why a file should not be claimed now.
+        """Return why a file should not be claimed now, or None if it should.
 
         In the slow lane a settled file is not read first, so that even a crash gets a record.
         """
-        if ticket.awaits_input and self._lookups.finder.input_of(ticket.name) is None:
+        if ready.awaits_input and self._lookups.finder.input_of(ready.name) is None:
             return WhyLeft.NO_INPUT
         refusal = refusal_for_size(handler, job.source)
-        if not ticket.is_settled and (refusal or not handler.is_complete(job)):
+        if not ready.is_settled and (refusal or not handler.is_complete(job)):
             return WhyLeft.INCOMPLETE
-        if refusal and would_crowd(file, self._context.outbox):
+        if refusal and lacks_room_to_claim(file, self._context.outbox):
             (fault,) = refusal.diagnostics
             said = Text(
                 "{message}, and the archive has no room; {hint}",
@@ -128,22 +131,22 @@ class _Worker:
             WhyLeft.SLOW if self._task.is_quick and not refusal and handler.is_slow(job) else None
         )
 
-    def _resume(self, name: str, give_up: str | None = None) -> None:
-        """Run a file that the batch holds: in its turn, or after a loss or a late writer."""
+    def _run_claimed(self, name: str, give_up: str | None = None) -> None:
+        """Run a file that the batch holds, and again for as long as someone writes to it."""
         batch, handler = self._task.batch, self._context.handler_for(name)
         times = Times(time.monotonic(), batch.received())
         while True:
             try:
-                with open_dropped(batch.input_path(""), name) as file:
+                with open_dropped(batch.inputs_folder, name) as file:
                     if file is None:
                         raise FileNotFoundError(errno.ENOENT, Text("a job in progress was deleted"))
                     job = self._job(name, Source(file.descriptor))
                     if give_up:
-                        return self._fail(handler, job, give_up, times)
-                    if self._finish(handler, job, file, times):
+                        return self._stage_failure(handler, job, give_up, times)
+                    if self._run_and_stage(handler, job, file, times):
                         return None
             except Unusable as fault:
-                return self._fail(handler, self._job(name, Source(b"")), str(fault), times)
+                return self._stage_failure(handler, self._job(name, Source(b"")), str(fault), times)
             time.sleep(max(self._context.settle, 0.1))
 
     def _job(self, name: str, source: Source) -> Job:
@@ -154,7 +157,7 @@ class _Worker:
             name=name,
             source=source,
             batch=task.batch,
-            staged=task.batch.staged_path(name, ""),
+            staged=task.batch.staged_path(name),
             guest=guest,
             may_split=may_split,
             lookups=self._lookups,
@@ -163,12 +166,12 @@ class _Worker:
             is_overtaken=isinstance(task, RunTask) and task.batch.is_overtaken,
         )
 
-    def _finish(self, handler: Handler, job: Job, file: DroppedFile, times: Times) -> bool:
+    def _run_and_stage(self, handler: Handler, job: Job, file: DroppedFile, times: Times) -> bool:
         """Run a claimed file and stage its result. Return False if it changed meanwhile."""
         make_folders(os.path.dirname(job.staged))
         outcome = refusal_for_size(handler, job.source) or handler.run(job)
         if isinstance(outcome, Split):
-            self._deferred = outcome
+            self._unfinished = outcome
             return True
         staged = stage(handler, job, outcome, times, self._say)
         now, then = os.lstat(job.batch.input_path(job.name)), file.status
@@ -181,7 +184,7 @@ class _Worker:
             self._flushed.append(job.staged + FOLDER_SUFFIX)
         return True
 
-    def _fail(self, handler: Handler, job: Job, reason: str, times: Times) -> None:
+    def _stage_failure(self, handler: Handler, job: Job, reason: str, times: Times) -> None:
         make_folders(os.path.dirname(job.staged))
         outcome = Outcome.of(PipelineError(reason))
         self._done.staged.append(stage(handler, job, outcome, times, self._say))

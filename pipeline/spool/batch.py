@@ -26,6 +26,8 @@ ARCHIVE = "_archive"
 
 @dataclass(frozen=True)
 class Batch:
+    """The paths and small files of one batch. Its `id` starts with the date and time."""
+
     outbox: str
     id: str
 
@@ -54,24 +56,38 @@ class Batch:
         """The folder where the results that it replaces go, relative to the outbox."""
         return f"{self.archive}.superseded"
 
+    @property
+    def inputs_folder(self) -> str:
+        return f"{self.folder}/in"
+
+    @property
+    def plan_path(self) -> str:
+        return f"{self.folder}/plan.json"
+
     def job_id(self, name: str) -> str:
-        return f"{self.id}-{hashlib.blake2s(os.fsencode(name), digest_size=6).hexdigest()}"
+        return f"{self.id}-{_key_of(name)}"
 
     def input_path(self, name: str) -> str:
-        return f"{self.folder}/in/{name}"
+        return f"{self.inputs_folder}/{name}"
 
-    def staged_path(self, name: str, suffix: str) -> str:
-        return f"{self.folder}/staged/{self.job_id(name)[-12:]}{suffix}"
+    def copy_path(self, name: str) -> str:
+        return f"{self.folder}/copy/{name}"
 
-    def names(self, under: str = "in") -> list[str]:
-        """Return the sorted names of the files in one of its subfolders: by default, its inputs."""
-        top = f"{self.folder}/{under}/"
-        walk = os.walk(top)
-        return sorted(os.path.join(at, file)[len(top) :] for at, _, files in walk for file in files)
+    def staged_path(self, name: str, suffix: str = "") -> str:
+        return f"{self.folder}/staged/{_key_of(name)}{suffix}"
 
-    def note_received(self, seen_at: float) -> None:
+    def names(self) -> list[str]:
+        """Return the sorted names of the files that it has claimed."""
+        return _files_under(self.input_path(""))
+
+    def copies(self) -> list[str]:
+        """Return the sorted names of the files whose claim by copying has not ended."""
+        return _files_under(self.copy_path(""))
+
+    def note_received(self, received: float) -> None:
+        """Store the wall-clock time at which the daemon first saw the batch's one file."""
         make_folders(self.folder)
-        write_file(f"{self.folder}/received", [b"%f\n" % seen_at])
+        write_file(f"{self.folder}/received", [b"%f\n" % received])
 
     def received(self) -> float | None:
         """Return the time that `note_received` stored, or None."""
@@ -100,16 +116,18 @@ class Batch:
 
     def flush(self, flushed: Collection[str] = ()) -> None:
         """Sync the batch to disk. Files under the `flushed` folders are there already."""
-        tops, paths = tuple(f"{each}/" for each in flushed), [f"{self.outbox}/{WORK}"]
+        skipped, paths = tuple(f"{each}/" for each in flushed), [f"{self.outbox}/{WORK}"]
         for parent, _, files in os.walk(self.folder):
-            paths += [] if f"{parent}/".startswith(tops) else [f"{parent}/{each}" for each in files]
+            if not f"{parent}/".startswith(skipped):
+                paths += [f"{parent}/{each}" for each in files]
             paths.append(parent)
         flush(paths)
 
     def discard_staged(self) -> None:
-        for name in ("plan.json", "progress"):
+        """Delete all that its jobs had made, so that they can be run again."""
+        for path in (self.plan_path, f"{self.folder}/progress"):
             with suppress(FileNotFoundError):
-                os.unlink(f"{self.folder}/{name}")
+                os.unlink(path)
         shutil.rmtree(f"{self.folder}/staged", ignore_errors=True)
 
     def split(self) -> list["Batch"]:
@@ -126,16 +144,30 @@ class Batch:
                 batches.append(single)
                 flush(os.path.dirname(each.input_path(name)) for each in (single, self))
             except OSError:
-                single.remove()
+                single.remove_if_empty()
                 break
         return batches
 
-    def remove(self) -> None:
+    def remove_if_empty(self) -> None:
         """Delete the batch's folder, unless it still holds an input."""
-        if not self.names() and not self.names("copy"):
+        if not self.names() and not self.copies():
             shutil.rmtree(self.folder, ignore_errors=True)
+
+    def remove_published(self) -> None:
+        """Delete the folder of a batch whose plan is carried out, and whose jobs are in the log."""
+        with suppress(FileNotFoundError):
+            shutil.rmtree(self.folder)
 
     def _number_in(self, name: str) -> float | None:
         with suppress(OSError, ValueError), open(f"{self.folder}/{name}") as file:
             return float(file.read())
         return None
+
+
+def _key_of(name: str) -> str:
+    return hashlib.blake2s(os.fsencode(name), digest_size=6).hexdigest()
+
+
+def _files_under(prefix: str) -> list[str]:
+    paths = (os.path.join(at, file) for at, _, files in os.walk(prefix) for file in files)
+    return sorted(path.removeprefix(prefix) for path in paths)

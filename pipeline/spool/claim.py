@@ -18,7 +18,7 @@ from pipeline.reading.source import Source
 from pipeline.spool.batch import Batch
 from pipeline.spool.durability import flush, make_folders, sync, write_file
 from pipeline.spool.inbox import DroppedFile, Signature, Unusable, open_folder
-from pipeline.spool.writers import Writer, is_contested, lease
+from pipeline.spool.writers import Writer, is_lease_broken, lease
 
 _LONGEST_PATH = 3800  # PATH_MAX, less what the archive and a result's name add
 _AT_FDCWD, _RENAME_NOREPLACE = -100, 1
@@ -36,15 +36,19 @@ def claim(dropped: DroppedFile, batch: Batch, is_evidence: bool) -> bool:
     if len(os.fsencode(target)) > _LONGEST_PATH:
         raise Unusable(Text("its path is too long for the outbox"))
     make_folders(os.path.dirname(target))
-    # Through another hard link, the archived original could still be edited.
     is_theirs = is_evidence and dropped.status.st_uid != os.geteuid()
+    # Through another hard link, the archived original could still be edited.
     if dropped.status.st_nlink == 1 and not is_theirs:
         try:
             return _move_unchanged(dropped, target, None)
         except OSError as error:
             if error.errno != errno.EXDEV:
                 raise
-    copy = f"{batch.folder}/copy/{dropped.name}"
+    return _claim_by_copying(dropped, batch)
+
+
+def _claim_by_copying(dropped: DroppedFile, batch: Batch) -> bool:
+    copy = batch.copy_path(dropped.name)
     changed = make_folders(os.path.dirname(copy))
     write_file(copy, Source(dropped.descriptor).blocks())
     os.utime(copy, ns=(dropped.status.st_atime_ns, dropped.status.st_mtime_ns))
@@ -61,7 +65,7 @@ def claim(dropped: DroppedFile, batch: Batch, is_evidence: bool) -> bool:
     return is_ours
 
 
-def would_crowd(dropped: DroppedFile, outbox: str) -> bool:
+def lacks_room_to_claim(dropped: DroppedFile, outbox: str) -> bool:
     """Return whether claiming the file could need a copy that takes over half the free space."""
     is_copied = dropped.status.st_nlink > 1 or _mount_of(dropped.folder) != _mount_of(outbox)
     return is_copied and 2 * dropped.status.st_size > shutil.disk_usage(outbox).free
@@ -69,17 +73,18 @@ def would_crowd(dropped: DroppedFile, outbox: str) -> bool:
 
 def finish_claims(inbox: str, batch: Batch) -> None:
     """Complete or undo the copies that a crash interrupted."""
-    for name in {*batch.names("copy"), *batch.names()}:
+    for name in {*batch.copies(), *batch.names()}:
         with suppress(FileNotFoundError), open_folder(inbox, os.path.dirname(name)) as folder:
             os.stat(_hidden_name(batch, name), dir_fd=folder, follow_symlinks=False)
             _finish_copy(batch, name, folder)
         with suppress(FileNotFoundError):
-            os.unlink(f"{batch.folder}/copy/{name}")
+            os.unlink(batch.copy_path(name))
 
 
 def _finish_copy(batch: Batch, name: str, folder: int) -> None:
+    """Move a copy into place, and delete its source, which lies hidden in `folder`."""
     sync(folder)
-    copy, target = f"{batch.folder}/copy/{name}", batch.input_path(name)
+    copy, target = batch.copy_path(name), batch.input_path(name)
     if os.path.exists(copy):
         make_folders(os.path.dirname(target))
         os.rename(copy, target)
@@ -90,6 +95,7 @@ def _finish_copy(batch: Batch, name: str, folder: int) -> None:
 
 
 def _move_unchanged(dropped: DroppedFile, target: str, target_folder: int | None) -> bool:
+    """Rename a file, and return True, unless it has changed or someone is writing to it."""
     base = os.path.basename(dropped.name)
     with lease(dropped.descriptor) as writer:
         try:
@@ -107,9 +113,8 @@ def _move_unchanged(dropped: DroppedFile, target: str, target_folder: int | None
                 ) from None
             raise
         moved = os.stat(target, dir_fd=target_folder, follow_symlinks=False)
-        if moved.st_ino == now.st_ino and not (
-            writer is Writer.NONE and is_contested(dropped.descriptor)
-        ):
+        has_new_writer = writer is Writer.NONE and is_lease_broken(dropped.descriptor)
+        if moved.st_ino == now.st_ino and not has_new_writer:
             return True
         # The file was replaced during the move, or a writer opened it and would write to it here.
         _put_back(target, target_folder, base, dropped.folder)
@@ -117,16 +122,15 @@ def _move_unchanged(dropped: DroppedFile, target: str, target_folder: int | None
 
 
 def _put_back(source: str, source_folder: int | None, name: str, folder: int) -> None:
-    """Move a file back to the inbox, since it has not been vetted.
+    """Move a file back to the inbox, since it is not the one that was checked.
 
     If another file has taken its name meanwhile, it gets a new name.
     """
     origin = _AT_FDCWD if source_folder is None else source_folder
     old, new = os.fsencode(source), os.fsencode(name)
     if _libc.renameat2(origin, old, folder, new, _RENAME_NOREPLACE) != 0:
-        own_name = f"{secrets.token_hex(6)}-{name[-100:]}"
         if source_folder is not None or ctypes.get_errno() == errno.EEXIST:
-            name = own_name
+            name = f"{secrets.token_hex(6)}-{name[-100:]}"
         os.rename(source, name, src_dir_fd=source_folder, dst_dir_fd=folder)
 
 

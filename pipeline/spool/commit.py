@@ -8,14 +8,12 @@ cut no record stands without its answer.
 import errno
 import json
 import os
-import shutil
-from contextlib import suppress
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from pipeline.spool.access import let_read
 from pipeline.spool.batch import Batch
-from pipeline.spool.durability import flush, make_folders, write_file
+from pipeline.spool.durability import exists, flush, make_folders, write_file
 from pipeline.spool.naming import Namer, NameRequest
 from pipeline.spool.record import recorded_name
 
@@ -48,11 +46,11 @@ def make_plan(batch: Batch, jobs: list[Staged]) -> Plan:
     """Name the jobs' results, create their folders, and write the plan to disk."""
 
     def relative(path: str) -> str:
-        return path[len(batch.outbox) + 1 :]
+        return path.removeprefix(f"{batch.outbox}/")
 
     namer = Namer(batch.outbox)
     superseded: list[str] = []
-    results: list[_Move] = [_Move(relative(f"{batch.folder}/in"), batch.archive)]
+    results: list[_Move] = [_Move(relative(batch.inputs_folder), batch.archive)]
     records: list[_Move] = []
     summaries = []
     guests: dict[str, int] = {}  # by folder
@@ -66,34 +64,34 @@ def make_plan(batch: Batch, jobs: list[Staged]) -> Plan:
             target = stem if job.result == FOLDER_SUFFIX else stem + job.result
             results.append(_Move(relative(batch.staged_path(name, job.result)), target))
         records.append(_Move(relative(batch.staged_path(name, ".json")), f"{stem}.json"))
-        summaries.append(_placed(job.summary, stem))
+        summaries.append(_with_record_paths(job.summary, stem))
 
-    steps = [*_retiring(batch, superseded), results, records]
+    steps = [*_archiving_steps(batch, superseded), results, records]
     plan = Plan(steps, [job.request.name for job in jobs], summaries)
-    _make_room(batch.outbox, plan)
+    _make_target_folders(batch.outbox, plan)
     for folder, guest in guests.items():
         let_read([f"{batch.outbox}/{folder}"], guest)
     _store(batch, plan)
     return plan
 
 
-def plan_retirement(batch: Batch, paths: list[str]) -> Plan:
+def plan_archiving(batch: Batch, paths: list[str]) -> Plan:
     """Write the plan of a batch that has no jobs, and only moves these results to the archive."""
-    plan = Plan(_retiring(batch, paths), [], [])
-    _make_room(batch.outbox, plan)
+    plan = Plan(_archiving_steps(batch, paths), [], [])
+    _make_target_folders(batch.outbox, plan)
     flush(make_folders(batch.folder))
     _store(batch, plan)
     return plan
 
 
-def _retiring(batch: Batch, paths: list[str]) -> list[list[_Move]]:
+def _archiving_steps(batch: Batch, paths: list[str]) -> list[list[_Move]]:
     """Return the steps that move results to the archive: their records, and then the rest."""
     moves = [_Move(path, f"{batch.superseded}/{path}") for path in paths]
     records = [move for move in moves if move.source.endswith(".json")]
     return [records, [move for move in moves if not move.source.endswith(".json")]]
 
 
-def _placed(summary: dict[str, Any], stem: str) -> dict[str, Any]:
+def _with_record_paths(summary: dict[str, Any], stem: str) -> dict[str, Any]:
     """Return a job's summary with the path of its record, and of each of its members' records."""
     folder = recorded_name(stem)
     placed = summary | {"record": f"{folder}.json"}
@@ -104,14 +102,14 @@ def _placed(summary: dict[str, Any], stem: str) -> dict[str, Any]:
 
 def _store(batch: Batch, plan: Plan) -> None:
     content = json.dumps({"format": 1, **plan._asdict()}).encode()
-    write_file(f"{batch.folder}/plan.json", [content])
-    flush([f"{batch.folder}/plan.json", batch.folder])
+    write_file(batch.plan_path, [content])
+    flush([batch.plan_path, batch.folder])
 
 
 def read_plan(batch: Batch) -> Plan | None:
     """Return the batch's stored plan, or None if it has no complete one."""
     try:
-        with open(f"{batch.folder}/plan.json", "rb") as file:
+        with open(batch.plan_path, "rb") as file:
             stored = json.load(file)
     except (FileNotFoundError, ValueError):  # a half-written plan was never acted on
         return None
@@ -129,13 +127,13 @@ def carry_out(batch: Batch, plan: Plan) -> None:
             changed.add(folder)
             if not source.startswith(batch.folder):
                 changed.add(os.path.dirname(source))
-                if os.path.lexists(target):
+                if exists(target):
                     continue  # superseded already: the source is now the new result
-            elif os.access(target, os.F_OK, follow_symlinks=False) and os.path.lexists(source):
+            elif exists(target) and exists(source):
                 aside = f"{batch.outbox}/{batch.superseded}/{os.path.basename(source)}"
                 changed.update(make_folders(os.path.dirname(aside)))
                 os.rename(target, aside)  # someone put it there since the plan was made
-            while os.access(source, os.F_OK, follow_symlinks=False):
+            while exists(source):
                 try:
                     os.rename(source, target)
                     break
@@ -144,13 +142,7 @@ def carry_out(batch: Batch, plan: Plan) -> None:
         flush(changed)
 
 
-def close(batch: Batch) -> None:
-    """Delete a published batch's folder. Call this only once its jobs are in the log."""
-    with suppress(FileNotFoundError):
-        shutil.rmtree(batch.folder)
-
-
-def _make_room(outbox: str, plan: Plan) -> None:
+def _make_target_folders(outbox: str, plan: Plan) -> None:
     """Create the plan's target folders, and check that they are writable.
 
     A full or forbidden folder must fail now, while the batch can still be set aside for others.

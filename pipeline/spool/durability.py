@@ -2,7 +2,7 @@
 
 import errno
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 
 from pipeline.errors import name_in_errors
@@ -41,6 +41,7 @@ def sync(descriptor: int) -> None:
 
 
 def write_file(path: str, blocks: Iterable[bytes]) -> None:
+    """Write a file, without syncing it. A failed write names the file in its `OSError`."""
     with open(path, "wb", buffering=0) as file:
         for block in blocks:
             rest = memoryview(block)
@@ -59,8 +60,6 @@ def make_folders(path: str) -> list[str]:
     return [*changed, parent]
 
 
-def tree(folder: str) -> Iterator[str]:
-    """Yield the path of `folder` and of every file and folder below it."""
-    for parent, _, files in os.walk(folder):
-        yield from (f"{parent}/{name}" for name in files)
-        yield parent
+def exists(path: str) -> bool:
+    """Return what `os.path.lexists` does, sooner: it builds no status and no exception."""
+    return os.access(path, os.F_OK, follow_symlinks=False)

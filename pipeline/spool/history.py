@@ -20,14 +20,14 @@ class Drop(NamedTuple):
     record: Record | None  # None while it waits for its turn
 
 
-class Result(NamedTuple):
+class StoredRecord(NamedTuple):
     """A record, and where it lies."""
 
     stem: str  # its path, less the suffix
     record: Record
 
 
-def results_in(top: str, is_outbox: bool = False) -> Iterator[Result]:
+def records_in(top: str, is_outbox: bool = False) -> Iterator[StoredRecord]:
     """Yield the records under a folder, reading each only when its turn comes.
 
     A result that is a folder is not searched, and nor are an outbox's archive and work folder.
@@ -36,8 +36,9 @@ def results_in(top: str, is_outbox: bool = False) -> Iterator[Result]:
         skipped = {ARCHIVE, WORK} if is_outbox and parent == top else set()
         for stem in (name.removesuffix(".json") for name in files if name.endswith(".json")):
             if record := read_record(f"{parent}/{stem}.json"):
-                skipped.update([stem] if record.has_folder else [])
-                yield Result(f"{parent}/{stem}", record)
+                if record.has_folder:
+                    skipped.add(stem)
+                yield StoredRecord(f"{parent}/{stem}", record)
         folders[:] = [each for each in folders if each not in skipped]
 
 
@@ -49,52 +50,53 @@ def drops_in(outbox: str) -> list[Drop]:
     for folder in (outbox, f"{outbox}/{WORK}", f"{outbox}/{ARCHIVE}"):
         if os.path.lexists(folder):
             os.listdir(folder)  # a walk would take a forbidden folder for an empty one
-    in_progress = dict(_in_progress(Batch.all_in(outbox)))
-    results = list(results_in(outbox, is_outbox=True))
+    in_progress = _in_progress(Batch.all_in(outbox))
+    stored = list(records_in(outbox, is_outbox=True))
     for superseded in _superseded_in(outbox):
-        results += results_in(superseded)
-    records = (each.record for each in results)
-    return _in_order(in_progress, records, outbox)
+        stored += records_in(superseded)
+    return _in_order(in_progress, stored, outbox)
 
 
 def drops_from(outbox: str, folder: str, with_replaced: bool) -> list[Drop]:
     """Return the drops from one top folder of the inbox, oldest first.
 
-    Those whose results were replaced take a search of the whole archive.
+    `with_replaced` adds those whose results were replaced, by a search of the whole archive.
     """
     batches = [
         each
         for each in Batch.all_in(outbox)
         if any(map(os.path.isdir, [each.input_path(folder), f"{outbox}/{each.archive}/{folder}"]))
     ]
-    in_progress = dict(_in_progress(batches))
+    in_progress = _in_progress(batches)
     tops = list(_mirrors_of(folder, outbox))
     if with_replaced:
         names = [os.path.basename(top) for top in tops] or [folder]
         tops += (f"{old}/{name}" for old in _superseded_in(outbox) for name in names)
-    records = (each.record for top in tops for each in results_in(top))
-    drops = _in_order(in_progress, records, outbox)
+    stored = (each for top in tops for each in records_in(top))
+    drops = _in_order(in_progress, stored, outbox)
     return [each for each in drops if each.name.startswith(f"{folder}/")]
 
 
-def _in_progress(batches: list[Batch]) -> Iterator[tuple[str, Drop]]:
-    """Yield the id and the drop of each job that waits for its turn, or is being run."""
+def _in_progress(batches: list[Batch]) -> dict[str, Drop]:
+    """Return the drop of each job that waits for its turn or is being run, by the job's id."""
+    drops = {}
     for batch in batches:
         claimed, plan, received = batch.names(), read_plan(batch), batch.received()
         if not received:
             continue
-        planned = plan.names if plan else []
+        time, planned = datetime.fromtimestamp(received, UTC), plan.names if plan else []
         for name in [*claimed, *planned]:
             places = [batch.input_path(name), f"{batch.outbox}/{batch.archive}/{name}"]
-            yield (
-                batch.job_id(name),
-                Drop(datetime.fromtimestamp(received, UTC), name, places, None),
-            )
+            drops[batch.job_id(name)] = Drop(time, name, places, None)
+    return drops
 
 
-def _in_order(in_progress: dict[str, Drop], records: Iterable[Record], outbox: str) -> list[Drop]:
+def _in_order(
+    in_progress: dict[str, Drop], stored: Iterable[StoredRecord], outbox: str
+) -> list[Drop]:
+    """Return the drops, oldest first. A job that has ended meanwhile is given by its record."""
     drops = dict(in_progress)
-    for record in records:
+    for _, record in stored:
         original = f"{outbox}/{actual_name(record.original)}"
         time = record.received_at or record.finished_at
         drops[record.id] = Drop(time, actual_name(record.input), [original], record)
@@ -102,7 +104,7 @@ def _in_order(in_progress: dict[str, Drop], records: Iterable[Record], outbox: s
 
 
 def _superseded_in(outbox: str) -> list[str]:
-    """Return the archive's folders of results. An original, which anyone drops, is no record."""
+    """Return the archive's folders of results, and not of originals, which could forge a record."""
     return glob(f"{escape(outbox)}/{ARCHIVE}/*/*.superseded")
 
 

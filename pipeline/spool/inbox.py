@@ -48,8 +48,8 @@ class Listing:
 
     files: list[str] = field(default_factory=list)  # all that is not a folder, links included
     folders: list[str] = field(default_factory=list)
-    unreadable: dict[str, str] = field(default_factory=dict)
-    downloads: list[str] = field(default_factory=list)
+    unreadable: dict[str, str] = field(default_factory=dict)  # folders, each with the reason
+    downloads: list[str] = field(default_factory=list)  # a browser's unfinished files
 
 
 @dataclass
@@ -57,7 +57,7 @@ class DroppedFile:
     """An open regular file of the inbox."""
 
     name: str
-    folder: int
+    folder: int  # the descriptor of its folder
     descriptor: int
     status: os.stat_result
     folders: list[os.stat_result]  # from the inbox down to `folder`

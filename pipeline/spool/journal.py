@@ -15,7 +15,9 @@ JOB_EVENT = "job"
 
 
 class Journal:
-    def __init__(self, outbox: str, size: int = 10 << 20, backups: int = 5) -> None:
+    """Appends to the log. A file of `size` bytes is rotated, and `backups` old ones are kept."""
+
+    def __init__(self, outbox: str, size: int, backups: int) -> None:
         self._path = f"{outbox}/{LOG}"
         self.size = size
         self.backups = backups
@@ -36,16 +38,17 @@ class Journal:
         if end >= self.size:
             self._rotate()
 
-    def recent(self) -> Iterator[dict[str, Any]]:
-        """Yield the events of the last two log files, oldest first."""
-        for path in (f"{self._path}.1", self._path):
-            with suppress(FileNotFoundError), open(path, "rb") as file:
-                for line in file:
-                    with suppress(ValueError):  # a line that a power cut left half-written
-                        yield json.loads(line)
-
     def _rotate(self) -> None:
         names = [self._path, *(f"{self._path}.{n}" for n in range(1, self.backups + 1))]
         for newer, older in reversed(list(pairwise(names))):
             with suppress(FileNotFoundError):
                 os.rename(newer, older)
+
+
+def recent_events(outbox: str) -> Iterator[dict[str, Any]]:
+    """Yield the events of the last two log files, oldest first."""
+    for path in (f"{outbox}/{LOG}.1", f"{outbox}/{LOG}"):
+        with suppress(FileNotFoundError), open(path, "rb") as file:
+            for line in file:
+                with suppress(ValueError):  # a line that a power cut left half-written
+                    yield json.loads(line)

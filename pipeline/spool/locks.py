@@ -22,11 +22,15 @@ _OFD_GETLK, _OFD_SETLK = 36, 37  # by number, since some builds of Python lack t
 
 
 class Holder(NamedTuple):
+    """The daemon that holds an outbox, or the last one that did."""
+
     is_running: bool
     state: DaemonState
 
 
 class Lock:
+    """A lock that is held: on the inbox itself, or on the outbox's lock file."""
+
     def __init__(self, path: str, descriptor: int) -> None:
         self._path = path
         self._descriptor = descriptor
@@ -127,6 +131,7 @@ def state_of(outbox: str) -> Holder:
 
 
 def _acquired(attempt: Callable[[], object]) -> bool:
+    """Try for a moment to take a lock, and return whether it was taken."""
     deadline = time.monotonic() + _PATIENCE
     while time.monotonic() < deadline:
         try:

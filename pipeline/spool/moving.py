@@ -8,7 +8,7 @@ from pipeline.spool.commit import read_plan
 from pipeline.spool.durability import flush, make_folders
 
 
-def bring_over(old: str, new: str) -> int:
+def move_claimed_files(old: str, new: str) -> int:
     """Move the claimed files of the outbox `old` into `new`, and return how many there were.
 
     A batch that has a plan stays, since some of its results may be published in `old` already.
@@ -21,12 +21,12 @@ def bring_over(old: str, new: str) -> int:
         target = Batch(new, batch.id)
         if received := batch.received():
             target.note_received(received)
-        for under in ("in", "copy"):
-            for name in batch.names(under):
-                path = f"{target.folder}/{under}/{name}"
-                flush(make_folders(os.path.dirname(path)))
-                shutil.move(f"{batch.folder}/{under}/{name}", path)
-                count += 1
+        moves = {batch.input_path(name): target.input_path(name) for name in batch.names()}
+        moves |= {batch.copy_path(name): target.copy_path(name) for name in batch.copies()}
+        for source, path in moves.items():
+            flush(make_folders(os.path.dirname(path)))
+            shutil.move(source, path)
+        count += len(moves)
         target.flush()
-        batch.remove()
+        batch.remove_if_empty()
     return count

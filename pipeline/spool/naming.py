@@ -8,6 +8,7 @@ from itertools import chain, count, islice
 from typing import NamedTuple
 
 from pipeline.spool.batch import ARCHIVE
+from pipeline.spool.durability import exists
 from pipeline.spool.journal import LOG
 from pipeline.spool.record import Record, actual_name, read_record, recorded_name
 
@@ -25,9 +26,10 @@ class NameRequest(NamedTuple):
     problem: str | None = None
     rivals: Collection[str] = ()  # other names whose result for the same problem it replaces
     received_at: datetime | None = None  # if a later version may finish before it
-    is_overtaken: bool = False  # one is known to have
+    is_overtaken: bool = False  # a later version is known to have finished before it
 
     def replaces(self, record: Record) -> bool:
+        """Return whether the record is of an earlier version of the same work."""
         if record.input == recorded_name(self.name):
             return True
         is_same_work = record.problem == self.problem and record.part_of is None
@@ -53,11 +55,12 @@ class Namer:
 
     def __init__(self, outbox: str) -> None:
         self._outbox = outbox
-        self._taken: set[str] = set()
-        self._mirrors: dict[str, str] = {"": ""}
-        self._mirrored: set[str] = set()
+        self._taken: set[str] = set()  # by this batch's results
+        self._mirrors: dict[str, str] = {"": ""}  # the outbox's folder for each of the inbox's
+        self._mirrored: set[str] = set()  # the same folders of the outbox
 
     def destination_of(self, request: NameRequest) -> Destination:
+        """Return the best stem that is free, or that an earlier result of the same work has."""
         stems = self._stems(request.name, request.keeps_extension)
         usual = list(islice(stems, 2))
         if request.is_overtaken:
@@ -76,7 +79,8 @@ class Namer:
             for other in earlier.keys() - {stem}:
                 superseded += files_of(self._outbox, other, earlier[other])
             self._taken.update(stem + suffix for suffix in SUFFIXES)
-            self._taken.update([stem] if request.is_folder else [])
+            if request.is_folder:
+                self._taken.add(stem)
             return Destination(stem, superseded)
         raise AssertionError("there is always another stem")
 
@@ -85,7 +89,7 @@ class Namer:
         records = {
             stem: read_record(f"{self._outbox}/{stem}.json")
             for stem in stems
-            if f"{stem}.json" not in self._taken and _exists(f"{self._outbox}/{stem}.json")
+            if f"{stem}.json" not in self._taken and exists(f"{self._outbox}/{stem}.json")
         }
         return {stem: each for stem, each in records.items() if each and request.replaces(each)}
 
@@ -96,17 +100,18 @@ class Namer:
         paths = [stem + suffix for suffix in SUFFIXES]
         if self._taken.intersection(paths) or self._mirrored.intersection(paths):
             return False
-        if paths[0] in there and earlier is None:
+        if f"{stem}.json" in there and earlier is None:  # it is the record of other work
             return False
         if any(os.path.isdir(f"{self._outbox}/{path}") for path in there if path != stem):
             return False
         return not request.is_folder or bool(earlier and earlier.has_folder) or self._is_free(stem)
 
     def _stems(self, name: str, keeps_extension: bool) -> Iterator[str]:
+        """Yield the stems that a file's result may take, best first and without end."""
         folder, base = os.path.split(name)
         mirror = self._mirror(folder)
-        stems = [fitted(base)] if keeps_extension else stems_of(base)
-        numbered = (fitted(f"{base}~{number}") for number in count(2))
+        stems = [_shortened(base)] if keeps_extension else stems_of(base)
+        numbered = (_shortened(f"{base}~{number}") for number in count(2))
         return (os.path.join(mirror, stem) for stem in chain(stems, numbered))
 
     def _mirror(self, folder: str) -> str:
@@ -117,52 +122,50 @@ class Namer:
         if folder not in self._mirrors:
             parent, base = os.path.split(folder)
             while not self._can_mirror(path := os.path.join(self._mirror(parent), base)):
-                base = fitted(base + "_")
+                base = _shortened(base + "_")
             self._mirrors[folder] = path
             self._mirrored.add(path)
         return self._mirrors[folder]
 
     def _can_mirror(self, path: str) -> bool:
         full = f"{self._outbox}/{path}"
+        if _is_reserved(path):
+            return False
         if not os.path.isdir(full) or os.path.islink(full):
-            return not _is_reserved(path) and path not in self._taken and not _exists(full)
+            return path not in self._taken and not exists(full)
         record = read_record(f"{full}.json")
-        return not _is_reserved(path) and not (record and record.has_folder)
+        return not (record and record.has_folder)
 
     def _is_free(self, path: str) -> bool:
         is_used = path in self._taken or path in self._mirrored
-        return not (is_used or _is_reserved(path) or _exists(f"{self._outbox}/{path}"))
+        return not (is_used or _is_reserved(path) or exists(f"{self._outbox}/{path}"))
 
 
 def files_of(outbox: str, stem: str, record: Record | None) -> list[str]:
     """Return the paths of the result at a stem, its record first."""
     suffixes = (*SUFFIXES, "") if record and record.has_folder else SUFFIXES
-    return [stem + suffix for suffix in suffixes if _exists(f"{outbox}/{stem}{suffix}")]
+    return [stem + suffix for suffix in suffixes if exists(f"{outbox}/{stem}{suffix}")]
 
 
 def stems_of(base: str) -> list[str]:
     """Return the names that a file's result may take, best first: `a`, then `a.txt`."""
     plain = base[:-7] if base.lower().endswith(".tar.gz") else os.path.splitext(base)[0]
-    return [fitted(plain), fitted(base)]
+    return [_shortened(plain), _shortened(base)]
 
 
-def as_a_path(name: str) -> str:
+def safe_path(name: str) -> str:
     """Return the name of an archive's member as a filesystem can take it."""
     parts = name.replace("\0", "_").split("/")
     if len(parts) > _DEEPEST or len(os.fsencode(name)) > _LONGEST_PATH:
         return "_".join(parts)
-    return "/".join([*map(fitted, parts[:-1]), parts[-1]])
+    return "/".join([*map(_shortened, parts[:-1]), parts[-1]])
 
 
 def _is_reserved(path: str) -> bool:
     return path == ARCHIVE or path.rstrip("0123456789.") == LOG
 
 
-def _exists(path: str) -> bool:
-    return os.access(path, os.F_OK, follow_symlinks=False)
-
-
-def fitted(stem: str) -> str:
+def _shortened(stem: str) -> str:
     """Return `stem`, cut short and ended with a hash if it is too long for a file name."""
     raw = os.fsencode(stem)
     if len(raw) <= _LONGEST_STEM:

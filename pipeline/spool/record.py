@@ -2,15 +2,17 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from pipeline.errors import OUT_OF_DESCRIPTORS
 from pipeline.reading.diagnostics import Diagnostic
 
-Status = Literal["solved", "rejected", "graded", "failed"]
+Status = Literal["solved", "graded", "rejected", "failed"]
+STATUSES: tuple[str, ...] = get_args(Status)
 
 
 class Record(BaseModel):
@@ -68,10 +70,14 @@ class Record(BaseModel):
         return {key: value for key, value in summary.items() if value is not None}
 
 
-def tally(summary: dict[str, Any]) -> Counter[str]:
-    """Return what a job adds to the totals. A `JE` is a failure, and an archive is its inputs."""
-    status = "failed" if summary.get("verdict") == "JE" else summary["status"]
-    return Counter(summary.get("counts") or {status: 1})
+def counted_status(summary: Mapping[str, Any]) -> str:
+    """Return the status that a job counts as: its own, or `failed` for a judge error."""
+    return "failed" if summary.get("verdict") == "JE" else str(summary["status"])
+
+
+def tally(summary: Mapping[str, Any]) -> Counter[str]:
+    """Return what a job adds to the totals. An archive of inputs counts as its members."""
+    return Counter(summary.get("counts") or {counted_status(summary): 1})
 
 
 def read_record(path: str) -> Record | None:

@@ -31,5 +31,6 @@ class DaemonState(BaseModel):
             return cls()
 
     def padded(self) -> bytes:
+        """Return it as JSON, filled with spaces to a whole block."""
         content = self.model_dump_json().encode()
         return content + b" " * (-len(content) % _BLOCK)

@@ -40,11 +40,12 @@ def lease(descriptor: int) -> Iterator[Writer]:
 
 
 def writer_of(descriptor: int) -> Writer:
+    """Return whether some process has the file open for writing now."""
     with lease(descriptor) as writer:
         return writer
 
 
-def is_contested(descriptor: int) -> bool:
+def is_lease_broken(descriptor: int) -> bool:
     """Return whether a writer has arrived since the lease was taken."""
     return fcntl.fcntl(descriptor, fcntl.F_GETLEASE) != fcntl.F_RDLCK
 

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from pipeline.daemon.arrivals import Arrivals
 from pipeline.daemon.config import DaemonConfig
-from pipeline.daemon.lanes import Lanes
-from pipeline.daemon.readiness import Arrivals
+from pipeline.daemon.retries import Retries
+from pipeline.daemon.scheduler import Scheduler
 from pipeline.jobs.context import JobContext
 from pipeline.jobs.handler import Handler, Limit, Outcome, Scheduling, Split
 from pipeline.jobs.tasks import ChildJob, ClaimTask, Done, Queued
@@ -80,15 +81,16 @@ class Loop:
             tidy_after=60,
             result_days=None,
             archive_days=None,
-            faults=[],
-            doubts=[],
+            broken_problems=[],
+            unknown_settings=[],
         )
         self.arrivals = Arrivals(config, self.stuck.__setitem__)
-        self.lanes = Lanes(config, self.arrivals)
+        self.scheduler = Scheduler(config, self.arrivals)
+        self.retries = Retries(config, self.arrivals, self.scheduler)
 
     def drop(self, files):
         write_tree(self.inbox, files)
-        self.arrivals.scanned(list_inbox(str(self.inbox)))
+        self.arrivals.update(list_inbox(str(self.inbox)))
 
     def queue(self, files):
         """Drop programs one by one, and have each claimed. Any that gets a turn stays running."""
@@ -99,14 +101,15 @@ class Loop:
 
     def start(self):
         """Return the tasks that the free workers are given."""
-        for task in self.lanes.overtaken(self._ages()):
+        for task in self.scheduler.overtaken(self._ages()):
             self.running.remove(task)
             del self.ages[task]
-            self.lanes.put_back(task)
-        started = dict(self.lanes.next_tasks(self._ages()))
+            self.retries.put_back(task)
+        self.retries.queue_due()
+        started = list(self.scheduler.next_tasks(self._ages()))
         self.running += started
-        self.timeouts |= started
-        return list(started)
+        self.timeouts |= {task: self.scheduler.timeout_of(task) for task in started}
+        return started
 
     def let_time_pass(self):
         self.ages = dict.fromkeys(self.running, 60)
@@ -118,11 +121,11 @@ class Loop:
         self.running.remove(task)
         result = work(self.context, task)
         if isinstance(task, ChildJob):
-            self.lanes.child_ended(task)
+            self.scheduler.child_ended(task)
         elif isinstance(result, Queued):
-            self.lanes.claimed(task)
+            self.scheduler.add_claimed(task)
         elif isinstance(result, Split):
-            self.lanes.split(task, result)
+            self.scheduler.add_children(task, result)
         else:
             self._commit(task, result)
 
@@ -132,12 +135,12 @@ class Loop:
             for name in task.names:
                 os.renames(self.inbox / name, task.batch.input_path(name))
             self.inbox.mkdir(exist_ok=True)
-        self.lanes.lost(task, loss)
+        self.retries.lost(task, loss)
 
     def finish_all(self):
         while self.start() or self.running:
             self.finish(self.running[0])
-        assert not self.lanes and not self.lanes.versions
+        assert not (self.scheduler.has_work or self.retries.has_work or self.scheduler.versions)
 
     def _commit(self, task, done):
         assert isinstance(done, Done), done
@@ -146,8 +149,8 @@ class Loop:
         for name in task.batch.names():
             self.records[name] = Path(task.batch.staged_path(name, ".json")).read_text()
             os.remove(task.batch.input_path(name))
-            self.lanes.finished(task.batch, name)
-        task.batch.remove()
+            self.retries.note_finished(task.batch, name)
+        task.batch.remove_if_empty()
 
 
 def test_small_files_are_shared_out_in_batches_with_a_short_time_out():
@@ -198,7 +201,7 @@ def test_a_new_version_overtakes_a_long_older_one_which_is_still_done():
     (first,) = loop.start()
     for version in "23":
         loop.queue({"ana/ex1.c": version})
-    assert (loop.start(), loop.running, len(loop.lanes.versions)) == ([], [first], 3)
+    assert (loop.start(), loop.running, len(loop.scheduler.versions)) == ([], [first], 3)
     loop.let_time_pass()
     loop.finish_all()
     assert loop.done == ["3", "2", "1"]
@@ -316,7 +319,7 @@ def test_a_copy_that_the_outbox_stopped_halfway_is_finished_once_it_can_be(name)
     folder = write_tree(Path(task.batch.folder), {f"copy/{name}": "text", "in": "in the way"})
     (loop.inbox / name).rename(loop.inbox / f".pipeline-{task.batch.job_id(name)}")
     loop.running.remove(task)
-    loop.lanes.postpone(task, "the outbox cannot be written")
+    loop.retries.postpone(task, "the outbox cannot be written")
     assert loop.start() == []
     (folder / "in").unlink()
     loop.finish(*wait_for(loop.start, seconds=10))
@@ -329,7 +332,7 @@ def test_a_restart_finishes_what_was_claimed():
         before.queue({"ana/1.c": version})
     loop = Loop(workers=2)
     for batch in sorted(Batch.all_in(str(loop.outbox)), key=Batch.received):
-        loop.lanes.recover(batch)
+        loop.retries.recover(batch)
     assert len(loop.start()) == 1
     loop.finish_all()
     assert loop.done == ["2", "1"]
