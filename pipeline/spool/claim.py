@@ -21,6 +21,7 @@ from pipeline.spool.inbox import DroppedFile, Signature, Unusable, open_folder
 from pipeline.spool.writers import Writer, is_lease_broken, lease
 
 _LONGEST_PATH = 3800  # PATH_MAX, less what the archive and a result's name add
+_KEPT_OF_A_NAME = 60  # characters of up to 4 bytes, so that a prefix fits within 255
 _AT_FDCWD, _RENAME_NOREPLACE = -100, 1
 _libc = ctypes.CDLL(None, use_errno=True)
 
@@ -130,7 +131,7 @@ def _put_back(source: str, source_folder: int | None, name: str, folder: int) ->
     old, new = os.fsencode(source), os.fsencode(name)
     if _libc.renameat2(origin, old, folder, new, _RENAME_NOREPLACE) != 0:
         if source_folder is not None or ctypes.get_errno() == errno.EEXIST:
-            name = f"{secrets.token_hex(6)}-{name[-100:]}"
+            name = f"{secrets.token_hex(6)}-{name[-_KEPT_OF_A_NAME:]}"
         os.rename(source, name, src_dir_fd=source_folder, dst_dir_fd=folder)
 
 
