@@ -92,7 +92,7 @@ def answer_paths(inputs: list[InputFile], folder: Path) -> dict[InputFile, str]:
     from pipeline.spool.naming import stems_of  # it loads the record's model
 
     owners: dict[str, InputFile] = {}
-    for file in (each for each in inputs if not each.fault):
+    for file in (each for each in dict.fromkeys(inputs) if not each.fault):
         parent, base = os.path.split(f"{folder}/{file.name}")
         choices = [f"{parent}/{stem}.out" for stem in stems_of(base)]
         target = next((each for each in choices if each not in owners), None)

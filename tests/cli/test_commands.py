@@ -68,6 +68,14 @@ def test_solve_mirrors_folders_and_overwrites_only_when_told(tmp_path):
     assert (tmp_path / "in/w/tenta.out").read_text() == "1\n"
 
 
+def test_an_input_that_is_named_twice_has_one_answer_under_its_plain_name(tmp_path):
+    write_tree(tmp_path, {"in/tenta.in": "1 7\n0\n"})
+    pipeline("solve", "in", "in/tenta.in", "-o", "out")
+    assert {path.name: path.read_text() for path in (tmp_path / "out").iterdir()} == {
+        "tenta.out": "7\n"
+    }
+
+
 @pytest.mark.parametrize("end", ["pipe", "ctrl-c"])
 def test_a_closed_pipe_or_ctrl_c_ends_it_quietly(tmp_path, end):
     write_tree(tmp_path, {"tenta.in": EIGHT * 20 + "0\n"})
