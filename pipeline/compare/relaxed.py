@@ -13,7 +13,7 @@ from pipeline.compare.prompts import WORD, uncoloured, with_requests_closed
 from pipeline.compare.verdicts import Mismatch
 from pipeline.compare.views import excerpt_at
 from pipeline.messages.notes import note
-from pipeline.reading.encoding import decoded
+from pipeline.reading.encoding import decoded_start
 from pipeline.reading.names import folded
 from pipeline.reading.source import Source
 
@@ -75,7 +75,7 @@ def normalized(given: Source, expected: Source, got: Source, how: Comparison) ->
 
 
 def _text_of(source: Source) -> str:
-    return uncoloured(decoded(source.read(0, LARGEST)))
+    return uncoloured(decoded_start(source, LARGEST))
 
 
 def _readings_of(output: str, key: Key) -> Iterator[list[Item]]:

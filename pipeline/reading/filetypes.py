@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from pipeline.messages.text import Text
-from pipeline.reading.encoding import wide_encoding
+from pipeline.reading.encoding import evident_encoding
 from pipeline.reading.source import Source
 
 
@@ -52,6 +52,7 @@ def binary_kind(source: Source) -> str | None:
         ends = source.read(0, _SAMPLE) + source.read(max(0, source.size - _SAMPLE), _SAMPLE)
         kinds = (kind for part, kind in container.kinds.items() if part in ends)
         return next(kinds, container.default)
-    if b"\0" in head and not wide_encoding(head):
-        return UNKNOWN_BINARY
-    return None
+    if b"\0" not in head:
+        return None
+    encoding = evident_encoding(source)
+    return None if encoding and encoding.is_wide else UNKNOWN_BINARY

@@ -1,6 +1,5 @@
 """Finds what `check --strict` refuses in an input, such as CRLF, tabs and trailing spaces."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -8,7 +7,7 @@ from typing import NamedTuple
 from pipeline.messages.text import Text
 from pipeline.reading.cleaning import PASTED
 from pipeline.reading.diagnostics import Diagnostic, error, place_in
-from pipeline.reading.encoding import is_utf8, wide_encoding
+from pipeline.reading.encoding import Encoding, evident_encoding, is_utf8
 from pipeline.reading.source import LONGEST_RUN, Source
 
 
@@ -56,18 +55,17 @@ def irregularities(source: Source, has_words: bool, has_lines: bool) -> Iterator
     With `has_lines`, the input holds whole lines of text, so its spacing is data and is not
     checked. With `has_words`, the form of its numbers and its special characters are not checked.
     """
-    head = source.read(0, 32)
+    encoding = evident_encoding(source) or Encoding("utf-8")
     hint = Text("save the file as UTF-8 without a BOM")
-    if wide_encoding(head) or not is_utf8(source):
+    if encoding.is_wide or not is_utf8(source):
         yield error("encoding", Text("the file is not UTF-8"), hint=hint)
         return
-    start = len(codecs.BOM_UTF8) if head.startswith(codecs.BOM_UTF8) else 0
-    if start:
+    if encoding.bom:
         yield error("bom", Text("the file starts with a byte order mark"), hint=hint)
 
     forms = _ANY_INPUT | ({} if has_lines else _SPACING) | ({} if has_words else _NUMBERS)
     line, text = 0, b"\n"
-    for block in _whole_lines(source, start):
+    for block in _whole_lines(source, len(encoding.bom)):
         text = b"\n" + block
         for code, form in list(forms.items()):
             if found := re.search(form.pattern, text):

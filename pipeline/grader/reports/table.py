@@ -1,21 +1,15 @@
 """Reads and edits a teacher's CSV file. Cells that are not set stay the same, byte for byte."""
 
-import codecs
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from pipeline.errors import UsageError
 from pipeline.messages.text import Text
-from pipeline.reading.encoding import is_utf8, wide_encoding
+from pipeline.reading.encoding import Encoding, encoding_of
 from pipeline.reading.filetypes import binary_kind
 from pipeline.reading.source import Source
 
-_BOMS = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
 _SEPARATORS = ",;\t"
 _UNDECODED = re.compile("([\udc80-\udcff]+)")  # bytes that the encoding has no character for
 
@@ -50,8 +44,7 @@ class Table:
     """A file's rows, with all that is needed to write it back as it came."""
 
     lines: list[Line]
-    bom: bytes
-    encoding: str
+    encoding: Encoding
 
     @property
     def text(self) -> str:
@@ -63,10 +56,9 @@ class Table:
 
     def encoded(self, text: str) -> bytes:
         """Return `text` in the file's encoding. A character that it lacks is written as in HTML."""
-        return self.bom + b"".join(
-            part.encode(
-                self.encoding, "surrogateescape" if _UNDECODED.match(part) else "xmlcharrefreplace"
-            )
+        codec, bom = self.encoding
+        return bom + b"".join(
+            part.encode(codec, "surrogateescape" if _UNDECODED.match(part) else "xmlcharrefreplace")
             for part in _UNDECODED.split(text)
         )
 
@@ -75,16 +67,15 @@ def readings_of(path: Path, data: bytes) -> list[Table]:
     """Return the file as each separator would divide it. Only its header tells which is right."""
     if kind := binary_kind(Source(data)):
         raise UsageError(Text("{path} is {kind}: save it as CSV", path=path, kind=kind))
-    bom = next((each for each in _BOMS if data.startswith(each)), b"")
-    encoding = _BOMS.get(bom) or _guessed_encoding(data)
+    encoding = encoding_of(Source(data))
     try:
-        errors = "strict" if "16" in encoding else "surrogateescape"
-        text = data[len(bom) :].decode(encoding, errors)
+        errors = "strict" if encoding.is_wide else "surrogateescape"
+        text = data.removeprefix(encoding.bom).decode(encoding.codec, errors)
     except UnicodeDecodeError as fault:
         raise UsageError(
             Text("{path} is cut short or damaged: {reason}", path=path, reason=fault.reason)
         ) from None
-    return [Table(_split(text, separator), bom, encoding) for separator in _SEPARATORS]
+    return [Table(_split(text, separator), encoding) for separator in _SEPARATORS]
 
 
 def _split(text: str, separator: str) -> list[Line]:
@@ -98,7 +89,3 @@ def _split(text: str, separator: str) -> list[Line]:
             lines.append(Line(len(lines) + 1, cells, separator, end))
             cells = []
     return lines
-
-
-def _guessed_encoding(data: bytes) -> str:
-    return wide_encoding(data[:32]) or ("utf-8" if is_utf8(Source(data)) else "cp1252")

@@ -33,5 +33,5 @@ def preview_of(content: bytes, say: Translator) -> dict[str, Any]:
         return {
             "remark": say(Text("This is {kind}. Download it to open it.", kind=Text("a long text")))
         }
-    text = decoded(content).replace("\r\n", "\n")
+    text = decoded(content)
     return {"text": text, "shown": printable_lines(shortened(text, _LONGEST_SHOWN))}

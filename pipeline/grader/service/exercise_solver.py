@@ -35,9 +35,9 @@ from pipeline.messages.display import printable, shortened
 from pipeline.messages.text import Text, joined, plural
 from pipeline.problems.catalog import Entry, unknown_problem
 from pipeline.reading.diagnostics import Diagnostic, Rejected, error
-from pipeline.reading.encoding import decoded
+from pipeline.reading.encoding import decoded_start
 from pipeline.reading.filetypes import binary_kind
-from pipeline.reading.source import Source
+from pipeline.reading.source import Source, open_source
 
 
 @dataclass(frozen=True)
@@ -218,5 +218,5 @@ def _refuse_binary(source: Source) -> None:
 
 
 def _start_of(path: str) -> str:
-    with open(path, "rb") as file:
-        return shortened(decoded(file.read(4000)).rstrip(), 1000)
+    with open_source(path) as source:
+        return shortened(decoded_start(source, 4000).rstrip(), 1000)

@@ -11,10 +11,11 @@ from pipeline.grader.exercises.formats.extras import is_of_one_test
 from pipeline.grader.exercises.test_cases import Loaded, TestCase
 from pipeline.grader.programs.harnesses.python import imports_left_to_the_student
 from pipeline.grader.syntax import outline_of
-from pipeline.reading.encoding import decoded
+from pipeline.reading.encoding import decoded_start
 from pipeline.reading.roles import Role, mark
+from pipeline.reading.source import open_source
 
-_BYTES_READ = 1 << 20
+_LENGTH_READ = 1 << 20
 _HOLDS_TESTS = {  # written there, or inherited
     ".py": re.compile(r"(?m)^[ \t]*(?:async )?def test|^class \w+\(.*Test|^class Test\w*\(\w"),
     ".java": re.compile(r"(?s)\bjunit\..*(?:@[\w.]*Test|extends\s+TestCase)|\wTests?\s+extends\s"),
@@ -65,8 +66,8 @@ def _tests_in(name: str, path: str) -> str:
     is_so_named = extension == ".java" or (re.search("(?:^|[^a-z])test|Test", stem) is not None)
     if is_elsewhere or is_exercises or not is_so_named:
         return ""
-    with open(path, "rb") as file:
-        text = decoded(file.read(_BYTES_READ))  # a damaged file of tests must not be passed over
+    with open_source(path) as source:
+        text = decoded_start(source, _LENGTH_READ)  # a damaged file of tests is not passed over
     return text if _HOLDS_TESTS[extension].search(text) else ""
 
 

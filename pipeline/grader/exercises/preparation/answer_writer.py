@@ -1,6 +1,5 @@
 """Writes one test's files: the input as programs get it, and the answer."""
 
-import codecs
 import hashlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
@@ -31,7 +30,7 @@ from pipeline.kit.solving import clean_form, solve
 from pipeline.messages.foreign import cause_of
 from pipeline.messages.text import Text, joined
 from pipeline.reading.diagnostics import Diagnostic, Rejected
-from pipeline.reading.encoding import text_blocks, wide_encoding
+from pipeline.reading.encoding import evident_encoding, text_blocks
 from pipeline.reading.source import Source, open_source
 
 _LARGEST_ANSWER = 256 << 20  # that a solution may write; it is held in memory
@@ -229,8 +228,7 @@ def _needs_line_end(given: Source, exercise: Exercise) -> bool:
 
 def _as_it_was_saved(given: Source, keeps_line_ends: bool) -> Iterator[bytes]:
     """Yield an input without a BOM or a wide encoding, and with LF for its CRLF."""
-    head = given.read(0, 32)
-    if head.startswith(codecs.BOM_UTF8) or wide_encoding(head):
+    if evident_encoding(given):
         yield from text_blocks(given)
     elif keeps_line_ends:
         yield from given.blocks()

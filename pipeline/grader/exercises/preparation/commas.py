@@ -7,11 +7,12 @@ from pathlib import Path
 from pipeline.grader.exercises.exercise import ANSWER, INPUT, Exercise
 from pipeline.messages.notes import Note, note
 from pipeline.messages.text import Text
-from pipeline.reading.encoding import decoded
+from pipeline.reading.encoding import decoded_start
+from pipeline.reading.source import open_source
 
 _WITH_COMMA = re.compile(r"(?<![\d,.(\[{])\d+,\d+(?!,?\d|\.\d|[)\]}])")
 _SHOWS_OTHERWISE = re.compile(r"\d\.\d|\d,\d+,\d")  # a decimal point, or a list
-_TESTS_READ, _BYTES_READ = 20, 4096
+_TESTS_READ, _LENGTH_READ = 20, 4096
 
 
 def notes_on_commas(exercise: Exercise) -> list[Note]:
@@ -61,5 +62,5 @@ def _number_with_comma(paths: Iterable[str]) -> str | None:
 
 
 def _start_of(path: str) -> str:
-    with open(path, "rb") as file:
-        return decoded(file.read(_BYTES_READ))
+    with open_source(path) as source:
+        return decoded_start(source, _LENGTH_READ)

@@ -9,9 +9,9 @@ from pipeline.grader.judging.running.outputs import LONGEST_SHOWN
 from pipeline.grader.programs.candidate import Candidate
 from pipeline.grader.programs.layout import HEADERS
 from pipeline.messages.display import printable
-from pipeline.reading.encoding import decoded
+from pipeline.reading.encoding import decoded, decoded_start
+from pipeline.reading.source import open_source
 
-_BYTES_READ = 4 * LONGEST_SHOWN + 4
 _LARGEST_SUPPLIED = 256 << 10  # bytes of an input that the feedback gives as a file
 _TESTS_ALWAYS_KEPT = 100
 _MOST_FILES_SHOWN = 5  # of one test
@@ -66,10 +66,7 @@ def _starts_in(folder: Path) -> dict[str, FileStart]:
 
 
 def _start_of(path: Path) -> FileStart:
-    with path.open("rb") as file:
-        head = file.read(_BYTES_READ)
-    if len(head) == _BYTES_READ:  # half a character would make the rest look like another encoding
-        head = head.rstrip(bytes(range(0x80, 0x100)))
-    text, size = decoded(head), path.stat().st_size
-    is_whole = len(text) <= LONGEST_SHOWN and len(head) == size
-    return FileStart(text=text[:LONGEST_SHOWN], size=size, is_whole=is_whole)
+    with open_source(path) as source:
+        text = decoded_start(source, LONGEST_SHOWN + 1)
+    is_whole = len(text) <= LONGEST_SHOWN
+    return FileStart(text=text[:LONGEST_SHOWN], size=source.size, is_whole=is_whole)

@@ -7,7 +7,8 @@ from pipeline.grader.exercises.formats.root import Root
 from pipeline.grader.exercises.package import CheckerSource
 from pipeline.messages.display import shortened
 from pipeline.messages.text import Text
-from pipeline.reading.encoding import decoded
+from pipeline.reading.encoding import decoded_start
+from pipeline.reading.source import open_source
 
 FILE, _TIME_FILE = "domjudge-problem.ini", ".timelimit"
 _LARGEST = 256 << 10
@@ -63,6 +64,6 @@ def _settings(tree: Tree) -> dict[str, str]:
     """Return the keys that have a value, with their values."""
     if FILE not in tree.files:
         return {}
-    with open(tree.files[FILE], "rb") as file:
-        found = _SETTING.findall(decoded(file.read(_LARGEST)))
+    with open_source(tree.files[FILE]) as source:
+        found = _SETTING.findall(decoded_start(source, _LARGEST))
     return {key: value.strip() for key, value in found if value.strip()}

@@ -14,7 +14,7 @@ def remarks(root: Root, read: Cases, cases: dict[str, Case]) -> Iterator[Note]:
     """Yield notes on unknown keys, settings swallowed by a value, and cases with no output."""
 
     def lines(strays: list[Stray]) -> Text:
-        return joined("; ", *(f"{each.number}: {decoded(each.text[:60])}" for each in strays[:5]))
+        return joined("; ", *(f"{each.number}: {decoded(each.text)[:60]}" for each in strays[:5]))
 
     file = root.shown(VPL_CASES)
     if read.unknown:
