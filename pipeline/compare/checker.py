@@ -6,7 +6,7 @@ from pipeline.compare.verdicts import Mismatch
 from pipeline.errors import ProblemError
 from pipeline.kit.answer import Answer, Malformed
 from pipeline.kit.parser import Parser
-from pipeline.kit.problem import Problem, failure_of
+from pipeline.kit.problem import Problem, problem_error
 from pipeline.messages.notes import Note, note
 from pipeline.messages.text import Text
 from pipeline.problems.loading import file_of
@@ -36,7 +36,7 @@ def _first_fault(problem: Problem[Any], given: Source, got: Source) -> Note | No
         except Malformed as fault:
             return _malformed(fault, number)
         except (Exception, SystemExit) as cause:
-            raise failure_of(problem.name, cause) from cause
+            raise problem_error(problem.name, cause) from cause
         if reason is not None:
             if not isinstance(reason, str):  # True or False could be meant either way
                 raise ProblemError(

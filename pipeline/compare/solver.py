@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 from pipeline.compare.assessing import assess, comparison_for
 from pipeline.compare.verdicts import Mismatch
 from pipeline.errors import ProblemError
+from pipeline.kit.generating import generate
 from pipeline.kit.problem import Problem
-from pipeline.kit.solving import generate, solve, validate
+from pipeline.kit.solving import solve, validate
 from pipeline.messages.text import Text, joined
 from pipeline.reading.diagnostics import Rejected
 from pipeline.reading.source import Source

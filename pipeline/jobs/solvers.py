@@ -116,7 +116,9 @@ class ProblemSolver:
             return assess(self.problem, given, Source(answer.fileno()), got, how)
 
     def tests(self, seed: int) -> Iterator[TestWithAnswer]:
-        for name, text in list(solving.generate(self.problem, seed)):
+        from pipeline.kit.generating import generate
+
+        for name, text in list(generate(self.problem, seed)):
             yield TestWithAnswer(name, text, self.solve(Source(text))[0])
 
     def summary(self) -> str:

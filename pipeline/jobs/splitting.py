@@ -71,7 +71,7 @@ def _case_after(offset: int, problem: Problem[Any], source: Source) -> int | Non
     for start in islice(_lines_after(offset, source), _MOST_GUESSES):
         rest = _Span(source, range(start, source.size), b"", _SHORT_BLOCK)
         with suppress(Rejected, ProblemError):
-            if Parser(problem, rest).opens_plainly(_CASES_TRIED):
+            if Parser(problem, rest).starts_with_clean_cases(_CASES_TRIED):
                 return start
     return None
 

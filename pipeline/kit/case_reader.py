@@ -1,16 +1,16 @@
-"""The `Reader` that reads by tokens. It fills a case, and notes the position of each value."""
+"""The `Reader` that takes tokens wherever the lines break, and notes where each value is."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple, NoReturn
 
 from pipeline.kit.case import Case, Count, Reader
-from pipeline.kit.conversion import is_hole
-from pipeline.kit.naming import counted_items, item_of
-from pipeline.kit.shapes import Shape, shapes_of
+from pipeline.kit.conversion import is_placeholder
+from pipeline.kit.naming import counted_items, item_of, size_rule
+from pipeline.kit.shapes import Shape, shape_to_read
+from pipeline.kit.state import Fault, ParseState, StopParsing
 from pipeline.kit.validation import broken_rules
-from pipeline.kit.walk import Fault, Stop, Walk
 from pipeline.messages.text import Text, plural
-from pipeline.reading.numbers import as_list
+from pipeline.reading.tokens import as_list
 from pipeline.reading.words import WordCursor
 
 LARGE_COUNT = 100_000
@@ -24,22 +24,21 @@ class Span(NamedTuple):
 
 
 class CaseReader(Reader):
-    """Reads one case into `fields`, and records its faults in the `Walk`."""
+    """Reads one case into `fields`, and records its faults in the `ParseState`."""
 
-    def __init__(self, schema: type[Case], walk: Walk) -> None:
+    def __init__(self, schema: type[Case], state: ParseState) -> None:
         self.schema = schema
-        self.shapes = shapes_of(schema)
         self.fields: dict[str, Any] = {}
         self.spans: dict[str, Span] = {}
-        self.start = walk.cursor.position
-        self._walk = walk
-        self._cursor = walk.cursor
+        self.start = state.cursor.position
+        self._state = state
+        self._cursor = state.cursor
         self._line_start = self.start
         self._line_names: tuple[str, ...] = ()
-        self._began_line = True
+        self._starts_line = True
 
     def values(self, *names: str, same_line: bool = False) -> Any:
-        kinds = tuple([self._shape(name, "values", 0).kinds[0] for name in names])
+        kinds = tuple([shape_to_read(self.schema, name, "values", 0).kinds[0] for name in names])
         self._begin_line(same_line)
         start, wanted = self._cursor.position, len(names)
         found = self._read_named(names, kinds)
@@ -47,16 +46,15 @@ class CaseReader(Reader):
             self.fields[names[offset]] = value
             self.spans[names[offset]] = Span((start + offset,))
         if len(found) < wanted:
-            self._end_of_file(
-                Text("the file ends before {names}", names=", ".join(names[len(found) :])), start
-            )
+            missing = ", ".join(names[len(found) :])
+            self._end_of_file(Text("the file ends before {names}", names=missing), start)
         self._line_names += names
         if float in kinds:
             found = [float(v) if kind is float else v for v, kind in zip(found, kinds, strict=True)]
         return found[0] if wanted == 1 else tuple(found)
 
     def row(self, name: str, count: Count | None = None, *, same_line: bool = False) -> None:
-        shape, cursor = self._shape(name, "row", 1), self._cursor
+        shape, cursor = shape_to_read(self.schema, name, "row", 1), self._cursor
         self._begin_line(same_line)
         start = cursor.position
         if count is None:
@@ -67,18 +65,15 @@ class CaseReader(Reader):
         self._line_names = ()
         self.fields[name] = values if shape.is_array else as_list(values)
         self.spans[name] = Span(range(start, start + len(values)))
-        self._require(len(values), size, name, count, start)
+        self._check_length(len(values), size, name, count, start)
 
     def rows(self, name: str, count: Count | None = None, width: Count | None = None) -> None:
-        shape, walk, cursor = self._shape(name, "rows", 1, 2), self._walk, self._cursor
+        shape = shape_to_read(self.schema, name, "rows", 1, 2)
         is_table = shape.depth == 2 or (shape.is_array and width is not None)
         if width is None and is_table and not shape.is_tuple:
             raise TypeError(Text("reader.rows({name!r}) needs a width", name=name))
         self._begin_line(same_line=False)
-        start = cursor.position
-        size = None if count is None else self._count(count)
-        if size is None:
-            walk.open_ended = True
+        start, size = self._cursor.position, self._row_count(count)
         if shape.nested:
             self._nested_rows(name, shape.nested, size)
         else:
@@ -86,11 +81,11 @@ class CaseReader(Reader):
             values, starts = self._read_rows(name, shape, size, columns, width)
             self.fields[name] = _table(values, len(starts), columns if is_table else None, shape)
             self.spans[name] = Span(starts)
-        self._require(len(self.fields[name]), size or 0, name, count, start)
+        self._check_length(len(self.fields[name]), size or 0, name, count, start)
 
     def line(self, name: str, *, same_line: bool = False, keep_blank: bool = False) -> str:
-        self._shape(name, "line", 0)
-        cursor = self._words(name)
+        shape_to_read(self.schema, name, "line", 0)
+        cursor = self._word_cursor(name)
         start = cursor.position
         if same_line and cursor.at_line_start:
             text, start = b"", start - 1
@@ -104,12 +99,9 @@ class CaseReader(Reader):
         return text.decode()
 
     def lines(self, name: str, count: Count | None = None, *, keep_blank: bool = False) -> None:
-        self._shape(name, "lines", 1)
-        cursor = self._words(name)
-        start = cursor.position
-        size = None if count is None else self._count(count)
-        if size is None:
-            self._walk.open_ended = True
+        shape_to_read(self.schema, name, "lines", 1)
+        cursor = self._word_cursor(name)
+        start, size = cursor.position, self._row_count(count)
         found = self.fields[name] = list[str]()
         while self._wants_more(len(found), size):
             if (text := cursor.take_line(keep_blank)) is None:
@@ -117,7 +109,7 @@ class CaseReader(Reader):
             found.append(text.decode())
         self._line_names = ()
         self.spans[name] = Span(range(start, cursor.position))
-        self._require(len(found), size or 0, name, count, start)
+        self._check_length(len(found), size or 0, name, count, start)
 
     def _read_named(self, names: tuple[str, ...], kinds: tuple[type, ...]) -> list[Any]:
         return as_list(self._take(len(names), kinds))
@@ -125,14 +117,14 @@ class CaseReader(Reader):
     def _read_row(
         self, name: str, shape: Shape, size: int, count: Count | None, same_line: bool
     ) -> Any:
-        walk, has_line = self._walk, self._has_line(same_line)
+        state, has_line = self._state, self._has_line(same_line)
         tokens = self._cursor.take(size)
-        values = walk.converted(tokens, shape.kinds)
-        if walk.many_cases and size and len(values) == size:
-            alone = self._began_line and has_line and tokens.ends.find(1) == size - 1
-            walk.note_step(alone)
-            if not alone:
-                walk.note_layout(
+        values = state.converted(tokens, shape.kinds)
+        if state.has_many_cases and size and len(values) == size:
+            is_alone = self._starts_line and has_line and tokens.ends.find(1) == size - 1
+            state.note_alignment(is_alone)
+            if not is_alone:
+                state.note_layout(
                     self._line_start, Text("this case") if same_line else Text("this row")
                 )
         return values
@@ -145,45 +137,52 @@ class CaseReader(Reader):
             return self._rows_to_the_end(name, shape, columns)
         return self._all_rows(name, shape, size, columns)
 
+    def _note_surplus(self) -> None:
+        """Record that the line goes on after its last named value."""
+        self._state.note_alignment(False)
+
     def _all_rows(self, name: str, shape: Shape, size: int, columns: int) -> tuple[Any, range]:
-        walk, start = self._walk, self._cursor.position
+        state, start = self._state, self._cursor.position
         tokens = self._cursor.take(size * columns)
         whole = len(tokens.ends) // columns if columns else size
         if columns and whole:
             expected = (bytes(columns - 1) + b"\1") * whole
-            if self._began_line and tokens.ends.startswith(expected):
-                walk.note_step(True, whole)
+            if self._starts_line and tokens.ends.startswith(expected):
+                state.note_alignment(True, whole)
             else:
                 import numpy as np
 
                 seen = np.frombuffer(tokens.ends, np.uint8)[: len(expected)]
                 differs = seen != np.frombuffer(expected, np.uint8)
-                first = int(differs.argmax()) // columns if self._began_line else 0
-                walk.note_layout(start + first * columns, item_of(name, first + 1))
-                walk.note_step(False)
+                first = int(differs.argmax()) // columns if self._starts_line else 0
+                state.note_layout(start + first * columns, item_of(name, first + 1))
+                state.note_alignment(False)
                 if not differs[-columns:].any() and whole > first + 1:
-                    walk.regained_step = True
+                    state.regained_alignment = True
         starts = range(start, start + whole * columns, columns) if columns else range(whole)
-        return walk.converted(tokens, shape.kinds), starts
+        return state.converted(tokens, shape.kinds), starts
 
     def _rows_to_the_end(
         self, name: str, shape: Shape, columns: int
     ) -> tuple[list[Any], list[int]]:
-        walk, cursor = self._walk, self._cursor
+        state, cursor = self._state, self._cursor
         values: list[Any] = []
         starts: list[int] = []
         while left := cursor.left_on_line(columns + 1):
             start, subject = cursor.position, item_of(name, len(starts) + 1)
             if left != columns:
-                walk.note_step(False)
+                state.note_alignment(False)
             row = as_list(self._take(columns, shape.kinds))
             if len(row) < columns:
                 self._end_of_file(Text("the file ends inside {subject}", subject=subject), start)
             if left != columns:
-                walk.note_layout(start, subject)
+                state.note_layout(start, subject)
             values += row
             starts.append(start)
         return values, starts
+
+    def _take(self, count: int, kinds: tuple[type, ...]) -> Any:
+        return self._state.converted(self._cursor.take(count), kinds)
 
     def _nested_rows(self, name: str, schema: type[Case], size: int | None) -> None:
         items = self.fields[name] = list[dict[str, Any]]()
@@ -191,7 +190,7 @@ class CaseReader(Reader):
         readers: list[CaseReader] = []
         self.spans[name] = Span(starts, readers)
         while self._wants_more(len(items), size) and self._cursor.peek(1):
-            reader = type(self)(schema, self._walk)
+            reader = type(self)(schema, self._state)
             items.append(reader.fields)
             starts.append(reader.start)
             readers.append(reader)
@@ -204,23 +203,24 @@ class CaseReader(Reader):
         if len(self._line_names) > 1 and not cursor.at_line_start:
             self._note_surplus()
         self._line_start, self._line_names = cursor.position, ()
-        self._began_line = cursor.at_line_start
-
-    def _note_surplus(self) -> None:
-        """Record that the line goes on after its last named value."""
-        self._walk.note_step(False)
+        self._starts_line = cursor.at_line_start
 
     def _has_line(self, same_line: bool) -> bool:
         """Return False if the row should continue the current line, but that line has ended."""
         return not (same_line and self._cursor.at_line_start)
 
-    def _take(self, count: int, kinds: tuple[type, ...]) -> Any:
-        return self._walk.converted(self._cursor.take(count), kinds)
-
     def _wants_more(self, found: int, size: int | None) -> bool:
         return bool(self._cursor.peek(1)) if size is None else found < size
 
+    def _row_count(self, count: Count | None) -> int | None:
+        """Return how many rows to read, or None to read to the end of the file."""
+        if count is None:
+            self._state.is_open_ended = True
+            return None
+        return self._count(count)
+
     def _count(self, count: Count) -> int:
+        """Return the number that a count stands for. Stop the pass if it cannot be trusted."""
         if isinstance(count, str) and not isinstance(self.fields.get(count), int):
             raise TypeError(
                 Text("{count!r} is used as a count, but no such integer was read", count=count)
@@ -228,23 +228,28 @@ class CaseReader(Reader):
         size: int = self.fields[count] if isinstance(count, str) else count
         if not 0 < size < LARGE_COUNT:
             # An absurd count must not drag the rest of the file into memory.
-            if (self._walk.faults and is_hole(size)) or broken_rules(self.schema, self.fields):
-                raise Stop
+            if (self._state.faults and is_placeholder(size)) or broken_rules(
+                self.schema, self.fields
+            ):
+                raise StopParsing
             if size < 0:
                 subject = count if isinstance(count, str) else Text("a count")
                 message = Text(
                     "{subject} is {size}, but must be at least 0", subject=subject, size=size
                 )
                 at = self.spans[count].starts[0] if isinstance(count, str) else self._line_start
-                self._walk.faults.append(Fault(at, "out-of-bounds", message))
-                raise Stop
+                self._state.faults.append(Fault(at, "out-of-bounds", message))
+                raise StopParsing
         return size
 
-    def _require(self, found: int, size: int, name: str, count: Count | None, start: int) -> None:
+    def _check_length(
+        self, found: int, size: int, name: str, count: Count | None, start: int
+    ) -> None:
+        """Stop the pass with a fault if a list has fewer items than its count asks for."""
         if found < size:
             items = counted_items(name, found)
             what = Text("the file ends after {items}", items=items)
-            if self._walk.met_terminator:
+            if self._state.met_terminator:
                 what = Text("the closing line comes after {items}", items=items)
             missing = plural(
                 "{what}, but {rule}: {count} is missing",
@@ -256,54 +261,26 @@ class CaseReader(Reader):
             self._end_of_file(missing, start)
 
     def _end_of_file(self, message: str, start: int) -> NoReturn:
-        if self._walk.met_terminator:
+        if self._state.met_terminator:
             self._cursor.take(1)
         stop = self._cursor.position
         last = stop - 1 if stop > self.start else None
-        self._walk.faults.append(Fault(last, "too-few-values", message, lacking=range(start, stop)))
-        raise Stop
+        self._state.faults.append(
+            Fault(last, "too-few-values", message, lacking=range(start, stop))
+        )
+        raise StopParsing
 
-    def _shape(self, name: str, method: str, *depths: int) -> Shape:
-        shape = self.shapes.get(name)
-        if shape is None:
-            raise TypeError(
-                Text(
-                    "{schema} has no field {name!r} to read", schema=self.schema.__name__, name=name
-                )
-            )
-        if shape.depth not in depths:
-            raise TypeError(
-                Text(
-                    "reader.{method} cannot read {schema}.{name}: in `read`, a single value takes"
-                    " values or line, and a list takes row, rows or lines",
-                    method=method,
-                    schema=self.schema.__name__,
-                    name=name,
-                )
-            )
-        return shape
-
-    def _words(self, name: str) -> WordCursor:
+    def _word_cursor(self, name: str) -> WordCursor:
         if not isinstance(self._cursor, WordCursor):
-            raise TypeError(
-                Text(
-                    "{schema}.{name} must be a str to hold a line",
-                    schema=self.schema.__name__,
-                    name=name,
-                )
-            )
-        self._walk.reads_lines = True
+            schema = self.schema.__name__
+            said = Text("{schema}.{name} must be a str to hold a line", schema=schema, name=name)
+            raise TypeError(said)
+        self._state.reads_lines = True
         return self._cursor
 
 
-def size_rule(count: Count | None, size: int) -> Text:
-    """Return the reason why `size` items are expected, such as "N is 3"."""
-    if isinstance(count, str):
-        return Text("{subject} is {value}", subject=count, value=size)
-    return Text("there must be {size}", size=size)
-
-
 def _table(values: Any, rows: int, columns: int | None, shape: Shape) -> Any:
+    """Return flat values as rows of `columns` values, or as one list if that is None."""
     if columns is None:
         return values if shape.is_array else as_list(values)
     if shape.is_array and not isinstance(values, list):

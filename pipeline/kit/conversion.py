@@ -10,7 +10,7 @@ DECIMAL = re.compile(rb"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d{1,4})?")
 MOST_DIGITS = 4000  # int() refuses a little more
 UNREADABLE = ("not-an-integer", "not-a-number", "ambiguous-comma")
 _COMMA = re.compile(rb"[-+]?[\d.]*\d,\d[\d,.]*")
-_HOLE = 1 << 62
+_FIRST_PLACEHOLDER = 1 << 62
 
 
 class Unreadable(NamedTuple):
@@ -50,18 +50,20 @@ def convert(token: int | bytes, kind: type) -> int | str | Unreadable:
     return Unreadable("not-an-integer", Text("is not an integer"), _integer_hint(token))
 
 
-def hole(position: int, kind: type) -> int | str:
+def placeholder(position: int, kind: type) -> int | str:
     """Return a placeholder for a missing or unreadable value, so the others can be validated."""
-    return f"\0{position}" if kind is str else _HOLE + position
+    return f"\0{position}" if kind is str else _FIRST_PLACEHOLDER + position
 
 
-def is_hole(value: Any) -> bool:
-    """Return whether `value` is or holds a placeholder from `hole`. A nested case counts as one."""
+def is_placeholder(value: Any) -> bool:
+    """Return whether `value` is or holds a placeholder from `placeholder`. A nested case counts as one."""
     if isinstance(value, list | tuple):
-        return any(map(is_hole, value))
+        return any(map(is_placeholder, value))
     if isinstance(value, str):
         return value.startswith("\0")
-    return isinstance(value, dict) or (value is not None and _HOLE <= value < _HOLE + (1 << 40))
+    return isinstance(value, dict) or (
+        value is not None and _FIRST_PLACEHOLDER <= value < _FIRST_PLACEHOLDER + (1 << 40)
+    )
 
 
 def _integer_hint(token: bytes) -> str | None:

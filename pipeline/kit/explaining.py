@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 from pydantic_core import ErrorDetails
 
 from pipeline.kit.case_reader import CaseReader
-from pipeline.kit.conversion import is_hole
+from pipeline.kit.conversion import is_placeholder
 from pipeline.kit.naming import field_of, item_of
 from pipeline.kit.rules import RELATIONS
-from pipeline.kit.walk import Fault
+from pipeline.kit.shapes import shapes_of
+from pipeline.kit.state import Fault
 from pipeline.messages.display import shortened
 from pipeline.messages.foreign import broken_rule
 from pipeline.messages.text import Text, joined
@@ -35,7 +36,7 @@ def explain(reader: CaseReader, broken: list[ErrorDetails], known: list[Fault]) 
     faults = list(known)
     for rule in broken:
         value = rule["input"]
-        if known and (hasattr(value, "shape") or is_hole(value)):
+        if known and (hasattr(value, "shape") or is_placeholder(value)):
             continue
         location = _locate(reader, rule["loc"])
         fault = _fault(rule, location)
@@ -94,7 +95,7 @@ def _locate(reader: CaseReader, path: tuple[int | str, ...]) -> _Location:
         return _Location(inner.position, _part_of(inner.subject, item), _part_of(inner.row, item))
     letter = reader.schema.model_fields[name].title
     titled = joined(" ", item, f"({letter})" if letter else "")
-    columns = reader.shapes[name].columns
+    columns = shapes_of(reader.schema)[name].columns
     column = path[2] if len(path) > 2 else None
     if column in columns:
         column = columns.index(column)

@@ -26,6 +26,13 @@ def counted_items(name: str, count: int) -> Text:
     return Text("{count} " + one, "{count} " + many, count=count)
 
 
+def size_rule(count: int | str | None, size: int) -> Text:
+    """Return the reason why `size` items are expected, such as "N is 3"."""
+    if isinstance(count, str):
+        return Text("{subject} is {value}", subject=count, value=size)
+    return Text("there must be {size}", size=size)
+
+
 def _singular(name: str) -> str:
     words = name.replace("_", " ")
     return words[:-3] + "y" if words.endswith("ies") else words.removesuffix("s") or words

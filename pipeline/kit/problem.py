@@ -93,7 +93,7 @@ def defines(problem: Problem[Any], method: str) -> bool:
     return getattr(type(problem), method) is not getattr(Problem, method)
 
 
-def failure_of(problem_name: str, cause: BaseException) -> ProblemError:
+def problem_error(problem_name: str, cause: BaseException) -> ProblemError:
     """Turn an exception from a problem's code into an error that names the author's line."""
     if isinstance(cause, ProblemError):
         return cause
@@ -109,14 +109,14 @@ def failure_of(problem_name: str, cause: BaseException) -> ProblemError:
     if isinstance(cause, SyntaxError):
         return ProblemError(f"{cause.filename}:{cause.lineno}: SyntaxError: {cause.msg}")
     frames = traceback.extract_tb(cause.__traceback__)
-    theirs = [frame.filename for frame in frames if not _is_machinery(frame.filename)]
-    if not theirs:
+    authors_files = [frame.filename for frame in frames if not _is_library_file(frame.filename)]
+    if not authors_files:
         return ProblemError(Text("problem {name}: {what}", name=problem_name, what=what))
-    line = [frame.lineno for frame in frames if frame.filename == theirs[0]][-1]
-    return ProblemError(joined(": ", f"{theirs[0]}:{line}", what))
+    line = [frame.lineno for frame in frames if frame.filename == authors_files[0]][-1]
+    return ProblemError(joined(": ", f"{authors_files[0]}:{line}", what))
 
 
-def _is_machinery(file: str) -> bool:
+def _is_library_file(file: str) -> bool:
     path = Path(file)
-    ours = path.is_relative_to(Path(__file__).parents[1])
-    return ours or file.startswith("<") or "pydantic" in path.parts
+    is_in_pipeline = path.is_relative_to(Path(__file__).parents[1])
+    return is_in_pipeline or file.startswith("<") or "pydantic" in path.parts

@@ -11,7 +11,8 @@ from typing import Any, NamedTuple, NoReturn
 from pipeline.kit.case import Case, Count, Reader
 from pipeline.kit.conversion import Unreadable, convert
 from pipeline.kit.shapes import Shape, shapes_of
-from pipeline.reading.numbers import NumberCursor, as_list
+from pipeline.reading.numbers import NumberCursor
+from pipeline.reading.tokens import as_list
 
 
 class Parsed(NamedTuple):
@@ -26,6 +27,8 @@ class _FallBack(Exception):
 
 
 class QuickReader(Reader):
+    """Reads cases from a window of tokens, and keeps no positions for messages."""
+
     def __init__(self, schema: type[Case], cursor: NumberCursor, terminator: list[bytes]) -> None:
         self._schema, self._cursor = schema, cursor
         self._terminator = [convert(each, float) for each in terminator]
@@ -44,11 +47,8 @@ class QuickReader(Reader):
             self._move_window()
         first = self._at = end = self._cursor.position - self._window.start
         tokens, terminator, count = self._tokens, self._terminator, 0
-        read, validate, shapes = (
-            self._schema.read,
-            self._schema.model_validate,
-            shapes_of(self._schema),
-        )
+        read, validate = self._schema.read, self._schema.model_validate
+        shapes = shapes_of(self._schema)
         while count < most and end + len(terminator) < len(tokens):
             if terminator and tokens[end : end + len(terminator)] == terminator:
                 break

@@ -39,7 +39,7 @@ RELATIONS = {
 }
 _VECTORISED_FROM = 64  # an array of this many values is checked with numpy
 _LISTS = (list, tuple)
-_Known = dict[str, Any]  # the earlier fields; one that broke a rule of its own is absent
+_EarlierFields = dict[str, Any]  # one that broke a rule of its own is absent
 
 
 class _Bound(NamedTuple):
@@ -68,7 +68,7 @@ IntArray = Annotated[
 """A row or a table of integers as a numpy array, for inputs of millions of numbers."""
 
 
-def _as_read(values: Any, as_lists: Callable[[Any], Any]) -> Any:
+def _array_or_lists(values: Any, as_lists: Callable[[Any], Any]) -> Any:
     return _as_array(values) if hasattr(values, "dtype") else as_lists(values)
 
 
@@ -76,7 +76,7 @@ _TABLE = core_schema.list_schema(core_schema.list_schema(core_schema.int_schema(
 IntTable = Annotated[
     Array,
     GetPydanticSchema(
-        lambda _type, _: core_schema.no_info_wrap_validator_function(_as_read, _TABLE)
+        lambda _type, _: core_schema.no_info_wrap_validator_function(_array_or_lists, _TABLE)
     ),
 ]
 """A table of integers: an array if it was read in bulk, or else lists, which need no numpy."""
@@ -109,36 +109,38 @@ class Rule:
 
     def _validate(self, value: Any, info: ValidationInfo) -> Any:
         known = info.data
-        if not (
-            self._spans(value, value, known) if type(value) is int else self._holds(value, known)
-        ):
+        if type(value) is int:  # the commonest case, in one call fewer
+            holds = self._in_bounds(value, value, known)
+        else:
+            holds = self._surely_holds(value, known)
+        if not holds:
             plain = value.tolist() if hasattr(value, "dtype") else value
             if faults := list(islice(self._faults(plain, known, ()), 5 * MOST_FAULTS)):
                 raise ValidationError.from_exception_data("Rule", faults)
         return value
 
-    def _holds(self, value: Any, known: _Known) -> bool:
+    def _surely_holds(self, value: Any, known: _EarlierFields) -> bool:
         """Return True if a quick test passes. If it does not, `_faults` decides."""
         if hasattr(value, "dtype"):
             if value.size >= _VECTORISED_FROM and value.dtype == "int64":
                 low, high = int(value.min()), int(value.max())
-                return self._spans(low, high, known) and not (
+                return self._in_bounds(low, high, known) and not (
                     self.distinct and _has_repeats(value, high - low)
                 )
             value = value.tolist()
         if not isinstance(value, _LISTS):
-            return self._spans(value, value, known)
+            return self._in_bounds(value, value, known)
         rows = value if value and isinstance(value[0], _LISTS) else [value]
         for row in rows:
             if row and isinstance(row[0], _LISTS):
                 return False
             if self.distinct and len(set(row)) != len(row):
                 return False
-            if row and self._bounds and not self._spans(min(row), max(row), known):
+            if row and self._bounds and not self._in_bounds(min(row), max(row), known):
                 return False
         return True
 
-    def _spans(self, low: Any, high: Any, known: _Known) -> bool:
+    def _in_bounds(self, low: Any, high: Any, known: _EarlierFields) -> bool:
         for _, holds, is_lower, limit in self._bounds:
             if isinstance(limit, str):
                 if limit not in known:
@@ -149,7 +151,7 @@ class Rule:
         return True
 
     def _faults(
-        self, value: Any, known: _Known, path: tuple[int, ...]
+        self, value: Any, known: _EarlierFields, path: tuple[int, ...]
     ) -> Iterator[InitErrorDetails]:
         if not isinstance(value, _LISTS):
             for key, holds, _, limit in self._bounds:
@@ -162,7 +164,7 @@ class Rule:
             return
         seen = set()
         for index, item in enumerate(value):
-            if not self._holds(item, known):
+            if not self._surely_holds(item, known):
                 yield from self._faults(item, known, (*path, index))
             elif self.distinct and not isinstance(item, _LISTS):
                 if item in seen:

@@ -45,6 +45,24 @@ def shapes_of(schema: type[Case]) -> dict[str, Shape]:
     return shapes
 
 
+def shape_to_read(schema: type[Case], name: str, method: str, *depths: int) -> Shape:
+    """Return a field's shape. Raise `TypeError` unless it has a depth that `method` can read."""
+    shape = shapes_of(schema).get(name)
+    if shape is None:
+        said = Text("{schema} has no field {name!r} to read", schema=schema.__name__, name=name)
+        raise TypeError(said)
+    if shape.depth not in depths:
+        said = Text(
+            "reader.{method} cannot read {schema}.{name}: in `read`, a single value takes"
+            " values or line, and a list takes row, rows or lines",
+            method=method,
+            schema=schema.__name__,
+            name=name,
+        )
+        raise TypeError(said)
+    return shape
+
+
 def kinds_in(schema: type[Case]) -> frozenset[type]:
     """Return the types of token that the schema reads: int, float or str."""
     return frozenset(kind for shape in shapes_of(schema).values() for kind in shape.kinds)

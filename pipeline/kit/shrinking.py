@@ -14,7 +14,7 @@ from pipeline.reading.diagnostics import Rejected
 from pipeline.reading.source import Source
 
 _Path = tuple[int | str, ...]
-_FEW = 200  # values; with more, editing them one by one is a waste of the budget
+_FEW_VALUES = 200  # with more, editing them one by one is a waste of the budget
 
 
 class _Edit(NamedTuple):
@@ -63,25 +63,28 @@ def cases_in(problem: Problem[Any], text: bytes) -> list[Any]:
 
 
 def _fewer_cases(cases: list[Any]) -> Iterator[_Edit]:
-    for fewer in _without_a_run(cases):
+    for fewer in _with_a_slice_removed(cases):
         yield _Edit(fewer)
 
 
 def _lower_counts(cases: list[Any]) -> Iterator[_Edit]:
+    """Yield edits that lower an integer field. A list that it counts is cut to fit."""
     for path, value in _fields(cases, ()):
         if isinstance(value, int):
-            for lower in _lower(value):
-                step = max(1, abs(value - lower), value // _FEW)
-                for cut_at in dict.fromkeys([abs(lower), *range(0, min(lower, _FEW * step), step)]):
-                    yield _Edit(_with(cases, path, lower), cut_at)
+            for lower in _smaller_integers(value):
+                step = max(1, abs(value - lower), value // _FEW_VALUES)
+                for cut_at in dict.fromkeys(
+                    [abs(lower), *range(0, min(lower, _FEW_VALUES * step), step)]
+                ):
+                    yield _Edit(_replaced(cases, path, lower), cut_at)
 
 
 def _fewer_items(cases: list[Any]) -> Iterator[_Edit]:
     """Yield edits that remove items from a list. They serve lists that have no count."""
     for path, value in _fields(cases, ()):
         if isinstance(value, list):
-            for fewer in islice(_without_a_run(value), 40):
-                yield _Edit(_with(cases, path, fewer))
+            for fewer in islice(_with_a_slice_removed(value), 40):
+                yield _Edit(_replaced(cases, path, fewer))
 
 
 def _renumbered(cases: list[Any]) -> Iterator[_Edit]:
@@ -90,24 +93,24 @@ def _renumbered(cases: list[Any]) -> Iterator[_Edit]:
         if isinstance(value, list):
             numbers = sorted({leaf for _, leaf in _leaves(value, ()) if isinstance(leaf, int)})
             ranks = {number: rank for rank, number in enumerate(numbers, 1)}
-            yield _Edit(_with(cases, path, _mapped(value, ranks)))
+            yield _Edit(_replaced(cases, path, _mapped(value, ranks)))
 
 
 def _simpler_values(cases: list[Any]) -> Iterator[_Edit]:
-    leaves = list(islice(_leaves(cases, ()), _FEW + 1))
-    if len(leaves) > _FEW:
+    leaves = list(islice(_leaves(cases, ()), _FEW_VALUES + 1))
+    if len(leaves) > _FEW_VALUES:
         return
     for path, value in leaves:
         if isinstance(value, int):
-            simpler: list[Any] = list(_lower(value))
+            simpler: list[Any] = list(_smaller_integers(value))
         else:
             simpler = ["0", "1"] if DECIMAL.fullmatch(value.encode()) else []
-            simpler += ["".join(rest) for rest in _without_a_run(list(value))]
+            simpler += ["".join(rest) for rest in _with_a_slice_removed(list(value))]
         for each in simpler:
-            yield _Edit(_with(cases, path, each))
+            yield _Edit(_replaced(cases, path, each))
 
 
-def _lower(value: int) -> Iterator[int]:
+def _smaller_integers(value: int) -> Iterator[int]:
     sign, size = (-1 if value < 0 else 1), abs(value)
     yield from (small for small in (0, 1, 2, 3) if small < size or value < 0)
     gap = size // 2
@@ -116,7 +119,8 @@ def _lower(value: int) -> Iterator[int]:
         gap //= 2
 
 
-def _without_a_run(items: list[Any]) -> Iterator[list[Any]]:
+def _with_a_slice_removed(items: list[Any]) -> Iterator[list[Any]]:
+    """Yield the list without each of its halves, then without each quarter, and so on."""
     run = len(items) // 2
     while run:
         for start in range(0, len(items), run):
@@ -142,11 +146,12 @@ def _leaves(value: Any, path: _Path) -> Iterator[tuple[_Path, Any]]:
         yield from _leaves(item, (*path, key))
 
 
-def _with(value: Any, path: _Path, new: Any) -> Any:
+def _replaced(value: Any, path: _Path, new: Any) -> Any:
+    """Return a copy of nested lists and dicts with `new` at `path`."""
     if not path:
         return new
     copy = value.copy()
-    copy[path[0]] = _with(value[path[0]], path[1:], new)
+    copy[path[0]] = _replaced(value[path[0]], path[1:], new)
     return copy
 
 

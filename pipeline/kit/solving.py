@@ -1,31 +1,29 @@
-"""Validates, solves and generates inputs: the operations that commands apply to a problem."""
+"""Validates and solves inputs. No part of an answer is given out before its input is valid."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 from math import inf
-from random import Random
 from tempfile import SpooledTemporaryFile
 from typing import Any
 
 from pipeline.errors import ProblemError
 from pipeline.kit.case import Case
 from pipeline.kit.parser import Parser
-from pipeline.kit.problem import OneCase, Problem, defines, failure_of
+from pipeline.kit.problem import Problem, defines, problem_error
 from pipeline.kit.shapes import kinds_in
-from pipeline.kit.writer import write
 from pipeline.messages.display import byte_size
-from pipeline.messages.text import Text, joined
+from pipeline.messages.text import Text
 from pipeline.reading.diagnostics import MOST_FAULTS, Diagnostic, Rejected, error
 from pipeline.reading.source import BLOCK_SIZE, Source
 
-_KEEP_CASES_UP_TO = 256 * 1024  # bytes of input; a larger one is read again rather than held
+_KEEP_CASES_UP_TO = 256 * 1024  # bytes of input
 _SPOOL_IN_MEMORY = 8 << 20
 _MOST_HELD = 32 << 20  # the most bytes of an answer kept in memory while its input is checked
 
 
 @dataclass
-class Valid:
+class ValidatedInput:
     """An input that passed every rule."""
 
     problem: Problem[Any]
@@ -33,12 +31,12 @@ class Valid:
     count: int
     warnings: list[Diagnostic]
     is_whole: bool
-    answer_size: int | None
-    _kept: list[Case] | None
+    answer_size: int | None  # None unless the problem defines it
+    _kept_cases: list[Case] | None  # None if the input is too large, and must be read again
 
     def cases(self) -> Iterable[Case]:
-        if self._kept is not None:
-            return self._kept
+        if self._kept_cases is not None:
+            return self._kept_cases
         return (parsed.case for parsed in Parser(self.problem, self.source))
 
     def answer(
@@ -46,7 +44,7 @@ class Valid:
     ) -> Iterator[bytes]:
         """Yield the answer in blocks. Raise `Rejected` once it exceeds `limit` bytes."""
         cases = self._reported(report_progress) if report_progress else self.cases()
-        return _answer(self.problem, cases, limit)
+        return _answer_blocks(self.problem, cases, limit)
 
     def _reported(self, report_progress: Callable[[int, int], None]) -> Iterator[Case]:
         for done, case in enumerate(self.cases()):
@@ -54,7 +52,7 @@ class Valid:
             yield case
 
 
-def validate(problem: Problem[Any], source: Source, limit: float = inf) -> Valid:
+def validate(problem: Problem[Any], source: Source, limit: float = inf) -> ValidatedInput:
     """Check a whole input, and raise `Rejected` if it is invalid.
 
     An answer that is known to exceed `limit` bytes is refused before any of it is made.
@@ -75,7 +73,9 @@ def validate(problem: Problem[Any], source: Source, limit: float = inf) -> Valid
                         case=parser.count,
                     )
                 )
-    return Valid(problem, source, parser.count, parser.warnings, parser.is_whole, size, kept)
+    return ValidatedInput(
+        problem, source, parser.count, parser.warnings, parser.is_whole, size, kept
+    )
 
 
 def diagnose(problem: Problem[Any], source: Source, strict: bool) -> list[Diagnostic]:
@@ -101,20 +101,20 @@ def solve(
     """Return the answer's blocks and the warnings. Raise `Rejected` if any case is invalid."""
     if not defines(problem, "answer_size"):
         parser = Parser(problem, source)
-        blocks = _answer(problem, (parsed.case for parsed in parser), limit)
-        return _held_back(blocks), parser.warnings
+        blocks = _answer_blocks(problem, (parsed.case for parsed in parser), limit)
+        return _spooled(blocks), parser.warnings
     if source.size > _KEEP_CASES_UP_TO and limit > 2 * _MOST_HELD:
-        return _while_reading(problem, source, limit)
+        return _solve_while_reading(problem, source, limit)
     valid = validate(problem, source, limit)
     return valid.answer(limit), valid.warnings
 
 
-def _while_reading(
+def _solve_while_reading(
     problem: Problem[Any], source: Source, limit: int
 ) -> tuple[Iterator[bytes], list[Diagnostic]]:
     """Solve while validating, reading the input once unless the answer is too large to hold."""
     parser = Parser(problem, source)
-    valid: Valid | None = None
+    valid: ValidatedInput | None = None
 
     def cases() -> Iterator[Case]:
         nonlocal valid
@@ -125,7 +125,7 @@ def _while_reading(
                 valid = validate(problem, source, limit)
             yield case
 
-    blocks, held = _answer(problem, cases(), limit), []
+    blocks, held = _answer_blocks(problem, cases(), limit), []
     try:
         while valid is None and (block := next(blocks, None)) is not None:
             held.append(block)
@@ -141,56 +141,15 @@ def small_answer(problem: Problem[Any], source: Source) -> bytes | None:
     Raise `Rejected` if the input is invalid, or if the answer is too large to hold in memory.
     """
     parser = Parser(problem, source)
-    answer = b"".join(_answer(problem, (parsed.case for parsed in parser), _MOST_HELD))
+    answer = b"".join(_answer_blocks(problem, (parsed.case for parsed in parser), _MOST_HELD))
     return None if parser.warnings else answer
 
 
-def clean_form(problem: Problem[Any], source: Source) -> bytes:
-    """Return a valid input rewritten as a judge would write it."""
-    return write(problem, [parsed.fields for parsed in Parser(problem, source)])
-
-
-def generate(problem: Problem[Any], seed: int) -> Iterator[tuple[str, bytes]]:
-    """Yield a numbered name and a valid input for each sample and each generated test.
-
-    A name that the generator gave as a `Text` can be translated.
-    """
-    for number, (name, text) in enumerate(_inputs(problem, seed), 1):
-        try:
-            clean = clean_form(problem, Source(text))
-        except Rejected as rejected:
-            said = Text("{problem}'s test {name} is invalid:", problem=problem.name, name=name)
-            raise ProblemError(joined("\n", said, rejected.report(name))) from None
-        word = name
-        if not isinstance(name, Text):
-            word = "".join(c if c.isalnum() else "-" for c in name)
-        yield joined("-", f"{number:02}", word), clean
-
-
-def _inputs(problem: Problem[Any], seed: int) -> Iterator[tuple[str, bytes]]:
-    for sample in problem.samples:
-        yield Text("sample"), sample.input.encode()
-    try:
-        for name, made in problem.generate(Random(seed)):
-            cases = [made] if isinstance(made, Case) else made
-            if isinstance(problem.cases, OneCase) and len(cases) != 1:
-                raise ProblemError(
-                    Text(
-                        "{problem}'s test {name} must have one case",
-                        problem=problem.name,
-                        name=name,
-                    )
-                )
-            yield str(name), write(problem, [dict(case) for case in cases])
-    except (Exception, SystemExit) as cause:
-        raise failure_of(problem.name, cause) from cause
-
-
-def _answer(problem: Problem[Any], cases: Iterable[Case], limit: int) -> Iterator[bytes]:
+def _answer_blocks(problem: Problem[Any], cases: Iterable[Case], limit: int) -> Iterator[bytes]:
     pending: list[bytes] = []
     size = sent = 0
     for number, case in enumerate(cases, 1):
-        for piece in _lines(problem, case, number):
+        for piece in _answer_to_case(problem, case, number):
             pending.append(piece)
             size += len(piece)
             if size > limit:
@@ -201,7 +160,7 @@ def _answer(problem: Problem[Any], cases: Iterable[Case], limit: int) -> Iterato
     yield b"".join(pending)
 
 
-def _lines(problem: Problem[Any], case: Case, number: int) -> Iterator[bytes]:
+def _answer_to_case(problem: Problem[Any], case: Case, number: int) -> Iterator[bytes]:
     try:
         if problem.heading or problem.blank_line_between_cases:
             yield _preamble(problem, number)
@@ -215,16 +174,17 @@ def _lines(problem: Problem[Any], case: Case, number: int) -> Iterator[bytes]:
         for line in lines:
             yield line if isinstance(line, bytes) else f"{line}\n".encode()
     except (Exception, SystemExit) as cause:
-        raise failure_of(problem.name, cause) from cause
+        raise problem_error(problem.name, cause) from cause
 
 
 def _preamble(problem: Problem[Any], number: int) -> bytes:
+    """Return the blank line and the heading that come before a case's answer, if any do."""
     gap = "\n" if number > 1 and problem.blank_line_between_cases else ""
     heading = problem.heading.format(number) + "\n" if problem.heading else ""
     return (gap + heading).encode()
 
 
-def _held_back(blocks: Iterator[bytes]) -> Iterator[bytes]:
+def _spooled(blocks: Iterator[bytes]) -> Iterator[bytes]:
     """Run `blocks` to the end and then replay them, since the last case may be invalid."""
     first, second = next(blocks), next(blocks, None)
     if second is None:

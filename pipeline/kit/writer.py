@@ -34,13 +34,11 @@ class _Writer(Reader):
         self._cut_at = cut_at
 
     def values(self, *names: str, same_line: bool = False) -> Any:
-        self._add(_joined([self._fields[name] for name in names]), same_line)
-        found = [
-            float(self._fields[name])
-            if self._shapes[name].kinds == (float,)
-            else self._fields[name]
-            for name in names
-        ]
+        found = [self._fields[name] for name in names]
+        self._add(_joined(found), same_line)
+        for at, name in enumerate(names):
+            if self._shapes[name].kinds == (float,):
+                found[at] = float(found[at])
         return found[0] if len(found) == 1 else tuple(found)
 
     def row(self, name: str, count: Count | None = None, *, same_line: bool = False) -> None:
@@ -70,6 +68,7 @@ class _Writer(Reader):
             self._lines[-1] += " " + text
 
     def _fitted(self, items: Any, count: Count | None) -> Sequence[Any]:
+        """Return the items as a list, cut down to their count if there is a `cut_at`."""
         plain: Sequence[Any] = items.tolist() if hasattr(items, "tolist") else items
         if self._cut_at is None or count is None:
             return plain

@@ -10,7 +10,15 @@ from typing import Any, TypeGuard
 
 from pipeline.errors import ProblemError
 from pipeline.kit.case import Case
-from pipeline.kit.problem import ClosedBy, Counted, OneCase, Problem, Sample, UntilEnd, failure_of
+from pipeline.kit.problem import (
+    ClosedBy,
+    Counted,
+    OneCase,
+    Problem,
+    Sample,
+    UntilEnd,
+    problem_error,
+)
 from pipeline.kit.shapes import shapes_of
 from pipeline.messages.text import Text, joined
 
@@ -31,7 +39,7 @@ def load_exercise_problem(path: Path, name: str) -> Problem[Any]:
         kind.name, kind.__abstractmethods__ = "exercise", frozenset()
         problem = instantiate(kind)
     except (Exception, SystemExit) as cause:
-        raise failure_of(name, cause) from cause
+        raise problem_error(name, cause) from cause
     kind.name = name
     return problem
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from pipeline.errors import ProblemError
-from pipeline.kit.problem import Problem, failure_of
+from pipeline.kit.problem import Problem, problem_error
 from pipeline.messages.text import Text, all_of
 from pipeline.problems import figurinhas, loteria, terraformacao
 from pipeline.problems.loading import file_of, load_file, problems_in
@@ -67,7 +67,7 @@ class Registry:
             with redirect_stdout(sys.stderr):  # a stray print() is not part of an answer
                 problems = load()
         except (Exception, SystemExit) as cause:
-            fault = failure_of(origin, cause)
+            fault = problem_error(origin, cause)
             self.faults.append(str(fault))
             self.by_word.setdefault(
                 folded(origin),

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pipeline.reading.cleaning import Cleaner, Piece
 from pipeline.reading.diagnostics import Place, place_in
 from pipeline.reading.source import Source
-from pipeline.reading.tokens import Tokens, Values, one_by_one
+from pipeline.reading.tokens import Tokens, as_list, one_by_one
 
 _TOKEN = re.compile(rb"\S+")
 _BULK_FROM = 1024  # below this many bytes, numpy's fixed cost is more than it saves
@@ -92,10 +92,6 @@ class NumberCursor:
                 self._chunks.append(_Chunk(start, self._loaded, tokens, piece))
                 return True
         return False
-
-
-def as_list(values: Values) -> list[int | bytes]:
-    return list(values) if isinstance(values, list) else values.tolist()
 
 
 def _tokens_of(piece: Piece) -> Tokens:

@@ -1,4 +1,4 @@
-"""Splits text into tokens, one by one."""
+"""`Tokens`, and the plain way to split text into them. `bulk` has the fast way."""
 
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
@@ -32,3 +32,7 @@ def one_by_one(text: bytes) -> Tokens:
         except ValueError:
             pass
     return Tokens(words, bytes(ends), False)
+
+
+def as_list(values: Values) -> list[int | bytes]:
+    return list(values) if isinstance(values, list) else values.tolist()

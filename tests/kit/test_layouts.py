@@ -7,8 +7,9 @@ import pytest
 from pydantic import Field, field_validator, model_validator
 
 from pipeline import Case, Counted, OneCase, Problem, ProblemError, Rule, UntilEnd
+from pipeline.kit.generating import clean_form
 from pipeline.kit.shrinking import shrink
-from pipeline.kit.solving import clean_form, validate
+from pipeline.kit.solving import validate
 from pipeline.reading.source import Source
 from tests.support.solving import attempt, faults
 

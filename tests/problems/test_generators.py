@@ -10,8 +10,8 @@ import pytest
 from pipeline import check
 from pipeline.compare.assessing import compare
 from pipeline.compare.options import Comparison
+from pipeline.kit.generating import generate
 from pipeline.kit.parser import Parser
-from pipeline.kit.solving import generate
 from pipeline.reading.source import Source
 from tests.problems.mistakes import PROGRAMS, program
 from tests.support.solving import CATALOG, attempt

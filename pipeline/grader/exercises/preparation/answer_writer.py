@@ -25,8 +25,9 @@ from pipeline.grader.exercises.programs import ProgramFailed, SavedProgram, outp
 from pipeline.grader.exercises.test_cases import TestCase
 from pipeline.grader.sandbox.building import Executable
 from pipeline.grader.sandbox.sandbox import RunLimits
+from pipeline.kit.generating import clean_form
 from pipeline.kit.problem import defines
-from pipeline.kit.solving import clean_form, solve
+from pipeline.kit.solving import solve
 from pipeline.messages.foreign import cause_of
 from pipeline.messages.text import Text, joined
 from pipeline.reading.diagnostics import Diagnostic, Rejected

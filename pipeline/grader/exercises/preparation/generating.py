@@ -11,8 +11,8 @@ from pipeline.grader.exercises.programs import ProgramFailed, SavedProgram, outp
 from pipeline.grader.exercises.test_cases import TestCase
 from pipeline.grader.sandbox.calls import Call
 from pipeline.grader.sandbox.sandbox import RunLimits
+from pipeline.kit.generating import generate
 from pipeline.kit.problem import Problem
-from pipeline.kit.solving import generate
 from pipeline.messages.text import Text, joined
 from pipeline.reading.roles import mark
 from pipeline.reading.source import Source

@@ -9,9 +9,8 @@ from typing import Any
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.exercises.preparation.generating import inputs_from
-from pipeline.kit.mixing import mixes_of
+from pipeline.kit.generating import generate, mixes_of
 from pipeline.kit.problem import Problem, defines
-from pipeline.kit.solving import generate
 
 _MOST, _MOST_REPEATS = 300, 40  # new inputs; and those in a row that are not new
 LARGEST, _LARGEST_OF_A_PROBLEM = 256 << 10, 8 << 10  # bytes; a problem's large ones are tests

@@ -1,21 +1,20 @@
-"""The state of one pass over an input, and the line structure that it sees on the way."""
+"""The state of one pass over an input: its faults, and how its rows fit its lines."""
 
 from dataclasses import dataclass, field
 from itertools import cycle
 from typing import Any
 
-from pipeline.kit.conversion import Unreadable, convert, hole
+from pipeline.kit.conversion import Unreadable, convert, placeholder
 from pipeline.messages.display import shortened
 from pipeline.messages.text import Text, joined, plural
 from pipeline.reading.cursor import Cursor
 from pipeline.reading.diagnostics import Diagnostic, Place, error, warning
-from pipeline.reading.numbers import as_list
-from pipeline.reading.tokens import Tokens
+from pipeline.reading.tokens import Tokens, as_list
 
 _MOST_SURPLUS = 1000  # values on a line
 
 
-class Stop(Exception):
+class StopParsing(Exception):
     """Ends a pass over an input, because nothing that follows can be read with confidence."""
 
 
@@ -31,26 +30,26 @@ class Fault:
 
 
 @dataclass
-class Walk:
+class ParseState:
     """What one pass over an input, by tokens or by lines, has seen so far.
 
-    The pass is "in step" while each row that it reads is exactly one line of the input.
+    The pass is aligned while each row that it reads is exactly one line of the input.
     """
 
     cursor: Cursor
-    many_cases: bool
+    has_many_cases: bool
     terminator: list[bytes]
-    has_words: bool
+    has_words: bool  # the schema has a field of text
     faults: list[Fault] = field(default_factory=list)  # those of the current case
-    case_in_step: bool = True
-    lost_step: bool = False
-    regained_step: bool = False
-    fitting_lines: int = 0
-    misfit_lines: int = 0
-    doubts_counts: bool = False  # an odd first line may belong to the case above it
-    met_terminator: bool = False
-    open_ended: bool = False  # any number of further lines would be valid too
-    reads_lines: bool = False
+    is_case_aligned: bool = True
+    lost_alignment: bool = False
+    regained_alignment: bool = False  # some row was aligned after one that was not
+    aligned_lines: int = 0
+    miscounted_lines: int = 0
+    doubts_counts: bool = False  # a miscounted first line may belong to the case above it
+    met_terminator: bool = False  # the closing line came in the middle of a case
+    is_open_ended: bool = False  # any number of further lines would be valid too
+    reads_lines: bool = False  # some field was read as a whole line of text
 
     def converted(self, tokens: Tokens, kinds: tuple[type, ...]) -> Any:
         """Convert the tokens just taken. An unreadable one becomes a fault and a placeholder."""
@@ -65,7 +64,7 @@ class Walk:
                 shown = shortened(token[:200].decode(errors="replace"))
                 message = joined(" ", f"'{shown}'", value.complaint)
                 self.faults.append(Fault(position, value.code, message, value.hint))
-                value = hole(position, kind)
+                value = placeholder(position, kind)
             values.append(value)
             position += 1
         return values
@@ -79,21 +78,21 @@ class Walk:
     def line_length(self, expected: int) -> int:
         """Count the tokens left on the line, for the pass by lines.
 
-        Raise `Stop` if there are far more than `expected`: the file is then not laid out in lines.
+        Raise `StopParsing` if there are far more than `expected`: the file is then not laid out in lines.
         """
         most = expected + _MOST_SURPLUS
         if (left := self.cursor.left_on_line(most)) == most:
-            raise Stop
+            raise StopParsing
         return left
 
-    def note_step(self, in_step: bool, lines: int = 1) -> None:
+    def note_alignment(self, is_aligned: bool, lines: int = 1) -> None:
         """Record whether the rows just read were each exactly one line."""
-        if in_step:
-            self.fitting_lines += lines
-            self.regained_step = self.lost_step
+        if is_aligned:
+            self.aligned_lines += lines
+            self.regained_alignment = self.lost_alignment
         else:
-            self.case_in_step = False
-            self.lost_step = True
+            self.is_case_aligned = False
+            self.lost_alignment = True
 
     def note_layout(self, position: int, subject: str) -> None:
         """Warn, once per input, that `subject` is not on a line of its own."""
@@ -103,24 +102,27 @@ class Walk:
             place = self.cursor.place(position)
             self.cursor.warnings["layout"] = warning("layout", message, place, hint=hint)
 
-    def misfit(self, fault: Fault) -> None:
+    def add_miscounted_line(self, fault: Fault) -> None:
         """Record the fault of a line that has the wrong number of values."""
-        self.misfit_lines += 1
-        self.case_in_step = False
+        self.miscounted_lines += 1
+        self.is_case_aligned = False
         self.faults.append(fault)
 
     def at_terminator(self) -> bool:
         ahead = self.cursor.peek(len(self.terminator))
-        return len(ahead) == len(self.terminator) > 0 and all(map(_same, ahead, self.terminator))
+        return len(ahead) == len(self.terminator) > 0 and all(
+            map(_is_same_token, ahead, self.terminator)
+        )
 
     def diagnostic(self, fault: Fault, case: int | None) -> Diagnostic:
+        """Return the fault as an error, with its line and column."""
         place: Place | None = None
         if fault.position is not None:  # a value that is missing is blamed on the one before it
             place = self.cursor.place(min(fault.position, self.cursor.position - 1))
         return error(fault.code, fault.message, place, hint=fault.hint, case=case)
 
 
-def _same(token: int | bytes, expected: bytes) -> bool:
+def _is_same_token(token: int | bytes, expected: bytes) -> bool:
     if token == expected:
         return True
     number = convert(expected, int)
