@@ -15,7 +15,8 @@ from pipeline.jobs.solvers import Solver, Solvers
 from pipeline.machine import require_linux
 from pipeline.messages.text import Text
 from pipeline.messages.translator import Translator
-from pipeline.problems.catalog import Catalog, Entry
+from pipeline.problems.catalog import Catalog
+from pipeline.problems.entries import Entry
 from pipeline.problems.folders import names_of_folder
 from pipeline.problems.registry import Registry
 from pipeline.settings import Settings, unknown_variables

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from pipeline.kit import solving
 from pipeline.kit.problem import Problem
-from pipeline.problems.catalog import Catalog, Entry
+from pipeline.problems.catalog import Catalog
+from pipeline.problems.entries import Entry
 from pipeline.reading.diagnostics import Diagnostic
 from pipeline.reading.source import Source
 

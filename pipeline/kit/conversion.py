@@ -56,7 +56,7 @@ def placeholder(position: int, kind: type) -> int | str:
 
 
 def is_placeholder(value: Any) -> bool:
-    """Return whether `value` is or holds a placeholder from `placeholder`. A nested case counts as one."""
+    """Return whether `value` is or holds a placeholder. A nested case counts as one."""
     if isinstance(value, list | tuple):
         return any(map(is_placeholder, value))
     if isinstance(value, str):

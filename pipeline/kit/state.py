@@ -78,7 +78,7 @@ class ParseState:
     def line_length(self, expected: int) -> int:
         """Count the tokens left on the line, for the pass by lines.
 
-        Raise `StopParsing` if there are far more than `expected`: the file is then not laid out in lines.
+        Stop the pass if there are far more than `expected`: the file is not laid out in lines.
         """
         most = expected + _MOST_SURPLUS
         if (left := self.cursor.left_on_line(most)) == most:

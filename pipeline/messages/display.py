@@ -20,6 +20,7 @@ def printable_lines(text: str) -> str:
 
 
 def shortened(text: str, limit: int = 40) -> str:
+    """Return the text cut to `limit` characters, with an ellipsis if it was cut."""
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 

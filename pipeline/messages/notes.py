@@ -49,6 +49,8 @@ Worded = Annotated[str, WrapValidator(_validated), PlainSerializer(_dumped)]
 
 
 class Note(BaseModel):
+    """A message with a stable `id`, and the values that were put in its text."""
+
     model_config = ConfigDict(frozen=True, defer_build=True)
 
     id: str

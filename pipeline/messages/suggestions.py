@@ -21,11 +21,9 @@ def suggestion(written: Iterable[str], names: Iterable[str], prefix: str = "") -
         return max(ratios, default=0)
 
     closest = max(names, key=likeness, default="")
-    return (
-        Text("the closest is {name}", name=prefix + closest)
-        if likeness(closest) >= _CLOSE
-        else None
-    )
+    if likeness(closest) < _CLOSE:
+        return None
+    return Text("the closest is {name}", name=prefix + closest)
 
 
 def close_or_all(written: str, names: list[str]) -> Text:

@@ -12,10 +12,13 @@ LOCALES = Path(__file__).with_name("locales")
 
 
 def languages() -> list[str]:
+    """Return the codes of the languages that texts can be shown in."""
     return [ENGLISH, *sorted(each.stem for each in LOCALES.glob("*.po"))]
 
 
 class Translator:
+    """Translates texts into one language, when it is called."""
+
     def __init__(self, lang: str) -> None:
         self.lang = lang
 

@@ -3,63 +3,37 @@
 Every command and the daemon ask here. A name that fits nothing, or two things, is never guessed at.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
-from itertools import takewhile
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic
 
 from pipeline.errors import ProblemError, UsageError
 from pipeline.kit.problem import Problem
 from pipeline.kit.solving import validate
 from pipeline.messages.suggestions import suggestion
 from pipeline.messages.text import Text, all_of, any_of, joined
-from pipeline.problems.names import Name, name_of
+from pipeline.problems.entries import (
+    Content,
+    Entry,
+    entries_mentioned_in,
+    entries_named,
+    without_shadowed,
+)
+from pipeline.problems.names import name_of
 from pipeline.problems.registry import Registry
 from pipeline.reading.diagnostics import Rejected, error
 from pipeline.reading.names import folded, words_of
 from pipeline.reading.source import Source
 
-Content = TypeVar("Content")
-_GUESS_CONTENT_UP_TO = 4 << 20
-
-
-@dataclass(frozen=True, eq=False)
-class Entry(Generic[Content]):
-    """An exercise or a list of the problems folder. Only the grader can read its `content`."""
-
-    path: tuple[str, ...]  # the lists that hold it, the outermost first, and then its own name
-    aliases: tuple[str, ...]
-    is_list: bool
-    content: Content
-
-    @property
-    def name(self) -> str:
-        return self.path[-1]
-
-    @property
-    def full_name(self) -> str:
-        return "/".join(self.path)
-
-    @property
-    def is_at_top(self) -> bool:
-        return len(self.path) == 1
-
-    @property
-    def names(self) -> list[Name]:
-        return [name_of(each) for each in (self.name, *self.aliases)]
-
-    def holds(self, other: "Entry[Content]") -> bool:
-        """Return whether this is a list with the other in it, at any depth."""
-        return self.is_list and other.path[:-1][: len(self.path)] == self.path
+_GUESS_CONTENT_UP_TO = 4 << 20  # bytes
 
 
 class Catalog(Generic[Content]):
-    """The problems, exercises and lists, by name. One at the top comes before a list's member.
+    """The problems, exercises and lists, by name. A top folder wins over a list's member.
 
-    `read_entries` may be slow, so it is called only once the entries are needed. They are not for a
-    Python problem whose name competes with none of `top_names`, which the top folders may have.
+    `read_entries` may be slow, so it is called only once the entries are needed. `top_names` are
+    the top folders' names and aliases: a Python problem unlike them all is found without it.
     """
 
     def __init__(
@@ -71,7 +45,7 @@ class Catalog(Generic[Content]):
         self.registry = registry
         self._read_entries = read_entries
         self._top_names = [name_of(each) for each in top_names]
-        # `figurinha` counts only where no name is given exactly: a user's problem may have it.
+        # A singular such as `figurinha` is the last resort: a user's problem may have that name.
         self._by_singular = {each.name.removesuffix("s"): each for each in registry.built_in}
 
     @cached_property
@@ -93,34 +67,34 @@ class Catalog(Generic[Content]):
     @property
     def problems(self) -> list[Problem[Any]]:
         """The Python problems, less those whose names a folder has taken."""
-        return [each for each in self.registry.problems if not self._is_replaced(each)]
+        return [each for each in self.registry.problems if not self._is_overridden(each)]
 
     @property
     def words(self) -> list[str]:
         """The names that a file may hold to say what it is for, even a broken problem's."""
-        telling = (e for e in self.entries if e.is_at_top or not e.names[0].is_only_a_position)
-        return [*(self.registry.by_word | self._by_singular), *(each.name for each in telling)]
+        distinctive = (e for e in self.entries if e.is_at_top or not e.own_name.is_only_a_position)
+        return [*(self.registry.by_word | self._by_singular), *(each.name for each in distinctive)]
 
     def is_taken(self, name: str) -> bool:
         """Return whether a new problem or exercise of this name would clash with another."""
-        return folded(name) in self.registry.by_word or bool(_called(name, self.top))
+        return folded(name) in self.registry.by_word or bool(entries_named(name, self.top))
 
     def named(self, name: str) -> Problem[Any] | Entry[Content]:
         """Return what `-p NAME` means. A member of a list may be written `lista1/ex1`."""
-        if self._may_name_a_folder(name) and (found := _called(name, self.top)):
+        if self._may_name_a_folder(name) and (found := entries_named(name, self.top)):
             return found[0]
         problem = self.registry.by_word.get(folded(name)) or self._by_singular.get(folded(name))
         if isinstance(problem, ProblemError):
             raise UsageError(str(problem))
         if problem:
             return problem
-        members = self._members_called(name)
+        members = self._members_named(name)
         if len(members) > 1:
             said = shared_name([each.full_name for each in members])
             raise UsageError(joined("; ", said, Text("write the one that you mean")))
         if not members:
             said = Text("no problem is named {name!r}", name=name)
-            raise UsageError(joined("; ", said, self._advice([folded(name)])))
+            raise UsageError(joined("; ", said, self._hint([folded(name)])))
         return members[0]
 
     def shortest_name(self, entry: Entry[Content]) -> str:
@@ -138,15 +112,13 @@ class Catalog(Generic[Content]):
         names = [each.full_name if isinstance(each, Entry) else each.name for each in found]
         if len({name_of(each.name).plain for each in found}) == 1:
             raise which_list(names)
-        fitting, content = list(self._problems_that_accept(source)), None
-        if len(fitting) == 1:
-            content = Text("the content is valid for {name}", name=fitting[0])
+        content = self._hint_from_content(source)
         if found:
             message = joined("; ", Text("the name mentions {names}", names=all_of(*names)), content)
             hint = Text("keep one of them in the name")
             raise Rejected([error("two-problems", message, hint=hint)])
-        advice = self._advice(words_of("/".join(path.split("/")[-2:])))
-        raise unknown_problem(joined("; ", Text("no problem has this name"), advice, content))
+        closest = self._hint(words_of("/".join(path.split("/")[-2:])))
+        raise unknown_problem(joined("; ", Text("no problem has this name"), closest, content))
 
     def problems_in(self, path: str) -> list[Problem[Any]]:
         """Return the Python problems in a file's name, or else in the nearest folder with any.
@@ -165,12 +137,14 @@ class Catalog(Generic[Content]):
 
     def entries_in(self, path: str, among: Sequence[Entry[Content]]) -> list[Entry[Content]]:
         """Return the entries in a file's name, or else in the nearest folder that names any."""
-        found = (_mentioned_in(part, among) for part in reversed(path.split("/")))
+        found = (entries_mentioned_in(part, among) for part in reversed(path.split("/")))
         return next(filter(None, found), [])
 
     def lists_in(self, path: str) -> set[Entry[Content]]:
         """Return the lists that a file's name, or any folder above it, names."""
-        return {each for part in path.split("/") for each in _mentioned_in(part, self._lists)}
+        return {
+            each for part in path.split("/") for each in entries_mentioned_in(part, self._lists)
+        }
 
     def exercises_for(self, path: str) -> list[Entry[Content]]:
         """Return the exercises that a file may be for, given the lists that its path names.
@@ -181,9 +155,9 @@ class Catalog(Generic[Content]):
         kept = set(self.exercises)
         if named := self.lists_in(path):
             kept = set(self._members_of(named))
-            taken = {each.names[0].plain for each in kept}
-            kept |= {each for each in self.top if each.names[0].plain not in taken}
-        return _outermost([each for each in self.exercises if each in kept])
+            taken = {each.own_name.plain for each in kept}
+            kept |= {each for each in self.top if each.own_name.plain not in taken}
+        return without_shadowed([each for each in self.exercises if each in kept])
 
     def _members_of(self, lists: set[Entry[Content]]) -> list[Entry[Content]]:
         """Return the exercises of the lists that are best named: `2026/lista1` over `lista1`."""
@@ -192,22 +166,15 @@ class Catalog(Generic[Content]):
         return [each for each, own in holders.items() if len(own) == most]
 
     def _named_for_input(self, path: str) -> Sequence[Problem[Any] | Entry[Content]]:
-        if not self._top_names:
+        """Return all that an input's path may name. More than one is a tie."""
+        if not (self._top_names and self._may_be_for_entry(path)):
             return self.problems_in(path)
-        for part in takewhile(
-            lambda each: not self._may_name_a_folder(each), path.split("/")[::-1]
-        ):
-            problems = self.problems_in(part)
-            if problems and not any(map(self._is_replaced, problems)):
-                return problems
-            if problems:
-                break
         exercises = self.exercises_for(path)
-        top_names = {each.names[0].plain for each in self.top}
-        first = [each for each in exercises if each.names[0].plain in top_names]
+        top_names = {each.own_name.plain for each in self.top}
+        first = [each for each in exercises if each.own_name.plain in top_names]
         for part in reversed(path.split("/")):
-            problems = [each for each in self.problems_in(part) if not self._is_replaced(each)]
-            if found := _mentioned_in(part, first):
+            problems = [each for each in self.problems_in(part) if not self._is_overridden(each)]
+            if found := entries_mentioned_in(part, first):
                 return [*found, *problems]
             if problems:
                 break
@@ -217,7 +184,17 @@ class Catalog(Generic[Content]):
             or self.entries_in(path, self._lists)
         )
 
-    def _members_called(self, name: str) -> list[Entry[Content]]:
+    def _may_be_for_entry(self, path: str) -> bool:
+        """Return False if the path surely names a Python problem, so no entry need be read."""
+        for part in reversed(path.split("/")):
+            if self._may_name_a_folder(part):
+                break
+            if problems := self.problems_in(part):
+                return any(map(self._is_overridden, problems))
+        return True
+
+    def _members_named(self, name: str) -> list[Entry[Content]]:
+        """Return the entries that `ex1` or `lista1/ex1` may mean, at any depth."""
         *lists, own = name.strip("/").split("/")
         above = [name_of(each).plain for each in lists]
 
@@ -225,38 +202,31 @@ class Catalog(Generic[Content]):
             theirs = iter(name_of(each).plain for each in entry.path[:-1])
             return all(each in theirs for each in above)
 
-        return _outermost(_called(own, filter(is_below_those, self.entries)))
+        return without_shadowed(entries_named(own, filter(is_below_those, self.entries)))
 
-    def _is_replaced(self, problem: Problem[Any]) -> bool:
-        return self._may_name_a_folder(problem.name) and bool(_called(problem.name, self.top))
+    def _is_overridden(self, problem: Problem[Any]) -> bool:
+        """Return whether a top folder has taken this Python problem's name."""
+        return self._may_name_a_folder(problem.name) and bool(entries_named(problem.name, self.top))
 
     def _may_name_a_folder(self, part: str) -> bool:
         return any(map(name_of(part).mentions, self._top_names))
 
-    def _advice(self, words: list[str]) -> Text:
+    def _hint(self, words: list[str]) -> Text:
+        """Return the name that is closest to these words, or else list all the problems."""
         names = ", ".join(sorted({each.name for each in self.registry.problems}))
-        return suggestion(words, self.registry.by_word) or Text(
-            "the problems are {names}", names=names
-        )
+        closest = suggestion(words, self.registry.by_word)
+        return closest or Text("the problems are {names}", names=names)
 
-    def _problems_that_accept(self, source: Source) -> Iterator[str]:
+    def _hint_from_content(self, source: Source) -> Text | None:
+        """Say which problem an input is valid for, if there is exactly one."""
         if source.size > _GUESS_CONTENT_UP_TO:
-            return
+            return None
+        names = []
         for problem in self.registry.problems:
             with suppress(Rejected, ProblemError):
                 validate(problem, source)
-                yield problem.name
-
-
-def shadowed(paths: Sequence[tuple[str, ...]]) -> set[tuple[str, ...]]:
-    """Return the paths that have a namesake further out: `lista/ex1` shadows `lista/old/ex1`."""
-    known = {(*path[:-1], name_of(path[-1]).plain) for path in paths}
-
-    def is_shadowed(path: tuple[str, ...]) -> bool:
-        name = name_of(path[-1]).plain
-        return any((*path[:depth], name) in known for depth in range(len(path) - 1))
-
-    return set(filter(is_shadowed, paths))
+                names.append(problem.name)
+        return Text("the content is valid for {name}", name=names[0]) if len(names) == 1 else None
 
 
 def shared_name(paths: Sequence[str]) -> Text:
@@ -275,27 +245,3 @@ def unknown_problem(message: str) -> Rejected:
     """Return the rejection of a file whose name does not say which problem it is for."""
     hint = Text("put the problem's name in the name of the file, or of a folder above it")
     return Rejected([error("unknown-problem", message, hint=hint)])
-
-
-def _outermost(entries: Sequence[Entry[Content]]) -> list[Entry[Content]]:
-    inner = shadowed([each.path for each in entries])
-    return [each for each in entries if each.path not in inner]
-
-
-def _called(name: str, among: Iterable[Entry[Content]]) -> list[Entry[Content]]:
-    """Return the entries that have this name, or else those that have it as an alias."""
-    plain = name_of(name).plain
-    found = [each for each in among if plain in (own.plain for own in each.names)]
-    return [each for each in found if each.names[0].plain == plain] or found
-
-
-def _mentioned_in(part: str, among: Sequence[Entry[Content]]) -> list[Entry[Content]]:
-    """Return the entries in one file's or folder's name: of `soma` and `soma_vetor`, the longer."""
-    said = name_of(part)
-    found = [each for each in among if any(said.mentions(name) for name in each.names)]
-    names = {each.names[0].plain: each.names[0] for each in found}
-
-    def is_within_another(name: Name) -> bool:
-        return any(other.mentions(name) for plain, other in names.items() if plain != name.plain)
-
-    return [each for each in found if not is_within_another(each.names[0])]

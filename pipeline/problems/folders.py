@@ -1,4 +1,4 @@
-"""Reads the names of a folder of the problems folder, without finding out what it holds."""
+"""Reads the name and the aliases of an exercise's folder, without loading the grader."""
 
 from contextlib import suppress
 from pathlib import Path

@@ -6,7 +6,7 @@ import zlib
 from contextlib import redirect_stdout
 from pathlib import Path
 from types import ModuleType
-from typing import Any, TypeGuard
+from typing import Any
 
 from pipeline.errors import ProblemError
 from pipeline.kit.case import Case
@@ -24,7 +24,8 @@ from pipeline.messages.text import Text, joined
 
 
 def load_file(path: Path) -> list[Problem[Any]]:
-    return problems_in(_executed(path))
+    """Run a Python file, and return an instance of each problem that it defines."""
+    return load_problems(_executed(path))
 
 
 def load_exercise_problem(path: Path, name: str) -> Problem[Any]:
@@ -32,10 +33,11 @@ def load_exercise_problem(path: Path, name: str) -> Problem[Any]:
     try:
         with redirect_stdout(sys.stderr):
             module = _executed(path)
-        own = [each for each in vars(module).values() if _is_problem_of(module, each)]
+        own = _classes_in(module)
         if not own:
             raise ProblemError(Text("{path}: it defines no Problem", path=path))
         kind = own[-1]
+        # An exercise's name may have digits, so it is set only after the class is checked.
         kind.name, kind.__abstractmethods__ = "exercise", frozenset()
         problem = instantiate(kind)
     except (Exception, SystemExit) as cause:
@@ -57,17 +59,17 @@ def _executed(path: Path) -> ModuleType:
     return module
 
 
-def _is_problem_of(module: ModuleType, found: object) -> TypeGuard[type[Problem[Any]]]:
-    is_problem = isinstance(found, type) and issubclass(found, Problem)
-    return is_problem and found.__module__ == module.__name__
+def _classes_in(found: object) -> list[type[Problem[Any]]]:
+    """Return the `Problem` subclasses that a module itself defines, or `found` if it is one."""
+    if not isinstance(found, ModuleType):
+        return [found] if isinstance(found, type) and issubclass(found, Problem) else []
+    classes = (each for each in vars(found).values() if isinstance(each, type))
+    return [e for e in classes if issubclass(e, Problem) and e.__module__ == found.__name__]
 
 
-def problems_in(found: object) -> list[Problem[Any]]:
+def load_problems(found: object) -> list[Problem[Any]]:
     """Return an instance of each problem in `found`, a module or a `Problem` subclass."""
-    classes: list[Any] = [found]
-    if isinstance(found, ModuleType):
-        classes = [each for each in vars(found).values() if _is_problem_of(found, each)]
-    classes = [c for c in classes if isinstance(c, type) and issubclass(c, Problem)]
+    classes = _classes_in(found)
     named = [each for each in classes if hasattr(each, "name")] or classes
     if not named:
         raise ProblemError(

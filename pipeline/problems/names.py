@@ -1,4 +1,4 @@
-"""What a name says about exercises, whatever its case, accents, separators and leading zeros."""
+"""Reads what a name says about exercises, ignoring case, accents, separators and leading zeros."""
 
 import re
 from collections.abc import Iterator
@@ -9,18 +9,18 @@ from typing import NamedTuple
 
 from pipeline.reading.names import folded, without_copy_number
 
-_PLAIN_EXERCISE_WORD = re.compile(
+_SURE_EXERCISE_WORD = re.compile(
     r"ex|exe|exer|exerc|exercicios?|exercises?|ejercicio|q|qst|quest|questao|question"
     r"|prob|problema?|atv|ativ|atividade|desafio"
 )
-# These others may also number the groups of one exercise's tests.
-_EXERCISE_WORD = re.compile(rf"{_PLAIN_EXERCISE_WORD.pattern}|e|p|pb|tarefa|task|item")
+# The words added here may instead number the groups of one exercise's tests.
+_EXERCISE_WORD = re.compile(rf"{_SURE_EXERCISE_WORD.pattern}|e|p|pb|tarefa|task|item")
 # A number after one of these counts lists or copies, not exercises.
 _LIST_WORD = re.compile(
     r"l|listas?|list|lab|laboratorio|aula|semana|week|trabalho|trab|tp|prova|unidade|turma"
 )
-_VERSION_COUNT = re.compile(r"v|ver|versao|version|tentativa|try|rev")
-_OTHER_COUNT = re.compile(rf"{_LIST_WORD.pattern}|{_VERSION_COUNT.pattern}|copia|copy")
+_VERSION_NOUN = re.compile(r"v|ver|versao|version|tentativa|try|rev")
+_OTHER_NOUN = re.compile(rf"{_LIST_WORD.pattern}|{_VERSION_NOUN.pattern}|copia|copy")
 _LATER_WORD = re.compile(r"final|nov[oa]|corrigid[oa]|new|ok")
 _EARLIER_WORD = re.compile(r"antig[oa]|velh[oa]|old|backup|rascunho|draft")
 _VERSION_WORD = re.compile(rf"{_LATER_WORD.pattern}|{_EARLIER_WORD.pattern}|copia|copy")
@@ -32,6 +32,8 @@ Position = tuple[str, ...]
 
 
 class Word(NamedTuple):
+    """A run of letters or of digits in a name, with its offsets there."""
+
     text: str  # folded; a number has no leading zeros
     start: int
     end: int
@@ -65,36 +67,36 @@ class Name:
     @cached_property
     def exercise_numbers(self) -> list[Position]:
         """The positions that follow a word such as `ex`."""
-        return [tuple(word.text for word in run[1:]) for run in self._counts(_EXERCISE_WORD)]
+        return [tuple(word.text for word in run[1:]) for run in self._numbered_by(_EXERCISE_WORD)]
 
     @cached_property
     def positions(self) -> list[Position]:
         """Its exercise numbers, or the whole name if it is only a position."""
         found = self.exercise_numbers
-        if not found and self.is_only_a_position and not any(self._counts(_OTHER_COUNT)):
+        if not found and self.is_only_a_position and not any(self._numbered_by(_OTHER_NOUN)):
             return [tuple(word.text for word in self.words)]
         return found
 
     @cached_property
     def loose_numbers(self) -> list[str]:
         """The numbers and letters that no word explains, as in `main2` and `2_soma`."""
-        counted = {word for run in self.counts() for word in run}
+        counted = {word for run in self.numberings() for word in run}
         return [word.text for word in self.words if word.is_short and word not in counted]
 
     @property
     def is_like_an_exercise(self) -> bool:
         """Whether it looks like an exercise's name, as `ex1`, `questao2` and `A` do.
 
-        A bare number does not, since it more often names a group of tests.
+        A bare number or `sub_task_1` does not, since it more often names a group of tests.
         """
-        opens_with_count = any(run[0] == self.words[0] for run in self.counts())  # not sub_task_1
-        is_numbered = opens_with_count and any(self._counts(_EXERCISE_WORD))
+        starts_numbered = any(run[0] == self.words[0] for run in self.numberings())
+        is_numbered = starts_numbered and any(self._numbered_by(_EXERCISE_WORD))
         return is_numbered or bool(re.fullmatch("[A-Z]", self.written))
 
     @property
     def is_plainly_an_exercise(self) -> bool:
         """Whether it is like `ex1`, and not like `p1` or `A`, which may be groups of tests."""
-        return self.is_like_an_exercise and any(self._counts(_PLAIN_EXERCISE_WORD))
+        return self.is_like_an_exercise and any(self._numbered_by(_SURE_EXERCISE_WORD))
 
     @property
     def is_like_a_list(self) -> bool:
@@ -104,7 +106,7 @@ class Name:
     @property
     def says_later(self) -> bool:
         """Whether it marks a later version of a file, as `ex1_final` and `ex1_v2` do."""
-        numbers = [run[1].text for run in self._counts(_VERSION_COUNT)]
+        numbers = [run[1].text for run in self._numbered_by(_VERSION_NOUN)]
         has_word = any(_LATER_WORD.fullmatch(word.text) for word in self.words)
         return has_word or any(each not in ("0", "1") for each in numbers)
 
@@ -116,17 +118,19 @@ class Name:
     @property
     def lists(self) -> list["Name"]:
         """The numbered lists that it mentions: `lista 2` for `ICC-Lista 2-3051`."""
-        return [self._part(run[:2]) for run in self._counts(_LIST_WORD) if run[0].text != "turma"]
+        return [
+            self._part(run[:2]) for run in self._numbered_by(_LIST_WORD) if run[0].text != "turma"
+        ]
 
     @property
     def exercises(self) -> list["Name"]:
         """The numbered exercises that it mentions: `Atividade 2` for `ICC-Atividade 2-3051`."""
-        return [self._part(run[:2]) for run in self._counts(_EXERCISE_WORD)]
+        return [self._part(run[:2]) for run in self._numbered_by(_EXERCISE_WORD)]
 
     @property
     def is_a_version(self) -> bool:
         """Whether it marks one of a file's versions, as `ex1_v1` and `ex1 - Copia` do."""
-        return bool(self.version_words()) or any(self._counts(_VERSION_COUNT))
+        return bool(self.version_words()) or any(self._numbered_by(_VERSION_NOUN))
 
     def mentions(self, other: "Name") -> bool:
         """Return whether it holds the other name. `A` and `2` count only at its start."""
@@ -153,14 +157,18 @@ class Name:
         """Return the words, such as `final` or `old`, that mark a version of a file."""
         return [word for word in self.words if _VERSION_WORD.fullmatch(word.text)]
 
-    def counts(self) -> list[list[Word]]:
+    def numberings(self) -> list[list[Word]]:
         """Return each run of words that numbers something: `ex 1 a`, `lista 2` or `v 3`."""
-        return [*self._counts(_EXERCISE_WORD), *(run[:2] for run in self._counts(_OTHER_COUNT))]
+        return [
+            *self._numbered_by(_EXERCISE_WORD),
+            *(run[:2] for run in self._numbered_by(_OTHER_NOUN)),
+        ]
 
     def _part(self, words: list[Word]) -> "Name":
         return name_of(self.written[words[0].start : words[-1].end])
 
-    def _counts(self, noun: re.Pattern[str]) -> Iterator[list[Word]]:
+    def _numbered_by(self, noun: re.Pattern[str]) -> Iterator[list[Word]]:
+        """Yield each word that matches `noun`, with the numbers and letters that follow it."""
         for at, word in enumerate(self.words):
             if noun.fullmatch(word.text):
                 count = list(takewhile(lambda each: each.is_short, self.words[at + 1 :]))
@@ -171,6 +179,7 @@ class Name:
 
 @lru_cache(maxsize=4096)
 def name_of(written: str) -> Name:
+    """Return the `Name` of a string. It is cached, and so is all that is worked out from it."""
     return Name(written)
 
 

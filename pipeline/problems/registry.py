@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout, suppress
 from functools import partial
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +13,11 @@ from pipeline.errors import ProblemError
 from pipeline.kit.problem import Problem, problem_error
 from pipeline.messages.text import Text, all_of
 from pipeline.problems import figurinhas, loteria, terraformacao
-from pipeline.problems.loading import file_of, load_file, problems_in
+from pipeline.problems.loading import file_of, load_file, load_problems
+from pipeline.reading.encoding import decoded
 from pipeline.reading.names import folded
 
-ENTRY_POINT_GROUP = "contest_pipeline.problems"
+_ENTRY_POINT_GROUP = "contest_pipeline.problems"
 _DECLARED_NAME = re.compile(r"""^\s+name = ["'](\w+)["']""", re.M)  # in a file that does not load
 
 
@@ -32,12 +33,12 @@ class Registry:
         self.problems: list[Problem[Any]] = []
         self.faults: list[str] = []
         self.files: dict[str, Path] = {}  # of the problems that came from the folder
-        self.by_word: dict[str, Problem[Any] | ProblemError] = {}
+        self.by_word: dict[str, Problem[Any] | ProblemError] = {}  # by folded name or alias
         for module in (loteria, terraformacao, figurinhas):
-            self._add(module.__name__, partial(problems_in, module))
+            self._add(module.__name__, partial(load_problems, module))
         self.built_in = list(self.problems)
-        for entry in entry_points(group=ENTRY_POINT_GROUP):
-            self._add(entry.name, lambda entry=entry: problems_in(entry.load()))  # type: ignore[misc]
+        for entry in entry_points(group=_ENTRY_POINT_GROUP):
+            self._add(entry.name, partial(_load_entry_point, entry))
         if folder:
             for path in sorted(folder.glob("[!_.]*.py")):
                 self._add_file(path)
@@ -59,8 +60,9 @@ class Registry:
         added = self._add(path.stem, partial(load_file, path))
         self.files.update({problem.name: path for problem in added})
         if not added:
-            for word in _DECLARED_NAME.findall(_text_of(path)):
-                self.by_word.setdefault(folded(word), ProblemError(self.faults[-1]))
+            with suppress(OSError):
+                for word in _DECLARED_NAME.findall(decoded(path.read_bytes())):
+                    self.by_word.setdefault(folded(word), ProblemError(self.faults[-1]))
 
     def _add(self, origin: str, load: Callable[[], list[Problem[Any]]]) -> list[Problem[Any]]:
         try:
@@ -93,7 +95,5 @@ class Registry:
             self.by_word[word] = ProblemError(clash)
 
 
-def _text_of(path: Path) -> str:
-    with suppress(OSError):
-        return path.read_bytes().decode(errors="replace")
-    return ""
+def _load_entry_point(entry: EntryPoint) -> list[Problem[Any]]:
+    return load_problems(entry.load())

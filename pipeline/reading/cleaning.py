@@ -1,4 +1,4 @@
-"""Cleans an input of numbers of pasted characters, title lines and spreadsheet separators."""
+"""Removes pasted characters, title lines and spreadsheet separators from a numeric input."""
 
 import re
 from collections.abc import Iterator

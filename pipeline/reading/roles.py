@@ -20,7 +20,7 @@ class Role(Enum):
 
 
 class Marked(NamedTuple):
-    """What a file's path says about its role and about the test that it belongs to."""
+    """The role that a file's path marks it with, and the test that it belongs to."""
 
     role: Role
     pair_id: str  # the same for an input and its answer

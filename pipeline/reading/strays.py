@@ -19,17 +19,12 @@ _TEMPORARY = re.compile(
 _TOOLING = re.compile(
     r"__pycache__|venv|site-packages|node_modules|cmake-build-.*|cmakefiles", _FLAGS
 )
-
-
 _BUILT = re.compile(
     r".*\.(o|obj|exe|class|pyc|gch|pch|pdb|ilk|ppu|dsym|cbp|depend|layout|dev|iml|sln|vcxproj(\.\w+)?)"
     r"|.*\.(c|cpp|h|py|java|pas)\.bak|makefile\.win",
     _FLAGS,
 )
-
-
 _BESIDE_SOURCES = re.compile(r".*\.(d|ctxt|bluej)|tempCodeRunnerFile\..*", _FLAGS)
-
 _CONFLICT_COPY = re.compile(
     r"\.sync-conflict-\d{8}-\d{6}(-\w+)?"  # Syncthing
     r"| ?\(.*(conflicted copy|c[oó]pia em conflito|copia en conflicto)[^/]*\)"  # Dropbox
@@ -60,19 +55,14 @@ def is_left_by_ide(name: str, is_at_top: bool) -> bool:
     return any(each.fullmatch(name) for each in patterns)
 
 
-def is_litter(name: str) -> bool:
+def is_system_file(name: str) -> bool:
     """Return whether an operating system made this for itself, as it does `Thumbs.db`."""
     return bool(_SYSTEM.fullmatch(name))
 
 
-def is_system_file(name: str) -> bool:
-    """Return whether this is hidden, or was made by an operating system for itself."""
-    return name.startswith(".") or is_litter(name)
-
-
 def is_stray(name: str) -> bool:
-    """Return whether this is a system file, an editor's backup or an unfinished download."""
-    return is_system_file(name) or bool(_TEMPORARY.fullmatch(name))
+    """Return whether this is a hidden or system file, a backup or an unfinished download."""
+    return name.startswith(".") or is_system_file(name) or bool(_TEMPORARY.fullmatch(name))
 
 
 def is_clutter(name: str) -> bool:

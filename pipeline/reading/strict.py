@@ -11,37 +11,43 @@ from pipeline.reading.encoding import Encoding, evident_encoding, is_utf8
 from pipeline.reading.source import LONGEST_RUN, Source
 
 
-class _Form(NamedTuple):
+class _Irregularity(NamedTuple):
+    """One kind of irregular formatting: what finds it, and what is said of it."""
+
     pattern: bytes
     message: Text
     hint: Text
 
 
 _ANY_INPUT = {
-    "line-ends": _Form(
+    "line-ends": _Irregularity(
         rb"\r",
         Text("a line ends in CR or CRLF"),
         Text("save the file with Unix (LF) line ends"),
     ),
-    "trailing-space": _Form(rb"[ \t]\r?\n", Text("the line ends in a space"), Text("remove it")),
-    "ctrl-z": _Form(rb"\x1a", Text("the file holds a Ctrl-Z character"), Text("remove it")),
+    "trailing-space": _Irregularity(
+        rb"[ \t]\r?\n", Text("the line ends in a space"), Text("remove it")
+    ),
+    "ctrl-z": _Irregularity(rb"\x1a", Text("the file holds a Ctrl-Z character"), Text("remove it")),
 }
 _SPACING = {
-    "tab": _Form(rb"[\t\v\f]", Text("a tab or form feed separates values"), Text("use one space")),
-    "extra-space": _Form(
+    "tab": _Irregularity(
+        rb"[\t\v\f]", Text("a tab or form feed separates values"), Text("use one space")
+    ),
+    "extra-space": _Irregularity(
         rb"(?<=[ \n]) (?=\S)",
         Text("a space too many"),
         Text("use one between values"),
     ),
-    "blank-line": _Form(rb"(?<=\n)\r?\n", Text("the line is blank"), Text("remove it")),
+    "blank-line": _Irregularity(rb"(?<=\n)\r?\n", Text("the line is blank"), Text("remove it")),
 }
 _NUMBERS = {
-    "pasted-character": _Form(
+    "pasted-character": _Irregularity(
         b"|".join(re.escape(chr(code).encode()) for code in PASTED),
         Text("a special space or dash, as pasted from a page"),
         Text("type it again"),
     ),
-    "number-form": _Form(
+    "number-form": _Irregularity(
         rb"(?<=[\s,;])(?:\+\d|-?0\d|-0\s)",
         Text("a number has a leading zero or a needless sign"),
         Text("write 6 for 06 or +6"),

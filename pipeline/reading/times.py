@@ -19,10 +19,10 @@ _MONTH_NAMES = (
 _MONTHS = {name: at for names in _MONTH_NAMES for at, name in enumerate(names.split(), 1)}
 
 
-def moment_of(text: str, is_start: bool = False) -> datetime:
-    """Return the moment, which is local unless it has an offset.
+def parse_time(text: str, is_start: bool = False) -> datetime:
+    """Parse a time that a person typed. It is local unless it has an offset.
 
-    A time alone is today's. A day alone is its end, or its beginning if the moment `is_start`.
+    A time alone is today's. A day alone is its end, or its beginning with `is_start`.
     """
     with suppress(ValueError, OverflowError):
         return datetime.combine(
@@ -36,7 +36,7 @@ def moment_of(text: str, is_start: bool = False) -> datetime:
     )
 
 
-def moment_in(text: str) -> datetime | None:
+def parse_platform_time(text: str) -> datetime | None:
     """Return the local moment in a platform's date, or None if it cannot be read.
 
     Such dates are `Monday, 14 September 2026, 9:51 PM`, `14 set. 2026, 21:51` and

@@ -21,10 +21,9 @@ def without_titles(blocks: Iterator[bytes], warnings: dict[str, Diagnostic]) -> 
         while start < len(block):
             end = block.find(b"\n", start) + 1 or len(block)
             piece = block[start:end]
-            is_data = not pending and piece.lstrip(_FILLER).startswith(_NUMBER_START)
+            starts_with_number = not pending and piece.lstrip(_FILLER).startswith(_NUMBER_START)
             pending += piece
-            if len(pending) > LONGEST_RUN:
-                is_data = True
+            is_data = starts_with_number or len(pending) > LONGEST_RUN
             start = end
             if not is_data and not piece.endswith(b"\n"):
                 continue
@@ -46,7 +45,7 @@ def _is_skipped(line: bytes, number: int, warnings: dict[str, Diagnostic]) -> bo
     if not words:
         return True
     first = words[0].decode()
-    is_word = sum(map(str.isalpha, first)) >= 2 and not any(map(str.isdigit, first))
+    is_word = len(list(filter(str.isalpha, first))) >= 2 and not any(map(str.isdigit, first))
     if not is_word and not first.startswith("#"):
         return False
     if data := _DATA.search(line):

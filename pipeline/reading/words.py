@@ -20,7 +20,7 @@ class _Line:
     number: int
     text: bytes
     words: list[bytes]
-    taken: int = 0
+    taken: int = 0  # how many of its words were consumed
 
     def offset(self, word: int) -> int:
         return next(islice(_WORD.finditer(self.text), word, None)).start() if self.words else 0

@@ -2,7 +2,8 @@
 
 import pytest
 
-from pipeline.problems.catalog import Catalog, Entry
+from pipeline.problems.catalog import Catalog
+from pipeline.problems.entries import Entry
 from pipeline.problems.folders import names_of_folder
 from pipeline.problems.registry import Registry
 from pipeline.reading.source import Source
@@ -24,3 +25,9 @@ def test_a_folder_takes_a_problems_name_by_its_own_or_by_an_alias(tmp_path, fold
     entry = Entry((own,), tuple(aliases), False, None)
     catalog = Catalog(Registry(), lambda: [entry], names)
     assert catalog.named("loteria") is catalog.of_file("loteria_01.txt", EMPTY) is entry
+
+
+@pytest.mark.parametrize("top_names", [[], ["soma"]])
+def test_an_unrelated_folder_does_not_change_which_problem_an_input_is_for(top_names):
+    catalog = Catalog(Registry(), list, top_names)
+    assert catalog.of_file("loteria/figurinha_1.txt", EMPTY).name == "loteria"

@@ -23,7 +23,7 @@ from pipeline.problems.names import name_of
 from pipeline.reading.encoding import decoded
 from pipeline.reading.filetypes import binary_kind
 from pipeline.reading.source import Source
-from pipeline.reading.times import moment_of
+from pipeline.reading.times import parse_time
 
 _MARK_COLUMNS = (
     "id",
@@ -226,6 +226,6 @@ def _deadline(cell: str, is_day_first: bool, where: str) -> str | None:
     if is_day_first and (found := _DAY_FIRST.match(cell)):
         cell = f"{found['year']}-{found['month']:0>2}-{found['day']:0>2}{cell[found.end() :]}"
     try:
-        return moment_of(cell).isoformat() if cell else None
+        return parse_time(cell).isoformat() if cell else None
     except UsageError as fault:
         raise UsageError(joined(": ", where, fault)) from None

@@ -33,7 +33,8 @@ from pipeline.kit import solving
 from pipeline.kit.describing import describe, sample_of, with_aliases
 from pipeline.messages.display import printable, shortened
 from pipeline.messages.text import Text, joined, plural
-from pipeline.problems.catalog import Entry, unknown_problem
+from pipeline.problems.catalog import unknown_problem
+from pipeline.problems.entries import Entry
 from pipeline.reading.diagnostics import Diagnostic, Rejected, error
 from pipeline.reading.encoding import decoded_start
 from pipeline.reading.filetypes import binary_kind

@@ -11,7 +11,7 @@ from pipeline.grader.submissions.submission import NoSubmission, nothing_usable
 from pipeline.messages.notes import Note, note
 from pipeline.messages.text import joined
 from pipeline.reading.roles import Role, mark
-from pipeline.reading.strays import is_litter
+from pipeline.reading.strays import is_system_file
 
 # Languages that first courses use, and containers of code. Here they could not be read or run.
 _CODE_SUFFIXES = {
@@ -30,7 +30,7 @@ def handed_in(student: Student) -> list[str]:
         for name, node in student.tree.nodes.items()
         if not isinstance(node, Folder)
         and node not in _NOT_WORK
-        and not (node is Omitted.CLUTTER and is_litter(posixpath.basename(name)))
+        and not (node is Omitted.CLUTTER and is_system_file(posixpath.basename(name)))
     ]
     return [*names, *student.closed_archives]
 

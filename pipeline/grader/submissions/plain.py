@@ -92,7 +92,7 @@ def owner_of(stem: str, exercise_names: Sequence[str]) -> str:
     mentions = [run for each in wanted if each.words for run in name.runs_of(each)]
     if not mentions and not name.positions:
         return stem
-    runs = [*mentions, *name.counts(), *([word] for word in name.version_words())]
+    runs = [*mentions, *name.numberings(), *([word] for word in name.version_words())]
     dropped = {at for run in runs for at in range(run[0].start, run[-1].end)}
     dropped |= {at for found in BRACKETED_NUMBER.finditer(stem) for at in range(*found.span())}
     kept = "".join("/" if at in dropped else char for at, char in enumerate(stem))
@@ -102,7 +102,7 @@ def owner_of(stem: str, exercise_names: Sequence[str]) -> str:
 def person_in(stem: str, exercise_names: Sequence[str]) -> str:
     """Return the person that a name may tell of, or "" if it is such as `src`, `old` or `v2`."""
     owner = name_of(owner_of(stem, exercise_names))
-    marks = {*owner.version_words(), *(word for run in owner.counts() for word in run)}
+    marks = {*owner.version_words(), *(word for run in owner.numberings() for word in run)}
     words = [each for each in owner.words if each not in marks]
     is_usual = says(owner.written.rstrip(digits), Sense.NO_PERSON | Sense.PROJECT)
     return owner.plain if words and not is_usual else ""

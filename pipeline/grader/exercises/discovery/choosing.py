@@ -22,7 +22,8 @@ from pipeline.grader.exercises.spec import AssignmentSpec, ExerciseSpec
 from pipeline.kit.problem import Problem
 from pipeline.messages.notes import note
 from pipeline.messages.text import Text
-from pipeline.problems.catalog import Catalog, Entry, shadowed, shared_name
+from pipeline.problems.catalog import Catalog, shared_name
+from pipeline.problems.entries import Entry, shadowed
 from pipeline.problems.names import name_of
 
 

@@ -18,7 +18,8 @@ from pipeline.grader.exercises.spec import AssignmentSpec, ExerciseSpec
 from pipeline.grader.exercises.test_cases import Extras, TestCase
 from pipeline.messages.display import printable
 from pipeline.messages.foreign import cause_of
-from pipeline.problems.catalog import Catalog, Entry
+from pipeline.problems.catalog import Catalog
+from pipeline.problems.entries import Entry
 from pipeline.problems.folders import CONFIG
 from pipeline.problems.names import name_of
 from pipeline.problems.registry import Registry

@@ -26,7 +26,7 @@ from pipeline.messages.display import printable
 from pipeline.messages.notes import Note, note
 from pipeline.messages.text import Text, joined
 from pipeline.messages.translator import Translator
-from pipeline.reading.times import moment_in
+from pipeline.reading.times import parse_platform_time
 
 _ENGLISH_TIME = re.compile(r"\b[AP]M$")
 _NOT_SEEN = ("not-in-download", "may-be-unlisted")  # notes that mean we never had the work
@@ -70,7 +70,7 @@ class Worksheet:
                 status_of(entry.row[Column.STATUS]),
                 entry.row[Column.STATUS].rstrip("- "),
                 delay_in(entry.row[Column.STATUS]),
-                moment_in(entry.row[Column.SUBMITTED]),
+                parse_platform_time(entry.row[Column.SUBMITTED]),
                 printable(entry.row[Column.GRADE]) if self._is_kept(entry) else None,
             )
             for id, entry in self._entries.items()

@@ -23,7 +23,8 @@ from pipeline.grader.submissions.student import Student
 from pipeline.messages.display import printable
 from pipeline.messages.notes import Note, note
 from pipeline.messages.text import Text, joined
-from pipeline.problems.catalog import Catalog, Entry
+from pipeline.problems.catalog import Catalog
+from pipeline.problems.entries import Entry
 from pipeline.reading.strays import is_conflict_copy, original_of
 from pipeline.spool.history import Drop, drops_in
 from pipeline.spool.inbox import is_drop, list_inbox, sender_of, without_sender

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pipeline.errors import UsageError
 from pipeline.messages.text import Text
-from pipeline.reading.times import moment_of
+from pipeline.reading.times import parse_time
 
 
 @dataclass(frozen=True)
@@ -32,8 +32,8 @@ class Lab:
             if given := [option for option, time in times.items() if time is not None]:
                 raise UsageError(Text("{option} needs --dropped", option=given[0]))
             return None
-        end = None if deadline is None else moment_of(deadline)
-        start = None if since is None else moment_of(since, is_start=True)
+        end = None if deadline is None else parse_time(deadline)
+        start = None if since is None else parse_time(since, is_start=True)
         if start and end and start > end:
             raise UsageError(Text("--since is after --deadline, so nothing could count"))
         return cls(os.path.abspath(inbox), os.path.abspath(outbox), end, start)

@@ -10,7 +10,7 @@ from pipeline.archives.tree import Tree
 from pipeline.grader.submissions.downloads.attempts import last_of
 from pipeline.grader.submissions.student import Student
 from pipeline.messages.notes import note
-from pipeline.reading.times import moment_in
+from pipeline.reading.times import parse_platform_time
 
 NAME = "Brightspace"
 _INDEX = "index.html"
@@ -34,7 +34,7 @@ def read(tree: Tree) -> list[Student]:
 
 
 def _student(name: str, id: str, attempts: dict[str, Tree]) -> Student:
-    moments = {time: moment for time in attempts if (moment := moment_in(time))}
+    moments = {time: moment for time in attempts if (moment := parse_platform_time(time))}
     if len(moments) == len(attempts):
         in_order = sorted(attempts, key=lambda time: moments[time])
         return Student(name, id, last_of({time: attempts[time] for time in in_order}))

@@ -76,4 +76,4 @@ def _entries_in(top: Tree) -> list[re.Match[str]]:
 
 def _is_of_coursework(name: str) -> bool:
     """Return whether a name is such as `lista` or `ex`, so that the number after it is no id."""
-    return bool(name_of(f"{name} 1").counts())
+    return bool(name_of(f"{name} 1").numberings())
