@@ -147,9 +147,10 @@ class Wiring:
 
     def _comparison(self) -> "Comparison | None":
         """Return the comparison that the settings choose, or None if they leave it open."""
-        from pipeline.compare.choices import Choices
+        from pipeline.compare.config import ComparisonConfig
 
-        return Choices(**self.settings.model_dump(include=set(Choices.model_fields))).over(None)
+        options = self.settings.model_dump(include=set(ComparisonConfig.model_fields))
+        return ComparisonConfig(**options).over(None)
 
     def _solver_of(self, catalog: Catalog[Any], entry: Entry[Any]) -> Solver:
         from pipeline.grader.service.exercise_solver import ExerciseSolver

@@ -1,4 +1,4 @@
-"""Splits a text into numbers, words and signs, and tells which of them are a key's answer."""
+"""Splits an output into numbers, words and signs, and tells the answer from its labels."""
 
 import re
 from collections.abc import Collection, Iterable
@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from pipeline.compare.options import Vocabulary
-from pipeline.compare.prompts import is_closed_request, parts_of, phrase_of, with_requests_closed
+from pipeline.compare.prompts import is_closed_request, phrase_of, segments_of, with_requests_closed
 
 _PUNCTUATION = set(",.:;")
 _LIST_SEPARATORS = set(",;-|/")
@@ -34,12 +34,12 @@ class Item(NamedTuple):
     phrase: str  # its prompt, or a number with the word on each side of it; otherwise empty
 
 
-class Key(NamedTuple):
-    """An expected output, as the exercise's other ones let it be read."""
+class Expected(NamedTuple):
+    """An expected output, divided into its answer and the fixed wording around it."""
 
     answer: list[Item]
-    wording: list[Item]  # of the phrases that every key has
-    telling: set[str]  # the words that are part of an answer wherever an output has them
+    wording: list[Item]  # the items of the phrases that every expected output has
+    answer_words: set[str]  # the words that are part of an answer wherever an output has them
 
 
 def items_of(text: str, reads_commas: bool = True) -> list[Item]:
@@ -48,64 +48,65 @@ def items_of(text: str, reads_commas: bool = True) -> list[Item]:
     Punctuation is left out, but for a sign that ends the text by itself, as in `The sign is ;`.
     """
     items, run, after, line = [], 0, "", 1
-    for part in parts_of(_in_usual_form(text)):
-        pieces = list(_PIECES[reads_commas].finditer(part.text.casefold()))
-        prompt = phrase_of(part.text) if part.is_prompt else ""
+    for segment in segments_of(_in_usual_form(text)):
+        pieces = list(_PIECES[reads_commas].finditer(segment.text.casefold()))
+        prompt = phrase_of(segment.text) if segment.is_prompt else ""
         for at, piece in enumerate(pieces):
             written, is_number = piece[0], piece["number"] is not None
-            if part.is_prompt or not (is_number or written in _LIST_SEPARATORS):
+            if segment.is_prompt or not (is_number or written in _LIST_SEPARATORS):
                 run += 1
             value = Decimal(written.replace(",", ".")) if is_number else written
             phrase = prompt or (_phrase_around(pieces, at) if is_number else "")
-            items.append(Item(value, written, part.is_prompt, after, run, line, phrase))
+            items.append(Item(value, written, segment.is_prompt, after, run, line, phrase))
             if not is_number and written not in _PUNCTUATION:
                 after = written
-        line += part.text.count("\n")
+        line += segment.text.count("\n")
     last = []
     if items and _LAST_SIGN.search(text):
         last.append(items.pop()._replace(is_in_prompt=False, phrase=""))
     return [each for each in items if each.value not in _PUNCTUATION] + last
 
 
-def answer_among(items: Iterable[Item], telling: set[str]) -> list[Item]:
-    return [each for each in items if isinstance(each.value, Decimal) or each.value in telling]
+def answer_among(items: Iterable[Item], answer_words: set[str]) -> list[Item]:
+    """Return the items that can be an answer: the numbers, and these words."""
+    return [each for each in items if isinstance(each.value, Decimal) or each.value in answer_words]
 
 
-def key_of(text: str, vocabulary: Vocabulary) -> Key:
+def read_expected(text: str, vocabulary: Vocabulary) -> Expected:
     """Read an expected output. Unless it is blank, it has an answer: at least its last word."""
     closed = with_requests_closed(text)
     items = items_of(closed)
     own = _words_of(each for each in items if each.phrase not in vocabulary.phrases)
     wording = [each for each in items if each.phrase in vocabulary.phrases]
     negations = _NEGATIONS - _words_of(wording)
-    telling = {*vocabulary.telling, *own, *negations} - set(vocabulary.constant)
-    items = items_of(with_requests_closed(closed, telling, vocabulary.phrases))
+    answer_words = {*vocabulary.answer_words, *own, *negations} - set(vocabulary.labels)
+    items = items_of(with_requests_closed(closed, answer_words, vocabulary.phrases))
     rest = [each for each in items if each.phrase not in vocabulary.phrases]
-    answer = answer_among(rest, telling) or items[-1:]
-    return Key(answer, wording, telling.union(_words_of(answer)))
+    answer = answer_among(rest, answer_words) or items[-1:]
+    return Expected(answer, wording, answer_words.union(_words_of(answer)))
 
 
-def vocabulary_of(keys: Collection[str]) -> Vocabulary:
+def vocabulary_of(texts: Collection[str]) -> Vocabulary:
     """Sort the phrases and words of an exercise's expected outputs into labels and answers.
 
     Those that every output has in the same pattern are labels, provided that the rest still tells
     the outputs apart.
     """
-    if all(map(_ONLY_DIGITS.fullmatch, keys)):
+    if all(map(_ONLY_DIGITS.fullmatch, texts)):
         return Vocabulary()
-    outputs = [items_of(with_requests_closed(each)) for each in keys]
+    outputs = [items_of(with_requests_closed(each)) for each in texts]
     phrases = _shared_phrases([each for each in outputs if each])
     distinct = _distinct(outputs, phrases)
     words = [[each for each in output if isinstance(each, str)] for output in distinct]
     every = {word for own in words for word in own}
-    constant = _shared([own for own in words if own])
+    labels = _shared([own for own in words if own])
     # If an output is all labels, as `primo` is beside `nao primo`, its last word is the answer.
-    constant -= {output[-1] for output in distinct if output and constant.issuperset(output)}
-    answers = {tuple(each for each in output if each not in constant) for output in distinct}
+    labels -= {output[-1] for output in distinct if output and labels.issuperset(output)}
+    answers = {tuple(each for each in output if each not in labels) for output in distinct}
     has_numbers = any(isinstance(each, Decimal) for output in distinct for each in output)
     if len(answers) < len(distinct) or (len(distinct) < 2 and not has_numbers):
-        constant = set()
-    return Vocabulary(*(tuple(sorted(each)) for each in (every - constant, constant, phrases)))
+        labels = set()
+    return Vocabulary(tuple(sorted(every - labels)), tuple(sorted(labels)), tuple(sorted(phrases)))
 
 
 def _shared_phrases(outputs: list[list[Item]]) -> set[str]:
@@ -113,7 +114,7 @@ def _shared_phrases(outputs: list[list[Item]]) -> set[str]:
     said = [[each.phrase for each in output if each.phrase] for output in outputs]
     every = {phrase for own in said for phrase in own}
     count = len(_distinct(outputs, set()))
-    if count < 2:  # one key cannot show what varies
+    if count < 2:  # one output cannot show what varies
         return set(filter(is_closed_request, every))
     shared = _shared(said)
     # `Caso 1:` is no label beside a `Caso 2:` that only some outputs have.

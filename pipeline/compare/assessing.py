@@ -6,9 +6,9 @@ from typing import Any
 
 from pipeline.compare import checker, exact, lines, relaxed, spaced, tokens
 from pipeline.compare.options import Comparison, Mode, PackageMode
-from pipeline.compare.screens import numbers, pattern, quoted, words
 from pipeline.compare.verdicts import Mismatch
 from pipeline.compare.views import is_same, tidy_lines
+from pipeline.compare.vpl import numbers, pattern, quoted, words
 from pipeline.kit.problem import Problem, defines
 from pipeline.messages.notes import note
 from pipeline.reading.source import Source

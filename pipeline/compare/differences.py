@@ -1,4 +1,7 @@
-"""Finds the first difference between two outputs, and says what kind it is."""
+"""Finds the first difference between two outputs, and says what kind it is.
+
+Here `ours` is always of the expected output, and `theirs` of the program's.
+"""
 
 from collections.abc import Callable, Iterator
 from operator import eq
@@ -10,8 +13,8 @@ from pipeline.messages.notes import Note, note
 from pipeline.messages.text import Text
 from pipeline.reading.source import Source
 
-View = Callable[[Source], Iterator[bytes]]
-Likeness = Callable[[bytes, bytes], bool]  # takes the expected token, then the output's
+_View = Callable[[Source], Iterator[bytes]]  # streams an output in the form that is compared
+_IsAlike = Callable[[bytes, bytes], bool]  # takes the expected token, then the output's
 _GAPS = {
     "line-ends": Text("line {line}: the line ends differ (CRLF and LF)"),
     "missing-blank-line": Text("line {line}: a blank line is missing"),
@@ -35,7 +38,7 @@ class _Offsets(NamedTuple):
     got: int | None
 
 
-def compare_views(expected: Source, got: Source, view: View) -> Mismatch | None:
+def compare_views(expected: Source, got: Source, view: _View) -> Mismatch | None:
     """Compare two outputs in this view: WA if a token differs, and PE if only whitespace does."""
     difference = first_difference(view(expected), view(got))
     if difference is None:
@@ -47,7 +50,7 @@ def compare_views(expected: Source, got: Source, view: View) -> Mismatch | None:
 
 
 def wrong_token(
-    expected: Source, got: Source, view: View, start: int, is_alike: Likeness = eq
+    expected: Source, got: Source, view: _View, start: int, is_alike: _IsAlike = eq
 ) -> Mismatch | None:
     """Return a WA for the first token from offset `start` that is missing, extra or wrong."""
     offsets = _first_unlike(
@@ -65,7 +68,7 @@ def layout_fault(ours: Spot, theirs: Spot) -> Note:
 
 
 def _first_unlike(
-    expected: Iterator[TokenBlock], got: Iterator[TokenBlock], is_alike: Likeness
+    expected: Iterator[TokenBlock], got: Iterator[TokenBlock], is_alike: _IsAlike
 ) -> _Offsets | None:
     ours, theirs = next(expected, None), next(got, None)
     i = j = 0
@@ -89,7 +92,7 @@ def _first_unlike(
 
 
 def _wrong_answer(ours: Spot, theirs: Spot) -> Mismatch:
-    expected, got = (b"".join(s.after.split()[:1]).decode(errors="replace") for s in (ours, theirs))
+    expected, got = _token_at(ours), _token_at(theirs)
     place = {"line": theirs.line, "token": theirs.token}
     if not expected:
         reason = note(
@@ -124,11 +127,18 @@ def _wrong_answer(ours: Spot, theirs: Spot) -> Mismatch:
     return Mismatch("WA", reason, ours.excerpt(), theirs.excerpt())
 
 
+def _token_at(spot: Spot) -> str:
+    return b"".join(spot.after.split()[:1]).decode(errors="replace")
+
+
+def _gap_at(spot: Spot) -> bytes:
+    """Return the whitespace on both sides of a spot."""
+    before, after = spot.before, spot.after
+    return before.removeprefix(before.rstrip()) + after.removesuffix(after.lstrip())
+
+
 def _kind_of_gap(ours: Spot, theirs: Spot) -> str:
-    wanted, found = (
-        s.before[len(s.before.rstrip()) :] + s.after[: len(s.after) - len(s.after.lstrip())]
-        for s in (ours, theirs)
-    )
+    wanted, found = _gap_at(ours), _gap_at(theirs)
     if (b"\r" in wanted) != (b"\r" in found):
         return "line-ends"
     breaks, their_breaks = wanted.count(b"\n"), found.count(b"\n")

@@ -12,9 +12,9 @@ PackageMode = Literal["spaced", "quoted", "numbers", "words", "pattern"]
 class Vocabulary:
     """Which words of an exercise's expected outputs are the answer. By default, all are."""
 
-    telling: tuple[str, ...] = ()  # words that differ between the expected outputs
-    constant: tuple[str, ...] = ()  # labels, which an output may leave out
-    phrases: tuple[str, ...] = ()  # the same for prompts, and for numbers between two words
+    answer_words: tuple[str, ...] = ()  # words that differ between the expected outputs
+    labels: tuple[str, ...] = ()  # words that they all have, which an output may leave out
+    phrases: tuple[str, ...] = ()  # likewise: prompts, and numbers between two words
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,6 @@ class Comparison:
     def has_tolerance(self) -> bool:
         return self.absolute_tolerance is not None or self.relative_tolerance is not None
 
-    def allowed_error(self, key: float) -> float:
+    def allowed_error(self, expected: float) -> float:
         """Return how far a number may be from this expected value."""
-        return max(self.absolute_tolerance or 0, (self.relative_tolerance or 0) * abs(key))
+        return max(self.absolute_tolerance or 0, (self.relative_tolerance or 0) * abs(expected))

@@ -1,4 +1,4 @@
-"""Tells which parts of a text are prompts.
+"""Tells which segments of a text are prompts.
 
 A prompt is a clause that ends in `:` or `?`, or a request: one that opens with a verb such as
 `digite`. A request may also end in `>`, or be open, with nothing to mark where it ends.
@@ -22,7 +22,7 @@ _CLAUSE = re.compile(
     # Any other clause ends at a line's end, at a sentence's, or at a colon that is not in a time.
     r"|(?:[^\n:?.!]++|[.!](?!\s)|(?<=[0-9]):(?=[0-9][0-9]\b(?!\s*[^\W\d])))*[\s\S]?"
 )
-# What a request offers, a range or a choice, is no answer.
+# A range or a choice that a request offers, as in `from 1 to 10` or `odd or even`, is no answer.
 _OFFER = re.compile(
     r"\b(?:de -?\d+ (?:a|ate)|entre -?\d+ e|from -?\d+ to|between -?\d+ and) -?\d+"
     r"|\(\d+ ?(?:-|a|to) ?\d+\)|(?:\b(?:ou|or) (?:nao |not )?|(?<=[a-z])/)[a-z]+",
@@ -34,8 +34,8 @@ _COLOUR = re.compile(r"\x1b\[[0-9;:]*+m")
 _SCREEN_COMMAND = re.compile(r"\x1b(?:\[[0-?]*+[@-~]|c)")
 
 
-class Part(NamedTuple):
-    """A prompt, or the text of a clause that is beside it."""
+class Segment(NamedTuple):
+    """A stretch of a text that is either a prompt or not."""
 
     text: str
     is_prompt: bool
@@ -46,20 +46,22 @@ def uncoloured(text: str) -> str:
     return _COLOUR.sub("", text)
 
 
-def parts_of(text: str) -> Iterator[Part]:
-    """Yield a text in parts, with no accents. An open request takes all of its clause's words."""
+def segments_of(text: str) -> Iterator[Segment]:
+    """Yield a text in segments, without accents. An open request takes all its clause's words."""
     for clause in _clauses_of(text):
         if _is_open_request(clause):
             end = max(each.end() for kind in (WORD, _OFFER) for each in kind.finditer(clause))
-            yield from (Part(clause[:end], True), Part(clause[end:], False))
+            yield Segment(clause[:end], is_prompt=True)
+            yield Segment(clause[end:], is_prompt=False)
         elif _is_closed(clause) and (word := WORD.search(clause)):
-            yield from (Part(clause[: word.start()], False), Part(clause[word.start() :], True))
+            yield Segment(clause[: word.start()], is_prompt=False)
+            yield Segment(clause[word.start() :], is_prompt=True)
         else:
-            yield Part(clause, False)
+            yield Segment(clause, is_prompt=False)
 
 
 def phrase_of(text: str) -> str:
-    """Return a text in the form by which it is known again: no case, and single spaces."""
+    """Return a text without case or accents and with single spaces, to compare it with others."""
     return " ".join(folded(text).split())
 
 
@@ -101,15 +103,15 @@ def _start_of_answer(request: str, answers: Container[str]) -> int | None:
     if not words:
         return None
     asked = [words[0], *_OFFER.finditer(request)]
-    telling = [each for each in words if each[0].casefold() in answers]
+    candidates = [each for each in words if each[0].casefold() in answers]
     # In `Digite n para saber se e primo`, the first such word is still the question's.
     if whether := next((each for each in words if each[0].casefold() in _WHETHER), None):
-        asked += [each for each in telling if each.start() > whether.start()][:1]
+        asked += [each for each in candidates if each.start() > whether.start()][:1]
     end = max(each.end() for each in asked)
-    starts = [each.start() for each in telling if each.start() >= end]
+    starts = [each.start() for each in candidates if each.start() >= end]
     if sentence := _SENTENCE.search(request, end):
         return min([sentence.start(), *starts])
-    return starts[0] if starts and words[-1] is telling[-1] else None
+    return starts[0] if starts and words[-1] is candidates[-1] else None
 
 
 def _blanked(found: re.Match[str]) -> str:

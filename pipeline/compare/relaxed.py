@@ -7,7 +7,7 @@ from functools import partial
 from itertools import groupby, takewhile
 
 from pipeline.compare import lines, tokens
-from pipeline.compare.answers import Item, Key, answer_among, items_of, key_of
+from pipeline.compare.answers import Expected, Item, answer_among, items_of, read_expected
 from pipeline.compare.options import Comparison
 from pipeline.compare.prompts import WORD, uncoloured, with_requests_closed
 from pipeline.compare.verdicts import Mismatch
@@ -20,29 +20,32 @@ from pipeline.reading.source import Source
 LARGEST = 256 << 10  # bytes; a longer output is not a dialogue, and is compared by lines
 _PADDED = re.compile(r"0[0-9]")
 _AGREED_SHOWN = 4  # how many matching items are shown before the first that differs
-_Likeness = Callable[[Item, Item], bool]
+_IsAlike = Callable[[Item, Item], bool]
 
 
 def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mismatch | None:
-    by_lines = lines.compare(given, expected, got, how)
-    if by_lines is None or max(expected.size, got.size) > LARGEST:
-        return by_lines if by_lines and by_lines.verdict == "WA" else None
+    mismatch = lines.compare(given, expected, got, how)
+    if mismatch is None:
+        return None
+    if max(expected.size, got.size) > LARGEST:
+        return mismatch if mismatch.verdict == "WA" else None
     input_, expected_text, output = map(_text_of, (given, expected, got))
-    if _is_about_form(input_, expected_text):
+    if _is_about_layout(input_, expected_text):
         return lines.compare(given, Source(expected_text.encode()), Source(output.encode()), how)
-    key, typed = key_of(expected_text, how.vocabulary), _numbers_in(input_)
-    wanted, is_alike = key.answer, partial(_is_alike, how=how)
-    closed = with_requests_closed(output, key.telling, how.vocabulary.phrases)
+    target, typed = read_expected(expected_text, how.vocabulary), _numbers_in(input_)
+    wanted, is_alike = target.answer, partial(_is_alike, how=how)
+    closed = with_requests_closed(output, target.answer_words, how.vocabulary.phrases)
     for text in dict.fromkeys((output, closed)):
-        if any(_holds(each, wanted, typed, is_alike) for each in _readings_of(text, key)):
-            is_muddled = _swaps_labels(text, wanted) or _has_second_answer(text, wanted)
-            return by_lines._replace(verdict="WA") if is_muddled else None
-    found = _offered_in(closed, key)
+        readings = _readings_of(text, target)
+        if any(_is_answer_with_echo(each, wanted, typed, is_alike) for each in readings):
+            is_ambiguous = _swaps_labels(text, wanted) or _has_second_answer(text, wanted)
+            return mismatch._replace(verdict="WA") if is_ambiguous else None
+    found = _answer_in(closed, target)
     agreed = len(list(takewhile(bool, map(is_alike, wanted, found))))
     if agreed > _AGREED_SHOWN:
-        ours, theirs = (each[: agreed + 1][-1].line for each in (wanted, found))
-        by_lines = by_lines._replace(
-            expected=excerpt_at(expected, ours), got=excerpt_at(got, theirs)
+        mismatch = mismatch._replace(
+            expected=excerpt_at(expected, wanted[: agreed + 1][-1].line),
+            got=excerpt_at(got, found[: agreed + 1][-1].line),
         )
     reason = note(
         "answer-differs",
@@ -50,17 +53,18 @@ def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mi
         expected=_shown(wanted, agreed),
         got=_shown(found, agreed),
     )
-    return by_lines._replace(verdict="WA", note=reason)
+    return mismatch._replace(verdict="WA", note=reason)
 
 
 def normalized(given: Source, expected: Source, got: Source, how: Comparison) -> list[bytes]:
     """Return an output's answer without its prompts, and without any full echo of the input."""
     input_, expected_text, output = map(_text_of, (given, expected, got))
-    if _is_about_form(input_, expected_text):
+    if _is_about_layout(input_, expected_text):
         return []
-    key = key_of(expected_text, how.vocabulary)
-    found = _offered_in(with_requests_closed(output, key.telling, how.vocabulary.phrases), key)
-    runs = [list(run) for _, run in groupby(found, key=lambda item: item.run)]
+    target = read_expected(expected_text, how.vocabulary)
+    closed = with_requests_closed(output, target.answer_words, how.vocabulary.phrases)
+    found = _answer_in(closed, target)
+    runs = _runs_of(found)
     echoed = {run[0].run for run in _echo_of([item.value for item in _numbers_in(input_)], runs)}
     answer = [item for item in found if item.run not in echoed] or found
 
@@ -78,24 +82,24 @@ def _text_of(source: Source) -> str:
     return uncoloured(decoded_start(source, LARGEST))
 
 
-def _readings_of(output: str, key: Key) -> Iterator[list[Item]]:
+def _readings_of(output: str, target: Expected) -> Iterator[list[Item]]:
     """Yield each list of items that may be an output's answer."""
     for reads_commas in (True, False):
-        found = answer_among(items_of(output, reads_commas), key.telling)
+        found = answer_among(items_of(output, reads_commas), target.answer_words)
         yield found
-        if key.wording:
-            yield _without_wording(found, key)
+        if target.wording:
+            yield _without_wording(found, target)
 
 
-def _offered_in(output: str, key: Key) -> list[Item]:
+def _answer_in(output: str, target: Expected) -> list[Item]:
     """Return the items of an output that a person would take as its answer."""
-    found = _without_wording(answer_among(items_of(output), key.telling), key)
+    found = _without_wording(answer_among(items_of(output), target.answer_words), target)
     return [each for each in found if not each.is_in_prompt]
 
 
-def _without_wording(found: list[Item], key: Key) -> list[Item]:
-    """Return the items without those that repeat the key's wording, as `of 3 numbers` may."""
-    unsaid, rest = answer_among(key.wording, key.telling)[::-1], []
+def _without_wording(found: list[Item], target: Expected) -> list[Item]:
+    """Return the items without those that repeat the fixed wording, as `of 3 numbers` may."""
+    unsaid, rest = answer_among(target.wording, target.answer_words)[::-1], []
     for item in found:
         is_next = unsaid and item.value == unsaid[-1].value
         if is_next and (item.phrase or item.after == unsaid[-1].after):
@@ -109,7 +113,7 @@ def _numbers_in(given: str) -> list[Item]:
     return answer_among(items_of(given, reads_commas=False), set())
 
 
-def _is_about_form(given: str, expected_text: str) -> bool:
+def _is_about_layout(given: str, expected_text: str) -> bool:
     """Return whether the expected output's layout is the point of the exercise.
 
     It is so for a drawing, and for the input with its form changed or some letters cut.
@@ -126,11 +130,13 @@ def _is_about_form(given: str, expected_text: str) -> bool:
     return is_the_text_cut or (source == result and any(map(str.isalpha, expected_text)))
 
 
-def _holds(found: list[Item], wanted: list[Item], typed: list[Item], is_alike: _Likeness) -> bool:
+def _is_answer_with_echo(
+    found: list[Item], wanted: list[Item], typed: list[Item], is_alike: _IsAlike
+) -> bool:
     """Return whether `found` is the wanted answer plus only prompts and echoed input numbers."""
     if _is_the_answer(found, wanted, is_alike):
         return True
-    runs = [list(run) for _, run in groupby(found, key=lambda item: item.run)]
+    runs = _runs_of(found)
     values = [item.value for item in typed]
     if {item.value for item in wanted}.isdisjoint(values):
         choices = [[run for run in runs if {item.value for item in run} <= set(values)]]
@@ -164,14 +170,19 @@ def _has_second_answer(output: str, wanted: list[Item]) -> bool:
     """
     answers = {each.value for each in wanted if isinstance(each.value, str)}
     said = [line.rpartition(":")[2] for line in folded(output).splitlines()]
-    lines = set(filter(None, (tuple(WORD.findall(line)) for line in said)))
-    frames = {line[:-1] for line in lines if line[-1] in answers}
-    return any(line[:-1] in frames and line[-1] not in answers for line in lines)
+    sentences = set(filter(None, (tuple(WORD.findall(line)) for line in said)))
+    openings = {words[:-1] for words in sentences if words[-1] in answers}
+    return any(words[:-1] in openings and words[-1] not in answers for words in sentences)
 
 
 def _labels(items: list[Item]) -> set[str]:
+    """Return the words that label the numbers among these items."""
     numbers = (each for each in items if isinstance(each.value, Decimal) and not each.is_in_prompt)
     return {each.after for each in numbers if len(each.after) > 1}
+
+
+def _runs_of(items: list[Item]) -> list[list[Item]]:
+    return [list(run) for _, run in groupby(items, key=lambda item: item.run)]
 
 
 def _echo_of(values: list[Decimal | str], runs: list[list[Item]]) -> list[list[Item]]:
@@ -184,7 +195,7 @@ def _echo_of(values: list[Decimal | str], runs: list[list[Item]]) -> list[list[I
     return echo if said == len(values) else []
 
 
-def _is_the_answer(found: list[Item], wanted: list[Item], is_alike: _Likeness) -> bool:
+def _is_the_answer(found: list[Item], wanted: list[Item], is_alike: _IsAlike) -> bool:
     """Return whether `found` matches `wanted`, item by item.
 
     An item in a prompt may be skipped. It matches only if the wanted item is in a prompt too.

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from pipeline.compare.assessing import assess, comparison_for
-from pipeline.compare.verdicts import Mismatch
+from pipeline.compare.verdicts import Verdict
 from pipeline.errors import ProblemError
 from pipeline.kit.generating import generate
 from pipeline.kit.problem import Problem
@@ -16,32 +16,27 @@ from pipeline.reading.source import Source
 
 
 class Verification(NamedTuple):
-    """The result of `verify`."""
+    """How many tests a solver was tried on, and what is wrong with the problem."""
 
     tests_tried: int
     faults: list[str]
 
 
-class Disagreement(NamedTuple):
-    """The refusal of the solver's answer or of an expected output; `whose` says which."""
+class _Refusal(NamedTuple):
+    """Why the solver's answer, or an expected output, is not accepted."""
 
-    whose: str
-    mismatch: Mismatch
-
-    def __str__(self) -> str:
-        return Text(
-            "{whose} is not accepted: {reason}", whose=self.whose, reason=self.mismatch.note
-        )
+    verdict: Verdict
+    message: Text
 
 
-def contradiction(problem: Problem[Any], given: Source, key: Source, limit: int) -> str | None:
+def contradiction(problem: Problem[Any], given: Source, expected: Source, limit: int) -> str | None:
     """Return how the solver's answer and an expected output differ beyond layout, or None.
 
     An error from solving the input is passed on.
     """
     answer = Source(b"".join(solve(problem, given, limit)[0]))
-    found = _disagreement(problem, given, answer, key)
-    return str(found) if found and found.mismatch.verdict == "WA" else None
+    found = _refusal(problem, given, answer, expected)
+    return found.message if found and found.verdict == "WA" else None
 
 
 def contradicted_sample(problem: Problem[Any], limit: int) -> str | None:
@@ -95,16 +90,17 @@ def _faults(
             count=len(answer),
         )
     expected = Source(answer if output is None else output)
-    if found := _disagreement(problem, Source(text), Source(answer), expected):
-        yield joined(": ", name, str(found))
+    if found := _refusal(problem, Source(text), Source(answer), expected):
+        yield joined(": ", name, found.message)
 
 
-def _disagreement(
+def _refusal(
     problem: Problem[Any], given: Source, answer: Source, expected: Source
-) -> Disagreement | None:
+) -> _Refusal | None:
     """Assess both the solver's answer and the expected one, as a checker may refuse either."""
     how = comparison_for(problem, None)
     for whose, got in ((Text("the solver's answer"), answer), (Text("its output"), expected)):
         if mismatch := assess(problem, given, expected, got, how):
-            return Disagreement(whose, mismatch)
+            said = Text("{whose} is not accepted: {reason}", whose=whose, reason=mismatch.note)
+            return _Refusal(mismatch.verdict, said)
     return None

@@ -111,6 +111,7 @@ def is_same(left: Source, right: Source) -> bool:
 
 
 def first_difference(left: Iterator[bytes], right: Iterator[bytes]) -> Difference | None:
+    """Return where two streams of blocks first differ, or None if they are equal."""
     ours = theirs = b""
     offset = token_start = 0
     while True:

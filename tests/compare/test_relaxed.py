@@ -5,7 +5,7 @@ import pytest
 from pipeline import UsageError
 from pipeline.compare.answers import vocabulary_of
 from pipeline.compare.assessing import compare
-from pipeline.compare.choices import Choices
+from pipeline.compare.config import ComparisonConfig
 from pipeline.compare.options import Comparison
 from pipeline.reading.source import Source
 
@@ -164,9 +164,9 @@ def test_a_tolerance_applies():
     ],
 )
 def test_a_stronger_source_of_settings_wins_without_a_conflict(weaker, stronger, expected):
-    assert Choices(**stronger).over(Choices(**weaker).over(None)) == expected
+    assert ComparisonConfig(**stronger).over(ComparisonConfig(**weaker).over(None)) == expected
 
 
 def test_one_source_cannot_contradict_itself():
     with pytest.raises(UsageError, match="need --compare tokens"):
-        Choices(compare="lines", float_tolerance=1).over(None)
+        ComparisonConfig(compare="lines", float_tolerance=1).over(None)

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from pipeline.compare.choices import Choices, NeedsTokens
+from pipeline.compare.config import ComparisonConfig, NeedsTokens
 from pipeline.grader.exercises.limits import Megabytes, Seconds
 from pipeline.grader.rules.config import RuleConfig, Subjects
 from pipeline.messages.foreign import cause_of, not_toml, wrong_value
@@ -31,7 +31,7 @@ class GroupConfig(BaseModel):
     all_or_nothing: bool = False
 
 
-class ExerciseConfig(Choices):
+class ExerciseConfig(ComparisonConfig):
     """What one source of settings says about an exercise. `merging` decides among them."""
 
     model_config = _CONFIG

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from pipeline.archives.tree import Tree
-from pipeline.compare.screens import shown
+from pipeline.compare.vpl import terminal
 from pipeline.grader.checking.setups import Setup
 from pipeline.grader.exercises.config import ExerciseConfig
 from pipeline.grader.exercises.contents import DATA, VPL_CASES, program_role
@@ -69,7 +69,7 @@ def load(root: Root) -> Package:
         TestGroup("", tuple(worths), Combination.DEDUCTION, maximum.grade),
         ExerciseConfig.model_construct(),
         limits=PackageLimits(
-            {"": LanguageLimits(output_bytes=shown.LARGEST, ignores_exit_status=True)}
+            {"": LanguageLimits(output_bytes=terminal.LARGEST, ignores_exit_status=True)}
         ),
         included={"": data.without(keys)},
         # VPL shows a fail message in place of the case's input and outputs.

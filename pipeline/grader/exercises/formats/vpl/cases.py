@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from pipeline.compare.screens.shown import without_returns
+from pipeline.compare.vpl.terminal import without_returns
 
 _ENDS_INPUT = ("output", "gradereduction", "case")
 _ENDS_OUTPUT = ("input", *_ENDS_INPUT)

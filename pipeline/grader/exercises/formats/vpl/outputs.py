@@ -3,7 +3,7 @@
 import re
 
 from pipeline.compare.options import Comparison
-from pipeline.compare.screens import numbers, pattern
+from pipeline.compare.vpl import numbers, pattern
 from pipeline.grader.checking.setups import Accepted
 from pipeline.grader.exercises.contents import VPL_CASES
 from pipeline.grader.exercises.formats.root import Root

@@ -4,11 +4,10 @@ With `at_end`, only the output's last numbers count.
 """
 
 import re
-from collections.abc import Iterator
 
 from pipeline.compare.options import Comparison
-from pipeline.compare.screens.shown import as_text, shown_in
 from pipeline.compare.verdicts import Mismatch
+from pipeline.compare.vpl.terminal import joined_text, terminal_text
 from pipeline.messages.notes import note
 from pipeline.reading.source import Source
 
@@ -16,7 +15,7 @@ _RUN = re.compile(rb"[0-9+.-][0-9+.eE-]*")
 # C++ streams read a run to its end even where that is no number, as with `-` and `1e`: it is 0.
 _INTEGER = re.compile(rb"[+-]?[0-9]*")
 _REAL = re.compile(rb"[+-]?(?:\.|(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]*)?)")
-_LONGEST_INTEGER, _TOLERANCE = 2**63, 1e-4
+_INTEGER_LIMIT, _TOLERANCE = 2**63, 1e-4
 
 
 def is_number(token: bytes) -> bool:
@@ -24,7 +23,7 @@ def is_number(token: bytes) -> bool:
 
 
 def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mismatch | None:
-    wanted, found = list(_numbers_in(shown_in(expected))), normalized(given, expected, got, how)
+    wanted, found = _numbers_in(expected), normalized(given, expected, got, how)
     if len(found) == len(wanted) and all(map(_is_alike, wanted, found)):
         return None
     agreed = next((at for at, same in enumerate(map(_is_alike, wanted, found)) if not same), 0)
@@ -34,20 +33,20 @@ def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mi
         note(
             "numbers-differ",
             "expected the numbers '{expected}', but the output has '{got}'",
-            expected=("… " if start else "") + as_text(wanted[start:]),
-            got=("… " if start else "") + as_text(found[start:]),
+            expected=("… " if start else "") + joined_text(wanted[start:]),
+            got=("… " if start else "") + joined_text(found[start:]),
         ),
     )
 
 
 def normalized(given: Source, expected: Source, got: Source, how: Comparison) -> list[bytes]:
     """Return the numbers of the output that are compared."""
-    wanted, found = (list(_numbers_in(shown_in(each))) for each in (expected, got))
+    wanted, found = _numbers_in(expected), _numbers_in(got)
     return found[max(0, len(found) - len(wanted)) :] if how.at_end else found
 
 
-def _numbers_in(text: bytes) -> Iterator[bytes]:
-    return filter(is_number, _RUN.findall(text))
+def _numbers_in(output: Source) -> list[bytes]:
+    return list(filter(is_number, _RUN.findall(terminal_text(output))))
 
 
 def _is_alike(wanted: bytes, found: bytes) -> bool:
@@ -58,6 +57,7 @@ def _is_alike(wanted: bytes, found: bytes) -> bool:
 
 
 def _value(number: bytes) -> int | float:
+    """Return a number as C++ streams read it: an integer is clamped to 64 bits."""
     is_integer = _INTEGER.fullmatch(number)
     try:
         real = float(number)
@@ -65,7 +65,7 @@ def _value(number: bytes) -> int | float:
         return 0 if is_integer else 0.0
     if not is_integer:
         return real
-    if abs(real) >= 2 * _LONGEST_INTEGER:  # Python refuses to read thousands of digits
-        return _LONGEST_INTEGER - 1 if real > 0 else -_LONGEST_INTEGER
+    if abs(real) >= 2 * _INTEGER_LIMIT:  # Python refuses to read thousands of digits
+        return _INTEGER_LIMIT - 1 if real > 0 else -_INTEGER_LIMIT
     whole = int(re.sub(rb"^([+-]?)0+(?=[0-9])", rb"\1", number))
-    return max(-_LONGEST_INTEGER, min(whole, _LONGEST_INTEGER - 1))
+    return max(-_INTEGER_LIMIT, min(whole, _INTEGER_LIMIT - 1))

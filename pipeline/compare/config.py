@@ -1,4 +1,4 @@
-"""Turns what settings, an exercise and flags each say about comparing into one comparison."""
+"""Merges the comparison options of the settings, an exercise and the flags into one comparison."""
 
 from dataclasses import replace
 from typing import Annotated, Any, get_args
@@ -21,8 +21,8 @@ class NeedsTokens(UsageError):
         )
 
 
-class Choices(BaseModel):
-    """What one source of settings says about comparing. None is silence."""
+class ComparisonConfig(BaseModel):
+    """The comparison options that one source of settings gives. Those that it omits are None."""
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
 
@@ -34,7 +34,10 @@ class Choices(BaseModel):
     float_relative_tolerance: _Tolerance = None
 
     def over(self, weaker: Comparison | None) -> Comparison | None:
-        """Raises `NeedsTokens` if its options do not go with its own `compare`."""
+        """Return these options applied on top of the comparison from a weaker source.
+
+        Raise `NeedsTokens` if they do not go with this source's own `compare`.
+        """
         absolute, relative = (
             self.float_tolerance if own is None else own
             for own in (self.float_absolute_tolerance, self.float_relative_tolerance)
@@ -51,12 +54,13 @@ class Choices(BaseModel):
             raise NeedsTokens("--compare tokens")
         if weaker and weaker.mode in modes and self.compare in (None, weaker.mode):
             return replace(weaker, **options)
-        if self.compare or len(modes) < len(get_args(Mode)):
+        if self.compare or modes != get_args(Mode):
             return replace(Comparison(self.compare or "tokens"), **options)
         return weaker
 
 
 def _modes_for(options: Comparison) -> tuple[Mode, ...]:
+    """Return the modes that support all the options that are set."""
     if options.case_sensitive or options.space_change_sensitive:
         return ("tokens",)
     return get_args(Mode) if options == Comparison() else ("tokens", "relaxed")

@@ -3,10 +3,10 @@
 from pipeline.compare.views import composed
 from pipeline.reading.source import Source
 
-LARGEST = 256 << 10
+LARGEST = 256 << 10  # bytes
 
 
-def shown_in(output: Source) -> bytes:
+def terminal_text(output: Source) -> bytes:
     """Return the last `LARGEST` bytes of an output, composed and without carriage returns."""
     return composed(without_returns(output.read(max(0, output.size - LARGEST), LARGEST)))
 
@@ -16,5 +16,6 @@ def without_returns(text: bytes) -> bytes:
     return text.replace(b"\r", b"" if b"\n" in text else b"\n")
 
 
-def as_text(pieces: list[bytes]) -> str:
+def joined_text(pieces: list[bytes]) -> str:
+    """Return tokens as one string, for a message."""
     return b" ".join(pieces).decode(errors="replace")

@@ -6,8 +6,8 @@ It ignores punctuation and the case of ASCII letters.
 import re
 
 from pipeline.compare.options import Comparison
-from pipeline.compare.screens.shown import as_text, shown_in
 from pipeline.compare.verdicts import Mismatch
+from pipeline.compare.vpl.terminal import joined_text, terminal_text
 from pipeline.messages.notes import note
 from pipeline.reading.source import Source
 
@@ -16,7 +16,7 @@ _WORDS_SHOWN = 4
 
 
 def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mismatch | None:
-    wanted, found = (_WORD.findall(shown_in(each)) for each in (expected, got))
+    wanted, found = (_WORD.findall(terminal_text(each)) for each in (expected, got))
     while wanted and found and wanted[-1].lower() == found[-1].lower():
         del wanted[-1], found[-1]
     if not wanted:
@@ -27,13 +27,13 @@ def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mi
             "last-words-differ",
             "the output must end with the expected words; read from the end, it has '{got}' in"
             " place of '{expected}'",
-            expected=as_text(wanted[-_WORDS_SHOWN:]),
-            got=as_text(found[-min(len(wanted), _WORDS_SHOWN) :]),
+            expected=joined_text(wanted[-_WORDS_SHOWN:]),
+            got=joined_text(found[-min(len(wanted), _WORDS_SHOWN) :]),
         ),
     )
 
 
 def normalized(given: Source, expected: Source, got: Source, how: Comparison) -> list[bytes]:
     """Return the output's last words in lower case, as many as are expected."""
-    wanted, found = (_WORD.findall(shown_in(each).lower()) for each in (expected, got))
+    wanted, found = (_WORD.findall(terminal_text(each).lower()) for each in (expected, got))
     return found[max(0, len(found) - len(wanted)) :]

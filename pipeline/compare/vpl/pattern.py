@@ -7,9 +7,9 @@ import subprocess
 import sys
 
 from pipeline.compare.options import Comparison
-from pipeline.compare.screens.shown import shown_in
 from pipeline.compare.verdicts import Mismatch
 from pipeline.compare.views import composed
+from pipeline.compare.vpl.terminal import terminal_text
 from pipeline.errors import PipelineError
 from pipeline.messages.notes import note
 from pipeline.messages.text import Text
@@ -33,7 +33,7 @@ sys.exit({_NOT_FOUND} if libc.regexec(compiled, text, 0, None, 0) else {_FOUND})
 
 def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mismatch | None:
     pattern = composed(expected.read(0, expected.size))
-    status = _search(pattern, shown_in(got), how)
+    status = _search(pattern, terminal_text(got), how)
     if status == _FOUND:
         return None
     if status != _NOT_FOUND:

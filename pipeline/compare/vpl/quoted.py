@@ -5,14 +5,14 @@ One extra line end is forgiven, and so is how accents are composed.
 
 from pipeline.compare.differences import compare_views
 from pipeline.compare.options import Comparison
-from pipeline.compare.screens.shown import shown_in
 from pipeline.compare.verdicts import Mismatch
 from pipeline.compare.views import composed
+from pipeline.compare.vpl.terminal import terminal_text
 from pipeline.reading.source import Source
 
 
 def compare(given: Source, expected: Source, got: Source, how: Comparison) -> Mismatch | None:
-    answer, output = composed(expected.read(0, expected.size)), shown_in(got)
+    answer, output = composed(expected.read(0, expected.size)), terminal_text(got)
     if answer and not answer.endswith(b"\n"):
         output = output.removesuffix(b"\n")
     if how.at_end and output.endswith(answer):
