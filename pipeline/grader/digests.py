@@ -1,4 +1,4 @@
-"""Digests of values, for the cache. Renaming a class or a field changes none of them."""
+"""Computes digests of values, for the cache. Renaming a class or a field changes none of them."""
 
 import hashlib
 import json

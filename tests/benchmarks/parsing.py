@@ -6,7 +6,7 @@ from statistics import median
 from pipeline.grader.programs.drivers.teacher_sources import TeacherSources
 from pipeline.grader.programs.habits import forgive
 from pipeline.grader.rules.checking import CONSTRUCTS, breaches_of
-from pipeline.grader.rules.code import Code
+from pipeline.grader.rules.code import StudentCode
 from pipeline.grader.rules.config import RuleConfig, Subjects
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.syntax import outline_of
@@ -35,7 +35,7 @@ def seconds_to_read(language, text, rules=RULES):
     program = Program.of_one_file(language, text)
     forgive(program)
     if rules:
-        breaches_of(rules, Code(program, TeacherSources()))
+        breaches_of(rules, StudentCode(program, TeacherSources()))
     return time.perf_counter() - began
 
 

@@ -106,6 +106,7 @@ class Cms(Convention):
 
 
 def _partial(credit: float, said: str) -> CheckResult:
+    """Return the result for a share of the points. Less than all of them is a `WA`."""
     if credit >= 1:
         return CheckResult()
     return _rejection("WA", said)._replace(credit=credit or None)
@@ -130,6 +131,7 @@ def _number(text: str) -> float:
 
 
 def _points(text: str, most: float) -> float:
+    """Parse a checker's points. Raise `PipelineError` if they are not from 0 to `most`."""
     if (number := _number(text)) > most * (1 + _ROUNDING):
         why = Text(
             "the checker gave {number} points, but the test is worth at most {most}",

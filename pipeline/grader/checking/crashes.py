@@ -9,15 +9,17 @@ from pipeline.messages.notes import note
 from pipeline.messages.text import Text
 
 _BAD_ADDRESS = Text("it used memory that is not its own")
+_UNDEFINED = Text("it reached code whose result is undefined")
 _MEANINGS: dict[int, Text] = {
     signal.SIGSEGV: _BAD_ADDRESS,
     signal.SIGBUS: _BAD_ADDRESS,
     signal.SIGFPE: Text("it divided an integer by zero"),
     signal.SIGABRT: Text("it damaged its own memory, or called `abort`"),
-    signal.SIGILL: Text("it reached code whose result is undefined"),
-    signal.SIGTRAP: Text("it reached code whose result is undefined"),
+    signal.SIGILL: _UNDEFINED,
+    signal.SIGTRAP: _UNDEFINED,
 }
-_ABORTS = {  # by what the C library says first
+_SIGNAL_NAMES = {each.value: each.name for each in signal.Signals}
+_ABORTS = {  # keyed by what the C library prints before it aborts
     "terminate called": Text("an exception was not caught"),
     "Assertion `": Text("an `assert` failed"),
 }
@@ -40,11 +42,10 @@ def without_our_frames(errors: str) -> str:
 def crash_of(status: int, errors: str) -> Mismatch:
     """Return why a run is `RE`. `status` is its exit status, or minus the signal that ended it."""
     if status < 0:
-        names = {each.value: each.name for each in signal.Signals}
         meaning = _MEANINGS.get(-status, Text("the system stopped it"))
         if -status == signal.SIGABRT:
             meaning = next((text for sign, text in _ABORTS.items() if sign in errors), meaning)
-        name = names.get(-status, str(-status))
+        name = _SIGNAL_NAMES.get(-status, str(-status))
         said = note("signal", "it crashed: {meaning} ({signal})", meaning=meaning, signal=name)
         return Mismatch("RE", said, failure_kind=FailureKind.SIGNAL)
     named = [line for line in _EXCEPTION.findall(errors) if not line[0].isspace()]

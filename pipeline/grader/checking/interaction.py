@@ -23,21 +23,19 @@ class Interaction(NamedTuple):
     check_result: CheckResult
 
 
-class _Ending(NamedTuple):
-    run: Run
-    was_first: bool
+class _Runs(NamedTuple):
+    """How the two sides of one interaction ended."""
 
-
-class _Endings(NamedTuple):
-    program: _Ending
-    interactor: _Ending
+    program: Run
+    interactor: Run
+    program_ended_first: bool
 
 
 def interact(
     built: Executable,
     interactor: Checker,
     given: Source,
-    key: Source,
+    answer: Source,
     limits: RunLimits,
     setup: Setup,
 ) -> Interaction:
@@ -48,37 +46,37 @@ def interact(
     acceptance. A program that passes the wall limit while held up by a busy machine or a slow
     interactor is run again with more time.
     """
-    files = {"input": given, "key": key}
-    own, theirs = _talk(built, interactor, files, limits, setup)
-    held_up = own.run.queued_seconds + theirs.run.cpu_seconds
-    if own.run.stopped_for == "wall" and held_up > _HELD_UP_SHARE * limits.wall_seconds:
+    files = {"input": given, "key": answer}
+    runs = _run_together(built, interactor, files, limits, setup)
+    held_up = runs.program.queued_seconds + runs.interactor.cpu_seconds
+    if runs.program.stopped_for == "wall" and held_up > _HELD_UP_SHARE * limits.wall_seconds:
         limits = replace(limits, wall_seconds=_RETRY_FACTOR * limits.wall_seconds)
-        own, theirs = _talk(built, interactor, files, limits, setup)
-    failure = failure_of(own.run, limits, built.program.language)
-    if failure and own.was_first:  # the interactor may break on input that is cut short
-        return Interaction(own.run, CheckResult(failure))
-    result = interactor.check_result(theirs.run, setup)
+        runs = _run_together(built, interactor, files, limits, setup)
+    failure = failure_of(runs.program, limits, built.program.language)
+    if failure and runs.program_ended_first:  # the interactor may break on input that is cut short
+        return Interaction(runs.program, CheckResult(failure))
+    result = interactor.check_result(runs.interactor, setup)
     if failure and not result.mismatch:
         result = CheckResult(failure)
-    return Interaction(own.run, result)
+    return Interaction(runs.program, result)
 
 
-def _talk(
+def _run_together(
     built: Executable,
     interactor: Checker,
     files: dict[str, Source],
     limits: RunLimits,
     setup: Setup,
-) -> _Endings:
+) -> _Runs:
     """Run the program and the interactor at once, and return how each ended."""
     ended: list[Pipes] = []
 
-    def side(pipes: Pipes, start: Callable[[], AbstractContextManager[Run]]) -> _Ending:
+    def side(pipes: Pipes, start: Callable[[], AbstractContextManager[Run]]) -> Run:
         # The pipe is closed only after this side's end is recorded, so the order is certain.
         try:
             with start() as run:
                 ended.append(pipes)
-                return _Ending(replace(run, output=Source(b"")), was_first=ended[0] is pipes)
+                return replace(run, output=Source(b""))
         finally:
             os.close(pipes.writes)
             while os.read(pipes.reads, 1 << 16):  # or the other would block, or get SIGPIPE
@@ -94,4 +92,5 @@ def _talk(
         other = thread.submit(
             side, theirs, lambda: interactor.run(files, theirs, setup, limits.wall_seconds)
         )
-        return _Endings(side(own, lambda: built.run(own, limits, setup.call)), other.result())
+        run = side(own, lambda: built.run(own, limits, setup.call))
+        return _Runs(run, other.result(), program_ended_first=ended[0] is own)

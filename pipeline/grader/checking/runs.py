@@ -1,4 +1,4 @@
-"""Says whether a program ran within its limits, and ended well."""
+"""Decides whether a run passed a limit or crashed."""
 
 import re
 from collections.abc import Iterator
@@ -41,10 +41,12 @@ def failure_of(run: Run, limits: RunLimits, language: Language) -> Mismatch | No
             "output-limit", "it wrote more than {size}", size=byte_size(limits.output_bytes)
         )
         return Mismatch("OLE", said, failure_kind=FailureKind.OUTPUT_LIMIT)
-    if reason := _for_memory(run, limits, language):
+    if reason := _memory_failure(run, limits, language):
         return Mismatch("MLE", reason, failure_kind=FailureKind.MEMORY_LIMIT)
-    if passed := _for_time(run, limits) or _for_other_limits(run, limits):
-        return passed
+    if run.cpu_seconds > limits.cpu_seconds:
+        return over_cpu_limit(limits)
+    if stopped := _stop_failure(run, limits):
+        return stopped
     if UNBUILT in run.errors:
         return unbuilt(run.errors)
     if run.status:
@@ -65,18 +67,18 @@ def out_of_memory(megabytes: int) -> Note:
 
 
 def unbuilt(said: str) -> Mismatch:
-    """Return the `CE` of one test, given what it said in place of running."""
+    """Return the `CE` of a test that did not compile, from the stderr of its stub."""
     error = compiler_words(said).partition("\n")[0]
     reason = note("test-unbuilt", "the test does not compile with this code: {error}", error=error)
     return Mismatch("CE", reason)
 
 
 def compiler_words(said: str) -> str:
-    """Return the compiler's message, out of what a test said in place of running."""
+    """Return the compiler's message, from the stderr of a test's stub."""
     return said.partition(UNBUILT)[2].strip()
 
 
-def _for_memory(run: Run, limits: RunLimits, language: Language) -> Note | None:
+def _memory_failure(run: Run, limits: RunLimits, language: Language) -> Note | None:
     limit = limits.memory_kb >> 10
     if run.memory_kb > language.resident_limit_kb(limits.memory_kb):
         return note("memory-limit", "it used more than {megabytes} MB of memory", megabytes=limit)
@@ -85,19 +87,14 @@ def _for_memory(run: Run, limits: RunLimits, language: Language) -> Note | None:
     return None
 
 
-def _for_time(run: Run, limits: RunLimits) -> Mismatch | None:
-    wall = round(limits.wall_seconds, 3)
-    if run.cpu_seconds > limits.cpu_seconds:
-        return over_cpu_limit(limits)
+def _stop_failure(run: Run, limits: RunLimits) -> Mismatch | None:
+    """Return the failure of a run that was stopped for its wall time, processes or files."""
     if run.stopped_for == "wall":
+        wall = round(limits.wall_seconds, 3)
         said = note(
             "wall-limit", "it was still waiting or sleeping after {seconds} s", seconds=wall
         )
         return Mismatch("TLE", said, failure_kind=FailureKind.WALL_LIMIT)
-    return None
-
-
-def _for_other_limits(run: Run, limits: RunLimits) -> Mismatch | None:
     if run.stopped_for == "processes":
         count = limits.processes
         said = note(

@@ -29,8 +29,8 @@ class Setup:
     passing_status: int | None = None  # an exit status that passes, whatever the output
     written: str = ""  # a folder with what each of the call's `kept_files` must hold
     ignores_output: bool = False  # only the written files count
-    unit_key: str = ""  # by which its runner knows it, if it is a unit test
-    functions: tuple[str, ...] = ()  # that its statements call, and no library may supply
+    unit_key: str = ""  # a unit test's id in its runner
+    functions: tuple[str, ...] = ()  # those that its statements call, which must be the student's
     hint: str = ""  # the teacher's words for a student who fails it
 
     @property

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from pipeline.grader.rules.code import Code
+from pipeline.grader.rules.code import StudentCode
 from pipeline.grader.rules.config import ConstructName, RuleConfig, Subjects
-from pipeline.grader.rules.uses import Use, hiding_places, uses_of_construct, uses_of_name
+from pipeline.grader.rules.uses import Use, uses_of_construct, uses_of_eval, uses_of_name
 from pipeline.messages.display import printable
 from pipeline.messages.text import Text, as_code
 
@@ -34,38 +34,38 @@ class Breach(NamedTuple):
 
 
 class _Subject(NamedTuple):
-    name: str  # as a message has it
+    name: str  # as a message shows it
     uses: list[Use]
 
 
-def breaches_of(rules: Sequence[RuleConfig], code: Code) -> list[Breach]:
-    """Return a breach for each rule that is not plainly kept: a sure one, if there is any."""
+def breaches_of(rules: Sequence[RuleConfig], code: StudentCode) -> list[Breach]:
+    """Return one breach for each rule that is or may be broken, preferring a certain one."""
     if not rules:
         return []
     breaches: list[Breach] = []
-    hidden = _counted(hiding_places(code), code)
+    evals = _counted(uses_of_eval(code), code)
     for rule in rules:
-        found = [*_forbidden(rule, code, hidden), *_missing(rule, code, hidden)]
+        found = [*_forbidden(rule, code, evals), *_missing(rule, code, evals)]
         breaches += sorted(found, key=lambda each: each.doubt is not None)[:1]
     return breaches
 
 
-def _forbidden(rule: RuleConfig, code: Code, hidden: list[Use]) -> Iterator[Breach]:
+def _forbidden(rule: RuleConfig, code: StudentCode, evals: list[Use]) -> Iterator[Breach]:
     for name, uses in _subjects(rule.forbid, code):
         demand = Text("the program may not use {subject}", subject=name)
-        for use in [*uses, *hidden]:
+        for use in [*uses, *evals]:
             yield Breach(rule, demand, use.file, use.line, use.doubt)
-        for file in (path for path, each in code.outlines.items() if not each.root):
+        for file in (path for path, each in code.reached_files.items() if not each.root):
             yield Breach(rule, demand, file, None, _UNREAD)
 
 
-def _missing(rule: RuleConfig, code: Code, hidden: list[Use]) -> Iterator[Breach]:
+def _missing(rule: RuleConfig, code: StudentCode, evals: list[Use]) -> Iterator[Breach]:
     for name, uses in _subjects(rule.require, code):
         if any(not each.doubt and (each.scope or each.file) in code.reached for each in uses):
             continue
         demand = Text("the program must use {subject}", subject=name)
-        unread = [path for path, each in code.outlines.items() if not each.is_readable]
-        if use := next(iter([*uses, *hidden]), None):
+        unread = [path for path, each in code.reached_files.items() if not each.is_readable]
+        if use := next(iter([*uses, *evals]), None):
             doubt = use.doubt or Text("nothing seems to call that code")
             yield Breach(rule, demand, use.file, use.line, doubt)
         elif unread:
@@ -74,7 +74,7 @@ def _missing(rule: RuleConfig, code: Code, hidden: list[Use]) -> Iterator[Breach
             yield Breach(rule, demand, code.entry, None)
 
 
-def _subjects(subjects: Subjects | None, code: Code) -> Iterator[_Subject]:
+def _subjects(subjects: Subjects | None, code: StudentCode) -> Iterator[_Subject]:
     if subjects is None:
         return
     for name in subjects.names:
@@ -83,5 +83,5 @@ def _subjects(subjects: Subjects | None, code: Code) -> Iterator[_Subject]:
         yield _Subject(CONSTRUCTS[each], _counted(uses_of_construct(each, code), code))
 
 
-def _counted(uses: Iterable[Use], code: Code) -> list[Use]:
+def _counted(uses: Iterable[Use], code: StudentCode) -> list[Use]:
     return [each for each in uses if code.counts(each.file, each.scope)]

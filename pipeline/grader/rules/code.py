@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pipeline.grader.programs.drivers.teacher_sources import TeacherSources
 from pipeline.grader.programs.editing import applied
 from pipeline.grader.programs.scripts import SCRIPTS, own_trials, removal_of, unused_by
-from pipeline.grader.rules.meanings import Meaning, Names
+from pipeline.grader.rules.meanings import Meaning, NameResolver
 from pipeline.grader.sandbox.languages import Language
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.syntax.c import MAIN
@@ -31,20 +31,22 @@ class Reference(NamedTuple):
         return self.mention.scope or self.file
 
 
-class Code:
+class StudentCode:
     """The files of a program that its student wrote. The teacher's, `given`, are a library."""
 
     def __init__(self, program: Program, given: TeacherSources) -> None:
         self.is_driven = given.driver_in(program.language) is not None
-        self.wanted = _wanted_by(given) if self.is_driven else set(MAIN)  # by whatever starts it
+        self.wanted = _wanted_by(given) if self.is_driven else set(MAIN)  # its entry points
         self.files = _own_files(program, given, self.is_driven, self.wanted)
         self.dialect = program.language.outline_of("").dialect
-        self._named = [path for path in self.files if path not in program.spare]
-        self.entry = next(iter(self._named), "")
-        self.names = {path: Names(each, self._seen_from(path)) for path, each in self.files.items()}
+        self._listed = [path for path in self.files if path not in program.spare]
+        self.entry = next(iter(self._listed), "")
+        self.resolvers = {
+            path: NameResolver(each, self._seen_from(path)) for path, each in self.files.items()
+        }
         self.references = _through_aliases(
             [
-                Reference(path, mention, self.names[path].meaning_of(mention))
+                Reference(path, mention, self.resolvers[path].meaning_of(mention))
                 for path, outline in self.files.items()
                 for mention in outline.mentions
             ]
@@ -52,7 +54,7 @@ class Code:
         self.reached = self._reached_from(self._roots())
 
     @property
-    def outlines(self) -> Mapping[str, Outline]:
+    def reached_files(self) -> Mapping[str, Outline]:
         """The files that are part of the program: those that it names, or that it reaches."""
         return {path: each for path, each in self.files.items() if path in self.reached}
 
@@ -65,15 +67,15 @@ class Code:
         if (scope or file) in self.reached:
             return True
         is_macro = scope is not None and scope.kind is Kind.MACRO
-        return file in self._named and not (self.is_driven or is_macro)
+        return file in self._listed and not (self.is_driven or is_macro)
 
     def _seen_from(self, path: str) -> Mapping[str, Outline]:
-        """Return the files in which a name is looked for, less drafts of those that are named."""
-        offered = {name for each in self._named for name in self.files[each].offered}
+        """Return the files in which a name is looked for, less the drafts among the spare ones."""
+        offered = {name for each in self._listed for name in self.files[each].offered}
         return {
             other: outline
             for other, outline in self.files.items()
-            if other == path or other in self._named or offered.isdisjoint(outline.offered)
+            if other == path or other in self._listed or offered.isdisjoint(outline.offered)
         }
 
     def _roots(self) -> list[Scope]:
@@ -82,10 +84,13 @@ class Code:
         found = (
             each for file in seen for name in self.wanted for each in file.by_name.get(name, [])
         )
-        return [*self._named, *(each for each in found if each.kind is not Kind.VARIABLE)]
+        return [*self._listed, *(each for each in found if each.kind is not Kind.VARIABLE)]
 
     def _reached_from(self, roots: list[Scope]) -> set[Scope]:
-        """Follow the names. A method is reached with its type, as a library may call it."""
+        """Return all that the roots use, directly or not.
+
+        A method is reached with its type, as a library may call it.
+        """
         leads: dict[Scope, list[Scope]] = defaultdict(list)
         for reference in self.references:
             leads[reference.scope] += reference.meaning.own
@@ -105,7 +110,10 @@ class Code:
 def _own_files(
     program: Program, given: TeacherSources, is_driven: bool, wanted: set[str]
 ) -> dict[str, Outline]:
-    """Return the student's sources, the entry first. Under a driver, a script loses its trials."""
+    """Return the student's sources, the entry first.
+
+    Under a driver, a script is read without the top-level code with which the student tried it.
+    """
     language = program.language
     theirs = {posixpath.basename(e.path).lower() for e in given.sources if not e.can_start}
     sources = (*language.extensions, *language.companions, *language.mistaken_for)

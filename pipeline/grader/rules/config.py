@@ -16,7 +16,7 @@ _CONFIG = ConfigDict(
 )
 _PART = re.compile(r"[\w$+@-]+")
 # A rule that named one of these would never see it.
-_NO_NAMES = """loop for while recursion goto global class if else elif switch case break continue
+_KEYWORDS = """loop for while recursion goto global class if else elif switch case break continue
     do repeat return lambda def try struct import new"""
 
 
@@ -26,7 +26,7 @@ def parts_of(name: str) -> tuple[str, ...]:
 
 
 def _library_name(name: str) -> str:
-    if name in _NO_NAMES.split():
+    if name in _KEYWORDS.split():
         raise ValueError(Text("{name} is no library's name; see `constructs`", name=name))
     if not parts_of(name) or len(name.split()) > 1:
         raise ValueError(Text("{name!r} is not one name", name=name))

@@ -14,21 +14,24 @@ from pipeline.grader.syntax.outline import (
     Kind,
     Mention,
     Outline,
-    Path,
+    QualifiedName,
 )
 
 _MOST_MEANINGS = 20  # of one name, so that a source which repeats itself is still read quickly
 
 
 class Meaning(NamedTuple):
-    """What a name may mean. If it may be both the student's and a library's, it cannot be told."""
+    """The student's definitions and the library's names that a mention may refer to.
+
+    If it has both, which one is meant cannot be told.
+    """
 
     own: list[Definition]
-    library: list[Path]  # its full name, in each way in which that can be read
+    library: list[QualifiedName]  # its full name, in each way in which that can be read
 
 
-class Names:
-    """The definitions in all of a student's files, and the imports of one of those files."""
+class NameResolver:
+    """Looks up the names of one file, by its imports and the definitions in all the files."""
 
     def __init__(self, outline: Outline, files: Mapping[str, Outline]) -> None:
         self._dialect, self._files = outline.dialect, files
@@ -40,9 +43,8 @@ class Names:
         self._imported = {
             name: (e, path) for e in outline.imports for name, path in e.names.items()
         }
-        self._opened = list({e.opens: e for e in outline.imports if e.opens}.values())[
-            :_MOST_MEANINGS
-        ]
+        opened = {each.opens: each for each in outline.imports if each.opens}
+        self._opened = list(opened.values())[:_MOST_MEANINGS]
         self._modules = {posixpath.splitext(part)[0] for path in files for part in path.split("/")}
         self._packages = {each.package for each in files.values()} - {""}
         self._with_defaults = {name for each in files.values() for name in each.with_defaults}
@@ -59,24 +61,24 @@ class Names:
     def meaning_of(self, mention: Mention) -> Meaning:
         if mention.qualifiers:
             return self._of_member(mention)
-        if own := self._fitting(self._visible(mention.name, mention), mention):
+        if own := self._matching_call(self._visible(mention.name, mention), mention):
             return Meaning(own, [])
         if found := self._imported.get(mention.name):
             imported, path = found
-            return (
-                Meaning(self._named(path[-1]), []) if self.is_own(imported) else Meaning([], [path])
-            )
-        if own := self._fitting(self._from_elsewhere(mention), mention):
+            if self.is_own(imported):
+                return Meaning(self._named(path[-1]), [])
+            return Meaning([], [path])
+        if own := self._matching_call(self._from_elsewhere(mention), mention):
             return Meaning(own, [])
-        return Meaning([], self._in_full(mention.path))
+        return Meaning([], self._full_names(mention.path))
 
     def _of_member(self, mention: Mention) -> Meaning:
         """Return the meaning of `receiver.name`, by what the receiver is known to be."""
         name, head, receiver = mention.name, mention.qualifiers[0], mention.qualifiers[-1]
-        named = self._fitting(self._named(name), mention)
+        named = self._matching_call(self._named(name), mention)
         members = [each for each in named if each.is_member]
         if receiver == SELF:
-            return self._within({_type_around(mention.scope)}, members, name)
+            return self._of_own_type({_type_around(mention.scope)}, members, name)
         heads = self._visible(head, mention)
         if not heads and (found := self._imported.get(head)):
             imported, path = found
@@ -86,13 +88,13 @@ class Names:
                 return Meaning(named, [])
         holders = heads if heads and receiver == head else self._named(receiver)
         if self._is_type(receiver) and all(each.kind is not Kind.VARIABLE for each in holders):
-            return self._within({receiver}, members or named, name)
+            return self._of_own_type({receiver}, members or named, name)
         if types := self._types_of(holders):
             if any(map(self._is_type, types)):
-                return self._within(types, members, name)
-            return Meaning([], [e for each in types for e in self._in_full((each, name))])
+                return self._of_own_type(types, members, name)
+            return Meaning([], [e for each in types for e in self._full_names((each, name))])
         if head not in (SELF, UNKNOWN) and not heads and not self._named(head):
-            return Meaning([], self._in_full(mention.path))
+            return Meaning([], self._full_names(mention.path))
         return self._of_unknown_receiver(mention, members)
 
     def _of_unknown_receiver(self, mention: Mention, members: list[Definition]) -> Meaning:
@@ -104,7 +106,7 @@ class Names:
             return Meaning([], [])
         return Meaning(members, [(name,), *((each, name) for each in (known or {}).get(name, []))])
 
-    def _within(self, types: set[str], members: list[Definition], name: str) -> Meaning:
+    def _of_own_type(self, types: set[str], members: list[Definition], name: str) -> Meaning:
         """Return the meaning of a member of the student's own types, which may be inherited."""
         exact = [each for each in members if _type_around(each.scope) in types]
         return Meaning(exact or members, [] if members else [(name,)])
@@ -146,7 +148,9 @@ class Names:
         shared = (e for e in named if e.scope is None or e.scope.kind is Kind.TYPE)
         return [each for each in shared if is_in_class or each.kind is not Kind.METHOD]
 
-    def _fitting(self, definitions: Iterable[Definition], mention: Mention) -> list[Definition]:
+    def _matching_call(
+        self, definitions: Iterable[Definition], mention: Mention
+    ) -> list[Definition]:
         """Return the definitions that a call can mean: no field, and no other overload."""
         if not mention.call:
             return list(definitions)
@@ -159,7 +163,8 @@ class Names:
 
         return [each for each in definitions if each.kind is not Kind.FIELD and takes_them(each)]
 
-    def _in_full(self, path: Path) -> list[Path]:
+    def _full_names(self, path: QualifiedName) -> list[QualifiedName]:
+        """Return the full names that a library's name may have, given the file's imports."""
         if found := self._imported.get(path[0]):
             return [(*found[1], *path[1:])]
         return [path, *((*each.opens, *path) for each in self._opened if each.opens)]

@@ -7,16 +7,16 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 from typing import NamedTuple
 
-from pipeline.grader.rules.code import Code, Reference
+from pipeline.grader.rules.code import Reference, StudentCode
 from pipeline.grader.rules.config import ConstructName, parts_of
-from pipeline.grader.syntax.outline import Definition, Import, Kind, Path
+from pipeline.grader.syntax.outline import Definition, Import, Kind, QualifiedName
 from pipeline.messages.text import Text
 
-_SIGNS = {"loop": ("for", "while")}
+_KINDS = {"loop": ("for", "while")}
 _QUEUE_WORDS = re.compile("(?i)heap|prio|sift|^pq|fila|queue")
-_EVERY_HEADER = "bits/stdc++.h"
-_ONLY_HEADERS = ("algorithm", "numeric", "cmath", "cstring", "cstdlib", "cstdio", "cctype")
-_LIMITS = frozenset({"numeric_limits", "float_info"})  # whose `max` is no function to forbid
+_ALL_HEADERS = "bits/stdc++.h"
+_CPP_HEADERS = ("algorithm", "numeric", "cmath", "cstring", "cstdlib", "cstdio", "cctype")
+_NUMERIC_LIMITS = frozenset({"numeric_limits", "float_info"})  # a rule on `max` is not about theirs
 _ARGUMENT_LISTS = ("argument_list", "arguments")
 
 
@@ -26,10 +26,10 @@ class Use(NamedTuple):
     file: str
     line: int
     scope: Definition | None
-    doubt: Text | None = None  # why it cannot be told
+    doubt: Text | None = None  # why this may not be such a use
 
 
-def uses_of_name(name: str, code: Code) -> Iterator[Use]:
+def uses_of_name(name: str, code: StudentCode) -> Iterator[Use]:
     """Yield each place where the code uses the library function, module or header so named."""
     wanted = parts_of(name.lower() if code.dialect.ignores_case else name)
     for file, outline in code.files.items():
@@ -37,12 +37,12 @@ def uses_of_name(name: str, code: Code) -> Iterator[Use]:
             members = {name for name, path in module.names.items() if len(path) > 1}
             if code.is_driven and module.names and code.wanted.isdisjoint(members):
                 continue  # it may serve only the student's own trials
-            if not code.names[file].is_own(module) and _has(_paths_of(module), wanted):
+            if not code.resolvers[file].is_own(module) and _has_words(_paths_of(module), wanted):
                 yield Use(file, module.node.line, module.scope)
-            elif module.module == _EVERY_HEADER and (name.endswith(".h") or name in _ONLY_HEADERS):
-                doubt = Text("{header} includes every header", header=_EVERY_HEADER)
+            elif module.module == _ALL_HEADERS and (name.endswith(".h") or name in _CPP_HEADERS):
+                doubt = Text("{header} includes every header", header=_ALL_HEADERS)
                 yield Use(file, module.node.line, module.scope, doubt)
-    found = [each for each in code.references if _has(each.meaning.library, wanted)]
+    found = [each for each in code.references if _has_words(each.meaning.library, wanted)]
     is_misread = any(each.mention.node.parent.type == "ERROR" for each in found)
     for each in found:
         is_unsure = bool(each.meaning.own) or is_misread
@@ -50,39 +50,42 @@ def uses_of_name(name: str, code: Code) -> Iterator[Use]:
         yield _use(each, doubt if is_unsure else None)
 
 
-def uses_of_construct(construct: ConstructName, code: Code) -> Iterator[Use]:
+def uses_of_construct(construct: ConstructName, code: StudentCode) -> Iterator[Use]:
+    """Yield each place where the code has, or may have, this construct."""
     if construct == "priority_queue":
         yield from _priority_queues(code)
     elif construct == "recursion":
         yield from _recursions(code)
-    yield from _signs(_SIGNS.get(construct, (construct,)), code)
+    yield from _constructs(_KINDS.get(construct, (construct,)), code)
 
 
-def hiding_places(code: Code) -> Iterator[Use]:
-    """Yield the places, such as `eval`, that can do what the source does not show."""
+def uses_of_eval(code: StudentCode) -> Iterator[Use]:
+    """Yield the uses of `eval` and its like, which can run code that the source does not show."""
     for each in code.references:
-        if name := _among(each, code.dialect.evaluators):
+        if name := _library_name_among(each, code.dialect.evaluators):
             yield _use(each, Text("`{name}` can run any code", name=name))
 
 
-def _signs(signs: Collection[str], code: Code, doubt: Text | None = None) -> Iterator[Use]:
+def _constructs(
+    kinds: Collection[str], code: StudentCode, doubt: Text | None = None
+) -> Iterator[Use]:
     for file, outline in code.files.items():
-        shown = (each for each in outline.constructs if each.sign in signs)
+        shown = (each for each in outline.constructs if each.kind in kinds)
         yield from (Use(file, each.node.line, each.scope, doubt) for each in shown)
 
 
-def _priority_queues(code: Code) -> Iterator[Use]:
+def _priority_queues(code: StudentCode) -> Iterator[Use]:
     """Yield the uses of a library's queue, and whatever suggests that the student made one."""
-    own_make = Text("it may be a priority queue of the student's own making")
+    maybe_own = Text("it may be a priority queue of the student's own making")
     for each in code.references:
-        if _among(each, code.dialect.priority_queues):
-            yield _use(each, own_make if each.meaning.own else None)
-        elif _among(each, code.dialect.ordered_collections):
-            yield _use(each, own_make)
-    yield from _signs(("doubling",), code, own_make)
+        if _library_name_among(each, code.dialect.priority_queues):
+            yield _use(each, maybe_own if each.meaning.own else None)
+        elif _library_name_among(each, code.dialect.ordered_collections):
+            yield _use(each, maybe_own)
+    yield from _constructs(("doubling",), code, maybe_own)
     for file, outline in code.files.items():
         for named in filter(_is_named_like_a_queue, outline.definitions):
-            yield Use(file, named.node.line, named.scope, own_make)
+            yield Use(file, named.node.line, named.scope, maybe_own)
 
 
 def _is_named_like_a_queue(definition: Definition) -> bool:
@@ -92,7 +95,7 @@ def _is_named_like_a_queue(definition: Definition) -> bool:
     return bool(_QUEUE_WORDS.search(definition.name))
 
 
-def _recursions(code: Code) -> Iterator[Use]:
+def _recursions(code: StudentCode) -> Iterator[Use]:
     """Yield a call by which functions come back to themselves, the surest first."""
     calls = [each for each in code.references if each.mention.scope and _is_call(each)]
     calls = [each for each in calls if code.counts(each.file, each.mention.scope)]
@@ -137,20 +140,20 @@ def _use(reference: Reference, doubt: Text | None) -> Use:
     return Use(reference.file, reference.mention.node.line, reference.mention.scope, doubt)
 
 
-def _among(reference: Reference, names: Collection[str]) -> str | None:
+def _library_name_among(reference: Reference, names: Collection[str]) -> str | None:
     """Return the one of these library names that a reference has in its full name."""
     return next((e for path in reference.meaning.library for e in path if e in names), None)
 
 
-def _paths_of(imported: Import) -> list[Path]:
+def _paths_of(imported: Import) -> list[QualifiedName]:
     """Return the names by which a rule can mean an import. <cmath> is also `math.h`."""
     paths = [imported.path, *imported.names.values()]
-    if imported.module in _ONLY_HEADERS and imported.module.startswith("c"):
+    if imported.module in _CPP_HEADERS and imported.module.startswith("c"):
         paths.append((imported.module[1:], "h"))
     return paths
 
 
-def _has(paths: list[Path], wanted: Path) -> bool:
+def _has_words(paths: list[QualifiedName], wanted: QualifiedName) -> bool:
     """Return whether some path has the wanted words, one after another."""
-    paths = [each for each in paths if _LIMITS.intersection(each) <= set(wanted)]
+    paths = [each for each in paths if _NUMERIC_LIMITS.intersection(each) <= set(wanted)]
     return any(e[at : at + len(wanted)] == wanted for e in paths for at in range(len(e)))

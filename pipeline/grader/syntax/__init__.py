@@ -16,7 +16,7 @@ Grammar = Literal["c", "cpp", "java", "javascript", "pascal", "python"]
 
 @lru_cache(maxsize=32)
 def outline_of(text: str, grammar: Grammar | None) -> Outline:
-    """Return what a source holds. With no grammar, or beyond the parser's limits, it is unread."""
+    """Return a source's outline. With no grammar, or past the parser's limits, it has no `root`."""
     if grammar is None:
         return Outline(text)
     outline: Outline = import_module(f"{__name__}.{grammar}").Reader(text).read()

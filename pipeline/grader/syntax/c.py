@@ -6,8 +6,8 @@ from dataclasses import replace
 import tree_sitter_c
 import tree_sitter_cpp
 
-from pipeline.grader.syntax.outline import Dialect, Import, Kind, Sign
-from pipeline.grader.syntax.reader import BaseReader, Roles
+from pipeline.grader.syntax.outline import ConstructKind, Dialect, Import, Kind
+from pipeline.grader.syntax.reader import BaseReader, FieldNames
 from pipeline.grader.syntax.trees import NO_NODE, Node, parsed
 
 MAIN = ("main", "_tmain")
@@ -24,9 +24,9 @@ class Reader(BaseReader):
     entry_word = "main"
     names: tuple[str, ...] = ("identifier", "type_identifier")
     strings = ("string_literal", "char_literal", "raw_string_literal")
-    keywords: dict[str, Sign] = {"for": "for", "while": "while", "goto": "goto"}
-    members = {"field_expression": Roles("argument", "field")}
-    calls = {"call_expression": Roles("function", "arguments")}
+    keywords: dict[str, ConstructKind] = {"for": "for", "while": "while", "goto": "goto"}
+    members = {"field_expression": FieldNames("argument", "field")}
+    calls = {"call_expression": FieldNames("function", "arguments")}
 
     def __init__(self, text: str) -> None:
         super().__init__(text)
@@ -35,7 +35,7 @@ class Reader(BaseReader):
     def finish(self) -> None:
         outline = self.outline
         has_main = any(each.kind is Kind.FUNCTION for each in outline.functions_named(*MAIN))
-        # A mistake may have hidden the function from the parser.
+        # A syntax error may have hidden the function from the parser.
         names = () if outline.is_clean else outline.nodes("identifier", "type_identifier")
         outline.can_start = has_main or any(each.text in MAIN for each in names)
 
@@ -125,7 +125,7 @@ class Reader(BaseReader):
 
 
 def _regroup_functions(error: Node) -> None:
-    """Make a function of each heading that the parser left loose, and of all up to the next."""
+    """Rebuild the functions inside an `ERROR` node: each runs from its heading to the next."""
     loose, error.children = error.children, []
     function = NO_NODE
     for node in loose:

@@ -3,8 +3,8 @@
 import tree_sitter_cpp
 
 from pipeline.grader.syntax import c
-from pipeline.grader.syntax.outline import Dialect, Import, Kind, Path
-from pipeline.grader.syntax.reader import ANY_NUMBER, Roles
+from pipeline.grader.syntax.outline import Dialect, Import, Kind, QualifiedName
+from pipeline.grader.syntax.reader import ANY_NUMBER, FieldNames
 from pipeline.grader.syntax.trees import Node
 
 _PARAMETERS = ("parameter_declaration", "optional_parameter_declaration")
@@ -20,20 +20,20 @@ class Reader(c.Reader):
         evaluators=c.Reader.dialect.evaluators,
     )
     names = (*c.Reader.names, "field_identifier", "namespace_identifier")
-    members = c.Reader.members | {"qualified_identifier": Roles("scope", "name")}
+    members = c.Reader.members | {"qualified_identifier": FieldNames("scope", "name")}
     wrappers = ("template_function", "template_type", "template_method")
 
     def visit(self, node: Node) -> None:
         match node.type:
             case "using_declaration":
-                path = self._written(node.first)
+                path = self._qualified_name(node.first)
                 if node.child("namespace"):
                     self.outline.imports.append(Import("", node, opens=path))
                 else:
                     self.outline.imports.append(Import("", node, names={path[-1]: path}))
                 self.ignore(node)
             case "namespace_alias_definition":
-                names = {node["name"].text: self._written(node.parts[-1])}
+                names = {node["name"].text: self._qualified_name(node.parts[-1])}
                 self.outline.imports.append(Import("", node, names=names))
                 self.ignore(node)
             case "namespace_definition" | "alias_declaration":
@@ -76,8 +76,9 @@ class Reader(c.Reader):
     def is_prototype(self, name: Node) -> bool:
         """Return whether a name is a function's. In a function, `Stack s(n)` is a variable."""
         is_local = self.scope is not None and not self.is_in_type
-        has_types = any(e["declarator"] or e.first.type == "primitive_type" for e in _listed(name))
-        return super().is_prototype(name) and (not is_local or has_types or not _listed(name))
+        parameters = _parameters_of(name)
+        has_types = any(e["declarator"] or e.first.type == "primitive_type" for e in parameters)
+        return super().is_prototype(name) and (not is_local or has_types or not parameters)
 
     def type_in(self, declaration: Node) -> str:
         name = self.declared_name(declaration["type"])
@@ -85,11 +86,11 @@ class Reader(c.Reader):
             return self.declared_name(name.parent["arguments"].first["type"]).text
         return name.text
 
-    def _written(self, name: Node) -> Path:
+    def _qualified_name(self, name: Node) -> QualifiedName:
         return tuple("".join(name.text.split()).split("::"))
 
 
-def _listed(name: Node) -> list[Node]:
+def _parameters_of(name: Node) -> list[Node]:
     """Return the parameters that follow a declared name."""
     while name.parent.type in ("qualified_identifier", "template_function"):
         name = name.parent
@@ -97,7 +98,7 @@ def _listed(name: Node) -> list[Node]:
 
 
 def _arity_of(name: Node) -> range:
-    listed = _listed(name)
+    listed = _parameters_of(name)
     given = [each for each in listed if each.type in _PARAMETERS and each.text != "void"]
     least = len([each for each in given if not each["default_value"]])
     is_variadic = any(each.type in ("...", "variadic_parameter_declaration") for each in listed)

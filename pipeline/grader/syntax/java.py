@@ -2,8 +2,15 @@
 
 import tree_sitter_java
 
-from pipeline.grader.syntax.outline import Construct, Definition, Dialect, Import, Kind, Path, Sign
-from pipeline.grader.syntax.reader import ANY_NUMBER, BaseReader, Roles
+from pipeline.grader.syntax.outline import (
+    Construct,
+    ConstructKind,
+    Definition,
+    Dialect,
+    Import,
+    Kind,
+)
+from pipeline.grader.syntax.reader import ANY_NUMBER, BaseReader, FieldNames, identifiers_in
 from pipeline.grader.syntax.trees import Node
 
 _TYPES = ("class_declaration", "interface_declaration", "enum_declaration", "record_declaration")
@@ -25,16 +32,16 @@ class Reader(BaseReader):
     names = ("identifier", "type_identifier")
     comments = ("line_comment", "block_comment")
     strings = ("string_literal", "character_literal")
-    keywords: dict[str, Sign] = {"for": "for", "while": "while"}
+    keywords: dict[str, ConstructKind] = {"for": "for", "while": "while"}
     members = {
-        "field_access": Roles("object", "field"),
-        "method_invocation": Roles("object", "name"),
-        "method_reference": Roles("object", "name"),
-        "scoped_type_identifier": Roles("object", "name"),
+        "field_access": FieldNames("object", "field"),
+        "method_invocation": FieldNames("object", "name"),
+        "method_reference": FieldNames("object", "name"),
+        "scoped_type_identifier": FieldNames("object", "name"),
     }
     calls = {
-        "method_invocation": Roles("name", "arguments"),
-        "object_creation_expression": Roles("type", "arguments"),
+        "method_invocation": FieldNames("name", "arguments"),
+        "object_creation_expression": FieldNames("type", "arguments"),
     }
     wrappers = ("generic_type",)
 
@@ -46,7 +53,7 @@ class Reader(BaseReader):
         if holders:
             name = "$".join(each.name for each in holders)
             outline.main_class = f"{outline.package}.{name}".removeprefix(".")
-        # Every program has the class of its `main`, so that one shows nothing.
+        # Every program has a class around its `main`, so that one does not count as a construct.
         others = (e for e in outline.definitions if e.kind is Kind.TYPE and e not in holders)
         outline.constructs += (Construct("class", each.node, each) for each in others)
         names = () if outline.is_clean else outline.nodes("identifier")
@@ -55,14 +62,14 @@ class Reader(BaseReader):
     def visit(self, node: Node) -> None:
         match node.type:
             case "package_declaration":
-                self.outline.package = ".".join(_names_in(node))
+                self.outline.package = ".".join(identifiers_in(node))
                 self.ignore(node)
             case "import_declaration":
                 self._import(node)
             case "method_reference" | "scoped_type_identifier":  # the grammar names no fields
                 node.first.role, node.children[-1].role = "object", "name"
             case "method_declaration" | "constructor_declaration":
-                result, is_static = self._type_in(node), _is(node, "static")
+                result, is_static = self._type_in(node), _has_modifier(node, "static")
                 self.define(node["name"], Kind.METHOD, node, result, _arity_of(node), is_static)
             case "lambda_expression":
                 for name in node["parameters"].parts or [node["parameters"]]:
@@ -83,12 +90,12 @@ class Reader(BaseReader):
             case declaration if declaration in _VARIABLES:
                 self._variables(node)
             case declaration if declaration in _TYPES:
-                if _is(node, "public") and not self.scope:
+                if _has_modifier(node, "public") and not self.scope:
                     self.outline.public_class = self.outline.public_class or node["name"].text
                 self.define(node["name"], Kind.TYPE, node)
 
     def _import(self, node: Node) -> None:
-        path = _names_in(node)
+        path = identifiers_in(node)
         if node.child("asterisk"):
             self.outline.imports.append(Import(".".join(path), node, opens=path))
         elif path:
@@ -102,7 +109,7 @@ class Reader(BaseReader):
             if type_name == "var":
                 type_name = self._type_in(declarator["value"])
             self.define(declarator["name"], kind, declarator, type_name)
-            if _is(node, "static") and not _is(node, "final"):
+            if _has_modifier(node, "static") and not _has_modifier(node, "final"):
                 self.note("global", declarator)
 
     def _type_in(self, declaration: Node) -> str:
@@ -116,7 +123,7 @@ class Reader(BaseReader):
         keyword = error.child("class")
         name = next((e for e in error.parts if keyword and e.start >= keyword.end), None)
         if name and name.type == "identifier" and not self.scope:
-            if _is(error, "public"):
+            if _has_modifier(error, "public"):
                 self.outline.public_class = self.outline.public_class or name.text
             self.define(name, Kind.TYPE, error)
 
@@ -126,11 +133,7 @@ def _is_usual_main(method: Definition) -> bool:
     return method.type == "void" and method.is_static and takes_array
 
 
-def _names_in(node: Node) -> Path:
-    return tuple(each.text for each in node.walk() if each.type == "identifier")
-
-
-def _is(declaration: Node, modifier: str) -> bool:
+def _has_modifier(declaration: Node, modifier: str) -> bool:
     return bool(declaration.child("modifiers").child(modifier))
 
 

@@ -2,8 +2,15 @@
 
 import tree_sitter_javascript
 
-from pipeline.grader.syntax.outline import Dialect, Import, Kind, Mention, Path, Sign
-from pipeline.grader.syntax.reader import BaseReader, Roles
+from pipeline.grader.syntax.outline import (
+    ConstructKind,
+    Dialect,
+    Import,
+    Kind,
+    Mention,
+    QualifiedName,
+)
+from pipeline.grader.syntax.reader import BaseReader, FieldNames
 from pipeline.grader.syntax.trees import Node
 
 _FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
@@ -22,11 +29,11 @@ class Reader(BaseReader):
     comments = ("comment", "hash_bang_line")
     strings = ("string", "template_string", "regex")
     selves = ("this", "exports")
-    keywords: dict[str, Sign] = {"for": "for", "while": "while"}
-    members = {"member_expression": Roles("object", "property")}
+    keywords: dict[str, ConstructKind] = {"for": "for", "while": "while"}
+    members = {"member_expression": FieldNames("object", "property")}
     calls = {
-        "call_expression": Roles("function", "arguments"),
-        "new_expression": Roles("constructor", "arguments"),
+        "call_expression": FieldNames("function", "arguments"),
+        "new_expression": FieldNames("constructor", "arguments"),
     }
 
     def __init__(self, text: str) -> None:
@@ -87,7 +94,7 @@ class Reader(BaseReader):
             if node.parent.parent.type == "program" and not node.parent.child("const"):
                 self._top_variables.add(name.text)
 
-    def _take_members(self, pattern: Node, owner: Path) -> None:
+    def _take_members(self, pattern: Node, owner: QualifiedName) -> None:
         """Record `const { max } = Math` as a use of `Math.max`."""
         for part in pattern.parts if pattern.type == "object_pattern" else []:
             key = part["key"] or part
@@ -112,7 +119,7 @@ class Reader(BaseReader):
 
     def _import(self, node: Node) -> None:
         module = _module_in(node["source"])
-        names: dict[str, Path] = {}
+        names: dict[str, QualifiedName] = {}
         for each in node.walk():
             if each.type == "import_specifier":
                 names[(each["alias"] or each["name"]).text] = (module, each["name"].text)
@@ -126,12 +133,14 @@ class Reader(BaseReader):
         if value.role == "function":  # as in `require("prompt-sync")()`
             value = value.parent
         target = value.parent["name"]
-        names: dict[str, Path] = {target.text: (module,)} if target.type == "identifier" else {}
+        names: dict[str, QualifiedName] = (
+            {target.text: (module,)} if target.type == "identifier" else {}
+        )
         for part in target.parts:
             names[(part["value"] or part).text] = (module, (part["key"] or part).text)
         self._add(module, call, names)
 
-    def _add(self, module: str, node: Node, names: dict[str, Path]) -> None:
+    def _add(self, module: str, node: Node, names: dict[str, QualifiedName]) -> None:
         is_local = module.startswith(".")
         self.outline.imports.append(Import(module, node, self.scope, names, is_local=is_local))
 

@@ -10,17 +10,19 @@ from typing import Literal, NamedTuple
 
 from pipeline.grader.syntax.trees import NO_NODE, Node
 
-Path = tuple[str, ...]
+QualifiedName = tuple[str, ...]
 """The parts of a qualified name, such as `("math", "sqrt")`."""
 
 SELF, UNKNOWN = "this", ""
 """The qualifiers that stand for the current object, and for the value of an expression."""
 
-Sign = Literal["for", "while", "goto", "global", "class", "recursion", "doubling"]
-"""What the syntax shows by itself. Doubling a variable is how a heap finds a node's children."""
+ConstructKind = Literal["for", "while", "goto", "global", "class", "recursion", "doubling"]
+"""The constructs that syntax alone shows. "doubling", as in `2 * i`, hints at a heap."""
 
 
 class Kind(Enum):
+    """What a definition defines."""
+
     FUNCTION = auto()
     METHOD = auto()
     MACRO = auto()
@@ -39,7 +41,7 @@ class Definition:
 
     name: str
     kind: Kind
-    node: Node  # the whole of it
+    node: Node  # the whole definition
     scope: "Definition | None"  # the function or the type that it lies in
     type: str = ""  # of a variable or a function's result, where the source shows it
     arity: range | None = None  # how many arguments it takes, in a language with overloads
@@ -63,14 +65,14 @@ class Import:
     """An included header, or an imported module, package or unit."""
 
     module: str  # as it is written: `stdio.h`, `os.path`, `./lista.js`
-    node: Node  # what to take out to do without it
+    node: Node  # the code to delete to remove the import
     scope: Definition | None = None
-    names: Mapping[str, Path] = field(default_factory=dict)  # that it binds, with what each means
-    opens: Path | None = None  # the module whose names can then be used bare
-    is_local: bool = False  # it is written as a file of one's own is
+    names: Mapping[str, QualifiedName] = field(default_factory=dict)  # the names that it binds
+    opens: QualifiedName | None = None  # the module whose names can then be used bare
+    is_local: bool = False  # written like `"lista.h"` or `./lista`
 
     @property
-    def path(self) -> Path:
+    def path(self) -> QualifiedName:
         """The words of the module's name: `os` and `path`, or `stdio` and `h`."""
         return tuple(filter(None, re.split(r"[./\\]", self.module)))
 
@@ -82,17 +84,19 @@ class Mention:
     name: str
     node: Node  # the name itself
     scope: Definition | None
-    qualifiers: Path = ()  # `System` and `out`, for `System.out.println`
+    qualifiers: QualifiedName = ()  # `System` and `out`, for `System.out.println`
     call: Node = NO_NODE  # the whole call, if it is called
     arguments: tuple[Node, ...] = ()
 
     @property
-    def path(self) -> Path:
+    def path(self) -> QualifiedName:
         return (*self.qualifiers, self.name)
 
 
 class Construct(NamedTuple):
-    sign: Sign
+    """One place where a source has a loop, a `goto`, a class or the like."""
+
+    kind: ConstructKind
     node: Node
     scope: Definition | None
 
@@ -108,8 +112,8 @@ class Dialect:
     library_types: frozenset[str] | None = None  # those types, where a variable declares none
     overloaded: frozenset[str] = frozenset()  # library functions that students add overloads to
     priority_queues: frozenset[str] = frozenset()
-    ordered_collections: frozenset[str] = frozenset()  # that can serve as a priority queue
-    evaluators: frozenset[str] = frozenset()  # that run code which the source does not show
+    ordered_collections: frozenset[str] = frozenset()  # which can act as priority queues
+    evaluators: frozenset[str] = frozenset()  # functions that run code, such as `eval`
 
 
 @dataclass(eq=False)
@@ -120,19 +124,19 @@ class Outline:
     dialect: Dialect = field(default_factory=Dialect)
     root: Node = NO_NODE
     all_nodes: list[Node] = field(default_factory=list)
-    is_clean: bool = False  # it fits the grammar
-    can_start: bool = True
+    is_clean: bool = False  # it parsed with no error
+    can_start: bool = True  # it has a `main`, or top-level code that does something
     package: str = ""  # Java's, or the name of a Pascal unit
-    public_class: str | None = None  # that a Java file must be named after
+    public_class: str | None = None  # the class that a Java file must be named after
     main_class: str | None = None  # the full name of the Java class with `main`
     definitions: list[Definition] = field(default_factory=list)
-    declared: set[str] = field(default_factory=set)  # by a prototype or by `extern`
-    with_defaults: set[str] = field(default_factory=set)  # whose prototype has default arguments
+    declared: set[str] = field(default_factory=set)  # the names of prototypes and `extern`s
+    with_defaults: set[str] = field(default_factory=set)  # functions with default arguments
     imports: list[Import] = field(default_factory=list)
     mentions: list[Mention] = field(default_factory=list)
     constructs: list[Construct] = field(default_factory=list)
     comments: list[Node] = field(default_factory=list)
-    strings: list[Node] = field(default_factory=list)  # and characters
+    strings: list[Node] = field(default_factory=list)  # string and character literals
 
     @cached_property
     def by_name(self) -> Mapping[str, list[Definition]]:

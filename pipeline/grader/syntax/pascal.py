@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import tree_sitter_pascal
 
-from pipeline.grader.syntax.outline import Dialect, Import, Kind, Sign
-from pipeline.grader.syntax.reader import BaseReader, Roles
+from pipeline.grader.syntax.outline import ConstructKind, Dialect, Import, Kind
+from pipeline.grader.syntax.reader import BaseReader, FieldNames
 from pipeline.grader.syntax.trees import Node, SyntaxTree, parsed
 
 _INCLUDES = ("{$i", "{$include")
@@ -21,14 +21,14 @@ class Reader(BaseReader):
     comments = ("comment", "pp")
     strings = ("literalString",)
     selves = ("self",)
-    keywords: dict[str, Sign] = {
+    keywords: dict[str, ConstructKind] = {
         "kFor": "for",
         "kWhile": "while",
         "kRepeat": "while",
         "kGoto": "goto",
     }
-    members = {"exprDot": Roles("lhs", "rhs")}
-    calls = {"exprCall": Roles("entity", "args")}
+    members = {"exprDot": FieldNames("lhs", "rhs")}
+    calls = {"exprCall": FieldNames("entity", "args")}
 
     def parse(self) -> SyntaxTree | None:
         """Parse the source. Without a `program` line, the grammar does not take the last dot."""

@@ -9,15 +9,22 @@ from queue import Queue
 
 import tree_sitter_python
 
-from pipeline.grader.syntax.outline import SELF, Definition, Dialect, Import, Kind, Path, Sign
-from pipeline.grader.syntax.reader import BaseReader, Roles
+from pipeline.grader.syntax.outline import (
+    SELF,
+    ConstructKind,
+    Definition,
+    Dialect,
+    Import,
+    Kind,
+)
+from pipeline.grader.syntax.reader import BaseReader, FieldNames, identifiers_in
 from pipeline.grader.syntax.trees import ODD_SPACES, Node, SyntaxTree, parsed
 
 _DECLARATIONS = (
     *("function_definition", "class_definition", "decorated_definition"),
     *("import_statement", "import_from_statement", "future_import_statement"),
 )
-_TALKING = {"input", "print", "stdin", "stdout"}
+_IO_NAMES = {"input", "print", "stdin", "stdout"}
 _TYPES = (list, str, dict, set, tuple, int, float, deque, Queue)
 _BRACKETS = dict.fromkeys("([{", 1) | dict.fromkeys(")]}", -1)
 _LITERALS = {
@@ -50,13 +57,13 @@ class Reader(BaseReader):
     )
     strings = ("string",)
     selves = ("self", "cls")
-    keywords: dict[str, Sign] = {"for": "for", "while": "while", "global": "global"}
-    members = {"attribute": Roles("object", "attribute")}
-    calls = {"call": Roles("function", "arguments")}
+    keywords: dict[str, ConstructKind] = {"for": "for", "while": "while", "global": "global"}
+    members = {"attribute": FieldNames("object", "attribute")}
+    calls = {"call": FieldNames("function", "arguments")}
 
     def __init__(self, text: str) -> None:
         super().__init__(text)
-        self._globals: set[tuple[str, Definition | None]] = set()  # that each function declares
+        self._globals: set[tuple[str, Definition | None]] = set()  # (name, function)
 
     def parse(self) -> SyntaxTree | None:
         """Parse the source. The grammar misreads a line in brackets that is indented too little."""
@@ -73,9 +80,9 @@ class Reader(BaseReader):
         values = (each for each in at_top if each.call.parent.type == "assignment")
         statements = (each for each in outline.root.parts if each.type not in _DECLARATIONS)
         outline.can_start = (
-            any(each.name in _TALKING for each in at_top)
+            any(each.name in _IO_NAMES for each in at_top)
             or any(each.path[0] in own for each in values)
-            or not all(map(_is_idle, statements))
+            or not all(map(_starts_nothing, statements))
         )
 
     def visit(self, node: Node) -> None:
@@ -115,14 +122,14 @@ class Reader(BaseReader):
 
     def _import(self, node: Node) -> None:
         for item in node.each("name"):
-            path = _dotted(item["name"] or item)
+            path = identifiers_in(item["name"] or item)
             names = {item["alias"].text: path} if item["alias"] else {path[0]: path[:1]}
             self.outline.imports.append(Import(".".join(path), item, self.scope, names))
         self.ignore(node)
 
     def _import_from(self, node: Node) -> None:
         module = node["module_name"]
-        path = _dotted(module)
+        path = identifiers_in(module)
         names = {
             (item["alias"] or item).text: (*path, (item["name"] or item).text)
             for item in node.each("name")
@@ -156,7 +163,7 @@ class Reader(BaseReader):
         return _LITERALS.get(value.type, "")
 
 
-def _is_idle(statement: Node) -> bool:
+def _starts_nothing(statement: Node) -> bool:
     """Return whether a statement starts no program: an assignment, a docstring, a broken `def`."""
     if statement.type == "ERROR":
         return statement.text.startswith(("def", "class"))
@@ -175,7 +182,3 @@ def _with_brackets_on_one_line(text: str) -> str:
             elif depth > 0 and token.type in (tokenize.NL, tokenize.COMMENT):
                 lines[row - 1][start : start + size] = " " * size
     return "".join(map("".join, lines))
-
-
-def _dotted(name: Node) -> Path:
-    return tuple(each.text for each in name.walk() if each.type == "identifier")

@@ -9,13 +9,13 @@ from pipeline.grader.syntax.outline import (
     SELF,
     UNKNOWN,
     Construct,
+    ConstructKind,
     Definition,
     Dialect,
     Kind,
     Mention,
     Outline,
-    Path,
-    Sign,
+    QualifiedName,
 )
 from pipeline.grader.syntax.trees import NO_NODE, Node, SyntaxTree, parsed
 
@@ -28,7 +28,7 @@ class _TooDeep(Exception):
     """Functions and types are nested so deeply that looking names up would take long."""
 
 
-class Roles(NamedTuple):
+class FieldNames(NamedTuple):
     """The two fields of a node: a receiver and its member, or a function and its arguments."""
 
     left: str
@@ -40,20 +40,20 @@ class BaseReader(ABC):
 
     grammars: Sequence[object]
     dialect: Dialect
-    entry_word = ""  # without which a source that cannot be parsed is no program
+    entry_word = ""  # a source that cannot be parsed is a program only if it has this word
     names: Collection[str] = ("identifier",)
     comments: Collection[str] = ("comment",)
     strings: Collection[str]
     selves: Collection[str] = ("this",)  # the words for the current object
-    keywords: Mapping[str, Sign]
-    members: Mapping[str, Roles]
-    calls: Mapping[str, Roles]
-    wrappers: Collection[str] = ()  # that stand for their first part, as `f<int>` does for `f`
+    keywords: Mapping[str, ConstructKind]
+    members: Mapping[str, FieldNames]
+    calls: Mapping[str, FieldNames]
+    wrappers: Collection[str] = ()  # nodes that stand for their first child, as `f<int>` for `f`
 
     def __init__(self, text: str) -> None:
         self.outline = Outline(text, self.dialect)
         self._scopes: list[Definition] = []
-        self._no_mentions: set[Node] = set()
+        self._ignored: set[Node] = set()
 
     @abstractmethod
     def visit(self, node: Node) -> None:
@@ -77,6 +77,7 @@ class BaseReader(ABC):
         return parsed(self.outline.text, self.grammars)
 
     def walk(self, root: Node) -> None:
+        """Visit every node, and record the mentions, constructs, comments and strings."""
         outline, scopes = self.outline, self._scopes
         for node in root.walk():
             outline.all_nodes.append(node)
@@ -84,7 +85,7 @@ class BaseReader(ABC):
                 scopes.pop()
             kind = node.type
             if kind in self.names:
-                if node.is_named and node not in self._no_mentions:
+                if node.is_named and node not in self._ignored:
                     self.mention(node)
             elif node.role == "operator":
                 self._note_doubling(node)
@@ -118,7 +119,7 @@ class BaseReader(ABC):
         """Record a definition. Unless it is a variable's, the walk is then inside it."""
         if not name:
             return
-        self._no_mentions.add(name)
+        self._ignored.add(name)
         definition = Definition(self.word(name), kind, whole, self.scope, type, arity, is_static)
         self.outline.definitions.append(definition)
         if not definition.is_data:
@@ -127,12 +128,13 @@ class BaseReader(ABC):
             raise _TooDeep
 
     def ignore(self, node: Node) -> None:
-        """Take no name in this node for a use."""
-        if node not in self._no_mentions:
-            self._no_mentions.update(node.walk())
+        """Keep the names inside this node from being recorded as mentions."""
+        if node not in self._ignored:
+            self._ignored.update(node.walk())
 
-    def note(self, sign: Sign, node: Node) -> None:
-        self.outline.constructs.append(Construct(sign, node, self.scope))
+    def note(self, kind: ConstructKind, node: Node) -> None:
+        """Record a construct in the current scope."""
+        self.outline.constructs.append(Construct(kind, node, self.scope))
 
     def note_shared_variables(self, variables: Collection[str]) -> None:
         """Note as `global` each use of these top-level variables inside a function."""
@@ -144,30 +146,31 @@ class BaseReader(ABC):
         return node.text.lower() if self.dialect.ignores_case else node.text
 
     def mention(self, name: Node) -> None:
+        """Record a use of a name, with its qualifiers and the call that it is in, if any."""
         whole = name.parent if name.parent.type in self.wrappers else name
-        qualifiers: Path = ()
-        while (roles := self.members.get(whole.parent.type)) and whole.role == roles.right:
-            qualifiers = (*self.path_of(whole.parent[roles.left]), *qualifiers)
+        qualifiers: QualifiedName = ()
+        while (fields := self.members.get(whole.parent.type)) and whole.role == fields.right:
+            qualifiers = (*self.path_of(whole.parent[fields.left]), *qualifiers)
             if whole.parent.type in self.calls:  # one node is both, as in Java
                 break
             whole = whole.parent
-        call, roles = whole.parent, self.calls.get(whole.parent.type)
-        if roles is None or whole.role != roles.left:
+        call, fields = whole.parent, self.calls.get(whole.parent.type)
+        if fields is None or whole.role != fields.left:
             call = NO_NODE
-        arguments = tuple(call[roles.right].parts) if roles else ()
+        arguments = tuple(call[fields.right].parts) if fields else ()
         self.outline.mentions.append(
             Mention(self.word(name), name, self.scope, qualifiers, call, arguments)
         )
 
-    def path_of(self, node: Node) -> Path:
+    def path_of(self, node: Node) -> QualifiedName:
         """Return the names that an expression is made of. A call stands as the name it calls."""
         parts: list[str] = []
         while node and len(parts) < _MOST_QUALIFIERS:
-            if roles := self.members.get(node.type):
-                parts += reversed(self.path_of(node[roles.right]))
-                node = node[roles.left]
-            elif roles := self.calls.get(node.type):
-                node = node[roles.left]
+            if fields := self.members.get(node.type):
+                parts += reversed(self.path_of(node[fields.right]))
+                node = node[fields.left]
+            elif fields := self.calls.get(node.type):
+                node = node[fields.left]
             elif node.type in self.wrappers:
                 node = node.first
             elif not node.parts and self.word(node) in self.selves:
@@ -187,3 +190,8 @@ class BaseReader(ABC):
             left, _, right = operator.parent.children
             if left.type == "identifier" and left.text == right.text:
                 self.note("doubling", operator)
+
+
+def identifiers_in(node: Node) -> QualifiedName:
+    """Return the parts of a dotted name, such as `java.util.List`."""
+    return tuple(each.text for each in node.walk() if each.type == "identifier")

@@ -16,7 +16,7 @@ from pipeline.pool.local import limit_cpu, limit_memory
 ODD_SPACES = re.compile("[\xa0\u2000-\u200d\u202f\u205f\u2060\u3000\ufeff]")
 """The spaces that come with text from a web page, a slide or a PDF."""
 
-_LONGEST, _MOST_NODES, _DEEPEST = 1 << 20, 100_000, 2000
+_LONGEST_SOURCE, _MOST_NODES, _DEEPEST = 1 << 20, 100_000, 2000
 # On some odd texts the parser needs gigabytes and cannot be interrupted. It needs little for one
 # that is this short; a longer one is first tried in a process with limits.
 _LONGEST_UNTRIED, _TRIAL_SECONDS, _TRIAL_MEMORY = 8 << 10, 2, 256 << 20
@@ -91,17 +91,19 @@ class SyntaxTree(NamedTuple):
     is_clean: bool  # the parser neither skipped a token nor assumed one
 
 
-def parsed(text: str, grammars: Sequence[object], plainer: str | None = None) -> SyntaxTree | None:
+def parsed(
+    text: str, grammars: Sequence[object], substitute: str | None = None
+) -> SyntaxTree | None:
     """Parse a text with the first grammar that fits it cleanly, or else with the first of all.
 
-    The parser is given `plainer` if there is one: the same text, with some characters blanked.
+    The parser is given `substitute` if there is one: the same text, with some characters blanked.
     Return None if it is too large, too deeply nested, or too costly to parse.
     """
-    if len(text) > _LONGEST:
+    if len(text) > _LONGEST_SOURCE:
         return None
     # With a byte for each character, the parser's offsets are those of the text.
-    data = _NOT_ASCII.sub("Z", ODD_SPACES.sub(" ", plainer or text)).encode()
-    if IS_LINUX and len(data) > _LONGEST_UNTRIED and not _survives(data, grammars):
+    data = _NOT_ASCII.sub("Z", ODD_SPACES.sub(" ", substitute or text)).encode()
+    if IS_LINUX and len(data) > _LONGEST_UNTRIED and not _parses_within_limits(data, grammars):
         return None
     root = _best_tree(data, grammars).root_node
     copy = _copied(root, text)
@@ -120,7 +122,7 @@ def _best_tree(data: bytes, grammars: Sequence[object]) -> tree_sitter.Tree:
 _language = cache(tree_sitter.Language)
 
 
-def _survives(data: bytes, grammars: Sequence[object]) -> bool:
+def _parses_within_limits(data: bytes, grammars: Sequence[object]) -> bool:
     """Return whether a process of its own can parse the text within the limits."""
     if child := os.fork():  # a cluster's worker is not allowed to use `multiprocessing`
         return os.waitpid(child, 0)[1] == 0

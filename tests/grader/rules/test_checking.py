@@ -5,7 +5,7 @@ import pytest
 from pipeline.grader.programs.drivers.teacher_sources import TeacherSources
 from pipeline.grader.programs.sources import SourceFile
 from pipeline.grader.rules.checking import breaches_of
-from pipeline.grader.rules.code import Code
+from pipeline.grader.rules.code import StudentCode
 from pipeline.grader.rules.config import RuleConfig
 from pipeline.grader.sandbox.languages import language_of
 from tests.support.values import LANGUAGES, student_with
@@ -19,7 +19,7 @@ def verdict(kind, subject, files, given=None):
     rule = RuleConfig.model_validate({kind: {key: [subject]}})
     program = next(e for e in student_with(files).candidates if e.file == next(iter(files))).program
     theirs = [SourceFile(n, n, t, language_of(n, LANGUAGES)) for n, t in (given or {}).items()]
-    for breach in breaches_of([rule], Code(program, TeacherSources(theirs))):
+    for breach in breaches_of([rule], StudentCode(program, TeacherSources(theirs))):
         return DOUBT if breach.doubt else breach.line or MISSING
     return KEPT
 

@@ -11,7 +11,7 @@ from pipeline.grader.programs.assembling import candidates_in
 from pipeline.grader.programs.drivers.teacher_sources import TeacherSources
 from pipeline.grader.programs.habits import forgive
 from pipeline.grader.rules.checking import CONSTRUCTS, breaches_of
-from pipeline.grader.rules.code import Code
+from pipeline.grader.rules.code import StudentCode
 from pipeline.grader.rules.config import RuleConfig, Subjects
 from pipeline.grader.sandbox.languages import load_languages
 from pipeline.grader.sandbox.program import Program
@@ -126,5 +126,5 @@ def test_any_text_can_be_read_forgiven_and_checked_with_its_lines_in_place(gramm
     (path,) = program.files
     assert forgive(program).program.files[path].count("\n") == text.count("\n")
     everything = Subjects(names=["f", "x.f"], constructs=list(CONSTRUCTS))
-    breaches = breaches_of([RuleConfig(forbid=everything)], Code(program, TeacherSources()))
+    breaches = breaches_of([RuleConfig(forbid=everything)], StudentCode(program, TeacherSources()))
     assert all(1 <= (each.line or 1) <= text.count("\n") + 1 for each in breaches)

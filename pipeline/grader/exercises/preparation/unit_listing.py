@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pipeline.errors import PipelineError
 from pipeline.grader.checking.runs import failure_of, fair_run
-from pipeline.grader.checking.unit_events import Event, Request
+from pipeline.grader.checking.unit_events import Event, RunnerRequest
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.exercises.folder_names import is_in_hidden_folder
@@ -80,13 +80,16 @@ def _listed(
     exercise: Exercise,
     context: GradingContext,
 ) -> Listing:
-    config, request = exercise.programs.build_config.with_harness(harness), Request("list", words)
+    config, request = (
+        exercise.programs.build_config.with_harness(harness),
+        RunnerRequest("list", words),
+    )
     try:
         with (
             config.built(forgive(config.completed(program)).program, context.prepared) as built,
             fair_run(built, request.stdin, _LIMITS, Call()) as run,
         ):
-            events = [each.event for each in request.answers_in(run.output)]
+            events = [each.event for each in request.events_in(run.output)]
             failure, runner = failure_of(run, _LIMITS, program.language), compiled_runner(built)
     except BuildFailed as unbuilt:
         said = as_the_student_knows_them(unbuilt.output)

@@ -6,7 +6,7 @@ from pipeline.compare.verdicts import Excerpt, FailureKind
 from pipeline.compare.views import ending_of
 from pipeline.grader.checking.crashes import line_in
 from pipeline.grader.checking.runs import compiler_words, out_of_memory, unbuilt
-from pipeline.grader.checking.unit_events import Event, Heard
+from pipeline.grader.checking.unit_events import Event, EventWithOutput
 from pipeline.grader.judging.evaluations import EvaluationJob
 from pipeline.grader.judging.results import Assertion, TestResult, judge_error, outcome
 from pipeline.grader.judging.running.missing_names import missing_name
@@ -39,7 +39,7 @@ _OF_A_CONTAINER = {
 }
 
 
-def result_of(name: str, end: Heard, job: EvaluationJob, built: Program) -> TestResult:
+def result_of(name: str, end: EventWithOutput, job: EvaluationJob, built: Program) -> TestResult:
     """Return a unit test's result, from the runner's event and what the test printed."""
     event, own = end.event, job.program
     if event.outcome == "passed":

@@ -6,7 +6,7 @@ from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.judging.evaluations import Evaluation
 from pipeline.grader.judging.results import BrokenRule
 from pipeline.grader.rules.checking import CONSTRUCTS, Breach, breaches_of
-from pipeline.grader.rules.code import Code
+from pipeline.grader.rules.code import StudentCode
 from pipeline.grader.rules.config import RuleConfig, Subjects
 from pipeline.grader.sandbox.program import Program
 from pipeline.messages.display import printable, shortened
@@ -27,7 +27,7 @@ def with_rules(evaluation: Evaluation, program: Program, exercise: Exercise) -> 
     given = config.included_for(program.language).given
     if any(test.setup.kind == "input" for test in exercise.tests):  # the whole program counts
         given = replace(given, harness=None)
-    code = Code(program, given.without([*program.left_out, *stand_ins]))
+    code = StudentCode(program, given.without([*program.left_out, *stand_ins]))
     breaches = breaches_of(rules, code)
     doubts = (_doubt_of(each) for each in breaches if each.doubt and each.rule.penalty)
     remarks = (_remark_on(each) for each in breaches_of(expected, code) if not each.doubt)

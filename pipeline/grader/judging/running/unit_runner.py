@@ -10,7 +10,7 @@ from itertools import groupby
 
 from pipeline.compare.verdicts import FailureKind, Mismatch
 from pipeline.grader.checking.runs import LEFT_EARLY, failure_of, fair_run, over_cpu_limit
-from pipeline.grader.checking.unit_events import Event, Heard, Request
+from pipeline.grader.checking.unit_events import Event, EventWithOutput, RunnerRequest
 from pipeline.grader.exercises.exercise import PreparedTest
 from pipeline.grader.exercises.limits import with_room_for_runner
 from pipeline.grader.judging.evaluations import EvaluationJob
@@ -57,9 +57,9 @@ class UnitRunner:
         The list is empty if it ends before any test begins, and they are of several files.
         """
         names = {test.setup.unit_key: test.name for test in tests}
-        request, limits = Request("run", list(names)), with_room_for_runner(self._limits)
+        request, limits = RunnerRequest("run", list(names)), with_room_for_runner(self._limits)
         with fair_run(self.built, request.stdin, limits, Call()) as run:
-            heard = request.answers_in(run.output)
+            heard = request.events_in(run.output)
             failure = self._failure_of(run, limits)
         starts = {each.event.key: each.event for each in heard if each.event.event == "start"}
         results = [
@@ -77,7 +77,7 @@ class UnitRunner:
             return results
         return [_failed(name, failure) for name in names.values()]  # their file ended it
 
-    def _ended(self, name: str, end: Heard, start: Event | None, run: Run) -> TestResult:
+    def _ended(self, name: str, end: EventWithOutput, start: Event | None, run: Run) -> TestResult:
         result = result_of(name, end, self.job, self.built.program)
         if start and start.seconds is not None and end.event.seconds is not None:
             seconds = max(0, end.event.seconds - start.seconds)
