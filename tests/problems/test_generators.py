@@ -20,8 +20,12 @@ PROBLEMS = ["loteria", "terraformacao", "figurinhas"]
 
 
 @cache
-def generated(problem):
-    tests = [text for _, text in generate(CATALOG.named(problem), 1)]
+def named_tests(problem, seed):
+    return list(generate(CATALOG.named(problem), seed))
+
+
+def generated(problem, seed=1):
+    tests = [text for _, text in named_tests(problem, seed)]
     assert tests
     return tests
 
@@ -55,8 +59,8 @@ def test_a_program_passes_only_if_it_has_no_mistake(problem, mistake):
 def test_the_tests_are_strictly_valid_and_follow_the_seed(problem):
     tests = generated(problem)
     assert [fault for text in tests for fault in check(problem, text, strict=True)] == []
-    again, other = ([text for _, text in generate(CATALOG.named(problem), s)] for s in (1, 2))
-    assert (again == tests, other == tests) == (True, False)
+    again = [text for _, text in generate(CATALOG.named(problem), 1)]
+    assert (again == tests, generated(problem, 7) == tests) == (True, False)
 
 
 @pytest.mark.parametrize(
@@ -68,7 +72,7 @@ def test_the_tests_are_strictly_valid_and_follow_the_seed(problem):
     ],
 )
 def test_a_seed_keeps_the_tests_that_it_had_in_the_first_release(problem, digest):
-    first = (list(generate(CATALOG.named(problem), seed))[:25] for seed in (1, 7))
+    first = (named_tests(problem, seed)[:25] for seed in (1, 7))
     kept = [(f"{name}", text) for tests in first for name, text in tests]
     assert hashlib.sha256(repr(kept).encode()).hexdigest().startswith(digest)
 
