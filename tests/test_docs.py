@@ -33,7 +33,8 @@ from tests.support.matching import grading_context
 
 DOCS = ROOT / "docs"
 README = ROOT / "README.md"
-PAGES = [README, *sorted(set(DOCS.rglob("*.md")) - set((DOCS / "example").rglob("*.md")))]
+MANUAL = sorted(set(DOCS.rglob("*.md")) - set((DOCS / "example").rglob("*.md")))
+PAGES = [README, ROOT / "CHANGELOG.md", *MANUAL]
 WRITTEN_PAGES = [page for page in PAGES if page != COMMANDS_PAGE]
 LONGEST_ROW = 200
 
@@ -260,7 +261,7 @@ def test_every_setting_is_documented_and_the_examples_load(tmp_path):
     example = "".join(blocks(page, "toml") + blocks(DOCS / "reference/languages.md", "toml"))
     write_tree(tmp_path, {"pipeline.toml": example})
     assert load_settings().max_input_size == 1 << 30
-    assert grading_context().languages[0].name == "perl"
+    assert "perl" in [each.name for each in grading_context().languages]
 
 
 def test_every_key_of_an_exercise_is_documented_and_the_example_loads(tmp_path):

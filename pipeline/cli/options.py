@@ -40,7 +40,7 @@ def switch(name: str, help: str) -> Callable[[Any], Any]:
 
 def daemon(command: Callable[..., int]) -> Callable[..., int]:
     """Add the daemon's options to a command."""
-    settle = "How long a remarkful file must stay unchanged. [default: 3]"
+    settle = "How long a doubtful file must stay unchanged. [default: 3]"
     for option in (
         cluster,
         switch("--run-programs", "Grade dropped programs, in the sandbox."),
