@@ -1,5 +1,6 @@
 """The contract between the daemon and whatever deals with one kind of dropped file."""
 
+import time
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -52,6 +53,7 @@ class Job:
     source: Source
     batch: Batch
     staged: str  # the path at which to stage its result, less the suffix
+    received: float | None  # the wall-clock time at which the daemon first saw it, if that is known
     guest: int | None  # the user who dropped it, if they are outside the daemon's group
     may_split: bool
     lookups: Lookups
@@ -59,6 +61,7 @@ class Job:
     memo: Any = None  # from its `Split`; None if a worker was lost since, or after a restart
     archive: str | None = None  # the dropped file that a member came in
     is_overtaken: bool = False  # a later version was run first, and its result stays
+    began: float = field(default_factory=time.monotonic)
 
 
 @dataclass

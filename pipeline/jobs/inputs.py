@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 from pipeline.errors import PipelineError
 from pipeline.jobs.handler import Handler, Job, Limit, Outcome, Scheduling
 from pipeline.jobs.solvers import Solver, Solvers, ValidInput
+from pipeline.kit.problem import Problem
 from pipeline.messages.text import Text
 from pipeline.reading.diagnostics import Rejected, error
 from pipeline.spool.durability import write_file
@@ -78,6 +79,7 @@ class InputHandler(Handler):
 def _is_for_a_built_in(job: Job) -> bool:
     catalog = job.lookups.catalog
     try:
-        return catalog.of_file(job.name, job.source) in catalog.registry.built_in
+        found = catalog.of_file(job.name, job.source)
     except Rejected:
         return False
+    return isinstance(found, Problem) and catalog.registry.is_built_in(found)

@@ -1,7 +1,6 @@
 """The members of an archive of inputs, each of which is solved as if it had been dropped alone."""
 
 import os
-import time
 from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from pipeline.archives.unpacking import Opened
 from pipeline.errors import PipelineError
 from pipeline.jobs.handler import Job, Lookups, Outcome
 from pipeline.jobs.inputs import InputHandler
-from pipeline.jobs.staging import Times, kept_failing, refusal_for_size, stage, timed_out_twice
+from pipeline.jobs.staging import kept_failing, refusal_for_size, stage, timed_out_twice
 from pipeline.messages.translator import Translator
 from pipeline.pool.local import Lost, map_in_batches
 from pipeline.reading.source import Source, open_source
@@ -69,7 +68,7 @@ class MemberSolver:
         self, member: MemberInput, received: float | None, outcome: Outcome | None = None
     ) -> dict[str, Any]:
         """Solve a member, or record the given `outcome`, and return its record's summary."""
-        times, stem = Times(time.monotonic(), received), f"{self.folder}/{member.stem}"
+        stem = f"{self.folder}/{member.stem}"
         make_folders(os.path.dirname(stem))
         with open_source(member.path) if member.path else nullcontext(Source(b"")) as source:
             job = Job(
@@ -77,6 +76,7 @@ class MemberSolver:
                 source=source,
                 batch=self.batch,
                 staged=stem,
+                received=received,
                 guest=None,
                 may_split=False,
                 lookups=self.lookups,
@@ -86,5 +86,5 @@ class MemberSolver:
             if member.fault:
                 outcome = Outcome.rejected("unreadable", member.fault)
             result = outcome or refusal_for_size(self.inputs, job.source) or self.inputs.run(job)
-            summary = stage(self.inputs, job, result, times, self.say).summary
+            summary = stage(self.inputs, job, result, self.say).summary
         return summary | {"record": recorded_name(f"{member.stem}.json")}

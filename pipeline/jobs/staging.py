@@ -1,10 +1,12 @@
-"""Writes a finished job's record, and its error file, where the commit will find them."""
+"""Writes a finished job's record, and its error file, where the commit will find them.
+
+The reasons for which a job ends without its handler's word are here too.
+"""
 
 import os
 import time
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from typing import NamedTuple
 
 from pipeline.jobs.handler import Handler, Job, Limit, Outcome, Scheduling
 from pipeline.messages.display import byte_size
@@ -21,14 +23,7 @@ from pipeline.spool.record import Record, recorded_name
 _LARGEST_HASHED = 1 << 30  # bytes of a rejected file; any other is always hashed
 
 
-class Times(NamedTuple):
-    """When a job began, and when its file came."""
-
-    began: float  # on the monotonic clock
-    received: float | None  # the wall-clock time at which the daemon first saw the file
-
-
-def stage(handler: Handler, job: Job, outcome: Outcome, times: Times, say: Translator) -> Staged:
+def stage(handler: Handler, job: Job, outcome: Outcome, say: Translator) -> Staged:
     """Write a job's record, and its error file if it needs one. Return what is to be committed."""
     batch, name, source, result = job.batch, job.name, job.source, outcome.result
     if outcome.status in ("rejected", "failed") and result is None:
@@ -43,9 +38,9 @@ def stage(handler: Handler, job: Job, outcome: Outcome, times: Times, say: Trans
         sha256=source.sha256() if is_hashed else None,
         size=source.size,
         original=recorded_name(f"{batch.archive}/{job.archive or name}"),
-        received_at=datetime.fromtimestamp(times.received, UTC) if times.received else None,
+        received_at=datetime.fromtimestamp(job.received, UTC) if job.received else None,
         finished_at=datetime.now(UTC),
-        duration_ms=round(1000 * (time.monotonic() - times.began), 2),
+        duration_ms=round(1000 * (time.monotonic() - job.began), 2),
         diagnostics=outcome.diagnostics,
         overtaken=job.is_overtaken,
         **outcome.details,

@@ -12,7 +12,7 @@ from pipeline.errors import PipelineError
 from pipeline.jobs.context import JobContext
 from pipeline.jobs.handler import Handler, Job, Lookups, Outcome, Scheduling, Split
 from pipeline.jobs.pairing import InputFinder
-from pipeline.jobs.staging import Times, refusal_for_size, stage
+from pipeline.jobs.staging import refusal_for_size, stage
 from pipeline.jobs.tasks import (
     Blocked,
     ChildJob,
@@ -83,14 +83,14 @@ class _TaskRunner:
     def _claim_and_run(self, ready: ReadyFile) -> WhyLeft | Unusable | None:
         """Claim one file and run it. Return why it stays in the inbox, if it does."""
         context, batch = self._context, self._task.batch
-        handler, times = context.handler_for(ready.name), Times(time.monotonic(), ready.received)
+        handler = context.handler_for(ready.name)
         is_queued = ready.scheduling is Scheduling.IN_TURN
         try:
             with open_dropped(context.inbox, ready.name) as file:
                 if file is None or Signature.of(file.status) != ready.signature:
                     return WhyLeft.UNTRIED
                 check_access(file)
-                job = self._job(ready.name, Source(file.descriptor))
+                job = self._job(ready.name, Source(file.descriptor), ready.received)
                 if why := self._reason_to_leave(ready, handler, job, file):
                     return why
                 if is_queued:
@@ -100,7 +100,7 @@ class _TaskRunner:
                 if is_queued:
                     self._unfinished = Queued()
                     return None
-                if self._run_and_stage(handler, job, file, times):
+                if self._run_and_stage(handler, job, file):
                     return None
         except Unusable as fault:
             return fault
@@ -127,29 +127,30 @@ class _TaskRunner:
                 hint=fault.hint,
             )
             return Unusable(said)
-        return (
-            WhyLeft.SLOW if self._task.is_quick and not refusal and handler.is_slow(job) else None
-        )
+        if self._task.is_quick and not refusal and handler.is_slow(job):
+            return WhyLeft.SLOW
+        return None
 
     def _run_claimed(self, name: str, give_up: str | None = None) -> None:
         """Run a file that the batch holds, and again for as long as someone writes to it."""
         batch, handler = self._task.batch, self._context.handler_for(name)
-        times = Times(time.monotonic(), batch.received())
+        received = batch.received()
         while True:
             try:
                 with open_dropped(batch.inputs_folder, name) as file:
                     if file is None:
                         raise FileNotFoundError(errno.ENOENT, Text("a job in progress was deleted"))
-                    job = self._job(name, Source(file.descriptor))
+                    job = self._job(name, Source(file.descriptor), received)
                     if give_up:
-                        return self._stage_failure(handler, job, give_up, times)
-                    if self._run_and_stage(handler, job, file, times):
+                        return self._stage_failure(handler, job, give_up)
+                    if self._run_and_stage(handler, job, file):
                         return None
             except Unusable as fault:
-                return self._stage_failure(handler, self._job(name, Source(b"")), str(fault), times)
+                job = self._job(name, Source(b""), received)
+                return self._stage_failure(handler, job, str(fault))
             time.sleep(max(self._context.settle, 0.1))
 
-    def _job(self, name: str, source: Source) -> Job:
+    def _job(self, name: str, source: Source, received: float | None) -> Job:
         context, task = self._context, self._task
         guest = guest_of(context.inbox, name) if context.has_private_folders else None
         may_split = isinstance(task, RunTask) and not task.was_split
@@ -158,6 +159,7 @@ class _TaskRunner:
             source=source,
             batch=task.batch,
             staged=task.batch.staged_path(name),
+            received=received,
             guest=guest,
             may_split=may_split,
             lookups=self._lookups,
@@ -166,14 +168,14 @@ class _TaskRunner:
             is_overtaken=isinstance(task, RunTask) and task.batch.is_overtaken,
         )
 
-    def _run_and_stage(self, handler: Handler, job: Job, file: DroppedFile, times: Times) -> bool:
+    def _run_and_stage(self, handler: Handler, job: Job, file: DroppedFile) -> bool:
         """Run a claimed file and stage its result. Return False if it changed meanwhile."""
         make_folders(os.path.dirname(job.staged))
         outcome = refusal_for_size(handler, job.source) or handler.run(job)
         if isinstance(outcome, Split):
             self._unfinished = outcome
             return True
-        staged = stage(handler, job, outcome, times, self._say)
+        staged = stage(handler, job, outcome, self._say)
         now, then = os.lstat(job.batch.input_path(job.name)), file.status
         is_same = (now.st_size, now.st_mtime_ns) == (then.st_size, then.st_mtime_ns)
         if not is_same or writer_of(file.descriptor) is Writer.OPEN:
@@ -184,10 +186,10 @@ class _TaskRunner:
             self._flushed.append(job.staged + FOLDER_SUFFIX)
         return True
 
-    def _stage_failure(self, handler: Handler, job: Job, reason: str, times: Times) -> None:
+    def _stage_failure(self, handler: Handler, job: Job, reason: str) -> None:
         make_folders(os.path.dirname(job.staged))
         outcome = Outcome.of(PipelineError(reason))
-        self._done.staged.append(stage(handler, job, outcome, times, self._say))
+        self._done.staged.append(stage(handler, job, outcome, self._say))
 
 
 def _lookups_of(context: JobContext) -> Lookups:
