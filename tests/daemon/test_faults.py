@@ -14,7 +14,7 @@ from tests.support.daemon import WITHOUT_PRIVILEGE, is_gone, own_filesystem
     [
         ("die", "its worker died (signal 9"),
         ("die-reading", "its worker died (status 9)"),
-        ("wait", "more than 2 s twice (the setting job_timeout)"),
+        ("wait", "more than 1 s twice (the setting job_timeout)"),
         ("raise", "trick.py:22: ZeroDivisionError"),
     ],
 )
@@ -23,7 +23,7 @@ def test_a_bad_job_is_set_aside_and_its_neighbours_are_not_blamed(site, action, 
     contents = {f"trick_{n}.in": f"{action if n == 7 else n}\n".encode() for n in range(20)}
     write_tree(site.inbox, contents)
     summary = pipeline(
-        "run", job_timeout=2 if action == "wait" else 99, settle=0.1, status=3
+        "run", job_timeout=1 if action == "wait" else 99, settle=0.1, status=3
     ).stdout
     assert summary == "20 files: 19 solved, 0 graded, 0 rejected, 1 failed\n"
     assert reason in (site.outbox / "trick_7.err").read_text()

@@ -24,6 +24,7 @@ PRELOADED = [
     "grader.service.handler",
     "grader.service.on_request",
     "jobs.answers",
+    "jobs.archives",
     "jobs.files",
     "jobs.inputs",
     "problems.figurinhas",
