@@ -16,7 +16,7 @@ from pipeline.spool.history import records_in
 from pipeline.spool.inbox import is_drop, list_inbox, sender_of
 from pipeline.spool.journal import recent_events
 from pipeline.spool.locks import state_of
-from pipeline.spool.record import STATUSES, recorded_name, tally
+from pipeline.spool.record import STATUSES, actual_name, recorded_name, tally
 
 _STUCK_AFTER = 30  # seconds without a turn of the loop, which comes every second
 _FAULTS, _LATEST_FAULTS = ("warning", "error"), 10
@@ -51,7 +51,7 @@ class DaemonStatus:
 
     def __post_init__(self) -> None:
         self.is_running, self.daemon = state_of(self.outbox)
-        own_inbox = self.daemon.inbox if self.is_running else None
+        own_inbox = actual_name(self.daemon.inbox or "") if self.is_running else None
         self.inbox = self.chosen_inbox or own_inbox or self.default_inbox
 
     @cached_property

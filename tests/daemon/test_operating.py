@@ -38,6 +38,13 @@ def test_status_tells_what_is_running_waiting_done_and_wrong(site):
     wait_for(lambda: not json.loads(pipeline("status", "--json").stdout)["running"])
 
 
+def test_status_finds_the_daemons_inbox_though_its_name_is_not_utf_8(site):
+    inbox = site.root / os.fsdecode(b"se\xe7\xe3o")
+    site.start(inbox=inbox)
+    with open(inbox / "loteria.in", "w"):
+        assert "1 waiting" in pipeline("status").stdout
+
+
 def test_the_console_is_readable_on_a_terminal_and_json_elsewhere(site):
     site.drop("tenta\x1b]0;x\x07.in", "")
     site.drop("loteria_1.in")
