@@ -220,6 +220,14 @@ def test_a_drop_for_an_exercise_with_no_weight_gets_its_feedback(lab):
     assert verdict_on(lab, "ana/ex8.c", SUM) == "AC"
 
 
+def test_a_program_in_a_text_counts_though_the_solution_answered_it_as_an_input(site):
+    write_problems(site, {"ex1/1.in": "2 3\n", "ex1/solution.c": SUM})
+    write_tree(site.inbox, {"ana/ex1.txt": SUM})
+    pipeline("run", "--run-programs", settle=0)
+    assert site.record("ana/ex1")["status"] == "solved"
+    assert grades(status=0) == {"ana": 100}
+
+
 def test_work_that_the_daemon_has_not_taken_or_has_lost_is_a_blank(site):
     write_problems(site, {name: text for name, text in PROBLEMS.items() if name.startswith("ex1")})
     write_tree(site.inbox, {"ana/ex1.c": SUM, "bia/ex1.c": SUM})

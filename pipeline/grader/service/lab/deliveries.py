@@ -119,8 +119,13 @@ def content_of(drop: Drop, scratch: Path) -> str | None:
 
 
 def is_work(drop: Drop) -> bool:
-    """Return whether a drop is a student's own, and not an input that was solved for them."""
-    return bool(sender_of(drop.name)) and not (drop.record and drop.record.status == "solved")
+    """Return whether a drop may be a student's work: anything but a problem's valid input.
+
+    An exercise's solution answers any text, even a program, so being solved is not enough.
+    """
+    record = drop.record
+    is_input = record and record.status == "solved" and (record.cases is not None or record.counts)
+    return bool(sender_of(drop.name)) and not is_input
 
 
 def _read(folders: Sequence[Mapping[str, str]], context: GradingContext) -> list[Student]:
