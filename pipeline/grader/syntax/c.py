@@ -35,6 +35,8 @@ class Reader(BaseReader):
     def finish(self) -> None:
         outline = self.outline
         has_main = any(each.kind is Kind.FUNCTION for each in outline.functions_named(*MAIN))
+        # After a prototype with no `;`, the grammar takes `main() {` for a call of a macro.
+        has_main |= any(_BODY.match(outline.text, e.call.end) for e in outline.calls_of(*MAIN))
         # A syntax error may have hidden the function from the parser.
         names = () if outline.is_clean else outline.nodes("identifier", "type_identifier")
         outline.can_start = has_main or any(each.text in MAIN for each in names)

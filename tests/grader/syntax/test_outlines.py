@@ -24,6 +24,8 @@ from tests.support.values import LANGUAGES, student_with
     [
         ("c", "main(int n, char **v) {}", True),
         ("c", "main(void) {}", True),
+        ("c", "int f(int a)\nint main() { return f(1); }", True),
+        ("c", "void menu(void) { if (main()) { main(); } }", False),
         ("c", "int main( { if (x) ", True),
         ("c", '/* main() {} */ int main(void); char *s = "main() {";', False),
         ("cpp", "struct A { int main() { return 0; } };", False),
