@@ -212,10 +212,10 @@ class Catalog(Generic[Content]):
         return any(map(name_of(part).mentions, self._top_names))
 
     def _hint(self, words: list[str]) -> Text:
-        """Return the name that is closest to these words, or else list all the problems."""
-        names = ", ".join(sorted({each.name for each in self.registry.problems}))
+        """Return the name that is closest to these words, or else list the known ones."""
+        known = {each.name for each in self.registry.problems} | {each.name for each in self.top}
         closest = suggestion(words, self.registry.by_word)
-        return closest or Text("the problems are {names}", names=names)
+        return closest or Text("the problems are {names}", names=", ".join(sorted(known)))
 
     def _hint_from_content(self, source: Source) -> Text | None:
         """Say which problem an input is valid for, if there is exactly one."""

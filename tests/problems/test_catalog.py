@@ -2,6 +2,7 @@
 
 import pytest
 
+from pipeline import Rejected
 from pipeline.problems.catalog import Catalog
 from pipeline.problems.entries import Entry
 from pipeline.problems.folders import names_of_folder
@@ -31,3 +32,9 @@ def test_a_folder_takes_a_problems_name_by_its_own_or_by_an_alias(tmp_path, fold
 def test_an_unrelated_folder_does_not_change_which_problem_an_input_is_for(top_names):
     catalog = Catalog(Registry(), list, top_names)
     assert catalog.of_file("loteria/figurinha_1.txt", EMPTY).name == "loteria"
+
+
+def test_an_unknown_name_is_told_of_the_folders_too():
+    catalog = Catalog(Registry(), lambda: [Entry(("soma",), (), False, None)], ["soma"])
+    with pytest.raises(Rejected, match="are figurinhas, loteria, soma, terraformacao"):
+        catalog.of_file("respostas.pdf", EMPTY)

@@ -22,7 +22,10 @@ def new_exercise(name: str, kind: str, language: str, folder: Path, catalog: Cat
     if language not in languages:
         raise UsageError(
             Text(
-                "{language!r} is not one of {names}", language=language, names=", ".join(languages)
+                "--kind {kind} has examples in {names}, and none in {language!r}",
+                kind=kind,
+                language=language,
+                names=", ".join(languages),
             )
         )
     if not _NAME.fullmatch(name):

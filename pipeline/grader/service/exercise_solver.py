@@ -178,14 +178,20 @@ class ExerciseSolver:
 
     def _answer(self, exercise: Exercise, source: Source, context: GradingContext) -> bytes:
         _refuse_binary(source)
-        roles = [] if exercise.only_tests_solutions else ["solution"]
+        if exercise.only_tests_solutions:
+            said = Text(
+                "{name} answers no input, since it is a package, is interactive or has only"
+                " unit tests",
+                name=self.name,
+            )
+            raise ProblemError(said)
         if exercise.config.input == "code":
             path = context.scratch / "statements"
             path.write_bytes(source.read(0, source.size))
             exercise = replace(exercise, test_cases=[TestCase("", "", "", str(path), None)])
         exercise = with_code_tests(with_build_config(exercise, context), context)
         call = exercise.test_cases[0].setup.call if exercise.has_harness else Call()
-        solution = build_programs(exercise, roles, context).solution
+        solution = build_programs(exercise, ["solution"], context).solution
         if solution is None:
             raise ProblemError(Text("{name} has no solution.* to answer with", name=self.name))
         given = Source(b"".join(as_programs_get_it(source, exercise)))
