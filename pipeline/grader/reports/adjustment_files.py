@@ -15,14 +15,13 @@ from pipeline.errors import UsageError
 from pipeline.grader.judging.adjustments import Adjustment
 from pipeline.grader.judging.results import LineComment, Mend
 from pipeline.grader.judging.scales import Scale
-from pipeline.grader.reports.numerals import NUMBER, value_of
+from pipeline.grader.reports.numerals import NUMBER, score_in, value_of, written_grade
 from pipeline.grader.reports.spreadsheet import as_text, without_quote
+from pipeline.grader.reports.table import refuse_binary, refuse_extra_cells, row_name
 from pipeline.messages.display import printable, printable_lines
 from pipeline.messages.text import Text, english_number, joined
 from pipeline.problems.names import name_of
 from pipeline.reading.encoding import decoded
-from pipeline.reading.filetypes import binary_kind
-from pipeline.reading.source import Source
 from pipeline.reading.times import parse_time
 
 _MARK_COLUMNS = (
@@ -60,8 +59,7 @@ def read_adjustments(path: Path, scale: Scale) -> list[Adjustment]:
 
 @lru_cache(maxsize=16)  # marking reads its files again for each request
 def _parsed(path: Path, data: bytes, scale: Scale) -> list[Adjustment]:
-    if kind := binary_kind(Source(data)):
-        raise UsageError(Text("{path} is {kind}: save it as CSV", path=path, kind=kind))
+    refuse_binary(path, data)
     text = decoded(data)
     tables = [csv.reader(io.StringIO(text), delimiter=e, skipinitialspace=True) for e in ";\t,"]
     try:
@@ -91,15 +89,6 @@ def marks_csv(marks: Iterable[Adjustment], scale: Scale) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
-def written_grade(score: float | None, scale: Scale) -> str:
-    """Return a grade as `Scale.score_for` reads it; "" if there is none."""
-    if score is None:
-        return ""
-    if scale.steps:
-        return scale.steps[int(scale.grade_for(score)) - 1]
-    return english_number(score * scale.maximum / 100)
-
-
 def _rows_of(mark: Adjustment, scale: Scale) -> Iterator[_Row]:
     place = {"student": mark.student, "exercise": mark.exercise}
     place |= {"id": mark.student_id or "", "work": json.dumps(mark.work), "format": _FORMAT}
@@ -125,12 +114,8 @@ def _adjustments(
 ) -> Iterator[Adjustment]:
     columns = {key: titles.index(t) for key, own in _TITLES.items() for t in own if t in titles}
     for number, cells in rows:
-        where = Text("{path}, row {number}", path=path, number=number)
-        if any(cell.strip() for cell in cells[len(titles) :]):
-            said = Text(
-                '{where} has more cells than the header: quote a cell such as "7,5"', where=where
-            )
-            raise UsageError(said)
+        where = row_name(path, number)
+        refuse_extra_cells(cells, len(titles), where)
         if any(cell.strip() for cell in cells):
             padded = [*cells, *[""] * len(titles)]
             row = dict.fromkeys(_TITLES, "") | {key: padded[at] for key, at in columns.items()}
@@ -154,7 +139,7 @@ def _adjustment(row: _Row, is_day_first: bool, where: str, scale: Scale) -> Adju
                 comment=comment,
             )
         )
-    score = _score_in(grade, scale, where)
+    score = score_in(grade, scale, where)
     student, exercise = value["student"].removeprefix("'"), value["exercise"]
     deadline = _deadline(value["deadline"], is_day_first, where)
     if deadline and exercise:
@@ -176,7 +161,7 @@ def _mark(row: _Row, where: str, scale: Scale) -> Adjustment:
         mark = Adjustment(
             value["student"],
             value["exercise"],
-            _score_in(value["grade"], _scale_in(value["out of"]) or scale, where),
+            score_in(value["grade"], _scale_in(value["out of"]) or scale, where),
             comment,
             where,
             work=_WORK.validate_json(row["work"]),
@@ -187,7 +172,7 @@ def _mark(row: _Row, where: str, scale: Scale) -> Adjustment:
             on_line = LineComment(file=file, line=int(value["line"]), comment=comment)
             return mark._replace(comment="", lines=(on_line,), has_only_lines=True)
         if value["mended score"]:
-            diff = printable_lines(without_quote(row["mended diff"]).replace("\r\n", "\n"))
+            diff = printable_lines(without_quote(row["mended diff"]))
             mend = Mend(file=file, score=value_of(value["mended score"]), diff=diff)
             return mark._replace(mend=mend)
     except (ValueError, KeyError):
@@ -204,21 +189,6 @@ def _scale_in(cell: str) -> Scale | None:
     if cell and not NUMBER.fullmatch(cell):
         raise ValueError(cell)
     return Scale(value_of(cell)) if cell else None
-
-
-def _score_in(grade: str, scale: Scale, where: str) -> float | None:
-    """Return the score for a written grade, or None for a blank. A bad one is a `UsageError`."""
-    try:
-        return scale.score_for(grade) if grade else None
-    except ValueError as wanted:
-        raise UsageError(
-            Text(
-                "{where}: the grade {grade!r} is not {wanted}",
-                where=where,
-                grade=grade,
-                wanted=wanted,
-            )
-        ) from None
 
 
 def _deadline(cell: str, is_day_first: bool, where: str) -> str | None:

@@ -16,6 +16,7 @@ from pipeline.grader.judging.results import (
 )
 from pipeline.grader.judging.scales import Scale, half_up
 from pipeline.grader.judging.scoring.submission_scores import passed
+from pipeline.grader.reports.numerals import step_name
 from pipeline.grader.reports.standings import Standing
 from pipeline.messages.text import Text, all_of, joined, plural
 
@@ -176,7 +177,7 @@ def grade_on(scale: Scale, grade: float | None) -> str:
     """Return a grade as a number or as a step of the scale; "" if there is none."""
     if grade is None:
         return ""
-    return scale.steps[int(grade) - 1] if scale.steps else joined("", float(grade))
+    return step_name(scale, grade) if scale.steps else joined("", float(grade))
 
 
 def grade_out_of(scale: Scale, grade: float | None) -> str:

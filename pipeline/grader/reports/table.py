@@ -65,8 +65,7 @@ class Table:
 
 def readings_of(path: Path, data: bytes) -> list[Table]:
     """Return the file as each separator would divide it. Only its header tells which is right."""
-    if kind := binary_kind(Source(data)):
-        raise UsageError(Text("{path} is {kind}: save it as CSV", path=path, kind=kind))
+    refuse_binary(path, data)
     encoding = encoding_of(Source(data))
     try:
         errors = "strict" if encoding.is_wide else "surrogateescape"
@@ -76,6 +75,23 @@ def readings_of(path: Path, data: bytes) -> list[Table]:
             Text("{path} is cut short or damaged: {reason}", path=path, reason=fault.reason)
         ) from None
     return [Table(_split(text, separator), encoding) for separator in _SEPARATORS]
+
+
+def refuse_binary(path: Path, data: bytes) -> None:
+    if kind := binary_kind(Source(data)):
+        raise UsageError(Text("{path} is {kind}: save it as CSV", path=path, kind=kind))
+
+
+def row_name(path: Path, number: int) -> Text:
+    return Text("{path}, row {number}", path=path, number=number)
+
+
+def refuse_extra_cells(cells: list[str], columns: int, where: str) -> None:
+    """Raise `UsageError` for a row that is wider than the header, since its cells are shifted."""
+    if any(each.strip() for each in cells[columns:]):
+        raise UsageError(
+            Text('{where} has more cells than the header: quote a cell such as "7,5"', where=where)
+        )
 
 
 def _split(text: str, separator: str) -> list[Line]:

@@ -10,8 +10,9 @@ from pipeline.grader.digests import digest_of_values
 from pipeline.grader.judging.adjustments import Adjustment, GradeKey
 from pipeline.grader.judging.results import LineComment, Mend
 from pipeline.grader.judging.revising.outdated import work_in
-from pipeline.grader.reports.adjustment_files import is_of_marks, read_adjustments, written_grade
+from pipeline.grader.reports.adjustment_files import is_of_marks, read_adjustments
 from pipeline.grader.reports.marks import marking, marks_file, marks_files, save_marks
+from pipeline.grader.reports.numerals import score_in, written_grade
 from pipeline.grader.review.folder import MarkedFolder
 from pipeline.messages.display import printable, printable_lines
 from pipeline.messages.text import Text
@@ -145,13 +146,7 @@ def _check_free(mark: Adjustment, other: Adjustment | None) -> None:
 
 
 def _adjustment(mark: Mark, place: GradeKey, folder: MarkedFolder) -> Adjustment:
-    grade, mend = mark.grade.strip(), mark.mend
-    try:
-        score = folder.scale.score_for(grade) if grade else None
-    except ValueError as wanted:
-        raise UsageError(
-            Text("the grade {grade!r} is not {wanted}", grade=grade, wanted=wanted)
-        ) from None
+    score, mend = score_in(mark.grade.strip(), folder.scale), mark.mend
     if score is None and not mark.counts_lateness:
         raise UsageError(Text("to take nothing off for lateness, give a grade"))
     if mend:

@@ -13,8 +13,8 @@ from pipeline.grader.reports.export.titles import (
     is_row_of_maxima,
     maximum_in,
 )
-from pipeline.grader.reports.numerals import NUMBER, decimal_mark_of, value_of
-from pipeline.grader.reports.table import Line, Table, readings_of
+from pipeline.grader.reports.numerals import NUMBER, decimal_mark_of, value_of, with_two_decimals
+from pipeline.grader.reports.table import Line, Table, readings_of, refuse_extra_cells, row_name
 from pipeline.messages.text import Text
 
 _LINES_BEFORE_HEADER = 30
@@ -39,7 +39,8 @@ class Sheet:
         self._column = column_named(column, header.values, path)
         self.title = header[self._column]
         lines = self._table.lines_below(header)
-        _refuse_shifted_cells(lines, header, path)
+        for line in lines:
+            refuse_extra_cells(line.values, len(header.cells), row_name(path, line.number))
         self.maximum = maximum_in(self.title) or self._maximum_among(lines)
         self._decimal_mark = self._decimal_mark_of(lines, header.separator)
         rows = {self._row_of(line): line for line in lines if not is_row_of_maxima(line.values)}
@@ -55,7 +56,7 @@ class Sheet:
         return self._lines[row][self._column]
 
     def set_grade(self, row: Row, grade: float) -> None:
-        self._lines[row][self._column] = f"{grade:.2f}".replace(".", self._decimal_mark)
+        self._lines[row][self._column] = with_two_decimals(grade, self._decimal_mark)
 
     def as_bytes(self) -> bytes:
         return self._table.encoded(self._table.text)
@@ -92,19 +93,6 @@ def _likeness(line: Line) -> list[int]:
     """Rank a line as a header: by the titles that are known, and then by all that it has."""
     titles = [value for value in line.values if value]
     return [len([title for title in titles if field_of(title)]), len(titles)]
-
-
-def _refuse_shifted_cells(lines: list[Line], header: Line, path: Path) -> None:
-    """Raise `UsageError` for a row in which a grade would land in another column."""
-    for line in lines:
-        if any(line.values[len(header.cells) :]):
-            where = Text("{path}, row {number}", path=path, number=line.number)
-            raise UsageError(
-                Text(
-                    '{where} has more cells than the header: quote a cell such as "7,5"',
-                    where=where,
-                )
-            )
 
 
 def _usual_mark(cells: Iterable[str]) -> str | None:

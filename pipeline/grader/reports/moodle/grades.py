@@ -6,7 +6,13 @@ from dataclasses import dataclass
 from pipeline.errors import UsageError
 from pipeline.grader.judging.scales import Scale
 from pipeline.grader.reports.moodle.sheet import Column, Row
-from pipeline.grader.reports.numerals import NUMBER, decimal_mark_of, value_of
+from pipeline.grader.reports.numerals import (
+    NUMBER,
+    decimal_mark_of,
+    step_name,
+    value_of,
+    with_two_decimals,
+)
 from pipeline.messages.text import Text
 
 _BETWEEN_STEPS = re.compile(r"\s*(?:\n|   )\s*")
@@ -24,8 +30,8 @@ class GradeForm:
         """Return the text of the grade cell for a score out of 100."""
         grade = self.scale.grade_for(score)
         if self.scale.steps:
-            return self.scale.steps[int(grade) - 1]
-        return f"{grade:.2f}".replace(".", self.decimal_mark)
+            return step_name(self.scale, grade)
+        return with_two_decimals(grade, self.decimal_mark)
 
     def are_equal(self, one: str, other: str) -> bool:
         """Return whether two grades are equal to Moodle's precision: it may show 6.67 as 6,7."""

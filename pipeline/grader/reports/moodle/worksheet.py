@@ -21,6 +21,7 @@ from pipeline.grader.reports.moodle.sheet import Column, Row, Sheet
 from pipeline.grader.reports.moodle.statuses import delay_in, is_no, status_of
 from pipeline.grader.reports.spreadsheet import as_text
 from pipeline.grader.reports.standings import Standing, standings_of
+from pipeline.grader.reports.table import row_name
 from pipeline.grader.submissions.roster import Participant
 from pipeline.messages.display import printable
 from pipeline.messages.notes import Note, note
@@ -118,7 +119,7 @@ class Worksheet:
     def _entries_of(self, sheet: Sheet) -> dict[str, _Entry]:
         entries: dict[str, _Entry] = {}
         for row in sheet.rows:
-            where = Text("{path}, row {number}", path=self._path, number=row.line.number)
+            where = row_name(self._path, row.line.number)
             found = re.search(r"\d+$", row[Column.ID])
             if found is None or found[0] in entries:
                 raise UsageError(
