@@ -13,14 +13,16 @@ class _Container(NamedTuple):
 
 
 COMPILED, UNKNOWN_BINARY = Text("a compiled program"), Text("a binary file")
+PDF, PNG = Text("a PDF document"), Text("a PNG image")
+JPEG, GIF = Text("a JPEG image"), Text("a GIF image")
 _SAMPLE = 64 * 1024
 _SIGNATURES = {
-    b"%PDF-": Text("a PDF document"),
+    b"%PDF-": PDF,
     b"{\\rtf": Text("an RTF document"),
-    b"\x89PNG": Text("a PNG image"),
-    b"\xff\xd8\xff": Text("a JPEG image"),
-    b"GIF87a": Text("a GIF image"),
-    b"GIF89a": Text("a GIF image"),
+    b"\x89PNG": PNG,
+    b"\xff\xd8\xff": JPEG,
+    b"GIF87a": GIF,
+    b"GIF89a": GIF,
     b"\x1f\x8b": Text("a gzip archive"),
     b"Rar!\x1a": Text("a RAR archive"),
     b"7z\xbc\xaf": Text("a 7-Zip archive"),
