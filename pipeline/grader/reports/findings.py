@@ -15,6 +15,7 @@ from pipeline.grader.reports.phrases import (
     name_of,
     remark_on,
     reviews_of,
+    why_blank,
 )
 from pipeline.grader.reports.revealed import Revealed
 from pipeline.grader.reports.standings import Standing, standings_of
@@ -135,8 +136,7 @@ def _unjudged(results: Results, standings: list[Standing]) -> list[str]:
     broken = {each.problem for each in results.problems if each.fault}
 
     def reasons(each: SubmissionResult) -> list[str]:
-        said = next((test.note for test in each.tests if test.verdict == "JE"), each.note)
-        return [str(said)] if each.is_unjudged and each.problem not in broken else []
+        return [why_blank(each)] if each.is_unjudged and each.problem not in broken else []
 
     return _by_what_is_said(results, standings, reasons)
 

@@ -115,6 +115,12 @@ def outcome_of(submission: SubmissionResult) -> Text:
     return joined("; ", tally_of(submission), joined(", ", *failures), _cost_of_rules(submission))
 
 
+def why_blank(submission: SubmissionResult) -> str:
+    """Return why a submission has no score: the judge's first error, or else its own note."""
+    errors = (test.note for test in submission.tests if test.verdict == "JE")
+    return str(next(errors, submission.note) or "")
+
+
 def _cost_of_rules(submission: SubmissionResult) -> Text | None:
     costly = [each for each in submission.broken_rules if each.penalty]
     if not costly:

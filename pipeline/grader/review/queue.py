@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from pipeline.grader.insights.mistakes import failing_alike, mistake_of
 from pipeline.grader.judging.results import ExerciseSummary, Results, SubmissionResult
-from pipeline.grader.reports.phrases import VERDICTS, said_of, tally_of
+from pipeline.grader.reports.phrases import VERDICTS, said_of, tally_of, why_blank
 from pipeline.messages.text import Text, joined
 
 Kind = Literal["blank", "rule", "outdated", "failure"]
@@ -53,11 +53,9 @@ def _blanks(exercise: int, own: dict[int, SubmissionResult]) -> Iterator[Item]:
     alike: dict[object, list[int]] = defaultdict(list)
     for student, each in own.items():
         if each.score is None:
-            alike[each.message if each.is_unjudged else each.group or student].append(student)
+            alike[why_blank(each) if each.is_unjudged else each.group or student].append(student)
     for students in alike.values():
-        first = own[students[0]]
-        said = first.note or next((each.note for each in first.tests if each.verdict == "JE"), "")
-        yield Item("blank", exercise, students, str(said))
+        yield Item("blank", exercise, students, why_blank(own[students[0]]))
 
 
 def _outdated(adjusted: Results) -> Iterator[Item]:

@@ -9,6 +9,7 @@ from pipeline.grader.judging.results import (
     Results,
     StudentResult,
     SubmissionResult,
+    judge_error,
     outcome,
 )
 from pipeline.grader.review.queue import queue_of
@@ -28,22 +29,25 @@ WORK = {
 }
 
 
-def test_each_student_is_in_one_item_with_those_whom_the_same_grade_fits():
-    results = Results(
+def results_of(work):
+    return Results(
         created_at=datetime.now(),
         problems=[ExerciseSummary(problem="ex1", is_generated=False, compare="lines", tests=["1"])],
-        students=[StudentResult(name=name, score=0, grade=0) for name in WORK],
+        students=[StudentResult(name=name, score=0, grade=0) for name in work],
         submissions=[
             SubmissionResult(
                 name=name,
                 problem="ex1",
                 verdict=verdict,
-                tests=[outcome("1", verdict)],
-                **{"score": 0} | own,
+                **{"score": 0, "tests": [outcome("1", verdict)]} | own,
             )
-            for name, (verdict, own) in WORK.items()
+            for name, (verdict, own) in work.items()
         ],
     )
+
+
+def test_each_student_is_in_one_item_with_those_whom_the_same_grade_fits():
+    results = results_of(WORK)
     results.students[0].outdated = [Adjusted(problem="ex1", grade=5, comment="")]
     names = list(WORK)
     assert [(e.kind, [names[at] for at in e.students]) for e in queue_of(results, results)] == [
@@ -55,4 +59,18 @@ def test_each_student_is_in_one_item_with_those_whom_the_same_grade_fits():
         ("failure", ["semicolon", "comma"]),
         ("failure", ["wrong"]),
         ("failure", ["name"]),
+    ]
+
+
+def test_judge_errors_share_an_item_only_if_they_have_one_cause():
+    causes = {"ana": "no disk", "bia": "no javac", "caio": "no disk"}
+    results = results_of(
+        {
+            name: ("JE", {"score": None, "tests": [outcome("1", "JE", judge_error(cause))]})
+            for name, cause in causes.items()
+        }
+    )
+    assert [(each.students, each.title) for each in queue_of(results, results)] == [
+        ([0, 2], "the judge failed: no disk"),
+        ([1], "the judge failed: no javac"),
     ]
