@@ -2,7 +2,7 @@
 
 import fcntl
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from pipeline.archives.folders import STATE
 from pipeline.errors import UsageError
 from pipeline.grader.judging.adjustments import Adjustment
 from pipeline.grader.judging.scales import Scale
-from pipeline.grader.reports.adjustment_files import is_of_marks, marks_csv, read_adjustments
+from pipeline.grader.reports.adjustment_files import is_of_marks, read_adjustments
 from pipeline.messages.text import Text
 from pipeline.spool.durability import flush, write_file
 
@@ -45,7 +45,7 @@ def marks_in(folder: Path, scale: Scale) -> Marks:
 
 
 @contextmanager
-def marking(folder: Path) -> Iterator[None]:
+def marks_locked(folder: Path) -> Iterator[None]:
     """Keep every other process and thread from saving marks. A grading does not hold this up."""
     with open(folder / STATE / "marks.lock", "wb") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
@@ -55,15 +55,10 @@ def marking(folder: Path) -> Iterator[None]:
             fcntl.flock(lock, fcntl.LOCK_UN)  # a process that was forked meanwhile has it open too
 
 
-def save_marks(file: Path, marks: Iterable[Adjustment], scale: Scale) -> None:
-    """Replace a file of marks, within `marking`. On return, it is on the disk."""
-    replace_durably(file.parent, file, marks_csv(marks, scale))
-
-
-def replace_durably(folder: Path, file: Path, content: bytes) -> None:
-    """Replace a file of a report folder, within `marking`, and flush it to the disk."""
+def replace_durably(folder: Path, name: str, content: bytes) -> None:
+    """Replace a file of a report folder, within `marks_locked`, and flush it to the disk."""
     partial = str(folder / STATE / "marks.partial")
     write_file(partial, [content])
     flush([partial])
-    os.replace(partial, file)
-    flush([str(file.parent)])
+    os.replace(partial, folder / name)
+    flush([str((folder / name).parent)])

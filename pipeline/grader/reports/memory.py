@@ -81,11 +81,11 @@ def remembered_decisions(folder: Path, subject: str) -> list[Decision]:
 
 
 def remember_decisions(folder: Path, subject: str, decisions: list[Decision]) -> None:
-    """Save the decisions for one subject, within `marking`. On return, they are on the disk."""
+    """Save the decisions for one subject, within `marks_locked`, and flush them to the disk."""
     stored = _Decisions(
         by_subject=_decisions_in(folder).by_subject | {printable(subject): decisions}
     )
-    replace_durably(folder, folder / _DECISIONS, stored.model_dump_json().encode())
+    replace_durably(folder, _DECISIONS, stored.model_dump_json().encode())
 
 
 def _decisions_in(folder: Path) -> _Decisions:

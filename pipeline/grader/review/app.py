@@ -2,21 +2,22 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from flask import Flask, Response, abort, request
 from pydantic import BaseModel, ValidationError
 
 from pipeline.errors import PipelineError, UsageError
-from pipeline.grader.reports.handed_in import content_of
+from pipeline.grader.reports.handed_in import HandedIn, content_of
+from pipeline.grader.reports.kept import KeptGrading
 from pipeline.grader.reports.page.data import exposed_data, page_data
 from pipeline.grader.reports.page.grades import overview_data
 from pipeline.grader.reports.page.rendering import page_html
 from pipeline.grader.review.deciding import Choice, decide, suggestions_data
-from pipeline.grader.review.folder import Grading, MarkedFolder, grading_in
+from pipeline.grader.review.folder import Conflict, Grading, MarkedFolder, grading_in
 from pipeline.grader.review.following import Follower
 from pipeline.grader.review.helper import Helper
-from pipeline.grader.review.marker import GRADED_AGAIN, Change, Conflict, Marker
+from pipeline.grader.review.marker import Change, Marker
 from pipeline.grader.review.mending import Mender, RunRequest
 from pipeline.grader.review.origin import Origin
 from pipeline.grader.review.previews import preview_of
@@ -32,6 +33,7 @@ _SCRIPTS = [
 ]
 _LARGEST_REQUEST = 16 << 20
 _Json = dict[str, Any]
+_Item = TypeVar("_Item")
 
 
 class _Changes(BaseModel):
@@ -68,8 +70,7 @@ def app_for(
     def current_grading() -> Grading:
         """Return the grading, by whose indexes the page names students and files."""
         grading = grading_in(path)
-        if request.args.get("grading") != grading.id:
-            raise Conflict(GRADED_AGAIN)
+        grading.require_id(request.args.get("grading"))
         return grading
 
     def require_teacher() -> None:
@@ -77,9 +78,7 @@ def app_for(
             raise UsageError(WORDS["onlyTheTeacher"])
 
     def content(student: int, file: int) -> bytes:
-        own = current_grading().kept.files[student : student + 1]
-        found = [each for files in own for each in files[file : file + 1] if each.digest]
-        return content_of(path, found[0]) if found else abort(404)
+        return content_of(path, _kept_file(current_grading().kept, student, file))
 
     @app.get("/")
     def page() -> bytes:
@@ -102,7 +101,7 @@ def app_for(
         changes = _Changes.model_validate(request.json).changes
         marker.save(current_grading().id, changes)
         follower.marks_changed()
-        return state_of(MarkedFolder(path), marker, say, only={each.student for each in changes})
+        return state_of(MarkedFolder(path, {each.student for each in changes}), marker, say)
 
     @app.post("/decisions")
     def save_decision() -> _Json:
@@ -139,12 +138,11 @@ def app_for(
     @app.post("/run")
     def run() -> _Json:
         asked = RunRequest.model_validate(request.json)
-        problems = current_grading().kept.computed.problems
-        content(asked.student, asked.file)
-        if asked.exercise >= len(problems):
-            abort(404)
+        kept = current_grading().kept
+        suite = _item_at(kept.computed.problems, asked.exercise)
+        _kept_file(kept, asked.student, asked.file)
         outcome = mender.call(partial(Mender.run, request=asked))
-        return outcome_data(outcome, problems[asked.exercise], say)
+        return outcome_data(outcome, suite, say)
 
     @app.errorhandler(PipelineError)
     @app.errorhandler(OSError)
@@ -157,3 +155,13 @@ def app_for(
         return {"error": fault.errors()[0]["msg"]}, 400
 
     return app
+
+
+def _kept_file(kept: KeptGrading, student: int, file: int) -> HandedIn:
+    """Return a student's file. Answer 404 if there is none, or if its content was not kept."""
+    found = _item_at(_item_at(kept.files, student), file)
+    return found if found.digest else abort(404)
+
+
+def _item_at(items: list[_Item], index: int) -> _Item:
+    return items[index] if index < len(items) else abort(404)

@@ -9,12 +9,10 @@ from pipeline.errors import UsageError
 from pipeline.grader.judging.insight_results import Decision, SuggestedTest
 from pipeline.grader.judging.results import Results
 from pipeline.grader.reports.blocks import Block, aside, pane
-from pipeline.grader.reports.marks import marking
 from pipeline.grader.reports.memory import remember_decisions
 from pipeline.grader.reports.revealed import Revealed, origin_of
 from pipeline.grader.reports.standings import standings_of
-from pipeline.grader.review.folder import MarkedFolder
-from pipeline.grader.review.marker import GRADED_AGAIN, Conflict
+from pipeline.grader.review.folder import MarkedFolder, opened_for_saving
 from pipeline.messages.display import shortened
 from pipeline.messages.text import Text
 from pipeline.messages.translator import Translator
@@ -60,12 +58,10 @@ def suggestions_data(folder: MarkedFolder, say: Translator) -> dict[str, Any]:
     return {"tests": tests, "areGradesBehind": bool(folder.unadjusted.pending_decisions)}
 
 
-def decide(path: Path, grading: str, choice: Choice) -> None:
+def decide(path: Path, grading_id: str, choice: Choice) -> None:
     """Save a decision durably, or raise `UsageError`."""
-    with marking(path):
-        folder, problem = MarkedFolder(path), choice.problem or None
-        if folder.grading.id != grading:
-            raise Conflict(GRADED_AGAIN)
+    with opened_for_saving(path, grading_id) as folder:
+        problem = choice.problem or None
         named = (e for e in _suggestions(folder) if e.test.name == choice.name)
         suggestion = next((each for each in named if each.problem == problem), None)
         if suggestion is None:

@@ -1,8 +1,8 @@
 """A report folder at one moment: its grading, its marks, and the results that they give."""
 
-from collections.abc import Collection, Sequence
-from copy import copy
-from functools import lru_cache
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,9 +14,13 @@ from pipeline.grader.judging.revising.outdated import is_outdated
 from pipeline.grader.judging.revising.suggested_tests import with_decisions
 from pipeline.grader.judging.student_records import StudentRecord, StudentRecords
 from pipeline.grader.reports.kept import KEPT, KeptGrading, kept_in
-from pipeline.grader.reports.marks import marks_in
+from pipeline.grader.reports.marks import marks_in, marks_locked
 from pipeline.grader.reports.memory import remembered_decisions, remembered_work
 from pipeline.messages.text import Text
+
+
+class Conflict(UsageError):
+    """The page does not show what the folder now holds, so its change was not made."""
 
 
 class Grading(NamedTuple):
@@ -27,6 +31,11 @@ class Grading(NamedTuple):
     known: Sequence[AdjustedWork]
     roll: Roll
     records: list[StudentRecord]  # of each student, before any adjustment
+
+    def require_id(self, id: str | None) -> None:
+        """Raise `Conflict` unless this is the grading that the page was made from."""
+        if id != self.id:
+            raise Conflict(Text("the class was graded again: load this page anew"))
 
 
 def grading_in(folder: Path) -> Grading:
@@ -46,31 +55,28 @@ def _grading(folder: Path, id: str) -> Grading:
 
 
 class MarkedFolder:
-    """Reads the folder once. Make another to see any later change."""
+    """A report folder, read once. Make another to see any later change.
 
-    def __init__(self, path: Path) -> None:
-        self.grading = grading_in(path)
-        self.decisions = remembered_decisions(path, self.grading.kept.source.subject)
-        self.scale = self.grading.kept.computed.scale
-        self._layers: Layers = [self.grading.kept.adjustments, *marks_in(path, self.scale)]
+    Given `students`, it applies only their adjustments, which is quicker.
+    """
 
-    @property
+    def __init__(self, path: Path, students: Collection[int] | None = None) -> None:
+        self.grading = grading = grading_in(path)
+        self.students = range(len(grading.records)) if students is None else students
+        self.decisions = remembered_decisions(path, grading.kept.source.subject)
+        self.scale = grading.kept.computed.scale
+        self._layers: Layers = [grading.kept.adjustments, *marks_in(path, self.scale)]
+        if students is not None:
+            self._layers = [list(filter(self._is_wanted, each)) for each in self._layers]
+
+    @cached_property
     def unadjusted(self) -> Results:
         """The results with the decisions on suggested tests, but with no adjustment or mark."""
         return with_decisions(self.grading.kept.computed, self.decisions)
 
-    @property
+    @cached_property
     def results(self) -> Results:
         return with_adjustments(self.unadjusted, self._layers, self.grading.known)
-
-    def only(self, students: Collection[int]) -> "MarkedFolder":
-        """Return the folder with only these students' adjustments, which is quicker to apply."""
-        narrowed, roll = copy(self), self.grading.roll
-        narrowed._layers = [
-            [each for each in layer if (place := roll.place_of(each)) and place.student in students]
-            for layer in self._layers
-        ]
-        return narrowed
 
     def seen(self) -> set[GradeKey]:
         """Return each grade that anyone has given or let stand, on the work as it now is."""
@@ -85,3 +91,16 @@ class MarkedFolder:
     def is_outdated(self, adjustment: Adjustment, place: GradeKey) -> bool:
         record = self.grading.records[place.student]
         return is_outdated(adjustment, place.problem, record, self.grading.known)
+
+    def _is_wanted(self, adjustment: Adjustment) -> bool:
+        place = self.grading.roll.place_of(adjustment)
+        return place is not None and place.student in self.students
+
+
+@contextmanager
+def opened_for_saving(path: Path, grading_id: str) -> Iterator[MarkedFolder]:
+    """Lock the folder's marks and read it. Raise `Conflict` if it has another grading by now."""
+    with marks_locked(path):
+        folder = MarkedFolder(path)
+        folder.grading.require_id(grading_id)
+        yield folder

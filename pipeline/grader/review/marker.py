@@ -10,19 +10,14 @@ from pipeline.grader.digests import digest_of_values
 from pipeline.grader.judging.adjustments import Adjustment, GradeKey
 from pipeline.grader.judging.results import LineComment, Mend
 from pipeline.grader.judging.revising.outdated import work_in
-from pipeline.grader.reports.adjustment_files import is_of_marks, read_adjustments
-from pipeline.grader.reports.marks import marking, marks_file, marks_files, save_marks
+from pipeline.grader.reports.adjustment_files import is_of_marks, marks_csv, read_adjustments
+from pipeline.grader.reports.marks import marks_file, marks_files, replace_durably
 from pipeline.grader.reports.numerals import score_in, written_grade
-from pipeline.grader.review.folder import MarkedFolder
+from pipeline.grader.review.folder import Conflict, MarkedFolder, opened_for_saving
 from pipeline.messages.display import printable, printable_lines
 from pipeline.messages.text import Text
 
 LONGEST_COMMENT, LONGEST_DIFF = 2000, 20_000
-GRADED_AGAIN = Text("the class was graded again: load this page anew")
-
-
-class Conflict(UsageError):
-    """The page does not show what the folder now holds, so its change was not made."""
 
 
 class Mark(BaseModel):
@@ -64,12 +59,9 @@ class Marker:
     def marks(self, folder: MarkedFolder) -> dict[GradeKey, Adjustment]:
         return _placed(self._rows(folder), folder)
 
-    def save(self, grading: str, changes: Sequence[Change]) -> None:
+    def save(self, grading_id: str, changes: Sequence[Change]) -> None:
         """Make all the changes durably, or raise `UsageError` and make none."""
-        with marking(self._folder):
-            folder = MarkedFolder(self._folder)
-            if folder.grading.id != grading:
-                raise Conflict(GRADED_AGAIN)
+        with opened_for_saving(self._folder, grading_id) as folder:
             rows, taken = self._rows(folder), self._graded_by_others(folder)
             marks = _placed(rows, folder)
             for change in changes:
@@ -79,7 +71,8 @@ class Marker:
                     _check_free(marks[change.place], taken.get(change.place))
             missing_today = [each for each in rows if not folder.grading.roll.place_of(each)]
             placed = [_as_mark(marks[each], each, folder) for each in sorted(marks, key=_order_of)]
-            save_marks(self.file, [*placed, *missing_today], folder.scale)
+            content = marks_csv([*placed, *missing_today], folder.scale)
+            replace_durably(self._folder, self.file.name, content)
 
     def _rows(self, folder: MarkedFolder) -> list[Adjustment]:
         return read_adjustments(self.file, folder.scale) if self.file.exists() else []

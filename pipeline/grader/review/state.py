@@ -1,6 +1,5 @@
 """Converts the queue, the marks and a mended run's outcome into data for the marking page."""
 
-from collections.abc import Collection
 from typing import Any
 
 from pipeline.grader.judging.adjustments import GradeKey
@@ -41,19 +40,17 @@ def opening_state(folder: MarkedFolder, marker: Marker, say: Translator) -> dict
         "graded": [[e.file for e in each.submissions.values()] for each in folder.grading.records],
         "suggestions": suggestions_data(folder, say),
         "mayDecide": marker.is_teacher,
-        "state": state_of(folder, marker, say),
+        "state": _marks_data(folder, marker),
     }
 
 
-def state_of(
-    folder: MarkedFolder, marker: Marker, say: Translator, only: Collection[int] | None = None
-) -> dict[str, Any]:
-    """Return the grades and the marks of all the students, or of `only` some."""
-    folder = folder if only is None else folder.only(only)
+def state_of(folder: MarkedFolder, marker: Marker, say: Translator) -> dict[str, Any]:
+    """Return the marks and the grades of the students that the folder was read for."""
+    grades = grades_data(folder.results, say, folder.students)
+    return _marks_data(folder, marker) | {"grades": grades}
 
-    def is_wanted(place: GradeKey) -> bool:
-        return only is None or place.student in only
 
+def _marks_data(folder: MarkedFolder, marker: Marker) -> dict[str, Any]:
     marks = {
         _key_of(place): {
             "mark": as_shown(each, folder).model_dump(),
@@ -61,14 +58,9 @@ def state_of(
             "isOutdated": folder.is_outdated(each, place),
         }
         for place, each in marker.marks(folder).items()
-        if is_wanted(place)
+        if place.student in folder.students
     }
-    return {
-        "grading": folder.grading.id,
-        "grades": grades_data(folder.results, say, only),
-        "marks": marks,
-        "seen": [_key_of(each) for each in folder.seen()],
-    }
+    return {"grading": folder.grading.id, "marks": marks, "seen": list(map(_key_of, folder.seen()))}
 
 
 def outcome_data(outcome: Outcome, graded_on: ExerciseSummary, say: Translator) -> dict[str, Any]:

@@ -190,6 +190,8 @@ def test_only_its_own_page_is_served_and_only_the_classs_files(folder):
         assert [each.status for each in refused] == [403] * 5
         outside = ["/files/1/2", "/files/2/0", "/files/1/../../results.json", "/static/x"]
         assert [review.ask(each).status for each in outside] == [404] * 4
+        asked = {"student": 0, "exercise": 0, "file": 0}
+        assert [review.ask("/run", asked | {key: 2}).status for key in asked] == [404] * 3
         svg = review.ask("/files/1/1")
         assert svg.getheader("Content-Type") == "application/octet-stream"
         assert svg.getheader("Content-Disposition") == "attachment"

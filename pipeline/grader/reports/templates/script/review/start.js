@@ -52,7 +52,7 @@ function takeShortcut(event) {
 }
 
 Object.assign(words, review.words);
-takeState(review.state);
+takeState({ ...review.state, grades: data.grades });
 const ownLists = suggestions.tests.length ? [queueList, suggestedList] : [queueList];
 lists.unshift(...ownLists);
 tabOrder.unshift(...ownLists);
