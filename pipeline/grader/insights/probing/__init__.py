@@ -15,7 +15,7 @@ from pipeline.grader.exercises.preparation.answers import more_tests
 from pipeline.grader.exercises.suggested import suggested_name
 from pipeline.grader.insights.authors import named
 from pipeline.grader.insights.probing import majority
-from pipeline.grader.insights.probing.contents import Contents, contents_of, input_as_given
+from pipeline.grader.insights.probing.contents import answer_path, input_as_given, input_path
 from pipeline.grader.insights.probing.cover import cover
 from pipeline.grader.insights.probing.imitating import do_scatter
 from pipeline.grader.insights.probing.inputs import has_generator
@@ -88,7 +88,7 @@ class Prober:
         for at, failed in failures.items():
             smallest = next(each for each in candidates if each.name in failed)
             result = failed[smallest.name].model_copy(update={"name": ""})
-            example = example_of(*self._contents(smallest), result)
+            example = example_of(self._input(smallest), self._answer(smallest), result)
             example.is_from_probe, example.is_from_tests = True, self._is_from_tests
             shown[at] = submissions[at].model_copy(update={"counterexample": example})
         return Probed(probe, shown)
@@ -149,9 +149,9 @@ class Prober:
     ) -> Iterator[tuple[PreparedTest, set[int]]]:
         """Write the answer of each test that has a majority; yield it with its dissenters."""
         for place, test in enumerate(tests):
-            runs, given = [each.tests[place] for each in first], Source(self._contents(test).input)
+            runs, given = [each.tests[place] for each in first], Source(self._input(test))
             if agreement := majority.agreement(runs, given, self.exercise.comparison):
-                (self._context.prepared / f"{test.stem}{ANSWER}").write_bytes(agreement.output)
+                answer_path(test, self._context).write_bytes(agreement.output)
                 yield test, agreement.dissenters
 
     def _suggested(
@@ -162,7 +162,7 @@ class Prober:
         exposed = {t: {at for at, failed in each_failed if t.name in failed} for t in tests}
         suggested = []
         for test in cover(exposed, _MOST_SUGGESTED):
-            given, answer = input_as_given(test, self._context), self._contents(test).answer
+            given, answer = input_as_given(test, self._context), self._answer(test)
             with suppress(UnicodeDecodeError):
                 suggested.append(
                     SuggestedTest(
@@ -176,11 +176,14 @@ class Prober:
                 )
         return suggested
 
-    def _contents(self, test: PreparedTest) -> Contents:
-        return contents_of(test, self._context)
+    def _input(self, test: PreparedTest) -> bytes:
+        return input_path(test, self._context).read_bytes()
+
+    def _answer(self, test: PreparedTest) -> bytes:
+        return answer_path(test, self._context).read_bytes()
 
     def _size_of(self, test: PreparedTest) -> tuple[int, bytes]:
-        given = self._contents(test).input
+        given = self._input(test)
         return len(given), given
 
 
@@ -190,4 +193,4 @@ def _tried(evaluation: Evaluation) -> int:
 
 def _failed(evaluation: Evaluation) -> dict[str, TestResult]:
     """Return the results of the tests that a program failed, by the test's name."""
-    return {t.name: t for t in evaluation.tests if t.verdict not in ("AC", "NO", "JE", "CE")}
+    return {t.name: t for t in evaluation.tests if majority.has_run(t) and t.verdict != "AC"}

@@ -19,12 +19,17 @@ class Agreement(NamedTuple):
     dissenters: set[int]  # by their places among the runs
 
 
+def has_run(result: TestResult) -> bool:
+    """Return whether the program was run on this test, and the judge gave a verdict on it."""
+    return result.verdict not in ("NO", "JE", "CE")
+
+
 def agreement(runs: Sequence[TestResult], given: Source, how: Comparison) -> Agreement | None:
     """Return the output that enough of the runs agree on, or None if there is none.
 
     The `runs` are all on one input. A crash dissents from every output.
     """
-    tried = {at for at, each in enumerate(runs) if each.verdict not in ("NO", "JE", "CE")}
+    tried = {at for at, each in enumerate(runs) if has_run(each)}
     outputs = {
         at: runs[at].output for at in sorted(tried) if runs[at].verdict in ("AC", "PE", "WA")
     }

@@ -8,7 +8,7 @@ from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.exercise import Exercise, PreparedTest
 from pipeline.grader.exercises.preparation.answers import more_tests
 from pipeline.grader.insights.probing import majority
-from pipeline.grader.insights.probing.contents import input_as_given, size_of
+from pipeline.grader.insights.probing.contents import input_as_given, input_size
 from pipeline.grader.insights.probing.imitating import Imitator
 from pipeline.grader.insights.probing.inputs import (
     LARGEST,
@@ -28,7 +28,7 @@ class Obstacle(PipelineError):
 def reference_of(exercise: Exercise) -> Reference:
     """Return what decides whether an output on a new input is right."""
     problem, programs = exercise.problem, exercise.programs
-    if problem and defines(problem, "solve"):
+    if exercise.has_solver:
         return "solver"
     if programs.solution:
         return "solution"
@@ -46,7 +46,7 @@ def tests_to_try(
     if obstacle := _obstacle_in(exercise, programs):
         raise Obstacle(obstacle)
 
-    small = (e for e in exercise.tests if e.digest and size_of(e, context) <= LARGEST)
+    small = (e for e in exercise.tests if e.digest and input_size(e, context) <= LARGEST)
     passed = {input_as_given(each, context) for each in small}
     imitator = None if has_generator(exercise) else Imitator(exercise, context)
     tests: list[PreparedTest] = []
