@@ -1,18 +1,13 @@
 """What the queue holds, and in which order, on plain values."""
 
-from datetime import datetime
-
 from pipeline.grader.judging.results import (
     Adjusted,
     BrokenRule,
-    ExerciseSummary,
-    Results,
-    StudentResult,
-    SubmissionResult,
     judge_error,
     outcome,
 )
 from pipeline.grader.review.queue import queue_of
+from tests.support.results import results_of
 
 RULE = [BrokenRule(message="no loop", demand="no loop", file="a.c", penalty=50)]
 WORK = {
@@ -27,23 +22,6 @@ WORK = {
     "pdf": ("NO", {"score": None}),
     "other pdf": ("NO", {"score": None}),
 }
-
-
-def results_of(work):
-    return Results(
-        created_at=datetime.now(),
-        problems=[ExerciseSummary(problem="ex1", is_generated=False, compare="lines", tests=["1"])],
-        students=[StudentResult(name=name, score=0, grade=0) for name in work],
-        submissions=[
-            SubmissionResult(
-                name=name,
-                problem="ex1",
-                verdict=verdict,
-                **{"score": 0, "tests": [outcome("1", verdict)]} | own,
-            )
-            for name, (verdict, own) in work.items()
-        ],
-    )
 
 
 def test_each_student_is_in_one_item_with_those_whom_the_same_grade_fits():

@@ -166,7 +166,7 @@ class _Collector:
 
     def __init__(self, results: Results) -> None:
         self._results = results
-        self._without_output: dict[tuple[str | None, ...], int] = {}
+        self._shared: dict[tuple[str | None, ...], int] = {}  # explanations that fit any program
         self.blocks: dict[Block, int] = {}
         self.explanations: dict[tuple[int, ...], int] = {}
         self.sources: dict[HighlightedCode, int] = {}
@@ -215,12 +215,12 @@ class _Collector:
         """
         problem, data = explainer.suite.problem, explainer.suite.data.get(test.name)
         key = (problem, test.name, test.verdict, test.message)
-        has_own_details = test.got or test.stderr or test.assertion
-        explanation = None if has_own_details else self._without_output.get(key)
+        has_own_details = test.is_own_failure or test.got or test.stderr or test.assertion
+        explanation = None if has_own_details else self._shared.get(key)
         if explanation is None:
             explanation = self.explanation(explainer.run(test, data))
         if not has_own_details:
-            self._without_output[key] = explanation
+            self._shared[key] = explanation
         crash = [printable(test.crashed_at.file), test.crashed_at.line] if test.crashed_at else []
         return [test.verdict, explanation, test.cpu_ms, test.memory_kb, *crash]
 
