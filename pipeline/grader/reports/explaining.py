@@ -19,7 +19,7 @@ from pipeline.grader.judging.scales import half_up
 from pipeline.grader.reports.blocks import Block, aside, heading, line, listing, output_pane, quoted
 from pipeline.grader.reports.hints import hint_on, hint_on_cause, hint_on_compiling
 from pipeline.grader.reports.panes import first_lines, input_panes, start_pane, unit_test_blocks
-from pipeline.grader.reports.phrases import VERDICTS, remark_on, rule_of, said_of
+from pipeline.grader.reports.phrases import VERDICTS, remark_on, said_of
 from pipeline.messages.text import Text, joined, plural, some_of
 
 _NAMES_IN_A_LINE = 25
@@ -63,9 +63,13 @@ class Explainer:
             yield line(group.name, joined("; ", points, rule, group.remark))
         for broken in submission.broken_rules:
             cost = Text("less {percent}%", percent=broken.penalty) if broken.penalty else None
-            yield line(joined(", ", Text("Broken rule"), cost), rule_of(broken))
+            teachers_words = None if broken.message == broken.demand else broken.message
+            said = joined(" — ", broken.demand, teachers_words)
+            yield line(joined(", ", Text("Broken rule"), cost), said)
             if broken.line:
-                yield from self._quoted(SourceLine(file=broken.file, line=broken.line))
+                yield from quoted(
+                    SourceLine(file=broken.file, line=broken.line), self.submission.sources
+                )
         if submission.compiler_output:
             yield listing(Text("Compiler"), submission.compiler_output)
             if hint := hint_on_compiling(submission.compiler_output, submission.language):
@@ -92,6 +96,14 @@ class Explainer:
         )
         return ShownFailure(example.result, TestData(input=given, key=answer))
 
+    def with_heading(self, failure: ShownFailure) -> Iterator[Block]:
+        """Yield the explanation of the smallest failure, under a heading that names it."""
+        title = Text("A small input on which the program fails")
+        if name := failure.result.name:
+            title = Text("The smallest test that fails: {name}", name=self.suite.titles[name])
+        yield heading(title)
+        yield from self.run(*failure)
+
     def run(self, test: TestResult, data: TestData | None) -> Iterator[Block]:
         """Yield the explanation of one test: its input, both outputs, and what went wrong."""
         if data and data.arguments:
@@ -115,7 +127,7 @@ class Explainer:
             title = Text("First difference") if _has_difference(test) else Text("What happened")
             yield line(title, said_of(test))
         if test.crashed_at and not (test.cause and test.cause.place == test.crashed_at):
-            yield from self._quoted(test.crashed_at)
+            yield from quoted(test.crashed_at, self.submission.sources)
         if test.stderr:
             title = Text("Compiler") if test.verdict == "CE" else Text("Error output")
             yield listing(title, test.stderr)
@@ -157,7 +169,7 @@ class Explainer:
             yield heading(Text("Compiler warnings that usually mean a bug"))
             for _, on_one_line in groupby(submission.build.warnings, key=str):
                 warnings = list(on_one_line)
-                yield from self._quoted(warnings[0])
+                yield from quoted(warnings[0], self.submission.sources)
                 yield from (line("", each.message) for each in warnings)
         if submission.advice:
             yield heading(Text("Advice, at no cost"))
@@ -195,10 +207,7 @@ class Explainer:
         for cause in {each.kind: each for each in causes}.values():
             yield line(HINT, hint_on_cause(cause, self.submission.language))
             if cause.place:
-                yield from self._quoted(cause.place)
-
-    def _quoted(self, place: SourceLine) -> Iterator[Block]:
-        return quoted(place, self.submission.sources)
+                yield from quoted(cause.place, self.submission.sources)
 
     def _names(self, tests: list[TestResult]) -> Text:
         names = some_of([self.suite.titles[each.name] for each in tests], _NAMES_IN_A_LINE)

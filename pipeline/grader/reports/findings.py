@@ -1,30 +1,20 @@
 """Collects, under headings, what the teacher should know before trusting the grades."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from pipeline.grader.judging.results import ExerciseSummary, Results, SubmissionResult
+from pipeline.grader.judging.results import Results, SubmissionResult
 from pipeline.grader.judging.running.broken_rules import NOT_AS_EXPECTED
 from pipeline.grader.judging.selection.ranking import Reason
-from pipeline.grader.reports.phrases import (
-    UNUSED,
-    changes_to,
-    grade_on,
-    name_of,
-    remark_on,
-    reviews_of,
-    why_blank,
-)
+from pipeline.grader.reports.grade_phrases import changes_to, grade_on, reviews_of
+from pipeline.grader.reports.phrases import UNUSED, about_exercise, name_of, remark_on, why_blank
 from pipeline.grader.reports.revealed import Revealed
 from pipeline.grader.reports.standings import Standing, standings_of
 from pipeline.messages.text import Text, joined, plural
 
 _PLACED_UNNAMED = [each.id for each in (Reason.BY_RUNNING, Reason.BY_NUMBER, Reason.BY_ELIMINATION)]
-_PROBED = Text("Accepted programs on other inputs; no grade was changed")
-_DECIDED = Text("Suggested tests")
-_ALIKE = Text("Programs that are alike; only reading them can tell why")
 _OF_UPLOADS = ("gradebook-", "grade-locked")  # the starts of notes' ids
 
 
@@ -32,24 +22,17 @@ class Finding(NamedTuple):
     """A heading for the teacher, and the lines under it."""
 
     heading: Text
-    lines: list[str]
-    is_urgent: bool  # a grade is missing or may be wrong; or the teacher asked for it
-    is_all_clear: bool  # what they asked for found nothing
-
-
-class _Said(NamedTuple):
-    """Something that is said of one student."""
-
-    label: str
-    reason: str
+    lines: Sequence[str]
+    is_urgent: bool = True  # a grade is missing or may be wrong; or the teacher asked for it
+    is_all_clear: bool = False  # what they asked for found nothing
 
 
 def findings(results: Results, has_links: bool = False) -> list[Finding]:
     """Return the findings that have something to report, with the urgent ones first."""
     standings = standings_of(results)
     if has_links:
-        standings = [replace(each, place=at) for at, each in enumerate(standings)]
-    faults: list[str] = [_about(results, s, s.fault) for s in results.problems if s.fault]
+        standings = [replace(each, link_index=at) for at, each in enumerate(standings)]
+    faults = [about_exercise(s.problem, results, s.fault) for s in results.problems if s.fault]
     notes = [each.note for each in results.inferences]
     revealed = Revealed(results, standings)
     urgent = {
@@ -78,11 +61,25 @@ def findings(results: Results, has_links: bool = False) -> list[Finding]:
             " you mend one, either answer is accepted"
         ): _wrong_answers(results, accepts_either=True),
         Text("Right answers among prompts and labels"): _relaxed_hints(results),
-        _DECIDED: revealed.decisions(),
-        _PROBED: revealed.probes(),
-        _ALIKE: revealed.likenesses(),
     }
-    others = {
+    asked_for = [
+        Finding(
+            Text("Suggested tests"),
+            revealed.decisions(),
+            is_all_clear=not results.pending_decisions,
+        ),
+        Finding(
+            Text("Accepted programs on other inputs; no grade was changed"),
+            revealed.probes(),
+            is_all_clear=not any(each.names or each.obstacle for each in results.probes),
+        ),
+        Finding(
+            Text("Programs that are alike; only reading them can tell why"),
+            revealed.likenesses(),
+            is_all_clear=not results.similar,
+        ),
+    ]
+    others: dict[Text, Sequence[str]] = {
         Text("Mistakes that several students share"): revealed.mistakes(),
         Text("Programs that are not written as the statement asks; no grade was changed"): (
             _not_as_expected(results, standings)
@@ -96,18 +93,12 @@ def findings(results: Results, has_links: bool = False) -> list[Finding]:
         Text("Files with no partner"): results.unpaired,
         UNUSED: results.skipped,
     }
-    found = (urgent | others).items()
-    is_exposing = any(each.names or each.obstacle for each in results.probes)
-    is_clear = {
-        _PROBED: not is_exposing,
-        _DECIDED: not results.pending_decisions,
-        _ALIKE: not results.similar,
-    }
-    return [
-        Finding(heading, list(lines), heading in urgent, is_clear.get(heading, False))
-        for heading, lines in found
-        if lines
+    found = [
+        *(Finding(heading, lines) for heading, lines in urgent.items()),
+        *asked_for,
+        *(Finding(heading, lines, is_urgent=False) for heading, lines in others.items()),
     ]
+    return [each for each in found if each.lines]
 
 
 def _changes(results: Results, standings: list[Standing]) -> list[str]:
@@ -123,12 +114,12 @@ def _changes(results: Results, standings: list[Standing]) -> list[str]:
 
 def _reviews(standings: list[Standing]) -> list[str]:
     """List the students who need review, except those whose grade the teacher has typed."""
-    return _by_reason(
-        _Said(each.label_at(next(e.problem for e in each.submissions if e.review)), reason)
-        for each in standings
-        if not each.student.kept_grade
-        for reason in reviews_of(each)
-    )
+    labels: dict[str, list[str]] = defaultdict(list)
+    for standing in (each for each in standings if not each.student.kept_grade):
+        for reason in reviews_of(standing):
+            first = next(each for each in standing.submissions if each.review)
+            labels[reason].append(standing.label_at(first.problem))
+    return _with_names(labels)
 
 
 def _unjudged(results: Results, standings: list[Standing]) -> list[str]:
@@ -138,44 +129,42 @@ def _unjudged(results: Results, standings: list[Standing]) -> list[str]:
     def reasons(each: SubmissionResult) -> list[str]:
         return [why_blank(each)] if each.is_unjudged and each.problem not in broken else []
 
-    return _by_what_is_said(results, standings, reasons)
+    return _by_reason(results, standings, reasons)
 
 
 def _broken_rules(results: Results, standings: list[Standing]) -> list[str]:
-    return _by_what_is_said(results, standings, lambda e: [r.demand for r in e.broken_rules])
+    return _by_reason(results, standings, lambda each: [r.demand for r in each.broken_rules])
 
 
 def _not_as_expected(results: Results, standings: list[Standing]) -> list[str]:
     def remarks(submission: SubmissionResult) -> list[str]:
         return [str(each.note) for each in submission.advice if each.note.id == NOT_AS_EXPECTED]
 
-    return _by_what_is_said(results, standings, remarks)
+    return _by_reason(results, standings, remarks)
 
 
-def _by_what_is_said(
-    results: Results, standings: list[Standing], said_of: Callable[[SubmissionResult], list[str]]
+def _by_reason(
+    results: Results, standings: list[Standing], reasons_of: Callable[[SubmissionResult], list[str]]
 ) -> list[str]:
-    """Return a line for each thing that is said of a submission, with all of its students."""
-
-    return _by_reason(
-        _Said(standing.label_at(each.problem), _about(results, suite, said))
-        for standing in standings
-        for each, suite in zip(standing.submissions, results.problems, strict=True)
-        for said in said_of(each)
-    )
-
-
-def _by_reason(said: Iterable[_Said]) -> list[str]:
-    """Return a line for each reason, with the names of all the students who have it."""
+    """Return a line for each exercise and reason, with all the students who have that reason."""
     labels: dict[str, list[str]] = defaultdict(list)
-    for label, reason in said:
-        labels[reason].append(label)
+    for standing in standings:
+        for each in standing.submissions:
+            for reason in reasons_of(each):
+                line = about_exercise(each.problem, results, reason)
+                labels[line].append(standing.label_at(each.problem))
+    return _with_names(labels)
+
+
+def _with_names(labels: dict[str, list[str]]) -> list[str]:
     return [joined(": ", ", ".join(names), reason) for reason, names in labels.items()]
 
 
 def _undeclared(results: Results, standings: list[Standing]) -> list[str]:
     return [
-        _about(results, suite, standing.label_at(each.problem), remark_on(each, suite))
+        about_exercise(
+            suite.problem, results, standing.label_at(each.problem), remark_on(each, suite)
+        )
         for standing in standings
         for each, suite in zip(standing.submissions, results.problems, strict=True)
         if each.declared and each.declared.unmet
@@ -191,15 +180,8 @@ def _answer_senders(results: Results, standings: list[Standing]) -> list[str]:
         return []
     lines: list[str] = []
     for standing in standings:
-        answered = [each for each in standing.submissions if each.choice and not each.language]
-        if answered:
-            lines.append(
-                joined(
-                    ": ",
-                    standing.label_at(answered[0].problem),
-                    joined(", ", *(each.problem for each in answered)),
-                )
-            )
+        if answered := [e.problem for e in standing.submissions if e.choice and not e.language]:
+            lines.append(joined(": ", standing.label_at(answered[0]), joined(", ", *answered)))
     return lines
 
 
@@ -231,7 +213,7 @@ def _instead_of(standing: Standing, grade: str, computed: str) -> str:
 
 
 def _relaxed_hints(results: Results) -> list[str]:
-    lines = []
+    lines: list[str] = []
     for suite in results.problems:
         own = [each for each in results.submissions if each.problem == suite.problem]
         failed = [
@@ -247,7 +229,7 @@ def _relaxed_hints(results: Results) -> list[str]:
                 len(failed),
                 rescued=len(rescued),
             )
-            lines.append(_about(results, suite, said))
+            lines.append(about_exercise(suite.problem, results, said))
     return lines
 
 
@@ -270,24 +252,19 @@ def _rivals(standings: list[Standing]) -> list[str]:
 
 
 def _invalid_tests(results: Results) -> list[str]:
-    lines = []
+    lines: list[str] = []
     for suite in results.problems:
         for test in suite.invalid:
             first = test.diagnostics[0]
             where = Text("line {line}", line=first.line) if first.line else None
-            lines.append(_about(results, suite, test.name, where, first.message))
+            lines.append(about_exercise(suite.problem, results, test.name, where, first.message))
     return lines
 
 
 def _wrong_answers(results: Results, accepts_either: bool) -> list[str]:
     return [
-        _about(results, suite, test.name, test.note)
+        about_exercise(suite.problem, results, test.name, test.note)
         for suite in results.problems
         for test in suite.wrong_keys
         if suite.accepts_either_key == accepts_either
     ]
-
-
-def _about(results: Results, suite: ExerciseSummary, *parts: object) -> str:
-    """Join the parts into a line, which starts with the exercise if there are several."""
-    return joined(": ", suite.problem if len(results.problems) > 1 else None, *parts)

@@ -19,6 +19,7 @@ from pipeline.grader.judging.insight_results import (
 )
 from pipeline.grader.judging.results import ExerciseSummary, Results
 from pipeline.grader.reports.explaining import MADE_FROM_TESTS
+from pipeline.grader.reports.phrases import about_exercise
 from pipeline.grader.reports.standings import Standing
 from pipeline.grader.reports.suggested import folder_for
 from pipeline.messages.text import Text, all_of, joined, plural, some_of
@@ -119,7 +120,7 @@ class Revealed:
         return [self.standings[at].label_at(found.problem) for at in self.places_of(found)]
 
     def _about(self, found: OfStudents, *parts: str) -> str:
-        return joined(": ", found.problem if len(self.results.problems) > 1 else None, *parts)
+        return about_exercise(found.problem, self.results, *parts)
 
 
 def doubt_in(doubt: DoubtfulKey, suite: ExerciseSummary) -> Text:

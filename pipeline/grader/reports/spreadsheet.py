@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from pipeline.grader.judging.results import Results
 from pipeline.grader.judging.scoring.submission_scores import passed
-from pipeline.grader.reports.phrases import changes_to, name_of, remark_on, reviews_of
+from pipeline.grader.reports.grade_phrases import changes_to, reviews_of
+from pipeline.grader.reports.phrases import name_of, remark_on
 from pipeline.grader.reports.standings import Standing, standings_of
 from pipeline.messages.text import Text, joined, plural
 from pipeline.messages.translator import Translator

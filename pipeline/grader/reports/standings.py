@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from pipeline.grader.judging.results import Results, StudentResult, SubmissionResult
+from pipeline.grader.judging.student_records import StudentRecord
 from pipeline.grader.reports.markup import link
 
 
@@ -14,7 +15,11 @@ class Standing:
     student: StudentResult
     label: str  # the name, and the id too if another student has that name
     submissions: list[SubmissionResult]  # one for each exercise
-    place: int | None = None  # in the class, where its labels are to be links
+    link_index: int | None = None  # the student's index in the class, if labels are to be links
+
+    @property
+    def record(self) -> StudentRecord:
+        return StudentRecord(self.student, {each.problem: each for each in self.submissions})
 
     @property
     def needs_review(self) -> bool:
@@ -22,15 +27,16 @@ class Standing:
 
     def label_at(self, problem: str | None) -> str:
         """Return the label for a line about one exercise. On the page, that links to its result."""
-        if self.place is None:
+        if self.link_index is None:
             return self.label
         problems = [each.problem for each in self.submissions]
-        return link(self.label, self.place, problems.index(problem) if problem in problems else 0)
+        exercise = problems.index(problem) if problem in problems else 0
+        return link(self.label, self.link_index, exercise)
 
     def given_for(self, submission: SubmissionResult) -> float | None:
         """Return the grade that the teacher gave for this submission's exercise, or None."""
-        given = {each.problem: each.grade for each in self.student.adjustments if each.problem}
-        return given.get(submission.problem or "")
+        adjusted = self.student.adjustment_of(submission.problem)
+        return adjusted.grade if adjusted and adjusted.problem else None
 
 
 def standings_of(results: Results) -> list[Standing]:

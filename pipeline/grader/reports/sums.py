@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from pipeline.grader.judging.results import Adjusted, Results, SubmissionResult, penalty_of
+from pipeline.grader.judging.results import Adjusted, Mend, Results, SubmissionResult, penalty_of
 from pipeline.grader.judging.scales import Scale, half_up
-from pipeline.grader.judging.scoring.student_grades import GradeSum, GradeTerm, sum_of
-from pipeline.grader.judging.student_records import StudentRecord
-from pipeline.grader.reports.phrases import grade_out_of, name_of
+from pipeline.grader.judging.scoring.student_grades import GradeTerm, sum_of
+from pipeline.grader.reports.grade_phrases import grade_out_of
+from pipeline.grader.reports.phrases import name_of
 from pipeline.grader.reports.standings import Standing
 from pipeline.messages.text import Text, joined, plural
 
@@ -18,32 +18,18 @@ class Line(NamedTuple):
     steps: str
 
 
-def _sum_for(standing: Standing, results: Results) -> GradeSum:
-    own = {each.problem: each for each in standing.submissions}
-    return sum_of(StudentRecord(standing.student, own), results.weights, results.late)
-
-
 def lines_of(standing: Standing, results: Results) -> list[Line]:
     """Return a line for each exercise, one for their mean if there are several, and the grade's."""
-    (terms, whole), scale = _sum_for(standing, results), results.scale
-    lines = []
+    terms, whole = sum_of(standing.record, results.weights, results.late)
+    scale, lines = results.scale, []
     for result, term in zip(standing.submissions, terms, strict=True):
         adjusted = standing.student.adjustment_of(result.problem)
         steps = [*_tested(result, term), *_changed(term, adjusted, scale)]
         lines.append(Line(name_of(result.problem), joined("; ", *steps)))
     if len(terms) > 1 and whole.computed is not None:
         lines.append(Line(Text("Mean"), _mean(terms, whole.computed)))
-    return [
-        *lines,
-        Line(
-            Text("Grade"),
-            joined(
-                "; ",
-                *_changed(whole, standing.student.adjustment_of(None), scale),
-                _grade(whole, scale),
-            ),
-        ),
-    ]
+    steps = [*_changed(whole, standing.student.adjustment_of(None), scale), _grade(whole, scale)]
+    return [*lines, Line(Text("Grade"), joined("; ", *steps))]
 
 
 def _tested(result: SubmissionResult, term: GradeTerm) -> list[Text]:
@@ -75,22 +61,21 @@ def _tested(result: SubmissionResult, term: GradeTerm) -> list[Text]:
 
 def _changed(term: GradeTerm, adjusted: Adjusted | None, scale: Scale) -> list[Text]:
     """Return the steps by which the teacher and lateness change a score."""
-    steps, mend = [], adjusted.mend if adjusted else None
-    if (
-        term.given is not None
-        and mend
-        and half_up(mend.score - term.given, 1) > 0
-        and not scale.steps
-    ):
-        deduction = Text("less a deduction of {points}", points=half_up(mend.score - term.given))
-        steps += [_step(Text("as the teacher ran it"), mend.score), _step(deduction, term.given)]
-    elif term.given is not None:
-        grade = grade_out_of(scale, scale.grade_for(term.given))
-        steps.append(_step(Text("the teacher gave {grade}", grade=grade), term.given))
+    mend = adjusted.mend if adjusted else None
+    steps = [] if term.given is None else _given(term.given, mend, scale)
     if term.late_percent and term.score is not None:
         cost = Text("less {percent}% for lateness", percent=float(term.late_percent))
         steps.append(_step(cost, term.score))
     return steps
+
+
+def _given(score: float, mend: Mend | None, scale: Scale) -> list[Text]:
+    """Return the steps to the teacher's score: their grade, or a mended run less a deduction."""
+    if mend and half_up(mend.score - score, 1) > 0 and not scale.steps:
+        deduction = Text("less a deduction of {points}", points=half_up(mend.score - score))
+        return [_step(Text("as the teacher ran it"), mend.score), _step(deduction, score)]
+    grade = grade_out_of(scale, scale.grade_for(score))
+    return [_step(Text("the teacher gave {grade}", grade=grade), score)]
 
 
 def _mean(terms: list[GradeTerm], mean: float) -> Text:

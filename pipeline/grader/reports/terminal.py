@@ -11,9 +11,11 @@ from textwrap import shorten
 from pipeline.grader.judging.results import Results, SubmissionResult
 from pipeline.grader.judging.scales import Scale
 from pipeline.grader.judging.scoring.submission_scores import passed
-from pipeline.grader.reports import phrases
 from pipeline.grader.reports.findings import Finding, findings
+from pipeline.grader.reports.grade_phrases import grade_on, mark_of
 from pipeline.grader.reports.hiding import for_students
+from pipeline.grader.reports.overview import conditions, opening_of
+from pipeline.grader.reports.phrases import name_of, remark_on
 from pipeline.grader.reports.standings import Standing, standings_of
 from pipeline.messages.display import wrapped
 from pipeline.messages.text import Text
@@ -75,7 +77,7 @@ class _Screen:
 
     def _around(self, grades: _Lines, detail: int) -> _Lines:
         """Put the overview and the findings around the grades, with `detail` lines per finding."""
-        urgent, others = self._prose(phrases.opening_of(self.results)), []
+        urgent, others = self._prose(opening_of(self.results)), []
         closing: _Lines = []
         for finding in self.findings:
             if finding.is_urgent:
@@ -83,7 +85,7 @@ class _Screen:
             else:
                 others += self._finding(finding, detail if detail > _FEW else 0)
         if detail > _FEW or not self.results.is_sandboxed:
-            closing += chain.from_iterable(map(self._prose, phrases.conditions(self.results)))
+            closing += chain.from_iterable(map(self._prose, conditions(self.results)))
         parts = filter(None, [urgent, grades, others, closing])
         return [line for part in parts for line in ["", *part]][1:]
 
@@ -122,13 +124,13 @@ class _Screen:
                 rows.append(
                     [
                         *who,
-                        say(phrases.name_of(each.problem)),
+                        say(name_of(each.problem)),
                         each.verdict,
                         self._score(each),
                         tally,
                     ]
                 )
-                remarks.append(say(phrases.remark_on(each, suite)))
+                remarks.append(say(remark_on(each, suite)))
                 who = ["", ""]
         is_wanted = (True, has_grades, is_list, True, True, True)
         table = _aligned([list(compress(row, is_wanted)) for row in rows])
@@ -149,7 +151,7 @@ class _Screen:
 
     def _by_student(self, names: list[str]) -> _Lines | None:
         """Return a row for each student and a column for each exercise; None if too wide."""
-        exercises = [phrases.name_of(each.problem) for each in self.results.problems]
+        exercises = [name_of(each.problem) for each in self.results.problems]
         rows = [list(map(self.say, [Text("Name"), Text("Grade"), *exercises]))]
         for name, standing in zip(names, self.standings, strict=True):
             cells = [self._cell(each, standing) for each in standing.submissions]
@@ -170,11 +172,11 @@ class _Screen:
         return lines
 
     def _grade(self, standing: Standing) -> str:
-        grade = phrases.grade_on(self.results.scale, standing.student.grade)
+        grade = grade_on(self.results.scale, standing.student.grade)
         return self.say(grade or (Text("review") if standing.needs_review else "-"))
 
     def _cell(self, submission: SubmissionResult, standing: Standing) -> str:
-        mark = phrases.mark_of(submission, standing, self.results.scale)
+        mark = mark_of(submission, standing, self.results.scale)
         return f"{self._score(submission)} {self.say(mark)}".rstrip()
 
     def _score(self, submission: SubmissionResult) -> str:

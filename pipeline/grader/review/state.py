@@ -4,7 +4,7 @@ from typing import Any
 
 from pipeline.grader.judging.adjustments import GradeKey
 from pipeline.grader.judging.results import ExerciseSummary
-from pipeline.grader.reports.blocks import Block, aside, heading, line
+from pipeline.grader.reports.blocks import Block, aside, line
 from pipeline.grader.reports.comments import mend_blocks
 from pipeline.grader.reports.explaining import Explainer
 from pipeline.grader.reports.page.grades import grades_data
@@ -73,8 +73,7 @@ def outcome_data(outcome: Outcome, graded_on: ExerciseSummary, say: Translator) 
         blocks.append(aside(Text("The tests or their limits have changed since the grading.")))
     blocks += explainer.facts()
     if failure := explainer.smallest_failure():
-        title = Text("The smallest test that fails: {name}", name=suite.titles[failure.result.name])
-        blocks += [heading(title), *explainer.run(*failure)]
+        blocks += explainer.with_heading(failure)
     blocks += mend_blocks(mend) if mend and mend.diff else []
     return {
         "blocks": [each.translated(say) for each in blocks],

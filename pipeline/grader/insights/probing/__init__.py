@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from pipeline.grader.exercises.context import GradingContext
-from pipeline.grader.exercises.exercise import ANSWER, Exercise, PreparedTest
+from pipeline.grader.exercises.exercise import Exercise, PreparedTest
 from pipeline.grader.exercises.preparation.answers import more_tests
 from pipeline.grader.exercises.suggested import suggested_name
 from pipeline.grader.insights.authors import named

@@ -11,20 +11,14 @@ from pipeline.grader.judging.results import (
     SubmissionResult,
 )
 from pipeline.grader.judging.scoring.student_grades import is_settled, with_grade
-from pipeline.grader.judging.student_records import StudentRecord
-from pipeline.grader.reports.blocks import Block, aside, heading
+from pipeline.grader.reports.blocks import Block, aside
 from pipeline.grader.reports.comments import comments_on
 from pipeline.grader.reports.explaining import Explainer
 from pipeline.grader.reports.feedback.at_home import at_home
+from pipeline.grader.reports.grade_phrases import changes_to, grade_out_of, sentence_on
 from pipeline.grader.reports.hints import next_step_for
-from pipeline.grader.reports.phrases import (
-    UNUSED,
-    changes_to,
-    conditions,
-    grade_out_of,
-    heading_of,
-    sentence_on,
-)
+from pipeline.grader.reports.overview import conditions
+from pipeline.grader.reports.phrases import UNUSED, heading_of
 from pipeline.grader.reports.standings import Standing
 from pipeline.grader.reports.sums import Line, lines_of
 from pipeline.messages.text import Text, joined
@@ -110,7 +104,7 @@ def _of_the_group(standing: Standing, results: Results) -> Standing:
     student = StudentResult(
         name=own.name, score=None, grade=None, adjustments=shared, unused=own.unused
     )
-    record = StudentRecord(student, {each.problem: each for each in standing.submissions})
+    record = replace(standing, student=student).record
     return replace(standing, student=with_grade(record, results.weights, results.scale, 0))
 
 
@@ -150,11 +144,7 @@ def _blocks(
     if submission.verdict == "CE" and not submission.was_tried:
         yield from at_home(submission, suite, None)
     if failure := explainer.smallest_failure():
-        title = Text("A small input on which the program fails")
-        if name := failure.result.name:
-            title = Text("The smallest test that fails: {name}", name=suite.titles[name])
-        yield heading(title)
-        yield from explainer.run(*failure)
+        yield from explainer.with_heading(failure)
         yield from at_home(submission, suite, failure.data)
     yield from explainer.failures()
     yield from explainer.advice()

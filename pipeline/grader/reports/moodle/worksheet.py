@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pipeline.errors import UsageError
 from pipeline.grader.judging.results import Results
 from pipeline.grader.judging.scales import Scale
-from pipeline.grader.reports import phrases
+from pipeline.grader.reports.grade_phrases import changes_to
 from pipeline.grader.reports.moodle.authorship import (
     Comment,
     fingerprint,
@@ -19,6 +19,13 @@ from pipeline.grader.reports.moodle.authorship import (
 from pipeline.grader.reports.moodle.grades import GradeForm, form_of
 from pipeline.grader.reports.moodle.sheet import Column, Row, Sheet
 from pipeline.grader.reports.moodle.statuses import delay_in, is_no, status_of
+from pipeline.grader.reports.phrases import (
+    IN_REVIEW,
+    about_exercise,
+    remark_on,
+    tally_of,
+    verdict_of,
+)
 from pipeline.grader.reports.spreadsheet import as_text
 from pipeline.grader.reports.standings import Standing, standings_of
 from pipeline.grader.reports.table import row_name
@@ -176,9 +183,9 @@ def _leave_alone(entry: _Entry) -> None:
 def _summary(standing: Standing, results: Results) -> Text:
     parts = []
     for each, suite in zip(standing.submissions, results.problems, strict=True):
-        outcome = [phrases.IN_REVIEW] if each.review else []
+        outcome = [IN_REVIEW] if each.review else []
         if each.score is not None:
-            outcome += [phrases.verdict_of(each), phrases.tally_of(each)]
-        line = joined("; ", *outcome, phrases.remark_on(each, suite))
-        parts.append(joined(": ", each.problem if len(standing.submissions) > 1 else None, line))
-    return joined(" | ", *parts, *phrases.changes_to(standing.student, results.scale))
+            outcome += [verdict_of(each), tally_of(each)]
+        line = joined("; ", *outcome, remark_on(each, suite))
+        parts.append(about_exercise(each.problem, results, line))
+    return joined(" | ", *parts, *changes_to(standing.student, results.scale))

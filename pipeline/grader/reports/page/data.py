@@ -9,12 +9,12 @@ from typing import Any, TypeVar
 
 from pipeline.grader.judging.insight_results import Mistake, OfStudents, SimilarPair
 from pipeline.grader.judging.results import ExerciseSummary, Results, SubmissionResult, TestResult
-from pipeline.grader.reports import phrases
 from pipeline.grader.reports.blocks import Block, line, listing
 from pipeline.grader.reports.explaining import HINT, Explainer
 from pipeline.grader.reports.hints import hint_on_compiling
 from pipeline.grader.reports.page.highlighting import HighlightedCode, styles_of
 from pipeline.grader.reports.page.words import WORDS
+from pipeline.grader.reports.phrases import VERDICTS, heading_of, name_of
 from pipeline.grader.reports.revealed import (
     Revealed,
     doubt_in,
@@ -57,7 +57,7 @@ def page_data(results: Results, say: Translator, workers: int) -> dict[str, Any]
     sources = list(collector.sources)
     return {
         "words": {key: say(text) for key, text in WORDS.items()},
-        "verdicts": {code: say(name) for code, name in phrases.VERDICTS.items()},
+        "verdicts": {code: say(name) for code, name in VERDICTS.items()},
         "scale": {"maximum": results.scale.maximum, "steps": results.scale.steps},
         "exercises": exercises,
         "students": students,
@@ -82,19 +82,24 @@ def _exercise(suite: ExerciseSummary, results: Results, say: Translator) -> dict
     }
     return {
         "key": suite.problem or "",
-        "name": say(phrases.name_of(suite.problem)),
-        "heading": say(phrases.heading_of(suite)),
+        "name": say(name_of(suite.problem)),
+        "heading": say(heading_of(suite)),
         "manner": say(joined(", ", generated, _COMPARISONS[suite.compare])),
         "tests": [
             {
                 "key": name,
-                "name": say(phrases.short_title(name, suite)),
+                "name": say(_short_title(name, suite)),
                 "hidden": name in hidden,
                 "doubt": say(doubts.get(name)),
             }
             for name in suite.tests
         ],
     }
+
+
+def _short_title(test: str, suite: ExerciseSummary) -> str:
+    """Return a test's name without the file and the class that all the unit tests share."""
+    return test.removeprefix(suite.shared_prefix) if suite.shared_prefix else suite.titles[test]
 
 
 def _revealed(

@@ -6,9 +6,18 @@ from typing import Any
 from pipeline.grader.judging.results import Results, SubmissionResult
 from pipeline.grader.judging.scoring.student_grades import is_settled
 from pipeline.grader.judging.scoring.submission_scores import rounded
-from pipeline.grader.reports import phrases
 from pipeline.grader.reports.comments import mend_blocks
 from pipeline.grader.reports.findings import findings
+from pipeline.grader.reports.grade_phrases import (
+    adjustments_of,
+    grade_on,
+    grade_out_of,
+    lateness_of,
+    mark_of,
+    sentence_on,
+)
+from pipeline.grader.reports.overview import opening_of
+from pipeline.grader.reports.phrases import verdict_of
 from pipeline.grader.reports.standings import Standing, standings_of
 from pipeline.grader.reports.sums import lines_of
 from pipeline.messages.text import Text, joined
@@ -28,7 +37,7 @@ def grades_data(
 def overview_data(results: Results, say: Translator) -> dict[str, Any]:
     """Return what the class's view opens with."""
     return {
-        "opening": say(phrases.opening_of(results)),
+        "opening": say(opening_of(results)),
         "findings": [
             {
                 "heading": say(each.heading),
@@ -43,19 +52,19 @@ def overview_data(results: Results, say: Translator) -> dict[str, Any]:
 
 def _student(standing: Standing, results: Results, say: Translator) -> dict[str, Any]:
     student, scale = standing.student, results.scale
-    adjustments = phrases.adjustments_of(student, scale)
+    adjustments = adjustments_of(student, scale)
     if student.kept_grade:
         adjustments.append(Text("{grade} stays in the worksheet", grade=student.kept_grade))
     if student.grade != student.computed_grade and student.computed_grade is not None:
-        computed = phrases.grade_on(scale, student.computed_grade)
+        computed = grade_on(scale, student.computed_grade)
         adjustments.append(Text("computed: {grade}", grade=computed))
     return {
         "grade": student.grade,
-        "shortGrade": say(phrases.grade_on(scale, student.grade)),
-        "longGrade": say(phrases.grade_out_of(scale, student.grade)),
+        "shortGrade": say(grade_on(scale, student.grade)),
+        "longGrade": say(grade_out_of(scale, student.grade)),
         "isWholeGiven": is_settled(None, student),
         "daysLate": student.days_late or 0,
-        "lateness": say(phrases.lateness_of(student)),
+        "lateness": say(lateness_of(student)),
         "adjustments": say(joined("; ", *adjustments)),
         "sum": [list(map(say, each)) for each in lines_of(standing, results)],
         "submissions": [_submission(each, standing, results, say) for each in standing.submissions],
@@ -69,13 +78,13 @@ def _submission(
     given = adjusted.score if adjusted else None
     mend = mend_blocks(adjusted.mend) if adjusted and adjusted.mend else ()
     return {
-        "verdictName": say(phrases.verdict_of(submission)),
+        "verdictName": say(verdict_of(submission)),
         "score": submission.score,
         "counted": submission.score if given is None else rounded(given),
         "isSettled": is_settled(submission.problem, standing.student),
         "review": submission.review is not None,
-        "mark": say(phrases.mark_of(submission, standing, scale)),
-        "sentence": say(phrases.sentence_on(submission, standing, scale)),
+        "mark": say(mark_of(submission, standing, scale)),
+        "sentence": say(sentence_on(submission, standing, scale)),
         "comments": [each.model_dump() for each in adjusted.lines] if adjusted else [],
         "mend": [each.translated(say) for each in mend],
     }

@@ -7,9 +7,10 @@ from typing import Any
 
 from pipeline.grader.judging.results import Results
 from pipeline.grader.reports.markup import PageTranslator
+from pipeline.grader.reports.overview import conditions
 from pipeline.grader.reports.page.data import page_data
 from pipeline.grader.reports.page.grades import grades_data, overview_data
-from pipeline.grader.reports.phrases import VERDICTS, conditions
+from pipeline.grader.reports.phrases import VERDICTS
 from pipeline.grader.reports.templating import asset, rendered
 from pipeline.messages.translator import Translator
 
