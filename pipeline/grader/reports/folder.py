@@ -5,6 +5,7 @@ import json
 import os
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -16,13 +17,13 @@ from pipeline.messages.text import Text, joined
 
 _ALWAYS = ("results.json", "report.html", "grades.csv", "junit.xml", "feedback.zip")
 WORKSHEET, GRADEBOOK = "worksheet.csv", "gradebook.csv"
-GRADES = f"{STATE}/grades.json"
+GRADES, _MANIFEST = f"{STATE}/grades.json", f"{STATE}/files.json"
 
 
 def check_folder(folder: Path, has_worksheet: bool, has_gradebook: bool) -> None:
     """Raise `UsageError` if a report would replace someone's file, before any grading."""
-    is_asked_for = {WORKSHEET: has_worksheet, GRADEBOOK: has_gradebook}
-    _refuse_foreign_files(folder, [*_ALWAYS, *filter(is_asked_for.get, is_asked_for)])
+    sheets = compress([WORKSHEET, GRADEBOOK], [has_worksheet, has_gradebook])
+    _refuse_foreign_files(folder, [*_ALWAYS, *sheets])
 
 
 def report_paths(folder: Path) -> list[Path]:
@@ -82,23 +83,23 @@ def _is_ours(folder: Path, name: str, manifest: dict[str, list[str]]) -> bool:
 
 def _manifest(folder: Path) -> dict[str, list[str]]:
     """Return the digests of the files that we wrote in this folder, by name."""
-    with suppress(OSError, ValueError, KeyError):
-        files: dict[str, list[str]] = json.loads((folder / STATE / "files.json").read_bytes())[
-            "files"
-        ]
-        return {
-            name: each
-            for name, each in files.items()
-            if ".." not in name.split("/") and name[0] != "/"
-        }
-    return {}
+    files = read_state(folder, _MANIFEST, "files").items()
+    return {name: each for name, each in files if not {"", ".."} & set(name.split("/"))}
 
 
 def _write_manifest(folder: Path, files: dict[str, list[str]]) -> None:
-    replace_file(folder, f"{STATE}/files.json", json.dumps({"format": 1, "files": files}).encode())
+    replace_file(folder, _MANIFEST, json.dumps({"format": 1, "files": files}).encode())
+
+
+def read_state(folder: Path, name: str, key: str) -> dict[str, Any]:
+    """Return an object from one of the folder's JSON files; empty if that is missing or damaged."""
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        return dict(json.loads((folder / name).read_bytes())[key])
+    return {}
 
 
 def replace_file(folder: Path, name: str, content: bytes) -> None:
+    """Replace a file of the folder atomically."""
     partial = folder / STATE / "partial"
     for parent in (partial.parent, (folder / name).parent):
         parent.mkdir(parents=True, exist_ok=True)

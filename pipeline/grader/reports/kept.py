@@ -1,7 +1,6 @@
 """What a report folder keeps of its grading, so that it can be marked later, or elsewhere."""
 
 import json
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
 
@@ -13,7 +12,7 @@ from pipeline.grader.exercises.discovery.votes import Voters
 from pipeline.grader.judging.adjustments import Adjustment
 from pipeline.grader.judging.results import Results
 from pipeline.grader.judging.stored import Stored
-from pipeline.grader.reports.folder import replace_file
+from pipeline.grader.reports.folder import read_state, replace_file
 from pipeline.grader.reports.handed_in import HandedIn
 from pipeline.messages.notes import KEEP_TEXTS
 from pipeline.messages.text import Text
@@ -90,6 +89,4 @@ def kept_in(folder: Path) -> KeptGrading:
 
 def kept_subject(folder: Path) -> str | None:
     """Return what the folder's last grading was of, or None if that is not known."""
-    with suppress(OSError, ValueError, KeyError):
-        return str(json.loads((folder / KEPT).read_bytes())["source"]["subject"])
-    return None
+    return read_state(folder, KEPT, "source").get("subject")

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from pydantic import TypeAdapter
 from pydantic_core import to_json
@@ -16,13 +16,10 @@ from pipeline.grader.judging.insight_results import Decision
 from pipeline.grader.judging.results import AdjustedWork, Results
 from pipeline.grader.judging.revising.outdated import adjusted_work_after
 from pipeline.grader.judging.stored import Stored
-from pipeline.grader.reports.folder import GRADES, replace_file
+from pipeline.grader.reports.folder import GRADES, read_state, replace_file
 from pipeline.grader.reports.marks import replace_durably
 from pipeline.messages.display import printable
 from pipeline.messages.text import Text
-
-if TYPE_CHECKING:
-    from pipeline.grader.reports.moodle.worksheet import Memory
 
 _ADJUSTMENTS, _WORK = f"{STATE}/adjustments.json", f"{STATE}/adjusted-work.json"
 _DECISIONS = f"{STATE}/decisions.json"
@@ -45,11 +42,9 @@ def earlier_results(folder: Path) -> Results | None:
     return None
 
 
-def remembered_grades(folder: Path) -> "Memory":
+def remembered_grades(folder: Path) -> dict[str, list[str]]:
     """Return the worksheet grades that an earlier grading recorded in this folder."""
-    with suppress(OSError, ValueError, KeyError, TypeError):
-        return dict(json.loads((folder / GRADES).read_bytes())["grades"])
-    return {}
+    return read_state(folder, GRADES, "grades")
 
 
 def remembered_adjustments(folder: Path, subject: str) -> list[Adjustment]:

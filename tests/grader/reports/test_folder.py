@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 from pipeline import UsageError, grade
+from pipeline.grader.reports.folder import replace_reports
 from tests.support.command import LOTERIA, LOTERIA_ANSWER, pipeline, write_tree
 from tests.support.grading import LIST, TWO_TESTS, python, results_in, under, zipped
 
@@ -78,6 +79,13 @@ def test_only_what_grade_wrote_is_replaced(tmp_path, course):
     (tmp_path / "out/grades.csv").write_text("with my corrections")
     with pytest.raises(UsageError, match=r"grades\.csv was edited"):
         course()
+
+
+@pytest.mark.parametrize("damaged", ["{", "[]", '{"files": 1}', '{"files": {"": []}}'])
+def test_a_damaged_list_of_our_files_is_taken_as_empty(tmp_path, damaged):
+    write_tree(tmp_path, {".grading/files.json": damaged})
+    replace_reports(tmp_path, {"grades.csv": b"new"}, {})
+    assert (tmp_path / "grades.csv").read_bytes() == b"new"
 
 
 @pytest.mark.needs("sandbox")
