@@ -2,6 +2,7 @@
 
 import shutil
 from base64 import b64decode
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,8 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.select import Select
 
 from pipeline import grade
+from pipeline.grader.judging.scales import Scale
+from pipeline.grader.reports.grade_phrases import grade_on
 from pipeline.grader.review.words import WORDS
 from pipeline.messages.translator import Translator
 from tests.support.command import wait_for, write_tree
@@ -161,6 +164,18 @@ def test_an_svg_is_shown_as_text(browser, review):
     Select(browser.shown("[name=file]")[0]).select_by_index(1)
     wait_for(lambda: browser.texts("#work .source") == [WORK["Gil/x.svg"]])
     assert browser.title.startswith("Gil") and not browser.shown("svg, img, iframe")
+
+
+def test_the_page_offers_the_grade_that_the_scale_gives_for_a_mended_score(browser, review):
+    browser.open(review)
+    runs = [(100 * n / 48 * kept, less) for n in range(49) for kept in (1, 0.9) for less in (0, 5)]
+    runs.append((16.4, 3.9))  # halfway between two of five steps, but for a float's error
+    script = (
+        "data.scale = arguments[1]; return arguments[0].map(([s, less]) => gradeFor(s, `${less}`))"
+    )
+    for scale in (Scale(100), Scale(steps=tuple("abcd")), Scale(steps=tuple("abcde"))):
+        expected = [grade_on(scale, scale.grade_for(max(0, score - less))) for score, less in runs]
+        assert browser.execute_script(script, runs, asdict(scale)) == expected
 
 
 def test_a_tab_is_told_of_anothers_mark_and_of_a_server_that_is_gone(browser, review):

@@ -33,6 +33,10 @@ function element(tag, attributes, ...children) {
   return made;
 }
 
+function button(title, onclick, attributes = {}) {
+  return Object.assign(element("button", { type: "button", ...attributes }, title), { onclick });
+}
+
 const afterPaint = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 
 function drawText(text) {

@@ -33,12 +33,10 @@ function drawExample(found, exercise) {
 
 function drawHandout(mistake, exercise, backHref) {
   const isHidden = exercises[exercise].tests.some(({ key, hidden }) => key === mistake.test && hidden);
-  const printer = element("button", {}, words.print);
-  printer.onclick = () => print();
   return [
     drawBack(backHref),
     element("h2", { tabindex: -1 }, `${exercises[exercise].heading}: ${mistake.title}`),
-    element("p", { class: "on-screen" }, printer, isHidden && element("b", {}, ` ${words.isHidden}`)),
+    element("p", { class: "on-screen" }, button(words.print, () => print()), isHidden && element("b", {}, ` ${words.isHidden}`)),
     element("div", { class: "card handout" }, drawExample(mistake, exercise)),
   ];
 }

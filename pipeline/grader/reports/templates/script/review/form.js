@@ -6,10 +6,6 @@ const formKey = (student, exercise, item) => item ?? keyOf(placeOf(student, exer
 const field = (title, control, style) => element("label", { class: style }, `${title} `, control);
 const typedGrade = (grade) => (data.scale.steps.length || !grade ? grade : numbers.format(Number(grade)));
 
-function button(title, onclick, attributes = {}) {
-  return Object.assign(element("button", { type: "button", ...attributes }, title), { onclick });
-}
-
 // Return the student and the others of their group, who handed in the same work.
 function teamOf(student) {
   const group = review.groups[student];

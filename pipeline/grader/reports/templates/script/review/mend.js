@@ -2,14 +2,17 @@
 const drafts = new Map(); // the edits for each result, by file; they last while the page is open
 let lastDeduction = "";
 
+const mostDeducted = data.scale.steps.length ? 100 : data.scale.maximum; // steps cannot be subtracted
+
 // Return the grade, as it would be typed, for a score out of 100; or null for a bad deduction.
-// The deduction is on the scale of grades or, where that has steps, out of 100.
+// It is computed here to follow each keystroke. A test holds it to the server's `Scale.grade_for`.
 function gradeFor(score, deduction) {
   const { maximum, steps } = data.scale;
   const less = Number(deduction.replace(",", "."));
-  if (!(less >= 0 && less <= (steps.length ? 100 : maximum))) return null;
-  if (steps.length) return steps[Math.round((Math.max(0, score - less) * (steps.length - 1)) / 100)];
-  return numbers.format(Math.max(0, Number(((score * maximum) / 100 - less).toFixed(9))));
+  if (!(less >= 0 && less <= mostDeducted)) return null;
+  const grade = steps.length ? ((score - less) * (steps.length - 1)) / 100 : (score * maximum) / 100 - less;
+  const exact = Math.max(0, Number(grade.toFixed(9))); // so that a half is rounded up
+  return steps.length ? steps[Math.round(exact)] : numbers.format(exact);
 }
 
 class Mending {
@@ -73,7 +76,7 @@ class Mending {
   drawTaking(mend) {
     const deduction = element("input", { name: "deduction", class: "short", inputmode: "decimal", value: mend.diff && lastDeduction });
     const taker = element("button", { class: "main" });
-    const form = element("form", { class: "row" }, field(words.deduction, deduction), `/ ${data.scale.steps.length ? 100 : numbers.format(data.scale.maximum)}`, taker,
+    const form = element("form", { class: "row" }, field(words.deduction, deduction), `/ ${numbers.format(mostDeducted)}`, taker,
       students[this.student].isWholeGiven && exercises.length > 1 && words.wholeIsGiven);
     const grade = () => gradeFor(mend.score, deduction.value);
     deduction.oninput = () => {

@@ -23,20 +23,16 @@ async function gradeAgain({ target }) {
   target.disabled = false;
 }
 
-function drawButton(title, onclick, isMain) {
-  return Object.assign(element("button", { class: isMain && "main" }, title), { onclick });
-}
-
 function drawChoices(test) {
   if (test.decision) {
     const said = [words[test.decision], test.group].filter(Boolean).join(": ");
-    return [element("b", {}, said), review.mayDecide && drawButton(words.undo, () => decide(test, null))];
+    return [element("b", {}, said), review.mayDecide && button(words.undo, () => decide(test, null))];
   }
   const groups = element("select", {}, test.groups.map((name) => element("option", { value: name }, name)));
   return review.mayDecide && [
-    drawButton(words.accept, () => decide(test, "accepted", groups.value), true),
+    button(words.accept, () => decide(test, "accepted", groups.value), { class: "main" }),
     test.groups.length > 0 && element("label", {}, `${words.intoGroup} `, groups),
-    drawButton(words.dismiss, () => decide(test, "dismissed")),
+    button(words.dismiss, () => decide(test, "dismissed")),
   ];
 }
 
@@ -54,7 +50,7 @@ const suggestedList = {
   draw(section) {
     const isBehind = suggestions.areGradesBehind;
     const again = element("p", { class: "row on-screen" },
-      isBehind && element("b", {}, words.gradesBehind), isBehind && review.mayDecide && drawButton(words.gradeAgain, gradeAgain, true));
+      isBehind && element("b", {}, words.gradesBehind), isBehind && review.mayDecide && button(words.gradeAgain, gradeAgain, { class: "main" }));
     section.replaceChildren(
       drawHeading(words.suggested, review.mayDecide ? words.suggestedHelp : words.onlyTheTeacher),
       ...suggestions.tests.map(drawSuggestion), again);
