@@ -8,6 +8,7 @@ from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.insights.mistakes import doubtful_keys, mistakes_in
 from pipeline.grader.judging.cohort_evaluation import Evaluations, Pairing
 from pipeline.grader.judging.executors import Executor
+from pipeline.grader.judging.insight_results import DoubtfulKey, Mistake
 from pipeline.grader.judging.policy import Policy
 from pipeline.grader.judging.results import Results
 from pipeline.grader.judging.scoring.summary import GradedStudent
@@ -25,25 +26,45 @@ def with_insights(
     executor: Executor,
 ) -> Results:
     """Add the shared mistakes; and a probe and the similar programs, if the policy asks."""
-    results = graded.model_copy(update={"submissions": list(graded.submissions)})
-    count, registry = len(exercises), executor.context.catalog.registry
-    for at, (exercise, summary) in enumerate(zip(exercises, graded.problems, strict=True)):
-        own, problem = graded.submissions[at::count], exercise.problem
-        if not graded.is_audit:
-            results.mistakes = [*results.mistakes, *mistakes_in(summary, own)]
-        if not graded.is_audit and not (problem and registry.is_built_in(problem)):
-            results.doubtful_keys = [*results.doubtful_keys, *doubtful_keys(summary, own)]
-        if policy.probe:
-            from pipeline.grader.insights.probing import Prober
-
-            prober = Prober(exercise, replace(executor, cache=None))
-            accepted = _accepted_programs(exercise, students, evaluations)
-            probe, results.submissions[at::count] = prober.probe(own, accepted)
-            results.probes = [*results.probes, probe]
-    results.mistakes = sorted(results.mistakes, key=lambda each: -len(each.names))
+    results = graded if graded.is_audit else _with_mistakes(graded, exercises, executor.context)
+    if policy.probe:
+        results = _with_probes(results, exercises, students, evaluations, executor)
     if policy.similarity:
-        return _with_similar(results, exercises, policy.earlier, executor.context)
+        results = _with_similar(results, exercises, policy.earlier, executor.context)
     return results
+
+
+def _with_mistakes(
+    results: Results, exercises: Sequence[Exercise], context: GradingContext
+) -> Results:
+    mistakes: list[Mistake] = []
+    doubts: list[DoubtfulKey] = []
+    for at, (exercise, suite) in enumerate(zip(exercises, results.problems, strict=True)):
+        own = results.submissions[at :: len(exercises)]
+        mistakes += mistakes_in(suite, own)
+        if not (exercise.problem and context.catalog.registry.is_built_in(exercise.problem)):
+            doubts += doubtful_keys(suite, own)
+    mistakes.sort(key=lambda each: -len(each.names))
+    return results.model_copy(update={"mistakes": mistakes, "doubtful_keys": doubts})
+
+
+def _with_probes(
+    results: Results,
+    exercises: Sequence[Exercise],
+    students: Sequence[GradedStudent],
+    evaluations: Evaluations,
+    executor: Executor,
+) -> Results:
+    from pipeline.grader.insights.probing import Prober
+
+    submissions, probes = list(results.submissions), []
+    for at, exercise in enumerate(exercises):
+        own = slice(at, None, len(exercises))
+        prober = Prober(exercise, replace(executor, cache=None))
+        accepted = _accepted_programs(exercise, students, evaluations)
+        probe, submissions[own] = prober.probe(submissions[own], accepted)
+        probes.append(probe)
+    return results.model_copy(update={"submissions": submissions, "probes": probes})
 
 
 def _with_similar(

@@ -108,12 +108,12 @@ def _handed_out(exercise: Exercise, context: GradingContext) -> list[SourceFile]
 def _ids_in(sources: list[SourceFile], workers: int) -> Set[int]:
     """Return the shapes of all the runs in some sources, and the ids of their traits."""
 
-    def ids_of(at: int) -> set[int]:
+    def ids_of(source: SourceFile) -> set[int]:
         limit_cpu(_CPU_SECONDS)
-        (reading,) = _readings([sources[at]])
+        (reading,) = _readings([source])
         return {each.shape for each in reading.runs} | {each.id for each in reading.traits}
 
-    found = map_in_batches(ids_of, list(range(len(sources))), workers)
+    found = map_in_batches(ids_of, sources, workers)
     return set().union(*(ids for _, ids in found if not isinstance(ids, Lost)))
 
 

@@ -35,15 +35,12 @@ def styles_of(sources: Sequence[HighlightedCode], workers: int) -> list[str]:
     for language in {each.language for each in sources}:
         lexer_for(language)  # load it once, before the workers are forked
 
-    def work(at: int) -> str:
-        limit_cpu(_CPU_SECONDS)
-        return _runs(sources[at])
-
-    found = dict(map_in_batches(work, list(range(len(sources))), workers))
-    return ["" if isinstance(runs := found[at], Lost) else runs for at in range(len(sources))]
+    found = dict(map_in_batches(_runs, list(sources), workers))
+    return ["" if isinstance(runs := found[each], Lost) else runs for each in sources]
 
 
 def _runs(source: HighlightedCode) -> str:
+    limit_cpu(_CPU_SECONDS)
     lexer = lexer_for(source.language)
     if lexer is None:
         return "0_"  # the page leaves plain whatever the runs do not cover
