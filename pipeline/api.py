@@ -79,7 +79,7 @@ def grade(
     from pipeline.grader.judging.policy import PolicyOptions
     from pipeline.grader.service.lab.lab import Lab
     from pipeline.grader.service.on_request import grade_request
-    from pipeline.grader.service.request import Request
+    from pipeline.grader.service.request import GradingRequest
 
     settings = load_settings(
         compare=compare,
@@ -93,7 +93,7 @@ def grade(
     if isinstance(problem, type):
         wiring.registry.override(instantiate(problem))
         problem = problem.name
-    request = Request(
+    request = GradingRequest(
         submissions=_paths(submissions),
         tests=_path(tests),
         classes=_paths(class_),

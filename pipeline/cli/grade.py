@@ -96,14 +96,14 @@ def grade(
     from pipeline.grader.judging.policy import PolicyOptions
     from pipeline.grader.service.lab.lab import Lab
     from pipeline.grader.service.on_request import exit_status, grade_request
-    from pipeline.grader.service.request import Request
+    from pipeline.grader.service.request import GradingRequest
     from pipeline.settings import Settings
     from pipeline.wiring import Wiring
 
     # Each other option is named for a setting, or else for a field of the request.
     flags = {name: given.pop(name) for name in given.keys() & Settings.model_fields}
     settings = options.settings_for(**flags)
-    request = Request(
+    request = GradingRequest(
         out=out,
         lang=settings.lang,
         terms=PolicyOptions(max_grade, late, grace),

@@ -40,7 +40,7 @@ def review(
     import threading
     import webbrowser
 
-    from pipeline.grader.review.serving import Review, serve
+    from pipeline.grader.review.serving import ReviewOptions, serve
     from pipeline.wiring import Wiring
 
     def context_for(problems: Path | None) -> "GradingContext":
@@ -53,4 +53,4 @@ def review(
         if not no_browser:  # one that runs in the terminal would not return
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
-    serve(Review(folder, port, assistant, tests, lang), context_for, announce)
+    serve(ReviewOptions(folder, port, assistant, tests, lang), context_for, announce)

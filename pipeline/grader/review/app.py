@@ -13,15 +13,15 @@ from pipeline.grader.reports.kept import KeptGrading
 from pipeline.grader.reports.page.data import exposed_data, page_data
 from pipeline.grader.reports.page.grades import overview_data
 from pipeline.grader.reports.page.rendering import page_html
-from pipeline.grader.review.deciding import Choice, decide, suggestions_data
-from pipeline.grader.review.folder import Conflict, Grading, MarkedFolder, grading_in
-from pipeline.grader.review.following import Follower
-from pipeline.grader.review.helper import Helper
-from pipeline.grader.review.marker import Change, Marker
+from pipeline.grader.review.deciding import DecisionRequest, decide, suggestions_data
+from pipeline.grader.review.folder import Conflict, LastGrading, MarkedFolder, last_grading
+from pipeline.grader.review.forked import ForkedObject
+from pipeline.grader.review.marker import MarkChange, Marker
 from pipeline.grader.review.mending import Mender, RunRequest
-from pipeline.grader.review.origin import Origin
 from pipeline.grader.review.previews import preview_of
-from pipeline.grader.review.state import opening_state, outcome_data, state_of
+from pipeline.grader.review.regrading import Regrader
+from pipeline.grader.review.rewriting import ReportRewriter
+from pipeline.grader.review.state import opening_state, run_data, state_of
 from pipeline.grader.review.words import WORDS
 from pipeline.messages.display import printable
 from pipeline.messages.foreign import cause_of
@@ -37,11 +37,11 @@ _Item = TypeVar("_Item")
 
 
 class _Changes(BaseModel):
-    changes: list[Change]
+    changes: list[MarkChange]
 
 
-class ReportData:
-    """The report's own data, which is slow to make, for the grading that was last asked for."""
+class ReportDataCache:
+    """Keeps the report's data, which is slow to make, until the grading or a dismissal changes."""
 
     def __init__(self, say: Translator) -> None:
         self._say = say
@@ -58,18 +58,19 @@ class ReportData:
 def app_for(
     path: Path,
     marker: Marker,
-    report: ReportData,
-    follower: Follower,
-    mender: Helper[Mender],
-    grader: Helper[Origin],
+    report: ReportDataCache,
+    rewriter: ReportRewriter,
+    mender: ForkedObject[Mender],
+    regrader: ForkedObject[Regrader],
     say: Translator,
 ) -> Flask:
+    """Return the application. `mender` and `regrader` run programs, in processes of their own."""
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = _LARGEST_REQUEST
 
-    def current_grading() -> Grading:
-        """Return the grading, by whose indexes the page names students and files."""
-        grading = grading_in(path)
+    def current_grading() -> LastGrading:
+        """Return the last grading. Raise `Conflict` if the page's indexes are of an earlier one."""
+        grading = last_grading(path)
         grading.require_id(request.args.get("grading"))
         return grading
 
@@ -100,14 +101,14 @@ def app_for(
     def save() -> _Json:
         changes = _Changes.model_validate(request.json).changes
         marker.save(current_grading().id, changes)
-        follower.marks_changed()
+        rewriter.request_rewrite()
         return state_of(MarkedFolder(path, {each.student for each in changes}), marker, say)
 
     @app.post("/decisions")
     def save_decision() -> _Json:
         require_teacher()
-        decide(path, current_grading().id, Choice.model_validate(request.json))
-        follower.marks_changed()
+        decide(path, current_grading().id, DecisionRequest.model_validate(request.json))
+        rewriter.request_rewrite()
         folder = MarkedFolder(path)
         exposed = exposed_data(folder.unadjusted, say)
         return {"suggestions": suggestions_data(folder, say), "exposed": exposed}
@@ -116,12 +117,12 @@ def app_for(
     def grade_again() -> _Json:
         require_teacher()
         current_grading()
-        grader.call(Origin.grade_again)
+        regrader.call(Regrader.grade_again)
         return {}
 
     @app.get("/reports")
     def reports() -> _Json:
-        are_behind, fault = follower.state
+        are_behind, fault = rewriter.state
         return {"areBehind": are_behind, "fault": say(fault)}
 
     @app.get("/files/<int:student>/<int:file>")
@@ -141,8 +142,8 @@ def app_for(
         kept = current_grading().kept
         suite = _item_at(kept.computed.problems, asked.exercise)
         _kept_file(kept, asked.student, asked.file)
-        outcome = mender.call(partial(Mender.run, request=asked))
-        return outcome_data(outcome, suite, say)
+        mended = mender.call(partial(Mender.run, request=asked))
+        return run_data(mended, suite, say)
 
     @app.errorhandler(PipelineError)
     @app.errorhandler(OSError)

@@ -20,7 +20,7 @@ from pipeline.messages.translator import Translator
 _LONGEST_SHOWN = 4000
 
 
-class Choice(BaseModel):
+class DecisionRequest(BaseModel):
     """What the page asks to be done with one suggested test."""
 
     problem: str
@@ -32,9 +32,9 @@ class Choice(BaseModel):
 class _Suggestion(NamedTuple):
     problem: str | None
     test: SuggestedTest
-    students: list[int]  # those whom it exposes, by their indexes in the class
+    students: list[int]  # whose accepted programs fail it, by their indexes in the class
 
-    def is_of(self, decision: Decision) -> bool:
+    def is_subject_of(self, decision: Decision) -> bool:
         return (self.problem, self.test.name) == (decision.problem, decision.test.name)
 
 
@@ -43,7 +43,7 @@ def suggestions_data(folder: MarkedFolder, say: Translator) -> dict[str, Any]:
     computed, tests = folder.grading.kept.computed, []
     places = {suite.problem: at for at, suite in enumerate(computed.problems)}
     for each in _suggestions(folder):
-        decision = next(filter(each.is_of, folder.decisions), None)
+        decision = next(filter(each.is_subject_of, folder.decisions), None)
         tests.append(
             {
                 "exercise": places[each.problem],
@@ -58,7 +58,7 @@ def suggestions_data(folder: MarkedFolder, say: Translator) -> dict[str, Any]:
     return {"tests": tests, "areGradesBehind": bool(folder.unadjusted.pending_decisions)}
 
 
-def decide(path: Path, grading_id: str, choice: Choice) -> None:
+def decide(path: Path, grading_id: str, choice: DecisionRequest) -> None:
     """Save a decision durably, or raise `UsageError`."""
     with opened_for_saving(path, grading_id) as folder:
         problem = choice.problem or None
@@ -69,7 +69,7 @@ def decide(path: Path, grading_id: str, choice: Choice) -> None:
         groups = _groups_of(problem, folder.grading.kept.computed)
         if choice.decision == "accepted" and groups and choice.group not in groups:
             raise UsageError(Text("choose the group that the test is to join"))
-        decisions = [each for each in folder.decisions if not suggestion.is_of(each)]
+        decisions = [each for each in folder.decisions if not suggestion.is_subject_of(each)]
         if choice.decision:
             decisions.append(
                 Decision(
@@ -91,7 +91,9 @@ def _suggestions(folder: MarkedFolder) -> list[_Suggestion]:
         for test in probe.suggested:
             found.append(_Suggestion(probe.problem, test, [places[at] for at in test.exposed]))
     for decision in (*computed.decisions, *folder.decisions):
-        if decision.problem in computed.weights and not any(e.is_of(decision) for e in found):
+        if decision.problem in computed.weights and not any(
+            e.is_subject_of(decision) for e in found
+        ):
             found.append(_Suggestion(decision.problem, decision.test, []))
     order = list(computed.weights)
     return sorted(found, key=lambda each: order.index(each.problem))

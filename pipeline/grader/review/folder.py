@@ -23,12 +23,12 @@ class Conflict(UsageError):
     """The page does not show what the folder now holds, so its change was not made."""
 
 
-class Grading(NamedTuple):
+class LastGrading(NamedTuple):
     """The folder's last grading, which only `pipeline grade` changes."""
 
-    id: str
+    id: str  # changes whenever the grading is written again
     kept: KeptGrading
-    known: Sequence[AdjustedWork]
+    known: Sequence[AdjustedWork]  # the work that each adjustment was made on
     roll: Roll
     records: list[StudentRecord]  # of each student, before any adjustment
 
@@ -38,7 +38,7 @@ class Grading(NamedTuple):
             raise Conflict(Text("the class was graded again: load this page anew"))
 
 
-def grading_in(folder: Path) -> Grading:
+def last_grading(folder: Path) -> LastGrading:
     """Return the folder's last grading. It is read again only if it has changed."""
     file = folder / KEPT
     status = file.stat() if file.is_file() else None
@@ -46,12 +46,12 @@ def grading_in(folder: Path) -> Grading:
 
 
 @lru_cache(maxsize=1)
-def _grading(folder: Path, id: str) -> Grading:
+def _grading(folder: Path, id: str) -> LastGrading:
     kept = kept_in(folder)
     if kept.computed.is_audit:
         raise UsageError(Text("{folder} holds an audit, which has no one to mark", folder=folder))
     records = list(StudentRecords(kept.computed).all.values())
-    return Grading(id, kept, remembered_work(folder, None), roll_of(kept.computed), records)
+    return LastGrading(id, kept, remembered_work(folder, None), roll_of(kept.computed), records)
 
 
 class MarkedFolder:
@@ -61,7 +61,7 @@ class MarkedFolder:
     """
 
     def __init__(self, path: Path, students: Collection[int] | None = None) -> None:
-        self.grading = grading = grading_in(path)
+        self.grading = grading = last_grading(path)
         self.students = range(len(grading.records)) if students is None else students
         self.decisions = remembered_decisions(path, grading.kept.source.subject)
         self.scale = grading.kept.computed.scale

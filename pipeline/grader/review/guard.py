@@ -17,7 +17,7 @@ _HEADERS = {
 def guard(app: Flask, token: str) -> None:
     """Refuse each request that lacks the token, or that names another host or origin.
 
-    Checking the host stops a site whose own name was pointed at this machine.
+    Checking the host stops DNS rebinding, where a site points its own name at this machine.
     """
 
     @app.before_request

@@ -21,7 +21,7 @@ LONGEST_COMMENT, LONGEST_DIFF = 2000, 20_000
 
 
 class Mark(BaseModel):
-    """A mark as the page has it. With nothing in it, it says that the work was seen."""
+    """A mark in the form that the page sends and receives. An empty one says: I saw this work."""
 
     grade: str = ""  # as it was typed
     comment: str = ""
@@ -32,7 +32,9 @@ class Mark(BaseModel):
     work: dict[str, str] | None = None  # given only to put an earlier mark back
 
 
-class Change(BaseModel):
+class MarkChange(BaseModel):
+    """A request to set or remove one student's mark."""
+
     student: int = Field(ge=0)
     problem: str  # empty for the whole grade
     version: str  # of the mark that the page saw; empty if it saw none
@@ -57,21 +59,24 @@ class Marker:
         return self._assistant is None
 
     def marks(self, folder: MarkedFolder) -> dict[GradeKey, Adjustment]:
-        return _placed(self._rows(folder), folder)
+        return _by_place(self._rows(folder), folder)
 
-    def save(self, grading_id: str, changes: Sequence[Change]) -> None:
+    def save(self, grading_id: str, changes: Sequence[MarkChange]) -> None:
         """Make all the changes durably, or raise `UsageError` and make none."""
         with opened_for_saving(self._folder, grading_id) as folder:
             rows, taken = self._rows(folder), self._graded_by_others(folder)
-            marks = _placed(rows, folder)
+            marks = _by_place(rows, folder)
             for change in changes:
-                _check(change, marks.pop(change.place, None), folder)
+                _refuse_stale(change, marks.pop(change.place, None), folder)
                 if change.mark:
                     marks[change.place] = _adjustment(change.mark, change.place, folder)
-                    _check_free(marks[change.place], taken.get(change.place))
-            missing_today = [each for each in rows if not folder.grading.roll.place_of(each)]
-            placed = [_as_mark(marks[each], each, folder) for each in sorted(marks, key=_order_of)]
-            content = marks_csv([*placed, *missing_today], folder.scale)
+                    _refuse_other_grade(marks[change.place], taken.get(change.place))
+            unplaced = [each for each in rows if not folder.grading.roll.place_of(each)]
+            placed = [
+                _with_id_and_work(marks[each], each, folder)
+                for each in sorted(marks, key=_order_of)
+            ]
+            content = marks_csv([*placed, *unplaced], folder.scale)
             replace_durably(self._folder, self.file.name, content)
 
     def _rows(self, folder: MarkedFolder) -> list[Adjustment]:
@@ -83,12 +88,13 @@ class Marker:
         return {
             place: each
             for file in (files if self._assistant else [])
-            for place, each in _placed(read_adjustments(file, folder.scale), folder).items()
+            for place, each in _by_place(read_adjustments(file, folder.scale), folder).items()
             if each.score is not None and not folder.is_outdated(each, place)
         }
 
 
 def as_shown(mark: Adjustment, folder: MarkedFolder) -> Mark:
+    """Return a saved mark in the page's form."""
     return Mark(
         grade=written_grade(mark.score, folder.scale),
         comment=mark.comment,
@@ -108,7 +114,7 @@ def version_of(mark: Adjustment | None) -> str:
     return digest_of_values(repr(said))[:16]
 
 
-def _placed(rows: Sequence[Adjustment], folder: MarkedFolder) -> dict[GradeKey, Adjustment]:
+def _by_place(rows: Sequence[Adjustment], folder: MarkedFolder) -> dict[GradeKey, Adjustment]:
     return {place: own[-1] for place, own in folder.grading.roll.assigned(rows).items()}
 
 
@@ -116,7 +122,8 @@ def _order_of(place: GradeKey) -> tuple[int, str]:
     return place.student, place.problem or ""
 
 
-def _check(change: Change, now: Adjustment | None, folder: MarkedFolder) -> None:
+def _refuse_stale(change: MarkChange, now: Adjustment | None, folder: MarkedFolder) -> None:
+    """Raise `UsageError` unless the change is for a known grade, and builds on its current mark."""
     results = folder.grading.kept.computed
     is_known = not change.problem or change.problem in results.weights
     if change.student >= len(results.students) or not is_known:
@@ -130,7 +137,7 @@ def _check(change: Change, now: Adjustment | None, folder: MarkedFolder) -> None
         )
 
 
-def _check_free(mark: Adjustment, other: Adjustment | None) -> None:
+def _refuse_other_grade(mark: Adjustment, other: Adjustment | None) -> None:
     if other and mark.score not in (None, other.score):
         said = Text(
             "{name} already has another grade, in {where}", name=mark.student, where=other.where
@@ -158,15 +165,15 @@ def _adjustment(mark: Mark, place: GradeKey, folder: MarkedFolder) -> Adjustment
     )
 
 
-def _as_mark(row: Adjustment, place: GradeKey, folder: MarkedFolder) -> Adjustment:
-    """Return a mark with its student's id and, if it is new, with the work that it is on.
+def _with_id_and_work(row: Adjustment, place: GradeKey, folder: MarkedFolder) -> Adjustment:
+    """Return a mark with its student's id and, if it is new, with digests of the marked work.
 
-    A grade for a file of another exercise rests on that one's work too.
+    If the teacher ran another file than the graded one, the digests cover every exercise.
     """
     record = folder.grading.records[place.student]
     graded = {each.problem: each.file for each in record.submissions.values()}
-    is_assigned = row.mend is not None and row.mend.file != graded.get(place.problem)
-    work = row.work or work_in(record, None if is_assigned else place.problem)
+    is_other_file = row.mend is not None and row.mend.file != graded.get(place.problem)
+    work = row.work or work_in(record, None if is_other_file else place.problem)
     return row._replace(
         student=record.student.name, student_id=record.student.student_id, work=work
     )

@@ -23,9 +23,9 @@ from pipeline.grader.judging.scoring.student_grades import unrounded_score
 from pipeline.grader.reports.folder import report_paths
 from pipeline.grader.reports.handed_in import content_of
 from pipeline.grader.reports.phrases import name_of
-from pipeline.grader.review.folder import Grading, grading_in
+from pipeline.grader.review.folder import LastGrading, last_grading
 from pipeline.grader.review.marker import LONGEST_DIFF
-from pipeline.grader.review.origin import Origin
+from pipeline.grader.review.regrading import Regrader
 from pipeline.grader.sandbox.scratch import scratch_folder
 from pipeline.grader.service.grading import assignment_for, grade
 from pipeline.grader.submissions.cohort import Cohort
@@ -41,18 +41,20 @@ class RunRequest(BaseModel):
 
     student: int = Field(ge=0)
     exercise: int = Field(ge=0)
-    file: int = Field(ge=0)  # the program that has it is the one to run
+    file: int = Field(ge=0)  # the program that contains this file is run
     edits: dict[int, str] = {}  # the new text of each file that was changed
 
 
-class Outcome(NamedTuple):
+class MendedRun(NamedTuple):
+    """How a changed copy of a student's program did."""
+
     result: SubmissionResult
     suite: ExerciseSummary
     mend: Mend | None  # None if it has no score
 
 
-class _Prepared(NamedTuple):
-    grading: Grading
+class _PreparedExercises(NamedTuple):
+    grading: LastGrading
     exercises: Mapping[str | None, Exercise]
     executor: LocalExecutor
 
@@ -60,22 +62,22 @@ class _Prepared(NamedTuple):
 class Mender:
     """Prepares a folder's exercises once, and runs copies on them."""
 
-    def __init__(self, origin: Origin) -> None:
-        self._origin, self._folder = origin, origin.folder
+    def __init__(self, regrader: Regrader) -> None:
+        self._regrader, self._folder = regrader, regrader.folder
         self._scratch = ExitStack()
-        self._prepared: _Prepared | None = None
+        self._prepared: _PreparedExercises | None = None
 
     def close(self) -> None:
         self._scratch.close()
 
     def prepare(self) -> None:
         """Prepare the exercises of the folder's last grading, unless that is done."""
-        grading = grading_in(self._folder)
+        grading = last_grading(self._folder)
         if self._prepared is None or self._prepared.grading.id != grading.id:
             self._prepared = None  # its scratch folder is about to go
             self._prepared = self._prepared_for(grading)
 
-    def run(self, request: RunRequest) -> Outcome:
+    def run(self, request: RunRequest) -> MendedRun:
         self.prepare()
         assert self._prepared
         grading, exercises, executor = self._prepared
@@ -88,23 +90,23 @@ class Mender:
             e.name: request.edits[at].encode() for at, e in enumerate(files) if at in request.edits
         }
         with scratch_folder("mend") as scratch:
-            tree = _written(originals | copies, scratch)
-            student = _author_of(files[request.file].name, tree, exercise, executor.context)
+            tree = _tree_of(originals | copies, scratch)
+            student = _student_for(files[request.file].name, tree, exercise, executor.context)
             results = grade(Assignment([exercise]), Cohort([student]), Policy(), executor)
         (result,), (suite,) = results.submissions, results.problems
         if (score := unrounded_score(result)) is None:
-            return Outcome(result, suite, None)
+            return MendedRun(result, suite, None)
         used = copies.keys() - {each.file for each in results.students[0].unused}
         lines = (line for e in sorted(used) for line in _diff(e, originals.get(e, b""), copies[e]))
         diff = shortened(printable_lines("\n".join(lines)), LONGEST_DIFF)
         file = result.file or files[request.file].name
-        return Outcome(result, suite, Mend(file=file, score=score, diff=diff))
+        return MendedRun(result, suite, Mend(file=file, score=score, diff=diff))
 
-    def _prepared_for(self, grading: Grading) -> _Prepared:
+    def _prepared_for(self, grading: LastGrading) -> _PreparedExercises:
         source = grading.kept.source
-        path = self._origin.tests(source)
+        path = self._regrader.tests(source)
         context = replace(
-            self._origin.context(source),
+            self._regrader.context(source),
             max_grade=source.max_grade,
             shrink_time=0,
             accepted_tests=accepted_in(grading.kept.computed.decisions),
@@ -114,21 +116,21 @@ class Mender:
         tests = open_tests(path, report_paths(self._folder), context) if path else None
         spec = choose_exercises(tests, source.problem, source.voters, context.catalog)
         executor = LocalExecutor(context)
-        exercises = assignment_for(spec, True, executor).exercises
-        return _Prepared(grading, {each.name: each for each in exercises}, executor)
+        exercises = assignment_for(spec, executor, has_programs=True).exercises
+        return _PreparedExercises(grading, {each.name: each for each in exercises}, executor)
 
 
-def _written(contents: Mapping[str, bytes], scratch: Path) -> Tree:
+def _tree_of(contents: Mapping[str, bytes], scratch: Path) -> Tree:
     paths = {name: scratch / str(number) for number, name in enumerate(contents)}
     for name, path in paths.items():
         path.write_bytes(contents[name])
     return Tree({name: File(str(path)) for name, path in paths.items()})
 
 
-def _author_of(file: str, tree: Tree, exercise: Exercise, context: GradingContext) -> Student:
+def _student_for(file: str, tree: Tree, exercise: Exercise, context: GradingContext) -> Student:
     """Return a student who has only the programs that need `file`.
 
-    Unit tests may call files that know nothing of each other, so for those they have them all.
+    For unit tests the student keeps every program, since the tests may call unrelated files.
     """
     (student,) = with_programs([Student("", tree=tree)], context)
     own = [each for each in student.candidates if file in each.needed]

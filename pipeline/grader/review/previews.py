@@ -11,7 +11,7 @@ from pipeline.reading.encoding import decoded
 from pipeline.reading.filetypes import GIF, JPEG, PDF, PNG, binary_kind
 from pipeline.reading.source import Source
 
-# None of these can hold a script of the page's. HTML and SVG are text, and are shown as text.
+# None of these can run a script in the page. HTML and SVG can, so they are shown as text.
 _MEDIA_TYPES: dict[str | None, str] = {
     PDF: "application/pdf",
     PNG: "image/png",

@@ -1,4 +1,4 @@
-"""Lists what needs a person, in the order in which to take it."""
+"""Builds the queue of work that a person should mark, in the order in which to mark it."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -9,8 +9,8 @@ from pipeline.grader.judging.results import ExerciseSummary, Results, Submission
 from pipeline.grader.reports.phrases import VERDICTS, said_of, tally_of, why_blank
 from pipeline.messages.text import Text, joined
 
-Kind = Literal["blank", "rule", "outdated", "failure"]
-KINDS: dict[Kind, Text] = {
+ItemKind = Literal["blank", "rule", "outdated", "failure"]
+KINDS: dict[ItemKind, Text] = {
     "blank": Text("Blanks"),
     "rule": Text("Broken rules"),
     "outdated": Text("Adjustments made on earlier work"),
@@ -26,50 +26,50 @@ _CAUSES = {
 }
 
 
-class Item(NamedTuple):
+class QueueItem(NamedTuple):
     """One thing to look at, in the work of some students for one exercise."""
 
-    kind: Kind
-    exercise: int  # this and the students are indexes
+    kind: ItemKind
+    exercise: int  # an index, as is each of `students`
     students: list[int]
     title: str
     is_of_whole_grade: bool = False
 
 
-def queue_of(computed: Results, adjusted: Results) -> list[Item]:
-    """Return the items, the largest group of each kind first. Those that are marked stay in it."""
+def queue_of(computed: Results, adjusted: Results) -> list[QueueItem]:
+    """Return the items by kind, the largest group first. Those that were marked are included."""
     items, count = [], len(computed.problems)
     for at, suite in enumerate(computed.problems):
         every = enumerate(computed.submissions[at::count])
         own = {s: each for s, each in every if not computed.students[s].kept_grade}
         doubtful = {e.test for e in computed.doubtful_keys if e.problem == suite.problem}
-        items += [*_blanks(at, own), *_faults(at, own, suite, doubtful)]
+        items += [*_blanks(at, own), *_rules_and_failures(at, own, suite, doubtful)]
     items += _outdated(adjusted)
     return sorted(items, key=lambda each: (list(KINDS).index(each.kind), -len(each.students)))
 
 
-def _blanks(exercise: int, own: dict[int, SubmissionResult]) -> Iterator[Item]:
-    """Yield an item for each author's blank, and one for all on whom the judge failed alike."""
+def _blanks(exercise: int, own: dict[int, SubmissionResult]) -> Iterator[QueueItem]:
+    """Yield an item for each blank grade. A group shares one, as do equal errors of the judge."""
     alike: dict[object, list[int]] = defaultdict(list)
     for student, each in own.items():
         if each.score is None:
             alike[why_blank(each) if each.is_unjudged else each.group or student].append(student)
     for students in alike.values():
-        yield Item("blank", exercise, students, why_blank(own[students[0]]))
+        yield QueueItem("blank", exercise, students, why_blank(own[students[0]]))
 
 
-def _outdated(adjusted: Results) -> Iterator[Item]:
+def _outdated(adjusted: Results) -> Iterator[QueueItem]:
     places = {each.problem: at for at, each in enumerate(adjusted.problems)}
     title = Text("the work was replaced after you marked it")
     for at, student in enumerate(adjusted.students):
         for each in student.outdated:
             said = joined(": ", title, each.comment)
-            yield Item("outdated", places.get(each.problem, 0), [at], said, not each.problem)
+            yield QueueItem("outdated", places.get(each.problem, 0), [at], said, not each.problem)
 
 
-def _faults(
+def _rules_and_failures(
     exercise: int, own: dict[int, SubmissionResult], suite: ExerciseSummary, doubtful: set[str]
-) -> Iterator[Item]:
+) -> Iterator[QueueItem]:
     """Yield an item for all who break the same rules and fail alike, since one grade fits them."""
     places = {id(each): student for student, each in own.items()}
     by_rules: dict[str, list[SubmissionResult]] = defaultdict(list)
@@ -77,13 +77,13 @@ def _faults(
         by_rules[joined("; ", *(rule.demand for rule in each.broken_rules))].append(each)
     for rules, results in by_rules.items():
         if rules and (accepted := [each for each in results if each.verdict == "AC"]):
-            yield Item("rule", exercise, [places[id(each)] for each in accepted], rules)
+            yield QueueItem("rule", exercise, [places[id(each)] for each in accepted], rules)
         for members in failing_alike(results):
             is_doubtful = any(e.name in doubtful and e.verdict != "AC" for e in members[0].tests)
             doubt = Text("doubtful key") if is_doubtful else None
             title = joined("; ", rules, _title(members, suite), doubt)
             students = [places[id(each)] for each in members]
-            yield Item("rule" if rules else "failure", exercise, students, title)
+            yield QueueItem("rule" if rules else "failure", exercise, students, title)
 
 
 def _title(members: list[SubmissionResult], suite: ExerciseSummary) -> Text:

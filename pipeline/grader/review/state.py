@@ -12,7 +12,7 @@ from pipeline.grader.reports.phrases import outcome_of
 from pipeline.grader.review.deciding import suggestions_data
 from pipeline.grader.review.folder import MarkedFolder
 from pipeline.grader.review.marker import Marker, as_shown, version_of
-from pipeline.grader.review.mending import Outcome
+from pipeline.grader.review.mending import MendedRun
 from pipeline.grader.review.queue import KINDS, queue_of
 from pipeline.grader.review.words import WORDS
 from pipeline.messages.display import byte_size
@@ -63,9 +63,9 @@ def _marks_data(folder: MarkedFolder, marker: Marker) -> dict[str, Any]:
     return {"grading": folder.grading.id, "marks": marks, "seen": list(map(_key_of, folder.seen()))}
 
 
-def outcome_data(outcome: Outcome, graded_on: ExerciseSummary, say: Translator) -> dict[str, Any]:
+def run_data(mended: MendedRun, graded_on: ExerciseSummary, say: Translator) -> dict[str, Any]:
     """Return a mended run's score, what was changed, and its smallest failure."""
-    result, suite, mend = outcome
+    result, suite, mend = mended
     explainer = Explainer(result, suite)
     score = None if result.score is None else joined(" / ", result.score, 100)
     blocks: list[Block] = [line(score or "", outcome_of(result))]

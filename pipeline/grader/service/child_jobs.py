@@ -14,7 +14,7 @@ from pipeline.grader.judging.programs import evaluate_program
 from pipeline.problems.registry import Registry
 
 
-class Deferred(Exception):
+class SplitNeeded(Exception):
     """Stops a grading until these jobs have been run, and their results are in the cache."""
 
     def __init__(self, jobs: list[EvaluationJob]) -> None:
@@ -35,18 +35,18 @@ class EvaluationChild(NamedTuple):
 
 @dataclass(frozen=True)
 class DaemonExecutor(Executor):
-    """Runs jobs in this worker; or raises `Deferred`, if there are several and it `may_split`."""
+    """Runs jobs in this worker. If it `may_split`, several jobs raise `SplitNeeded` instead."""
 
     may_split: bool = False
 
     def evaluate(self, jobs: Sequence[EvaluationJob]) -> list[Evaluation]:
-        if self.cache and len(jobs) == 1:  # nothing would ever read its entry
+        if self.cache and len(jobs) == 1:  # a lone job is never split, so nothing would read it
             return replace(self, cache=None).evaluate(jobs)
         return super().evaluate(jobs)
 
     def run(self, jobs: list[EvaluationJob]) -> Iterator[tuple[int, Evaluation]]:
         if self.may_split and len(jobs) > 1:
-            raise Deferred(jobs)
+            raise SplitNeeded(jobs)
         for at, job in enumerate(jobs):
             report = partial(self._report_tests, at, len(jobs))
             yield at, evaluate_program(self.context.prepared, job, report_progress=report)

@@ -25,7 +25,7 @@ from pipeline.grader.judging.results import Results, verdict_of
 from pipeline.grader.reports.hiding import for_students
 from pipeline.grader.reports.phrases import remark_on
 from pipeline.grader.reports.writing import write_own_reports, write_reports
-from pipeline.grader.service.child_jobs import DaemonExecutor, Deferred, EvaluationChild
+from pipeline.grader.service.child_jobs import DaemonExecutor, EvaluationChild, SplitNeeded
 from pipeline.grader.service.exercise_cache import ExerciseCache
 from pipeline.grader.service.grading import grade, grade_or_audit
 from pipeline.grader.service.lab.deliveries import archived_work, loose_work, rival_names
@@ -56,7 +56,7 @@ class DropGrader:
     """Grades dropped files. It lasts as long as its worker, and keeps exercises prepared."""
 
     def __init__(self, context: GradingContext, inbox: str, lang: str) -> None:
-        self._context = replace(context, workers=1)  # the daemon's other workers are not ours
+        self._context = replace(context, workers=1)  # the other cores serve other drops
         self._inbox = inbox
         self._say = Translator(lang)
 
@@ -66,13 +66,13 @@ class DropGrader:
             hint = Text("if this is the version that you mean, drop it under its own name")
             return Outcome.of(Rejected([error("conflict-copy", message, hint=hint)]))
         reports = _reports_of(job)
-        for folder in (reports, _waiting_place_of(job)):
+        for folder in (reports, _prepared_folder_of(job)):
             shutil.rmtree(folder, ignore_errors=True)
         try:
             current = replace(self._context, catalog=job.lookups.catalog)
             # Unpacked among the staged files, which a restart clears away.
             with current.with_scratch(reports.parent) as context:
-                return self._graded(job, context)
+                return self._classify_and_grade(job, context)
         except UnknownProblem as fault:
             return Outcome.of(unknown_problem(fault.cause))
         except UsageError as fault:
@@ -81,19 +81,21 @@ class DropGrader:
         except (Rejected, PipelineError) as fault:
             return Outcome.of(fault)
 
-    def _graded(self, job: Job, context: GradingContext) -> Outcome | Split:
+    def _classify_and_grade(self, job: Job, context: GradingContext) -> Outcome | Split:
         classified = _classified(job, context) if is_archive(job.name) else None
         if classified is None or classified.kind is Kind.STUDENT:
             context.require_permission_to_run()
             if classified:
-                return self._of_student(job, archived_work(job, classified.work, context), context)
-            return self._of_student(job, loose_work(job, self._inbox, context), context)
+                return self._grade_own_work(
+                    job, archived_work(job, classified.work, context), context
+                )
+            return self._grade_own_work(job, loose_work(job, self._inbox, context), context)
         try:
-            return self._of_teacher(job, classified, context)
+            return self._grade_teachers_archive(job, classified, context)
         except UnknownProblem as fault:
             raise UnknownProblem(joined("; ", fault.cause, classified.explanation)) from None
 
-    def _of_student(self, job: Job, student: Student, own: GradingContext) -> Outcome | Split:
+    def _grade_own_work(self, job: Job, student: Student, own: GradingContext) -> Outcome | Split:
         """Grade on the teacher's exercises, and write only what the student may see."""
         scope = Scope.of(student, own)
         context = self._exercises.context_for(own.catalog)
@@ -103,19 +105,19 @@ class DropGrader:
         try:
             policy = Policy(optional=optional)
             results = grade(Assignment(exercises), Cohort([student]), policy, executor)
-        except Deferred as deferred:
-            return _split(job, deferred, context.prepared)
+        except SplitNeeded as needed:
+            return _split(job, needed, context.prepared)
         if not results.submissions:
-            raise scope.targets.unplaced()
+            raise scope.targets.rejection()
         faults = [joined(": ", each.name, each.fault) for each in exercises if each.fault]
         shown = write_own_reports(results, _reports_of(job), self._say)
         outcome = _outcome(shown, [])
-        part_of = _program_with_part(job, student, results)
+        part_of = _main_file_elsewhere(job, student, results)
         details = outcome.details | {"part_of": part_of}
         rivals = [] if part_of else rival_names(job, own)
         return replace(outcome, details=details, faults=list(faults), rivals=rivals)
 
-    def _of_teacher(
+    def _grade_teachers_archive(
         self, job: Job, classified: Classification, context: GradingContext
     ) -> Outcome | Split:
         """Grade a class, or one program, on the tests that came with it; or audit those."""
@@ -139,8 +141,8 @@ class DropGrader:
         executor = _executor(job, context, Observer(job.report_progress, warnings.append))
         try:
             results = grade_or_audit(tests, spec, cohort, terms.policy(), executor)
-        except Deferred as deferred:
-            return _split(job, deferred, context.prepared.rename(_waiting_place_of(job)))
+        except SplitNeeded as needed:
+            return _split(job, needed, context.prepared.rename(_prepared_folder_of(job)))
         results = for_students(results)  # whoever dropped the file reads the outbox
         write_reports(results, _reports_of(job), self._say, None, workers=1)
         return _outcome(results, warnings)
@@ -175,9 +177,9 @@ def _executor(job: Job, context: GradingContext, observer: Observer) -> Executor
     return DaemonExecutor(context, cache, observer, may_split=job.may_split)
 
 
-def _split(job: Job, deferred: Deferred, prepared: Path) -> Split:
+def _split(job: Job, needed: SplitNeeded, prepared: Path) -> Split:
     cache = _cache_of(job)
-    return Split([EvaluationChild(PackedJob.of(each), prepared, cache) for each in deferred.jobs])
+    return Split([EvaluationChild(PackedJob.of(each), prepared, cache) for each in needed.jobs])
 
 
 def _outcome(results: Results, warnings: list[str]) -> Outcome:
@@ -197,8 +199,8 @@ def _outcome(results: Results, warnings: list[str]) -> Outcome:
     return Outcome("graded", FOLDER_SUFFIX, problem, diagnostics, details)
 
 
-def _program_with_part(job: Job, student: Student, results: Results) -> str | None:
-    """Return where the one graded program starts, if that is in another dropped file."""
+def _main_file_elsewhere(job: Job, student: Student, results: Results) -> str | None:
+    """Return the graded program's main file, if the dropped file is only a part of that program."""
     graded = [each.file for each in results.submissions]
     for each in student.candidates:
         path = posixpath.join(sender_of(job.name), student.path_of(each.file))
@@ -211,8 +213,8 @@ def _reports_of(job: Job) -> Path:
     return Path(job.staged + FOLDER_SUFFIX)
 
 
-def _waiting_place_of(job: Job) -> Path:
-    """Return where a class's prepared exercises wait for its child jobs."""
+def _prepared_folder_of(job: Job) -> Path:
+    """Return the folder in which a class's child jobs find its prepared exercises."""
     return Path(f"{job.staged}.prepared")
 
 

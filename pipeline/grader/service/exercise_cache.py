@@ -1,4 +1,4 @@
-"""Exercises that a worker of the daemon keeps prepared, so that a drop waits for no solution."""
+"""Keeps exercises prepared in a worker of the daemon, so that each drop need not prepare them."""
 
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -12,14 +12,14 @@ from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.exercises.preparation.answers import Purpose
 from pipeline.grader.exercises.spec import AssignmentSpec, ExerciseSpec
 from pipeline.grader.sandbox.bubblewrap import NoSandbox
-from pipeline.grader.service.grading import prepared_for
+from pipeline.grader.service.grading import prepare_assignment
 from pipeline.problems.catalog import Catalog
 
 _MOST_PREPARED = 64  # past this many, all are discarded with their files
-_SPARE_SECONDS = 1  # for making inputs in which to look for counterexamples
+_MOST_SHRINK_SECONDS = 1  # for making inputs in which to look for counterexamples
 
 
-class _Prepared(NamedTuple):
+class _CachedList(NamedTuple):
     stamp: Stamp
     exercises: dict[tuple[str, ...], Exercise]  # by path
 
@@ -33,7 +33,7 @@ class ExerciseCache:
     def __init__(self, context: GradingContext) -> None:
         self._without_scratch = context
         self._scratch = ExitStack()
-        self._prepared: dict[tuple[str, ...], _Prepared] = {}
+        self._prepared: dict[tuple[str, ...], _CachedList] = {}
         self._count = 0
         self._context = self._scratch.enter_context(context.with_scratch())
 
@@ -51,27 +51,29 @@ class ExerciseCache:
         ready: dict[tuple[str, ...], Exercise] = {}
         for spec in specs:
             if spec.path not in ready:
-                home = spec.lists or spec.path
-                ready |= self._current(home, by_path.get(home, AssignmentSpec([spec])), context)
+                list_path = spec.lists or spec.path
+                ready |= self._up_to_date(
+                    list_path, by_path.get(list_path, AssignmentSpec([spec])), context
+                )
         return [ready[spec.path] for spec in specs]
 
-    def _current(
-        self, home: tuple[str, ...], spec: AssignmentSpec, context: GradingContext
+    def _up_to_date(
+        self, list_path: tuple[str, ...], spec: AssignmentSpec, context: GradingContext
     ) -> dict[tuple[str, ...], Exercise]:
         stamp = _stamp_of(spec)
-        if (prepared := self._prepared.get(home)) and prepared.stamp == stamp:
+        if (prepared := self._prepared.get(list_path)) and prepared.stamp == stamp:
             return prepared.exercises
         self._count += 1
-        hurried = replace(context, shrink_time=min(_SPARE_SECONDS, context.shrink_time))
+        hurried = replace(context, shrink_time=min(_MOST_SHRINK_SECONDS, context.shrink_time))
         try:
-            exercises = prepared_for(spec, hurried, Purpose.PROGRAMS).exercises
+            exercises = prepare_assignment(spec, hurried, Purpose.PROGRAMS).exercises
         except NoSandbox:
             raise
         except PipelineError as fault:
             exercises = [Exercise(each, fault=str(fault)) for each in spec.exercises]
         by_path = {each.spec.path: each for each in exercises}
         if not any(each.fault for each in exercises):  # a broken one is prepared again next time
-            self._prepared[home] = _Prepared(stamp, by_path)
+            self._prepared[list_path] = _CachedList(stamp, by_path)
         return by_path
 
 

@@ -27,7 +27,7 @@ from pipeline.grader.exercises.programs import (
 from pipeline.grader.exercises.spec import AssignmentSpec, ExerciseSpec
 from pipeline.grader.exercises.test_cases import TestCase
 from pipeline.grader.sandbox.calls import Call
-from pipeline.grader.service.grading import prepared_for
+from pipeline.grader.service.grading import prepare_assignment
 from pipeline.jobs.solvers import ProblemSolver, TestWithAnswer, ValidInput
 from pipeline.kit import solving
 from pipeline.kit.describing import describe, sample_of, with_aliases
@@ -148,7 +148,9 @@ class ExerciseSolver:
     def verify(self) -> Verification:
         try:
             with self.context.with_scratch() as context:
-                exercises = prepared_for(self.entry.content, context, Purpose.PROGRAMS).exercises
+                exercises = prepare_assignment(
+                    self.entry.content, context, Purpose.PROGRAMS
+                ).exercises
         except PipelineError as fault:
             return Verification(0, [str(fault)])
         count = sum(len(each.tests) for each in exercises)

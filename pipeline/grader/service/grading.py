@@ -74,7 +74,7 @@ def extensions_of(
     return roll.extensions_in(adjustments)
 
 
-def prepared_for(
+def prepare_assignment(
     spec: AssignmentSpec, context: GradingContext, purpose: Purpose, cache: Cache | None = None
 ) -> Assignment:
     """Prepare the exercises. For programs, also measure their time limits and run the controls."""
@@ -87,10 +87,10 @@ def prepared_for(
     return assignment
 
 
-def assignment_for(spec: AssignmentSpec, has_programs: bool, executor: Executor) -> Assignment:
+def assignment_for(spec: AssignmentSpec, executor: Executor, has_programs: bool) -> Assignment:
     """Prepare the exercises for a class's programs, or for its answer files."""
     purpose = Purpose.PROGRAMS if has_programs else Purpose.ANSWER_FILES
-    return prepared_for(spec, executor.context, purpose, executor.cache)
+    return prepare_assignment(spec, executor.context, purpose, executor.cache)
 
 
 def grade_or_audit(
@@ -98,10 +98,10 @@ def grade_or_audit(
 ) -> Results:
     """Prepare the exercises and grade the cohort. With no students, audit the tests."""
     if cohort.students:
-        return grade(assignment_for(spec, cohort.has_programs, executor), cohort, policy, executor)
+        return grade(assignment_for(spec, executor, cohort.has_programs), cohort, policy, executor)
     assert tests
     context = executor.context
-    assignment = prepared_for(spec, context, Purpose.AUDIT)
+    assignment = prepare_assignment(spec, context, Purpose.AUDIT)
     if not assignment.exercises:
         raise nothing_to_grade_on(tests)
     return grade(assignment, audited(tests.name, assignment.exercises, context), policy, executor)
@@ -120,7 +120,7 @@ def _warn_of_faults(exercises: Sequence[Exercise], executor: Executor) -> None:
 
 
 def _check_the_sandbox(evaluations: Evaluations, context: GradingContext) -> None:
-    """Raise if a missing sandbox is why the judge failed, so that it is said once."""
+    """Raise `NoSandbox` if that is why the judge failed: one error is clearer than many `JE`s."""
     has_failed = any("JE" in each.verdicts for each in evaluations.of_programs.values())
     if has_failed and context.is_sandboxed and not context.cluster:
         require_sandbox()

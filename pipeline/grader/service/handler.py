@@ -48,7 +48,7 @@ class GradingHandler(Handler):
         return is_students and may_be_source(name.removesuffix(".txt"), self.languages)
 
     def is_complete(self, job: Job) -> bool:
-        """Return True, since an editor writes a source at one go."""
+        """Return True: an editor saves a source in one write, so there is nothing to wait for."""
         return True
 
     def holds_work(self, tree: Tree) -> bool:

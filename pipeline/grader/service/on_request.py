@@ -27,13 +27,7 @@ from pipeline.grader.judging.scales import Scale
 from pipeline.grader.reports.adjustment_files import read_adjustments
 from pipeline.grader.reports.folder import check_folder, report_paths
 from pipeline.grader.reports.handed_in import keep_files
-from pipeline.grader.reports.kept import (
-    ExerciseSource,
-    KeptGrading,
-    Sheet,
-    Uploads,
-    keep,
-)
+from pipeline.grader.reports.kept import ExerciseSource, KeptGrading, Sheet, Uploads, keep
 from pipeline.grader.reports.lock import locked
 from pipeline.grader.reports.marks import marks_in
 from pipeline.grader.reports.memory import (
@@ -47,8 +41,8 @@ from pipeline.grader.reports.memory import (
 from pipeline.grader.sandbox.scratch import sweep
 from pipeline.grader.service.grading import assignment_for, extensions_of, grade, grade_or_audit
 from pipeline.grader.service.lab.lab import Lab
-from pipeline.grader.service.publishing import gradebook_of, preparations, published, worksheet_of
-from pipeline.grader.service.request import Request, check, check_marks
+from pipeline.grader.service.publishing import gradebook_of, preloading_steps, publish, worksheet_of
+from pipeline.grader.service.request import GradingRequest, check, check_marks
 from pipeline.grader.submissions.cohort import Cohort
 from pipeline.grader.submissions.intake import read_class, read_submissions
 from pipeline.grader.submissions.roster import enrol
@@ -60,7 +54,7 @@ if TYPE_CHECKING:
     from pipeline.grader.service.lab.history import History
 
 
-def grade_request(request: Request, context: GradingContext, observer: Observer) -> Results:
+def grade_request(request: GradingRequest, context: GradingContext, observer: Observer) -> Results:
     """Check what was asked for, grade it, and write the reports if there is a folder for them."""
     check(request)
     sweep()
@@ -68,11 +62,7 @@ def grade_request(request: Request, context: GradingContext, observer: Observer)
         locked(request.out, observer.warn) if request.out else nullcontext(),
         replace(context, is_probing=request.probe).with_scratch() as context,
     ):
-        return _Grading(request, context, observer).run()
-
-
-def _sheet_at(path: Path | None) -> Sheet | None:
-    return Sheet(name=printable(str(path)), content=b64encode(path.read_bytes())) if path else None
+        return _RequestedGrading(request, context, observer).run()
 
 
 def exit_status(results: Results) -> int:
@@ -83,10 +73,12 @@ def exit_status(results: Results) -> int:
     return 0 if is_clean and not any(each.invalid for each in results.problems) else 1
 
 
-class _Grading:
-    """One request's grading. Making it reads the teacher's sheets, so a wrong one shows first."""
+class _RequestedGrading:
+    """The steps of one request. The constructor reads the teacher's sheets, to fail before any run."""
 
-    def __init__(self, request: Request, context: GradingContext, observer: Observer) -> None:
+    def __init__(
+        self, request: GradingRequest, context: GradingContext, observer: Observer
+    ) -> None:
         self._decisions = remembered_decisions(request.out, request.subject) if request.out else []
         self._context = replace(context, accepted_tests=accepted_in(self._decisions))
         self._request, self._observer = request, observer
@@ -117,14 +109,16 @@ class _Grading:
         if isinstance(work, Cohort):
             cohort, results = work, grade_or_audit(tests, spec, work, policy, executor)
         else:  # the exercises come first, since they decide which drops count
-            assignment = assignment_for(spec, work.has_programs, executor)
+            assignment = assignment_for(spec, executor, work.has_programs)
             history = _with_allowances(work, assignment, policy)
             cohort = self._enrolled(history.cohort(assignment.exercises, terms.late is not None))
             results = grade(assignment, cohort, policy, executor)
-        return self._written(results, cohort, policy, self._source(voters, executor.context))
+        return self._adjust_and_write(
+            results, cohort, policy, self._source(voters, executor.context)
+        )
 
     def _history(self, lab: Lab) -> "History":
-        from pipeline.grader.service.lab.history import History  # it loads the spool
+        from pipeline.grader.service.lab.history import History  # slow: it imports the spool
 
         return History(lab, self._context)
 
@@ -165,7 +159,7 @@ class _Grading:
         return replace(cohort, students=students, inferences=inferences)
 
     @property
-    def _sheets_scale(self) -> Scale | None:
+    def _scale_in_sheets(self) -> Scale | None:
         """The scale that the teacher's own sheet states."""
         if self._worksheet:
             return self._worksheet.scale
@@ -173,7 +167,7 @@ class _Grading:
         return Scale(maximum) if maximum else None
 
     def _policy(self, terms: PolicyOptions) -> Policy:
-        request, policy, remarks = self._request, terms.policy(self._sheets_scale), []
+        request, policy, remarks = self._request, terms.policy(self._scale_in_sheets), []
         if self._worksheet and policy.scale != self._worksheet.scale:
             remarks.append(
                 note(
@@ -182,7 +176,7 @@ class _Grading:
                     ours=float(policy.scale.maximum),
                 )
             )
-        sheets = request.sheets_of_adjustments
+        sheets = request.adjustment_files
         adjustments = [each for path in sheets for each in read_adjustments(path, policy.scale)]
         if request.out and not sheets:
             adjustments = remembered_adjustments(request.out, request.subject)
@@ -207,14 +201,14 @@ class _Grading:
 
     def _executor(self, terms: PolicyOptions, policy: Policy) -> Executor:
         context, out = self._context, self._request.out
-        if (terms.max_grade or self._sheets_scale) and not policy.scale.steps:
+        if (terms.max_grade or self._scale_in_sheets) and not policy.scale.steps:
             context = replace(context, max_grade=policy.scale.maximum)
         cache = Cache(out / STATE / "cache") if out else None
-        return (ClusterExecutor if context.cluster else LocalExecutor)(
-            context, cache, self._observer, preparations() if out else ()
-        )
+        kind = ClusterExecutor if context.cluster else LocalExecutor
+        return kind(context, cache, self._observer, preloading_steps() if out else ())
 
     def _source(self, voters: Voters | None, context: GradingContext) -> ExerciseSource:
+        """Return what `pipeline review` needs to prepare the exercises, or to grade, again."""
         request, problems = self._request, context.catalog.registry.folder
         return ExerciseSource(
             subject=request.subject,
@@ -229,16 +223,16 @@ class _Grading:
             working_folder=os.getcwd(),
         )
 
-    def _written(
+    def _adjust_and_write(
         self, computed: Results, cohort: Cohort, policy: Policy, source: ExerciseSource
     ) -> Results:
-        """Return the results with their adjustments, and write all that the folder is to have."""
+        """Apply the adjustments and marks, write any report folder, and return the final results."""
         request, folder, workers = self._request, self._request.out, self._context.workers
         ids = [e.id for e in cohort.students if e.id and (e.is_from_moodle or self._worksheet)]
         uploads = self._uploads.model_copy(update={"participants": ids})
         if folder is None:
             results = with_adjustments(computed, [policy.adjustments], known=[])
-            return published(results, uploads, None, request.lang, workers)
+            return publish(results, uploads, None, request.lang, workers)
         earlier = earlier_results(folder)
         known = remembered_work(folder, earlier)
         layers = [policy.adjustments, *marks_in(folder, policy.scale)]
@@ -246,10 +240,10 @@ class _Grading:
         computed = computed.model_copy(update={"decisions": graded_with})
         decided = with_decisions(computed, remembered_decisions(folder, request.subject))
         results = with_changes(with_adjustments(decided, layers, known), earlier)
-        results = published(results, uploads, folder, request.lang, workers)
+        results = publish(results, uploads, folder, request.lang, workers)
         unmarked = with_adjustments(computed, [policy.adjustments], known)
         remember_work(folder, adjusted_work_after(unmarked, known))
-        if request.sheets_of_adjustments:
+        if request.adjustment_files:
             remember_adjustments(folder, request.subject, policy.adjustments)
         changes = {"changes": results.changes, "compared_with": results.compared_with}
         grading = KeptGrading(
@@ -265,9 +259,13 @@ class _Grading:
         return results
 
 
+def _sheet_at(path: Path | None) -> Sheet | None:
+    return Sheet(name=printable(str(path)), content=b64encode(path.read_bytes())) if path else None
+
+
 def _with_allowances(history: "History", assignment: Assignment, policy: Policy) -> "History":
     """Return a lab's history under the grace and the extensions, which decide what was on time."""
     extending = [each._replace(where="") for each in policy.adjustments if each.deadline]
     people = [StudentName(printable(name), None) for name in history.names]
     own = zip(history.names, extensions_of(people, assignment.exercises, extending), strict=True)
-    return history.under(policy.grace, {name: moment for name, moment in own if moment})
+    return history.with_allowances(policy.grace, {name: moment for name, moment in own if moment})

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from pipeline.grader.reports.moodle.worksheet import Worksheet
 
 
-def preparations() -> list[Callable[[], object]]:
-    """Return the steps that load the reports' code and templates, to take while programs run."""
+def preloading_steps() -> list[Callable[[], object]]:
+    """Return steps that load the reports' code and templates, to be done while programs run."""
     return [
         partial(import_module, "pipeline.grader.reports.templating"),
         partial(import_module, "pipeline.grader.reports.writing"),
@@ -54,10 +54,10 @@ def gradebook_of(uploads: Uploads) -> "Gradebook | None":
     return Gradebook(Path(sheet.name), sheet.content, uploads.column, uploads.max_grade)
 
 
-def published(
+def publish(
     results: Results, uploads: Uploads, folder: Path | None, lang: str, workers: int
 ) -> Results:
-    """Write any folder's reports, and return the results with the notes on the gradebook."""
+    """Write the reports, if there is a folder. Return the results with the gradebook's notes."""
     content = None
     if gradebook := gradebook_of(uploads):
         content, notes = gradebook.filled(results, set(uploads.participants))

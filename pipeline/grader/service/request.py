@@ -1,4 +1,4 @@
-"""What a teacher asks to have graded, by the command or from Python, and what is refused."""
+"""A teacher's request to grade, from the command or from Python, and the checks of its options."""
 
 import json
 from collections.abc import Sequence
@@ -17,12 +17,12 @@ from pipeline.messages.text import Text
 
 
 @dataclass(frozen=True)
-class Request:
+class GradingRequest:
     """The options of `pipeline grade` that are not settings."""
 
     submissions: Sequence[Path]
     tests: Path | None
-    classes: Sequence[Path]  # the parts of one class
+    classes: Sequence[Path]  # each `--class`; together they are one class
     problem: str | None
     out: Path | None
     worksheet: Path | None
@@ -30,7 +30,7 @@ class Request:
     overwrite_grades: bool
     terms: PolicyOptions
     adjust: Sequence[Path]
-    lab: Lab | None  # where the class is what was dropped
+    lab: Lab | None  # set by `--dropped`
     probe: bool
     similarity: bool
     gradebook: Path | None
@@ -38,12 +38,12 @@ class Request:
     similarity_with: Sequence[Path]  # earlier work
 
     def stored(self) -> dict[str, Any]:
-        """Return it as JSON's values, for `restored`."""
+        """Return the request as JSON values, which `restored` reads back."""
         stored: dict[str, Any] = json.loads(json.dumps(asdict(self), default=str))
         return stored
 
     @classmethod
-    def restored(cls, stored: dict[str, Any]) -> "Request":
+    def restored(cls, stored: dict[str, Any]) -> "GradingRequest":
         """Return the request that was `stored`. Raise `ValueError` if it cannot be read."""
         return TypeAdapter(cls).validate_python(stored)
 
@@ -53,7 +53,7 @@ class Request:
         return list(filter(None, [self.worksheet, self.gradebook, *self.adjust]))
 
     @property
-    def sheets_of_adjustments(self) -> list[Path]:
+    def adjustment_files(self) -> list[Path]:
         """The files of `--adjust`, less the report folder's own marks, which always count."""
         marks = [each.resolve() for each in marks_files(self.out)] if self.out else []
         return [each for each in self.adjust if each.resolve() not in marks]
@@ -64,7 +64,7 @@ class Request:
         return f"{self.tests.resolve().name if self.tests else ''}/{self.problem or ''}"
 
 
-def check(request: Request) -> None:
+def check(request: GradingRequest) -> None:
     """Raise `UsageError` for options that do not go together, or a file that is missing."""
     request.terms.check()
     if request.lab and (request.submissions or request.classes):
@@ -100,7 +100,7 @@ def _check_earlier(path: Path, graded: Sequence[Path]) -> None:
         raise UsageError(said)
 
 
-def check_marks(request: Request, folder: Path) -> None:
+def check_marks(request: GradingRequest, folder: Path) -> None:
     """Refuse to put one assignment's marks on another, unless `--adjust` names them."""
     named = [each.resolve() for each in request.adjust]
     unnamed = [each for each in marks_files(folder) if each.resolve() not in named]

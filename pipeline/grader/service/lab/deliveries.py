@@ -1,7 +1,7 @@
 """Reads a student's dropped files as programs, for the live feedback and the gradebook alike.
 
-An archive stands alone. Any other file lies among the last versions of the student's other loose
-files, so a program may be dropped a file at a time.
+An archive is read by itself. Any other file is "loose", and is read with the last versions of the
+student's other loose files, so a program may be dropped a file at a time.
 """
 
 import os
@@ -36,7 +36,7 @@ from pipeline.spool.inbox import Unusable, list_inbox, open_dropped, sender_of, 
 
 
 class DroppedFile(NamedTuple):
-    """A file of a student's folder, with the others that it is read among."""
+    """A file of a student's folder, with the other files that may be parts of its program."""
 
     name: str  # within the student's folder
     path: str  # of its content
@@ -44,11 +44,11 @@ class DroppedFile(NamedTuple):
 
 
 def read_dropped(dropped: Sequence[DroppedFile], context: GradingContext) -> list[Student]:
-    """Return the work that each file makes with its others; or alone, if they cannot be read."""
+    """Return each file's work, read with its `others`; or read alone, if that gives a fault."""
     together = _read([{**each.others, each.name: each.path} for each in dropped], context)
-    spoilt = [at for at, work in enumerate(together) if work.fault and dropped[at].others]
-    alone = _read([{dropped[at].name: dropped[at].path} for at in spoilt], context)
-    for at, work in zip(spoilt, alone, strict=True):
+    unreadable = [at for at, work in enumerate(together) if work.fault and dropped[at].others]
+    alone = _read([{dropped[at].name: dropped[at].path} for at in unreadable], context)
+    for at, work in zip(unreadable, alone, strict=True):
         together[at] = work
     return together
 
@@ -56,9 +56,11 @@ def read_dropped(dropped: Sequence[DroppedFile], context: GradingContext) -> lis
 def loose_work(job: Job, inbox: str, context: GradingContext) -> Student:
     """Return the programs that start in a dropped source or need it, with their files."""
     file, path = without_sender(job.name), job.batch.input_path(job.name)
-    others = _loose_files_of(job, inbox, context.scratch) if _is_one_persons(job, context) else {}
+    others = (
+        _loose_files_of(job, inbox, context.scratch) if _is_in_personal_folder(job, context) else {}
+    )
     (work,) = read_dropped([DroppedFile(file, path, others)], context)
-    used = {file}.union(*(each.needed | each.nearby for each in _concerned(work, file)))
+    used = {file}.union(*(each.needed | each.nearby for each in _programs_using(work, file)))
     folders = [posixpath.dirname(name) for name in used]
     if (made_in := makefile_folder(file, work.tree)) is not None:
         folders.append(made_in)
@@ -76,7 +78,7 @@ def loose_work(job: Job, inbox: str, context: GradingContext) -> Student:
         beside=everything,
         label=_label_of(job),
         folder=folder,
-        candidates=_concerned(work, file),
+        candidates=_programs_using(work, file),
     )
 
 
@@ -93,11 +95,10 @@ def archived_work(job: Job, content: Tree, context: GradingContext) -> Student:
 
 
 def rival_names(job: Job, context: GradingContext) -> list[str]:
-    """Return the names that a student's program could have had in another language, or packed."""
+    """Return this drop's name with each other language's or archive's suffix: it replaces those."""
     is_packed = is_archive(job.name)
-    if not (
-        _is_one_persons(job, context) and (is_packed or language_of(job.name, context.languages))
-    ):
+    is_program = is_packed or language_of(job.name, context.languages)
+    if not (is_program and _is_in_personal_folder(job, context)):
         return []
     stem = without_archive_suffix(job.name) if is_packed else posixpath.splitext(job.name)[0]
     suffixes = {suffix for each in context.languages for suffix in each.extensions}
@@ -107,7 +108,7 @@ def rival_names(job: Job, context: GradingContext) -> list[str]:
 def content_of(drop: Drop, scratch: Path) -> str | None:
     """Return where a drop's content is, or None if its original was deleted or changed.
 
-    One that the daemon is yet to move is copied.
+    A drop that is still waiting is copied to `scratch`, since the daemon may move it at any time.
     """
     for place in drop.places:
         with suppress(FileNotFoundError):
@@ -146,13 +147,13 @@ def _tree_of(files: Mapping[str, str]) -> Tree:
     return Tree({name: File(path) for name, path in sorted(files.items())})
 
 
-def _concerned(work: Student, file: str) -> list[Candidate]:
+def _programs_using(work: Student, file: str) -> list[Candidate]:
     """Return the programs that start in a loose file, and those that need it."""
     return [each for each in work.candidates if each.file == file or file in each.needed]
 
 
-def _is_one_persons(job: Job, context: GradingContext) -> bool:
-    """Return whether a file's top folder is someone's. `ex1/` may hold many people's programs."""
+def _is_in_personal_folder(job: Job, context: GradingContext) -> bool:
+    """Return whether a file's top folder is one person's, unlike `ex1/`, which many may share."""
     label, catalog = _label_of(job), context.catalog
     names_work = catalog.entries_in(label, catalog.entries) or problems_named_in(label, catalog)
     return bool(sender_of(job.name)) and not names_work
@@ -161,7 +162,7 @@ def _is_one_persons(job: Job, context: GradingContext) -> bool:
 def _loose_files_of(job: Job, inbox: str, scratch: Path) -> dict[str, str]:
     """Return the last version of each of the sender's other loose files, wherever it now is.
 
-    For a job that was overtaken, they are the last when it came, so that its wait changes nothing.
+    If a newer drop overtook this job, they are the versions from when this one arrived.
     """
     sender, files = sender_of(job.name), {}
 
@@ -170,7 +171,7 @@ def _loose_files_of(job: Job, inbox: str, scratch: Path) -> dict[str, str]:
 
     waiting = {}
     in_inbox = [] if job.is_overtaken else list_inbox(inbox, sender).files
-    for name in filter(is_wanted, in_inbox):  # first, as files leave it
+    for name in filter(is_wanted, in_inbox):  # first, since files move to the outbox
         if path := _copy_from_inbox(inbox, name, scratch):
             waiting[name] = path
     drops = drops_from(job.batch.outbox, sender, with_replaced=job.is_overtaken)

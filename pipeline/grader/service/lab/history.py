@@ -1,4 +1,4 @@
-"""The class that students make up by dropping their work: each top folder of the inbox is one."""
+"""Reads a lab's drops as a class, in which each top folder of the inbox is one student."""
 
 import os
 from collections import defaultdict
@@ -17,7 +17,7 @@ from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.exercises.spec import AssignmentSpec
 from pipeline.grader.service.lab.deliveries import DroppedFile, content_of, is_work, read_dropped
 from pipeline.grader.service.lab.lab import Lab
-from pipeline.grader.service.lab.latest import Delivery, Latest
+from pipeline.grader.service.lab.latest import Delivery, LatestWork
 from pipeline.grader.submissions.cohort import Cohort
 from pipeline.grader.submissions.student import Student
 from pipeline.messages.display import printable
@@ -31,8 +31,8 @@ from pipeline.spool.inbox import is_drop, list_inbox, sender_of, without_sender
 from pipeline.spool.record import actual_name
 
 
-class _Version(NamedTuple):
-    """A drop, and what the daemon last made of the program that starts in it."""
+class _DropVersion(NamedTuple):
+    """A drop, with the daemon's last result for the program that starts in it."""
 
     drop: Drop
     graded_for: str | None = None  # the exercise, if it found just one
@@ -71,8 +71,8 @@ class History:
         """The students' folders."""
         return list(self._deliveries)
 
-    def under(self, grace: timedelta, extensions: Mapping[str, datetime]) -> "History":
-        """Return the history as it is with these allowances, read again if they change it."""
+    def with_allowances(self, grace: timedelta, extensions: Mapping[str, datetime]) -> "History":
+        """Return the history with this grace and these extensions. If they differ, it is read anew."""
         lab = replace(self._lab, grace=grace, extensions=extensions)
         return self if lab == self._lab else History(lab, self._context)
 
@@ -89,7 +89,7 @@ class History:
         teachers = [spec for each in catalog.exercises for spec in each.content.exercises]
         is_from_catalog = graded <= {each.name for each in teachers}
         others = [each for each in teachers if is_from_catalog and each.name not in graded]
-        lab, latest = self._lab, partial(Latest, exercises, others, catalog)
+        lab, latest = self._lab, partial(LatestWork, exercises, others, catalog)
         is_meant = partial(_is_for_these_lists, exercises, catalog)
         students = [
             latest(lab.deadline_of(name), takes_late, lab.grace).of(
@@ -134,14 +134,14 @@ class History:
         for version, work in zip(versions, read_dropped(files, self._context), strict=True):
             self._deliveries[sender_of(version.drop.name)].append(_delivery(version, work))
 
-    def _versions_that_count(self, drops: list[Drop]) -> list[_Version]:
+    def _versions_that_count(self, drops: list[Drop]) -> list[_DropVersion]:
         """Return the last drop of each of a student's files for each outcome, the earliest first.
 
         Outcomes are kept apart because one name, such as main.c, may serve for several exercises.
         So are an archive's different contents, and drops before and after the deadline.
         """
-        last: dict[object, _Version] = {}
-        for version in self._with_outcomes(drops):
+        last: dict[object, _DropVersion] = {}
+        for version in self._versions_of(drops):
             drop, use = version.drop, (version.graded_for, version.accepted_at is not None)
             key: object = drop.received_at
             if drop.record:
@@ -150,13 +150,13 @@ class History:
                 last[drop.name, key, self._is_on_time(drop)] = version
         return sorted(last.values(), key=lambda e: (e.drop.received_at, not e.is_replaced))
 
-    def _with_outcomes(self, drops: list[Drop]) -> list[_Version]:
-        """Return a version for each drop, and one more each time that a part got one accepted."""
+    def _versions_of(self, drops: list[Drop]) -> list[_DropVersion]:
+        """Return a version for each drop, and another when a later part got its program accepted."""
         is_on_time = self._is_on_time
-        versions: list[_Version] = []
-        latest: dict[tuple[str, bool], int] = {}  # places, by name and by whether it is on time
+        versions: list[_DropVersion] = []
+        latest: dict[tuple[str, bool], int] = {}  # indexes, by name and by whether it is on time
 
-        def add(version: _Version) -> None:
+        def add(version: _DropVersion) -> None:
             key = version.drop.name, is_on_time(version.drop)
             if key in latest:
                 versions[latest[key]] = versions[latest[key]]._replace(is_replaced=True)
@@ -169,19 +169,19 @@ class History:
             if record and record.verdict == "AC":
                 accepted_at = drop.received_at if record.overtaken else record.finished_at
             if record is None or record.part_of is None:
-                add(_Version(drop, record.problem if record else None, accepted_at))
+                add(_DropVersion(drop, record.problem if record else None, accepted_at))
                 continue
-            add(_Version(drop))
+            add(_DropVersion(drop))
             at = latest.get((actual_name(record.part_of), is_on_time(drop)))
             if accepted_at and at is not None:
-                add(_Version(versions[at].drop, record.problem, accepted_at))
+                add(_DropVersion(versions[at].drop, record.problem, accepted_at))
         return versions
 
-    def _others_for(self, version: _Version, drops: list[Drop]) -> dict[str, str]:
-        """Return the loose files that a version is read among, as the live feedback had them.
+    def _others_for(self, version: _DropVersion, drops: list[Drop]) -> dict[str, str]:
+        """Return the loose files to read a version with: the same that the live feedback used.
 
-        They are the last of each name; or, for an accepted program whose name was then used for
-        another, the last when it was accepted. What is on time is read with nothing late.
+        They are the last of each name. For an accepted program whose name was later reused, they
+        are the last before it was accepted. A drop that was on time is never read with late ones.
         """
         own, is_on_time = version.drop, self._is_on_time
         loose = [] if is_archive(own.name) else [e for e in drops if not is_archive(e.name)]
@@ -218,7 +218,7 @@ class History:
         return None
 
 
-def _delivery(version: _Version, work: Student) -> Delivery:
+def _delivery(version: _DropVersion, work: Student) -> Delivery:
     """Return a dropped file with the programs that start in it."""
     file = version.file
     if not is_archive(file):

@@ -18,7 +18,7 @@ class Lab:
     inbox: str
     outbox: str
     deadline: datetime | None = None
-    since: datetime | None = None  # an earlier drop can only be a part of a later program
+    since: datetime | None = None  # an earlier drop counts only as a part of a later program
     grace: timedelta = timedelta()
     extensions: Mapping[str, datetime] = field(default_factory=dict)  # by student
 
@@ -39,7 +39,7 @@ class Lab:
         return cls(os.path.abspath(inbox), os.path.abspath(outbox), end, start)
 
     def deadline_of(self, student: str) -> datetime | None:
-        """Return a student's deadline, before any grace. An extension can only put it off."""
+        """Return a student's deadline, before any grace. An extension can only make it later."""
         return self.deadline and max(self.deadline, self.extensions.get(student, self.deadline))
 
     def is_on_time(self, student: str, time: datetime) -> bool:

@@ -1,6 +1,6 @@
 """Chooses which of a student's dropped programs count: the last on time for each exercise.
 
-Only programs are put aside, and never files, since a part of one program may be part of another.
+An outdated program is left out whole, not file by file, since programs may share a file.
 """
 
 from collections.abc import Callable, Sequence
@@ -30,32 +30,32 @@ class Delivery(NamedTuple):
     was_accepted: bool
 
     def only(self, is_wanted: Callable[[str], bool]) -> "Delivery":
-        """Return it less the files, and their programs, that are not wanted."""
+        """Return this delivery with only the wanted files, and the programs that start in them."""
         tree = self.work.tree.where(is_wanted)
         candidates = [each for each in self.work.candidates if is_wanted(each.file)]
         return self._replace(work=replace(self.work, tree=tree, candidates=candidates))
 
 
 @dataclass(frozen=True)
-class Latest:
+class LatestWork:
     """Picks each student's last work for the exercises that are graded."""
 
     exercises: Sequence[Exercise]
     others: Sequence[ExerciseSpec]  # in the problems folder, and not being graded
     catalog: Catalog[Any]
     deadline: datetime | None
-    takes_late: bool  # for an exercise that has nothing on time
+    takes_late: bool  # late work counts for an exercise that has nothing on time
     grace: timedelta = timedelta()
 
     def of(self, student: Student, deliveries: list[Delivery]) -> Student:
-        """Return the student with the work that counts. `deliveries` are in their order."""
+        """Return the student with the work that counts. `deliveries` start with the earliest."""
         late = [each for each in deliveries if self._days_late(each)]
         on_time = deliveries[: len(deliveries) - len(late)]
-        filled: set[Named] = set(self.others)
-        kept = self._last_among(on_time, filled)
-        filled |= {e for e in self.exercises if e.name in (each.graded_for for each in on_time)}
+        covered: set[Named] = set(self.others)
+        kept = self._last_among(on_time, covered)
+        covered |= {e for e in self.exercises if e.name in (each.graded_for for each in on_time)}
         if self.takes_late:
-            kept += (each for each in self._last_among(late, filled) if each.work.candidates)
+            kept += (each for each in self._last_among(late, covered) if each.work.candidates)
 
         tree, closed = Tree(), dict[str, str]()
         for each in kept:
@@ -81,34 +81,34 @@ class Latest:
             fault=next((each.work.fault for each in kept if each.work.fault), None),
         )
 
-    def _last_among(self, deliveries: list[Delivery], filled: set[Named]) -> list[Delivery]:
+    def _last_among(self, deliveries: list[Delivery], covered: set[Named]) -> list[Delivery]:
         """Return the deliveries that are not outdated, the latest first.
 
-        The exercises that they are for are added to `filled`.
+        The exercises that they are for are added to `covered`.
         """
         kept, seen = [], set[str]()
         for each in reversed(deliveries):
             is_replaced = each.file in seen
             seen.add(each.file)
-            current = [c for c in each.work.candidates if self._is_current(c, is_replaced, filled)]
-            if current or not (is_replaced or self._is_needless(each, filled)):
+            current = [c for c in each.work.candidates if self._is_current(c, is_replaced, covered)]
+            if current or not (is_replaced or self._can_be_left_out(each, covered)):
                 kept.append(each._replace(work=replace(each.work, candidates=current)))
-                filled |= self._filled_by(each, current)
+                covered |= self._covered_by(each, current)
         return kept
 
-    def _is_current(self, program: Candidate, is_replaced: bool, filled: set[Named]) -> bool:
+    def _is_current(self, program: Candidate, is_replaced: bool, covered: set[Named]) -> bool:
         """Return whether a program may still count. One name may serve for several exercises."""
         if named := self._named_by(program.file):
-            return not named <= filled
+            return not named <= covered
         return not is_replaced or len(self.exercises) > 1
 
-    def _is_needless(self, delivery: Delivery, filled: set[Named]) -> bool:
+    def _can_be_left_out(self, delivery: Delivery, covered: set[Named]) -> bool:
         """Return whether a file with no current program is outdated, or is for another exercise."""
         named = self._named_by(delivery.file)
-        taken = filled if is_archive(delivery.file) else set(self.others)
+        taken = covered if is_archive(delivery.file) else set(self.others)
         return bool(delivery.work.candidates) or (bool(named) and named <= taken)
 
-    def _filled_by(self, delivery: Delivery, programs: list[Candidate]) -> set[Named]:
+    def _covered_by(self, delivery: Delivery, programs: list[Candidate]) -> set[Named]:
         """Return the exercises that these programs are named for, or were accepted on."""
         return {
             exercise

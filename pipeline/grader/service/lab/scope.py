@@ -12,11 +12,11 @@ from pipeline.messages.text import Text, joined
 from pipeline.problems.catalog import Catalog, which_list
 from pipeline.reading.diagnostics import Rejected, error
 
-_MOST_TRIED = 12  # exercises, on each of which a program with no telling name is run
+_MOST_TRIED = 12  # exercises on which to try a program whose name fits none
 
 
 class Targets(NamedTuple):
-    """All that a student's file may be for."""
+    """The exercises and the problems that a student's file may be meant for."""
 
     exercises: list[ExerciseSpec]  # of the problems folder
     problems: list[ExerciseSpec]  # the Python problems whose names no exercise has
@@ -32,7 +32,7 @@ class Targets(NamedTuple):
     def specs(self) -> list[ExerciseSpec]:
         return [*self.exercises, *self.problems]
 
-    def unplaced(self) -> Rejected:
+    def rejection(self) -> Rejected:
         """Return the rejection of work that is for none of these."""
         listed = self.exercises or self.problems
         has_namesakes = bool(namesakes_among(listed))
@@ -50,12 +50,12 @@ class Scope(NamedTuple):
     """The exercises that a drop is tried on."""
 
     targets: Targets
-    named: list[ExerciseSpec]
-    guessed: list[ExerciseSpec]  # the others, if a program's name says nothing
+    named: list[ExerciseSpec]  # those that a file's path names
+    guessed: list[ExerciseSpec]  # all the others, if some program's name fits no exercise
 
     @classmethod
     def of(cls, student: Student, context: GradingContext) -> "Scope":
-        """Return the scope of one drop's work. Raises `Rejected` if it is empty, or is a tie."""
+        """Return one drop's scope. Raise `Rejected` if it is empty, or if a name fits two lists."""
         catalog, label = context.catalog, student.label
         targets = Targets.for_path(
             "/".join([label, *map(student.path_of, student.tree.files)]), catalog
@@ -74,12 +74,11 @@ class Scope(NamedTuple):
             return not names[path] and NameMatch.FOREIGN not in fits.values()
 
         guessed = []
-        can_try_all = len(targets.exercises) <= _MOST_TRIED and not namesakes_among(
-            targets.exercises
-        )
+        are_few = len(targets.exercises) <= _MOST_TRIED
+        can_try_all = are_few and not namesakes_among(targets.exercises)
         sources = (path for path in paths if may_be_source(path, context.languages))
         if can_try_all and any(map(says_nothing, sources)):
             guessed = [each for each in targets.exercises if each not in named]
         if not named and not guessed:
-            raise targets.unplaced()
+            raise targets.rejection()
         return cls(targets, named, guessed)

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from pipeline.grader.exercises.spec import ExerciseSpec
-from pipeline.grader.service.lab.latest import Delivery, Latest
+from pipeline.grader.service.lab.latest import Delivery, LatestWork
 from pipeline.grader.submissions.student import Student
 from tests.support.solving import CATALOG
 from tests.support.values import exercise_named, student_with
@@ -21,7 +21,7 @@ def drop(file, version=1, late=-1, graded_for=None, accepted=False, holding=None
 
 def handed_in(*drops, exercises=("ex1", "ex2"), others=(), deadline=DEADLINE, takes_late=False):
     graded, specs = list(map(exercise_named, exercises)), list(map(ExerciseSpec, others))
-    return Latest(graded, specs, CATALOG, deadline, takes_late).of(Student("ana"), list(drops))
+    return LatestWork(graded, specs, CATALOG, deadline, takes_late).of(Student("ana"), list(drops))
 
 
 def versions(student):

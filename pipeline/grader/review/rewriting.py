@@ -1,4 +1,4 @@
-"""Writes the reports again behind the marks, so that saving a mark need not wait for them."""
+"""Rewrites the reports in the background, so that saving a mark need not wait for them."""
 
 import os
 import threading
@@ -9,8 +9,8 @@ from typing import NamedTuple, Self
 from pipeline.errors import UsageError
 from pipeline.grader.reports.lock import locked
 from pipeline.grader.review.folder import MarkedFolder
-from pipeline.grader.review.helper import Helper
-from pipeline.grader.service.publishing import published
+from pipeline.grader.review.forked import ForkedObject
+from pipeline.grader.service.publishing import publish
 
 
 class ReportsState(NamedTuple):
@@ -18,17 +18,17 @@ class ReportsState(NamedTuple):
     fault: str | None  # why they could not be written
 
 
-class Follower:
-    """Keeps a folder's reports up with its marks. Leaving it waits until they are."""
+class ReportRewriter:
+    """Keeps a folder's reports up to date with its marks. On exit, it waits until they are."""
 
-    def __init__(self, writer: Helper[Path]) -> None:
+    def __init__(self, writer: ForkedObject[Path]) -> None:
         self._writer = writer
         self._changed = threading.Condition()
-        self._asked = self._written = 0  # counts of changes
+        self._asked = self._written = 0  # how many rewrites were requested, and how many are done
         self._fault: str | None = None
 
     def __enter__(self) -> Self:
-        threading.Thread(target=self._follow, daemon=True).start()
+        threading.Thread(target=self._write_when_asked, daemon=True).start()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -40,12 +40,12 @@ class Follower:
         with self._changed:
             return ReportsState(self._written < self._asked, self._fault)
 
-    def marks_changed(self) -> None:
+    def request_rewrite(self) -> None:
         with self._changed:
             self._asked += 1
             self._changed.notify_all()
 
-    def _follow(self) -> None:
+    def _write_when_asked(self) -> None:
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: self._written < self._asked)
@@ -61,10 +61,10 @@ class Follower:
 
 def _write_reports(path: Path) -> None:
     """Write a folder's reports with the marks that it now has."""
-    os.setpriority(os.PRIO_PROCESS, 0, 19)  # the page comes first
+    os.setpriority(os.PRIO_PROCESS, 0, 19)  # so that the page stays quick
     with locked(path, warn=lambda _: None):
         folder = MarkedFolder(path)
         kept = folder.grading.kept
         # Moodle skips a row that is dated before its last upload.
         results = folder.results.model_copy(update={"created_at": datetime.now(UTC)})
-        published(results, kept.uploads, path, kept.lang, workers=1)
+        publish(results, kept.uploads, path, kept.lang, workers=1)

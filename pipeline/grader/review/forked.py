@@ -1,4 +1,4 @@
-"""A process of its own for work that forks, since forking is not safe among a server's threads."""
+"""Runs work that forks in a process of its own, since a server with threads cannot fork safely."""
 
 import threading
 from collections.abc import Callable
@@ -8,7 +8,7 @@ from pipeline.errors import PipelineError, UsageError
 from pipeline.messages.foreign import cause_of
 from pipeline.pool.local import Lost, Workers
 
-_Subject = TypeVar("_Subject")
+_Object = TypeVar("_Object")
 _Result = TypeVar("_Result")
 
 
@@ -16,11 +16,11 @@ class _Refused(NamedTuple):
     reason: str
 
 
-class Helper(Generic[_Subject]):
+class ForkedObject(Generic[_Object]):
     """Holds an object in another process. Enter it before any thread starts."""
 
-    def __init__(self, subject: _Subject, finish: Callable[[], None] | None = None) -> None:
-        self._subject, self._turn = subject, threading.Lock()
+    def __init__(self, held: _Object, finish: Callable[[], None] | None = None) -> None:
+        self._object, self._turn = held, threading.Lock()
         self._workers = Workers(self._answer, finish)
 
     def __enter__(self) -> Self:
@@ -30,7 +30,7 @@ class Helper(Generic[_Subject]):
     def __exit__(self, *_: object) -> None:
         self._workers.close()
 
-    def call(self, function: Callable[[_Subject], _Result]) -> _Result:
+    def call(self, function: Callable[[_Object], _Result]) -> _Result:
         """Call a function on the object, one at a time. Raise `UsageError` if it fails."""
         with self._turn:
             self._workers.start(function)
@@ -41,8 +41,8 @@ class Helper(Generic[_Subject]):
             raise UsageError(result.reason)
         return cast(_Result, result)
 
-    def _answer(self, function: Callable[[_Subject], Any]) -> Any:
+    def _answer(self, function: Callable[[_Object], Any]) -> Any:
         try:
-            return function(self._subject)
+            return function(self._object)
         except (PipelineError, OSError) as fault:
             return _Refused(cause_of(fault))

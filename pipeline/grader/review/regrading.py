@@ -12,7 +12,7 @@ from pipeline.grader.judging.executors import Observer
 from pipeline.grader.reports.kept import ExerciseSource, kept_in
 from pipeline.grader.sandbox.building import require_sandbox
 from pipeline.grader.service.on_request import grade_request
-from pipeline.grader.service.request import Request
+from pipeline.grader.service.request import GradingRequest
 from pipeline.messages.text import Text, joined
 
 _GRADE_BY_HAND = Text("run `pipeline grade` into this folder, and the accepted tests will count")
@@ -21,11 +21,11 @@ ContextFor = Callable[[Path | None], GradingContext]
 
 
 @dataclass(frozen=True)
-class Origin:
-    """A report folder, and the way to the exercises and the class that it was graded from."""
+class Regrader:
+    """Rebuilds the tests' path, the context and the request of a report folder's last grading."""
 
     folder: Path
-    moved_tests: Path | None  # where they are, if not where they were at the grading
+    moved_tests: Path | None  # `--tests`: where the tests are, if they moved since the grading
     context_for: ContextFor
 
     def tests(self, source: ExerciseSource) -> Path | None:
@@ -50,7 +50,7 @@ class Origin:
         """Repeat the folder's last grading, from the folder in which it was asked for."""
         source = kept_in(self.folder).source
         try:
-            request, home = Request.restored(source.request), Path(source.working_folder)
+            request, home = GradingRequest.restored(source.request), Path(source.working_folder)
         except ValueError:
             raise UsageError(_GRADE_BY_HAND) from None
         needed = [*request.classes, *request.submissions, *request.similarity_with, *request.sheets]
