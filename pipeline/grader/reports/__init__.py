@@ -1,1 +1,1 @@
-"""Renders one `Results` for each of its readers. The entry point is `folder.write_reports`."""
+"""Renders one `Results` for each of its readers. The entry point is `writing.write_reports`."""

@@ -16,7 +16,7 @@ from pipeline.grader.judging.adjustments import Adjustment
 from pipeline.grader.judging.results import LineComment, Mend
 from pipeline.grader.judging.scales import Scale
 from pipeline.grader.reports.numerals import NUMBER, score_in, value_of, written_grade
-from pipeline.grader.reports.spreadsheet import as_text, without_quote
+from pipeline.grader.reports.spreadsheet import escape_formula, unescape_formula
 from pipeline.grader.reports.table import refuse_binary, refuse_extra_cells, row_name
 from pipeline.messages.display import printable, printable_lines
 from pipeline.messages.text import Text, english_number, joined
@@ -74,7 +74,7 @@ def _parsed(path: Path, data: bytes, scale: Scale) -> list[Adjustment]:
     )
 
 
-def is_of_marks(path: Path) -> bool:
+def is_marks_file(path: Path) -> bool:
     """Return whether a file has the columns of `marks_csv`, unlike a teacher's own sheet."""
     return path.is_file() and "mended diff" in decoded(path.read_bytes()).lower()
 
@@ -85,7 +85,7 @@ def marks_csv(marks: Iterable[Adjustment], scale: Scale) -> bytes:
     table = csv.DictWriter(text, ["student", "exercise", "grade", "comment", *_MARK_COLUMNS])
     table.writeheader()
     for row in (row for mark in marks for row in _rows_of(mark, scale)):
-        table.writerow({title: as_text(cell) for title, cell in row.items()})
+        table.writerow({title: escape_formula(cell) for title, cell in row.items()})
     return text.getvalue().encode("utf-8-sig")
 
 
@@ -155,8 +155,8 @@ def _mark(row: _Row, where: str, scale: Scale) -> Adjustment:
     """Read a row that `marks_csv` wrote. Its grade keeps its worth if the scale has changed."""
     if row["format"] != _FORMAT:
         raise UsageError(Text("{file} is in a format that needs a newer pipeline", file=where))
-    value = {key: " ".join(without_quote(cell).split()) for key, cell in row.items()}
-    comment, file = printable(value["comment"]), printable(without_quote(row["file"]))
+    value = {key: " ".join(unescape_formula(cell).split()) for key, cell in row.items()}
+    comment, file = printable(value["comment"]), printable(unescape_formula(row["file"]))
     try:
         mark = Adjustment(
             value["student"],
@@ -165,14 +165,14 @@ def _mark(row: _Row, where: str, scale: Scale) -> Adjustment:
             comment,
             where,
             work=_WORK.validate_json(row["work"]),
-            student_id=without_quote(row["id"]) or None,
+            student_id=unescape_formula(row["id"]) or None,
             counts_lateness=_COUNTS_LATENESS[value["lateness"].lower()],
         )
         if value["line"]:
             on_line = LineComment(file=file, line=int(value["line"]), comment=comment)
             return mark._replace(comment="", lines=(on_line,), has_only_lines=True)
         if value["mended score"]:
-            diff = printable_lines(without_quote(row["mended diff"]))
+            diff = printable_lines(unescape_formula(row["mended diff"]))
             mend = Mend(file=file, score=value_of(value["mended score"]), diff=diff)
             return mark._replace(mend=mend)
     except (ValueError, KeyError):

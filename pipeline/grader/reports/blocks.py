@@ -16,7 +16,7 @@ _VISIBLE = str.maketrans({" ": "·", "\t": "→"})
 class Block(NamedTuple):
     """One piece of an explanation. A `pane` may stand beside others; a `listing` is full width.
 
-    A `file` is one to save: its `rest` is the content, and its `text` what to print in its place.
+    A `file` is a download: `rest` is its content, and `text` is what plain text shows instead.
     """
 
     kind: Literal["heading", "line", "aside", "pane", "listing", "diff", "file"]
@@ -49,10 +49,10 @@ def quoted(place: SourceLine, sources: Mapping[str, str]) -> Iterator[Block]:
     """Yield a line of one of these sources, if they have it."""
     lines = sources[place.file].split("\n") if place.file in sources else []
     if 1 <= place.line <= len(lines):
-        yield listing(title_of(place), shortened(lines[place.line - 1].strip(), 200))
+        yield listing(line_title(place), shortened(lines[place.line - 1].strip(), 200))
 
 
-def title_of(place: SourceLine) -> Text:
+def line_title(place: SourceLine) -> Text:
     return Text("{file}, line {line}", file=printable(place.file), line=place.line)
 
 
@@ -66,10 +66,10 @@ def pane(title: str, text: str) -> Block:
 
 
 def output_pane(
-    title: str, excerpt: Excerpt, points: bool = False, shows_spaces: bool = False
+    title: str, excerpt: Excerpt, marks_difference: bool = False, shows_spaces: bool = False
 ) -> Block:
-    """Return a pane of an output with numbered lines. If `points`, mark the first difference."""
-    if not points and not excerpt.before and not excerpt.after:
+    """Return a pane that shows an output with numbered lines, and perhaps its first difference."""
+    if not marks_difference and not excerpt.before and not excerpt.after:
         return pane(title, "")
     shown = _with_spaces if shows_spaces else printable_lines
     before, after = (shown(each).split("\n") for each in (excerpt.before, excerpt.after))
@@ -80,11 +80,11 @@ def output_pane(
 
     if not after[-1] and len(after) > 1:
         after.pop()
-    if not points and after == [""] and not before[-1]:
+    if not marks_difference and after == [""] and not before[-1]:
         before.pop()
     text = "\n".join(numbered(before, excerpt.line))
     rest = "\n".join([after[0], *numbered(after[1:], excerpt.line + len(before))])
-    if not points:
+    if not marks_difference:
         return Block("pane", title, text + rest)
     differing = after[0][:1] if shows_spaces else after[0].partition(" ")[0]
     return Block("pane", title, text, gutter(_POINTER) + differing, rest[len(differing) :])

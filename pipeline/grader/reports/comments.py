@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pipeline.grader.judging.results import Adjusted, Mend, SubmissionResult
 from pipeline.grader.judging.scales import half_up
-from pipeline.grader.reports.blocks import Block, heading, line, quoted, title_of
+from pipeline.grader.reports.blocks import Block, heading, line, line_title, quoted
 from pipeline.messages.text import Text
 
 
@@ -14,7 +14,7 @@ def comments_on(submission: SubmissionResult, adjusted: Adjusted | None) -> Iter
         for each in sorted(adjusted.lines, key=lambda each: (each.file, each.line)):
             quotes = list(quoted(each, submission.sources))
             yield from quotes
-            yield line("" if quotes else title_of(each), each.comment)
+            yield line("" if quotes else line_title(each), each.comment)
     if adjusted and adjusted.mend:
         yield from mend_blocks(adjusted.mend)
 

@@ -19,7 +19,7 @@ from pipeline.grader.judging.scales import half_up
 from pipeline.grader.reports.blocks import Block, aside, heading, line, listing, output_pane, quoted
 from pipeline.grader.reports.hints import hint_on, hint_on_cause, hint_on_compiling
 from pipeline.grader.reports.panes import first_lines, input_panes, start_pane, unit_test_blocks
-from pipeline.grader.reports.phrases import VERDICTS, remark_on, said_of
+from pipeline.grader.reports.phrases import VERDICTS, describe_test, remark_on
 from pipeline.messages.text import Text, joined, plural, some_of
 
 _NAMES_IN_A_LINE = 25
@@ -42,7 +42,7 @@ class Explainer:
     suite: ExerciseSummary
 
     def facts(self) -> Iterator[Block]:
-        """Yield what was graded, and what holds for every test."""
+        """Yield what is not about one test: the file, the groups, the rules and the compiler."""
         submission = self.submission
         if submission.choice:
             yield line(Text("Graded"), str(submission.choice.note))
@@ -125,7 +125,7 @@ class Explainer:
             yield aside(Text("· space   → tab   ¶ line end   ▸ first difference"))
         if test.note or test.credit:
             title = Text("First difference") if _has_difference(test) else Text("What happened")
-            yield line(title, said_of(test))
+            yield line(title, describe_test(test))
         if test.crashed_at and not (test.cause and test.cause.place == test.crashed_at):
             yield from quoted(test.crashed_at, self.submission.sources)
         if test.stderr:
@@ -134,8 +134,8 @@ class Explainer:
         if hint := hint_on(test, self.submission.language):
             yield line(HINT, hint)
 
-    def for_the_class(self, name: str) -> Iterator[Block]:
-        """Yield the explanation of one test, less all that could name a student or their file."""
+    def anonymous(self, name: str) -> Iterator[Block]:
+        """Yield the explanation of one test, without anything that could identify the student."""
         test = next(each for each in self.submission.tests if each.name == name)
         language = self.submission.language
         nameless = test.model_copy(update={"stderr": "", "crashed_at": None, "memory_error": None})
@@ -147,12 +147,12 @@ class Explainer:
         """Yield a line for each way of failing, with all the tests that fail in that way."""
         alike: dict[tuple[object, ...], list[TestResult]] = defaultdict(list)
         for test in self._failures():
-            alike[_way_of(test)].append(test)
+            alike[_failure_key(test)].append(test)
         if alike:
             yield heading(Text("Tests that were not accepted"))
         for tests in (each for group in alike.values() for each in _by_line(group)):
             first = max(tests, key=lambda each: each.memory_error is not None)
-            said = said_of(first)
+            said = describe_test(first)
             errors = (None, first.memory_error)
             if any(each.note != first.note or each.memory_error not in errors for each in tests):
                 said = Text(
@@ -181,7 +181,7 @@ class Explainer:
         return [each for each in tests if each.verdict != "AC" and each.note != general]
 
     def _outputs(self, test: TestResult, data: TestData | None) -> Iterator[Block]:
-        marks = {"points": _has_difference(test), "shows_spaces": test.verdict == "PE"}
+        marks = {"marks_difference": _has_difference(test), "shows_spaces": test.verdict == "PE"}
         if test.file and test.expected:
             yield output_pane(Text("Expected {file}", file=test.file), test.expected, **marks)
             if test.got:
@@ -219,7 +219,7 @@ def _has_difference(test: TestResult) -> bool:
     return bool(test.expected and test.note and "line" in test.note.values)
 
 
-def _way_of(test: TestResult) -> tuple[object, ...]:
+def _failure_key(test: TestResult) -> tuple[object, ...]:
     """Return a value that is equal for tests that fail in the same way, even on other data."""
     if test.note is None:
         return (test.verdict,)

@@ -8,9 +8,15 @@ from typing import NamedTuple
 from pipeline.grader.judging.results import Results, SubmissionResult
 from pipeline.grader.judging.running.broken_rules import NOT_AS_EXPECTED
 from pipeline.grader.judging.selection.ranking import Reason
-from pipeline.grader.reports.grade_phrases import changes_to, grade_on, reviews_of
-from pipeline.grader.reports.phrases import UNUSED, about_exercise, name_of, remark_on, why_blank
-from pipeline.grader.reports.revealed import Revealed
+from pipeline.grader.reports.grade_phrases import format_grade, grade_changes, review_reasons
+from pipeline.grader.reports.insights import Insights
+from pipeline.grader.reports.phrases import (
+    UNUSED,
+    about_exercise,
+    exercise_name,
+    remark_on,
+    why_blank,
+)
 from pipeline.grader.reports.standings import Standing, standings_of
 from pipeline.messages.text import Text, joined, plural
 
@@ -34,17 +40,17 @@ def findings(results: Results, has_links: bool = False) -> list[Finding]:
         standings = [replace(each, link_index=at) for at, each in enumerate(standings)]
     faults = [about_exercise(s.problem, results, s.fault) for s in results.problems if s.fault]
     notes = [each.note for each in results.inferences]
-    revealed = Revealed(results, standings)
+    insights = Insights(results, standings)
     urgent = {
         Text("Exercises that are at fault, and on which no one was judged"): faults,
         Text("Changed since the last grading into this folder"): _changes(results, standings),
         Text(
             "Doubtful keys: most of the class agrees on another output, so check the key"
-        ): revealed.doubtful_keys(),
+        ): insights.doubtful_keys(),
         Text("The judge failed: these grades are blank"): _unjudged(results, standings),
         Text("For your review: these grades are blank"): _reviews(standings),
         Text("Rules that were broken"): _broken_rules(results, standings),
-        Text("Solutions that do not get what is declared"): _undeclared(results, standings),
+        Text("Solutions that do not get what is declared"): _not_as_declared(results, standings),
         Text("Sent answer files, and no program"): _answer_senders(results, standings),
         Text(
             "Several programs for one exercise, of which the best counted: are they one person's?"
@@ -65,22 +71,22 @@ def findings(results: Results, has_links: bool = False) -> list[Finding]:
     asked_for = [
         Finding(
             Text("Suggested tests"),
-            revealed.decisions(),
+            insights.decisions(),
             is_all_clear=not results.pending_decisions,
         ),
         Finding(
             Text("Accepted programs on other inputs; no grade was changed"),
-            revealed.probes(),
+            insights.probes(),
             is_all_clear=not any(each.names or each.obstacle for each in results.probes),
         ),
         Finding(
             Text("Programs that are alike; only reading them can tell why"),
-            revealed.likenesses(),
+            insights.similarities(),
             is_all_clear=not results.similar,
         ),
     ]
     others: dict[Text, Sequence[str]] = {
-        Text("Mistakes that several students share"): revealed.mistakes(),
+        Text("Mistakes that several students share"): insights.mistakes(),
         Text("Programs that are not written as the statement asks; no grade was changed"): (
             _not_as_expected(results, standings)
         ),
@@ -116,7 +122,7 @@ def _reviews(standings: list[Standing]) -> list[str]:
     """List the students who need review, except those whose grade the teacher has typed."""
     labels: dict[str, list[str]] = defaultdict(list)
     for standing in (each for each in standings if not each.student.kept_grade):
-        for reason in reviews_of(standing):
+        for reason in review_reasons(standing):
             first = next(each for each in standing.submissions if each.review)
             labels[reason].append(standing.label_at(first.problem))
     return _with_names(labels)
@@ -160,7 +166,7 @@ def _with_names(labels: dict[str, list[str]]) -> list[str]:
     return [joined(": ", ", ".join(names), reason) for reason, names in labels.items()]
 
 
-def _undeclared(results: Results, standings: list[Standing]) -> list[str]:
+def _not_as_declared(results: Results, standings: list[Standing]) -> list[str]:
     return [
         about_exercise(
             suite.problem, results, standing.label_at(each.problem), remark_on(each, suite)
@@ -187,7 +193,7 @@ def _answer_senders(results: Results, standings: list[Standing]) -> list[str]:
 
 def _kept_grades(results: Results, standings: list[Standing]) -> list[str]:
     return [
-        _instead_of(each, kept, grade_on(results.scale, each.student.grade))
+        _instead_of(each, kept, format_grade(results.scale, each.student.grade))
         for each in standings
         if (kept := each.student.kept_grade)
     ]
@@ -197,8 +203,8 @@ def _changed_grades(results: Results, standings: list[Standing]) -> list[str]:
     lines: list[str] = []
     for standing in standings:
         student, scale = standing.student, results.scale
-        if changes := changes_to(student, scale):
-            grades = (grade_on(scale, each) for each in (student.grade, student.computed_grade))
+        if changes := grade_changes(student, scale):
+            grades = (format_grade(scale, each) for each in (student.grade, student.computed_grade))
             lines.append(joined("; ", _instead_of(standing, *grades), *changes))
     return lines
 
@@ -235,7 +241,7 @@ def _relaxed_hints(results: Results) -> list[str]:
 
 def _placed_unnamed(standings: list[Standing]) -> list[str]:
     return [
-        joined(": ", standing.label_at(each.problem), name_of(each.problem), each.choice.note)
+        joined(": ", standing.label_at(each.problem), exercise_name(each.problem), each.choice.note)
         for standing in standings
         for each in standing.submissions
         if each.choice and each.choice.note.id in _PLACED_UNNAMED

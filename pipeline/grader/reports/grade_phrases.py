@@ -5,12 +5,12 @@ from collections import defaultdict
 from pipeline.grader.judging.results import StudentResult, SubmissionResult, penalty_of
 from pipeline.grader.judging.scales import Scale
 from pipeline.grader.reports.numerals import step_name
-from pipeline.grader.reports.phrases import name_of, outcome_of
+from pipeline.grader.reports.phrases import describe_outcome, exercise_name
 from pipeline.grader.reports.standings import Standing
 from pipeline.messages.text import Text, joined, plural
 
 
-def grade_on(scale: Scale, grade: float | None) -> str:
+def format_grade(scale: Scale, grade: float | None) -> str:
     """Return a grade as a number or as a step of the scale; "" if there is none."""
     if grade is None:
         return ""
@@ -54,23 +54,23 @@ def lateness_of(student: StudentResult) -> Text:
 def adjustments_of(student: StudentResult, scale: Scale) -> list[Text]:
     lines = []
     for each in student.adjustments:
-        grade = grade_on(scale, each.grade)
+        grade = format_grade(scale, each.grade)
         given = Text("the teacher gave {grade}", grade=grade) if grade else None
         if given or each.comment:
             lines.append(joined(": ", each.problem, given, each.comment))
     return lines
 
 
-def changes_to(student: StudentResult, scale: Scale) -> list[Text]:
+def grade_changes(student: StudentResult, scale: Scale) -> list[Text]:
     """Return the reasons why the grade differs from the computed one."""
     has_lateness = student.late_percent or student.too_late or student.extension
     penalty = [lateness_of(student)] if has_lateness else []
     return [*penalty, *adjustments_of(student, scale)]
 
 
-def mark_of(submission: SubmissionResult, standing: Standing, scale: Scale) -> str:
+def score_suffix(submission: SubmissionResult, standing: Standing, scale: Scale) -> str:
     """Return what follows the score in a table: the teacher's grade, or a failing verdict."""
-    if given := grade_on(scale, standing.given_for(submission)):
+    if given := format_grade(scale, standing.given_for(submission)):
         return joined(" ", "→", given)
     if submission.verdict == "AC":
         return Text("rule") if penalty_of(submission.broken_rules) else ""
@@ -81,19 +81,19 @@ def mark_of(submission: SubmissionResult, standing: Standing, scale: Scale) -> s
     return submission.verdict
 
 
-def sentence_on(submission: SubmissionResult, standing: Standing, scale: Scale) -> Text:
+def summary_sentence(submission: SubmissionResult, standing: Standing, scale: Scale) -> Text:
     """Return the one sentence that sums up a submission for its student."""
     given = standing.given_for(submission)
     instead = Text("the teacher's grade counts instead: {grade}", grade=grade_out_of(scale, given))
-    return joined("; ", outcome_of(submission), None if given is None else instead)
+    return joined("; ", describe_outcome(submission), None if given is None else instead)
 
 
-def reviews_of(standing: Standing) -> list[str]:
+def review_reasons(standing: Standing) -> list[str]:
     """Return each reason for review once, with its exercises unless it holds for all."""
     by_reason: dict[str, list[str]] = defaultdict(list)
     for each in standing.submissions:
         if each.review:
-            by_reason[str(each.note)].append(name_of(each.problem))
+            by_reason[str(each.note)].append(exercise_name(each.problem))
     return [
         reason
         if len(names) == len(standing.submissions)

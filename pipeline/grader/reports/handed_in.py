@@ -27,18 +27,18 @@ def keep_files(folder: Path, students: Sequence[Student]) -> list[list[HandedIn]
     """Copy the students' files into the folder, and return a list of them for each student."""
     partial = folder / STATE / "handed-in.partial"
     with zipfile.ZipFile(partial, "w") as archive:
-        listed = [sorted(_kept(each, archive), key=lambda e: e.name) for each in students]
+        listed = [sorted(_add_files(each, archive), key=lambda e: e.name) for each in students]
     partial.replace(folder / _ARCHIVE)
     return listed
 
 
-def content_of(folder: Path, file: HandedIn) -> bytes:
+def read_kept_file(folder: Path, file: HandedIn) -> bytes:
     assert file.digest
     with zipfile.ZipFile(folder / _ARCHIVE) as archive:
         return archive.read(file.digest)
 
 
-def _kept(student: Student, archive: zipfile.ZipFile) -> Iterator[HandedIn]:
+def _add_files(student: Student, archive: zipfile.ZipFile) -> Iterator[HandedIn]:
     """Add a student's files to the archive, the smallest first, while there is room."""
     files, room = student.tree.files, _MOST_BYTES
     sizes = {name: os.path.getsize(path) for name, path in files.items()}

@@ -27,11 +27,11 @@ _NOT_READY = note(
 def for_students(results: Results) -> Results:
     """Return the results without hidden tests' details, counterexamples or earlier sources."""
     if any(each.earlier for each in results.similar):
-        results = results.model_copy(update={"similar": list(map(_pair, results.similar))})
+        results = results.model_copy(update={"similar": list(map(_public_pair, results.similar))})
     if not results.probes and not any(suite.hidden for suite in results.problems):
         return results
-    submissions = list(map(_submission, results.submissions))
-    problems = list(map(_suite, results.problems))
+    submissions = list(map(_public_submission, results.submissions))
+    problems = list(map(_public_suite, results.problems))
     return results.model_copy(update={"submissions": submissions, "problems": problems})
 
 
@@ -57,20 +57,20 @@ def for_its_author(results: Results) -> Results:
     return results.model_copy(update={"submissions": submissions, "problems": problems})
 
 
-def _submission(submission: SubmissionResult) -> SubmissionResult:
+def _public_submission(submission: SubmissionResult) -> SubmissionResult:
     example = submission.counterexample
-    tests = [_test(test, submission) for test in submission.tests]
+    tests = [_public_test(test, submission) for test in submission.tests]
     shown = None if example and example.is_from_probe else example
     return submission.model_copy(update={"tests": tests, "counterexample": shown})
 
 
-def _pair(pair: SimilarPair) -> SimilarPair:
+def _public_pair(pair: SimilarPair) -> SimilarPair:
     if pair.earlier is None:
         return pair
     return pair.model_copy(update={"earlier": pair.earlier.model_copy(update={"sources": {}})})
 
 
-def _test(test: TestResult, submission: SubmissionResult) -> TestResult:
+def _public_test(test: TestResult, submission: SubmissionResult) -> TestResult:
     """Strip a hidden test of its details.
 
     A note on the whole submission, such as that it does not compile, stays: it reveals nothing
@@ -83,10 +83,10 @@ def _test(test: TestResult, submission: SubmissionResult) -> TestResult:
     return outcome(test.name, test.verdict, said, **kept)
 
 
-def _suite(suite: ExerciseSummary) -> ExerciseSummary:
-    unsaid = [error(_HIDDEN.id, str(_HIDDEN))]
+def _public_suite(suite: ExerciseSummary) -> ExerciseSummary:
+    withheld = [error(_HIDDEN.id, str(_HIDDEN))]
     invalid = [
-        InvalidTest(name=t.name, diagnostics=unsaid) if t.name in suite.hidden else t
+        InvalidTest(name=t.name, diagnostics=withheld) if t.name in suite.hidden else t
         for t in suite.invalid
     ]
     wrong_answers = [

@@ -26,7 +26,7 @@ _TOO_LARGE = Text("a number is too large for its type")
 
 class _Hint(NamedTuple):
     languages: tuple[str, ...]  # empty for any language
-    sign: str | set[FailureKind]  # a pattern in what was said, or some kinds of failure
+    trigger: str | set[FailureKind]  # a pattern in the output, or some kinds of failure
     text: Text
 
 
@@ -239,16 +239,18 @@ def hint_on(test: TestResult, language: str | None) -> Text | None:
     return _first(_ON_FAILURES, language, test.stderr, test.failure_kind)
 
 
-def hint_on_compiling(compiler_said: str, language: str | None) -> Text | None:
+def hint_on_compiling(compiler_output: str, language: str | None) -> Text | None:
     """Return what a student could try after this compiler's first error."""
-    return _first(_ON_COMPILING, language, first_error_in(compiler_said))
+    return _first(_ON_COMPILING, language, first_error_in(compiler_output))
 
 
 def _first(
-    hints: tuple[_Hint, ...], language: str | None, said: str, failure: FailureKind | None = None
+    hints: tuple[_Hint, ...], language: str | None, output: str, failure: FailureKind | None = None
 ) -> Text | None:
-    for languages, sign, text in hints:
-        is_shown = re.search(sign, said, re.M) if isinstance(sign, str) else failure in sign
+    for languages, trigger, text in hints:
+        is_shown = (
+            re.search(trigger, output, re.M) if isinstance(trigger, str) else failure in trigger
+        )
         if is_shown and (not languages or language in languages):
             return text
     return None

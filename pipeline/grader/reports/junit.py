@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from pipeline.grader.judging.results import Results
 from pipeline.grader.judging.scoring.submission_scores import passed
-from pipeline.grader.reports.phrases import said_of
+from pipeline.grader.reports.phrases import describe_test
 from pipeline.grader.reports.standings import standings_of
 from pipeline.messages.display import printable_lines
 from pipeline.messages.translator import Translator
@@ -34,7 +34,9 @@ def junit_xml(results: Results, say: Translator) -> bytes:
                 case = SubElement(suite, "testcase", name=test.name, classname=name, time=seconds)
                 if test.verdict != "AC":
                     tag = "error" if test.verdict == "JE" else "failure"
-                    fault = SubElement(case, tag, type=test.verdict, message=say(said_of(test)))
+                    fault = SubElement(
+                        case, tag, type=test.verdict, message=say(describe_test(test))
+                    )
                     fault.text = printable_lines(test.stderr or submission.compiler_output)
             for rule in broken:
                 case = SubElement(suite, "testcase", name=say(rule.demand), classname=name)

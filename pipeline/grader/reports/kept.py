@@ -17,10 +17,10 @@ from pipeline.grader.reports.handed_in import HandedIn
 from pipeline.messages.notes import KEEP_TEXTS
 from pipeline.messages.text import Text
 
-KEPT = f"{STATE}/grading.json"
+GRADING_FILE = f"{STATE}/grading.json"
 
 
-class Sheet(Stored):
+class KeptSheet(Stored):
     """A teacher's worksheet or gradebook, as they gave it."""
 
     name: str
@@ -30,15 +30,15 @@ class Sheet(Stored):
 class Uploads(Stored):
     """The sheets to fill in, and how."""
 
-    worksheet: Sheet | None = None
+    worksheet: KeptSheet | None = None
     overwrites_grades: bool = False
-    gradebook: Sheet | None = None
+    gradebook: KeptSheet | None = None
     column: str = ""  # the gradebook's
-    max_grade: float | None = None  # that the command gave
-    participants: list[str] = []  # the ids that are Moodle's
+    max_grade: float | None = None  # from `--max-grade`
+    participants: list[str] = []  # the students' ids that are Moodle's participant numbers
 
 
-class ExerciseSource(Stored):
+class GradingSource(Stored):
     """Where the exercises were, the settings that they were prepared with, and what was asked."""
 
     subject: str  # a name that stays the same when a new download is graded
@@ -61,24 +61,24 @@ class KeptGrading(Stored):
     computed: Results  # before any adjustment
     adjustments: list[Adjustment]  # all but the folder's own marks
     uploads: Uploads
-    source: ExerciseSource
+    source: GradingSource
     files: list[list[HandedIn]]  # of each student
 
 
-def keep(folder: Path, grading: KeptGrading) -> None:
+def keep_grading(folder: Path, grading: KeptGrading) -> None:
     """Write a grading into its folder. Python's `json` can write a path that is not UTF-8."""
     stored = grading.model_dump(
         mode="json", exclude={"source"}, context=KEEP_TEXTS, exclude_defaults=True
     )
     replace_file(
-        folder, KEPT, json.dumps({"source": grading.source.model_dump(), **stored}).encode()
+        folder, GRADING_FILE, json.dumps({"source": grading.source.model_dump(), **stored}).encode()
     )
 
 
-def kept_in(folder: Path) -> KeptGrading:
+def kept_grading(folder: Path) -> KeptGrading:
     """Return the folder's last grading. Raise `UsageError` if it keeps none that can be read."""
     try:
-        return KeptGrading.model_validate(json.loads((folder / KEPT).read_bytes()))
+        return KeptGrading.model_validate(json.loads((folder / GRADING_FILE).read_bytes()))
     except (FileNotFoundError, NotADirectoryError, ValueError):
         said = Text(
             "{folder} holds no grading that can be marked: run `pipeline grade` into it first",
@@ -89,4 +89,4 @@ def kept_in(folder: Path) -> KeptGrading:
 
 def kept_subject(folder: Path) -> str | None:
     """Return what the folder's last grading was of, or None if that is not known."""
-    return read_state(folder, KEPT, "source").get("subject")
+    return read_state(folder, GRADING_FILE, "source").get("subject")

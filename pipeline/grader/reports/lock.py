@@ -13,7 +13,7 @@ from pipeline.messages.text import Text
 
 @contextmanager
 def locked(folder: Path, warn: Callable[[str], None]) -> Iterator[None]:
-    """Hold the folder, after any other grading that does. It is left only if it has files."""
+    """Create and lock the folder, waiting for any other grading. Remove a new one if left empty."""
     nearest = next(each for each in (folder, *folder.absolute().parents) if each.exists())
     if nearest == folder and not folder.is_dir():
         raise UsageError(Text("{folder} is not a folder", folder=folder))
@@ -21,7 +21,7 @@ def locked(folder: Path, warn: Callable[[str], None]) -> Iterator[None]:
         raise UsageError(Text("{folder} is not a folder that can be written to", folder=nearest))
     descriptor = _lock(folder, warn)
     try:
-        (folder / STATE).mkdir(exist_ok=True)  # so that a class around it takes it for no student
+        (folder / STATE).mkdir(exist_ok=True)  # so that it is not read as a student's folder
         yield
     finally:
         with suppress(OSError):

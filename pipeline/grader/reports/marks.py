@@ -11,7 +11,7 @@ from pipeline.archives.folders import STATE
 from pipeline.errors import UsageError
 from pipeline.grader.judging.adjustments import Adjustment
 from pipeline.grader.judging.scales import Scale
-from pipeline.grader.reports.adjustment_files import is_of_marks, read_adjustments
+from pipeline.grader.reports.adjustment_files import is_marks_file, read_adjustments
 from pipeline.messages.text import Text
 from pipeline.spool.durability import flush, write_file
 
@@ -31,7 +31,7 @@ def marks_file(folder: Path, assistant: str | None) -> Path:
 
 def marks_files(folder: Path) -> list[Path]:
     """Return the files of marks that a folder has."""
-    return list(filter(is_of_marks, [*sorted(folder.glob("marks-*.csv")), folder / _TEACHERS]))
+    return list(filter(is_marks_file, [*sorted(folder.glob("marks-*.csv")), folder / _TEACHERS]))
 
 
 def marks_in(folder: Path, scale: Scale) -> Marks:

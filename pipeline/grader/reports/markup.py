@@ -1,7 +1,7 @@
-"""Marks the parts of a text that a page shows in a way of their own, such as code and links.
+"""Delimits the parts of a text that a page styles: code, line numbers and links.
 
-A mark is a private character before and after its part. `printable` spells those out in users'
-text, so no user can write one. `script/elements.js` reads the same marks.
+A delimiter is a private-use character before and after its part. `printable` escapes those in
+users' text, so no user can write one. `script/elements.js` reads the same delimiters.
 """
 
 import re
@@ -17,7 +17,7 @@ _PLAIN = {ord(_CODE): "`", ord(_GUTTER): None}
 
 
 class PageTranslator(Translator):
-    """A translator that marks as code what our own words have between backticks."""
+    """A translator that delimits as code what our own messages have between backticks."""
 
     def __call__(self, text: str | None) -> str:
         if isinstance(text, Text) and "`" in text:
@@ -26,19 +26,19 @@ class PageTranslator(Translator):
 
 
 def gutter(text: str) -> str:
-    """Mark a line's number, or a pointer, which is not to be copied with an output."""
+    """Delimit a line's number or a pointer, which is left out when an output is copied."""
     return f"{_GUTTER}{text}{_GUTTER}"
 
 
 def link(label: str, student: int, exercise: int) -> str:
-    """Mark a name as leading to a result, which is given by its indexes."""
+    """Delimit a name as a link to the result with these indexes."""
     return f"{_LINK}{student} {exercise} {label}{_LINK}"
 
 
 def as_html(text: str) -> Markup:
     html = str(escape(text))
-    for mark, element in _ELEMENTS.items():
-        html = re.sub(f"{mark}([^{mark}]*){mark}", element, html)
+    for delimiter, element in _ELEMENTS.items():
+        html = re.sub(f"{delimiter}([^{delimiter}]*){delimiter}", element, html)
     return Markup(html)
 
 

@@ -8,7 +8,7 @@ from pipeline.grader.reports.grade_phrases import grade_out_of
 from pipeline.messages.text import Text, all_of, joined, plural
 
 
-def opening_of(results: Results) -> Text:
+def opening_line(results: Results) -> Text:
     """Return the summary's first line: how the class was read, and the overview."""
     lead = results.problems[0].problem if len(results.problems) == 1 else None
     if results.layouts:
@@ -46,7 +46,7 @@ def _audited(results: Results) -> list[Text]:
     return [*answers, tally] if solutions else answers
 
 
-def conditions(results: Results, of: SubmissionResult | None = None) -> list[Text]:
+def run_conditions(results: Results, of: SubmissionResult | None = None) -> list[Text]:
     """Return the limits and tools that programs ran with: all, or those of submission `of`."""
     lines = [
         Text(

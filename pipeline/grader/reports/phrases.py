@@ -43,12 +43,12 @@ _FAILURES: dict[Verdict, Callable[[int], Text]] = {
 }
 
 
-def name_of(problem: str | None) -> str:
+def exercise_name(problem: str | None) -> str:
     return problem or Text("exercise")
 
 
-def heading_of(suite: ExerciseSummary) -> str:
-    name = name_of(joined(": ", suite.problem, suite.title))
+def exercise_heading(suite: ExerciseSummary) -> str:
+    name = exercise_name(joined(": ", suite.problem, suite.title))
     if suite.weight == 1:
         return name
     return Text("{name} (weight {weight})", name=name, weight=float(suite.weight))
@@ -59,7 +59,7 @@ def about_exercise(problem: str | None, results: Results, *parts: object) -> Tex
     return joined(": ", problem if len(results.problems) > 1 else None, *parts)
 
 
-def verdict_of(submission: SubmissionResult) -> Text:
+def verdict_name(submission: SubmissionResult) -> Text:
     """Return the verdict's name, telling apart the several things that `NO` stands for."""
     if submission.verdict == "NO" and submission.score is None:
         return Text("For review") if submission.review else Text("Graded by the teacher")
@@ -79,15 +79,15 @@ def tally_of(submission: SubmissionResult) -> Text:
     )
 
 
-def outcome_of(submission: SubmissionResult) -> Text:
+def describe_outcome(submission: SubmissionResult) -> Text:
     if submission.is_unjudged:
         return Text("No score yet: the judge failed, which does not count against the student")
     if submission.score is None:
-        lead = IN_REVIEW if submission.review else verdict_of(submission)
+        lead = IN_REVIEW if submission.review else verdict_name(submission)
         return joined(": ", lead, submission.note)
     if not submission.choice or (submission.verdict == "CE" and not submission.was_tried):
         is_news = submission.note and submission.note.id not in ("nothing", "build-failed")
-        return joined(": ", verdict_of(submission), submission.note if is_news else None)
+        return joined(": ", verdict_name(submission), submission.note if is_news else None)
     counts = Counter(test.verdict for test in submission.tests if test.verdict != "AC")
     failures = (_FAILURES[verdict](count) for verdict, count in counts.most_common())
     return joined("; ", tally_of(submission), joined(", ", *failures), _cost_of_rules(submission))
@@ -111,7 +111,7 @@ def _cost_of_rules(submission: SubmissionResult) -> Text | None:
     )
 
 
-def said_of(test: TestResult) -> Text:
+def describe_test(test: TestResult) -> Text:
     """Return what happened in a test: its note, memory error, partial credit and hint."""
     if test.note and test.failure_kind is FailureKind.SIGNAL and test.memory_error:
         # The sanitizer's finding says more than the note does.
@@ -137,5 +137,5 @@ def remark_on(submission: SubmissionResult, suite: ExerciseSummary) -> Text:
     failed = next((test for test in submission.tests if test.verdict != "AC"), None)
     if failed and failed.note != submission.note:
         title = Text("Test {name}", name=suite.titles[failed.name])
-        parts.append(joined(": ", title, said_of(failed)))
+        parts.append(joined(": ", title, describe_test(failed)))
     return joined("; ", *parts)

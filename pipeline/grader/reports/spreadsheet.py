@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from pipeline.grader.judging.results import Results
 from pipeline.grader.judging.scoring.submission_scores import passed
-from pipeline.grader.reports.grade_phrases import changes_to, reviews_of
-from pipeline.grader.reports.phrases import name_of, remark_on
+from pipeline.grader.reports.grade_phrases import grade_changes, review_reasons
+from pipeline.grader.reports.phrases import exercise_name, remark_on
 from pipeline.grader.reports.standings import Standing, standings_of
 from pipeline.messages.text import Text, joined, plural
 from pipeline.messages.translator import Translator
@@ -31,18 +31,18 @@ def grades_csv(results: Results, say: Translator) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
-def as_text(cell: str) -> str:
+def escape_formula(cell: str) -> str:
     """Prefix a cell that starts like a formula with a quote, so that a spreadsheet won't run it."""
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
-def without_quote(cell: str) -> str:
-    """Return a cell as it was before `as_text`."""
-    return cell[1:] if cell == as_text(cell[1:]) else cell
+def unescape_formula(cell: str) -> str:
+    """Return a cell as it was before `escape_formula`."""
+    return cell[1:] if cell == escape_formula(cell[1:]) else cell
 
 
 def _written(value: _Value, say: Translator) -> str:
-    return as_text(say(value)) if isinstance(value, str) else say.number(value)
+    return escape_formula(say(value)) if isinstance(value, str) else say.number(value)
 
 
 def _row(standing: Standing, results: Results, has_reviews: bool) -> list[_Cell]:
@@ -51,7 +51,7 @@ def _row(standing: Standing, results: Results, has_reviews: bool) -> list[_Cell]
     if len(submissions) == 1:
         (only,) = submissions
         row += [
-            _Cell(Text("Problem"), name_of(only.problem)),
+            _Cell(Text("Problem"), exercise_name(only.problem)),
             _Cell(Text("Verdict"), only.verdict),
             _Cell(Text("Score"), only.score),
             _Cell(plural("Accepted", "Accepted", 2), passed(only.tests)),
@@ -59,17 +59,18 @@ def _row(standing: Standing, results: Results, has_reviews: bool) -> list[_Cell]
             _Cell(Text("Remark"), remark_on(only, results.problems[0])),
         ]
     else:
-        row += [_Cell(name_of(each.problem), each.score) for each in submissions]
+        row += [_Cell(exercise_name(each.problem), each.score) for each in submissions]
         row.append(_Cell(Text("Mean"), student.score))
         row += [
-            _Cell(joined(" ", Text("Verdict"), name_of(e.problem)), e.verdict) for e in submissions
+            _Cell(joined(" ", Text("Verdict"), exercise_name(e.problem)), e.verdict)
+            for e in submissions
         ]
     if results.max_grade is not None:
         row += [
             _Cell(Text("Computed grade"), student.computed_grade),
             _Cell(Text("Grade"), student.grade),
-            _Cell(Text("Changes"), joined("; ", *changes_to(student, results.scale))),
+            _Cell(Text("Changes"), joined("; ", *grade_changes(student, results.scale))),
         ]
     if has_reviews:
-        row.append(_Cell(Text("Review"), joined(" | ", *reviews_of(standing))))
+        row.append(_Cell(Text("Review"), joined(" | ", *review_reasons(standing))))
     return row

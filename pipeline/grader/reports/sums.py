@@ -6,33 +6,36 @@ from pipeline.grader.judging.results import Adjusted, Mend, Results, SubmissionR
 from pipeline.grader.judging.scales import Scale, half_up
 from pipeline.grader.judging.scoring.student_grades import GradeTerm, sum_of
 from pipeline.grader.reports.grade_phrases import grade_out_of
-from pipeline.grader.reports.phrases import name_of
+from pipeline.grader.reports.phrases import exercise_name
 from pipeline.grader.reports.standings import Standing
 from pipeline.messages.text import Text, joined, plural
 
 
-class Line(NamedTuple):
-    """One line of the sum: its steps, each with the score so far."""
+class SumLine(NamedTuple):
+    """One line of the sum. Each of its steps ends with the score so far."""
 
     title: str
     steps: str
 
 
-def lines_of(standing: Standing, results: Results) -> list[Line]:
+def sum_lines(standing: Standing, results: Results) -> list[SumLine]:
     """Return a line for each exercise, one for their mean if there are several, and the grade's."""
     terms, whole = sum_of(standing.record, results.weights, results.late)
     scale, lines = results.scale, []
     for result, term in zip(standing.submissions, terms, strict=True):
         adjusted = standing.student.adjustment_of(result.problem)
-        steps = [*_tested(result, term), *_changed(term, adjusted, scale)]
-        lines.append(Line(name_of(result.problem), joined("; ", *steps)))
+        steps = [*_steps_of_tests(result, term), *_steps_of_changes(term, adjusted, scale)]
+        lines.append(SumLine(exercise_name(result.problem), joined("; ", *steps)))
     if len(terms) > 1 and whole.computed is not None:
-        lines.append(Line(Text("Mean"), _mean(terms, whole.computed)))
-    steps = [*_changed(whole, standing.student.adjustment_of(None), scale), _grade(whole, scale)]
-    return [*lines, Line(Text("Grade"), joined("; ", *steps))]
+        lines.append(SumLine(Text("Mean"), _mean(terms, whole.computed)))
+    steps = [
+        *_steps_of_changes(whole, standing.student.adjustment_of(None), scale),
+        _grade(whole, scale),
+    ]
+    return [*lines, SumLine(Text("Grade"), joined("; ", *steps))]
 
 
-def _tested(result: SubmissionResult, term: GradeTerm) -> list[Text]:
+def _steps_of_tests(result: SubmissionResult, term: GradeTerm) -> list[Text]:
     points = result.points
     if term.computed is None or points is None:
         return [] if term.given is not None else [Text("no score yet")]
@@ -48,7 +51,7 @@ def _tested(result: SubmissionResult, term: GradeTerm) -> list[Text]:
             earned=earned,
         )
     else:
-        adds_up = len(parts) > 1 and half_up(sum(parts)) == earned  # they do not if they are nested
+        adds_up = len(parts) > 1 and half_up(sum(parts)) == earned  # nested groups do not add up
         added = joined(" = ", joined(" + ", *parts) if adds_up else None, earned)
         tally = Text("{earned} of {points} points", earned=added, points=out_of)
     steps = [_step(tally, points.percent)]
@@ -59,17 +62,17 @@ def _tested(result: SubmissionResult, term: GradeTerm) -> list[Text]:
     return steps
 
 
-def _changed(term: GradeTerm, adjusted: Adjusted | None, scale: Scale) -> list[Text]:
+def _steps_of_changes(term: GradeTerm, adjusted: Adjusted | None, scale: Scale) -> list[Text]:
     """Return the steps by which the teacher and lateness change a score."""
     mend = adjusted.mend if adjusted else None
-    steps = [] if term.given is None else _given(term.given, mend, scale)
+    steps = [] if term.given is None else _steps_of_teacher(term.given, mend, scale)
     if term.late_percent and term.score is not None:
         cost = Text("less {percent}% for lateness", percent=float(term.late_percent))
         steps.append(_step(cost, term.score))
     return steps
 
 
-def _given(score: float, mend: Mend | None, scale: Scale) -> list[Text]:
+def _steps_of_teacher(score: float, mend: Mend | None, scale: Scale) -> list[Text]:
     """Return the steps to the teacher's score: their grade, or a mended run less a deduction."""
     if mend and half_up(mend.score - score, 1) > 0 and not scale.steps:
         deduction = Text("less a deduction of {points}", points=half_up(mend.score - score))

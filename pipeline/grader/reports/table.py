@@ -15,7 +15,7 @@ _UNDECODED = re.compile("([\udc80-\udcff]+)")  # bytes that the encoding has no 
 
 
 @dataclass
-class Line:
+class CsvLine:
     """One row of a table. Setting a cell changes the table."""
 
     number: int  # as a spreadsheet counts
@@ -43,14 +43,14 @@ class Line:
 class Table:
     """A file's rows, with all that is needed to write it back as it came."""
 
-    lines: list[Line]
+    lines: list[CsvLine]
     encoding: Encoding
 
     @property
     def text(self) -> str:
         return "".join(line.separator.join(line.cells) + line.end for line in self.lines)
 
-    def lines_below(self, header: Line) -> list[Line]:
+    def lines_below(self, header: CsvLine) -> list[CsvLine]:
         """Return the rows after the header that are not empty."""
         return [line for line in self.lines[header.number :] if any(line.values)]
 
@@ -63,7 +63,7 @@ class Table:
         )
 
 
-def readings_of(path: Path, data: bytes) -> list[Table]:
+def tables_by_separator(path: Path, data: bytes) -> list[Table]:
     """Return the file as each separator would divide it. Only its header tells which is right."""
     refuse_binary(path, data)
     encoding = encoding_of(Source(data))
@@ -94,14 +94,14 @@ def refuse_extra_cells(cells: list[str], columns: int, where: str) -> None:
         )
 
 
-def _split(text: str, separator: str) -> list[Line]:
+def _split(text: str, separator: str) -> list[CsvLine]:
     """Split the text into lines of raw cells. The csv module would change their quoting."""
     cell = re.compile(rf'("[^"]*(?:""[^"]*)*"|[^{separator}\r\n]*)({separator}|\r\n|\r|\n|\Z)')
-    lines: list[Line] = []
+    lines: list[CsvLine] = []
     cells = []
     for content, end in cell.findall(text):
         cells.append(content)
         if end != separator:
-            lines.append(Line(len(lines) + 1, cells, separator, end))
+            lines.append(CsvLine(len(lines) + 1, cells, separator, end))
             cells = []
     return lines

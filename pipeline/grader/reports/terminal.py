@@ -12,10 +12,10 @@ from pipeline.grader.judging.results import Results, SubmissionResult
 from pipeline.grader.judging.scales import Scale
 from pipeline.grader.judging.scoring.submission_scores import passed
 from pipeline.grader.reports.findings import Finding, findings
-from pipeline.grader.reports.grade_phrases import grade_on, mark_of
+from pipeline.grader.reports.grade_phrases import format_grade, score_suffix
 from pipeline.grader.reports.hiding import for_students
-from pipeline.grader.reports.overview import conditions, opening_of
-from pipeline.grader.reports.phrases import name_of, remark_on
+from pipeline.grader.reports.overview import opening_line, run_conditions
+from pipeline.grader.reports.phrases import exercise_name, remark_on
 from pipeline.grader.reports.standings import Standing, standings_of
 from pipeline.messages.display import wrapped
 from pipeline.messages.text import Text
@@ -24,7 +24,7 @@ from pipeline.messages.translator import Translator
 _PIPE = os.terminal_size((120, 50))  # where there is no terminal; prose is then not wrapped
 _SPARE_LINES = 2  # for the report's path and the prompt
 _ALWAYS_LISTED = 60  # up to this many students are listed even if they do not fit
-_MANY, _FEW = 10, 3  # lines of a finding
+_MANY, _FEW = 10, 3  # lines to show of each finding
 _NAME_WIDTHS = (inf, 30, 16)
 _GAP = "  "
 _SLACK = 30  # characters left free in a two-line finding, for wrapping and "and N more"
@@ -36,17 +36,17 @@ _Lines = list[str]
 def screen_of(results: Results, say: Translator, size: os.terminal_size | None) -> str:
     """Return the fullest summary that fits, or else the briefest. `size` is None for a pipe."""
     results = for_students(results)  # a terminal's text often ends in a log
-    screen = _Screen(results, standings_of(results), findings(results), say, size)
+    screen = _Summary(results, standings_of(results), findings(results), say, size)
     height = (size or _PIPE).lines - _SPARE_LINES
     lines: _Lines = []
-    for lines in screen.drafts():
+    for lines in screen.layouts():
         if len(lines) <= height:
             break
     return "\n".join(lines)
 
 
 @dataclass(frozen=True)
-class _Screen:
+class _Summary:
     results: Results
     standings: list[Standing]
     findings: list[Finding]
@@ -57,7 +57,7 @@ class _Screen:
     def width(self) -> int:
         return (self.size or _PIPE).columns
 
-    def drafts(self) -> Iterator[_Lines]:
+    def layouts(self) -> Iterator[_Lines]:
         """Yield the possible screens, from the fullest to the briefest."""
         labels = [each.label for each in self.standings]
         whole, short, shortest = (_shortened(labels, width) for width in _NAME_WIDTHS)
@@ -72,12 +72,12 @@ class _Screen:
                 Text("Each student's grade is in the report and in grades.csv.")
             )
             yield from (self._around(elsewhere, detail) for detail in (_FEW, 1))
-        else:  # if something must scroll away, let it not be what needs attention
+        else:  # nothing fits, so the findings go last, where they stay on the screen
             yield [*self._in_columns(short), "", *self._around([], 1)]
 
     def _around(self, grades: _Lines, detail: int) -> _Lines:
         """Put the overview and the findings around the grades, with `detail` lines per finding."""
-        urgent, others = self._prose(opening_of(self.results)), []
+        urgent, others = self._prose(opening_line(self.results)), []
         closing: _Lines = []
         for finding in self.findings:
             if finding.is_urgent:
@@ -85,7 +85,7 @@ class _Screen:
             else:
                 others += self._finding(finding, detail if detail > _FEW else 0)
         if detail > _FEW or not self.results.is_sandboxed:
-            closing += chain.from_iterable(map(self._prose, conditions(self.results)))
+            closing += chain.from_iterable(map(self._prose, run_conditions(self.results)))
         parts = filter(None, [urgent, grades, others, closing])
         return [line for part in parts for line in ["", *part]][1:]
 
@@ -124,7 +124,7 @@ class _Screen:
                 rows.append(
                     [
                         *who,
-                        say(name_of(each.problem)),
+                        say(exercise_name(each.problem)),
                         each.verdict,
                         self._score(each),
                         tally,
@@ -151,7 +151,7 @@ class _Screen:
 
     def _by_student(self, names: list[str]) -> _Lines | None:
         """Return a row for each student and a column for each exercise; None if too wide."""
-        exercises = [name_of(each.problem) for each in self.results.problems]
+        exercises = [exercise_name(each.problem) for each in self.results.problems]
         rows = [list(map(self.say, [Text("Name"), Text("Grade"), *exercises]))]
         for name, standing in zip(names, self.standings, strict=True):
             cells = [self._cell(each, standing) for each in standing.submissions]
@@ -172,11 +172,11 @@ class _Screen:
         return lines
 
     def _grade(self, standing: Standing) -> str:
-        grade = grade_on(self.results.scale, standing.student.grade)
+        grade = format_grade(self.results.scale, standing.student.grade)
         return self.say(grade or (Text("review") if standing.needs_review else "-"))
 
     def _cell(self, submission: SubmissionResult, standing: Standing) -> str:
-        mark = mark_of(submission, standing, self.results.scale)
+        mark = score_suffix(submission, standing, self.results.scale)
         return f"{self._score(submission)} {self.say(mark)}".rstrip()
 
     def _score(self, submission: SubmissionResult) -> str:

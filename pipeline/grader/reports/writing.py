@@ -39,7 +39,7 @@ def write_reports(
         **dict(suggested_files(results)),
         "results.json": _as_json(results),
     }
-    replace_reports(folder, files, filled.memory if filled else {})
+    replace_reports(folder, files, filled.remembered_grades if filled else {})
 
 
 def write_own_reports(results: Results, folder: Path, say: Translator) -> Results:

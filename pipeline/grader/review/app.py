@@ -8,7 +8,7 @@ from flask import Flask, Response, abort, request
 from pydantic import BaseModel, ValidationError
 
 from pipeline.errors import PipelineError, UsageError
-from pipeline.grader.reports.handed_in import HandedIn, content_of
+from pipeline.grader.reports.handed_in import HandedIn, read_kept_file
 from pipeline.grader.reports.kept import KeptGrading
 from pipeline.grader.reports.page.data import exposed_data, page_data
 from pipeline.grader.reports.page.grades import overview_data
@@ -79,7 +79,7 @@ def app_for(
             raise UsageError(WORDS["onlyTheTeacher"])
 
     def content(student: int, file: int) -> bytes:
-        return content_of(path, _kept_file(current_grading().kept, student, file))
+        return read_kept_file(path, _kept_file(current_grading().kept, student, file))
 
     @app.get("/")
     def page() -> bytes:

@@ -9,8 +9,8 @@ from pipeline.errors import UsageError
 from pipeline.grader.judging.insight_results import Decision, SuggestedTest
 from pipeline.grader.judging.results import Results
 from pipeline.grader.reports.blocks import Block, aside, pane
-from pipeline.grader.reports.memory import remember_decisions
-from pipeline.grader.reports.revealed import Revealed, origin_of
+from pipeline.grader.reports.insights import Insights, describe_origin
+from pipeline.grader.reports.remembered import remember_decisions
 from pipeline.grader.reports.standings import standings_of
 from pipeline.grader.review.folder import MarkedFolder, opened_for_saving
 from pipeline.messages.display import shortened
@@ -85,9 +85,9 @@ def decide(path: Path, grading_id: str, choice: DecisionRequest) -> None:
 def _suggestions(folder: MarkedFolder) -> list[_Suggestion]:
     """Return the tests that the last probe suggested, and those that were decided on before it."""
     computed = folder.grading.kept.computed
-    revealed, found = Revealed(computed, standings_of(computed)), []
+    insights, found = Insights(computed, standings_of(computed)), []
     for probe in computed.probes:
-        places = revealed.places_of(probe)
+        places = insights.indexes_of(probe)
         for test in probe.suggested:
             found.append(_Suggestion(probe.problem, test, [places[at] for at in test.exposed]))
     for decision in (*computed.decisions, *folder.decisions):
@@ -103,7 +103,7 @@ def _blocks_of(test: SuggestedTest) -> list[Block]:
     return [
         pane(Text("Input"), shortened(test.input, _LONGEST_SHOWN)),
         pane(Text("Expected output"), shortened(test.key, _LONGEST_SHOWN)),
-        aside(origin_of(test)),
+        aside(describe_origin(test)),
     ]
 
 

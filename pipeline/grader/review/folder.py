@@ -13,9 +13,9 @@ from pipeline.grader.judging.revising.adjusting import Layers, roll_of, with_adj
 from pipeline.grader.judging.revising.outdated import is_outdated
 from pipeline.grader.judging.revising.suggested_tests import with_decisions
 from pipeline.grader.judging.student_records import StudentRecord, StudentRecords
-from pipeline.grader.reports.kept import KEPT, KeptGrading, kept_in
+from pipeline.grader.reports.kept import GRADING_FILE, KeptGrading, kept_grading
 from pipeline.grader.reports.marks import marks_in, marks_locked
-from pipeline.grader.reports.memory import remembered_decisions, remembered_work
+from pipeline.grader.reports.remembered import remembered_decisions, remembered_work
 from pipeline.messages.text import Text
 
 
@@ -40,14 +40,14 @@ class LastGrading(NamedTuple):
 
 def last_grading(folder: Path) -> LastGrading:
     """Return the folder's last grading. It is read again only if it has changed."""
-    file = folder / KEPT
+    file = folder / GRADING_FILE
     status = file.stat() if file.is_file() else None
     return _grading(folder, f"{status.st_ino}-{status.st_mtime_ns}" if status else "")
 
 
 @lru_cache(maxsize=1)
 def _grading(folder: Path, id: str) -> LastGrading:
-    kept = kept_in(folder)
+    kept = kept_grading(folder)
     if kept.computed.is_audit:
         raise UsageError(Text("{folder} holds an audit, which has no one to mark", folder=folder))
     records = list(StudentRecords(kept.computed).all.values())

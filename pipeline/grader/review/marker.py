@@ -10,7 +10,7 @@ from pipeline.grader.digests import digest_of_values
 from pipeline.grader.judging.adjustments import Adjustment, GradeKey
 from pipeline.grader.judging.results import LineComment, Mend
 from pipeline.grader.judging.revising.outdated import work_in
-from pipeline.grader.reports.adjustment_files import is_of_marks, marks_csv, read_adjustments
+from pipeline.grader.reports.adjustment_files import is_marks_file, marks_csv, read_adjustments
 from pipeline.grader.reports.marks import marks_file, marks_files, replace_durably
 from pipeline.grader.reports.numerals import score_in, written_grade
 from pipeline.grader.review.folder import Conflict, MarkedFolder, opened_for_saving
@@ -51,7 +51,7 @@ class Marker:
     def __init__(self, folder: Path, assistant: str | None) -> None:
         self.file = marks_file(folder, assistant)
         self._folder, self._assistant = folder, assistant
-        if self.file.exists() and not is_of_marks(self.file):
+        if self.file.exists() and not is_marks_file(self.file):
             raise UsageError(Text("{path} was not written by review: move it away", path=self.file))
 
     @property

@@ -21,8 +21,8 @@ from pipeline.grader.judging.results import ExerciseSummary, Mend, SubmissionRes
 from pipeline.grader.judging.revising.suggested_tests import accepted_in
 from pipeline.grader.judging.scoring.student_grades import unrounded_score
 from pipeline.grader.reports.folder import report_paths
-from pipeline.grader.reports.handed_in import content_of
-from pipeline.grader.reports.phrases import name_of
+from pipeline.grader.reports.handed_in import read_kept_file
+from pipeline.grader.reports.phrases import exercise_name
 from pipeline.grader.review.folder import LastGrading, last_grading
 from pipeline.grader.review.marker import LONGEST_DIFF
 from pipeline.grader.review.regrading import Regrader
@@ -83,9 +83,9 @@ class Mender:
         grading, exercises, executor = self._prepared
         name = grading.kept.computed.problems[request.exercise].problem
         if name not in exercises:
-            raise UsageError(Text("the tests no longer have {name}", name=name_of(name)))
+            raise UsageError(Text("the tests no longer have {name}", name=exercise_name(name)))
         exercise, files = exercises[name], grading.kept.files[request.student]
-        originals = {each.name: content_of(self._folder, each) for each in files if each.digest}
+        originals = {each.name: read_kept_file(self._folder, each) for each in files if each.digest}
         copies = {
             e.name: request.edits[at].encode() for at, e in enumerate(files) if at in request.edits
         }

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from pipeline.grader.insights.mistakes import failing_alike, mistake_of
 from pipeline.grader.judging.results import ExerciseSummary, Results, SubmissionResult
-from pipeline.grader.reports.phrases import VERDICTS, said_of, tally_of, why_blank
+from pipeline.grader.reports.phrases import VERDICTS, describe_test, tally_of, why_blank
 from pipeline.messages.text import Text, joined
 
 ItemKind = Literal["blank", "rule", "outdated", "failure"]
@@ -92,7 +92,9 @@ def _title(members: list[SubmissionResult], suite: ExerciseSummary) -> Text:
         return joined(": ", VERDICTS["CE"], mistake.compiler_error)
     test = next(each for each in members[0].tests if each.name == mistake.example)
     said = Text(
-        "in test {test}, for example, {said}", test=suite.titles[test.name], said=said_of(test)
+        "in test {test}, for example, {said}",
+        test=suite.titles[test.name],
+        said=describe_test(test),
     )
     failed = [each for each in members[0].tests if each.verdict != "AC"]
     if cause := next((each.cause for each in failed if each.cause), None):

@@ -9,7 +9,7 @@ from pipeline.errors import UsageError
 from pipeline.grader.exercises.config import ExerciseConfig
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.judging.executors import Observer
-from pipeline.grader.reports.kept import ExerciseSource, kept_in
+from pipeline.grader.reports.kept import GradingSource, kept_grading
 from pipeline.grader.sandbox.building import require_sandbox
 from pipeline.grader.service.on_request import grade_request
 from pipeline.grader.service.request import GradingRequest
@@ -28,14 +28,14 @@ class Regrader:
     moved_tests: Path | None  # `--tests`: where the tests are, if they moved since the grading
     context_for: ContextFor
 
-    def tests(self, source: ExerciseSource) -> Path | None:
+    def tests(self, source: GradingSource) -> Path | None:
         path = self.moved_tests or (Path(source.tests) if source.tests else None)
         if path and not path.exists():
             said = Text("the tests are no longer at {path}: start again with --tests", path=path)
             raise UsageError(said)
         return path
 
-    def context(self, source: ExerciseSource) -> GradingContext:
+    def context(self, source: GradingSource) -> GradingContext:
         """Return a context with the grading's settings, but sandboxed and on this machine."""
         require_sandbox()
         problems = Path(source.problems_folder) if source.problems_folder else None
@@ -48,7 +48,7 @@ class Regrader:
 
     def grade_again(self) -> None:
         """Repeat the folder's last grading, from the folder in which it was asked for."""
-        source = kept_in(self.folder).source
+        source = kept_grading(self.folder).source
         try:
             request, home = GradingRequest.restored(source.request), Path(source.working_folder)
         except ValueError:

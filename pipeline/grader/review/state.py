@@ -8,7 +8,7 @@ from pipeline.grader.reports.blocks import Block, aside, line
 from pipeline.grader.reports.comments import mend_blocks
 from pipeline.grader.reports.explaining import Explainer
 from pipeline.grader.reports.page.grades import grades_data
-from pipeline.grader.reports.phrases import outcome_of
+from pipeline.grader.reports.phrases import describe_outcome
 from pipeline.grader.review.deciding import suggestions_data
 from pipeline.grader.review.folder import MarkedFolder
 from pipeline.grader.review.marker import Marker, as_shown, version_of
@@ -68,7 +68,7 @@ def run_data(mended: MendedRun, graded_on: ExerciseSummary, say: Translator) -> 
     result, suite, mend = mended
     explainer = Explainer(result, suite)
     score = None if result.score is None else joined(" / ", result.score, 100)
-    blocks: list[Block] = [line(score or "", outcome_of(result))]
+    blocks: list[Block] = [line(score or "", describe_outcome(result))]
     if suite.digest != graded_on.digest:
         blocks.append(aside(Text("The tests or their limits have changed since the grading.")))
     blocks += explainer.facts()

@@ -27,10 +27,16 @@ from pipeline.grader.judging.scales import Scale
 from pipeline.grader.reports.adjustment_files import read_adjustments
 from pipeline.grader.reports.folder import check_folder, report_paths
 from pipeline.grader.reports.handed_in import keep_files
-from pipeline.grader.reports.kept import ExerciseSource, KeptGrading, Sheet, Uploads, keep
+from pipeline.grader.reports.kept import (
+    GradingSource,
+    KeptGrading,
+    KeptSheet,
+    Uploads,
+    keep_grading,
+)
 from pipeline.grader.reports.lock import locked
 from pipeline.grader.reports.marks import marks_in
-from pipeline.grader.reports.memory import (
+from pipeline.grader.reports.remembered import (
     earlier_results,
     remember_adjustments,
     remember_work,
@@ -207,10 +213,10 @@ class _RequestedGrading:
         kind = ClusterExecutor if context.cluster else LocalExecutor
         return kind(context, cache, self._observer, preloading_steps() if out else ())
 
-    def _source(self, voters: Voters | None, context: GradingContext) -> ExerciseSource:
+    def _source(self, voters: Voters | None, context: GradingContext) -> GradingSource:
         """Return what `pipeline review` needs to prepare the exercises, or to grade, again."""
         request, problems = self._request, context.catalog.registry.folder
-        return ExerciseSource(
+        return GradingSource(
             subject=request.subject,
             tests=os.path.abspath(request.tests) if request.tests else None,
             problem=request.problem,
@@ -224,7 +230,7 @@ class _RequestedGrading:
         )
 
     def _adjust_and_write(
-        self, computed: Results, cohort: Cohort, policy: Policy, source: ExerciseSource
+        self, computed: Results, cohort: Cohort, policy: Policy, source: GradingSource
     ) -> Results:
         """Apply the adjustments and marks, write any report folder, and return the final results."""
         request, folder, workers = self._request, self._request.out, self._context.workers
@@ -255,12 +261,14 @@ class _RequestedGrading:
             uploads=uploads,
             files=keep_files(folder, [] if cohort.is_audit else cohort.in_order()),
         )
-        keep(folder, grading)
+        keep_grading(folder, grading)
         return results
 
 
-def _sheet_at(path: Path | None) -> Sheet | None:
-    return Sheet(name=printable(str(path)), content=b64encode(path.read_bytes())) if path else None
+def _sheet_at(path: Path | None) -> KeptSheet | None:
+    return (
+        KeptSheet(name=printable(str(path)), content=b64encode(path.read_bytes())) if path else None
+    )
 
 
 def _with_allowances(history: "History", assignment: Assignment, policy: Policy) -> "History":

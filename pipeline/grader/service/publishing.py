@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from pipeline.grader.judging.results import Remark, Results
 from pipeline.grader.reports.kept import KeptGrading, Uploads
-from pipeline.grader.reports.memory import remembered_grades
+from pipeline.grader.reports.remembered import remembered_grades
 from pipeline.messages.translator import Translator
 
 if TYPE_CHECKING:

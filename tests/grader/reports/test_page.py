@@ -265,12 +265,12 @@ def test_what_the_class_reveals_leads_to_examples_and_to_pairs(browser, revealin
 
     browser.open(revealing, "#exercise=", width, scheme)
     browser.execute_script("for (const each of document.querySelectorAll('details')) each.open = 1")
-    doubts, mistakes, exposed, pairs = browser.texts(".revealed")
+    doubts, mistakes, exposed, pairs = browser.texts(".insight")
     assert "2 of the 3 programs" in doubts and "Caio" in exposed and "% alike" in pairs
     assert "fail tests 1, 2, 3 in the same way" in mistakes and "expected '5', got '6'" in mistakes
     assert (browser.violations(), browser.overflows()) == ([], False)
 
-    browser.shown(".revealed li a")[0].click()
+    browser.shown(".insight li a")[0].click()
     wait_for(lambda: len(browser.shown(".sides .source")) == 2)
     marked = browser.texts(".shared")
     assert any("t8 = " in each for each in marked) and not any("own" in each for each in marked)
@@ -285,7 +285,7 @@ def test_a_pair_with_earlier_work_shows_its_source_and_what_the_two_share(browse
     grade(tests="t", class_="c", out="o", similarity_with="old")
     browser.open(tmp_path / "o/report.html", "#exercise=", 390)
     browser.execute_script("for (const each of document.querySelectorAll('details')) each.open = 1")
-    browser.shown(".revealed li a")[0].click()
+    browser.shown(".insight li a")[0].click()
     wait_for(lambda: len(browser.shown(".sides .source")) == 2)
     assert browser.texts(".sides h3") == ["Ana", f"old/{MARKUP}.py (earlier work)"]
     assert browser.texts(".traits li") == [

@@ -11,7 +11,7 @@ from selenium.webdriver.support.select import Select
 
 from pipeline import grade
 from pipeline.grader.judging.scales import Scale
-from pipeline.grader.reports.grade_phrases import grade_on
+from pipeline.grader.reports.grade_phrases import format_grade
 from pipeline.grader.review.words import WORDS
 from pipeline.messages.translator import Translator
 from tests.support.command import wait_for, write_tree
@@ -174,7 +174,9 @@ def test_the_page_offers_the_grade_that_the_scale_gives_for_a_mended_score(brows
         "data.scale = arguments[1]; return arguments[0].map(([s, less]) => gradeFor(s, `${less}`))"
     )
     for scale in (Scale(100), Scale(steps=tuple("abcd")), Scale(steps=tuple("abcde"))):
-        expected = [grade_on(scale, scale.grade_for(max(0, score - less))) for score, less in runs]
+        expected = [
+            format_grade(scale, scale.grade_for(max(0, score - less))) for score, less in runs
+        ]
         assert browser.execute_script(script, runs, asdict(scale)) == expected
 
 

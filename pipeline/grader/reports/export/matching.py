@@ -11,7 +11,7 @@ _ID_IN_NAME = re.compile(r"(?:(?<![^\W_])[^\W\d_]{1,2})?[0-9]{3,}")  # 2026001, 
 
 
 @dataclass(frozen=True)
-class Row:
+class GradebookRow:
     """What a gradebook's row says of its student. Any of it may be missing."""
 
     number: int
@@ -55,16 +55,16 @@ class Identity:
         return "" if self.name == self.login else _ID_IN_NAME.sub("", self.name)
 
 
-def rows_of(students: Sequence[Identity], rows: Sequence[Row]) -> list[list[Row]]:
+def rows_of(students: Sequence[Identity], rows: Sequence[GradebookRow]) -> list[list[GradebookRow]]:
     """Return the rows that fit each student, in the order of `students`.
 
-    Where the class shows that both sides use the same ids, or the same logins, a row with the
-    student's name and another of those is a namesake's.
+    If the download and the gradebook use the same ids, a row with the student's name but another
+    id is taken to be someone else's. The same holds for logins.
     """
     shares_ids = _shares_ids(students, rows)
     shares_logins = any(each.login and _by_login(each, rows) for each in students)
 
-    def fitting(student: Identity) -> list[Row]:
+    def fitting(student: Identity) -> list[GradebookRow]:
         by_id, by_name = _by_id(student, rows) if shares_ids else [], _by_name(student, rows)
         if shares_ids and student.id_keys:
             by_name = [row for row in by_name if not row.ids]
@@ -75,10 +75,11 @@ def rows_of(students: Sequence[Identity], rows: Sequence[Row]) -> list[list[Row]
     return list(map(fitting, students))
 
 
-def _shares_ids(students: Sequence[Identity], rows: Sequence[Row]) -> bool:
-    """Return whether more students have their id in a row than have their name beside another.
+def _shares_ids(students: Sequence[Identity], rows: Sequence[GradebookRow]) -> bool:
+    """Return whether the download and the gradebook seem to use the same ids.
 
-    Moodle's participant numbers agree with a gradebook's ids only if all of them do.
+    They do if more students find their id than find their name with another id. Moodle's
+    participant numbers may match by chance, so for those there must be no exception.
     """
     confirmed, refuted = [], []
     for student in students:
@@ -89,7 +90,7 @@ def _shares_ids(students: Sequence[Identity], rows: Sequence[Row]) -> bool:
     return len(confirmed) > len(refuted) and not any(each.is_participant for each in refuted)
 
 
-def _by_id(student: Identity, rows: Sequence[Row]) -> list[Row]:
+def _by_id(student: Identity, rows: Sequence[GradebookRow]) -> list[GradebookRow]:
     """Return the rows with the student's id, less those that plainly name someone else."""
     return [
         row
@@ -100,7 +101,7 @@ def _by_id(student: Identity, rows: Sequence[Row]) -> list[Row]:
     ]
 
 
-def _by_login(student: Identity, rows: Sequence[Row]) -> list[Row]:
+def _by_login(student: Identity, rows: Sequence[GradebookRow]) -> list[GradebookRow]:
     """Return the rows with the student's login. Where there is none, the name may be one."""
     if student.login:
         return _with_login(_key(student.login), student.bare_name, rows)
@@ -112,7 +113,7 @@ def _by_login(student: Identity, rows: Sequence[Row]) -> list[Row]:
     return list(dict.fromkeys([*found, *_by_name(student, rows)]))  # `analima` may be either
 
 
-def _with_login(login: str, name: str, rows: Sequence[Row]) -> list[Row]:
+def _with_login(login: str, name: str, rows: Sequence[GradebookRow]) -> list[GradebookRow]:
     """Return the rows with this login, or else those where it is an address less its domain."""
     exact = [row for row in rows if login in row.login_keys | row.id_keys]
     return exact or [
@@ -123,12 +124,12 @@ def _with_login(login: str, name: str, rows: Sequence[Row]) -> list[Row]:
     ]
 
 
-def _by_name(student: Identity, rows: Sequence[Row]) -> list[Row]:
+def _by_name(student: Identity, rows: Sequence[GradebookRow]) -> list[GradebookRow]:
     names = {squeezed(student.name), squeezed(student.bare_name)}
     return [row for row in rows if names & row.spellings]
 
 
-def _has_login_like(login: str, row: Row) -> bool:
+def _has_login_like(login: str, row: GradebookRow) -> bool:
     """Return whether the row has a username too, or an address at the same domain."""
     return _key(login).partition("@")[2] in {each.partition("@")[2] for each in row.login_keys}
 

@@ -5,29 +5,37 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from pipeline.errors import UsageError
-from pipeline.grader.reports.export.matching import Row
+from pipeline.grader.reports.export.matching import GradebookRow
 from pipeline.grader.reports.export.titles import (
-    Field,
+    IdentityColumn,
     column_named,
-    field_of,
+    identity_column,
     is_row_of_maxima,
     maximum_in,
 )
 from pipeline.grader.reports.numerals import NUMBER, decimal_mark_of, value_of, with_two_decimals
-from pipeline.grader.reports.table import Line, Table, readings_of, refuse_extra_cells, row_name
+from pipeline.grader.reports.table import (
+    CsvLine,
+    Table,
+    refuse_extra_cells,
+    row_name,
+    tables_by_separator,
+)
 from pipeline.messages.text import Text
 
 _LINES_BEFORE_HEADER = 30
 _AROUND_KEYS = "#'=\" "  # Brightspace writes #0123, and a spreadsheet '0123 or ="0123"
 
 
-class Sheet:
+class GradebookTable:
     """An exported gradebook, and the column of it that the teacher named."""
 
     def __init__(self, path: Path, data: bytes, column: str) -> None:
-        self._table = max(readings_of(path, data), key=lambda each: _likeness(_header_of(each)))
+        self._table = max(
+            tables_by_separator(path, data), key=lambda each: _header_rank(_header_of(each))
+        )
         header = _header_of(self._table)
-        self._fields = [field_of(title) for title in header.values]
+        self._fields = [identity_column(title) for title in header.values]
         if not any(self._fields):
             raise UsageError(
                 Text(
@@ -49,33 +57,39 @@ class Sheet:
             raise UsageError(Text("{path} lists no student", path=path))
 
     @property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[GradebookRow]:
         return list(self._lines)
 
-    def cell_of(self, row: Row) -> str:
+    def cell_of(self, row: GradebookRow) -> str:
         return self._lines[row][self._column]
 
-    def set_grade(self, row: Row, grade: float) -> None:
+    def set_grade(self, row: GradebookRow, grade: float) -> None:
         self._lines[row][self._column] = with_two_decimals(grade, self._decimal_mark)
 
     def as_bytes(self) -> bytes:
         return self._table.encoded(self._table.text)
 
-    def _row_of(self, line: Line) -> Row:
-        def cells(field: Field) -> tuple[str, ...]:
+    def _row_of(self, line: CsvLine) -> GradebookRow:
+        def cells(field: IdentityColumn) -> tuple[str, ...]:
             own = (line[at] for at, each in enumerate(self._fields) if each is field)
             return tuple(filter(None, (cell.strip(_AROUND_KEYS) for cell in own)))
 
         # Beside a `Sobrenome`, a `Nome` is the first name.
-        first, last, whole = cells(Field.FIRST_NAME), cells(Field.LAST_NAME), cells(Field.NAME)
+        first, last, whole = (
+            cells(IdentityColumn.FIRST_NAME),
+            cells(IdentityColumn.LAST_NAME),
+            cells(IdentityColumn.NAME),
+        )
         parts = [*(first or whole)[:1], *last[:1]] if last else (whole or first)[:1]
-        return Row(line.number, " ".join(parts), cells(Field.ID), cells(Field.LOGIN))
+        return GradebookRow(
+            line.number, " ".join(parts), cells(IdentityColumn.ID), cells(IdentityColumn.LOGIN)
+        )
 
-    def _maximum_among(self, lines: list[Line]) -> float | None:
+    def _maximum_among(self, lines: list[CsvLine]) -> float | None:
         cell = next((line[self._column] for line in lines if is_row_of_maxima(line.values)), "")
         return value_of(cell) if NUMBER.fullmatch(cell) else None
 
-    def _decimal_mark_of(self, lines: list[Line], separator: str) -> str:
+    def _decimal_mark_of(self, lines: list[CsvLine], separator: str) -> str:
         """Return the mark of the column's own numbers, or the sheet's, or its separator's."""
         others = [at for at, field in enumerate(self._fields) if field is None]
         return (
@@ -85,14 +99,14 @@ class Sheet:
         )
 
 
-def _header_of(table: Table) -> Line:
-    return max(table.lines[:_LINES_BEFORE_HEADER], key=_likeness)
+def _header_of(table: Table) -> CsvLine:
+    return max(table.lines[:_LINES_BEFORE_HEADER], key=_header_rank)
 
 
-def _likeness(line: Line) -> list[int]:
+def _header_rank(line: CsvLine) -> list[int]:
     """Rank a line as a header: by the titles that are known, and then by all that it has."""
     titles = [value for value in line.values if value]
-    return [len([title for title in titles if field_of(title)]), len(titles)]
+    return [len([title for title in titles if identity_column(title)]), len(titles)]
 
 
 def _usual_mark(cells: Iterable[str]) -> str | None:

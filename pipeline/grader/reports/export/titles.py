@@ -13,7 +13,7 @@ from pipeline.messages.text import Text, joined
 from pipeline.reading.names import folded, words_of
 
 
-class Field(Enum):
+class IdentityColumn(Enum):
     """Something that tells whose row it is. Its value is the titles that it goes by."""
 
     ID = (
@@ -58,10 +58,10 @@ def _letters_of(title: str) -> str:
     return "".join(words_of(title))
 
 
-_FIELDS = {_letters_of(title): field for field in Field for title in field.value}
+_FIELDS = {_letters_of(title): field for field in IdentityColumn for title in field.value}
 
 
-def field_of(title: str) -> Field | None:
+def identity_column(title: str) -> IdentityColumn | None:
     """Return what a column with this title says of the student, or None. `RA 1` says nothing."""
     return None if NUMBER.search(title) else _FIELDS.get(_letters_of(title))
 
@@ -72,7 +72,9 @@ def column_named(wanted: str, titles: Sequence[str], path: Path) -> int:
     Raises `UsageError` if there is none, or more than one.
     """
     name = _plain(wanted)
-    open_ = {at: _plain(title) for at, title in enumerate(titles) if title and not field_of(title)}
+    open_ = {
+        at: _plain(title) for at, title in enumerate(titles) if title and not identity_column(title)
+    }
     start = re.compile(re.escape(name) + r"(?!(?<=\d)[.,]?\d)")  # `Lista 1` is not `Lista 10`
     found = (
         [at for at, title in open_.items() if title == name]

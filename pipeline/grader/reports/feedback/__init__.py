@@ -1,1 +1,1 @@
-"""Each student's feedback: a `letter`, rendered as text and HTML. The entry point is `files`."""
+"""Each student's feedback, as text and as HTML. The entry point is `files.feedback_files`."""

@@ -7,7 +7,7 @@ import zipfile
 from itertools import count
 
 from pipeline.grader.judging.results import Results
-from pipeline.grader.reports.feedback.letter import letter_to
+from pipeline.grader.reports.feedback.composing import feedback_for
 from pipeline.grader.reports.feedback.text import as_text
 from pipeline.grader.reports.markup import PageTranslator
 from pipeline.grader.reports.standings import standings_of
@@ -23,8 +23,8 @@ def feedback_files(results: Results, say: Translator) -> dict[str, bytes]:
     uploads: dict[str, bytes] = {}
     is_for_upload = any(each.upload_path for each in results.submissions)
     for standing in standings_of(results):
-        name, letter = _file_name(standing.label, taken), letter_to(standing, results, say)
-        text, page = as_text(letter).encode(), rendered("feedback.html", say, letter=letter)
+        name, feedback = _file_name(standing.label, taken), feedback_for(standing, results, say)
+        text, page = as_text(feedback).encode(), rendered("feedback.html", say, feedback=feedback)
         files |= {f"feedback/{name}.txt": text, f"feedback/{name}.html": page}
         path = standing.submissions[0].upload_path if is_for_upload else f"{name}/"
         if path:

@@ -1,31 +1,31 @@
-"""Renders a letter as plain text."""
+"""Renders a student's feedback as plain text."""
 
 from collections.abc import Iterator
 from itertools import pairwise
 from textwrap import indent
 
 from pipeline.grader.reports.blocks import Block, line
-from pipeline.grader.reports.feedback.letter import Letter
+from pipeline.grader.reports.feedback.composing import Feedback
 from pipeline.grader.reports.markup import as_plain
 
 _WIDEST_RULE = 78
 
 
-def as_text(letter: Letter) -> str:
-    lines = [*_underlined(letter.title, "="), "", letter.grade, *letter.changes, ""]
-    for section in letter.sections:
+def as_text(feedback: Feedback) -> str:
+    lines = [*_underlined(feedback.title, "="), "", feedback.grade, *feedback.changes, ""]
+    for section in feedback.sections:
         score = f" ({section.score})" if section.score else ""
         lines.append(f"{section.heading}{score}: {section.sentence}.")
         if section.next_step:
             lines.append(f"    {section.next_step}")
-    lines += ["", f"{letter.sum_heading}:", *(f"    {e.title}: {e.steps}" for e in letter.sum)]
-    for section in letter.details:
+    lines += ["", f"{letter.sum_heading}:", *(f"    {e.title}: {e.steps}" for e in feedback.sum)]
+    for section in feedback.details:
         lines += ["", "", *_underlined(section.heading, "-")]
         printed = (each for each in section.blocks if each.kind != "file" or each.text)
         for last, block in pairwise([line("", ""), *printed]):
             lines += _lines(block, last)
-    if letter.unused:
-        lines += ["", "", *_underlined(letter.unused_heading, "-"), *letter.unused]
+    if feedback.unused:
+        lines += ["", "", *_underlined(feedback.unused_heading, "-"), *feedback.unused]
     return as_plain("\n".join([*lines, ""]))
 
 

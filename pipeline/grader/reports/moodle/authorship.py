@@ -10,7 +10,7 @@ import re
 from statistics import fmean
 from typing import NamedTuple
 
-from pipeline.grader.reports.moodle.grades import GradeForm
+from pipeline.grader.reports.moodle.grades import GradeFormat
 
 _SEAL = re.compile(r"\[auto\s(?P<grade>[^\[]{0,300}?)\s#(?P<hash>[0-9a-f]{6})\]")
 _WORD = re.compile(r"\S+")
@@ -53,7 +53,7 @@ class Comment(NamedTuple):
         return without_tags(" ".join(filter(None, [self.before, words, seal, self.after])))
 
 
-def read_comment(cell: str, form: GradeForm) -> Comment:
+def read_comment(cell: str, form: GradeFormat) -> Comment:
     """Split a comment cell into a person's words and our sealed part, with the grade we gave."""
     seals = list(_SEAL.finditer(cell))
     if not seals:

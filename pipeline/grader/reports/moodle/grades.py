@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pipeline.errors import UsageError
 from pipeline.grader.judging.scales import Scale
-from pipeline.grader.reports.moodle.sheet import Column, Row
+from pipeline.grader.reports.moodle.sheet import Column, WorksheetRow
 from pipeline.grader.reports.numerals import (
     NUMBER,
     decimal_mark_of,
@@ -19,7 +19,7 @@ _BETWEEN_STEPS = re.compile(r"\s*(?:\n|   )\s*")
 
 
 @dataclass(frozen=True)
-class GradeForm:
+class GradeFormat:
     """The scale and the number format in which a worksheet's row takes its grade."""
 
     scale: Scale
@@ -40,12 +40,12 @@ class GradeForm:
         return abs(value_of(one) - value_of(other)) <= 0.501 * 10.0**-self.decimals
 
 
-def form_of(row: Row, where: str) -> GradeForm:
+def format_of(row: WorksheetRow, where: str) -> GradeFormat:
     """Infer a row's grade form from its scale or its maximum grade. `where` is for errors."""
     if Column.GRADE not in row.columns:
-        return GradeForm(Scale())
+        return GradeFormat(Scale())
     if steps := row[Column.SCALE]:
-        return GradeForm(Scale(steps=tuple(_BETWEEN_STEPS.split(steps))))
+        return GradeFormat(Scale(steps=tuple(_BETWEEN_STEPS.split(steps))))
     maximum = row[Column.MAXIMUM]
     if not NUMBER.fullmatch(maximum):
         raise UsageError(
@@ -54,4 +54,4 @@ def form_of(row: Row, where: str) -> GradeForm:
     mark = decimal_mark_of(maximum)
     # A spreadsheet drops the zeros of 10,00, so a whole number says nothing of the precision.
     decimals = len(maximum.rpartition(mark)[2]) if mark in maximum else 2
-    return GradeForm(Scale(value_of(maximum)), mark, decimals)
+    return GradeFormat(Scale(value_of(maximum)), mark, decimals)

@@ -6,7 +6,7 @@ from enum import Enum
 from pathlib import Path
 
 from pipeline.errors import UsageError
-from pipeline.grader.reports.table import Line, readings_of
+from pipeline.grader.reports.table import CsvLine, tables_by_separator
 from pipeline.messages.text import Text, any_of, joined
 from pipeline.reading.names import folded
 
@@ -46,10 +46,10 @@ class Column(Enum):
 
 
 @dataclass
-class Row:
+class WorksheetRow:
     """A participant's line. Setting a cell changes the sheet."""
 
-    line: Line
+    line: CsvLine
     columns: dict[Column, int]
 
     def __getitem__(self, column: Column) -> str:
@@ -61,15 +61,15 @@ class Row:
             self.line[self.columns[column]] = text
 
 
-class Sheet:
+class WorksheetTable:
     """A worksheet's table, which is written back in the encoding and dialect in which it came."""
 
     def __init__(self, path: Path, data: bytes) -> None:
-        for table in readings_of(path, data):
+        for table in tables_by_separator(path, data):
             for header in table.lines[:_LINES_BEFORE_HEADER]:
                 if columns := _columns_of(header):
                     self._table = table
-                    self.rows = [Row(line, columns) for line in table.lines_below(header)]
+                    self.rows = [WorksheetRow(line, columns) for line in table.lines_below(header)]
                     return
         wanted = (any_of(*each.value) for each in (Column.ID, Column.GRADE, Column.MAXIMUM))
         raise UsageError(
@@ -85,7 +85,7 @@ class Sheet:
         return self._table.encoded(text)
 
 
-def _columns_of(line: Line) -> dict[Column, int] | None:
+def _columns_of(line: CsvLine) -> dict[Column, int] | None:
     """Return the index of each known column if this line is the header, or else None.
 
     An assignment whose grade type is None has comments but no grade column.

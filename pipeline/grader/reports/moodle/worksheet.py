@@ -9,24 +9,24 @@ from typing import NamedTuple
 from pipeline.errors import UsageError
 from pipeline.grader.judging.results import Results
 from pipeline.grader.judging.scales import Scale
-from pipeline.grader.reports.grade_phrases import changes_to
+from pipeline.grader.reports.grade_phrases import grade_changes
 from pipeline.grader.reports.moodle.authorship import (
     Comment,
     fingerprint,
     read_comment,
     without_tags,
 )
-from pipeline.grader.reports.moodle.grades import GradeForm, form_of
-from pipeline.grader.reports.moodle.sheet import Column, Row, Sheet
+from pipeline.grader.reports.moodle.grades import GradeFormat, format_of
+from pipeline.grader.reports.moodle.sheet import Column, WorksheetRow, WorksheetTable
 from pipeline.grader.reports.moodle.statuses import delay_in, is_no, status_of
 from pipeline.grader.reports.phrases import (
     IN_REVIEW,
     about_exercise,
     remark_on,
     tally_of,
-    verdict_of,
+    verdict_name,
 )
-from pipeline.grader.reports.spreadsheet import as_text
+from pipeline.grader.reports.spreadsheet import escape_formula
 from pipeline.grader.reports.standings import Standing, standings_of
 from pipeline.grader.reports.table import row_name
 from pipeline.grader.submissions.roster import Participant
@@ -39,22 +39,22 @@ from pipeline.reading.times import parse_platform_time
 _ENGLISH_TIME = re.compile(r"\b[AP]M$")
 _NOT_SEEN = ("not-in-download", "may-be-unlisted")  # notes that mean we never had the work
 
-Memory = Mapping[str, list[str]]
-"""The grades that we wrote with no seal beside them, by `fingerprint`."""
+RememberedGrades = Mapping[str, list[str]]
+"""The grades that we wrote in rows whose comment could not take our seal, by `fingerprint`."""
 
 
-class Filled(NamedTuple):
+class FilledWorksheet(NamedTuple):
     """A filled worksheet's bytes, and the grades to remember for the next grading."""
 
     content: bytes
-    memory: Memory
+    remembered_grades: RememberedGrades
 
 
-class _Entry(NamedTuple):
+class _ParsedRow(NamedTuple):
     """One participant's row, as it was read."""
 
-    row: Row
-    form: GradeForm
+    row: WorksheetRow
+    form: GradeFormat
     comment: Comment
     is_grade_ours: bool  # also true if there is no grade
 
@@ -62,11 +62,13 @@ class _Entry(NamedTuple):
 class Worksheet:
     """A Moodle grading worksheet. Grades that a person typed stay, unless `overwrites_grades`."""
 
-    def __init__(self, path: Path, data: bytes, memory: Memory, overwrites_grades: bool) -> None:
+    def __init__(
+        self, path: Path, data: bytes, remembered_grades: RememberedGrades, overwrites_grades: bool
+    ) -> None:
         self._path, self._data = path, data
-        self._memory = memory
+        self._remembered = remembered_grades
         self._overwrites_grades = overwrites_grades
-        self._entries = self._entries_of(Sheet(path, self._data))
+        self._entries = self._entries_of(WorksheetTable(path, self._data))
 
     @property
     def participants(self) -> list[Participant]:
@@ -103,11 +105,11 @@ class Worksheet:
         )
         return [warning] if locked else []
 
-    def filled(self, results: Results, say: Translator) -> Filled:
+    def filled(self, results: Results, say: Translator) -> FilledWorksheet:
         """Return the worksheet with our grades and comments written into it."""
-        sheet = Sheet(self._path, self._data)
+        sheet = WorksheetTable(self._path, self._data)
         standings = {each.student.student_id: each for each in standings_of(results)}
-        memory = {key: list(grades) for key, grades in self._memory.items()}
+        remembered_grades = {key: list(grades) for key, grades in self._remembered.items()}
         for id, entry in self._entries_of(sheet).items():
             row, standing = entry.row, standings[id]
             if self._is_kept(entry) or (standing.student.grade is None and not _was_seen(standing)):
@@ -115,16 +117,16 @@ class Worksheet:
                 continue
             _fill(entry, standing, results.created_at, say(_summary(standing, results)))
             if row[Column.GRADE] and not read_comment(row[Column.COMMENTS], entry.form).has_ours:
-                grades = memory.setdefault(fingerprint(id, row[Column.COMMENTS]), [])
+                grades = remembered_grades.setdefault(fingerprint(id, row[Column.COMMENTS]), [])
                 if row[Column.GRADE] not in grades:
                     grades.append(row[Column.GRADE])
-        return Filled(sheet.as_bytes(), memory)
+        return FilledWorksheet(sheet.as_bytes(), remembered_grades)
 
-    def _is_kept(self, entry: _Entry) -> bool:
+    def _is_kept(self, entry: _ParsedRow) -> bool:
         return not entry.is_grade_ours and not self._overwrites_grades
 
-    def _entries_of(self, sheet: Sheet) -> dict[str, _Entry]:
-        entries: dict[str, _Entry] = {}
+    def _entries_of(self, sheet: WorksheetTable) -> dict[str, _ParsedRow]:
+        entries: dict[str, _ParsedRow] = {}
         for row in sheet.rows:
             where = row_name(self._path, row.line.number)
             found = re.search(r"\d+$", row[Column.ID])
@@ -136,12 +138,12 @@ class Worksheet:
                         id=row[Column.ID],
                     )
                 )
-            form = form_of(row, where)
+            form = format_of(row, where)
             comment, grade = read_comment(row[Column.COMMENTS], form), row[Column.GRADE]
-            remembered = self._memory.get(fingerprint(found[0], row[Column.COMMENTS]), [])
+            remembered = self._remembered.get(fingerprint(found[0], row[Column.COMMENTS]), [])
             ours = ["", "-", comment.our_grade or "", *remembered]
             is_ours = any(form.are_equal(grade, each) for each in ours)
-            entries[found[0]] = _Entry(row, form, comment, is_ours)
+            entries[found[0]] = _ParsedRow(row, form, comment, is_ours)
         return entries
 
 
@@ -153,7 +155,7 @@ def _was_seen(standing: Standing) -> bool:
     )
 
 
-def _fill(entry: _Entry, standing: Standing, graded_at: datetime, summary: str) -> None:
+def _fill(entry: _ParsedRow, standing: Standing, graded_at: datetime, summary: str) -> None:
     row, score = entry.row, standing.student.final_score
     if score is None:
         # Moodle passes over a blank, so a grade that we gave before is still there, and still ours.
@@ -163,12 +165,12 @@ def _fill(entry: _Entry, standing: Standing, graded_at: datetime, summary: str) 
     else:
         sealed = row[Column.GRADE] = entry.form.written(score)
     if not entry.comment.is_personal:
-        row[Column.COMMENTS] = entry.comment.renewed(as_text(summary), sealed)
+        row[Column.COMMENTS] = entry.comment.renewed(escape_formula(summary), sealed)
     # Moodle skips a row that is older than the student's grade record, or that it cannot date.
     row[Column.MODIFIED] = graded_at.astimezone().isoformat(timespec="seconds")
 
 
-def _leave_alone(entry: _Entry) -> None:
+def _leave_alone(entry: _ParsedRow) -> None:
     """Keep a row that we do not grade from damaging its comment on upload.
 
     An exported comment is flattened. If the row has no date, Moodle skips it and keeps its own.
@@ -185,7 +187,7 @@ def _summary(standing: Standing, results: Results) -> Text:
     for each, suite in zip(standing.submissions, results.problems, strict=True):
         outcome = [IN_REVIEW] if each.review else []
         if each.score is not None:
-            outcome += [verdict_of(each), tally_of(each)]
+            outcome += [verdict_name(each), tally_of(each)]
         line = joined("; ", *outcome, remark_on(each, suite))
         parts.append(about_exercise(each.problem, results, line))
-    return joined(" | ", *parts, *changes_to(standing.student, results.scale))
+    return joined(" | ", *parts, *grade_changes(standing.student, results.scale))

@@ -12,19 +12,19 @@ from pipeline.grader.judging.results import ExerciseSummary, Results, Submission
 from pipeline.grader.reports.blocks import Block, line, listing
 from pipeline.grader.reports.explaining import HINT, Explainer
 from pipeline.grader.reports.hints import hint_on_compiling
+from pipeline.grader.reports.insights import (
+    Insights,
+    describe_doubt,
+    describe_mistake,
+    describe_probe,
+    describe_similarity,
+    earlier_label,
+    trait_kind,
+    trait_rarity,
+)
 from pipeline.grader.reports.page.highlighting import HighlightedCode, styles_of
 from pipeline.grader.reports.page.words import WORDS
-from pipeline.grader.reports.phrases import VERDICTS, heading_of, name_of
-from pipeline.grader.reports.revealed import (
-    Revealed,
-    doubt_in,
-    finding_of,
-    kind_of,
-    label_of,
-    likeness_of,
-    mistake_in,
-    rarity_of,
-)
+from pipeline.grader.reports.phrases import VERDICTS, exercise_heading, exercise_name
 from pipeline.grader.reports.standings import Standing, standings_of
 from pipeline.messages.display import printable, printable_lines
 from pipeline.messages.text import Text, joined
@@ -49,9 +49,9 @@ def page_data(results: Results, say: Translator, workers: int) -> dict[str, Any]
     collector = _Collector(results)
     standings = standings_of(results)
     students = [collector.student(each) for each in standings]
-    revealed = Revealed(results, standings)
+    insights = Insights(results, standings)
     exercises = [
-        _exercise(each, results, say) | _revealed(each, revealed, collector, say)
+        _exercise(each, results, say) | _insights(each, insights, collector, say)
         for each in results.problems
     ]
     sources = list(collector.sources)
@@ -78,13 +78,15 @@ def _exercise(suite: ExerciseSummary, results: Results, say: Translator) -> dict
         for e in contradicted
     }
     doubts |= {
-        e.test: doubt_in(e, suite) for e in results.doubtful_keys if e.problem == suite.problem
+        e.test: describe_doubt(e, suite)
+        for e in results.doubtful_keys
+        if e.problem == suite.problem
     }
     return {
         "key": suite.problem or "",
-        "name": say(name_of(suite.problem)),
-        "heading": say(heading_of(suite)),
-        "manner": say(joined(", ", generated, _COMPARISONS[suite.compare])),
+        "name": say(exercise_name(suite.problem)),
+        "heading": say(exercise_heading(suite)),
+        "comparison": say(joined(", ", generated, _COMPARISONS[suite.compare])),
         "tests": [
             {
                 "key": name,
@@ -102,21 +104,21 @@ def _short_title(test: str, suite: ExerciseSummary) -> str:
     return test.removeprefix(suite.shared_prefix) if suite.shared_prefix else suite.titles[test]
 
 
-def _revealed(
-    suite: ExerciseSummary, revealed: Revealed, collector: "_Collector", say: Translator
+def _insights(
+    suite: ExerciseSummary, insights: Insights, collector: "_Collector", say: Translator
 ) -> dict[str, Any]:
     """Return an exercise's insights. Students are given by their indexes in the class."""
 
     def shown(found: OfStudents, title: str, test: str) -> dict[str, Any]:
-        first = revealed.standings[revealed.places_of(found)[0]]
+        first = insights.standings[insights.indexes_of(found)[0]]
         submission = next(each for each in first.submissions if each.problem == suite.problem)
-        blocks: Iterable[Block] = Explainer(submission, suite).for_the_class(test)
+        blocks: Iterable[Block] = Explainer(submission, suite).anonymous(test)
         if isinstance(found, Mistake) and found.compiler_error:
             hint = hint_on_compiling(submission.compiler_output, submission.language) or ""
             blocks, test = [listing(Text("Compiler"), found.compiler_error), line(HINT, hint)], ""
         return {
             "title": say(title),
-            "students": revealed.places_of(found),
+            "students": insights.indexes_of(found),
             "test": test,
             "example": collector.explanation(blocks),
         }
@@ -124,43 +126,45 @@ def _revealed(
     def own(found: Iterable[_Found]) -> list[_Found]:
         return [each for each in found if each.problem == suite.problem]
 
-    results = revealed.results
+    results = insights.results
     return {
-        "doubts": [shown(e, doubt_in(e, suite), e.test) for e in own(results.doubtful_keys)],
-        "mistakes": [shown(e, mistake_in(e, suite), e.example) for e in own(results.mistakes)],
-        "exposed": _exposed(suite, revealed, say),
-        "pairs": [_pair(each, revealed, collector, say) for each in own(results.similar)],
+        "doubts": [shown(e, describe_doubt(e, suite), e.test) for e in own(results.doubtful_keys)],
+        "mistakes": [
+            shown(e, describe_mistake(e, suite), e.example) for e in own(results.mistakes)
+        ],
+        "exposed": _exposed(suite, insights, say),
+        "pairs": [_pair(each, insights, collector, say) for each in own(results.similar)],
     }
 
 
 def exposed_data(results: Results, say: Translator) -> list[list[dict[str, Any]]]:
     """Return, for each exercise, the part of the page's data that says whom a probe exposed."""
-    revealed = Revealed(results, standings_of(results))
-    return [_exposed(each, revealed, say) for each in results.problems]
+    insights = Insights(results, standings_of(results))
+    return [_exposed(each, insights, say) for each in results.problems]
 
 
-def _exposed(suite: ExerciseSummary, revealed: Revealed, say: Translator) -> list[dict[str, Any]]:
-    probes = (e for e in revealed.results.probes if e.problem == suite.problem and e.names)
-    return [{"title": say(finding_of(e)), "students": revealed.places_of(e)} for e in probes]
+def _exposed(suite: ExerciseSummary, insights: Insights, say: Translator) -> list[dict[str, Any]]:
+    probes = (e for e in insights.results.probes if e.problem == suite.problem and e.names)
+    return [{"title": say(describe_probe(e)), "students": insights.indexes_of(e)} for e in probes]
 
 
 def _pair(
-    pair: SimilarPair, revealed: Revealed, collector: "_Collector", say: Translator
+    pair: SimilarPair, insights: Insights, collector: "_Collector", say: Translator
 ) -> dict[str, Any]:
     earlier = pair.earlier
     return {
-        "students": revealed.places_of(pair),
+        "students": insights.indexes_of(pair),
         "earlier": earlier
         and {
-            "name": say(label_of(earlier)),
+            "name": say(earlier_label(earlier)),
             "files": collector.files(earlier.sources, earlier.language),
         },
-        "title": say(likeness_of(pair)),
+        "title": say(describe_similarity(pair)),
         "passages": [
             [[printable(e.file), e.first_line, e.last_line] for e in side] for side in pair.passages
         ],
         "traits": [
-            [say(kind_of(each)), printable_lines(each.text), say(rarity_of(each))]
+            [say(trait_kind(each)), printable_lines(each.text), say(trait_rarity(each))]
             for each in pair.traits
         ],
     }
@@ -208,7 +212,7 @@ class _Collector:
         return [
             [
                 printable(file),
-                _place(HighlightedCode(language, printable_lines(text)), self.sources),
+                _index_of(HighlightedCode(language, printable_lines(text)), self.sources),
             ]
             for file, text in sources.items()
         ]
@@ -230,8 +234,8 @@ class _Collector:
         return [test.verdict, explanation, test.cpu_ms, test.memory_kb, *crash]
 
     def explanation(self, blocks: Iterable[Block]) -> int:
-        return _place(tuple(_place(each, self.blocks) for each in blocks), self.explanations)
+        return _index_of(tuple(_index_of(each, self.blocks) for each in blocks), self.explanations)
 
 
-def _place(item: _Item, places: dict[_Item, int]) -> int:
-    return places.setdefault(item, len(places))
+def _index_of(item: _Item, indexes: dict[_Item, int]) -> int:
+    return indexes.setdefault(item, len(indexes))

@@ -10,16 +10,16 @@ from pipeline.grader.reports.comments import mend_blocks
 from pipeline.grader.reports.findings import findings
 from pipeline.grader.reports.grade_phrases import (
     adjustments_of,
-    grade_on,
+    format_grade,
     grade_out_of,
     lateness_of,
-    mark_of,
-    sentence_on,
+    score_suffix,
+    summary_sentence,
 )
-from pipeline.grader.reports.overview import opening_of
-from pipeline.grader.reports.phrases import verdict_of
+from pipeline.grader.reports.overview import opening_line
+from pipeline.grader.reports.phrases import verdict_name
 from pipeline.grader.reports.standings import Standing, standings_of
-from pipeline.grader.reports.sums import lines_of
+from pipeline.grader.reports.sums import sum_lines
 from pipeline.messages.text import Text, joined
 from pipeline.messages.translator import Translator
 
@@ -35,9 +35,9 @@ def grades_data(
 
 
 def overview_data(results: Results, say: Translator) -> dict[str, Any]:
-    """Return what the class's view opens with."""
+    """Return the opening line and the findings, which head the view of the class."""
     return {
-        "opening": say(opening_of(results)),
+        "opening": say(opening_line(results)),
         "findings": [
             {
                 "heading": say(each.heading),
@@ -56,17 +56,17 @@ def _student(standing: Standing, results: Results, say: Translator) -> dict[str,
     if student.kept_grade:
         adjustments.append(Text("{grade} stays in the worksheet", grade=student.kept_grade))
     if student.grade != student.computed_grade and student.computed_grade is not None:
-        computed = grade_on(scale, student.computed_grade)
+        computed = format_grade(scale, student.computed_grade)
         adjustments.append(Text("computed: {grade}", grade=computed))
     return {
         "grade": student.grade,
-        "shortGrade": say(grade_on(scale, student.grade)),
+        "shortGrade": say(format_grade(scale, student.grade)),
         "longGrade": say(grade_out_of(scale, student.grade)),
         "isWholeGiven": is_settled(None, student),
         "daysLate": student.days_late or 0,
         "lateness": say(lateness_of(student)),
         "adjustments": say(joined("; ", *adjustments)),
-        "sum": [list(map(say, each)) for each in lines_of(standing, results)],
+        "sum": [list(map(say, each)) for each in sum_lines(standing, results)],
         "submissions": [_submission(each, standing, results, say) for each in standing.submissions],
     }
 
@@ -78,13 +78,13 @@ def _submission(
     given = adjusted.score if adjusted else None
     mend = mend_blocks(adjusted.mend) if adjusted and adjusted.mend else ()
     return {
-        "verdictName": say(verdict_of(submission)),
+        "verdictName": say(verdict_name(submission)),
         "score": submission.score,
         "counted": submission.score if given is None else rounded(given),
         "isSettled": is_settled(submission.problem, standing.student),
         "review": submission.review is not None,
-        "mark": say(mark_of(submission, standing, scale)),
-        "sentence": say(sentence_on(submission, standing, scale)),
+        "suffix": say(score_suffix(submission, standing, scale)),
+        "sentence": say(summary_sentence(submission, standing, scale)),
         "comments": [each.model_dump() for each in adjusted.lines] if adjusted else [],
         "mend": [each.translated(say) for each in mend],
     }

@@ -7,14 +7,14 @@ from typing import Any
 
 from pipeline.grader.judging.results import Results
 from pipeline.grader.reports.markup import PageTranslator
-from pipeline.grader.reports.overview import conditions
+from pipeline.grader.reports.overview import run_conditions
 from pipeline.grader.reports.page.data import page_data
 from pipeline.grader.reports.page.grades import grades_data, overview_data
 from pipeline.grader.reports.phrases import VERDICTS
 from pipeline.grader.reports.templating import asset, rendered
 from pipeline.messages.translator import Translator
 
-_SCRIPTS = ("elements", "address", "grid", "lists", "charts", "result", "revealed", "main")
+_SCRIPTS = ("elements", "address", "grid", "lists", "charts", "result", "insights", "main")
 
 
 def report_html(results: Results, say: Translator, workers: int) -> bytes:
@@ -35,7 +35,7 @@ def page_html(
         template,
         say,
         results=results,
-        conditions=conditions(results),
+        conditions=run_conditions(results),
         verdicts=VERDICTS,
         data=data | {"grades": grades_data(results, say), "overview": overview_data(results, say)},
         script=script,

@@ -2,14 +2,14 @@
 
 import pytest
 
-from pipeline.grader.reports.export.matching import Identity, Row, rows_of
+from pipeline.grader.reports.export.matching import GradebookRow, Identity, rows_of
 
 ROWS = [
-    Row(1, "Lima, Ana", ("101", "002026001"), ("alima@example.edu",)),
-    Row(2, "Bia Lima", ("102", "a77123"), ("blima",)),
-    Row(3, "JOÃO D'ÁVILA NETO", ("103",)),
-    Row(4, "Caio Reis", ("104",), ("creis",)),
-    Row(5, "Caio Reis", ("105",), ("creis2",)),
+    GradebookRow(1, "Lima, Ana", ("101", "002026001"), ("alima@example.edu",)),
+    GradebookRow(2, "Bia Lima", ("102", "a77123"), ("blima",)),
+    GradebookRow(3, "JOÃO D'ÁVILA NETO", ("103",)),
+    GradebookRow(4, "Caio Reis", ("104",), ("creis",)),
+    GradebookRow(5, "Caio Reis", ("105",), ("creis2",)),
 ]
 
 
@@ -72,11 +72,14 @@ def test_participant_numbers_that_mostly_agree_are_still_passed_over():
 
 
 def test_a_participants_number_alone_finds_no_row():
-    rows = [Row(1, ids=("7",))]
+    rows = [GradebookRow(1, ids=("7",))]
     assert numbers([Identity("Ana Lima", "7", is_participant=True)], rows) == [[]]
     assert numbers([Identity("Ana Lima", "7")], rows) == [[1]]
 
 
 def test_a_folder_that_is_one_students_login_and_anothers_name_fits_both():
-    rows = [Row(1, "Ana Maria Lima", logins=("analima",)), Row(2, "Ana Lima", logins=("al2",))]
+    rows = [
+        GradebookRow(1, "Ana Maria Lima", logins=("analima",)),
+        GradebookRow(2, "Ana Lima", logins=("al2",)),
+    ]
     assert numbers([Identity("analima")], rows) == [[1, 2]]

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from pipeline import UsageError
-from pipeline.grader.reports.export.sheet import Sheet
+from pipeline.grader.reports.export.sheet import GradebookTable
 from tests.support.grading import zipped
 
 CANVAS = (
@@ -34,7 +34,9 @@ MOODLE = (
 
 
 def sheet_of(text, column="Lista 1", encoding="utf-8"):
-    return Sheet(Path("g.csv"), text.replace("@@", "").encode(encoding, "surrogateescape"), column)
+    return GradebookTable(
+        Path("g.csv"), text.replace("@@", "").encode(encoding, "surrogateescape"), column
+    )
 
 
 @pytest.mark.parametrize(
@@ -88,4 +90,4 @@ def test_what_cannot_be_filled_is_refused(text, column, said):
 
 def test_a_workbook_must_be_saved_as_csv():
     with pytest.raises(UsageError, match="an Excel workbook: save it as CSV"):
-        Sheet(Path("g.xlsx"), zipped({"xl/workbook.xml": ""}), "P1")
+        GradebookTable(Path("g.xlsx"), zipped({"xl/workbook.xml": ""}), "P1")

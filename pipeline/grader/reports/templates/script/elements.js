@@ -6,8 +6,8 @@ const { words, verdicts, exercises, students } = data;
 const language = document.documentElement.lang;
 const numbers = new Intl.NumberFormat(language, { maximumFractionDigits: 2, useGrouping: false });
 const TALL = 25; // lines, above which a text scrolls
-const MARKED = /([\ue000-\ue002])(.*?)\1/s; // as reports/markup.py writes code, gutters and links
-const MARKS = {
+const DELIMITED = /([\ue000-\ue002])(.*?)\1/s; // as reports/markup.py writes code, gutters and links
+const BY_DELIMITER = {
   "\ue000": (text) => element("code", {}, text),
   "\ue001": (text) => element("span", { class: "gutter" }, text),
   "\ue002"(text) {
@@ -16,7 +16,7 @@ const MARKS = {
   },
 };
 
-// Take in the grades of some students, which are given by their indexes.
+// Copy the grades of some students, which are given by their indexes, into `students`.
 function takeGrades(grades) {
   for (const [at, { submissions, ...own }] of Object.entries(grades)) {
     Object.assign(students[at], own);
@@ -40,9 +40,9 @@ function button(title, onclick, attributes = {}) {
 const afterPaint = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 
 function drawText(text) {
-  const [first, ...rest] = text.split(MARKED);
+  const [first, ...rest] = text.split(DELIMITED);
   const nodes = [first];
-  for (let at = 0; at < rest.length; at += 3) nodes.push(MARKS[rest[at]](rest[at + 1]), rest[at + 2]);
+  for (let at = 0; at < rest.length; at += 3) nodes.push(BY_DELIMITER[rest[at]](rest[at + 1]), rest[at + 2]);
   return nodes;
 }
 
@@ -52,7 +52,7 @@ function cellOf(submission, test) {
 }
 
 const toneOf = (submission) => (submission.review ? "review" : submission.verdict);
-const markOf = (verdict) => (verdict === "AC" ? "✓" : verdict);
+const symbolOf = (verdict) => (verdict === "AC" ? "✓" : verdict);
 
 function titleOf(test) {
   const remarks = [test.hidden && words.hidden, test.doubt && words.doubtful].filter(Boolean);

@@ -82,7 +82,7 @@ class Grid {
       const header = this.head.cells[at];
       header.removeAttribute("aria-sort");
       if (column === sorted) header.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
-      const hidden = Boolean(failed && column.isUntroubled);
+      const hidden = Boolean(failed && column.isPassedByAll);
       if (header.hidden !== hidden) for (const row of [this.head, ...this.rows.values()]) row.cells[at].hidden = hidden;
     });
     const rows = shown.map((student) => this.rows.get(student));

@@ -14,7 +14,7 @@ function resultColumn(exercise, key, title, href) {
     key, title, href, class: "result", order: (student) => own(student).score,
     link(student) {
       const submission = own(student);
-      const code = submission.mark !== "" && element("small", {}, ` ${submission.mark}`);
+      const code = submission.suffix !== "" && element("small", {}, ` ${submission.suffix}`);
       return { href: resultHref(student, exercise), tone: toneOf(submission), title: submission.sentence, content: [scoreOf(submission), code] };
     },
   };
@@ -81,11 +81,11 @@ function exerciseGrid(exercise) {
     const verdictOf = (student) => cellOf(own(student), at).verdict;
     return {
       key: `test:${test.key}`, title: titleOf(test), class: "test",
-      isUntroubled: !students.some((student) => own(student).tried && verdictOf(student) !== "AC"),
+      isPassedByAll: !students.some((student) => own(student).tried && verdictOf(student) !== "AC"),
       order: (student) => (verdictOf(student) === "AC" ? "ZZ" : verdictOf(student)), // failures first
       link(student) {
         const verdict = verdictOf(student);
-        return { href: resultHref(student, exercise, test.key), tone: verdict, title: verdicts[verdict], content: markOf(verdict) };
+        return { href: resultHref(student, exercise, test.key), tone: verdict, title: verdicts[verdict], content: symbolOf(verdict) };
       },
     };
   });

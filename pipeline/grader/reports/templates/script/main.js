@@ -11,13 +11,13 @@ const tabOrder = [lists.at(-1), ...lists.slice(0, -1)];
 const drawn = new Map(); // the grid of each list that is drawn
 let lastList = null; // { at, hash }: where the result was opened from; Back finds it in history.state
 
-function exerciseList({ key, name, heading, manner }, exercise) {
+function exerciseList({ key, name, heading, comparison }, exercise) {
   return {
     title: name, href: href({ exercise: key }), matches: (address) => address.exercise === key,
     section: element("section", { class: "exercise" }),
     draw(section) {
       const grid = exerciseGrid(exercise);
-      section.replaceChildren(drawHeading(heading, manner), drawExerciseCharts(grid, exercise), ...drawRevealed(exercise), grid.element);
+      section.replaceChildren(drawHeading(heading, comparison), drawExerciseCharts(grid, exercise), ...drawInsights(exercise), grid.element);
       return grid;
     },
   };

@@ -67,7 +67,7 @@ function drawTestStrip(student, exercise, shown) {
   }, text);
   const links = exercises[exercise].tests.map((test, at) => {
     const { verdict } = cellOf(submission, at);
-    return link(test.key, verdict, `${titleOf(test)} ${markOf(verdict)}`);
+    return link(test.key, verdict, `${titleOf(test)} ${symbolOf(verdict)}`);
   });
   if (submission.example !== null) links.unshift(link(EXAMPLE, "WA", words.smallInput));
   const strip = element("nav", { class: "tabs strip", "aria-label": words.tests }, links);

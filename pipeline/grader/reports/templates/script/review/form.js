@@ -1,6 +1,6 @@
 // The form for a grade and a comment, which go to one student or to all who made one mistake.
 const MOST_EARLIER = 30;
-const forms = new Map(); // those that were opened, so that what was typed in one is there on return
+const forms = new Map(); // every form that was opened, so that what was typed in one is not lost
 const formKey = (student, exercise, item) => item ?? keyOf(placeOf(student, exercise));
 
 const field = (title, control, style) => element("label", { class: style }, `${title} `, control);
@@ -97,7 +97,7 @@ class MarkForm {
     this.choose((each) => teamOf(this.student).includes(each));
   }
 
-  // Choose all who wait, where they share a mistake. A blank, or a mark to correct, is one author's.
+  // For a shared mistake, choose all who have no mark yet. Otherwise choose only the one shown.
   chooseAsUsual() {
     const isWaiting = (each) => !isDone(each, this.exercise, this.item);
     if (["failure", "rule"].includes(this.item?.kind) && isWaiting(this.student)) this.choose(isWaiting);
@@ -119,7 +119,7 @@ class MarkForm {
     if (!this.isTypedIn) this.fill();
   }
 
-  // Take in marks that were made elsewhere. Those who got one are no longer chosen.
+  // Show the marks that were saved in another tab. Those who got one are no longer chosen.
   follow() {
     const chosen = this.chosen;
     this.choose((each) => chosen.includes(each) && (teamOf(this.student).includes(each) || !isDone(each, this.exercise, this.item)));
@@ -149,7 +149,7 @@ class MarkForm {
     this.members.replaceChildren(...[...this.boxes].map(([each, box]) => {
       const submission = students[each].submissions[exercise];
       const link = { href: item ? itemHref(item, each) : resultHref(students[each], exercise), "aria-current": each === student && "true" };
-      const facts = [scoreOf(submission), submission.mark, isDone(each, exercise, item) && "✓"].filter(Boolean);
+      const facts = [scoreOf(submission), submission.suffix, isDone(each, exercise, item) && "✓"].filter(Boolean);
       return element("li", {}, box, element("a", link, students[each].name), element("small", {}, facts.join(" ")));
     }));
     this.drawEarlier();

@@ -24,7 +24,7 @@ function takeState(state) {
   isOverviewStale = true;
 }
 
-// The class's findings follow the marks, but only once they are looked at.
+// Fetch the class's findings again after a mark, but only once their view is shown.
 async function renewOverview() {
   if (!isOverviewStale || document.getElementById("class").hidden) return;
   isOverviewStale = false;
@@ -36,7 +36,7 @@ async function renewOverview() {
   if (hadFocus) document.querySelector("#overview h2").focus({ preventScroll: true });
 }
 
-// Return the mark to build on. One that was made on earlier work is not carried over unseen.
+// Return the saved mark to add to, or a blank one if that was made on earlier work.
 function markAt(place) {
   const held = marks.get(keyOf(place));
   return held && !held.isOutdated ? { ...held.mark, work: null } : BLANK_MARK;

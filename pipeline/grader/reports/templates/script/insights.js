@@ -1,7 +1,7 @@
 // Draws an exercise's insights: doubtful answers, shared mistakes, probes, and similar programs.
-function drawRevealed(exercise) {
+function drawInsights(exercise) {
   const { doubts, mistakes, exposed, pairs } = exercises[exercise];
-  const card = (title, count, ...content) => count > 0 && element("details", { class: "card revealed" },
+  const card = (title, count, ...content) => count > 0 && element("details", { class: "card insight" },
     element("summary", {}, `${title} (${count})`), ...content);
   const cases = (found) => found.map((each) => drawCase(each, exercise));
   return [

@@ -40,31 +40,33 @@ _TRAITS: dict[TraitKind, Text] = {
 
 
 @dataclass(frozen=True)
-class Revealed:
+class Insights:
     """The insights as lines for the teacher, one method for each kind. None shows a test's data."""
 
     results: Results
     standings: list[Standing]
 
-    def places_of(self, found: OfStudents) -> list[int]:
+    def indexes_of(self, found: OfStudents) -> list[int]:
         """Return the indexes in `standings` of the students that an insight names."""
         named = list(zip(found.names, found.student_ids, strict=True))
         is_with_earlier = isinstance(found, SimilarPair) and found.earlier
-        return [self._places[each] for each in (named[:1] if is_with_earlier else named)]
+        return [self._indexes[each] for each in (named[:1] if is_with_earlier else named)]
 
     def doubtful_keys(self) -> list[str]:
-        return [self._about(e, doubt_in(e, self._suite_of(e))) for e in self.results.doubtful_keys]
+        return [
+            self._about(e, describe_doubt(e, self._suite_of(e))) for e in self.results.doubtful_keys
+        ]
 
     def mistakes(self) -> list[str]:
         return [
-            self._about(each, mistake_in(each, self._suite_of(each)), self._labels(each))
+            self._about(each, describe_mistake(each, self._suite_of(each)), self._labels(each))
             for each in self.results.mistakes
         ]
 
     def probes(self) -> list[str]:
         lines = []
         for probe in self.results.probes:
-            lines.append(self._about(probe, finding_of(probe), self._labels(probe)))
+            lines.append(self._about(probe, describe_probe(probe), self._labels(probe)))
             decided = {e.test.name for e in self.results.decisions if e.problem == probe.problem}
             if waiting := [each for each in probe.suggested if each.name not in decided]:
                 advice = plural(
@@ -94,19 +96,19 @@ class Revealed:
         )
         return [said] if accepted else []
 
-    def likenesses(self) -> list[str]:
+    def similarities(self) -> list[str]:
         lines = []
         for check in self.results.similarity_checks:
             pairs = [each for each in self.results.similar if each.problem == check.problem]
-            lines.append(self._about(check, _outcome_of(check, len(pairs))))
+            lines.append(self._about(check, _describe_check(check, len(pairs))))
             for pair in pairs[:_PAIRS_LISTED]:
-                earlier = [label_of(pair.earlier)] if pair.earlier else []
+                earlier = [earlier_label(pair.earlier)] if pair.earlier else []
                 names = all_of(*self._names(pair), *earlier)
-                lines.append(self._about(pair, names, likeness_of(pair)))
+                lines.append(self._about(pair, names, describe_similarity(pair)))
         return lines
 
     @cached_property
-    def _places(self) -> dict[tuple[str, str | None], int]:
+    def _indexes(self) -> dict[tuple[str, str | None], int]:
         students = (each.student for each in self.standings)
         return {(each.name, each.student_id): at for at, each in enumerate(students)}
 
@@ -117,13 +119,13 @@ class Revealed:
         return some_of(self._names(found), _NAMES_IN_A_LINE)
 
     def _names(self, found: OfStudents) -> list[str]:
-        return [self.standings[at].label_at(found.problem) for at in self.places_of(found)]
+        return [self.standings[at].label_at(found.problem) for at in self.indexes_of(found)]
 
     def _about(self, found: OfStudents, *parts: str) -> str:
         return about_exercise(found.problem, self.results, *parts)
 
 
-def doubt_in(doubt: DoubtfulKey, suite: ExerciseSummary) -> Text:
+def describe_doubt(doubt: DoubtfulKey, suite: ExerciseSummary) -> Text:
     """Describe a test whose answer most of the class disagrees with."""
     return Text(
         "on test {test}, {agreeing} of the {total} programs that ran print the same output,"
@@ -134,7 +136,7 @@ def doubt_in(doubt: DoubtfulKey, suite: ExerciseSummary) -> Text:
     )
 
 
-def mistake_in(mistake: Mistake, suite: ExerciseSummary) -> Text:
+def describe_mistake(mistake: Mistake, suite: ExerciseSummary) -> Text:
     """Describe a mistake that several students share."""
     if error := mistake.compiler_error:
         return Text(
@@ -151,7 +153,7 @@ def mistake_in(mistake: Mistake, suite: ExerciseSummary) -> Text:
     )
 
 
-def finding_of(probe: Probe) -> Text:
+def describe_probe(probe: Probe) -> Text:
     """Describe what a probe found, or why it did not run."""
     if probe.reference is None:
         return Text("not probed: {reason}", reason=probe.obstacle)
@@ -182,35 +184,35 @@ def finding_of(probe: Probe) -> Text:
     return joined(", ", found, dismissed if probe.dismissed else None)
 
 
-def origin_of(test: SuggestedTest) -> Text:
+def describe_origin(test: SuggestedTest) -> Text:
     """Say where a suggested test's input and key came from, and so what to check."""
     given = MADE_FROM_TESTS if test.is_from_tests else Text("The input is from the generator.")
     key = Text("The key is what most accepted programs print, and may be wrong.")
     return joined(" ", given, key if is_by_majority(test.name) else None)
 
 
-def likeness_of(pair: SimilarPair) -> Text:
+def describe_similarity(pair: SimilarPair) -> Text:
     if pair.is_identical:
         return Text("the same text, character for character")
     return Text("{percent}% alike", percent=round(100 * pair.similarity))
 
 
-def label_of(earlier: EarlierProgram) -> Text:
+def earlier_label(earlier: EarlierProgram) -> Text:
     return Text("{name} (earlier work)", name=earlier.name)
 
 
-def kind_of(trait: SharedTrait) -> Text:
+def trait_kind(trait: SharedTrait) -> Text:
     return _TRAITS[trait.kind]
 
 
-def rarity_of(trait: SharedTrait) -> Text:
+def trait_rarity(trait: SharedTrait) -> Text:
     """Say how many programs have a trait, beside the two of its pair."""
     if not trait.others:
         return Text("in no other program")
     return plural("in {count} other program", "in {count} other programs", trait.others)
 
 
-def _outcome_of(check: SimilarityCheck, pairs: int) -> Text:
+def _describe_check(check: SimilarityCheck, pairs: int) -> Text:
     compared = plural("{count} program compared", "{count} programs compared", check.compared)
     found = plural(
         "{count} pair to read on the exercise's page",

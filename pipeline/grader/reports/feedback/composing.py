@@ -15,12 +15,12 @@ from pipeline.grader.reports.blocks import Block, aside
 from pipeline.grader.reports.comments import comments_on
 from pipeline.grader.reports.explaining import Explainer
 from pipeline.grader.reports.feedback.at_home import at_home
-from pipeline.grader.reports.grade_phrases import changes_to, grade_out_of, sentence_on
+from pipeline.grader.reports.grade_phrases import grade_changes, grade_out_of, summary_sentence
 from pipeline.grader.reports.hints import next_step_for
-from pipeline.grader.reports.overview import conditions
-from pipeline.grader.reports.phrases import UNUSED, heading_of
+from pipeline.grader.reports.overview import run_conditions
+from pipeline.grader.reports.phrases import UNUSED, exercise_heading
 from pipeline.grader.reports.standings import Standing
-from pipeline.grader.reports.sums import Line, lines_of
+from pipeline.grader.reports.sums import SumLine, sum_lines
 from pipeline.messages.text import Text, joined
 from pipeline.messages.translator import Translator
 
@@ -28,25 +28,25 @@ _MOST_UNUSED = 20
 
 
 class Section(NamedTuple):
-    """The part of a letter that is about one exercise."""
+    """The part of the feedback that is about one exercise."""
 
     number: int
     heading: str
     verdict: str
     score: str  # empty if there is none
     sentence: str
-    next_step: str  # where nothing was graded
+    next_step: str  # what to do, if nothing was graded
     blocks: list[Block]
 
 
-class Letter(NamedTuple):
+class Feedback(NamedTuple):
     """One student's or group's feedback, already translated into the reader's language."""
 
     title: str
     grade: str
     changes: list[str]
     sections: list[Section]
-    sum: list[Line]
+    sum: list[SumLine]
     sum_heading: str
     unused: list[str]  # files, each with the reason
     unused_heading: str
@@ -58,12 +58,12 @@ class Letter(NamedTuple):
         return sorted(detailed, key=lambda each: each.verdict == "AC")
 
 
-def letter_to(standing: Standing, results: Results, say: Translator) -> Letter:
+def feedback_for(standing: Standing, results: Results, say: Translator) -> Feedback:
     """Return one student's feedback. `results` must already be stripped of hidden tests."""
     group, scale = standing.submissions[0].group, results.scale
     standing = _of_the_group(standing, results) if group else standing
     student = standing.student
-    grade, changes = grade_out_of(scale, student.grade), changes_to(student, scale)
+    grade, changes = grade_out_of(scale, student.grade), grade_changes(student, scale)
     if student.kept_grade:
         computed = None if student.grade is None else Text("the tests give {grade}", grade=grade)
         changes.append(joined("; ", Text("the teacher gave this grade"), computed))
@@ -76,12 +76,12 @@ def letter_to(standing: Standing, results: Results, say: Translator) -> Letter:
     sections = [
         _section(number, *each, standing, results, say) for number, each in enumerate(own, 1)
     ]
-    return Letter(
+    return Feedback(
         title=group or standing.label,
         grade=say(said),
         changes=list(map(say, changes)),
         sections=_with_each_step_once(sections),
-        sum=[Line(*map(say, each)) for each in lines_of(standing, results)],
+        sum=[SumLine(*map(say, each)) for each in sum_lines(standing, results)],
         sum_heading=say(Text("How the grade adds up")),
         unused=list(map(say, _unused(student))),
         unused_heading=say(UNUSED),
@@ -89,13 +89,13 @@ def letter_to(standing: Standing, results: Results, say: Translator) -> Letter:
 
 
 def _with_each_step_once(sections: list[Section]) -> list[Section]:
-    """Return the sections with a next step that several share only in the last of them."""
+    """Return the sections. Where several have the same next step, only the last keeps it."""
     last = {each.next_step: each.number for each in sections}
     return [e if last[e.next_step] == e.number else e._replace(next_step="") for e in sections]
 
 
 def _of_the_group(standing: Standing, results: Results) -> Standing:
-    """Return a member's standing with only what holds for all, since a group shares one letter."""
+    """Return a member's standing with only what holds for all, since a group shares its feedback."""
     group = standing.submissions[0].group
     members = {(each.name, each.student_id) for each in results.submissions if each.group == group}
     others = [each for each in results.students if (each.name, each.student_id) in members]
@@ -120,10 +120,10 @@ def _section(
     blocks = [*comments_on(submission, adjusted), *_blocks(submission, suite, results)]
     return Section(
         number,
-        say(heading_of(suite)),
+        say(exercise_heading(suite)),
         submission.verdict,
         "" if submission.score is None else say(joined(" / ", submission.score, 100)),
-        say(sentence_on(submission, standing, results.scale)),
+        say(summary_sentence(submission, standing, results.scale)),
         "" if is_settled(suite.problem, standing.student) else say(next_step_for(submission)),
         [block.translated(say) for block in blocks],
     )
@@ -149,4 +149,4 @@ def _blocks(
     yield from explainer.failures()
     yield from explainer.advice()
     if submission.language:
-        yield from map(aside, conditions(results, submission))
+        yield from map(aside, run_conditions(results, submission))
