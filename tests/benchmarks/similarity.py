@@ -5,7 +5,7 @@ from random import Random
 
 from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.exercises.spec import ExerciseSpec
-from pipeline.grader.insights.similarity import compare
+from pipeline.grader.insights.similarity import find_similar
 from pipeline.grader.judging.results import SubmissionResult
 from tests.benchmarks.measuring import Figure
 from tests.support.matching import grading_context
@@ -39,7 +39,7 @@ def similarity(folder, programs):
     seconds = {}
     for count in (2, 100, 1000):  # the first loads the lexer
         began = time.perf_counter()
-        compare(Exercise(ExerciseSpec(None)), everyone[:count], options)
+        find_similar(Exercise(ExerciseSpec(None)), everyone[:count], options)
         seconds[count] = time.perf_counter() - began
     detail = f"{seconds[1000]:.1f} s over {seconds[100]:.1f} s"
     yield Figure("similarity, 1,000 programs over 100", seconds[1000] / seconds[100], 20, detail)

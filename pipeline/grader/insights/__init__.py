@@ -1,1 +1,1 @@
-"""What a graded class reveals to its teacher. `revealing.reveal` is the way in."""
+"""What a graded class reveals to its teacher. The entry point is `collecting.with_insights`."""

@@ -6,7 +6,7 @@ from typing import TypedDict
 from pipeline.grader.judging.results import SubmissionResult
 
 
-class Named(TypedDict):
+class AuthorFields(TypedDict):
     """The fields by which an insight names its exercise and its students."""
 
     problem: str | None
@@ -14,10 +14,10 @@ class Named(TypedDict):
     student_ids: list[str | None]
 
 
-def named(problem: str | None, submissions: Sequence[SubmissionResult]) -> Named:
+def author_fields(problem: str | None, submissions: Sequence[SubmissionResult]) -> AuthorFields:
     """Return the fields that name the exercise and the authors of these submissions."""
     names, ids = [each.name for each in submissions], [each.student_id for each in submissions]
-    return Named(problem=problem, names=names, student_ids=ids)
+    return AuthorFields(problem=problem, names=names, student_ids=ids)
 
 
 def one_for_each_author(submissions: Iterable[SubmissionResult]) -> list[SubmissionResult]:

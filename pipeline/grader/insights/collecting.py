@@ -74,11 +74,11 @@ def _with_similar(
     context: GradingContext,
 ) -> Results:
     from pipeline.grader.insights.earlier import programs_by_exercise
-    from pipeline.grader.insights.similarity import compare  # it loads numpy and the lexers
+    from pipeline.grader.insights.similarity import find_similar  # it loads numpy and the lexers
 
     programs = programs_by_exercise(earlier, exercises, context) if earlier else {}
     found = [
-        compare(each, results.submissions[at :: len(exercises)], context, programs.get(each))
+        find_similar(each, results.submissions[at :: len(exercises)], context, programs.get(each))
         for at, each in enumerate(exercises)
     ]
     checks, pairs = [each.check for each in found], [pair for e in found for pair in e.pairs]

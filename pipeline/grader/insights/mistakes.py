@@ -7,14 +7,14 @@ from math import inf
 from typing import NamedTuple
 
 from pipeline.compare.verdicts import Verdict
-from pipeline.grader.insights.authors import named, one_for_each_author
+from pipeline.grader.insights.authors import author_fields, one_for_each_author
 from pipeline.grader.judging.insight_results import DoubtfulKey, Mistake
 from pipeline.grader.judging.results import Crash, ExerciseSummary, SubmissionResult, TestResult
 from pipeline.grader.sandbox.compiler_output import first_error_in
 from pipeline.messages.display import printable, shortened
 
 _FEWEST = 2
-_DETAILS = {  # that differ between programs with one mistake
+_DETAILS = {  # patterns for what differs between compiler errors that are the same mistake
     r" before .*|,? but .* found.*|[;.] [Dd]id you mean.*| \(first use.*": "",
     r" (?:\(detected )?(?:at|on) line \d+\)?| \(.*, line \d+\)": "",
     r"^expected .*['\u2018];['\u2019].*": "expected ';'",
@@ -54,7 +54,7 @@ def failing_alike(submissions: Iterable[SubmissionResult]) -> list[list[Submissi
 def mistake_of(members: list[SubmissionResult], suite: ExerciseSummary) -> Mistake:
     tests = [each.name for each in _failed_in(members[0])]
     return Mistake(
-        **named(suite.problem, members),
+        **author_fields(suite.problem, members),
         tests=tests,
         example=min(tests, key=lambda test: _example_rank(test, suite)),
         compiler_error=_compiler_error_of(members[0]),
@@ -74,7 +74,7 @@ def doubtful_keys(
                 by_output[result.output_digest].append(each)
         most = max(by_output.values(), key=len, default=[])
         if len(most) >= _FEWEST and 2 * len(most) > len(voters):
-            yield DoubtfulKey(**named(suite.problem, most), test=test, out_of=len(voters))
+            yield DoubtfulKey(**author_fields(suite.problem, most), test=test, out_of=len(voters))
 
 
 def _failed_in(submission: SubmissionResult) -> list[TestResult]:
@@ -92,9 +92,9 @@ def _compiler_error_of(submission: SubmissionResult) -> str | None:
 
 
 def _failure(test: TestResult) -> _Failure:
-    if test.cause:  # one slip may print anything, and a slow program is no endless one
+    if test.cause:  # programs with one cause are alike, whatever they print
         return _Failure(test.name, test.verdict, test.cause.kind, test.kind_of_crash)
-    if test.relaxed_accepts and test.verdict == "WA":  # each has prompts of their own
+    if test.relaxed_accepts and test.verdict == "WA":  # so are those wrong only in their prompts
         return _Failure(test.name, test.verdict, "right among prompts", test.kind_of_crash)
     message = test.message if test.verdict == "WA" else None  # an interactor keeps no output
     return _Failure(test.name, test.verdict, test.output_digest or message, test.kind_of_crash)

@@ -70,7 +70,7 @@ def _refuse_foreign_files(folder: Path, names: Iterable[str]) -> None:
 
 
 def _edited_tests(folder: Path, manifest: dict[str, list[str]]) -> list[str]:
-    """Return both files of each suggested test that the teacher edited, which must be left alone."""
+    """Return both files of each suggested test that the teacher edited, to leave them alone."""
     names = [path.relative_to(folder) for path in (folder / SUGGESTED).rglob("*.*")]
     edited = {name.with_suffix("") for name in names if not _is_ours(folder, str(name), manifest)}
     return [str(name) for name in names if name.with_suffix("") in edited]

@@ -80,7 +80,7 @@ def exit_status(results: Results) -> int:
 
 
 class _RequestedGrading:
-    """The steps of one request. The constructor reads the teacher's sheets, to fail before any run."""
+    """The steps of one request. The constructor reads the teacher's sheets, to fail early."""
 
     def __init__(
         self, request: GradingRequest, context: GradingContext, observer: Observer
@@ -232,7 +232,7 @@ class _RequestedGrading:
     def _adjust_and_write(
         self, computed: Results, cohort: Cohort, policy: Policy, source: GradingSource
     ) -> Results:
-        """Apply the adjustments and marks, write any report folder, and return the final results."""
+        """Apply the adjustments and marks, write any report folder, and return the results."""
         request, folder, workers = self._request, self._request.out, self._context.workers
         ids = [e.id for e in cohort.students if e.id and (e.is_from_moodle or self._worksheet)]
         uploads = self._uploads.model_copy(update={"participants": ids})

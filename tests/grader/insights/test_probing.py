@@ -7,8 +7,8 @@ from pipeline.compare.options import Comparison
 from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.exercises.spec import ExerciseSpec
 from pipeline.grader.exercises.suggested import suggested_name
-from pipeline.grader.insights.probing.cover import cover
-from pipeline.grader.insights.probing.imitating import do_scatter
+from pipeline.grader.insights.probing.cover import greedy_cover
+from pipeline.grader.insights.probing.imitating import casts_doubt
 from pipeline.grader.insights.probing.inputs import generated_inputs, new_inputs
 from pipeline.grader.insights.probing.majority import agreement
 from pipeline.grader.judging.results import outcome
@@ -50,7 +50,11 @@ def probed(files, **options):
 
 def test_the_fewest_inputs_are_taken():
     exposed = {"a": {1}, "b": {1, 2, 3}, "c": {3, 4}, "d": {4}, "e": {5}}
-    assert (cover(exposed, 9), cover(exposed, 2), cover({}, 2)) == (["b", "c", "e"], ["b", "c"], [])
+    assert (greedy_cover(exposed, 9), greedy_cover(exposed, 2), greedy_cover({}, 2)) == (
+        ["b", "c", "e"],
+        ["b", "c"],
+        [],
+    )
 
 
 @pytest.mark.needs("sandbox", "gcc")
@@ -223,7 +227,7 @@ def test_an_input_is_doubted_when_the_accepted_programs_scatter(outputs, is_scat
         outcome("1", "WA", output_digest=each) if each.isdigit() else outcome("1", each)
         for each in outputs.split()
     ]
-    assert do_scatter(runs) is is_scattered
+    assert casts_doubt(runs) is is_scattered
 
 
 def files_of_tests(function, *inputs):

@@ -6,8 +6,8 @@ import pytest
 from pipeline.archives.tree import File, Tree
 from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.exercises.spec import ExerciseSpec
-from pipeline.grader.insights.similarity import compare
-from pipeline.grader.insights.similarity.features import runs_in
+from pipeline.grader.insights.similarity import find_similar
+from pipeline.grader.insights.similarity.features import ngrams_in
 from pipeline.grader.insights.similarity.normalizing import normalized
 from pipeline.grader.insights.similarity.tokens import lexed
 from pipeline.grader.judging.insight_results import EarlierProgram
@@ -39,12 +39,12 @@ def compared(programs, given=None, groups=(), given_as="files/given.c", earlier=
             EarlierProgram(name=name, language="c", sources={"old.c": text})
             for name, text in earlier.items()
         ]
-    return compare(exercise, submissions, grading_context(), earlier)
+    return find_similar(exercise, submissions, grading_context(), earlier)
 
 
 def structure(text, grammar):
     outline = outline_of(text, grammar)
-    return [run.shape for run in runs_in(list(normalized(outline, [outline])))]
+    return [ngram.id for ngram in ngrams_in(list(normalized(outline, [outline])))]
 
 
 def functions_of(source):
@@ -147,7 +147,7 @@ def test_functions_that_only_call_each_other_are_read_once():
     [("ruby", "a = b + 1 # mine\nputs a", "x=y+1\nputs x"), ("unknown", "a = b + 1", "x=y+1")],
 )
 def test_a_language_with_no_grammar_is_compared_without_its_names(language, one, other):
-    ours, theirs = ([e.shape for e in runs_in(list(lexed(t, language)))] for t in (one, other))
+    ours, theirs = ([e.id for e in ngrams_in(list(lexed(t, language)))] for t in (one, other))
     assert ours == theirs != []
 
 

@@ -1,7 +1,7 @@
 """Looks for inputs on which an accepted program is wrong.
 
 Every program is run on new inputs, for its share of the time. Those that fail are run again on the
-few inputs that did best, which confirms each finding and shows which tests to suggest.
+few inputs that caught the most, which confirms each finding and shows which tests to suggest.
 """
 
 from collections.abc import Iterator
@@ -13,13 +13,13 @@ from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.exercise import Exercise, PreparedTest
 from pipeline.grader.exercises.preparation.answers import more_tests
 from pipeline.grader.exercises.suggested import suggested_name
-from pipeline.grader.insights.authors import named
+from pipeline.grader.insights.authors import author_fields
 from pipeline.grader.insights.probing import majority
 from pipeline.grader.insights.probing.contents import answer_path, input_as_given, input_path
-from pipeline.grader.insights.probing.cover import cover
-from pipeline.grader.insights.probing.imitating import do_scatter
+from pipeline.grader.insights.probing.cover import greedy_cover
+from pipeline.grader.insights.probing.imitating import casts_doubt
 from pipeline.grader.insights.probing.inputs import has_generator
-from pipeline.grader.insights.probing.trying import Obstacle, reference_of, tests_to_try
+from pipeline.grader.insights.probing.new_tests import CannotProbe, new_tests, reference_of
 from pipeline.grader.judging.evaluations import Evaluation, EvaluationJob
 from pipeline.grader.judging.executors import Executor
 from pipeline.grader.judging.insight_results import Probe, Reference, SuggestedTest
@@ -39,9 +39,9 @@ class Probed(NamedTuple):
     submissions: list[SubmissionResult]  # those that were given, with their counterexamples
 
 
-class _Candidates(NamedTuple):
+class _Shortlist(NamedTuple):
     tests: list[PreparedTest]
-    suspects: list[int]  # by their places among the programs
+    suspects: list[int]  # the indexes of the programs that failed
 
 
 @dataclass(frozen=True)
@@ -56,17 +56,17 @@ class Prober:
         name = self.exercise.name
         distinct = list({each.digest: each for each in programs.values()}.values())
         try:
-            tests = tests_to_try(
+            tests = new_tests(
                 self.exercise, len(distinct), self._context, _FOR_INPUTS * self._budget
             )
-        except Obstacle as obstacle:
-            return Probed(Probe(**named(name, []), obstacle=printable(str(obstacle))), submissions)
+        except CannotProbe as obstacle:
+            return Probed(
+                Probe(**author_fields(name, []), obstacle=printable(str(obstacle))), submissions
+            )
         seconds = _FOR_RUNS * self._budget * min(1, self._context.workers / len(distinct))
         first = self._run(distinct, tests, seconds, is_shrunk=self._reference != "majority")
-        candidates, suspects = self._candidates(tests, first)
-        again = self._run(
-            [distinct[at] for at in suspects], candidates, _LEAST_TO_CONFIRM + seconds
-        )
+        shortlist, suspects = self._shortlist(tests, first)
+        again = self._run([distinct[at] for at in suspects], shortlist, _LEAST_TO_CONFIRM + seconds)
         by_digest = {distinct[at].digest: each for at, each in zip(suspects, again, strict=True)}
         failures = {
             at: failed
@@ -74,19 +74,19 @@ class Prober:
             if program.digest in by_digest and (failed := _failed(by_digest[program.digest]))
         }
         probe = Probe(
-            **named(name, [submissions[at] for at in failures]),
+            **author_fields(name, [submissions[at] for at in failures]),
             reference=self._reference,
             accepted=len(programs),
             inputs=len(tests),
             fewest_tried=min(
-                (_tried(e) for e in first if "TLE" not in e.verdicts), default=len(tests)
+                (_count_tried(e) for e in first if "TLE" not in e.verdicts), default=len(tests)
             ),
             is_from_tests=self._is_from_tests,
-            suggested=self._suggested(candidates, failures),
+            suggested=self._suggested(shortlist, failures),
         )
         shown = list(submissions)
         for at, failed in failures.items():
-            smallest = next(each for each in candidates if each.name in failed)
+            smallest = next(each for each in shortlist if each.name in failed)
             result = failed[smallest.name].model_copy(update={"name": ""})
             example = example_of(self._input(smallest), self._answer(smallest), result)
             example.is_from_probe, example.is_from_tests = True, self._is_from_tests
@@ -124,7 +124,7 @@ class Prober:
         ]
         return self.executor.evaluate(jobs)
 
-    def _candidates(self, tests: list[PreparedTest], first: list[Evaluation]) -> _Candidates:
+    def _shortlist(self, tests: list[PreparedTest], first: list[Evaluation]) -> _Shortlist:
         """Return the inputs worth another run, smallest first, and the failing programs."""
         if self._reference == "majority":
             exposed = dict(self._by_majority(tests, first))
@@ -132,24 +132,26 @@ class Prober:
             failed = list(map(_failed, first))
             exposed = {
                 test: {at for at, own in enumerate(failed) if test.name in own}
-                for place, test in enumerate(tests)
-                if not (self._is_from_tests and do_scatter([e.tests[place] for e in first]))
+                for index, test in enumerate(tests)
+                if not (self._is_from_tests and casts_doubt([e.tests[index] for e in first]))
             }
-        exposed = {test: exposed[test] for test in sorted(exposed, key=self._size_of)}
+        exposed = {test: exposed[test] for test in sorted(exposed, key=self._size_key)}
         suspects = sorted(set().union(*exposed.values()))
         examples = (first[at].counterexample for at in suspects)
         shrunk = dict.fromkeys(each.input.encode() for each in examples if each)
         smallest = (next(test for test in exposed if at in exposed[test]) for at in suspects)
         found = [*more_tests(self.exercise, shrunk, self._context), *smallest]
-        chosen = {e.name: e for e in [*cover(exposed, len(suspects)), *found[:_MOST_CONFIRMED]]}
-        return _Candidates(sorted(chosen.values(), key=self._size_of), suspects)
+        chosen = {
+            e.name: e for e in [*greedy_cover(exposed, len(suspects)), *found[:_MOST_CONFIRMED]]
+        }
+        return _Shortlist(sorted(chosen.values(), key=self._size_key), suspects)
 
     def _by_majority(
         self, tests: list[PreparedTest], first: list[Evaluation]
     ) -> Iterator[tuple[PreparedTest, set[int]]]:
         """Write the answer of each test that has a majority; yield it with its dissenters."""
-        for place, test in enumerate(tests):
-            runs, given = [each.tests[place] for each in first], Source(self._input(test))
+        for index, test in enumerate(tests):
+            runs, given = [each.tests[index] for each in first], Source(self._input(test))
             if agreement := majority.agreement(runs, given, self.exercise.comparison):
                 answer_path(test, self._context).write_bytes(agreement.output)
                 yield test, agreement.dissenters
@@ -161,7 +163,7 @@ class Prober:
         each_failed = list(enumerate(failures.values()))
         exposed = {t: {at for at, failed in each_failed if t.name in failed} for t in tests}
         suggested = []
-        for test in cover(exposed, _MOST_SUGGESTED):
+        for test in greedy_cover(exposed, _MOST_SUGGESTED):
             given, answer = input_as_given(test, self._context), self._answer(test)
             with suppress(UnicodeDecodeError):
                 suggested.append(
@@ -182,12 +184,12 @@ class Prober:
     def _answer(self, test: PreparedTest) -> bytes:
         return answer_path(test, self._context).read_bytes()
 
-    def _size_of(self, test: PreparedTest) -> tuple[int, bytes]:
+    def _size_key(self, test: PreparedTest) -> tuple[int, bytes]:
         given = self._input(test)
         return len(given), given
 
 
-def _tried(evaluation: Evaluation) -> int:
+def _count_tried(evaluation: Evaluation) -> int:
     return len([each for each in evaluation.tests if each.verdict != "NO"])
 
 

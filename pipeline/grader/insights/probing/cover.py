@@ -1,4 +1,4 @@
-"""The few inputs that between them expose the most programs."""
+"""Chooses the few inputs on which, between them, the most programs fail: a greedy set cover."""
 
 from collections.abc import Hashable, Mapping, Set
 from typing import TypeVar
@@ -6,10 +6,10 @@ from typing import TypeVar
 _Input = TypeVar("_Input", bound=Hashable)
 
 
-def cover(exposed: Mapping[_Input, Set[int]], most: int) -> list[_Input]:
+def greedy_cover(exposed: Mapping[_Input, Set[int]], most: int) -> list[_Input]:
     """Choose up to `most` inputs greedily, each exposing the most programs that are left.
 
-    Of equals, the earlier is taken.
+    `exposed` has the programs that fail on each input. In a tie, the earlier input is taken.
     """
     chosen: list[_Input] = []
     left = set().union(*exposed.values())

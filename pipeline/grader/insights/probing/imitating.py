@@ -1,7 +1,7 @@
-"""Inputs that are made from an exercise's own tests, and what keeps them from accusing wrongly.
+"""Makes inputs from an exercise's own tests, and drops those that may be invalid.
 
 Nothing validates such an input. So it is dropped if the reference misbehaves on it, or if the
-accepted programs scatter: both are signs that the statement forbids it.
+accepted programs disagree widely: both are signs that the statement forbids it.
 """
 
 import re
@@ -41,7 +41,7 @@ class Imitator:
         return (each.encode() for each in inputs_like(self._inputs, clues))
 
     def is_answer_usual(self, test: PreparedTest) -> bool:
-        """Return whether the reference's answer shows no sign of trouble that the tests' lack."""
+        """Return whether the reference's answer is blank, `nan` or `inf` only as some test's is."""
         if not (self._exercise.programs.solution or self._exercise.has_solver):
             return True  # there is no answer yet
         return self._signs_of_trouble(test) <= self._usual_signs
@@ -52,6 +52,7 @@ class Imitator:
         return set(map(bytes.lower, _NOT_A_NUMBER.findall(answer))) if answer.strip() else {b""}
 
     def _keywords(self) -> set[str]:
+        """Return the solution's string literals, which an input may have to spell exactly."""
         solution = self._exercise.programs.solution
         sources = solution.as_written.files.values() if solution else []
         return {"".join(each).casefold() for text in sources for each in _STRING.findall(text)}
@@ -75,10 +76,11 @@ class Imitator:
         )
 
 
-def do_scatter(runs: Sequence[TestResult]) -> bool:
+def casts_doubt(runs: Sequence[TestResult]) -> bool:
     """Return whether the accepted programs' runs on one input cast doubt on that input.
 
-    They do if most disagree with the reference, unless those all make one mistake that some avoid.
+    They do if most disagree with the reference. The exception is a common mistake: all of those
+    fail in the same way, and at least one program passes.
     """
     tried = list(filter(has_run, runs))
     failures = Counter((e.verdict, e.output_digest) for e in tried if e.verdict != "AC")

@@ -1,4 +1,4 @@
-"""The inputs of an exercise's generator, and which of any inputs are new."""
+"""Draws inputs from an exercise's generator, and filters any inputs down to the new ones."""
 
 import time
 from collections.abc import Iterable, Iterator, Set
@@ -12,8 +12,10 @@ from pipeline.grader.exercises.preparation.generating import inputs_from
 from pipeline.kit.generating import generate, mixes_of
 from pipeline.kit.problem import Problem, defines
 
-_MOST, _MOST_REPEATS = 300, 40  # new inputs; and those in a row that are not new
-LARGEST, _LARGEST_OF_A_PROBLEM = 256 << 10, 8 << 10  # bytes; a problem's large ones are tests
+_MOST = 300  # new inputs
+_MOST_REPEATS = 40  # known inputs in a row, after which no new one is expected
+LARGEST = 256 << 10  # bytes of one input
+_LARGEST_OF_A_PROBLEM = 8 << 10  # a problem's own tests already cover its large inputs
 _SEEDS = range(2_000_001, 2_000_001 + 3 * _MOST)  # apart from those of any test
 
 

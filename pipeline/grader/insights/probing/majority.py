@@ -16,7 +16,7 @@ FEWEST, SHARE = 3, 0.75  # of different programs that must agree
 
 class Agreement(NamedTuple):
     output: bytes
-    dissenters: set[int]  # by their places among the runs
+    dissenters: set[int]  # the indexes of the runs that disagree
 
 
 def has_run(result: TestResult) -> bool:

@@ -1,4 +1,4 @@
-"""Pairs of programs that are alike, for a teacher to read."""
+"""Finds pairs of programs that are alike, for a teacher to read."""
 
 from collections.abc import Sequence
 from itertools import islice
@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.exercise import Exercise
-from pipeline.grader.insights.authors import named, one_for_each_author
+from pipeline.grader.insights.authors import author_fields, one_for_each_author
 from pipeline.grader.insights.similarity.evidence import passages_in, shared_traits
 from pipeline.grader.insights.similarity.profiles import Compared, Profile, profiles_of
-from pipeline.grader.insights.similarity.ranking import Alike, Ranking
+from pipeline.grader.insights.similarity.ranking import RankedPair, Ranking
 from pipeline.grader.judging.insight_results import EarlierProgram, SimilarityCheck, SimilarPair
 from pipeline.grader.judging.results import SubmissionResult
 from pipeline.grader.sandbox.languages import Language
@@ -17,17 +17,17 @@ from pipeline.grader.sandbox.languages import Language
 MOST_PAIRS = 200
 
 
-class Likenesses(NamedTuple):
+class Similarities(NamedTuple):
     check: SimilarityCheck
     pairs: list[SimilarPair]
 
 
-def compare(
+def find_similar(
     exercise: Exercise,
     submissions: list[SubmissionResult],
     context: GradingContext,
     earlier: Sequence[EarlierProgram] | None = None,
-) -> Likenesses:
+) -> Similarities:
     """Return the pairs of similar programs for one exercise, and who could be compared.
 
     Each language is ranked apart, since what is usual in one would look rare among the others.
@@ -41,16 +41,16 @@ def compare(
     for family in dict.fromkeys(map(family_of, authors)):
         own = [each for each in authors if family_of(each) == family]
         theirs = [each for each in earlier or [] if family_of(each) == family]
-        comparison = _Comparison(exercise, own, theirs, context)
-        pairs += comparison.pairs()
-        too_short += comparison.too_short()
+        group = _LanguageGroup(exercise, own, theirs, context)
+        pairs += group.pairs()
+        too_short += group.too_short()
         earlier_count += len(theirs)
     check = SimilarityCheck(
-        **named(exercise.name, too_short),
+        **author_fields(exercise.name, too_short),
         compared=len(authors) - len(too_short),
         earlier=None if earlier is None else earlier_count,
     )
-    return Likenesses(check, sorted(pairs, key=lambda each: -each.similarity)[:MOST_PAIRS])
+    return Similarities(check, sorted(pairs, key=lambda each: -each.similarity)[:MOST_PAIRS])
 
 
 def _family_of(name: str | None, languages: list[Language]) -> str | None:
@@ -59,7 +59,7 @@ def _family_of(name: str | None, languages: list[Language]) -> str | None:
     return next((each.name for each in languages if own.intersection(each.extensions)), name)
 
 
-class _Comparison:
+class _LanguageGroup:
     """The class's programs in one language, compared with each other and with earlier ones."""
 
     def __init__(
@@ -78,20 +78,20 @@ class _Comparison:
         return list(map(self._pair, islice(self._ranking.pairs(), MOST_PAIRS)))
 
     def too_short(self) -> list[SubmissionResult]:
-        """Return those with too little of their own. A lone program has nothing to be told from."""
+        """Return the submissions with too little original code to compare; none if there is one."""
         if len(self._programs) < 2:
             return []
-        return [self._authors[at] for at in self._ranking.too_plain()]
+        return [self._authors[at] for at in self._ranking.too_short()]
 
-    def _pair(self, alike: Alike) -> SimilarPair:
-        first, second = self._authors[alike.first], self._programs[alike.second]
-        one, other = self._profiles[alike.first], self._profiles[alike.second]
+    def _pair(self, ranked: RankedPair) -> SimilarPair:
+        first, second = self._authors[ranked.first], self._programs[ranked.second]
+        one, other = self._profiles[ranked.first], self._profiles[ranked.second]
         second_id = second.student_id if isinstance(second, SubmissionResult) else None
         return SimilarPair(
             problem=self._problem,
             names=[first.name, second.name],
             student_ids=[first.student_id, second_id],
-            similarity=round(alike.similarity, 3),
+            similarity=round(ranked.similarity, 3),
             passages=[
                 list(passages_in(one, first.sources, other, self._ranking)),
                 list(passages_in(other, second.sources, one, self._ranking)),

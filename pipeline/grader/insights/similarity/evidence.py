@@ -1,4 +1,4 @@
-"""What two programs share that few others have: the passages to mark, and the traits to list."""
+"""Finds what two programs share that few others have: passages to highlight, and traits."""
 
 from collections.abc import Iterator, Mapping
 from typing import get_args
@@ -18,12 +18,12 @@ def passages_in(
     one: Profile, sources: Mapping[str, str], other: Profile, ranking: Ranking
 ) -> Iterator[Passage]:
     """Yield the ranges of lines that `one`, whose sources are given, shares with `other`."""
-    for file, places in one.places.items():
-        is_marked = np.isin(places.features, other.features.ids)
-        is_marked &= ranking.weights_of(places.features) >= _SHOWN_WEIGHT
+    for file, feature_lines in one.feature_lines.items():
+        is_marked = np.isin(feature_lines.features, other.features.ids)
+        is_marked &= ranking.weights_of(feature_lines.features) >= _SHOWN_WEIGHT
         text = sources[file].split("\n")
         ranges: list[Passage] = []
-        for line in map(int, np.unique(places.lines[is_marked])):
+        for line in map(int, np.unique(feature_lines.lines[is_marked])):
             # Blank lines and lone braces do not end a passage.
             if ranges and not any(map(str.isalnum, "".join(text[ranges[-1].last_line : line - 1]))):
                 ranges[-1].last_line = line

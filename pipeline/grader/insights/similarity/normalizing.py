@@ -6,9 +6,8 @@ is an assignment or nothing. The tables hold the types of node of all the gramma
 
 from collections.abc import Iterator, Sequence
 
-from pipeline.grader.insights.similarity.tokens import Kind, Token
-from pipeline.grader.syntax import outline as outlines
-from pipeline.grader.syntax.outline import Definition, Outline
+from pipeline.grader.insights.similarity.tokens import Token, TokenKind
+from pipeline.grader.syntax.outline import Definition, Kind, Outline
 from pipeline.grader.syntax.trees import Node
 
 _Parts = Sequence[Node | Token]
@@ -43,7 +42,7 @@ class _Normalizer:
         self._outline = outline
         definitions = [each for source in program for each in source.definitions]
         self._names = {each.name for each in definitions}
-        self._members = {e.name for e in definitions if e.kind is not outlines.Kind.VARIABLE}
+        self._members = {e.name for e in definitions if e.kind is not Kind.VARIABLE}
         self._mentions = {each.node: each for each in outline.mentions}
         self._strings, self._comments = set(outline.strings), set(outline.comments)
         self._functions = {
@@ -58,7 +57,7 @@ class _Normalizer:
         self._unread = dict.fromkeys(self._functions.values())
 
     def tokens(self) -> Iterator[Token]:
-        yield from (Token(Kind.COMMENT, e.text, e.line) for e in self._outline.comments)
+        yield from (Token(TokenKind.COMMENT, e.text, e.line) for e in self._outline.comments)
         yield from self._tokens_of([self._outline.root])
         while self._unread:  # those that only call each other
             yield from self._tokens_of(self._body_of(next(iter(self._unread))))
@@ -83,7 +82,9 @@ class _Normalizer:
         """Return what stands for a node: tokens, and nodes that are still to be read."""
         if node in self._strings:
             is_comment = node.parent.type == "expression_statement"  # a docstring
-            return [Token(Kind.COMMENT if is_comment else Kind.STRING, node.text, node.line)]
+            return [
+                Token(TokenKind.COMMENT if is_comment else TokenKind.STRING, node.text, node.line)
+            ]
         if function := self._functions.get(node):
             return [] if function in self._called else self._body_of(function)
         if callee := self._callees.get(node):
@@ -111,7 +112,7 @@ class _Normalizer:
         # A variable named `max` or `in` does not make `max(…)` or `System.in` the program's own.
         is_member = mention and (mention.qualifiers or mention.call)
         if word in (self._members if is_member else self._names):
-            return [Token(Kind.OWN_NAME, word, node.line)]
+            return [Token(TokenKind.OWN_NAME, word, node.line)]
         is_empty = not word.strip("(){}[]; \t\r\n")
         return [] if is_empty else [_fixed(word.strip(), node)]
 
@@ -124,7 +125,7 @@ class _Normalizer:
 
 
 def _fixed(text: str, at: Node) -> Token:
-    return Token(Kind.FIXED, text, at.line)
+    return Token(TokenKind.FIXED, text, at.line)
 
 
 def _initialization(declarator: Node) -> _Parts:

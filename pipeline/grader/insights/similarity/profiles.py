@@ -1,4 +1,4 @@
-"""What each program is compared by: its features, less those of the teacher's sources."""
+"""Builds each program's profile: its features, without those of the teacher's own sources."""
 
 import os
 from collections.abc import Iterator, Mapping, Sequence, Set
@@ -12,11 +12,11 @@ from pipeline.grader.exercises.contents import is_code_of_exercise
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.insights.similarity.features import (
-    LONGEST_RUN,
-    Run,
+    LONGEST_NGRAM,
+    NGram,
     Trait,
+    ngrams_in,
     repeats_in,
-    runs_in,
     traits_in,
 )
 from pipeline.grader.insights.similarity.normalizing import normalized
@@ -32,24 +32,24 @@ _CPU_SECONDS = 10
 _LARGEST_GIVEN, _MOST_GIVEN = 100_000, 100  # bytes of one of the teacher's sources; and files
 
 
-class _Worth(NamedTuple):
+class _Contribution(NamedTuple):
     """What a feature adds to two programs' similarity, and to the evidence for listing them."""
 
     similarity: float
     evidence: float
 
 
-_RUN, _REPEATED_RUN = _Worth(1, 1), _Worth(1, 0)
-_TRAITS: dict[TraitKind, _Worth] = {
-    "comment": _Worth(0, 12),  # for each word
-    "spacing": _Worth(0, 20),
-    "string": _Worth(16, 8),
-    "name": _Worth(0, 4),
+_NGRAM, _REPEATED_NGRAM = _Contribution(1, 1), _Contribution(1, 0)
+_TRAITS: dict[TraitKind, _Contribution] = {
+    "comment": _Contribution(0, 12),  # for each word
+    "spacing": _Contribution(0, 20),
+    "string": _Contribution(16, 8),
+    "name": _Contribution(0, 4),
 }
 
 
-class Places(NamedTuple):
-    """The features of one file that are long enough to mark, with an entry for each line."""
+class FeatureLines(NamedTuple):
+    """Pairs each feature of one file that is worth highlighting with each line that it is on."""
 
     features: Ids
     lines: Ids
@@ -59,13 +59,13 @@ class Profile(NamedTuple):
     """The features of one program, and where in its files they are."""
 
     features: Features
-    places: dict[str, Places]  # by file
+    feature_lines: dict[str, FeatureLines]  # by file
     traits: dict[int, Trait]  # by id, in the order of the text
 
 
-class _Reading(NamedTuple):
+class _FileFeatures(NamedTuple):
     file: str
-    runs: list[Run]
+    ngrams: list[NGram]
     traits: list[Trait]
 
 
@@ -80,7 +80,7 @@ def profiles_of(
         limit_cpu(_CPU_SECONDS)
         language = languages.get(programs[at].language or "")
         sources = [SourceFile(e, e, text, language) for e, text in programs[at].sources.items()]
-        return _profile(list(_readings(sources)), given)
+        return _profile(list(_features_by_file(sources)), given)
 
     found = dict(map_in_batches(profile_of, list(range(len(programs))), context.workers))
     empty = _profile([], given)
@@ -106,18 +106,18 @@ def _handed_out(exercise: Exercise, context: GradingContext) -> list[SourceFile]
 
 
 def _ids_in(sources: list[SourceFile], workers: int) -> Set[int]:
-    """Return the shapes of all the runs in some sources, and the ids of their traits."""
+    """Return the ids of all the n-grams and traits in some sources."""
 
     def ids_of(source: SourceFile) -> set[int]:
         limit_cpu(_CPU_SECONDS)
-        (reading,) = _readings([source])
-        return {each.shape for each in reading.runs} | {each.id for each in reading.traits}
+        (file,) = _features_by_file([source])
+        return {each.id for each in file.ngrams} | {each.id for each in file.traits}
 
     found = map_in_batches(ids_of, sources, workers)
     return set().union(*(ids for _, ids in found if not isinstance(ids, Lost)))
 
 
-def _readings(sources: list[SourceFile]) -> Iterator[_Reading]:
+def _features_by_file(sources: list[SourceFile]) -> Iterator[_FileFeatures]:
     """Read the sources of one program, each by its syntax tree if it has one."""
     outlines = [each.outline for each in sources]
     for source in sources:
@@ -126,49 +126,51 @@ def _readings(sources: list[SourceFile]) -> Iterator[_Reading]:
             tokens = list(normalized(source.outline, outlines))
         else:
             tokens = list(lexed(text, language.name if language else "cpp"))
-        yield _Reading(
+        yield _FileFeatures(
             source.file,
-            list(runs_in(tokens)),
+            list(ngrams_in(tokens)),
             sorted(traits_in(text, tokens), key=lambda each: each.line),
         )
 
 
-def _profile(readings: list[_Reading], given: Set[int]) -> Profile:
+def _profile(files: list[_FileFeatures], given: Set[int]) -> Profile:
     own = [
-        _Reading(
+        _FileFeatures(
             each.file,
-            [run for run in each.runs if run.shape not in given],
+            [ngram for ngram in each.ngrams if ngram.id not in given],
             [trait for trait in each.traits if trait.id not in given],
         )
-        for each in readings
+        for each in files
     ]
     traits: dict[int, Trait] = {}
     for trait in (trait for each in own for trait in each.traits):
         traits.setdefault(trait.id, trait)
-    worths = {id: _worth_of(trait) for id, trait in traits.items()}
-    runs = [run for each in own for run in each.runs]
-    worths |= {run.shape: _RUN for run in runs}
-    worths |= dict.fromkeys(repeats_in(runs), _REPEATED_RUN)
-    return Profile(_features(worths), {each.file: _places(each) for each in own}, traits)
-
-
-def _worth_of(trait: Trait) -> _Worth:
-    worth = _TRAITS[trait.kind]
-    if trait.kind == "comment":
-        return worth._replace(evidence=worth.evidence * len(trait.key.split()))
-    return worth
-
-
-def _features(worths: Mapping[int, _Worth]) -> Features:
-    return Features(
-        np.array(list(worths), np.int64),
-        np.array([each.similarity for each in worths.values()], np.float32),
-        np.array([each.evidence for each in worths.values()], np.float32),
+    contributions = {id: _contribution_of(trait) for id, trait in traits.items()}
+    ngrams = [ngram for each in own for ngram in each.ngrams]
+    contributions |= {ngram.id: _NGRAM for ngram in ngrams}
+    contributions |= dict.fromkeys(repeats_in(ngrams), _REPEATED_NGRAM)
+    return Profile(
+        _features(contributions), {each.file: _feature_lines(each) for each in own}, traits
     )
 
 
-def _places(reading: _Reading) -> Places:
-    runs = (e for e in reading.runs if len(e.lines) == LONGEST_RUN)
-    rows = [(run.shape, line) for run in runs for line in set(run.lines)]
-    rows += [(e.id, e.line) for e in reading.traits if e.kind in ("comment", "spacing")]
-    return Places(*np.array(rows, np.int64).reshape(-1, 2).T)
+def _contribution_of(trait: Trait) -> _Contribution:
+    contribution = _TRAITS[trait.kind]
+    if trait.kind == "comment":
+        return contribution._replace(evidence=contribution.evidence * len(trait.key.split()))
+    return contribution
+
+
+def _features(contributions: Mapping[int, _Contribution]) -> Features:
+    return Features(
+        np.array(list(contributions), np.int64),
+        np.array([each.similarity for each in contributions.values()], np.float32),
+        np.array([each.evidence for each in contributions.values()], np.float32),
+    )
+
+
+def _feature_lines(file: _FileFeatures) -> FeatureLines:
+    ngrams = (e for e in file.ngrams if len(e.lines) == LONGEST_NGRAM)
+    rows = [(ngram.id, line) for ngram in ngrams for line in set(ngram.lines)]
+    rows += [(e.id, e.line) for e in file.traits if e.kind in ("comment", "spacing")]
+    return FeatureLines(*np.array(rows, np.int64).reshape(-1, 2).T)

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 Ids = NDArray[np.int64]
 Weights = NDArray[np.float32]
 _LEAST_SIMILARITY = 0.5
-# By the number of programs, and in proportion between the two: among few, the usual looks rare.
+# By the number of programs, interpolated. A small class needs more, since there everything is rare.
 _LEAST_EVIDENCE = {2: 75, 10: 30}
 _LEAST_WEIGHT = 0.01  # so that two programs with only what everyone wrote are still alike
 _FEATURES_AT_ONCE = 2048
@@ -27,7 +27,7 @@ class Features(NamedTuple):
     for_evidence: Weights
 
 
-class Alike(NamedTuple):
+class RankedPair(NamedTuple):
     """Two programs, by their indexes, and their similarity from 0 to 1."""
 
     first: int
@@ -66,7 +66,7 @@ class Ranking:
         """Return how many programs have a feature."""
         return int(self._holders[np.searchsorted(self._ids, id)])
 
-    def too_plain(self) -> list[int]:
+    def too_short(self) -> list[int]:
         """Return the class's programs that have too little of their own to be in any pair."""
         own = self._totals(self._for_evidence)[: self._in_class]
         return list(map(int, np.flatnonzero(own < self._least_evidence)))
@@ -78,7 +78,7 @@ class Ranking:
         rounded: Weights = np.minimum(1, cosines.round(4))
         return rounded
 
-    def pairs(self) -> Iterator[Alike]:
+    def pairs(self) -> Iterator[RankedPair]:
         """Yield the pairs that are worth reading, the most similar first."""
         similarities = self.similarities()
         # Programs that differ have more room to share something by chance, so they need more.
@@ -87,7 +87,7 @@ class Ranking:
         firsts, seconds = np.nonzero(np.triu(is_listed, 1))
         found = similarities[firsts, seconds]
         for at in np.lexsort((-evidence[firsts, seconds], -found)):
-            yield Alike(int(firsts[at]), int(seconds[at]), float(found[at]))
+            yield RankedPair(int(firsts[at]), int(seconds[at]), float(found[at]))
 
     def _totals(self, worths: Weights) -> Weights:
         return np.bincount(self._owners, worths, self._count).astype(np.float32)

@@ -13,7 +13,7 @@ _PIECE = re.compile(r"\w+|\S")
 _PUNCTUATION = frozenset("(){}[],;")
 
 
-class Kind(Enum):
+class TokenKind(Enum):
     """What a token is, which decides whether its text is a part of the program's structure."""
 
     FIXED = auto()  # a keyword, a sign, a number, or a name from a library
@@ -23,7 +23,7 @@ class Kind(Enum):
 
 
 class Token(NamedTuple):
-    kind: Kind
+    kind: TokenKind
     text: str
     line: int
 
@@ -34,9 +34,9 @@ def lexed(text: str, language: str) -> Iterator[Token]:
     line = 1
     for _, type, value in lexer.get_tokens_unprocessed(f"{text}\n") if lexer else [(0, Name, text)]:
         if is_token_subtype(type, String):
-            yield Token(Kind.STRING, value, line)
+            yield Token(TokenKind.STRING, value, line)
         elif is_token_subtype(type, Comment) and type is not Comment.Preproc:
-            yield Token(Kind.COMMENT, value, line)
+            yield Token(TokenKind.COMMENT, value, line)
         else:
             is_name = is_token_subtype(type, Name) and type is not Name.Builtin
             yield from _pieces(value, line, has_own_names=is_name)
@@ -48,4 +48,4 @@ def _pieces(text: str, first_line: int, has_own_names: bool) -> Iterator[Token]:
         for piece in _PIECE.findall(part):
             if piece not in _PUNCTUATION:
                 is_own = has_own_names and piece.isidentifier()
-                yield Token(Kind.OWN_NAME if is_own else Kind.FIXED, piece, line)
+                yield Token(TokenKind.OWN_NAME if is_own else TokenKind.FIXED, piece, line)

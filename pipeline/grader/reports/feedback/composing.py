@@ -95,7 +95,7 @@ def _with_each_step_once(sections: list[Section]) -> list[Section]:
 
 
 def _of_the_group(standing: Standing, results: Results) -> Standing:
-    """Return a member's standing with only what holds for all, since a group shares its feedback."""
+    """Return a member's standing with only what holds for all, since a group shares a file."""
     group = standing.submissions[0].group
     members = {(each.name, each.student_id) for each in results.submissions if each.group == group}
     others = [each for each in results.students if (each.name, each.student_id) in members]

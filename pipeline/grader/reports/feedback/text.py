@@ -18,7 +18,7 @@ def as_text(feedback: Feedback) -> str:
         lines.append(f"{section.heading}{score}: {section.sentence}.")
         if section.next_step:
             lines.append(f"    {section.next_step}")
-    lines += ["", f"{letter.sum_heading}:", *(f"    {e.title}: {e.steps}" for e in feedback.sum)]
+    lines += ["", f"{feedback.sum_heading}:", *(f"    {e.title}: {e.steps}" for e in feedback.sum)]
     for section in feedback.details:
         lines += ["", "", *_underlined(section.heading, "-")]
         printed = (each for each in section.blocks if each.kind != "file" or each.text)

@@ -72,7 +72,7 @@ class History:
         return list(self._deliveries)
 
     def with_allowances(self, grace: timedelta, extensions: Mapping[str, datetime]) -> "History":
-        """Return the history with this grace and these extensions. If they differ, it is read anew."""
+        """Return the history under this grace and these extensions, read anew if they differ."""
         lab = replace(self._lab, grace=grace, extensions=extensions)
         return self if lab == self._lab else History(lab, self._context)
 
@@ -151,7 +151,7 @@ class History:
         return sorted(last.values(), key=lambda e: (e.drop.received_at, not e.is_replaced))
 
     def _versions_of(self, drops: list[Drop]) -> list[_DropVersion]:
-        """Return a version for each drop, and another when a later part got its program accepted."""
+        """Return a version for each drop, and another when a later part made it accepted."""
         is_on_time = self._is_on_time
         versions: list[_DropVersion] = []
         latest: dict[tuple[str, bool], int] = {}  # indexes, by name and by whether it is on time

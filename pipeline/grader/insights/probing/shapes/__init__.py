@@ -22,7 +22,7 @@ def inputs_like(tests: Sequence[str], clues: Clues) -> Iterator[str]:
     dead_ends = 0
     while shapes and dead_ends < _MOST_DEAD_ENDS:
         try:
-            yield random.choice(shapes).drawn(Drawing(random)) + ending
+            yield random.choice(shapes).draw(Drawing(random)) + ending
             dead_ends = 0
         except DeadEnd:
             dead_ends += 1

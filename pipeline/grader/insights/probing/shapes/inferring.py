@@ -23,16 +23,16 @@ from pipeline.grader.insights.probing.shapes.items import (
 from pipeline.grader.insights.probing.shapes.lines import LineRules
 from pipeline.grader.insights.probing.shapes.shape import (
     DeadEnd,
+    Delimited,
     Field,
-    Joined,
     ListRules,
     Repeat,
     Shape,
     orders_allowed,
 )
 from pipeline.grader.insights.probing.shapes.values import (
-    Numbers,
-    Words,
+    NumberValues,
+    WordValues,
     are_numbers,
     is_number,
     is_text,
@@ -79,12 +79,12 @@ class _Budget:
             raise DeadEnd
 
 
-def shape_of(tests: Sequence[str], clues: Clues) -> Joined | None:
+def shape_of(tests: Sequence[str], clues: Clues) -> Delimited | None:
     """Return the shape that the inputs share, or None if none is found."""
     samples = [_Sample(each.rstrip().split(_LINES), {}, object()) for each in tests]
     with suppress(DeadEnd):
         if found := _Level(_LINES, clues, _Budget()).whole(samples):
-            return Joined(_LINES, found.parts)
+            return Delimited(_LINES, found.parts)
     return None
 
 
@@ -185,7 +185,9 @@ class _Level:
         inner = replace(self, separator=separator, counts_taken=frozenset())
         split = [replace(e, pieces=e.pieces[0].replace(separator, " ").split()) for e in samples]
         if found := inner.whole(split):
-            return _Explained([Joined(separator, found.parts, LineRules.of(texts))], found.samples)
+            return _Explained(
+                [Delimited(separator, found.parts, LineRules.of(texts))], found.samples
+            )
         return None
 
     def _separator_within(self, texts: list[str]) -> str | None:
@@ -198,13 +200,13 @@ class _Level:
     def _field(self, samples: list[_Sample]) -> _Explained | None:
         texts = _pieces_of(samples)
         is_mixed = any(map(is_number, texts)) and not "".join(texts).isdecimal()
-        values: Numbers | Words
+        values: NumberValues | WordValues
         if are_numbers(texts):
-            values = Numbers(texts)
+            values = NumberValues(texts)
         elif is_mixed and not is_text(texts):
             return None  # these are different fields
         else:
-            values = Words(texts, self.clues.keywords)
+            values = WordValues(texts, self.clues.keywords)
         sizes, lists = list(map(values.size_of, texts)), defaultdict(list)
         for sample, text in zip(samples, texts, strict=True):
             lists[sample.list_id].append(text)

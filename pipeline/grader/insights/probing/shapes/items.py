@@ -1,11 +1,11 @@
-"""The ways in which a list's pieces may fall into items: so many each, or as a heading says."""
+"""Divides a list's pieces into items: of a fixed size, or of the size that a heading gives."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
 ItemSize = Callable[[str], int | None]
-"""Is given an item's first piece, and returns how many pieces it has; or None if it cannot be."""
+"""Takes an item's first piece. Returns how many pieces the item has, or None if it does not fit."""
 
 
 class Divided(NamedTuple):

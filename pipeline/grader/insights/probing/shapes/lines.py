@@ -1,4 +1,4 @@
-"""What holds of whole lines, beyond their words: how long they get, and how their quotes pair."""
+"""Rules for whole lines of an input: their longest length, and how quotes and brackets nest."""
 
 import re
 from collections.abc import Sequence, Set
@@ -13,7 +13,7 @@ _WORDS = re.compile(r'[^][(){}"\\\s](?:[^][(){}"\\]*[^][(){}"\\\s])?')  # betwee
 
 @dataclass(frozen=True)
 class LineRules:
-    """What a new line must keep to. None is no rule."""
+    """The rules that a new line must keep. A field that is None sets no rule."""
 
     longest: int | None = None  # in characters, for a text: a program may keep it in a buffer
     nestings: Set[str] | None = None  # those of the tests, if their quotes and brackets all pair up

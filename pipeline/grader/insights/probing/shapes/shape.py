@@ -9,7 +9,7 @@ from random import Random
 from typing import Self, TypeVar
 
 from pipeline.grader.insights.probing.shapes.lines import LineRules
-from pipeline.grader.insights.probing.shapes.values import Numbers, Words
+from pipeline.grader.insights.probing.shapes.values import NumberValues, WordValues
 
 _MOST_TRIES = 60  # for one value
 _MOST_EXTRA_ITEMS = 8  # in a list, beyond those of the tests' shortest
@@ -55,7 +55,7 @@ class ListRules:
     are_one_size: bool
 
     @classmethod
-    def of(cls, lists: Sequence[Sequence[str]], values: Numbers | Words) -> Self:
+    def of(cls, lists: Sequence[Sequence[str]], values: NumberValues | WordValues) -> Self:
         neighbours = [pair for each in lists for pair in pairwise(each)]
         orders = {_order_of(this, before, values) for before, this in neighbours}
         has_ties = any(len(set(each)) < len(each) for each in lists)
@@ -65,7 +65,7 @@ class ListRules:
             are_one_size=all(values.size_of(a) == values.size_of(b) for a, b in neighbours),
         )
 
-    def allow(self, text: str, before: Sequence[str], values: Numbers | Words) -> bool:
+    def allow(self, text: str, before: Sequence[str], values: NumberValues | WordValues) -> bool:
         if not before:
             return True
         if self.are_one_size and values.size_of(text) != values.size_of(before[-1]):
@@ -78,14 +78,14 @@ class ListRules:
 class Field:
     """One number or word. Its size is the number itself, or the word's length."""
 
-    values: Numbers | Words
+    values: NumberValues | WordValues
     orders: Mapping["Field", Set[Order]]  # that its size may have to each earlier field's
     in_list: ListRules
 
-    def drawn(self, drawing: Drawing) -> str:
+    def draw(self, drawing: Drawing) -> str:
         before = drawing.lists.setdefault(self, [])
         for _ in range(_MOST_TRIES):
-            text = self.values.drawn(drawing.random, before or drawing.texts)
+            text = self.values.draw(drawing.random, before or drawing.texts)
             size = self.values.size_of(text)
             fits = all(Order.of(size, drawing.sizes[e]) in own for e, own in self.orders.items())
             if fits and self.in_list.allow(text, before, self.values):
@@ -105,7 +105,7 @@ class Repeat:
     count: Field | None = None  # the earlier field that gives its length
     terminator: str | None = None  # it follows the list, so no item may be it
 
-    def drawn(self, drawing: Drawing) -> list[str]:
+    def draw(self, drawing: Drawing) -> list[str]:
         lengths = self.lengths[: _MOST_EXTRA_ITEMS + 1]
         length = int(drawing.sizes[self.count]) if self.count else drawing.random.choice(lengths)
         if length not in lengths:
@@ -119,21 +119,21 @@ class Repeat:
 
 
 @dataclass(frozen=True)
-class Joined:
+class Delimited:
     """Parts with a separator between them, such as an input's lines or a line's words."""
 
     separator: str
     parts: Sequence["Shape | Repeat"]
     rules: LineRules = field(default_factory=LineRules)
 
-    def drawn(self, drawing: Drawing) -> str:
+    def draw(self, drawing: Drawing) -> str:
         text = self.separator.join(_pieces_of(self.parts, drawing))
         if not self.rules.allow(text):
             raise DeadEnd
         return text
 
 
-Shape = Field | Joined
+Shape = Field | Delimited
 
 
 def orders_allowed(sizes: Sequence[Decimal], earlier: Sequence[Decimal]) -> set[Order]:
@@ -146,11 +146,11 @@ def orders_allowed(sizes: Sequence[Decimal], earlier: Sequence[Decimal]) -> set[
 def _pieces_of(parts: Sequence[Shape | Repeat], drawing: Drawing) -> list[str]:
     pieces = []
     for part in parts:
-        pieces += part.drawn(drawing) if isinstance(part, Repeat) else [part.drawn(drawing)]
+        pieces += part.draw(drawing) if isinstance(part, Repeat) else [part.draw(drawing)]
     return pieces
 
 
-def _order_of(text: str, before: str, values: Numbers | Words) -> Order:
-    if isinstance(values, Words):
+def _order_of(text: str, before: str, values: NumberValues | WordValues) -> Order:
+    if isinstance(values, WordValues):
         return Order.of(text, before)
     return Order.of(Decimal(text), Decimal(before))

@@ -29,15 +29,15 @@ def is_number(text: str) -> bool:
 def is_text(words: Sequence[str]) -> bool:
     """Return whether words are free text: mostly not numbers, and not a few that recur."""
     others = [each for each in words if not is_number(each)]
-    return len(others) > _TEXT_SHARE * len(words) and not _do_recur(others)
+    return len(others) > _TEXT_SHARE * len(words) and not _are_repeated(others)
 
 
-def _do_recur(words: Sequence[str]) -> bool:
+def _are_repeated(words: Sequence[str]) -> bool:
     once = [word for word, count in Counter(words).items() if count == 1]
     return len(once) <= _RARELY_NEW * len(words) and not "".join(words).isdecimal()
 
 
-class Numbers:
+class NumberValues:
     """Numbers from the least to the greatest of those seen, in the same steps and form."""
 
     def __init__(self, seen: Sequence[str]) -> None:
@@ -62,7 +62,7 @@ class Numbers:
     def size_of(self, text: str) -> Decimal:
         return Decimal(text)
 
-    def drawn(self, random: Random, earlier: Sequence[str]) -> str:
+    def draw(self, random: Random, earlier: Sequence[str]) -> str:
         """Return a number at or near an edge of the range, a test's number, or an earlier one."""
         anchors = [self._least, self._most, 0, random.choice(self._seen), self._of_any_size(random)]
         near = [self._in_units(Decimal(each)) for each in earlier if is_number(each)]
@@ -88,7 +88,7 @@ class Numbers:
         return text
 
 
-class Words:
+class WordValues:
     """Words of the lengths and characters that were seen; or only those seen, if they are choices.
 
     They are choices if they recur, or if the reference names them among its `keywords`.
@@ -99,7 +99,7 @@ class Words:
     def __init__(self, seen: Sequence[str], keywords: Set[str]) -> None:
         self._seen = distinct = list(dict.fromkeys(seen))
         named = [each for each in distinct if each.casefold() in keywords]
-        self._are_choices = _do_recur(seen) or 2 * len(named) >= len(distinct)
+        self._are_choices = _are_repeated(seen) or 2 * len(named) >= len(distinct)
         self._lengths = range(min(map(len, distinct)), max(map(len, distinct)) + 1)
         self._alphabet = _alphabet_of(set("".join(distinct)))
         self._neighbours = {pair for each in distinct for pair in _neighbours_in(each)}
@@ -111,7 +111,7 @@ class Words:
     def size_of(self, text: str) -> Decimal:
         return Decimal(len(text))
 
-    def drawn(self, random: Random, earlier: Sequence[str]) -> str:
+    def draw(self, random: Random, earlier: Sequence[str]) -> str:
         """Return a test's word or an earlier one, a little changed; or one of a few characters."""
         word = random.choice(self._seen)
         if self._are_choices:

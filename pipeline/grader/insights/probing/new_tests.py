@@ -1,4 +1,4 @@
-"""The tests that a probe tries, and the reference that gives their answers."""
+"""Makes the tests that a probe tries, and chooses the reference that gives their answers."""
 
 import time
 
@@ -21,8 +21,8 @@ from pipeline.kit.problem import defines
 from pipeline.messages.text import Text, joined
 
 
-class Obstacle(PipelineError):
-    """Why an exercise cannot be probed."""
+class CannotProbe(PipelineError):
+    """An exercise cannot be probed. The message says why, and what to add."""
 
 
 def reference_of(exercise: Exercise) -> Reference:
@@ -36,33 +36,33 @@ def reference_of(exercise: Exercise) -> Reference:
     return "checker" if has_checker else "majority"
 
 
-def tests_to_try(
+def new_tests(
     exercise: Exercise, programs: int, context: GradingContext, seconds: float
 ) -> list[PreparedTest]:
     """Return new tests, made within `seconds`. With no reference, their answers are empty.
 
-    Raises `Obstacle` if there are none, or if they could show nothing about that many `programs`.
+    Raise `CannotProbe` if there are none, or if they could show nothing about so few `programs`.
     """
     if obstacle := _obstacle_in(exercise, programs):
-        raise Obstacle(obstacle)
+        raise CannotProbe(obstacle)
 
     small = (e for e in exercise.tests if e.digest and input_size(e, context) <= LARGEST)
-    passed = {input_as_given(each, context) for each in small}
+    known = {input_as_given(each, context) for each in small}
     imitator = None if has_generator(exercise) else Imitator(exercise, context)
     tests: list[PreparedTest] = []
     try:
         made = imitator.inputs() if imitator else generated_inputs(exercise, context)
-        inputs = new_inputs(made, passed, time.monotonic() + seconds)
+        inputs = new_inputs(made, known, time.monotonic() + seconds)
         for test in more_tests(exercise, inputs, context):
             if imitator is None or imitator.is_answer_usual(test):
                 tests.append(test)  # those before a failure are kept
     except PipelineError as fault:
         if not tests:
-            raise Obstacle(str(fault)) from None
+            raise CannotProbe(str(fault)) from None
     if not tests and imitator:
-        raise Obstacle(_needs_generator(Text("no new input could be made from its tests")))
+        raise CannotProbe(_needs_generator(Text("no new input could be made from its tests")))
     if not tests:
-        raise Obstacle(Text("no new input was valid and had an answer"))
+        raise CannotProbe(Text("no new input was valid and had an answer"))
     return tests
 
 
