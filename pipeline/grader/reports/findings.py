@@ -41,7 +41,7 @@ def findings(results: Results, has_links: bool = False) -> list[Finding]:
     faults = [about_exercise(s.problem, results, s.fault) for s in results.problems if s.fault]
     notes = [each.note for each in results.inferences]
     insights = Insights(results, standings)
-    urgent = {
+    urgent: dict[Text, Sequence[str]] = {
         Text("Exercises that are at fault, and on which no one was judged"): faults,
         Text("Changed since the last grading into this folder"): _changes(results, standings),
         Text(
