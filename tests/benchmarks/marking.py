@@ -53,7 +53,7 @@ def marking(folder, programs):
     write_tree(folder, _class() | {"t/exercise.toml": "max_grade = 10"})
     grade(class_=folder / "c", tests=folder / "t", out=folder / "o")
     times = {name: [] for name in (*ACTIONS, "mend a C program and run it")}
-    with Review(folder / "o") as review, Browser() as browser:
+    with Review(folder / "o", may_fork=False) as review, Browser() as browser:
         for name in review.names:  # most of the marking is behind it
             review.mark(name, "ex3", version="", grade="5", comment=f"made up for {name}")
         began = time.perf_counter()

@@ -2,21 +2,35 @@
 
 import http.client
 import json
+import os
 import re
 import subprocess
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from urllib.parse import parse_qs, urlencode, urlsplit
 
 from tests.support.command import PIPELINE, environment, wait_for
+from tests.support.forking import Forked, can_fork
 
 
 class Review:
-    def __init__(self, folder, *options):
-        command = [PIPELINE, "review", folder, "--no-browser", *options]
-        self.process = subprocess.Popen(
-            command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, env=environment()
-        )
-        self.address = self.process.stdout.readline().strip()
-        assert self.address, self.process.communicate()[1]
+    """A running server. With `may_fork`, it is forked after the imports, to start sooner."""
+
+    def __init__(self, folder, *options, may_fork=True):
+        arguments = list(map(str, ["review", folder, "--no-browser", *options]))
+        self._streams = TemporaryDirectory()
+        out, self._errors = (Path(self._streams.name, name) for name in ("stdout", "stderr"))
+        with open(out, "w") as stdout, open(self._errors, "w") as stderr:
+            if may_fork and can_fork(environment()):
+                streams = [os.devnull, out, self._errors]
+                self.process = Forked(arguments, ".", environment(), streams)
+            else:
+                self.process = subprocess.Popen(
+                    [PIPELINE, *arguments], stdout=stdout, stderr=stderr, env=environment()
+                )
+        wait_for(lambda: "\n" in out.read_text() or self.process.poll() is not None)
+        self.address = out.read_text().strip()
+        assert self.address, self._errors.read_text()
         parts = urlsplit(self.address)
         self.port, self.query = parts.port, {"token": parse_qs(parts.query)["token"][0]}
         self.load()
@@ -25,9 +39,12 @@ class Review:
         return self
 
     def __exit__(self, *_):
-        self.process.terminate()
-        self.said = self.process.communicate(timeout=90)[1]
-        assert "Traceback" not in self.said, self.said
+        if self.process.poll() is None:
+            self.process.terminate()
+        wait_for(lambda: self.process.poll() is not None)
+        said = self._errors.read_text()
+        self._streams.cleanup()
+        assert "Traceback" not in said, said
 
     def as_uri(self):
         return self.address

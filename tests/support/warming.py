@@ -20,6 +20,7 @@ PRELOADED = [
     "daemon.loop",
     "daemon.status",
     "grader.reports.terminal",
+    "grader.review.serving",
     "grader.service.drops",
     "grader.service.handler",
     "grader.service.on_request",
@@ -43,7 +44,7 @@ def warm_up():
         version_of(each)
     for language in ("c", "python"):
         lexer_for(language)
-    for template in ("feedback.html", "report.html"):
+    for template in ("feedback.html", "report.html", "review.html"):
         templating.template(template)
     gc.freeze()  # or a collection in a child would copy every page
 

@@ -177,7 +177,7 @@ def test_a_comment_on_a_line_settles_nothing(folder, tmp_path):
 
 
 def test_only_its_own_page_is_served_and_only_the_classs_files(folder):
-    with Review("o") as review:
+    with Review("o", may_fork=False) as review:
         open_ones = psutil.Process(review.process.pid).net_connections()
         assert [each.laddr.ip for each in open_ones if each.status == "LISTEN"] == ["127.0.0.1"]
         refused = [

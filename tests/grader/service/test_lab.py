@@ -27,7 +27,7 @@ pytestmark = pytest.mark.needs("sandbox", "gcc")
 @pytest.fixture
 def lab(site):
     write_problems(site)
-    site.start("--run-programs")
+    site.start(run_programs=True)
     return site
 
 
@@ -81,7 +81,7 @@ def test_what_a_share_an_editor_and_an_ide_leave_gets_no_record(site):
     write_tree(site.inbox, dict.fromkeys(left, SUM) | {"ana/ex1": b"\x7fELF\2", "ana/ex2.c": ""})
     write_tree(site.inbox, {"ana/ex1.c___jb_tmp___": SUM})
     (site.inbox / "bia").mkdir()
-    site.start("--run-programs", tidy_after=0.1)
+    site.start(run_programs=True, tidy_after=0.1)
     (site.inbox / "ana/ex1.c___jb_tmp___").rename(site.inbox / "ana/ex1.c")
     assert site.record("ana/ex1")["verdict"] == "AC"
     site.pass_a_scan()
@@ -190,7 +190,7 @@ def test_a_path_that_names_a_list_decides_between_two_with_the_same_exercises(si
         name.replace("ex1", "ex0").replace("ex2", "ex1"): PROBLEMS[name] for name in PROBLEMS
     }
     write_problems(site, under("lista1", PROBLEMS) | under("lista2", swapped))
-    site.start("--run-programs")
+    site.start(run_programs=True)
     assert verdict_on(site, "ana/entrega.zip", zipped({"lista1/ex1.c": SUM})) == "AC"
     assert verdict_on(site, "ana/lista2_ex1.c", PRODUCT) == "AC"
     assert verdict_on(site, "bia/ex1.c", SUM) == "two-problems"
