@@ -201,7 +201,8 @@ def _as_one(entries: list[_Entry]) -> Student:
     tree = Tree()
     for each in entries:
         tree |= each.student.tree.placed_in(each.exercise) if each.exercise else each.student.tree
-    return replace(first.student, tree=tree)
+    fault = next(filter(None, (each.student.fault for each in entries)), None)
+    return replace(first.student, tree=tree, fault=fault)
 
 
 def _are_rivals(one: _Entry, other: _Entry) -> bool:

@@ -126,6 +126,14 @@ def test_a_download_for_each_exercise_makes_one_row_for_each_student():
     }
 
 
+@pytest.mark.parametrize("undated", ["Exercicio 1", "Exercicio 2"])
+def test_a_doubt_in_any_of_a_students_downloads_is_kept(undated):
+    files = {f"Exercicio {n}/1-2 - Ana - um 2026/a.py": PROGRAM for n in (1, 2)}
+    files[f"{undated}/1-2 - Ana - outro 2026/a.py"] = PROGRAM
+    ((ana, _),) = read(files, LIST).matched
+    assert ana.fault.id == "attempts-undated"
+
+
 TWO_LISTS = [
     programs(
         "Submitted files/Ana/Lista 1/Version 1/a.py|Submitted files/Ana/Lista 2/Version 1/b.py"
