@@ -75,6 +75,10 @@ class Exercise:
         return names_of(self.name, self.problem, aliases)
 
     @property
+    def visible_test_cases(self) -> list[TestCase]:
+        return [each for each in self.test_cases if each.shown_name not in self.hidden]
+
+    @property
     def has_driver(self) -> bool:
         """Whether it asks for a function, and not for a program."""
         return bool(self.programs.build_config.driver_languages)

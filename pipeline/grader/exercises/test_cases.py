@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from pipeline.archives.tree import Tree
 from pipeline.grader.checking.setups import PLAIN, Setup
+from pipeline.messages.display import printable
 
 
 class Extras(NamedTuple):
@@ -26,6 +27,11 @@ class TestCase(NamedTuple):
     is_generated: bool = False
     is_unit: bool = False  # `input` is a file of unit tests or, once they are listed, one's code
     extras: Extras = Extras()  # preparing puts them in its `setup`
+
+    @property
+    def shown_name(self) -> str:
+        """The name by which groups, hidden tests and results refer to it."""
+        return printable(self.name)
 
     @property
     def has_key(self) -> bool:

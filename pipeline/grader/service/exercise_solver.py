@@ -139,8 +139,7 @@ class ExerciseSolver:
                 joined(": ", problems.absolute() / self.entry.full_name, tests),
             ]
             parts += [describe(exercise.problem)] if exercise.problem else []
-            visible = [each for each in exercise.test_cases if each.name not in exercise.hidden]
-            for test in visible[:1]:
+            for test in exercise.visible_test_cases[:1]:
                 answer = _start_of(test.answer) if test.answer else None
                 parts += sample_of(_start_of(test.input), answer)
         return joined("\n\n", *parts)

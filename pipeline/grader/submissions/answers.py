@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.exercises.fitting import NameMatch
-from pipeline.messages.display import printable
 from pipeline.reading.names import folded
 from pipeline.reading.roles import Role, mark, may_be_test
 
@@ -44,9 +43,9 @@ class AnswerFinder:
         self._by_ending: dict[_Ending, list[str]] = defaultdict(list)
         for test_case in exercise.test_cases:
             endings = self._endings(test_case.id)
-            self._by_whole_path[endings[0]] = printable(test_case.name)
+            self._by_whole_path[endings[0]] = test_case.shown_name
             for ending in endings:
-                self._by_ending[ending].append(printable(test_case.name))
+                self._by_ending[ending].append(test_case.shown_name)
 
     def answers_among(self, files: Mapping[str, NameMatch]) -> dict[str, str]:
         """Return the name of the answer file for each test that has one.

@@ -90,7 +90,7 @@ def _answers_of(exercise: Exercise, folder: Path) -> dict[str, str]:
     An answer that the teacher left to the exercise's own code is not missing: the written one is
     used.
     """
-    given = {printable(each.name): each.answer for each in exercise.test_cases if each.answer}
+    given = {each.shown_name: each.answer for each in exercise.test_cases if each.answer}
     if not exercise.programs.solution and not exercise.programs.problem_file:
         return given
     return {test.name: f"{folder}/{test.stem}{ANSWER}" for test in exercise.tests} | given

@@ -27,7 +27,7 @@ def load(root: Root) -> Package:
     test_cases = paired.load(tree).test_cases
     by_subtask: dict[str, list[str]] = {}
     for test_case in natsorted(test_cases, key=lambda each: each.name):
-        by_subtask.setdefault(test_case.file.split("/")[-2], []).append(test_case.name)
+        by_subtask.setdefault(test_case.file.split("/")[-2], []).append(test_case.shown_name)
     points = 100 / len(by_subtask)
     subtasks = tuple(
         TestGroup.of_tests(f"{name}/", tests, points, Combination.LOWEST)

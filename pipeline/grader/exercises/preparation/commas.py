@@ -20,8 +20,7 @@ def notes_on_commas(exercise: Exercise) -> list[Note]:
 
     Only visible tests are read, since the note quotes them.
     """
-    visible = [each for each in exercise.test_cases if each.name not in exercise.hidden]
-    tests, name = visible[:_TESTS_READ], exercise.name or Text("the exercise")
+    tests, name = exercise.visible_test_cases[:_TESTS_READ], exercise.name or Text("the exercise")
     notes = []
     if number := _number_with_comma(each.input for each in tests if each.setup.kind == "input"):
         notes.append(

@@ -56,9 +56,9 @@ class TestSelector:
             )
             paths += [path.removeprefix(shared) for path in paths]
             folders = [folder for path in paths for folder in folders_above(path)]
-            forms[printable(test.name)] = [*paths, *folders]
+            forms[test.shown_name] = [*paths, *folders]
             if test.is_unit:
-                forms[test.name] += _forms_of_unit(test, paths)
+                forms[test.shown_name] += _forms_of_unit(test, paths)
         return forms
 
     def _own(self, name: str) -> str:
@@ -106,7 +106,7 @@ def hidden_among(test_cases: Sequence[TestCase], exercise: Exercise) -> frozense
     tests = TestSelector(test_cases, spec.folder)
     for test in tests.test_cases:
         if is_in_hidden_folder(f"{spec.label}/{test.file}"):
-            hidden.add(printable(test.name))
+            hidden.add(test.shown_name)
     if exercise.package:
         hidden -= exercise.package.shown
     for pattern in exercise.config.hidden:
@@ -124,7 +124,7 @@ def _groups_of(tests: TestSelector, exercise: Exercise) -> TestGroup | None:
     file = exercise.spec.file_of("groups")
     groups = [_group_of(each, tests, file) for each in exercise.config.groups]
     members = [set(group.tests) for group in groups]
-    for test in (printable(each.name) for each in tests.test_cases):
+    for test in (each.shown_name for each in tests.test_cases):
         holders = [group.name for group, own in zip(groups, members, strict=True) if test in own]
         if len(holders) != 1:
             said = Text("the test {test} is in no group", test=test)

@@ -72,3 +72,10 @@ def test_a_broken_folder_spoils_no_other(tmp_path):
     )
     assert "the closest is title" in pipeline("problems").stdout
     assert api.solve("b2", "1 2") == "3\n"
+
+
+def test_a_hidden_test_with_an_unprintable_name_is_not_the_sample(tmp_path):
+    test = "problems/ex1/hidden/caso\N{NO-BREAK SPACE}1"
+    write_tree(tmp_path, {f"{test}.in": "7654321\n", f"{test}.out": "1\n"})
+    described = pipeline("problems", "ex1").stdout
+    assert "1 of them hidden" in described and "7654321" not in described
