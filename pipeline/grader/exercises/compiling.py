@@ -54,14 +54,20 @@ def saved_program(
         with build_config.built(program, context.prepared) as built:
             shutil.copytree(built.folder, saved, symlinks=True, dirs_exist_ok=True)
     except BuildFailed as failure:
-        said = as_the_student_knows_them(failure.output).splitlines()
-        first = next((line for line in said if "rror" in line), "".join(said[:1]))
-        raise PipelineError(
-            Text("{path} does not compile: {error}", path=path, error=first)
-        ) from None
+        message = Text(
+            "{path} does not compile: {error}", path=path, error=first_error_line(failure)
+        )
+        raise PipelineError(message) from None
     return SavedProgram(
         printable(file), program, built.program, saved.name, build_config.is_sandboxed
     )
+
+
+def first_error_line(failure: BuildFailed) -> str:
+    """Return the first line of a compiler's output that tells of an error, or else its first."""
+    lines = as_the_student_knows_them(failure.output).splitlines()
+    errors = [line for line in lines if "rror" in line]  # `error` or `Error`
+    return next(iter(errors or lines), "")
 
 
 def package_program(tree: Tree, file: str, path: str, context: GradingContext) -> SavedProgram:
@@ -95,6 +101,7 @@ def printed_by(tree: Tree, path: str, context: GradingContext) -> str:
 
 
 def sources_among(tree: Tree, origin: str, context: GradingContext) -> list[SourceFile]:
+    """Return the teacher's source files. Code inside a text or a notebook does not count."""
     try:
         return [each for each in sources_in(tree, context.languages) if each.file == each.path]
     except TooLarge:
@@ -127,6 +134,7 @@ def copied_data(files: dict[str, str], path: str, context: GradingContext) -> st
 
 
 def digest_of_files(files: dict[str, str]) -> str:
+    """Return one digest of these files' names and contents."""
     digests = {}
     for name, path in sorted(files.items()):
         with open_source(path) as source:
@@ -135,16 +143,18 @@ def digest_of_files(files: dict[str, str]) -> str:
 
 
 def new_folder(context: GradingContext) -> Path:
+    """Make an empty folder among the prepared files."""
     return Path(tempfile.mkdtemp(prefix="exercise-", dir=context.prepared))
 
 
 def _only_program(tree: Tree, path: str, context: GradingContext) -> Candidate:
+    """Return the one program that a tree's sources make. Python's `__main__` comes first."""
     found = candidates_among(sources_among(tree, path, context), context.languages)
-    whole = [each for each in found if each.is_whole]
-    whole = [each for each in found if each.stem == "__main__"] or whole
-    if len(whole) == 1:
-        return whole[0]
-    if whole:
-        names = ", ".join(each.file for each in whole)
+    mains = [each for each in found if each.stem == "__main__"]
+    programs = mains or [each for each in found if each.is_whole]
+    if len(programs) == 1:
+        return programs[0]
+    if programs:
+        names = ", ".join(each.file for each in programs)
         raise UsageError(Text("{path} holds several programs: {names}", path=path, names=names))
     raise UsageError(Text("{path} is in no language that is set up", path=path))

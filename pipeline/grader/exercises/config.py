@@ -51,7 +51,7 @@ class ExerciseConfig(ComparisonConfig):
     strict: bool = False
     makefile: bool = False
     output_only: bool = False
-    share_files: bool | None = None  # in the feedback; None for a driver and its declarations only
+    share_files: bool | None = None  # None shows students only a driver and its declarations
     input: Literal["text", "code"] = "text"
     generated_tests: int = Field(default=10, ge=0, le=1000)
     groups: list[GroupConfig] = []
@@ -80,17 +80,17 @@ _TABLES: dict[str | int, type[BaseModel]] = {
 class ConfigFile(NamedTuple):
     """An `exercise.toml` that was read."""
 
-    name: str  # as the teacher would know it
+    name: str  # as messages show it
     path: str  # on disk
     config: ExerciseConfig
-    fault: str | None = None  # why it could not be read, which spoils only the exercises below it
+    fault: str | None = None  # why it could not be read; only the exercises below it then fail
 
 
 def read_config(path: str, shown: str) -> ConfigFile:
     """Read an `exercise.toml` that messages call `shown`. Any error becomes its `fault`."""
     try:
         config = ExerciseConfig.model_validate(tomllib.loads(decoded(Path(path).read_bytes())))
-        config.over(None)
+        config.over(None)  # this raises if the options of comparison do not go together
         return ConfigFile(shown, path, config)
     except OSError as cause:
         fault = cause_of(cause)
@@ -111,8 +111,8 @@ def _explained(invalid: ValidationError) -> str:
         return Text("{key} is missing", key=key)
     if error["type"] != "extra_forbidden":
         return wrong_value(key, error)
-    word, fields = str(error["loc"][-1]), ExerciseConfig.model_fields
-    top_keys = [field.alias or name for name, field in fields.items()]
+    word = str(error["loc"][-1])
+    top_keys = [field.alias or name for name, field in ExerciseConfig.model_fields.items()]
     if len(error["loc"]) == 1:
         keys = top_keys
     elif word in top_keys:

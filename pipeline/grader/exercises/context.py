@@ -1,5 +1,6 @@
 """The settings and the scratch folder that every step of a grading is given."""
 
+import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -28,9 +29,9 @@ class GradingContext:
     """The catalog, the settings and the scratch folder of one grading."""
 
     catalog: "Catalog[AssignmentSpec]"
-    defaults: ExerciseConfig  # what the settings say of limits and of comparing
-    flags: ExerciseConfig  # what the command says of them, which beats an exercise's own
-    languages: list[Language]  # that work can be graded in
+    defaults: ExerciseConfig  # the limits and the comparison in the pipeline's settings
+    flags: ExerciseConfig  # those on the command line, which beat an exercise's own
+    languages: list[Language]  # those that work can be graded in
     missing_languages: list[Language]  # optional ones whose tools are not installed
     may_run: bool  # whether any program may be run at all
     is_sandboxed: bool
@@ -41,7 +42,7 @@ class GradingContext:
     max_answer_size: int
     archive_limits: ArchiveLimits
     max_class_size: int
-    max_grade: float | None = None  # where the teacher has said it
+    max_grade: float | None = None  # None unless the teacher gave one
     is_probing: bool = False  # a probe needs the generator even where it makes no test
     accepted_tests: Sequence[AcceptedTest] = ()
     _scratch: Path | None = None
@@ -63,6 +64,12 @@ class GradingContext:
     def prepared(self) -> Path:
         """The folder with the prepared exercises' files. It is sent to a cluster's workers."""
         return self.scratch / "prepared"
+
+    def scratch_file(self, data: bytes) -> str:
+        """Write data to a new file in the scratch folder, and return its path."""
+        with tempfile.NamedTemporaryFile(dir=self.scratch, delete=False) as file:
+            file.write(data)
+        return file.name
 
     def require_permission_to_run(self) -> None:
         """Reject the dropped file that is being worked on, unless programs may be run."""

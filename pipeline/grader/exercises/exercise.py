@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from pipeline.compare.options import Comparison
 from pipeline.compare.verdicts import Mismatch
 from pipeline.grader.checking.setups import PLAIN, Setup
-from pipeline.grader.exercises.config import ExerciseConfig
+from pipeline.grader.exercises.config import NO_CONFIG, ExerciseConfig
 from pipeline.grader.exercises.contents import PROBLEM, program_role
 from pipeline.grader.exercises.groups import Scoring
 from pipeline.grader.exercises.limits import Limits
@@ -21,6 +21,7 @@ from pipeline.grader.exercises.spec import ExerciseSpec, names_of
 from pipeline.grader.exercises.test_cases import TestCase
 from pipeline.kit.problem import Problem, defines
 from pipeline.messages.notes import Note
+from pipeline.messages.text import Text
 from pipeline.reading.diagnostics import Diagnostic
 from pipeline.reading.source import Source, open_source
 
@@ -31,13 +32,13 @@ class PreparedTest(NamedTuple):
     """A test whose input and answer are written in the folder of prepared exercises."""
 
     name: str
-    stem: str  # of its files
+    stem: str  # its files are named this, with INPUT, ANSWER or SECOND_ANSWER after it
     digest: str = ""  # of all its files; empty where the input is not kept
     fault: str | None = None  # why the exercise's own code failed on it
     is_hidden: bool = False
     has_second_answer: bool = False  # the solution's, where the teacher's answer differs
     setup: Setup = PLAIN
-    has_our_line_end: bool = False  # the teacher's input ended without one
+    has_our_line_end: bool = False  # the teacher's input had no final line end, so one was added
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,33 +47,44 @@ class Exercise:
 
     spec: ExerciseSpec
     problem: Problem[Any] | None = None  # it validates inputs, and may solve them
-    config: ExerciseConfig = field(default_factory=ExerciseConfig.model_construct)
+    config: ExerciseConfig = NO_CONFIG
     limits: Limits = field(default_factory=Limits)
     comparison: Comparison = field(default_factory=Comparison)
-    package: Package | None = None  # less what the teacher overruled
+    package: Package | None = None  # without what the teacher's settings overrule
     test_cases: Sequence[TestCase] = ()  # as they were given or generated
     programs: Programs = field(default_factory=Programs)
     scoring: Scoring = field(default_factory=Scoring)
     hidden: frozenset[str] = frozenset()  # names of tests
     tests: Sequence[PreparedTest] = ()  # the valid ones
     spares: Sequence[PreparedTest] = ()  # more inputs, to find counterexamples in
-    invalid: Mapping[str, list[Diagnostic]] = field(default_factory=dict)  # tests, by name
+    invalid: Mapping[str, list[Diagnostic]] = field(default_factory=dict)  # by test's name
     wrong_answers: Mapping[str, Mismatch] = field(default_factory=dict)  # the reference disagrees
     unpaired: Sequence[str] = ()  # files of its folder that are in no test
     inferences: Sequence[Note] = ()
     fault: str | None = None  # why no one can be judged
     has_reference: bool = False  # a program of the teacher's passed its control run
-    outcomes_without_work: Collection[str] = ()  # what its drivers answer for an empty file
+    outcomes_without_work: Collection[str] = ()  # what its drivers answer for an empty submission
 
     @property
     def name(self) -> str | None:
         return self.spec.name
+
+    @property
+    def shown_name(self) -> str:
+        """What a message calls it, even if it has no name."""
+        return self.name or Text("the exercise")
 
     @cached_property
     def names(self) -> tuple[str, ...]:
         """Every name by which a student may call it."""
         aliases = [*self.spec.aliases, *self.config.aliases, self.config.title]
         return names_of(self.name, self.problem, aliases)
+
+    @cached_property
+    def test_files(self) -> frozenset[str]:
+        """The paths on disk of its tests' inputs and answers."""
+        paths = (path for each in self.test_cases for path in (each.input, each.answer))
+        return frozenset(filter(None, paths))
 
     @property
     def visible_test_cases(self) -> list[TestCase]:
@@ -130,21 +142,24 @@ class Exercise:
 
     @cached_property
     def solutions(self) -> tuple[Solution, ...]:
-        """The solutions that an audit runs: those that write no answers, or not all of them."""
-        has_other_keys = any(e.is_unit or e.extras.written for e in self.test_cases)
-        if not (self.only_tests_solutions or has_other_keys):
+        """The solutions that an audit runs as programs.
+
+        There are none if the solution writes all the answers, since auditing those covers it.
+        """
+        has_other_tests = any(e.is_unit or e.extras.written for e in self.test_cases)
+        if not (self.only_tests_solutions or has_other_tests):
             return ()
         loose = self.spec.tree.loose
-        own = (name for name in loose.files if program_role(name) == "solution")
-        beside = (Solution(name, loose.only({name}), "solution") for name in own)
-        return (*(self.package.solutions if self.package else ()), *beside)
+        names = (name for name in loose.files if program_role(name) == "solution")
+        own = tuple(Solution(name, loose.only({name}), "solution") for name in names)
+        return self.package.solutions + own if self.package else own
 
     @property
     def only_tests_solutions(self) -> bool:
-        """Whether its solutions only test it, and do not write its answers.
+        """Whether its solutions serve only to test it, and write none of its answers.
 
-        This is so for a package and with an interactor, whose answers need not be right outputs;
-        and for unit tests, which hold their own.
+        In a package, or with an interactor, an answer need not be what a right program prints. Unit
+        tests hold their own answers.
         """
         return self.is_package or "interactor" in self.roles or self.has_only_unit_tests
 

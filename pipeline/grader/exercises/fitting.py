@@ -20,7 +20,7 @@ _EXTENSIONS = re.compile(r"(\.[A-Za-z][A-Za-z+]{0,4})?\.(txt|TXT)$|\.[A-Za-z][\w
 class NameMatch(IntEnum):
     """How well a file's name fits an exercise, from worst to best."""
 
-    OTHER_EXERCISE = auto()
+    OTHER_EXERCISE = auto()  # it is named for another of the teacher's exercises
     FOREIGN = auto()  # it is named for an exercise, but for none of the teacher's
     SAYS_NOTHING = auto()
     STRAY_NUMBER = auto()  # main2.c: the second exercise, or a second try
@@ -52,17 +52,16 @@ def fits_of(
     `label` is the path above the student's own files, which counts if theirs says nothing.
     """
     parts = parts_of(path)
-    if named := _named(parts, exercises):
-        return {each: named.get(each, NameMatch.OTHER_EXERCISE) for each in exercises}
-    problems = problems_named_in(path, catalog)
-    if own := [each for each in exercises if each.problem in problems]:  # figurinha.c
-        return {e: NameMatch.PARTIAL if e in own else NameMatch.OTHER_EXERCISE for e in exercises}
-    if problems or _has_foreign_number(parts, exercises):
-        return dict.fromkeys(exercises, NameMatch.FOREIGN)
-    above = [
-        part for part in map(name_of, reversed(label.split("/"))) if not part.is_only_a_position
-    ]
-    if named := _named(above, exercises):
+    named = _named(parts, exercises)
+    if not named:
+        problems = problems_named_in(path, catalog)  # as figurinha.c names `figurinhas`
+        named = {each: NameMatch.PARTIAL for each in exercises if each.problem in problems}
+        if not named and (problems or _has_foreign_number(parts, exercises)):
+            return dict.fromkeys(exercises, NameMatch.FOREIGN)
+    if not named:
+        above = map(name_of, reversed(label.split("/")))
+        named = _named([each for each in above if not each.is_only_a_position], exercises)
+    if named:
         return {each: named.get(each, NameMatch.OTHER_EXERCISE) for each in exercises}
     return {each: _best_match(parts, each) for each in exercises}
 
@@ -98,7 +97,7 @@ def match_of(part: Name, wanted: Name) -> NameMatch:
         return NameMatch.SAYS_NOTHING
     if part.is_same_as(wanted):
         return NameMatch.EXACT
-    # `A` and `2` turn up in any name, so only a position can hold them.
+    # `A` and `2` turn up inside any name, so they count only as a position, as in `ex2`.
     if not wanted.is_only_a_position and any(part.runs_of(wanted)):
         return NameMatch.PARTIAL
     position = _position_of(wanted)

@@ -7,14 +7,14 @@ from pipeline.reading.names import folded
 
 
 class Sense(Flag):
-    """What a folder's name can say."""
+    """What a folder's name can mean. One name may have several meanings."""
 
-    HOLDS_TESTS = auto()  # in an archive that also holds students' work
-    NO_EXERCISE = auto()  # any tests may lie in it, so it does not name their exercise
+    HOLDS_TESTS = auto()  # it has the tests, in an archive that also holds students' work
+    NO_EXERCISE = auto()  # any exercise's tests may lie in it, so it is not an exercise's name
     HIDDEN = auto()  # its tests are not shown to students
-    PROJECT = auto()  # it is a part of one program
+    PROJECT = auto()  # it is a part of one program, as `src` is
     NO_PERSON = auto()  # it is not a student's name, even with a number after it
-    SECTION = auto()  # it names a part of a class
+    SECTION = auto()  # it names a section of a class
     TOOLS = auto()  # it has the teacher's own scripts, and their tests
 
 
@@ -36,7 +36,7 @@ _SENSES = {word: sense for words, sense in _WORDS.items() for word in words.spli
 
 
 def says(name: str, sense: Sense) -> bool:
-    """Return whether a folder's name has any of these senses, whatever its case and accents."""
+    """Return whether a folder's name has any of these meanings, whatever its case and accents."""
     return bool(_SENSES.get(folded(name), Sense(0)) & sense)
 
 

@@ -15,7 +15,7 @@ class Combination(Enum):
     MEAN = auto()
     LOWEST = auto()
     HIGHEST = auto()
-    PRODUCT = auto()  # of the parts' shares
+    PRODUCT = auto()  # it multiplies the fractions that the parts earned, as CMS's GroupMul does
     DEDUCTION = auto()  # the group's `points`, less what each part lost
 
 
@@ -64,6 +64,7 @@ class TestGroup:
 
     @classmethod
     def pass_fail(cls, tests: Iterable[str]) -> "TestGroup":
+        """Return a group that gives 100 points if every test is accepted, as ICPC's rules do."""
         return cls.of_tests(Text("All tests"), tests, 100, Combination.LOWEST)
 
     @property
@@ -72,7 +73,7 @@ class TestGroup:
         return [test for tests in below for test in tests]
 
     def with_test(self, test: str, group: str) -> "TestGroup":
-        """Return it with one more test in the group of that name, worth as much as the last."""
+        """Return a copy in which the group named `group` has one more test, worth as its last."""
         parts = [e.with_test(test, group) if isinstance(e, TestGroup) else e for e in self.parts]
         if self.name == group and parts and isinstance(parts[-1], Worth):
             parts.append(parts[-1]._replace(test=test))
@@ -83,5 +84,5 @@ class TestGroup:
 class Scoring:
     """How the results of an exercise's tests become its score."""
 
-    whole: TestGroup | None = None  # with none, tests count equally
+    whole: TestGroup | None = None  # None if all tests count equally
     presentation_credit: float = 0

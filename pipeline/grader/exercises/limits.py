@@ -57,7 +57,7 @@ class PackageLimits:
 
 @dataclass(frozen=True)
 class Limits:
-    """An exercise's limits. Those of its package hold where they are stated."""
+    """An exercise's limits. Any that its `package` states come before the two general ones."""
 
     time_limit: float = 2
     memory_limit: int = 256
@@ -74,6 +74,7 @@ class Limits:
         return self.stated_for(language).memory_mb or self.memory_limit
 
     def for_run(self, language: Language, answer_size: int = 0) -> RunLimits:
+        """Return the limits of one run, on a test whose answer has `answer_size` bytes."""
         stated = self.stated_for(language)
         seconds = round(stated.seconds or self.time_limit * language.time_factor, 3)
         output_bytes = stated.output_bytes or 2 * answer_size + _SPARE_OUTPUT
@@ -82,7 +83,7 @@ class Limits:
 
 
 def with_room_for_runner(limits: RunLimits) -> RunLimits:
-    """Return the limits of a process that starts a runner of unit tests, given one test's."""
+    """Return one test's limits, raised by what pytest or JUnit needs for itself."""
     return replace(
         limits,
         cpu_seconds=limits.cpu_seconds + _RUNNER_SECONDS,

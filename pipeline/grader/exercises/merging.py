@@ -24,7 +24,7 @@ class Merged(NamedTuple):
     config: ExerciseConfig
     limits: Limits
     comparison: Comparison | None  # None where nothing says, and the problem decides
-    package: Package | None  # less what the teacher overruled
+    package: Package | None  # without what the teacher's settings overrule
 
 
 def merge(
@@ -40,9 +40,7 @@ def merge(
     values: dict[str, Any] = {}
     for source in weak:
         values = _overlaid(values, source, source.model_fields_set - _NOT_INHERITED)
-    if package:
-        values = _overlaid(values, package.config, package.config.model_fields_set)
-    for source in strong:
+    for source in [package.config, *strong] if package else strong:
         values = _overlaid(values, source, source.model_fields_set)
     config = ExerciseConfig.model_construct(**values)
 
@@ -55,15 +53,15 @@ def merge(
     seconds = float(config.time_limit or usual.time_limit)
     limits = Limits(seconds, config.memory_limit or usual.memory_limit, stated)
 
-    comparison = _compared(None, weak)
+    comparison = _with_options(None, weak)
     if package and package.comparison and not has_solver:
         comparison = package.comparison
     overruled = _overruled(package, own, flags, has_solver) if package else None
-    return Merged(config, limits, _compared(comparison, strong), overruled)
+    return Merged(config, limits, _with_options(comparison, strong), overruled)
 
 
 def _overlaid(values: dict[str, Any], source: ExerciseConfig, keys: set[str]) -> dict[str, Any]:
-    """Return the values with a stronger source's.
+    """Return the values with these `keys` of a stronger source laid over them.
 
     Compiler flags merge language by language. Rules add up, unless the source has `rules = []`.
     """
@@ -73,7 +71,10 @@ def _overlaid(values: dict[str, Any], source: ExerciseConfig, keys: set[str]) ->
     return values | {key: getattr(source, key) for key in keys} | merged
 
 
-def _compared(comparison: Comparison | None, sources: list[ExerciseConfig]) -> Comparison | None:
+def _with_options(
+    comparison: Comparison | None, sources: list[ExerciseConfig]
+) -> Comparison | None:
+    """Return the comparison as each source in turn changes it."""
     for source in sources:
         comparison = source.over(comparison)
     return comparison
@@ -86,7 +87,8 @@ def _overruled(
 
     An empty `hidden` in the teacher's file shows the package's hidden tests.
     """
-    strong, has_groups = [own, flags], "groups" in own.model_fields_set
+    strong = [own, flags]
+    has_groups = "groups" in own.model_fields_set
     names_a_comparison = any(each.compare for each in strong)
     checker = package.checker
     if checker and not checker.is_interactor and (has_solver or names_a_comparison):
@@ -94,7 +96,7 @@ def _overruled(
 
     def chosen(comparison: Comparison) -> Comparison:
         if names_a_comparison or comparison.mode == "tokens":
-            return _compared(comparison, strong) or comparison
+            return _with_options(comparison, strong) or comparison
         return comparison
 
     def overruled(setup: Setup) -> Setup:
@@ -107,16 +109,16 @@ def _overruled(
     inferences = [] if package.is_guess and has_groups else list(package.inferences)
     if package.checker and not checker:
         inferences.append(_checker_not_used(f"{package.origin}/{package.checker.name}"))
-    has_own_way = checker or any(each.setup.accepted for each in package.test_cases)
-    if has_own_way and not names_a_comparison and _compared(None, strong):
+    has_own_comparison = checker or any(each.setup.accepted for each in package.test_cases)
+    if has_own_comparison and not names_a_comparison and _with_options(None, strong):
         inferences.append(_options_not_used(package.origin))
-    is_shown = "hidden" in own.model_fields_set and not own.hidden
+    shows_all = "hidden" in own.model_fields_set and not own.hidden
     return replace(
         package,
         test_cases=[each._replace(setup=overruled(each.setup)) for each in package.test_cases],
         scores=None if has_groups else package.scores,
         checker=checker,
-        hidden=frozenset() if is_shown else package.hidden,
+        hidden=frozenset() if shows_all else package.hidden,
         inferences=inferences,
     )
 

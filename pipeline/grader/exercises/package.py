@@ -1,4 +1,4 @@
-"""What every loader of a package yields."""
+"""A package as every format's loader returns it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -37,13 +37,13 @@ class Package:
     limits: PackageLimits = field(default_factory=PackageLimits)
     comparison: Comparison | None = None
     checker: CheckerSource | None = None
-    included: Mapping[str, Tree] = field(default_factory=dict)  # by language; "" for any other
+    included: Mapping[str, Tree] = field(default_factory=dict)  # files for builds, by language
     hidden: frozenset[str] = frozenset()
-    shown: frozenset[str] = frozenset()  # tests that their folder's name does not hide
+    shown: frozenset[str] = frozenset()  # tests that are visible even in a folder like secret/
     solutions: tuple[Solution, ...] = ()
     unpaired: list[str] = field(default_factory=list)
     inferences: list[Note] = field(default_factory=list)
-    has_other_files: bool = False  # its files/ is not the one that programs are given
+    has_other_files: bool = False  # its files/ means something else, as Polygon's does
     is_guess: bool = False  # only the layout of its tests suggests the format
     origin: str = ""  # its folder, as a message names it
 
@@ -51,12 +51,11 @@ class Package:
 def contest_config(
     title: object, *aliases: object, languages: list[str] | None = None
 ) -> ExerciseConfig:
-    """Return the settings of a contest's package, which forgives no beginner's habits."""
-    said = {
-        "title": shortened(str(title), 200) if title else None,
+    """Return the settings of a contest's package. It is strict: no beginner's habit is forgiven."""
+    values = {
+        "strict": True,
+        "title": shortened(str(title or ""), 200),
         "aliases": [str(each) for each in aliases if each],
         "languages": languages,
     }
-    return ExerciseConfig.model_validate(
-        {"strict": True} | {key: v for key, v in said.items() if v}
-    )
+    return ExerciseConfig.model_validate({key: value for key, value in values.items() if value})

@@ -33,12 +33,12 @@ class ProgramFailed(PipelineError):
 
 @dataclass(frozen=True)
 class SavedProgram:
-    """A solution, a checker, an interactor or a generator."""
+    """A solution, a checker, an interactor or a generator, with its build kept on disk."""
 
     file: str
     as_written: Program
     program: Program  # as it was built
-    saved: str  # its build, within the prepared files
+    saved: str  # the folder of its build, among the prepared files
     is_sandboxed: bool
     convention: Convention = field(default_factory=Icpc)  # this and the rest are for a checker
     is_interactor: bool = False
@@ -55,9 +55,9 @@ class Programs:
     generator_fault: str | None = None  # why one that only a probe needs could not be built
     build_config: BuildConfig = field(default_factory=BuildConfig)
     files: Mapping[str, str] = field(default_factory=dict)  # those of files/ on disk, by name
-    harnesses: Sequence[Harness] = ()  # each build's share of the tests that call students' code
+    harnesses: Sequence[Harness] = ()  # one for each build of the tests that call students' code
     problem_file: str | None = None  # the copy of problem.py, within the prepared files
-    digest: str = ""  # of all in the folder but the tests
+    digest: str = ""  # of the exercise's settings, and of all its files but the tests
 
     @property
     def is_interactive(self) -> bool:

@@ -17,7 +17,7 @@ class Expectation(NamedTuple):
     permitted: Verdicts = ANY
     required: Verdicts = ANY
     tests: frozenset[str] | None = None  # None for all
-    least: float = -inf  # points, of the group of those tests
+    least: float = -inf  # the fewest points that those tests' group may earn
     most: float = inf
     is_partial: bool = False  # it earns some of the points, and not all
 
@@ -27,7 +27,7 @@ class Solution(NamedTuple):
 
     name: str  # within the exercise's folder
     tree: Tree
-    declared: str  # in the package's own word
+    declared: str  # what the package calls it, such as `wrong_answer`
     expectations: tuple[Expectation, ...] = (Expectation(ACCEPTED),)
     sets_time: bool = False  # the time limit may be worked out from it
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from pipeline.archives.tree import Tree
-from pipeline.grader.exercises.config import NO_CONFIG, ConfigFile
+from pipeline.grader.exercises.config import NO_CONFIG, ConfigFile, ExerciseConfig
 from pipeline.grader.exercises.formats import DetectedPackage
 from pipeline.grader.exercises.test_cases import TestCase
 from pipeline.kit.problem import Problem
@@ -23,14 +23,14 @@ class ExerciseSpec:
     test_cases: Sequence[TestCase] = ()  # those that are in no package
     packages: Sequence[DetectedPackage] = ()  # in its folder; more than one is an error
     aliases: tuple[str, ...] = ()  # from the names of folders
-    lists: tuple[str, ...] = ()  # that hold it, the outermost first
+    lists: tuple[str, ...] = ()  # the lists that hold it, the outermost first
     tree: Tree = field(default_factory=Tree)  # all that is in its folder
     folder: str = ""  # within its test set; empty if it is the whole set
-    label: str = ""  # the test set's
-    parents: Sequence[ConfigFile] = ()  # of the folders above it, the outermost first
-    own: ConfigFile | None = None
+    label: str = ""  # the name of its test set
+    parents: Sequence[ConfigFile] = ()  # the exercise.toml files above it, the outermost first
+    own: ConfigFile | None = None  # its own exercise.toml
     is_trusted: bool = False  # its problem.py may be loaded
-    fault: str | None = None  # why it cannot be prepared
+    fault: str | None = None  # why its folder could not be read
 
     @classmethod
     def of_problem(cls, problem: Problem[Any]) -> "ExerciseSpec":
@@ -39,17 +39,22 @@ class ExerciseSpec:
     @cached_property
     def names(self) -> tuple[str, ...]:
         """Every name by which a student may call it, as far as is known before it is prepared."""
-        config = self.own.config if self.own else NO_CONFIG
+        config = self.own_config
         return names_of(self.name, self.problem, [*self.aliases, *config.aliases, config.title])
 
     @property
     def path(self) -> tuple[str, ...]:
+        """The names of the lists that hold it, and its own."""
         return (*self.lists, self.name or "")
 
     @property
     def origin(self) -> str:
         """Its folder, as a message names it."""
         return printable("/".join(filter(None, [self.label, self.folder])))
+
+    @property
+    def own_config(self) -> ExerciseConfig:
+        return self.own.config if self.own else NO_CONFIG
 
     @property
     def config_files(self) -> list[ConfigFile]:
@@ -68,7 +73,7 @@ class AssignmentSpec:
     unpaired: Sequence[str] = ()  # files of the test set that are in no test
     skipped: Sequence[str] = ()  # entries that were not read, each with the reason
     inferences: Sequence[Note] = ()  # what the teacher did not say, and was worked out
-    list_files: Mapping[tuple[str, ...], ConfigFile] = field(default_factory=dict)  # by list
+    list_files: Mapping[tuple[str, ...], ConfigFile] = field(default_factory=dict)  # by path
 
     def __add__(self, other: "AssignmentSpec") -> "AssignmentSpec":
         return AssignmentSpec(
@@ -83,9 +88,9 @@ class AssignmentSpec:
         """Return the part that is this list or this exercise."""
         exercises = [each for each in self.exercises if each.path[: len(path)] == path]
         files = {own: each for own, each in self.list_files.items() if own[: len(path)] == path}
-        is_whole = len(exercises) == len(self.exercises)
-        whole = self if is_whole else AssignmentSpec(exercises)
-        return replace(whole, list_files=files)
+        if len(exercises) == len(self.exercises):
+            return replace(self, list_files=files)
+        return AssignmentSpec(exercises, list_files=files)
 
 
 def names_of(

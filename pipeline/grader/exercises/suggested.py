@@ -1,4 +1,4 @@
-"""The tests that a probe suggests. Such a test adds to an exercise's others."""
+"""Names the tests that a probe suggests. They join an exercise's tests, and replace none."""
 
 import hashlib
 import re
@@ -14,7 +14,7 @@ class AcceptedTest(NamedTuple):
     name: str
     input: str
     answer: str
-    group: str  # that it joins, if the exercise has groups
+    group: str  # the one that it joins, if the exercise has groups
 
 
 def suggested_name(given: bytes, is_by_majority: bool) -> str:

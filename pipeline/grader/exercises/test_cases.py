@@ -10,7 +10,7 @@ from pipeline.messages.display import printable
 class Extras(NamedTuple):
     """What lies beside a test's input: `1.args`, `1.files/` and `1.written/`."""
 
-    arguments: str | None = None  # on disk
+    arguments: str | None = None  # a path on disk
     files: Tree = Tree()
     written: Tree = Tree()
 
@@ -21,11 +21,11 @@ class TestCase(NamedTuple):
     name: str
     id: str  # what an answer file's name is compared with
     file: str  # the input's name in the test set
-    input: str  # on disk
-    answer: str | None  # on disk
+    input: str  # a path on disk
+    answer: str | None  # a path on disk
     setup: Setup = PLAIN
     is_generated: bool = False
-    is_unit: bool = False  # `input` is a file of unit tests or, once they are listed, one's code
+    is_unit: bool = False  # `input` is a file of unit tests; once they are listed, one test's code
     extras: Extras = Extras()  # preparing puts them in its `setup`
 
     @property

@@ -11,16 +11,11 @@ from pipeline.errors import UsageError
 from pipeline.grader.exercises.discovery.discover import discover
 from pipeline.grader.exercises.discovery.dividing import UnknownProblem
 from pipeline.grader.exercises.discovery.test_set import TestSet
-from pipeline.grader.exercises.discovery.votes import (
-    Voters,
-    problem_by_vote,
-    problem_of_few,
-    whole_folder,
-)
+from pipeline.grader.exercises.discovery.votes import Voters, note_on_vote
 from pipeline.grader.exercises.fitting import problems_named_in
 from pipeline.grader.exercises.spec import AssignmentSpec, ExerciseSpec
 from pipeline.kit.problem import Problem
-from pipeline.messages.notes import note
+from pipeline.messages.notes import Note, note
 from pipeline.messages.text import Text
 from pipeline.problems.catalog import Catalog, shared_name
 from pipeline.problems.entries import Entry, shadowed
@@ -40,7 +35,7 @@ def choose_exercises(
     elif tests:
         chosen = discover(tests, catalog, voters, named)
     elif named:
-        chosen = assignment_of(named)
+        chosen = _assignment_of(named)
     else:
         assert voters
         chosen = _named_by_class(voters, catalog)
@@ -51,7 +46,7 @@ def choose_exercises(
     return replace(chosen, skipped=tests.tree.skipped(tests.label)) if tests else chosen
 
 
-def assignment_of(found: Problem[Any] | Entry[AssignmentSpec]) -> AssignmentSpec:
+def _assignment_of(found: Problem[Any] | Entry[AssignmentSpec]) -> AssignmentSpec:
     """Return the exercises of anything in the catalog."""
     if isinstance(found, Entry):
         return found.content
@@ -59,7 +54,7 @@ def assignment_of(found: Problem[Any] | Entry[AssignmentSpec]) -> AssignmentSpec
 
 
 def namesakes_among(specs: Sequence[ExerciseSpec]) -> list[str]:
-    """Return the paths of the first exercises of different lists that share a name, if any do."""
+    """Return the paths of exercises that are in different lists and share one name, or []."""
     by_name: dict[str, dict[tuple[str, ...], str]] = defaultdict(dict)
     for spec in specs:
         by_name[name_of(spec.name or "").plain][spec.lists] = "/".join(spec.path)
@@ -67,17 +62,17 @@ def namesakes_among(specs: Sequence[ExerciseSpec]) -> list[str]:
 
 
 def _without_shadowed(chosen: AssignmentSpec) -> AssignmentSpec:
-    """Leave out, and say so, each exercise whose name another one has further out."""
-    inner = shadowed([each.path for each in chosen.exercises])
-    if not inner:
+    """Leave out, with a note, each exercise whose name one in an outer list also has."""
+    left_out = shadowed([each.path for each in chosen.exercises])
+    if not left_out:
         return chosen
-    said = note(
+    warning = note(
         "shadowed",
         "{paths} was not graded, since an exercise outside that list has the same name",
-        paths=", ".join(natsorted(map("/".join, inner))),
+        paths=", ".join(natsorted(map("/".join, left_out))),
     )
-    kept = [each for each in chosen.exercises if each.path not in inner]
-    return replace(chosen, exercises=kept, inferences=[*chosen.inferences, said])
+    kept = [each for each in chosen.exercises if each.path not in left_out]
+    return replace(chosen, exercises=kept, inferences=[*chosen.inferences, warning])
 
 
 def _on_other_tests(
@@ -92,8 +87,7 @@ def _on_other_tests(
         parents = [e for e in spec.parents if all(e in other.parents for other in others)]
         if tests.is_list:
             return discover(replace(tests, parents=parents), catalog, voters)
-        fault = next((each.fault for each in parents if each.fault), None)
-        spec = ExerciseSpec(entry.name, label=entry.name, parents=parents, fault=fault)
+        spec = ExerciseSpec(entry.name, label=entry.name, parents=parents)
     if not all(each.is_guess for each in (*spec.packages, *tests.packages)):
         raise UsageError(
             Text("a package has its own tests and rules: give --tests or -p, not both")
@@ -117,27 +111,47 @@ def _named_by_class(voters: Voters, catalog: Catalog[AssignmentSpec]) -> Assignm
 def _named_among(
     entries: Sequence[Entry[AssignmentSpec]], voters: Voters, catalog: Catalog[AssignmentSpec]
 ) -> AssignmentSpec:
+    """Return those of the `entries`, or the Python problems, that the class names."""
+
     def entries_in(path: str) -> list[str]:
         return [each.full_name for each in catalog.entries_in(path, entries)]
 
     def named_in(path: str) -> list[str]:
         return entries_in(path) or [each.name for each in problems_named_in(path, catalog)]
 
-    labelled = [each.name for each in catalog.problems_in(voters.class_label)]
-    vote = voters.on_problems(catalog) if labelled else voters.vote(named_in)
-    if not labelled:
+    if labelled := [each.name for each in catalog.problems_in(voters.class_label)]:
+        vote = voters.on_problems(catalog)
+    else:
         everything = [each.full_name for each in entries]
         labelled = everything if voters.is_lab else entries_in(voters.class_label)
+        vote = voters.vote(named_in)
     added = [name for name in vote.by_most if name not in labelled]
     left_out = [name for name in vote.by_few if name not in labelled]
     chosen = AssignmentSpec([])
     for name in natsorted([*labelled, *added]):
-        chosen += assignment_of(catalog.named(name))
+        chosen += _assignment_of(catalog.named(name))
     inferences = list(chosen.inferences)
     if voters.is_lab and len(entries) > 1:
-        inferences.append(whole_folder([each.name for each in entries]))
+        inferences.append(_note_on_whole_folder([each.name for each in entries]))
     if voters.class_label and added:
-        inferences.append(problem_by_vote(added))
+        inferences.append(note_on_vote(added))
     if voters.class_label and left_out:
-        inferences.append(problem_of_few(left_out))
+        inferences.append(_note_on_few_votes(left_out))
     return replace(chosen, unpaired=[], inferences=inferences)
+
+
+def _note_on_whole_folder(names: list[str]) -> Note:
+    return note(
+        "whole-shelf",
+        "all that is in the problems folder was graded: {names}; to choose, use -p or --tests",
+        names=", ".join(names),
+    )
+
+
+def _note_on_few_votes(names: list[str]) -> Note:
+    return note(
+        "problem-of-few",
+        "{names} was not graded, since at most half of the class named a file after it; to grade"
+        " it, put it in the name of the class, or give its tests",
+        names=", ".join(names),
+    )

@@ -1,4 +1,4 @@
-"""Says which exercises a test set holds. It reads names and settings, and runs no program."""
+"""Finds the exercises that a test set holds. It reads names and settings, and runs no program."""
 
 from dataclasses import replace
 from typing import Any
@@ -42,19 +42,17 @@ def discover(
     inner_lists = tests.inner_lists if tests.is_list and not problem else {}
     specs = []
     unpaired = [file for file in tests.unpaired if file.partition("/")[0] not in inner_lists]
-    has_answers = any(each.has_key for each in tests.test_cases)
     for part in parts:
-        spec = _spec_of(part, tests)
+        spec = _spec_of(part, tests, _own_folder(part, tests))
         if not _is_exercise(spec, tests) or (part.name is None and tests.is_list):
             unpaired += [each.file for each in spec.test_cases]
             continue
         specs.append(spec)
-        if has_answers and part.problem:
+        if tests.has_answers and part.problem:
             unpaired += [each.file for each in spec.test_cases if not (each.answer or each.is_unit)]
-    own = tests.config_in("") if any(each.folder for each in specs) else None
-    found = AssignmentSpec(
-        specs, unpaired, [], divider.inferences, {tests.path: own} if own else {}
-    )
+    list_file = tests.own_config if any(each.folder for each in specs) else None
+    list_files = {tests.path: list_file} if list_file else {}
+    found = AssignmentSpec(specs, unpaired, inferences=divider.inferences, list_files=list_files)
     for folder in natsorted(inner_lists):
         inner = discover_named(inner_lists[folder], catalog, voters)
         found += replace(inner, unpaired=[f"{folder}/{file}" for file in inner.unpaired])
@@ -66,11 +64,11 @@ def discover(
 def discover_named(tests: TestSet, catalog: Catalog[Any], voters: Voters | None) -> AssignmentSpec:
     """Return the exercises of a folder that is known by its name, as in the problems folder.
 
-    Unless it is a list, it is one exercise, and no other name makes it a known problem.
+    Unless it is a list, it is one exercise, even if its files are named after a known problem.
     """
     if tests.is_list:
         return discover(tests, catalog, voters)
-    spec = _spec_of(Part(printable(tests.name), None, tests.items), tests, folder="")
+    spec = _spec_of(Part(printable(tests.name), None, tests.items), tests, "")
     spec = replace(spec, lists=tests.lists)
     if tests.only_member:  # it also answers to its list's name
         *lists, name = tests.only_member
@@ -81,58 +79,51 @@ def discover_named(tests: TestSet, catalog: Catalog[Any], voters: Voters | None)
 def nothing_to_grade_on(tests: TestSet) -> UsageError:
     """Return the error that says why no exercise could be made of a test set."""
     if tests.is_package() or any(map(tests.is_package, tests.folders)):
-        said = Text(
-            "{tests} has no solutions of its own to run: give a submission", tests=tests.name
+        return UsageError(
+            Text("{tests} has no solutions of its own to run: give a submission", tests=tests.name)
         )
-        return UsageError(said)
-    if any(each.has_key for each in tests.test_cases):
+    if tests.has_answers:
         return UnknownProblem(
             Text("{tests} needs a solver, but no name says its problem", tests=tests.name)
         )
-    said = Text("no input in {tests} has a key", tests=tests.name)
+    message = Text("no input in {tests} has a key", tests=tests.name)
     otherwise = Text("Without keys it needs a solver, but no name says its problem")
-    return UnknownProblem(joined(". ", said, found_and_expected(tests.tree.files), otherwise))
+    return UnknownProblem(joined(". ", message, found_and_expected(tests.tree.files), otherwise))
 
 
 def _is_exercise(spec: ExerciseSpec, tests: TestSet) -> bool:
     """Return whether a spec holds more than inputs that nothing can answer.
 
-    Beside exercises that are whole, a folder with only half of each test is a broken one.
+    A folder with only inputs, or only answers, counts as a broken exercise if others are complete.
     """
-    has_answers = any(each.has_key for each in spec.test_cases)
-    is_member = bool(spec.folder) and may_be_exercise(spec.folder)
-    is_broken = is_member and any(each.has_key for each in tests.test_cases)
     is_declared = bool(spec.problem or spec.packages) or tests.declares(spec.folder)
-    return is_declared or has_answers or is_broken
+    is_broken = bool(spec.folder) and may_be_exercise(spec.folder) and tests.has_answers
+    return is_declared or is_broken or any(each.has_key for each in spec.test_cases)
 
 
-def _spec_of(part: Part, tests: TestSet, folder: str | None = None) -> ExerciseSpec:
-    folder = _folder_of(part, tests) if folder is None else folder
-    around = _names_around(tests)
-    name = part.name
-    if name is None and around and tests.declares():
-        name = printable(around[0])
+def _spec_of(part: Part, tests: TestSet, folder: str) -> ExerciseSpec:
+    name, alias = part.name, folder if part.name else _name_from_path(tests)
+    if name is None and alias and tests.declares():
+        name = printable(alias)
     declared = [each for each in part.items if isinstance(each, DetectedPackage)]
     guessed = [each for each in tests.packages if each.is_guess and folder in ("", folder_of(each))]
-    own, parents = tests.config_in(folder), tests.parents_of(folder)
     return ExerciseSpec(
         name=name,
         problem=part.problem,
         test_cases=[each for each in part.items if isinstance(each, TestCase)],
         packages=declared or guessed,
-        aliases=tuple(filter(None, [folder] if part.name else around)),
+        aliases=(alias,) if alias else (),
         lists=tests.path,
         tree=tests.inside(folder),
         folder=folder,
         label=tests.label,
-        parents=parents,
-        own=own,
+        parents=tests.parents_of(folder),
+        own=tests.config_in(folder),
         is_trusted=tests.is_trusted,
-        fault=next((each.fault for each in (*parents, own) if each and each.fault), None),
     )
 
 
-def _folder_of(part: Part, tests: TestSet) -> str:
+def _own_folder(part: Part, tests: TestSet) -> str:
     """Return the top folder that is the exercise, or "" if the whole set is."""
     folders = set(map(folder_of, part.items))
     folders = folders or {each for each in tests.tree.folders if printable(each) == part.name}
@@ -140,14 +131,13 @@ def _folder_of(part: Part, tests: TestSet) -> str:
     return folders.pop() if len(folders) == 1 and part.name and not has_every_test else ""
 
 
-def _names_around(tests: TestSet) -> list[str]:
-    """Return the exercise's name from the set's own path, as a list of at most one.
+def _name_from_path(tests: TestSet) -> str:
+    """Return the exercise's name that the set's own path gives, or "".
 
     Both `lista1/ex2` and `ex2/testes` give `ex2`.
     """
-    stems = (stem_of(part) for part in tests.label.split("/"))
-    names = [each for each in stems if not says(name_of(each).plain, Sense.NO_EXERCISE)]
+    for stem in map(stem_of, reversed(tests.label.split("/"))):
+        if not says(name_of(stem).plain, Sense.NO_EXERCISE):
+            return stem
     parent = tests.parent.rpartition("/")[2]
-    if not names and name_of(parent).is_like_an_exercise:
-        return [parent]
-    return names[-1:]
+    return parent if name_of(parent).is_like_an_exercise else ""

@@ -11,7 +11,7 @@ from pipeline.compare.solver import contradiction
 from pipeline.errors import UsageError
 from pipeline.grader.exercises.contents import PROBLEM
 from pipeline.grader.exercises.discovery.test_set import Item, TestSet, folder_of
-from pipeline.grader.exercises.discovery.votes import Voters, problem_by_vote
+from pipeline.grader.exercises.discovery.votes import Voters, note_on_vote
 from pipeline.grader.exercises.formats import paired
 from pipeline.grader.exercises.test_cases import TestCase
 from pipeline.kit.problem import Problem
@@ -64,10 +64,9 @@ class Divider:
             parts = self._divided([e for e in tests.items if folder_of(e) not in tests.inner_lists])
         else:
             problem = tests.problem_set_by("", self._catalog)
-            parts = self._divided(tests.items) or [
-                Part(problem.name if problem else None, problem, [])
-            ]
-        if tests.is_list or len(parts) > 1:
+            without_tests = Part(problem.name if problem else None, problem, [])
+            parts = self._divided(tests.items) or [without_tests]
+        if tests.is_list or len(parts) > 1:  # then a folder with no test is an exercise too
             folders = dict.fromkeys([*tests.folders, *tests.folders_with_only_answers])
             others = {*tests.folders_with_tests, *tests.inner_lists}
             for folder in (each for each in folders if each not in others):
@@ -77,35 +76,42 @@ class Divider:
 
     def _divided(self, items: list[Item]) -> list[Part]:
         by_problem = self._by_problem(items, is_chosen=False)
-        if list(by_problem) == [None] and not self._tests.is_list and (hinted := self._hinted()):
-            return [Part(hinted.name, hinted, items)]
+        is_unnamed = list(by_problem) == [None] and not self._tests.is_list
+        if is_unnamed and (suggested := self._suggested_problem()):
+            return [Part(suggested.name, suggested, items)]
         known = [
             Part(problem.name, problem, own)
             for problem, own in by_problem.items()
-            if problem and self._is_meant(problem, own)
+            if problem and self._is_really_for(problem, own)
         ]
-        meant = [part.problem for part in known]
-        rest = {problem: own for problem, own in by_problem.items() if problem not in meant}
+        taken = [part.problem for part in known]
+        rest = {problem: own for problem, own in by_problem.items() if problem not in taken}
         if len(by_problem) > 1 or (rest and self._is_list()):
             return known + _by_folder(rest)
         return known + [Part(None, None, own) for own in rest.values()]
 
     def _by_problem(self, items: list[Item], is_chosen: bool) -> dict[_Problem | None, list[Item]]:
-        """Group tests by the problem that their paths name. A package goes by its top folder."""
+        """Group tests by the problem that their paths name. A package goes by its top folder.
+
+        A path that names two problems is refused, unless the problem `is_chosen` already.
+        """
         by_problem: dict[_Problem | None, list[Item]] = defaultdict(list)
-        is_its_own = cache(self._is_its_own)
+        is_self_contained = cache(self._is_self_contained)
         for item in items:
             folder = folder_of(item)
             path = item.file if isinstance(item, TestCase) else folder
             found = self._catalog.problems_in(f"{self._tests.label}/{path}")
-            found = [] if is_its_own(folder) else found
+            found = [] if is_self_contained(folder) else found
             if len(found) > 1 and not is_chosen:
                 raise UnknownProblem(Text("{file} is named for two problems", file=path))
             by_problem[found[0] if found else None].append(item)
         return by_problem
 
-    def _is_its_own(self, folder: str) -> bool:
-        """Return whether a folder has a problem.py, or a package that is to grade a class."""
+    def _is_self_contained(self, folder: str) -> bool:
+        """Return whether a folder needs no known problem, whatever its name.
+
+        That is so if it has a problem.py, or is a package on which a class is to be graded.
+        """
         tests = self._tests
         return any(
             PROBLEM in tests.inside(each).files or (bool(self._voters) and tests.is_package(each))
@@ -118,10 +124,10 @@ class Divider:
         if tests.is_list is not None or not voters or not any(voters.programs):
             return bool(tests.is_list)
         is_list = voters.take_for_a_list(tests.folders)
-        self.inferences.append(_how_folders_were_taken(tests, is_list))
+        self.inferences.append(_note_on_folders(tests, is_list))
         return is_list
 
-    def _hinted(self) -> _Problem | None:
+    def _suggested_problem(self) -> _Problem | None:
         """Return the problem that a name outside the set suggests, if the answers agree."""
         tests, voters, catalog = self._tests, self._voters, self._catalog
         hints = catalog.problems_in(tests.parent)
@@ -129,16 +135,19 @@ class Divider:
             hints = catalog.problems_in(voters.class_label)
         is_by_vote = not hints
         if is_by_vote and voters and not tests.declares():
-            hints = list(
-                filter(None, map(catalog.registry.get, voters.on_problems(catalog).by_most))
-            )
-        if len(hints) != 1 or self._is_its_own("") or not self._may_solve(hints[0], tests.items):
+            winners = voters.on_problems(catalog).by_most
+            hints = list(filter(None, map(catalog.registry.get, winners)))
+        if (
+            len(hints) != 1
+            or self._is_self_contained("")
+            or not self._may_solve(hints[0], tests.items)
+        ):
             return None
         if is_by_vote and voters and voters.class_label:
-            self.inferences.append(problem_by_vote([hints[0].name]))
+            self.inferences.append(note_on_vote([hints[0].name]))
         return hints[0]
 
-    def _is_meant(self, problem: _Problem, items: list[Item]) -> bool:
+    def _is_really_for(self, problem: _Problem, items: list[Item]) -> bool:
         """Return whether tests are for this problem, and do not just share a built-in's name."""
         if not self._catalog.registry.is_built_in(problem) or self._may_solve(problem, items):
             return True
@@ -160,9 +169,10 @@ class Divider:
         """
         answered = [each for item in items for each in _tests_of(item) if each.has_key]
         has_own_code = self._tests.has_code() or self._tests.has_code(folder_of(items[0]))
-        is_unopposed = not has_own_code and not (answered and self._voters)
+        if not has_own_code and not (answered and self._voters):
+            return True
         tried = [each for each in answered if each.answer][:_ANSWERS_TRIED]
-        return is_unopposed or any(_agrees(problem, each) for each in tried)
+        return any(_agrees(problem, each) for each in tried)
 
 
 def _in_order(parts: list[Part]) -> list[Part]:
@@ -175,7 +185,7 @@ def _tests_of(item: Item) -> list[TestCase]:
     return [item] if isinstance(item, TestCase) else paired.load(item.tree).test_cases
 
 
-def _how_folders_were_taken(tests: TestSet, is_list: bool) -> Note:
+def _note_on_folders(tests: TestSet, is_list: bool) -> Note:
     values = {"names": ", ".join(tests.folders), "tests": tests.label}
     if is_list:
         return note(
@@ -203,10 +213,8 @@ def _by_folder(by_problem: dict[_Problem | None, list[Item]]) -> list[Part]:
 
 
 def _agrees(problem: _Problem, test: TestCase) -> bool:
-    with (
-        suppress(Rejected),
-        open_source(test.input) as given,
-        open_source(test.answer or "") as answer,
-    ):
+    """Return whether the problem takes a test's input, and its solver gives the test's answer."""
+    assert test.answer
+    with suppress(Rejected), open_source(test.input) as given, open_source(test.answer) as answer:
         return contradiction(problem, given, answer, 2 * answer.size + 4096) is None
     return False

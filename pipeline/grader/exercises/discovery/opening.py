@@ -20,7 +20,7 @@ _MOST_LISTED = 10
 
 
 def open_tests(path: Path, ignored: Sequence[Path], context: GradingContext) -> TestSet:
-    """Open a folder, an archive or VPL's file, less the `ignored` files that lie inside it."""
+    """Open a folder, an archive or a VPL cases file, without the `ignored` files inside it."""
     if path.is_file() and path.name.removesuffix(".txt").endswith(".cases"):
         tree = _cases_file_at(path, context).without(names_in(path.parent, ignored))
     else:
@@ -37,8 +37,8 @@ def tests_in(tree: Tree, path: str, context: GradingContext, is_trusted: bool = 
     tests = test_set_in(followed, path, is_trusted)
     problems = (tests.problem_set_by(each, context.catalog) for each in ("", *tests.tree.folders))
     if not tests.holds_tests and not any(problems):
-        said = Text("{name} holds no test input, and no generator", name=tests.name)
-        raise UsageError(joined(". ", said, found_and_expected(tests.tree.files)))
+        message = Text("{name} holds no test input, and no generator", name=tests.name)
+        raise UsageError(joined(". ", message, found_and_expected(tests.tree.files)))
     return tests
 
 

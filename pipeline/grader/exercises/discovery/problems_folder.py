@@ -29,11 +29,11 @@ from pipeline.reading.strays import is_clutter
 _SETTLED_NS = 1_000_000_000  # a coarse clock may not show a second change within this time
 
 Stamp = dict[str, tuple[int, int]]
-"""The inode and the time of change of each of some paths that exists. Any edit changes it."""
+"""The inode and the change time of some files, by path. Any edit of one makes a different stamp."""
 
 
-class _Read(NamedTuple):
-    """What one top folder held."""
+class _Snapshot(NamedTuple):
+    """What one top folder held when it was last read."""
 
     entries: list[Entry[AssignmentSpec]]
     watched: list[str]  # the paths that change when a name or a setting does
@@ -48,26 +48,26 @@ class ProblemsFolder:
 
     def __init__(self, registry: Registry) -> None:
         self._registry = registry
-        self._read: dict[Path, _Read] = {}
+        self._snapshots: dict[Path, _Snapshot] = {}
 
     def entries(self, folders: Sequence[Path]) -> list[Entry[AssignmentSpec]]:
-        self._read = {folder: self._current(folder) for folder in folders}
-        return [each for read in self._read.values() for each in read.entries]
+        self._snapshots = {folder: self._current(folder) for folder in folders}
+        return [each for snapshot in self._snapshots.values() for each in snapshot.entries]
 
-    def _current(self, folder: Path) -> _Read:
-        read = self._read.get(folder)
-        if read and read.stamp == stamp_of(read.watched):
-            return read
+    def _current(self, folder: Path) -> _Snapshot:
+        last = self._snapshots.get(folder)
+        if last and last.stamp == stamp_of(last.watched):
+            return last
         began = time.time_ns()
         watched = [str(folder.parent / CONFIG), *_structure_of(str(folder), set())]
         stamp = stamp_of(watched)
         try:
             entries = self._entries_in(folder, read_folder(folder, Pruning(), follows_links=True))
         except OSError as fault:
-            is_closed = fault.filename == str(folder)  # as lost+found is: nothing says what it is
+            is_closed = fault.filename == str(folder)  # like lost+found, it may be no exercise
             entries = [] if is_closed else _entries_of(_broken(folder, cause_of(fault)), ())
         is_settled = all(changed < began - _SETTLED_NS for _, changed in stamp.values())
-        return _Read(entries, watched, stamp if is_settled else None)
+        return _Snapshot(entries, watched, stamp if is_settled else None)
 
     def _entries_in(self, folder: Path, tree: Tree) -> list[Entry[AssignmentSpec]]:
         tests = test_set_in(tree, str(folder), is_trusted=True)
@@ -77,7 +77,7 @@ class ProblemsFolder:
             found = discover_named(tests, Catalog(self._registry), NO_VOTES)
         except (PipelineError, OSError) as fault:
             found = _broken(folder, cause_of(fault))
-        own = tests.config_in("") if tests.is_list else None
+        own = tests.own_config if tests.is_list else None
         return _entries_of(found, tuple(own.config.aliases) if own else ())
 
     def _is_exercise_or_list(self, tests: TestSet) -> bool:
@@ -97,7 +97,7 @@ class ProblemsFolder:
 
 
 def _is_plainly_a_test(test: TestCase, top: str) -> bool:
-    """Return whether a test is more than a plain text. `problems/tests/` tests one's problems."""
+    """Return whether a test is more than a text file. Unit tests in `tests/` are no exercise."""
     if test.is_unit:
         return may_be_exercise(top)
     return mark(test.file).role is Role.INPUT or test.extras != Extras()
@@ -137,6 +137,6 @@ def _entries_of(found: AssignmentSpec, aliases: tuple[str, ...]) -> list[Entry[A
         for depth in range(1, len(spec.path)):
             if (path := spec.path[:depth]) not in entries:
                 entries[path] = Entry(path, aliases if depth == 1 else (), True, found.within(path))
-        own = tuple(spec.own.config.aliases) if spec.own else ()
+        own = tuple(spec.own_config.aliases)
         entries[spec.path] = Entry(spec.path, own, False, found.within(spec.path))
     return list(entries.values())

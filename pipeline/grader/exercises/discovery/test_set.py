@@ -1,8 +1,9 @@
 """A tree of tests: which files pair up, where its packages are, and whether it is a list."""
 
 import os
+import posixpath
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -49,9 +50,9 @@ class TestSet:
     test_cases: list[TestCase]  # those in no declared package
     unpaired: list[str]
     packages: list[DetectedPackage]
-    parents: Sequence[ConfigFile]  # of the folders above it, the outermost first
+    parents: Sequence[ConfigFile]  # the exercise.toml files above it, the outermost first
     lists: tuple[str, ...]  # the lists that hold it
-    is_trusted: bool  # it is a folder that the person running the command named
+    is_trusted: bool  # the user named its folder, so a problem.py in it may be loaded
 
     @property
     def name(self) -> str:
@@ -60,6 +61,11 @@ class TestSet:
     @cached_property
     def items(self) -> list[Item]:
         return [*self.test_cases, *(each for each in self.packages if not each.is_guess)]
+
+    @cached_property
+    def has_answers(self) -> bool:
+        """Whether any test outside its packages says what is right."""
+        return any(each.has_key for each in self.test_cases)
 
     @cached_property
     def folders_with_tests(self) -> list[str]:
@@ -89,6 +95,7 @@ class TestSet:
         return self.tree.inside(folder) if folder else self.tree
 
     def has_code(self, folder: str = "") -> bool:
+        """Return whether a folder is a package, or has a solution, a checker or the like."""
         files = self.inside(folder).loose.files
         return self.is_package(folder) or any(map(is_code_of_exercise, files))
 
@@ -108,23 +115,27 @@ class TestSet:
         return named[0] if has_only_settings and len(named) == 1 else None
 
     def config_in(self, folder: str) -> ConfigFile | None:
-        if not folder:
-            return self._own
-        path = self.inside(folder).files.get(CONFIG)
-        return read_config(path, f"{self.label}/{folder}/{CONFIG}") if path else None
+        """Read a folder's `exercise.toml`, if it has one."""
+        name = posixpath.join(folder, CONFIG)
+        path = self.tree.files.get(name)
+        return read_config(path, f"{self.label}/{name}") if path else None
+
+    @cached_property
+    def own_config(self) -> ConfigFile | None:
+        return self.config_in("")
 
     def parents_of(self, folder: str) -> list[ConfigFile]:
         """Return the `exercise.toml` files above a folder, the outermost first."""
-        return [*self.parents, self._own] if folder and self._own else list(self.parents)
+        own = self.own_config
+        return [*self.parents, own] if folder and own else list(self.parents)
 
     @cached_property
     def is_list(self) -> bool | None:
         """Whether each top folder is an exercise or a list. None if the teacher does not say."""
-        own = self._own
         if self.is_package():
             return False
-        if own and own.config.is_list is not None:
-            return own.config.is_list
+        if self._list_setting is not None:
+            return self._list_setting
         if any(self.declares(each) or name_of(each).is_like_an_exercise for each in self.folders):
             return True
         if any(says(each, Sense.HIDDEN) for each in self.folders) or self.has_code():
@@ -154,7 +165,8 @@ class TestSet:
         found = {}
         for folder, inside in self.tree.folders.items():
             if inside.folders and may_be_exercise(folder) and not self.is_package():
-                inner = _test_set(inside, self.parent, folder, self.parents_of(folder), self)
+                parents = self.parents_of(folder)
+                inner = _test_set(inside, self.parent, folder, parents, self.path, self.is_trusted)
                 if inner._is_plainly_a_list:
                     found[folder] = inner
         return found
@@ -163,11 +175,11 @@ class TestSet:
     def _is_plainly_a_list(self) -> bool:
         """Whether this set, which lies inside another, is a list.
 
-        That takes more than at the top: `soma/A/` may be a group of tests, and `solucoes/ex1/`
-        is no exercise.
+        It takes more evidence than `is_list` does: `soma/A/` may be a group of tests, and
+        `solucoes/ex1/` is no exercise.
         """
-        if self._own and self._own.config.is_list is not None:
-            return self._own.config.is_list
+        if self._list_setting is not None:
+            return self._list_setting
         if name_of(self.name).is_like_an_exercise or not self.holds_tests:
             return False
         if not self.is_list or self.has_code() or self._says_it_is_one_exercise:
@@ -184,12 +196,12 @@ class TestSet:
 
     @property
     def _says_it_is_one_exercise(self) -> bool:
-        return self._own is not None and self._own.config.is_about_one_exercise
+        return self.own_config is not None and self.own_config.config.is_about_one_exercise
 
-    @cached_property
-    def _own(self) -> ConfigFile | None:
-        path = self.tree.files.get(CONFIG)
-        return read_config(path, f"{self.label}/{CONFIG}") if path else None
+    @property
+    def _list_setting(self) -> bool | None:
+        """The value of `list` in its `exercise.toml`."""
+        return self.own_config.config.is_list if self.own_config else None
 
     def _is_testless_exercise(self, folder: str) -> bool:
         """Return whether a folder is an exercise even without tests.
@@ -214,7 +226,7 @@ def test_set_in(tree: Tree, path: str, is_trusted: bool) -> TestSet:
     parent, name = os.path.split(path)
     beside = os.path.join(parent, CONFIG)
     parents = [read_config(beside, beside)] if is_trusted and os.path.isfile(beside) else []
-    return replace(_test_set(tree, parent, name, parents, None), is_trusted=is_trusted)
+    return _test_set(tree, parent, name, parents, (), is_trusted)
 
 
 def folder_of(item: Item) -> str:
@@ -245,30 +257,35 @@ def found_and_expected(files: Collection[str]) -> Text:
 
 
 def _test_set(
-    tree: Tree, parent: str, label: str, parents: Sequence[ConfigFile], outer: TestSet | None
+    tree: Tree,
+    parent: str,
+    label: str,
+    parents: Sequence[ConfigFile],
+    lists: tuple[str, ...],
+    is_trusted: bool,
 ) -> TestSet:
+    """Look inside the folders that only wrap a tree, and find its packages and its tests."""
     while (wrapper := tree.wrapper) and role_of_folder(wrapper) is Role.UNMARKED:
         tree, label = tree.folders[wrapper], f"{label}/{wrapper}"
     packages = packages_in(tree)
     declared = {each.folder for each in packages if not each.is_guess}
     plain = Tree() if "" in declared else tree.without(declared | _data_folders(tree))
     test_cases, unpaired = with_unit_tests(paired.load(plain), plain)
-    if declared and not any(each.has_key for each in test_cases):  # a list's notes are no tests
+    if declared and not any(each.has_key for each in test_cases):  # such as notes, in a list
         test_cases = [each for each in test_cases if mark(each.file).role is Role.INPUT]
-    lists, is_trusted = (outer.path, outer.is_trusted) if outer else ((), False)
     return TestSet(tree, parent, label, test_cases, unpaired, packages, parents, lists, is_trusted)
 
 
 def _is_member(folder: str, holder: str, is_declared: bool = False) -> bool:
     """Return whether a folder is an exercise of the one that holds it, on the evidence of names."""
-    name, may_be_list = name_of(folder), name_of(holder).is_like_a_list
-    return name.is_plainly_an_exercise or (
-        may_be_list and (is_declared or name.is_like_an_exercise)
-    )
+    name = name_of(folder)
+    if name_of(holder).is_like_a_list:
+        return is_declared or name.is_like_an_exercise
+    return name.is_plainly_an_exercise
 
 
 def may_be_exercise(folder: str) -> bool:
-    """Return whether a folder's name is other than that of tests, inputs, answers or data."""
+    """Return whether a folder's name could be an exercise's, unlike `tests`, `input` or `files`."""
     has_role = role_of_folder(folder) is not Role.UNMARKED
     has_data = folder == DATA or is_of_one_test(folder)
     return not (has_role or has_data or says(folder, Sense.NO_EXERCISE | Sense.HIDDEN))

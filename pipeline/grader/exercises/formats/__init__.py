@@ -39,11 +39,12 @@ class DetectedPackage(NamedTuple):
 
 
 def holds_tests(tree: Tree) -> bool:
+    """Return whether the tree has files that are named as tests are, or any package."""
     return paired.detects(tree) or any(_found(tree, ""))
 
 
 def is_contest_package(tree: Tree) -> bool:
-    """Return whether the tree is a package whose programs are the setter's own."""
+    """Return whether the tree is a contest's package, in which no program is a student's."""
     return any(each.detects(tree) for each in _OF_CONTESTS)
 
 

@@ -30,7 +30,7 @@ def detects(tree: Tree) -> bool:
 
 
 def load(root: Root) -> Package:
-    inputs, answers = (root.tree.folders.get(each, Tree()).files for each in ("input", "output"))
+    inputs, answers = (root.tree.inside(each).files for each in ("input", "output"))
     test_cases = [
         root.test_case(each, f"input/{each}", f"output/{each}")
         for each in inputs
@@ -38,10 +38,10 @@ def load(root: Root) -> Package:
     ]
     if not test_cases:
         raise root.fault("", Text("no file in input/ has one of the same name in output/"))
-    lone = [f"input/{each}" for each in inputs if each not in answers]
-    lone += [f"output/{each}" for each in answers if each not in inputs]
+    unpaired = [f"input/{each}" for each in inputs if each not in answers]
+    unpaired += [f"output/{each}" for each in answers if each not in inputs]
     info = root.text(_INFO) if _INFO in root.tree.files else ""
-    said = dict(re.findall(r'(?m)^(\w+)="?(.*?)"?\s*$', info))
+    info_keys = dict(re.findall(r'(?m)^(\w+)="?(.*?)"?\s*$', info))
     limits = {
         _LANGUAGES[code]: _limits_in(root, file, _LANGUAGES[code])
         for code, file in _scripts(root, "limits").items()
@@ -49,12 +49,14 @@ def load(root: Root) -> Package:
     return Package(
         test_cases,
         TestGroup.pass_fail(each.name for each in test_cases),
-        contest_config(said.get("fullname"), said.get("basename"), languages=list(limits)),
+        contest_config(
+            info_keys.get("fullname"), info_keys.get("basename"), languages=list(limits)
+        ),
         limits=PackageLimits(limits),
         comparison=Comparison("exact"),
         checker=_compare_program(root),
-        unpaired=list(map(root.name_of, lone)),
-        inferences=_on_own_scripts(root),
+        unpaired=list(map(root.name_of, unpaired)),
+        inferences=_notes_on_scripts(root),
     )
 
 
@@ -94,7 +96,7 @@ def _compare_program(root: Root) -> CheckerSource | None:
     return CheckerSource(files[0], root.alone(files[0], "run"), Boca()) if files else None
 
 
-def _on_own_scripts(root: Root) -> list[Note]:
+def _notes_on_scripts(root: Root) -> list[Note]:
     """Return a note on any custom compile or run scripts, which we do not use.
 
     BOCA's stock scripts only build and run a program, through `safeexec`, and need no note. A

@@ -33,7 +33,7 @@ class _Subtask(NamedTuple):
     tests: int | str  # how many come next; or a pattern of their names
 
 
-class _Division(NamedTuple):
+class _Subtasks(NamedTuple):
     """A task's subtasks, and its number of tests."""
 
     subtasks: list[_Subtask]  # none, where the tests count equally
@@ -69,16 +69,17 @@ def load(root: Root) -> Package:
     if _TASK not in root.tree.files:
         why = Text("there is no such file; if the task's YAML lies beside its folder, move it here")
         raise root.fault(_TASK, why)
-    said = yaml_in(root, _TASK)
-    if not said:
+    document = yaml_in(root, _TASK)
+    if not document:
         raise root.fault(_TASK, Text("{key} is missing", key="name"))
-    blanks = {key: "" for key in ("infile", "outfile") if key in said and said[key] is None}
-    task = validated(_Task, said | blanks, root, _TASK)
-    if rule := next((key for key in _UNSUPPORTED if said.get(key)), None):
+    # An empty value means a standard stream, and not the default file.
+    blanks = {key: "" for key in ("infile", "outfile") if key in document and document[key] is None}
+    task = validated(_Task, document | blanks, root, _TASK)
+    if rule := next((key for key in _UNSUPPORTED if document.get(key)), None):
         raise root.unsupported(_TASK, rule)
     if manager := next((f for f in root.tree.files if _stem(f) in _MANAGERS), None):
         raise root.unsupported(manager, "Communication")
-    subtasks, count = _division_of(root, task)
+    subtasks, count = _subtasks_of(root, task)
     call = Call() if task.output_only else Call(input_file=task.infile, output_file=task.outfile)
     test_cases = []
     for number in range(count):
@@ -95,7 +96,7 @@ def load(root: Root) -> Package:
         limits=PackageLimits({"": LanguageLimits(task.seconds, task.memory)}),
         comparison=Comparison("spaced"),
         checker=_checker(root),
-        included={"": _graders(root.tree.folders.get("sol", Tree()))},
+        included={"": _graders(root.tree.inside("sol"))},
         hidden=frozenset(() if task.public == "all" else set(names) - public),
         solutions=tuple(
             Solution(file, root.alone(file), "solution")
@@ -105,7 +106,7 @@ def load(root: Root) -> Package:
     )
 
 
-def _division_of(root: Root, task: _Task) -> _Division:
+def _subtasks_of(root: Root, task: _Task) -> _Subtasks:
     """Return the subtasks and the number of tests, from `task.yaml` or else from `gen/GEN`."""
     parameters = task.score_type_parameters
     if (task.score_type is None) != (parameters is None):
@@ -115,16 +116,16 @@ def _division_of(root: Root, task: _Task) -> _Division:
     written = parameters if isinstance(parameters, list) else []
     subtasks, count = [_Subtask(*each) for each in written], task.n_input
     if _GEN in root.tree.files and not (task.score_type and count):
-        listed, count = _in_gen(root)
+        listed, count = _subtasks_in_gen(root)
         subtasks = subtasks if task.score_type else listed
         if task.n_input not in (None, count):
             raise root.fault(_GEN, Text("it has {count} tests, unlike n_input", count=count))
     if not count:
         raise root.fault(_TASK, Text("{key} is missing", key="n_input"))
-    return _Division(subtasks, count)
+    return _Subtasks(subtasks, count)
 
 
-def _in_gen(root: Root) -> _Division:
+def _subtasks_in_gen(root: Root) -> _Subtasks:
     points: list[float] = []
     counts = [0]  # the first is of the tests before any subtask
     for line in root.text(_GEN).splitlines():
@@ -137,7 +138,7 @@ def _in_gen(root: Root) -> _Division:
             points.append(int(comment[3:]))
             counts.append(0)
     subtasks = [_Subtask(*each) for each in zip(points, counts[1:], strict=True)]
-    return _Division(subtasks, sum(counts))
+    return _Subtasks(subtasks, sum(counts))
 
 
 def _scores(root: Root, task: _Task, subtasks: list[_Subtask], names: list[str]) -> TestGroup:
@@ -173,12 +174,14 @@ def _checker(root: Root) -> CheckerSource | None:
         beside = root.tree.folders[posixpath.dirname(source)]
         headers = beside.where(lambda name: name.endswith(_HEADERS))
         return CheckerSource(source, root.alone(source) | headers, Cms())
-    code = CheckerSource(files[0], root.alone(files[0]), Cms()) if files else None
-    executable = next((each for each in files if each in _CHECKERS), None)
-    return CheckerSource(executable, root.alone(executable, "run"), Cms()) if executable else code
+    if executable := next((each for each in files if each in _CHECKERS), None):
+        return CheckerSource(executable, root.alone(executable, "run"), Cms())
+    # A source in an unknown language is refused when it is built.
+    return CheckerSource(files[0], root.alone(files[0]), Cms()) if files else None
 
 
 def _graders(folder: Tree) -> Tree:
+    """Return the `grader.*` files, which are CMS's drivers, with their headers."""
     if not any(_stem(name) == "grader" for name in folder.files):
         return Tree()
     return folder.loose.where(lambda name: _stem(name) == "grader" or name.endswith(_HEADERS))

@@ -44,22 +44,22 @@ def yaml_in(root: Root, file: str) -> dict[str, Any]:
             raise root.fault(file, Text("it expands to more than {most} values", most=_MOST_VALUES))
         document = loader.construct_document(node) if node else None
     except (yaml.YAMLError, RecursionError, ValueError, AttributeError, LookupError) as fault:
-        said = shortened(" ".join(str(fault).replace('in "<unicode string>", ', "").split()), 200)
-        raise root.fault(file, Text("it is not plain YAML: {fault}", fault=said)) from None
+        cause = shortened(" ".join(str(fault).replace('in "<unicode string>", ', "").split()), 200)
+        raise root.fault(file, Text("it is not plain YAML: {fault}", fault=cause)) from None
     if not isinstance(document, dict | None):
         raise root.fault(file, Text("it must hold keys and their values"))
     return {str(key): value for key, value in (document or {}).items()}
 
 
-def validated(model: type[_Keys], said: object, root: Root, file: str) -> _Keys:
+def validated(model: type[_Keys], data: object, root: Root, file: str) -> _Keys:
     """Validate data against a model, or raise a `UsageError` that names the file and the key.
 
     A key with no value counts as absent.
     """
-    if isinstance(said, dict):
-        said = {key: value for key, value in said.items() if value is not None}
+    if isinstance(data, dict):
+        data = {key: value for key, value in data.items() if value is not None}
     try:
-        return model.model_validate(said)
+        return model.model_validate(data)
     except ValidationError as invalid:
         error = invalid.errors()[0]
     key = ".".join(each for each in error["loc"] if isinstance(each, str))
@@ -78,8 +78,8 @@ def xml_in(root: Root, file: str) -> "Element":
     try:
         return fromstring(root.data(file), forbid_dtd=True)
     except (ParseError, ValueError, LookupError) as fault:
-        said = shortened(str(fault), 200)
-        raise root.fault(file, Text("it is not plain XML: {fault}", fault=said)) from None
+        cause = shortened(str(fault), 200)
+        raise root.fault(file, Text("it is not plain XML: {fault}", fault=cause)) from None
 
 
 def _is_too_large(top: "Node") -> bool:

@@ -11,6 +11,8 @@ _ARGUMENTS, _GIVEN, _WRITTEN = ".args", ".files", ".written"
 
 
 class FoundExtras(NamedTuple):
+    """The extras in a tree, and the tree without them."""
+
     by_stem: dict[str, Extras]  # `ex1/1` for `ex1/1.args`
     rest: Tree
 
@@ -39,7 +41,7 @@ def extras_in(tree: Tree) -> FoundExtras:
 
 
 def files_of(extras: Extras) -> dict[str, bytes]:
-    """Return the content of each file of a test's extras, by what follows the test's name."""
+    """Return the content of each file of a test's extras, by a name such as `.files/a.txt`."""
     paths = (extras.files.placed_in(_GIVEN) | extras.written.placed_in(_WRITTEN)).files
     paths |= {_ARGUMENTS: extras.arguments} if extras.arguments else {}
     return {ending: Path(path).read_bytes() for ending, path in paths.items()}

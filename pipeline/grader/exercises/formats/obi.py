@@ -1,4 +1,4 @@
-"""OBI's tests: `SUBTASK/N.in` and `N.sol`. Only the statement says what a subtask is worth."""
+"""Loads OBI's tests: `SUBTASK/N.in` and `N.sol`. No file says what a subtask is worth."""
 
 import re
 

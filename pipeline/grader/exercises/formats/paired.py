@@ -1,4 +1,4 @@
-"""Tests that are a file for each input and a file for each answer, paired by their names."""
+"""Loads tests that are in no package, by pairing input files with answer files by their names."""
 
 import os
 import re
@@ -15,11 +15,11 @@ _NUMBERED_LAST = re.compile(r"\d\.\w+$")
 
 
 @dataclass
-class _Namesakes:
-    """The files whose names differ only in the role that they give."""
+class _TestFiles:
+    """The files of one test: their names differ only in the role that they give."""
 
     by_role: dict[Role, list[str]] = field(default_factory=lambda: defaultdict(list))
-    stem: str = ""  # of the extras
+    stem: str = ""  # the name that its extras share; empty if it has none
     extras: Extras = field(default_factory=Extras)
 
     @property
@@ -36,6 +36,10 @@ class _Namesakes:
         return sorted(self.by_role[Role.ANSWER], key=lambda file: file.endswith(".out"))
 
     def inputs(self, set_marks_inputs: bool) -> list[str]:
+        """Return the files that may be its input.
+
+        If other tests' inputs are named as such, a plain file needs an answer or a number.
+        """
         if self.by_role[Role.INPUT]:
             return self.by_role[Role.INPUT]
         plain = self.by_role[Role.UNMARKED]
@@ -64,7 +68,7 @@ def load(tree: Tree) -> Loaded:
     files = rest.files
     test_cases: list[TestCase] = []
     unpaired: list[str] = []
-    groups: dict[str, _Namesakes] = defaultdict(_Namesakes)
+    groups: dict[str, _TestFiles] = defaultdict(_TestFiles)
     for file in files:
         marked = mark(file)
         if marked.role is not Role.UNMARKED or may_be_test(file):
@@ -79,20 +83,18 @@ def load(tree: Tree) -> Loaded:
     for id, group in groups.items():
         inputs, answers = group.inputs(marks_inputs), group.answers()
         answer = files[answers[0]] if answers else None
-        if not inputs and group.is_test_without_input:
-            name = mark(f"{group.stem}.in").name or group.stem
-            test_cases.append(
-                TestCase(name, id, group.stem, os.devnull, answer, extras=group.extras)
-            )
+        if inputs:
+            file, *twins = inputs
+            name = file if twins else mark(file).name or file
+            test_cases.append(TestCase(name, id, file, files[file], answer, extras=group.extras))
+            test_cases += [TestCase(twin, twin, twin, files[twin], None) for twin in twins]
             unpaired += answers[1:]
-            continue
-        if not inputs:
+        elif group.is_test_without_input:
+            stem = group.stem
+            name = mark(f"{stem}.in").name or stem
+            test_cases.append(TestCase(name, id, stem, os.devnull, answer, extras=group.extras))
+            unpaired += answers[1:]
+        else:
             plain = group.by_role[Role.UNMARKED]
             unpaired += [*answers, *(file for file in plain if "." in file.rpartition("/")[2])]
-            continue
-        file, *twins = inputs
-        name = file if twins else mark(file).name or file
-        test_cases.append(TestCase(name, id, file, files[file], answer, extras=group.extras))
-        test_cases += [TestCase(twin, twin, twin, files[twin], None) for twin in twins]
-        unpaired += answers[1:]
     return Loaded(test_cases, unpaired)

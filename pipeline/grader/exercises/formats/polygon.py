@@ -55,7 +55,7 @@ class _Judging(_Element):
     treat_points_from_checker_as_percent: bool = False
 
 
-class _TestSet(_Element):
+class _Testset(_Element):
     time_limit: int = Field(gt=0, le=3_600_000)  # ms
     memory_limit: int = Field(ge=4 << 20, le=1 << 40)
     test_count: int = Field(gt=0, le=100_000)
@@ -86,15 +86,15 @@ def load(root: Root) -> Package:
     element = problem.find("judging/testset[@name='tests']")
     if element is None:
         raise root.fault(_FILE, Text("{key} is missing", key='testset name="tests"'))
-    judging = validated(_Judging, _said_in(problem.find("judging")), root, _FILE)
-    testset = validated(_TestSet, _said_in(element), root, _FILE)
+    judging = validated(_Judging, _values_in(problem.find("judging")), root, _FILE)
+    testset = validated(_Testset, _values_in(element), root, _FILE)
     tests = [
-        validated(_Test, _said_in(each), root, _FILE) for each in element.findall("tests/test")
+        validated(_Test, _values_in(each), root, _FILE) for each in element.findall("tests/test")
     ]
     tests += [_Test.model_validate({})] * (testset.test_count - len(tests))
     test_cases = _test_cases(root, judging, testset, tests)
     by_name = {test_case.name: test for test_case, test in zip(test_cases, tests, strict=True)}
-    title = _said_in(problem.find("names/name")).get("value")
+    title = _values_in(problem.find("names/name")).get("value")
     return Package(
         test_cases,
         _scores(root, element, by_name),
@@ -110,12 +110,12 @@ def load(root: Root) -> Package:
             Solution(file, root.alone(file), tag, (_EXPECTATIONS[tag],))
             for each in problem.findall("assets/solutions/solution")
             if (tag := each.get("tag", "")) in _EXPECTATIONS
-            and (file := _said_in(each.find("source")).get("path", "")) in root.tree.files
+            and (file := _values_in(each.find("source")).get("path", "")) in root.tree.files
         ),
     )
 
 
-def _said_in(element: "Element | None") -> dict[str, str]:
+def _values_in(element: "Element | None") -> dict[str, str]:
     """Return an element's attributes and the texts of its children, by name."""
     if element is None:
         return {}
@@ -123,7 +123,7 @@ def _said_in(element: "Element | None") -> dict[str, str]:
 
 
 def _test_cases(
-    root: Root, judging: _Judging, testset: _TestSet, tests: list[_Test]
+    root: Root, judging: _Judging, testset: _Testset, tests: list[_Test]
 ) -> list[TestCase]:
     files = [
         (testset.input_path_pattern % number, testset.answer_path_pattern % number)
@@ -159,10 +159,10 @@ def _scores(root: Root, testset: "Element", tests: dict[str, _Test]) -> TestGrou
         members.setdefault(test.group, []).append(Worth(name, test.points))
     groups = []
     for name, worths in members.items():
-        said = validated(_Group, {"name": name} | _said_in(elements.get(name)), root, _FILE)
+        settings = validated(_Group, {"name": name} | _values_in(elements.get(name)), root, _FILE)
         group = TestGroup(printable(name), tuple(worths))
-        if said.points_policy == "complete-group":
-            points = said.points or sum(each.points for each in worths)
+        if settings.points_policy == "complete-group":
+            points = settings.points or sum(each.points for each in worths)
             group = TestGroup.of_tests(group.name, group.tests, points, Combination.LOWEST)
         needs = (
             Need(printable(each), frozenset(worth.test for worth in members.get(each, ())))
@@ -189,12 +189,12 @@ def _checker(root: Root, problem: "Element") -> CheckerSource | None:
         return None
     if (kind := checker.get("type", "testlib")) != "testlib":
         raise root.unsupported(_FILE, f"checker type: {kind}")
-    file = _said_in(checker.find("source")).get("path", "")
+    file = _values_in(checker.find("source")).get("path", "")
     if not re.search(r"\.(cpp|cc|cxx|c|py)$", file):  # the others need their own testlib
         raise root.unsupported(_FILE, f"checker: {file}")
     if file not in root.tree.files:
         raise root.fault(file, Text("there is no such file"))
-    headers = root.tree.loose | root.tree.folders.get("files", Tree()).loose
+    headers = root.tree.loose | root.tree.inside("files").loose
     return CheckerSource(
         file, root.alone(file) | headers.where(lambda n: n.endswith(".h")), Testlib()
     )

@@ -1,7 +1,6 @@
-"""What every loader is given: a package's files, and how to refuse them."""
+"""What every loader is given: a package's files, with ways to read them and to report errors."""
 
 import posixpath
-import tempfile
 from codecs import BOM_UTF8
 from dataclasses import dataclass
 
@@ -25,11 +24,16 @@ class Root:
 
     tree: Tree
     folder: str  # within the test set
-    label: str  # the test set's
+    label: str  # the name of the test set
     context: GradingContext
 
     def name_of(self, file: str) -> str:
+        """Return a file's path within the test set."""
         return posixpath.join(self.folder, file)
+
+    def test_name(self, name: str) -> str:
+        """Return the name by which groups and results refer to one of the package's tests."""
+        return printable(self.name_of(name))
 
     def shown(self, file: str = "") -> str:
         """Return a file's path as messages show it."""
@@ -39,10 +43,10 @@ class Root:
         self, name: str, input_file: str, answer_file: str | None, setup: Setup = PLAIN
     ) -> TestCase:
         """Return a test case made of two of the package's files."""
-        whole, given = self.name_of(name), self._as_on_linux(input_file)
+        given = self._as_on_linux(input_file)
         answer = self._as_on_linux(answer_file) if answer_file else None
-        id = mark(f"{whole}.in").pair_id
-        return TestCase(printable(whole), id, self.name_of(input_file), given, answer, setup)
+        id = mark(f"{self.name_of(name)}.in").pair_id
+        return TestCase(self.test_name(name), id, self.name_of(input_file), given, answer, setup)
 
     def data(self, file: str, largest: int = _LARGEST_TEXT) -> bytes:
         if file not in self.tree.files:
@@ -56,20 +60,16 @@ class Root:
     def text(self, file: str) -> str:
         return decoded(self.data(file))
 
-    def saved(self, data: bytes) -> File:
-        """Write data to a scratch file, for content that the package lacks in the needed form."""
-        with tempfile.NamedTemporaryFile(dir=self.context.scratch, delete=False) as file:
-            file.write(data)
-        return File(file.name)
-
     def alone(self, file: str, name: str = "") -> Tree:
         """Return a tree of only this file, under `name` or else its own base name."""
         return Tree({name or posixpath.basename(file): File(self.tree.files[file])})
 
     def fault(self, file: str, why: str) -> UsageError:
+        """Return the error to raise for a mistake in one file, or in the package if that is ""."""
         return UsageError(printable(joined(": ", self.shown(file), why)))
 
     def unsupported(self, file: str, rule: object) -> UsageError:
+        """Return the error to raise for a feature of the format that we lack."""
         why = Text(
             "`{rule}` is a rule that is not supported, so nothing was graded",
             rule=shortened(str(rule), 100),
@@ -79,7 +79,7 @@ class Root:
     def _as_on_linux(self, file: str) -> str:
         """Return the path of the file, or of a copy of it without a BOM and CRLF line ends.
 
-        No program prints those here. A very large or binary file is left as it is.
+        A very large or binary file is left as it is.
         """
         path = self.tree.files[file]
         with open_source(path) as source:
@@ -87,4 +87,4 @@ class Root:
             if source.size > _LARGEST_TEXT or not (head.startswith(BOM_UTF8) or b"\r\n" in head):
                 return path
             text = source.read(0, source.size).removeprefix(BOM_UTF8)
-        return path if b"\0" in head else self.saved(text.replace(b"\r\n", b"\n")).path
+        return path if b"\0" in head else self.context.scratch_file(text.replace(b"\r\n", b"\n"))

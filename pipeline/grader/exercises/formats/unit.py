@@ -1,4 +1,4 @@
-"""The teacher's pytest, unittest or JUnit files. Each is one test, until its own are listed."""
+"""Finds the teacher's pytest, unittest or JUnit files. Preparing lists the tests in each."""
 
 import posixpath
 import re
@@ -16,7 +16,7 @@ from pipeline.reading.roles import Role, mark
 from pipeline.reading.source import open_source
 
 _LENGTH_READ = 1 << 20
-_HOLDS_TESTS = {  # written there, or inherited
+_HOLDS_TESTS = {  # a file defines tests, or inherits them
     ".py": re.compile(r"(?m)^[ \t]*(?:async )?def test|^class \w+\(.*Test|^class Test\w*\(\w"),
     ".java": re.compile(r"(?s)\bjunit\..*(?:@[\w.]*Test|extends\s+TestCase)|\wTests?\s+extends\s"),
 }
@@ -27,15 +27,19 @@ _STARTS_A_PROGRAM = re.compile(r"\bsubprocess\b|\bos\.(?:system|popen)\b|\bProce
 
 
 def with_unit_tests(paired: Loaded, tree: Tree) -> Loaded:
-    """Add a tree's files of unit tests to its pairs, less those pairs that are only their data.
+    """Add a tree's files of unit tests to its pairs, and drop the pairs that are only their data.
 
-    Beside pairs, a file that only tries out the teacher's own solution on them is left unpaired.
+    A file that only tries the teacher's own solution on the pairs is no test, and is left unpaired.
     """
-    texts = {name: text for name, path in tree.files.items() if (text := _tests_in(name, path))}
+    texts = {
+        name: text for name, path in tree.files.items() if (text := _text_of_tests(name, path))
+    }
     if not texts:
         return paired
     whole = [each for each in paired.test_cases if each.has_key or each.file.endswith(".in")]
-    strays = [name for name in texts if _is_stray(texts[name], name, list(_near(name, whole)))]
+    strays = [
+        name for name in texts if _only_tests_solution(texts[name], name, list(_near(name, whole)))
+    ]
     texts = {name: text for name, text in texts.items() if name not in strays}
 
     def is_data(test: TestCase) -> bool:
@@ -55,16 +59,16 @@ def subject_named_by(file: str) -> str:
     return _TEST_WORD.sub("", posixpath.splitext(posixpath.basename(file))[0]).lower()
 
 
-def _tests_in(name: str, path: str) -> str:
+def _text_of_tests(name: str, path: str) -> str:
     """Return a file's text if its name, folder and content show unit tests; otherwise ""."""
     *folders, base = name.split("/")
     stem, extension = posixpath.splitext(base)
     if extension not in _HOLDS_TESTS:
         return ""
     is_elsewhere = any(e == DATA or is_of_one_test(e) or says(e, Sense.TOOLS) for e in folders)
-    is_exercises = is_code_of_exercise(base) or subject_named_by(base) in _OF_THE_EXERCISE
+    is_of_exercise = is_code_of_exercise(base) or subject_named_by(base) in _OF_THE_EXERCISE
     is_so_named = extension == ".java" or (re.search("(?:^|[^a-z])test|Test", stem) is not None)
-    if is_elsewhere or is_exercises or not is_so_named:
+    if is_elsewhere or is_of_exercise or not is_so_named:
         return ""
     with open_source(path) as source:
         text = decoded_start(source, _LENGTH_READ)  # a damaged file of tests is not passed over
@@ -72,7 +76,7 @@ def _tests_in(name: str, path: str) -> str:
 
 
 def _near(file: str, tests: list[TestCase]) -> Iterator[TestCase]:
-    """Yield the tests that may be of one exercise with a file of unit tests."""
+    """Yield the tests that may belong to the same exercise as a file of unit tests."""
     top = _exercise_of(file)
     return (each for each in tests if not top or _exercise_of(each.file) in ("", top))
 
@@ -89,7 +93,8 @@ def _reads(text: str, test: TestCase) -> bool:
     return re.search(rf"""(?:["'/]{base}{ending})["']""", text) is not None
 
 
-def _is_stray(text: str, name: str, pairs: list[TestCase]) -> bool:
+def _only_tests_solution(text: str, name: str, pairs: list[TestCase]) -> bool:
+    """Return whether a file of unit tests beside these pairs is for the teacher's own code."""
     if not pairs:
         return False
     runs_them = _STARTS_A_PROGRAM.search(text) and any(_reads(text, each) for each in pairs)

@@ -2,11 +2,9 @@
 
 import posixpath
 from dataclasses import replace
-from pathlib import Path
-from tempfile import mkdtemp
 
 from pipeline.grader.exercises.context import GradingContext
-from pipeline.grader.exercises.exercise import ANSWER, INPUT, Exercise
+from pipeline.grader.exercises.exercise import INPUT, Exercise
 from pipeline.grader.exercises.suggested import AcceptedTest
 from pipeline.grader.exercises.test_cases import TestCase
 from pipeline.messages.display import printable
@@ -23,24 +21,24 @@ def with_accepted_tests(exercise: Exercise, context: GradingContext) -> Exercise
 
 
 def _with_test(exercise: Exercise, test: AcceptedTest, context: GradingContext) -> Exercise:
-    name, whole = posixpath.join(exercise.spec.folder, test.name), exercise.scoring.whole
-    if whole and (whole := whole.with_test(printable(name), test.group)) == exercise.scoring.whole:
-        said = note(
+    """Add one test to its group. It is hidden only if all the others are."""
+    name = posixpath.join(exercise.spec.folder, test.name)
+    groups = exercise.scoring.whole
+    new_groups = groups.with_test(printable(name), test.group) if groups else None
+    if groups and new_groups == groups:
+        warning = note(
             "accepted-test-has-no-group",
             "the test {test} that you accepted does not count, since it is in none of the groups",
             test=printable(name),
         )
-        return replace(exercise, inferences=[*exercise.inferences, said])
-    stem = mkdtemp(dir=context.scratch) + "/accepted"
-    Path(stem + INPUT).write_bytes(test.input.encode())
-    Path(stem + ANSWER).write_bytes(test.answer.encode())
-    is_all_hidden = len(exercise.hidden) >= len(exercise.test_cases)
+        return replace(exercise, inferences=[*exercise.inferences, warning])
+    given, answer = (context.scratch_file(text.encode()) for text in (test.input, test.answer))
+    added = TestCase(name, test.name, name + INPUT, given, answer)
     return replace(
         exercise,
-        test_cases=[
-            *exercise.test_cases,
-            TestCase(name, test.name, name + INPUT, stem + INPUT, stem + ANSWER),
-        ],
-        scoring=replace(exercise.scoring, whole=whole),
-        hidden=exercise.hidden | {printable(name)} if is_all_hidden else exercise.hidden,
+        test_cases=[*exercise.test_cases, added],
+        scoring=replace(exercise.scoring, whole=new_groups),
+        hidden=exercise.hidden
+        if exercise.visible_test_cases
+        else exercise.hidden | {added.shown_name},
     )

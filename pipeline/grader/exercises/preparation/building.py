@@ -1,4 +1,4 @@
-"""Builds what lies in an exercise's folder beside its tests."""
+"""Builds an exercise's own programs, and gathers the files that students' programs are given."""
 
 import posixpath
 import shutil
@@ -28,13 +28,12 @@ def with_build_config(exercise: Exercise, context: GradingContext) -> Exercise:
     """Return the exercise with the flags, drivers and data that programs are built with."""
     spec = exercise.spec
     _check_language_names(spec, context)
-    tests = {path for each in exercise.test_cases for path in (each.input, each.answer) if path}
 
-    def less_tests(tree: Tree) -> dict[str, str]:
-        return {name: path for name, path in tree.files.items() if path not in tests}
+    def without_tests(tree: Tree) -> dict[str, str]:
+        return {name: path for name, path in tree.files.items() if path not in exercise.test_files}
 
     def included(tree: Tree) -> TeacherFiles:
-        data = compiling.copied_data(less_tests(tree), f"{spec.origin}/{DATA}", context)
+        data = compiling.copied_data(without_tests(tree), f"{spec.origin}/{DATA}", context)
         return TeacherFiles(
             TeacherSources(compiling.sources_among(tree, spec.origin, context)), data
         )
@@ -46,10 +45,10 @@ def with_build_config(exercise: Exercise, context: GradingContext) -> Exercise:
         flags=exercise.config.flags,
     )
     has_package_checker = bool(exercise.package and exercise.package.checker)
-    folder_digest = compiling.digest_of_files(less_tests(spec.tree))
+    folder_digest = compiling.digest_of_files(without_tests(spec.tree))
     programs = Programs(
         build_config=build_config,
-        files=less_tests(trees[""]),
+        files=without_tests(trees[""]),
         problem_file=_copied_problem(exercise, context),
         digest=digest_of_values(exercise.config, has_package_checker, folder_digest),
     )
@@ -64,8 +63,8 @@ def build_programs(exercise: Exercise, roles: Collection[str], context: GradingC
     built = {role: _program(exercise, role, context) for role in PROGRAM_ROLES if role in roles}
     checker, interactor = built.get("checker"), built.get("interactor")
     if checker and interactor:
-        said = Text("an interactor gives the verdict itself, so it takes no checker")
-        raise UsageError(joined(": ", exercise.spec.origin, said))
+        message = Text("an interactor gives the verdict itself, so it takes no checker")
+        raise UsageError(joined(": ", exercise.spec.origin, message))
     if interactor:
         checker = replace(interactor, is_interactor=True)
     return replace(
@@ -77,8 +76,8 @@ def build_programs(exercise: Exercise, roles: Collection[str], context: GradingC
 
 
 def _included_trees(exercise: Exercise) -> dict[str, Tree]:
-    """Return what is laid over a program, by language; "" is for any other."""
-    package, own = exercise.package, exercise.spec.tree.folders.get(DATA, Tree())
+    """Return the files that are added to a program, by language. "" stands for any other."""
+    package, own = exercise.package, exercise.spec.tree.inside(DATA)
     if package is None:
         return {"": own}
     own = Tree() if package.has_other_files else own
@@ -125,9 +124,9 @@ def candidate_for(exercise: Exercise, role: str, context: GradingContext) -> Can
     path = f"{origin}/{file}"
     if not language_of(file, languages):
         raise PipelineError(Text("{path} is in no language that is set up", path=path))
-    rivals = {name for name in loose.files if program_role(name) and name != file}
-    rivals |= {posixpath.basename(each.file) for each in exercise.test_cases if each.is_unit}
-    sources = compiling.sources_among(loose.without(rivals | {PROBLEM}), origin, context)
+    others = {name for name in loose.files if program_role(name) and name != file}
+    others |= {posixpath.basename(each.file) for each in exercise.test_cases if each.is_unit}
+    sources = compiling.sources_among(loose.without(others | {PROBLEM}), origin, context)
     own = (each for each in candidates_among(sources, languages) if each.file == file)
     candidate = next(own, None)
     if candidate is None:
@@ -139,21 +138,22 @@ def _program(exercise: Exercise, role: str, context: GradingContext) -> SavedPro
     candidate = candidate_for(exercise, role, context)
     if candidate is None:
         return None
-    file, path = candidate.file, f"{exercise.spec.origin}/{candidate.file}"
+    path = f"{exercise.spec.origin}/{candidate.file}"
     program, build_config = candidate.program, exercise.programs.build_config
     if role == "solution":  # it is built as the students' programs are
         program = build_config.completed(program)
         program = program if exercise.config.strict else forgive(program).program
-    saved = compiling.saved_program(file, path, program, build_config, context)
+    saved = compiling.saved_program(candidate.file, path, program, build_config, context)
     return replace(saved, as_written=candidate.program)
 
 
 def _check_language_names(spec: ExerciseSpec, context: GradingContext) -> None:
+    """Raise `UsageError` if an `exercise.toml` names a language that does not exist."""
     known = sorted(each.name for each in (*context.languages, *context.missing_languages))
     for file in spec.config_files:
         named = {"languages": file.config.languages or [], "flags": list(file.config.flags)}
         for key, names in named.items():
             if unknown := [name for name in names if name not in known]:
-                said = Text("{key} has {name!r}, which is no language", key=key, name=unknown[0])
+                message = Text("{key} has {name!r}, which is no language", key=key, name=unknown[0])
                 advice = close_or_all(unknown[0].replace("+", "p"), known)
-                raise UsageError(joined(": ", file.name, joined("; ", said, advice)))
+                raise UsageError(joined(": ", file.name, joined("; ", message, advice)))

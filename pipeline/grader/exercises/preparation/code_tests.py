@@ -21,16 +21,16 @@ from pipeline.messages.notes import note
 from pipeline.messages.text import Text, joined
 from pipeline.reading.encoding import decoded
 
-# The first pattern that the tests show says which languages they are in.
-_SIGNS = {
+# The first of these patterns that is found in the tests says which languages they are in.
+_LANGUAGES_BY_SIGN = {
     r"\bSystem\.(?:out|err)\.": ["java"],
     r"\b(?:cout|cerr)\s*<<|\bstd::": ["cpp"],
     r"(?m)\b(?:f?printf|puts|putchar|assert)\s*\(.*;": ["c", "cpp"],
     "": ["python"],
 }
 _IN_A_FUNCTION = {"python": "{}\n", "java": "class T {{ void t() {{\n{}\n}} }}\n"}
-_PRINTING = frozenset({"print", "repr", "str", "printf", "puts", "putchar", "assert"})
 _IN_C = "void tests(void) {{\n{}\n}}\n"
+_PRINTING = frozenset({"print", "repr", "str", "printf", "puts", "putchar", "assert"})
 
 
 def with_code_tests(exercise: Exercise, context: GradingContext) -> Exercise:
@@ -38,23 +38,13 @@ def with_code_tests(exercise: Exercise, context: GradingContext) -> Exercise:
     tests = [each for each in exercise.test_cases if not each.is_unit]
     if exercise.config.input != "code" or not tests:
         return exercise
-    _check_kind(exercise)
+    _check_has_no_other_tests(exercise)
     texts = {each.name: decoded(Path(each.input).read_bytes()) for each in tests}
     solution = candidate_for(exercise, "solution", context)
-    of_solution = [solution.program.language.name] if solution else []
-    whole = "\n".join(texts.values())
-    shown = next(names for sign, names in _SIGNS.items() if re.search(sign, whole))
-    names = exercise.config.languages or (shown if set(of_solution) <= set(shown) else of_solution)
-    if others := [each for each in names if each not in CODE_LANGUAGES]:
-        said = Text(
-            'input = "code" is for python, c, cpp and java, and not for {name}', name=others[0]
-        )
-        raise UsageError(joined(": ", exercise.spec.origin, said))
-    languages = [
-        each
-        for each in context.languages
-        if each.name in {*names, *of_solution} & {*CODE_LANGUAGES}
-    ]
+    solution_language = solution.program.language.name if solution else None
+    names = _language_names(exercise, "\n".join(texts.values()), solution_language)
+    used = {*names, solution_language}.intersection(CODE_LANGUAGES)
+    languages = [each for each in context.languages if each.name in used]
     if solution is None:
         _check_syntax({each.file: texts[each.name] for each in tests}, languages)
     outlines = solution.program.used_outlines().values() if solution else ()
@@ -68,23 +58,23 @@ def with_code_tests(exercise: Exercise, context: GradingContext) -> Exercise:
         "code-language",
         "the tests of {name} were taken to be in {languages}; to say it yourself, write `languages`"
         " in exercise.toml",
-        name=exercise.name or Text("the exercise"),
+        name=exercise.shown_name,
         languages=", ".join(names),
     )
-    is_said = exercise.config.languages or of_solution
+    is_stated = exercise.config.languages or solution
     return replace(
         exercise,
         programs=programs,
-        test_cases=[_selected(each, texts[each.name], functions) for each in tests],
-        inferences=exercise.inferences if is_said else [*exercise.inferences, inferred],
+        test_cases=[_with_selector(each, texts[each.name], functions) for each in tests],
+        inferences=exercise.inferences if is_stated else [*exercise.inferences, inferred],
     )
 
 
 def with_calls_required(exercise: Exercise, free: Collection[str]) -> Exercise:
-    """Make the one function that each `free` test calls the student's to write.
+    """Require the student to define the one function that each `free` test calls.
 
-    An empty submission passes those tests, so a library has a function of that name, as with C++'s
-    `swap`. This is for an exercise with no solution to say which functions are asked for.
+    A free test is one that an empty submission passes, because a library has a function of that
+    name, such as C++'s `swap`. Where there is a solution, it says which functions are required.
     """
     harness = exercise.programs.build_config.harness
     if not isinstance(harness, CodeTests) or "solution" in exercise.roles:
@@ -99,8 +89,22 @@ def with_calls_required(exercise: Exercise, free: Collection[str]) -> Exercise:
     return replace(exercise, tests=[requiring(e) if e.name in free else e for e in exercise.tests])
 
 
+def _language_names(exercise: Exercise, code: str, of_solution: str | None) -> list[str]:
+    """Return the tests' languages: from the settings, or else from their code and the solution."""
+    names = next(own for sign, own in _LANGUAGES_BY_SIGN.items() if re.search(sign, code))
+    if of_solution and of_solution not in names:
+        names = [of_solution]
+    names = exercise.config.languages or names
+    if others := [each for each in names if each not in CODE_LANGUAGES]:
+        message = Text(
+            'input = "code" is for python, c, cpp and java, and not for {name}', name=others[0]
+        )
+        raise UsageError(joined(": ", exercise.spec.origin, message))
+    return names
+
+
 def _harness_of(texts: Mapping[str, str], languages: Sequence[Language]) -> CodeTests:
-    """Return a harness for these tests' statements, which are given by the tests' names."""
+    """Return a harness for some tests. `texts` has each one's statements, by its name."""
 
     def caller_in(language: Language) -> SourceFile:
         text = "".join(map(_IN_A_FUNCTION.get(language.name, _IN_C).format, texts.values()))
@@ -114,22 +118,23 @@ def _harness_of(texts: Mapping[str, str], languages: Sequence[Language]) -> Code
 
 
 def _selector_of(statements: str) -> int:
-    """Return the number that selects a test. It stays when others are added, as the cache needs."""
+    """Return the number that selects a test. The cache needs one that new tests do not change."""
     return zlib.crc32(statements.encode())
 
 
-def _check_kind(exercise: Exercise) -> None:
-    has_other_way = exercise.problem or exercise.is_package or "interactor" in exercise.roles
-    if has_other_way or exercise.has_unit_tests:
-        said = Text(
+def _check_has_no_other_tests(exercise: Exercise) -> None:
+    needs_text = exercise.problem or exercise.is_package or "interactor" in exercise.roles
+    if needs_text or exercise.has_unit_tests:
+        message = Text(
             'input = "code" does not go with unit tests, a problem, a package or an interactor'
         )
-        raise UsageError(joined(": ", exercise.spec.file_of("input").name, said))
+        raise UsageError(joined(": ", exercise.spec.file_of("input").name, message))
 
 
 def _harnesses(
     texts: Mapping[str, str], hidden: frozenset[str], languages: Sequence[Language]
 ) -> Iterator[CodeTests]:
+    """Yield a harness for the visible tests and another for the hidden, where there are any."""
     for is_hidden in (False, True):
         own = {
             name: text for name, text in texts.items() if (printable(name) in hidden) == is_hidden
@@ -146,14 +151,11 @@ def _check_syntax(texts: Mapping[str, str], languages: Sequence[Language]) -> No
             raise PipelineError(Text("{path} has a mistake of syntax", path=printable(name)))
 
 
-def _selected(test: TestCase, statements: str, functions: set[str]) -> TestCase:
+def _with_selector(test: TestCase, statements: str, functions: set[str]) -> TestCase:
     """Return a test with its selector, and those of the solution's `functions` that it calls."""
     call = replace(test.setup.call, selector=_selector_of(statements))
-    return test._replace(
-        setup=replace(
-            test.setup, call=call, functions=tuple(sorted(functions & _called_in(statements)))
-        )
-    )
+    called = tuple(sorted(functions & _called_in(statements)))
+    return test._replace(setup=replace(test.setup, call=call, functions=called))
 
 
 def _called_in(statements: str) -> set[str]:

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from pipeline.grader.exercises.exercise import ANSWER, INPUT, Exercise
 from pipeline.messages.notes import Note, note
-from pipeline.messages.text import Text
 from pipeline.reading.encoding import decoded_start
 from pipeline.reading.source import open_source
 
@@ -20,7 +19,7 @@ def notes_on_commas(exercise: Exercise) -> list[Note]:
 
     Only visible tests are read, since the note quotes them.
     """
-    tests, name = exercise.visible_test_cases[:_TESTS_READ], exercise.name or Text("the exercise")
+    tests, name = exercise.visible_test_cases[:_TESTS_READ], exercise.shown_name
     notes = []
     if number := _number_with_comma(each.input for each in tests if each.setup.kind == "input"):
         notes.append(
@@ -55,6 +54,7 @@ def has_decimal_commas(exercise: Exercise, prepared: Path) -> bool:
 
 
 def _number_with_comma(paths: Iterable[str]) -> str | None:
+    """Return a number such as `2,5` from these files, unless their commas mean something else."""
     text = "\n".join(map(_start_of, paths))
     found = _WITH_COMMA.search(text)
     return found[0] if found and not _SHOWS_OTHERWISE.search(text) else None

@@ -28,8 +28,8 @@ def with_extras(exercise: Exercise, context: GradingContext) -> Exercise:
 def _with_setup(test: TestCase, exercise: Exercise, context: GradingContext) -> TestCase:
     extras, shown = test.extras, printable(f"{exercise.spec.label}/{test.name}")
     if extras.written.files and "interactor" in exercise.roles:
-        said = Text("an interactor gives the verdict itself, so it takes no written files")
-        raise UsageError(joined(": ", f"{shown}.written", said))
+        message = Text("an interactor gives the verdict itself, so it takes no written files")
+        raise UsageError(joined(": ", f"{shown}.written", message))
     call = replace(
         test.setup.call,
         arguments=_arguments_in(extras.arguments, f"{shown}.args") if extras.arguments else (),
@@ -50,5 +50,5 @@ def _arguments_in(path: str, shown: str) -> tuple[str, ...]:
     try:
         return tuple(shlex.split(text.replace("\\\n", "")))
     except ValueError:
-        said = Text("{file} has a quote that is not closed, or ends in a backslash", file=shown)
-        raise PipelineError(said) from None
+        message = Text("{file} has a quote that is not closed, or ends in a backslash", file=shown)
+        raise PipelineError(message) from None

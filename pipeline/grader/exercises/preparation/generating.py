@@ -1,6 +1,5 @@
 """Tests that are made by a problem's `generate`, or by an exercise's generator."""
 
-import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -17,24 +16,26 @@ from pipeline.messages.text import Text, joined
 from pipeline.reading.roles import mark
 from pipeline.reading.source import Source
 
-SEEDS_IN_A_SET = 1000  # so the sets of two seeds share no test
+_SEEDS_IN_A_SET = 1000  # each seed of a set of tests gets its own range of the generator's seeds
 _LIMITS = RunLimits(cpu_seconds=30, wall_seconds=120, memory_kb=2 << 20, output_bytes=256 << 20)
 
 
-def from_problem(problem: Problem[Any], seed: int, folder: str, scratch: Path) -> list[TestCase]:
+def from_problem(
+    problem: Problem[Any], seed: int, folder: str, context: GradingContext
+) -> list[TestCase]:
     """Return the tests that a problem's `generate` makes for a seed."""
-    return _saved(generate(problem, seed), folder, scratch)
+    return _saved(generate(problem, seed), folder, context)
 
 
 def from_generator(
     generator: SavedProgram, seed: int, count: int, folder: str, context: GradingContext
 ) -> list[TestCase]:
     """Return a generator's tests, each named after its seed. Repeated inputs are left out."""
-    first = (seed - 1) * SEEDS_IN_A_SET + 1
+    first = (seed - 1) * _SEEDS_IN_A_SET + 1
     by_input: dict[bytes, str] = {}
     for own_seed, text in inputs_from(generator, range(first, first + count), context.prepared):
         by_input.setdefault(text, joined("/", Text("generated"), own_seed))
-    return _saved(((name, text) for text, name in by_input.items()), folder, context.scratch)
+    return _saved(((name, text) for text, name in by_input.items()), folder, context)
 
 
 def inputs_from(
@@ -48,23 +49,22 @@ def inputs_from(
                 with output_of(built, Source(b""), _LIMITS, Call((str(seed),))) as text:
                     yield seed, text.read(0, text.size)
             except ProgramFailed as fault:
-                raise PipelineError(
-                    Text(
-                        "{file} fails on the seed {seed}: {fault}",
-                        file=generator.file,
-                        seed=seed,
-                        fault=fault,
-                    )
-                ) from None
+                message = Text(
+                    "{file} fails on the seed {seed}: {fault}",
+                    file=generator.file,
+                    seed=seed,
+                    fault=fault,
+                )
+                raise PipelineError(message) from None
 
 
-def _saved(tests: Iterable[tuple[str, bytes]], folder: str, scratch: Path) -> list[TestCase]:
-    place, test_cases = Path(tempfile.mkdtemp(dir=scratch)), []
-    for number, (own_name, text) in enumerate(tests):
-        (place / str(number)).write_bytes(text)
+def _saved(
+    tests: Iterable[tuple[str, bytes]], folder: str, context: GradingContext
+) -> list[TestCase]:
+    """Write each named input to a scratch file, and return them as tests with no answers."""
+    test_cases = []
+    for own_name, text in tests:
         name = joined("/", folder, own_name)
-        id = mark(f"{name}.in").pair_id
-        test_cases.append(
-            TestCase(name, id, f"{name}.in", str(place / str(number)), None, is_generated=True)
-        )
+        file, path = f"{name}.in", context.scratch_file(text)
+        test_cases.append(TestCase(name, mark(file).pair_id, file, path, None, is_generated=True))
     return test_cases

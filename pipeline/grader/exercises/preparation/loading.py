@@ -5,7 +5,6 @@ from pathlib import Path
 
 from pipeline.compare.assessing import comparison_for
 from pipeline.errors import ProblemError, UsageError
-from pipeline.grader.exercises.config import NO_CONFIG
 from pipeline.grader.exercises.contents import PROBLEM
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.exercise import Exercise
@@ -23,13 +22,14 @@ def load(spec: ExerciseSpec, context: GradingContext) -> Exercise:
 
     Wrong settings raise `UsageError`. A broken `problem.py` is the exercise's `fault`.
     """
-    if spec.fault:
-        raise UsageError(spec.fault)
+    for fault in (spec.fault, *(each.fault for each in spec.config_files)):
+        if fault:
+            raise UsageError(fault)
     merged = merge(
         context.defaults,
         [each.config for each in spec.parents],
         _package_of(spec, context),
-        spec.own.config if spec.own else NO_CONFIG,
+        spec.own_config,
         context.flags,
         has_solver=spec.problem is not None,
     )
@@ -45,11 +45,11 @@ def load(spec: ExerciseSpec, context: GradingContext) -> Exercise:
     )
     exercise = _with_own_problem(exercise)
     comparison = comparison_for(exercise.problem, merged.comparison)
-    return replace(exercise, comparison=comparison, inferences=_unused_files(exercise, context))
+    return replace(exercise, comparison=comparison, inferences=_notes_on(exercise, context))
 
 
 def _package_of(spec: ExerciseSpec, context: GradingContext) -> Package | None:
-    """Load its package. One that is only a guess counts if it has exactly the exercise's tests."""
+    """Load the exercise's package. A guessed one counts only if it has the very same tests."""
     if not spec.packages:
         return None
     first, *others = spec.packages
@@ -67,12 +67,12 @@ def _package_of(spec: ExerciseSpec, context: GradingContext) -> Package | None:
     extras = {each.input: each.extras for each in spec.test_cases}
     if {each.input for each in package.test_cases} != extras.keys():
         return None
-    return replace(
-        package, test_cases=[e._replace(extras=extras[e.input]) for e in package.test_cases]
-    )
+    test_cases = [each._replace(extras=extras[each.input]) for each in package.test_cases]
+    return replace(package, test_cases=test_cases)
 
 
 def _with_own_problem(exercise: Exercise) -> Exercise:
+    """Load the exercise's `problem.py`, if it has one that may be loaded."""
     spec = exercise.spec
     path = spec.tree.files.get(PROBLEM)
     if spec.problem or exercise.is_package or not spec.is_trusted or path is None:
@@ -83,7 +83,7 @@ def _with_own_problem(exercise: Exercise) -> Exercise:
         return replace(exercise, fault=str(fault))
 
 
-def _unused_files(exercise: Exercise, context: GradingContext) -> list[Note]:
+def _notes_on(exercise: Exercise, context: GradingContext) -> list[Note]:
     """Return the package's notes, and one for each file of the teacher's that cannot be used."""
     spec = exercise.spec
     notes = list(exercise.package.inferences) if exercise.package else []

@@ -22,7 +22,6 @@ from pipeline.grader.exercises.preparation.scoring import (
     with_scoring,
 )
 from pipeline.grader.exercises.preparation.unit_tests import with_unit_tests
-from pipeline.grader.exercises.programs import Programs
 from pipeline.grader.exercises.spec import AssignmentSpec
 from pipeline.grader.exercises.suggested import is_suggested
 from pipeline.grader.exercises.test_cases import TestCase
@@ -31,10 +30,12 @@ from pipeline.grader.sandbox.bubblewrap import NoSandbox
 from pipeline.messages.display import printable
 from pipeline.messages.text import Text, joined
 
+_Step = Callable[[Exercise, GradingContext], Exercise]
+
 
 def prepare_all(spec: AssignmentSpec, context: GradingContext, purpose: Purpose) -> Assignment:
     """Prepare each exercise. An audit leaves out those that have nothing to be audited by."""
-    loaded = [load(each, context) for each in spec.exercises]  # every wrong setting shows first
+    loaded = [load(each, context) for each in spec.exercises]  # so that wrong settings fail first
     exercises, unpaired = [], list(spec.unpaired)
     for each in loaded:
         if purpose is Purpose.AUDIT and not (each.can_be_audited or each.solutions):
@@ -53,8 +54,8 @@ def prepare_all(spec: AssignmentSpec, context: GradingContext, purpose: Purpose)
 
 def prepare(loaded: Exercise, context: GradingContext, purpose: Purpose, seed: int = 1) -> Exercise:
     """Prepare what `load` returned. If its own code fails, every test has that `fault`."""
-    write_answers = partial(with_answers, context=context, purpose=purpose)
-    exercise = _after(with_tests(loaded, context, seed), write_answers)
+    exercise = with_tests(loaded, context, seed)
+    exercise = _after_steps(exercise, context, partial(with_answers, purpose=purpose))
     return with_fault(exercise, exercise.fault) if exercise.fault else exercise
 
 
@@ -66,26 +67,27 @@ def with_fault(exercise: Exercise, fault: str) -> Exercise:
 
 def with_tests(loaded: Exercise, context: GradingContext, seed: int = 1) -> Exercise:
     """Build the exercise's programs, and list all its tests with what each is worth."""
-    return _after(
+    return _after_steps(
         loaded,
-        lambda each: with_build_config(each, context),
-        lambda each: replace(each, programs=_programs_of(each, context)),
-        lambda each: _with_all_tests(each, context, seed),
-        lambda each: with_extras(each, context),
-        lambda each: with_unit_tests(each, context),
-        with_scoring,
-        lambda each: with_accepted_tests(each, context),
-        lambda each: _with_code_solution(with_code_tests(each, context), context),
+        context,
+        with_build_config,
+        _with_programs,
+        partial(_with_all_tests, seed=seed),
+        with_extras,
+        with_unit_tests,
+        lambda exercise, _: with_scoring(exercise),
+        with_accepted_tests,
+        _with_code_inputs,
     )
 
 
-def _after(exercise: Exercise, *steps: Callable[[Exercise], Exercise]) -> Exercise:
-    """Take the steps in turn, until the exercise's own code fails and so gives it a `fault`."""
+def _after_steps(exercise: Exercise, context: GradingContext, *steps: _Step) -> Exercise:
+    """Take the steps in turn. If the exercise's own code fails, stop and record the `fault`."""
     for step in steps:
         if exercise.fault:
             break
         try:
-            exercise = step(exercise)
+            exercise = step(exercise, context)
         except (UsageError, NoSandbox):
             raise
         except PipelineError as fault:
@@ -93,21 +95,24 @@ def _after(exercise: Exercise, *steps: Callable[[Exercise], Exercise]) -> Exerci
     return exercise
 
 
-def _programs_of(exercise: Exercise, context: GradingContext) -> Programs:
-    """Build the programs that are of use. A solution must wait for inputs that are code."""
+def _with_programs(exercise: Exercise, context: GradingContext) -> Exercise:
+    """Build the programs that are needed. Where inputs are code, the solution is built later."""
     roles = set(exercise.roles)
     if not _needs_solution(exercise, context) or exercise.config.input == "code":
         roles -= {"solution"}
-    if exercise.can_make_answers:
-        return build_programs(exercise, roles, context)
-    programs = build_programs(exercise, roles - {"generator"}, context)
-    if "generator" not in roles or not context.is_probing:
-        return programs
-    # It makes no test, so its fault must cost no one a grade.
-    tried = _after(
-        exercise, lambda each: replace(each, programs=build_programs(each, roles, context))
-    )
-    return replace(programs, generator=tried.programs.generator, generator_fault=tried.fault)
+    if not exercise.can_make_answers:
+        roles -= {"generator"}
+    programs = build_programs(exercise, roles, context)
+    if context.is_probing and "generator" in exercise.roles - roles:
+        tried = _after_steps(exercise, context, _with_only_generator)  # a fault costs no grade
+        programs = replace(
+            programs, generator=tried.programs.generator, generator_fault=tried.fault
+        )
+    return replace(exercise, programs=programs)
+
+
+def _with_only_generator(exercise: Exercise, context: GradingContext) -> Exercise:
+    return replace(exercise, programs=build_programs(exercise, {"generator"}, context))
 
 
 def _needs_solution(exercise: Exercise, context: GradingContext) -> bool:
@@ -116,12 +121,14 @@ def _needs_solution(exercise: Exercise, context: GradingContext) -> bool:
     if exercise.has_only_unit_tests and "generator" not in exercise.roles:
         return False
     has_every_answer = all(each.answer for each in given) and not _are_all_suggested(given)
-    is_barred = has_every_answer and not context.may_run
-    return not (exercise.has_solver or "interactor" in exercise.roles or is_barred)
+    if has_every_answer and not context.may_run:  # it would only check them
+        return False
+    return not (exercise.has_solver or "interactor" in exercise.roles)
 
 
-def _with_code_solution(exercise: Exercise, context: GradingContext) -> Exercise:
-    """Build the solution with the tests, where those are code."""
+def _with_code_inputs(exercise: Exercise, context: GradingContext) -> Exercise:
+    """If the inputs are code, put them in a harness, and build the solution with it."""
+    exercise = with_code_tests(exercise, context)
     is_code = isinstance(exercise.programs.build_config.harness, CodeTests)
     if not (is_code and _needs_solution(exercise, context)):
         return exercise
@@ -142,11 +149,13 @@ def _with_all_tests(exercise: Exercise, context: GradingContext, seed: int) -> E
         made = made if any(map(tests.matching, patterns)) else []
     if not given and not made:
         origin = exercise.spec.origin or exercise.name
-        said = Text("{origin} has no test with a key, and no way to make one", origin=origin)
+        message = Text("{origin} has no test with a key, and no way to make one", origin=origin)
         if not exercise.spec.folder:
-            raise UsageError(said)
+            raise UsageError(message)
         advice = Text("a test needs both an input, which may be empty, and its key")
-        return replace(exercise, test_cases=[], unpaired=unpaired, fault=joined("; ", said, advice))
+        return replace(
+            exercise, test_cases=[], unpaired=unpaired, fault=joined("; ", message, advice)
+        )
     return replace(exercise, test_cases=[*given, *made], unpaired=unpaired)
 
 
@@ -154,14 +163,15 @@ def _generated(
     exercise: Exercise, given: Sequence[TestCase], context: GradingContext, seed: int
 ) -> list[TestCase]:
     """Return the generator's tests; or a problem's own, where the teacher wrote none."""
-    folder, has_scores = exercise.spec.folder, exercise.package and exercise.package.scores
-    if has_scores or not exercise.can_make_answers:  # a package's groups would take none of them
+    folder = exercise.spec.folder
+    has_package_groups = exercise.package and exercise.package.scores  # which would take none
+    if has_package_groups or not exercise.can_make_answers:
         return []
     if generator := exercise.programs.generator:
         count = exercise.config.generated_tests
         return generating.from_generator(generator, seed, count, folder, context)
     if exercise.problem and _are_all_suggested(given):
-        return generating.from_problem(exercise.problem, seed, folder, context.scratch)
+        return generating.from_problem(exercise.problem, seed, folder, context)
     return []
 
 

@@ -26,6 +26,7 @@ class TestSelector:
     folder: str  # the exercise's, within the test set
 
     def matching(self, pattern: str) -> frozenset[str]:
+        """Return the names of the tests that a path or a glob selects."""
         pattern = pattern.removeprefix("./").rstrip("/")
         return frozenset(
             name
@@ -41,19 +42,12 @@ class TestSelector:
         folders that all the tests share, such as `tests/`. A unit test also goes by any run of the
         parts of its name: its file, its class, and its function with or without the parameters.
         """
-        given = [
-            self._own(test.file if test.is_unit else test.name).split("/")[:-1]
-            for test in self.test_cases
-            if not test.is_generated
-        ]
-        shared = "".join(f"{each}/" for each in posixpath.commonprefix(given))
+        given = (self._paths_of(test)[0] for test in self.test_cases if not test.is_generated)
+        common = posixpath.commonprefix([path.split("/")[:-1] for path in given])
+        shared = "".join(f"{folder}/" for folder in common)
         forms = {}
         for test in self.test_cases:
-            paths = (
-                [self._own(test.file)]
-                if test.is_unit
-                else [self._own(test.name), self._own(test.file)]
-            )
+            paths = self._paths_of(test)
             paths += [path.removeprefix(shared) for path in paths]
             folders = [folder for path in paths for folder in folders_above(path)]
             forms[test.shown_name] = [*paths, *folders]
@@ -61,11 +55,14 @@ class TestSelector:
                 forms[test.shown_name] += _forms_of_unit(test, paths)
         return forms
 
-    def _own(self, name: str) -> str:
-        return name.removeprefix(f"{self.folder}/")
+    def _paths_of(self, test: TestCase) -> list[str]:
+        """Return a test's name and its file's, within the exercise. A unit test's is no path."""
+        paths = [test.file] if test.is_unit else [test.name, test.file]
+        return [each.removeprefix(f"{self.folder}/") for each in paths]
 
 
 def _forms_of_unit(test: TestCase, files: list[str]) -> Iterator[str]:
+    """Yield each run of the parts of `file::Class::function[parameters]`."""
     stem = posixpath.splitext(posixpath.basename(test.file))[0]
     for name in (test.name, test.id):  # a hidden test's name lacks its parameters
         inner, bracket, label = name.partition("::")[2].partition("[")
@@ -102,11 +99,9 @@ def hidden_among(test_cases: Sequence[TestCase], exercise: Exercise) -> frozense
 
     The exercise's own patterns must each match a test; a list's need not match in this exercise.
     """
-    spec, hidden = exercise.spec, set()
+    spec = exercise.spec
     tests = TestSelector(test_cases, spec.folder)
-    for test in tests.test_cases:
-        if is_in_hidden_folder(f"{spec.label}/{test.file}"):
-            hidden.add(test.shown_name)
+    hidden = {e.shown_name for e in test_cases if is_in_hidden_folder(f"{spec.label}/{e.file}")}
     if exercise.package:
         hidden -= exercise.package.shown
     for pattern in exercise.config.hidden:
@@ -126,12 +121,13 @@ def _groups_of(tests: TestSelector, exercise: Exercise) -> TestGroup | None:
     members = [set(group.tests) for group in groups]
     for test in (each.shown_name for each in tests.test_cases):
         holders = [group.name for group, own in zip(groups, members, strict=True) if test in own]
-        if len(holders) != 1:
-            said = Text("the test {test} is in no group", test=test)
-            if holders:
-                names = all_of(*holders[:2])
-                said = Text("the test {test} is in two groups: {names}", test=test, names=names)
-            raise UsageError(joined(": ", file.name, said))
+        if not holders:
+            message = Text("the test {test} is in no group", test=test)
+            raise UsageError(joined(": ", file.name, message))
+        if len(holders) > 1:
+            names = all_of(*holders[:2])
+            message = Text("the test {test} is in two groups: {names}", test=test, names=names)
+            raise UsageError(joined(": ", file.name, message))
     if not any(each.points for each in exercise.config.groups):
         raise UsageError(Text("{file}: no group has any points", file=file.name))
     return TestGroup("", tuple(groups))
@@ -141,8 +137,9 @@ def _group_of(group: GroupConfig, tests: TestSelector, file: ConfigFile) -> Test
     found = {pattern: tests.matching(pattern) for pattern in group.tests}
     if unmatched := [pattern for pattern, names in found.items() if not names]:
         raise _no_match(file, "groups", unmatched[0], tests)
-    has_units = any(each.is_unit for each in tests.test_cases)  # whose parameters may be secret
-    patterns = [each.partition("[")[0] for each in group.tests] if has_units else group.tests
+    patterns = group.tests
+    if any(each.is_unit for each in tests.test_cases):  # the name must not show hidden parameters
+        patterns = [each.partition("[")[0] for each in patterns]
     name = printable(group.name or ", ".join(patterns))
     members = sorted(frozenset().union(*found.values()))
     combination = Combination.LOWEST if group.all_or_nothing else Combination.MEAN

@@ -45,10 +45,10 @@ class UnitFiles:
     language: Language
     tests: Mapping[str, SourceFile]
     support: Mapping[str, SourceFile]  # such as conftest.py, or an interface to implement
-    versions: Tree  # the teacher's own, of what students write
-    words_of_work: frozenset[str]  # in those and in the solution, which may name the support
+    versions: Tree  # the teacher's own version of what students write, such as a skeleton
+    words_of_work: frozenset[str]  # in those files and the solution, which may use the support
     others: Mapping[str, str]  # the paths on disk of the files that are no sources
-    namesakes: frozenset[str]  # modules that the student writes, though Python has them too
+    shadowed_modules: frozenset[str]  # the student writes these, though Python has them too
 
     def harness_for(
         self, own: Collection[str], texts: Mapping[str, str], is_hidden: bool = False
@@ -57,26 +57,24 @@ class UnitFiles:
 
         `texts` has each source that may go in, as it is to be given.
         """
-        paths, before = list(own), 0
-        while len(paths) > before:
-            before = len(paths)
-            paths += self._needed_by(paths, texts)
+        paths = list(own)
+        while needed := self._needed_by(paths, texts):
+            paths += needed
         sources = [self._source(path, texts[path]) for path in paths]
         others = {n: e for n, e in self.others.items() if is_hidden or not is_in_hidden_folder(n)}
         data = {name for each in sources for name in data_of([each], others).files}
         data |= {name for name in others if name.endswith(".jar") or "resources/" in name}
+        all_text = "\n".join(each.text for each in sources)
         return UnitTests(
-            callers=[
-                SourceFile("tests", "tests", "\n".join(e.text for e in sources), self.language)
-            ],
+            callers=[SourceFile("tests", "tests", all_text, self.language)],
             is_hidden=is_hidden,
             files={each.path: each.text for each in sources},
             data={name: Path(others[name]).read_bytes() for name in sorted(data)},
         )
 
     def _source(self, path: str, text: str) -> SourceFile:
-        if self.namesakes:
-            text = with_students_modules(self.language.outline_of(text), self.namesakes)
+        if self.shadowed_modules:
+            text = with_students_modules(self.language.outline_of(text), self.shadowed_modules)
         return SourceFile(path, path, text, self.language)
 
     def _needed_by(self, paths: list[str], texts: Mapping[str, str]) -> list[str]:
@@ -96,6 +94,7 @@ class UnitFiles:
 
     @property
     def texts(self) -> dict[str, str]:
+        """The text of each file of tests or of support, by its path."""
         return {path: each.text for path, each in {**self.tests, **self.support}.items()}
 
 
@@ -107,14 +106,14 @@ def unit_files_of(exercise: Exercise, context: GradingContext) -> UnitFiles:
     tests = {each.path: each for each in sources_among(own, spec.origin, context)}
     languages = {each.language.name: each.language for each in tests.values() if each.language}
     if len(languages) != 1:
-        said = Text(
+        message = Text(
             "{origin} has unit tests in two languages: make it two exercises", origin=spec.origin
         )
-        raise UsageError(said)
+        raise UsageError(message)
     (language,) = languages.values()
     _check_names(tests)
-    pairs = {path for each in exercise.test_cases for path in (each.input, each.answer)}
-    rest = spec.tree.where(lambda name: spec.tree.files.get(name) not in pairs and name != CONFIG)
+    rest = spec.tree.where(lambda name: spec.tree.files.get(name) not in exercise.test_files)
+    rest = rest.without({CONFIG})
     jars = rest.where(lambda name: name.endswith(".jar"))
     rest = rest.without({DATA, *filter(is_code_of_exercise, rest.loose.files)})
     code = rest.where(lambda name: name.endswith(tuple(language.extensions)))
@@ -124,21 +123,23 @@ def unit_files_of(exercise: Exercise, context: GradingContext) -> UnitFiles:
     versions, loose = code.without(set(support)), spec.tree.loose.files
     work = [*versions.files.values(), *(loose[e] for e in loose if program_role(e) == "solution")]
     words = _words_in("\n".join(map(text_of, work)))
-    namesakes = frozenset(_namesakes(tests, [*tests, *support], versions))
-    return UnitFiles(language, tests, support, versions, words, others.files, namesakes)
+    shadowed_modules = frozenset(_shadowed_modules(tests, [*tests, *support], versions))
+    return UnitFiles(language, tests, support, versions, words, others.files, shadowed_modules)
 
 
 def _check_names(tests: Mapping[str, SourceFile]) -> None:
     for path, each in tests.items():
         if path.endswith(".py") and "." in each.stem:
-            said = Text(
+            message = Text(
                 "pytest cannot import {path}: take the extra dot out of its name",
                 path=printable(path),
             )
-            raise PipelineError(said)
+            raise PipelineError(message)
 
 
-def _namesakes(tests: Mapping[str, SourceFile], theirs: list[str], versions: Tree) -> set[str]:
+def _shadowed_modules(
+    tests: Mapping[str, SourceFile], theirs: list[str], versions: Tree
+) -> set[str]:
     """Return the standard modules' names by which Python tests mean the student's own files.
 
     The teacher has a version of such a module; or the tests are named for it, and import nothing
@@ -159,6 +160,7 @@ def _words_in(text: str) -> frozenset[str]:
 def _support_among(
     beside: Mapping[str, SourceFile], tests: Mapping[str, SourceFile]
 ) -> dict[str, SourceFile]:
+    """Return the sources that serve the tests, and are not what a file of tests is named for."""
     subjects = set(map(subject_named_by, tests))
     packages = {each.outline.package for each in tests.values()}
 
@@ -174,13 +176,13 @@ def _is_in_test_folder(source: SourceFile) -> bool:
 
 
 def _serves_tests(source: SourceFile) -> bool:
-    """Return whether a source is of the tests, or declares what they and the student both need."""
+    """Return whether a source helps the tests, or declares what they and the student both need."""
     if source.stem == "__init__":
         return source.outline.is_blank
     has_tests = any(e.startswith("test_") for e in source.outline.names_of(Kind.METHOD))
     is_so_named = _OF_TESTS.search(source.stem) and "/main/" not in f"/{source.path}"
     if _is_in_test_folder(source) or uses_a_runner(source.outline) or has_tests or is_so_named:
         return True
-    if source.path.endswith(".py"):  # it is only data
+    if source.path.endswith(".py"):  # it does if it defines only data
         return bool(source.outline.definitions) and not (source.outline.offered or source.can_start)
     return source.only_declares

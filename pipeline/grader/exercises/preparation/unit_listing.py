@@ -1,4 +1,4 @@
-"""Asks the real runner which tests the teacher's files hold. No student's code has a part in it."""
+"""Asks pytest or JUnit which tests the teacher's files hold. It uses no student's code."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,11 +7,11 @@ from typing import NamedTuple
 from pipeline.errors import PipelineError
 from pipeline.grader.checking.runs import failure_of, fair_run
 from pipeline.grader.checking.unit_events import Event, RunnerRequest
+from pipeline.grader.exercises.compiling import first_error_line
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.exercises.folder_names import is_in_hidden_folder
 from pipeline.grader.exercises.preparation.unit_files import UnitFiles
-from pipeline.grader.programs.build_config import as_the_student_knows_them
 from pipeline.grader.programs.drivers.harness import CompiledRunner, UnitTests
 from pipeline.grader.programs.editing import Edit, applied
 from pipeline.grader.programs.habits import forgive
@@ -47,26 +47,27 @@ def listed_tests(
     exercise: Exercise,
     context: GradingContext,
 ) -> Listing:
-    """Return the tests in the files `own`, as listed with the first of `programs` that lets them.
+    """Return the tests in the files `own`.
 
-    Raises `PipelineError` if none does.
+    The tests import the student's code, so each of `programs` is tried in its place until one
+    works. Raises `PipelineError` if none does.
     """
-    texts, words = files.texts, list(own)
-    if files.language.names_by_class:
+    texts, targets = files.texts, list(own)
+    if files.language.names_by_class:  # JUnit is given classes, and not files
         outlines = {path: files.language.outline_of(text) for path, text in texts.items()}
         texts = {path: applied(e.text, _emptied_tests(e)) for path, e in outlines.items()}
-        words = [name for path in own for name in outlines[path].top_level_names(Kind.TYPE)]
+        targets = [name for path in own for name in outlines[path].top_level_names(Kind.TYPE)]
     harness = files.harness_for(own, texts, is_hidden=True)
     if files.language.names_by_class:
         _check_java_sources(harness, files)
     faults = []
     for program in programs:
         try:
-            return _listed(words, harness, program, exercise, context)._replace(files=own)
+            return _listed(own, RunnerRequest("list", targets), harness, program, exercise, context)
         except _NotListed as fault:
             faults.append(fault)
-    said = Text("the tests of {origin} cannot be listed", origin=exercise.spec.origin)
-    raise PipelineError(printable(joined(": ", said, faults[0].args[0])))
+    message = Text("the tests of {origin} cannot be listed", origin=exercise.spec.origin)
+    raise PipelineError(printable(joined(": ", message, faults[0].args[0])))
 
 
 class _NotListed(Exception):
@@ -74,16 +75,14 @@ class _NotListed(Exception):
 
 
 def _listed(
-    words: list[str],
+    own: Sequence[str],
+    request: RunnerRequest,
     harness: UnitTests,
     program: Program,
     exercise: Exercise,
     context: GradingContext,
 ) -> Listing:
-    config, request = (
-        exercise.programs.build_config.with_harness(harness),
-        RunnerRequest("list", words),
-    )
+    config = exercise.programs.build_config.with_harness(harness)
     try:
         with (
             config.built(forgive(config.completed(program)).program, context.prepared) as built,
@@ -92,20 +91,19 @@ def _listed(
             events = [each.event for each in request.events_in(run.output)]
             failure, runner = failure_of(run, _LIMITS, program.language), compiled_runner(built)
     except BuildFailed as unbuilt:
-        said = as_the_student_knows_them(unbuilt.output)
-        raise _NotListed(next((each for each in said.splitlines() if "rror" in each), "")) from None
-    has_secrets = exercise.config.hidden or any(map(is_in_hidden_folder, harness.files))
+        raise _NotListed(first_error_line(unbuilt)) from None
+    has_hidden = exercise.config.hidden or any(map(is_in_hidden_folder, harness.files))
     if broken := next((each for each in events if each.event == "broken"), None):
-        has_work = any(program.files.values())
-        raise _NotListed(_why_broken(broken, has_work, bool(has_secrets)))
+        has_code = any(program.files.values())
+        raise _NotListed(_why_broken(broken, has_code, bool(has_hidden)))
     if not any(each.event == "done" for each in events) or (not events[:-1] and run.errors):
-        said = run.errors.strip().rpartition("\n")[2].removeprefix("E").strip()
-        details = said.partition(":")[0] if has_secrets else said
+        last_line = run.errors.strip().rpartition("\n")[2].removeprefix("E").strip()
+        details = last_line.partition(":")[0] if has_hidden else last_line
         raise _NotListed(joined(": ", failure.verdict if failure else None, details))
-    return Listing(words, [each for each in events if each.event == "test"], runner)
+    return Listing(own, [each for each in events if each.event == "test"], runner)
 
 
-def _why_broken(broken: Event, has_work: bool, has_secrets: bool) -> Text:
+def _why_broken(broken: Event, has_code: bool, has_hidden: bool) -> Text:
     """Say why a file could not be listed. Students read it, so it quotes no hidden value."""
     error = broken.trace.strip().rpartition("\n")[2] or broken.message
     line = Text("line {line}", line=broken.frames[0].line) if broken.frames else None
@@ -113,9 +111,9 @@ def _why_broken(broken: Event, has_work: bool, has_secrets: bool) -> Text:
     advice = None
     if library and library[1] not in broken.file:
         advice = Text("install {name} for the sandbox's Python", name=library[1])
-    elif not has_work and "SyntaxError" not in error:
+    elif not has_code and "SyntaxError" not in error:
         advice = Text("if they need the student's code for that, add a solution.*")
-    if has_secrets and "SyntaxError" not in error:
+    if has_hidden and "SyntaxError" not in error:
         error = "".join(re.findall(r"^[\w.]+(?=:)", error))
     return joined("; ", joined(": ", broken.file, line, shortened(error, 200)), advice)
 
@@ -137,7 +135,7 @@ def _emptied_tests(outline: Outline) -> Iterator[Edit]:
 
 
 def _check_java_sources(harness: UnitTests, files: UnitFiles) -> None:
-    """Raise `PipelineError` for a fault of the tests, which a stub would put on students."""
+    """Raise `PipelineError` if the tests cannot compile, or students would be blamed for that."""
     jars = " ".join([*files.language.installed_test_libraries(), *harness.data])
     for path in harness.files:
         outline = files.language.outline_of(files.texts[path])

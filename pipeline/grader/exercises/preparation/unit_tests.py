@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -34,7 +33,7 @@ from pipeline.messages.notes import Note, note
 from pipeline.messages.text import Text, some_of
 
 _MOST_NAMED = 5
-_NUMBER = re.compile(r"(?:#\d+)+$")  # of one of a function's runs, in a test's key
+_NUMBER = re.compile(r"(?:#\d+)+$")  # in a test's key: which of a function's runs it is
 
 
 class _Function(NamedTuple):
@@ -45,10 +44,12 @@ class _Function(NamedTuple):
 
 
 class _Unit(NamedTuple):
+    """One unit test, with where it comes from."""
+
     test_case: TestCase
-    file: str  # that it is run from, within the exercise
+    file: str  # the one that it is run from, within the exercise
     function: _Function
-    numbered_name: str  # which does not show its parameters
+    numbered_name: str  # its name if it is hidden: a number stands for its parameters
 
 
 def with_unit_tests(exercise: Exercise, context: GradingContext) -> Exercise:
@@ -60,8 +61,8 @@ def with_unit_tests(exercise: Exercise, context: GradingContext) -> Exercise:
     if lack := files.language.shortage() or missing_runner(files.language):
         raise PipelineError(str(lack))
     programs = list(_programs_to_list_with(exercise, files, context))
-    groups = _without_namesakes(list(files.tests))
-    listings = [listed_tests(own, files, programs, exercise, context) for own in groups]
+    runs = _runs_of(list(files.tests))
+    listings = [listed_tests(own, files, programs, exercise, context) for own in runs]
     skipped = [each for listing in listings for each in listing.tests if each.outcome == "skipped"]
     units = [unit for each in listings for unit in _units_of(each, files, exercise, context)]
     if not units:
@@ -93,7 +94,7 @@ def with_unit_tests(exercise: Exercise, context: GradingContext) -> Exercise:
 def _programs_to_list_with(
     exercise: Exercise, files: UnitFiles, context: GradingContext
 ) -> Iterator[Program]:
-    """Yield the solution; or else the teacher's version of the work, and then an empty one."""
+    """Yield the solution; or else the teacher's version of the work, and then an empty program."""
     solution = candidate_for(exercise, "solution", context)
     if solution and solution.program.language.name == files.language.name:
         yield solution.program
@@ -104,8 +105,8 @@ def _programs_to_list_with(
     yield Program.of_one_file(files.language, "")
 
 
-def _without_namesakes(paths: Sequence[str]) -> list[list[str]]:
-    """Divide the files among as few runs as keep two of one name apart, as runners require."""
+def _runs_of(paths: Sequence[str]) -> list[list[str]]:
+    """Divide the files among runs of the runner, which cannot take two of one name at once."""
     groups: list[list[str]] = [[] for _ in paths]
     seen: Counter[str] = Counter()
     for path in sorted(paths, key=lambda each: (is_in_hidden_folder(each), each)):
@@ -139,7 +140,7 @@ def _units_of(
         if number and stem not in unclear:
             name = f"{plain}[{printable(label)}]"
         function = _function_of(event, file, files)
-        code = _saved(function.node, context)
+        code = context.scratch_file(_code_of(function.node).encode())
         test_case = TestCase(name, name, path, code, None, Setup(unit_key=event.key), is_unit=True)
         yield _Unit(test_case, file, function, numbered)
 
@@ -148,23 +149,19 @@ def _function_of(event: Event, file: str, files: UnitFiles) -> _Function:
     """Find a test's function: in its own class, or else in any that it may inherit from."""
     sources = {**files.support, **files.tests}
     paths = [each for each in dict.fromkeys([event.file, file, *sources]) if each in sources]
-    found = [
-        (path, e) for path in paths for e in sources[path].outline.functions_named(event.function)
-    ]
-    owned = [(path, e) for path, e in found if (e.scope.name if e.scope else "") == event.owner]
-    if not found:
-        return _Function(file, NO_NODE)
-    path, definition = next(reversed([e for e in owned if e[0] == owned[0][0]]), found[0])
-    return _Function(path, definition.node)
+    found = {path: sources[path].outline.functions_named(event.function) for path in paths}
+    for path, definitions in found.items():
+        if own := [e for e in definitions if (e.scope.name if e.scope else "") == event.owner]:
+            return _Function(path, own[-1].node)  # a second definition replaces the first
+    inherited = (_Function(path, each.node) for path in found for each in found[path])
+    return next(inherited, _Function(file, NO_NODE))
 
 
-def _saved(function: Node, context: GradingContext) -> str:
-    """Write a test's code to a scratch file, as its input, and return the file's path."""
+def _code_of(function: Node) -> str:
+    """Return a test's source without its indentation. Reports show it as the test's input."""
     before = function.source[: function.start].rpartition("\n")[2]
     indent = before[: len(before) - len(before.lstrip())]
-    with tempfile.NamedTemporaryFile(dir=context.scratch, delete=False) as file:
-        file.write(dedent(f"{indent}{function.text}\n").encode())
-    return file.name
+    return dedent(f"{indent}{function.text}\n")
 
 
 def _numbered(unit: _Unit) -> _Unit:
@@ -174,7 +171,7 @@ def _numbered(unit: _Unit) -> _Unit:
 def _harnesses(
     own: Listing, units: list[_Unit], secret: set[_Function], files: UnitFiles
 ) -> Iterator[UnitTests]:
-    """Yield a listing's harnesses: its visible tests with the hidden cut out, then the hidden."""
+    """Yield a harness for the visible tests, without the hidden ones' code; then one for those."""
     called = {name for each in files.tests.values() for name in each.outline.mentioned}
     removed = [each for each in secret if each.node and each.node["name"].text not in called]
     visible = {
@@ -184,24 +181,22 @@ def _harnesses(
     for is_hidden, texts in {False: visible, True: files.texts}.items():
         chosen = [e for e in units if e.file in own.files and (e.function in secret) == is_hidden]
         if chosen:
-            harness = files.harness_for(
-                list(dict.fromkeys(e.file for e in chosen)), texts, is_hidden
-            )
-            yield replace(
-                harness, runner=own.runner, tests=tuple(each.test_case.name for each in chosen)
-            )
+            paths = list(dict.fromkeys(each.file for each in chosen))
+            names = tuple(each.test_case.name for each in chosen)
+            harness = files.harness_for(paths, texts, is_hidden)
+            yield replace(harness, runner=own.runner, tests=names)
 
 
 def _removal(function: Node) -> Edit:
+    """Return the edit that removes a test. In Python, `pass` keeps its class from being empty."""
     if function.type != "function_definition":
         return Edit.of(function, "")
-    return Edit.of(
-        function.parent if function.parent.type == "decorated_definition" else function, "pass"
-    )
+    is_decorated = function.parent.type == "decorated_definition"
+    return Edit.of(function.parent if is_decorated else function, "pass")
 
 
 def _notes(exercise: Exercise, files: UnitFiles, skipped: list[Event]) -> Iterator[Note]:
-    name = exercise.name or Text("the exercise")
+    name = exercise.shown_name
     if files.versions.files:
         yield note(
             "own-version",

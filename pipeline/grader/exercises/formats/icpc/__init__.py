@@ -19,7 +19,6 @@ from pipeline.grader.exercises.formats.root import Root
 from pipeline.grader.exercises.package import CheckerSource, Package, contest_config
 from pipeline.grader.exercises.test_cases import TestCase
 from pipeline.grader.sandbox.calls import Call
-from pipeline.messages.display import printable
 from pipeline.messages.text import Text
 
 _VALIDATORS = ("output_validator", "output_validators")
@@ -32,15 +31,12 @@ def detects(tree: Tree) -> bool:
     A problem.yaml is not enough: other systems have one too, beside tests that lie elsewhere.
     But such tests must not pass for plain ones if DOMjudge had its own program for them.
     """
-    data = tree.folders.get("data", Tree())
-    if {"sample", "secret"}.isdisjoint(data.folders):
-        return (
-            bool(domjudge.special_programs(tree))
-            if paired.detects(tree)
-            else meta.FILE in tree.files
-        )
+    if {"sample", "secret"}.isdisjoint(tree.inside("data").folders):
+        if paired.detects(tree):
+            return bool(domjudge.special_programs(tree))
+        return meta.FILE in tree.files
     is_described = meta.FILE in tree.files or domjudge.FILE in tree.files
-    has_solutions = "accepted" in tree.folders.get("submissions", Tree()).folders
+    has_solutions = "accepted" in tree.inside("submissions").folders
     return is_described or has_solutions or any(each in tree.folders for each in _VALIDATORS)
 
 
@@ -55,11 +51,9 @@ def load(root: Root) -> Package:
     scores = scores_of(root, metadata, data)
     full_points = dict(full_points_in(scores)) if "scoring" in metadata.type else {}
     test_cases = [_test_case(root, metadata, each, validator, full_points) for each in data.tests]
-    feedback = {
-        printable(root.name_of(each.path)): each.settings.full_feedback for each in data.tests
-    }
-    included = root.tree.folders.get("include", Tree()).folders
-    names = {"default": ""} | dict(reversed(meta.LANGUAGES.items()))
+    feedback = {root.test_name(each.path): each.settings.full_feedback for each in data.tests}
+    included = root.tree.inside("include").folders
+    names = {"default": ""} | dict(reversed(meta.LANGUAGES.items()))  # so `cpp` beats `cppgmp`
     return Package(
         test_cases,
         scores,
@@ -96,17 +90,17 @@ def _test_case(
             "`full_feedback` cannot be honoured, since an interactor's input is never shown, so"
             " nothing was graded. Delete that key, or set it to false"
         )
-        raise root.fault(test.file or test.path, why)
+        raise root.fault(test.origin, why)
     own_flags = [*settings.output_validator_flags, *settings.output_validator_args]
     flags = [*metadata.validator_flags, *own_flags]
-    where = test.file or test.path if own_flags else meta.FILE
+    where = test.origin if own_flags else meta.FILE
     hint = root.text(f"{test.path}.hint") if f"{test.path}.hint" in files else settings.hint
     may_write = metadata.is_legacy or metadata.allow_file_writing
     setup = Setup(
         Call(tuple(settings.args), copied_files(root, test), may_write=may_write),
         comparison=None if validator else default_validator(root, where, flags),
         checker_arguments=tuple(flags),
-        full_points=full_points.get(printable(root.name_of(test.path))),
+        full_points=full_points.get(root.test_name(test.path)),
         most_points=most_points_of(root, metadata, test),
         hint=hint.strip(),
     )
@@ -114,8 +108,8 @@ def _test_case(
 
 
 def _validator(root: Root, metadata: meta.Metadata) -> CheckerSource | None:
-    folders = root.tree.folders
-    name = next((each for each in _VALIDATORS if folders.get(each, Tree()).files), None)
+    """Return the package's own output validator or interactor, if it has one."""
+    name = next((each for each in _VALIDATORS if root.tree.inside(each).files), None)
     is_needed = metadata.is_interactive or "custom" in metadata.validation
     if name is None and is_needed:
         raise root.fault(meta.FILE, Text("it asks for an output validator, but there is none"))
@@ -124,7 +118,7 @@ def _validator(root: Root, metadata: meta.Metadata) -> CheckerSource | None:
     if metadata.is_legacy and meta.FILE in root.tree.files and not is_needed:
         why = Text("it must say `validation: custom`, or else {name}/ must go", name=name)
         raise root.fault(meta.FILE, why)
-    tree = folders[name]
+    tree = root.tree.inside(name)
     if wrapper := tree.wrapper:
         name, tree = f"{name}/{wrapper}", tree.folders[wrapper]
     elif name == "output_validators" and any(each.files for each in tree.folders.values()):

@@ -61,8 +61,13 @@ class Node:
 
     path: str  # a test's has no extension
     settings: TestdataConfig
-    file: str | None  # its own YAML
+    file: str | None  # its own YAML file
     parts: "tuple[Node, ...]" = ()
+
+    @property
+    def origin(self) -> str:
+        """What a message names for a mistake in its settings."""
+        return self.file or self.path
 
     @property
     def tests(self) -> "list[Node]":
@@ -74,7 +79,7 @@ class Node:
 
 def data_in(root: Root) -> Node:
     """Return the tree of tests under `data/`. Raise `UsageError` if there is no test."""
-    tree = root.tree.folders.get("data", Tree()).only({"sample", "secret", *_GROUP_FILES})
+    tree = root.tree.inside("data").only({"sample", "secret", *_GROUP_FILES})
     if data := _folder(root, "data", tree, {}):
         return data
     raise root.fault("", Text("it has no test: data/sample/ and data/secret/ hold no .in file"))
@@ -98,9 +103,8 @@ def default_validator(root: Root, file: str, flags: list[str]) -> Comparison:
 
 def copied_files(root: Root, test: Node) -> str:
     """Copy a test's `X.files/` for its runs; return the copy's folder, or "" if it has none."""
-    prefix = f"{test.path}.files/"
-    files = {n.removeprefix(prefix): p for n, p in root.tree.files.items() if n.startswith(prefix)}
-    return copied_data(files, root.shown(prefix), root.context) or ""
+    folder = f"{test.path}.files"
+    return copied_data(root.tree.inside(folder).files, root.shown(f"{folder}/"), root.context) or ""
 
 
 class _Tolerance(Keys):
@@ -112,9 +116,9 @@ def _folder(root: Root, path: str, tree: Tree, inherited: dict[str, Any]) -> Nod
     if path.count("/") > _DEEPEST:
         raise root.fault(path, Text("it is more than {deepest} folders deep", deepest=_DEEPEST))
     file = next((f"{path}/{each}" for each in _GROUP_FILES if each in tree.files), None)
-    said = inherited | _said_in(root, file)
-    settings = validated(TestdataConfig, said, root, file or path)
-    passed_on = {key: value for key, value in said.items() if key not in _NOT_INHERITED}
+    values = inherited | _values_in(root, file)
+    settings = validated(TestdataConfig, values, root, file or path)
+    passed_on = {key: value for key, value in values.items() if key not in _NOT_INHERITED}
     parts = [
         _folder(root, f"{path}/{name}", inside, passed_on)
         for name, inside in tree.folders.items()
@@ -124,13 +128,13 @@ def _folder(root: Root, path: str, tree: Tree, inherited: dict[str, Any]) -> Nod
         if extension == ".in":
             own = f"{path}/{stem}.yaml" if f"{stem}.yaml" in tree.files else None
             own_settings = validated(
-                TestdataConfig, passed_on | _said_in(root, own), root, own or path
+                TestdataConfig, passed_on | _values_in(root, own), root, own or path
             )
             parts.append(Node(f"{path}/{stem}", own_settings, own))
     found = sorted(filter(None, parts), key=lambda each: each.path)
     return Node(path, settings, file, tuple(found)) if found else None
 
 
-def _said_in(root: Root, file: str | None) -> dict[str, Any]:
-    said = yaml_in(root, file) if file else {}
-    return {key: value for key, value in said.items() if key not in _FOR_THE_SETTER}
+def _values_in(root: Root, file: str | None) -> dict[str, Any]:
+    values = yaml_in(root, file) if file else {}
+    return {key: value for key, value in values.items() if key not in _FOR_THE_SETTER}

@@ -19,19 +19,23 @@ _STOCK_PROGRAMS = {"special_run": "run", "special_compare": "compare"}
 def time_limit_in(root: Root) -> float | None:
     """Return the time limit that either file states, or None."""
     alone = root.text(_TIME_FILE).split() if _TIME_FILE in root.tree.files else []
-    file, said = (_TIME_FILE, alone[0]) if alone else (FILE, _settings(root.tree).get("timelimit"))
-    if not said:
+    file, written = (
+        (_TIME_FILE, alone[0]) if alone else (FILE, _settings(root.tree).get("timelimit"))
+    )
+    if not written:
         return None
-    if not re.fullmatch(r"[0-9]{1,3}(\.[0-9]+)?", said) or not float(said):
-        raise root.fault(file, Text("{said!r} is not a time in seconds", said=said[:40]))
-    return float(said)
+    if not re.fullmatch(r"[0-9]{1,3}(\.[0-9]+)?", written) or not float(written):
+        raise root.fault(file, Text("{said!r} is not a time in seconds", said=written[:40]))
+    return float(written)
 
 
 def special_programs(tree: Tree) -> dict[str, str]:
     """Return the keys that name a program of the DOMjudge server's own, with those names."""
-    said = _settings(tree)
+    settings = _settings(tree)
     return {
-        key: said[key] for key, stock in _STOCK_PROGRAMS.items() if said.get(key, stock) != stock
+        key: settings[key]
+        for key, stock in _STOCK_PROGRAMS.items()
+        if settings.get(key, stock) != stock
     }
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from pipeline.archives.tree import Tree
+from pipeline.archives.tree import File, Tree
 from pipeline.grader.checking.external import MEMORY_MB, OUTPUT_MB, USUAL_SECONDS
 from pipeline.grader.exercises.formats.documents import Keys, validated, yaml_in
 from pipeline.grader.exercises.formats.icpc.domjudge import time_limit_in
@@ -34,7 +34,7 @@ _WITH_CONSTANTS = re.compile(r"(output_validators?|include|submissions)/.*|data/
 _USUAL_MEMORY = 2048
 
 as_words = BeforeValidator(
-    lambda said: str(said).split() if isinstance(said, str | int | float) else said
+    lambda value: str(value).split() if isinstance(value, str | int | float) else value
 )
 Words = Annotated[list[str], as_words]
 _Factor = Annotated[float, Field(ge=1, le=1000)]
@@ -43,15 +43,15 @@ _Validation = Literal["default", "custom", "interactive", "score"]
 _Version = Literal["legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09-draft", "2025-09"]
 
 
-class _Multipliers(Keys):
+class _MultiplierKeys(Keys):
     ac_to_time_limit: _Factor = 2
     time_limit_to_tle: _Factor = 1.5  # it only guides the setter
 
 
-class _Limits(Keys):
+class _LimitKeys(Keys):
     time_limit: Seconds | None = None
     time_multiplier: _Factor | None = None
-    time_multipliers: _Multipliers = Field(default_factory=_Multipliers)
+    time_multipliers: _MultiplierKeys = Field(default_factory=_MultiplierKeys)
     time_resolution: Seconds = 1
     time_safety_margin: float = 2  # it only guides the setter
     memory: Megabytes = _USUAL_MEMORY
@@ -64,20 +64,22 @@ class _Limits(Keys):
     validation_output: int = Field(default=OUTPUT_MB, le=OUTPUT_MB)
 
 
-class _Grading(Keys):
+class _GradingKeys(Keys):
     objective: Literal["max"] = "max"
     show_test_data_groups: bool = False
 
 
 class Metadata(Keys):
+    """The keys of `problem.yaml`."""
+
     problem_format_version: _Version = "legacy"
     type: Annotated[list[_Type], as_words] = []
     name: str | dict[str, str] = ""
-    limits: _Limits = Field(default_factory=_Limits)
+    limits: _LimitKeys = Field(default_factory=_LimitKeys)
     validation: Annotated[list[_Validation], as_words] = []
     validator_flags: Words = []
-    grading: _Grading | None = None
-    scoring: _Grading | None = None  # a draft's name for `grading`
+    grading: _GradingKeys | None = None
+    scoring: _GradingKeys | None = None  # a draft's name for `grading`
     languages: Words = ["all"]
     allow_file_writing: bool = False
     constants: dict[str, str | dict[str, str]] = {}
@@ -98,8 +100,8 @@ class Metadata(Keys):
 
 
 def metadata_in(root: Root) -> Metadata:
-    said = {key: value for key, value in yaml_in(root, FILE).items() if key not in _CREDITS}
-    return validated(Metadata, said, root, FILE)
+    values = {key: value for key, value in yaml_in(root, FILE).items() if key not in _CREDITS}
+    return validated(Metadata, values, root, FILE)
 
 
 def languages_of(root: Root, metadata: Metadata) -> list[str] | None:
@@ -128,8 +130,8 @@ def limits_of(root: Root, metadata: Metadata) -> PackageLimits:
 def with_constants(root: Root, metadata: Metadata) -> Root:
     """Return the package with each `{{name}}` replaced, in the files where the format says so."""
     values: dict[str, Any] = {}
-    for name, said in metadata.constants.items():
-        forms = {"value": said} if isinstance(said, str) else said
+    for name, constant in metadata.constants.items():
+        forms = {"value": constant} if isinstance(constant, str) else constant
         values |= {name: forms.get("value"), **{f"{name}.{k}": v for k, v in forms.items()}}
 
     def value_of(found: re.Match[bytes]) -> bytes:
@@ -141,5 +143,5 @@ def with_constants(root: Root, metadata: Metadata) -> Root:
         for file in filter(_WITH_CONSTANTS.fullmatch, root.tree.files):
             text, count = re.subn(rb"\{\{([\w.]+)\}\}", value_of, root.data(file), count=10_000)
             if count:
-                changed[file] = root.saved(text)
+                changed[file] = File(root.context.scratch_file(text))
     return replace(root, tree=root.tree | Tree(changed))

@@ -27,14 +27,14 @@ def scores_of(root: Root, metadata: Metadata, data: Node) -> TestGroup:
         return TestGroup.pass_fail(_names(root, data))
     # The drafts between the two versions kept the legacy keys for a while.
     if metadata.is_legacy or any(_LEGACY_KEYS & e.settings.model_fields_set for e in data.tests):
-        whole = _legacy(root, data, "score" in metadata.validation)
+        whole = _legacy_group(root, data, "score" in metadata.validation)
         if "score" in metadata.validation and not _is_bounded(whole):
             raise root.unsupported(FILE, Text("a validator's scores with no upper `range`"))
         return replace(whole, must_be_accepted=True)
     secret = data.part("secret")
     if secret is None:
         raise root.fault("data/secret", Text("{name} has no test", name="secret"))
-    return _current(root, secret, data)
+    return _current_group(root, secret, data)
 
 
 def full_points_in(group: TestGroup) -> Iterator[tuple[str, float]]:
@@ -53,17 +53,18 @@ def most_points_of(root: Root, metadata: Metadata, test: Node) -> float | None:
     return _upper_bound(root, test) or inf  # a test that can earn nothing may be given any score
 
 
-def _legacy(root: Root, node: Node, has_own_scores: bool) -> TestGroup:
+def _legacy_group(root: Root, node: Node, has_own_scores: bool) -> TestGroup:
+    """Return a folder's group by the legacy rules. With `has_own_scores`, the validator scores."""
     settings, flags = node.settings, node.settings.grader_flags
     parts: list[Worth | TestGroup] = []
     for each in node.parts:
         if each.path == "data/sample" and "ignore_sample" in flags:
             continue
         points = 1 if has_own_scores else each.settings.accept_score
-        test = Worth(_name(root, each), points, each.settings.reject_score)
-        parts.append(_legacy(root, each, has_own_scores) if each.parts else test)
+        test = Worth(root.test_name(each.path), points, each.settings.reject_score)
+        parts.append(_legacy_group(root, each, has_own_scores) if each.parts else test)
     acceptance = Acceptance.IF_ANY if "accept_if_any_accepted" in flags else Acceptance.IF_ALL
-    if [each for each in flags if each in _VERDICT_MODES][-1:] == ["always_accept"]:
+    if next((each for each in reversed(flags) if each in _VERDICT_MODES), "") == "always_accept":
         acceptance = Acceptance.ALWAYS
     most = _upper_bound(root, node)
     group = TestGroup(
@@ -83,18 +84,19 @@ def _upper_bound(root: Root, node: Node) -> float:
         _, most = map(float, node.settings.range)
     except ValueError:
         why = Text("its range must be two numbers")
-        raise root.fault(node.file or node.path, why) from None
+        raise root.fault(node.origin, why) from None
     return most if most >= 0 else inf
 
 
 def _is_bounded(group: TestGroup) -> bool:
+    """Return whether a group's points have a top, its own or that of each of its subgroups."""
     below = (isinstance(each, TestGroup) and _is_bounded(each) for each in group.parts)
     return group.points is not None or all(below)
 
 
-def _current(root: Root, node: Node, data: Node) -> TestGroup:
+def _current_group(root: Root, node: Node, data: Node) -> TestGroup:
     """Return the group for `secret`, or for one of its subgroups, by the rules of 2025-09."""
-    settings, file, is_secret = node.settings, node.file or node.path, node.path == "data/secret"
+    settings, file, is_secret = node.settings, node.origin, node.path == "data/secret"
     aggregation = settings.score_aggregation or settings.scoring.aggregation
     aggregation = aggregation or ("sum" if is_secret else "pass-fail")
     if settings.scoring.score is not None and aggregation == "sum":  # drafts disagree on it
@@ -107,7 +109,9 @@ def _current(root: Root, node: Node, data: Node) -> TestGroup:
     if groups and len(groups) < len(node.parts):
         raise root.fault(node.path, Text("it has groups, and also tests that are in none"))
     tests = _names(root, node)
-    parts: tuple[Worth | TestGroup, ...] = tuple(_current(root, each, data) for each in groups)
+    parts: tuple[Worth | TestGroup, ...] = tuple(
+        _current_group(root, each, data) for each in groups
+    )
     if aggregation == "sum" and (total := sum(each.points or 0 for each in parts)) > points + 1e-6:
         why = Text(
             "its groups are worth {total} points, which is above its max_score of {most}",
@@ -130,7 +134,9 @@ def _current(root: Root, node: Node, data: Node) -> TestGroup:
 
 def _need(root: Root, file: str, name: str, data: Node) -> Need:
     prefix = f"data/{name}/"
-    tests = frozenset(_name(root, each) for each in data.tests if each.path.startswith(prefix))
+    tests = frozenset(
+        root.test_name(each.path) for each in data.tests if each.path.startswith(prefix)
+    )
     if not tests and name != "sample":
         raise root.fault(file, Text("require_pass names {name}, which is no group", name=name))
     return Need(printable(name), tests)
@@ -140,9 +146,5 @@ def _title(node: Node) -> str:
     return printable(node.path.removeprefix("data/"))
 
 
-def _name(root: Root, test: Node) -> str:
-    return printable(root.name_of(test.path))
-
-
 def _names(root: Root, node: Node) -> list[str]:
-    return [_name(root, each) for each in node.tests]
+    return [root.test_name(each.path) for each in node.tests]

@@ -11,7 +11,6 @@ from pipeline.grader.exercises.formats.icpc.data import Node
 from pipeline.grader.exercises.formats.icpc.metadata import LANGUAGES, Metadata
 from pipeline.grader.exercises.formats.root import Root
 from pipeline.grader.exercises.solutions import Expectation, Solution, Verdicts
-from pipeline.messages.display import printable
 from pipeline.messages.text import Text
 
 _FILE = "submissions/submissions.yaml"
@@ -50,22 +49,22 @@ class _SolutionConfig(Keys):
 def solutions_in(root: Root, metadata: Metadata, data: Node) -> Iterator[Solution]:
     """Yield each solution, with the expectations from its folder and from `submissions.yaml`."""
     listed = yaml_in(root, _FILE)
-    for pattern, said in listed.items():
-        if not isinstance(said, dict | None):
+    for pattern, values in listed.items():
+        if not isinstance(values, dict | None):
             raise root.fault(_FILE, Text("{key} must hold keys and their values", key=pattern))
     usual = _BY_LEGACY_FOLDER if metadata.is_legacy else _BY_FOLDER
-    rules = usual | {key: usual.get(key, {}) | (said or {}) for key, said in listed.items()}
-    for folder, inside in root.tree.folders.get("submissions", Tree()).folders.items():
+    rules = usual | {key: usual.get(key, {}) | (values or {}) for key, values in listed.items()}
+    for folder, inside in root.tree.inside("submissions").folders.items():
         programs = {name: inside.only({name}) for name in inside.loose.files} | inside.folders
         for name, tree in programs.items():
             path = f"{folder}/{name}"
-            own = [said for pattern, said in rules.items() if _matches(pattern, path)]
-            overall = [_overall(root, each) for each in own]
-            expectations = [each for said in own for each in _expectations(root, said, data)]
+            own = [values for pattern, values in rules.items() if _matches(pattern, path)]
+            configs = [_config_in(root, each) for each in own]
+            expectations = [each for values in own for each in _expectations(root, values, data)]
             if folder == "partially_accepted":
                 expectations.append(Expectation(is_partial=True))
-            is_ours = all(each.language in (None, *LANGUAGES) for each in overall)
-            sets_time = folder == "accepted" and all(each.use_for_time_limit for each in overall)
+            is_ours = all(each.language in (None, *LANGUAGES) for each in configs)
+            sets_time = folder == "accepted" and all(each.use_for_time_limit for each in configs)
             yield Solution(
                 f"submissions/{path}",
                 tree if is_ours else Tree(),
@@ -75,35 +74,36 @@ def solutions_in(root: Root, metadata: Metadata, data: Node) -> Iterator[Solutio
             )
 
 
-def _overall(root: Root, said: dict[str, Any]) -> _SolutionConfig:
-    keys = {k: v for k, v in said.items() if k not in _IGNORED_KEYS and not isinstance(v, dict)}
+def _config_in(root: Root, values: dict[str, Any]) -> _SolutionConfig:
+    """Validate the keys of one entry, apart from those that are patterns of tests."""
+    keys = {k: v for k, v in values.items() if k not in _IGNORED_KEYS and not isinstance(v, dict)}
     return validated(_SolutionConfig, keys, root, _FILE)
 
 
-def _expectations(root: Root, said: dict[str, Any], data: Node) -> Iterator[Expectation]:
+def _expectations(root: Root, values: dict[str, Any], data: Node) -> Iterator[Expectation]:
     """Yield the expectation for all tests, and then one for each pattern of tests.
 
     A key whose value is a mapping is such a pattern, and the mapping applies to the tests that it
     matches.
     """
-    yield _expectation(_overall(root, said), None)
-    for pattern, own in said.items():
+    yield _expectation(_config_in(root, values), None)
+    for pattern, own in values.items():
         if isinstance(own, dict) and pattern not in _IGNORED_KEYS:
             paths = (each.path for each in data.tests)
             tests = (p for p in paths if _matches(str(pattern), p.removeprefix("data/")))
-            names = frozenset(printable(root.name_of(each)) for each in tests)
-            yield _expectation(_overall(root, own), names)
+            names = frozenset(root.test_name(each) for each in tests)
+            yield _expectation(_config_in(root, own), names)
 
 
-def _expectation(said: _SolutionConfig, tests: frozenset[str] | None) -> Expectation:
+def _expectation(config: _SolutionConfig, tests: frozenset[str] | None) -> Expectation:
     permitted, required = (
         frozenset(verdict for each in theirs for verdict in _VERDICTS[each])
-        for theirs in (said.permitted, said.required)
+        for theirs in (config.permitted, config.required)
     )
     expectation = Expectation(permitted, required, tests)
-    if said.score is None:
+    if config.score is None:
         return expectation
-    least, most = said.score if isinstance(said.score, tuple) else (said.score, said.score)
+    least, most = config.score if isinstance(config.score, tuple) else (config.score, config.score)
     return expectation._replace(least=least, most=most)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pipeline.archives.tree import Tree
 from pipeline.compare.vpl import terminal
 from pipeline.grader.checking.setups import Setup
-from pipeline.grader.exercises.config import ExerciseConfig
+from pipeline.grader.exercises.config import NO_CONFIG
 from pipeline.grader.exercises.contents import DATA, VPL_CASES, program_role
 from pipeline.grader.exercises.formats.root import Root
 from pipeline.grader.exercises.formats.vpl.cases import Case, Cases, number_in
@@ -38,22 +38,22 @@ def detects(tree: Tree) -> bool:
 
 
 def load(root: Root) -> Package:
-    read = Cases(root.text(VPL_CASES).encode())
-    _refuse_other_rules(root, read)
-    cases = dict(_titled(read.cases))
+    parsed = Cases(root.text(VPL_CASES).encode())
+    _refuse_other_rules(root, parsed)
+    cases = dict(_titled(parsed.cases))
     test_cases = [_test_case(root, title, case) for title, case in cases.items()]
-    maximum = maximum_of(root, read.cases)
+    maximum = maximum_of(root, parsed.cases)
     inferences = [maximum.guess] if maximum.guess else []
     worths = (
         Worth(test_case.name, reduction_of(case, maximum.grade, len(cases)))
-        for test_case, case in zip(test_cases, read.cases, strict=True)
+        for test_case, case in zip(test_cases, parsed.cases, strict=True)
     )
     others = root.tree.without({DATA, VPL_CASES})
-    data = data_among(others, root.context.languages)
-    keys = {name for name in data.files if mark(name).role is Role.ANSWER}
     languages = root.context.languages
+    data = data_among(others, languages)
+    answers = {name for name in data.files if mark(name).role is Role.ANSWER}
     sources = [n for n in others.files if may_be_source(n, languages) and not program_role(n)]
-    if withheld := [*sorted(keys), *sources]:
+    if withheld := [*sorted(answers), *sources]:
         inferences.append(
             note(
                 "vpl-files-not-used",
@@ -67,15 +67,15 @@ def load(root: Root) -> Package:
     return Package(
         test_cases,
         TestGroup("", tuple(worths), Combination.DEDUCTION, maximum.grade),
-        ExerciseConfig.model_construct(),
+        NO_CONFIG,
         limits=PackageLimits(
             {"": LanguageLimits(output_bytes=terminal.LARGEST, ignores_exit_status=True)}
         ),
-        included={"": data.without(keys)},
+        included={"": data.without(answers)},
         # VPL shows a fail message in place of the case's input and outputs.
         hidden=frozenset(test_case.name for test_case in test_cases if test_case.setup.hint),
         unpaired=list(map(root.name_of, unused)),
-        inferences=[*inferences, *remarks(root, read, cases)],
+        inferences=[*inferences, *remarks(root, parsed, cases)],
     )
 
 
@@ -89,21 +89,21 @@ def data_among(tree: Tree, languages: list[Language]) -> Tree:
     return rest.where(lambda name: not _NO_DATA.fullmatch(name))
 
 
-def _refuse_other_rules(root: Root, read: Cases) -> None:
+def _refuse_other_rules(root: Root, parsed: Cases) -> None:
     """Raise `UsageError` if the package has no case, or uses a feature that we do not support."""
     for script in (each for each in SCRIPTS if each in root.tree.files):
         if re.search(r"(?m)^\s*[^#\s]", root.text(script)):  # VPL exports them even if empty
             raise root.unsupported(script, Text("a script of your own"))
-    for stray in read.unknown:
-        if stray.key in _OF_ANOTHER_EVALUATOR:
-            raise root.unsupported(VPL_CASES, decoded(stray.text))
-    for case in read.cases:
+    for line in parsed.unknown:
+        if line.key in _OF_ANOTHER_EVALUATOR:
+            raise root.unsupported(VPL_CASES, decoded(line.text))
+    for case in parsed.cases:
         for key, name in _UNSUPPORTED.items():
             if value := case.settings.get(key):
                 raise root.unsupported(VPL_CASES, f"{name} = {decoded(value)}")
         if (status := case.settings.get("expectedexitcode", b"")).startswith(b"-"):
             raise root.unsupported(VPL_CASES, f"expected exit code = {decoded(status)}")
-    if not read.cases:
+    if not parsed.cases:
         raise root.fault(VPL_CASES, Text("it has no `case=`, `input=` or `output=` line"))
 
 
@@ -134,6 +134,11 @@ def _test_case(root: Root, title: str, case: Case) -> TestCase:
         is_pattern = accepted[0].comparison.mode == "pattern"
         text = case.outputs[0].strip() if is_pattern else accepted[0].text.rstrip(b"\n")
         answer = text + b"\n"
-    name, files = root.name_of(title), (root.saved(each).path for each in (case.input, answer))
-    id, file = mark(f"{name}.in").pair_id, f"{root.name_of(VPL_CASES)}: {title}"
-    return TestCase(printable(name), id, file, next(files), next(files), setup)
+    return TestCase(
+        name=root.test_name(title),
+        id=mark(f"{root.name_of(title)}.in").pair_id,
+        file=f"{root.name_of(VPL_CASES)}: {title}",
+        input=root.context.scratch_file(case.input),
+        answer=root.context.scratch_file(answer),
+        setup=setup,
+    )

@@ -25,6 +25,8 @@ class Stray(NamedTuple):
 
 @dataclass
 class Case:
+    """One `case=` of the file. An output is right if it fits any of the `outputs`."""
+
     input: bytes = b""
     outputs: list[bytes] = field(default_factory=list)
     settings: dict[str, bytes] = field(default_factory=dict)  # by key

@@ -36,7 +36,7 @@ def maximum_of(root: Root, cases: list[Case]) -> Maximum:
 
 def reduction_of(case: Case, scale: float, count: int) -> float:
     """Return the points that failing a case costs: by default, an equal share of `scale`."""
-    said = case.settings.get("gradereduction")
-    if said is None:
+    written = case.settings.get("gradereduction")
+    if written is None:
         return scale / count
-    return number_in(said) * scale / 100 if said.endswith(b"%") else number_in(said)
+    return number_in(written) * scale / 100 if written.endswith(b"%") else number_in(written)

@@ -1,4 +1,4 @@
-"""Warns of what we do just as VPL does, though the teacher may not have meant it."""
+"""Warns of lines that we read just as VPL does, but that the teacher may have meant otherwise."""
 
 from collections.abc import Iterator
 
@@ -10,27 +10,27 @@ from pipeline.messages.text import Text, joined
 from pipeline.reading.encoding import decoded
 
 
-def remarks(root: Root, read: Cases, cases: dict[str, Case]) -> Iterator[Note]:
+def remarks(root: Root, parsed: Cases, cases: dict[str, Case]) -> Iterator[Note]:
     """Yield notes on unknown keys, settings swallowed by a value, and cases with no output."""
 
-    def lines(strays: list[Stray]) -> Text:
-        return joined("; ", *(f"{each.number}: {decoded(each.text)[:60]}" for each in strays[:5]))
+    def lines(ignored: list[Stray]) -> Text:
+        return joined("; ", *(f"{each.number}: {decoded(each.text)[:60]}" for each in ignored[:5]))
 
     file = root.shown(VPL_CASES)
-    if read.unknown:
+    if parsed.unknown:
         yield note(
             "vpl-unknown-keys",
             "{file} has lines with no effect, as in VPL, since their keys are unknown: {lines}",
             file=file,
-            lines=lines(read.unknown),
+            lines=lines(parsed.unknown),
         )
-    if read.swallowed:
+    if parsed.swallowed:
         yield note(
             "vpl-swallowed-keys",
             "{file} has lines that are part of the input or the output above them, as in VPL; move"
             " each to just below its `case=`: {lines}",
             file=file,
-            lines=lines(read.swallowed),
+            lines=lines(parsed.swallowed),
         )
     with_none = (title for title, case in cases.items() if not case.outputs)
     if titles := [each for each in with_none if "expectedexitcode" not in cases[each].settings]:
