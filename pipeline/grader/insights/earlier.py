@@ -14,13 +14,12 @@ from pipeline.errors import UsageError
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.discovery.test_set import TestSet
 from pipeline.grader.exercises.exercise import Exercise
-from pipeline.grader.exercises.fitting import NameMatch, fits_of
+from pipeline.grader.exercises.fitting import NameMatch
 from pipeline.grader.judging.insight_results import EarlierProgram
 from pipeline.grader.judging.scoring.excerpts import sources_of
 from pipeline.grader.submissions.classification import Kind, classify
 from pipeline.grader.submissions.cohort import Cohort
 from pipeline.grader.submissions.intake import class_in, exercise_names, read_submissions, work_at
-from pipeline.grader.submissions.matching import wrapper_of
 from pipeline.grader.submissions.opening import opened_work, with_programs
 from pipeline.grader.submissions.student import Student
 from pipeline.messages.display import printable
@@ -86,7 +85,6 @@ def programs_by_exercise(
 def _placed(
     author: Student, exercises: Sequence[Exercise], context: GradingContext
 ) -> Iterator[_Placed]:
-    wrapper = wrapper_of(author)
     for candidate in (each for each in author.candidates if not each.is_helper):
         file, sources = printable(candidate.file), sources_of(candidate, with_spare_files=False)
         is_named_by_file = posixpath.basename(author.name) == file
@@ -95,10 +93,9 @@ def _placed(
             language=candidate.program.language.name,
             sources={printable(name): text for name, text in sources.items()},
         )
-        path = author.path_of(candidate.file)
-        fits = fits_of(path, author.label, exercises, context.catalog)
-        if NameMatch.EXACT not in fits.values():  # `Atividade 1/` may name the whole list
-            fits = fits_of(path.removeprefix(wrapper), author.label, exercises, context.catalog)
+        fits = author.fits_of(candidate.file, exercises, context.catalog, unwrapped=False)
+        if NameMatch.EXACT not in fits.values():  # a course's `ex1/` holds many people's programs
+            fits = author.fits_of(candidate.file, exercises, context.catalog, unwrapped=True)
         yield _Placed(program, fits)
 
 

@@ -1,4 +1,4 @@
-"""Why there is nothing to grade: a zero if nothing was handed in, and otherwise a review."""
+"""Says why there is nothing to grade: it is a zero if nothing came, and otherwise a review."""
 
 import posixpath
 from collections.abc import Mapping
@@ -13,18 +13,17 @@ from pipeline.messages.text import joined
 from pipeline.reading.roles import Role, mark
 from pipeline.reading.strays import is_system_file
 
-# Languages that first courses use, and containers of code. Here they could not be read or run.
+# A file with one of these is likely to be work, even if it could not be read or run here.
 _CODE_SUFFIXES = {
-    *(".alg", ".por", ".pas", ".pp", ".lpr", ".js", ".ts", ".cs", ".vb", ".go", ".rs"),
-    *(".kt", ".rb"),
-    *(".php", ".lua", ".pl", ".hs", ".r", ".m", ".f90", ".swift", ".dart", ".scala", ".jl"),
-    *(".c", ".cpp", ".py", ".java", ".ipynb", ".jar", ".gz", ".xz", ".bz2"),
+    *(".alg", ".por", ".pas", ".pp", ".lpr", ".js", ".ts", ".cs", ".vb", ".go", ".rs", ".kt"),
+    *(".rb", ".php", ".lua", ".pl", ".hs", ".r", ".m", ".f90", ".swift", ".dart", ".scala"),
+    *(".jl", ".c", ".cpp", ".py", ".java", ".ipynb", ".jar", ".gz", ".xz", ".bz2"),
 }
 _NOT_WORK = (Omitted.REPLACED, Omitted.NOT_HANDED_IN, Omitted.OTHER_ASSIGNMENT, Omitted.HANDED_OUT)
 
 
 def handed_in(student: Student) -> list[str]:
-    """Return every name that was handed in as work, read or not, less an OS's litter."""
+    """Return every name that was handed in as work, read or not, but no file like .DS_Store."""
     names = [
         name
         for name, node in student.tree.nodes.items()
@@ -61,9 +60,7 @@ def absence(
         return NoSubmission(copies, needs_review=False)
     if not fits:
         return NoSubmission(note("nothing", "nothing was handed in"), needs_review=False)
-    if student.fault:
-        return NoSubmission(student.fault, needs_review=True)
-    if reason := closed_archive(student, fits):
+    if reason := student.fault or closed_archive(student, fits):
         return NoSubmission(reason, needs_review=True)
 
     in_programs = {
@@ -75,35 +72,36 @@ def absence(
         if name not in in_programs and _may_be_work(name, match, has_other_work)
     ]
     if not unread:
-        name = exercise.name or "?"
         reason = note(
             "nothing-for-problem",
             "no file is named for {problem}; handed in: {files}",
-            problem=name,
+            problem=exercise.name or "?",
             files=", ".join(fits),
         )
         is_misplaced = not has_other_work and bool(student.candidates)
         return NoSubmission(reason, needs_review=is_misplaced)
-    if earlier := [each for each in unread if student.tree.nodes.get(each) is Omitted.SUPERSEDED]:
-        reason = note(
+    return NoSubmission(_why_unread(unread, student, exercise), needs_review=True)
+
+
+def _why_unread(files: list[str], student: Student, exercise: Exercise) -> Note:
+    """Return why files that may be work for an exercise make nothing that can be graded."""
+    if earlier := [each for each in files if student.tree.nodes.get(each) is Omitted.SUPERSEDED]:
+        return note(
             "only-in-earlier-attempt",
             "the last attempt counts, and only an earlier one has {files}",
             files=", ".join(earlier),
         )
-        return NoSubmission(reason, needs_review=True)
-    if file := next((each for each in unread if each in student.missing_tools), None):
+    if file := next((each for each in files if each in student.missing_tools), None):
         lack = student.missing_tools[file]
-        reason = note("tool-needed", "{file} could not be run: {lack}", file=file, lack=lack)
-        return NoSubmission(reason, needs_review=True)
-    if exercise.test_cases and all(n in student.tree.files and _is_like_answer(n) for n in unread):
-        reason = note(
+        return note("tool-needed", "{file} could not be run: {lack}", file=file, lack=lack)
+    if exercise.test_cases and all(n in student.tree.files and _is_like_answer(n) for n in files):
+        return note(
             "no-test-named",
             "no file is named after a test, as {example} is; handed in: {files}",
             example=f"{exercise.test_cases[0].name}.out",
-            files=", ".join(unread),
+            files=", ".join(files),
         )
-        return NoSubmission(reason, needs_review=True)
-    return NoSubmission(nothing_usable(unread), needs_review=True)
+    return nothing_usable(files)
 
 
 def _may_be_work(name: str, match: NameMatch, has_other_work: bool) -> bool:

@@ -1,4 +1,4 @@
-"""The students of an audit: the teacher's own answers, and each of the exercises' solutions."""
+"""Makes the students of an audit: one for the teacher's answers, and one for each solution."""
 
 import re
 from collections.abc import Sequence
@@ -31,6 +31,8 @@ _NOT_ITS_OWN: Submission = NoSubmission(OF_ANOTHER_EXERCISE, needs_review=False)
 
 
 class Solutions(NamedTuple):
+    """An exercise's solutions, divided by whether they can be run here."""
+
     runnable: dict[str, NamedPrograms]  # by name
     skipped: list[str]  # the others, each with the reason
 
@@ -72,10 +74,12 @@ def solutions_of(
     matcher, found = Matcher([exercise], context.catalog), Solutions({}, [])
     for solution, student in zip(in_order, students, strict=True):
         submission = matcher.submissions_of(student)[exercise]
-        is_ours = any(not each.is_guessed for each in student.candidates) and not _is_old(solution)
+        can_run = any(not each.is_guessed for each in student.candidates) and not _is_python_2(
+            solution
+        )
         if not solution.expectations:
             reason = Text("nothing says what verdict it should get")
-        elif is_ours and isinstance(submission, NamedPrograms):
+        elif can_run and isinstance(submission, NamedPrograms):
             found.runnable[solution.name] = replace(submission, solution=solution)
             continue
         else:
@@ -96,8 +100,8 @@ def _answers_of(exercise: Exercise, folder: Path) -> dict[str, str]:
     return {test.name: f"{folder}/{test.stem}{ANSWER}" for test in exercise.tests} | given
 
 
-def _is_old(solution: Solution) -> bool:
-    """Return whether it is in Python 2, which only its first line tells."""
+def _is_python_2(solution: Solution) -> bool:
+    """Return whether the first line of one of its files names Python 2."""
     for path in solution.tree.files.values():
         with Path(path).open("rb") as file:
             if _PYTHON_2.match(file.readline(200)):

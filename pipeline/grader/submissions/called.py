@@ -4,7 +4,7 @@ Such work need not be one program. Two classes that know nothing of each other a
 work, if the tests use both.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -16,16 +16,22 @@ from pipeline.grader.programs.sources import plain_name
 from pipeline.grader.submissions.submission import Match
 from pipeline.grader.syntax.outline import CODE_KINDS, Kind, Outline
 
-Fits = dict[str, dict[Exercise, NameMatch]]
+Fits = dict[str, NameMatch]
+"""How well each name that a student handed in fits one exercise."""
 
 
 class _Offer(NamedTuple):
-    """What one of a student's files has of what the tests call."""
+    """One of a student's files, with the names that it defines and the tests call."""
 
     file: str
-    is_so_named: bool  # as a module or a class that they import
+    is_so_named: bool  # it has the name of a module or a class that they import
     names: frozenset[str]
-    methods: frozenset[str]  # which show less, since many classes have a `get`
+    methods: frozenset[str]
+
+    @property
+    def is_strong(self) -> bool:
+        """Whether it has more than methods, which show little: many classes have a `get`."""
+        return self.is_so_named or bool(self.names)
 
 
 @dataclass(frozen=True)
@@ -47,7 +53,7 @@ class Wanted:
         return cls(frozenset(each.lower() for each in modules), frozenset(names))
 
     def without(self, others: Sequence["Wanted"]) -> "Wanted":
-        """Return what tells this exercise from the others of its list."""
+        """Return what only this exercise's tests call, among those of its list."""
         modules = self.modules.difference(*(each.modules for each in others))
         return Wanted(modules, self.names.difference(*(each.names for each in others)))
 
@@ -64,24 +70,22 @@ class Wanted:
         return sorted(offers, key=_likeliness, reverse=True)
 
 
-def with_fits_by_calls(
-    fits: Fits, candidates: Sequence[Candidate], wanted: Mapping[Exercise, Wanted]
-) -> Fits:
-    """Return how each file fits each exercise, now that what the tests call counts as a name.
+def with_fits_by_calls(fits: Fits, candidates: Sequence[Candidate], wanted: Wanted) -> Fits:
+    """Return how each file fits an exercise, if defining what its tests call counts as a name.
 
     A file that is named for another exercise counts only where no other file does.
     """
-    fits = {file: dict(own) for file, own in fits.items()}
-    for exercise, whole in wanted.items():
-        own = whole.without([each for key, each in wanted.items() if key is not exercise])
-        offers = [offer for each in candidates for offer in own.offers_in(each)]
-        offers = [each for each in offers if each.is_so_named or each.names] or offers
-        is_named = any(each[exercise] >= NameMatch.PARTIAL for each in fits.values())
-        free = [e for e in offers if fits[e.file][exercise] is not NameMatch.OTHER_EXERCISE]
-        for offer in free or ([] if is_named else offers):
-            match = NameMatch.EXACT if offer.is_so_named else NameMatch.PARTIAL
-            match = NameMatch.STRAY_NUMBER if is_named and not offer.is_so_named else match
-            fits[offer.file][exercise] = max(fits[offer.file][exercise], match)
+    offers = [offer for each in candidates for offer in wanted.offers_in(each)]
+    offers = [each for each in offers if each.is_strong] or offers
+    is_named = any(match >= NameMatch.PARTIAL for match in fits.values())
+    free = [each for each in offers if fits[each.file] is not NameMatch.OTHER_EXERCISE]
+    if free or is_named:
+        offers = free
+    by_content = NameMatch.STRAY_NUMBER if is_named else NameMatch.PARTIAL  # a name beats it
+    fits = dict(fits)
+    for offer in offers:
+        match = NameMatch.EXACT if offer.is_so_named else by_content
+        fits[offer.file] = max(fits[offer.file], match)
     return fits
 
 
@@ -93,12 +97,11 @@ def work_for(
     The list is empty if no file has anything for the tests.
     """
     offers = {each: found for each in candidates if (found := wanted.offers_in(each))}
-    if any(each.is_so_named or each.names for found in offers.values() for each in found):
-        offers = {key: own for key, own in offers.items() if own[0].is_so_named or own[0].names}
+    offers = {each: found for each, found in offers.items() if found[0].is_strong} or offers
 
     def match_of(candidate: Candidate) -> NameMatch:
         files = [candidate.file, *(each.file for each in offers[candidate])]
-        return max(fits[each][exercise] for each in files)
+        return max(fits[each] for each in files)
 
     in_order = sorted(
         offers, key=lambda each: (match_of(each), _likeliness(offers[each][0])), reverse=True
@@ -112,7 +115,8 @@ def work_for(
             is_alike = other.program.language.name == first.program.language.name
             if is_alike and _adds_to(taken, offers[other][0]):
                 whole, taken = _joined(whole, other), [*taken, *offers[other]]
-        whole = replace(whole, file=offers[first][0].file) if is_only_called else whole
+        if is_only_called:  # then reports name the file that the tests call, not the one with main
+            whole = replace(whole, file=offers[first][0].file)
         versions.setdefault(frozenset(each.file for each in taken), Match(whole, match_of(first)))
     return list(versions.values())
 
@@ -152,7 +156,7 @@ def _adds_to(taken: list[_Offer], other: _Offer) -> bool:
 
 
 def _without_spare(candidate: Candidate) -> Candidate:
-    """Return a program less the files that it does not name, unless it is C, which links them."""
+    """Return a program without the files that it does not name, unless its language links them."""
     if candidate.program.language.companions:
         return candidate
     return replace(candidate, program=candidate.program_without(candidate.nearby), spare={})
@@ -162,10 +166,10 @@ def _joined(first: Candidate, other: Candidate) -> Candidate:
     """Return the first program with the files that the other needs added to it."""
     own, more = first.program, other.program_without(other.nearby)
     spare = {path: file for path, file in first.spare.items() if path not in more.files}
+    added = {path: text for path, text in more.files.items() if path not in own.files}
     program = replace(
         own,
-        files=own.files
-        | {path: text for path, text in more.files.items() if path not in own.files},
+        files=own.files | added,
         builds=[list(dict.fromkeys([*each, *more.builds[0]])) for each in own.builds],
         flags=own.flags or more.flags,
         spare=tuple(spare),

@@ -26,7 +26,7 @@ from pipeline.reading.roles import Role, mark, role_of_folder
 class Kind(Enum):
     """Whose files a tree holds."""
 
-    STUDENT = Text("one student's work")  # it may not configure its own grading
+    STUDENT = Text("one student's work")  # any tests or settings in it are ignored
     PROGRAM = Text("one program")  # to be run on any tests that came with it
     CLASS = Text("a class")  # with or without tests
     TESTS = Text("tests to be audited")
@@ -40,7 +40,7 @@ class Classification(NamedTuple):
     work: Tree
     tests: Tree = Tree()
     folder: str = ""  # the folders that only wrapped the work
-    is_guess: bool = False  # those could also be one student's folder
+    is_guess: bool = False  # that `folder` could also be one student's
 
     @property
     def explanation(self) -> Text:
@@ -50,7 +50,9 @@ class Classification(NamedTuple):
         )
 
 
-class _Unwrapped(NamedTuple):
+class _FoundClass(NamedTuple):
+    """A class's own tree, with the `folder` and `is_guess` of its `Classification`."""
+
     folder: str
     tree: Tree
     is_guess: bool = False
@@ -70,34 +72,31 @@ def classify(
     A `declared` kind, `STUDENT` or `CLASS`, is believed. `is_named` says that a file, or the path
     above the tree, is named for a known exercise.
     """
-    names = _Names(exercise_names, languages)
+    reader = _NameReader(exercise_names, languages)
     own = without_exercise_files(tree, languages)
     if declared is Kind.STUDENT:
         return Classification(Kind.STUDENT, Text("a student dropped it"), own)
-    if not declared and names.tell_of_one_student(own) and (is_named or not holds_tests(tree)):
+    if not declared and reader.is_one_students(own) and (is_named or not holds_tests(tree)):
         return Classification(Kind.STUDENT, Text("its names tell of one person at most"), own)
-    folder, inside, is_guess = names.inside_class(tree, archive)
+    folder, inside, is_guess = reader.find_class(tree, archive)
     if declared:
-        return Classification(
-            declared, Text("it was given as one"), inside, Tree(), folder, is_guess
-        )
+        reason = Text("it was given as one")
+        return Classification(declared, reason, inside, Tree(), folder, is_guess)
     tests, work = _divided(inside, languages)
     if not work:
         return Classification(Kind.TESTS, Text("it holds tests, and no one's work"), work, tree)
-    if not is_download(work) and _is_one_program(work, languages):
-        return Classification(Kind.PROGRAM, Text("its sources make one program"), work, tests)
-    reason = Text("its names tell of several people, or it holds no program")
     if is_download(work):
         reason = Text("its names are those of a learning platform's download")
+    elif _is_one_program(work, languages):
+        return Classification(Kind.PROGRAM, Text("its sources make one program"), work, tests)
+    else:
+        reason = Text("its names tell of several people, or it holds no program")
     return Classification(Kind.CLASS, reason, work, tests, folder, is_guess)
 
 
 def shows_work_or_tests(tree: Tree, languages: list[Language]) -> bool:
     """Return whether files that are named like inputs are a download, a package or code."""
-    inside = tree
-    while (wrapper := inside.wrapper) and not is_download(inside):
-        inside = inside.folders[wrapper]
-    if is_download(inside) or any(not each.is_guess for each in packages_in(tree)):
+    if is_download(_unwrapped(tree)) or any(not each.is_guess for each in packages_in(tree)):
         return True
     try:
         return bool(sources_in(tree, languages))
@@ -106,7 +105,7 @@ def shows_work_or_tests(tree: Tree, languages: list[Language]) -> bool:
 
 
 def without_exercise_files(tree: Tree, languages: list[Language]) -> Tree:
-    """Return a student's tree less what would make an exercise of it. `solution.c` may stay."""
+    """Return a student's tree without an exercise's settings and programs, bar `solution.*`."""
 
     def is_configuration(name: str) -> bool:
         base = os.path.basename(name)
@@ -116,24 +115,23 @@ def without_exercise_files(tree: Tree, languages: list[Language]) -> Tree:
     return rest if any(language_of(name, languages) for name in rest.files) else tree
 
 
-def without_loose_extras(tree: Tree, languages: list[Language]) -> Tree:
-    """Return a tree less the statement, the worksheet and other loose files that are no work."""
-    loose = tree.loose.files
-    return tree.without({name for name in loose if not _is_named_like_work(name, languages)})
+def _unwrapped(tree: Tree) -> Tree:
+    """Look inside the folders that only wrap a tree. A download with one student stays whole."""
+    while (wrapper := tree.wrapper) and not is_download(tree):
+        tree = tree.folders[wrapper]
+    return tree
 
 
 @dataclass(frozen=True)
-class _Names:
-    """Reads a tree's names for the people that they tell of."""
+class _NameReader:
+    """Reads a tree's names to find how many people's work it holds."""
 
     exercise_names: Sequence[str]
     languages: list[Language]
 
-    def tell_of_one_student(self, tree: Tree) -> bool:
-        """Return whether it holds a program, and its names tell of one person at most."""
-        languages = self.languages
-        while (wrapper := tree.wrapper) and not is_download(tree):
-            tree = tree.folders[wrapper]
+    def is_one_students(self, tree: Tree) -> bool:
+        """Return whether a tree holds a program, and its names point to one person at most."""
+        languages, tree = self.languages, _unwrapped(tree)
         has_loose_program = any(language_of(name, languages) for name in tree.loose.files)
         if is_contest_package(tree) and not has_loose_program:
             return False
@@ -149,30 +147,31 @@ class _Names:
         owners = self._owners([*loose, *work.folders])
         return len([e for e in owners if not says(e.rstrip(digits), Sense.NO_PERSON)]) <= 1
 
-    def inside_class(self, tree: Tree, archive: str | None) -> _Unwrapped:
-        """Find a class in the folder that zipping it adds, which is not one student's."""
-        top = without_loose_extras(tree, self.languages).wrapper
+    def find_class(self, tree: Tree, archive: str | None) -> _FoundClass:
+        """Look for the class inside a folder that wraps it, and that is not one student's."""
+        not_work = {e for e in tree.loose.files if not _is_named_like_work(e, self.languages)}
+        top = tree.without(not_work).wrapper  # the statement or the worksheet may lie beside it
         if top is None or is_download(tree):
-            return _Unwrapped("", tree)
+            return _FoundClass("", tree)
         inner = tree.folders[top]
         if is_download(inner):
-            return _Unwrapped(top, inner)
+            return _FoundClass(top, inner)
         if len(tree.folders) > 1:  # the others are students who sent nothing
-            return _Unwrapped("", tree)
-        deeper = self.inside_class(inner, None)
+            return _FoundClass("", tree)
+        deeper = self.find_class(inner, None)
         if deeper.folder:
             return deeper._replace(folder=f"{top}/{deeper.folder}")
         if archive is not None and without_archive_suffix(archive) == top:
-            return _Unwrapped(top, inner)
+            return _FoundClass(top, inner)
         is_class = self._holds_students(inner, is_zipped=archive is not None)
-        return _Unwrapped(top, inner, is_guess=True) if is_class else _Unwrapped("", tree)
+        return _FoundClass(top, inner, is_guess=True) if is_class else _FoundClass("", tree)
 
     def _holds_students(self, tree: Tree, is_zipped: bool) -> bool:
         """Return whether a folder holds several students' work.
 
         `ex1/` and `ex2.c` are one student's; `ana/` and `bia_ex2.c` are not.
         """
-        languages, holders = self.languages, _holders(tree)
+        languages, holders = self.languages, _folders_and_archives(tree)
         programs = [name for name in tree.loose.files if language_of(name, languages)]
         if not self._owners([*holders, *programs]) or _is_one_program(tree, languages):
             return False
@@ -185,23 +184,27 @@ class _Names:
         return {owner_of(stem_of(name), self.exercise_names) for name in names} - {""}
 
 
-class _Division(NamedTuple):
+class _TestsAndWork(NamedTuple):
     tests: Tree
     work: Tree
 
 
-def _divided(tree: Tree, languages: list[Language]) -> _Division:
+def _divided(tree: Tree, languages: list[Language]) -> _TestsAndWork:
     """Divide a teacher's tree into tests and work, either of which may be empty."""
     if is_contest_package(tree):
-        return _Division(tree, Tree())
+        return _TestsAndWork(tree, Tree())
     names = {n for n, inside in tree.folders.items() if says(n, Sense.HOLDS_TESTS) and inside.files}
     if not names and not _has_students_code(tree, languages):
         is_flat = all("/" not in name and not is_archive(name) for name in tree.files)
-        return _Division(tree, Tree()) if is_flat or holds_tests(tree) else _Division(Tree(), tree)
+        return (
+            _TestsAndWork(tree, Tree())
+            if is_flat or holds_tests(tree)
+            else _TestsAndWork(Tree(), tree)
+        )
     names = names or _tests_among_work(tree, languages)
     work = tree.without(names)
     is_class = _has_work(work, languages) or is_download(work)
-    return _Division(tree.only(names), work if is_class else Tree())
+    return _TestsAndWork(tree.only(names), work if is_class else Tree())
 
 
 def _tests_among_work(tree: Tree, languages: list[Language]) -> set[str]:
@@ -219,6 +222,7 @@ def _tests_among_work(tree: Tree, languages: list[Language]) -> set[str]:
 
 
 def _is_of_tests(folder: str, tree: Tree, languages: list[Language]) -> bool:
+    """Return whether a top folder of what may be one student's tree holds only tests."""
     inside = tree.folders[folder]
     if says(folder, Sense.HOLDS_TESTS):
         return True
@@ -241,7 +245,7 @@ def _is_named_like_work(name: str, languages: list[Language]) -> bool:
     return may_be_source(name, languages) or is_archive(name) or mark(name).role is Role.ANSWER
 
 
-def _holders(tree: Tree) -> dict[str, Tree]:
+def _folders_and_archives(tree: Tree) -> dict[str, Tree]:
     """Return the folders and the archives at the top, any of which could be a student's."""
     folders = {
         name: inside.placed_in(name) for name, inside in tree.folders.items() if inside.files
@@ -250,7 +254,8 @@ def _holders(tree: Tree) -> dict[str, Tree]:
 
 
 def _is_one_program(tree: Tree, languages: list[Language]) -> bool:
-    is_project = all(says(name, Sense.PROJECT) for name in _holders(tree))
+    """Return whether the sources make one program, and lie loose or in folders such as `src/`."""
+    is_project = all(says(name, Sense.PROJECT) for name in _folders_and_archives(tree))
     return is_project and _count_programs(tree, languages) == 1
 
 

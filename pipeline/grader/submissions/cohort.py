@@ -14,8 +14,10 @@ from pipeline.reading.names import folded
 
 @dataclass(frozen=True)
 class Cohort:
+    """A class's students, with what reading their download found."""
+
     students: Sequence[Student] = ()
-    label: str = ""  # the path of its folder or archive, which may say the problem
+    label: str = ""  # the path of its folder or archive, which may name the problem
     layouts: Sequence[str] = ()  # the platforms, or other ways, in which it was laid out
     skipped: Sequence[str] = ()  # entries that were not read, each with the reason
     ownerless: Sequence[str] = ()  # loose files that are no one's program
@@ -27,7 +29,7 @@ class Cohort:
         return any(student.candidates for student in self.students)
 
     def voters(self) -> Voters:
-        """Return the names of the students' files, for where the teacher's side is silent."""
+        """Return the names of the students' files, from which the exercises may be inferred."""
         present = [student for student in self.students if student.tree.files]
         return Voters(
             self.label,

@@ -20,7 +20,9 @@ _ONLY_TESTS = note(
 )
 
 
-class _Tests(NamedTuple):
+class _Copies(NamedTuple):
+    """The names of a student's files that are copies of the tests' own."""
+
     inputs: set[str]
     answers: set[str]
 
@@ -29,8 +31,10 @@ class Handouts:
     """The files of some exercises that their students may have been given."""
 
     def __init__(self, exercises: Sequence[Exercise]) -> None:
-        self._inputs: dict[str, list[str]] = defaultdict(list)  # on disk, by the file's own name
-        self._answers: dict[str, list[str]] = defaultdict(list)  # on disk, by the input's
+        self._inputs: dict[str, list[str]] = defaultdict(list)  # paths on disk, by base name
+        self._answers: dict[str, list[str]] = defaultdict(
+            list
+        )  # paths on disk, by the input's path
         self._given = [path for each in exercises for path in each.programs.files.values()]
         for exercise in (each for each in exercises if not each.config.output_only):
             for test in exercise.test_cases:
@@ -43,9 +47,9 @@ class Handouts:
         in_programs = {name for each in student.candidates for name in each.needed}
         copies = {name for name in in_programs if _equal_among(files.get(name), self._given)}
         own = [each for each in student.candidates if not each.needed <= copies]
-        inputs, answers = self._tests_among(files)
+        inputs, answers = self._copies_of_tests(files)
         if not own and any(mark(name).role is Role.ANSWER for name in files.keys() - answers):
-            answers = set()  # one is the student's own, so the others are only right
+            answers = set()  # one answer is their own, so the others are right, and not copied
         omitted = (copies | inputs | answers) - {name for each in own for name in each.needed}
         if not omitted:
             return student
@@ -53,20 +57,20 @@ class Handouts:
         doubt = student.doubt or (_ONLY_TESTS if answers and not own else None)
         return replace(student, tree=tree, candidates=own, doubt=doubt)
 
-    def _tests_among(self, files: dict[str, str]) -> _Tests:
-        """Find the copies of tests. A right answer equals its key, so its input must tell."""
+    def _copies_of_tests(self, files: dict[str, str]) -> _Copies:
+        """Find the copies of tests. An answer is one only if a copy of its input came with it."""
         inputs = {
             name: originals
             for name, path in files.items()
             if (originals := _equal_among(path, self._inputs.get(posixpath.basename(name), [])))
         }
-        keys = {
+        by_test = {
             mark(name).pair_id: [answer for each in originals for answer in self._answers[each]]
             for name, originals in inputs.items()
         }
         others = (name for name in files if name not in inputs)
-        answers = {n for n in others if _equal_among(files[n], keys.get(mark(n).pair_id, []))}
-        return _Tests(set(inputs), answers)
+        answers = {n for n in others if _equal_among(files[n], by_test.get(mark(n).pair_id, []))}
+        return _Copies(set(inputs), answers)
 
 
 def _equal_among(path: str | None, originals: Sequence[str]) -> list[str]:

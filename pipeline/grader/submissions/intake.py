@@ -11,11 +11,7 @@ from pipeline.archives.tree import File, Tree
 from pipeline.errors import UsageError
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.discovery.test_set import TestSet
-from pipeline.grader.submissions.classification import (
-    Classification,
-    Kind,
-    classify,
-)
+from pipeline.grader.submissions.classification import Classification, Kind, classify
 from pipeline.grader.submissions.cohort import Cohort
 from pipeline.grader.submissions.joining import Joiner
 from pipeline.grader.submissions.opening import opened_work, pruning_of_builds
@@ -34,7 +30,7 @@ def read_class(
     problem: str | None,
     context: GradingContext,
 ) -> Cohort:
-    """Read folders or archives as one class, less the teacher's `ignored` files inside them."""
+    """Read folders or archives as one class, without the teacher's `ignored` files inside them."""
     names, classified = exercise_names(tests, context), {}
     for path in paths:
         tree = work_at(path, context).without(names_in(path, ignored))
@@ -53,7 +49,7 @@ def class_in(
     problem: str | None,
     context: GradingContext,
 ) -> Cohort:
-    """Return the students of the class that lay at one or more paths."""
+    """Return the students of one class, given what `classify` made of each of its paths."""
     names = exercise_names(tests, context)
     reader = PartReader(names, bool(tests and tests.is_list is False), context)
     shared = os.path.commonpath(list(classified))
@@ -111,7 +107,7 @@ def read_submissions(paths: Sequence[Path], context: GradingContext) -> list[Stu
 
 
 def exercise_names(tests: TestSet | None, context: GradingContext) -> list[str]:
-    """Return all that a file may be named after, and so is no part of a student's name."""
+    """Return the names of all known exercises, which are then not taken for students' names."""
     around = [*tests.folders, tests.label.rpartition("/")[2]] if tests else []
     if tests and tests.is_list:
         around += (name for inner in tests.inner_lists.values() for name in inner.folders)
@@ -119,6 +115,6 @@ def exercise_names(tests: TestSet | None, context: GradingContext) -> list[str]:
 
 
 def work_at(path: Path, context: GradingContext) -> Tree:
-    """Open a folder or an archive of students' work, less what tools have built in it."""
+    """Open a folder or an archive of students' work, without what build tools left in it."""
     pruning = pruning_of_builds(context.languages)
     return tree_at(path, pruning, context.scratch, context.archive_limits)

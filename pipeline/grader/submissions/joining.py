@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pipeline.archives.tree import Omitted, Tree
 from pipeline.errors import UsageError
-from pipeline.grader.exercises.fitting import parts_of
+from pipeline.grader.exercises.fitting import stem_of
 from pipeline.grader.submissions.parts import Part
 from pipeline.grader.submissions.student import Student
 from pipeline.messages.display import printable
@@ -36,7 +36,7 @@ class _Entry(NamedTuple):
 
 
 class _Person(NamedTuple):
-    """What is equal in the entries of one person."""
+    """The key by which the entries of one person are found."""
 
     name: str
     id: str | None
@@ -49,11 +49,11 @@ class Joiner:
     """Joins parts by what their folders' names say of sections, lists and exercises."""
 
     exercise_names: Sequence[str]
-    assignment_name: str  # that of the tests, or empty
+    assignment_name: str  # the name of the tests or of the chosen problem; or empty
 
     def joined(self, parts: Sequence[Part]) -> Joined:
         entries = [self._entry(student, part) for part in parts for student in part.students]
-        inferences = _sections_in(parts)
+        inferences = _notes_on_sections(parts)
         if chosen := self._assignment_among(entries):
             entries = _only_for(chosen, entries)
             inferences.append(
@@ -77,6 +77,7 @@ class Joiner:
         return Joined(students, inferences)
 
     def _entry(self, student: Student, part: Part) -> _Entry:
+        """Sort the folders above a student into a section's, an exercise's and a list's names."""
         steps = list(filter(None, [*part.path.split("/"), student.assignment]))
         section, exercise, lists = [], [], []
         for name in map(name_of, steps):
@@ -100,10 +101,10 @@ class Joiner:
         if numbered.words[0].text in nouns:
             return True
         students = [each for each in part.students if each.assignment == assignment]
-        return 2 * len(list(filter(_has_several_exercises, students))) >= len(students)
+        return len(list(filter(_has_several_exercises, students))) >= len(students) / 2
 
     def _assignment_among(self, entries: list[_Entry]) -> Name | None:
-        """Return the one to grade, if there are several. Refuse to guess it."""
+        """Return the assignment that the tests name, among several. Raise if it must be guessed."""
         stated = [each for each in entries if each.assignment.words]
         names = list({each.assignment.plain: each.assignment for each in stated}.values())
         named = list(filter(name_of(self.assignment_name).mentions, names))
@@ -124,18 +125,18 @@ class Joiner:
 
 
 def _has_several_exercises(student: Student) -> bool:
-    names = (part for file in student.tree.files for part in parts_of(file)[:1])
+    names = (name_of(stem_of(file)) for file in student.tree.files)
     return len({number for each in names for number in each.exercise_numbers}) > 1
 
 
-def _sections_in(parts: Sequence[Part]) -> list[Note]:
+def _notes_on_sections(parts: Sequence[Part]) -> list[Note]:
     paths = [each.path for each in parts if each.path and any(s.is_guessed for s in each.students)]
-    said = note(
+    inference = note(
         "sections",
         "each of these was taken for a part of the class, and not for one student: {folders}",
         folders=", ".join(paths),
     )
-    return [said] if paths else []
+    return [inference] if paths else []
 
 
 def _only_for(chosen: Name, entries: list[_Entry]) -> list[_Entry]:
@@ -190,11 +191,11 @@ def _as_one(entries: list[_Entry]) -> Student:
     """Return one person's entries as one student. Two that differ are left for the teacher."""
     with_work = [each for each in entries if each.student.tree.files]
     first = (with_work or entries)[0]
-    if rivals := [each for each in with_work if any(_are_rivals(each, e) for e in with_work)]:
+    if differing := [each for each in with_work if any(_conflict(each, e) for e in with_work)]:
         doubt = note(
             "several-downloads",
             "their work differs between {folders}; remove what is not to count",
-            folders=", ".join(each.path or "." for each in rivals),
+            folders=", ".join(each.path or "." for each in differing),
         )
         trees = {each.path or ".": each.student.tree for each in entries}
         return replace(first.student, tree=Tree.of_folders(trees), fault=doubt)
@@ -205,7 +206,7 @@ def _as_one(entries: list[_Entry]) -> Student:
     return replace(first.student, tree=tree, fault=fault)
 
 
-def _are_rivals(one: _Entry, other: _Entry) -> bool:
+def _conflict(one: _Entry, other: _Entry) -> bool:
     """Return whether two entries of a person are for the same exercises, and differ."""
     if one is other or one.exercise != other.exercise:
         return False

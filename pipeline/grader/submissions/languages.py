@@ -1,4 +1,4 @@
-"""Which languages an exercise takes. Work in another is for review."""
+"""Decides which languages an exercise takes. Work in another is for review."""
 
 from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.programs.candidate import Candidate
@@ -13,6 +13,7 @@ def languages_of(exercise: Exercise) -> list[str]:
 
 
 def needs_a_program(exercise: Exercise) -> bool:
+    """Return whether answer files cannot stand for a program in this exercise."""
     asks_for_files = any(each.setup.written for each in exercise.test_cases)
     asks_for_code = bool(languages_of(exercise) or exercise.config.rules)
     return asks_for_code or asks_for_files or exercise.programs.is_interactive
@@ -28,16 +29,14 @@ def is_allowed(candidate: Candidate, exercise: Exercise) -> bool:
     return not allowed or any(each in allowed for each in own)
 
 
-def in_another_language(candidates: list[Candidate], exercise: Exercise) -> NoSubmission:
-    """Return the review for programs in a language that the exercise does not take."""
-    first, allowed = candidates[0], ", ".join(languages_of(exercise))
-    language = first.program.language.name
+def in_another_language(candidate: Candidate, exercise: Exercise) -> NoSubmission:
+    """Return the review for a program in a language that the exercise does not take."""
     reason = note(
         "other-language",
         "{file} is in {language}, but the exercise takes only {allowed}",
-        file=first.file,
-        language=language,
-        allowed=allowed,
+        file=candidate.file,
+        language=candidate.program.language.name,
+        allowed=", ".join(languages_of(exercise)),
     )
     return NoSubmission(reason, needs_review=True)
 

@@ -8,6 +8,7 @@ from pipeline.grader.submissions.student import Student
 
 
 def days_begun(delay: timedelta) -> int:
+    """Return a delay in days, rounded up: one minute late is one day."""
     return max(0, ceil(delay / timedelta(days=1)))
 
 

@@ -75,7 +75,7 @@ def room_after(opened: Opened, room: int) -> int:
 
 
 def with_programs(students: Sequence[Student], context: GradingContext) -> list[Student]:
-    """Return each student with their `candidates`, or with the `fault` that there are none."""
+    """Return each student with their `candidates`, or with a `fault` if reading them failed."""
     languages = context.languages
     students = [replace(each, tree=_without_conflict_copies(each.tree)) for each in students]
     students = [replace(e, missing_tools=_missing_tools(e.tree, context)) for e in students]
@@ -95,7 +95,7 @@ def with_programs(students: Sequence[Student], context: GradingContext) -> list[
             )
 
     found = dict(map_locally(read, range(len(students)), context.workers))
-    return [_with(student, found[at]) for at, student in enumerate(students)]
+    return [_with_outcome(student, found[at]) for at, student in enumerate(students)]
 
 
 def _missing_tools(tree: Tree, context: GradingContext) -> dict[str, Note]:
@@ -110,7 +110,7 @@ def _without_conflict_copies(tree: Tree) -> Tree:
     return tree | Tree(dict.fromkeys(copies, Omitted.CONFLICT_COPY)) if copies else tree
 
 
-def _with(student: Student, found: list[Candidate] | Note | Lost) -> Student:
+def _with_outcome(student: Student, found: list[Candidate] | Note | Lost) -> Student:
     if isinstance(found, Lost):
         found = note(
             "unreadable-work", "the files could not be read: {reason}", reason=found.reason

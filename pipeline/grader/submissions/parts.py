@@ -35,7 +35,7 @@ class Part(NamedTuple):
     path: str  # empty for the class's own folder
     students: list[Student]
     layouts: list[str]
-    ownerless: Tree  # by their paths in the class
+    ownerless: Tree  # loose files that are no one's work, by their paths in the class
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class PartReader:
 
         def may_be_part(name: str, inside: Tree) -> bool:
             inside = _unwrapped(stem_of(name), inside)
-            return self._is_part(stem_of(name), inside) or bool(self._rival_people(inside, 2))
+            return self._is_part(stem_of(name), inside) or bool(self._people_in(inside, 2))
 
         context, room, tried = self.context, self.context.max_class_size, set[str]()
         limits, pruning = context.archive_limits, pruning_of_builds(context.languages)
@@ -89,26 +89,26 @@ class PartReader:
         return {
             name
             for name, inside in folders.items()
-            if self._is_part(name, inside) or (are_sections and self._holders(inside))
+            if self._is_part(name, inside) or (are_sections and self._work_of_people(inside))
         }
 
     def _are_sections(self, folders: dict[str, Tree], entries: set[str]) -> bool:
         """Return whether the class as a whole shows that its folders are sections.
 
-        Most of its `entries` then hold several people's work, and other people's in each, unlike a
-        `soma/` that all students have.
+        Most of its `entries` must hold several people's work, and most of those people must be in
+        only one. A `soma/` that every student has is no person.
         """
         originals = {without_copy_number(name) for name in entries}
         fewest = 2 if len(originals) == 1 else _MANY_PEOPLE
-        people = {name: self._rival_people(inside, fewest) for name, inside in folders.items()}
-        less_copies = {without_copy_number(name): own for name, own in people.items()}
-        uses = Counter(person for own in less_copies.values() for person in own)
-        have_people = 2 * len(list(filter(None, people.values()))) > len(entries)
-        have_their_own = 2 * list(uses.values()).count(1) > len(uses)
-        return have_people and have_their_own
+        people = {name: self._people_in(inside, fewest) for name, inside in folders.items()}
+        without_copies = {without_copy_number(name): own for name, own in people.items()}
+        uses = Counter(person for own in without_copies.values() for person in own)
+        with_people = [name for name, own in people.items() if own]
+        in_one_folder = [person for person, count in uses.items() if count == 1]
+        return len(with_people) > len(entries) / 2 and len(in_one_folder) > len(uses) / 2
 
     def _is_part(self, name: str, tree: Tree) -> bool:
-        """Return whether a folder holds a download, or has a group's name and holds people."""
+        """Return whether a folder holds a download, or people under a section's or list's name."""
         if self._holds_download(tree):
             return True
         words = name_of(name).words
@@ -119,7 +119,7 @@ class PartReader:
         if len(words) > 1 and says(words[0].text, Sense.SECTION) and not words[1].is_short:
             return len(people) > 1  # Turma Civil; but `Turma A Ana` is a student
         if len(long) == 1 and name_of(name).is_like_a_list:
-            return bool(self._rivals(self._work_in(tree)) or self._rival_people(tree, 2))
+            return bool(self._for_shared_exercises(self._work_in(tree)) or self._people_in(tree, 2))
         return False
 
     def _holds_download(self, tree: Tree) -> bool:
@@ -134,25 +134,25 @@ class PartReader:
         has_one = bool(inner) or bool(downloaded and platforms != [canvas.NAME])
         return has_one and not self._work_in(rest.without(inner))
 
-    def _rival_people(self, tree: Tree, fewest: int) -> set[str]:
+    def _people_in(self, tree: Tree, fewest: int) -> set[str]:
         """Return the people whose folders or archives hold work for the same exercise.
 
-        Where no name shows that, there must be at least the `fewest` that could.
+        Where the files' names do not show that, at least `fewest` people must have such work.
         """
-        files = self._holders(tree)
-        named = set(map(self._person_of, self._rivals(files)))
+        files = self._work_of_people(tree)
+        named = set(map(self._person_of, self._for_shared_exercises(files)))
         if len(named) > 1:
             return named
         possible = files if self.is_one_exercise else filter(is_archive, files)
         people = set(map(self._person_of, possible))
         return people if len(people) >= fewest else set()
 
-    def _holders(self, tree: Tree) -> list[str]:
+    def _work_of_people(self, tree: Tree) -> list[str]:
         """Return the work that lies in folders or archives which may be named after people."""
         held = (name for name in self._work_in(tree) if "/" in name or is_archive(name))
         return list(filter(self._person_of, held))
 
-    def _rivals(self, files: list[str]) -> list[str]:
+    def _for_shared_exercises(self, files: list[str]) -> list[str]:
         """Return the files that are named for an exercise that another top entry also has."""
         by_exercise = defaultdict(list)
         known = list(map(name_of, self.exercise_names))
@@ -164,6 +164,7 @@ class PartReader:
         return [file for own in shared for file in own]
 
     def _work_in(self, tree: Tree) -> list[str]:
+        """Return the sources, archives and answer files in a tree."""
         languages = self.context.languages
         return [
             name

@@ -1,4 +1,4 @@
-"""A class that someone put together by hand: a folder, an archive or some files for each."""
+"""Reads a class that was put together by hand: each student is a folder, an archive or files."""
 
 import posixpath
 from collections import defaultdict
@@ -37,20 +37,23 @@ def read_plain(tree: Tree, exercise_names: Sequence[str], languages: list[Langua
     students = {name: _student(name, inside) for name, inside in tree.folders.items()}
     by_plain_name = {name_of(name).plain: name for name in students}
     loose = {name: node for name, node in tree.loose.nodes.items() if node is not Omitted.CLUTTER}
-    owners = {name: owner_of(stem_of(name), exercise_names) or stem_of(name) for name in loose}
-    for name, node in loose.items():
-        if owners[name] not in students and _is_program_or_archive(Tree({name: node}), languages):
-            owner = by_plain_name.setdefault(name_of(owners[name]).plain, owners[name])
-            has_owner = bool(owner_of(stem_of(name), exercise_names))
-            students.setdefault(owner, _student(owner, Tree(), None if has_owner else _NO_OWNER))
+    stated = {name: owner_of(stem_of(name), exercise_names) for name in loose}
+
+    def owner_for(file: str) -> str:
+        """Return a file's owner, spelt as a student who is already known, if there is one."""
+        owner = stated[file] or stem_of(file)
+        return owner if owner in students else by_plain_name.get(name_of(owner).plain, owner)
+
+    for name, node in loose.items():  # only a program or an archive makes a new student
+        owner = owner_for(name)
+        if owner not in students and _is_program_or_archive(Tree({name: node}), languages):
+            students[owner] = _student(owner, Tree(), None if stated[name] else _NO_OWNER)
+            by_plain_name[name_of(owner).plain] = owner
 
     ownerless = {}
     for name, node in loose.items():
-        owner = owners[name]
-        if owner not in students:
-            owner = by_plain_name.get(name_of(owner).plain, owner)
-        if student := students.get(owner):
-            students[owner] = replace(student, tree=student.tree | Tree({name: node}))
+        if student := students.get(owner_for(name)):
+            students[student.name] = replace(student, tree=student.tree | Tree({name: node}))
         else:
             ownerless[name] = node
     return PlainClass(list(students.values()), Tree(ownerless))
@@ -100,7 +103,7 @@ def owner_of(stem: str, exercise_names: Sequence[str]) -> str:
 
 
 def person_in(stem: str, exercise_names: Sequence[str]) -> str:
-    """Return the person that a name may tell of, or "" if it is such as `src`, `old` or `v2`."""
+    """Return the person that a name may stand for, or "" if it is such as `src`, `old` or `v2`."""
     owner = name_of(owner_of(stem, exercise_names))
     marks = {*owner.version_words(), *(word for run in owner.numberings() for word in run)}
     words = [each for each in owner.words if each not in marks]

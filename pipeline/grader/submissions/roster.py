@@ -43,8 +43,10 @@ class Participant:
 
 
 class Enrolment(NamedTuple):
+    """A class once it is joined with the list."""
+
     students: list[Student]  # every participant, and then those who are not on the list
-    unlisted: list[str]  # their names
+    unlisted: list[str]  # the names of the latter
     inferences: list[Note]
 
 
@@ -109,7 +111,7 @@ def enrol(
     return Enrolment(listed + apart, [student.name for student in unlisted], inferences)
 
 
-def _is_theirs(student: Student, participant: Participant, has_own_name: bool) -> bool:
+def _is_theirs(student: Student, participant: Participant, has_unique_name: bool) -> bool:
     """Return whether a student's files are this participant's.
 
     If the assignment has groups, a number in Moodle's download is the group's.
@@ -117,29 +119,34 @@ def _is_theirs(student: Student, participant: Participant, has_own_name: bool) -
     if participant.group and _as_in_folders(student.name) == _as_in_folders(participant.group):
         return True
     if not student.is_from_moodle:
-        return has_own_name and name_key(student.name) == name_key(participant.name) != ()
+        key = name_key(participant.name)
+        return has_unique_name and bool(key) and name_key(student.name) == key
     has_the_id = student.id == participant.id
     return has_the_id and (participant.group is None or _names_agree(student, participant))
 
 
 def _names_agree(student: Student, participant: Participant) -> bool:
-    if participant.group and student.is_from_moodle:
+    """Return whether the name in a Moodle folder may be this participant's, or their group's."""
+    if not student.is_from_moodle:
+        return True
+    if participant.group:
         folder, group = _as_in_folders(student.name), _as_in_folders(participant.group)
         return folder == group or folder.startswith(f"{group}-")  # older: `Group-Member`
     theirs = set(words_of(participant.name))
-    return not student.is_from_moodle or not theirs or not theirs.isdisjoint(words_of(student.name))
+    return not theirs or not theirs.isdisjoint(words_of(student.name))
 
 
 def _merged(own: list[Student]) -> Student:
     """Merge what came from Moodle with what the teacher added under the same name."""
     student, *others = sorted(own, key=lambda each: not each.is_from_moodle)
     for more in others:
-        closed = {**student.closed_archives, **more.closed_archives}
-        tree = student.tree | more.tree
         kept = [each for each in student.candidates if each.file not in more.tree.files]
-        candidates, fault = [*kept, *more.candidates], student.fault or more.fault
         student = replace(
-            student, tree=tree, closed_archives=closed, candidates=candidates, fault=fault
+            student,
+            tree=student.tree | more.tree,
+            closed_archives={**student.closed_archives, **more.closed_archives},
+            candidates=[*kept, *more.candidates],
+            fault=student.fault or more.fault,
         )
     return student
 
@@ -147,6 +154,7 @@ def _merged(own: list[Student]) -> Student:
 def _doubt_of_absence(
     participant: Participant, unlisted: list[Student], ownerless: Sequence[str]
 ) -> Note | None:
+    """Return why a participant with no files may have handed something in, or None."""
     if files := [f for f in ownerless if name_key(stem_of(f)) == name_key(participant.name)]:
         return nothing_usable(files)
     if participant.status is Status.SENT_OR_MAY_SEND:

@@ -13,7 +13,7 @@ OF_ANOTHER_EXERCISE = note("of-another-exercise", "it belongs to another exercis
 
 
 class Match(NamedTuple):
-    """A program that may be for an exercise, and what its name says to that."""
+    """A program that may be for an exercise, and how well its name fits that exercise."""
 
     candidate: Candidate
     match: NameMatch
@@ -33,26 +33,26 @@ class NamedPrograms:
 
     matches: list[Match]
     not_run: list[str]  # others that could be for it, but whose names fit less well
-    others: list[Match]  # to be run after all, if none of the best named is accepted
-    is_owner_guessed: bool = False  # so these may be several people's
-    doubt: Note | None = None  # why a failure may not be the last word
-    solution: Solution | None = None  # where it is the exercise's own, and no student's
+    others: list[Match]  # to be run after all, if none of the `matches` is accepted
+    is_owner_guessed: bool = False  # a folder was taken for one student, but may hold several
+    doubt: Note | None = None  # why a failure would need review
+    solution: Solution | None = None  # set if these are the exercise's own, and no student's
 
 
 @dataclass(frozen=True)
 class SparePrograms:
-    """No program is named for the exercise. One of these may earn the place by running."""
+    """No program is named for the exercise, so these are tried on its tests."""
 
     matches: list[Match]
-    otherwise: NoSubmission
+    otherwise: NoSubmission  # the result if none of them turns out to be for it
 
 
 @dataclass(frozen=True, eq=False)
 class AnswerFiles:
     """Files with the outputs, in place of a program."""
 
-    by_test: dict[str, str]  # on disk
-    doubt: Note | None = None  # why a zero may not be the last word
+    by_test: dict[str, str]  # paths on disk
+    doubt: Note | None = None  # why a zero would need review
     may_be_copied: bool = False  # their student wrote programs for the other exercises
 
 

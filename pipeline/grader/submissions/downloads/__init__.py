@@ -34,7 +34,7 @@ _READERS = (moodle, blackboard, brightspace, gradescope, teams, vpl, canvas, run
 
 
 class Downloads(NamedTuple):
-    """What the platforms' formats explain of the top of a tree."""
+    """The students in the downloads at the top of a tree."""
 
     students: list[Student]
     platforms: list[str]
@@ -47,7 +47,7 @@ def is_download(tree: Tree) -> bool:
 
 
 def outside_downloads(tree: Tree) -> Tree:
-    """Return a tree less the entries, at any depth, that are in a platform's format."""
+    """Return a tree without the entries, at any depth, that are in a platform's format."""
     for reader in _READERS:
         tree = tree.without(reader.detect(tree))
     nodes = dict(tree.loose.nodes)

@@ -21,7 +21,7 @@ _ENTRY = re.compile(
 
 def detect(top: Tree) -> set[str]:
     names = set(filter(_ENTRY.fullmatch, [*top.loose.nodes, *top.folders]))
-    return names and names | {_INDEX}
+    return names | {_INDEX} if names else set()
 
 
 def read(tree: Tree) -> list[Student]:

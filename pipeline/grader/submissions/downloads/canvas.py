@@ -16,10 +16,8 @@ from pipeline.problems.names import name_of
 
 NAME = "Canvas"
 _REST = r"(?:(?P<file_id>[1-9]\d+)_(?P<file>.+)|(?P<page>(?:text|link)\.html))"
-_FORMS = (
-    re.compile(rf"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[A-Za-z0-9]+)_{_REST}", re.S),
-    re.compile(rf"(?P<name>\w+?|[^_\d]+)(?P<late>_LATE|_late)?_(?P<id>[1-9]\d+)_{_REST}", re.S),
-)
+_ANONYMOUS = re.compile(rf"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[A-Za-z0-9]+)_{_REST}", re.S)
+_NAMED = re.compile(rf"(?P<name>\w+?|[^_\d]+)(?P<late>_LATE|_late)?_(?P<id>[1-9]\d+)_{_REST}", re.S)
 _DATE = re.compile(r"20\d\d(0[1-9]|1[0-2])[0-3]\d")
 # A name that the student has used before gains a number, and from the eighth time a UUID. Before an
 # extension the number stays, since it may be their own, as in ex-1.c, and matching knows both.
@@ -40,7 +38,7 @@ def detect(top: Tree) -> set[str]:
     suffixes = {posixpath.splitext(each[0])[1] for each in entries}
     alike = [name for name in top.loose.files if posixpath.splitext(name)[1] in suffixes]
     is_canvas = (
-        2 * len(entries) >= len(alike)
+        len(entries) >= len(alike) / 2
         and len(users) == len({each["id"] for each in entries})
         and len(owners) == len(set(file_ids))
         and not (file_ids and all(map(_DATE.fullmatch, file_ids)))
@@ -70,8 +68,8 @@ def read(tree: Tree) -> list[Student]:
 
 
 def _entries_in(top: Tree) -> list[re.Match[str]]:
-    matches = (filter(None, (form.fullmatch(name) for form in _FORMS)) for name in top.loose.nodes)
-    return list(filter(None, (next(each, None) for each in matches)))
+    matches = (_ANONYMOUS.fullmatch(name) or _NAMED.fullmatch(name) for name in top.loose.nodes)
+    return list(filter(None, matches))
 
 
 def _is_of_coursework(name: str) -> bool:

@@ -19,7 +19,7 @@ def detect(top: Tree) -> set[str]:
         return len(files) == 1 and files[0].startswith(f"{name}.") and bool(_OWNER.fullmatch(name))
 
     names = set(filter(is_a_students, top.folders)) if _README in top.files else set()
-    return names and names | {_README}
+    return names | {_README} if names else set()
 
 
 def read(tree: Tree) -> list[Student]:

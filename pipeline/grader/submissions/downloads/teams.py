@@ -23,15 +23,15 @@ def detect(top: Tree) -> set[str]:
 
 
 def read(tree: Tree) -> list[Student]:
-    """Return a student for each assignment that each has a folder for."""
+    """Return one `Student` for each person and each assignment that they have a folder for."""
     students = []
     submitted = [name for name, inside in tree.folders.items() if _is_submitted(inside)]
     for name in dict.fromkeys(name for inside in tree.folders.values() for name in inside.folders):
-        own = {top: inside.folders.get(name, Tree()) for top, inside in tree.folders.items()}
+        own = {top: people.inside(name) for top, people in tree.folders.items()}
         for assignment in dict.fromkeys(each for inside in own.values() for each in inside.folders):
             files = Tree()
-            for top, inside in own.items():
-                folder = inside.folders.get(assignment, Tree())
+            for top, assignments in own.items():
+                folder = assignments.inside(assignment)
                 files |= _last_version(folder) if top in submitted else _drafts(folder, top)
             students.append(Student(name, tree=files, assignment=assignment))
     return students
