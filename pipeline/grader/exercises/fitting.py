@@ -28,7 +28,7 @@ class NameMatch(IntEnum):
     EXACT = auto()
 
 
-class Named(Protocol):
+class NamedExercise(Protocol):
     """An exercise, discovered or prepared."""
 
     @property
@@ -41,7 +41,7 @@ class Named(Protocol):
     def problem(self) -> Problem[Any] | None: ...
 
 
-_Exercise = TypeVar("_Exercise", bound=Named)
+_Exercise = TypeVar("_Exercise", bound=NamedExercise)
 
 
 def fits_of(
@@ -132,7 +132,7 @@ def _named(parts: list[Name], exercises: Sequence[_Exercise]) -> dict[_Exercise,
     return {}
 
 
-def _best_match(parts: list[Name], exercise: Named) -> NameMatch:
+def _best_match(parts: list[Name], exercise: NamedExercise) -> NameMatch:
     matches = (match_of(part, name_of(name)) for part in parts for name in exercise.names)
     return max(matches, default=NameMatch.SAYS_NOTHING)
 
@@ -160,7 +160,7 @@ def _position_of(name: Name) -> Position | None:
     return (numbers[0],) if len(numbers) == 1 else None
 
 
-def _has_foreign_number(parts: list[Name], exercises: Sequence[Named]) -> bool:
+def _has_foreign_number(parts: list[Name], exercises: Sequence[NamedExercise]) -> bool:
     """Return whether all the exercises are numbered, and none has the file's number."""
     positions = [_position_of(name_of(each.name or "")) for each in exercises]
     theirs = [each[0] for each in parts[0].positions if each[0].isdigit()]

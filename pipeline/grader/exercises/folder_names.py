@@ -6,8 +6,8 @@ from pipeline.archives.pruning import BUILD_FOLDERS
 from pipeline.reading.names import folded
 
 
-class Sense(Flag):
-    """What a folder's name can mean. One name may have several meanings."""
+class FolderKind(Flag):
+    """A kind of folder that is known by its name. One name may be of several kinds."""
 
     HOLDS_TESTS = auto()  # it has the tests, in an archive that also holds students' work
     NO_EXERCISE = auto()  # any exercise's tests may lie in it, so it is not an exercise's name
@@ -19,27 +19,27 @@ class Sense(Flag):
 
 
 _WORDS = {
-    "tests testes": Sense.HOLDS_TESTS | Sense.NO_EXERCISE | Sense.NO_PERSON,
-    "data": Sense.HOLDS_TESTS | Sense.NO_EXERCISE,
-    "test": Sense.NO_EXERCISE | Sense.PROJECT | Sense.NO_PERSON,
-    "teste": Sense.NO_EXERCISE | Sense.NO_PERSON,
-    "t casos cases": Sense.NO_EXERCISE,
-    "hidden secret ocultos": Sense.HIDDEN,
-    "src include": Sense.PROJECT | Sense.NO_PERSON,
-    " ".join(["source", "lib", "out", *BUILD_FOLDERS]): Sense.PROJECT,
-    "turma classe class section secao seccion sala manha tarde noite": Sense.SECTION,
-    "matutino vespertino diurno noturno morning afternoon evening": Sense.SECTION,
-    "tools scripts ferramentas gen generators": Sense.TOOLS,
-    "main solution solucao files doc docs": Sense.NO_PERSON,
+    "tests testes": FolderKind.HOLDS_TESTS | FolderKind.NO_EXERCISE | FolderKind.NO_PERSON,
+    "data": FolderKind.HOLDS_TESTS | FolderKind.NO_EXERCISE,
+    "test": FolderKind.NO_EXERCISE | FolderKind.PROJECT | FolderKind.NO_PERSON,
+    "teste": FolderKind.NO_EXERCISE | FolderKind.NO_PERSON,
+    "t casos cases": FolderKind.NO_EXERCISE,
+    "hidden secret ocultos": FolderKind.HIDDEN,
+    "src include": FolderKind.PROJECT | FolderKind.NO_PERSON,
+    " ".join(["source", "lib", "out", *BUILD_FOLDERS]): FolderKind.PROJECT,
+    "turma classe class section secao seccion sala manha tarde noite": FolderKind.SECTION,
+    "matutino vespertino diurno noturno morning afternoon evening": FolderKind.SECTION,
+    "tools scripts ferramentas gen generators": FolderKind.TOOLS,
+    "main solution solucao files doc docs": FolderKind.NO_PERSON,
 }
-_SENSES = {word: sense for words, sense in _WORDS.items() for word in words.split()}
+_KINDS = {word: kind for words, kind in _WORDS.items() for word in words.split()}
 
 
-def says(name: str, sense: Sense) -> bool:
-    """Return whether a folder's name has any of these meanings, whatever its case and accents."""
-    return bool(_SENSES.get(folded(name), Sense(0)) & sense)
+def is_named_like(name: str, kind: FolderKind) -> bool:
+    """Return whether a folder has the name of any of these kinds, whatever its case and accents."""
+    return bool(_KINDS.get(folded(name), FolderKind(0)) & kind)
 
 
 def is_in_hidden_folder(path: str) -> bool:
     """Return whether a file lies below a folder such as `hidden/` or `ocultos/`."""
-    return any(says(each, Sense.HIDDEN) for each in path.split("/")[:-1])
+    return any(is_named_like(each, FolderKind.HIDDEN) for each in path.split("/")[:-1])

@@ -35,7 +35,7 @@ class Worth(NamedTuple):
     if_failed: float = 0
 
 
-class Need(NamedTuple):
+class Dependency(NamedTuple):
     """Tests that must all be accepted, for another group to earn anything."""
 
     name: str
@@ -50,7 +50,7 @@ class TestGroup:
     parts: "tuple[Worth | TestGroup, ...]"
     combination: Combination = Combination.SUM
     points: float | None = None  # the most that it gives; by default, what its parts can
-    needs: tuple[Need, ...] = ()
+    needs: tuple[Dependency, ...] = ()
     acceptance: Acceptance = Acceptance.IF_ALL
     stops_at_failure: bool = False  # the parts after the first that fails do not count
     must_be_accepted: bool = False  # it earns nothing unless it is accepted
@@ -84,5 +84,5 @@ class TestGroup:
 class Scoring:
     """How the results of an exercise's tests become its score."""
 
-    whole: TestGroup | None = None  # None if all tests count equally
+    top_group: TestGroup | None = None  # None if all tests count equally
     presentation_credit: float = 0

@@ -26,7 +26,7 @@ class LanguageLimits(NamedTuple):
     ignores_exit_status: bool = False
 
 
-class Timing(NamedTuple):
+class TimeLimitRule(NamedTuple):
     """A rule for the time limit.
 
     The limit is the slowest accepted solution's time, times `factor`, rounded up to a whole `step`.
@@ -41,7 +41,7 @@ class PackageLimits:
     """The limits that a package states."""
 
     by_language: Mapping[str, LanguageLimits] = field(default_factory=dict)  # "" is any other
-    timing: Timing | None = None
+    timing: TimeLimitRule | None = None
     source_bytes: int | None = None
     build_seconds: float = 0
 

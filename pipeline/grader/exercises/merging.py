@@ -18,7 +18,7 @@ from pipeline.messages.notes import Note, note
 _NOT_INHERITED = {"title", "aliases", "is_list"}
 
 
-class Merged(NamedTuple):
+class MergedSettings(NamedTuple):
     """The settings that hold for one exercise."""
 
     config: ExerciseConfig
@@ -34,7 +34,7 @@ def merge(
     own: ExerciseConfig,
     flags: ExerciseConfig,
     has_solver: bool = False,
-) -> Merged:
+) -> MergedSettings:
     """Merge the sources. A known problem's solver takes the place of a package's checking."""
     weak, strong = [defaults, *parents], [own, flags]
     values: dict[str, Any] = {}
@@ -57,7 +57,7 @@ def merge(
     if package and package.comparison and not has_solver:
         comparison = package.comparison
     overruled = _overruled(package, own, flags, has_solver) if package else None
-    return Merged(config, limits, _with_options(comparison, strong), overruled)
+    return MergedSettings(config, limits, _with_options(comparison, strong), overruled)
 
 
 def _overlaid(values: dict[str, Any], source: ExerciseConfig, keys: set[str]) -> dict[str, Any]:

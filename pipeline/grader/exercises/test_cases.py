@@ -34,12 +34,12 @@ class TestCase(NamedTuple):
         return printable(self.name)
 
     @property
-    def has_key(self) -> bool:
+    def is_answered(self) -> bool:
         """Whether the teacher said what is right, so that no solution is needed."""
         return bool(self.answer or self.is_unit or self.extras.written.files)
 
 
-class Loaded(NamedTuple):
+class PairedTests(NamedTuple):
     """The test cases that pairing files by name found, and the files that were left over."""
 
     test_cases: list[TestCase]

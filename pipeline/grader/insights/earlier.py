@@ -17,7 +17,7 @@ from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.exercises.fitting import NameMatch
 from pipeline.grader.judging.insight_results import EarlierProgram
 from pipeline.grader.judging.scoring.excerpts import sources_of
-from pipeline.grader.submissions.classification import Kind, classify
+from pipeline.grader.submissions.classification import TreeKind, classify
 from pipeline.grader.submissions.cohort import Cohort
 from pipeline.grader.submissions.intake import class_in, exercise_names, read_submissions, work_at
 from pipeline.grader.submissions.opening import opened_work, with_programs
@@ -108,9 +108,12 @@ def _authors_at(
     tree = work_at(path, context).without(names_in(path, ignored))
     archive, names = None if path.is_dir() else path.name, exercise_names(tests, context)
     place = os.path.abspath(path)
-    if classify(tree, archive, names, context.languages).kind in (Kind.STUDENT, Kind.PROGRAM):
+    if classify(tree, archive, names, context.languages).kind in (
+        TreeKind.STUDENT,
+        TreeKind.PROGRAM,
+    ):
         return opened_work([Student("", tree=tree, label=place)], context)
-    whole = classify(tree, archive, names, context.languages, declared=Kind.CLASS)
+    whole = classify(tree, archive, names, context.languages, declared=TreeKind.CLASS)
     return class_in({place: whole}, tests, None, context).students
 
 

@@ -17,8 +17,8 @@ from pipeline.grader.submissions.submission import (
     AnswerFiles,
     Match,
     NamedPrograms,
-    SparePrograms,
     Submission,
+    UnmatchedPrograms,
 )
 from pipeline.pool.local import map_locally
 
@@ -44,7 +44,7 @@ def evaluate_all(matched: Sequence[StudentSubmissions], executor: Executor) -> E
     likeliest: dict[Pairing, Program] = {}
     for student, submissions in matched:
         for exercise, submission in submissions.items():
-            if isinstance(submission, NamedPrograms | SparePrograms):
+            if isinstance(submission, NamedPrograms | UnmatchedPrograms):
                 likeliest |= _programs_of(student, exercise, submission.matches, submissions)
     done = _evaluated(likeliest, executor)
 

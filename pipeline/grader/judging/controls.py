@@ -151,7 +151,7 @@ def _evaluated(controls: Sequence[_Control], executor: Executor) -> list[_Result
 def _notes_on_free_tests(exercise: Exercise, free: Collection[str]) -> Iterator[Note]:
     """Yield what the teacher should know of the tests that an empty submission passes."""
     name, tests = (
-        exercise.name or Text("the exercise"),
+        exercise.shown_name,
         [e for e in exercise.tests if e.name in free],
     )
     if functions := sorted({name for each in tests for name in each.setup.functions}):

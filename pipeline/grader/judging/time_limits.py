@@ -5,12 +5,11 @@ from math import ceil
 
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.exercise import Assignment, Exercise
-from pipeline.grader.exercises.limits import Timing
+from pipeline.grader.exercises.limits import TimeLimitRule
 from pipeline.grader.judging.evaluations import EvaluationJob
 from pipeline.grader.judging.executors import LocalExecutor
 from pipeline.grader.submissions.audit import solutions_of
 from pipeline.messages.notes import Note, note
-from pipeline.messages.text import Text
 
 _LONGEST_RUN = 30  # seconds, for a solution that is timed
 
@@ -29,7 +28,9 @@ def with_time_limits(assignment: Assignment, context: GradingContext) -> Assignm
     return replace(assignment, exercises=exercises, inferences=inferences)
 
 
-def _measured_limit(exercise: Exercise, timing: Timing, context: GradingContext) -> float | None:
+def _measured_limit(
+    exercise: Exercise, timing: TimeLimitRule, context: GradingContext
+) -> float | None:
     """Return the limit that the slowest accepted solution gives, or None if none passes here."""
     unhurried = replace(exercise, limits=exercise.limits.with_seconds(_LONGEST_RUN))
     timed = [each for each in exercise.solutions if each.sets_time]
@@ -44,8 +45,8 @@ def _measured_limit(exercise: Exercise, timing: Timing, context: GradingContext)
     return round(timing.step * max(1, ceil(slowest * timing.factor / timing.step)), 3)
 
 
-def _note_on(exercise: Exercise, timing: Timing, seconds: float | None) -> Note:
-    name = exercise.name or Text("the exercise")
+def _note_on(exercise: Exercise, timing: TimeLimitRule, seconds: float | None) -> Note:
+    name = exercise.shown_name
     if seconds is None:
         return note(
             "time-not-stated",

@@ -32,7 +32,7 @@ from pipeline.grader.service.lab.deliveries import archived_work, loose_work, ri
 from pipeline.grader.service.lab.scope import Scope, Targets
 from pipeline.grader.submissions.classification import (
     Classification,
-    Kind,
+    TreeKind,
     classify,
     without_exercise_files,
 )
@@ -83,7 +83,7 @@ class DropGrader:
 
     def _classify_and_grade(self, job: Job, context: GradingContext) -> Outcome | Split:
         classified = _classified(job, context) if is_archive(job.name) else None
-        if classified is None or classified.kind is Kind.STUDENT:
+        if classified is None or classified.kind is TreeKind.STUDENT:
             context.require_permission_to_run()
             if classified:
                 return self._grade_own_work(
@@ -123,9 +123,9 @@ class DropGrader:
         """Grade a class, or one program, on the tests that came with it; or audit those."""
         tests = tests_in(classified.tests, job.name, context) if classified.tests else None
         cohort = Cohort()
-        if classified.kind is Kind.CLASS:
+        if classified.kind is TreeKind.CLASS:
             cohort = class_in({job.name: classified}, tests, None, context)
-        elif classified.kind is Kind.PROGRAM:
+        elif classified.kind is TreeKind.PROGRAM:
             student = Student(os.path.basename(job.name), tree=classified.work, label=job.name)
             cohort = Cohort(opened_work([student], context))
         if cohort.has_programs:
@@ -165,7 +165,7 @@ def _classified(job: Job, context: GradingContext) -> Classification:
         name,
         [*catalog.words, *(name for each in known for name in each.names)],
         context.languages,
-        declared=None if job.guest is None else Kind.STUDENT,
+        declared=None if job.guest is None else TreeKind.STUDENT,
         is_named=any(named_by(file, job.name, known, catalog) for file in own.files),
     )
 

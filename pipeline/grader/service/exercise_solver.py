@@ -31,7 +31,7 @@ from pipeline.grader.service.grading import prepare_assignment
 from pipeline.jobs.solvers import ProblemSolver, TestWithAnswer, ValidInput
 from pipeline.kit import solving
 from pipeline.kit.describing import describe, sample_of, with_aliases
-from pipeline.messages.display import printable, shortened
+from pipeline.messages.display import shortened
 from pipeline.messages.text import Text, joined, plural
 from pipeline.problems.catalog import unknown_problem
 from pipeline.problems.entries import Entry
@@ -97,7 +97,7 @@ class ExerciseSolver:
                 exercise = prepare(load(spec, context), context, Purpose.PROGRAMS, seed)
                 if exercise.fault:
                     raise ProblemError(exercise.fault)
-                given = {printable(each.name): each for each in exercise.test_cases}
+                given = {each.shown_name: each for each in exercise.test_cases}
                 for test in (
                     each
                     for each in exercise.tests

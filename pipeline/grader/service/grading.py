@@ -25,7 +25,7 @@ from pipeline.grader.judging.selection.ranking import Selected
 from pipeline.grader.judging.selection.select import select
 from pipeline.grader.judging.time_limits import with_time_limits
 from pipeline.grader.sandbox.building import require_sandbox
-from pipeline.grader.submissions.audit import audited, solutions_to_audit
+from pipeline.grader.submissions.audit import audit_cohort, solutions_to_audit
 from pipeline.grader.submissions.cohort import Cohort
 from pipeline.grader.submissions.handouts import Handouts
 from pipeline.grader.submissions.lateness import with_allowances
@@ -104,7 +104,9 @@ def grade_or_audit(
     assignment = prepare_assignment(spec, context, Purpose.AUDIT)
     if not assignment.exercises:
         raise nothing_to_grade_on(tests)
-    return grade(assignment, audited(tests.name, assignment.exercises, context), policy, executor)
+    return grade(
+        assignment, audit_cohort(tests.name, assignment.exercises, context), policy, executor
+    )
 
 
 def _warn_of_faults(exercises: Sequence[Exercise], executor: Executor) -> None:
@@ -112,7 +114,7 @@ def _warn_of_faults(exercises: Sequence[Exercise], executor: Executor) -> None:
         executor.observer.warn(Text("a problem is not loaded: {fault}", fault=fault))
     for exercise in exercises:
         if exercise.fault:
-            name = exercise.name or Text("the exercise")
+            name = exercise.shown_name
             said = Text(
                 "no one can be judged on {exercise}: {fault}", exercise=name, fault=exercise.fault
             )

@@ -37,7 +37,7 @@ class Solutions(NamedTuple):
     skipped: list[str]  # the others, each with the reason
 
 
-def audited(name: str, exercises: Sequence[Exercise], context: GradingContext) -> Cohort:
+def audit_cohort(name: str, exercises: Sequence[Exercise], context: GradingContext) -> Cohort:
     """Return a student called `name` for the answers, and one for each name of a solution."""
     rows: dict[str, dict[Exercise, Submission]] = {}
     skipped = []

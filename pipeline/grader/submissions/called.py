@@ -35,14 +35,14 @@ class _Offer(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Wanted:
+class CalledNames:
     """What the tests of one exercise take from a student's code."""
 
     modules: frozenset[str]  # in lower case
     names: frozenset[str]
 
     @classmethod
-    def by(cls, exercise: Exercise) -> "Wanted":
+    def by(cls, exercise: Exercise) -> "CalledNames":
         harness = exercise.programs.build_config.harness
         tests = [each.outline for each in harness.callers] if harness else []
         names = {name for each in tests for name in each.mentioned - each.offered}
@@ -52,10 +52,10 @@ class Wanted:
         modules |= {name for name in names if name[0].isupper()}
         return cls(frozenset(each.lower() for each in modules), frozenset(names))
 
-    def without(self, others: Sequence["Wanted"]) -> "Wanted":
+    def without(self, others: Sequence["CalledNames"]) -> "CalledNames":
         """Return what only this exercise's tests call, among those of its list."""
         modules = self.modules.difference(*(each.modules for each in others))
-        return Wanted(modules, self.names.difference(*(each.names for each in others)))
+        return CalledNames(modules, self.names.difference(*(each.names for each in others)))
 
     def offers_in(self, candidate: Candidate) -> list[_Offer]:
         """Return the files of a program that have anything for the tests, the likeliest first."""
@@ -70,7 +70,7 @@ class Wanted:
         return sorted(offers, key=_likeliness, reverse=True)
 
 
-def with_fits_by_calls(fits: Fits, candidates: Sequence[Candidate], wanted: Wanted) -> Fits:
+def with_fits_by_calls(fits: Fits, candidates: Sequence[Candidate], wanted: CalledNames) -> Fits:
     """Return how each file fits an exercise, if defining what its tests call counts as a name.
 
     A file that is named for another exercise counts only where no other file does.
@@ -90,7 +90,7 @@ def with_fits_by_calls(fits: Fits, candidates: Sequence[Candidate], wanted: Want
 
 
 def work_for(
-    exercise: Exercise, wanted: Wanted, candidates: Sequence[Candidate], fits: Fits
+    exercise: Exercise, wanted: CalledNames, candidates: Sequence[Candidate], fits: Fits
 ) -> list[Match]:
     """Return each version of the work, with the other files that the tests need.
 

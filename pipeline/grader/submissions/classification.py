@@ -11,7 +11,7 @@ from pipeline.archives.names import is_archive, without_archive_suffix
 from pipeline.archives.tree import Tree
 from pipeline.grader.exercises.contents import PROBLEM, program_role
 from pipeline.grader.exercises.fitting import stem_of
-from pipeline.grader.exercises.folder_names import Sense, says
+from pipeline.grader.exercises.folder_names import FolderKind, is_named_like
 from pipeline.grader.exercises.formats import holds_tests, is_contest_package, packages_in
 from pipeline.grader.programs.assembling import candidates_among
 from pipeline.grader.programs.sources import TooLarge, may_be_source, sources_in
@@ -23,7 +23,7 @@ from pipeline.problems.folders import CONFIG
 from pipeline.reading.roles import Role, mark, role_of_folder
 
 
-class Kind(Enum):
+class TreeKind(Enum):
     """Whose files a tree holds."""
 
     STUDENT = Text("one student's work")  # any tests or settings in it are ignored
@@ -35,7 +35,7 @@ class Kind(Enum):
 class Classification(NamedTuple):
     """A tree's kind and the reason for it, with the tree divided into work and tests."""
 
-    kind: Kind
+    kind: TreeKind
     reason: Text
     work: Tree
     tests: Tree = Tree()
@@ -64,7 +64,7 @@ def classify(
     exercise_names: Sequence[str],
     languages: list[Language],
     *,
-    declared: Kind | None = None,
+    declared: TreeKind | None = None,
     is_named: bool = False,
 ) -> Classification:
     """Classify a folder's tree, or that of the `archive` of this name.
@@ -74,24 +74,24 @@ def classify(
     """
     reader = _NameReader(exercise_names, languages)
     own = without_exercise_files(tree, languages)
-    if declared is Kind.STUDENT:
-        return Classification(Kind.STUDENT, Text("a student dropped it"), own)
+    if declared is TreeKind.STUDENT:
+        return Classification(TreeKind.STUDENT, Text("a student dropped it"), own)
     if not declared and reader.is_one_students(own) and (is_named or not holds_tests(tree)):
-        return Classification(Kind.STUDENT, Text("its names tell of one person at most"), own)
+        return Classification(TreeKind.STUDENT, Text("its names tell of one person at most"), own)
     folder, inside, is_guess = reader.find_class(tree, archive)
     if declared:
         reason = Text("it was given as one")
         return Classification(declared, reason, inside, Tree(), folder, is_guess)
     tests, work = _divided(inside, languages)
     if not work:
-        return Classification(Kind.TESTS, Text("it holds tests, and no one's work"), work, tree)
+        return Classification(TreeKind.TESTS, Text("it holds tests, and no one's work"), work, tree)
     if is_download(work):
         reason = Text("its names are those of a learning platform's download")
     elif _is_one_program(work, languages):
-        return Classification(Kind.PROGRAM, Text("its sources make one program"), work, tests)
+        return Classification(TreeKind.PROGRAM, Text("its sources make one program"), work, tests)
     else:
         reason = Text("its names tell of several people, or it holds no program")
-    return Classification(Kind.CLASS, reason, work, tests, folder, is_guess)
+    return Classification(TreeKind.CLASS, reason, work, tests, folder, is_guess)
 
 
 def shows_work_or_tests(tree: Tree, languages: list[Language]) -> bool:
@@ -145,7 +145,10 @@ class _NameReader:
             return True
         loose = [n for n in work.loose.files if language_of(n, languages) or is_archive(n)]
         owners = self._owners([*loose, *work.folders])
-        return len([e for e in owners if not says(e.rstrip(digits), Sense.NO_PERSON)]) <= 1
+        return (
+            len([e for e in owners if not is_named_like(e.rstrip(digits), FolderKind.NO_PERSON)])
+            <= 1
+        )
 
     def find_class(self, tree: Tree, archive: str | None) -> _FoundClass:
         """Look for the class inside a folder that wraps it, and that is not one student's."""
@@ -193,7 +196,11 @@ def _divided(tree: Tree, languages: list[Language]) -> _TestsAndWork:
     """Divide a teacher's tree into tests and work, either of which may be empty."""
     if is_contest_package(tree):
         return _TestsAndWork(tree, Tree())
-    names = {n for n, inside in tree.folders.items() if says(n, Sense.HOLDS_TESTS) and inside.files}
+    names = {
+        n
+        for n, inside in tree.folders.items()
+        if is_named_like(n, FolderKind.HOLDS_TESTS) and inside.files
+    }
     if not names and not _has_students_code(tree, languages):
         is_flat = all("/" not in name and not is_archive(name) for name in tree.files)
         return (
@@ -224,7 +231,7 @@ def _tests_among_work(tree: Tree, languages: list[Language]) -> set[str]:
 def _is_of_tests(folder: str, tree: Tree, languages: list[Language]) -> bool:
     """Return whether a top folder of what may be one student's tree holds only tests."""
     inside = tree.folders[folder]
-    if says(folder, Sense.HOLDS_TESTS):
+    if is_named_like(folder, FolderKind.HOLDS_TESTS):
         return True
     has_role = role_of_folder(folder) is not Role.UNMARKED
     is_like_tests = has_role or holds_tests(inside.placed_in(folder))
@@ -255,13 +262,15 @@ def _folders_and_archives(tree: Tree) -> dict[str, Tree]:
 
 def _is_one_program(tree: Tree, languages: list[Language]) -> bool:
     """Return whether the sources make one program, and lie loose or in folders such as `src/`."""
-    is_project = all(says(name, Sense.PROJECT) for name in _folders_and_archives(tree))
+    is_project = all(
+        is_named_like(name, FolderKind.PROJECT) for name in _folders_and_archives(tree)
+    )
     return is_project and _count_programs(tree, languages) == 1
 
 
 def _count_programs(tree: Tree, languages: list[Language]) -> int:
     """Count the programs among the loose files and a project's usual folders."""
-    usual = {name for name in tree.folders if says(name, Sense.PROJECT)}
+    usual = {name for name in tree.folders if is_named_like(name, FolderKind.PROJECT)}
     try:
         sources = sources_in(tree.loose | tree.only(usual), languages)
     except TooLarge:

@@ -11,11 +11,11 @@ from pipeline.archives.tree import File, Tree
 from pipeline.errors import UsageError
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.discovery.test_set import TestSet
-from pipeline.grader.submissions.classification import Classification, Kind, classify
+from pipeline.grader.submissions.classification import Classification, TreeKind, classify
 from pipeline.grader.submissions.cohort import Cohort
 from pipeline.grader.submissions.joining import Joiner
 from pipeline.grader.submissions.opening import opened_work, pruning_of_builds
-from pipeline.grader.submissions.parts import Part, PartReader
+from pipeline.grader.submissions.parts import ClassPart, PartReader
 from pipeline.grader.submissions.student import Student
 from pipeline.messages.display import printable
 from pipeline.messages.notes import note
@@ -35,7 +35,7 @@ def read_class(
     for path in paths:
         tree = work_at(path, context).without(names_in(path, ignored))
         archive = None if path.is_dir() else path.name
-        found = classify(tree, archive, names, context.languages, declared=Kind.CLASS)
+        found = classify(tree, archive, names, context.languages, declared=TreeKind.CLASS)
         classified[os.path.abspath(path)] = found
     cohort = class_in(classified, tests, problem, context)
     if not cohort.students:
@@ -53,7 +53,7 @@ def class_in(
     names = exercise_names(tests, context)
     reader = PartReader(names, bool(tests and tests.is_list is False), context)
     shared = os.path.commonpath(list(classified))
-    parts: list[Part] = []
+    parts: list[ClassPart] = []
     skipped: list[str] = []
     for path, found in classified.items():
         place = without_archive_suffix(path.removeprefix(shared).lstrip("/"))
@@ -83,7 +83,7 @@ def class_in(
     )
 
 
-def _skipped(part: Part, origin: str) -> list[str]:
+def _skipped(part: ClassPart, origin: str) -> list[str]:
     """Return a line for each of a part's entries that is no one's work."""
     extras = (
         Text("{path}: it is no student's program", path=f"{origin}/{name}")

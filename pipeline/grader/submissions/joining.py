@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pipeline.archives.tree import Omitted, Tree
 from pipeline.errors import UsageError
 from pipeline.grader.exercises.fitting import stem_of
-from pipeline.grader.submissions.parts import Part
+from pipeline.grader.submissions.parts import ClassPart
 from pipeline.grader.submissions.student import Student
 from pipeline.messages.display import printable
 from pipeline.messages.notes import Note, note
@@ -18,7 +18,7 @@ from pipeline.problems.names import Name, name_of
 from pipeline.reading.names import BRACKETED_NUMBER
 
 
-class Joined(NamedTuple):
+class JoinedClass(NamedTuple):
     """A class's students, and what was decided about its parts."""
 
     students: list[Student]
@@ -51,7 +51,7 @@ class Joiner:
     exercise_names: Sequence[str]
     assignment_name: str  # the name of the tests or of the chosen problem; or empty
 
-    def joined(self, parts: Sequence[Part]) -> Joined:
+    def joined(self, parts: Sequence[ClassPart]) -> JoinedClass:
         entries = [self._entry(student, part) for part in parts for student in part.students]
         inferences = _notes_on_sections(parts)
         if chosen := self._assignment_among(entries):
@@ -74,9 +74,9 @@ class Joiner:
             if namesakes[person.name] > 1 and student.id is None:
                 student = replace(student, id=printable(person.login or person.section) or None)
             students.append(student)
-        return Joined(students, inferences)
+        return JoinedClass(students, inferences)
 
-    def _entry(self, student: Student, part: Part) -> _Entry:
+    def _entry(self, student: Student, part: ClassPart) -> _Entry:
         """Sort the folders above a student into a section's, an exercise's and a list's names."""
         steps = list(filter(None, [*part.path.split("/"), student.assignment]))
         section, exercise, lists = [], [], []
@@ -92,7 +92,7 @@ class Joiner:
         entry = _Entry(student, "/".join(steps), "/".join(section), "/".join(exercise))
         return entry._replace(assignment=lists[0]) if lists else entry
 
-    def _is_a_list(self, numbered: Name, part: Part, assignment: str) -> bool:
+    def _is_a_list(self, numbered: Name, part: ClassPart, assignment: str) -> bool:
         """Return whether a name such as `Atividade 2` is a whole list's, and not an exercise's.
 
         It is if the tests are named that way, or if its students hold several exercises each.
@@ -129,7 +129,7 @@ def _has_several_exercises(student: Student) -> bool:
     return len({number for each in names for number in each.exercise_numbers}) > 1
 
 
-def _notes_on_sections(parts: Sequence[Part]) -> list[Note]:
+def _notes_on_sections(parts: Sequence[ClassPart]) -> list[Note]:
     paths = [each.path for each in parts if each.path and any(s.is_guessed for s in each.students)]
     inference = note(
         "sections",

@@ -14,8 +14,8 @@ from pipeline.grader.programs.candidate import Candidate
 from pipeline.grader.submissions.absence import absence, closed_archive, handed_in
 from pipeline.grader.submissions.answers import AnswerFinder
 from pipeline.grader.submissions.called import (
+    CalledNames,
     Fits,
-    Wanted,
     is_only_a_test,
     with_fits_by_calls,
     work_for,
@@ -26,16 +26,16 @@ from pipeline.grader.submissions.languages import (
     needs_a_program,
     only_answers,
 )
-from pipeline.grader.submissions.plain import lie_with_several_people
+from pipeline.grader.submissions.plain import are_in_peoples_folders
 from pipeline.grader.submissions.student import Student
 from pipeline.grader.submissions.submission import (
     AnswerFiles,
     Match,
     NamedPrograms,
     NoSubmission,
-    SparePrograms,
     Submission,
-    several_peoples,
+    UnmatchedPrograms,
+    note_on_several_people,
 )
 from pipeline.messages.notes import note
 from pipeline.problems.catalog import Catalog
@@ -57,7 +57,7 @@ class Matcher:
         self._exercises = exercises
         self._catalog = catalog
         self._finder_for = cache(AnswerFinder)
-        self._wanted = {each: Wanted.by(each) for each in exercises if each.has_harness}
+        self._wanted = {each: CalledNames.by(each) for each in exercises if each.has_harness}
 
     def submissions_of(self, student: Student) -> Mapping[Exercise, Submission]:
         if student.assigned is not None:
@@ -85,7 +85,7 @@ class _Matching:
     student: Student
     fits: dict[Exercise, Fits]
     finder_for: Callable[[Exercise], AnswerFinder]
-    wanted: Mapping[Exercise, Wanted]  # only for exercises whose tests call the student's code
+    wanted: Mapping[Exercise, CalledNames]  # only for exercises whose tests call the student's code
 
     def submissions(self) -> dict[Exercise, Submission]:
         """Go by names first. The programs that are left are tried on the exercises that are."""
@@ -121,7 +121,7 @@ class _Matching:
     ) -> NamedPrograms | NoSubmission:
         """Return the programs that tie for the best name, or a review if they cannot all be run."""
         if self.student.is_guessed and (files := _of_several_people(matches, exercise)):
-            return NoSubmission(several_peoples(files), needs_review=True)
+            return NoSubmission(note_on_several_people(files), needs_review=True)
         best = max(each.match for each in matches)
         candidates = [each.candidate for each in matches if each.match is best]
         top_depth = min(each.file.count("/") for each in candidates)
@@ -212,7 +212,7 @@ class _Matching:
 
     def _to_try_on(
         self, exercise: Exercise, unmatched: list[Candidate], most: int, has_work: bool
-    ) -> SparePrograms | NoSubmission:
+    ) -> UnmatchedPrograms | NoSubmission:
         """Return the programs to try on an exercise that no file is named for, or why none is."""
         fits = self.fits[exercise]
         suitable = [each for each in unmatched if self._suits(each, exercise)]
@@ -223,7 +223,7 @@ class _Matching:
             nothing = in_another_language(barred[0], exercise)
         else:
             nothing = absence(self.student, exercise, fits, has_work)
-        return SparePrograms(matches, nothing) if matches else nothing
+        return UnmatchedPrograms(matches, nothing) if matches else nothing
 
     def _suits(self, candidate: Candidate, exercise: Exercise) -> bool:
         """Return whether a program is of the kind that the exercise asks for.
@@ -266,7 +266,7 @@ def _of_several_people(matches: list[Match], exercise: Exercise) -> list[str]:
     whole = [each for each in named if each.is_whole and not each.is_test]
     files = [each.file for each in whole]
     texts = {frozenset(each.program.files.values()) for each in whole}
-    return files if len(texts) > 1 and lie_with_several_people(files, exercise.names) else []
+    return files if len(texts) > 1 and are_in_peoples_folders(files, exercise.names) else []
 
 
 def _too_many(matches: list[Match]) -> NoSubmission:

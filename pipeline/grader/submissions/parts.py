@@ -13,7 +13,7 @@ from pipeline.archives.names import is_archive, without_archive_suffix
 from pipeline.archives.tree import File, Tree
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.fitting import parts_of, stem_of
-from pipeline.grader.exercises.folder_names import Sense, says
+from pipeline.grader.exercises.folder_names import FolderKind, is_named_like
 from pipeline.grader.sandbox.languages import language_of
 from pipeline.grader.submissions.downloads import canvas, outside_downloads, read_downloads
 from pipeline.grader.submissions.opening import pruning_of_builds, room_after
@@ -29,7 +29,7 @@ _MANY_PEOPLE = 5  # in one folder; a student may well have fewer projects or arc
 _BY_HAND = Text("folders or files named after students")
 
 
-class Part(NamedTuple):
+class ClassPart(NamedTuple):
     """The students that lie directly in one folder of a class."""
 
     path: str  # empty for the class's own folder
@@ -46,17 +46,17 @@ class PartReader:
     is_one_exercise: bool
     context: GradingContext
 
-    def parts_of(self, tree: Tree) -> list[Part]:
+    def parts_of(self, tree: Tree) -> list[ClassPart]:
         return list(self._parts(self._with_parts_unpacked(tree), ""))
 
-    def _parts(self, tree: Tree, path: str) -> Iterator[Part]:
+    def _parts(self, tree: Tree, path: str) -> Iterator[ClassPart]:
         downloaded, platforms, rest = read_downloads(tree)
         downloaded = [_with_typed_text(each, self.context.scratch) for each in downloaded]
         inner = self._parts_among(rest)
         plain = read_plain(rest.without(inner), self.exercise_names, self.context.languages)
         layouts = [*platforms, _BY_HAND] if plain.students else platforms
         ownerless = plain.ownerless.placed_in(path) if path else plain.ownerless
-        yield Part(path, [*downloaded, *plain.students], layouts, ownerless)
+        yield ClassPart(path, [*downloaded, *plain.students], layouts, ownerless)
         for name in sorted(inner):
             yield from self._parts(_unwrapped(name, rest.folders[name]), posixpath.join(path, name))
 
@@ -114,9 +114,13 @@ class PartReader:
         words = name_of(name).words
         long = [word.text for word in words if not word.is_short]
         people = set(map(self._person_of, self._work_in(tree))) - {""}
-        if long and all(says(word, Sense.SECTION) for word in long):  # Turma A
+        if long and all(is_named_like(word, FolderKind.SECTION) for word in long):  # Turma A
             return bool(people or self._parts_among(tree))
-        if len(words) > 1 and says(words[0].text, Sense.SECTION) and not words[1].is_short:
+        if (
+            len(words) > 1
+            and is_named_like(words[0].text, FolderKind.SECTION)
+            and not words[1].is_short
+        ):
             return len(people) > 1  # Turma Civil; but `Turma A Ana` is a student
         if len(long) == 1 and name_of(name).is_like_a_list:
             return bool(self._for_shared_exercises(self._work_in(tree)) or self._people_in(tree, 2))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from pipeline.archives.names import is_archive
 from pipeline.archives.tree import Omitted, Tree
 from pipeline.grader.exercises.fitting import stem_of
-from pipeline.grader.exercises.folder_names import Sense, says
+from pipeline.grader.exercises.folder_names import FolderKind, is_named_like
 from pipeline.grader.programs.sources import TooLarge, sources_in
 from pipeline.grader.sandbox.languages import Language
 from pipeline.grader.submissions.student import Student
@@ -107,11 +107,13 @@ def person_in(stem: str, exercise_names: Sequence[str]) -> str:
     owner = name_of(owner_of(stem, exercise_names))
     marks = {*owner.version_words(), *(word for run in owner.numberings() for word in run)}
     words = [each for each in owner.words if each not in marks]
-    is_usual = says(owner.written.rstrip(digits), Sense.NO_PERSON | Sense.PROJECT)
+    is_usual = is_named_like(
+        owner.written.rstrip(digits), FolderKind.NO_PERSON | FolderKind.PROJECT
+    )
     return owner.plain if words and not is_usual else ""
 
 
-def lie_with_several_people(files: Sequence[str], exercise_names: Sequence[str]) -> bool:
+def are_in_peoples_folders(files: Sequence[str], exercise_names: Sequence[str]) -> bool:
     """Return whether the first folders in which these paths differ may be named after people."""
     folders = [file.split("/")[:-1] for file in files]
     shared = len(posixpath.commonprefix(folders))

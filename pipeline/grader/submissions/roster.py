@@ -21,7 +21,7 @@ from pipeline.reading.names import folded, words_of
 _LOST_IN_FOLDER_NAMES = re.compile(r"""[&<>"`|':\\/]""")
 
 
-class Status(Enum):
+class SubmissionStatus(Enum):
     """What the list says that a participant did."""
 
     SENT_NOTHING = auto()
@@ -35,7 +35,7 @@ class Participant:
     id: str
     name: str  # empty under blind marking
     group: str | None
-    status: Status
+    status: SubmissionStatus
     status_text: str
     delay: timedelta | None  # after the deadline; None if the list does not say
     handed_in_at: datetime | None
@@ -157,7 +157,7 @@ def _doubt_of_absence(
     """Return why a participant with no files may have handed something in, or None."""
     if files := [f for f in ownerless if name_key(stem_of(f)) == name_key(participant.name)]:
         return nothing_usable(files)
-    if participant.status is Status.SENT_OR_MAY_SEND:
+    if participant.status is SubmissionStatus.SENT_OR_MAY_SEND:
         return note(
             "not-in-download",
             "the download has no work of theirs, but the worksheet says: {status}",

@@ -40,7 +40,7 @@ class NamedPrograms:
 
 
 @dataclass(frozen=True)
-class SparePrograms:
+class UnmatchedPrograms:
     """No program is named for the exercise, so these are tried on its tests."""
 
     matches: list[Match]
@@ -56,7 +56,7 @@ class AnswerFiles:
     may_be_copied: bool = False  # their student wrote programs for the other exercises
 
 
-Submission = NoSubmission | NamedPrograms | SparePrograms | AnswerFiles
+Submission = NoSubmission | NamedPrograms | UnmatchedPrograms | AnswerFiles
 
 
 def nothing_usable(files: Iterable[str]) -> Note:
@@ -67,7 +67,7 @@ def nothing_usable(files: Iterable[str]) -> Note:
     )
 
 
-def several_peoples(files: Iterable[str]) -> Note:
+def note_on_several_people(files: Iterable[str]) -> Note:
     return note(
         "rival-programs",
         "these programs for one exercise differ, and may be several people's: {files}",

@@ -8,7 +8,7 @@ from pipeline.grader.submissions.submission import (
     AnswerFiles,
     NamedPrograms,
     NoSubmission,
-    SparePrograms,
+    UnmatchedPrograms,
 )
 from tests.support.grading import LIST, SUM, c_program, exercise, under, zipped
 from tests.support.matching import matching_of
@@ -28,7 +28,7 @@ def brief(submission):
     match submission:
         case NamedPrograms():
             return " ".join(offer.candidate.file for offer in submission.matches)
-        case SparePrograms():
+        case UnmatchedPrograms():
             return " ".join(f"{offer.candidate.file}?" for offer in submission.matches)
         case AnswerFiles():
             return f"{len(submission.by_test)} answers"

@@ -6,7 +6,7 @@ from typing import Any
 from natsort import natsorted
 
 from pipeline.errors import UsageError
-from pipeline.grader.exercises.discovery.dividing import Divider, Part, UnknownProblem
+from pipeline.grader.exercises.discovery.dividing import Divider, ExerciseTests, UnknownProblem
 from pipeline.grader.exercises.discovery.test_set import (
     TestSet,
     folder_of,
@@ -15,7 +15,7 @@ from pipeline.grader.exercises.discovery.test_set import (
 )
 from pipeline.grader.exercises.discovery.votes import Voters
 from pipeline.grader.exercises.fitting import stem_of
-from pipeline.grader.exercises.folder_names import Sense, says
+from pipeline.grader.exercises.folder_names import FolderKind, is_named_like
 from pipeline.grader.exercises.formats import DetectedPackage
 from pipeline.grader.exercises.spec import AssignmentSpec, ExerciseSpec
 from pipeline.grader.exercises.test_cases import TestCase
@@ -68,7 +68,7 @@ def discover_named(tests: TestSet, catalog: Catalog[Any], voters: Voters | None)
     """
     if tests.is_list:
         return discover(tests, catalog, voters)
-    spec = _spec_of(Part(printable(tests.name), None, tests.items), tests, "")
+    spec = _spec_of(ExerciseTests(printable(tests.name), None, tests.items), tests, "")
     spec = replace(spec, lists=tests.lists)
     if tests.only_member:  # it also answers to its list's name
         *lists, name = tests.only_member
@@ -98,10 +98,10 @@ def _is_exercise(spec: ExerciseSpec, tests: TestSet) -> bool:
     """
     is_declared = bool(spec.problem or spec.packages) or tests.declares(spec.folder)
     is_broken = bool(spec.folder) and may_be_exercise(spec.folder) and tests.has_answers
-    return is_declared or is_broken or any(each.has_key for each in spec.test_cases)
+    return is_declared or is_broken or any(each.is_answered for each in spec.test_cases)
 
 
-def _spec_of(part: Part, tests: TestSet, folder: str) -> ExerciseSpec:
+def _spec_of(part: ExerciseTests, tests: TestSet, folder: str) -> ExerciseSpec:
     name, alias = part.name, folder if part.name else _name_from_path(tests)
     if name is None and alias and tests.declares():
         name = printable(alias)
@@ -123,7 +123,7 @@ def _spec_of(part: Part, tests: TestSet, folder: str) -> ExerciseSpec:
     )
 
 
-def _own_folder(part: Part, tests: TestSet) -> str:
+def _own_folder(part: ExerciseTests, tests: TestSet) -> str:
     """Return the top folder that is the exercise, or "" if the whole set is."""
     folders = set(map(folder_of, part.items))
     folders = folders or {each for each in tests.tree.folders if printable(each) == part.name}
@@ -137,7 +137,7 @@ def _name_from_path(tests: TestSet) -> str:
     Both `lista1/ex2` and `ex2/testes` give `ex2`.
     """
     for stem in map(stem_of, reversed(tests.label.split("/"))):
-        if not says(name_of(stem).plain, Sense.NO_EXERCISE):
+        if not is_named_like(name_of(stem).plain, FolderKind.NO_EXERCISE):
             return stem
     parent = tests.parent.rpartition("/")[2]
     return parent if name_of(parent).is_like_an_exercise else ""

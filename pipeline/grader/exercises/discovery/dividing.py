@@ -34,7 +34,7 @@ class UnknownProblem(UsageError):
         self.cause = cause
 
 
-class Part(NamedTuple):
+class ExerciseTests(NamedTuple):
     """The tests, or the package, of one exercise."""
 
     name: str | None
@@ -51,36 +51,36 @@ class Divider:
         self._catalog = catalog
         self.inferences: list[Note] = []
 
-    def for_problem(self, problem: _Problem) -> Part:
+    def for_problem(self, problem: _Problem) -> ExerciseTests:
         """Return the tests that are named for this problem or for none; or else all of them."""
         by_problem = self._by_problem(self._tests.items, is_chosen=True)
         own = [*by_problem.get(problem, ()), *by_problem.get(None, ())]
-        return Part(problem.name, problem, own or self._tests.items)
+        return ExerciseTests(problem.name, problem, own or self._tests.items)
 
-    def parts(self) -> list[Part]:
+    def parts(self) -> list[ExerciseTests]:
         """Return a part for each exercise that is in no inner list. Known problems come first."""
         tests = self._tests
         if tests.is_list:
             parts = self._divided([e for e in tests.items if folder_of(e) not in tests.inner_lists])
         else:
             problem = tests.problem_set_by("", self._catalog)
-            without_tests = Part(problem.name if problem else None, problem, [])
+            without_tests = ExerciseTests(problem.name if problem else None, problem, [])
             parts = self._divided(tests.items) or [without_tests]
         if tests.is_list or len(parts) > 1:  # then a folder with no test is an exercise too
             folders = dict.fromkeys([*tests.folders, *tests.folders_with_only_answers])
             others = {*tests.folders_with_tests, *tests.inner_lists}
             for folder in (each for each in folders if each not in others):
                 problem = tests.problem_set_by(folder, self._catalog)
-                parts.append(Part(printable(folder), problem, []))
+                parts.append(ExerciseTests(printable(folder), problem, []))
         return _in_order(parts)
 
-    def _divided(self, items: list[Item]) -> list[Part]:
+    def _divided(self, items: list[Item]) -> list[ExerciseTests]:
         by_problem = self._by_problem(items, is_chosen=False)
         is_unnamed = list(by_problem) == [None] and not self._tests.is_list
         if is_unnamed and (suggested := self._suggested_problem()):
-            return [Part(suggested.name, suggested, items)]
+            return [ExerciseTests(suggested.name, suggested, items)]
         known = [
-            Part(problem.name, problem, own)
+            ExerciseTests(problem.name, problem, own)
             for problem, own in by_problem.items()
             if problem and self._is_really_for(problem, own)
         ]
@@ -88,7 +88,7 @@ class Divider:
         rest = {problem: own for problem, own in by_problem.items() if problem not in taken}
         if len(by_problem) > 1 or (rest and self._is_list()):
             return known + _by_folder(rest)
-        return known + [Part(None, None, own) for own in rest.values()]
+        return known + [ExerciseTests(None, None, own) for own in rest.values()]
 
     def _by_problem(self, items: list[Item], is_chosen: bool) -> dict[_Problem | None, list[Item]]:
         """Group tests by the problem that their paths name. A package goes by its top folder.
@@ -167,7 +167,7 @@ class Divider:
         If the tests have answers that are to grade a class, or the exercise has code of its own,
         the solver must agree with at least one answer.
         """
-        answered = [each for item in items for each in _tests_of(item) if each.has_key]
+        answered = [each for item in items for each in _tests_of(item) if each.is_answered]
         has_own_code = self._tests.has_code() or self._tests.has_code(folder_of(items[0]))
         if not has_own_code and not (answered and self._voters):
             return True
@@ -175,7 +175,7 @@ class Divider:
         return any(_agrees(problem, each) for each in tried)
 
 
-def _in_order(parts: list[Part]) -> list[Part]:
+def _in_order(parts: list[ExerciseTests]) -> list[ExerciseTests]:
     own = natsorted((part for part in parts if not part.problem), key=lambda part: part.name or "")
     return [*(part for part in parts if part.problem), *own]
 
@@ -202,14 +202,14 @@ def _note_on_folders(tests: TestSet, is_list: bool) -> Note:
     )
 
 
-def _by_folder(by_problem: dict[_Problem | None, list[Item]]) -> list[Part]:
+def _by_folder(by_problem: dict[_Problem | None, list[Item]]) -> list[ExerciseTests]:
     """Make a part of each top folder. Loose tests go by the problem that they are named for."""
     by_name: dict[str | None, list[Item]] = defaultdict(list)
     for namesake, items in by_problem.items():
         otherwise = namesake.name if namesake else None
         for item in items:
             by_name[printable(folder_of(item)) or otherwise].append(item)
-    return [Part(name, None, items) for name, items in by_name.items()]
+    return [ExerciseTests(name, None, items) for name, items in by_name.items()]
 
 
 def _agrees(problem: _Problem, test: TestCase) -> bool:

@@ -18,7 +18,7 @@ from pipeline.grader.exercises.contents import (
     makes_tests,
     program_role,
 )
-from pipeline.grader.exercises.folder_names import Sense, says
+from pipeline.grader.exercises.folder_names import FolderKind, is_named_like
 from pipeline.grader.exercises.formats import DetectedPackage, packages_in, paired
 from pipeline.grader.exercises.formats.extras import is_of_one_test
 from pipeline.grader.exercises.formats.unit import with_unit_tests
@@ -65,7 +65,7 @@ class TestSet:
     @cached_property
     def has_answers(self) -> bool:
         """Whether any test outside its packages says what is right."""
-        return any(each.has_key for each in self.test_cases)
+        return any(each.is_answered for each in self.test_cases)
 
     @cached_property
     def folders_with_tests(self) -> list[str]:
@@ -138,7 +138,7 @@ class TestSet:
             return self._list_setting
         if any(self.declares(each) or name_of(each).is_like_an_exercise for each in self.folders):
             return True
-        if any(says(each, Sense.HIDDEN) for each in self.folders) or self.has_code():
+        if any(is_named_like(each, FolderKind.HIDDEN) for each in self.folders) or self.has_code():
             return False
         if self.inner_lists and not self._says_it_is_one_exercise:
             return True
@@ -218,7 +218,11 @@ class TestSet:
     def path(self) -> tuple[str, ...]:
         """The names of the lists that hold it, and its own."""
         own, *wrappers = map(printable, self.label.split("/"))
-        return (*self.lists, own, *(e for e in wrappers if not says(e, Sense.NO_EXERCISE)))
+        return (
+            *self.lists,
+            own,
+            *(e for e in wrappers if not is_named_like(e, FolderKind.NO_EXERCISE)),
+        )
 
 
 def test_set_in(tree: Tree, path: str, is_trusted: bool) -> TestSet:
@@ -271,7 +275,7 @@ def _test_set(
     declared = {each.folder for each in packages if not each.is_guess}
     plain = Tree() if "" in declared else tree.without(declared | _data_folders(tree))
     test_cases, unpaired = with_unit_tests(paired.load(plain), plain)
-    if declared and not any(each.has_key for each in test_cases):  # such as notes, in a list
+    if declared and not any(each.is_answered for each in test_cases):  # such as notes, in a list
         test_cases = [each for each in test_cases if mark(each.file).role is Role.INPUT]
     return TestSet(tree, parent, label, test_cases, unpaired, packages, parents, lists, is_trusted)
 
@@ -288,7 +292,9 @@ def may_be_exercise(folder: str) -> bool:
     """Return whether a folder's name could be an exercise's, unlike `tests`, `input` or `files`."""
     has_role = role_of_folder(folder) is not Role.UNMARKED
     has_data = folder == DATA or is_of_one_test(folder)
-    return not (has_role or has_data or says(folder, Sense.NO_EXERCISE | Sense.HIDDEN))
+    return not (
+        has_role or has_data or is_named_like(folder, FolderKind.NO_EXERCISE | FolderKind.HIDDEN)
+    )
 
 
 def _data_folders(tree: Tree) -> set[str]:

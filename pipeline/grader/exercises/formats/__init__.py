@@ -12,7 +12,7 @@ from typing import NamedTuple
 from pipeline.archives.tree import Tree
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.formats import boca, cms, icpc, obi, paired, polygon, vpl
-from pipeline.grader.exercises.formats.root import Root
+from pipeline.grader.exercises.formats.root import PackageRoot
 from pipeline.grader.exercises.package import Package
 
 _OF_CONTESTS = (icpc, polygon, cms, boca)
@@ -34,7 +34,7 @@ class DetectedPackage(NamedTuple):
 
     def load(self, label: str, context: GradingContext) -> Package:
         """Read the package. `label` is that of its test set."""
-        package: Package = self.loader.load(Root(self.tree, self.folder, label, context))
+        package: Package = self.loader.load(PackageRoot(self.tree, self.folder, label, context))
         return replace(package, is_guess=self.is_guess)
 
 

@@ -6,7 +6,7 @@ from pipeline.archives.tree import Tree
 from pipeline.compare.options import Comparison
 from pipeline.grader.checking.conventions import Boca
 from pipeline.grader.exercises.compiling import printed_by
-from pipeline.grader.exercises.formats.root import Root
+from pipeline.grader.exercises.formats.root import PackageRoot
 from pipeline.grader.exercises.groups import TestGroup
 from pipeline.grader.exercises.limits import LanguageLimits, PackageLimits
 from pipeline.grader.exercises.package import CheckerSource, Package, contest_config
@@ -29,7 +29,7 @@ def detects(tree: Tree) -> bool:
     return any(each in tree.files for each in (_INFO, *scripts))
 
 
-def load(root: Root) -> Package:
+def load(root: PackageRoot) -> Package:
     inputs, answers = (root.tree.inside(each).files for each in ("input", "output"))
     test_cases = [
         root.test_case(each, f"input/{each}", f"output/{each}")
@@ -60,12 +60,12 @@ def load(root: Root) -> Package:
     )
 
 
-def _scripts(root: Root, folder: str) -> dict[str, str]:
+def _scripts(root: PackageRoot, folder: str) -> dict[str, str]:
     """Return the scripts in a folder for the languages that we run, by BOCA's name for each."""
     return {code: file for code in _LANGUAGES if (file := f"{folder}/{code}") in root.tree.files}
 
 
-def _limits_in(root: Root, file: str, language: str) -> LanguageLimits:
+def _limits_in(root: PackageRoot, file: str, language: str) -> LanguageLimits:
     """Return the limits that a script in `limits/` prints, running it only if it is not plain.
 
     Its seconds cover all the repetitions of a test, so one run gets its share of them.
@@ -89,14 +89,14 @@ def _limits_in(root: Root, file: str, language: str) -> LanguageLimits:
     )
 
 
-def _compare_program(root: Root) -> CheckerSource | None:
+def _compare_program(root: PackageRoot) -> CheckerSource | None:
     files = list(_scripts(root, "compare").values())
     if len({root.data(each) for each in files}) > 1:
         raise root.unsupported("compare/", Text("a different program for each language"))
     return CheckerSource(files[0], root.alone(files[0], "run"), Boca()) if files else None
 
 
-def _notes_on_scripts(root: Root) -> list[Note]:
+def _notes_on_scripts(root: PackageRoot) -> list[Note]:
     """Return a note on any custom compile or run scripts, which we do not use.
 
     BOCA's stock scripts only build and run a program, through `safeexec`, and need no note. A

@@ -10,8 +10,14 @@ from pipeline.archives.tree import Tree
 from pipeline.compare.options import Comparison
 from pipeline.grader.checking.conventions import Cms
 from pipeline.grader.checking.setups import Setup
-from pipeline.grader.exercises.formats.documents import FileName, Keys, Points, validated, yaml_in
-from pipeline.grader.exercises.formats.root import Root
+from pipeline.grader.exercises.formats.documents import (
+    DocumentModel,
+    FileName,
+    Points,
+    validated,
+    yaml_in,
+)
+from pipeline.grader.exercises.formats.root import PackageRoot
 from pipeline.grader.exercises.groups import Combination, TestGroup, Worth
 from pipeline.grader.exercises.limits import LanguageLimits, Megabytes, PackageLimits, Seconds
 from pipeline.grader.exercises.package import CheckerSource, Package, contest_config
@@ -40,7 +46,7 @@ class _Subtasks(NamedTuple):
     test_count: int
 
 
-class _Task(Keys):
+class _Task(DocumentModel):
     model_config = ConfigDict(extra="ignore")  # as CMS does; its other keys are about a contest
 
     name: str = Field("", validation_alias=AliasChoices("name", "nome_breve"))
@@ -65,7 +71,7 @@ def detects(tree: Tree) -> bool:
     return not {"input", "gen", "sol"}.isdisjoint(tree.folders)
 
 
-def load(root: Root) -> Package:
+def load(root: PackageRoot) -> Package:
     if _TASK not in root.tree.files:
         why = Text("there is no such file; if the task's YAML lies beside its folder, move it here")
         raise root.fault(_TASK, why)
@@ -106,7 +112,7 @@ def load(root: Root) -> Package:
     )
 
 
-def _subtasks_of(root: Root, task: _Task) -> _Subtasks:
+def _subtasks_of(root: PackageRoot, task: _Task) -> _Subtasks:
     """Return the subtasks and the number of tests, from `task.yaml` or else from `gen/GEN`."""
     parameters = task.score_type_parameters
     if (task.score_type is None) != (parameters is None):
@@ -125,7 +131,7 @@ def _subtasks_of(root: Root, task: _Task) -> _Subtasks:
     return _Subtasks(subtasks, count)
 
 
-def _subtasks_in_gen(root: Root) -> _Subtasks:
+def _subtasks_in_gen(root: PackageRoot) -> _Subtasks:
     points: list[float] = []
     counts = [0]  # the first is of the tests before any subtask
     for line in root.text(_GEN).splitlines():
@@ -141,7 +147,9 @@ def _subtasks_in_gen(root: Root) -> _Subtasks:
     return _Subtasks(subtasks, sum(counts))
 
 
-def _scores(root: Root, task: _Task, subtasks: list[_Subtask], names: list[str]) -> TestGroup:
+def _scores(
+    root: PackageRoot, task: _Task, subtasks: list[_Subtask], names: list[str]
+) -> TestGroup:
     if not subtasks:
         return TestGroup("", tuple(Worth(each, task.total_value / len(names)) for each in names))
     combination = Combination.PRODUCT if task.score_type == "GroupMul" else Combination.LOWEST
@@ -158,7 +166,7 @@ def _scores(root: Root, task: _Task, subtasks: list[_Subtask], names: list[str])
     return TestGroup("", tuple(groups))
 
 
-def _matching(root: Root, pattern: str, names: list[str]) -> list[str]:
+def _matching(root: PackageRoot, pattern: str, names: list[str]) -> list[str]:
     """Return the tests that match a subtask's pattern, under CMS's names: 000, 001 and so on."""
     try:
         return [name for at, name in enumerate(names) if re.match(pattern, f"{at:03}")]
@@ -166,7 +174,7 @@ def _matching(root: Root, pattern: str, names: list[str]) -> list[str]:
         raise root.fault(_TASK, Text("not a regular expression: {error}", error=error)) from None
 
 
-def _checker(root: Root) -> CheckerSource | None:
+def _checker(root: PackageRoot) -> CheckerSource | None:
     """Return the checker, preferring its source: an executable may be for another machine."""
     files = [each for each in root.tree.files if _stem(each) in _CHECKERS]
     source = next((each for each in files if language_of(each, root.context.languages)), None)

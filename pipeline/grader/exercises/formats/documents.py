@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from pipeline.grader.exercises.formats.root import Root
+from pipeline.grader.exercises.formats.root import PackageRoot
 from pipeline.messages.display import shortened
 from pipeline.messages.foreign import wrong_value
 from pipeline.messages.text import Text
@@ -20,7 +20,7 @@ Points = Annotated[float, Field(ge=0)]
 _LARGEST_YAML, _MOST_VALUES = 256 << 10, 100_000
 
 
-class Keys(BaseModel):
+class DocumentModel(BaseModel):
     """The base of a document's model. A key that it does not declare is refused as unsupported."""
 
     model_config = ConfigDict(
@@ -28,10 +28,10 @@ class Keys(BaseModel):
     )
 
 
-_Keys = TypeVar("_Keys", bound=BaseModel)
+_Model = TypeVar("_Model", bound=BaseModel)
 
 
-def yaml_in(root: Root, file: str) -> dict[str, Any]:
+def yaml_in(root: PackageRoot, file: str) -> dict[str, Any]:
     """Return the mapping in a YAML file, or an empty one if there is no such file."""
     import yaml
 
@@ -51,7 +51,7 @@ def yaml_in(root: Root, file: str) -> dict[str, Any]:
     return {str(key): value for key, value in (document or {}).items()}
 
 
-def validated(model: type[_Keys], data: object, root: Root, file: str) -> _Keys:
+def validated(model: type[_Model], data: object, root: PackageRoot, file: str) -> _Model:
     """Validate data against a model, or raise a `UsageError` that names the file and the key.
 
     A key with no value counts as absent.
@@ -72,7 +72,7 @@ def validated(model: type[_Keys], data: object, root: Root, file: str) -> _Keys:
     raise root.fault(file, wrong_value(key, error).with_strings(lambda each: shortened(each, 200)))
 
 
-def xml_in(root: Root, file: str) -> "Element":
+def xml_in(root: PackageRoot, file: str) -> "Element":
     from defusedxml.ElementTree import ParseError, fromstring
 
     try:

@@ -6,7 +6,7 @@ from natsort import natsorted
 
 from pipeline.archives.tree import Tree
 from pipeline.grader.exercises.formats import paired
-from pipeline.grader.exercises.formats.root import Root
+from pipeline.grader.exercises.formats.root import PackageRoot
 from pipeline.grader.exercises.groups import Combination, TestGroup
 from pipeline.grader.exercises.package import Package, contest_config
 from pipeline.messages.notes import note
@@ -22,7 +22,7 @@ def detects(tree: Tree) -> bool:
     return all(_IN_A_SUBTASK.fullmatch(each.file) for each in paired.load(tree).test_cases)
 
 
-def load(root: Root) -> Package:
+def load(root: PackageRoot) -> Package:
     tree = root.tree.placed_in(root.folder) if root.folder else root.tree
     test_cases = paired.load(tree).test_cases
     by_subtask: dict[str, list[str]] = {}

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from pipeline.archives.tree import Tree
 from pipeline.grader.exercises.formats.extras import extras_in
-from pipeline.grader.exercises.test_cases import Extras, Loaded, TestCase
+from pipeline.grader.exercises.test_cases import Extras, PairedTests, TestCase
 from pipeline.reading.roles import Role, mark, may_be_test
 
 _NUMBERED = re.compile(r"\d[^/]*\.[^/]+$")  # caso3.txt; but not notes.txt or BOCA's limits/py3
@@ -58,7 +58,7 @@ def detects(tree: Tree) -> bool:
     return bool(ids[Role.UNMARKED] & ids[Role.ANSWER])
 
 
-def load(tree: Tree) -> Loaded:
+def load(tree: Tree) -> PairedTests:
     """Pair the inputs with their answers.
 
     Where no name marks an input, plain files are taken for inputs that have no answers. A test
@@ -97,4 +97,4 @@ def load(tree: Tree) -> Loaded:
         else:
             plain = group.by_role[Role.UNMARKED]
             unpaired += [*answers, *(file for file in plain if "." in file.rpartition("/")[2])]
-    return Loaded(test_cases, unpaired)
+    return PairedTests(test_cases, unpaired)

@@ -10,9 +10,9 @@ from pipeline.archives.tree import Tree
 from pipeline.compare.options import Comparison
 from pipeline.grader.checking.conventions import Testlib
 from pipeline.grader.checking.setups import Setup
-from pipeline.grader.exercises.formats.documents import FileName, Keys, validated, xml_in
-from pipeline.grader.exercises.formats.root import Root
-from pipeline.grader.exercises.groups import Combination, Need, TestGroup, Worth
+from pipeline.grader.exercises.formats.documents import DocumentModel, FileName, validated, xml_in
+from pipeline.grader.exercises.formats.root import PackageRoot
+from pipeline.grader.exercises.groups import Combination, Dependency, TestGroup, Worth
 from pipeline.grader.exercises.limits import LanguageLimits, PackageLimits
 from pipeline.grader.exercises.package import CheckerSource, Package, contest_config
 from pipeline.grader.exercises.solutions import ACCEPTED, ANY, Expectation, Solution, Verdicts
@@ -42,7 +42,7 @@ _EXPECTATIONS = {
 }
 
 
-class _Element(Keys):
+class _Element(DocumentModel):
     """An XML element, read as its attributes and the texts of its children."""
 
     model_config = ConfigDict(extra="ignore", alias_generator=lambda name: name.replace("_", "-"))
@@ -79,7 +79,7 @@ def detects(tree: Tree) -> bool:
     return _FILE in tree.files and not {"tests", "files", "solutions"}.isdisjoint(tree.folders)
 
 
-def load(root: Root) -> Package:
+def load(root: PackageRoot) -> Package:
     problem = xml_in(root, _FILE)
     if rule := next((each for each in _UNSUPPORTED if problem.find(each) is not None), None):
         raise root.unsupported(_FILE, rule)
@@ -123,7 +123,7 @@ def _values_in(element: "Element | None") -> dict[str, str]:
 
 
 def _test_cases(
-    root: Root, judging: _Judging, testset: _Testset, tests: list[_Test]
+    root: PackageRoot, judging: _Judging, testset: _Testset, tests: list[_Test]
 ) -> list[TestCase]:
     files = [
         (testset.input_path_pattern % number, testset.answer_path_pattern % number)
@@ -152,7 +152,7 @@ def _test_cases(
     ]
 
 
-def _scores(root: Root, testset: "Element", tests: dict[str, _Test]) -> TestGroup:
+def _scores(root: PackageRoot, testset: "Element", tests: dict[str, _Test]) -> TestGroup:
     elements = {each.get("name", ""): each for each in testset.findall("groups/group")}
     members: dict[str, list[Worth]] = {}
     for name, test in tests.items():
@@ -165,7 +165,7 @@ def _scores(root: Root, testset: "Element", tests: dict[str, _Test]) -> TestGrou
             points = settings.points or sum(each.points for each in worths)
             group = TestGroup.of_tests(group.name, group.tests, points, Combination.LOWEST)
         needs = (
-            Need(printable(each), frozenset(worth.test for worth in members.get(each, ())))
+            Dependency(printable(each), frozenset(worth.test for worth in members.get(each, ())))
             for each in _needed_by(name, elements)
         )
         groups.append(replace(group, needs=tuple(needs)))
@@ -183,7 +183,7 @@ def _needed_by(group: str, elements: "dict[str, Element]") -> list[str]:
     return found[1:]
 
 
-def _checker(root: Root, problem: "Element") -> CheckerSource | None:
+def _checker(root: PackageRoot, problem: "Element") -> CheckerSource | None:
     checker = problem.find("assets/checker")
     if checker is None:
         return None

@@ -19,7 +19,7 @@ _LARGEST_TEXT = 8 << 20
 
 
 @dataclass(frozen=True)
-class Root:
+class PackageRoot:
     """The folder at which a package starts. Its files are named from there."""
 
     tree: Tree

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from pipeline.archives.tree import Tree
 from pipeline.grader.exercises.contents import DATA, PROGRAM_ROLES, is_code_of_exercise
-from pipeline.grader.exercises.folder_names import Sense, says
+from pipeline.grader.exercises.folder_names import FolderKind, is_named_like
 from pipeline.grader.exercises.formats.extras import is_of_one_test
-from pipeline.grader.exercises.test_cases import Loaded, TestCase
+from pipeline.grader.exercises.test_cases import PairedTests, TestCase
 from pipeline.grader.programs.harnesses.python import imports_left_to_the_student
 from pipeline.grader.syntax import outline_of
 from pipeline.reading.encoding import decoded_start
@@ -26,7 +26,7 @@ _SOLUTION = re.compile(r"(?i)\bsolution\b")
 _STARTS_A_PROGRAM = re.compile(r"\bsubprocess\b|\bos\.(?:system|popen)\b|\bProcessBuilder\b")
 
 
-def with_unit_tests(paired: Loaded, tree: Tree) -> Loaded:
+def with_unit_tests(paired: PairedTests, tree: Tree) -> PairedTests:
     """Add a tree's files of unit tests to its pairs, and drop the pairs that are only their data.
 
     A file that only tries the teacher's own solution on the pairs is no test, and is left unpaired.
@@ -36,7 +36,7 @@ def with_unit_tests(paired: Loaded, tree: Tree) -> Loaded:
     }
     if not texts:
         return paired
-    whole = [each for each in paired.test_cases if each.has_key or each.file.endswith(".in")]
+    whole = [each for each in paired.test_cases if each.is_answered or each.file.endswith(".in")]
     strays = [
         name for name in texts if _only_tests_solution(texts[name], name, list(_near(name, whole)))
     ]
@@ -44,14 +44,14 @@ def with_unit_tests(paired: Loaded, tree: Tree) -> Loaded:
 
     def is_data(test: TestCase) -> bool:
         near = (text for name, text in texts.items() if any(_near(name, [test])))
-        is_plain = not test.has_key and mark(test.file).role is not Role.INPUT
+        is_plain = not test.is_answered and mark(test.file).role is not Role.INPUT
         return any(is_plain or _reads(text, test) for text in near)
 
     units = [TestCase(name, name, name, tree.files[name], None, is_unit=True) for name in texts]
     named = {word for text in texts.values() for word in re.findall(r"[\w.-]+", text)}
     unpaired = [e for e in paired.unpaired if e not in texts and posixpath.basename(e) not in named]
     pairs = [each for each in paired.test_cases if not is_data(each)]
-    return Loaded([*pairs, *units], list(dict.fromkeys([*unpaired, *strays])))
+    return PairedTests([*pairs, *units], list(dict.fromkeys([*unpaired, *strays])))
 
 
 def subject_named_by(file: str) -> str:
@@ -65,7 +65,9 @@ def _text_of_tests(name: str, path: str) -> str:
     stem, extension = posixpath.splitext(base)
     if extension not in _HOLDS_TESTS:
         return ""
-    is_elsewhere = any(e == DATA or is_of_one_test(e) or says(e, Sense.TOOLS) for e in folders)
+    is_elsewhere = any(
+        e == DATA or is_of_one_test(e) or is_named_like(e, FolderKind.TOOLS) for e in folders
+    )
     is_of_exercise = is_code_of_exercise(base) or subject_named_by(base) in _OF_THE_EXERCISE
     is_so_named = extension == ".java" or (re.search("(?:^|[^a-z])test|Test", stem) is not None)
     if is_elsewhere or is_of_exercise or not is_so_named:
@@ -83,7 +85,12 @@ def _near(file: str, tests: list[TestCase]) -> Iterator[TestCase]:
 
 def _exercise_of(file: str) -> str:
     top, slash, _ = file.partition("/")
-    return top if slash and not says(top, Sense.NO_EXERCISE | Sense.HIDDEN | Sense.PROJECT) else ""
+    return (
+        top
+        if slash
+        and not is_named_like(top, FolderKind.NO_EXERCISE | FolderKind.HIDDEN | FolderKind.PROJECT)
+        else ""
+    )
 
 
 def _reads(text: str, test: TestCase) -> bool:

@@ -23,7 +23,7 @@ def with_accepted_tests(exercise: Exercise, context: GradingContext) -> Exercise
 def _with_test(exercise: Exercise, test: AcceptedTest, context: GradingContext) -> Exercise:
     """Add one test to its group. It is hidden only if all the others are."""
     name = posixpath.join(exercise.spec.folder, test.name)
-    groups = exercise.scoring.whole
+    groups = exercise.scoring.top_group
     new_groups = groups.with_test(printable(name), test.group) if groups else None
     if groups and new_groups == groups:
         warning = note(
@@ -37,7 +37,7 @@ def _with_test(exercise: Exercise, test: AcceptedTest, context: GradingContext) 
     return replace(
         exercise,
         test_cases=[*exercise.test_cases, added],
-        scoring=replace(exercise.scoring, whole=new_groups),
+        scoring=replace(exercise.scoring, top_group=new_groups),
         hidden=exercise.hidden
         if exercise.visible_test_cases
         else exercise.hidden | {added.shown_name},

@@ -140,8 +140,8 @@ def _with_all_tests(exercise: Exercise, context: GradingContext, seed: int) -> E
     """Add the generated tests, and leave out the inputs that nothing can answer."""
     given, unpaired, groups = exercise.test_cases, exercise.unpaired, exercise.config.groups
     if not exercise.can_make_answers:
-        unpaired = [*unpaired, *(each.file for each in given if not each.has_key)]
-        given = [each for each in given if each.has_key]
+        unpaired = [*unpaired, *(each.file for each in given if not each.is_answered)]
+        given = [each for each in given if each.is_answered]
     made = _generated(exercise, given, context, seed)
     if given and made and groups:  # then they count only if a group takes them
         tests = TestSelector(made, exercise.spec.folder)

@@ -32,7 +32,7 @@ _JAVA_LIBRARIES = {  # the jar that shows each to be installed, and Debian's pac
 }
 
 
-class Listing(NamedTuple):
+class UnitListing(NamedTuple):
     """The tests in some files, with the runner that was built to list them."""
 
     files: Sequence[str]
@@ -46,7 +46,7 @@ def listed_tests(
     programs: Sequence[Program],
     exercise: Exercise,
     context: GradingContext,
-) -> Listing:
+) -> UnitListing:
     """Return the tests in the files `own`.
 
     The tests import the student's code, so each of `programs` is tried in its place until one
@@ -81,7 +81,7 @@ def _listed(
     program: Program,
     exercise: Exercise,
     context: GradingContext,
-) -> Listing:
+) -> UnitListing:
     config = exercise.programs.build_config.with_harness(harness)
     try:
         with (
@@ -100,7 +100,7 @@ def _listed(
         last_line = run.errors.strip().rpartition("\n")[2].removeprefix("E").strip()
         details = last_line.partition(":")[0] if has_hidden else last_line
         raise _NotListed(joined(": ", failure.verdict if failure else None, details))
-    return Listing(own, [each for each in events if each.event == "test"], runner)
+    return UnitListing(own, [each for each in events if each.event == "test"], runner)
 
 
 def _why_broken(broken: Event, has_code: bool, has_hidden: bool) -> Text:

@@ -19,7 +19,7 @@ from pipeline.grader.exercises.folder_names import is_in_hidden_folder
 from pipeline.grader.exercises.preparation.building import candidate_for
 from pipeline.grader.exercises.preparation.scoring import hidden_among
 from pipeline.grader.exercises.preparation.unit_files import UnitFiles, unit_files_of
-from pipeline.grader.exercises.preparation.unit_listing import Listing, listed_tests
+from pipeline.grader.exercises.preparation.unit_listing import UnitListing, listed_tests
 from pipeline.grader.exercises.test_cases import TestCase
 from pipeline.grader.programs.assembling import candidates_among
 from pipeline.grader.programs.drivers.harness import UnitTests
@@ -116,7 +116,7 @@ def _runs_of(paths: Sequence[str]) -> list[list[str]]:
 
 
 def _units_of(
-    listing: Listing, files: UnitFiles, exercise: Exercise, context: GradingContext
+    listing: UnitListing, files: UnitFiles, exercise: Exercise, context: GradingContext
 ) -> Iterator[_Unit]:
     """Yield the tests that are not skipped. Parameters that tell one apart are in its name."""
     labels = Counter((_NUMBER.sub("", each.key), shortened(each.label)) for each in listing.tests)
@@ -169,7 +169,7 @@ def _numbered(unit: _Unit) -> _Unit:
 
 
 def _harnesses(
-    own: Listing, units: list[_Unit], secret: set[_Function], files: UnitFiles
+    own: UnitListing, units: list[_Unit], secret: set[_Function], files: UnitFiles
 ) -> Iterator[UnitTests]:
     """Yield a harness for the visible tests, without the hidden ones' code; then one for those."""
     called = {name for each in files.tests.values() for name in each.outline.mentioned}

@@ -27,7 +27,7 @@ def data_of(
     """
     failures = [[each.name for each in own if each.is_own_failure] for own in results]
     failed, inputs = {name for own in failures for name in own}, {}
-    as_given = {printable(each.name): each.input for each in exercise.test_cases}
+    as_given = {each.shown_name: each.input for each in exercise.test_cases}
     data = {}
     for at, test in enumerate(exercise.tests):
         if not test.fault and (at < _TESTS_ALWAYS_KEPT or test.name in failed):

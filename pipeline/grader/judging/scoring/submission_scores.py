@@ -70,9 +70,9 @@ def earned_by(tests: Sequence[TestResult], scoring: Scoring) -> Earned | None:
 
     Work that never ran earns nothing, whatever a failed test is worth.
     """
-    if scoring.whole is None:
+    if scoring.top_group is None:
         return None
-    whole = _earned_by(scoring.whole, {each.name: each for each in tests}, scoring)
+    whole = _earned_by(scoring.top_group, {each.name: each for each in tests}, scoring)
     if whole and whole.earned and all(test.verdict in ("CE", "NO") for test in tests):
         return whole._replace(earned=0, below=(), remark=None)
     return whole

@@ -8,10 +8,9 @@ from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.exercises.fitting import NameMatch, parts_of
 from pipeline.grader.judging.scoring.submission_scores import score_of
 from pipeline.grader.judging.selection.ranking import ScoredCandidate, Selected, Selection
-from pipeline.grader.submissions.plain import lie_with_several_people
-from pipeline.grader.submissions.submission import several_peoples
+from pipeline.grader.submissions.plain import are_in_peoples_folders
+from pipeline.grader.submissions.submission import note_on_several_people
 from pipeline.messages.notes import Note, note
-from pipeline.messages.text import Text
 from pipeline.problems.names import name_of
 
 _MANY_RIVALS = 3
@@ -59,7 +58,7 @@ def rivals_among(tied: Sequence[ScoredCandidate], best: ScoredCandidate) -> list
     rivals = list(filter(is_for_it, tied))
     unversioned = [e for e in rivals if not any(n.is_a_version for n in parts_of(e.candidate.file))]
     files = [each.candidate.file for each in rivals]
-    is_odd = len(unversioned) >= _MANY_RIVALS or lie_with_several_people(files, best.exercise.names)
+    is_odd = len(unversioned) >= _MANY_RIVALS or are_in_peoples_folders(files, best.exercise.names)
     return rivals if is_odd else []
 
 
@@ -67,7 +66,7 @@ def doubt_of_rivals(rivals: Sequence[ScoredCandidate]) -> Note | None:
     """Return a note if it matters whose each of these programs is."""
     if len({each.points for each in rivals}) < 2:
         return None
-    return several_peoples(each.candidate.file for each in rivals)
+    return note_on_several_people(each.candidate.file for each in rivals)
 
 
 def with_common_failure_doubted(
@@ -100,5 +99,5 @@ def _how_to_settle(exercise: Exercise) -> Note:
         "no one passes any test of {name}, so its grades are blank. Check its inputs, its keys and"
         " --compare. If they are right, put your own program beside them, as solution.c or"
         " solution.py, and the zeros stand; or give grades with --adjust",
-        name=exercise.name or Text("the exercise"),
+        name=exercise.shown_name,
     )

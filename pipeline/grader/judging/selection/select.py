@@ -34,8 +34,8 @@ from pipeline.grader.submissions.submission import (
     Match,
     NamedPrograms,
     NoSubmission,
-    SparePrograms,
     Submission,
+    UnmatchedPrograms,
 )
 from pipeline.messages.notes import note
 
@@ -64,7 +64,7 @@ def select(
                 selections[exercise] = _of_answers(submission, evaluations.of_answers[submission])
             case NamedPrograms():
                 selections[exercise] = _of_named(submission, partial(scored, exercise))
-            case SparePrograms():
+            case UnmatchedPrograms():
                 free[exercise] = submission.otherwise
                 spare += scored(exercise, submission.matches)
     selected = [each for each in selections.values() if isinstance(each, Selected)]

@@ -3,7 +3,7 @@
 import re
 from datetime import timedelta
 
-from pipeline.grader.submissions.roster import Status
+from pipeline.grader.submissions.roster import SubmissionStatus
 from pipeline.reading.names import folded
 
 # Moodle's words in its packs en, pt_br, es and es_mx, without accents or letter case.
@@ -27,12 +27,16 @@ def is_no(text: str) -> bool:
     return folded(text) in _WORDS["no"]
 
 
-def status_of(text: str) -> Status:
+def status_of(text: str) -> SubmissionStatus:
     """Return whether a Status cell says that nothing was sent.
 
     An empty cell counts as that: a worksheet with no statuses cannot contradict an absence.
     """
-    return Status.SENT_NOTHING if _SENT_NOTHING.match(folded(text)) else Status.SENT_OR_MAY_SEND
+    return (
+        SubmissionStatus.SENT_NOTHING
+        if _SENT_NOTHING.match(folded(text))
+        else SubmissionStatus.SENT_OR_MAY_SEND
+    )
 
 
 def delay_in(text: str) -> timedelta | None:

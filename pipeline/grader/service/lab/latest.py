@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from pipeline.archives.names import is_archive
 from pipeline.archives.tree import Tree
 from pipeline.grader.exercises.exercise import Exercise
-from pipeline.grader.exercises.fitting import Named, named_by
+from pipeline.grader.exercises.fitting import NamedExercise, named_by
 from pipeline.grader.exercises.spec import ExerciseSpec
 from pipeline.grader.programs.candidate import Candidate
 from pipeline.grader.submissions.lateness import days_begun
@@ -51,7 +51,7 @@ class LatestWork:
         """Return the student with the work that counts. `deliveries` start with the earliest."""
         late = [each for each in deliveries if self._days_late(each)]
         on_time = deliveries[: len(deliveries) - len(late)]
-        covered: set[Named] = set(self.others)
+        covered: set[NamedExercise] = set(self.others)
         kept = self._last_among(on_time, covered)
         covered |= {e for e in self.exercises if e.name in (each.graded_for for each in on_time)}
         if self.takes_late:
@@ -81,7 +81,9 @@ class LatestWork:
             fault=next((each.work.fault for each in kept if each.work.fault), None),
         )
 
-    def _last_among(self, deliveries: list[Delivery], covered: set[Named]) -> list[Delivery]:
+    def _last_among(
+        self, deliveries: list[Delivery], covered: set[NamedExercise]
+    ) -> list[Delivery]:
         """Return the deliveries that are not outdated, the latest first.
 
         The exercises that they are for are added to `covered`.
@@ -96,19 +98,21 @@ class LatestWork:
                 covered |= self._covered_by(each, current)
         return kept
 
-    def _is_current(self, program: Candidate, is_replaced: bool, covered: set[Named]) -> bool:
+    def _is_current(
+        self, program: Candidate, is_replaced: bool, covered: set[NamedExercise]
+    ) -> bool:
         """Return whether a program may still count. One name may serve for several exercises."""
         if named := self._named_by(program.file):
             return not named <= covered
         return not is_replaced or len(self.exercises) > 1
 
-    def _can_be_left_out(self, delivery: Delivery, covered: set[Named]) -> bool:
+    def _can_be_left_out(self, delivery: Delivery, covered: set[NamedExercise]) -> bool:
         """Return whether a file with no current program is outdated, or is for another exercise."""
         named = self._named_by(delivery.file)
         taken = covered if is_archive(delivery.file) else set(self.others)
         return bool(delivery.work.candidates) or (bool(named) and named <= taken)
 
-    def _covered_by(self, delivery: Delivery, programs: list[Candidate]) -> set[Named]:
+    def _covered_by(self, delivery: Delivery, programs: list[Candidate]) -> set[NamedExercise]:
         """Return the exercises that these programs are named for, or were accepted on."""
         return {
             exercise
@@ -118,8 +122,8 @@ class LatestWork:
             or (exercise in self._named_by(program.file) and _is_main(program, exercise))
         }
 
-    def _named_by(self, file: str) -> set[Named]:
-        known: list[Named] = [*self.exercises, *self.others]
+    def _named_by(self, file: str) -> set[NamedExercise]:
+        known: list[NamedExercise] = [*self.exercises, *self.others]
         return set(named_by(file, "", known, self.catalog))
 
     def _days_late(self, delivery: Delivery) -> int:

@@ -220,7 +220,7 @@ def test_obis_subtasks_are_a_guess_that_the_teacher_can_overrule():
 
 def test_obis_subtasks_hold_tests_by_the_names_that_results_give():
     exercise = loaded(OBI | sums("2/a\N{NO-BREAK SPACE}{}.in", "2/a\N{NO-BREAK SPACE}{}.sol", "1"))
-    assert sorted(exercise.scoring.whole.tests) == sorted(each.name for each in exercise.tests)
+    assert sorted(exercise.scoring.top_group.tests) == sorted(each.name for each in exercise.tests)
 
 
 def test_a_test_that_is_added_to_an_obi_subtask_counts_in_it():

@@ -4,7 +4,7 @@ import pytest
 
 from pipeline.archives.tree import File, Tree
 from pipeline.grader.exercises.formats.unit import subject_named_by, with_unit_tests
-from pipeline.grader.exercises.test_cases import Loaded
+from pipeline.grader.exercises.test_cases import PairedTests
 from pipeline.grader.exercises.test_cases import TestCase as Case
 from tests.support.command import write_tree
 
@@ -19,7 +19,7 @@ def found_in(folder, files):
     pairs = (
         [Case("1", "1", "1.in", tree.files["1.in"], tree.files["1.out"])] if "1.in" in files else []
     )
-    return with_unit_tests(Loaded(pairs, []), tree)
+    return with_unit_tests(PairedTests(pairs, []), tree)
 
 
 @pytest.mark.parametrize(

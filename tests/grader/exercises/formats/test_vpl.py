@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from pipeline import UsageError, grade
-from pipeline.grader.exercises.formats.vpl.cases import Cases
+from pipeline.grader.exercises.formats.vpl.cases import CasesFile
 from tests.support.command import pipeline, write_tree
 from tests.support.grading import c_program, under
 from tests.support.packages import RIGHT, graded, loaded, marks, score_failing
@@ -22,7 +22,7 @@ FILE = "vpl_evaluate.cases"
     ],
 )
 def test_values_end_where_vpl_ends_them(text, given, outputs):
-    (case,) = Cases(text).cases
+    (case,) = CasesFile(text).cases
     assert (case.input, case.outputs) == (given, outputs)
 
 

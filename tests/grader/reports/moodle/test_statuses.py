@@ -2,7 +2,7 @@ import pytest
 
 from pipeline.grader.reports.moodle.statuses import delay_in, status_of
 from pipeline.grader.submissions.lateness import days_begun
-from pipeline.grader.submissions.roster import Status
+from pipeline.grader.submissions.roster import SubmissionStatus
 
 
 @pytest.mark.parametrize(
@@ -28,10 +28,10 @@ def test_days_begun(status, days):
 @pytest.mark.parametrize(
     ("text", "status"),
     [
-        ("Sin entrega - La Tarea está retrasada por: 3 días", Status.SENT_NOTHING),
-        ("Sin entrega - Plazo ampliado hasta: lunes", Status.SENT_OR_MAY_SEND),
-        ("Sin entrega - Se otorgó extensión hasta: lunes", Status.SENT_OR_MAY_SEND),
-        ("Reabierto", Status.SENT_OR_MAY_SEND),
+        ("Sin entrega - La Tarea está retrasada por: 3 días", SubmissionStatus.SENT_NOTHING),
+        ("Sin entrega - Plazo ampliado hasta: lunes", SubmissionStatus.SENT_OR_MAY_SEND),
+        ("Sin entrega - Se otorgó extensión hasta: lunes", SubmissionStatus.SENT_OR_MAY_SEND),
+        ("Reabierto", SubmissionStatus.SENT_OR_MAY_SEND),
     ],
 )
 def test_an_extension_is_not_an_absence(text, status):

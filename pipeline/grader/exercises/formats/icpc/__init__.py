@@ -8,14 +8,14 @@ from pipeline.grader.exercises.formats import paired
 from pipeline.grader.exercises.formats.icpc import domjudge
 from pipeline.grader.exercises.formats.icpc import metadata as meta
 from pipeline.grader.exercises.formats.icpc.data import (
-    Node,
+    DataNode,
     copied_files,
     data_in,
     default_validator,
 )
 from pipeline.grader.exercises.formats.icpc.scores import full_points_in, most_points_of, scores_of
 from pipeline.grader.exercises.formats.icpc.submissions import solutions_in
-from pipeline.grader.exercises.formats.root import Root
+from pipeline.grader.exercises.formats.root import PackageRoot
 from pipeline.grader.exercises.package import CheckerSource, Package, contest_config
 from pipeline.grader.exercises.test_cases import TestCase
 from pipeline.grader.sandbox.calls import Call
@@ -40,7 +40,7 @@ def detects(tree: Tree) -> bool:
     return is_described or has_solutions or any(each in tree.folders for each in _VALIDATORS)
 
 
-def load(root: Root) -> Package:
+def load(root: PackageRoot) -> Package:
     metadata = meta.metadata_in(root)
     root = meta.with_constants(root, metadata)
     if folder := next((each for each in _UNSUPPORTED if each in root.tree.folders), None):
@@ -74,9 +74,9 @@ def load(root: Root) -> Package:
 
 
 def _test_case(
-    root: Root,
+    root: PackageRoot,
     metadata: meta.Metadata,
-    test: Node,
+    test: DataNode,
     validator: CheckerSource | None,
     full_points: dict[str, float],
 ) -> TestCase:
@@ -107,7 +107,7 @@ def _test_case(
     return root.test_case(test.path, f"{test.path}.in", answer, setup)
 
 
-def _validator(root: Root, metadata: meta.Metadata) -> CheckerSource | None:
+def _validator(root: PackageRoot, metadata: meta.Metadata) -> CheckerSource | None:
     """Return the package's own output validator or interactor, if it has one."""
     name = next((each for each in _VALIDATORS if root.tree.inside(each).files), None)
     is_needed = metadata.is_interactive or "custom" in metadata.validation

@@ -9,9 +9,9 @@ from pydantic import Field
 from pipeline.archives.tree import Tree
 from pipeline.compare.options import Comparison
 from pipeline.grader.exercises.compiling import copied_data
-from pipeline.grader.exercises.formats.documents import Keys, Points, validated, yaml_in
+from pipeline.grader.exercises.formats.documents import DocumentModel, Points, validated, yaml_in
 from pipeline.grader.exercises.formats.icpc.metadata import Words, as_words
-from pipeline.grader.exercises.formats.root import Root
+from pipeline.grader.exercises.formats.root import PackageRoot
 from pipeline.messages.text import Text
 
 _GROUP_FILES = ("test_group.yaml", "testdata.yaml")
@@ -28,12 +28,12 @@ _GraderFlag = Literal[
 ]  # fmt: skip
 
 
-class _DraftScoring(Keys):
+class _DraftScoring(DocumentModel):
     score: Points | None = None
     aggregation: _Aggregation | None = None
 
 
-class TestdataConfig(Keys):
+class TestdataConfig(DocumentModel):
     """The settings that the YAML files give to one folder of tests, or to one test."""
 
     args: Words = []
@@ -56,13 +56,13 @@ class TestdataConfig(Keys):
 
 
 @dataclass(frozen=True)
-class Node:
+class DataNode:
     """A folder of tests or, if it has no parts, a single test."""
 
     path: str  # a test's has no extension
     settings: TestdataConfig
     file: str | None  # its own YAML file
-    parts: "tuple[Node, ...]" = ()
+    parts: "tuple[DataNode, ...]" = ()
 
     @property
     def origin(self) -> str:
@@ -70,14 +70,14 @@ class Node:
         return self.file or self.path
 
     @property
-    def tests(self) -> "list[Node]":
+    def tests(self) -> "list[DataNode]":
         return [test for each in self.parts for test in each.tests] if self.parts else [self]
 
-    def part(self, name: str) -> "Node | None":
+    def part(self, name: str) -> "DataNode | None":
         return next((each for each in self.parts if each.path == f"{self.path}/{name}"), None)
 
 
-def data_in(root: Root) -> Node:
+def data_in(root: PackageRoot) -> DataNode:
     """Return the tree of tests under `data/`. Raise `UsageError` if there is no test."""
     tree = root.tree.inside("data").only({"sample", "secret", *_GROUP_FILES})
     if data := _folder(root, "data", tree, {}):
@@ -85,7 +85,7 @@ def data_in(root: Root) -> Node:
     raise root.fault("", Text("it has no test: data/sample/ and data/secret/ hold no .in file"))
 
 
-def default_validator(root: Root, file: str, flags: list[str]) -> Comparison:
+def default_validator(root: PackageRoot, file: str, flags: list[str]) -> Comparison:
     """Return the comparison that ICPC's default output validator makes under these flags."""
     options: dict[str, Any] = {}
     words = iter(flags)
@@ -101,17 +101,17 @@ def default_validator(root: Root, file: str, flags: list[str]) -> Comparison:
     return Comparison("tokens", **options)
 
 
-def copied_files(root: Root, test: Node) -> str:
+def copied_files(root: PackageRoot, test: DataNode) -> str:
     """Copy a test's `X.files/` for its runs; return the copy's folder, or "" if it has none."""
     folder = f"{test.path}.files"
     return copied_data(root.tree.inside(folder).files, root.shown(f"{folder}/"), root.context) or ""
 
 
-class _Tolerance(Keys):
+class _Tolerance(DocumentModel):
     float_tolerance: float = Field(ge=0)
 
 
-def _folder(root: Root, path: str, tree: Tree, inherited: dict[str, Any]) -> Node | None:
+def _folder(root: PackageRoot, path: str, tree: Tree, inherited: dict[str, Any]) -> DataNode | None:
     """Read a folder of tests, with the settings it inherits. Return None if it holds no test."""
     if path.count("/") > _DEEPEST:
         raise root.fault(path, Text("it is more than {deepest} folders deep", deepest=_DEEPEST))
@@ -130,11 +130,11 @@ def _folder(root: Root, path: str, tree: Tree, inherited: dict[str, Any]) -> Nod
             own_settings = validated(
                 TestdataConfig, passed_on | _values_in(root, own), root, own or path
             )
-            parts.append(Node(f"{path}/{stem}", own_settings, own))
+            parts.append(DataNode(f"{path}/{stem}", own_settings, own))
     found = sorted(filter(None, parts), key=lambda each: each.path)
-    return Node(path, settings, file, tuple(found)) if found else None
+    return DataNode(path, settings, file, tuple(found)) if found else None
 
 
-def _values_in(root: Root, file: str | None) -> dict[str, Any]:
+def _values_in(root: PackageRoot, file: str | None) -> dict[str, Any]:
     values = yaml_in(root, file) if file else {}
     return {key: value for key, value in values.items() if key not in _FOR_THE_SETTER}

@@ -3,7 +3,7 @@
 import re
 
 from pipeline.archives.tree import Tree
-from pipeline.grader.exercises.formats.root import Root
+from pipeline.grader.exercises.formats.root import PackageRoot
 from pipeline.grader.exercises.package import CheckerSource
 from pipeline.messages.display import shortened
 from pipeline.messages.text import Text
@@ -16,7 +16,7 @@ _SETTING = re.compile(r"""(?m)^[ \t]*+([\w-]++)[ \t]*+=[ \t]*+["']?([^"';\n]*)""
 _STOCK_PROGRAMS = {"special_run": "run", "special_compare": "compare"}
 
 
-def time_limit_in(root: Root) -> float | None:
+def time_limit_in(root: PackageRoot) -> float | None:
     """Return the time limit that either file states, or None."""
     alone = root.text(_TIME_FILE).split() if _TIME_FILE in root.tree.files else []
     file, written = (
@@ -39,7 +39,7 @@ def special_programs(tree: Tree) -> dict[str, str]:
     }
 
 
-def check_special_programs(root: Root, validator: CheckerSource | None) -> None:
+def check_special_programs(root: PackageRoot, validator: CheckerSource | None) -> None:
     """Refuse a package that needs a program which only its DOMjudge server has.
 
     As in DOMjudge, its own validator replaces `special_compare`, and its interactor replaces both.

@@ -8,15 +8,15 @@ from pydantic import BeforeValidator, Field
 
 from pipeline.archives.tree import File, Tree
 from pipeline.grader.checking.external import MEMORY_MB, OUTPUT_MB, USUAL_SECONDS
-from pipeline.grader.exercises.formats.documents import Keys, validated, yaml_in
+from pipeline.grader.exercises.formats.documents import DocumentModel, validated, yaml_in
 from pipeline.grader.exercises.formats.icpc.domjudge import time_limit_in
-from pipeline.grader.exercises.formats.root import Root
+from pipeline.grader.exercises.formats.root import PackageRoot
 from pipeline.grader.exercises.limits import (
     LanguageLimits,
     Megabytes,
     PackageLimits,
     Seconds,
-    Timing,
+    TimeLimitRule,
 )
 
 FILE = "problem.yaml"
@@ -43,12 +43,12 @@ _Validation = Literal["default", "custom", "interactive", "score"]
 _Version = Literal["legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09-draft", "2025-09"]
 
 
-class _MultiplierKeys(Keys):
+class _MultiplierKeys(DocumentModel):
     ac_to_time_limit: _Factor = 2
     time_limit_to_tle: _Factor = 1.5  # it only guides the setter
 
 
-class _LimitKeys(Keys):
+class _LimitKeys(DocumentModel):
     time_limit: Seconds | None = None
     time_multiplier: _Factor | None = None
     time_multipliers: _MultiplierKeys = Field(default_factory=_MultiplierKeys)
@@ -64,12 +64,12 @@ class _LimitKeys(Keys):
     validation_output: int = Field(default=OUTPUT_MB, le=OUTPUT_MB)
 
 
-class _GradingKeys(Keys):
+class _GradingKeys(DocumentModel):
     objective: Literal["max"] = "max"
     show_test_data_groups: bool = False
 
 
-class Metadata(Keys):
+class Metadata(DocumentModel):
     """The keys of `problem.yaml`."""
 
     problem_format_version: _Version = "legacy"
@@ -99,12 +99,12 @@ class Metadata(Keys):
         return self.name.get("en") or next(iter(self.name.values()), "")
 
 
-def metadata_in(root: Root) -> Metadata:
+def metadata_in(root: PackageRoot) -> Metadata:
     values = {key: value for key, value in yaml_in(root, FILE).items() if key not in _CREDITS}
     return validated(Metadata, values, root, FILE)
 
 
-def languages_of(root: Root, metadata: Metadata) -> list[str] | None:
+def languages_of(root: PackageRoot, metadata: Metadata) -> list[str] | None:
     """Return our names for the languages that the package allows, or None if it allows all."""
     if "all" in metadata.languages:
         return None
@@ -113,11 +113,11 @@ def languages_of(root: Root, metadata: Metadata) -> list[str] | None:
     raise root.unsupported(FILE, f"languages: {' '.join(metadata.languages)}")
 
 
-def limits_of(root: Root, metadata: Metadata) -> PackageLimits:
+def limits_of(root: PackageRoot, metadata: Metadata) -> PackageLimits:
     limits = metadata.limits
     seconds = limits.time_limit or time_limit_in(root)
     usual_factor = 5 if metadata.is_legacy else limits.time_multipliers.ac_to_time_limit
-    timing = Timing(limits.time_multiplier or usual_factor, limits.time_resolution)
+    timing = TimeLimitRule(limits.time_multiplier or usual_factor, limits.time_resolution)
     output_bytes = limits.output << 20 if limits.output else None
     return PackageLimits(
         {"": LanguageLimits(seconds, limits.memory, output_bytes)},
@@ -127,7 +127,7 @@ def limits_of(root: Root, metadata: Metadata) -> PackageLimits:
     )
 
 
-def with_constants(root: Root, metadata: Metadata) -> Root:
+def with_constants(root: PackageRoot, metadata: Metadata) -> PackageRoot:
     """Return the package with each `{{name}}` replaced, in the files where the format says so."""
     values: dict[str, Any] = {}
     for name, constant in metadata.constants.items():

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from math import inf, isfinite
 
-from pipeline.grader.exercises.formats.icpc.data import Node
+from pipeline.grader.exercises.formats.icpc.data import DataNode
 from pipeline.grader.exercises.formats.icpc.metadata import FILE, Metadata
-from pipeline.grader.exercises.formats.root import Root
-from pipeline.grader.exercises.groups import Acceptance, Combination, Need, TestGroup, Worth
+from pipeline.grader.exercises.formats.root import PackageRoot
+from pipeline.grader.exercises.groups import Acceptance, Combination, Dependency, TestGroup, Worth
 from pipeline.messages.display import printable
 from pipeline.messages.text import Text
 
@@ -21,7 +21,7 @@ _COMBINATIONS = {
 _VERDICT_MODES = ("worst_error", "first_error", "always_accept")
 
 
-def scores_of(root: Root, metadata: Metadata, data: Node) -> TestGroup:
+def scores_of(root: PackageRoot, metadata: Metadata, data: DataNode) -> TestGroup:
     """Return the package's tree of test groups: one pass-fail group, unless its type is scoring."""
     if "scoring" not in metadata.type:
         return TestGroup.pass_fail(_names(root, data))
@@ -46,14 +46,14 @@ def full_points_in(group: TestGroup) -> Iterator[tuple[str, float]]:
             yield part.test, part.points
 
 
-def most_points_of(root: Root, metadata: Metadata, test: Node) -> float | None:
+def most_points_of(root: PackageRoot, metadata: Metadata, test: DataNode) -> float | None:
     """Return the top of a test's `range`, if that alone bounds a validator's score for it."""
     if "scoring" not in metadata.type or "score" not in metadata.validation:
         return None
     return _upper_bound(root, test) or inf  # a test that can earn nothing may be given any score
 
 
-def _legacy_group(root: Root, node: Node, has_own_scores: bool) -> TestGroup:
+def _legacy_group(root: PackageRoot, node: DataNode, has_own_scores: bool) -> TestGroup:
     """Return a folder's group by the legacy rules. With `has_own_scores`, the validator scores."""
     settings, flags = node.settings, node.settings.grader_flags
     parts: list[Worth | TestGroup] = []
@@ -79,7 +79,7 @@ def _legacy_group(root: Root, node: Node, has_own_scores: bool) -> TestGroup:
     return replace(group, name=_title(node)) if is_shown else group
 
 
-def _upper_bound(root: Root, node: Node) -> float:
+def _upper_bound(root: PackageRoot, node: DataNode) -> float:
     try:
         _, most = map(float, node.settings.range)
     except ValueError:
@@ -94,7 +94,7 @@ def _is_bounded(group: TestGroup) -> bool:
     return group.points is not None or all(below)
 
 
-def _current_group(root: Root, node: Node, data: Node) -> TestGroup:
+def _current_group(root: PackageRoot, node: DataNode, data: DataNode) -> TestGroup:
     """Return the group for `secret`, or for one of its subgroups, by the rules of 2025-09."""
     settings, file, is_secret = node.settings, node.origin, node.path == "data/secret"
     aggregation = settings.score_aggregation or settings.scoring.aggregation
@@ -132,19 +132,19 @@ def _current_group(root: Root, node: Node, data: Node) -> TestGroup:
     )
 
 
-def _need(root: Root, file: str, name: str, data: Node) -> Need:
+def _need(root: PackageRoot, file: str, name: str, data: DataNode) -> Dependency:
     prefix = f"data/{name}/"
     tests = frozenset(
         root.test_name(each.path) for each in data.tests if each.path.startswith(prefix)
     )
     if not tests and name != "sample":
         raise root.fault(file, Text("require_pass names {name}, which is no group", name=name))
-    return Need(printable(name), tests)
+    return Dependency(printable(name), tests)
 
 
-def _title(node: Node) -> str:
+def _title(node: DataNode) -> str:
     return printable(node.path.removeprefix("data/"))
 
 
-def _names(root: Root, node: Node) -> list[str]:
+def _names(root: PackageRoot, node: DataNode) -> list[str]:
     return [root.test_name(each.path) for each in node.tests]

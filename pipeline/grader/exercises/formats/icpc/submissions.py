@@ -6,10 +6,10 @@ from fnmatch import fnmatchcase
 from typing import Any, Literal
 
 from pipeline.archives.tree import Tree, folders_above
-from pipeline.grader.exercises.formats.documents import Keys, validated, yaml_in
-from pipeline.grader.exercises.formats.icpc.data import Node
+from pipeline.grader.exercises.formats.documents import DocumentModel, validated, yaml_in
+from pipeline.grader.exercises.formats.icpc.data import DataNode
 from pipeline.grader.exercises.formats.icpc.metadata import LANGUAGES, Metadata
-from pipeline.grader.exercises.formats.root import Root
+from pipeline.grader.exercises.formats.root import PackageRoot
 from pipeline.grader.exercises.solutions import Expectation, Solution, Verdicts
 from pipeline.messages.text import Text
 
@@ -38,7 +38,7 @@ _IGNORED_KEYS = ("authors", "model_solution", "entrypoint", "message")
 _MOST_FORMS = 1000
 
 
-class _SolutionConfig(Keys):
+class _SolutionConfig(DocumentModel):
     permitted: list[_Verdict] = list(_VERDICTS)
     required: list[_Verdict] = list(_VERDICTS)
     score: tuple[float, float] | float | None = None
@@ -46,7 +46,7 @@ class _SolutionConfig(Keys):
     use_for_time_limit: bool | str = True
 
 
-def solutions_in(root: Root, metadata: Metadata, data: Node) -> Iterator[Solution]:
+def solutions_in(root: PackageRoot, metadata: Metadata, data: DataNode) -> Iterator[Solution]:
     """Yield each solution, with the expectations from its folder and from `submissions.yaml`."""
     listed = yaml_in(root, _FILE)
     for pattern, values in listed.items():
@@ -74,13 +74,15 @@ def solutions_in(root: Root, metadata: Metadata, data: Node) -> Iterator[Solutio
             )
 
 
-def _config_in(root: Root, values: dict[str, Any]) -> _SolutionConfig:
+def _config_in(root: PackageRoot, values: dict[str, Any]) -> _SolutionConfig:
     """Validate the keys of one entry, apart from those that are patterns of tests."""
     keys = {k: v for k, v in values.items() if k not in _IGNORED_KEYS and not isinstance(v, dict)}
     return validated(_SolutionConfig, keys, root, _FILE)
 
 
-def _expectations(root: Root, values: dict[str, Any], data: Node) -> Iterator[Expectation]:
+def _expectations(
+    root: PackageRoot, values: dict[str, Any], data: DataNode
+) -> Iterator[Expectation]:
     """Yield the expectation for all tests, and then one for each pattern of tests.
 
     A key whose value is a mapping is such a pattern, and the mapping applies to the tests that it

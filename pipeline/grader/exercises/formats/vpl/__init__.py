@@ -8,8 +8,8 @@ from pipeline.compare.vpl import terminal
 from pipeline.grader.checking.setups import Setup
 from pipeline.grader.exercises.config import NO_CONFIG
 from pipeline.grader.exercises.contents import DATA, VPL_CASES, program_role
-from pipeline.grader.exercises.formats.root import Root
-from pipeline.grader.exercises.formats.vpl.cases import Case, Cases, number_in
+from pipeline.grader.exercises.formats.root import PackageRoot
+from pipeline.grader.exercises.formats.vpl.cases import CasesFile, VplCase, number_in
 from pipeline.grader.exercises.formats.vpl.outputs import accepted_by
 from pipeline.grader.exercises.formats.vpl.reductions import maximum_of, reduction_of
 from pipeline.grader.exercises.formats.vpl.remarks import remarks
@@ -37,8 +37,8 @@ def detects(tree: Tree) -> bool:
     return VPL_CASES in tree.files
 
 
-def load(root: Root) -> Package:
-    parsed = Cases(root.text(VPL_CASES).encode())
+def load(root: PackageRoot) -> Package:
+    parsed = CasesFile(root.text(VPL_CASES).encode())
     _refuse_other_rules(root, parsed)
     cases = dict(_titled(parsed.cases))
     test_cases = [_test_case(root, title, case) for title, case in cases.items()]
@@ -89,7 +89,7 @@ def data_among(tree: Tree, languages: list[Language]) -> Tree:
     return rest.where(lambda name: not _NO_DATA.fullmatch(name))
 
 
-def _refuse_other_rules(root: Root, parsed: Cases) -> None:
+def _refuse_other_rules(root: PackageRoot, parsed: CasesFile) -> None:
     """Raise `UsageError` if the package has no case, or uses a feature that we do not support."""
     for script in (each for each in SCRIPTS if each in root.tree.files):
         if re.search(r"(?m)^\s*[^#\s]", root.text(script)):  # VPL exports them even if empty
@@ -107,7 +107,7 @@ def _refuse_other_rules(root: Root, parsed: Cases) -> None:
         raise root.fault(VPL_CASES, Text("it has no `case=`, `input=` or `output=` line"))
 
 
-def _titled(cases: list[Case]) -> Iterator[tuple[str, Case]]:
+def _titled(cases: list[VplCase]) -> Iterator[tuple[str, VplCase]]:
     """Yield each case with a unique title, which becomes the test's name."""
     titles: set[str] = set()
     for number, case in enumerate(cases, 1):
@@ -119,7 +119,7 @@ def _titled(cases: list[Case]) -> Iterator[tuple[str, Case]]:
         yield title, case
 
 
-def _test_case(root: Root, title: str, case: Case) -> TestCase:
+def _test_case(root: PackageRoot, title: str, case: VplCase) -> TestCase:
     accepted = tuple(accepted_by(root, title, each) for each in case.outputs)
     words = _ARGUMENT.findall(decoded(case.settings.get("programarguments", b"")).replace("\0", ""))
     status = case.settings.get("expectedexitcode")

@@ -15,7 +15,7 @@ _SETTINGS = (
 )
 
 
-class Stray(NamedTuple):
+class IgnoredLine(NamedTuple):
     """A line that looks like a setting but has no effect as one."""
 
     number: int
@@ -24,7 +24,7 @@ class Stray(NamedTuple):
 
 
 @dataclass
-class Case:
+class VplCase:
     """One `case=` of the file. An output is right if it fits any of the `outputs`."""
 
     input: bytes = b""
@@ -32,14 +32,14 @@ class Case:
     settings: dict[str, bytes] = field(default_factory=dict)  # by key
 
 
-class Cases:
+class CasesFile:
     """The parsed file: its cases, and the lines that VPL would not take as settings."""
 
     def __init__(self, text: bytes) -> None:
         text = without_returns(text)
-        self.cases = [Case()]
-        self.unknown: list[Stray] = []
-        self.swallowed: list[Stray] = []  # settings that became part of an input or an output
+        self.cases = [VplCase()]
+        self.unknown: list[IgnoredLine] = []
+        self.swallowed: list[IgnoredLine] = []  # settings that became part of an input or an output
         self._lines = text.removesuffix(b"\n").split(b"\n")
         self._at = 0
         self._ends = {"inputend": b"", "outputend": b""}
@@ -54,7 +54,7 @@ class Cases:
         self._at += 1
         key, value = _key_of(line), line.partition(b"=")[2]
         if key == "case" and self._has_begun:
-            self.cases.append(Case())
+            self.cases.append(VplCase())
         if key in _ENDS_OUTPUT:
             self._has_begun = True
         case = self.cases[-1]
@@ -67,7 +67,7 @@ class Cases:
         elif key in _SETTINGS:
             case.settings[key] = value.strip()
         elif key is not None:
-            self.unknown.append(Stray(self._at, key, line))
+            self.unknown.append(IgnoredLine(self._at, key, line))
 
     def _value(self, first: bytes, end: bytes, enders: tuple[str, ...], last_end: bytes) -> bytes:
         """Read a value of one or more lines.
@@ -81,7 +81,7 @@ class Cases:
                 return b"\n".join(lines) + last_end
             self._at += 1
             if not end and (key := _key_of(line)) in _SETTINGS:
-                self.swallowed.append(Stray(self._at, key, line))
+                self.swallowed.append(IgnoredLine(self._at, key, line))
             lines.append(line)
         return b"\n".join([*lines[:-1], lines[-1].partition(end)[0]])
 

@@ -6,13 +6,13 @@ from pipeline.compare.options import Comparison
 from pipeline.compare.vpl import numbers, pattern
 from pipeline.grader.checking.setups import Accepted
 from pipeline.grader.exercises.contents import VPL_CASES
-from pipeline.grader.exercises.formats.root import Root
+from pipeline.grader.exercises.formats.root import PackageRoot
 from pipeline.messages.display import shortened
 from pipeline.messages.text import Text
 from pipeline.reading.encoding import decoded
 
 
-def accepted_by(root: Root, title: str, output: bytes) -> Accepted:
+def accepted_by(root: PackageRoot, title: str, output: bytes) -> Accepted:
     """Return what an `output=` accepts: a "quoted" text, a /pattern/, numbers, or words."""
     text = output.strip()
     if found := re.fullmatch(rb'(?s)"(.*)"|\*"(.+)"', text):

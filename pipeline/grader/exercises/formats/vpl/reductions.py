@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from pipeline.grader.exercises.contents import VPL_CASES
-from pipeline.grader.exercises.formats.root import Root
-from pipeline.grader.exercises.formats.vpl.cases import Case, number_in
+from pipeline.grader.exercises.formats.root import PackageRoot
+from pipeline.grader.exercises.formats.vpl.cases import VplCase, number_in
 from pipeline.messages.notes import Note, note
 
 _VPLS_OWN_SCALE = 10
@@ -17,7 +17,7 @@ class Maximum(NamedTuple):
     guess: Note | None = None
 
 
-def maximum_of(root: Root, cases: list[Case]) -> Maximum:
+def maximum_of(root: PackageRoot, cases: list[VplCase]) -> Maximum:
     """Return the maximum grade: the teacher's, or else a guess from the reductions in points."""
     reductions = (case.settings.get("gradereduction", b"%") for case in cases)
     points = sum(number_in(each) for each in reductions if not each.endswith(b"%"))
@@ -34,7 +34,7 @@ def maximum_of(root: Root, cases: list[Case]) -> Maximum:
     return Maximum(scale, guess)
 
 
-def reduction_of(case: Case, scale: float, count: int) -> float:
+def reduction_of(case: VplCase, scale: float, count: int) -> float:
     """Return the points that failing a case costs: by default, an equal share of `scale`."""
     written = case.settings.get("gradereduction")
     if written is None:

@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 
 from pipeline.grader.exercises.contents import VPL_CASES
-from pipeline.grader.exercises.formats.root import Root
-from pipeline.grader.exercises.formats.vpl.cases import Case, Cases, Stray
+from pipeline.grader.exercises.formats.root import PackageRoot
+from pipeline.grader.exercises.formats.vpl.cases import CasesFile, IgnoredLine, VplCase
 from pipeline.messages.notes import Note, note
 from pipeline.messages.text import Text, joined
 from pipeline.reading.encoding import decoded
 
 
-def remarks(root: Root, parsed: Cases, cases: dict[str, Case]) -> Iterator[Note]:
+def remarks(root: PackageRoot, parsed: CasesFile, cases: dict[str, VplCase]) -> Iterator[Note]:
     """Yield notes on unknown keys, settings swallowed by a value, and cases with no output."""
 
-    def lines(ignored: list[Stray]) -> Text:
+    def lines(ignored: list[IgnoredLine]) -> Text:
         return joined("; ", *(f"{each.number}: {decoded(each.text)[:60]}" for each in ignored[:5]))
 
     file = root.shown(VPL_CASES)
