@@ -19,7 +19,7 @@ sys.platform = linux
 sys.modules.update(dict.fromkeys(["fcntl", "resource", "pwd", "grp", "termios", "pty"]))
 for name in ("fork", "pread", "pwrite", "sched_getaffinity", "sysconf", "statvfs", "geteuid",
              "memfd_create", "pipe2", "posix_fadvise", "O_DIRECTORY", "O_NOFOLLOW", "O_NONBLOCK"):
-    delattr(os, name)
+    vars(os).pop(name, None)
 for name in ("SIGPIPE", "SIGHUP", "SIGKILL", "setitimer", "pthread_sigmask"):
     delattr(signal, name)
 """

@@ -4,6 +4,8 @@ import inspect
 import sys
 import zlib
 from contextlib import redirect_stdout
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import module_from_spec
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -52,7 +54,8 @@ def _executed(path: Path) -> ModuleType:
     It is compiled from source each time, since a cached .pyc can miss an edit made within a second.
     """
     source = path.read_bytes()
-    module = ModuleType(f"pipeline_problem_{path.stem}_{zlib.crc32(source):x}")
+    name = f"pipeline_problem_{path.stem}_{zlib.crc32(source):x}"
+    module = module_from_spec(ModuleSpec(name, SourceFileLoader(name, str(path))))
     module.__file__ = str(path)
     sys.modules[module.__name__] = module  # pydantic resolves annotations through it
     exec(compile(source, path, "exec"), module.__dict__)

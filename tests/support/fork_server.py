@@ -12,13 +12,14 @@ import sys
 from importlib import import_module
 
 from pipeline.cli import main
+from pipeline.grader.sandbox.memory_files import memory_file
 
 MOST_SECONDS = 280
 
 
 def kill_before_change(limit):
     """Have every process of the command killed just before their Nth change to the disk."""
-    counter = os.memfd_create("changes")
+    counter = memory_file([], sealed=False)
     fcntl.fcntl(counter, fcntl.F_SETFL, os.O_APPEND)
 
     def count_changes(event, arguments):

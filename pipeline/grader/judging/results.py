@@ -1,6 +1,5 @@
 """The one result that every report is made from. `results.json` is this, as it stands."""
 
-import posixpath
 from datetime import datetime
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, Self
@@ -21,6 +20,7 @@ from pipeline.grader.judging.stored import Stored
 from pipeline.grader.submissions.submission import OF_ANOTHER_EXERCISE
 from pipeline.messages.notes import Note, Worded, note
 from pipeline.reading.diagnostics import Diagnostic
+from pipeline.reading.names import common_start
 
 
 class Crash(NamedTuple):
@@ -348,7 +348,7 @@ class ExerciseSummary(Stored):
     def shared_prefix(self) -> str:
         """The file and the class, with a last `::`, that all its unit tests are in."""
         holders = [each.partition("[")[0].split("::")[:-1] for each in self.tests]
-        return "".join(f"{each}::" for each in posixpath.commonprefix(holders))
+        return "".join(f"{each}::" for each in common_start(holders))
 
 
 class TimeAndMemory(Stored):

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from pipeline.grader.programs.sources import SourceFile, plain_name
 from pipeline.grader.sandbox.languages import Language
 from pipeline.grader.syntax.outline import Import, Kind
+from pipeline.reading.names import common_folders
 
 _PACKAGE_FILES = ("__init__", "index")  # that stand for their folder
 
@@ -169,8 +170,7 @@ def _folder_of(file: SourceFile) -> str:
 
 def closeness(one: SourceFile, other: SourceFile) -> int:
     """Return how many leading folders the paths of two files share."""
-    folders = [each.path.split("/")[:-1] for each in (one, other)]
-    return len(posixpath.commonprefix(folders))
+    return len(common_folders([one.path, other.path]))
 
 
 def _nearest(user: SourceFile, files: list[SourceFile], written: str) -> list[SourceFile]:

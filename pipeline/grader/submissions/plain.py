@@ -1,6 +1,5 @@
 """Reads a class that was put together by hand: each student is a folder, an archive or files."""
 
-import posixpath
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,7 +15,7 @@ from pipeline.grader.sandbox.languages import Language
 from pipeline.grader.submissions.student import Student
 from pipeline.messages.notes import Note, note
 from pipeline.problems.names import name_of
-from pipeline.reading.names import BRACKETED_NUMBER
+from pipeline.reading.names import BRACKETED_NUMBER, common_start
 
 _NO_OWNER = note(
     "no-owner",
@@ -116,6 +115,6 @@ def person_in(stem: str, exercise_names: Sequence[str]) -> str:
 def are_in_peoples_folders(files: Sequence[str], exercise_names: Sequence[str]) -> bool:
     """Return whether the first folders in which these paths differ may be named after people."""
     folders = [file.split("/")[:-1] for file in files]
-    shared = len(posixpath.commonprefix(folders))
+    shared = len(common_start(folders))
     own = (stem_of(each[shared]) for each in folders if len(each) > shared)
     return len({person_in(each, exercise_names) for each in own} - {""}) > 1

@@ -14,6 +14,7 @@ from pipeline.grader.programs.candidate import Candidate
 from pipeline.grader.submissions.submission import Submission
 from pipeline.messages.notes import Note
 from pipeline.problems.catalog import Catalog
+from pipeline.reading.names import common_folders
 
 
 @dataclass(frozen=True)
@@ -68,8 +69,7 @@ class Student:
         paths = [self.path_of(each.file) for each in self.candidates if each.is_whole]
         if len(paths) < 2:
             return ""
-        folders = posixpath.commonprefix([path.split("/")[:-1] for path in paths])
-        return "".join(f"{folder}/" for folder in folders)
+        return "".join(f"{folder}/" for folder in common_folders(paths))
 
     def is_late_for(self, exercise: str | None) -> bool:
         return bool(self.days_late) and (not self.late_for or (exercise or "") in self.late_for)

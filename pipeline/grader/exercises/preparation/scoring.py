@@ -16,6 +16,7 @@ from pipeline.grader.exercises.groups import Combination, Scoring, TestGroup
 from pipeline.grader.exercises.test_cases import TestCase
 from pipeline.messages.display import printable
 from pipeline.messages.text import Text, all_of, joined
+from pipeline.reading.names import common_folders
 
 
 @dataclass(frozen=True)
@@ -43,8 +44,7 @@ class TestSelector:
         parts of its name: its file, its class, and its function with or without the parameters.
         """
         given = (self._paths_of(test)[0] for test in self.test_cases if not test.is_generated)
-        common = posixpath.commonprefix([path.split("/")[:-1] for path in given])
-        shared = "".join(f"{folder}/" for folder in common)
+        shared = "".join(f"{folder}/" for folder in common_folders(given))
         forms = {}
         for test in self.test_cases:
             paths = self._paths_of(test)

@@ -15,6 +15,7 @@ from pipeline.grader.syntax.outline import Import, Outline
 from pipeline.grader.syntax.trees import Node
 from pipeline.messages.notes import note
 from pipeline.messages.text import Text
+from pipeline.reading.names import common_start
 
 _HEADERS = """assert ctype errno float inttypes iso646 limits locale math setjmp signal stdarg
     stdbool stddef stdint stdio stdlib string time unistd wchar algorithm array bitset cassert
@@ -130,7 +131,7 @@ def is_slip(name: str, known: Collection[str]) -> bool:
 
 
 def _are_a_slip_apart(one: str, other: str) -> bool:
-    same = len(posixpath.commonprefix([one, other]))
+    same = len(common_start([one, other]))
     one, other = one[same:], other[same:]
     is_swap = one[:2] == other[:2][::-1] and one[2:] == other[2:]
     return is_swap or one[1:] in (other, other[1:]) or one == other[1:]
