@@ -84,8 +84,9 @@ def app_for(
     @app.get("/")
     def page() -> bytes:
         folder = MarkedFolder(path)
-        data = report.of(folder) | {"review": opening_state(folder, marker, say)}
-        return page_html("review.html", folder.results, data, say, _SCRIPTS)
+        results = folder.results
+        data = report.of(folder) | {"review": opening_state(folder, results, marker, say)}
+        return page_html("review.html", results, data, say, _SCRIPTS)
 
     @app.get("/state")
     def state() -> _Json:

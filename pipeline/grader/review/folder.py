@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -69,13 +69,14 @@ class MarkedFolder:
         if students is not None:
             self._layers = [list(filter(self._is_wanted, each)) for each in self._layers]
 
-    @cached_property
+    @property
     def unadjusted(self) -> Results:
         """The results with the decisions on suggested tests, but with no adjustment or mark."""
         return with_decisions(self.grading.kept.computed, self.decisions)
 
-    @cached_property
+    @property
     def results(self) -> Results:
+        """The results with every adjustment and mark. Each use computes them anew."""
         return with_adjustments(self.unadjusted, self._layers, self.grading.known)
 
     def seen(self) -> set[GradeKey]:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from pipeline.grader.judging.adjustments import GradeKey
-from pipeline.grader.judging.results import ExerciseSummary
+from pipeline.grader.judging.results import ExerciseSummary, Results
 from pipeline.grader.reports.blocks import Block, aside, line
 from pipeline.grader.reports.comments import mend_blocks
 from pipeline.grader.reports.explaining import Explainer
@@ -20,10 +20,12 @@ from pipeline.messages.text import Text, joined
 from pipeline.messages.translator import Translator
 
 
-def opening_state(folder: MarkedFolder, marker: Marker, say: Translator) -> dict[str, Any]:
+def opening_state(
+    folder: MarkedFolder, results: Results, marker: Marker, say: Translator
+) -> dict[str, Any]:
     """Return all that the page starts with, beyond the report's own data."""
     kept = folder.grading.kept
-    queue = queue_of(kept.computed, folder.results)
+    queue = queue_of(kept.computed, results)
     groups = (next(iter(each.submissions.values())).group for each in folder.grading.records)
     return {
         "words": {key: say(text) for key, text in WORDS.items()},
