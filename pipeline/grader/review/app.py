@@ -45,14 +45,14 @@ class ReportDataCache:
 
     def __init__(self, say: Translator) -> None:
         self._say = say
-        self._made: dict[str, _Json] = {}
+        self._made: dict[object, _Json] = {}
 
     def of(self, folder: MarkedFolder, workers: int = 1) -> _Json:
-        dismissed = (each.test.name for each in folder.decisions if each.outcome == "dismissed")
-        key = " ".join([folder.grading.id, *dismissed])
-        if key not in self._made:
-            self._made = {key: page_data(folder.unadjusted, self._say, workers)}
-        return self._made[key]
+        dismissed = [(e.problem, e.test.name) for e in folder.decisions if e.outcome == "dismissed"]
+        key = (folder.grading.id, *dismissed)
+        data = self._made.get(key) or page_data(folder.unadjusted, self._say, workers)
+        self._made = {key: data}
+        return data
 
 
 def app_for(
