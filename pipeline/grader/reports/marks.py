@@ -4,8 +4,8 @@ import fcntl
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
 
 from pipeline.archives.folders import STATE
 from pipeline.errors import UsageError
@@ -18,13 +18,6 @@ from pipeline.spool.durability import flush, write_file
 _TEACHERS = "marks.csv"
 
 
-class Marks(NamedTuple):
-    """A folder's marks. The teacher's grades beat the assistants'."""
-
-    assistants: list[Adjustment]
-    teachers: list[Adjustment]
-
-
 def marks_file(folder: Path, assistant: str | None) -> Path:
     return folder / (f"marks-{assistant}.csv" if assistant else _TEACHERS)
 
@@ -34,14 +27,13 @@ def marks_files(folder: Path) -> list[Path]:
     return list(filter(is_marks_file, [*sorted(folder.glob("marks-*.csv")), folder / _TEACHERS]))
 
 
-def marks_in(folder: Path, scale: Scale) -> Marks:
-    marks = Marks([], [])
-    for file in marks_files(folder):
-        own = marks.teachers if file.name == _TEACHERS else marks.assistants
-        own += read_adjustments(file, scale)
-    if row := next((each for own in marks for each in own if each.deadline), None):
+def marks_in(folder: Path, scale: Scale) -> list[list[Adjustment]]:
+    """Return a folder's marks in two layers: the assistants', and then the teacher's, which win."""
+    rows = {file.name: read_adjustments(file, scale) for file in marks_files(folder)}
+    if row := next((each for each in chain(*rows.values()) if each.deadline), None):
         raise UsageError(Text("{where}: give a deadline with --adjust", where=row.where))
-    return marks
+    teachers = rows.pop(_TEACHERS, [])
+    return [list(chain(*rows.values())), teachers]
 
 
 @contextmanager

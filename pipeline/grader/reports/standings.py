@@ -1,10 +1,10 @@
-"""Groups the results by student."""
+"""Lists each student's results, under the label by which the reports name that student."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass
 
 from pipeline.grader.judging.results import Results, StudentResult, SubmissionResult
-from pipeline.grader.judging.student_records import StudentRecord
+from pipeline.grader.judging.student_records import StudentRecord, StudentRecords
 from pipeline.grader.reports.markup import link
 
 
@@ -12,14 +12,18 @@ from pipeline.grader.reports.markup import link
 class Standing:
     """One student's overall result, with their submission to each exercise."""
 
-    student: StudentResult
+    record: StudentRecord
     label: str  # the name, and the id too if another student has that name
-    submissions: list[SubmissionResult]  # one for each exercise
     link_index: int | None = None  # the student's index in the class, if labels are to be links
 
     @property
-    def record(self) -> StudentRecord:
-        return StudentRecord(self.student, {each.problem: each for each in self.submissions})
+    def student(self) -> StudentResult:
+        return self.record.student
+
+    @property
+    def submissions(self) -> list[SubmissionResult]:
+        """One for each exercise, in the exercises' order."""
+        return list(self.record.submissions.values())
 
     @property
     def needs_review(self) -> bool:
@@ -29,7 +33,7 @@ class Standing:
         """Return the label for a line about one exercise. On the page, that links to its result."""
         if self.link_index is None:
             return self.label
-        problems = [each.problem for each in self.submissions]
+        problems = list(self.record.submissions)
         exercise = problems.index(problem) if problem in problems else 0
         return link(self.label, self.link_index, exercise)
 
@@ -40,13 +44,10 @@ class Standing:
 
 
 def standings_of(results: Results) -> list[Standing]:
-    own: dict[tuple[str, str | None], list[SubmissionResult]] = defaultdict(list)
-    for submission in results.submissions:
-        own[submission.name, submission.student_id].append(submission)
     names = Counter(student.name for student in results.students)
     standings = []
-    for student in results.students:
-        has_namesake = names[student.name] > 1 and student.student_id is not None
-        label = f"{student.name} ({student.student_id})" if has_namesake else student.name
-        standings.append(Standing(student, label, own[student.name, student.student_id]))
+    for record in StudentRecords(results).all.values():
+        name, id = record.student.name, record.student.student_id
+        has_namesake = names[name] > 1 and id is not None
+        standings.append(Standing(record, f"{name} ({id})" if has_namesake else name))
     return standings

@@ -18,12 +18,7 @@ from pipeline.grader.exercises.preparation.building import build_programs, with_
 from pipeline.grader.exercises.preparation.code_tests import with_code_tests
 from pipeline.grader.exercises.preparation.loading import load
 from pipeline.grader.exercises.preparation.prepare import prepare, with_tests
-from pipeline.grader.exercises.programs import (
-    ProgramFailed,
-    output_of,
-    started,
-    started_checker,
-)
+from pipeline.grader.exercises.programs import ProgramFailed, output_of, started, started_checker
 from pipeline.grader.exercises.spec import AssignmentSpec, ExerciseSpec
 from pipeline.grader.exercises.test_cases import TestCase
 from pipeline.grader.sandbox.calls import Call
@@ -98,11 +93,9 @@ class ExerciseSolver:
                 if exercise.fault:
                     raise ProblemError(exercise.fault)
                 given = {each.shown_name: each for each in exercise.test_cases}
-                for test in (
-                    each
-                    for each in exercise.tests
-                    if not (each.is_hidden or each.setup.kind == "unit")
-                ):
+                for test in exercise.tests:
+                    if test.is_hidden or test.setup.kind == "unit":
+                        continue
                     files = (context.prepared / f"{test.stem}{end}" for end in (INPUT, ANSWER))
                     text, answer = (each.read_bytes() for each in files)
                     name = self._name_of(test, spec).replace("..", "_").lstrip("/")

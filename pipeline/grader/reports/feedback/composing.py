@@ -104,8 +104,9 @@ def _of_the_group(standing: Standing, results: Results) -> Standing:
     student = StudentResult(
         name=own.name, score=None, grade=None, adjustments=shared, unused=own.unused
     )
-    record = replace(standing, student=student).record
-    return replace(standing, student=with_grade(record, results.weights, results.scale, 0))
+    record = standing.record._replace(student=student)
+    graded = with_grade(record, results.weights, results.scale, late_percent=0)
+    return replace(standing, record=record._replace(student=graded))
 
 
 def _section(

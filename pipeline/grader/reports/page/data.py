@@ -111,7 +111,7 @@ def _insights(
 
     def shown(found: OfStudents, title: str, test: str) -> dict[str, Any]:
         first = insights.standings[insights.indexes_of(found)[0]]
-        submission = next(each for each in first.submissions if each.problem == suite.problem)
+        submission = first.record.submissions[suite.problem]
         blocks: Iterable[Block] = Explainer(submission, suite).anonymous(test)
         if isinstance(found, Mistake) and found.compiler_error:
             hint = hint_on_compiling(submission.compiler_output, submission.language) or ""
