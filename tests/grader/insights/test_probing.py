@@ -11,6 +11,7 @@ from pipeline.grader.insights.probing.cover import greedy_cover
 from pipeline.grader.insights.probing.imitating import casts_doubt
 from pipeline.grader.insights.probing.inputs import generated_inputs, new_inputs
 from pipeline.grader.insights.probing.majority import agreement
+from pipeline.grader.judging.insight_results import Probe, SuggestedTest
 from pipeline.grader.judging.results import outcome
 from pipeline.grader.reports.writing import write_reports
 from pipeline.messages.translator import Translator
@@ -19,6 +20,7 @@ from pipeline.reading.source import Source
 from tests.problems.mistakes import program
 from tests.support.command import LOTERIA, LOTERIA_ANSWER, pipeline, write_tree
 from tests.support.grading import SUM, c_program, python, results_in, under
+from tests.support.results import results_of
 
 pytestmark = pytest.mark.usefixtures("no_counterexamples")
 
@@ -79,10 +81,11 @@ def test_a_finding_changes_no_grade_and_reaches_no_student_until_its_test_is_add
     assert [each.score for each in grade(tests="t", class_="c").submissions] == [80, 80, 100]
 
 
-@pytest.mark.needs("sandbox", "gcc")
 def test_a_suggested_test_that_the_teacher_edited_is_left_as_it_is():
-    files = {"t/generator.c": GENERATOR, "t/solution.c": in_c("a + b")} | NO_MORE_TESTS | WRONG
-    results = probed(files, out="o")
+    results = results_of({"ana": ("AC", {})})
+    test = SuggestedTest(name="probe-1", input="-1 0\n", key="-1\n", exposes=1)
+    results.probes = [Probe(problem="ex1", names=[], student_ids=[], suggested=[test])]
+    write_reports(results, Path("o"), Translator("en"), None, workers=1)
     given, key = sorted(Path("o/suggested-tests").iterdir())
     key.write_text("mended")
     for later in (results, results.model_copy(update={"probes": []})):

@@ -235,8 +235,8 @@ def test_relaxed_shows_a_difference_that_comes_late(tmp_path):
 
 def test_an_adjusted_exercise_says_that_the_teachers_grade_counts(tmp_path):
     files = {"t/ex1/1.in": "", "t/ex1/1.out": "1", "t/ex2/1.in": "", "t/ex2/1.out": "2"}
-    files |= {"c/ana/ex1.py": "print(0)", "a.csv": "student,exercise,grade\nana,ex1,85"}
-    write_tree(tmp_path, files | {"c/bia/ex1.py": "print(1)"})
+    files |= {"c/ana/ex1/1.out": "0", "a.csv": "student,exercise,grade\nana,ex1,85"}
+    write_tree(tmp_path, files | {"c/bia/ex1/1.out": "1"})
     grade(class_="c", tests="t", adjust="a.csv", out="out")
     assert "counts instead: 85 / 100" in (tmp_path / "out/feedback/ana.txt").read_text()
 

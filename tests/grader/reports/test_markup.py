@@ -15,5 +15,5 @@ def test_only_our_own_backticks_mark_code(lang):
     assert as_plain(said).startswith("`<b>`: `//` d")
 
 
-def test_a_user_cannot_write_a_mark():
+def test_a_user_cannot_write_a_delimiter():
     assert "<span" in as_html(gutter("x")) and "<span" not in as_html(printable(gutter("x")))

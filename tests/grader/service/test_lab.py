@@ -37,7 +37,7 @@ def grades(*flags, status=1):
         return {each["name"]: each["grade"] for each in json.load(file)["students"]}
 
 
-def test_a_drop_is_graded_on_the_shelf_and_shows_only_what_its_author_may_see(lab):
+def test_a_drop_is_graded_on_the_problems_folder_and_shows_only_what_its_author_may_see(lab):
     assert verdict_on(lab, "ana/ex1.c", WRONG) == "WA"
     assert "expected '5', got '-2'" in (lab.outbox / "ana/ex1/feedback.txt").read_text()
     for path in filter(os.path.isfile, (lab.outbox / "ana").rglob("*")):
