@@ -11,7 +11,7 @@ from pipeline.daemon.config import DaemonConfig
 from pipeline.daemon.readiness import Arrival, Wait
 from pipeline.jobs.handler import Scheduling
 from pipeline.jobs.tasks import ReadyFile, WhyLeft
-from pipeline.reading.roles import mark
+from pipeline.reading.roles import pair_id_of
 from pipeline.spool.inbox import Listing, Signature, Unusable, open_dropped
 
 _RETRY_SECONDS = 0.5  # when no descriptor was to be had
@@ -154,7 +154,7 @@ class Arrivals:
             return Wait(time.monotonic() + _RETRY_SECONDS)
 
     def _add(self, name: str) -> None:
-        scheduling, pair_id = self._config.context.scheduling_of(name), mark(name).pair_id
+        scheduling, pair_id = self._config.context.scheduling_of(name), pair_id_of(name)
         self._known[name] = Arrival(scheduling, pair_id, listed_at=time.monotonic())
         if scheduling is Scheduling.AT_ONCE:
             self._pending_inputs[pair_id] += 1

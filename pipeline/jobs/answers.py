@@ -8,7 +8,7 @@ from pipeline.jobs.handler import Handler, Job, Limit, Outcome, Scheduling
 from pipeline.jobs.solvers import Solvers
 from pipeline.messages.text import Text
 from pipeline.reading.diagnostics import Rejected, error
-from pipeline.reading.roles import Role, mark
+from pipeline.reading.roles import Role, role_of
 from pipeline.reading.source import Source
 from pipeline.spool.batch import WORK
 from pipeline.spool.inbox import Unusable, open_dropped
@@ -23,7 +23,7 @@ class AnswerHandler(Handler):
     scheduling = Scheduling.AFTER_INPUT
 
     def accepts(self, name: str) -> bool:
-        return mark(name).role is Role.ANSWER
+        return role_of(name) is Role.ANSWER
 
     def is_complete(self, job: Job) -> bool:
         """Return False, since half an answer looks like a wrong one."""

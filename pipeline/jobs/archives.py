@@ -28,7 +28,7 @@ from pipeline.messages.display import printable
 from pipeline.messages.text import Text, joined
 from pipeline.messages.translator import Translator
 from pipeline.pool.local import map_locally
-from pipeline.reading.roles import Role, mark, may_be_input
+from pipeline.reading.roles import Role, may_be_input, role_of
 from pipeline.reading.source import open_source
 from pipeline.spool.batch import Batch
 from pipeline.spool.commit import FOLDER_SUFFIX
@@ -158,7 +158,7 @@ class ArchiveHandler(Handler):
         inside = tree.only(set(names))
         while inside.wrapper:
             inside = inside.folders[inside.wrapper]
-        if inside.loose.files or any(mark(name).role is Role.INPUT for name in names):
+        if inside.loose.files or any(role_of(name) is Role.INPUT for name in names):
             return True
 
         # Plain texts in several folders are also how a class hands in its answers.

@@ -37,11 +37,11 @@ class FoundInputs(NamedTuple):
 
     def add(self, file: InputFile, is_readable: bool = True) -> None:
         """Add a file of a folder or an archive, by what its name says that it is."""
-        from pipeline.reading.roles import Role, mark, may_be_input
+        from pipeline.reading.roles import Role, may_be_input, role_of
 
         if is_readable and may_be_input(file.name):
             self.inputs.append(file)
-        elif mark(file.name).role is not Role.ANSWER:
+        elif role_of(file.name) is not Role.ANSWER:
             self.skipped.append(file.path)
 
 

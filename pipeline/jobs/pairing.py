@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
-from pipeline.reading.roles import Role, mark
+from pipeline.reading.roles import Role, pair_id_of, parse_test_path
 from pipeline.spool.batch import ARCHIVE, WORK
 from pipeline.spool.record import Record, read_record, recorded_name
 
@@ -30,12 +30,12 @@ class InputFinder:
 
     def input_of(self, answer: str) -> Record | None:
         """Return the latest record of the input that this answer file is named after."""
-        pair_id = mark(recorded_name(answer)).pair_id
+        pair_id = pair_id_of(recorded_name(answer))
         records = filter(None, map(read_record, self._candidates(self._outbox, pair_id)))
         inputs = [
             each
             for each in records
-            if mark(each.input).pair_id == pair_id and self._is_input(each.input)
+            if pair_id_of(each.input) == pair_id and self._is_input(each.input)
         ]
         return max(inputs, key=lambda record: record.finished_at, default=None)
 
@@ -53,7 +53,7 @@ class InputFinder:
                 yield from (f"{folder}/{name}" for name in listing.records.get(each, ()))
         for name in listing.folders:
             # A mirrored folder may have gained a `_`. One such as `in/` is no part of the id.
-            marked = mark(f"{recorded_name(name).rstrip('_')}/x")
+            marked = parse_test_path(f"{recorded_name(name).rstrip('_')}/x")
             if marked.role is not Role.UNMARKED:
                 yield from self._candidates(f"{folder}/{name}", pair_id)
             elif marked.pair_id.removesuffix("/x") == first.rstrip("_"):

@@ -19,8 +19,8 @@ class Role(Enum):
     UNMARKED = "unmarked"
 
 
-class Marked(NamedTuple):
-    """The role that a file's path marks it with, and the test that it belongs to."""
+class ParsedPath(NamedTuple):
+    """The role that a file's path gives it, and the test that it belongs to."""
 
     role: Role
     pair_id: str  # the same for an input and its answer
@@ -53,7 +53,7 @@ class _Stem(NamedTuple):
 
 
 @lru_cache(maxsize=4096)  # the daemon asks several times about each file
-def mark(path: str) -> Marked:
+def parse_test_path(path: str) -> ParsedPath:
     """Return the role and the test name that `path` implies.
 
     The extension decides the role; failing that, a word in the name; failing that, the nearest
@@ -67,7 +67,17 @@ def mark(path: str) -> Marked:
     plain_folders = [folder for folder, role in zip(folders, roles, strict=True) if not role]
     name = "/".join(filter(None, [*plain_folders, text]))
     role = stem.role or folder_role or Role.UNMARKED
-    return Marked(role, _SEPARATORS.sub("_", folded(name)), name)
+    return ParsedPath(role, _SEPARATORS.sub("_", folded(name)), name)
+
+
+def role_of(path: str) -> Role:
+    """Return whether a file's path marks it as an input, as an answer, or as neither."""
+    return parse_test_path(path).role
+
+
+def pair_id_of(path: str) -> str:
+    """Return the id that an input and its answer share: `1.in` and `1.out` have the same."""
+    return parse_test_path(path).pair_id
 
 
 def role_of_folder(folder: str) -> Role:
@@ -88,7 +98,7 @@ def may_be_test(unmarked: str) -> bool:
 
 def may_be_input(path: str) -> bool:
     """Return whether a file that lies among others is named like an input."""
-    role = mark(path).role
+    role = role_of(path)
     return role is Role.INPUT or (role is Role.UNMARKED and may_be_test(path))
 
 
@@ -98,7 +108,7 @@ def _without_extensions(base: str) -> _Stem:
         base = base.rpartition(".")[0]
     role, number = None, ""
     while found := _EXTENSION.search(unaccented(base)):
-        role = role or _role_of(found)
+        role = role or _role_in(found)
         number = found["number"] or number
         base = base[: len(base) - len(found[0])]
     return _Stem(base, number, role)
@@ -112,14 +122,14 @@ def _without_role_word(stem: _Stem, folder_role: Role | None) -> _Stem:
     plain = unaccented(stem.base)
     found = _LEADING.match(plain) or _TRAILING.search(plain)
     if not found and folder_role and (prefix := _PREFIX.match(plain)):
-        found = prefix if _role_of(prefix) is folder_role else None
-    if not found or len(plain) != len(stem.base) or stem.role not in (None, _role_of(found)):
+        found = prefix if _role_in(prefix) is folder_role else None
+    if not found or len(plain) != len(stem.base) or stem.role not in (None, _role_in(found)):
         return stem
     base = stem.base[: found.start()] + stem.base[found.end() :]
-    return _Stem(base, stem.number, _role_of(found))
+    return _Stem(base, stem.number, _role_in(found))
 
 
-def _role_of(found: re.Match[str]) -> Role:
+def _role_in(found: re.Match[str]) -> Role:
     if found["word"]:
         return _ROLES[found["word"].lower()]
     return Role.INPUT if found["letter"] in "iI" else Role.ANSWER

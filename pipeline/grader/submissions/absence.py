@@ -10,7 +10,7 @@ from pipeline.grader.submissions.student import Student
 from pipeline.grader.submissions.submission import NoSubmission, nothing_usable
 from pipeline.messages.notes import Note, note
 from pipeline.messages.text import joined
-from pipeline.reading.roles import Role, mark
+from pipeline.reading.roles import Role, role_of
 from pipeline.reading.strays import is_system_file
 
 # A file with one of these is likely to be work, even if it could not be read or run here.
@@ -117,4 +117,4 @@ def _may_be_work(name: str, match: NameMatch, has_other_work: bool) -> bool:
 
 def _is_like_answer(name: str) -> bool:
     is_plain_text = name.lower().endswith(".txt") and any(map(str.isdigit, name))
-    return is_plain_text or mark(name).role is Role.ANSWER
+    return is_plain_text or role_of(name) is Role.ANSWER

@@ -12,7 +12,7 @@ from pipeline.grader.submissions.submission import AnswerFiles, nothing_usable
 from pipeline.messages.notes import Note
 from pipeline.reading.filetypes import COMPILED, binary_kind
 from pipeline.reading.names import folded
-from pipeline.reading.roles import Role, mark, may_be_test
+from pipeline.reading.roles import Role, may_be_test, parse_test_path, role_of
 from pipeline.reading.source import open_source
 
 _Ending = tuple[str, ...] | tuple[int, ...]
@@ -28,7 +28,7 @@ class _Rank(NamedTuple):
 
 
 def _may_be_answer(file: str) -> bool:
-    role = mark(file).role
+    role = role_of(file)
     return role is Role.ANSWER or (role is Role.UNMARKED and may_be_test(file))
 
 
@@ -71,7 +71,7 @@ class AnswerFinder:
     def _file_by_test(self, files: Mapping[str, NameMatch]) -> dict[str, str]:
         ranks: dict[str, list[_Rank]] = defaultdict(list)
         for file in filter(_may_be_answer, files):
-            marked = mark(file)
+            marked = parse_test_path(file)
             for looseness, ending in enumerate(self._endings(marked.pair_id)):
                 if test := self._only_test_with(ending):
                     is_marked = marked.role is Role.ANSWER
@@ -97,7 +97,7 @@ def _doubt_of(files: dict[str, str]) -> Note | None:
 
     ex1.txt may be pseudocode, and ex1.out a compiled program, with a test's number by chance.
     """
-    marked = [name for name in files if mark(name).role is Role.ANSWER]
+    marked = [name for name in files if role_of(name) is Role.ANSWER]
     if marked:
         with open_source(files[marked[0]]) as source:
             if binary_kind(source) != COMPILED:

@@ -20,7 +20,7 @@ from pipeline.grader.submissions.downloads import is_download, read_downloads
 from pipeline.grader.submissions.plain import owner_of
 from pipeline.messages.text import Text
 from pipeline.problems.folders import CONFIG
-from pipeline.reading.roles import Role, mark, role_of_folder
+from pipeline.reading.roles import Role, role_of, role_of_folder
 
 
 class TreeKind(Enum):
@@ -222,7 +222,7 @@ def _tests_among_work(tree: Tree, languages: list[Language]) -> set[str]:
         is_like_tests = holds_tests(folder) or role_of_folder(name) is Role.ANSWER
         if inside.files and is_like_tests and not _has_students_code(folder, languages):
             names.add(name)
-    marked = tree.loose.where(lambda name: mark(name).role is not Role.UNMARKED)
+    marked = tree.loose.where(lambda name: role_of(name) is not Role.UNMARKED)
     if holds_tests(marked) and not _has_students_code(marked, languages):
         names |= set(marked.nodes)
     return names
@@ -249,7 +249,7 @@ def _has_work(tree: Tree, languages: list[Language]) -> bool:
 
 
 def _is_named_like_work(name: str, languages: list[Language]) -> bool:
-    return may_be_source(name, languages) or is_archive(name) or mark(name).role is Role.ANSWER
+    return may_be_source(name, languages) or is_archive(name) or role_of(name) is Role.ANSWER
 
 
 def _folders_and_archives(tree: Tree) -> dict[str, Tree]:

@@ -11,7 +11,7 @@ from pipeline.archives.tree import Omitted, Tree
 from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.submissions.student import Student
 from pipeline.messages.notes import note
-from pipeline.reading.roles import Role, mark
+from pipeline.reading.roles import Role, pair_id_of, role_of
 
 _ONLY_TESTS = note(
     "only-handouts",
@@ -48,7 +48,7 @@ class Handouts:
         copies = {name for name in in_programs if _equal_among(files.get(name), self._given)}
         own = [each for each in student.candidates if not each.needed <= copies]
         inputs, answers = self._copies_of_tests(files)
-        if not own and any(mark(name).role is Role.ANSWER for name in files.keys() - answers):
+        if not own and any(role_of(name) is Role.ANSWER for name in files.keys() - answers):
             answers = set()  # one answer is their own, so the others are right, and not copied
         omitted = (copies | inputs | answers) - {name for each in own for name in each.needed}
         if not omitted:
@@ -65,11 +65,11 @@ class Handouts:
             if (originals := _equal_among(path, self._inputs.get(posixpath.basename(name), [])))
         }
         by_test = {
-            mark(name).pair_id: [answer for each in originals for answer in self._answers[each]]
+            pair_id_of(name): [answer for each in originals for answer in self._answers[each]]
             for name, originals in inputs.items()
         }
         others = (name for name in files if name not in inputs)
-        answers = {n for n in others if _equal_among(files[n], by_test.get(mark(n).pair_id, []))}
+        answers = {n for n in others if _equal_among(files[n], by_test.get(pair_id_of(n), []))}
         return _Copies(set(inputs), answers)
 
 

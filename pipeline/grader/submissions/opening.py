@@ -27,7 +27,7 @@ from pipeline.messages.display import byte_size, printable
 from pipeline.messages.notes import Note, note
 from pipeline.messages.text import Text
 from pipeline.pool.local import Lost, limit_cpu, map_locally
-from pipeline.reading.roles import Role, mark
+from pipeline.reading.roles import Role, role_of
 from pipeline.reading.strays import original_of
 
 _DISK_BLOCK = 4096  # what even an empty file takes
@@ -38,9 +38,7 @@ def pruning_of_builds(languages: list[Language]) -> Pruning:
     """Return a pruning that keeps, of a folder such as `build/`, what could be work or a test."""
     return Pruning(
         lambda name: (
-            may_be_source(name, languages)
-            or is_archive(name)
-            or mark(name).role is not Role.UNMARKED
+            may_be_source(name, languages) or is_archive(name) or role_of(name) is not Role.UNMARKED
         )
     )
 

@@ -22,7 +22,7 @@ from pipeline.grader.submissions.student import Student
 from pipeline.messages.text import Text
 from pipeline.problems.names import name_of
 from pipeline.reading.names import without_copy_number
-from pipeline.reading.roles import Role, mark
+from pipeline.reading.roles import Role, role_of
 
 _TYPED = "typed-text.txt"
 _MANY_PEOPLE = 5  # in one folder; a student may well have fewer projects or archives
@@ -173,7 +173,7 @@ class PartReader:
         return [
             name
             for name in tree.files
-            if language_of(name, languages) or is_archive(name) or mark(name).role is Role.ANSWER
+            if language_of(name, languages) or is_archive(name) or role_of(name) is Role.ANSWER
         ]
 
     def _person_of(self, file: str) -> str:

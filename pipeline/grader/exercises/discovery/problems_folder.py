@@ -23,7 +23,7 @@ from pipeline.problems.entries import Entry
 from pipeline.problems.folders import CONFIG
 from pipeline.problems.names import name_of
 from pipeline.problems.registry import Registry
-from pipeline.reading.roles import Role, mark
+from pipeline.reading.roles import Role, role_of
 from pipeline.reading.strays import is_clutter
 
 _SETTLED_NS = 1_000_000_000  # a coarse clock may not show a second change within this time
@@ -100,7 +100,7 @@ def _is_plainly_a_test(test: TestCase, top: str) -> bool:
     """Return whether a test is more than a text file. Unit tests in `tests/` are no exercise."""
     if test.is_unit:
         return may_be_exercise(top)
-    return mark(test.file).role is Role.INPUT or test.extras != Extras()
+    return role_of(test.file) is Role.INPUT or test.extras != Extras()
 
 
 def stamp_of(paths: Iterable[str]) -> Stamp:

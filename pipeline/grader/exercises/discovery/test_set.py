@@ -29,7 +29,7 @@ from pipeline.messages.text import Text, joined, plural
 from pipeline.problems.catalog import Catalog
 from pipeline.problems.folders import CONFIG
 from pipeline.problems.names import name_of
-from pipeline.reading.roles import Role, mark, role_of_folder
+from pipeline.reading.roles import Role, role_of, role_of_folder
 
 _NAMES_SHOWN = 4
 
@@ -74,7 +74,7 @@ class TestSet:
     @cached_property
     def folders_with_only_answers(self) -> list[str]:
         """The folders that may be exercises whose inputs are missing."""
-        answers = (name for name in self.unpaired if "/" in name and mark(name).role is Role.ANSWER)
+        answers = (name for name in self.unpaired if "/" in name and role_of(name) is Role.ANSWER)
         folders = dict.fromkeys(name.partition("/")[0] for name in answers)
         taken = {*self.folders_with_tests, *self.inner_lists}
         return [each for each in folders if each not in taken and may_be_exercise(each)]
@@ -276,7 +276,7 @@ def _test_set(
     plain = Tree() if "" in declared else tree.without(declared | _data_folders(tree))
     test_cases, unpaired = with_unit_tests(paired.load(plain), plain)
     if declared and not any(each.is_answered for each in test_cases):  # such as notes, in a list
-        test_cases = [each for each in test_cases if mark(each.file).role is Role.INPUT]
+        test_cases = [each for each in test_cases if role_of(each.file) is Role.INPUT]
     return TestSet(tree, parent, label, test_cases, unpaired, packages, parents, lists, is_trusted)
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pipeline.archives.tree import Tree
 from pipeline.grader.exercises.formats.extras import extras_in
 from pipeline.grader.exercises.test_cases import Extras, PairedTests, TestCase
-from pipeline.reading.roles import Role, mark, may_be_test
+from pipeline.reading.roles import Role, may_be_test, pair_id_of, parse_test_path
 
 _NUMBERED = re.compile(r"\d[^/]*\.[^/]+$")  # caso3.txt; but not notes.txt or BOCA's limits/py3
 _NUMBERED_LAST = re.compile(r"\d\.\w+$")
@@ -51,7 +51,7 @@ class _TestFiles:
 def detects(tree: Tree) -> bool:
     """Return whether there are marked inputs, or unmarked ones, such as 1.txt, with answers."""
     ids: dict[Role, set[str]] = defaultdict(set)
-    for marked in map(mark, tree.files):
+    for marked in map(parse_test_path, tree.files):
         if marked.role is Role.INPUT:
             return True
         ids[marked.role].add(marked.pair_id)
@@ -70,14 +70,14 @@ def load(tree: Tree) -> PairedTests:
     unpaired: list[str] = []
     groups: dict[str, _TestFiles] = defaultdict(_TestFiles)
     for file in files:
-        marked = mark(file)
+        marked = parse_test_path(file)
         if marked.role is not Role.UNMARKED or may_be_test(file):
             groups[marked.pair_id].by_role[marked.role].append(file)
         elif _NUMBERED_LAST.search(file):  # like a test, but with an unknown extension
             unpaired.append(file)
 
     for stem, own in extras.items():
-        group = groups[mark(f"{stem}.in").pair_id]
+        group = groups[pair_id_of(f"{stem}.in")]
         group.stem, group.extras = stem, own
     marks_inputs = any(group.by_role[Role.INPUT] for group in groups.values())
     for id, group in groups.items():
@@ -85,13 +85,13 @@ def load(tree: Tree) -> PairedTests:
         answer = files[answers[0]] if answers else None
         if inputs:
             file, *twins = inputs
-            name = file if twins else mark(file).name or file
+            name = file if twins else parse_test_path(file).name or file
             test_cases.append(TestCase(name, id, file, files[file], answer, extras=group.extras))
             test_cases += [TestCase(twin, twin, twin, files[twin], None) for twin in twins]
             unpaired += answers[1:]
         elif group.is_test_without_input:
             stem = group.stem
-            name = mark(f"{stem}.in").name or stem
+            name = parse_test_path(f"{stem}.in").name or stem
             test_cases.append(TestCase(name, id, stem, os.devnull, answer, extras=group.extras))
             unpaired += answers[1:]
         else:

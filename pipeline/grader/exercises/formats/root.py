@@ -12,7 +12,7 @@ from pipeline.grader.exercises.test_cases import TestCase
 from pipeline.messages.display import byte_size, printable, shortened
 from pipeline.messages.text import Text, joined
 from pipeline.reading.encoding import decoded
-from pipeline.reading.roles import mark
+from pipeline.reading.roles import pair_id_of
 from pipeline.reading.source import open_source
 
 _LARGEST_TEXT = 8 << 20
@@ -45,7 +45,7 @@ class PackageRoot:
         """Return a test case made of two of the package's files."""
         given = self._as_on_linux(input_file)
         answer = self._as_on_linux(answer_file) if answer_file else None
-        id = mark(f"{self.name_of(name)}.in").pair_id
+        id = pair_id_of(f"{self.name_of(name)}.in")
         return TestCase(self.test_name(name), id, self.name_of(input_file), given, answer, setup)
 
     def data(self, file: str, largest: int = _LARGEST_TEXT) -> bytes:

@@ -12,7 +12,7 @@ from pipeline.grader.exercises.test_cases import PairedTests, TestCase
 from pipeline.grader.programs.harnesses.python import imports_left_to_the_student
 from pipeline.grader.syntax import outline_of
 from pipeline.reading.encoding import decoded_start
-from pipeline.reading.roles import Role, mark
+from pipeline.reading.roles import Role, role_of
 from pipeline.reading.source import open_source
 
 _LENGTH_READ = 1 << 20
@@ -44,7 +44,7 @@ def with_unit_tests(paired: PairedTests, tree: Tree) -> PairedTests:
 
     def is_data(test: TestCase) -> bool:
         near = (text for name, text in texts.items() if any(_near(name, [test])))
-        is_plain = not test.is_answered and mark(test.file).role is not Role.INPUT
+        is_plain = not test.is_answered and role_of(test.file) is not Role.INPUT
         return any(is_plain or _reads(text, test) for text in near)
 
     units = [TestCase(name, name, name, tree.files[name], None, is_unit=True) for name in texts]

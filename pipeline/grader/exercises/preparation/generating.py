@@ -13,7 +13,7 @@ from pipeline.grader.sandbox.sandbox import RunLimits
 from pipeline.kit.generating import generate
 from pipeline.kit.problem import Problem
 from pipeline.messages.text import Text, joined
-from pipeline.reading.roles import mark
+from pipeline.reading.roles import pair_id_of
 from pipeline.reading.source import Source
 
 _SEEDS_IN_A_SET = 1000  # each seed of a set of tests gets its own range of the generator's seeds
@@ -66,5 +66,5 @@ def _saved(
     for own_name, text in tests:
         name = joined("/", folder, own_name)
         file, path = f"{name}.in", context.scratch_file(text)
-        test_cases.append(TestCase(name, mark(file).pair_id, file, path, None, is_generated=True))
+        test_cases.append(TestCase(name, pair_id_of(file), file, path, None, is_generated=True))
     return test_cases

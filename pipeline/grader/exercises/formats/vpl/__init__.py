@@ -24,7 +24,7 @@ from pipeline.messages.display import printable, shortened
 from pipeline.messages.notes import note
 from pipeline.messages.text import Text
 from pipeline.reading.encoding import decoded
-from pipeline.reading.roles import Role, mark
+from pipeline.reading.roles import Role, pair_id_of, role_of
 
 SCRIPTS = ("vpl_evaluate.sh", "vpl_run.sh")
 _UNSUPPORTED = {"programtorun": "program to run", "variation": "variation"}
@@ -51,7 +51,7 @@ def load(root: PackageRoot) -> Package:
     others = root.tree.without({DATA, VPL_CASES})
     languages = root.context.languages
     data = data_among(others, languages)
-    answers = {name for name in data.files if mark(name).role is Role.ANSWER}
+    answers = {name for name in data.files if role_of(name) is Role.ANSWER}
     sources = [n for n in others.files if may_be_source(n, languages) and not program_role(n)]
     if withheld := [*sorted(answers), *sources]:
         inferences.append(
@@ -136,7 +136,7 @@ def _test_case(root: PackageRoot, title: str, case: VplCase) -> TestCase:
         answer = text + b"\n"
     return TestCase(
         name=root.test_name(title),
-        id=mark(f"{root.name_of(title)}.in").pair_id,
+        id=pair_id_of(f"{root.name_of(title)}.in"),
         file=f"{root.name_of(VPL_CASES)}: {title}",
         input=root.context.scratch_file(case.input),
         answer=root.context.scratch_file(answer),
