@@ -3,7 +3,7 @@
 import time
 from statistics import median
 
-from pipeline.grader.programs.drivers.teacher_sources import TeacherSources
+from pipeline.grader.programs.drivers.teacher import TeacherSources
 from pipeline.grader.programs.habits import forgive
 from pipeline.grader.rules.checking import CONSTRUCTS, breaches_of
 from pipeline.grader.rules.code import StudentCode

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from pipeline.errors import UsageError
 from pipeline.grader.judging.results import Adjusted, LineComment, Mend
 from pipeline.grader.judging.scales import Scale
+from pipeline.grader.judging.student_records import StudentName
 from pipeline.grader.submissions.roster import name_key
 from pipeline.messages.suggestions import suggestion
 from pipeline.messages.text import Text, any_of, joined
@@ -33,7 +34,7 @@ class Adjustment(NamedTuple):
     student_id: str | None = None
     counts_lateness: bool = False
     lines: tuple[LineComment, ...] = ()
-    has_only_lines: bool = False  # so the work itself is still to be marked
+    has_only_lines: bool = False  # it only comments on lines, so the work is still unmarked
     mend: Mend | None = None
 
     @property
@@ -46,8 +47,8 @@ class Adjustment(NamedTuple):
         return self.score is not None or (self.is_mark and not self.has_only_lines)
 
     @property
-    def says_anything(self) -> bool:
-        """Whether it is more than an extension, or a mark that only says that work was seen."""
+    def is_worth_reporting(self) -> bool:
+        """Whether it has a grade, a comment or a mend. An extension or a bare mark has none."""
         return self.score is not None or bool(self.comment or self.lines or self.mend)
 
     def as_reported(self, problem: str | None, scale: Scale) -> Adjusted:
@@ -61,28 +62,19 @@ class Adjustment(NamedTuple):
             mend=self.mend,
         )
 
-    def over(self, other: "Adjustment") -> "Adjustment":
+    def merged_with(self, other: "Adjustment") -> "Adjustment":
         """Return both as one, with this one's grade if it has any.
 
         The other's comment stays, unless it was on a grade that no longer counts.
         """
-        is_own = self.score is not None or (other.score is None and not self.has_only_lines)
-        graded = self if is_own else other
+        yields = self.score is None and (other.score is not None or self.has_only_lines)
+        graded = other if yields else self
         comments = [self.comment, other.comment if other.score in (None, graded.score) else ""]
         return graded._replace(
             comment="; ".join(dict.fromkeys(filter(None, comments))),
             deadline=self.deadline or other.deadline,
             lines=(*self.lines, *(each for each in other.lines if each not in self.lines)),
         )
-
-
-Adjustments = Mapping[str | None, Adjustment]
-"""One student's adjustments, by the exercise's name. The key None stands for the whole grade."""
-
-
-class StudentName(NamedTuple):
-    name: str
-    id: str | None
 
 
 class GradeKey(NamedTuple):
@@ -95,7 +87,7 @@ class GradeKey(NamedTuple):
 class Roll:
     """A class's students and exercises, which an adjustment may call by any of their names.
 
-    `exercises` has all the names of each, by its own.
+    `exercises` maps the name of each exercise to all the names that it may be called by.
     """
 
     def __init__(
@@ -119,7 +111,7 @@ class Roll:
         for each in adjustments:
             if place := self.place_of(each):
                 own = placed[place]
-                at = next((n for n, e in enumerate(own) if _may_be_on_one_work(e, each)), None)
+                at = next((n for n, e in enumerate(own) if _may_be_for_same_work(e, each)), None)
                 if at is None:
                     own.append(each)
                 else:
@@ -172,7 +164,7 @@ class Roll:
         raise UsageError(joined("; ", said, suggestion([written], names)))
 
     def _marked_as(self, name: str, id: str | None) -> set[int]:
-        """Return whom a mark fits. A name is enough if only one of the gradings knows an id."""
+        """Return the indexes of the students whom a mark may be for."""
         namesakes = self._exactly.get(name, set())
         same = {at for at in namesakes if self._people[at].id == id}
         return same or {at for at in namesakes if None in (id, self._people[at].id)}
@@ -192,7 +184,7 @@ class Roll:
         )
 
 
-def _may_be_on_one_work(one: Adjustment, other: Adjustment) -> bool:
+def _may_be_for_same_work(one: Adjustment, other: Adjustment) -> bool:
     digests = (other.work or {}).items()
     return all((one.work or {}).get(name, digest) == digest for name, digest in digests)
 
@@ -209,4 +201,4 @@ def _merged(first: Adjustment, second: Adjustment) -> Adjustment:
                 other=first.where,
             )
         )
-    return first.over(second)
+    return first.merged_with(second)

@@ -19,7 +19,7 @@ from pipeline.problems.loading import file_of
 from pipeline.version import __version__
 
 
-class _Entry(BaseModel):
+class _Cached(BaseModel):
     format: Literal[7]  # an entry of another format is passed over, and its program run again
     digests: list[str]  # of the tests
     evaluation: Evaluation
@@ -30,7 +30,7 @@ class Cache:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._sources: dict[Path, bytes] = {}  # of the Python problems
+        self._problem_digests: dict[Path, bytes] = {}  # of the Python problems' files
 
     def recall(self, job: EvaluationJob) -> Evaluation | EvaluationJob:
         """Return the whole evaluation, or else the job with the results that need no new run."""
@@ -42,7 +42,7 @@ class Cache:
         is_same = entry.digests == digests and [each.name for each in evaluation.tests] == names
         if is_same and "JE" not in evaluation.verdicts and not any(t.fault for t in job.tests):
             return evaluation
-        # Another form of the program may do best on the new tests.
+        # Its results may be of a corrected version, and another may do better on the new tests.
         if job.program.data or any(each.id != NOT_AS_EXPECTED for each in evaluation.advice):
             return job
         results = zip(entry.digests, evaluation.tests, strict=False)
@@ -52,16 +52,16 @@ class Cache:
     def store(self, job: EvaluationJob, evaluation: Evaluation) -> None:
         if path := self._path(job):
             self._folder.mkdir(parents=True, exist_ok=True)
-            entry = _Entry(format=7, digests=[t.digest for t in job.tests], evaluation=evaluation)
+            entry = _Cached(format=7, digests=[t.digest for t in job.tests], evaluation=evaluation)
             unfinished = path.with_suffix(f".{os.getpid()}")
             text = entry.model_dump_json(exclude_defaults=True, context=KEEP_TEXTS)
             unfinished.write_text(text, encoding="utf-8")
             unfinished.replace(path)
 
-    def _read(self, job: EvaluationJob) -> _Entry | None:
+    def _read(self, job: EvaluationJob) -> _Cached | None:
         if path := self._path(job):
             with suppress(OSError, ValidationError):
-                return _Entry.model_validate_json(path.read_bytes())
+                return _Cached.model_validate_json(path.read_bytes())
         return None
 
     def _path(self, job: EvaluationJob) -> Path | None:
@@ -70,18 +70,18 @@ class Cache:
         That is so for a problem with no file, as in a notebook, since a change to it would go
         unnoticed.
         """
-        source = b""
+        digest = b""
         if problem := job.exercise.problem:
             file = Path(file_of(problem))
-            if file not in self._sources and file.is_file():
-                self._sources[file] = hashlib.sha256(file.read_bytes()).digest()
-            source = self._sources.get(file, b"")
-            if not source:
+            if file not in self._problem_digests and file.is_file():
+                self._problem_digests[file] = hashlib.sha256(file.read_bytes()).digest()
+            digest = self._problem_digests.get(file, b"")
+            if not digest:
                 return None
-        return self._folder / f"{_key_of(job, source)}.json"
+        return self._folder / f"{_key_of(job, digest)}.json"
 
 
-def _key_of(job: EvaluationJob, problem_source: bytes) -> str:
+def _key_of(job: EvaluationJob, problem_digest: bytes) -> str:
     """Return a digest of all that a result depends on, but for the tests themselves."""
     exercise, comparison = job.exercise, job.exercise.comparison
     if comparison.mode != "relaxed":  # otherwise a new test's words would void every result
@@ -91,7 +91,7 @@ def _key_of(job: EvaluationJob, problem_source: bytes) -> str:
         job.program.digest,
         version_of(job.program.language),
         exercise.problem.name if exercise.problem else None,
-        problem_source,
+        problem_digest,
         exercise.programs.digest,
         exercise.limits,
         comparison,

@@ -88,8 +88,8 @@ def _programs_of(
             program = replace(program, data=data)
         if exercise.config.makefile and not exercise.has_harness:
             config, own = exercise.programs.build_config, student.beside | student.tree
-            program = replace(program, left_out=tuple(config.overlap_with(program).stand_ins))
-            given = config.included_for(program.language).given.without(program.left_out)
+            program = replace(program, left_out=config.left_out_of(program))
+            given = config.given_for(program.language).without(program.left_out)
             drivers = [each.path for each in given.sources if each.can_start]
             program = with_makefile(program, candidate, own, exercise.programs.files, drivers)
         programs[Pairing(exercise, candidate)] = program

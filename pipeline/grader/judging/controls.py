@@ -29,17 +29,19 @@ _MOST_NAMED = 5
 
 
 class _Control(NamedTuple):
+    """A program to try an exercise with: an empty submission, or a reference."""
+
     exercise: Exercise
     program: Program
-    file: str = ""  # a reference's
+    file: str = ""  # the name of a reference; empty for an empty submission
 
 
-class _Result(NamedTuple):
+class _ControlRun(NamedTuple):
     control: _Control
     evaluation: Evaluation
 
 
-class _Controlled(NamedTuple):
+class _CheckedExercise(NamedTuple):
     exercise: Exercise
     notes: list[Note]
 
@@ -48,38 +50,38 @@ def with_controls(assignment: Assignment, executor: Executor) -> Assignment:
     """Return the assignment with a `fault` on each exercise that fails a control."""
     context = executor.context
     sound = [each for each in assignment.exercises if each.tests and not each.fault]
-    unsure = [each for each in sound if not _plainly_needs_output(each, context)]
+    unsure = [each for each in sound if not _fails_empty_output(each, context)]
     empty = [each for exercise in unsure for each in _empty_submissions(exercise, context)]
-    results = _run(empty, [list(_references(each, context)) for each in sound], executor)
+    results = _run_controls(empty, [list(_references(each, context)) for each in sound], executor)
 
-    controlled = [
-        _controlled(exercise, [each for each in results if each.control.exercise is exercise])
+    checked = [
+        _checked(exercise, [each for each in results if each.control.exercise is exercise])
         for exercise in assignment.exercises
     ]
     return replace(
         assignment,
-        exercises=[each.exercise for each in controlled],
-        inferences=[*assignment.inferences, *(note for each in controlled for note in each.notes)],
+        exercises=[each.exercise for each in checked],
+        inferences=[*assignment.inferences, *(note for each in checked for note in each.notes)],
     )
 
 
-def _controlled(exercise: Exercise, results: Sequence[_Result]) -> _Controlled:
+def _checked(exercise: Exercise, results: Sequence[_ControlRun]) -> _CheckedExercise:
     """Return an exercise with what its own controls showed."""
     without_work = [each for each in results if not each.control.file]
-    own = [each for each in results if each.control.file]
-    fault = _fault_of_empty(exercise, without_work) or _fault_of_references(own)
-    if fault := fault or _fault_of_rules(own):
-        return _Controlled(with_fault(exercise, fault), [])
-    outcomes = {each.evaluation.outcome for each in without_work if exercise.has_driver}
-    exercise = replace(exercise, outcomes_without_work=outcomes, has_reference=bool(own))
+    references = [each for each in results if each.control.file]
+    fault = _fault_of_empty(exercise, without_work)
+    if fault := fault or _fault_of_references(references) or _fault_of_rules(references):
+        return _CheckedExercise(with_fault(exercise, fault), [])
+    outcomes = {each.evaluation.fingerprint for each in without_work if exercise.has_driver}
+    exercise = replace(exercise, outcomes_without_work=outcomes, has_reference=bool(references))
     if not exercise.has_harness:
-        return _Controlled(exercise, [])
+        return _CheckedExercise(exercise, [])
     free = {e.name for each in without_work for e in each.evaluation.tests if e.verdict == "AC"}
     exercise = with_calls_required(exercise, free)
-    return _Controlled(exercise, list(_notes_on_free_tests(exercise, free)))
+    return _CheckedExercise(exercise, list(_notes_on_passed_by_empty(exercise, free)))
 
 
-def _plainly_needs_output(exercise: Exercise, context: GradingContext) -> bool:
+def _fails_empty_output(exercise: Exercise, context: GradingContext) -> bool:
     """Return whether an empty submission is known to fail with no run, which saves a sandbox."""
     test, problem = exercise.tests[0], exercise.problem
     has_checker = exercise.programs.checker or (problem and defines(problem, "check"))
@@ -107,54 +109,53 @@ def _references(exercise: Exercise, context: GradingContext) -> Iterator[_Contro
         yield _Control(exercise, programs.matches[0].candidate.program, printable(name))
 
 
-def _run(
+def _run_controls(
     empty: Sequence[_Control], by_exercise: Sequence[list[_Control]], executor: Executor
-) -> list[_Result]:
-    """Run the empty submissions and each exercise's references, and return the telling results.
+) -> list[_ControlRun]:
+    """Run the empty submissions and each exercise's references, in as few runs as will do.
 
-    The first round has each first reference, and a short try of each empty submission. The second
-    has the empty ones that got anywhere, and the other references where the first failed.
+    The first round has each exercise's first reference, and each empty submission on one test. The
+    second has the other references where the first failed, and the empty submissions that may pass.
     """
-    built_in = [each for each in empty if each.exercise.has_harness]  # these have no short try
+    built_in = [each for each in empty if each.exercise.has_harness]  # all tests are in one build
     plain = [each for each in empty if not each.exercise.has_harness]
     firsts = [own[0] for own in by_exercise if own]
     tried = _evaluated([*map(_on_first_test, plain), *built_in, *firsts], executor)
-    short, whole = tried[: len(plain)], _sure(tried[len(plain) :])
+    short, whole = tried[: len(plain)], _conclusive(tried[len(plain) :])
     passed = {each.control.exercise for each in whole if each.evaluation.is_accepted}
     others = [each for own in by_exercise for each in own[1:] if each.exercise not in passed]
-    others += (each for each, result in zip(plain, short, strict=True) if _got_anywhere(result))
+    others += (each for each, result in zip(plain, short, strict=True) if _needs_all_tests(result))
     # A harness says why each test fails, so only a pass with no work is worth knowing of.
-    telling = [each for each in whole if each.control.file or "AC" in each.evaluation.verdicts]
-    return [*telling, *_sure(_evaluated(others, executor))]
+    useful = [each for each in whole if each.control.file or "AC" in each.evaluation.verdicts]
+    return [*useful, *_conclusive(_evaluated(others, executor))]
 
 
 def _on_first_test(control: _Control) -> _Control:
     return control._replace(exercise=replace(control.exercise, tests=control.exercise.tests[:1]))
 
 
-def _got_anywhere(result: _Result) -> bool:
+def _needs_all_tests(result: _ControlRun) -> bool:
+    """Return whether an empty submission passed its one test, or its driver printed something."""
     control, evaluation = result
     return evaluation.is_accepted or (control.exercise.has_driver and evaluation.gave_any_answer)
 
 
-def _sure(results: Iterable[_Result]) -> list[_Result]:
+def _conclusive(results: Iterable[_ControlRun]) -> list[_ControlRun]:
     """Leave out any result that is a `JE` or is itself in doubt."""
     return [e for e in results if "JE" not in e.evaluation.verdicts and not e.evaluation.doubt]
 
 
-def _evaluated(controls: Sequence[_Control], executor: Executor) -> list[_Result]:
+def _evaluated(controls: Sequence[_Control], executor: Executor) -> list[_ControlRun]:
     size = executor.context.max_answer_size
     jobs = [EvaluationJob(each.program, each.exercise, 0, size) for each in controls]
-    return list(map(_Result, controls, executor.evaluate(jobs)))
+    return list(map(_ControlRun, controls, executor.evaluate(jobs)))
 
 
-def _notes_on_free_tests(exercise: Exercise, free: Collection[str]) -> Iterator[Note]:
+def _notes_on_passed_by_empty(exercise: Exercise, free: Collection[str]) -> Iterator[Note]:
     """Yield what the teacher should know of the tests that an empty submission passes."""
-    name, tests = (
-        exercise.shown_name,
-        [e for e in exercise.tests if e.name in free],
-    )
-    if functions := sorted({name for each in tests for name in each.setup.functions}):
+    name = exercise.shown_name
+    tests = [each for each in exercise.tests if each.name in free]
+    if functions := sorted({each for test in tests for each in test.setup.functions}):
         yield note(
             "library-namesakes",
             "in {name}, these functions are taken to be the student's to write, though a library"
@@ -171,7 +172,7 @@ def _notes_on_free_tests(exercise: Exercise, free: Collection[str]) -> Iterator[
         )
 
 
-def _fault_of_empty(exercise: Exercise, results: Sequence[_Result]) -> str | None:
+def _fault_of_empty(exercise: Exercise, results: Sequence[_ControlRun]) -> str | None:
     if not any(each.evaluation.is_accepted for each in results):
         return None
     advice = Text("add a test that needs an output, or mend the checker")
@@ -182,8 +183,8 @@ def _fault_of_empty(exercise: Exercise, results: Sequence[_Result]) -> str | Non
     return joined("; ", Text("an empty submission passes every test"), advice)
 
 
-def _fault_of_references(results: Sequence[_Result]) -> str | None:
-    """Say how the first reference fails, if all do. Students read it, so hidden tests stay so."""
+def _fault_of_references(results: Sequence[_ControlRun]) -> str | None:
+    """Say how the first reference fails, if all do. Students read it: quote no hidden test."""
     if not results or any(each.evaluation.is_accepted for each in results):
         return None
     control, evaluation = results[0]
@@ -197,8 +198,8 @@ def _fault_of_references(results: Sequence[_Result]) -> str | None:
     )
 
 
-def _fault_of_rules(results: Sequence[_Result]) -> str | None:
-    """Say which rule a reference breaks. One in a language that students may not use is free."""
+def _fault_of_rules(results: Sequence[_ControlRun]) -> str | None:
+    """Say which rule a reference breaks. Skip one in a language that students may not use."""
     for control, evaluation in results:
         allowed = languages_of(control.exercise)
         if evaluation.broken_rules and (not allowed or control.program.language.name in allowed):

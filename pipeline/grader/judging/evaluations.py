@@ -1,4 +1,4 @@
-"""One program to be run on one exercise's tests, and how that went."""
+"""An `EvaluationJob` asks for one program to be run on one exercise; an `Evaluation` answers it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -9,6 +9,7 @@ from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.exercise import Exercise, PreparedTest
 from pipeline.grader.judging.results import BrokenRule, Build, Counterexample, TestResult, outcome
 from pipeline.grader.judging.stored import Stored
+from pipeline.grader.programs.build_config import BuildConfig
 from pipeline.grader.sandbox.program import Program
 from pipeline.messages.notes import Note
 
@@ -21,8 +22,8 @@ class EvaluationJob:
     exercise: Exercise
     shrink_time: float  # seconds in which to look for a counterexample
     max_answer_size: int
-    probe_seconds: float | None = None  # after which a probe's tests are left as `NO`
-    known: dict[str, TestResult] = field(default_factory=dict)  # by the test's digest
+    probe_seconds: float | None = None  # for a probe: after this long, the other tests get `NO`
+    known: dict[str, TestResult] = field(default_factory=dict)  # cached, by the test's digest
 
     @classmethod
     def of(cls, program: Program, exercise: Exercise, context: GradingContext) -> "EvaluationJob":
@@ -33,8 +34,16 @@ class EvaluationJob:
         return self.exercise.tests
 
     @property
+    def build_config(self) -> BuildConfig:
+        return self.exercise.programs.build_config
+
+    @property
     def is_sandboxed(self) -> bool:
-        return self.exercise.programs.build_config.is_sandboxed
+        return self.build_config.is_sandboxed
+
+    @property
+    def is_probe(self) -> bool:
+        return self.probe_seconds is not None
 
 
 class Evaluation(Stored):
@@ -46,9 +55,9 @@ class Evaluation(Stored):
     build: Build | None = None
     counterexample: Counterexample | None = None
     advice: list[Note] = []
-    doubt: Note | None = None  # why its result may not be the student's doing
+    doubt: Note | None = None  # why a failure may not be the student's fault
     broken_rules: list[BrokenRule] = []
-    doubt_of_rules: Note | None = None  # why only a person can tell whether it keeps one
+    doubt_of_rules: Note | None = None  # why only a person can tell whether it keeps a rule
     took_spare_files: bool = False  # it may have used files that it does not name
 
     @property
@@ -60,7 +69,7 @@ class Evaluation(Stored):
         return self.verdicts == {"AC"}
 
     @property
-    def outcome(self) -> str:
+    def fingerprint(self) -> str:
         """A digest that is equal for programs that pass the same tests and fail the rest alike."""
         return digest_of_values([(test.verdict, test.output_digest) for test in self.tests])
 

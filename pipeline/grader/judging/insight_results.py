@@ -1,4 +1,4 @@
-"""What a class reveals, as the results hold it. It is for the teacher, and changes no grade."""
+"""The part of `Results` that `insights/` fills in. It is for the teacher, and changes no grade."""
 
 from typing import Literal
 
@@ -33,6 +33,8 @@ class DoubtfulKey(OfStudents):
 
 
 class Passage(Stored):
+    """Some lines that a program shares with another."""
+
     file: str
     first_line: int
     last_line: int
@@ -72,6 +74,8 @@ class SimilarityCheck(OfStudents):
 
 
 class SuggestedTest(Stored):
+    """An input that a probe found, on which some accepted programs fail."""
+
     name: str  # of its two files
     input: str
     key: str
@@ -81,7 +85,7 @@ class SuggestedTest(Stored):
 
 
 class Decision(Stored):
-    """What the teacher made of a suggested test."""
+    """The teacher's decision to accept or dismiss a suggested test."""
 
     problem: str | None
     test: SuggestedTest

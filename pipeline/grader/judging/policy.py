@@ -1,4 +1,4 @@
-"""The scale and the cost of lateness, which the command or a list's `exercise.toml` may state."""
+"""The `Policy` of a grading, and the options of the command or of `exercise.toml` that set it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -23,17 +23,17 @@ class Policy:
     scale: Scale = field(default_factory=Scale)
     late_percent: float = 0  # of the grade, for each day begun
     grace: timedelta = timedelta()
-    adjustments: Sequence[Adjustment] = ()  # which are checked, and whose extensions count
-    is_stated: bool = False  # the teacher asked for any of these
-    remarks: Sequence[Note] = ()  # on how they were arrived at
+    adjustments: Sequence[Adjustment] = ()  # here only checked, and read for extensions
+    is_stated: bool = False  # the teacher asked for any of the above
+    remarks: Sequence[Note] = ()  # on where those values came from
     optional: frozenset[Exercise] = frozenset()  # these are left out if no one has work for them
     probe: bool = False
     similarity: bool = False
-    earlier: Sequence[Cohort] = ()  # whose work is compared with the class's, and not graded
+    earlier: Sequence[Cohort] = ()  # compared with the class, and not graded
 
 
 class PolicyOptions(NamedTuple):
-    """What a teacher states of how scores become grades. None is silence."""
+    """The options that say how scores become grades. One that was not given is None."""
 
     max_grade: float | None = None
     late: float | None = None  # percent for each day begun
@@ -56,7 +56,7 @@ class PolicyOptions(NamedTuple):
             )
 
     def over(self, spec: AssignmentSpec) -> "PolicyOptions":
-        """Return the command's terms, with each unstated one taken from `exercise.toml`."""
+        """Return these options, with each that was not given taken from `exercise.toml`."""
         own = self._asdict().items()
         return PolicyOptions(
             *(_stated(key, spec) if value is None else value for key, value in own)

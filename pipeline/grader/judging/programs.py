@@ -10,10 +10,10 @@ from pipeline.grader.checking.validator import OutputValidator
 from pipeline.grader.exercises.programs import started_checker
 from pipeline.grader.judging.evaluations import Evaluation, EvaluationJob, all_fail
 from pipeline.grader.judging.results import judge_error
-from pipeline.grader.judging.running.attempts import Trier
+from pipeline.grader.judging.running.attempts import Evaluator
 from pipeline.grader.judging.running.broken_rules import with_rules
 from pipeline.grader.judging.running.corrections import best_evaluation
-from pipeline.grader.judging.running.harness_parts import joined_evaluation, parts_of
+from pipeline.grader.judging.running.harness_parts import joined_evaluation, split_by_harness
 from pipeline.grader.judging.scoring.submission_scores import passed
 from pipeline.grader.programs.sources import SourceFile
 from pipeline.grader.sandbox.bubblewrap import NoSandbox
@@ -48,9 +48,9 @@ def evaluate_program(
         exercise = job.exercise
         with started_checker(exercise.programs.checker, folder) as checker:
             validator = OutputValidator(exercise.problem, exercise.comparison, checker)
-            trier = Trier(folder, job, validator, cores, compile_sandboxes, report_progress)
-            parts = parts_of(job)
-            evaluations = [_evaluated(replace(trier, job=each.job)) for each in parts]
+            evaluator = Evaluator(folder, job, validator, cores, compile_sandboxes, report_progress)
+            parts = split_by_harness(job)
+            evaluations = [_evaluate_part(replace(evaluator, job=each.job)) for each in parts]
         evaluation = joined_evaluation(job, parts, evaluations)
         fault = _toolchain_fault(job, evaluation)
     except (PipelineError, OSError) as failure:
@@ -59,8 +59,7 @@ def evaluate_program(
         fault = cause_of(failure)
     if fault:
         return all_fail(job.tests, "JE", judge_error(fault))
-    is_probe = job.probe_seconds is not None
-    return evaluation if is_probe else with_rules(evaluation, job.program, job.exercise)
+    return evaluation if job.is_probe else with_rules(evaluation, job.program, job.exercise)
 
 
 def shortcoming(
@@ -85,22 +84,22 @@ def shortcoming(
     return None
 
 
-def _evaluated(trier: Trier) -> Evaluation:
-    evaluation = best_evaluation(trier, trier.job.program)
-    evaluation.doubt = evaluation.doubt or _doubt_of_copies(trier, evaluation)
+def _evaluate_part(evaluator: Evaluator) -> Evaluation:
+    evaluation = best_evaluation(evaluator, evaluator.job.program)
+    evaluation.doubt = evaluation.doubt or _doubt_of_changed_copies(evaluator, evaluation)
     return evaluation
 
 
-def _doubt_of_copies(trier: Trier, evaluation: Evaluation) -> Note | None:
+def _doubt_of_changed_copies(evaluator: Evaluator, evaluation: Evaluation) -> Note | None:
     """Return a note if the student's own version of a teacher's file gives another result.
 
     Nothing then says whether that file is a library, or the student's to write.
     """
-    program = trier.job.program
-    files = [] if program.has_own_build else _doubtful_libraries(trier.job)
+    program = evaluator.job.program
+    files = [] if program.has_own_build else _doubtful_libraries(evaluator.job)
     if not files:
         return None
-    own = best_evaluation(trier.afresh(), replace(program, left_out=tuple(files)))
+    own = best_evaluation(evaluator.without_cache(), replace(program, left_out=tuple(files)))
     if passed(own.tests) == passed(evaluation.tests):
         return None
     return note(
@@ -115,7 +114,7 @@ def _doubt_of_copies(trier: Trier, evaluation: Evaluation) -> Note | None:
 def _doubtful_libraries(job: EvaluationJob) -> list[str]:
     """Return the teacher's files that the student changed, less those that the solution needs."""
     programs = job.exercise.programs
-    overlap = programs.build_config.overlap_with(job.program)
+    overlap = job.build_config.overlap_with(job.program)
 
     def is_needed(library: SourceFile) -> bool:
         if programs.solution is None:
@@ -133,7 +132,7 @@ def _toolchain_fault(job: EvaluationJob, evaluation: Evaluation) -> str | None:
     if evaluation.verdicts not in ({"CE"}, {"RE"}):
         return None
     if language.self_test is not None and not job.program.has_own_build:
-        flags = job.exercise.programs.build_config.flags.get(language.name, ())
+        flags = job.build_config.flags.get(language.name, ())
         if language.build:  # the exercise's own flags may be why nothing builds
             language = language.model_copy(update={"build": [*language.build, *flags]})
         fault = _self_test(language.model_dump_json(), job.is_sandboxed)

@@ -1,4 +1,7 @@
-"""The one result that every report is made from. `results.json` is this, as it stands."""
+"""The `Results` that every report is made from, and that `results.json` holds.
+
+These models are stored and public, so their fields keep their names.
+"""
 
 from datetime import datetime
 from functools import cached_property
@@ -15,7 +18,7 @@ from pipeline.grader.judging.insight_results import (
     SimilarityCheck,
     SimilarPair,
 )
-from pipeline.grader.judging.scales import Scale
+from pipeline.grader.judging.scales import Scale, after_penalty
 from pipeline.grader.judging.stored import Stored
 from pipeline.grader.submissions.submission import OF_ANOTHER_EXERCISE
 from pipeline.messages.notes import Note, Worded, note
@@ -30,12 +33,14 @@ class Crash(NamedTuple):
     exception: str
 
 
-class _Noted(Stored):
+class WithNote(Stored):
+    """A model with a message, which is kept both in English and in a form to translate."""
+
     message: str = ""
     note: Note | None = None  # the message, for translation
 
     @model_validator(mode="after")
-    def _worded(self) -> Self:
+    def _with_note_filled(self) -> Self:
         """Copy the message into a note that has no text, as version 1.0 stored it."""
         if self.note and not self.note.text:
             self.note = self.note.model_copy(update={"text": self.message})
@@ -59,10 +64,12 @@ class Cause(Stored):
 
     kind: CauseKind
     place: SourceLine | None = None
-    seconds: float | None = None  # of CPU: that a slow run took, or that another did not end in
+    seconds: float | None = None  # of CPU: what a slow run took, or after which it was stopped
 
 
-class TestResult(_Noted):
+class TestResult(WithNote):
+    """The verdict of one test, with the evidence for it."""
+
     name: str
     verdict: Verdict
     failure_kind: FailureKind | None = None
@@ -96,6 +103,8 @@ class TestResult(_Noted):
 
 
 class Counterexample(Stored):
+    """A small input on which a program fails."""
+
     input: str
     expected: str
     got: str
@@ -109,10 +118,12 @@ class CompilerWarning(SourceLine):
 
 
 class Build(Stored):
+    """How a program was built, and how its student can build it again."""
+
     command: str  # that the judge ran
     by_hand: list[str]  # commands for a student; the last runs the program
-    file: str | None = None  # the name that they give the student's file
-    driver: str | None = None  # the teacher's file, which they need
+    file: str | None = None  # the name of the student's file in those commands
+    driver: str | None = None  # the teacher's driver, which those commands need
     given: dict[str, str | None] = {}  # the teacher's sources, by name; null if one is withheld
     warnings: list[CompilerWarning] = []  # those that usually mean a bug
     version: str | None = None  # of the compiler or the interpreter, with its name
@@ -129,6 +140,8 @@ class BrokenRule(Stored):
 
 
 class Remark(Stored):
+    """A `Note`, with its message in English for those who read the JSON."""
+
     message: str
     note: Note  # the message, for translation
 
@@ -138,6 +151,8 @@ class Remark(Stored):
 
 
 class GroupResult(Stored):
+    """What one group of tests, or subtask, earned."""
+
     name: Worded
     points: float
     earned: float
@@ -146,9 +161,9 @@ class GroupResult(Stored):
 
 
 class Declared(Stored):
-    """What an exercise says of one of its own solutions."""
+    """The result that an exercise declares for one of its own solutions."""
 
-    word: str  # as `wrong_answer`
+    word: str  # such as `wrong_answer`
     unmet: Worded | None = None  # how the result differs from that
 
 
@@ -162,13 +177,17 @@ class Points(Stored):
     def percent(self) -> float:
         return 100 * self.earned / self.out_of
 
+    def score_under(self, broken_rules: list[BrokenRule]) -> float:
+        """Return the unrounded score out of 100, less the penalties of these rules."""
+        return after_penalty(self.percent, penalty_of(broken_rules))
+
 
 class LineComment(SourceLine):
     comment: str
 
 
 class Mend(Stored):
-    """A run that the teacher made: of a changed copy, or of a file meant for another exercise."""
+    """A run that the teacher made in review, of an edited copy or of another exercise's file."""
 
     file: str  # where the program starts
     score: float  # out of 100
@@ -193,11 +212,8 @@ class Adjusted(Stored):
 
     def says_the_same_as(self, other: "Adjusted") -> bool:
         """Return whether both have one grade and comment, which is all that 1.1 recorded."""
-        return (self.problem, self.grade, self.comment) == (
-            other.problem,
-            other.grade,
-            other.comment,
-        )
+        is_same_grade = self.problem == other.problem and self.grade == other.grade
+        return is_same_grade and self.comment == other.comment
 
 
 class AdjustedWork(Stored):
@@ -215,7 +231,7 @@ class UnusedFile(Stored):
     why: Worded
 
 
-class SubmissionResult(_Noted):
+class SubmissionResult(WithNote):
     """How one student did on one exercise."""
 
     name: str
@@ -254,7 +270,7 @@ class SubmissionResult(_Noted):
 
     @property
     def was_tried(self) -> bool:
-        """Whether anything of it reached a test. If not, it says nothing of which are hard."""
+        """Whether it ran on any test. If not, it says nothing about which tests are hard."""
         return any(test.verdict == "AC" or test.is_own_failure for test in self.tests)
 
     @property
@@ -271,16 +287,16 @@ class StudentResult(Stored):
     login: str | None = None  # a username or an e-mail address, where the download gives one
     score: float | None  # out of 100; null while any exercise has none
     grade: float | None  # on the teacher's scale, after lateness and adjustments
-    computed_grade: float | None = None  # before them
+    computed_grade: float | None = None  # before lateness and adjustments
     final_score: float | None = None  # `grade`, out of 100
     days_late: int | None = None  # null where it is not known
     late_percent: float = 0  # that was taken off
-    late_for: list[str] = []  # exercises, where the others were on time
+    late_for: list[str] = []  # the late exercises, if others were on time
     too_late: list[str] = []  # dropped files that do not count, each with its time
     extension: datetime | None = None  # their own deadline
     adjustments: list[Adjusted] = []
     outdated: list[Adjusted] = []  # not applied, since they were made on earlier work
-    kept_grade: str | None = None  # a person's, which stays in the worksheet in place of ours
+    kept_grade: str | None = None  # typed in the worksheet by a person, and left there
     unused: list[UnusedFile] = []  # all that they handed in, and that no result came from
 
     def adjustment_of(self, problem: str | None) -> Adjusted | None:
@@ -311,6 +327,8 @@ class FileStart(Stored):
 
 
 class TestData(Stored):
+    """What the reports show of a test's input and answer."""
+
     kind: Literal["input", "code", "unit"] = "input"  # for the last two, `input` is the test's code
     input: FileStart
     key: FileStart
@@ -346,12 +364,14 @@ class ExerciseSummary(Stored):
 
     @cached_property
     def shared_prefix(self) -> str:
-        """The file and the class, with a last `::`, that all its unit tests are in."""
+        """The start that the names of all its unit tests share, such as `test_a.py::TestA::`."""
         holders = [each.partition("[")[0].split("::")[:-1] for each in self.tests]
         return "".join(f"{each}::" for each in common_start(holders))
 
 
 class TimeAndMemory(Stored):
+    """The limits that one language's programs ran under."""
+
     language: str
     problem: str | None = None  # where the exercises' limits differ
     cpu_seconds: float
@@ -360,6 +380,8 @@ class TimeAndMemory(Stored):
 
 
 class Results(Stored):
+    """All that one grading found: its exercises, students, submissions and insights."""
+
     format: Literal[1] = 1
     created_at: datetime
     is_audit: bool = False

@@ -1,4 +1,4 @@
-"""What a full score is worth: a number, or the last of some named steps."""
+"""The arithmetic of grades: rounding, penalties, and the teacher's scale."""
 
 import re
 from dataclasses import dataclass
@@ -16,8 +16,15 @@ def half_up(value: float, places: int = 2) -> float:
     return float(exact.quantize(Decimal(10) ** -places, ROUND_HALF_UP))
 
 
+def after_penalty(score: float, percent: float) -> float:
+    """Return a score with a percentage of it taken off."""
+    return score * (100 - percent) / 100 if percent else score
+
+
 @dataclass(frozen=True)
 class Scale:
+    """The teacher's scale of grades: from 0 to `maximum`, or else named `steps`."""
+
     maximum: float = 100
     steps: tuple[str, ...] = ()  # the worst first
 

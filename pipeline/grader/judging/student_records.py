@@ -1,14 +1,21 @@
 """A grading's results, gathered by student."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from pipeline.grader.judging.results import (
-    Results,
-    StudentResult,
-    SubmissionResult,
-)
+from pipeline.grader.judging.results import AdjustedWork, Results, StudentResult, SubmissionResult
+
+
+class StudentName(NamedTuple):
+    """A student's name, and the id that tells namesakes apart."""
+
+    name: str
+    id: str | None
+
+    def may_be(self, other: "StudentName") -> bool:
+        """Return whether both may be one person. A name is enough if only one has an id."""
+        return self.name == other.name and (self.id == other.id or None in (self.id, other.id))
 
 
 class StudentRecord(NamedTuple):
@@ -18,26 +25,24 @@ class StudentRecord(NamedTuple):
     submissions: Mapping[str | None, SubmissionResult]  # by exercise
 
 
-class _Key(NamedTuple):
-    name: str
-    id: str | None
-
-
 class StudentRecords:
     """The students of a grading, each to be found by name and id."""
 
     def __init__(self, results: Results) -> None:
-        own: dict[_Key, dict[str | None, SubmissionResult]] = defaultdict(dict)
+        own: dict[StudentName, dict[str | None, SubmissionResult]] = defaultdict(dict)
         for each in results.submissions:
-            own[_Key(each.name, each.student_id)][each.problem] = each
-        keys = {_Key(each.name, each.student_id): each for each in results.students}
-        self.all = {key: StudentRecord(student, own[key]) for key, student in keys.items()}
-        uses = Counter(key.name for key in keys)
-        self._by_name = {key.name: each for key, each in self.all.items() if uses[key.name] == 1}
+            own[name_in(each)][each.problem] = each
+        self.all = {name_in(e): StudentRecord(e, own[name_in(e)]) for e in results.students}
+        self._namesakes: dict[str, list[StudentName]] = defaultdict(list)
+        for key in self.all:
+            self._namesakes[key.name].append(key)
 
-    def of(self, name: str, id: str | None) -> StudentRecord | None:
-        """Return a student's record. A name is enough if only one grading knows an id."""
-        namesake = self._by_name.get(name)
-        if namesake and None in (id, namesake.student.student_id):
-            return namesake
-        return self.all.get(_Key(name, id))
+    def of(self, student: StudentName) -> StudentRecord | None:
+        """Return the record of a student of another grading. Among namesakes, the id must match."""
+        namesakes = self._namesakes.get(student.name, [])
+        is_the_only_one = len(namesakes) == 1 and student.may_be(namesakes[0])
+        return self.all.get(namesakes[0] if is_the_only_one else student)
+
+
+def name_in(result: StudentResult | SubmissionResult | AdjustedWork) -> StudentName:
+    return StudentName(result.name, result.student_id)

@@ -1,4 +1,4 @@
-"""Works out the time limit that a package leaves to the speed of its own solutions."""
+"""Sets the time limit of a package that states none, from the speed of its accepted solutions."""
 
 from dataclasses import replace
 from math import ceil

@@ -7,8 +7,8 @@ from dataclasses import replace
 from pipeline.archives.tree import Tree
 from pipeline.grader.programs.candidate import Candidate, is_test
 from pipeline.grader.programs.data_files import data_of
-from pipeline.grader.programs.layout import laid_out, places_of
-from pipeline.grader.programs.linking import Linker, closeness
+from pipeline.grader.programs.dependencies import DependencyGraph, closeness
+from pipeline.grader.programs.layout import build_paths, laid_out
 from pipeline.grader.programs.sources import SourceFile, sources_in
 from pipeline.grader.sandbox.languages import Language, language_of
 from pipeline.grader.syntax.outline import Kind
@@ -31,9 +31,9 @@ def candidates_among(
     lone = {each.path: each for each in _lone_headers(sources, known)}
     sources = [lone.get(each.path, each) for each in sources]
     languages = {each.language.name: each.language for each in sources if each.language}
-    linkers = {name: Linker(sources, language) for name, language in languages.items()}
-    linker_of = {each: linkers[each.language.name] for each in sources if each.language}
-    programs = [each for each in linker_of if each.can_start]
+    graphs = {name: DependencyGraph(sources, language) for name, language in languages.items()}
+    graph_of = {each: graphs[each.language.name] for each in sources if each.language}
+    programs = [each for each in graph_of if each.can_start]
     plain_programs = [each for each in programs if not each.is_guessed]
     best_closeness = {
         file: max((closeness(file, each) for each in plain_programs), default=0) for file in sources
@@ -41,35 +41,35 @@ def candidates_among(
 
     def nearby(entry: SourceFile) -> list[SourceFile]:
         """Return the files with no `main` to which no other program is nearer than `entry`."""
-        linker = linker_of[entry]
-        rest = [file for file in linker.files if file is not entry]
-        if not linker.can_follow(entry):  # so it gets every file
+        graph = graph_of[entry]
+        rest = [file for file in graph.files if file is not entry]
+        if not graph.can_follow(entry):  # so it gets every file
             return rest
         near = [file for file in rest if closeness(file, entry) >= best_closeness[file]]
         return [file for file in near if not file.can_start and not file.is_guessed]
 
     def needed(entry: SourceFile) -> list[SourceFile]:
-        linker = linker_of[entry]
-        return linker.with_callees(linker.reached_from(entry), nearby(entry))
+        graph = graph_of[entry]
+        return graph.with_callees(graph.reached_from(entry), nearby(entry))
 
     needs = {each: needed(each) for each in programs}
     used = {each: set(files[1:]) for each, files in needs.items() if not is_test(each.stem)}
     helpers = {file for user in used for file in used[user] if user not in used.get(file, ())}
-    needs |= {each: needed(each) for each in linker_of if each not in needs and each not in helpers}
+    needs |= {each: needed(each) for each in graph_of if each not in needs and each not in helpers}
 
     def candidate(entry: SourceFile) -> Candidate:
         own = set(needs[entry])
         near = [file for file in nearby(entry) if file not in own]
-        places = places_of([*needs[entry], *near], linker_of[entry].language)
-        program = laid_out(needs[entry], places, linker_of[entry])
+        paths = build_paths([*needs[entry], *near], graph_of[entry].language)
+        program = laid_out(needs[entry], paths, graph_of[entry])
         data = data_of(needs[entry], others.files if others else {})
         return Candidate(
             file=entry.file,
             stem=entry.stem,
             program=replace(program, data=data.contents),
             needed=data.files.union(each.file for each in own),
-            sources={places[each]: each.file for each in needs[entry]},
-            spare={places[each]: each.file for each in near},
+            sources={paths[each]: each.file for each in needs[entry]},
+            spare={paths[each]: each.file for each in near},
             data_left_out=data.too_large,
             can_start=entry.can_start,
             is_helper=entry in helpers,
@@ -77,7 +77,7 @@ def candidates_among(
             is_header=language_of(entry.path, known) is None,
         )
 
-    return [candidate(entry) for entry in linker_of if entry in needs]
+    return [candidate(entry) for entry in graph_of if entry in needs]
 
 
 def _lone_headers(sources: list[SourceFile], known: list[Language]) -> Iterator[SourceFile]:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from pipeline.grader.programs.drivers import overlaid
 from pipeline.grader.programs.drivers.harness import Harness
-from pipeline.grader.programs.drivers.java import with_the_class_wanted
-from pipeline.grader.programs.drivers.teacher_sources import STUDENT, TeacherSources
+from pipeline.grader.programs.drivers.java import with_class_renamed
+from pipeline.grader.programs.drivers.teacher import STUDENT, TeacherSources
 from pipeline.grader.programs.harnesses import harnessed, with_stubs
 from pipeline.grader.programs.stand_ins import Overlap
 from pipeline.grader.sandbox.building import Executable, build
@@ -19,8 +19,8 @@ from pipeline.grader.sandbox.compiling import BuildFailed
 from pipeline.grader.sandbox.languages import Language
 from pipeline.grader.sandbox.program import Program
 
-_FLAGS_OF_RIGOUR = ("-std", "-ansi", "-pedantic", "-W")
-_MOST_BUILDS = 12  # of one program, each with more of its tests left out
+_STRICTNESS_FLAGS = ("-std", "-ansi", "-pedantic", "-W")
+_MOST_BUILDS = 12  # of one program, each with more of its tests replaced by stubs
 _WARNING = re.compile(r"-W[\w-]+")  # not -Wl,… for the linker
 
 
@@ -29,7 +29,7 @@ class TeacherFiles:
     """The teacher's files that are added to a program."""
 
     given: TeacherSources = field(default_factory=TeacherSources)
-    data: str | None = None  # the folder that holds their copy, relative to `suites` in `built`
+    data: str | None = None  # the folder that holds their copy, within the prepared files
 
 
 @dataclass(frozen=True)
@@ -52,18 +52,24 @@ class BuildConfig:
         return self.included.get("", TeacherFiles()).given.harness
 
     def with_harness(self, harness: Harness | None) -> "BuildConfig":
-        """Return how programs are built for these tests that call them, or for none."""
+        """Return the config that builds programs with this harness, or with none."""
         included = {
             language: replace(each, given=replace(each.given, harness=harness))
             for language, each in {"": TeacherFiles(), **self.included}.items()
         }
         return replace(self, included=included)
 
-    def included_for(self, language: Language) -> TeacherFiles:
-        return self.included.get(language.name) or self.included.get("", TeacherFiles())
+    def given_for(self, language: Language) -> TeacherSources:
+        """Return all the teacher's sources for programs in a language."""
+        return self._included_for(language).given
+
+    def left_out_of(self, program: Program) -> tuple[str, ...]:
+        """Return the paths of the teacher's files that a program is built without."""
+        stand_ins = [] if program.has_own_build else self.overlap_with(program).stand_ins
+        return (*program.left_out, *stand_ins)
 
     def overlap_with(self, program: Program) -> Overlap:
-        return Overlap(program, self.included_for(program.language).given)
+        return Overlap(program, self.given_for(program.language))
 
     def completed(self, program: Program) -> Program:
         """Return the program with the teacher's files and flags added.
@@ -71,10 +77,10 @@ class BuildConfig:
         A program with a Makefile has the files already, and gets only the flags.
         """
         if not program.has_own_build:
-            given = self.included_for(program.language).given
-            left_out = (*program.left_out, *self.overlap_with(program).stand_ins)
+            left_out = self.left_out_of(program)
+            given = self.given_for(program.language).without(left_out)
             overlay = harnessed if given.harness else overlaid
-            program = overlay(replace(program, left_out=left_out), given.without(left_out))
+            program = overlay(replace(program, left_out=left_out), given)
         flags = self.flags.get(program.language.name, ())
         language = _under_flags(program.language, flags)
         return replace(program, language=language, flags=(*program.flags, *flags))
@@ -92,7 +98,7 @@ class BuildConfig:
         If a Java driver cannot find the class that it calls, try again with the student's class
         renamed. If some tests do not compile, try again with stubs in their place.
         """
-        included = self.included_for(program.language)
+        included = self._included_for(program.language)
         data = prepared / included.data if included.data else None
         with ExitStack() as stack:
             builds_left, built = _MOST_BUILDS, None
@@ -109,20 +115,23 @@ class BuildConfig:
                     built = stack.enter_context(building)
                 except BuildFailed as failure:
                     builds_left -= 1
-                    program = _mended(program, included.given, failure, builds_left)
+                    program = _next_to_build(program, included.given, failure, builds_left)
             yield built
 
+    def _included_for(self, language: Language) -> TeacherFiles:
+        return self.included.get(language.name) or self.included.get("", TeacherFiles())
 
-def _mended(
+
+def _next_to_build(
     program: Program, given: TeacherSources, failure: BuildFailed, builds_left: int
 ) -> Program:
-    """Return the program to build next, or raise the failure less what it says of the tests."""
-    renamed = with_the_class_wanted(program, given, failure.output)
-    mended = renamed or with_stubs(program, failure.output)
-    if mended is None or failure.passed_limit or not builds_left:
+    """Return the program to build next; or raise the failure, with no message about the tests."""
+    renamed = with_class_renamed(program, given, failure.output)
+    changed = renamed or with_stubs(program, failure.output)
+    if changed is None or failure.passed_limit or not builds_left:
         failure.output = without_messages_on(program.harness, failure.output)
         raise failure
-    return mended
+    return changed
 
 
 def _under_flags(language: Language, flags: Sequence[str]) -> Language:
@@ -131,7 +140,7 @@ def _under_flags(language: Language, flags: Sequence[str]) -> Language:
     With -Werror, a warning of ours would become a rule that the teacher did not make. So would one
     that only our optimisation brings out, such as -Wmaybe-uninitialized.
     """
-    if not any(flag.startswith(_FLAGS_OF_RIGOUR) for flag in flags):
+    if not any(flag.startswith(_STRICTNESS_FLAGS) for flag in flags):
         return language
     build, fallbacks = language.build, []
     if any(flag.startswith("-Werror") for flag in flags):

@@ -16,27 +16,28 @@ class Candidate:
     Each file is given by the name under which it was handed in.
     """
 
-    file: str  # where it starts
+    file: str  # the one with its entry point
     stem: str
     program: Program
-    needed: frozenset[str]  # the files that it names, directly or not, and its own
-    sources: Mapping[str, str]  # those of them that are code, by their paths in the program
-    spare: Mapping[str, str]  # those that it may use without naming them, by their paths in it
-    data_left_out: tuple[str, ...]  # files that it names, and that are too large
+    needed: frozenset[str]  # `file`, and all that it includes, imports or opens
+    sources: Mapping[str, str]  # the needed files that are code, by their paths in the build
+    spare: Mapping[str, str]  # sources that it may use without naming them, by the same paths
+    data_left_out: tuple[str, ...]  # data files that it names, and that are too large
     can_start: bool
     is_helper: bool  # another program uses it
     is_guessed: bool  # only its content says that it is code
-    is_header: bool
+    is_header: bool  # its file is a header that nothing includes
     days_late: int = 0  # set when each program was handed in at a time of its own
 
     @property
     def nearby(self) -> frozenset[str]:
-        """Return the files that it may use without naming them."""
+        """The files that it may use without naming them."""
         return frozenset(self.spare.values())
 
     def program_without(self, files: Collection[str]) -> Program:
         """Return its program, less those of its spare files that are among `files`."""
-        program, dropped = self.program, {p for p, file in self.spare.items() if file in files}
+        program = self.program
+        dropped = {path for path, file in self.spare.items() if file in files}
         builds = dict.fromkeys(tuple(p for p in e if p not in dropped) for e in program.builds)
         return replace(
             program,
@@ -47,12 +48,12 @@ class Candidate:
 
     @property
     def is_whole(self) -> bool:
-        """Return whether this is clearly a program in its own right."""
+        """Whether this is clearly a program in its own right."""
         return self.can_start and not self.is_helper and not self.is_guessed
 
     @property
     def is_extracted(self) -> bool:
-        """Return whether the code was taken out of a text file, a web page or a notebook."""
+        """Whether the code was taken out of a text file, a web page or a notebook."""
         return self.is_guessed or self.file.lower().endswith(".ipynb")
 
     @property

@@ -23,22 +23,23 @@ class Edit(NamedTuple):
         return cls(node.start, node.end, text, advice)
 
 
-class Forgiven(NamedTuple):
+class Correction(NamedTuple):
     """A program that was changed so that it works here, and the advice for its student."""
 
     program: Program
     advice: list[Note]
 
 
-def edited(program: Program, edits_for: Callable[[Outline], Iterable[Edit]]) -> Forgiven:
+def edited(program: Program, edits_for: Callable[[Outline], Iterable[Edit]]) -> Correction:
     """Apply the edits that `edits_for` returns for each file, and collect the advice."""
     edits = {path: list(edits_for(outline)) for path, outline in program.outlines().items()}
     files = {path: applied(text, edits[path]) for path, text in program.files.items()}
     advice = distinct(edit.advice for own in edits.values() for edit in own)
-    return Forgiven(replace(program, files=files), advice)
+    return Correction(replace(program, files=files), advice)
 
 
 def distinct(advice: Iterable[Note | None]) -> list[Note]:
+    """Return the notes in their order, each once."""
     return list({str(each): each for each in advice if each}.values())
 
 

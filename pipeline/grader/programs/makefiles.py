@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pipeline.archives.tree import Folder, Tree, folders_above
 from pipeline.grader.programs.candidate import Candidate
-from pipeline.grader.programs.layout import safe_name
+from pipeline.grader.programs.layout import safe_path
 from pipeline.grader.programs.sources import LARGEST_PROGRAM, MOST_SOURCES
 from pipeline.grader.sandbox.languages import language_of
 from pipeline.grader.sandbox.program import Program
@@ -20,7 +20,7 @@ _MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
 # A source that ends in this leaves its mark in every executable that it goes into.
 _MARK = '\n\n__asm__(".ident \\"pipeline-{}\\"");\n'
 # Flags reach make through CC and CXX. With -k, another program's mistake does not stop this one.
-# If that fails, it gets the folders that came with it, and those that it names after a `-o`.
+# If make fails, it runs again with the folders that were handed in, and those named after a `-o`.
 # With only one `main`, any executable will do: `strip` may have removed the mark.
 _SCRIPT = r"""cd "$0" || exit
 flags="$*"
@@ -37,7 +37,7 @@ fi
 cat .said >&2
 made=$(newest driver)
 made=${made:-$(newest entry)}
-[ -n "$made" ] || [ -n "$failed" ] || [ -s .rivals ] || made=$(newest '')
+[ -n "$made" ] || [ -n "$failed" ] || [ -s .other-mains ] || made=$(newest '')
 [ -n "$made$failed" ] || echo "make built no program from $(cat .entry)" >&2
 [ -n "$made" ] || exit
 cp "$made" .program && echo "made: $made"
@@ -64,16 +64,16 @@ def with_makefile(
         return program
     prefix = f"{folder}/" if folder else ""
     inside = Tree({n.removeprefix(prefix): e for n, e in own.nodes.items() if n.startswith(prefix)})
-    theirs = {name: path for name, path in given.items() if name not in program.left_out}
-    files = _texts(inside.files) | _texts(theirs)
-    entry = _safe(candidate.file.removeprefix(prefix))
-    needed = {_safe(each.removeprefix(prefix)) for each in candidate.needed}
+    teachers = {name: path for name, path in given.items() if name not in program.left_out}
+    files = _texts(inside.files) | _texts(teachers)
+    entry = safe_path(candidate.file.removeprefix(prefix))
+    needed = {safe_path(each.removeprefix(prefix)) for each in candidate.needed}
     for path, mark in {entry: "entry", **dict.fromkeys(drivers, "driver")}.items():
         if path in files:
             files[path] += _MARK.format(mark)
     others = (p for p in files if p != entry and language_of(p, [program.language]))
     outlines = (program.language.outline_of(files[each]) for each in others)
-    files[".rivals"] = "yes" if any(each.can_start for each in outlines) else ""
+    files[".other-mains"] = "yes" if any(each.can_start for each in outlines) else ""
     files |= {".folders": "".join(f"{each}\n" for each in _folders_of(inside)), ".entry": entry}
     commands = {"build": ["sh", "-c", _SCRIPT, "{folder}"], "by_hand": [["make"], ["{main}"]]}
     language = program.language.model_copy(update={**commands, "fallbacks": [], "warnings": []})
@@ -83,9 +83,9 @@ def with_makefile(
     )
 
 
-def executable_in(make_said: str) -> str:
+def executable_in(make_output: str) -> str:
     """Return the path of the executable that a build chose, or a placeholder if it made none."""
-    return make_said.rpartition("made: ./")[2].strip() or "PROGRAM"
+    return make_output.rpartition("made: ./")[2].strip() or "PROGRAM"
 
 
 def makefile_folder(entry: str, own: Tree) -> str | None:
@@ -99,7 +99,7 @@ def _folders_of(tree: Tree) -> list[str]:
     """Return a tree's folders, with the empty ones and those whose files are not read."""
     names = list(tree.nodes)[: 2 * MOST_SOURCES]
     folders = {each for name in names for each in folders_above(name)}
-    return sorted(map(_safe, folders | {n for n in names if isinstance(tree.nodes[n], Folder)}))
+    return sorted(map(safe_path, folders | {n for n in names if isinstance(tree.nodes[n], Folder)}))
 
 
 def _texts(on_disk: Mapping[str, str]) -> dict[str, str]:
@@ -109,10 +109,6 @@ def _texts(on_disk: Mapping[str, str]) -> dict[str, str]:
         if os.path.getsize(path) <= room:
             data = Path(path).read_bytes()
             if not binary_kind(Source(data)):
-                texts[_safe(name)] = decoded(data)
+                texts[safe_path(name)] = decoded(data)
                 room -= len(data)
     return texts
-
-
-def _safe(path: str) -> str:
-    return "/".join(map(safe_name, path.split("/")))

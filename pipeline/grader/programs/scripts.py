@@ -1,10 +1,11 @@
-"""Finds the top-level statements of a script that a driver has no use for."""
+"""Finds the top-level statements of a script that must not run when a driver imports it."""
 
 from collections import defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
-from pipeline.grader.programs.editing import Edit
+from pipeline.grader.programs.dependencies import reachable
+from pipeline.grader.programs.editing import Edit, applied
 from pipeline.grader.syntax.outline import Definition, Kind, Outline
 from pipeline.grader.syntax.trees import Node
 from pipeline.messages.notes import Note
@@ -22,7 +23,7 @@ _GUARDS = ("__name__", "require.main")
 
 class _Statement(NamedTuple):
     node: Node
-    used: set[str]  # less its comprehensions' own variables
+    used: set[str]  # names, other than its comprehensions' own variables
     assigned: set[str]
 
     @property
@@ -35,14 +36,14 @@ class _Statement(NamedTuple):
         return any(each.type in _ACTIONS for each in self.node.walk())
 
 
-def own_main(outline: Outline) -> list[Node]:
-    """Return the statements that make a script a program: those that read the input, or exit."""
+def without_main(outline: Outline) -> str:
+    """Return a script's text without the top-level statements that read the input, or exit."""
     reading = _with_callers(_READS, outline)
 
     def reads(statement: _Statement) -> bool:
         return statement.does_something and bool(statement.used & reading)
 
-    return _with_dependants(outline, reads)
+    return applied(outline.text, map(removal_of, _with_dependants(outline, reads)))
 
 
 def own_trials(outline: Outline) -> list[Node]:
@@ -63,7 +64,7 @@ def own_trials(outline: Outline) -> list[Node]:
 
 
 def unused_by(wanted: set[str], outline: Outline) -> list[Node]:
-    """Return the statements that prepare nothing for a script's functions, or for `wanted`."""
+    """Return the statements that set up nothing which a function, or a `wanted` name, needs."""
     variables = {e.name for e in outline.definitions if e.kind is Kind.VARIABLE and not e.scope}
     needed = wanted | {each.name for each in outline.outer_mentions()}
     unused = []
@@ -78,7 +79,7 @@ def unused_by(wanted: set[str], outline: Outline) -> list[Node]:
 
 
 def is_guarded(statement: Node) -> bool:
-    """Return whether a statement is such as `if __name__ == "__main__":`."""
+    """Return whether a statement is a guard such as `if __name__ == "__main__":`."""
     return any(each in statement["condition"].text for each in _GUARDS)
 
 
@@ -88,7 +89,7 @@ def removal_of(statement: Node, advice: Note | None = None) -> Edit:
 
 
 def _with_dependants(outline: Outline, is_dropped: Callable[[_Statement], bool]) -> list[Node]:
-    """Return the statements that pass a test, and those that need a value which these give."""
+    """Return the statements that are dropped, and those that need a variable which they set."""
     missing: set[str] = set()
     dropped = []
     for statement in _statements_of(outline):
@@ -130,15 +131,11 @@ def _with_callers(names: set[str], outline: Outline) -> set[str]:
     for each in outline.mentions:
         if each.scope and (not each.qualifiers or each.name in _READS | _WRITES):
             users[each.name].add(_outermost(each.scope).name)
-    found, waiting = set(names), list(names)
-    for name in waiting:
-        waiting += users[name] - found
-        found |= users[name]
-    return found
+    return set(reachable(names, lambda name: users[name]))
 
 
 def _asserting(outline: Outline) -> set[str]:
-    """Return the student's own tests: functions that take nothing, and assert."""
+    """Return the names of the student's own tests: functions with no parameter that assert."""
     functions = (each for each in outline.definitions if each.kind is Kind.FUNCTION)
     tests = (e for e in functions if not e.scope and not e.node["parameters"].parts)
     return {each.name for each in tests if any(map(_is_assert, each.node.walk()))}

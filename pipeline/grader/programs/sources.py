@@ -34,6 +34,8 @@ class TooLarge(Exception):
 
 @dataclass(frozen=True, eq=False)
 class SourceFile:
+    """One source or header, of a student's or of the teacher's."""
+
     file: str  # the name under which it was handed in
     path: str  # the name under which it is built: ex1.c for ex1.c.txt
     text: str
@@ -43,7 +45,7 @@ class SourceFile:
 
     @cached_property
     def outline(self) -> Outline:
-        """What it holds. A header is read as C++, as is a language with headers and no grammar."""
+        """Its outline. A header is read as C++, as is a language with headers and no grammar."""
         if self.language is None or (self.language.companions and not self.language.grammar):
             return outline_of(self.text, "cpp")
         return self.language.outline_of(self.text)
@@ -63,6 +65,13 @@ class SourceFile:
     @cached_property
     def stem(self) -> str:
         return posixpath.splitext(posixpath.basename(self.path))[0]
+
+    @property
+    def name_for_compiler(self) -> str:
+        """Its path; or in Java, which insists on it, the file name of its public class."""
+        if self.language and self.language.names_by_class:
+            return (self.outline.public_class or self.stem) + self.language.extensions[0]
+        return self.path
 
     def __getstate__(self) -> dict[str, object]:
         """Leave the outline out of a pickle: it is quicker to read the text again."""
@@ -109,7 +118,7 @@ def sources_in(tree: Tree, languages: list[Language]) -> list[SourceFile]:
         if not may_be_source(name.removesuffix(".txt"), languages):
             others[plain_name(name)].append(name)
     included = set()
-    for source in sources:  # which grows, since a header may include another
+    for source in sources:  # the list grows, since a header may include another
         if others and (source.language is None or source.language.companions):
             for name in (n for e in source.outline.imports for n in _included_by(e, others)):
                 included.add(name)
@@ -138,13 +147,13 @@ def _sources_of(file: str, on_disk: str, languages: list[Language]) -> Iterator[
         if os.path.getsize(on_disk) > LARGEST_PROGRAM:
             raise TooLarge
         data = Path(on_disk).read_bytes()
-        if binary_kind(Source(data)) in (None, UNKNOWN_BINARY):  # not a document, renamed
+        if binary_kind(Source(data)) in (None, UNKNOWN_BINARY):  # and not a renamed PDF, say
             text = _CODING_LINE.sub(r"\1utf-8", decoded(data))
             yield SourceFile(file, path, text, language_of(path, languages))
     elif suffix in (*_TEXTS, *_PAGES):
         text = text_of(on_disk)
         text = page_text(text) if suffix in _PAGES else text
-        if language := next((each for each in languages if _shows(each, text)), None):
+        if language := next((each for each in languages if _looks_like(each, text)), None):
             path = posixpath.splitext(file)[0] + language.extensions[0]
             yield SourceFile(file, path, text, language, is_guessed=True)
 
@@ -153,26 +162,26 @@ def _in_its_true_language(source: SourceFile, languages: list[Language]) -> Sour
     """Correct a source's language by its content.
 
     Dev-C++ builds C++ in a file named .c. Any other extension is taken for wrong only if the source
-    does not fit that language's grammar, and does fit that of another whose signs it shows.
+    does not parse in that language, and does parse in another whose `signs` pattern it matches.
     """
     named = source.language
     if named is None:
         return source
     for language in (each for each in languages if _suffix(source.path) in each.mistaken_for):
-        if _shows(language, source.text) and _shows(language, named.code_of(source.text)):
+        if _looks_like(language, source.text) and _looks_like(language, named.code_of(source.text)):
             return replace(source, language=language)
-    others = [each for each in languages if each is not named and _shows(each, source.text)]
+    others = [each for each in languages if each is not named and _looks_like(each, source.text)]
     others = [each for each in others if not (each.companions and named.companions)]
     if others and source.outline.root and not source.outline.is_clean and not source.is_guessed:
         for language in sorted(others, key=lambda each: not each.mistaken_for):  # C++ before C
             outline = language.outline_of(source.text)
-            if outline.is_clean and _shows(language, outline.code(keeps_strings=True)):
+            if outline.is_clean and _looks_like(language, outline.code(keeps_strings=True)):
                 path = posixpath.splitext(source.path)[0] + language.extensions[0]
                 return replace(source, path=path, language=language, is_misnamed=True)
     return source
 
 
-def _shows(language: Language, text: str) -> bool:
+def _looks_like(language: Language, text: str) -> bool:
     return bool(language.signs and re.search(language.signs, text))
 
 

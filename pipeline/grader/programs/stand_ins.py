@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from pipeline.grader.programs.drivers.teacher_sources import TeacherSources
+from pipeline.grader.programs.drivers.teacher import TeacherSources
 from pipeline.grader.programs.sources import SourceFile
 from pipeline.grader.sandbox.program import Program
 
@@ -23,12 +23,12 @@ class Overlap:
 
         Any other is a library, which replaces the student's copy of it.
         """
-        entry = _base(self.program.builds[-1][0])
-        namesakes = [each for each in self._sources if _base(each.path) == entry]
+        entry = _name(self.program.builds[-1][0])
+        namesakes = [each for each in self._sources if _name(each.path) == entry]
         if self._driver is None:
             return _paths(namesakes)
-        if called := self._files_with_what_the_teacher_lacks():
-            return _paths(e for e in self._sources if _base(e.path) in called or self._is_blank(e))
+        if called := self._files_that_the_teacher_calls():
+            return _paths(e for e in self._sources if _name(e.path) in called or self._is_blank(e))
         # The teacher's files make a whole program, so one of them has the student's part.
         return _paths(
             list(filter(self._is_changed, namesakes))
@@ -38,7 +38,7 @@ class Overlap:
 
     @property
     def changed_libraries(self) -> list[SourceFile]:
-        """The libraries of which the student has a copy with other functions."""
+        """The teacher's libraries of which the student has a changed copy that defines anything."""
         libraries = (each for each in self._sources if each.path not in self.stand_ins)
         return [
             e for e in libraries if self._is_changed(e) and self._defined_in([self._copy_of(e)])
@@ -56,21 +56,21 @@ class Overlap:
     def _sources(self) -> list[SourceFile]:
         """The teacher's sources and headers for the program's language, less the driver."""
         language = self.program.language
-        headers = [e for e in self.given.sources if e.language is None and language.companions]
+        headers = self.given.headers if language.companions else []
         return [e for e in (*self.given.in_language(language), *headers) if e is not self._driver]
 
-    def _files_with_what_the_teacher_lacks(self) -> set[str]:
-        """Return the student's files that define a name which the teacher's only mention."""
+    def _files_that_the_teacher_calls(self) -> set[str]:
+        """Return the student's files that define a name which the teacher's use but lack."""
         texts = [each.text for each in (self._driver, *self._sources) if each]
         lacking = self._used_in(texts) - self._defined_in(texts)
         files = self.program.files.items()
-        return {_base(path) for path, text in files if self._defined_in([text]) & lacking}
+        return {_name(path) for path, text in files if self._defined_in([text]) & lacking}
 
     def _is_rewritten(self, source: SourceFile) -> bool:
-        """Return whether other files of the student's define all that the driver takes from it."""
+        """Return whether the student defines elsewhere all that the driver takes from a source."""
         assert self._driver
         taken = self._defined_in([source.text]) & self._driver.outline.mentioned
-        others = (t for path, t in self.program.files.items() if _base(path) != _base(source.path))
+        others = (t for path, t in self.program.files.items() if _name(path) != _name(source.path))
         return bool(taken) and taken <= self._defined_in(others)
 
     def _is_changed(self, source: SourceFile) -> bool:
@@ -81,8 +81,8 @@ class Overlap:
 
     def _copy_of(self, source: SourceFile) -> str:
         """Return the text of the student's file of that name, or else the teacher's own."""
-        own = {_base(path): text for path, text in self.program.files.items()}
-        return own.get(_base(source.path), source.text)
+        own = {_name(path): text for path, text in self.program.files.items()}
+        return own.get(_name(source.path), source.text)
 
     def _defined_in(self, texts: Iterable[str]) -> set[str]:
         return {name for text in texts for name in self.program.language.outline_of(text).offered}
@@ -96,5 +96,5 @@ def _paths(sources: Iterable[SourceFile]) -> list[str]:
     return [each.path for each in sources]
 
 
-def _base(path: str) -> str:
+def _name(path: str) -> str:
     return posixpath.basename(path).lower()

@@ -1,4 +1,4 @@
-"""What a program's failure shows of its cause."""
+"""The evidence of why a program failed, from which `habits/` and `lacks/` choose a correction."""
 
 from typing import NamedTuple
 
@@ -6,26 +6,26 @@ from pipeline.grader.sandbox.program import Program
 
 
 class Symptoms(NamedTuple):
-    """What the compiler and the runs said of one form of a program.
+    """The compiler's messages and the failed runs' stderr, for one version of a program.
 
-    The runs' words may hold a hidden test's input, so nothing that a student reads quotes them.
+    The stderr may hold a hidden test's input, so nothing that a student reads quotes it.
     """
 
-    compiler_said: str
-    runs_said: str
+    compiler_output: str
+    stderr: str
     is_built: bool
     has_bad_status: bool = False  # a run failed by its exit status alone
     is_silent: bool = False  # no run printed anything
     has_decimal_commas: bool = False  # in the tests
 
     @property
-    def said(self) -> str:
-        """The words of the step that failed."""
-        return self.runs_said if self.is_built else self.compiler_said
+    def errors(self) -> str:
+        """The messages of the step that failed: the build, or else the runs."""
+        return self.stderr if self.is_built else self.compiler_output
 
 
-class Trial(NamedTuple):
-    """One form of a program, and how it failed."""
+class FailedProgram(NamedTuple):
+    """One version of a program, and how it failed."""
 
     program: Program
     symptoms: Symptoms

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from pipeline.grader.programs.drivers.teacher_sources import TeacherSources
+from pipeline.grader.programs.drivers.teacher import TeacherSources
 from pipeline.grader.programs.editing import applied
 from pipeline.grader.programs.scripts import SCRIPTS, own_trials, removal_of, unused_by
 from pipeline.grader.rules.meanings import Meaning, NameResolver

@@ -12,7 +12,7 @@ from pipeline.grader.exercises.preparation.answers import Purpose
 from pipeline.grader.exercises.preparation.prepare import prepare_all
 from pipeline.grader.exercises.spec import AssignmentSpec
 from pipeline.grader.insights.collecting import with_insights
-from pipeline.grader.judging.adjustments import Adjustment, Roll, StudentName
+from pipeline.grader.judging.adjustments import Adjustment, Roll
 from pipeline.grader.judging.cache import Cache
 from pipeline.grader.judging.cohort_evaluation import Evaluations, evaluate_all
 from pipeline.grader.judging.controls import with_controls
@@ -23,6 +23,7 @@ from pipeline.grader.judging.scoring.summary import GradedStudent, results_of
 from pipeline.grader.judging.selection.doubts import with_common_failure_doubted
 from pipeline.grader.judging.selection.ranking import Selected
 from pipeline.grader.judging.selection.select import select
+from pipeline.grader.judging.student_records import StudentName
 from pipeline.grader.judging.time_limits import with_time_limits
 from pipeline.grader.sandbox.building import require_sandbox
 from pipeline.grader.submissions.audit import audit_cohort, solutions_to_audit

@@ -14,7 +14,6 @@ from pipeline.grader.exercises.discovery.opening import open_tests
 from pipeline.grader.exercises.discovery.test_set import TestSet
 from pipeline.grader.exercises.discovery.votes import Voters
 from pipeline.grader.exercises.exercise import Assignment
-from pipeline.grader.judging.adjustments import StudentName
 from pipeline.grader.judging.cache import Cache
 from pipeline.grader.judging.executors import ClusterExecutor, Executor, LocalExecutor, Observer
 from pipeline.grader.judging.policy import Policy, PolicyOptions
@@ -24,6 +23,7 @@ from pipeline.grader.judging.revising.grade_changes import with_changes
 from pipeline.grader.judging.revising.outdated import adjusted_work_after
 from pipeline.grader.judging.revising.suggested_tests import accepted_in, with_decisions
 from pipeline.grader.judging.scales import Scale
+from pipeline.grader.judging.student_records import StudentName
 from pipeline.grader.reports.adjustment_files import read_adjustments
 from pipeline.grader.reports.folder import check_folder, report_paths
 from pipeline.grader.reports.handed_in import keep_files

@@ -70,6 +70,18 @@ class Node:
         """Return every child in that role."""
         return [each for each in self.children if each.role == role]
 
+    def enclosing(self, *types: str) -> "Node":
+        """Return this node or the nearest above it that has one of these types, or `NO_NODE`."""
+        node = self
+        while node and node.type not in types:
+            node = node.parent
+        return node
+
+    @property
+    def enclosing_function(self) -> "Node":
+        """The function or method of C, C++, Python or Java that it lies in, or `NO_NODE`."""
+        return self.enclosing("function_definition", "method_declaration")
+
     def holds(self, other: "Node") -> bool:
         return self.start <= other.start and other.end <= self.end
 

@@ -6,9 +6,10 @@ from pathlib import Path
 import pytest
 
 from pipeline import UsageError
-from pipeline.grader.judging.adjustments import Adjustment, Roll, StudentName
+from pipeline.grader.judging.adjustments import Adjustment, Roll
 from pipeline.grader.judging.results import LineComment, Mend
 from pipeline.grader.judging.scales import Scale
+from pipeline.grader.judging.student_records import StudentName
 from pipeline.grader.reports.adjustment_files import marks_csv, read_adjustments
 from tests.support.command import write_tree
 from tests.support.grading import zipped

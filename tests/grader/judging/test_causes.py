@@ -1,4 +1,4 @@
-"""A hint names a slip, and its line, only where there is evidence. The students are made up."""
+"""A hint names a bug, and its line, only where there is evidence. The students are made up."""
 
 from pathlib import Path
 
@@ -6,7 +6,7 @@ import pytest
 
 from pipeline.compare.verdicts import Excerpt
 from pipeline.grader.judging.results import outcome
-from pipeline.grader.judging.running.causes.common_bugs import Numbers, slip_in
+from pipeline.grader.judging.running.causes.common_bugs import NumberDifference, common_bug_in
 from pipeline.grader.sandbox.languages import languages_here
 from pipeline.grader.sandbox.program import Program
 from tests.support.folders import by_name, graded
@@ -45,10 +45,12 @@ JAVA = "class A { void f(int a, long b) {\n double x;\n %s\n} }"
         ("python", "print(2 * 3)", "10000000000", "1410065408", None, None),
     ],
 )
-def test_a_wrong_number_and_the_source_show_a_slip(language, source, answer, output, kind, line):
+def test_a_wrong_number_and_the_source_show_a_common_bug(
+    language, source, answer, output, kind, line
+):
     result = outcome("1", "WA", got=Excerpt(line=1, before="", after=output))
     program = Program.of_one_file(LANGUAGES[language], source)
-    cause = slip_in(result, Numbers.of(result, answer), program, [])
+    cause = common_bug_in(result, NumberDifference.of(result, answer), program, [])
     assert (cause and cause.kind, cause and cause.place and cause.place.line) == (kind, line)
 
 

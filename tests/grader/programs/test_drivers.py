@@ -7,10 +7,14 @@ from pathlib import Path
 import pytest
 
 from pipeline import grade
+from pipeline.grader.programs.drivers.teacher import TeacherSources
+from pipeline.grader.programs.sources import SourceFile
+from pipeline.grader.sandbox.languages import language_of
 from tests.support.command import write_tree
 from tests.support.folders import by_name, graded, sums
 from tests.support.grading import c_program, under
 from tests.support.needs import tool_in_sandbox
+from tests.support.values import LANGUAGES
 
 pytestmark = pytest.mark.needs("sandbox", "gcc")
 
@@ -78,6 +82,20 @@ def test_one_languages_driver_does_not_touch_anothers_students():
 )
 def test_a_teachers_mistake_is_no_students_zero(files, own, verdict):
     assert graded(sums("1") | files, {"ana": own}).submissions[0].verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("said", "broken"),
+    [
+        ("Main.java:1: error: ';' expected", "driver.java"),
+        (".student/Main.java:1: error: ';' expected", None),
+        ("Main.java:1: error: cannot find symbol", None),
+    ],
+)
+def test_a_teachers_java_file_is_blamed_under_the_name_of_its_class(said, broken):
+    text, java = JAVA_DRIVER.replace("in);", "in)"), language_of("a.java", LANGUAGES)
+    given = TeacherSources([SourceFile("driver.java", "driver.java", text, java)])
+    assert given.broken_file(said) == broken
 
 
 def test_tests_in_a_folder_named_files_are_tests_and_out_of_a_programs_reach():

@@ -3,7 +3,7 @@
 import pytest
 
 from pipeline import grade
-from pipeline.grader.programs.lacks.libraries import is_slip
+from pipeline.grader.programs.lacks.libraries import is_typo
 from pipeline.grader.sandbox.languages import load_languages
 from pipeline.grader.sandbox.versions import version_of
 from tests.support.command import write_tree
@@ -144,6 +144,6 @@ def test_a_teachers_own_compiler_is_the_one_asked_for_its_version():
     assert c.version == ["gcc-99", "--version"] and version_of(c) is None
 
 
-def test_a_slip_is_one_letter_or_one_swap():
-    slips, others = ["maht", "Math", "mth", "matth", "matg"], ["math", "mpmath", "meht"]
-    assert [name for name in slips + others if is_slip(name, ["math"])] == slips
+def test_a_typo_is_one_letter_or_one_swap():
+    typos, others = ["maht", "Math", "mth", "matth", "matg"], ["math", "mpmath", "meht"]
+    assert [name for name in typos + others if is_typo(name, ["math"])] == typos

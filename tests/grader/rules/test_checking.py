@@ -2,7 +2,7 @@
 
 import pytest
 
-from pipeline.grader.programs.drivers.teacher_sources import TeacherSources
+from pipeline.grader.programs.drivers.teacher import TeacherSources
 from pipeline.grader.programs.sources import SourceFile
 from pipeline.grader.rules.checking import breaches_of
 from pipeline.grader.rules.code import StudentCode

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from pipeline.archives.tree import File, Tree
 from pipeline.grader.programs.assembling import candidates_in
-from pipeline.grader.programs.drivers.teacher_sources import TeacherSources
+from pipeline.grader.programs.drivers.teacher import TeacherSources
 from pipeline.grader.programs.habits import forgive
 from pipeline.grader.rules.checking import CONSTRUCTS, breaches_of
 from pipeline.grader.rules.code import StudentCode

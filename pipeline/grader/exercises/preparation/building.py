@@ -17,7 +17,7 @@ from pipeline.grader.exercises.spec import ExerciseSpec
 from pipeline.grader.programs.assembling import candidates_among
 from pipeline.grader.programs.build_config import TeacherFiles
 from pipeline.grader.programs.candidate import Candidate
-from pipeline.grader.programs.drivers.teacher_sources import TeacherSources
+from pipeline.grader.programs.drivers.teacher import TeacherSources
 from pipeline.grader.programs.habits import forgive
 from pipeline.grader.sandbox.languages import language_of
 from pipeline.messages.suggestions import close_or_all

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pipeline.compare.assessing import compare, normalized_output
 from pipeline.compare.options import Comparison
 from pipeline.grader.judging.results import TestResult
-from pipeline.grader.judging.running.runner import KEPT_OUTPUT
+from pipeline.grader.judging.running.outputs import BYTES_SHOWN
 from pipeline.reading.source import Source
 
 FEWEST, SHARE = 3, 0.75  # of different programs that must agree
@@ -42,7 +42,7 @@ def agreement(runs: Sequence[TestResult], given: Source, how: Comparison) -> Agr
     for output in outputs.values():
         by_normalized[normalized_outputs[output]].append(output)
     alike = max(by_normalized.values(), key=len, default=[])
-    if not alike or max(map(len, alike)) >= KEPT_OUTPUT:
+    if not alike or max(map(len, alike)) >= BYTES_SHOWN:
         return None
 
     def passing(answer: bytes) -> set[bytes]:

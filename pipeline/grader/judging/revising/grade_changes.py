@@ -11,7 +11,7 @@ from pipeline.grader.judging.results import (
     StudentResult,
     SubmissionResult,
 )
-from pipeline.grader.judging.student_records import StudentRecord, StudentRecords
+from pipeline.grader.judging.student_records import StudentRecord, StudentRecords, name_in
 from pipeline.messages.text import Text, joined
 
 
@@ -21,6 +21,7 @@ def digest_of_work(submission: SubmissionResult) -> str:
 
 
 def is_same_work(digest: str, submission: SubmissionResult) -> bool:
+    """Return whether a digest, from this release or from 1.1, is of a submission's work."""
     return digest in (submission.work, _digest_of_text(submission))
 
 
@@ -32,36 +33,36 @@ def with_changes(results: Results, earlier: Results | None) -> Results:
     """Return the results with how they differ from what the folder held. No audit is compared."""
     if earlier is None or earlier.is_audit or results.is_audit:
         return results
-    changes = {"compared_with": earlier.created_at, "changes": changes_since(earlier, results)}
+    changes = {"compared_with": earlier.created_at, "changes": _changes_since(earlier, results)}
     return results.model_copy(update=changes)
 
 
-def changes_since(earlier: Results, results: Results) -> list[Change]:
+def _changes_since(earlier: Results, results: Results) -> list[Change]:
     """Return each grade that differs from the earlier one, with the reasons."""
     before, after = StudentRecords(earlier), StudentRecords(results)
     changes, is_rescaled = [], earlier.scale != results.scale
     for now in after.all.values():
         student = now.student
-        old = before.of(student.name, student.student_id)
+        old = before.of(name_in(student))
         if old is None:
             changes.append(_change(student, None, student.grade, Text("new in the class")))
         elif old.student.grade != student.grade or (
-            is_rescaled and _is_worth_otherwise(old.student, student)
+            is_rescaled and _differs_in_share(old.student, student)
         ):
             why = joined(
                 "; ",
-                *_general(earlier, results),
-                *_of_work(old, now, earlier, results),
-                *_of_policy(old.student, student, earlier, results),
+                *_reasons_in_assignment(earlier, results),
+                *_reasons_in_work(old, now, earlier, results),
+                *_reasons_in_policy(old.student, student, earlier, results),
             )
             changes.append(_change(student, old.student.grade, student.grade, why))
     for student, _ in before.all.values():
-        if after.of(student.name, student.student_id) is None:
+        if after.of(name_in(student)) is None:
             changes.append(_change(student, student.grade, None, Text("no longer in the class")))
     return changes
 
 
-def _is_worth_otherwise(was: StudentResult, now: StudentResult) -> bool:
+def _differs_in_share(was: StudentResult, now: StudentResult) -> bool:
     """Return whether the same number is another share of the whole, as 8 of 10 and 8 of 100 are."""
     return abs((was.final_score or 0) - (now.final_score or 0)) >= 1
 
@@ -72,7 +73,7 @@ def _change(student: StudentResult, before: float | None, after: float | None, w
     )
 
 
-def _general(earlier: Results, results: Results) -> Iterator[Text]:
+def _reasons_in_assignment(earlier: Results, results: Results) -> Iterator[Text]:
     if earlier.scale != results.scale:
         yield Text("the scale of grades changed")
     old, new = ({e.problem: e.weight for e in each.problems} for each in (earlier, results))
@@ -80,19 +81,20 @@ def _general(earlier: Results, results: Results) -> Iterator[Text]:
         yield Text("the exercises or their weights changed")
 
 
-def _of_work(
+def _reasons_in_work(
     old: StudentRecord, now: StudentRecord, earlier: Results, results: Results
 ) -> Iterator[Text]:
-    old_suites = {each.problem: each for each in earlier.problems}
+    earlier_by_name = {each.problem: each for each in earlier.problems}
     names: dict[Text, list[str | None]] = defaultdict(list)  # of the exercises, by reason
-    for suite in results.problems:
-        before, after = old.submissions.get(suite.problem), now.submissions[suite.problem]
-        if before and (why := _of_exercise(before, after, old_suites[suite.problem], suite)):
-            names[why].append(suite.problem if len(results.problems) > 1 else None)
+    for exercise in results.problems:
+        name = exercise.problem
+        before, after = old.submissions.get(name), now.submissions[name]
+        if before and (why := _reason_in_exercise(before, after, earlier_by_name[name], exercise)):
+            names[why].append(name if len(results.problems) > 1 else None)
     return (joined(": ", joined(", ", *own), why) for why, own in names.items())
 
 
-def _of_policy(
+def _reasons_in_policy(
     was: StudentResult, now: StudentResult, earlier: Results, results: Results
 ) -> Iterator[Text]:
     if was.late_percent and not results.late:
@@ -105,7 +107,7 @@ def _of_policy(
         )
     if now.outdated and not was.outdated:
         yield Text("your grade was for the earlier work")
-    elif _given(was, earlier) == _given(now, results):
+    elif _adjusted_shares(was, earlier) == _adjusted_shares(now, results):
         return
     elif _grades_of(was) == _grades_of(now):
         yield Text(
@@ -118,7 +120,7 @@ def _of_policy(
         yield Text("your adjustments changed")
 
 
-def _of_exercise(
+def _reason_in_exercise(
     before: SubmissionResult, after: SubmissionResult, old: ExerciseSummary, new: ExerciseSummary
 ) -> Text | None:
     if not is_same_work(digest_of_work(before), after):
@@ -142,7 +144,7 @@ def _grades_of(student: StudentResult) -> dict[str | None, float | None]:
     return {each.problem: each.grade for each in student.adjustments}
 
 
-def _given(student: StudentResult, results: Results) -> dict[str | None, float]:
+def _adjusted_shares(student: StudentResult, results: Results) -> dict[str | None, float]:
     """Return the teacher's grades as shares of the highest, so that any scale compares."""
     highest = results.scale.grade_for(100) or 1
     graded = (each for each in student.adjustments if each.grade is not None)

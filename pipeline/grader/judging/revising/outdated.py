@@ -3,9 +3,9 @@
 It stays held back until the teacher marks the new work, or edits or removes its row.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from pipeline.grader.judging.adjustments import Adjustment, Adjustments
+from pipeline.grader.judging.adjustments import Adjustment
 from pipeline.grader.judging.results import (
     Adjusted,
     AdjustedWork,
@@ -15,7 +15,7 @@ from pipeline.grader.judging.results import (
 )
 from pipeline.grader.judging.revising.grade_changes import digest_of_work, is_same_work
 from pipeline.grader.judging.scales import Scale
-from pipeline.grader.judging.student_records import StudentRecord, StudentRecords
+from pipeline.grader.judging.student_records import StudentRecord, StudentRecords, name_in
 from pipeline.messages.notes import Note, note
 from pipeline.messages.text import joined
 
@@ -27,7 +27,7 @@ def adjusted_work_after(results: Results, known: Sequence[AdjustedWork]) -> list
     """
     records, kept = StudentRecords(results), []
     for made in known:
-        record = records.of(made.name, made.student_id)
+        record = records.of(name_in(made))
         if not record or made.adjusted.problem in (e.problem for e in record.student.outdated):
             kept.append(made)
     for record in records.all.values():
@@ -40,15 +40,18 @@ def adjusted_work_after(results: Results, known: Sequence[AdjustedWork]) -> list
 def _made_on(
     record: StudentRecord, adjusted: Adjusted, scale: Scale, known: Sequence[AdjustedWork]
 ) -> AdjustedWork:
-    name, id = record.student.name, record.student.student_id
-    same = (e.work for e in known if _is_of(e, name, id) and e.adjusted.says_the_same_as(adjusted))
+    student = name_in(record.student)
+    own = (each for each in known if student.may_be(name_in(each)))
+    same = (each.work for each in own if each.adjusted.says_the_same_as(adjusted))
     before = next(same, {})
     work = {
         each.problem or "": digest_of_work(each) or before.get(each.problem or "", "")
         for each in record.submissions.values()
         if adjusted.problem in (each.problem, None)
     }
-    return AdjustedWork(name=name, student_id=id, adjusted=adjusted, scale=scale, work=work)
+    return AdjustedWork(
+        name=student.name, student_id=student.id, adjusted=adjusted, scale=scale, work=work
+    )
 
 
 def work_in(record: StudentRecord, problem: str | None) -> dict[str, str]:
@@ -76,7 +79,7 @@ def is_outdated(
         shared = [name for name in made.work if name in results and results[name].work]
         return not all(is_same_work(made.work[name], results[name]) for name in shared)
 
-    own = (made for made in known if _is_of(made, record.student.name, record.student.student_id))
+    own = (made for made in known if name_in(made).may_be(name_in(record.student)))
     return any(
         made.adjusted.says_the_same_as(adjustment.as_reported(problem, made.scale))
         and is_replaced(made)
@@ -84,11 +87,9 @@ def is_outdated(
     )
 
 
-def _is_of(made: AdjustedWork, name: str, id: str | None) -> bool:
-    return made.name == name and (None in (made.student_id, id) or made.student_id == id)
-
-
-def for_review(result: SubmissionResult, outdated: Adjustments, scale: Scale) -> SubmissionResult:
+def for_review(
+    result: SubmissionResult, outdated: Mapping[str | None, Adjustment], scale: Scale
+) -> SubmissionResult:
     """Return a result as a review if an outdated grade covers it. A mere comment changes none."""
     scores = (outdated[key].score for key in (result.problem, None) if key in outdated)
     score = next((each for each in scores if each is not None), None)

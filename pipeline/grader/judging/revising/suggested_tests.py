@@ -1,4 +1,4 @@
-"""Puts on a grading's results what the teacher decided of the tests that a probe suggested.
+"""Applies to a grading's results the teacher's decisions on the tests that a probe suggested.
 
 Dismissing a test withdraws its findings at once. An accepted one counts from the next grading.
 """
@@ -6,8 +6,9 @@ Dismissing a test withdraws its findings at once. An accepted one counts from th
 from collections.abc import Sequence
 
 from pipeline.grader.exercises.suggested import AcceptedTest
-from pipeline.grader.judging.insight_results import Decision, Probe, SuggestedTest
+from pipeline.grader.judging.insight_results import Decision, Probe
 from pipeline.grader.judging.results import Results, SubmissionResult
+from pipeline.grader.judging.student_records import StudentName, name_in
 
 
 def accepted_in(decisions: Sequence[Decision]) -> list[AcceptedTest]:
@@ -19,29 +20,28 @@ def accepted_in(decisions: Sequence[Decision]) -> list[AcceptedTest]:
 
 
 def with_decisions(computed: Results, decisions: Sequence[Decision]) -> Results:
-    """Return the results under today's decisions. Its own are those that it was graded with."""
+    """Return the results under these decisions. `computed` has those that it was graded with."""
     if not decisions and not computed.decisions:
         return computed
     own = [each for each in decisions if each.problem in computed.weights]
     dismissed = [each for each in own if each.outcome == "dismissed"]
     probes = [
-        _without([each.test for each in dismissed if each.problem == probe.problem], probe)
+        _without_tests(probe, {e.test.name for e in dismissed if e.problem == probe.problem})
         for probe in computed.probes
     ]
     pending = set(accepted_in(own)) ^ set(accepted_in(computed.decisions))
     return computed.model_copy(
         update={
             "probes": probes,
-            "submissions": [_shown(each, probes, dismissed) for each in computed.submissions],
+            "submissions": [_revised(each, probes, dismissed) for each in computed.submissions],
             "decisions": own,
             "pending_decisions": len({(each.exercise, each.name) for each in pending}),
         }
     )
 
 
-def _without(dismissed: list[SuggestedTest], probe: Probe) -> Probe:
+def _without_tests(probe: Probe, names: set[str]) -> Probe:
     """Return a probe less these tests, and less the students whom no other test exposes."""
-    names = {each.name for each in dismissed}
     kept = [each for each in probe.suggested if each.name not in names]
     cleared = {at for each in probe.suggested for at in each.exposed}
     cleared -= {at for each in kept for at in each.exposed}
@@ -59,7 +59,7 @@ def _without(dismissed: list[SuggestedTest], probe: Probe) -> Probe:
     )
 
 
-def _shown(
+def _revised(
     submission: SubmissionResult, probes: list[Probe], dismissed: list[Decision]
 ) -> SubmissionResult:
     """Return a result without a probe's counterexample that no longer stands."""
@@ -67,9 +67,7 @@ def _shown(
     if example is None or not example.is_from_probe:
         return submission
     probe = next(each for each in probes if each.problem == submission.problem)
-    is_exposed = (submission.name, submission.student_id) in zip(
-        probe.names, probe.student_ids, strict=True
-    )
+    is_exposed = name_in(submission) in map(StudentName, probe.names, probe.student_ids)
     inputs = [e.test.input.split() for e in dismissed if e.problem == submission.problem]
     if is_exposed and example.input.split() not in inputs:
         return submission

@@ -8,7 +8,7 @@ from pipeline.grader.exercises.exercise import Exercise, PreparedTest, opened
 from pipeline.grader.exercises.programs import started_checker
 from pipeline.grader.judging.evaluations import Evaluation
 from pipeline.grader.judging.results import TestResult, judge_error, outcome
-from pipeline.grader.judging.running.outputs import assessed, digest_of
+from pipeline.grader.judging.running.outputs import output_digest_of, result_of_output
 from pipeline.grader.submissions.submission import AnswerFiles
 from pipeline.messages.foreign import cause_of
 from pipeline.messages.notes import note
@@ -34,10 +34,10 @@ def check_answer_files(folder: Path, answers: AnswerFiles, exercise: Exercise) -
                     ended = Source(got.read(0, got.size) + b"\n")
                     again = validator.check(given, expected, ended, test.setup)
                     checked = checked if again.mismatch else again
-                result = assessed(test.name, checked, expected[0], got)
+                result = result_of_output(test.name, checked, expected[0], got)
                 if checked.mismatch:
                     normalized = validator.normalized(given, expected[0], got, test.setup)
-                    result.output_digest = digest_of(normalized)
+                    result.output_digest = output_digest_of(normalized)
                 return result
         except (PipelineError, OSError) as fault:
             if is_shortage(fault):

@@ -10,7 +10,7 @@ from pipeline.grader.checking.unit_events import Event, EventWithOutput
 from pipeline.grader.judging.evaluations import EvaluationJob
 from pipeline.grader.judging.results import Assertion, TestResult, judge_error, outcome
 from pipeline.grader.judging.running.missing_names import missing_name
-from pipeline.grader.judging.running.outputs import digest_of
+from pipeline.grader.judging.running.outputs import output_digest_of
 from pipeline.grader.programs.harnesses import test_outline
 from pipeline.grader.programs.harnesses.call_sites import CallSite, call_at
 from pipeline.grader.sandbox.calls import UNBUILT
@@ -21,7 +21,7 @@ from pipeline.messages.text import Text
 from pipeline.reading.source import Source
 
 _ADDRESS = re.compile(r" at 0x[0-9a-f]+|@[0-9a-f]{5,8}\b")
-_LONGEST, _IN_A_LINE = 1000, 80
+_LONGEST, _LONGEST_IN_NOTE = 1000, 80
 _MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 _EXPECTATIONS = {
     "!=": Text("anything but {value}"),
@@ -33,13 +33,15 @@ _EXPECTATIONS = {
     "in": Text("one of {value}"),
     "not in": Text("none of {value}"),
 }
-_OF_A_CONTAINER = {
+_CONTAINER_EXPECTATIONS = {
     "in": Text("something with {value}"),
     "not in": Text("something without {value}"),
 }
 
 
-def result_of(name: str, end: EventWithOutput, job: EvaluationJob, built: Program) -> TestResult:
+def unit_test_result(
+    name: str, end: EventWithOutput, job: EvaluationJob, built: Program
+) -> TestResult:
     """Return a unit test's result, from the runner's event and what the test printed."""
     event, own = end.event, job.program
     if event.outcome == "passed":
@@ -59,11 +61,11 @@ def result_of(name: str, end: EventWithOutput, job: EvaluationJob, built: Progra
         )
     site = _call_site(event, own, built)
     if event.outcome == "error":
-        return _of_error(name, event.trace, site.call, printed, job)
+        return _result_of_error(name, event.trace, site.call, printed, job)
     assertion = _assertion(event, site, is_expected_first=own.language.names_by_class)
-    digest = digest_of([(assertion.actual or assertion.message).encode()])
+    digest = output_digest_of([(assertion.actual or assertion.message).encode()])
     return outcome(
-        name, "WA", _said_of(assertion), assertion=assertion, got=printed, output_digest=digest
+        name, "WA", _note_on(assertion), assertion=assertion, got=printed, output_digest=digest
     )
 
 
@@ -83,7 +85,7 @@ def _call_site(event: Event, own: Program, built: Program) -> CallSite:
     return next((each for each in sites if each.call), CallSite())
 
 
-def _of_error(
+def _result_of_error(
     name: str, trace: str, call: str, printed: Excerpt | None, job: EvaluationJob
 ) -> TestResult:
     own, trace = job.program, shortened(trace, 3 * _LONGEST)
@@ -115,24 +117,24 @@ def _of_error(
 
 def _assertion(event: Event, site: CallSite, is_expected_first: bool) -> Assertion:
     """Return what a failed assertion checked. The actual value is on the side of the call."""
-    message = _plain(event.message)
+    message = _shown(event.message)
     if event.first is None or event.second is None or not site.compares:
         return Assertion(call=site.call, message=message)
-    first, second, operator = _plain(event.first), _plain(event.second), event.operator
+    first, second, operator = (_shown(event.first), _shown(event.second), event.operator)
     is_actual_first = not is_expected_first if site.is_first is None else site.is_first
     actual, wanted = (first, second) if is_actual_first else (second, first)
-    expectations = _EXPECTATIONS if is_actual_first else _EXPECTATIONS | _OF_A_CONTAINER
+    expectations = _EXPECTATIONS if is_actual_first else _EXPECTATIONS | _CONTAINER_EXPECTATIONS
     words = expectations.get(operator if is_actual_first else _MIRRORED.get(operator, operator))
-    is_plain_to_see = max(len(first), len(second)) <= _IN_A_LINE and first != second
+    are_values_enough = max(len(first), len(second)) <= _LONGEST_IN_NOTE and first != second
     return Assertion(
         call=site.call,
         expected=Text(words.template, value=wanted) if words else wanted,
         actual=actual,
-        message=_plain(event.own_words) if is_plain_to_see else message,
+        message=_shown(event.own_words) if are_values_enough else message,
     )
 
 
-def _said_of(assertion: Assertion) -> Note:
+def _note_on(assertion: Assertion) -> Note:
     call = _short(assertion.call)
     if assertion.actual is None or assertion.expected is None:
         message = assertion.message.partition("\n")[0] or Text("an assertion is false")
@@ -152,9 +154,9 @@ def _said_of(assertion: Assertion) -> Note:
 
 
 def _short(text: str) -> str:
-    return shortened(text, _IN_A_LINE)
+    return shortened(text, _LONGEST_IN_NOTE)
 
 
-def _plain(text: str) -> str:
+def _shown(text: str) -> str:
     """Return a text without objects' addresses, which tell nothing and differ between students."""
     return shortened(_ADDRESS.sub("", text), _LONGEST)

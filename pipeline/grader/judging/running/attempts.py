@@ -33,8 +33,8 @@ from pipeline.messages.notes import note
 from pipeline.messages.text import Text
 
 
-class Tried(NamedTuple):
-    """One form of a program, how it did, and what its failures show."""
+class Attempt(NamedTuple):
+    """One version of a program, how it did, and what its failures show."""
 
     program: Program
     evaluation: Evaluation
@@ -42,7 +42,7 @@ class Tried(NamedTuple):
 
     @property
     def is_final(self) -> bool:
-        """Whether no other form could do better."""
+        """Whether no other version could do better."""
         return self.evaluation.is_accepted or "JE" in self.evaluation.verdicts
 
     @property
@@ -50,30 +50,31 @@ class Tried(NamedTuple):
         """Whether it fails to compile, or crashes on some test."""
         return not self.evaluation.verdicts.isdisjoint({"CE", "RE"})
 
-    def beats(self, other: "Tried") -> bool:
-        """Return whether it passes more tests than `other`; or as many, and alone compiles."""
+    def beats(self, other: "Attempt") -> bool:
+        """Return whether it passes more tests than `other`; or as many, and only it compiles."""
         own, others = (passed(each.evaluation.tests) for each in (self, other))
         is_first_to_build = self.symptoms.is_built and not other.symptoms.is_built
         return own > others or (own == others and is_first_to_build)
 
 
 @dataclass(frozen=True)
-class Trier:
-    """Tries forms of one job's program. `folder` has the prepared exercise's files."""
+class Evaluator:
+    """Builds and tests versions of one job's program. `folder` has the prepared files."""
 
     folder: Path
     job: EvaluationJob
     validator: OutputValidator
     cores: int
     compile_sandboxes: CompileSandboxes | None
-    report_progress: Callable[[int, int], None] | None  # in tests
+    report_progress: Callable[[int, int], None] | None  # with the tests done, and their total
 
-    def afresh(self) -> "Trier":
-        """Return a trier that runs every test, since the cached results are of the first form."""
+    def without_cache(self) -> "Evaluator":
+        """Return one that runs every test, since the cached results are of the first version."""
         return replace(self, job=replace(self.job, known={}))
 
-    def tried(self, program: Program) -> Tried:
-        config = self.job.exercise.programs.build_config
+    def attempt(self, program: Program) -> Attempt:
+        """Build a version, run it on the tests, and look for the causes of its failures."""
+        config = self.job.build_config
         try:
             with config.built(
                 program, self.folder, self.compile_sandboxes, may_skip_check=self.cores == 1
@@ -95,7 +96,7 @@ class Trier:
                 )
         except BuildFailed as failure:
             return self._unbuilt(program, failure)
-        return Tried(program, evaluation, self._symptoms(evaluation, said))
+        return Attempt(program, evaluation, self._symptoms(evaluation, said))
 
     def _may_use_spare_files(self, program: Program, variant: Variant) -> bool:
         """Return whether files that the program does not name may have had a part in its runs."""
@@ -103,29 +104,27 @@ class Trier:
         takes_any = is_imported or program.has_own_build or bool(program.harness)
         return takes_any or len(variant.sources) > len(program.builds[0])
 
-    def _symptoms(self, evaluation: Evaluation, compiler_said: str) -> Symptoms:
+    def _symptoms(self, evaluation: Evaluation, compiler_output: str) -> Symptoms:
         exercise, failed = self.job.exercise, [e for e in evaluation.tests if e.verdict != "AC"]
         statuses = (each for each in failed if each.failure_kind is FailureKind.EXIT_STATUS)
         has_answered = any(each.output_digest and not each.stderr.strip() for each in statuses)
         return Symptoms(
-            compiler_said,
-            runs_said="\n".join(each.stderr for each in failed),
+            compiler_output,
+            stderr="\n".join(each.stderr for each in failed),
             is_built=True,
-            has_bad_status=has_answered and not exercise.has_driver,  # whose status is a verdict
+            has_bad_status=has_answered and not exercise.has_driver,  # a driver's status counts
             is_silent=all(e.failure_kind is FailureKind.EMPTY_OUTPUT for e in evaluation.tests),
             has_decimal_commas=bool(failed) and has_decimal_commas(exercise, self.folder),
         )
 
-    def _unbuilt(self, program: Program, failure: BuildFailed) -> Tried:
+    def _unbuilt(self, program: Program, failure: BuildFailed) -> Attempt:
         """Return `CE`, unless the disk or a file of the teacher's is at fault."""
         scratch = tempfile.gettempdir()
         is_full = "No space left on device" in failure.output
         if is_full and shutil.disk_usage(scratch).free <= 64 << 20:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), scratch)
-        programs = self.job.exercise.programs
-        given = programs.build_config.included_for(program.language).given
-        broken = given.broken_file(failure.output)
-        if broken and not programs.solution:  # a solution would have shown that it builds
+        broken = self.job.build_config.given_for(program.language).broken_file(failure.output)
+        if broken and not self.job.exercise.programs.solution:  # a solution proves that it builds
             raise PipelineError(Text("files/{broken} does not compile", broken=broken))
         reason = note("build-failed", "it does not compile")
         if failure.passed_limit:
@@ -134,4 +133,4 @@ class Trier:
         said = as_the_student_knows_them(failure.output)
         evaluation.compiler_output = shortened("\n".join(said.splitlines()[:20]), 3000)
         evaluation.build = build_of(self.job, program, failure.variant)
-        return Tried(program, evaluation, Symptoms(said, runs_said="", is_built=False))
+        return Attempt(program, evaluation, Symptoms(said, stderr="", is_built=False))

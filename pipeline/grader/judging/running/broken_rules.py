@@ -23,11 +23,10 @@ def with_rules(evaluation: Evaluation, program: Program, exercise: Exercise) -> 
     if not (rules or expected) or not evaluation.verdicts - {"CE", "JE"}:
         return evaluation
     config = exercise.programs.build_config
-    stand_ins = [] if program.has_own_build else config.overlap_with(program).stand_ins
-    given = config.included_for(program.language).given
+    given = config.given_for(program.language).without(config.left_out_of(program))
     if any(test.setup.kind == "input" for test in exercise.tests):  # the whole program counts
         given = replace(given, harness=None)
-    code = StudentCode(program, given.without([*program.left_out, *stand_ins]))
+    code = StudentCode(program, given)
     breaches = breaches_of(rules, code)
     doubts = (_doubt_of(each) for each in breaches if each.doubt and each.rule.penalty)
     remarks = (_remark_on(each) for each in breaches_of(expected, code) if not each.doubt)

@@ -1,4 +1,4 @@
-"""What the reports say of a build: its command, its warnings, and how to repeat it at home."""
+"""Describes a build for the reports: its command, its warnings, and how to repeat it at home."""
 
 import posixpath
 import re
@@ -9,7 +9,7 @@ from dataclasses import replace
 from pipeline.grader.judging.evaluations import EvaluationJob
 from pipeline.grader.judging.results import Build, CompilerWarning
 from pipeline.grader.programs.build_config import as_the_student_knows_them
-from pipeline.grader.programs.drivers.teacher_sources import STUDENT
+from pipeline.grader.programs.drivers.teacher import students_files
 from pipeline.grader.programs.makefiles import executable_in
 from pipeline.grader.programs.sources import SourceFile
 from pipeline.grader.sandbox.commands import Variant, build_command, filled
@@ -22,7 +22,7 @@ _MAKE_TOOLS = {"CC": "gcc", "CXX": "g++"}
 
 
 def build_of(
-    job: EvaluationJob, program: Program, variant: Variant, compiler_said: str = ""
+    job: EvaluationJob, program: Program, variant: Variant, compiler_output: str = ""
 ) -> Build:
     """Describe a build for the reports.
 
@@ -31,7 +31,7 @@ def build_of(
     """
     memory = job.exercise.limits.memory_mb(program.language)
     command = build_command(program, variant, ".", memory) if program.language.build else []
-    given = job.exercise.programs.build_config.included_for(program.language).given
+    given = job.build_config.given_for(program.language)
     driver = None if given.harness else given.driver_in(program.language)
     version = version_of(program.language)
     if program.has_own_build:
@@ -40,7 +40,7 @@ def build_of(
             "make",
             *(f"{tool}={shlex.join([name, *flags])}" for tool, name in _MAKE_TOOLS.items()),
         ]
-        program = replace(program, main=executable_in(compiler_said))
+        program = replace(program, main=executable_in(compiler_output))
     elif driver and not program.language.names_by_class:
         program = replace(program, main=driver.path)
     own = Variant(variant.standard, job.program.builds[0])
@@ -50,53 +50,44 @@ def build_of(
         by_hand=[_as_typed(each) for each in by_hand],
         file=None if given.harness else _file_of(job.program, program),
         driver=printable(driver.path) if driver else None,
-        given={} if given.harness else _given(job, program),
-        warnings=list(_warnings(job.program, program, compiler_said))[:_MOST_WARNINGS],
+        given={} if given.harness else _teachers_files(job, program),
+        warnings=list(_warnings(job.program, program, compiler_output))[:_MOST_WARNINGS],
         version=str(version) if version else None,
     )
 
 
 def _file_of(own: Program, built: Program) -> str | None:
+    """Return the name that the student's file must have for the commands to work, if any."""
     if built.has_own_build:
         return None
     if not own.language.names_by_class:
         return printable(built.asked_for_as or posixpath.basename(own.main))
-    entry, prefix = own.builds[0][0], f"{STUDENT}/"
-    kept = [each.removeprefix(prefix) for each in built.files if each.startswith(prefix)]
+    entry, kept = own.builds[0][0], list(map(as_the_student_knows_them, students_files(built)))
     if not kept or entry in kept:
         return printable(posixpath.basename(entry))
     # Its class was renamed; or it is a copy of the teacher's, which took its place.
     return next((printable(each) for each in kept if each not in own.files), None)
 
 
-def _given(job: EvaluationJob, built: Program) -> dict[str, str | None]:
+def _teachers_files(job: EvaluationJob, built: Program) -> dict[str, str | None]:
     """Return the teacher's sources that a build used, with the text of those that students get.
 
     A library may be the answer to another exercise, so it is shared only if the teacher says so.
     """
-    given = job.exercise.programs.build_config.included_for(built.language).given
-    own = [*given.in_language(built.language), *(e for e in given.sources if not e.language)]
-    used = [e for e in own if _name_of(e, built) in built.files and e.path not in built.left_out]
+    given = job.build_config.given_for(built.language)
+    own = [*given.in_language(built.language), *given.headers]
+    used = [e for e in own if e.name_for_compiler in built.files and e.path not in built.left_out]
     is_all_hidden = all(each.is_hidden for each in job.tests)
 
     def is_shared(source: SourceFile) -> bool:
-        if (said := job.exercise.config.share_files) is not None:
-            return said
+        if len(source.text) > _LONGEST_GIVEN:
+            return False
+        if (setting := job.exercise.config.share_files) is not None:
+            return setting
         is_driver = source is given.driver_in(built.language)
         return not is_all_hidden and (is_driver or source.only_declares)
 
-    return {
-        printable(_name_of(e, built)): e.text
-        if is_shared(e) and len(e.text) <= _LONGEST_GIVEN
-        else None
-        for e in used
-    }
-
-
-def _name_of(source: SourceFile, built: Program) -> str:
-    if built.language.names_by_class:
-        return f"{source.outline.public_class or source.stem}.java"
-    return source.path
+    return {printable(e.name_for_compiler): e.text if is_shared(e) else None for e in used}
 
 
 def _by_hand(job: EvaluationJob, program: Program, variant: Variant) -> list[list[str]]:
@@ -106,7 +97,7 @@ def _by_hand(job: EvaluationJob, program: Program, variant: Variant) -> list[lis
     """
     language, exercise = program.language, job.exercise
     *building, running = language.by_hand or filter(None, [language.build, language.run])
-    flags = [*variant.standard, *exercise.programs.build_config.flags.get(language.name, ())]
+    flags = [*variant.standard, *job.build_config.flags.get(language.name, ())]
     if exercise.config.memory_errors == "fail":
         flags += language.sanitize
     if program.has_own_build:
@@ -122,10 +113,10 @@ def _as_typed(command: list[str]) -> str:
     return printable(shlex.join([executable, *plain]))
 
 
-def _warnings(own: Program, built: Program, compiler_said: str) -> Iterator[CompilerWarning]:
+def _warnings(own: Program, built: Program, compiler_output: str) -> Iterator[CompilerWarning]:
     """Yield each likely bug once, if its line was compiled as the student wrote it."""
     compiled = {as_the_student_knows_them(path): text for path, text in built.files.items()}
-    found = re.finditer(own.language.likely_bug, compiler_said)
+    found = re.finditer(own.language.likely_bug, compiler_output)
     for file, line, message in dict.fromkeys(
         each.group("file", "line", "message") for each in found
     ):

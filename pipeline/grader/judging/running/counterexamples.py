@@ -1,8 +1,8 @@
 """Finds an input that a program fails, small enough for a student to follow by hand."""
 
 import time
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,8 +11,8 @@ from pipeline.errors import PipelineError
 from pipeline.grader.exercises.exercise import INPUT, PreparedTest, opened
 from pipeline.grader.exercises.programs import output_of, started
 from pipeline.grader.judging.results import Counterexample, TestResult
-from pipeline.grader.judging.running.outputs import LONGEST_SHOWN
-from pipeline.grader.judging.running.runner import KEPT_OUTPUT, Runner
+from pipeline.grader.judging.running.outputs import BYTES_SHOWN, LONGEST_SHOWN
+from pipeline.grader.judging.running.runner import Runner
 from pipeline.grader.sandbox.building import Executable
 from pipeline.kit.problem import defines
 from pipeline.kit.shrinking import shrink
@@ -28,12 +28,13 @@ def counterexample(runner: Runner, results: list[TestResult]) -> Counterexample 
     It never comes from a hidden test, nor happens to equal one.
     """
     job, exercise, problem = runner.job, runner.job.exercise, runner.validator.problem
-    failures: list[Verdict] = ["WA"] if job.probe_seconds is None else ["WA", "PE", "RE"]
+    failures: list[Verdict] = ["WA", "PE", "RE"] if job.is_probe else ["WA"]
     wrong = [t for t, got in zip(exercise.tests, results, strict=True) if got.verdict in failures]
     if not wrong or not job.shrink_time or not (problem or exercise.spares):
         return None
     deadline = time.monotonic() + job.shrink_time
-    with _search(runner, failures) as search:
+    with started(exercise.programs.solution if problem else None, runner.folder) as solution:
+        search = _Search(runner, failures, solution)
         starts = [test for test in wrong if not test.is_hidden]
         for test in sorted([*starts, *exercise.spares], key=search.order_of):
             if search.fails_test(test) or time.monotonic() > deadline:
@@ -51,6 +52,8 @@ def example_of(given: bytes, answer: bytes, result: TestResult) -> Counterexampl
 
 @dataclass
 class _Search:
+    """Tries inputs on a program, and keeps the last one that it failed."""
+
     runner: Runner
     failures: Collection[Verdict]
     solution: Executable | None
@@ -80,10 +83,10 @@ class _Search:
         if self._hidden_inputs and text.split() in self._hidden_inputs:
             return False
         with suppress(PipelineError):
-            result = self.runner.attempt("", Source(text), answers)
+            result = self.runner.run_on("", Source(text), answers)
             if result.verdict in self.failures:
                 self.text = text
-                self.smallest = example_of(text, answers[0].read(0, KEPT_OUTPUT), result)
+                self.smallest = example_of(text, answers[0].read(0, BYTES_SHOWN), result)
                 return True
         return False
 
@@ -104,12 +107,5 @@ class _Search:
         return [(self.runner.folder / f"{test.stem}{INPUT}").read_bytes().split() for test in small]
 
 
-@contextmanager
-def _search(runner: Runner, failures: Collection[Verdict]) -> Iterator[_Search]:
-    solution = runner.job.exercise.programs.solution if runner.validator.problem else None
-    with started(solution, runner.folder) as built:
-        yield _Search(runner, failures, built)
-
-
 def _shown(data: bytes) -> str:
-    return shortened(data[:KEPT_OUTPUT].decode(errors="replace"), LONGEST_SHOWN)
+    return shortened(data[:BYTES_SHOWN].decode(errors="replace"), LONGEST_SHOWN)

@@ -14,18 +14,18 @@ from pipeline.grader.programs.drivers.harness import Harness
 from pipeline.grader.programs.editing import distinct
 
 
-class Part(NamedTuple):
+class HarnessPart(NamedTuple):
     """Some of a job's tests, as a job of their own."""
 
     job: EvaluationJob
     is_hidden: bool = False
 
 
-def parts_of(job: EvaluationJob) -> list[Part]:
+def split_by_harness(job: EvaluationJob) -> list[HarnessPart]:
     """Return a part for the tests of each harness, after one for any that only give an input."""
     harnesses = job.exercise.programs.harnesses
     if not harnesses:
-        return [Part(job)]
+        return [HarnessPart(job)]
     called = {name for each in harnesses for name in each.tests}
     parts = [_part(job, None, [test for test in job.tests if test.name not in called])]
     for harness in sorted(harnesses, key=lambda each: each.is_hidden):
@@ -34,9 +34,9 @@ def parts_of(job: EvaluationJob) -> list[Part]:
 
 
 def joined_evaluation(
-    job: EvaluationJob, parts: Sequence[Part], evaluations: Sequence[Evaluation]
+    job: EvaluationJob, parts: Sequence[HarnessPart], evaluations: Sequence[Evaluation]
 ) -> Evaluation:
-    """Return one evaluation of all the tests. What a hidden part's compiler said may quote them."""
+    """Return one evaluation of all the tests, with no warning that may quote a hidden one."""
     first = evaluations[0]
     if parts[0].is_hidden and first.build:
         first = first.model_copy(update={"build": first.build.model_copy(update={"warnings": []})})
@@ -55,10 +55,9 @@ def joined_evaluation(
     )
 
 
-def _part(job: EvaluationJob, harness: Harness | None, tests: list[PreparedTest]) -> Part:
-    exercise, programs = job.exercise, job.exercise.programs
-    programs = replace(programs, build_config=programs.build_config.with_harness(harness))
-    exercise = replace(exercise, programs=programs, tests=tests)
+def _part(job: EvaluationJob, harness: Harness | None, tests: list[PreparedTest]) -> HarnessPart:
+    programs = replace(job.exercise.programs, build_config=job.build_config.with_harness(harness))
+    exercise = replace(job.exercise, programs=programs, tests=tests)
     if harness:  # no other input can be tried on a program that holds its tests
         exercise = replace(exercise, problem=None, spares=())
-    return Part(replace(job, exercise=exercise), bool(harness and harness.is_hidden))
+    return HarnessPart(replace(job, exercise=exercise), bool(harness and harness.is_hidden))

@@ -9,7 +9,7 @@ from pipeline.messages.notes import Note, note
 from pipeline.messages.text import as_code, some_of
 
 _MOST_NAMED = 8
-_SIGNS = (
+_ERROR_PATTERNS = (
     r"NameError: name '(?P<name>\w+)' is not defined",
     r"'(?P<owner>\w+)' (?:object )?has no attribute '(?P<name>\w+)'",
     r"symbol:\s+(?:method|class|variable|static) (?P<name>\w+)",
@@ -19,20 +19,19 @@ _SIGNS = (
 )
 
 
-def missing_name(said: str, program: Program) -> Note | None:
-    """Return a note if an error, at a line of a test, is of a name that the program lacks."""
-    found = next(filter(None, (re.search(sign, said) for sign in _SIGNS)), None)
+def missing_name(error: str, program: Program) -> Note | None:
+    """Return a note if an error in a test's own code is about a name that the program lacks."""
+    found = next(filter(None, (re.search(each, error) for each in _ERROR_PATTERNS)), None)
     if found is None:
         return None
     name, owner = found["name"], found.groupdict().get("owner")
     offered = _offered_by(program)
-    return (
-        None if name in offered or (owner and owner not in offered) else _not_found(name, offered)
-    )
+    is_missing = name not in offered and (not owner or owner in offered)
+    return _not_found(name, offered) if is_missing else None
 
 
 def missing_function(wanted: Sequence[str], program: Program) -> Note | None:
-    """Return a note if a program lacks one of these, which a library's namesake would hide."""
+    """Return a note if a program lacks a function, and so a test ran a library's of that name."""
     if not wanted:
         return None
     outlines = program.outlines().values()

@@ -1,7 +1,7 @@
 """Runs a built program on tests, and gives each run its verdict."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -20,7 +20,7 @@ from pipeline.grader.exercises.exercise import INPUT, PreparedTest, opened, with
 from pipeline.grader.judging.evaluations import EvaluationJob
 from pipeline.grader.judging.results import TestResult, judge_error, outcome
 from pipeline.grader.judging.running.missing_names import missing_function, missing_name
-from pipeline.grader.judging.running.outputs import assessed, digest_of
+from pipeline.grader.judging.running.outputs import BYTES_SHOWN, output_digest_of, result_of_output
 from pipeline.grader.programs.build_config import as_the_student_knows_them
 from pipeline.grader.sandbox.building import Executable
 from pipeline.grader.sandbox.calls import Call
@@ -29,8 +29,7 @@ from pipeline.messages.notes import note
 from pipeline.pool.local import Lost, map_locally
 from pipeline.reading.source import Source
 
-KEPT_OUTPUT = 8004  # bytes of each run's output, enough for 2,000 characters
-_OF_A_CRASH = range(126, 193)  # the statuses by which a shell reports one
+_CRASH_STATUSES = range(126, 193)  # as a shell reports a crash
 
 
 @dataclass(frozen=True)
@@ -48,9 +47,18 @@ class Runner:
         """Return the result of each test, sharing the tests among `cores` processes."""
         tests = self.job.tests
         if (seconds := self.job.probe_seconds) is not None:
-            return self._probed(time.monotonic() + seconds)
+            return self._until_deadline(time.monotonic() + seconds)
         if cores == 1 or any(test.setup.call.files for test in tests):
-            return list(self._in_turn(report_progress))
+            results: list[TestResult] = []
+            for test in tests:
+                if report_progress:
+                    report_progress(len(results), len(tests))
+                results.append(self._result_of(test))
+            return results
+        return self._in_parallel(cores)
+
+    def _in_parallel(self, cores: int) -> list[TestResult]:
+        tests = self.job.tests
 
         def share(first: int) -> list[TestResult]:
             try:
@@ -67,14 +75,19 @@ class Runner:
         return [shares[index % cores][index // cores] for index in range(len(tests))]
 
     def size_of(self, test: PreparedTest) -> int:
+        """Return the size of a test's input, in bytes."""
         return (self.folder / f"{test.stem}{INPUT}").stat().st_size
+
+    def feedback_order(self, test: PreparedTest) -> tuple[bool, int]:
+        """Return a sort key that puts first the test that feedback shows: visible, and small."""
+        return test.is_hidden, self.size_of(test)
 
     def close(self) -> None:
         self.built.close()
         if self.validator.checker:
             self.validator.checker.built.close()
 
-    def attempt(
+    def run_on(
         self, name: str, given: Source, answers: Sequence[Source], setup: Setup = PLAIN
     ) -> TestResult:
         """Run the program on one input, and return the result with the start of its output.
@@ -98,17 +111,17 @@ class Runner:
             if not failure or self._is_excused(failure, run):
                 checked = self._checked(run, given, answers, got, setup)
                 checked = self._with_files(checked, run, given, setup)
-            if failure and _is_to_blame(failure, checked):
+            if failure and _reports_failure(failure, checked):
                 printed = self._printed(run, typed, limits, setup.call)
                 result = self._failed(name, failure, run, printed)
             else:
-                result = assessed(name, checked, answers[0], got)
+                result = result_of_output(name, checked, answers[0], got)
                 if checked.mismatch and name and not result.file:
                     result.relaxed_accepts = validator.would_relax(given, answers[0], got)
             if result.verdict in ("WA", "PE", "RE"):
-                printed_blocks = validator.normalized(given, answers[0], got, setup)
-                result.output_digest = digest_of(chain(printed_blocks, run.kept_files.values()))
-            result.output = got.read(0, KEPT_OUTPUT)
+                blocks = validator.normalized(given, answers[0], got, setup)
+                result.output_digest = output_digest_of(chain(blocks, run.kept_files.values()))
+            result.output = got.read(0, BYTES_SHOWN)
             return _measured(result, run)
 
     def rerun(
@@ -121,12 +134,6 @@ class Runner:
         with self.built.run(given, limits, replace(setup.call, is_on_terminal=False)) as run:
             return run
 
-    def _in_turn(self, report_progress: Callable[[int, int], None] | None) -> Iterator[TestResult]:
-        for done, test in enumerate(self.job.tests):
-            if report_progress:
-                report_progress(done, len(self.job.tests))
-            yield self._result_of(test)
-
     def _is_excused(self, failure: Mismatch, run: Run) -> bool:
         """Return whether the run failed only by an exit status that does not count."""
         program = self.built.program
@@ -136,7 +143,7 @@ class Runner:
             return True
         # A program that says why it failed, or prints nothing, did mean its status.
         has_answered = bool(run.output.size) and not run.errors.strip()
-        return program.ignores_exit_status and has_answered and run.status not in _OF_A_CRASH
+        return program.ignores_exit_status and has_answered and run.status not in _CRASH_STATUSES
 
     def _checked(
         self, run: Run, given: Source, answers: Sequence[Source], got: Source, setup: Setup
@@ -173,8 +180,10 @@ class Runner:
         line = line_in(said, self.job.program.files) if failure.verdict == "RE" else None
         if failure.verdict == "CE":
             said, printed = compiler_words(said), None
-        is_of_test = self.built.program.harness and not line
-        if is_of_test and (missing := missing_name(said, self.job.program)):
+        elif failure.verdict == "OLE":
+            said = ""  # it only reports our limit
+        is_in_harness = self.built.program.harness and not line
+        if is_in_harness and (missing := missing_name(said, self.job.program)):
             failure = failure._replace(note=missing, failure_kind=FailureKind.MISSING_NAME)
         return outcome(
             name,
@@ -182,7 +191,7 @@ class Runner:
             failure.note,
             failure_kind=failure.failure_kind,
             got=printed,
-            stderr="" if failure.verdict == "OLE" else _ends_of(said),  # it tells only of our limit
+            stderr=_head_and_tail(said),
             crashed_at=line,
         )
 
@@ -197,7 +206,7 @@ class Runner:
                     return ending_of(again.output)
         return ending_of(run.output)
 
-    def _probed(self, deadline: float) -> list[TestResult]:
+    def _until_deadline(self, deadline: float) -> list[TestResult]:
         """Run the tests until the deadline, and give the rest `NO`.
 
         It also stops at a `TLE`, since each further one would cost as much time.
@@ -216,22 +225,22 @@ class Runner:
             return known.model_copy(update={"name": test.name})
         try:
             with opened(self.folder, test) as (given, answers):
-                result = self.attempt(test.name, given, answers, test.setup)
-                if test.has_our_line_end and result.verdict != "AC":  # it must cost no marks
-                    as_given = self.attempt(test.name, without_line_end(given), answers, test.setup)
+                result = self.run_on(test.name, given, answers, test.setup)
+                if test.has_our_line_end and result.verdict != "AC":  # ours must cost no marks
+                    as_given = self.run_on(test.name, without_line_end(given), answers, test.setup)
                     result = as_given if as_given.verdict == "AC" else result
         except PipelineError as fault:
             return outcome(test.name, "JE", judge_error(str(fault)))
         wanted = test.setup.functions if result.verdict == "AC" else ()
         if missing := missing_function(wanted, self.built.program):
             return outcome(test.name, "RE", missing, failure_kind=FailureKind.MISSING_NAME)
-        if self.job.probe_seconds is None:
+        if not self.job.is_probe:
             result.output = b""  # a whole class's outputs would fill the memory
         return result
 
 
-def _is_to_blame(failure: Mismatch, checked: CheckResult) -> bool:
-    """Return whether to report how a run failed, and not what is wrong with its output."""
+def _reports_failure(failure: Mismatch, checked: CheckResult) -> bool:
+    """Return whether to report how a run ended, and not what is wrong with its output."""
     if not checked.mismatch:
         return False
     return checked.mismatch is failure or failure.failure_kind is FailureKind.EXCEPTION
@@ -250,5 +259,5 @@ def _recoded(text: Source, old: str | None, new: str | None) -> Source:
     return text
 
 
-def _ends_of(text: str) -> str:
+def _head_and_tail(text: str) -> str:
     return text if len(text) <= 1600 else f"{text[:800]}\n…\n{text[-800:]}"

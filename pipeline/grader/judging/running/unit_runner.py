@@ -15,7 +15,7 @@ from pipeline.grader.exercises.exercise import PreparedTest
 from pipeline.grader.exercises.limits import with_room_for_runner
 from pipeline.grader.judging.evaluations import EvaluationJob
 from pipeline.grader.judging.results import TestResult, outcome
-from pipeline.grader.judging.running.assertions import result_of
+from pipeline.grader.judging.running.assertions import unit_test_result
 from pipeline.grader.sandbox.building import Executable
 from pipeline.grader.sandbox.calls import Call
 from pipeline.grader.sandbox.sandbox import Run, RunLimits
@@ -68,17 +68,17 @@ class UnitRunner:
             if each.event.event == "end" and each.event.key in names
         ]
         if interrupted := next((key for key in names if key in starts), None):
-            if results and not self._is_its_own(failure, run, starts[interrupted]):
+            if results and not self._fails_alone(failure, run, starts[interrupted]):
                 return results  # the next process starts with this test
             return [*results, _failed(names[interrupted], failure)]
         if any(each.event.event == "done" for each in heard):
             return [*results, *(_failed(name, _NOT_FOUND) for name in names.values())]
         if results or len(set(map(_file_of, tests))) > 1:
             return results
-        return [_failed(name, failure) for name in names.values()]  # their file ended it
+        return [_failed(name, failure) for name in names.values()]  # loading their file ended it
 
     def _ended(self, name: str, end: EventWithOutput, start: Event | None, run: Run) -> TestResult:
-        result = result_of(name, end, self.job, self.built.program)
+        result = unit_test_result(name, end, self.job, self.built.program)
         if start and start.seconds is not None and end.event.seconds is not None:
             seconds = max(0, end.event.seconds - start.seconds)
             if seconds > self._limits.cpu_seconds:
@@ -92,13 +92,13 @@ class UnitRunner:
         failure = failure_of(run, limits, language)
         if failure is None or failure.failure_kind is FailureKind.EXIT_STATUS:
             return LEFT_EARLY
-        is_of_room = failure.verdict in ("TLE", "MLE")
+        is_over_a_limit = failure.verdict in ("TLE", "MLE")
         cpu_seconds = run.cpu_seconds if failure.failure_kind is FailureKind.CPU_LIMIT else 0
         own = failure_of(replace(run, cpu_seconds=cpu_seconds), self._limits, language)
-        return own if is_of_room and own and own.verdict == failure.verdict else failure
+        return own if is_over_a_limit and own and own.verdict == failure.verdict else failure
 
-    def _is_its_own(self, failure: Mismatch, run: Run, start: Event) -> bool:
-        """Return whether a test would fail so with no others before it, which use up the limits."""
+    def _fails_alone(self, failure: Mismatch, run: Run, start: Event) -> bool:
+        """Return whether a test would fail the same if earlier tests had not used up the limits."""
         if failure.failure_kind is FailureKind.CPU_LIMIT:
             return run.cpu_seconds - (start.seconds or 0) > self._limits.cpu_seconds
         return failure.verdict == "RE" and not run.stopped_for
@@ -109,5 +109,5 @@ def _file_of(test: PreparedTest) -> str:
 
 
 def _failed(name: str, failure: Mismatch) -> TestResult:
-    """Return a result with no stderr, which is the runner's and may tell of other tests."""
+    """Return a result with no stderr, since the runner's may quote other tests."""
     return outcome(name, failure.verdict, failure.note, failure_kind=failure.failure_kind)

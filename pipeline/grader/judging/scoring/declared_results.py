@@ -5,24 +5,24 @@ from collections.abc import Iterator
 from pipeline.grader.exercises.groups import Scoring, TestGroup
 from pipeline.grader.exercises.solutions import Expectation, Solution
 from pipeline.grader.judging.results import Declared, TestResult
-from pipeline.grader.judging.scoring.submission_scores import earned_by
+from pipeline.grader.judging.scoring.submission_scores import Earned, earned_by
 from pipeline.messages.display import printable
 from pipeline.messages.text import Text, all_of
 
-_ROUNDING = 1e-6
+_TOLERANCE = 1e-6
 
 
 def as_declared(solution: Solution, tests: list[TestResult], scoring: Scoring) -> Declared:
     """Return what a solution is declared to get, and the first way in which it does not."""
-    faults = (
+    differences = (
         fault
         for expectation in solution.expectations
-        for fault in _faults(expectation, tests, scoring)
+        for fault in _differences(expectation, tests, scoring)
     )
-    return Declared(word=printable(solution.declared), unmet=next(faults, None))
+    return Declared(word=printable(solution.declared), unmet=next(differences, None))
 
 
-def _faults(
+def _differences(
     expectation: Expectation, results: list[TestResult], scoring: Scoring
 ) -> Iterator[Text]:
     tests = [
@@ -35,15 +35,14 @@ def _faults(
         got = all_of(*sorted({each.verdict for each in tests}))
         yield Text("its tests gave only {verdicts}", verdicts=got)
     whole = earned_by(results, scoring)
-    if whole is None:
-        return
-    for group in reversed(list(whole.of_groups())):
-        assert isinstance(group.part, TestGroup)
-        if expectation.tests is None or expectation.tests == set(group.part.tests):
-            is_within = (
-                expectation.least - _ROUNDING <= group.earned <= expectation.most + _ROUNDING
-            )
-            if not is_within or (expectation.is_partial and not 0 < group.earned < group.points):
-                earned, points = round(float(group.earned), 2), round(float(group.points), 2)
-                yield Text("it earned {earned} of {points} points", earned=earned, points=points)
-            break
+    groups = reversed(list(whole.groups())) if whole else ()
+    if group := next((each for each in groups if _is_about(expectation, each)), None):
+        is_within = expectation.least - _TOLERANCE <= group.earned <= expectation.most + _TOLERANCE
+        if not is_within or (expectation.is_partial and not 0 < group.earned < group.points):
+            earned, points = round(float(group.earned), 2), round(float(group.points), 2)
+            yield Text("it earned {earned} of {points} points", earned=earned, points=points)
+
+
+def _is_about(expectation: Expectation, group: Earned) -> bool:
+    assert isinstance(group.part, TestGroup)
+    return expectation.tests is None or expectation.tests == set(group.part.tests)

@@ -1,4 +1,4 @@
-"""What the results keep so that a grade can be explained: tests' data, outputs and sources."""
+"""Cuts the excerpts of tests and of sources that the results keep, to explain a grade with."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -18,17 +18,17 @@ _MOST_FILES_SHOWN = 5  # of one test
 _LONGEST_SOURCES = 100_000  # characters, of one program's files together
 
 
-def data_of(
+def excerpts_of_tests(
     exercise: Exercise, folder: Path, results: Iterable[Sequence[TestResult]]
 ) -> dict[str, TestData]:
     """Return the starts of the inputs and answers of the first tests, and of any that failed.
 
-    `results` are each submission's. The input of each one's smallest visible failure is whole.
+    `results` has each submission's. The smallest visible input that each one fails is kept whole.
     """
     failures = [[each.name for each in own if each.is_own_failure] for own in results]
-    failed, inputs = {name for own in failures for name in own}, {}
+    failed = {name for own in failures for name in own}
     as_given = {each.shown_name: each.input for each in exercise.test_cases}
-    data = {}
+    data, inputs = {}, {}
     for at, test in enumerate(exercise.tests):
         if not test.fault and (at < _TESTS_ALWAYS_KEPT or test.name in failed):
             given = folder / f"{test.stem}{INPUT}" if test.digest else Path(as_given[test.name])

@@ -1,13 +1,13 @@
-"""A student's score and grade. Every report takes them from here."""
+"""Computes a student's score and grade over all the exercises, for every report."""
 
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
 from pipeline.grader.judging.policy import Policy
-from pipeline.grader.judging.results import Adjusted, StudentResult, SubmissionResult, penalty_of
-from pipeline.grader.judging.scales import Scale
-from pipeline.grader.judging.scoring.submission_scores import less, rounded
+from pipeline.grader.judging.results import Adjusted, StudentResult, SubmissionResult
+from pipeline.grader.judging.scales import Scale, after_penalty
+from pipeline.grader.judging.scoring.submission_scores import rounded
 from pipeline.grader.judging.student_records import StudentRecord
 from pipeline.grader.submissions.student import Student
 from pipeline.messages.notes import Note, note
@@ -20,14 +20,14 @@ class GradeTerm(NamedTuple):
     """A part of the sum that gives a grade: one exercise, or the mean of them all."""
 
     computed: float | None  # out of 100
-    given: float | None  # by the teacher, in its place
-    late_percent: float  # that comes off whichever counts
+    given: float | None  # by the teacher, in place of `computed`
+    late_percent: float  # taken off whichever of those counts
     weight: float = 1
 
     @property
     def score(self) -> float | None:
         counted = self.computed if self.given is None else self.given
-        return None if counted is None else less(counted, self.late_percent)
+        return None if counted is None else after_penalty(counted, self.late_percent)
 
 
 class GradeSum(NamedTuple):
@@ -38,19 +38,19 @@ class GradeSum(NamedTuple):
 
 
 def sum_of(record: StudentRecord, weights: Weights, late_percent: float) -> GradeSum:
-    """Return the sum for a student, each of whose days of lateness costs `late_percent`."""
-    student, taken_off = record.student, _taken_off(record.student, late_percent)
+    """Return the terms of a student's grade. Each day of lateness costs `late_percent`."""
+    student, penalty = record.student, _late_penalty(record.student, late_percent)
     terms = []
     for name, result in record.submissions.items():
         given = student.adjustment_of(name) if name else None
-        cost = taken_off if result.late and not _is_final(given) else 0
+        cost = penalty if result.late and not _is_final(given) else 0
         terms.append(
             GradeTerm(unrounded_score(result), given.score if given else None, cost, weights[name])
         )
     mean, whole = _weighted_mean(terms), student.adjustment_of(None)
     if whole is None or whole.score is None:
         return GradeSum(terms, GradeTerm(mean, None, 0))
-    return GradeSum(terms, GradeTerm(mean, whole.score, 0 if whole.is_final else taken_off))
+    return GradeSum(terms, GradeTerm(mean, whole.score, 0 if whole.is_final else penalty))
 
 
 def with_grade(
@@ -72,15 +72,16 @@ def with_grade(
         "grade": on_scale(whole.score),
         "computed_grade": on_scale(score),
         "final_score": None if whole.score is None else round(whole.score, 6),
-        "late_percent": 0 if is_all_final else _taken_off(student, late_percent),
+        "late_percent": 0 if is_all_final else _late_penalty(student, late_percent),
     }
     return student.model_copy(update=figures)
 
 
 def unrounded_score(result: SubmissionResult) -> float | None:
+    """Return a submission's `score` before it was rounded. Release 1.1 stored no `points`."""
     if result.score is None or result.points is None:
         return result.score
-    return less(result.points.percent, penalty_of(result.broken_rules))
+    return result.points.score_under(result.broken_rules)
 
 
 def is_settled(problem: str | None, student: StudentResult) -> bool:
@@ -125,7 +126,7 @@ def _is_final(adjusted: Adjusted | None) -> bool:
     return adjusted is not None and adjusted.is_final
 
 
-def _taken_off(student: StudentResult, late_percent: float) -> float:
+def _late_penalty(student: StudentResult, late_percent: float) -> float:
     return min(100, late_percent * (student.days_late or 0))
 
 

@@ -1,4 +1,4 @@
-"""The score of one submission."""
+"""Computes one submission's score from its tests' verdicts, by groups if there are any."""
 
 from collections.abc import Iterator, Sequence
 from math import fsum, prod
@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from pipeline.grader.exercises.groups import Acceptance, Combination, Scoring, TestGroup, Worth
-from pipeline.grader.judging.results import BrokenRule, GroupResult, Points, TestResult, penalty_of
+from pipeline.grader.judging.results import GroupResult, Points, TestResult
 from pipeline.grader.judging.scales import half_up
 from pipeline.messages.text import Text, joined, some_of
 
@@ -23,10 +23,10 @@ class Earned(NamedTuple):
     below: Sequence["Earned"] = ()
     remark: str | None = None  # why it earned less than its parts
 
-    def of_groups(self) -> Iterator["Earned"]:
+    def groups(self) -> Iterator["Earned"]:
         """Yield the result of each group below this one, and then its own if it is a group."""
         for each in self.below:
-            yield from each.of_groups()
+            yield from each.groups()
         if isinstance(self.part, TestGroup):
             yield self
 
@@ -47,22 +47,9 @@ def points_of(tests: Sequence[TestResult], scoring: Scoring) -> Points | None:
 
 
 def score_of(tests: Sequence[TestResult], scoring: Scoring) -> float | None:
-    """Return the unrounded score out of 100, or None if the judge failed."""
+    """Return the score out of 100 before any rule's penalty, or None if the judge failed."""
     points = points_of(tests, scoring)
     return points.percent if points else None
-
-
-def score_under_rules(
-    tests: Sequence[TestResult], scoring: Scoring, broken_rules: list[BrokenRule]
-) -> float | None:
-    """Return `score_of` the tests, less the penalties of the rules that were broken."""
-    score = score_of(tests, scoring)
-    return None if score is None else less(score, penalty_of(broken_rules))
-
-
-def less(score: float, percent: float) -> float:
-    """Return a score with a percentage of it taken off."""
-    return score * (100 - percent) / 100 if percent else score
 
 
 def earned_by(tests: Sequence[TestResult], scoring: Scoring) -> Earned | None:
@@ -79,6 +66,7 @@ def earned_by(tests: Sequence[TestResult], scoring: Scoring) -> Earned | None:
 
 
 def group_results(tests: Sequence[TestResult], scoring: Scoring) -> list[GroupResult]:
+    """Return what each group earned, for those that have a name or a remark."""
     whole = earned_by(tests, scoring)
     if whole is None:
         return []
@@ -90,7 +78,7 @@ def group_results(tests: Sequence[TestResult], scoring: Scoring) -> list[GroupRe
             is_all_or_nothing=_is_all_or_nothing(each.part),
             remark=each.remark,
         )
-        for each in whole.of_groups()
+        for each in whole.groups()
         if isinstance(each.part, TestGroup) and (each.part.name or each.remark)
     ]
 

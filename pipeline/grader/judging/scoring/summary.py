@@ -28,15 +28,11 @@ from pipeline.grader.judging.results import (
     outcome,
     verdict_of,
 )
+from pipeline.grader.judging.scales import half_up
 from pipeline.grader.judging.scoring.declared_results import as_declared
-from pipeline.grader.judging.scoring.excerpts import data_of, sources_of
+from pipeline.grader.judging.scoring.excerpts import excerpts_of_tests, sources_of
 from pipeline.grader.judging.scoring.student_grades import remarks_on, with_grade
-from pipeline.grader.judging.scoring.submission_scores import (
-    group_results,
-    points_of,
-    rounded,
-    score_under_rules,
-)
+from pipeline.grader.judging.scoring.submission_scores import group_results, points_of
 from pipeline.grader.judging.selection.ranking import Selected, Selection
 from pipeline.grader.judging.selection.unused_files import account_of
 from pipeline.grader.judging.student_records import StudentRecord
@@ -46,7 +42,7 @@ from pipeline.grader.submissions.student import Student
 from pipeline.grader.submissions.submission import NamedPrograms, NoSubmission, Submission
 from pipeline.kit.problem import defines
 from pipeline.messages.display import printable, shortened
-from pipeline.messages.notes import note
+from pipeline.messages.notes import Note, note
 from pipeline.messages.text import joined
 
 _LONGEST_HINT = 1000
@@ -68,6 +64,7 @@ def results_of(
     policy: Policy,
     context: GradingContext,
 ) -> Results:
+    """Score every student, and return the results with no adjustment or insight yet."""
     exercises = assignment.exercises
     records = [_record_of(each, exercises, policy) for each in graded]
     students = [each.student for each in records]
@@ -83,7 +80,7 @@ def results_of(
         late=policy.late_percent,
         layouts=list(cohort.layouts),
         limits=_limits(submissions, exercises, context.languages),
-        problems=[_summary(each, context.prepared, submissions) for each in exercises],
+        problems=[_exercise_summary(each, context.prepared, submissions) for each in exercises],
         unpaired=list(assignment.unpaired),
         skipped=[*assignment.skipped, *cohort.skipped, *unused],
         inferences=list(map(Remark.of, [*assignment.inferences, *cohort.inferences, *remarks])),
@@ -97,7 +94,10 @@ def _record_of(
 ) -> StudentRecord:
     student = _with_lateness(graded.student, graded.selections)
     account = account_of(student, graded.submissions, graded.selections)
-    own = {each.name: _result(student, each, graded, account.work[each]) for each in exercises}
+    own = {
+        each.name: _submission_result(student, each, graded, account.work[each])
+        for each in exercises
+    }
     ungraded = StudentResult(
         name=student.name,
         student_id=student.id,
@@ -112,9 +112,8 @@ def _record_of(
         unused=account.unused,
     )
     weights = {each.name: each.config.weight for each in exercises}
-    return StudentRecord(
-        with_grade(StudentRecord(ungraded, own), weights, policy.scale, policy.late_percent), own
-    )
+    result = with_grade(StudentRecord(ungraded, own), weights, policy.scale, policy.late_percent)
+    return StudentRecord(result, own)
 
 
 def _with_lateness(student: Student, selections: Mapping[Exercise, Selection]) -> Student:
@@ -127,40 +126,24 @@ def _with_lateness(student: Student, selections: Mapping[Exercise, Selection]) -
     return replace(student, days_late=max(days.values()), late_for=list(days)) if days else student
 
 
-def _result(
+def _submission_result(
     student: Student, exercise: Exercise, graded: GradedStudent, work: str
 ) -> SubmissionResult:
     selection, submission = graded.selections[exercise], graded.submissions[exercise]
-    candidate = why = review = declared = None
-    not_run: list[str] = []
-    rivals: list[str] = []
+    selected, review, declared = None, None, None
     if exercise.fault:
         evaluation = all_fail(exercise.tests, "JE", judge_error(exercise.fault))
     elif not exercise.tests:
         evaluation = Evaluation(tests=[], note=note("no-tests", "there is no valid test"))
     elif isinstance(selection, NoSubmission):
         evaluation = all_fail(exercise.tests, "NO", selection.reason)
-        review = str(selection.reason) if selection.needs_review else None
+        review = selection.reason if selection.needs_review else None
     else:
-        evaluation, candidate = selection.evaluation, selection.candidate
-        why = Remark.of(selection.why)
-        not_run = list(map(printable, selection.not_run))
-        others = ", ".join([*selection.beaten, *selection.not_run])
-        rivals = list(map(printable, selection.rivals))
-        if selection.doubt:
-            review = str(selection.doubt)
-            evaluation = evaluation.model_copy(update={"note": selection.doubt})
-        elif candidate and others and not evaluation.note:
-            several = note(
-                "several-programs",
-                "there are several programs: {chosen} was graded, and not {others}",
-                chosen=candidate.file,
-                others=others,
-            )
-            evaluation = evaluation.model_copy(update={"note": several})
-    score = score_under_rules(evaluation.tests, exercise.scoring, evaluation.broken_rules)
-    score = None if review else score
-    tests = list(map(_marked, evaluation.tests, exercise.tests))
+        selected, review = selection, selection.doubt
+        evaluation = selection.evaluation.model_copy(update={"note": _note_on(selection)})
+    candidate = selected.candidate if selected else None
+    points = None if review else points_of(evaluation.tests, exercise.scoring)
+    tests = list(map(_with_hint, evaluation.tests, exercise.tests))
     if isinstance(submission, NamedPrograms) and submission.solution:
         declared = as_declared(submission.solution, tests, exercise.scoring)
     return SubmissionResult(
@@ -168,14 +151,14 @@ def _result(
         student_id=student.id,
         problem=exercise.name,
         verdict=verdict_of([test.verdict for test in evaluation.tests] or ["JE"]),
-        score=rounded(score),
-        points=None if score is None else points_of(evaluation.tests, exercise.scoring),
-        review=review,
+        score=half_up(points.score_under(evaluation.broken_rules)) if points else None,
+        points=points,
+        review=str(review) if review else None,
         file=printable(candidate.file) if candidate else None,
         work=work,
-        choice=why,
-        not_run=not_run,
-        rivals=rivals,
+        choice=Remark.of(selected.why) if selected else None,
+        not_run=list(map(printable, selected.not_run)) if selected else [],
+        rivals=list(map(printable, selected.rivals)) if selected else [],
         advice=list(map(Remark.of, evaluation.advice)),
         broken_rules=evaluation.broken_rules,
         message=str(evaluation.note or ""),
@@ -187,22 +170,37 @@ def _result(
         late=student.is_late_for(exercise.name),
         upload_path=student.upload_path,
         group=student.group,
-        groups=[] if score is None else group_results(evaluation.tests, exercise.scoring),
+        groups=group_results(evaluation.tests, exercise.scoring) if points else [],
         tests=tests,
         counterexample=evaluation.counterexample,
         declared=declared,
     )
 
 
-def _marked(result: TestResult, test: PreparedTest) -> TestResult:
+def _note_on(selected: Selected) -> Note | None:
+    """Return the one thing to say of the work that counts: a doubt comes before all else."""
+    if first := selected.doubt or selected.evaluation.note:
+        return first
+    others = ", ".join([*selected.beaten, *selected.not_run])
+    if not (selected.candidate and others):
+        return None
+    return note(
+        "several-programs",
+        "there are several programs: {chosen} was graded, and not {others}",
+        chosen=selected.candidate.file,
+        others=others,
+    )
+
+
+def _with_hint(result: TestResult, test: PreparedTest) -> TestResult:
     """Return a result with its test's hint and whether it is hidden, which no cache holds."""
-    marks: dict[str, object] = {"hidden": True} if test.is_hidden else {}
+    changes: dict[str, object] = {"hidden": True} if test.is_hidden else {}
     if test.setup.hint and result.verdict not in ("AC", "NO", "CE", "JE"):
-        marks["hint"] = printable(shortened(test.setup.hint, _LONGEST_HINT))
-    return result.model_copy(update=marks) if marks else result
+        changes["hint"] = printable(shortened(test.setup.hint, _LONGEST_HINT))
+    return result.model_copy(update=changes) if changes else result
 
 
-def _manner_of(exercise: Exercise) -> str:
+def _comparison_name(exercise: Exercise) -> str:
     """Return the name of the way in which an exercise's outputs are judged."""
     if exercise.programs.is_interactive:
         return "interactor"
@@ -215,12 +213,12 @@ def _manner_of(exercise: Exercise) -> str:
     return exercise.comparison.mode if modes.isdisjoint(get_args(PackageMode)) else "by-case"
 
 
-def _summary(
+def _exercise_summary(
     exercise: Exercise, folder: Path, submissions: list[SubmissionResult]
 ) -> ExerciseSummary:
     results = (each.tests for each in submissions if each.problem == exercise.name)
     call = next((test.setup.call for test in exercise.tests), PLAIN.call)
-    data = data_of(exercise, folder, results)
+    data = excerpts_of_tests(exercise, folder, results)
     title, fault = exercise.config.title, exercise.fault
     return ExerciseSummary(
         problem=exercise.name,
@@ -234,7 +232,7 @@ def _summary(
             [test.digest or data.get(test.name) for test in exercise.tests],
         )[:16],
         is_generated=all(each.is_generated for each in exercise.test_cases),
-        compare=_manner_of(exercise),
+        compare=_comparison_name(exercise),
         input_file=call.input_file or None,
         output_file=call.output_file or None,
         tests=[test.name for test in exercise.tests],

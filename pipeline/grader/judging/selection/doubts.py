@@ -1,4 +1,4 @@
-"""The reasons for which a program that was run still gives no number, but a review."""
+"""Finds the cases in which a program that was run goes to review, with its grade left blank."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -14,10 +14,10 @@ from pipeline.messages.notes import Note, note
 from pipeline.problems.names import name_of
 
 _MANY_RIVALS = 3
-_FEWEST_FAILING = 5  # students, before their failing says something of the tests
+_FEWEST_FAILING = 5  # students who must all fail before the tests are doubted
 
 
-class Weighed(NamedTuple):
+class ClassSelections(NamedTuple):
     """What counts for each student of a class, and what the teacher is told of their zeros."""
 
     selections: list[dict[Exercise, Selection]]
@@ -25,15 +25,15 @@ class Weighed(NamedTuple):
 
 
 def is_later_version(other: ScoredCandidate, chosen: ScoredCandidate) -> bool:
-    """Return whether a program that does better is named as `ex1_final.c` is."""
+    """Return whether the other program does better, and has a name such as `ex1_final.c`."""
     is_named = other.match >= NameMatch.PARTIAL and name_of(other.candidate.stem).says_later
-    return is_named and other.points > chosen.points
+    return is_named and other.score > chosen.score
 
 
 def may_do_better(other: ScoredCandidate, chosen: ScoredCandidate) -> bool:
     """Return whether a worse named program does better. An unnamed one may pass by chance."""
     is_for_it = other.match >= NameMatch.PARTIAL or other.evaluation.is_accepted
-    return is_for_it and (other.points > chosen.points or other.is_unjudged)
+    return is_for_it and (other.score > chosen.score or other.is_unjudged)
 
 
 def doubt_of_better(other: ScoredCandidate, chosen: ScoredCandidate) -> Note:
@@ -53,7 +53,7 @@ def rivals_among(tied: Sequence[ScoredCandidate], best: ScoredCandidate) -> list
 
     def is_for_it(each: ScoredCandidate) -> bool:
         is_named = each.match >= NameMatch.PARTIAL or each.candidate.stem == best.candidate.stem
-        return each.candidate.is_whole and (is_named or each.passed > 0)
+        return each.candidate.is_whole and (is_named or each.percent_passed > 0)
 
     rivals = list(filter(is_for_it, tied))
     unversioned = [e for e in rivals if not any(n.is_a_version for n in parts_of(e.candidate.file))]
@@ -63,27 +63,27 @@ def rivals_among(tied: Sequence[ScoredCandidate], best: ScoredCandidate) -> list
 
 
 def doubt_of_rivals(rivals: Sequence[ScoredCandidate]) -> Note | None:
-    """Return a note if it matters whose each of these programs is."""
-    if len({each.points for each in rivals}) < 2:
+    """Return a note if these programs score differently, so that it matters whose each is."""
+    if len({each.score for each in rivals}) < 2:
         return None
     return note_on_several_people(each.candidate.file for each in rivals)
 
 
 def with_common_failure_doubted(
     selections: Sequence[Mapping[Exercise, Selection]], exercises: Sequence[Exercise]
-) -> Weighed:
-    """Turn the zeros into blanks on each exercise that nothing shows can be passed at all."""
-    weighed = Weighed(list(map(dict, selections)), [])
+) -> ClassSelections:
+    """Turn the zeros into blanks on each exercise that everyone fails and has no reference."""
+    doubted = ClassSelections(list(map(dict, selections)), [])
     doubt = note("no-one-passes", "no one passes any test, so the tests may be at fault")
     for exercise in exercises:
         own = [each[exercise] for each in selections]
         is_unproven = not (exercise.has_solver or exercise.has_reference or exercise.fault)
         if is_unproven and _all_fail(own, exercise):
-            weighed.remarks.append(_how_to_settle(exercise))
-            for each, selection in zip(weighed.selections, own, strict=True):
+            doubted.remarks.append(_how_to_settle(exercise))
+            for each, selection in zip(doubted.selections, own, strict=True):
                 if isinstance(selection, Selected):
                     each[exercise] = replace(selection, doubt=selection.doubt or doubt)
-    return weighed
+    return doubted
 
 
 def _all_fail(selections: Sequence[Selection], exercise: Exercise) -> bool:

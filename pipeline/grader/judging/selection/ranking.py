@@ -1,4 +1,4 @@
-"""A program with its result on one exercise, and how it ranks among a student's others."""
+"""Ranks a student's programs by how each did on an exercise, and holds the one selected."""
 
 import posixpath
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from pipeline.grader.exercises.fitting import NameMatch
 from pipeline.grader.exercises.groups import Scoring
 from pipeline.grader.judging.evaluations import Evaluation
 from pipeline.grader.judging.results import penalty_of
-from pipeline.grader.judging.scoring.submission_scores import score_of, score_under_rules
+from pipeline.grader.judging.scoring.submission_scores import points_of, score_of
 from pipeline.grader.programs.candidate import Candidate
 from pipeline.grader.programs.data_files import LARGEST_DATA
 from pipeline.grader.submissions.submission import NoSubmission
@@ -19,7 +19,7 @@ from pipeline.messages.display import byte_size
 from pipeline.messages.notes import Note, note
 from pipeline.messages.text import Text
 
-HALF = 50  # a lower score can come by chance
+CHANCE_PERCENT = 50  # a program for another exercise may pass up to this share of the tests
 
 
 class Reason(Enum):
@@ -49,7 +49,7 @@ class Selected:
     why: Note
     candidate: Candidate | None = None
     beaten: tuple[str, ...] = ()  # the programs for the exercise that were run, and lost
-    not_run: tuple[str, ...] = ()
+    not_run: tuple[str, ...] = ()  # those whose names fit less well
     rivals: tuple[str, ...] = ()  # itself and the others, if there are many for this exercise
     outdone_by: Candidate | None = None  # a worse named program that may be the real work
     doubt: Note | None = None  # why the teacher must look, although it was run
@@ -58,14 +58,14 @@ class Selected:
 Selection = Selected | NoSubmission
 
 
-class _Merit(NamedTuple):
+class _Rank(NamedTuple):
     """How good a program is for one exercise. The fields are in the order in which they count."""
 
     is_accepted: bool
     is_unjudged: bool  # one that could not be judged here might have been the best
-    points: float
-    is_sure: bool
-    passed: float
+    score: float
+    has_no_doubt_of_rules: bool
+    percent_passed: float
     is_on_time: bool
     is_whole: bool
     is_no_test: bool
@@ -74,13 +74,13 @@ class _Merit(NamedTuple):
     is_main: bool
 
 
-class Fit(NamedTuple):
+class ExerciseFit(NamedTuple):
     """How likely a spare program is to be for an exercise. The earlier fields count first."""
 
     is_accepted: bool
     passes_most: bool
     match: NameMatch
-    passed: float
+    percent_passed: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,15 +97,15 @@ class ScoredCandidate:
         return score_of(self.evaluation.tests, Scoring())
 
     @property
-    def passed(self) -> float:
+    def percent_passed(self) -> float:
         """The percentage of tests that it passes, whatever they are worth."""
         return self._unweighted_score or 0
 
     @property
-    def points(self) -> float:
+    def score(self) -> float:
         """The program's score out of 100, less the penalties of the rules that it breaks."""
-        tests, broken_rules = self.evaluation.tests, self.evaluation.broken_rules
-        return score_under_rules(tests, self.exercise.scoring, broken_rules) or 0
+        points = points_of(self.evaluation.tests, self.exercise.scoring)
+        return points.score_under(self.evaluation.broken_rules) if points else 0
 
     @property
     def is_unjudged(self) -> bool:
@@ -118,66 +118,77 @@ class ScoredCandidate:
 
     @property
     def may_be_placed(self) -> bool:
-        """Whether it passes enough: any test if it is unnamed, and otherwise all of them."""
-        return self.passed > 0 if self.is_unnamed else self.evaluation.is_accepted
+        """Whether it passes enough to count: any test if it is unnamed, and otherwise all."""
+        return self.percent_passed > 0 if self.is_unnamed else self.evaluation.is_accepted
 
     @property
-    def merit(self) -> _Merit:
+    def rank(self) -> _Rank:
         evaluation, candidate = self.evaluation, self.candidate
         is_likely = candidate.can_start and (candidate.is_main or self.match >= NameMatch.PARTIAL)
-        return _Merit(
-            evaluation.is_accepted and not penalty_of(evaluation.broken_rules),
-            self.is_unjudged or (evaluation.doubt is not None and is_likely),
-            self.points,
-            evaluation.doubt_of_rules is None,
-            self.passed,
-            not candidate.days_late,
-            candidate.is_whole,
-            not candidate.is_test,
-            "CE" not in evaluation.verdicts,
-            not self._starts_in_a_copy,
-            candidate.is_main,
+        return _Rank(
+            is_accepted=evaluation.is_accepted and not penalty_of(evaluation.broken_rules),
+            is_unjudged=self.is_unjudged or (evaluation.doubt is not None and is_likely),
+            score=self.score,
+            has_no_doubt_of_rules=evaluation.doubt_of_rules is None,
+            percent_passed=self.percent_passed,
+            is_on_time=not candidate.days_late,
+            is_whole=candidate.is_whole,
+            is_no_test=not candidate.is_test,
+            compiles="CE" not in evaluation.verdicts,
+            is_their_own=not self._starts_in_a_copy,
+            is_main=candidate.is_main,
         )
 
     @cached_property
     def _starts_in_a_copy(self) -> bool:
         program, config = self.candidate.program, self.exercise.programs.build_config
         name = posixpath.basename(self.candidate.file)
-        given = config.included_for(program.language).given.sources
+        given = config.given_for(program.language).sources
         namesakes = [each for each in given if posixpath.basename(each.path) == name]
         return any(each.path not in config.overlap_with(program).stand_ins for each in namesakes)
 
     @property
-    def fit(self) -> Fit:
-        return Fit(self.evaluation.is_accepted, self.passed > HALF, self.match, self.passed)
+    def fit(self) -> ExerciseFit:
+        return ExerciseFit(
+            self.evaluation.is_accepted,
+            self.percent_passed > CHANCE_PERCENT,
+            self.match,
+            self.percent_passed,
+        )
 
     def selected(self, reason: Reason) -> Selection:
         """Return it as the work that counts; or a review, if its failure is in doubt."""
-        evaluation, file = self.evaluation, self.candidate.file
+        if doubt := self._doubt_of_failure():
+            return NoSubmission(doubt, needs_review=True)
+        why = note(reason.id, reason.value.template, file=self.candidate.file)
+        return Selected(self.evaluation, why, self.candidate, doubt=self._doubt_of_score())
+
+    def _doubt_of_failure(self) -> Note | None:
+        """Return why it may have failed through no fault of its student's."""
+        evaluation, candidate = self.evaluation, self.candidate
         if evaluation.doubt:
-            return NoSubmission(evaluation.doubt, needs_review=True)
-        if self.candidate.is_extracted and not evaluation.gave_any_answer and not self.is_unjudged:
-            doubt = note(
+            return evaluation.doubt
+        if candidate.is_extracted and not evaluation.gave_any_answer and not self.is_unjudged:
+            return note(
                 "unreadable-code",
                 "{file} seems to hold code, but as it stands that code gives no answer",
-                file=file,
+                file=candidate.file,
             )
-            return NoSubmission(doubt, needs_review=True)
-        if self.candidate.data_left_out and not evaluation.is_accepted:
-            doubt = note(
+        if candidate.data_left_out and not evaluation.is_accepted:
+            return note(
                 "data-too-large",
                 "the program ran without {files}, since its data may have only {size}",
-                files=", ".join(self.candidate.data_left_out),
+                files=", ".join(candidate.data_left_out),
                 size=byte_size(LARGEST_DATA),
             )
-            return NoSubmission(doubt, needs_review=True)
-        why = note(reason.id, reason.value.template, file=file)
-        if evaluation.outcome in self.exercise.outcomes_without_work:
-            doubt = note(
+        return None
+
+    def _doubt_of_score(self) -> Note | None:
+        """Return why it may not have earned its score."""
+        if self.evaluation.fingerprint in self.exercise.outcomes_without_work:
+            return note(
                 "same-as-empty",
                 "an empty file gives the same outputs, so nothing shows that {file} was run",
-                file=file,
+                file=self.candidate.file,
             )
-            return Selected(evaluation, why, self.candidate, doubt=doubt)
-        doubt_of_rules = evaluation.doubt_of_rules if self.points else None
-        return Selected(evaluation, why, self.candidate, doubt=doubt_of_rules)
+        return self.evaluation.doubt_of_rules if self.score else None

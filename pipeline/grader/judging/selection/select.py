@@ -21,8 +21,8 @@ from pipeline.grader.judging.selection.doubts import (
     rivals_among,
 )
 from pipeline.grader.judging.selection.ranking import (
-    HALF,
-    Fit,
+    CHANCE_PERCENT,
+    ExerciseFit,
     Reason,
     ScoredCandidate,
     Selected,
@@ -39,7 +39,7 @@ from pipeline.grader.submissions.submission import (
 )
 from pipeline.messages.notes import note
 
-_REASONS = {NameMatch.EXACT: Reason.BY_NAME, NameMatch.PARTIAL: Reason.BY_PART_OF_NAME}
+_REASON_BY_MATCH = {NameMatch.EXACT: Reason.BY_NAME, NameMatch.PARTIAL: Reason.BY_PART_OF_NAME}
 
 
 def select(
@@ -54,32 +54,32 @@ def select(
         ]
 
     selections: dict[Exercise, Selection] = {}
-    free: dict[Exercise, NoSubmission] = {}
+    unclaimed: dict[Exercise, NoSubmission] = {}
     spare: list[ScoredCandidate] = []
     for exercise, submission in submissions.items():
         match submission:
             case NoSubmission():
                 selections[exercise] = submission
             case AnswerFiles():
-                selections[exercise] = _of_answers(submission, evaluations.of_answers[submission])
+                selections[exercise] = _from_answers(submission, evaluations.of_answers[submission])
             case NamedPrograms():
-                selections[exercise] = _of_named(submission, partial(scored, exercise))
+                selections[exercise] = _from_named(submission, partial(scored, exercise))
             case UnmatchedPrograms():
-                free[exercise] = submission.otherwise
+                unclaimed[exercise] = submission.otherwise
                 spare += scored(exercise, submission.matches)
     selected = [each for each in selections.values() if isinstance(each, Selected)]
     in_use = [each.candidate for each in selected if passed(each.evaluation.tests)]
     in_use += filter(None, (each.outdone_by for each in selected))
-    selections |= _placed([each for each in spare if each.candidate not in in_use], free)
+    selections |= _place_spare([each for each in spare if each.candidate not in in_use], unclaimed)
     return {exercise: selections[exercise] for exercise in submissions}
 
 
 def _best_of(scored: list[ScoredCandidate]) -> ScoredCandidate:
     """Return the best for one exercise; of equals, the last by name."""
-    return max(reversed(scored), key=lambda each: each.merit)
+    return max(reversed(scored), key=lambda each: each.rank)
 
 
-def _of_answers(answers: AnswerFiles, evaluation: Evaluation) -> Selection:
+def _from_answers(answers: AnswerFiles, evaluation: Evaluation) -> Selection:
     if answers.doubt and evaluation.verdicts.isdisjoint({"AC", "PE", "JE"}):
         return NoSubmission(answers.doubt, needs_review=True)
     selected = Selected(evaluation, note("chosen-answers", "answer files, with no program"))
@@ -93,7 +93,7 @@ def _of_answers(answers: AnswerFiles, evaluation: Evaluation) -> Selection:
     return selected
 
 
-def _of_named(
+def _from_named(
     programs: NamedPrograms, scored: Callable[[list[Match]], list[ScoredCandidate]]
 ) -> Selection:
     """Return the best of the best named programs; or a later version, if that does better."""
@@ -103,7 +103,7 @@ def _of_named(
         return NoSubmission(programs.doubt, needs_review=True)
     others = [] if best.evaluation.is_accepted else scored(programs.others)
     later = [each for each in others if is_later_version(each, best)]
-    reason = _REASONS.get(best.match, Reason.LIKELIEST if programs.not_run else Reason.ONLY)
+    reason = _REASON_BY_MATCH.get(best.match, Reason.LIKELIEST if programs.not_run else Reason.ONLY)
     if later:
         best, reason = _best_of(later), Reason.LATER
     elif any(each.candidate.is_whole for each in tied if each is not best):
@@ -127,40 +127,40 @@ def _of_named(
     )
 
 
-def _placed(
-    spare: list[ScoredCandidate], free: Mapping[Exercise, NoSubmission]
+def _place_spare(
+    spare: list[ScoredCandidate], unclaimed: Mapping[Exercise, NoSubmission]
 ) -> dict[Exercise, Selection]:
     """Place the spare programs, each scored on each exercise for which no file is named."""
 
     def on(exercise: Exercise, scored: list[ScoredCandidate]) -> list[ScoredCandidate]:
         return [each for each in scored if each.exercise is exercise]
 
-    winners = _placed_by_score(spare)
+    winners = _place_by_score(spare)
     selections = {each.exercise: each.selected(Reason.BY_RUNNING) for each in winners}
     placed = {each.candidate for each in winners}
     scorers = {each.candidate for each in spare if each.may_be_placed}
     unplaced = [each for each in spare if each.candidate not in placed]
-    pointless = [each for each in unplaced if each.candidate not in scorers and each.is_unnamed]
+    failing = [each for each in unplaced if each.candidate not in scorers and each.is_unnamed]
 
-    numbered = [each for each in pointless if each.match is NameMatch.STRAY_NUMBER]
-    for exercise in free.keys() - selections.keys():
+    numbered = [each for each in failing if each.match is NameMatch.STRAY_NUMBER]
+    for exercise in unclaimed.keys() - selections.keys():
         if own := on(exercise, numbered):
             selections[exercise] = _best_of(own).selected(Reason.BY_NUMBER)
 
     has_number = {each.candidate for each in numbered}
-    nameless = [each for each in pointless if each.candidate not in has_number]
-    left = [exercise for exercise in free if exercise not in selections]
+    nameless = [each for each in failing if each.candidate not in has_number]
+    left = [exercise for exercise in unclaimed if exercise not in selections]
     for exercise in left:
-        selections[exercise] = _for_one_left(
-            free[exercise], on(exercise, nameless), on(exercise, unplaced), len(left) == 1
+        selections[exercise] = _select_by_elimination(
+            unclaimed[exercise], on(exercise, nameless), on(exercise, unplaced), len(left) == 1
         )
     return selections
 
 
-def _placed_by_score(spare: list[ScoredCandidate]) -> list[ScoredCandidate]:
+def _place_by_score(spare: list[ScoredCandidate]) -> list[ScoredCandidate]:
     """Place each program where it fits best; one that is accepted, wherever it is accepted."""
     winners: dict[Exercise, ScoredCandidate] = {}
-    best_fits: dict[Candidate, Fit] = {}
+    best_fits: dict[Candidate, ExerciseFit] = {}
     placeable = (each for each in spare if each.may_be_placed)
     for scored in sorted(placeable, key=lambda each: each.fit, reverse=True):
         candidate, fit = scored.candidate, scored.fit
@@ -171,7 +171,7 @@ def _placed_by_score(spare: list[ScoredCandidate]) -> list[ScoredCandidate]:
     return list(winners.values())
 
 
-def _for_one_left(
+def _select_by_elimination(
     absence: NoSubmission,
     nameless: list[ScoredCandidate],
     unplaced: list[ScoredCandidate],
@@ -183,7 +183,7 @@ def _for_one_left(
     """
     if absence.needs_review:
         return absence
-    if promising := [each for each in unplaced if each.passed >= HALF]:
+    if promising := [each for each in unplaced if each.percent_passed >= CHANCE_PERCENT]:
         doubt = note(
             "may-be-for-this",
             "no file is named for this exercise, but {file} passes at least half of its tests",

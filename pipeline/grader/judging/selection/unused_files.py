@@ -22,10 +22,10 @@ from pipeline.reading.source import open_source
 
 
 class Account(NamedTuple):
-    """One student's unused files, and a digest of their work for each exercise."""
+    """What became of one student's files."""
 
     work: dict[Exercise, str]  # a digest of the files used or, if none was, of all that were not
-    unused: list[UnusedFile]  # less an OS's litter
+    unused: list[UnusedFile]  # other than files such as .DS_Store
 
 
 def account_of(
@@ -33,6 +33,7 @@ def account_of(
     submissions: Mapping[Exercise, Submission],
     selections: Mapping[Exercise, Selection],
 ) -> Account:
+    """Return a digest of the work for each exercise, and why each other file went unused."""
     used = {e: _files_used(student, e, submissions[e], own) for e, own in selections.items()}
     unused = set(handed_in(student)).difference(*used.values())
     reasons = {name: _why_unused(name, student, selections) for name in unused}
@@ -90,12 +91,8 @@ def _why_unused(name: str, student: Student, selections: Mapping[Exercise, Selec
     if student.tree.nodes[name] is Omitted.CLUTTER:
         return Omitted.CLUTTER.value
     programs = {each.file for each in student.candidates if name in each.needed}
-    for each in selections.values():
-        if (
-            isinstance(each, Selected)
-            and each.candidate
-            and programs & {*each.beaten, *each.not_run}
-        ):
+    for each in (e for e in selections.values() if isinstance(e, Selected)):
+        if each.candidate and programs & {*each.beaten, *each.not_run}:
             return Text("{file} was graded instead", file=printable(each.candidate.file))
     is_waiting = any(isinstance(e, NoSubmission) and e.needs_review for e in selections.values())
     if student.fault or (programs and is_waiting):

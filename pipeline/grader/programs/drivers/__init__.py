@@ -5,7 +5,7 @@ program's entry point.
 """
 
 from pipeline.grader.programs.drivers import c, java, javascript, pascal, python
-from pipeline.grader.programs.drivers.teacher_sources import TeacherSources
+from pipeline.grader.programs.drivers.teacher import TeacherSources
 from pipeline.grader.sandbox.program import Program
 
 _BY_LANGUAGE = {

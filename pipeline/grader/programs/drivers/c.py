@@ -5,7 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from pipeline.archives.tree import relative_path
-from pipeline.grader.programs.drivers.teacher_sources import STUDENT, TeacherSources, subject_of
+from pipeline.grader.programs.drivers.teacher import (
+    STUDENT,
+    TeacherSources,
+    file_under_test,
+    in_student_folder,
+)
 from pipeline.grader.programs.editing import Edit, applied
 from pipeline.grader.programs.sources import SourceFile
 from pipeline.grader.sandbox.languages import Language
@@ -17,37 +22,36 @@ def overlay(program: Program, given: TeacherSources) -> Program:
     """Return the program with the teacher's sources at the top and the student's in `STUDENT`."""
     language = _language_for(program, given)
     driver = given.driver_in(language)
-    headers = [each for each in given.sources if each.language is None]
-    theirs = [*given.in_language(language), *headers]
+    teachers = [*given.in_language(language), *given.headers]
     libraries = {
-        posixpath.basename(each.path).lower(): each for each in theirs if not each.can_start
+        posixpath.basename(each.path).lower(): each for each in teachers if not each.can_start
     }
 
     files = {}
     for number, (path, text) in enumerate(program.files.items()):
         if copy := libraries.get(posixpath.basename(path).lower()):  # the teacher's copy wins
-            text = "" if copy.language else _include(copy.path, _moved(path))
+            text = "" if copy.language else _include(copy.path, in_student_folder(path))
         elif driver:
             text = applied(text, _as_library(language.outline_of(text), driver, number))
-        files[_moved(path)] = text
+        files[in_student_folder(path)] = text
 
-    included = _included_by(theirs)
-    aliases = {}
+    included = _included_by(teachers)
+    aliases = {}  # the student's file, by each name that the teacher's files include it by
     if driver:
-        for name in _left_to_the_student(theirs):
+        for name in _left_to_the_student(teachers):
             own = [path for path in program.files if posixpath.basename(path) == name]
-            target = own[0] if own else subject_of(program, driver)
-            aliases[name] = _moved(target)
-    files |= {each.path: each.text for each in theirs}
+            target = own[0] if own else file_under_test(program, driver)
+            aliases[name] = in_student_folder(target)
+    files |= {each.path: each.text for each in teachers}
     files |= {name: _include(path, name) for name, path in aliases.items()}
 
     compiled = [each.path for each in libraries.values() if each.language]
     first = [*([driver.path] if driver else []), *(p for p in compiled if p not in included)]
     builds = [
-        [*first, *(path for path in map(_moved, group) if path not in aliases.values())]
+        [*first, *(path for path in map(in_student_folder, group) if path not in aliases.values())]
         for group in program.builds
     ]
-    folders = dict.fromkeys(posixpath.dirname(each.path) for each in theirs)
+    folders = dict.fromkeys(posixpath.dirname(each.path) for each in teachers)
     flags = (
         *(flag.replace("{folder}", f"{{folder}}/{STUDENT}") for flag in program.flags),
         *(f"-I{{folder}}/{folder}" for folder in folders),
@@ -58,26 +62,28 @@ def overlay(program: Program, given: TeacherSources) -> Program:
     return replace(program, language=language, files=files, builds=builds, main="", flags=flags)
 
 
+def is_lone_header(program: Program) -> bool:
+    """Return whether the work is only a header, which does not say if it is C or C++."""
+    return not program.main.lower().endswith((*program.language.extensions, ".c"))
+
+
 def _language_for(program: Program, given: TeacherSources) -> Language:
     """Return the language to build in: the program's own, unless it is a lone header.
 
     A lone header takes a driver's language. Of several drivers, one that includes a file of the
     student's is preferred.
     """
-    is_header = not program.main.lower().endswith((*program.language.extensions, ".c"))
-    drivers = [each for each in given.sources if each.can_start and each.language]
-    drivers = [each for each in drivers if each.language and each.language.companions]
-    if not is_header or not drivers:
+    drivers = [e for e in given.sources if e.language and e.language.companions and e.can_start]
+    if not is_lone_header(program) or not drivers:
         return program.language
-    headers = [each for each in given.sources if each.language is None]
-    driver = max(drivers, key=lambda each: bool(_left_to_the_student([each, *headers])))
+    driver = max(drivers, key=lambda each: bool(_left_to_the_student([each, *given.headers])))
     return driver.language or program.language
 
 
-def _left_to_the_student(theirs: list[SourceFile]) -> list[str]:
+def _left_to_the_student(teachers: list[SourceFile]) -> list[str]:
     """Return the names that the teacher's files include but do not supply."""
-    supplied = {posixpath.basename(each.path).lower() for each in theirs}
-    names = (n for n in _included_by(theirs) if ".." not in n and not n.startswith("/"))
+    supplied = {posixpath.basename(each.path).lower() for each in teachers}
+    names = (n for n in _included_by(teachers) if ".." not in n and not n.startswith("/"))
     return sorted(name for name in names if posixpath.basename(name).lower() not in supplied)
 
 
@@ -99,10 +105,6 @@ def _as_library(outline: Outline, driver: SourceFile, number: int) -> Iterator[E
         if name and name.text in wanted and name.parent.type == "function_declarator":
             words = (each for each in function.parts if each.type == "storage_class_specifier")
             yield from (Edit.of(each, "") for each in words if each.text in ("static", "inline"))
-
-
-def _moved(path: str) -> str:
-    return f"{STUDENT}/{path}"
 
 
 def _include(target: str, file: str) -> str:

@@ -1,4 +1,4 @@
-"""The tests that call a student's code, as one build is given them."""
+"""The tests that call a student's code, and that are built together with it."""
 
 import posixpath
 from collections.abc import Mapping, Sequence
@@ -13,10 +13,10 @@ TESTS = "exercise"  # the folder of a build that has the unit tests and their da
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Harness:
-    """Some tests, around which the pipeline writes a driver."""
+    """The tests of one build, around which the pipeline writes a driver."""
 
-    callers: Sequence[SourceFile]  # for each language that it takes, all its tests as one source
-    tests: tuple[str, ...] = ()  # the names of those that it runs
+    callers: Sequence[SourceFile]  # all the tests as one source, for each language allowed
+    tests: tuple[str, ...] = ()  # their names
     is_hidden: bool = False
 
 
@@ -29,7 +29,7 @@ class CodeTests(Harness):
 
 @dataclass(frozen=True)
 class CompiledRunner:
-    """JUnit's runner, as one compiler built it."""
+    """The class files of our JUnit runner, and the version of Java that compiled them."""
 
     version: Version | None = None
     files: dict[str, bytes] = field(default_factory=dict)

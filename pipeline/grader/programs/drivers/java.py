@@ -3,34 +3,43 @@
 import re
 from dataclasses import replace
 
-from pipeline.grader.programs.drivers.teacher_sources import STUDENT, TeacherSources, subject_of
+from pipeline.grader.programs.drivers.teacher import (
+    TeacherSources,
+    file_under_test,
+    in_student_folder,
+    students_files,
+)
 from pipeline.grader.programs.editing import Edit, applied
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.syntax.outline import Import, Kind, Outline
 
-OURS = "/* the student's */"  # it marks a class's name that was put into a teacher's test
+STUDENTS_CLASS = "/* the student's */"  # it marks a class name that we put into a teacher's test
 _MISSING_TYPE = re.compile(r"symbol:\s+(?:variable|class) ([A-Z]\w*)")
 
 
 def overlay(program: Program, given: TeacherSources) -> Program:
     """Return the program with the teacher's classes added, and the student's in their package."""
-    theirs, driver = given.in_language(program.language), given.driver_in(program.language)
-    if not theirs:
+    teachers, driver = given.in_language(program.language), given.driver_in(program.language)
+    if not teachers:
         return program
-    libraries = {name for each in theirs if each is not driver for name in _types_in(each.outline)}
+    libraries = {
+        name for each in teachers if each is not driver for name in _types_in(each.outline)
+    }
     own = {
-        f"{STUDENT}/{path}": outline.text
+        in_student_folder(path): outline.text
         for path, outline in program.outlines().items()
         if not _is_copy(outline, libraries)
     }
     program = replace(
-        program, files=own, builds=[[f"{STUDENT}/{p}" for p in group] for group in program.builds]
+        program,
+        files=own,
+        builds=[[in_student_folder(p) for p in group] for group in program.builds],
     )
-    program = _in_package(program, theirs[0].outline.package)
+    program = _in_package(program, teachers[0].outline.package)
     if driver:
         for name in _types_in(driver.outline):
             program = _renamed(program, name, f"Student{name}")
-    files = {f"{each.outline.public_class or each.stem}.java": each.text for each in theirs}
+    files = {each.name_for_compiler: each.text for each in teachers}
     builds = [
         [*(path for path in group if path in program.files), *files] for group in program.builds
     ]
@@ -38,28 +47,24 @@ def overlay(program: Program, given: TeacherSources) -> Program:
     return replace(program, files=program.files | files, builds=builds, main=main)
 
 
-def with_the_class_wanted(
-    program: Program, given: TeacherSources, compiler_said: str
+def with_class_renamed(
+    program: Program, given: TeacherSources, compiler_output: str
 ) -> Program | None:
     """Give the student's class the name that the driver could not find, or else return None.
 
     A class that the driver names, or that such a class uses, keeps its name.
     """
-    driver, missing = given.driver_in(program.language), _MISSING_TYPE.search(compiler_said)
-    own = {path: text for path, text in program.files.items() if path.startswith(STUDENT)}
+    driver, missing = given.driver_in(program.language), _MISSING_TYPE.search(compiler_output)
+    own = students_files(program)
     if not (driver and missing and own and missing[1] in driver.outline.mentioned):
         return None
     outlines, mentioned = program.outlines(), driver.outline.mentioned
-    unnamed = {p: t for p, t in own.items() if class_in(outlines[p]) not in mentioned}
-    named = [outlines[path] for path in own if path not in unnamed]
-    free = {
-        p: t
-        for p, t in unnamed.items()
-        if all(class_in(outlines[p]) not in e.mentioned for e in named)
-    }
+    named = [outlines[path] for path in own if class_in(outlines[path]) in mentioned]
+    in_use = mentioned.union(*(each.mentioned for each in named))
+    free = {path: text for path, text in own.items() if class_in(outlines[path]) not in in_use}
     if not free or any(missing[1] in _types_in(outlines[path]) for path in own):
         return None
-    outline = outlines[subject_of(replace(program, files=free, builds=[list(free)]), driver)]
+    outline = outlines[file_under_test(replace(program, files=free, builds=[list(free)]), driver)]
     if not class_in(outline) or (named and mentioned.isdisjoint(outline.offered)):
         return None
     if _is_abstract(outline) and _constructs(driver.outline, missing[1]):
@@ -68,8 +73,14 @@ def with_the_class_wanted(
 
 
 def class_in(outline: Outline) -> str:
-    """Return the class that a file is about, or "" if it has none."""
+    """Return a file's public class, or else its first; or "" if it has none."""
     return outline.public_class or "".join(_types_in(outline)[:1])
+
+
+def declared_in(package: str, source: Outline, edits: list[Edit]) -> str:
+    """Return a source's text with these edits, and with `package` in place of its own."""
+    removals = [Edit.of(each, "") for each in source.nodes("package_declaration")]
+    return (f"package {package};" if package else "") + applied(source.text, [*removals, *edits])
 
 
 def _is_abstract(outline: Outline) -> bool:
@@ -99,8 +110,7 @@ def _in_package(program: Program, package: str) -> Program:
     files = {}
     for path, outline in outlines.items():
         own = [each.node for each in outline.imports if _package_of(each) in packages]
-        edits = [Edit.of(node, "") for node in (*outline.nodes("package_declaration"), *own)]
-        files[path] = (f"package {package};" if package else "") + applied(outline.text, edits)
+        files[path] = declared_in(package, outline, [Edit.of(node, "") for node in own])
     main = program.main.rpartition(".")[2]
     return replace(program, files=files, main=f"{package}.{main}" if package else main)
 
@@ -111,7 +121,8 @@ def _package_of(imported: Import) -> str:
 
 def _renamed(program: Program, old: str, new: str) -> Program:
     """Rename the student's type `old`, if they have one, and the file that is named after it."""
-    own = {path: each for path, each in program.outlines().items() if path.startswith(STUDENT)}
+    outline_of = program.language.outline_of
+    own = {path: outline_of(text) for path, text in students_files(program).items()}
     if not any(old in _types_in(each) for each in own.values()):
         return program
 
@@ -130,4 +141,6 @@ def _renamed(program: Program, old: str, new: str) -> Program:
 
 def _with_name(harness_file: bytes, old: str, new: str) -> bytes:
     """Rename the student's class where we, and not the teacher, wrote its name."""
-    return harness_file.replace(f"{OURS}{old}.".encode(), f"{OURS}{new}.".encode())
+    return harness_file.replace(
+        f"{STUDENTS_CLASS}{old}.".encode(), f"{STUDENTS_CLASS}{new}.".encode()
+    )

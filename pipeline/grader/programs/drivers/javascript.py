@@ -5,30 +5,33 @@ import posixpath
 from dataclasses import replace
 
 from pipeline.archives.tree import relative_path
-from pipeline.grader.programs.drivers.teacher_sources import STUDENT, TeacherSources, subject_of
-from pipeline.grader.programs.editing import applied
-from pipeline.grader.programs.scripts import own_main, removal_of
+from pipeline.grader.programs.drivers.teacher import (
+    TeacherSources,
+    file_under_test,
+    in_student_folder,
+)
+from pipeline.grader.programs.scripts import without_main
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.syntax.outline import Outline
 
 
 def overlay(program: Program, given: TeacherSources) -> Program:
-    """Return the driver's program, in which each module that the teacher lacks is the student's."""
+    """Return the driver's program. A local module that the teacher omits is the student's file."""
     driver = given.driver_in(program.language)
     if driver is None:
         return program
-    theirs = {each.path: each.text for each in given.in_language(program.language)}
-    subject = subject_of(program, driver)
+    teachers = given.texts_in(program.language)
+    subject = file_under_test(program, driver)
     outlines = program.outlines()
-    own = {path: applied(e.text, map(removal_of, own_main(e))) for path, e in outlines.items()}
+    own = {path: without_main(e) for path, e in outlines.items()}
     own[subject] = _exporting(program.language.outline_of(own[subject]), driver.outline)
-    files = {f"{STUDENT}/{path}": text for path, text in own.items()}
+    files = {in_student_folder(path): text for path, text in own.items()}
     wanted = (_file_of(e.module, driver.path) for e in driver.outline.imports if e.is_local)
     missing = [
-        each for each in wanted if each not in theirs and each[0] != "." and each.endswith("js")
+        each for each in wanted if each not in teachers and each[0] != "." and each.endswith("js")
     ]
     for path in missing:
-        target = json.dumps(f"./{relative_path(f'{STUDENT}/{subject}', path)}")
+        target = json.dumps(f"./{relative_path(in_student_folder(subject), path)}")
         is_module = path.endswith(".mjs")
         files[path] = (
             f"export * from {target}" if is_module else f"module.exports = require({target})"
@@ -36,8 +39,8 @@ def overlay(program: Program, given: TeacherSources) -> Program:
     asked_for_as = next((each for each in missing if each not in program.files), None)
     return replace(
         program,
-        files=files | theirs,
-        builds=[[driver.path, f"{STUDENT}/{subject}"]],
+        files=files | teachers,
+        builds=[[driver.path, in_student_folder(subject)]],
         main=driver.path,
         asked_for_as=asked_for_as,
     )

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pipeline.grader.programs.drivers.teacher_sources import TeacherSources
+from pipeline.grader.programs.drivers.teacher import TeacherSources
 from pipeline.grader.programs.layout import safe_name
 from pipeline.grader.sandbox.program import Program
 
@@ -17,6 +17,6 @@ def overlay(program: Program, given: TeacherSources) -> Program:
     if driver is None or not unit:
         return program
     name = safe_name(f"{unit}.pas")
-    theirs = {each.path: each.text for each in given.in_language(program.language)}
-    files = {name: program.files[program.main]} | theirs
+    teachers = given.texts_in(program.language)
+    files = {name: program.files[program.main]} | teachers
     return replace(program, files=files, builds=[list(files)], main=driver.path, asked_for_as=name)

@@ -4,9 +4,12 @@ import posixpath
 import sys
 from dataclasses import replace
 
-from pipeline.grader.programs.drivers.teacher_sources import STUDENT, TeacherSources, subject_of
-from pipeline.grader.programs.editing import applied
-from pipeline.grader.programs.scripts import own_main, removal_of
+from pipeline.grader.programs.drivers.teacher import (
+    TeacherSources,
+    file_under_test,
+    in_student_folder,
+)
+from pipeline.grader.programs.scripts import without_main
 from pipeline.grader.programs.sources import SourceFile
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.syntax.outline import Outline
@@ -30,29 +33,25 @@ runpy.run_path(driver, run_name="__main__")
 
 def overlay(program: Program, given: TeacherSources) -> Program:
     """Return the program with the teacher's modules, and with a runner for any driver."""
-    theirs = {each.path: each.text for each in given.in_language(program.language)}
+    teachers = given.texts_in(program.language)
     driver = given.driver_in(program.language)
     if driver is None:
         beside = posixpath.dirname(program.main)
-        modules = {posixpath.join(beside, path): text for path, text in theirs.items()}
+        modules = {posixpath.join(beside, path): text for path, text in teachers.items()}
         return replace(program, files=program.files | modules)
-    subject = subject_of(program, driver)
+    subject = file_under_test(program, driver)
     program = _without_shadows(program, subject, driver)
     files = {
-        f"{STUDENT}/{path}": applied(each.text, map(removal_of, own_main(each)))
-        for path, each in program.outlines().items()
+        in_student_folder(path): without_main(each) for path, each in program.outlines().items()
     }
-    paths, names = (driver.path, f"{STUDENT}/{subject}"), sorted(_imported_by(driver.outline))
-    files |= theirs | {_RUNNER: _RUNNER_TEXT.format(paths=paths, names=names)}
+    paths, names = (driver.path, in_student_folder(subject)), sorted(_imported_by(driver.outline))
+    files |= teachers | {_RUNNER: _RUNNER_TEXT.format(paths=paths, names=names)}
     builds = [
-        [f"{STUDENT}/{path}" for path in dict.fromkeys([subject, *group])]
+        [driver.path, *map(in_student_folder, dict.fromkeys([subject, *group]))]
         for group in program.builds
     ]
-    missing = _missing_module(driver.outline, [*theirs, *program.files])
-    program = replace(program, asked_for_as=missing)
-    return replace(
-        program, files=files, builds=[[driver.path, *group] for group in builds], main=_RUNNER
-    )
+    missing = _missing_module(driver.outline, [*teachers, *program.files])
+    return replace(program, files=files, builds=builds, main=_RUNNER, asked_for_as=missing)
 
 
 def _without_shadows(program: Program, subject: str, driver: SourceFile) -> Program:

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from pipeline.grader.programs.drivers.teacher_sources import STUDENT
-from pipeline.grader.programs.editing import Edit, Forgiven, edited, with_header
+from pipeline.grader.programs.drivers.teacher import students_files
+from pipeline.grader.programs.editing import Correction, Edit, edited, with_header
 from pipeline.grader.programs.habits import tips
 from pipeline.grader.programs.habits.c_library import DROP_LINE, WINDOWS_HEADERS, own_names
 from pipeline.grader.programs.symptoms import Symptoms
@@ -18,7 +18,7 @@ from pipeline.messages.notes import note
 
 _KEY_READS = ("getch", "_getch", "getche", "_getche")
 _EMPTYING_CALLS = ("fflush(stdin)", "__fpurge(stdin)", "rewind(stdin)", "setbuf(stdin,NULL)")
-# For each way to read a character, what holds until the input ends.
+# For each way to read a character, the condition that is true until the input ends.
 _CHARACTER_READS = {
     **dict.fromkeys(("getchar()", "getc(stdin)", "fgetc(stdin)"), "!feof(stdin)"),
     **dict.fromkeys(("getch()", "_getch()"), "!feof(stdin)"),
@@ -36,7 +36,7 @@ _EVERY_HEADER = ("-include", "bits/stdc++.h")
 _FALL_OFF_QUIETLY = '#if __GNUC__ >= 13\n#pragma GCC optimize("no-unreachable-traps")\n#endif\n'
 
 
-def odd_main(program: Program) -> Forgiven:
+def odd_main(program: Program) -> Correction:
     """Correct `void main`, `_tmain`, and a `return` in them that gives no value or a key."""
 
     def edits_for(outline: Outline) -> Iterator[Edit]:
@@ -52,7 +52,7 @@ def odd_main(program: Program) -> Forgiven:
     return edited(program, edits_for)
 
 
-def windows_headers(program: Program) -> Forgiven:
+def windows_headers(program: Program) -> Correction:
     """Leave out the headers that only Windows has, and write the standard ones in lower case."""
     own = {posixpath.basename(path).lower() for path in program.files}
 
@@ -72,7 +72,7 @@ def windows_headers(program: Program) -> Forgiven:
     return edited(program, edits_for)
 
 
-def console_commands(program: Program) -> Forgiven:
+def console_commands(program: Program) -> Correction:
     """Leave out `system("pause")`, `system("cls")` and their like."""
 
     def edits_for(outline: Outline) -> Iterator[Edit]:
@@ -83,7 +83,7 @@ def console_commands(program: Program) -> Forgiven:
     return edited(program, edits_for)
 
 
-def waits_for_a_key(program: Program) -> Forgiven:
+def waits_for_a_key(program: Program) -> Correction:
     """Leave out each `getch();` whose value is not used."""
     own = own_names(program)
 
@@ -95,10 +95,10 @@ def waits_for_a_key(program: Program) -> Forgiven:
     return edited(program, edits_for)
 
 
-def waits_for_enter(program: Program) -> Forgiven:
+def waits_for_enter(program: Program) -> Correction:
     """Make a loop such as `while (getchar() != '\\n');` stop at the end of the input.
 
-    Such a loop also skips the rest of a line, so it gets advice only if it is the last to act.
+    Such a loop also skips the rest of a line, so it gets advice only if it ends `main`.
     """
 
     def edits_for(outline: Outline) -> Iterator[Edit]:
@@ -115,7 +115,7 @@ def waits_for_enter(program: Program) -> Forgiven:
     return edited(program, edits_for)
 
 
-def emptied_input(program: Program) -> Forgiven:
+def emptied_input(program: Program) -> Correction:
     """Make `fflush(stdin)` and its like drop the rest of the line, as they do on a console."""
 
     def edits_for(outline: Outline) -> Iterator[Edit]:
@@ -128,10 +128,10 @@ def emptied_input(program: Program) -> Forgiven:
             yield Edit.of(each.call, "habit_drop_line()", advice)
 
     changed, advice = edited(program, edits_for)
-    return Forgiven(with_header(changed, ".input.h", DROP_LINE) if advice else changed, advice)
+    return Correction(with_header(changed, ".input.h", DROP_LINE) if advice else changed, advice)
 
 
-def wide_formats(program: Program) -> Forgiven:
+def wide_formats(program: Program) -> Correction:
     """Write `%I64d` as `%lld`."""
 
     def edits_for(outline: Outline) -> Iterator[Edit]:
@@ -143,7 +143,7 @@ def wide_formats(program: Program) -> Forgiven:
     return edited(program, edits_for)
 
 
-def accented_characters(program: Program) -> Forgiven:
+def accented_characters(program: Program) -> Correction:
     """Build in Windows-1252 a program with a character such as 'ç'.
 
     On Windows that is one byte. In UTF-8 it is two, and so equals no `char`.
@@ -151,7 +151,7 @@ def accented_characters(program: Program) -> Forgiven:
     literals = (node.text for each in program.outlines().values() for node in each.strings)
     character = next((e for e in literals if e[::2] == "''" and "\xa1" <= e[1] <= "\xff"), None)
     if character is None:
-        return Forgiven(program, [])
+        return Correction(program, [])
     advice = note(
         "habit-accented-character",
         "{character} does not fit in one `char` in UTF-8; keep accented letters in strings",
@@ -167,28 +167,28 @@ def accented_characters(program: Program) -> Forgiven:
                     yield Edit(at, at + 1, f"\\{byte:03o}")
 
     narrowed = edited(program, edits_for).program
-    return Forgiven(replace(narrowed, encoding=_WINDOWS_ENCODING), [advice])
+    return Correction(replace(narrowed, encoding=_WINDOWS_ENCODING), [advice])
 
 
-def missing_include(program: Program, symptoms: Symptoms) -> Forgiven | None:
+def missing_include(program: Program, symptoms: Symptoms) -> Correction | None:
     """Include every standard header: other compilers' <iostream> brings in <cmath> and more."""
-    found = _UNDECLARED.search(symptoms.compiler_said)
+    found = _UNDECLARED.search(symptoms.compiler_output)
     if found is None or _EVERY_HEADER[1] in program.flags:
         return None
-    own = [each for path, each in program.outlines().items() if path.startswith(STUDENT)]
-    if own and not any(found[1] in each.text for each in own):  # the driver wants that name
+    own = students_files(program).values()
+    if own and not any(found[1] in text for text in own):  # the driver wants that name
         return None
     advice = note(
         "habit-missing-include",
         "include the header that declares `{name}`: only some compilers bring it in by themselves",
         name=found[1],
     )
-    return Forgiven(replace(program, flags=(*program.flags, *_EVERY_HEADER)), [advice])
+    return Correction(replace(program, flags=(*program.flags, *_EVERY_HEADER)), [advice])
 
 
-def forgotten_return(program: Program, symptoms: Symptoms) -> Forgiven | None:
+def forgotten_return(program: Program, symptoms: Symptoms) -> Correction | None:
     """Build unoptimised, as beginners' tools do: a function then returns what it last computed."""
-    found = _FORGOTTEN_RETURN.search(symptoms.compiler_said)
+    found = _FORGOTTEN_RETURN.search(symptoms.compiler_output)
     if found is None or "-O0" in program.flags:
         return None
     program = with_header(program, ".returns.h", _FALL_OFF_QUIETLY)
@@ -199,7 +199,7 @@ def forgotten_return(program: Program, symptoms: Symptoms) -> Forgiven | None:
         file=found[1],
         line=int(found[2]),
     )
-    return Forgiven(replace(program, flags=(*program.flags, "-O0")), [advice])
+    return Correction(replace(program, flags=(*program.flags, "-O0")), [advice])
 
 
 def _odd_returns(main: Node, outline: Outline) -> Iterator[Edit]:

@@ -1,10 +1,10 @@
-"""Bridges the C libraries: the names that only Windows has, and those that only Linux takes."""
+"""Supplies the C names that only Windows has, and hides those that only glibc has."""
 
 import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from pipeline.grader.programs.editing import Forgiven, with_header
+from pipeline.grader.programs.editing import Correction, with_header
 from pipeline.grader.programs.habits import tips
 from pipeline.grader.programs.symptoms import Symptoms
 from pipeline.grader.sandbox.program import Program
@@ -16,7 +16,7 @@ WINDOWS_HEADERS = (
     *("stdafx.h", "pch.h"),
 )
 # What glibc declares beyond the standard, by the header that brings it in.
-_EXTENSIONS = {
+_GLIBC_NAMES = {
     "stdio.h": "getline getdelim getw putw dprintf fileno popen",
     "math.h": "y0 y1 yn j0 j1 jn gamma drem finite significand scalb signgam exp10 pow10 sincos"
     " fadd fsub fmul fdiv dadd dsub dmul ddiv",
@@ -27,7 +27,7 @@ _EXTENSIONS = {
     "time.h": "daylight timezone tzname timegm dysize getdate",
     "unistd.h": "read write link unlink pipe pause sleep access sync nice alarm dup close crypt",
 }
-_HEADER_OF = {name: header for header, names in _EXTENSIONS.items() for name in names.split()}
+_HEADER_OF = {name: header for header, names in _GLIBC_NAMES.items() for name in names.split()}
 _COLLISION = re.compile(r"error: .*(?:conflicting|redeclared|ambiguating|follows non-static).*")
 # Include no other header: the student may have an `index` or a `strlen` of their own.
 _PRELUDE = "#include <stdio.h>\n"
@@ -91,7 +91,7 @@ static inline char *NAME(int number, char *text, int base) {
 _DOES_NOTHING = "#define NAME(...) 0"
 
 
-class _StandIn(NamedTuple):
+class _Shim(NamedTuple):
     """A C definition for one or more missing functions, and the advice for using one."""
 
     names: str  # separated by spaces
@@ -99,24 +99,24 @@ class _StandIn(NamedTuple):
     advice: Callable[[str], Note] = tips.windows_function
 
 
-_FUNCTIONS = (
-    _StandIn("gets", _READ_LINE, tips.gets),
-    _StandIn("gets_s", _READ_LINE.replace("habit_gets", "habit_gets_s")),
-    _StandIn("getch _getch getche _getche", _READ_KEY),
-    _StandIn("kbhit _kbhit", "#define NAME() 1"),
-    _StandIn("clrscr gotoxy textcolor textbackground Sleep Beep", _DOES_NOTHING),
-    _StandIn("SetConsoleOutputCP SetConsoleCP GetConsoleOutputCP GetConsoleCP", _DOES_NOTHING),
-    _StandIn("SetConsoleTitle SetConsoleTextAttribute GetStdHandle", _DOES_NOTHING),
-    _StandIn("scanf_s", "#define NAME scanf"),
-    _StandIn("printf_s", "#define NAME printf"),
-    _StandIn("stricmp _stricmp strcmpi", "#define NAME __builtin_strcasecmp"),
-    _StandIn("strupr _strupr", _CHANGE_CASE % "toupper"),
-    _StandIn("strlwr _strlwr", _CHANGE_CASE % "tolower"),
-    _StandIn("strrev _strrev", _REVERSE),
-    _StandIn("itoa _itoa", _IN_BASE),
-    _StandIn("strcpy_s", "#define NAME(to, ...) __builtin_strcpy(to, (__VA_ARGS__))"),
-    _StandIn("strcat_s", "#define NAME(to, ...) __builtin_strcat(to, (__VA_ARGS__))"),
-    _StandIn("_countof", "#define NAME(array) (sizeof(array) / sizeof *(array))"),
+_SHIMS = (
+    _Shim("gets", _READ_LINE, tips.gets),
+    _Shim("gets_s", _READ_LINE.replace("habit_gets", "habit_gets_s")),
+    _Shim("getch _getch getche _getche", _READ_KEY),
+    _Shim("kbhit _kbhit", "#define NAME() 1"),
+    _Shim("clrscr gotoxy textcolor textbackground Sleep Beep", _DOES_NOTHING),
+    _Shim("SetConsoleOutputCP SetConsoleCP GetConsoleOutputCP GetConsoleCP", _DOES_NOTHING),
+    _Shim("SetConsoleTitle SetConsoleTextAttribute GetStdHandle", _DOES_NOTHING),
+    _Shim("scanf_s", "#define NAME scanf"),
+    _Shim("printf_s", "#define NAME printf"),
+    _Shim("stricmp _stricmp strcmpi", "#define NAME __builtin_strcasecmp"),
+    _Shim("strupr _strupr", _CHANGE_CASE % "toupper"),
+    _Shim("strlwr _strlwr", _CHANGE_CASE % "tolower"),
+    _Shim("strrev _strrev", _REVERSE),
+    _Shim("itoa _itoa", _IN_BASE),
+    _Shim("strcpy_s", "#define NAME(to, ...) __builtin_strcpy(to, (__VA_ARGS__))"),
+    _Shim("strcat_s", "#define NAME(to, ...) __builtin_strcat(to, (__VA_ARGS__))"),
+    _Shim("_countof", "#define NAME(array) (sizeof(array) / sizeof *(array))"),
 )
 # Types and constants. Those of windows.h are common words, so they are defined only for a
 # program that includes it.
@@ -137,16 +137,16 @@ def own_names(program: Program) -> set[str]:
     return {each.name for each in definitions if each.kind is not Kind.VARIABLE}
 
 
-def windows_names(program: Program) -> Forgiven:
+def windows_names(program: Program) -> Correction:
     """Define the functions, types and constants of Windows that a program uses and lacks."""
     outlines, own = program.outlines().values(), own_names(program)
     calls = (each for outline in outlines for each in outline.mentions if each.call)
     called = {each.name for each in calls if each.qualifiers in ((), ("std",))} - own
     definitions, advice = [], []
-    for stand_in in _FUNCTIONS:
-        for name in filter(called.__contains__, stand_in.names.split()):
-            definitions.append(stand_in.definition.replace("NAME", name))
-            advice.append(stand_in.advice(name))
+    for shim in _SHIMS:
+        for name in filter(called.__contains__, shim.names.split()):
+            definitions.append(shim.definition.replace("NAME", name))
+            advice.append(shim.advice(name))
     headers = {each.module.lower() for outline in outlines for each in outline.imports}
     words = _BUILT_IN_WORDS | (_WINDOWS_H_WORDS if "windows.h" in headers else {})
     for word in (each for each in words if each not in own):
@@ -155,19 +155,19 @@ def windows_names(program: Program) -> Forgiven:
             definitions.append(f"#define {word} {words[word]}")
             advice.append(tips.windows_function(word))
     if not definitions:
-        return Forgiven(program, [])
-    return Forgiven(
+        return Correction(program, [])
+    return Correction(
         with_header(program, ".habits.h", "\n".join([_PRELUDE, *definitions, ""])), advice
     )
 
 
-def colliding_names(program: Program, symptoms: Symptoms) -> Forgiven | None:
+def colliding_names(program: Program, symptoms: Symptoms) -> Correction | None:
     """Hide glibc's own `getline`, `y1` and their like from a program that takes those names.
 
     Their headers are included first, with the names changed; the program's `#include` then adds
     nothing.
     """
-    errors = _COLLISION.findall(symptoms.compiler_said)
+    errors = _COLLISION.findall(symptoms.compiler_output)
     words = {word for each in errors for word in re.findall(r"\w+", each)}
     names = sorted(words & _HEADER_OF.keys() & _outer_names(program))
     if not names or ".names.h" in program.files:
@@ -183,7 +183,7 @@ def colliding_names(program: Program, symptoms: Symptoms) -> Forgiven | None:
         "give `{name}` another name: on Linux, the C library has that one",
         name="`, `".join(names),
     )
-    return Forgiven(hidden, [advice])
+    return Correction(hidden, [advice])
 
 
 def _outer_names(program: Program) -> set[str]:

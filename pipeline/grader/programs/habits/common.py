@@ -4,23 +4,23 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from pipeline.grader.programs import scripts
-from pipeline.grader.programs.drivers.teacher_sources import STUDENT
-from pipeline.grader.programs.editing import Edit, Forgiven, edited
+from pipeline.grader.programs.drivers.teacher import students_files
+from pipeline.grader.programs.editing import Correction, Edit, edited
 from pipeline.grader.programs.symptoms import Symptoms
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.syntax.outline import Outline
 from pipeline.grader.syntax.trees import ODD_SPACES
 from pipeline.messages.notes import Note, note
 
-_WITH_NO_WIDTH = "\u200b\u200c\u200d\u2060\ufeff"
+_ZERO_WIDTH = "\u200b\u200c\u200d\u2060\ufeff"
 
 
-def misnamed_file(program: Program) -> Forgiven:
-    """Advise on a file with another language's extension, which was read as what it is."""
-    return Forgiven(program, [on_misnamed(program)] if program.misnamed else [])
+def misnamed_file(program: Program) -> Correction:
+    """Advise on a file with another language's extension. `sources` has already corrected it."""
+    return Correction(program, [advice_on_extension(program)] if program.misnamed else [])
 
 
-def on_misnamed(program: Program) -> Note:
+def advice_on_extension(program: Program) -> Note:
     return note(
         "habit-misnamed",
         "{file} is written in {language}, so its name should end in {extension}",
@@ -30,8 +30,8 @@ def on_misnamed(program: Program) -> Note:
     )
 
 
-def odd_spaces(program: Program) -> Forgiven:
-    """Make plain the no-break and invisible spaces outside strings and comments."""
+def odd_spaces(program: Program) -> Correction:
+    """Replace the no-break and invisible spaces outside strings and comments."""
 
     def edits_for(outline: Outline) -> Iterator[Edit]:
         if outline.text.isascii() or not outline.root:
@@ -42,12 +42,12 @@ def odd_spaces(program: Program) -> Forgiven:
             " does; type them again",
         )
         for found in ODD_SPACES.finditer(outline.code()):
-            yield Edit(*found.span(), "" if found[0] in _WITH_NO_WIDTH else " ", advice)
+            yield Edit(*found.span(), "" if found[0] in _ZERO_WIDTH else " ", advice)
 
     return edited(program, edits_for)
 
 
-def exit_status(program: Program, symptoms: Symptoms) -> Forgiven | None:
+def exit_status(program: Program, symptoms: Symptoms) -> Correction | None:
     """Judge by its output a program that ends with a status other than 0."""
     if not symptoms.has_bad_status:
         return None
@@ -55,13 +55,13 @@ def exit_status(program: Program, symptoms: Symptoms) -> Forgiven | None:
         "habit-exit-status",
         "end the program with status 0, as `return 0;` does: any other says that it failed",
     )
-    return Forgiven(replace(program, ignores_exit_status=True), [advice])
+    return Correction(replace(program, ignores_exit_status=True), [advice])
 
 
-def own_trials(program: Program) -> Forgiven:
+def own_trials(program: Program) -> Correction:
     """Leave out what a student's script prints or tests at its top level, under a driver."""
     if program.is_run_as_script:
-        return Forgiven(program, [])
+        return Correction(program, [])
     is_python = program.language.grammar == "python"
     advice = note(
         "habit-own-trials",
@@ -74,6 +74,5 @@ def own_trials(program: Program) -> Forgiven:
         trials = (each for each in scripts.own_trials(outline) if not scripts.is_guarded(each))
         return (scripts.removal_of(each, advice) for each in trials)
 
-    loaded = {path: text for path, text in program.files.items() if path.startswith(f"{STUDENT}/")}
-    changed = edited(replace(program, files=loaded), edits_for)
+    changed = edited(replace(program, files=students_files(program)), edits_for)
     return changed._replace(program=replace(program, files=program.files | changed.program.files))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pipeline.grader.programs.editing import Edit, Forgiven, edited
+from pipeline.grader.programs.editing import Correction, Edit, edited
 from pipeline.grader.programs.habits import tips
 from pipeline.grader.programs.symptoms import Symptoms
 from pipeline.grader.sandbox.program import Program
@@ -10,7 +10,8 @@ from pipeline.grader.syntax.outline import Outline
 from pipeline.grader.syntax.trees import Node
 from pipeline.messages.notes import note
 
-_READS = ("next", "nextLine", "read", "readLine")
+_SCANNER_READS = ("next", "nextLine")
+_READS = (*_SCANNER_READS, "read", "readLine")
 # A console gives one line at a time, so there a new Scanner finds what the last one left.
 _LINE_BY_LINE = (
     "new java.io.InputStream() {"
@@ -22,7 +23,7 @@ _LINE_BY_LINE = (
 )
 
 
-def last_read(program: Program) -> Forgiven:
+def last_read(program: Program) -> Correction:
     """Leave out a last read, or an empty loop of reads, that waits for Enter when input is over."""
 
     def edits_for(outline: Outline) -> Iterator[Edit]:
@@ -34,7 +35,7 @@ def last_read(program: Program) -> Forgiven:
     return edited(program, edits_for)
 
 
-def console_commands(program: Program) -> Forgiven:
+def console_commands(program: Program) -> Correction:
     """Run a command that does nothing in place of `cmd /c cls`."""
 
     def edits_for(outline: Outline) -> Iterator[Edit]:
@@ -45,7 +46,7 @@ def console_commands(program: Program) -> Forgiven:
     return edited(program, edits_for)
 
 
-def several_scanners(program: Program, symptoms: Symptoms) -> Forgiven | None:
+def several_scanners(program: Program, symptoms: Symptoms) -> Correction | None:
     """Feed each Scanner one line at a time, if a run ran out of input."""
 
     def edits_for(outline: Outline) -> Iterator[Edit]:
@@ -57,7 +58,7 @@ def several_scanners(program: Program, symptoms: Symptoms) -> Forgiven | None:
                 )
                 yield Edit.of(each.arguments[0], _LINE_BY_LINE, advice)
 
-    return edited(program, edits_for) if "NoSuchElementException" in symptoms.runs_said else None
+    return edited(program, edits_for) if "NoSuchElementException" in symptoms.stderr else None
 
 
 def _called_by(statement: Node) -> str:
@@ -67,4 +68,4 @@ def _called_by(statement: Node) -> str:
 def _only_reads(statement: Node) -> bool:
     if statement.type in ("while_statement", "do_statement") and not statement["body"].parts:
         return any(each["name"].text in _READS for each in statement["condition"].walk())
-    return _called_by(statement) in _READS[:2]
+    return _called_by(statement) in _SCANNER_READS

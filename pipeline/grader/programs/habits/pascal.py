@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 from dataclasses import replace
 
-from pipeline.grader.programs.editing import Edit, Forgiven, edited
+from pipeline.grader.programs.editing import Correction, Edit, edited
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.syntax.outline import Outline
 from pipeline.messages.notes import note
@@ -29,13 +29,13 @@ _IDLE_PROCEDURES = (
 )
 
 
-def crt(program: Program) -> Forgiven:
+def crt(program: Program) -> Correction:
     """Give a program that uses `crt` a unit of that name which has no window."""
     outlines = program.outlines().values()
     used = {each.module for outline in outlines for each in outline.imports}
     units = _UNITS & used - {each.package for each in outlines}
     if not units:
-        return Forgiven(program, [])
+        return Correction(program, [])
     folder = posixpath.dirname(program.main)
     files = {posixpath.join(folder, f"{name}.pas"): _unit(name) for name in sorted(units)}
     waits = edited(program, _idle_key_reads).program
@@ -43,10 +43,10 @@ def crt(program: Program) -> Forgiven:
         "habit-crt",
         "leave out `crt`, `clrscr` and `readkey`: a program that is graded has no window",
     )
-    return Forgiven(replace(waits, files=waits.files | files), [advice])
+    return Correction(replace(waits, files=waits.files | files), [advice])
 
 
-def resources(program: Program) -> Forgiven:
+def resources(program: Program) -> Correction:
     """Leave out the `{$R *.res}` that Lazarus adds for a program's icon."""
 
     def edits_for(outline: Outline) -> Iterator[Edit]:

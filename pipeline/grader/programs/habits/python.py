@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pipeline.grader.programs.editing import Edit, Forgiven, edited
+from pipeline.grader.programs.editing import Correction, Edit, edited
 from pipeline.grader.programs.habits import tips
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.syntax.outline import Outline
@@ -17,7 +17,7 @@ _EXITS = ("exit", "quit", "sys.exit")
 _CONSTANTS = ("", "none", "integer", "true", "false", "string")
 
 
-def console_calls(program: Program) -> Forgiven:
+def console_calls(program: Program) -> Correction:
     """Leave out `msvcrt`, a wait for a key, and `os.system("cls")` and its like."""
 
     def edits_for(outline: Outline) -> Iterator[Edit]:
@@ -37,13 +37,13 @@ def console_calls(program: Program) -> Forgiven:
     return edited(program, edits_for)
 
 
-def last_wait(program: Program) -> Forgiven:
-    """Quieten a last `input` whose value is not used; leave out a last `sleep` or idle loop."""
+def last_wait(program: Program) -> Correction:
+    """Leave out a last `sleep` or idle loop, and the prompt of a last, unused `input`."""
 
     def edits_for(outline: Outline) -> Iterator[Edit]:
         if not outline.is_clean:
             return
-        for last in _endings(outline.root):
+        for last in _last_statements(outline.root):
             if _called_by(last) in ("time.sleep", "sleep"):
                 advice = note(
                     "habit-last-sleep",
@@ -52,7 +52,7 @@ def last_wait(program: Program) -> Forgiven:
                 )
                 yield Edit.of(last, "pass", advice)
         blocks = [outline.root, *(each["body"] for each in outline.nodes("function_definition"))]
-        for last in (each for block in blocks for each in _endings(block)):
+        for last in (each for block in blocks for each in _last_statements(block)):
             if call := _unused_input(last, outline):
                 yield Edit.of(call, _QUIET_INPUT, tips.last_input())
             elif _is_idle_loop_of_reads(last):
@@ -77,11 +77,11 @@ def _is_idle_loop_of_reads(statement: Node) -> bool:
     return is_idle and any(e["function"].text == "input" for e in statement["condition"].walk())
 
 
-def _endings(block: Node) -> Iterator[Node]:
+def _last_statements(block: Node) -> Iterator[Node]:
     """Yield the statements that can be the last in a block to do anything."""
     blocks = [block]
     for each in blocks:
-        last = next((node for node in reversed(each.parts) if not _only_leaves(node)), NO_NODE)
+        last = next((node for node in reversed(each.parts) if not _only_exits(node)), NO_NODE)
         if last.type == "if_statement":
             clauses = [last, *last.each("alternative")]
             blocks += (clause.child("block") for clause in clauses)
@@ -92,7 +92,7 @@ def _endings(block: Node) -> Iterator[Node]:
             yield last
 
 
-def _only_leaves(statement: Node) -> bool:
+def _only_exits(statement: Node) -> bool:
     if statement.type == "return_statement":
         return statement.first.type in _CONSTANTS
     return statement.type == "pass_statement" or _called_by(statement) in _EXITS

@@ -5,7 +5,7 @@ compile against the student's code is then replaced by one that says so.
 """
 
 from pipeline.grader.programs.drivers.harness import TESTS
-from pipeline.grader.programs.drivers.teacher_sources import TeacherSources
+from pipeline.grader.programs.drivers.teacher import TeacherSources
 from pipeline.grader.programs.harnesses import c, java, java_stubs, python
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.syntax.outline import Outline
@@ -20,10 +20,10 @@ def harnessed(program: Program, given: TeacherSources) -> Program:
     return _OVERLAYS[program.language.name](program, given)
 
 
-def with_stubs(program: Program, compiler_said: str) -> Program | None:
-    """Return the program less the tests that did not compile; None if the fault is its own."""
+def with_stubs(program: Program, compiler_output: str) -> Program | None:
+    """Return the program with stubs for the tests that did not compile; None if there are none."""
     stub = _STUBS.get(program.language.name)
-    stubbed = stub(program, compiler_said) if stub and program.harness else None
+    stubbed = stub(program, compiler_output) if stub and program.harness else None
     return None if stubbed == program else stubbed
 
 

@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from pipeline.grader.programs.dependencies import reachable
 from pipeline.grader.programs.drivers import c
 from pipeline.grader.programs.drivers.harness import CodeTests
-from pipeline.grader.programs.drivers.teacher_sources import TeacherSources, subject_of
+from pipeline.grader.programs.drivers.teacher import TeacherSources, file_under_test
 from pipeline.grader.programs.editing import Edit, applied
 from pipeline.grader.programs.sources import SourceFile
 from pipeline.grader.sandbox.calls import FINISHED, unbuilt_message
@@ -16,13 +17,13 @@ from pipeline.grader.sandbox.program import Program
 from pipeline.grader.syntax.outline import Definition, Kind, Outline
 
 _DRIVER, _ALIAS, _TEST = "pipeline-tests", "pipeline-student", "pipeline_test_"
-_OWN_CODE = f'#include "{_ALIAS}"\n'  # as under any driver, that is the student's file
+_OWN_CODE = f'#include "{_ALIAS}"\n'  # `drivers.c` points this at the student's file
 _INCLUDE = re.compile(r'(?m)^[ \t]*#[ \t]*include[ \t]*[<"](.+)[>"].*$')
 _ERROR = re.compile(r"(?m)^.+?:[\d:]+ (?:fatal )?error: (.*)")
 _PLACE = re.compile(rf"{_DRIVER}:(\d+)")
 _UNDEFINED = re.compile(r"undefined reference to `(?:[^(']*::)?(~?\w+)[^']*'")
 _IN_FUNCTION = re.compile(r"in function `(?P<test>\w+).*\n.*?(?P<error>undefined reference.*)")
-# A header is included only if a test names something of it, since its names may be the student's.
+# A header is included only if a test uses one of its names, since the student may define them too.
 _C_HEADERS = {
     "stdio.h": "",
     "stdlib.h": "malloc calloc realloc free exit abs atoi atof qsort rand srand",
@@ -67,7 +68,7 @@ def overlay(program: Program, given: TeacherSources) -> Program:
     assert isinstance(given.harness, CodeTests)
     libraries = [each for each in given.sources if not each.can_start]
     language = program.language
-    if not program.main.lower().endswith((*language.extensions, ".c")):  # a lone header
+    if c.is_lone_header(program):
         language = given.harness.callers[-1].language or language
     others = _other_files(program, given.harness.callers[0])
     text = _driver_text(
@@ -85,39 +86,39 @@ def overlay(program: Program, given: TeacherSources) -> Program:
     return replace(program, files=files, harness=harness, flags=flags)
 
 
-def with_stubs(program: Program, compiler_said: str) -> Program:
+def with_stubs(program: Program, compiler_output: str) -> Program:
     """Return the program with a stub for each test that has an error.
 
-    An error in the driver that no test explains, as after a missing `}`, is of the student's file.
+    An error in the driver that no test explains, as after a missing `}`, is in the student's file.
     That is then built alone, so that the messages name it.
     """
     outline = program.language.outline_of(program.harness[_DRIVER].decode())
-    text = applied(outline.text, _stubs(outline, compiler_said))
-    if text == outline.text and re.search(rf"(?m)^{_DRIVER}:[\d:]+ error", compiler_said):
+    text = applied(outline.text, _stubs(outline, compiler_output))
+    if text == outline.text and re.search(rf"(?m)^{_DRIVER}:[\d:]+ error", compiler_output):
         own = program.harness[_ALIAS].decode().split('"')[1]
         return replace(program, harness={}, builds=[[own]])
     return replace(program, harness=program.harness | {_DRIVER: text.encode()})
 
 
 def _other_files(program: Program, caller: SourceFile) -> list[str]:
-    """Return the files to include after the main one, for what the tests call and it lacks."""
+    """Return the student's files that have what the tests call and the file under test lacks."""
     outlines = {posixpath.basename(path): each for path, each in program.outlines().items()}
 
-    def shown_by(file: str) -> set[str]:
-        files = [file]
-        for each in files:
-            included = {posixpath.basename(line.module) for line in outlines[each].imports}
-            files += (included & outlines.keys()) - set(files)
-        return {name for each in files for name in outlines[each].offered | outlines[each].declared}
+    names = {file: each.offered | each.declared for file, each in outlines.items()}
 
-    lacking = caller.outline.mentioned - shown_by(posixpath.basename(subject_of(program, caller)))
-    others = []
-    for file in sorted(
-        outlines, key=lambda each: not each.endswith(tuple(program.language.companions))
-    ):
-        if lacking & (outlines[file].offered | outlines[file].declared):
+    def included_by(file: str) -> set[str]:
+        return {posixpath.basename(each.module) for each in outlines[file].imports} & names.keys()
+
+    def visible_from(file: str) -> set[str]:
+        return {name for each in reachable([file], included_by) for name in names[each]}
+
+    first = posixpath.basename(file_under_test(program, caller))
+    lacking, others = caller.outline.mentioned - visible_from(first), []
+    headers = tuple(program.language.companions)
+    for file in sorted(names, key=lambda each: not each.endswith(headers)):
+        if lacking & names[file]:
             others.append(file)
-            lacking -= shown_by(file)
+            lacking -= visible_from(file)
     return others
 
 
@@ -163,20 +164,20 @@ def _driver_text(
     )
 
 
-def _stubs(outline: Outline, compiler_said: str) -> Iterator[Edit]:
+def _stubs(outline: Outline, compiler_output: str) -> Iterator[Edit]:
     """Yield a stub for each test that a message of the compiler or of the linker points at."""
     tests = [e for e in outline.definitions if e.is_callable and e.name.startswith(_TEST)]
     messages: dict[Definition, str] = {}
-    for found in _UNDEFINED.finditer(compiler_said):
+    for found in _UNDEFINED.finditer(compiler_output):
         users = (e.scope for e in outline.mentions if e.name == found[1] and e.scope in tests)
         messages |= {each: found[0] for each in users if each}
     # A student's function that was inlined into a test is reported as that test.
-    for found in _IN_FUNCTION.finditer(compiler_said):
+    for found in _IN_FUNCTION.finditer(compiler_output):
         messages |= {each: found["error"] for each in tests if each.name == found["test"]}
-    errors = list(_ERROR.finditer(compiler_said))
-    for place in _PLACE.finditer(compiler_said):
+    errors = list(_ERROR.finditer(compiler_output))
+    for place in _PLACE.finditer(compiler_output):
         # A template's error comes after the place that needs it, and a macro's before.
-        line = compiler_said[place.start() :].partition("\n")[0]
+        line = compiler_output[place.start() :].partition("\n")[0]
         before = [each for each in errors if each.start() <= place.start()]
         error = errors[len(before) :][:1] if "required from" in line else before[-1:]
         holders = [each for each in tests if each.node.line <= int(place[1])]

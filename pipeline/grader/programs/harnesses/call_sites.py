@@ -7,7 +7,6 @@ from pipeline.grader.programs.editing import Edit, applied
 from pipeline.grader.syntax.outline import Outline
 from pipeline.grader.syntax.trees import NO_NODE, Node
 
-_FUNCTIONS = ("function_definition", "method_declaration")
 _ASSIGNMENTS = {
     "assignment": "left",
     "assignment_expression": "left",
@@ -34,12 +33,12 @@ def call_at(
 ) -> CallSite:
     """Return the call of one of the student's `names` that the statement at a line depends on.
 
-    That is one in the statement itself; or else the one that gave a variable which it uses; or else
-    the last before it. `values` are the variables' at the failure, and `parameters`, or else
-    `label`, the test's own at its start.
+    That is a call in the statement itself; or else the last one since a variable that it uses was
+    set by one. `values` has the local variables at the failure. The test's parameters at its start
+    are in `parameters` for pytest, and in `label` for JUnit.
     """
     statement = _statement_at(test, line)
-    function = _around(statement, _FUNCTIONS)
+    function = statement.enclosing_function
     uses = [
         each.call or each.node.parent
         for each in test.mentions
@@ -47,23 +46,22 @@ def call_at(
     ]
     earlier = [each for each in uses if function.holds(each) and each.end <= statement.start]
 
-    def source_of(part: Node) -> Node:
+    def call_behind(part: Node) -> Node:
         inside = [each for each in uses if part.holds(each)]
         words = {each.text for each in part.walk() if each.type == "identifier"}
-        giving = [each for each in earlier if _variable_given_by(each) in words]
-        return _outermost(inside[:1], inside) or _outermost(giving[-1:], giving)
+        setting = [each for each in earlier if _variable_set_by(each) in words]
+        return _outermost(inside[:1], inside) or _outermost(setting[-1:], setting)
 
     checked = _checked_in(statement)
-    operands = _operands_of(checked)
-    sources = [source_of(each) for each in operands]
-    call = source_of(checked)
+    has_call = [bool(call_behind(each)) for each in _operands_of(checked)]
+    call = call_behind(checked)
     is_of_variable = not checked.holds(call)
     later = [each for each in earlier if is_of_variable and each.start >= call.end]
     call = _outermost(later[-1:], later) or call
     if not call:
         return CallSite()
     known = _known_values(function, values) | dict(parameters or _parameters_in(label, function))
-    is_first = bool(sources[0]) if len(sources) == 2 and not all(sources) and any(sources) else None
+    is_first = has_call[0] if has_call in ([True, False], [False, True]) else None
     compares = statement.type != "assert_statement" or checked.type == "comparison_operator"
     return CallSite(_with_values(call, known), compares, is_first)
 
@@ -82,11 +80,8 @@ def _statement_at(test: Outline, line: int) -> Node:
 
 def _checked_in(statement: Node) -> Node:
     """Return what a statement checks: for `assert`, that is its condition, less its message."""
-    checked = (
-        statement.first
-        if statement.type in ("assert_statement", "expression_statement")
-        else statement
-    )
+    is_wrapper = statement.type in ("assert_statement", "expression_statement")
+    checked = statement.first if is_wrapper else statement
     return checked.first if checked.type == "parenthesized_expression" else checked
 
 
@@ -104,20 +99,14 @@ def _operands_of(checked: Node) -> list[Node]:
     return arguments[1:3] if has_message_first else arguments[:2]
 
 
-def _around(node: Node, types: Collection[str]) -> Node:
-    while node and node.type not in types:
-        node = node.parent
-    return node
-
-
 def _outermost(chosen: list[Node], calls: list[Node]) -> Node:
     """Return the largest call that holds the `chosen` one, or `NO_NODE` if none is chosen."""
     holders = (each for each in calls for inner in chosen if each.holds(inner))
     return max(holders, key=lambda each: each.end - each.start, default=NO_NODE)
 
 
-def _variable_given_by(call: Node) -> str:
-    assignment = _around(call, _ASSIGNMENTS)
+def _variable_set_by(call: Node) -> str:
+    assignment = call.enclosing(*_ASSIGNMENTS)
     return assignment[_ASSIGNMENTS[assignment.type]].text if assignment else ""
 
 

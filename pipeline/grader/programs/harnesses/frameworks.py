@@ -2,7 +2,7 @@
 
 from pipeline.grader.syntax.outline import Outline
 
-RUNNERS = (
+FRAMEWORKS = (
     "pytest.",
     "unittest.",
     "junit.",
@@ -15,4 +15,4 @@ RUNNERS = (
 
 def uses_a_runner(source: Outline) -> bool:
     """Return whether a source imports pytest, unittest, JUnit or a library of JUnit's."""
-    return any(f"{each.module}.".startswith(RUNNERS) for each in source.imports)
+    return any(f"{each.module}.".startswith(FRAMEWORKS) for each in source.imports)

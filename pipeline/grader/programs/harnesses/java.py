@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
+from pipeline.grader.programs.dependencies import reachable
 from pipeline.grader.programs.drivers import java
 from pipeline.grader.programs.drivers.harness import (
     TESTS,
@@ -15,9 +16,9 @@ from pipeline.grader.programs.drivers.harness import (
     UnitTests,
     data_files,
 )
-from pipeline.grader.programs.drivers.teacher_sources import TeacherSources, subject_of
+from pipeline.grader.programs.drivers.teacher import TeacherSources, file_under_test
 from pipeline.grader.programs.editing import Edit, applied
-from pipeline.grader.programs.harnesses.java_packages import placed_with
+from pipeline.grader.programs.harnesses.java_packages import in_one_package
 from pipeline.grader.programs.sources import SourceFile
 from pipeline.grader.sandbox.building import Executable
 from pipeline.grader.sandbox.calls import FINISHED
@@ -28,7 +29,7 @@ from pipeline.grader.syntax.outline import Kind, Outline
 
 _INSIDE = Path(__file__).with_name("inside")
 _PACKAGE, _COMPILED = "pipeline_harness", ".runner"
-IMPORT = re.compile(r"(?m)^[ \t]*import[ \t][^;\n]+;")  # which a method cannot hold
+IMPORT = re.compile(r"(?m)^[ \t]*import[ \t][^;\n]+;")  # these must move out of the test's method
 _CODE_DRIVER = """import java.util.*; {imports}
 public class PipelineTests {{
     public static void main(String[] unused) throws Throwable {{
@@ -59,21 +60,21 @@ def overlay(program: Program, given: TeacherSources) -> Program:
         texts = dict(harness.files)
     libraries = [each for each in given.in_language(language) if not each.can_start]
     outlines = {path: language.outline_of(text) for path, text in texts.items()}
-    placed = placed_with(program, outlines, [each.outline for each in libraries])
-    reached = _reached(program, subject_of(program, caller), caller.outline)
+    packaged = in_one_package(program, outlines, [each.outline for each in libraries])
+    reached = _reached(program, file_under_test(program, caller), caller.outline)
     program = replace(program, files=reached, builds=[list(reached)], spare=())
-    # As libraries, the tests replace the student's copies; only the driver of statements starts.
-    sources = [SourceFile(path, path, text, language) for path, text in placed.tests.items()]
+    # Given as libraries, the tests replace any copies of them that the student handed in.
+    sources = [SourceFile(path, path, text, language) for path, text in packaged.tests.items()]
     program = java.overlay(program, TeacherSources([*sources, *libraries]))
     program = replace(
         program,
-        files={path: text for path, text in program.files.items() if path not in placed.tests},
-        harness={path: text.encode() for path, text in (placed.tests | placed.apart).items()},
-        builds=[[*program.builds[0], *placed.apart]],
+        files={path: text for path, text in program.files.items() if path not in packaged.tests},
+        harness={path: text.encode() for path, text in (packaged.tests | packaged.apart).items()},
+        builds=[[*program.builds[0], *packaged.apart]],
         flags=(*program.flags, "-Xmaxerrs", "1000"),
     )
     if isinstance(harness, UnitTests):
-        return _with_junit(program, harness, placed.package)
+        return _with_junit(program, harness, packaged.package)
     return program
 
 
@@ -89,10 +90,10 @@ def _with_junit(program: Program, harness: UnitTests, package: str) -> Program:
     if not files or harness.runner.version != version_of(language):  # a cluster's may differ
         files = {f"{_PACKAGE}/{e.name}": e.read_bytes() for e in sorted(_INSIDE.glob("*.java"))}
         sources = [*sources, *files]
-    theirs = [path for path in (*program.harness, *program.files) if "/" not in path]
+    teachers = [path for path in (*program.harness, *program.files) if "/" not in path]
     options = [
         f"-Dpipeline.prefix={package}." if package else "-Dpipeline.prefix=",
-        f"-Dpipeline.teachers=/{'/'.join(theirs)}/",
+        f"-Dpipeline.teachers=/{'/'.join(teachers)}/",
         "-XX:CompileThresholdScaling=4",  # or a quarter of the time goes to compiling JUnit itself
     ]
     class_path = ":".join(_class_path(harness, language))
@@ -142,7 +143,8 @@ def _with_classes_named(driver: Outline, program: Program) -> str:
     owners = {each.name: each.scope.name for each in methods if each.scope}
     bare = (each for each in driver.calls_of(*owners) if not each.qualifiers)
     return applied(
-        driver.text, (Edit.of(e.node, f"{java.OURS}{owners[e.name]}.{e.name}") for e in bare)
+        driver.text,
+        (Edit.of(e.node, f"{java.STUDENTS_CLASS}{owners[e.name]}.{e.name}") for e in bare),
     )
 
 
@@ -150,12 +152,14 @@ def _reached(program: Program, subject: str, tests: Outline) -> dict[str, str]:
     """Return the student's files that the tests need, directly or not, each by its path."""
     in_strings = (re.findall(r"\w+", each.text) for each in tests.strings)  # for reflection
     outlines, mentioned = program.outlines(), tests.mentioned.union(*in_strings)
-    homes: dict[str, str] = {}  # of each class
+    homes: dict[str, str] = {}  # the file of each class
     for path in dict.fromkeys([subject, *program.files]):
         for name in outlines[path].names_of(Kind.TYPE):
             homes.setdefault(name, path)
-    paths = list(dict.fromkeys([subject, *(homes[each] for each in homes if each in mentioned)]))
-    for path in paths:
-        used = (homes[each] for each in homes if each in outlines[path].mentioned)
-        paths += [each for each in dict.fromkeys(used) if each not in paths]
+
+    def files_with(names: set[str]) -> list[str]:
+        return [path for name, path in homes.items() if name in names]
+
+    starts = [subject, *files_with(mentioned)]
+    paths = reachable(starts, lambda path: files_with(outlines[path].mentioned))
     return {path: program.files[path] for path in paths}

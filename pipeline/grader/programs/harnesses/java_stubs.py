@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from pipeline.errors import PipelineError
 from pipeline.grader.programs.editing import Edit, applied
-from pipeline.grader.programs.harnesses.frameworks import RUNNERS
+from pipeline.grader.programs.harnesses.frameworks import FRAMEWORKS
 from pipeline.grader.sandbox.calls import UNBUILT, unbuilt_message
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.syntax.outline import Outline
@@ -27,25 +27,26 @@ _TEST = re.compile(r"@(?:[\w.]+\.)?(?:\w*Test|TestFactory|TestTemplate)\b")
 _TYPES = ("class_declaration", "interface_declaration", "enum_declaration", "record_declaration")
 
 
-class _Fault(NamedTuple):
+class _CompileError(NamedTuple):
     offset: int
     message: str
 
 
-def with_stubs(program: Program, compiler_said: str) -> Program:
+def with_stubs(program: Program, compiler_output: str) -> Program:
     """Return the program with a stub for each part of the tests that did not compile.
 
     It is returned unchanged if the student's own files have an error.
     """
-    errors = list(_ERROR.finditer(compiler_said + "\n"))
+    errors = list(_ERROR.finditer(compiler_output + "\n"))
     if any(each["file"] not in program.harness for each in errors):
         return program
     harness = dict(program.harness)
     for file in {each["file"] for each in errors}:
         outline = program.language.outline_of(harness[file].decode())
-        _check_own_names(file, outline, [each for each in errors if each["file"] == file])
-        faults = [_fault_of(each, outline.text) for each in errors if each["file"] == file]
-        harness[file] = applied(outline.text, _edits(outline, faults)).encode()
+        own = [each for each in errors if each["file"] == file]
+        _reject_teachers_typo(file, outline, own)
+        edits = _edits(outline, [_compile_error(each, outline.text) for each in own])
+        harness[file] = applied(outline.text, edits).encode()
     return replace(program, harness=harness)
 
 
@@ -55,11 +56,11 @@ def is_test(member: Node) -> bool:
     return member.type == "method_declaration" and is_annotated
 
 
-def _check_own_names(file: str, test: Outline, errors: list[re.Match[str]]) -> None:
+def _reject_teachers_typo(file: str, test: Outline, errors: list[re.Match[str]]) -> None:
     """Raise `PipelineError` if a JUnit class calls a method that no student could supply."""
     statics = [each for each in test.imports if each.node.child("static")]
-    is_closed = all(each.module.startswith(RUNNERS) for each in statics)
-    if not (statics and is_closed) or any(test.nodes("superclass")):
+    are_all_junits = all(each.module.startswith(FRAMEWORKS) for each in statics)
+    if not (statics and are_all_junits) or any(test.nodes("superclass")):
         return
     unknown = re.compile(rf"symbol:\s+method .*\s+location: class {file.removesuffix('.java')}\b")
     if error := next((each for each in errors if unknown.search(each["details"])), None):
@@ -67,18 +68,18 @@ def _check_own_names(file: str, test: Outline, errors: list[re.Match[str]]) -> N
         raise PipelineError(Text("{file} has a mistake at line {line}", file=file, line=line))
 
 
-def _fault_of(error: re.Match[str], text: str) -> _Fault:
+def _compile_error(error: re.Match[str], text: str) -> _CompileError:
     above = text.split("\n")[: int(error["line"]) - 1]
     offset = sum(len(each) + 1 for each in above) + len(error["caret"])
     details = [each.strip() for each in error["details"].splitlines()]
     kept = [each for each in details if not each.startswith("location: class")]
-    return _Fault(offset, "\n  ".join([error["message"], *kept]))
+    return _CompileError(offset, "\n  ".join([error["message"], *kept]))
 
 
-def _edits(outline: Outline, faults: list[_Fault]) -> Iterator[Edit]:
-    """Yield the edits for each fault, and for each use of a member that had to go."""
+def _edits(outline: Outline, errors: list[_CompileError]) -> Iterator[Edit]:
+    """Yield the edits for each error, and for each use of a member that had to be removed."""
     done: set[Node] = set()
-    for offset, message in faults:  # which grows
+    for offset, message in errors:  # the list grows
         member = _member_at(outline.root, offset)
         if not member or member in done:
             continue
@@ -103,7 +104,7 @@ def _edits(outline: Outline, faults: list[_Fault]) -> Iterator[Edit]:
                 for each in outline.nodes("identifier", "type_identifier")
                 if each.text in names
             )
-            faults += (_Fault(each.start, message) for each in uses)
+            errors += (_CompileError(each.start, message) for each in uses)
 
 
 def _member_at(holder: Node, offset: int) -> Node:

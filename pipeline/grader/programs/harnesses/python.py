@@ -11,15 +11,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pipeline.grader.programs.drivers.harness import TESTS, CodeTests, UnitTests, data_files
-from pipeline.grader.programs.drivers.teacher_sources import STUDENT, TeacherSources, subject_of
+from pipeline.grader.programs.drivers.teacher import (
+    STUDENT,
+    TeacherSources,
+    file_under_test,
+    in_student_folder,
+)
 from pipeline.grader.programs.editing import Edit, applied
-from pipeline.grader.programs.scripts import own_main, removal_of
+from pipeline.grader.programs.scripts import without_main
 from pipeline.grader.sandbox.calls import FINISHED
 from pipeline.grader.sandbox.program import WORKING_FILES, Program
 from pipeline.grader.syntax.outline import CODE_KINDS, Import, Kind, Outline
 
 # Tests use these, so an import of one that is not installed does not mean the student's file.
-TEST_LIBRARIES = frozenset(
+_TEST_LIBRARIES = frozenset(
     """pytest _pytest hypothesis mock parameterized freezegun nose nose2 ddt gradescope_utils
     timeout_decorator pytest_mock pytest_check pytest_asyncio testfixtures numpy pandas scipy
     matplotlib sympy requests yaml""".split()  # noqa: SIM905
@@ -30,7 +35,7 @@ _START_TEXT = """\
 import os, sys
 from {package} import {runner}, student
 box = os.path.dirname(__file__)
-own = student.Student(box + "/{student}", box + "/{tests}", {modules!r}, {packages!r})
+own = student.StudentModules(box + "/{student}", box + "/{tests}", {modules!r}, {packages!r})
 sys.meta_path.insert(0, own)
 {runner}.main(own, *{arguments!r})
 """
@@ -48,29 +53,23 @@ def overlay(program: Program, given: TeacherSources) -> Program:
     """Return the tests' program, where each module that no one supplies is the student's."""
     harness, caller = given.harness, given.driver_in(program.language)
     assert harness and caller
-    libraries = {each.path: each.text for each in given.in_language(program.language)}
+    libraries = given.texts_in(program.language)
     tests = dict(harness.files) if isinstance(harness, UnitTests) else {}
-    subject = subject_of(program, caller)
+    subject = file_under_test(program, caller)
     wanted = list(imports_left_to_the_student(caller.outline, [*libraries, *tests]))
     modules = _modules_for(wanted, caller.outline, program, subject)
-    own, files = dict(program.files), {}
     arguments: list[object]
     if isinstance(harness, CodeTests):
-        own = {
-            p: applied(e.text, map(removal_of, own_main(e))) for p, e in program.outlines().items()
-        }
-        runner, arguments = (
-            "statements",
-            [_called(program, subject, caller.outline), dict(harness.statements), FINISHED],
-        )
+        own = {path: without_main(each) for path, each in program.outlines().items()}
+        files, runner = {}, "statements"
+        arguments = [_called(program, subject, caller.outline), dict(harness.statements), FINISHED]
     else:
         assert isinstance(harness, UnitTests)
+        own, runner = program.files, "pytest_runner"
         files = data_files(harness) | {f"{TESTS}/{p}": text.encode() for p, text in tests.items()}
         libraries |= _scripts_for(caller.outline, program, subject, list(tests))
-        runner, arguments = (
-            "pytest_runner",
-            [any(each.text.strip("\"'").startswith("python") for each in caller.outline.strings)],
-        )
+        runs_python = any(each.startswith("python") for each in _strings_in(caller.outline))
+        arguments = [runs_python]
     start = _START_TEXT.format(
         package=_PACKAGE,
         runner=runner,
@@ -85,30 +84,30 @@ def overlay(program: Program, given: TeacherSources) -> Program:
     checked = dict.fromkeys([subject, *modules.files.values()])
     return replace(
         program,
-        files={f"{STUDENT}/{path}": text for path, text in own.items()} | libraries,
+        files={in_student_folder(path): text for path, text in own.items()} | libraries,
         harness=files | _inside_files() | {_START: start.encode()},
-        builds=[[f"{STUDENT}/{path}" for path in checked]],
+        builds=[[in_student_folder(path) for path in checked]],
         main=_START,
         is_run_as_script=bool(tests) and not takes_names,
     )
 
 
-def imports_left_to_the_student(tests: Outline, theirs: list[str]) -> Iterator[Import]:
-    """Yield the tests' imports of modules that are neither a library's nor in `theirs`."""
-    stems = {posixpath.basename(path).removesuffix(".py") for path in theirs}
-    folders = {part for path in theirs for part in path.split("/")[:-1]}
+def imports_left_to_the_student(tests: Outline, teachers: list[str]) -> Iterator[Import]:
+    """Yield the tests' imports of modules that are neither a library's nor in `teachers`."""
+    stems = {posixpath.basename(path).removesuffix(".py") for path in teachers}
+    folders = {part for path in teachers for part in path.split("/")[:-1]}
     for each in tests.imports:
         top = "" if each.is_local else each.path[0]
-        is_library = top in sys.stdlib_module_names or top in TEST_LIBRARIES
+        is_library = top in sys.stdlib_module_names or top in _TEST_LIBRARIES
         names = {path[-1] for path in each.names.values()}
-        is_theirs = each.path[-1:] and each.path[-1] in stems
-        is_their_package = (not each.path or each.path[-1] in folders) and names <= stems
-        if not (is_library or is_theirs or is_their_package):
+        is_teachers = each.path[-1:] and each.path[-1] in stems
+        is_teachers_package = (not each.path or each.path[-1] in folders) and names <= stems
+        if not (is_library or is_teachers or is_teachers_package):
             yield each
 
 
 def with_students_modules(tests: Outline, modules: Collection[str]) -> str:
-    """Return tests that take these modules from the student, though Python has their namesakes.
+    """Return tests that take these modules from the student, though Python has some so named.
 
     The runner still needs Python's own, so the student's are imported from a package.
     """
@@ -122,7 +121,7 @@ def with_students_modules(tests: Outline, modules: Collection[str]) -> str:
 
 
 def _called(program: Program, subject: str, tests: Outline) -> list[str]:
-    """Return the subject, and each other file that has more of what the statements call."""
+    """Return the file under test, and each other that defines something the statements call."""
     outlines = program.outlines()
     lacking = tests.mentioned - outlines[subject].by_name.keys()
     others = (p for p, each in outlines.items() if lacking & {*each.top_level_names(*CODE_KINDS)})
@@ -146,7 +145,7 @@ def _modules_for(wanted: list[Import], tests: Outline, program: Program, subject
             names = set(members) or _attributes_of([line.path[-1], *line.names], tests)
             taken[line.path[-1]] |= tests.mentioned if line.opens else names
     for name in _module_strings(tests):
-        if name not in sys.stdlib_module_names and name not in TEST_LIBRARIES:
+        if name not in sys.stdlib_module_names and name not in _TEST_LIBRARIES:
             taken.setdefault(name, tests.mentioned)
     files = {each: _file_for(each, names, defined, subject) for each, names in taken.items()}
     return _Modules(files, sorted(packages))
@@ -167,23 +166,25 @@ def _file_for(module: str, names: set[str], defined: dict[str, set[str]], subjec
 
 def _module_strings(tests: Outline) -> Iterator[str]:
     """Yield the strings that may name a module, if the tests import any by a string."""
-    if not tests.mentioned.isdisjoint(
-        {"import_module", "__import__", "run_module", "importorskip"}
-    ):
-        yield from filter(str.isidentifier, (each.text.strip("\"'") for each in tests.strings))
+    if tests.mentioned & {"import_module", "__import__", "run_module", "importorskip"}:
+        yield from filter(str.isidentifier, _strings_in(tests))
+
+
+def _strings_in(tests: Outline) -> Iterator[str]:
+    return (each.text.strip("\"'") for each in tests.strings)
 
 
 def _scripts_for(
-    tests: Outline, program: Program, subject: str, theirs: list[str]
+    tests: Outline, program: Program, subject: str, teachers: list[str]
 ) -> dict[str, str]:
     """Return the student's file under each name by which the tests run it or read it."""
-    strings = (each.text.strip("\"'").lstrip("./") for each in tests.strings)
+    strings = (each.lstrip("./") for each in _strings_in(tests))
     names = {each: subject for each in strings if _SCRIPT.fullmatch(each)}
     if not names:
         return {}
     used = {posixpath.basename(path): path for path in program.files if path not in program.spare}
-    taken = {"conftest.py", "__init__.py", *map(posixpath.basename, theirs)}
-    folders = {WORKING_FILES, TESTS, *(posixpath.dirname(f"{TESTS}/{each}") for each in theirs)}
+    taken = {"conftest.py", "__init__.py", *map(posixpath.basename, teachers)}
+    folders = {WORKING_FILES, TESTS, *(posixpath.dirname(f"{TESTS}/{each}") for each in teachers)}
     return {
         f"{folder}/{name}": program.files[path]
         for name, path in (names | used).items()

@@ -6,10 +6,10 @@ import sys
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from pipeline.grader.programs.editing import Edit, Forgiven, edited
+from pipeline.grader.programs.editing import Correction, Edit, edited
 from pipeline.grader.programs.habits.c_library import WINDOWS_HEADERS
 from pipeline.grader.programs.habits.python import WINDOWS_MODULE
-from pipeline.grader.programs.symptoms import Symptoms, Trial
+from pipeline.grader.programs.symptoms import FailedProgram, Symptoms
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.syntax.outline import Import, Outline
 from pipeline.grader.syntax.trees import Node
@@ -37,25 +37,25 @@ def _is_c_library(header: Import) -> bool:
     if header.is_local or header.module.lower() in WINDOWS_HEADERS:
         return header.module in _COURSE_HEADERS
     stem = posixpath.splitext(header.module.strip().replace(",", "."))[0].removeprefix("bits/")
-    return stem not in _STANDARD_HEADERS and not is_slip(stem, _STANDARD_HEADERS)
+    return stem not in _STANDARD_HEADERS and not is_typo(stem, _STANDARD_HEADERS)
 
 
 def _is_python_library(module: Import) -> bool:
     known = {*sys.stdlib_module_names, *_PYTHON_PACKAGES}
     is_habit = module.module == WINDOWS_MODULE
-    return not (module.is_local or is_habit or is_slip(module.path[0], known))
+    return not (module.is_local or is_habit or is_typo(module.path[0], known))
 
 
-class _Libraries(NamedTuple):
-    """How one language's tools speak of libraries."""
+class _LibraryErrors(NamedTuple):
+    """How one language's tools report a library that is missing."""
 
     missing: str  # a pattern whose group is a name that was not found
-    is_library: Callable[[Import], bool]  # and neither a slip nor a file that was not handed in
+    is_library: Callable[[Import], bool]  # and neither a typo nor a file that was not handed in
     unknown_name: str  # a pattern for the use of a name that nothing declares
-    nothing: str = ""  # what can stand in an import's place
+    replacement: str = ""  # code that does nothing, to put in an import's place
 
 
-_C = _Libraries(
+_C = _LibraryErrors(
     r"fatal error: (.+): No such file",
     _is_c_library,
     r"undefined reference|undeclared|not (?:been )?declared|unknown type|does not name|implicit",
@@ -63,31 +63,31 @@ _C = _Libraries(
 _BY_LANGUAGE = {
     "c": _C,
     "cpp": _C,
-    "python": _Libraries(
+    "python": _LibraryErrors(
         r"(?m)No module named '([\w.]+)'$", _is_python_library, "NameError", "pass"
     ),
-    "java": _Libraries(
+    "java": _LibraryErrors(
         r"error: package ([\w.]+) does not exist",
         lambda each: each.path[0] in _JAVA_VENDORS,
         "cannot find symbol|does not exist",
     ),
-    "javascript": _Libraries(
+    "javascript": _LibraryErrors(
         r"Cannot find (?:module|package) '([^']+)'",
-        lambda each: not each.is_local and not is_slip(each.module, _NODE_MODULES),
+        lambda each: not each.is_local and not is_typo(each.module, _NODE_MODULES),
         "is not defined|is not a (?:function|constructor)",
         "(() => {})",
     ),
-    "pascal": _Libraries(
+    "pascal": _LibraryErrors(
         r"Can't find unit (\S+)",
-        lambda each: not each.is_local and not is_slip(each.module, _UNITS),
+        lambda each: not each.is_local and not is_typo(each.module, _UNITS),
         "Identifier not found",
     ),
 }
 
 
-def without_missing(program: Program, symptoms: Symptoms) -> Forgiven | None:
+def without_missing(program: Program, symptoms: Symptoms) -> Correction | None:
     """Leave out the imports of missing libraries, except those whose names the program uses."""
-    missing = {each.module for each in _missing(Trial(program, symptoms))}
+    missing = {each.module for each in _missing(program, symptoms)}
 
     def edits_for(outline: Outline) -> Iterator[Edit]:
         used = {each.path[0] for each in outline.mentions}
@@ -103,51 +103,50 @@ def without_missing(program: Program, symptoms: Symptoms) -> Forgiven | None:
     return edited(program, edits_for) if missing else None
 
 
-def needed_by(trials: Sequence[Trial]) -> str | None:
+def needed_by(versions: Sequence[FailedProgram]) -> str | None:
     """Return a library that is still missing, or that was left out and may have been in use."""
-    program, symptoms = trials[-1]
-    missing = _missing(trials[-1])
+    program, symptoms = versions[-1]
+    missing = _missing(program, symptoms)
     if not missing and program.language.name in _BY_LANGUAGE:
-        left_out = [each for trial in trials for each in _missing(trial)]
+        left_out = [each for version in versions for each in _missing(*version)]
         if symptoms.is_silent:  # importing it was all that the program did
             missing = left_out
-        elif re.search(_BY_LANGUAGE[program.language.name].unknown_name, symptoms.said):
+        elif re.search(_BY_LANGUAGE[program.language.name].unknown_name, symptoms.errors):
             missing = [each for each in left_out if not each.names]
     return Text("the library {name}", name=missing[0].module) if missing else None
 
 
 def is_misspelt(program: Program, symptoms: Symptoms) -> bool:
-    """Return whether what was not found is only a slip, or a file that was not handed in."""
-    trial = Trial(program, symptoms)
-    not_found = [each for each in _not_found(trial) if each.module != WINDOWS_MODULE]
-    return bool(not_found) and not _missing(trial)
+    """Return whether what was not found is only a typo, or a file that was not handed in."""
+    is_not_found = any(each.module != WINDOWS_MODULE for each in _not_found(program, symptoms))
+    return is_not_found and not _missing(program, symptoms)
 
 
-def is_slip(name: str, known: Collection[str]) -> bool:
+def is_typo(name: str, known: Collection[str]) -> bool:
     """Return whether a name is a known one but for its case, or for one letter or swap."""
     return name not in known and any(
-        _are_a_slip_apart(name.lower(), each) for each in known if len(each) > 2
+        _differ_by_a_typo(name.lower(), each) for each in known if len(each) > 2
     )
 
 
-def _are_a_slip_apart(one: str, other: str) -> bool:
+def _differ_by_a_typo(one: str, other: str) -> bool:
     same = len(common_start([one, other]))
     one, other = one[same:], other[same:]
     is_swap = one[:2] == other[:2][::-1] and one[2:] == other[2:]
     return is_swap or one[1:] in (other, other[1:]) or one == other[1:]
 
 
-def _missing(trial: Trial) -> list[Import]:
-    libraries = _BY_LANGUAGE.get(trial.program.language.name)
-    return list(filter(libraries.is_library, _not_found(trial))) if libraries else []
+def _missing(program: Program, symptoms: Symptoms) -> list[Import]:
+    """Return the imports that were not found, and that name real libraries."""
+    not_found = _not_found(program, symptoms)
+    return [each for each in not_found if _BY_LANGUAGE[program.language.name].is_library(each)]
 
 
-def _not_found(trial: Trial) -> list[Import]:
+def _not_found(program: Program, symptoms: Symptoms) -> list[Import]:
     """Return the imports that the compiler or a run could not find."""
-    program, symptoms = trial
     libraries = _BY_LANGUAGE.get(program.language.name)
-    said = symptoms.said
-    names = {each.lower() for each in re.findall(libraries.missing, said)} if libraries else set()
+    found = re.findall(libraries.missing, symptoms.errors) if libraries else []
+    names = {each.lower() for each in found}
     if not names:
         return []
     imports = (each for outline in program.outlines().values() for each in outline.imports)
@@ -158,8 +157,8 @@ def _is_among(module: str, names: set[str]) -> bool:
     return any(module == name or module.startswith(f"{name}.") for name in names)
 
 
-def _removal(imported: Import, libraries: _Libraries) -> Edit:
-    """Return the edit that takes an import out. One item of a list gives way to a harmless one."""
+def _removal(imported: Import, libraries: _LibraryErrors) -> Edit:
+    """Return the edit that takes an import out. In Python's list of modules, `sys` replaces it."""
     node = imported.node
     match node.type:
         case "moduleName":
@@ -168,7 +167,7 @@ def _removal(imported: Import, libraries: _Libraries) -> Edit:
             return Edit.of(node, "sys")
         case "preproc_include":
             return Edit(node.start, node["path"].end, "")
-    return Edit.of(node, libraries.nothing)
+    return Edit.of(node, libraries.replacement)
 
 
 def _without_unit(unit: Node) -> Edit:

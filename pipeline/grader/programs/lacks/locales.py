@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from pipeline.grader.programs.editing import Edit, Forgiven, edited
-from pipeline.grader.programs.symptoms import Symptoms, Trial
+from pipeline.grader.programs.editing import Correction, Edit, edited
+from pipeline.grader.programs.symptoms import FailedProgram, Symptoms
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.syntax.outline import Outline
 from pipeline.grader.syntax.trees import Node
@@ -12,12 +12,13 @@ from pipeline.messages.notes import note
 from pipeline.messages.text import Text
 
 _REFUSALS = ("unsupported locale setting", "locale::facet::_S_create_c_locale")
-_USERS = {"currency", "format_string", "atof", "strcoll", "strxfrm", "strftime", "localeconv"}
+# The functions whose results depend on the locale.
+_CALLS = {"currency", "format_string", "atof", "strcoll", "strxfrm", "strftime", "localeconv"}
 _JAVA_IN_BRAZIL = ("-Duser.language=pt", "-Duser.country=BR")  # Java brings its own locales
 
 
-def with_a_locale(program: Program, symptoms: Symptoms) -> Forgiven | None:
-    """Set the plain locale in place of one that is refused; or, in Java, one with commas."""
+def with_a_locale(program: Program, symptoms: Symptoms) -> Correction | None:
+    """Replace a missing locale with "C"; or run Java in one with the tests' decimal commas."""
     if program.language.name == "java":
         return _in_brazil(program) if symptoms.has_decimal_commas and symptoms.is_built else None
 
@@ -33,24 +34,24 @@ def with_a_locale(program: Program, symptoms: Symptoms) -> Forgiven | None:
     return edited(program, edits_for) if _is_refused(symptoms) else None
 
 
-def needed_by(trials: Sequence[Trial]) -> str | None:
+def needed_by(versions: Sequence[FailedProgram]) -> str | None:
     """Return the locale that a program sets, if its failure may come of not having it."""
-    outlines = trials[0].program.used_outlines().values()
+    outlines = versions[0].program.used_outlines().values()
     name = next((each for outline in outlines for each in _locale_names(outline)), None)
-    was_refused = any(_is_refused(each.symptoms) for each in trials)
-    is_used = was_refused and any(each.mentioned & _USERS for each in outlines)
-    symptoms = trials[-1].symptoms
+    was_refused = any(_is_refused(each.symptoms) for each in versions)
+    is_used = was_refused and any(each.mentioned & _CALLS for each in outlines)
+    symptoms = versions[-1].symptoms
     if name and symptoms.is_built and (is_used or symptoms.has_decimal_commas):
         return Text("the locale {name}", name=name.text)
     return None
 
 
 def _is_refused(symptoms: Symptoms) -> bool:
-    return any(each in symptoms.runs_said for each in _REFUSALS)
+    return any(each in symptoms.stderr for each in _REFUSALS)
 
 
 def _locale_names(outline: Outline) -> Iterator[Node]:
-    """Yield the argument that names the locale, in each call that sets one but the plain one."""
+    """Yield the argument that names the locale, in each call that sets one other than "C"."""
     for each in outline.calls_of("setlocale", "locale"):
         names = each.arguments[1:] if each.name == "setlocale" else each.arguments
         if names and names[0].text.strip("\"'") not in ("C", "POSIX", "NULL", "None"):
@@ -60,10 +61,10 @@ def _locale_names(outline: Outline) -> Iterator[Node]:
             yield from variable.node["value"].parts[:1]
 
 
-def _in_brazil(program: Program) -> Forgiven:
+def _in_brazil(program: Program) -> Correction:
     tool, *arguments = program.language.run
     language = program.language.model_copy(update={"run": [tool, *_JAVA_IN_BRAZIL, *arguments]})
     advice = note(
         "brazilian-locale", "the tests have decimal commas, so the program ran in the locale pt_BR"
     )
-    return Forgiven(replace(program, language=language), [advice])
+    return Correction(replace(program, language=language), [advice])

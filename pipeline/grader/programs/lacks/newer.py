@@ -1,10 +1,10 @@
-"""Finds what only a newer version of a language has, by a table."""
+"""Finds a feature that a program uses, and that only a newer compiler or interpreter has."""
 
 import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from pipeline.grader.programs.editing import Forgiven, with_header
+from pipeline.grader.programs.editing import Correction, with_header
 from pipeline.grader.programs.symptoms import Symptoms
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.sandbox.versions import version_of
@@ -25,11 +25,11 @@ class _Feature(NamedTuple):
 
     language: str
     since: tuple[int, ...]
-    error: str = ""  # a pattern in what an older tool says; with none, it refuses to build
-    syntax: Callable[[Node], bool] | None = None  # a test that some node of the source passes
+    error: str = ""  # a pattern for an older tool's error; with none, any failed build counts
+    syntax: Callable[[Node], bool] | None = None  # whether a node of the source uses it
 
 
-def _is_free_f_string(node: Node) -> bool:
+def _is_nested_f_string(node: Node) -> bool:
     """Return whether an f-string's expression has the string's own quotes, or a backslash."""
     if node.type != "interpolation":
         return False
@@ -94,7 +94,7 @@ _FEATURES = (
     _Feature("python", (3, 10), syntax=lambda node: node.type == "match_statement"),
     _Feature("python", (3, 10), _python("itertools.pairwise int.bit_count")),
     _Feature("python", (3, 11), _python("math.cbrt math.exp2 typing.Self enum.StrEnum")),
-    _Feature("python", (3, 12), syntax=_is_free_f_string),
+    _Feature("python", (3, 12), syntax=_is_nested_f_string),
     _Feature("python", (3, 12), syntax=_is_generic),
     _Feature("python", (3, 12), _python("itertools.batched math.sumprod typing.override")),
     _Feature("python", (3, 12), _python("int.is_integer random.binomialvariate")),
@@ -133,17 +133,17 @@ def needed_by(program: Program, symptoms: Symptoms) -> str | None:
     if version is None or _has_set_standard(program):
         return None
     outlines = list(program.used_outlines().values())
-    own = (each for each in _FEATURES if each.language == program.language.name)
-    shown = [e for e in own if e.since > version.numbers and _is_shown(e, outlines, symptoms)]
-    if not shown or (not symptoms.is_built and _has_other_mistake(shown, outlines, symptoms.said)):
+    features = (each for each in _FEATURES if each.language == program.language.name)
+    used = [e for e in features if e.since > version.numbers and _fails_on(e, outlines, symptoms)]
+    if not used or (not symptoms.is_built and _has_other_mistake(used, outlines, symptoms.errors)):
         return None
-    needed = version._replace(numbers=max(each.since for each in shown))
+    needed = version._replace(numbers=max(each.since for each in used))
     return Text("{version} or later", version=needed)
 
 
-def with_c23_words(program: Program, symptoms: Symptoms) -> Forgiven | None:
+def with_c23_words(program: Program, symptoms: Symptoms) -> Correction | None:
     """Define the words that C23 has with no header, for a compiler that is older."""
-    word = _C23_WORD.search(symptoms.compiler_said) if program.language.name == "c" else None
+    word = _C23_WORD.search(symptoms.compiler_output) if program.language.name == "c" else None
     if word is None or _has_set_standard(program):
         return None
     advice = note(
@@ -151,7 +151,7 @@ def with_c23_words(program: Program, symptoms: Symptoms) -> Forgiven | None:
         "only C23 knows `{word}` by itself, and the grading machine's compiler is older",
         word=word[0],
     )
-    return Forgiven(with_header(program, ".c23.h", _C23_DEFINITIONS), [advice])
+    return Correction(with_header(program, ".c23.h", _C23_DEFINITIONS), [advice])
 
 
 def _has_set_standard(program: Program) -> bool:
@@ -161,21 +161,21 @@ def _has_set_standard(program: Program) -> bool:
     return not all(map(_OUR_OWN_OR_NEWER.fullmatch, chosen))
 
 
-def _is_shown(feature: _Feature, outlines: list[Outline], symptoms: Symptoms) -> bool:
-    fails_so = re.search(feature.error, symptoms.said) if feature.error else not symptoms.is_built
+def _fails_on(feature: _Feature, outlines: list[Outline], symptoms: Symptoms) -> bool:
+    is_seen = re.search(feature.error, symptoms.errors) if feature.error else not symptoms.is_built
     nodes = (node for each in outlines for node in each.all_nodes)
-    return bool(fails_so) and (feature.syntax is None or any(map(feature.syntax, nodes)))
+    return bool(is_seen) and (feature.syntax is None or any(map(feature.syntax, nodes)))
 
 
-def _has_other_mistake(shown: list[_Feature], outlines: list[Outline], said: str) -> bool:
+def _has_other_mistake(used: list[_Feature], outlines: list[Outline], errors: str) -> bool:
     """Return whether no version would build a program: its syntax is bad, or a name is unknown."""
-    matches = (found for each in shown if each.error for found in re.finditer(each.error, said))
+    matches = (found for each in used if each.error for found in re.finditer(each.error, errors))
     explained = {each.groupdict().get("name") for each in matches}
-    return not explained.issuperset(_JAVA_SYMBOL.findall(said)) or any(map(_is_bad, outlines))
+    return not explained.issuperset(_JAVA_SYMBOL.findall(errors)) or any(map(_is_invalid, outlines))
 
 
-def _is_bad(outline: Outline) -> bool:
-    """Return whether a source fits no version. The grammars know Python 2, but not Java 25."""
+def _is_invalid(outline: Outline) -> bool:
+    """Return whether no version parses a source. The grammars know Python 2, but not Java 25."""
     if outline.is_clean:
         return any(outline.nodes("print_statement"))
     return not any(map(_is_module_import, outline.root.parts))

@@ -1,1 +1,1 @@
-"""Looks for evidence of why a test failed: a slip in the source, or a method that is slow."""
+"""Looks for evidence of why a test failed: a common bug, a memory error, or slowness."""

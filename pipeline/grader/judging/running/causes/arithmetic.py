@@ -17,7 +17,6 @@ _OPERATIONS = (
     "assignment_expression",
     "augmented_assignment",
 )
-_FUNCTIONS = ("function_definition", "method_declaration")
 
 
 def integer_divisions(source: Outline) -> Iterator[Node]:
@@ -46,9 +45,7 @@ def is_taken_as_decimal(value: Node, source: Outline) -> bool:
         case "init_declarator" | "variable_declarator" | "assignment_expression":
             return bool(_FLOATING.search(_type_of(user.first, source)))
         case "return_statement":
-            while user and user.type not in _FUNCTIONS:
-                user = user.parent
-            return bool(_FLOATING.search(user["type"].text))
+            return bool(_FLOATING.search(user.enclosing_function["type"].text))
     return (
         user.type == "argument_list"
         and len(user.parts) == 2

@@ -1,4 +1,4 @@
-"""Recognises three slips of beginners: `scanf` with no `&`, integer division, and overflow.
+"""Recognises three bugs of beginners: `scanf` with no `&`, integer division, and overflow.
 
 Each needs evidence from the failed test as well as from the source.
 """
@@ -22,18 +22,18 @@ from pipeline.grader.syntax.trees import Node
 
 _NUMBER = re.compile(r"-?\d{1,40}(?:[.,]\d{1,40})?")
 _NO_ADDRESS = re.compile(r"expects argument of type .[\w ]+ \*., but .* has type [^*]*$")
-_LARGEST_INT, _INTS = 2**31 - 1, 2**32
-_WITH_32_BITS = ("c", "cpp", "java")
+_LARGEST_INT, _MODULUS = 2**31 - 1, 2**32
+_WITH_32_BIT_INT = ("c", "cpp", "java")
 
 
-class Numbers(NamedTuple):
+class NumberDifference(NamedTuple):
     """The numbers that only the answer has, and those that only the output has."""
 
     missing: set[Decimal]
     wrong: set[Decimal]
 
     @classmethod
-    def of(cls, result: TestResult, answer: str) -> "Numbers":
+    def of(cls, result: TestResult, answer: str) -> "NumberDifference":
         """Compare a wrong output with the same lines of the answer, or else with its start."""
         if result.verdict != "WA" or result.got is None:
             return cls(set(), set())
@@ -52,16 +52,19 @@ class Numbers(NamedTuple):
     def are_wrapped(self) -> bool:
         """Whether a wrong number is what 32 bits keep of a right one."""
         large = (int(each) for each in self.missing if abs(each) > _LARGEST_INT)
-        return any((right - int(each)) % _INTS == 0 for right in large for each in self.wrong)
+        return any((right - int(each)) % _MODULUS == 0 for right in large for each in self.wrong)
 
 
-def slip_in(
-    result: TestResult, numbers: Numbers, program: Program, warnings: Sequence[CompilerWarning]
+def common_bug_in(
+    result: TestResult,
+    numbers: NumberDifference,
+    program: Program,
+    warnings: Sequence[CompilerWarning],
 ) -> Cause | None:
-    """Return the slip that explains a failed test, or None if there is no evidence of one."""
+    """Return the bug that explains a failed test, or None if there is no evidence of one."""
     if result.verdict not in ("WA", "RE"):
         return None
-    with suppress(RecursionError):  # of an expression with a thousand terms
+    with suppress(RecursionError):  # from an expression with a thousand terms
         return (
             _no_ampersand(program, warnings)
             or _overflow(result, numbers, program)
@@ -78,15 +81,15 @@ def _no_ampersand(program: Program, warnings: Sequence[CompilerWarning]) -> Caus
     return None
 
 
-def _overflow(result: TestResult, numbers: Numbers, program: Program) -> Cause | None:
+def _overflow(result: TestResult, numbers: NumberDifference, program: Program) -> Cause | None:
     if "signed integer overflow" in (result.memory_error or ""):  # the sanitizer saw it
         return Cause(kind="overflow", place=result.crashed_at)
-    if program.language.name in _WITH_32_BITS and numbers.are_wrapped:
+    if program.language.name in _WITH_32_BIT_INT and numbers.are_wrapped:
         return Cause(kind="overflow", place=_only(_places(program, narrow_products)))
     return None
 
 
-def _integer_division(numbers: Numbers, program: Program) -> Cause | None:
+def _integer_division(numbers: NumberDifference, program: Program) -> Cause | None:
     fractional = [each for each in numbers.missing if each != int(each)]
     if not fractional or all(each != int(each) for each in numbers.wrong):
         return None

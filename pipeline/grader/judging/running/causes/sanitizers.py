@@ -29,22 +29,24 @@ def with_memory_checked(
     job, program = runner.job, runner.built.program
     exercise, flags = job.exercise, program.language.sanitize
     must_be_clean = exercise.config.memory_errors == "fail"
+    if not flags or exercise.config.memory_errors == "ignore":
+        return results
     fresh = [at for at, test in enumerate(job.tests) if test.digest not in job.known]
     if must_be_clean:
         chosen = [at for at in fresh if results[at].verdict in ("AC", "PE", "WA", "RE")]
     else:
         crashes = [at for at in fresh if results[at].failure_kind is FailureKind.SIGNAL]
         crashes += (at for at in suspects if at in fresh)
-        crashes.sort(key=lambda at: (job.tests[at].is_hidden, runner.size_of(job.tests[at])))
-        chosen = crashes[:_CRASHES_EXPLAINED]  # feedback shows the first of these
-    if not chosen or not flags or exercise.config.memory_errors == "ignore":
+        crashes.sort(key=lambda at: runner.feedback_order(job.tests[at]))
+        chosen = crashes[:_CRASHES_EXPLAINED]
+    if not chosen:
         return results
 
     sanitized = replace(program, flags=(*program.flags, *flags), finds_leaks=must_be_clean)
     files = list(job.program.files)
     results = list(results)
     try:
-        with exercise.programs.build_config.built(sanitized, runner.folder) as built:
+        with job.build_config.built(sanitized, runner.folder) as built:
             for at in chosen:
                 with opened(runner.folder, job.tests[at]) as (given, answers):
                     limits = _eased(exercise.limits.for_run(program.language, answers[0].size))
@@ -83,4 +85,6 @@ def _diagnosed(result: TestResult, found: Diagnosis) -> TestResult:
         changes |= {"verdict": "RE", "note": reason, "message": str(reason), "expected": None}
     elif found.error:
         changes |= {"memory_error": found.error, "message": f"{result.message}; {found.error}"}
-    return result.model_copy(update=changes | ({"relaxed_accepts": False} if found.error else {}))
+    if found.error:
+        changes["relaxed_accepts"] = False
+    return result.model_copy(update=changes)

@@ -8,7 +8,7 @@ import traceback
 from types import FrameType
 from typing import Any, NamedTuple
 
-from .student import MissingName, Student
+from .student import MissingName, StudentModules
 from .tracebacks import last_line, own_traceback
 
 LONGEST_VALUE = 600
@@ -16,7 +16,7 @@ _PLAIN = (int, float, complex, str, bytes, type(None), list, tuple, dict, set, f
 _MOST_VALUES = 30
 
 
-class Comparison(NamedTuple):
+class ComparedValues(NamedTuple):
     """Two values that a test compared, each as Python shows it."""
 
     first: str
@@ -26,26 +26,26 @@ class Comparison(NamedTuple):
 
 # For each of unittest's assertions: its names for the values, or Python's own for a constant.
 _ASSERTIONS = {
-    "assertEqual": Comparison("first", "==", "second"),
-    "assertAlmostEqual": Comparison("first", "==", "second"),
-    "assertCountEqual": Comparison("first", "==", "second"),
-    "assertNotEqual": Comparison("first", "!=", "second"),
-    "assertListEqual": Comparison("list1", "==", "list2"),
-    "assertTupleEqual": Comparison("tuple1", "==", "tuple2"),
-    "assertSetEqual": Comparison("set1", "==", "set2"),
-    "assertDictEqual": Comparison("d1", "==", "d2"),
-    "assertSequenceEqual": Comparison("seq1", "==", "seq2"),
-    "assertMultiLineEqual": Comparison("first", "==", "second"),
-    "assertIs": Comparison("expr1", "is", "expr2"),
-    "assertIn": Comparison("member", "in", "container"),
-    "assertNotIn": Comparison("member", "not in", "container"),
-    "assertLess": Comparison("a", "<", "b"),
-    "assertLessEqual": Comparison("a", "<=", "b"),
-    "assertGreater": Comparison("a", ">", "b"),
-    "assertGreaterEqual": Comparison("a", ">=", "b"),
-    "assertTrue": Comparison("expr", "==", "True"),
-    "assertFalse": Comparison("expr", "==", "False"),
-    "assertIsNone": Comparison("obj", "is", "None"),
+    "assertEqual": ComparedValues("first", "==", "second"),
+    "assertAlmostEqual": ComparedValues("first", "==", "second"),
+    "assertCountEqual": ComparedValues("first", "==", "second"),
+    "assertNotEqual": ComparedValues("first", "!=", "second"),
+    "assertListEqual": ComparedValues("list1", "==", "list2"),
+    "assertTupleEqual": ComparedValues("tuple1", "==", "tuple2"),
+    "assertSetEqual": ComparedValues("set1", "==", "set2"),
+    "assertDictEqual": ComparedValues("d1", "==", "d2"),
+    "assertSequenceEqual": ComparedValues("seq1", "==", "seq2"),
+    "assertMultiLineEqual": ComparedValues("first", "==", "second"),
+    "assertIs": ComparedValues("expr1", "is", "expr2"),
+    "assertIn": ComparedValues("member", "in", "container"),
+    "assertNotIn": ComparedValues("member", "not in", "container"),
+    "assertLess": ComparedValues("a", "<", "b"),
+    "assertLessEqual": ComparedValues("a", "<=", "b"),
+    "assertGreater": ComparedValues("a", ">", "b"),
+    "assertGreaterEqual": ComparedValues("a", ">=", "b"),
+    "assertTrue": ComparedValues("expr", "==", "True"),
+    "assertFalse": ComparedValues("expr", "==", "False"),
+    "assertIsNone": ComparedValues("obj", "is", "None"),
 }
 
 
@@ -65,8 +65,8 @@ def plain_values(variables: dict[str, Any]) -> dict[str, str]:
 
 def failure_of(
     error: BaseException,
-    student: Student,
-    compared: Comparison | None = None,
+    student: StudentModules,
+    compared: ComparedValues | None = None,
     parameters: dict[str, str] | None = None,
 ) -> dict[str, Any]:
     """Describe an error. `parameters` are the test's, from before any call could change them."""
@@ -99,7 +99,9 @@ def failure_of(
     return {**found, **compared._asdict()} if compared else found
 
 
-def _is_fault_of_test(error: BaseException, innermost: list[FrameType], student: Student) -> bool:
+def _is_fault_of_test(
+    error: BaseException, innermost: list[FrameType], student: StudentModules
+) -> bool:
     """Return whether no student could mend an error: an unknown fixture, or a test's own typo."""
     if type(error) is NameError and innermost and student.is_in_tests(innermost[0].f_code):
         source = "".join(linecache.getlines(innermost[0].f_code.co_filename))
@@ -118,9 +120,9 @@ def _own_words(message: str, assertion: FrameType) -> str:
     return message.partition(" : ")[2] if is_rewritten else given
 
 
-def _compared_in(frame: FrameType) -> Comparison:
+def _compared_in(frame: FrameType) -> ComparedValues:
     first, operator, second = _ASSERTIONS[frame.f_code.co_name]
     values = frame.f_locals
-    return Comparison(
+    return ComparedValues(
         shown(values.get(first)), operator, shown(values[second]) if second in values else second
     )

@@ -21,8 +21,8 @@ from typing import Any
 import pytest
 from _pytest.skipping import evaluate_skip_marks, evaluate_xfail_marks
 
-from .failures import Comparison, failure_of, plain_values, shown
-from .student import MissingName, Placeholder, Student, instructions_in, is_global_read
+from .failures import ComparedValues, failure_of, plain_values, shown
+from .student import MissingName, Placeholder, StudentModules, instructions_in, is_global_read
 
 # Output is not captured, so that the judge's limit on it holds. No file of settings is read.
 _OPTIONS = ("-s", "-qq", "--tb=native", "--continue-on-collection-errors", "-c", os.devnull)
@@ -30,7 +30,7 @@ _UNUSED_PLUGINS = ("cacheprovider", "doctest", "junitxml", "pastebin", "faulthan
 _NO_EVENT_LOOP = "No module named 'pytest_asyncio'"
 
 
-def main(student: Student, runs_python: bool) -> None:
+def main(student: StudentModules, runs_python: bool) -> None:
     """Answer the request on stdin. If the tests run `python`, make sure that there is one."""
     if runs_python and not shutil.which("python"):
         folder = tempfile.mkdtemp(prefix=".")
@@ -47,7 +47,7 @@ def main(student: Student, runs_python: bool) -> None:
     run = pytest.main
     for runner in (pytest, unittest):  # a file of tests may end by calling one, with no guard
         vars(runner)["main"] = lambda *_, **__: 0
-    with suppress(SystemExit):  # of a student's file, as it is imported
+    with suppress(SystemExit):  # a student's file may exit as it is imported
         run([*options, *roots, *files], plugins=[plugin])
     plugin.finish()
     os._exit(0)  # a thread that the student left must not hold it up
@@ -56,12 +56,12 @@ def main(student: Student, runs_python: bool) -> None:
 class Plugin:
     """A pytest plugin that reports the tests with the `wanted` keys, or with None lists all."""
 
-    def __init__(self, student: Student, token: str, wanted: list[str] | None) -> None:
+    def __init__(self, student: StudentModules, token: str, wanted: list[str] | None) -> None:
         self._student, self._token, self._wanted = student, token, wanted
         self._events = os.dup(1)  # which a test's `capfd` does not capture
         self._keys: dict[pytest.Item, str] = {}
-        self._errors: dict[str, BaseException] = {}  # of collecting, by file
-        self._compared: Comparison | None = None
+        self._errors: dict[str, BaseException] = {}  # raised while collecting, by file
+        self._compared: ComparedValues | None = None
         self._parameters: dict[str, str] = {}
         self._end: dict[str, Any] = {}
 
@@ -74,7 +74,7 @@ class Plugin:
             self._errors[node.nodeid.partition("::")[0]] = error.__cause__ or error
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
-        """Tell of a file that is skipped whole. For want of a library, that is a fault."""
+        """Report a file that is skipped whole: as broken, if a library is missing."""
         if report.skipped and self._wanted is None:
             file, reason = report.nodeid, report.longrepr[-1]  # type: ignore[index]
             if "could not import" in reason:
@@ -120,7 +120,7 @@ class Plugin:
                     raise MissingName(repr(names[each.argval]))
 
     def pytest_assertrepr_compare(self, op: str, left: object, right: object) -> None:
-        self._compared = Comparison(shown(left), op, shown(right))
+        self._compared = ComparedValues(shown(left), op, shown(right))
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtest_makereport(self, call: pytest.CallInfo[Any]) -> Generator[None, Any, None]:

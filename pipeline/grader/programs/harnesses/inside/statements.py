@@ -7,14 +7,14 @@ import os
 import sys
 from types import ModuleType
 
-from .student import Student
+from .student import StudentModules
 from .tracebacks import own_traceback
 
 
-def main(student: Student, files: list[str], tests: dict[int, str], finished: str) -> None:
+def main(student: StudentModules, files: list[str], tests: dict[int, str], finished: str) -> None:
     """Run the test whose number is on stdin, and write `finished` to stderr at its end.
 
-    It runs among the names of the first of the student's `files`, and those that the others add.
+    It runs in the namespace of the first of the student's `files`, with the others' names added.
     """
     statements = tests[int(sys.stdin.read())]
     student.is_collecting = False
@@ -32,7 +32,7 @@ def main(student: Student, files: list[str], tests: dict[int, str], finished: st
     os.write(2, finished.encode())
 
 
-def _loaded(file: str, student: Student) -> ModuleType:
+def _loaded(file: str, student: StudentModules) -> ModuleType:
     name, path = os.path.splitext(os.path.basename(file))[0], student.folder + file
     if getattr(sys.modules.get(name), "__file__", None) == path:  # another of theirs imported it
         return sys.modules[name]

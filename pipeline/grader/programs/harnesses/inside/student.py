@@ -13,7 +13,7 @@ from types import CodeType, FrameType, ModuleType
 from typing import Any
 
 # A star import would make these part of the teacher's tests, unless the tests name them.
-_OF_TESTS = ("_", "test", "Test", "setup", "setUp", "teardown", "tearDown", "pytest")
+_TEST_PREFIXES = ("_", "test", "Test", "setup", "setUp", "teardown", "tearDown", "pytest")
 _OPERATORS = """getitem neg add radd sub rsub mul rmul truediv rtruediv floordiv rfloordiv mod rmod
     pow rpow or ror and rand"""
 
@@ -28,7 +28,7 @@ class MissingName(BaseException):
 class Placeholder:
     """Stands for a name that the student lacks, so that the tests can still be collected."""
 
-    def __init__(self, name: str, student: Student) -> None:
+    def __init__(self, name: str, student: StudentModules) -> None:
         self._name, self._student = name, student
 
     def __call__(self, *_: object, **__: object) -> Any:
@@ -55,7 +55,7 @@ for _operator in _OPERATORS.split():
     setattr(Placeholder, f"__{_operator}__", Placeholder.__call__)
 
 
-class Student:
+class StudentModules:
     """An import hook, which finds and loads the student's modules.
 
     `modules` has the file of each module that the tests may import, by the last part of its name.
@@ -175,7 +175,7 @@ class Student:
     def _for_star_import(self, module: ModuleType, caller: FrameType) -> list[str]:
         """Return the student's names, and a placeholder for each other that the tests lack."""
         used = {each.argval for each in instructions_in(caller.f_code) if is_global_read(each)}
-        own = [name for name in vars(module) if name in used or not name.startswith(_OF_TESTS)]
+        own = [name for name in vars(module) if name in used or not name.startswith(_TEST_PREFIXES)]
         lacking = sorted(used - {*own, *caller.f_globals, *dir(builtins)})
         caller.f_globals.update({name: Placeholder(name, self) for name in lacking})
         return [name for name in own if not name.startswith("__")]

@@ -4,19 +4,20 @@ import posixpath
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from pipeline.grader.programs.sources import SourceFile, plain_name
 from pipeline.grader.sandbox.languages import Language
 from pipeline.grader.syntax.outline import Import, Kind
 from pipeline.reading.names import common_folders
 
-_PACKAGE_FILES = ("__init__", "index")  # that stand for their folder
+_PACKAGE_FILES = ("__init__", "index")  # these are imported by their folder's name
+_Item = TypeVar("_Item")
 
 
-class Use(NamedTuple):
+class Dependency(NamedTuple):
     """One file's reference to another: the name as written, and the file that it means."""
 
     written: str
@@ -28,12 +29,12 @@ class _Nearness(NamedTuple):
 
     is_at_the_path: bool
     shared_folders: int
-    is_so_named: bool
-    is_plainly_code: bool
+    has_the_name: bool
+    is_named_as_code: bool
     brevity: int  # funcoes.c before `funcoes - Copia.c`
 
 
-class Linker:
+class DependencyGraph:
     """Resolves the includes and imports among the files of one language.
 
     Of several files with the same name, it takes the one nearest to the file that uses it.
@@ -53,7 +54,7 @@ class Linker:
 
     @property
     def has_includes(self) -> bool:
-        """Return whether the language has headers, as C does."""
+        """Whether the language has headers, as C does."""
         return bool(self.language.companions)
 
     def can_follow(self, file: SourceFile) -> bool:
@@ -65,21 +66,20 @@ class Linker:
 
         A header brings in the source of the same name, unless that source is a program itself.
         """
-        reached, seen = [entry], {entry}
-        for user in reached:
-            targets = [use.target for use in self.uses(user)]
+
+        def used_by(user: SourceFile) -> Iterator[SourceFile]:
+            yield from (use.target for use in self.uses(user))
             if user.language is None:
-                targets += _nearest(user, self._libraries_by_stem[plain_name(user.stem)], "")
-            reached += [each for each in dict.fromkeys(targets) if each not in seen]
-            seen.update(targets)
-        return reached
+                yield from _nearest(user, self._libraries_by_stem[plain_name(user.stem)], "")
+
+        return reachable([entry], used_by)
 
     def with_callees(
         self, needed: list[SourceFile], nearby: list[SourceFile], must_be_declared: bool = True
     ) -> list[SourceFile]:
         """Return `needed`, plus the nearby files that define what it uses and lacks.
 
-        A name that it does not declare is most likely the standard library's.
+        With `must_be_declared`, a name that has no prototype is taken for the standard library's.
         """
         linked = list(needed)
         if not self.has_includes:
@@ -114,7 +114,7 @@ class Linker:
         folder = [_folder_of(file)] if file.stem in _PACKAGE_FILES else []
         return set(map(plain_name, [file.stem, *folder]))
 
-    def _uses(self, user: SourceFile) -> list[Use]:
+    def _uses(self, user: SourceFile) -> list[Dependency]:
         matched, imports = self._matched_in(user), user.outline.imports
         if self.language.names_by_class:
             names = sorted({*(matched or user.outline.mentioned)} - self._names_of(user))
@@ -126,7 +126,7 @@ class Linker:
             options = dict(self._modules(w for each in matched for w in re.findall(r"\w+", each)))
             options |= (found for each in imports for found in self._imported_by(each))
         return [
-            Use(written, target)
+            Dependency(written, target)
             for written, files in options.items()
             for target in _nearest(user, [each for each in files if each is not user], written)
         ]
@@ -158,6 +158,17 @@ class Linker:
                 yield word, inside
 
 
+def reachable(starts: Iterable[_Item], step: Callable[[_Item], Iterable[_Item]]) -> list[_Item]:
+    """Return `starts`, and then all that `step` leads to from them, breadth first."""
+    found = list(dict.fromkeys(starts))
+    seen = set(found)
+    for item in found:
+        new = [each for each in dict.fromkeys(step(item)) if each not in seen]
+        found += new
+        seen.update(new)
+    return found
+
+
 def _linkable(file: SourceFile) -> set[str]:
     """Return the functions and the variables of a C or C++ file that another can use."""
     variables = (e for e in file.outline.definitions if e.kind is Kind.VARIABLE and not e.scope)
@@ -179,10 +190,12 @@ def _nearest(user: SourceFile, files: list[SourceFile], written: str) -> list[So
     as_written = posixpath.normpath(posixpath.join(posixpath.dirname(user.path), written))
 
     def nearness(file: SourceFile) -> _Nearness:
-        is_so_named = posixpath.basename(written) in (posixpath.basename(file.path), file.stem)
-        is_at_the_path, is_code = file.path == as_written, not file.is_guessed
         return _Nearness(
-            is_at_the_path, closeness(user, file), is_so_named, is_code, -len(file.stem)
+            is_at_the_path=file.path == as_written,
+            shared_folders=closeness(user, file),
+            has_the_name=posixpath.basename(written) in (posixpath.basename(file.path), file.stem),
+            is_named_as_code=not file.is_guessed,
+            brevity=-len(file.stem),
         )
 
     return [max(reversed(files), key=nearness)] if files else []

@@ -15,7 +15,7 @@ _FIRST_ERROR = re.compile(
     r'(?m)^(?P<file>.+?):[\d:]+ error: (?P<message>.*)|File "(?P<python>.+?)"'
 )
 _DRIVER_STEMS = re.compile("main|driver|grader|test|run", re.IGNORECASE)
-_DRIVING = ("input", "print", "stdin", "stdout", "__name__", "console", "readFileSync")
+_IO_NAMES = ("input", "print", "stdin", "stdout", "__name__", "console", "readFileSync")
 
 
 @dataclass(frozen=True)
@@ -32,23 +32,31 @@ class TeacherSources:
     def driver_languages(self) -> set[str]:
         return {each.language.name for each in self._drivers if each.language}
 
+    @property
+    def headers(self) -> list[SourceFile]:
+        return [each for each in self.sources if each.language is None]
+
     def without(self, paths: Collection[str]) -> "TeacherSources":
         return TeacherSources(
             [each for each in self.sources if each.path not in paths], self.harness
         )
 
-    def broken_file(self, compiler_said: str) -> str | None:
+    def broken_file(self, compiler_output: str) -> str | None:
         """Return the teacher's file with the compiler's first error, if that is a syntax error."""
-        first = _FIRST_ERROR.search(compiler_said)
+        first = _FIRST_ERROR.search(compiler_output)
         if first is None or not (first["python"] or "expected" in first["message"]):
             return None
         file = first["file"] or first["python"]
-        return next((e.path for e in self.sources if file in (e.path, f"{e.stem}.java")), None)
+        return next((each.path for each in self.sources if each.name_for_compiler == file), None)
 
     def in_language(self, language: Language) -> list[SourceFile]:
         return [
             each for each in self.sources if each.language and each.language.name == language.name
         ]
+
+    def texts_in(self, language: Language) -> dict[str, str]:
+        """Return the text of each source in a language, by its path."""
+        return {each.path: each.text for each in self.in_language(language)}
 
     def driver_in(self, language: Language) -> SourceFile | None:
         """Return the driver for a language, preferring one with a name such as `main`, or None."""
@@ -60,7 +68,16 @@ class TeacherSources:
         return self.harness.callers if self.harness else list(filter(_is_driver, self.sources))
 
 
-def subject_of(program: Program, driver: SourceFile) -> str:
+def in_student_folder(path: str) -> str:
+    return f"{STUDENT}/{path}"
+
+
+def students_files(program: Program) -> dict[str, str]:
+    """Return the text of each file that was moved to `STUDENT`, by its path."""
+    return {path: text for path, text in program.files.items() if path.startswith(f"{STUDENT}/")}
+
+
+def file_under_test(program: Program, driver: SourceFile) -> str:
     """Return the student's file that defines the most names that the driver mentions.
 
     A tie goes to the student's entry file.
@@ -76,5 +93,5 @@ def _is_driver(source: SourceFile) -> bool:
     In a script any top-level call could, so a driver must also read, print or ask for `__name__`.
     """
     is_script = bool(source.language and source.language.grammar in SCRIPTS)
-    acts = not source.outline.root or not source.outline.mentioned.isdisjoint(_DRIVING)
-    return source.can_start and (acts or not is_script)
+    does_io = not source.outline.root or not source.outline.mentioned.isdisjoint(_IO_NAMES)
+    return source.can_start and (does_io or not is_script)
