@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 from pipeline.grader.exercises.context import GradingContext
@@ -39,7 +39,7 @@ class Executor(ABC):
     context: GradingContext
     cache: Cache | None = None
     observer: Observer = field(default_factory=Observer)
-    meanwhile: Sequence[Callable[[], object]] = ()  # called while jobs run, in each `evaluate`
+    meanwhile: Sequence[Callable[[], object]] = ()  # each is called at most once, while jobs run
 
     def evaluate(self, jobs: Sequence[EvaluationJob]) -> list[Evaluation]:
         """Return an evaluation for each job, in their order."""
@@ -74,6 +74,10 @@ class Executor(ABC):
 class LocalExecutor(Executor):
     """Runs jobs on forked workers, which share their compilers' sandboxes among programs."""
 
+    @cached_property
+    def _chores(self) -> list[Callable[[], object]]:
+        return [cache(each) for each in self.meanwhile]
+
     def run(self, jobs: list[EvaluationJob]) -> _Finished:
         context = self.context
         cores = max(1, context.workers // len(jobs))  # with few programs, each gets several cores
@@ -91,7 +95,7 @@ class LocalExecutor(Executor):
             head_starts = sharing.head_starts if sandboxes else []
             tasks: list[int | Language] = [*head_starts, *range(len(jobs))]
             finish = sandboxes.close if sandboxes else None
-            done = map_locally(do, tasks, context.workers, finish, meanwhile=self.meanwhile)
+            done = map_locally(do, tasks, context.workers, finish, meanwhile=self._chores)
             for task, result in done:
                 if isinstance(task, int) and result:
                     yield task, result

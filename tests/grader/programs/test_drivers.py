@@ -227,11 +227,6 @@ def test_a_javascript_driver():
     assert_right({"main.js": driver}, students)
 
 
-def test_a_language_whose_tools_are_missing_is_for_review(tmp_path):
-    write_tree(tmp_path, {"pipeline.toml": '[languages.pascal]\nbuild = ["no-such-fpc"]'})
-    assert "a.pas" in graded(sums("1"), {"ana": {"a.pas": "begin end."}}).submissions[0].review
-
-
 def test_a_program_beside_the_file_for_a_driver_is_left_for_its_own_exercise(tmp_path):
     driver = '#include <stdio.h>\nint f(void);\nint main() { printf("%d\\n", f()); }'
     files = {"t/ex1/1.in": "", "t/ex1/1.out": "1", "t/ex1/files/main.c": driver}

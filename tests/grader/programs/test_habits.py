@@ -9,7 +9,10 @@ from pipeline.grader.sandbox.program import Program
 from tests.support.command import write_tree
 from tests.support.grading import c_program
 
-pytestmark = pytest.mark.needs("sandbox", "gcc", "g++", "javac")
+pytestmark = [
+    pytest.mark.needs("sandbox", "gcc", "g++", "javac"),
+    pytest.mark.usefixtures("no_counterexamples"),
+]
 
 TESTS = {"t/1.in": "2\nação\n", "t/1.out": "42\n"}
 PRINTS = 'puts("42");'
@@ -166,17 +169,12 @@ def test_a_habit_costs_no_marks_and_gets_advice(tmp_path):
 
 
 def test_a_strict_exercise_forgives_nothing(tmp_path):
-    programs = [HABITS[1][1:], HABITS[2][1:], ("a.py", "input(); input(); print(42); input()")]
-    results = graded(tmp_path, programs, "strict = true")
-    assert [(each.verdict, each.advice) for each in results] == [("CE", []), ("CE", []), ("RE", [])]
-
-
-def test_nor_is_what_works_at_home_enough_there(tmp_path):
-    programs = [(name, text) for _, name, text in AS_AT_HOME]
-    results = graded(
-        tmp_path, [("a.py", "print(42)"), *programs], "strict = true\ntime_limit = 0.5"
-    )
-    assert [(each.score, each.advice) for each in results[1:]] == [(0, [])] * len(programs)
+    broken = [HABITS[1][1:], HABITS[2][1:], ("a.py", "input(); input(); print(42); input()")]
+    programs = [*broken, *((name, text) for _, name, text in AS_AT_HOME)]
+    rules = "strict = true\ntime_limit = 0.5"
+    _, *results = graded(tmp_path, [("a.py", "print(42)"), *programs], rules)
+    assert [(each.score, each.advice) for each in results] == [(0, [])] * len(programs)
+    assert [each.verdict for each in results[:3]] == ["CE", "CE", "RE"]
 
 
 def test_a_status_still_counts_if_it_was_meant(tmp_path):
