@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from pipeline import grade
-from pipeline.grader.judging.results import outcome
+from pipeline.grader.judging.run_results import outcome
 from pipeline.grader.judging.scoring.submission_scores import score_of
 from tests.support.command import write_tree
 from tests.support.grading import python, under

@@ -7,8 +7,8 @@ from pipeline.grader.judging.results import (
     Results,
     StudentResult,
     SubmissionResult,
-    outcome,
 )
+from pipeline.grader.judging.run_results import outcome
 
 
 def results_of(work):

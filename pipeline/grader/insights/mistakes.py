@@ -9,7 +9,8 @@ from typing import NamedTuple
 from pipeline.compare.verdicts import Verdict
 from pipeline.grader.insights.authors import author_fields, one_for_each_author
 from pipeline.grader.judging.insight_results import DoubtfulKey, Mistake
-from pipeline.grader.judging.results import Crash, ExerciseSummary, SubmissionResult, TestResult
+from pipeline.grader.judging.results import ExerciseSummary, SubmissionResult
+from pipeline.grader.judging.run_results import Crash, TestResult
 from pipeline.grader.sandbox.compiler_output import first_error_in
 from pipeline.messages.display import printable, shortened
 

@@ -7,7 +7,13 @@ from pipeline.compare.verdicts import FailureKind, Verdict
 from pipeline.grader.digests import digest_of_values
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.exercise import Exercise, PreparedTest
-from pipeline.grader.judging.results import BrokenRule, Build, Counterexample, TestResult, outcome
+from pipeline.grader.judging.run_results import (
+    BrokenRule,
+    Build,
+    Counterexample,
+    TestResult,
+    outcome,
+)
 from pipeline.grader.judging.stored import Stored
 from pipeline.grader.programs.build_config import BuildConfig
 from pipeline.grader.sandbox.program import Program

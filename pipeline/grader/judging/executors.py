@@ -12,8 +12,8 @@ from pipeline.grader.exercises.exercise import PreparedTest
 from pipeline.grader.judging.cache import Cache
 from pipeline.grader.judging.evaluations import Evaluation, EvaluationJob, all_fail
 from pipeline.grader.judging.packing import PackedJob
-from pipeline.grader.judging.programs import evaluate_program, shortcoming
-from pipeline.grader.judging.results import judge_error, outcome
+from pipeline.grader.judging.run_results import judge_error, outcome
+from pipeline.grader.judging.running.evaluate import evaluate_program, shortcoming
 from pipeline.grader.sandbox.building import prepare_head_start
 from pipeline.grader.sandbox.compile_sandboxes import shared_compile_sandboxes, sharing_for
 from pipeline.grader.sandbox.languages import Language

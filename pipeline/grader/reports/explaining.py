@@ -8,13 +8,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from pipeline.compare.verdicts import Excerpt, FailureKind, SourceLine
-from pipeline.grader.judging.results import (
-    ExerciseSummary,
-    FileStart,
-    SubmissionResult,
-    TestData,
-    TestResult,
-)
+from pipeline.grader.judging.results import ExerciseSummary, FileStart, SubmissionResult, TestData
+from pipeline.grader.judging.run_results import TestResult
 from pipeline.grader.judging.scales import half_up
 from pipeline.grader.reports.blocks import Block, aside, heading, line, listing, output_pane, quoted
 from pipeline.grader.reports.hints import hint_on, hint_on_cause, hint_on_compiling

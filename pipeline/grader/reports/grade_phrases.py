@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 
-from pipeline.grader.judging.results import StudentResult, SubmissionResult, penalty_of
+from pipeline.grader.judging.results import StudentResult, SubmissionResult
+from pipeline.grader.judging.run_results import penalty_of
 from pipeline.grader.judging.scales import Scale
 from pipeline.grader.reports.numerals import step_name
 from pipeline.grader.reports.phrases import describe_outcome, exercise_name

@@ -5,14 +5,8 @@ Nor do they see the earlier work that the class was compared with.
 """
 
 from pipeline.grader.judging.insight_results import SimilarPair
-from pipeline.grader.judging.results import (
-    ExerciseSummary,
-    InvalidTest,
-    Results,
-    SubmissionResult,
-    TestResult,
-    outcome,
-)
+from pipeline.grader.judging.results import ExerciseSummary, InvalidTest, Results, SubmissionResult
+from pipeline.grader.judging.run_results import TestResult, outcome
 from pipeline.grader.reports.explaining import Explainer
 from pipeline.messages.notes import note
 from pipeline.reading.diagnostics import error

@@ -4,7 +4,8 @@ import re
 from typing import NamedTuple
 
 from pipeline.compare.verdicts import FailureKind
-from pipeline.grader.judging.results import Cause, CauseKind, SubmissionResult, TestResult
+from pipeline.grader.judging.results import SubmissionResult
+from pipeline.grader.judging.run_results import Cause, CauseKind, TestResult
 from pipeline.grader.sandbox.compiler_output import first_error_in
 from pipeline.messages.text import Text
 

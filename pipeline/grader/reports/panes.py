@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from pipeline.grader.judging.results import FileStart, TestData, TestResult
+from pipeline.grader.judging.results import FileStart, TestData
+from pipeline.grader.judging.run_results import TestResult
 from pipeline.grader.reports.blocks import Block, listing, output_pane, pane
 from pipeline.messages.display import byte_size, printable_lines
 from pipeline.messages.text import Text

@@ -4,13 +4,8 @@ from collections import Counter
 from collections.abc import Callable
 
 from pipeline.compare.verdicts import FailureKind, Verdict
-from pipeline.grader.judging.results import (
-    ExerciseSummary,
-    Results,
-    SubmissionResult,
-    TestResult,
-    penalty_of,
-)
+from pipeline.grader.judging.results import ExerciseSummary, Results, SubmissionResult
+from pipeline.grader.judging.run_results import TestResult, penalty_of
 from pipeline.grader.judging.scales import half_up
 from pipeline.grader.judging.scoring.submission_scores import passed
 from pipeline.messages.text import Text, joined, plural

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from pipeline.grader.judging.results import Adjusted, Mend, Results, SubmissionResult, penalty_of
+from pipeline.grader.judging.results import Adjusted, Mend, Results, SubmissionResult
+from pipeline.grader.judging.run_results import penalty_of
 from pipeline.grader.judging.scales import Scale, half_up
 from pipeline.grader.judging.scoring.student_grades import GradeTerm, sum_of
 from pipeline.grader.reports.grade_phrases import grade_out_of

@@ -10,7 +10,7 @@ from pipeline.grader.judging.cache import Cache
 from pipeline.grader.judging.evaluations import Evaluation, EvaluationJob
 from pipeline.grader.judging.executors import Executor
 from pipeline.grader.judging.packing import PackedJob
-from pipeline.grader.judging.programs import evaluate_program
+from pipeline.grader.judging.running.evaluate import evaluate_program
 from pipeline.problems.registry import Registry
 
 

@@ -21,7 +21,8 @@ from pipeline.grader.judging.cache import Cache
 from pipeline.grader.judging.executors import ClusterExecutor, Executor, Observer
 from pipeline.grader.judging.packing import PackedJob
 from pipeline.grader.judging.policy import Policy, PolicyOptions
-from pipeline.grader.judging.results import Results, verdict_of
+from pipeline.grader.judging.results import Results
+from pipeline.grader.judging.run_results import verdict_of
 from pipeline.grader.reports.hiding import for_students
 from pipeline.grader.reports.phrases import remark_on
 from pipeline.grader.reports.writing import write_own_reports, write_reports

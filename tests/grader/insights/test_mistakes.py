@@ -6,7 +6,8 @@ from pipeline import grade
 from pipeline.compare.assessing import normalized_output
 from pipeline.compare.options import Comparison
 from pipeline.grader.insights.mistakes import mistakes_in
-from pipeline.grader.judging.results import ExerciseSummary, SubmissionResult, outcome
+from pipeline.grader.judging.results import ExerciseSummary, SubmissionResult
+from pipeline.grader.judging.run_results import outcome
 from pipeline.messages.notes import note
 from pipeline.reading.source import Source
 from tests.support.command import LOTERIA, LOTERIA_ANSWER, pipeline, write_tree

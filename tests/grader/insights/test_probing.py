@@ -12,7 +12,7 @@ from pipeline.grader.insights.probing.imitating import casts_doubt
 from pipeline.grader.insights.probing.inputs import generated_inputs, new_inputs
 from pipeline.grader.insights.probing.majority import agreement
 from pipeline.grader.judging.insight_results import Probe, SuggestedTest
-from pipeline.grader.judging.results import outcome
+from pipeline.grader.judging.run_results import outcome
 from pipeline.grader.reports.writing import write_reports
 from pipeline.messages.translator import Translator
 from pipeline.problems.loteria import Loteria

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from pipeline.compare.verdicts import Excerpt
-from pipeline.grader.judging.results import outcome
+from pipeline.grader.judging.run_results import outcome
 from pipeline.grader.judging.running.causes.common_bugs import NumberDifference, common_bug_in
 from pipeline.grader.sandbox.languages import languages_here
 from pipeline.grader.sandbox.program import Program

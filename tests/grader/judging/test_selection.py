@@ -8,7 +8,7 @@ import pytest
 from pipeline import grade
 from pipeline.grader.judging.cohort_evaluation import Evaluations, Pairing
 from pipeline.grader.judging.evaluations import Evaluation
-from pipeline.grader.judging.results import outcome
+from pipeline.grader.judging.run_results import outcome
 from pipeline.grader.judging.scoring.submission_scores import score_of
 from pipeline.grader.judging.selection.ranking import Selected
 from pipeline.grader.judging.selection.select import select

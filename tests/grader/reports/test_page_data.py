@@ -1,7 +1,7 @@
 """The data of the teacher's page, on plain values."""
 
 from pipeline.compare.verdicts import FailureKind
-from pipeline.grader.judging.results import outcome
+from pipeline.grader.judging.run_results import outcome
 from pipeline.grader.reports.page.data import page_data
 from pipeline.messages.notes import note
 from pipeline.messages.translator import Translator

@@ -1,11 +1,7 @@
 """What the queue holds, and in which order, on plain values."""
 
-from pipeline.grader.judging.results import (
-    Adjusted,
-    BrokenRule,
-    judge_error,
-    outcome,
-)
+from pipeline.grader.judging.results import Adjusted
+from pipeline.grader.judging.run_results import BrokenRule, judge_error, outcome
 from pipeline.grader.review.queue import queue_of
 from tests.support.results import results_of
 

@@ -23,7 +23,8 @@ from pipeline.grader.insights.probing.new_tests import CannotProbe, new_tests, r
 from pipeline.grader.judging.evaluations import Evaluation, EvaluationJob
 from pipeline.grader.judging.executors import Executor
 from pipeline.grader.judging.insight_results import Probe, Reference, SuggestedTest
-from pipeline.grader.judging.results import SubmissionResult, TestResult
+from pipeline.grader.judging.results import SubmissionResult
+from pipeline.grader.judging.run_results import TestResult
 from pipeline.grader.judging.running.counterexamples import example_of
 from pipeline.grader.sandbox.program import Program
 from pipeline.messages.display import printable

@@ -19,7 +19,7 @@ from pipeline.grader.insights.probing.majority import has_run
 from pipeline.grader.insights.probing.shapes import inputs_like
 from pipeline.grader.insights.probing.shapes.inferring import Clues
 from pipeline.grader.insights.probing.shapes.values import is_number
-from pipeline.grader.judging.results import TestResult
+from pipeline.grader.judging.run_results import TestResult
 
 _MOST_READ = 64 << 10  # bytes of the tests' inputs
 _MOST_REORDERED = 8  # tests, and numbers in each

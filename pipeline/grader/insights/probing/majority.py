@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pipeline.compare.assessing import compare, normalized_output
 from pipeline.compare.options import Comparison
-from pipeline.grader.judging.results import TestResult
+from pipeline.grader.judging.run_results import TestResult
 from pipeline.grader.judging.running.outputs import BYTES_SHOWN
 from pipeline.reading.source import Source
 

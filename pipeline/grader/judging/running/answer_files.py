@@ -7,7 +7,7 @@ from pipeline.grader.checking.validator import OutputValidator
 from pipeline.grader.exercises.exercise import Exercise, PreparedTest, opened
 from pipeline.grader.exercises.programs import started_checker
 from pipeline.grader.judging.evaluations import Evaluation
-from pipeline.grader.judging.results import TestResult, judge_error, outcome
+from pipeline.grader.judging.run_results import TestResult, judge_error, outcome
 from pipeline.grader.judging.running.outputs import output_digest_of, result_of_output
 from pipeline.grader.submissions.submission import AnswerFiles
 from pipeline.messages.foreign import cause_of

@@ -8,7 +8,7 @@ from pipeline.grader.checking.crashes import line_in
 from pipeline.grader.checking.runs import compiler_words, out_of_memory, unbuilt
 from pipeline.grader.checking.unit_events import Event, EventWithOutput
 from pipeline.grader.judging.evaluations import EvaluationJob
-from pipeline.grader.judging.results import Assertion, TestResult, judge_error, outcome
+from pipeline.grader.judging.run_results import Assertion, TestResult, judge_error, outcome
 from pipeline.grader.judging.running.missing_names import missing_name
 from pipeline.grader.judging.running.outputs import output_digest_of
 from pipeline.grader.programs.harnesses import test_outline

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.judging.evaluations import Evaluation
-from pipeline.grader.judging.results import BrokenRule
+from pipeline.grader.judging.run_results import BrokenRule
 from pipeline.grader.rules.checking import CONSTRUCTS, Breach, breaches_of
 from pipeline.grader.rules.code import StudentCode
 from pipeline.grader.rules.config import RuleConfig, Subjects

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from pipeline.grader.judging.evaluations import EvaluationJob
-from pipeline.grader.judging.results import Build, CompilerWarning
+from pipeline.grader.judging.run_results import Build, CompilerWarning
 from pipeline.grader.programs.build_config import as_the_student_knows_them
 from pipeline.grader.programs.drivers.teacher import students_files
 from pipeline.grader.programs.makefiles import executable_in

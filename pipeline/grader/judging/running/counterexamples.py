@@ -10,7 +10,7 @@ from pipeline.compare.verdicts import Verdict
 from pipeline.errors import PipelineError
 from pipeline.grader.exercises.exercise import INPUT, PreparedTest, opened
 from pipeline.grader.exercises.programs import output_of, started
-from pipeline.grader.judging.results import Counterexample, TestResult
+from pipeline.grader.judging.run_results import Counterexample, TestResult
 from pipeline.grader.judging.running.outputs import BYTES_SHOWN, LONGEST_SHOWN
 from pipeline.grader.judging.running.runner import Runner
 from pipeline.grader.sandbox.building import Executable

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from pipeline.compare.verdicts import CheckResult
 from pipeline.compare.views import is_same, opening_of
-from pipeline.grader.judging.results import TestResult, outcome
+from pipeline.grader.judging.run_results import TestResult, outcome
 from pipeline.reading.source import Source
 
 LONGEST_SHOWN = 2000  # characters of an input, an answer or an output

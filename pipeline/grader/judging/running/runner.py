@@ -18,7 +18,7 @@ from pipeline.grader.checking.validator import OutputValidator
 from pipeline.grader.checking.written import mismatch_in_files, size_of_files
 from pipeline.grader.exercises.exercise import INPUT, PreparedTest, opened, without_line_end
 from pipeline.grader.judging.evaluations import EvaluationJob
-from pipeline.grader.judging.results import TestResult, judge_error, outcome
+from pipeline.grader.judging.run_results import TestResult, judge_error, outcome
 from pipeline.grader.judging.running.missing_names import missing_function, missing_name
 from pipeline.grader.judging.running.outputs import BYTES_SHOWN, output_digest_of, result_of_output
 from pipeline.grader.programs.build_config import as_the_student_knows_them

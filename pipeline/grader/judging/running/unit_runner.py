@@ -14,7 +14,7 @@ from pipeline.grader.checking.unit_events import Event, EventWithOutput, RunnerR
 from pipeline.grader.exercises.exercise import PreparedTest
 from pipeline.grader.exercises.limits import with_room_for_runner
 from pipeline.grader.judging.evaluations import EvaluationJob
-from pipeline.grader.judging.results import TestResult, outcome
+from pipeline.grader.judging.run_results import TestResult, outcome
 from pipeline.grader.judging.running.assertions import unit_test_result
 from pipeline.grader.sandbox.building import Executable
 from pipeline.grader.sandbox.calls import Call

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from pipeline.grader.exercises.groups import Scoring, TestGroup
 from pipeline.grader.exercises.solutions import Expectation, Solution
-from pipeline.grader.judging.results import Declared, TestResult
+from pipeline.grader.judging.results import Declared
+from pipeline.grader.judging.run_results import TestResult
 from pipeline.grader.judging.scoring.submission_scores import Earned, earned_by
 from pipeline.messages.display import printable
 from pipeline.messages.text import Text, all_of

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from pipeline.grader.exercises.exercise import ANSWER, INPUT, Exercise
-from pipeline.grader.judging.results import FileStart, TestData, TestResult
+from pipeline.grader.judging.results import FileStart, TestData
+from pipeline.grader.judging.run_results import TestResult
 from pipeline.grader.judging.running.outputs import LONGEST_SHOWN
 from pipeline.grader.programs.candidate import Candidate
 from pipeline.grader.programs.layout import HEADERS

@@ -6,7 +6,8 @@ from statistics import fmean
 from typing import NamedTuple
 
 from pipeline.grader.exercises.groups import Acceptance, Combination, Scoring, TestGroup, Worth
-from pipeline.grader.judging.results import GroupResult, Points, TestResult
+from pipeline.grader.judging.results import GroupResult, Points
+from pipeline.grader.judging.run_results import TestResult
 from pipeline.grader.judging.scales import half_up
 from pipeline.messages.text import Text, joined, some_of
 

@@ -22,12 +22,9 @@ from pipeline.grader.judging.results import (
     Results,
     StudentResult,
     SubmissionResult,
-    TestResult,
     TimeAndMemory,
-    judge_error,
-    outcome,
-    verdict_of,
 )
+from pipeline.grader.judging.run_results import TestResult, judge_error, outcome, verdict_of
 from pipeline.grader.judging.scales import half_up
 from pipeline.grader.judging.scoring.declared_results import as_declared
 from pipeline.grader.judging.scoring.excerpts import excerpts_of_tests, sources_of

@@ -10,7 +10,7 @@ from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.exercises.fitting import NameMatch
 from pipeline.grader.exercises.groups import Scoring
 from pipeline.grader.judging.evaluations import Evaluation
-from pipeline.grader.judging.results import penalty_of
+from pipeline.grader.judging.run_results import penalty_of
 from pipeline.grader.judging.scoring.submission_scores import points_of, score_of
 from pipeline.grader.programs.candidate import Candidate
 from pipeline.grader.programs.data_files import LARGEST_DATA

@@ -5,7 +5,8 @@ import re
 import shlex
 from collections.abc import Iterator
 
-from pipeline.grader.judging.results import Build, ExerciseSummary, SubmissionResult, TestData
+from pipeline.grader.judging.results import ExerciseSummary, SubmissionResult, TestData
+from pipeline.grader.judging.run_results import Build
 from pipeline.grader.judging.running.broken_rules import NOT_AS_EXPECTED
 from pipeline.grader.reports.blocks import Block, aside, file
 from pipeline.messages.text import Text, joined

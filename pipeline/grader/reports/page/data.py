@@ -8,7 +8,8 @@ from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, TypeVar
 
 from pipeline.grader.judging.insight_results import Mistake, OfStudents, SimilarPair
-from pipeline.grader.judging.results import ExerciseSummary, Results, SubmissionResult, TestResult
+from pipeline.grader.judging.results import ExerciseSummary, Results, SubmissionResult
+from pipeline.grader.judging.run_results import TestResult
 from pipeline.grader.reports.blocks import Block, line, listing
 from pipeline.grader.reports.explaining import HINT, Explainer
 from pipeline.grader.reports.hints import hint_on_compiling

@@ -10,7 +10,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from pipeline.compare.verdicts import Excerpt, SourceLine
-from pipeline.grader.judging.results import Cause, CompilerWarning, TestResult
+from pipeline.grader.judging.run_results import Cause, CompilerWarning, TestResult
 from pipeline.grader.judging.running.causes.arithmetic import (
     integer_divisions,
     is_taken_as_decimal,

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pipeline.compare.verdicts import FailureKind
 from pipeline.grader.exercises.exercise import PreparedTest, opened
-from pipeline.grader.judging.results import Cause, CompilerWarning, TestResult
+from pipeline.grader.judging.run_results import Cause, CompilerWarning, TestResult
 from pipeline.grader.judging.running.causes.common_bugs import NumberDifference, common_bug_in
 from pipeline.grader.judging.running.causes.sanitizers import with_memory_checked
 from pipeline.grader.judging.running.outputs import LONGEST_SHOWN

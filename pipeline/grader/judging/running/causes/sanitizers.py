@@ -6,7 +6,7 @@ from pipeline.compare.verdicts import FailureKind
 from pipeline.errors import PipelineError
 from pipeline.grader.checking.sanitizers import Diagnosis, diagnosis_of
 from pipeline.grader.exercises.exercise import opened
-from pipeline.grader.judging.results import TestResult
+from pipeline.grader.judging.run_results import TestResult
 from pipeline.grader.judging.running.runner import Runner
 from pipeline.grader.programs.build_config import as_the_student_knows_them
 from pipeline.grader.sandbox.compiling import BuildFailed

@@ -9,7 +9,7 @@ from pipeline.errors import PipelineError, is_shortage
 from pipeline.grader.checking.validator import OutputValidator
 from pipeline.grader.exercises.programs import started_checker
 from pipeline.grader.judging.evaluations import Evaluation, EvaluationJob, all_fail
-from pipeline.grader.judging.results import judge_error
+from pipeline.grader.judging.run_results import judge_error
 from pipeline.grader.judging.running.attempts import Evaluator
 from pipeline.grader.judging.running.broken_rules import with_rules
 from pipeline.grader.judging.running.corrections import best_evaluation
