@@ -6,7 +6,7 @@ from dataclasses import replace
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.insights.mistakes import doubtful_keys, mistakes_in
-from pipeline.grader.judging.cohort_evaluation import Evaluations, Pairing
+from pipeline.grader.judging.cohort_evaluation import CohortEvaluations, Pairing
 from pipeline.grader.judging.executors import Executor
 from pipeline.grader.judging.insight_results import DoubtfulKey, Mistake
 from pipeline.grader.judging.policy import Policy
@@ -21,7 +21,7 @@ def with_insights(
     graded: Results,
     exercises: Sequence[Exercise],
     students: Sequence[GradedStudent],
-    evaluations: Evaluations,
+    evaluations: CohortEvaluations,
     policy: Policy,
     executor: Executor,
 ) -> Results:
@@ -52,7 +52,7 @@ def _with_probes(
     results: Results,
     exercises: Sequence[Exercise],
     students: Sequence[GradedStudent],
-    evaluations: Evaluations,
+    evaluations: CohortEvaluations,
     executor: Executor,
 ) -> Results:
     from pipeline.grader.insights.probing import Prober
@@ -86,7 +86,7 @@ def _with_similar(
 
 
 def _accepted_programs(
-    exercise: Exercise, students: Sequence[GradedStudent], evaluations: Evaluations
+    exercise: Exercise, students: Sequence[GradedStudent], evaluations: CohortEvaluations
 ) -> dict[int, Program]:
     """Return each accepted program, by its student's place in the class."""
     programs = {}

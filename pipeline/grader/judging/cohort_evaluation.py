@@ -31,7 +31,7 @@ class Pairing(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Evaluations:
+class CohortEvaluations:
     """How every program and every set of answer files did."""
 
     of_programs: Mapping[Pairing, Evaluation]
@@ -39,7 +39,7 @@ class Evaluations:
     programs: Mapping[Pairing, Program]  # as they were run
 
 
-def evaluate_all(matched: Sequence[StudentSubmissions], executor: Executor) -> Evaluations:
+def evaluate_all(matched: Sequence[StudentSubmissions], executor: Executor) -> CohortEvaluations:
     """Evaluate the likeliest programs; and then, where none of those is accepted, the others."""
     likeliest: dict[Pairing, Program] = {}
     for student, submissions in matched:
@@ -56,7 +56,7 @@ def evaluate_all(matched: Sequence[StudentSubmissions], executor: Executor) -> E
                 if not any(each.is_accepted for each in own):
                     others |= _programs_of(student, exercise, submission.others, submissions)
     done |= _evaluated(others, executor)
-    return Evaluations(done, _checked_answers(matched, executor), likeliest | others)
+    return CohortEvaluations(done, _checked_answers(matched, executor), likeliest | others)
 
 
 def _evaluated(programs: dict[Pairing, Program], executor: Executor) -> dict[Pairing, Evaluation]:

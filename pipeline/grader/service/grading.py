@@ -14,7 +14,7 @@ from pipeline.grader.exercises.spec import AssignmentSpec
 from pipeline.grader.insights.collecting import with_insights
 from pipeline.grader.judging.adjustments import Adjustment, Roll
 from pipeline.grader.judging.cache import Cache
-from pipeline.grader.judging.cohort_evaluation import Evaluations, evaluate_all
+from pipeline.grader.judging.cohort_evaluation import CohortEvaluations, evaluate_all
 from pipeline.grader.judging.controls import with_controls
 from pipeline.grader.judging.executors import Executor, LocalExecutor
 from pipeline.grader.judging.policy import Policy
@@ -122,7 +122,7 @@ def _warn_of_faults(exercises: Sequence[Exercise], executor: Executor) -> None:
             executor.observer.warn(said)
 
 
-def _check_the_sandbox(evaluations: Evaluations, context: GradingContext) -> None:
+def _check_the_sandbox(evaluations: CohortEvaluations, context: GradingContext) -> None:
     """Raise `NoSandbox` if that is why the judge failed: one error is clearer than many `JE`s."""
     has_failed = any("JE" in each.verdicts for each in evaluations.of_programs.values())
     if has_failed and context.is_sandboxed and not context.cluster:

@@ -4,6 +4,7 @@ The versions are: with its habits corrected, without what this machine lacks, an
 """
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -63,8 +64,7 @@ def _with_workarounds(evaluator: Evaluator, first: _Step) -> list[_Step]:
     steps = [first]
     while not steps[-1].attempt.is_final and len(steps) <= _MOST_WORKAROUNDS:
         last, advice = steps[-1]
-        options = workarounds(last.program, last.symptoms)
-        change = next((each for each in options if _is_new(each, advice)), None)
+        change = _first_new(workarounds(last.program, last.symptoms), advice)
         if change is None:
             break
         attempt = evaluator.attempt(change.program)
@@ -83,7 +83,7 @@ def _corrected_by_symptoms(evaluator: Evaluator, first: _Step) -> _Step:
     best = latest = first
     for _ in range(_MOST_CORRECTIONS):
         options = corrections_for(latest.attempt.program, latest.attempt.symptoms)
-        change = next((each for each in options if _is_new(each, latest.advice)), None)
+        change = _first_new(options, latest.advice)
         if change is None:
             break
         attempt = best.attempt if best.attempt.is_final else evaluator.attempt(change.program)
@@ -95,8 +95,9 @@ def _corrected_by_symptoms(evaluator: Evaluator, first: _Step) -> _Step:
     return best
 
 
-def _is_new(change: Correction, given: list[Note]) -> bool:
-    return any(each not in given for each in change.advice)
+def _first_new(options: Iterable[Correction], given: list[Note]) -> Correction | None:
+    """Return the first correction that has not been made, which its advice shows."""
+    return next((each for each in options if any(e not in given for e in each.advice)), None)
 
 
 def _doubt_of_machine(versions: list[Attempt], job: EvaluationJob) -> Note | None:

@@ -10,7 +10,7 @@ from functools import partial
 
 from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.exercises.fitting import NameMatch
-from pipeline.grader.judging.cohort_evaluation import Evaluations, Pairing
+from pipeline.grader.judging.cohort_evaluation import CohortEvaluations, Pairing
 from pipeline.grader.judging.evaluations import Evaluation
 from pipeline.grader.judging.scoring.submission_scores import passed
 from pipeline.grader.judging.selection.doubts import (
@@ -43,7 +43,7 @@ _REASON_BY_MATCH = {NameMatch.EXACT: Reason.BY_NAME, NameMatch.PARTIAL: Reason.B
 
 
 def select(
-    submissions: Mapping[Exercise, Submission], evaluations: Evaluations
+    submissions: Mapping[Exercise, Submission], evaluations: CohortEvaluations
 ) -> dict[Exercise, Selection]:
     """Return what counts for each exercise, of one student's submissions."""
 

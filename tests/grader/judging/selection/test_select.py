@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from pipeline import grade
-from pipeline.grader.judging.cohort_evaluation import Evaluations, Pairing
+from pipeline.grader.judging.cohort_evaluation import CohortEvaluations, Pairing
 from pipeline.grader.judging.evaluations import Evaluation
 from pipeline.grader.judging.run_results import outcome
 from pipeline.grader.judging.scoring.submission_scores import score_of
@@ -56,7 +56,7 @@ def selections(student, answers=ANSWERS):
         for candidate in student.candidates
     }
     submissions = Matcher(exercises, CATALOG).submissions_of(student)
-    return select(submissions, Evaluations(evaluations, {}, {}))
+    return select(submissions, CohortEvaluations(evaluations, {}, {}))
 
 
 def summary(student, answers=ANSWERS):
