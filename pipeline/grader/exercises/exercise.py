@@ -56,7 +56,7 @@ class Exercise:
     scoring: Scoring = field(default_factory=Scoring)
     hidden: frozenset[str] = frozenset()  # names of tests
     tests: Sequence[PreparedTest] = ()  # the valid ones
-    spares: Sequence[PreparedTest] = ()  # more inputs, to find counterexamples in
+    ungraded_tests: Sequence[PreparedTest] = ()  # more generated ones, to find counterexamples in
     invalid: Mapping[str, list[Diagnostic]] = field(default_factory=dict)  # by test's name
     wrong_answers: Mapping[str, Mismatch] = field(default_factory=dict)  # the reference disagrees
     unpaired: Sequence[str] = ()  # files of its folder that are in no test

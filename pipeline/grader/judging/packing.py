@@ -32,7 +32,7 @@ class PackedJob(NamedTuple):
             comparison=whole.comparison,
             programs=whole.programs,
             tests=whole.tests,
-            spares=whole.spares,
+            ungraded_tests=whole.ungraded_tests,
         )
         return cls(replace(job, exercise=exercise), whole.problem.name if whole.problem else None)
 

@@ -52,6 +52,7 @@ class Joiner:
     assignment_name: str  # the name of the tests or of the chosen problem; or empty
 
     def joined(self, parts: Sequence[ClassPart]) -> JoinedClass:
+        """Return one student for each person. Namesakes get ids that tell them apart."""
         entries = [self._entry(student, part) for part in parts for student in part.students]
         inferences = _notes_on_sections(parts)
         if chosen := self._assignment_among(entries):

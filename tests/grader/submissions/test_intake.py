@@ -3,6 +3,7 @@ import pytest
 from pipeline import Case, Problem, Sample, UsageError, grade
 from tests.support.command import BASELINES, LOTERIA_ANSWER, write_tree
 from tests.support.grading import RIGHT_C, TWO_TESTS, under, verdicts, zipped
+from tests.support.matching import matching_of
 
 pytestmark = pytest.mark.usefixtures("no_counterexamples")
 
@@ -90,12 +91,12 @@ def test_a_class_in_an_unknown_format_is_refused(tmp_path):
         grade(class_="c.arj", tests="t")
 
 
-@pytest.mark.needs("sandbox", "gcc")
-def test_one_students_file_name_does_not_set_the_problem(tmp_path):
-    files = {"T/ana.c": RIGHT_C, "T/bia.c": RIGHT_C, "T/tenta2.c": RIGHT_C}
-    write_tree(tmp_path, {"loteria.zip": zipped(files), "turma.zip": zipped(files)})
-    rows = grade(class_="loteria.zip").submissions
-    assert [(row.problem, row.verdict) for row in rows] == [("loteria", "AC")] * 3
+def test_one_students_file_name_does_not_set_the_problem():
+    files = zipped(dict.fromkeys(["T/ana.c", "T/bia.c", "T/tenta2.c"], RIGHT_C))
+    matching = matching_of({"loteria.zip": files, "turma.zip": files}, None, "loteria.zip")
+    (exercise,) = matching.assignment.exercises
+    programs = [each.submissions[exercise].matches[0].candidate.file for each in matching.matched]
+    assert (exercise.name, sorted(programs)) == ("loteria", ["ana.c", "bia.c", "tenta2.c"])
     with pytest.raises(UsageError, match="no name says which problem"):
         grade(class_="turma.zip")
 

@@ -102,7 +102,9 @@ def _is_exercise(spec: ExerciseSpec, tests: TestSet) -> bool:
 
 
 def _spec_of(part: ExerciseTests, tests: TestSet, folder: str) -> ExerciseSpec:
-    name, alias = part.name, folder if part.name else _name_from_path(tests)
+    """Return an exercise with the files and settings of `folder`, which is "" for the whole set."""
+    name = part.name
+    alias = folder if name else _name_from_path(tests)
     if name is None and alias and tests.declares():
         name = printable(alias)
     declared = [each for each in part.items if isinstance(each, DetectedPackage)]

@@ -75,6 +75,7 @@ class Divider:
         return _in_order(parts)
 
     def _divided(self, items: list[Item]) -> list[ExerciseTests]:
+        """Give each known problem its tests. The rest are one exercise, or one for each folder."""
         by_problem = self._by_problem(items, is_chosen=False)
         is_unnamed = list(by_problem) == [None] and not self._tests.is_list
         if is_unnamed and (suggested := self._suggested_problem()):

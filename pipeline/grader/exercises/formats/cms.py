@@ -132,6 +132,7 @@ def _subtasks_of(root: PackageRoot, task: _Task) -> _Subtasks:
 
 
 def _subtasks_in_gen(root: PackageRoot) -> _Subtasks:
+    """Read `gen/GEN`, where each command or `#COPY:` is a test, and `#ST:` opens a subtask."""
     points: list[float] = []
     counts = [0]  # the first is of the tests before any subtask
     for line in root.text(_GEN).splitlines():

@@ -34,10 +34,10 @@ from pipeline.reading.diagnostics import Diagnostic, Rejected
 from pipeline.reading.encoding import evident_encoding, text_blocks
 from pipeline.reading.source import Source, open_source
 
-_LARGEST_ANSWER = 256 << 20  # that a solution may write; it is held in memory
+_LARGEST_ANSWER = 256 << 20  # bytes that a solution may write, which are held in memory
 
 
-class Written(NamedTuple):
+class WrittenTest(NamedTuple):
     """A test that was written, with any fault in the teacher's input or answer."""
 
     test: PreparedTest
@@ -53,40 +53,43 @@ class AnswerWriter:
     context: GradingContext
     validator: OutputValidator
     solution: Executable | None
-    keeps_inputs: bool
+    keeps_inputs: bool  # something will read them, so they are written too
     is_audit: bool  # the teacher's own answers are being graded
 
-    def write(self, test_case: TestCase, test: PreparedTest) -> Written:
+    def write(self, test_case: TestCase, test: PreparedTest) -> WrittenTest:
         """Write a test's files. Raise `PipelineError` if the solution or the checker fails."""
         written = self._write(test_case, test)
         is_usual = test_case.setup == PLAIN and not written.test.has_our_line_end
         if is_usual or not written.test.digest:
             return written
-        manner = digest_of_values(test_case.setup, written.test.has_our_line_end)
-        digest = written.test.digest + manner[:32]
+        # The cache must also tell apart tests that differ only in how they are run.
+        of_setup = digest_of_values(test_case.setup, written.test.has_our_line_end)
+        digest = written.test.digest + of_setup[:32]
         return written._replace(test=written.test._replace(digest=digest))
 
-    def _write(self, test_case: TestCase, test: PreparedTest) -> Written:
+    def _write(self, test_case: TestCase, test: PreparedTest) -> WrittenTest:
         problem = self.exercise.problem
         try:
             with open_source(test_case.input) as given:
                 if test_case.is_unit:  # its code is shown as its input, and holds its answer
                     test = test._replace(digest=self._saved(test, INPUT, given.blocks()))
-                    return Written(self._with_answers(test, Source(b"")))
+                    return WrittenTest(self._with_answers(test, Source(b"")))
                 if problem and defines(problem, "solve"):
-                    return self._by_solver(test_case, test, given)
+                    return self._write_from_solver(test_case, test, given)
                 blocks = as_programs_get_it(given, self.exercise)
                 digest = self._saved(test, INPUT, blocks) if self.keeps_inputs or problem else ""
                 test = test._replace(has_our_line_end=_needs_line_end(given, self.exercise))
-            return self._by_teacher(test_case, test._replace(digest=digest))
+            return self._write_from_teacher(test_case, test._replace(digest=digest))
         except Rejected as rejected:
-            return Written(test, rejection=list(rejected.diagnostics))
+            return WrittenTest(test, rejection=list(rejected.diagnostics))
         except (ProblemError, OSError) as fault:
             if is_shortage(fault):
                 raise
-            return Written(test._replace(fault=cause_of(fault)))
+            return WrittenTest(test._replace(fault=cause_of(fault)))
 
-    def _by_solver(self, test_case: TestCase, test: PreparedTest, given: Source) -> Written:
+    def _write_from_solver(
+        self, test_case: TestCase, test: PreparedTest, given: Source
+    ) -> WrittenTest:
         """Write the answer that the problem's solver gives, and check the teacher's by it.
 
         The solver comes first because it has been checked against the problem's samples.
@@ -98,47 +101,49 @@ class AnswerWriter:
             digest += self._saved(test, INPUT, [clean_form(problem, given)])
             test = test._replace(digest=digest)
         if not test_case.answer:
-            return Written(test)
+            return WrittenTest(test)
         with (
             opened(self.context.prepared, test) as (clean, answers),
             open_source(test_case.answer) as answer,
         ):
-            return Written(test, wrong_answer=self.validator.assess(clean, answers, answer))
+            return WrittenTest(test, wrong_answer=self.validator.assess(clean, answers, answer))
 
-    def _by_teacher(self, test_case: TestCase, test: PreparedTest) -> Written:
+    def _write_from_teacher(self, test_case: TestCase, test: PreparedTest) -> WrittenTest:
         """Write the teacher's answer, or the solution's output if there is none.
 
         Where the two disagree, both are kept, and a student may agree with either. An audit keeps
         only the solution's.
         """
         with ExitStack() as files:
-            answer = None
-            if test_case.answer:
-                answer = files.enter_context(open_source(test_case.answer))
+            answer = (
+                files.enter_context(open_source(test_case.answer)) if test_case.answer else None
+            )
             if self.solution is None:
-                return Written(self._with_answers(test, answer or Source(b"")))
+                return WrittenTest(self._with_answers(test, answer or Source(b"")))
             given = files.enter_context(open_source(f"{self.context.prepared}/{test.stem}{INPUT}"))
             solved = self._solved(test, given, files)
             if answer is None:
-                has_checker = self.validator.checker is not None
-                if has_checker and (refusal := self._assessed(test, given, solved, solved)):
-                    said = Text("the checker rejects the solution on test {test}", test=test.name)
-                    raise PipelineError(
-                        said if test.is_hidden else joined(": ", said, refusal.note)
-                    )
-                second = self._other_without_line_end(test, given, solved, files)
-                return Written(self._with_answers(test, solved, second))
-            wrong_answer = self._assessed(test, given, solved, answer)
-            if wrong_answer and test.has_our_line_end:  # the answer may count on there being none
+                self._check_solution(test, given, solved)
+                second = self._second_answer(test, given, solved, files)
+                return WrittenTest(self._with_answers(test, solved, second))
+            mismatch = self._assessed(test, given, solved, answer)
+            if mismatch and test.has_our_line_end:  # the answer may count on there being none
                 as_given = self._solved(test, without_line_end(given), files)
                 if not self._assessed(test, given, as_given, answer):
-                    solved, wrong_answer = as_given, None
+                    solved, mismatch = as_given, None
             if self.is_audit:
-                return Written(self._with_answers(test, solved), wrong_answer=wrong_answer)
-            second = solved if wrong_answer else None
-            return Written(self._with_answers(test, answer, second), wrong_answer=wrong_answer)
+                test = self._with_answers(test, solved)
+            else:
+                test = self._with_answers(test, answer, solved if mismatch else None)
+            return WrittenTest(test, wrong_answer=mismatch)
 
-    def _other_without_line_end(
+    def _check_solution(self, test: PreparedTest, given: Source, solved: Source) -> None:
+        """Raise `PipelineError` if the checker rejects the solution's own output."""
+        if self.validator.checker and (mismatch := self._assessed(test, given, solved, solved)):
+            message = Text("the checker rejects the solution on test {test}", test=test.name)
+            raise PipelineError(message if test.is_hidden else joined(": ", message, mismatch.note))
+
+    def _second_answer(
         self, test: PreparedTest, given: Source, solved: Source, files: ExitStack
     ) -> Source | None:
         """Return the solution's output on the input as it was given, if our line end changed it."""
@@ -152,6 +157,7 @@ class AnswerWriter:
     def _with_answers(
         self, test: PreparedTest, answer: Source, second: Source | None = None
     ) -> PreparedTest:
+        """Write a test's answers, and return it with their digests added to its input's."""
         digest = self._saved(test, ANSWER, answer.blocks())
         if second:
             digest += self._saved(test, SECOND_ANSWER, second.blocks())
@@ -169,12 +175,12 @@ class AnswerWriter:
             return self.validator.assess(given, [solved], answer)
         except PipelineError:
             if test.is_hidden:
-                raise PipelineError(
-                    Text("the checker fails on test {test}", test=test.name)
-                ) from None
+                message = Text("the checker fails on test {test}", test=test.name)
+                raise PipelineError(message) from None
             raise
 
     def _solved(self, test: PreparedTest, given: Source, files: ExitStack) -> Source:
+        """Run the solution, and return its output, which stays open as long as `files` does."""
         saved = self.exercise.programs.solution
         assert self.solution and saved
         limits = solution_limits(self.exercise, saved, self.context)
@@ -214,7 +220,7 @@ def as_programs_get_it(given: Source, exercise: Exercise) -> Iterator[bytes]:
     if exercise.problem:
         yield clean_form(exercise.problem, given)
         return
-    yield from _as_it_was_saved(given, keeps_line_ends=exercise.comparison.mode == "exact")
+    yield from _as_plain_text(given, keeps_line_ends=exercise.comparison.mode == "exact")
     if _needs_line_end(given, exercise):
         yield b"\n"
 
@@ -227,7 +233,7 @@ def _needs_line_end(given: Source, exercise: Exercise) -> bool:
     return bool(ending) and not ending.endswith(b"\n")
 
 
-def _as_it_was_saved(given: Source, keeps_line_ends: bool) -> Iterator[bytes]:
+def _as_plain_text(given: Source, keeps_line_ends: bool) -> Iterator[bytes]:
     """Yield an input without a BOM or a wide encoding, and with LF for its CRLF."""
     if evident_encoding(given):
         yield from text_blocks(given)

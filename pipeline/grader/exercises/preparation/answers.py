@@ -18,19 +18,18 @@ from pipeline.errors import PipelineError, ProblemError
 from pipeline.grader.checking.validator import OutputValidator
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.exercise import ANSWER, Exercise, PreparedTest
-from pipeline.grader.exercises.preparation.answer_writer import AnswerWriter, Written
+from pipeline.grader.exercises.preparation.answer_writer import AnswerWriter, WrittenTest
 from pipeline.grader.exercises.preparation.commas import notes_on_commas
 from pipeline.grader.exercises.preparation.generating import inputs_from
 from pipeline.grader.exercises.programs import started, started_checker
 from pipeline.grader.exercises.test_cases import TestCase
 from pipeline.kit.problem import defines
-from pipeline.messages.display import printable
 from pipeline.messages.text import joined
 from pipeline.pool.local import Lost, map_in_batches
 from pipeline.reading.encoding import decoded
 
-_SPARE_SEEDS = range(1_000_001, 1_000_061)  # apart from those of any test
-_LARGEST_SPARE = 2000  # bytes; a larger input explains nothing
+_UNGRADED_SEEDS = range(1_000_001, 1_000_061)  # no graded test has these
+_LARGEST_UNGRADED = 2000  # bytes; a larger counterexample explains nothing
 _ANSWERS_READ, _ANSWERS_READ_FOR_HINT = 4 << 20, 8 << 10  # bytes in all, for the vocabulary
 
 
@@ -44,18 +43,18 @@ class Purpose(Enum):
 
 def unwritten_tests(exercise: Exercise) -> dict[int, PreparedTest]:
     """Return the tests in their natural order, each by its index in `test_cases`."""
-    prefix, tests = secrets.token_hex(6), {}  # it keeps the exercises' files apart
+    prefix, tests = secrets.token_hex(6), {}  # the prefix keeps the exercises' files apart
     for at, given in natsorted(
-        enumerate(exercise.test_cases), key=lambda each: _place_of(each[1], exercise)
+        enumerate(exercise.test_cases), key=lambda each: _sort_key(each[1], exercise)
     ):
-        name = printable(given.name)
+        name = given.shown_name
         is_hidden = name in exercise.hidden
         tests[at] = PreparedTest(name, f"{prefix}-{at}", is_hidden=is_hidden, setup=given.setup)
     return tests
 
 
-def _place_of(test: TestCase, exercise: Exercise) -> tuple[bool, str]:
-    """Return a sort key. The unit tests of one file keep their order, on which they may depend."""
+def _sort_key(test: TestCase, exercise: Exercise) -> tuple[bool, str]:
+    """Sort by name; but the unit tests of a file keep their order, on which they may depend."""
     return (test.name in exercise.hidden, test.file) if test.is_unit else (False, test.name)
 
 
@@ -75,11 +74,11 @@ def with_answers(exercise: Exercise, context: GradingContext, purpose: Purpose) 
         exercise = _with_vocabulary(exercise, [e.answer for e in exercise.test_cases if e.answer])
     tests = unwritten_tests(exercise)
     with _writer(exercise, context, keeps_inputs, is_audit) as writer:
-        if has_programs:  # they have their sandboxes in this process
+        if has_programs:  # their sandboxes are open in this process, so it runs them
             written = [writer.write(exercise.test_cases[at], test) for at, test in tests.items()]
         else:
             written = _written_in_workers(writer, tests, context.workers)
-        spares = list(_spares(writer, tests[0].stem)) if is_for_programs else []
+        ungraded = list(_generated_ungraded_tests(writer, tests[0].stem)) if is_for_programs else []
     valid = [each.test for each in written if each.rejection is None]
     if is_relaxed or is_for_programs:
         paths = [f"{context.prepared}/{test.stem}{ANSWER}" for test in valid if not test.fault]
@@ -88,7 +87,7 @@ def with_answers(exercise: Exercise, context: GradingContext, purpose: Purpose) 
     return replace(
         exercise,
         tests=valid,
-        spares=spares,
+        ungraded_tests=ungraded,
         inferences=[*exercise.inferences, *commas],
         invalid={each.test.name: each.rejection for each in written if each.rejection is not None},
         wrong_answers={each.test.name: each.wrong_answer for each in written if each.wrong_answer},
@@ -100,7 +99,9 @@ def more_tests(
 ) -> Iterator[PreparedTest]:
     """Yield tests that grade no one. An input that is invalid, or has no answer, is left out."""
     with _writer(exercise, context, keeps_inputs=True, is_audit=False) as writer:
-        yield from filter(None, (_extra(writer, exercise.tests[0].stem, each) for each in inputs))
+        yield from filter(
+            None, (_ungraded_test(writer, exercise.tests[0].stem, each) for each in inputs)
+        )
 
 
 @contextmanager
@@ -115,7 +116,7 @@ def _writer(
         yield AnswerWriter(exercise, context, validator, solution, keeps_inputs, is_audit)
 
 
-def _extra(writer: AnswerWriter, prefix: str, text: bytes) -> PreparedTest | None:
+def _ungraded_test(writer: AnswerWriter, prefix: str, text: bytes) -> PreparedTest | None:
     """Write a test for one more input. Return None if that is invalid, or has no sure answer."""
     stem = f"{prefix}-{hashlib.sha256(text).hexdigest()[:16]}"
     path = writer.context.scratch / stem
@@ -129,19 +130,19 @@ def _extra(writer: AnswerWriter, prefix: str, text: bytes) -> PreparedTest | Non
 
 def _written_in_workers(
     writer: AnswerWriter, tests: dict[int, PreparedTest], workers: int
-) -> list[Written]:
-    def write(at: int) -> Written:
+) -> list[WrittenTest]:
+    def write(at: int) -> WrittenTest:
         return writer.write(writer.exercise.test_cases[at], tests[at])
 
     written = {}
     for at, result in map_in_batches(write, list(tests), workers):
         if isinstance(result, Lost):
-            result = Written(tests[at]._replace(fault=result.reason))
+            result = WrittenTest(tests[at]._replace(fault=result.reason))
         written[at] = result
     return [written[at] for at in tests]
 
 
-def _spares(writer: AnswerWriter, prefix: str) -> Iterator[PreparedTest]:
+def _generated_ungraded_tests(writer: AnswerWriter, prefix: str) -> Iterator[PreparedTest]:
     """Yield more of the generator's inputs. They grade no one, so a failure only ends them."""
     exercise, context = writer.exercise, writer.context
     generator = exercise.programs.generator
@@ -150,15 +151,15 @@ def _spares(writer: AnswerWriter, prefix: str) -> Iterator[PreparedTest]:
         return
     deadline = time.monotonic() + context.shrink_time
     with suppress(PipelineError):
-        for _, text in inputs_from(generator, _SPARE_SEEDS, context.prepared):
-            if len(text) <= _LARGEST_SPARE and (test := _extra(writer, prefix, text)):
+        for _, text in inputs_from(generator, _UNGRADED_SEEDS, context.prepared):
+            if len(text) <= _LARGEST_UNGRADED and (test := _ungraded_test(writer, prefix, text)):
                 yield test
             if time.monotonic() > deadline:
                 break
 
 
 def _with_vocabulary(exercise: Exercise, answers: list[str]) -> Exercise:
-    """Return the exercise with the words that tell its answers apart.
+    """Return the exercise with the words that tell its answers apart, such as `SIM` and `NAO`.
 
     Unless the comparison is `relaxed`, they serve only for a hint, so a few small answers are read.
     """

@@ -82,6 +82,7 @@ def _listed(
     exercise: Exercise,
     context: GradingContext,
 ) -> UnitListing:
+    """Build the harness with one program and ask it for its tests, or raise `_NotListed`."""
     config = exercise.programs.build_config.with_harness(harness)
     try:
         with (

@@ -117,7 +117,7 @@ class Prober:
         seconds: float,
         is_shrunk: bool = False,
     ) -> list[Evaluation]:
-        exercise, context = replace(self.exercise, tests=tests, spares=[]), self._context
+        exercise, context = replace(self.exercise, tests=tests, ungraded_tests=[]), self._context
         shrink_time = min(context.shrink_time, seconds) if is_shrunk else 0
         jobs = [
             EvaluationJob(each, exercise, shrink_time, context.max_answer_size, seconds)

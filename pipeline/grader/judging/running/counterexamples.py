@@ -30,13 +30,13 @@ def counterexample(runner: Runner, results: list[TestResult]) -> Counterexample 
     job, exercise, problem = runner.job, runner.job.exercise, runner.validator.problem
     failures: list[Verdict] = ["WA", "PE", "RE"] if job.is_probe else ["WA"]
     wrong = [t for t, got in zip(exercise.tests, results, strict=True) if got.verdict in failures]
-    if not wrong or not job.shrink_time or not (problem or exercise.spares):
+    if not wrong or not job.shrink_time or not (problem or exercise.ungraded_tests):
         return None
     deadline = time.monotonic() + job.shrink_time
     with started(exercise.programs.solution if problem else None, runner.folder) as solution:
         search = _Search(runner, failures, solution)
         starts = [test for test in wrong if not test.is_hidden]
-        for test in sorted([*starts, *exercise.spares], key=search.order_of):
+        for test in sorted([*starts, *exercise.ungraded_tests], key=search.order_of):
             if search.fails_test(test) or time.monotonic() > deadline:
                 break
         if search.smallest and problem and search.can_solve:

@@ -59,5 +59,5 @@ def _part(job: EvaluationJob, harness: Harness | None, tests: list[PreparedTest]
     programs = replace(job.exercise.programs, build_config=job.build_config.with_harness(harness))
     exercise = replace(job.exercise, programs=programs, tests=tests)
     if harness:  # no other input can be tried on a program that holds its tests
-        exercise = replace(exercise, problem=None, spares=())
+        exercise = replace(exercise, problem=None, ungraded_tests=())
     return HarnessPart(replace(job, exercise=exercise), bool(harness and harness.is_hidden))

@@ -34,6 +34,7 @@ def read(tree: Tree) -> list[Student]:
 
 
 def _student(name: str, id: str, attempts: dict[str, Tree]) -> Student:
+    """Return a student with their last attempt; or for review, if the dates cannot be read."""
     moments = {time: moment for time in attempts if (moment := parse_platform_time(time))}
     if len(moments) == len(attempts):
         in_order = sorted(attempts, key=lambda time: moments[time])
