@@ -203,8 +203,14 @@ def _as_one(entries: list[_Entry]) -> Student:
     tree = Tree()
     for each in entries:
         tree |= each.student.tree.placed_in(each.exercise) if each.exercise else each.student.tree
-    fault = next(filter(None, (each.student.fault for each in entries)), None)
-    return replace(first.student, tree=tree, fault=fault)
+    latest = max((each.student for each in with_work or entries), key=lambda e: e.days_late or 0)
+    return replace(
+        first.student,
+        tree=tree,
+        fault=next(filter(None, (each.student.fault for each in entries)), None),
+        days_late=latest.days_late,
+        is_lateness_a_minimum=latest.is_lateness_a_minimum,
+    )
 
 
 def _conflict(one: _Entry, other: _Entry) -> bool:

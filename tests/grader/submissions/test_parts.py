@@ -134,6 +134,18 @@ def test_a_doubt_in_any_of_a_students_downloads_is_kept(undated):
     assert ana.fault.id == "attempts-undated"
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "days"), [("", "", 0), ("_LATE", "", 1), ("", "_LATE", 1)]
+)
+def test_a_student_is_late_if_any_of_their_downloads_is(first, second, days):
+    files = {
+        "Exercicio 1.zip": zipped(programs(f"ana{first}_10_101_a.py|bia_20_201_a.py")),
+        "Exercicio 2.zip": zipped(programs(f"ana{second}_10_102_a.py|bia_20_202_a.py")),
+    }
+    ana, bia = (each.student for each in read(files, LIST).matched)
+    assert (ana.days_late, ana.is_lateness_a_minimum, bia.days_late) == (days, bool(days), 0)
+
+
 TWO_LISTS = [
     programs(
         "Submitted files/Ana/Lista 1/Version 1/a.py|Submitted files/Ana/Lista 2/Version 1/b.py"
