@@ -298,6 +298,17 @@ def test_links_and_paths_lead_somewhere(page):
         assert (ROOT / path).exists(), path
 
 
+def test_the_architecture_names_only_modules_and_classes_that_exist():
+    sources = list((ROOT / "pipeline").rglob("*.py"))
+    paths, code = "\n".join(map(str, sources)), "".join(each.read_text() for each in sources)
+    named = INLINE_CODE.findall(prose_of((DOCS / "maintainers/architecture.md").read_text()))
+    modules = [each for each in named if re.fullmatch(r"(?!tests/)\w+(/\w*)*(/\w*|\.py)", each)]
+    classes = [each for each in named if re.fullmatch(r"([A-Z][a-z]+)+", each)]
+    assert modules and classes
+    assert [each for each in modules if f"/{each}" not in paths] == []
+    assert [each for each in classes if not re.search(rf"\b{each}\b", code)] == []
+
+
 def test_the_patterns_still_find_what_is_checked():
     prose = "".join(prose_of(page.read_text()) for page in PAGES)
     assert any(anchor for _, anchor in LINK.findall(prose)) and PATH.search(prose)
