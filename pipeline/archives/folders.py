@@ -8,7 +8,7 @@ from pipeline.archives.names import decoded_name
 from pipeline.archives.pruning import Pruning
 from pipeline.archives.tree import File, Folder, Node, Omitted, Tree
 
-STATE = ".grading"  # marks a folder of reports, which is neither a submission nor a test
+GRADING_FOLDER = ".grading"  # marks a folder of reports, which is neither a submission nor a test
 
 
 def read_folder(folder: Path, pruning: Pruning, follows_links: bool) -> Tree:
@@ -37,4 +37,4 @@ def read_folder(folder: Path, pruning: Pruning, follows_links: bool) -> Tree:
 
 
 def _is_report(folder: str) -> bool:
-    return os.path.isdir(f"{folder}/{STATE}")
+    return os.path.isdir(f"{folder}/{GRADING_FOLDER}")

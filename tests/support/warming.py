@@ -8,10 +8,10 @@ from importlib import import_module
 
 from pydantic import BaseModel
 
-from pipeline.grader.programs.lexers import lexer_for
 from pipeline.grader.reports import templating
 from pipeline.grader.sandbox.languages import load_languages
 from pipeline.grader.sandbox.versions import version_of
+from pipeline.grader.syntax.lexers import lexer_for
 
 PRELOADED = [
     "api",

@@ -25,20 +25,30 @@ from pipeline.messages.text import Text
 from pipeline.reading.diagnostics import Diagnostic
 from pipeline.reading.source import Source, open_source
 
-INPUT, ANSWER, SECOND_ANSWER = ".in", ".out", ".alt"
-
 
 class PreparedTest(NamedTuple):
     """A test whose input and answer are written in the folder of prepared exercises."""
 
     name: str
-    stem: str  # its files are named this, with INPUT, ANSWER or SECOND_ANSWER after it
+    stem: str  # with which its files' names begin
     digest: str = ""  # of all its files; empty where the input is not kept
     fault: str | None = None  # why the exercise's own code failed on it
     is_hidden: bool = False
     has_second_answer: bool = False  # the solution's, where the teacher's answer differs
     setup: Setup = PLAIN
     has_our_line_end: bool = False  # the teacher's input had no final line end, so one was added
+
+    @property
+    def input_file(self) -> str:
+        return f"{self.stem}.in"
+
+    @property
+    def answer_file(self) -> str:
+        return f"{self.stem}.out"
+
+    @property
+    def second_answer_file(self) -> str:
+        return f"{self.stem}.alt"
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,6 +138,11 @@ class Exercise:
         return roles - {"solution", "generator"} if self.is_package else roles
 
     @property
+    def has_checker(self) -> bool:
+        """Whether code of its own rules on an output, in place of a comparison."""
+        return bool(self.programs.checker or (self.problem and defines(self.problem, "check")))
+
+    @property
     def can_make_answers(self) -> bool:
         """Whether an input with no answer can be a test: something solves it, or checks outputs."""
         has_program = not self.roles.isdisjoint({"solution", "checker", "interactor"})
@@ -186,11 +201,13 @@ def opened(folder: Path, test: PreparedTest) -> Iterator[OpenTest]:
     """Open a test's files in the folder of prepared exercises."""
     with ExitStack() as files:
 
-        def source(suffix: str) -> Source:
-            return files.enter_context(open_source(f"{folder}/{test.stem}{suffix}"))
+        def source(name: str) -> Source:
+            return files.enter_context(open_source(f"{folder}/{name}"))
 
-        suffixes = [ANSWER, SECOND_ANSWER] if test.has_second_answer else [ANSWER]
-        yield OpenTest(source(INPUT) if test.digest else Source(b""), list(map(source, suffixes)))
+        answers = [source(test.answer_file)]
+        if test.has_second_answer:
+            answers.append(source(test.second_answer_file))
+        yield OpenTest(source(test.input_file) if test.digest else Source(b""), answers)
 
 
 def without_line_end(given: Source) -> Source:

@@ -19,7 +19,6 @@ from pipeline.grader.sandbox.languages import SHELL
 from pipeline.grader.sandbox.program import Program
 from pipeline.grader.submissions.audit import solutions_of
 from pipeline.grader.submissions.languages import languages_of
-from pipeline.kit.problem import defines
 from pipeline.messages.display import printable
 from pipeline.messages.notes import Note, note
 from pipeline.messages.text import Text, joined, some_of
@@ -83,9 +82,8 @@ def _checked(exercise: Exercise, results: Sequence[_ControlRun]) -> _CheckedExer
 
 def _fails_empty_output(exercise: Exercise, context: GradingContext) -> bool:
     """Return whether an empty submission is known to fail with no run, which saves a sandbox."""
-    test, problem = exercise.tests[0], exercise.problem
-    has_checker = exercise.programs.checker or (problem and defines(problem, "check"))
-    if exercise.has_driver or has_checker or test.setup != PLAIN or test.fault:
+    test = exercise.tests[0]
+    if exercise.has_driver or exercise.has_checker or test.setup != PLAIN or test.fault:
         return False
     with opened(context.prepared, test) as (given, answers):
         return all(compare(each, Source(b""), exercise.comparison, given=given) for each in answers)

@@ -291,7 +291,7 @@ class Results(Stored):
     skipped: list[Worded] = []  # files that were not used, each with the reason
     inferences: list[Remark] = []  # what the teacher did not say, and was worked out
     students: list[StudentResult] = []
-    submissions: list[SubmissionResult]
+    submissions: list[SubmissionResult]  # for each student in turn, one for each exercise
     mistakes: list[Mistake] = []  # the largest first
     doubtful_keys: list[DoubtfulKey] = []
     probes: list[Probe] = []

@@ -9,7 +9,7 @@ from itertools import compress
 from pathlib import Path
 from typing import Any
 
-from pipeline.archives.folders import STATE
+from pipeline.archives.folders import GRADING_FOLDER
 from pipeline.errors import UsageError
 from pipeline.grader.reports.marks import marks_files
 from pipeline.grader.reports.suggested import SUGGESTED
@@ -17,7 +17,7 @@ from pipeline.messages.text import Text, joined
 
 _ALWAYS = ("results.json", "report.html", "grades.csv", "junit.xml", "feedback.zip")
 WORKSHEET, GRADEBOOK = "worksheet.csv", "gradebook.csv"
-GRADES, _MANIFEST = f"{STATE}/grades.json", f"{STATE}/files.json"
+GRADES, _MANIFEST = f"{GRADING_FOLDER}/grades.json", f"{GRADING_FOLDER}/files.json"
 
 
 def check_folder(folder: Path, has_worksheet: bool, has_gradebook: bool) -> None:
@@ -100,7 +100,7 @@ def read_state(folder: Path, name: str, key: str) -> dict[str, Any]:
 
 def replace_file(folder: Path, name: str, content: bytes) -> None:
     """Replace a file of the folder atomically."""
-    partial = folder / STATE / "partial"
+    partial = folder / GRADING_FOLDER / "partial"
     for parent in (partial.parent, (folder / name).parent):
         parent.mkdir(parents=True, exist_ok=True)
     partial.write_bytes(content)

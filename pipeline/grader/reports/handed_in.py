@@ -6,12 +6,12 @@ import zipfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from pipeline.archives.folders import STATE
+from pipeline.archives.folders import GRADING_FOLDER
 from pipeline.grader.judging.stored import Stored
 from pipeline.grader.submissions.student import Student
 from pipeline.messages.display import printable
 
-_ARCHIVE = f"{STATE}/handed-in.zip"
+_ARCHIVE = f"{GRADING_FOLDER}/handed-in.zip"
 _MOST_BYTES, _MOST_FILES = 32 << 20, 500  # that are kept of one student
 
 
@@ -25,7 +25,7 @@ class HandedIn(Stored):
 
 def keep_files(folder: Path, students: Sequence[Student]) -> list[list[HandedIn]]:
     """Copy the students' files into the folder, and return a list of them for each student."""
-    partial = folder / STATE / "handed-in.partial"
+    partial = folder / GRADING_FOLDER / "handed-in.partial"
     with zipfile.ZipFile(partial, "w") as archive:
         listed = [sorted(_add_files(each, archive), key=lambda e: e.name) for each in students]
     partial.replace(folder / _ARCHIVE)

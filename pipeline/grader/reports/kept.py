@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from pydantic import Base64Bytes
 
-from pipeline.archives.folders import STATE
+from pipeline.archives.folders import GRADING_FOLDER
 from pipeline.errors import UsageError
 from pipeline.grader.exercises.discovery.votes import Voters
 from pipeline.grader.judging.adjustments import Adjustment
@@ -17,7 +17,7 @@ from pipeline.grader.reports.handed_in import HandedIn
 from pipeline.messages.notes import KEEP_TEXTS
 from pipeline.messages.text import Text
 
-GRADING_FILE = f"{STATE}/grading.json"
+GRADING_FILE = f"{GRADING_FOLDER}/grading.json"
 
 
 class KeptSheet(Stored):

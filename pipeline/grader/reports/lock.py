@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from pipeline.archives.folders import STATE
+from pipeline.archives.folders import GRADING_FOLDER
 from pipeline.errors import UsageError
 from pipeline.messages.text import Text
 
@@ -21,11 +21,13 @@ def locked(folder: Path, warn: Callable[[str], None]) -> Iterator[None]:
         raise UsageError(Text("{folder} is not a folder that can be written to", folder=nearest))
     descriptor = _lock(folder, warn)
     try:
-        (folder / STATE).mkdir(exist_ok=True)  # so that it is not read as a student's folder
+        (folder / GRADING_FOLDER).mkdir(
+            exist_ok=True
+        )  # so that it is not read as a student's folder
         yield
     finally:
         with suppress(OSError):
-            (folder / STATE).rmdir()
+            (folder / GRADING_FOLDER).rmdir()
             if nearest != folder:
                 folder.rmdir()
         os.close(descriptor)

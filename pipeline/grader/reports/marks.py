@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 
-from pipeline.archives.folders import STATE
+from pipeline.archives.folders import GRADING_FOLDER
 from pipeline.errors import UsageError
 from pipeline.grader.judging.adjustments import Adjustment
 from pipeline.grader.judging.scales import Scale
@@ -39,7 +39,7 @@ def marks_in(folder: Path, scale: Scale) -> list[list[Adjustment]]:
 @contextmanager
 def marks_locked(folder: Path) -> Iterator[None]:
     """Keep every other process and thread from saving marks. A grading does not hold this up."""
-    with open(folder / STATE / "marks.lock", "wb") as lock:
+    with open(folder / GRADING_FOLDER / "marks.lock", "wb") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         try:
             yield
@@ -49,7 +49,7 @@ def marks_locked(folder: Path) -> Iterator[None]:
 
 def replace_durably(folder: Path, name: str, content: bytes) -> None:
     """Replace a file of a report folder, within `marks_locked`, and flush it to the disk."""
-    partial = str(folder / STATE / "marks.partial")
+    partial = str(folder / GRADING_FOLDER / "marks.partial")
     write_file(partial, [content])
     flush([partial])
     os.replace(partial, folder / name)

@@ -9,7 +9,7 @@ from typing import Literal
 from pydantic import TypeAdapter
 from pydantic_core import to_json
 
-from pipeline.archives.folders import STATE
+from pipeline.archives.folders import GRADING_FOLDER
 from pipeline.errors import UsageError
 from pipeline.grader.judging.adjustments import Adjustment
 from pipeline.grader.judging.insight_results import Decision
@@ -21,8 +21,8 @@ from pipeline.grader.reports.marks import replace_durably
 from pipeline.messages.display import printable
 from pipeline.messages.text import Text
 
-_ADJUSTMENTS, _WORK = f"{STATE}/adjustments.json", f"{STATE}/adjusted-work.json"
-_DECISIONS = f"{STATE}/decisions.json"
+_ADJUSTMENTS, _WORK = f"{GRADING_FOLDER}/adjustments.json", f"{GRADING_FOLDER}/adjusted-work.json"
+_DECISIONS = f"{GRADING_FOLDER}/decisions.json"
 
 
 class _Decisions(Stored):

@@ -10,7 +10,7 @@ from pipeline.compare.verdicts import Mismatch
 from pipeline.errors import PipelineError, ProblemError
 from pipeline.grader.checking.validator import OutputValidator
 from pipeline.grader.exercises.context import GradingContext
-from pipeline.grader.exercises.exercise import ANSWER, INPUT, Exercise, PreparedTest
+from pipeline.grader.exercises.exercise import Exercise, PreparedTest
 from pipeline.grader.exercises.formats.extras import files_of
 from pipeline.grader.exercises.preparation.answer_writer import as_programs_get_it, solution_limits
 from pipeline.grader.exercises.preparation.answers import Purpose
@@ -96,8 +96,8 @@ class ExerciseSolver:
                 for test in exercise.tests:
                     if test.is_hidden or test.setup.kind == "unit":
                         continue
-                    files = (context.prepared / f"{test.stem}{end}" for end in (INPUT, ANSWER))
-                    text, answer = (each.read_bytes() for each in files)
+                    text = (context.prepared / test.input_file).read_bytes()
+                    answer = (context.prepared / test.answer_file).read_bytes()
                     name = self._name_of(test, spec).replace("..", "_").lstrip("/")
                     extras = files_of(given[test.name].extras)
                     yield TestWithAnswer(name, text, iter([answer]), extras)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pipeline.archives.folders import STATE
+from pipeline.archives.folders import GRADING_FOLDER
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.discovery.choosing import choose_exercises
 from pipeline.grader.exercises.discovery.opening import open_tests
@@ -209,7 +209,7 @@ class _RequestedGrading:
         context, out = self._context, self._request.out
         if (terms.max_grade or self._scale_in_sheets) and not policy.scale.steps:
             context = replace(context, max_grade=policy.scale.maximum)
-        cache = Cache(out / STATE / "cache") if out else None
+        cache = Cache(out / GRADING_FOLDER / "cache") if out else None
         kind = ClusterExecutor if context.cluster else LocalExecutor
         return kind(context, cache, self._observer, preloading_steps() if out else ())
 

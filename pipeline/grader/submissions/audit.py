@@ -10,7 +10,7 @@ from natsort import natsorted
 
 from pipeline.errors import UsageError
 from pipeline.grader.exercises.context import GradingContext
-from pipeline.grader.exercises.exercise import ANSWER, Exercise
+from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.exercises.solutions import Solution
 from pipeline.grader.submissions.cohort import Cohort
 from pipeline.grader.submissions.matching import Matcher
@@ -97,7 +97,7 @@ def _answers_of(exercise: Exercise, folder: Path) -> dict[str, str]:
     given = {each.shown_name: each.answer for each in exercise.test_cases if each.answer}
     if not exercise.programs.solution and not exercise.programs.problem_file:
         return given
-    return {test.name: f"{folder}/{test.stem}{ANSWER}" for test in exercise.tests} | given
+    return {test.name: f"{folder}/{test.answer_file}" for test in exercise.tests} | given
 
 
 def _is_python_2(solution: Solution) -> bool:

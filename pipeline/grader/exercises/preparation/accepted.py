@@ -4,7 +4,7 @@ import posixpath
 from dataclasses import replace
 
 from pipeline.grader.exercises.context import GradingContext
-from pipeline.grader.exercises.exercise import INPUT, Exercise
+from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.exercises.suggested import AcceptedTest
 from pipeline.grader.exercises.test_cases import TestCase
 from pipeline.messages.display import printable
@@ -33,7 +33,7 @@ def _with_test(exercise: Exercise, test: AcceptedTest, context: GradingContext) 
         )
         return replace(exercise, inferences=[*exercise.inferences, warning])
     given, answer = (context.scratch_file(text.encode()) for text in (test.input, test.answer))
-    added = TestCase(name, test.name, name + INPUT, given, answer)
+    added = TestCase(name, test.name, f"{name}.in", given, answer)
     return replace(
         exercise,
         test_cases=[*exercise.test_cases, added],

@@ -13,9 +13,6 @@ from pipeline.grader.checking.validator import OutputValidator
 from pipeline.grader.digests import digest_of_values
 from pipeline.grader.exercises.context import GradingContext
 from pipeline.grader.exercises.exercise import (
-    ANSWER,
-    INPUT,
-    SECOND_ANSWER,
     Exercise,
     PreparedTest,
     opened,
@@ -72,12 +69,14 @@ class AnswerWriter:
         try:
             with open_source(test_case.input) as given:
                 if test_case.is_unit:  # its code is shown as its input, and holds its answer
-                    test = test._replace(digest=self._saved(test, INPUT, given.blocks()))
+                    test = test._replace(digest=self._saved(test.input_file, given.blocks()))
                     return WrittenTest(self._with_answers(test, Source(b"")))
                 if problem and defines(problem, "solve"):
                     return self._write_from_solver(test_case, test, given)
                 blocks = as_programs_get_it(given, self.exercise)
-                digest = self._saved(test, INPUT, blocks) if self.keeps_inputs or problem else ""
+                digest = (
+                    self._saved(test.input_file, blocks) if self.keeps_inputs or problem else ""
+                )
                 test = test._replace(has_our_line_end=_needs_line_end(given, self.exercise))
             return self._write_from_teacher(test_case, test._replace(digest=digest))
         except Rejected as rejected:
@@ -96,9 +95,11 @@ class AnswerWriter:
         """
         problem = self.exercise.problem
         assert problem
-        digest = self._saved(test, ANSWER, solve(problem, given, self.context.max_answer_size)[0])
+        digest = self._saved(
+            test.answer_file, solve(problem, given, self.context.max_answer_size)[0]
+        )
         if self.keeps_inputs:
-            digest += self._saved(test, INPUT, [clean_form(problem, given)])
+            digest += self._saved(test.input_file, [clean_form(problem, given)])
             test = test._replace(digest=digest)
         if not test_case.answer:
             return WrittenTest(test)
@@ -120,7 +121,7 @@ class AnswerWriter:
             )
             if self.solution is None:
                 return WrittenTest(self._with_answers(test, answer or Source(b"")))
-            given = files.enter_context(open_source(f"{self.context.prepared}/{test.stem}{INPUT}"))
+            given = files.enter_context(open_source(f"{self.context.prepared}/{test.input_file}"))
             solved = self._solved(test, given, files)
             if answer is None:
                 self._check_solution(test, given, solved)
@@ -158,9 +159,9 @@ class AnswerWriter:
         self, test: PreparedTest, answer: Source, second: Source | None = None
     ) -> PreparedTest:
         """Write a test's answers, and return it with their digests added to its input's."""
-        digest = self._saved(test, ANSWER, answer.blocks())
+        digest = self._saved(test.answer_file, answer.blocks())
         if second:
-            digest += self._saved(test, SECOND_ANSWER, second.blocks())
+            digest += self._saved(test.second_answer_file, second.blocks())
         whole_digest = test.digest + digest if test.digest else ""
         return test._replace(digest=whole_digest, has_second_answer=second is not None)
 
@@ -193,10 +194,10 @@ class AnswerWriter:
                 Text("{file} fails on test {test}: {how}", file=saved.file, test=test.name, how=how)
             ) from None
 
-    def _saved(self, test: PreparedTest, suffix: str, blocks: Iterable[bytes]) -> str:
+    def _saved(self, file_name: str, blocks: Iterable[bytes]) -> str:
         """Write one of a test's files, and return the digest of its content."""
         digest = hashlib.sha256()
-        with open(f"{self.context.prepared}/{test.stem}{suffix}", "wb") as file:
+        with open(f"{self.context.prepared}/{file_name}", "wb") as file:
             for block in blocks:
                 digest.update(block)
                 file.write(block)

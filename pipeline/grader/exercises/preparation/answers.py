@@ -17,13 +17,12 @@ from pipeline.compare.solver import contradicted_sample
 from pipeline.errors import PipelineError, ProblemError
 from pipeline.grader.checking.validator import OutputValidator
 from pipeline.grader.exercises.context import GradingContext
-from pipeline.grader.exercises.exercise import ANSWER, Exercise, PreparedTest
+from pipeline.grader.exercises.exercise import Exercise, PreparedTest
 from pipeline.grader.exercises.preparation.answer_writer import AnswerWriter, WrittenTest
 from pipeline.grader.exercises.preparation.commas import notes_on_commas
 from pipeline.grader.exercises.preparation.generating import inputs_from
 from pipeline.grader.exercises.programs import started, started_checker
 from pipeline.grader.exercises.test_cases import TestCase
-from pipeline.kit.problem import defines
 from pipeline.messages.text import joined
 from pipeline.pool.local import Lost, map_in_batches
 from pipeline.reading.encoding import decoded
@@ -68,8 +67,7 @@ def with_answers(exercise: Exercise, context: GradingContext, purpose: Purpose) 
     is_audit, is_relaxed = purpose is Purpose.AUDIT, exercise.comparison.mode == "relaxed"
     is_for_programs = purpose is Purpose.PROGRAMS or (is_audit and bool(exercise.solutions))
     has_programs = bool(programs.solution or programs.checker)
-    has_check = bool(problem and defines(problem, "check"))
-    keeps_inputs = is_for_programs or has_programs or is_relaxed or has_check
+    keeps_inputs = is_for_programs or has_programs or is_relaxed or exercise.has_checker
     if is_relaxed:  # the teacher's answers are compared with the reference's
         exercise = _with_vocabulary(exercise, [e.answer for e in exercise.test_cases if e.answer])
     tests = unwritten_tests(exercise)
@@ -81,7 +79,7 @@ def with_answers(exercise: Exercise, context: GradingContext, purpose: Purpose) 
         ungraded = list(_generated_ungraded_tests(writer, tests[0].stem)) if is_for_programs else []
     valid = [each.test for each in written if each.rejection is None]
     if is_relaxed or is_for_programs:
-        paths = [f"{context.prepared}/{test.stem}{ANSWER}" for test in valid if not test.fault]
+        paths = [f"{context.prepared}/{test.answer_file}" for test in valid if not test.fault]
         exercise = _with_vocabulary(exercise, paths)
     commas = notes_on_commas(exercise) if is_for_programs else []
     return replace(

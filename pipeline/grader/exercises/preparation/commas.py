@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from pipeline.grader.exercises.exercise import ANSWER, INPUT, Exercise
+from pipeline.grader.exercises.exercise import Exercise
 from pipeline.messages.notes import Note, note
 from pipeline.reading.encoding import decoded_start
 from pipeline.reading.source import open_source
@@ -47,10 +47,12 @@ def notes_on_commas(exercise: Exercise) -> list[Note]:
 
 def has_decimal_commas(exercise: Exercise, prepared: Path) -> bool:
     """Return whether a program must read or print decimal commas to pass the prepared tests."""
-    stems = [e.stem for e in exercise.tests[:_TESTS_READ] if e.digest and not e.fault]
-    suffixes = [] if exercise.programs.build_config.harness else [INPUT]
-    suffixes += [] if exercise.comparison.mode == "relaxed" else [ANSWER]
-    return any(_number_with_comma(f"{prepared}/{e}{suffix}" for e in stems) for suffix in suffixes)
+    tests = [each for each in exercise.tests[:_TESTS_READ] if each.digest and not each.fault]
+    inputs = (f"{prepared}/{each.input_file}" for each in tests)
+    if not exercise.programs.build_config.harness and _number_with_comma(inputs):
+        return True
+    answers = (f"{prepared}/{each.answer_file}" for each in tests)
+    return exercise.comparison.mode != "relaxed" and bool(_number_with_comma(answers))
 
 
 def _number_with_comma(paths: Iterable[str]) -> str | None:

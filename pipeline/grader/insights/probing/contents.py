@@ -3,15 +3,15 @@
 from pathlib import Path
 
 from pipeline.grader.exercises.context import GradingContext
-from pipeline.grader.exercises.exercise import ANSWER, INPUT, PreparedTest
+from pipeline.grader.exercises.exercise import PreparedTest
 
 
 def input_path(test: PreparedTest, context: GradingContext) -> Path:
-    return context.prepared / f"{test.stem}{INPUT}"
+    return context.prepared / test.input_file
 
 
 def answer_path(test: PreparedTest, context: GradingContext) -> Path:
-    return context.prepared / f"{test.stem}{ANSWER}"
+    return context.prepared / test.answer_file
 
 
 def input_as_given(test: PreparedTest, context: GradingContext) -> bytes:

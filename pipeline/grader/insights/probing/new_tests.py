@@ -17,7 +17,6 @@ from pipeline.grader.insights.probing.inputs import (
     new_inputs,
 )
 from pipeline.grader.judging.insight_results import Reference
-from pipeline.kit.problem import defines
 from pipeline.messages.text import Text, joined
 
 
@@ -27,13 +26,11 @@ class CannotProbe(PipelineError):
 
 def reference_of(exercise: Exercise) -> Reference:
     """Return what decides whether an output on a new input is right."""
-    problem, programs = exercise.problem, exercise.programs
     if exercise.has_solver:
         return "solver"
-    if programs.solution:
+    if exercise.programs.solution:
         return "solution"
-    has_checker = programs.checker or (problem and defines(problem, "check"))
-    return "checker" if has_checker else "majority"
+    return "checker" if exercise.has_checker else "majority"
 
 
 def new_tests(

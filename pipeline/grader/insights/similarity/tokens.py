@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pygments.token import Comment, Name, String, is_token_subtype
 
-from pipeline.grader.programs.lexers import lexer_for
+from pipeline.grader.syntax.lexers import lexer_for
 
 _PIECE = re.compile(r"\w+|\S")
 _PUNCTUATION = frozenset("(){}[],;")

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from pipeline.compare.verdicts import Verdict
 from pipeline.errors import PipelineError
-from pipeline.grader.exercises.exercise import INPUT, PreparedTest, opened
+from pipeline.grader.exercises.exercise import PreparedTest, opened
 from pipeline.grader.exercises.programs import output_of, started
 from pipeline.grader.judging.run_results import Counterexample, TestResult
 from pipeline.grader.judging.running.outputs import BYTES_SHOWN, LONGEST_SHOWN
@@ -104,7 +104,7 @@ class _Search:
         """The tokens of each hidden input that is small enough to be shown."""
         hidden = (test for test in self.runner.job.tests if test.is_hidden and test.digest)
         small = [test for test in hidden if self.runner.size_of(test) <= 2 * LONGEST_SHOWN]
-        return [(self.runner.folder / f"{test.stem}{INPUT}").read_bytes().split() for test in small]
+        return [(self.runner.folder / test.input_file).read_bytes().split() for test in small]
 
 
 def _shown(data: bytes) -> str:

@@ -16,7 +16,7 @@ from pipeline.grader.checking.runs import compiler_words, failure_of, fair_run
 from pipeline.grader.checking.setups import PLAIN, Setup
 from pipeline.grader.checking.validator import OutputValidator
 from pipeline.grader.checking.written import mismatch_in_files, size_of_files
-from pipeline.grader.exercises.exercise import INPUT, PreparedTest, opened, without_line_end
+from pipeline.grader.exercises.exercise import PreparedTest, opened, without_line_end
 from pipeline.grader.judging.evaluations import EvaluationJob
 from pipeline.grader.judging.run_results import TestResult, judge_error, outcome
 from pipeline.grader.judging.running.missing_names import missing_function, missing_name
@@ -76,7 +76,7 @@ class Runner:
 
     def size_of(self, test: PreparedTest) -> int:
         """Return the size of a test's input, in bytes."""
-        return (self.folder / f"{test.stem}{INPUT}").stat().st_size
+        return (self.folder / test.input_file).stat().st_size
 
     def feedback_order(self, test: PreparedTest) -> tuple[bool, int]:
         """Return a sort key that puts first the test that feedback shows: visible, and small."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from pipeline.grader.exercises.exercise import ANSWER, INPUT, Exercise
+from pipeline.grader.exercises.exercise import Exercise
 from pipeline.grader.judging.results import FileStart, TestData
 from pipeline.grader.judging.run_results import TestResult
 from pipeline.grader.judging.running.outputs import LONGEST_SHOWN
@@ -32,8 +32,8 @@ def excerpts_of_tests(
     data, inputs = {}, {}
     for at, test in enumerate(exercise.tests):
         if not test.fault and (at < _TESTS_ALWAYS_KEPT or test.name in failed):
-            given = folder / f"{test.stem}{INPUT}" if test.digest else Path(as_given[test.name])
-            answer = folder / f"{test.stem}{ANSWER}"
+            given = folder / test.input_file if test.digest else Path(as_given[test.name])
+            answer = folder / test.answer_file
             inputs[test.name] = given
             data[test.name] = TestData(
                 kind=test.setup.kind,

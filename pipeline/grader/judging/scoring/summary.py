@@ -37,7 +37,6 @@ from pipeline.grader.sandbox.languages import Language
 from pipeline.grader.submissions.cohort import Cohort
 from pipeline.grader.submissions.student import Student
 from pipeline.grader.submissions.submission import NamedPrograms, NoSubmission, Submission
-from pipeline.kit.problem import defines
 from pipeline.messages.display import printable, shortened
 from pipeline.messages.notes import Note, note
 from pipeline.messages.text import joined
@@ -203,7 +202,7 @@ def _comparison_name(exercise: Exercise) -> str:
         return "interactor"
     if exercise.has_only_unit_tests:
         return "unit-tests"
-    if exercise.programs.checker or (exercise.problem and defines(exercise.problem, "check")):
+    if exercise.has_checker:
         return "checker"
     accepted = [test.setup.accepted for test in exercise.tests if test.setup.accepted]
     modes = {each.comparison.mode for outputs in accepted for each in outputs}

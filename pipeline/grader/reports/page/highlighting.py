@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pygments.token import Comment, Keyword, Name, Number, String, _TokenType
 
-from pipeline.grader.programs.lexers import lexer_for
+from pipeline.grader.syntax.lexers import lexer_for
 from pipeline.pool.local import Lost, limit_cpu, map_in_batches
 
 _CPU_SECONDS = 2  # a lexer's patterns can take far longer on some texts, which then stay plain
