@@ -36,9 +36,8 @@ class TeacherFiles:
 class BuildConfig:
     """The teacher's files, compiler flags and sandbox settings for one exercise's builds."""
 
-    included: Mapping[str, TeacherFiles] = field(
-        default_factory=dict
-    )  # by language; "" for any other
+    # By language, with "" for any other.
+    included: Mapping[str, TeacherFiles] = field(default_factory=dict)
     flags: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by language
     is_sandboxed: bool = True
     build_seconds: float = 0

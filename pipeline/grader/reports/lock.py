@@ -21,9 +21,7 @@ def locked(folder: Path, warn: Callable[[str], None]) -> Iterator[None]:
         raise UsageError(Text("{folder} is not a folder that can be written to", folder=nearest))
     descriptor = _lock(folder, warn)
     try:
-        (folder / GRADING_FOLDER).mkdir(
-            exist_ok=True
-        )  # so that it is not read as a student's folder
+        (folder / GRADING_FOLDER).mkdir(exist_ok=True)  # or it is read as a student's folder
         yield
     finally:
         with suppress(OSError):

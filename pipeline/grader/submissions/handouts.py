@@ -32,9 +32,7 @@ class Handouts:
 
     def __init__(self, exercises: Sequence[Exercise]) -> None:
         self._inputs: dict[str, list[str]] = defaultdict(list)  # paths on disk, by base name
-        self._answers: dict[str, list[str]] = defaultdict(
-            list
-        )  # paths on disk, by the input's path
+        self._answers: dict[str, list[str]] = defaultdict(list)  # their paths, by the input's
         self._given = [path for each in exercises for path in each.programs.files.values()]
         for exercise in (each for each in exercises if not each.config.output_only):
             for test in exercise.test_cases:

@@ -63,13 +63,15 @@ def _read_by_exercise(
 ) -> PlainClass:
     """Read a class with a folder for each exercise: `ex1/ana.c` and `ex2/ana.c` are both ana's."""
     trees: dict[str, Tree] = defaultdict(Tree)
+    doubts: dict[str, Note | None] = {}
     ownerless = tree.loose
     for folder, inside in tree.folders.items():
         part = read_plain(inside, exercise_names, languages)
         ownerless |= part.ownerless.placed_in(folder)
         for student in part.students:
             trees[student.name] |= student.tree.placed_in(folder)
-    return PlainClass([_student(name, own) for name, own in trees.items()], ownerless)
+            doubts[student.name] = doubts.get(student.name) or student.doubt
+    return PlainClass([_student(name, own, doubts[name]) for name, own in trees.items()], ownerless)
 
 
 def _student(name: str, tree: Tree, doubt: Note | None = None) -> Student:

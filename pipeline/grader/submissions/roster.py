@@ -146,6 +146,7 @@ def _merged(own: list[Student]) -> Student:
             tree=student.tree | more.tree,
             closed_archives={**student.closed_archives, **more.closed_archives},
             candidates=[*kept, *more.candidates],
+            missing_tools={**student.missing_tools, **more.missing_tools},
             fault=student.fault or more.fault,
         )
     return student

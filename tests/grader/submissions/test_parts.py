@@ -185,6 +185,12 @@ def test_what_may_be_a_section_or_another_assignment_is_for_review():
     assert [bool(each.student.fault) for each in matching.matched] == [False, False, True, True]
 
 
+def test_a_file_with_no_owner_in_an_exercises_folder_gets_no_zero_for_the_others():
+    matching = read(programs("ex1/ana.py|ex2/ana.py|ex1/ex1(1).py"), LIST)
+    doubts = {each.student.name: each.student.doubt for each in matching.matched}
+    assert doubts["ana"] is None and doubts["ex1(1)"].id == "no-owner"
+
+
 def test_files_with_no_owner_get_no_zero_for_the_other_exercises():
     matching = read(under("Lista 1", programs("ex1.py|ex1(1).py|ex2.py")), LIST)
     assert [name for name, _ in owners(matching)] == ["ex1", "ex1(1)", "ex2"]

@@ -74,9 +74,8 @@ class AnswerWriter:
                 if problem and defines(problem, "solve"):
                     return self._write_from_solver(test_case, test, given)
                 blocks = as_programs_get_it(given, self.exercise)
-                digest = (
-                    self._saved(test.input_file, blocks) if self.keeps_inputs or problem else ""
-                )
+                is_kept = self.keeps_inputs or problem
+                digest = self._saved(test.input_file, blocks) if is_kept else ""
                 test = test._replace(has_our_line_end=_needs_line_end(given, self.exercise))
             return self._write_from_teacher(test_case, test._replace(digest=digest))
         except Rejected as rejected:
@@ -95,9 +94,8 @@ class AnswerWriter:
         """
         problem = self.exercise.problem
         assert problem
-        digest = self._saved(
-            test.answer_file, solve(problem, given, self.context.max_answer_size)[0]
-        )
+        blocks, _ = solve(problem, given, self.context.max_answer_size)
+        digest = self._saved(test.answer_file, blocks)
         if self.keeps_inputs:
             digest += self._saved(test.input_file, [clean_form(problem, given)])
             test = test._replace(digest=digest)
