@@ -6,6 +6,7 @@ import signal
 import sys
 from typing import NoReturn
 
+from pipeline.cli.interrupts import ending_at_ctrl_c
 from pipeline.cli.output import show_error
 from pipeline.errors import PipelineError, exit_status_of, name_in_errors
 from pipeline.messages.foreign import cause_of
@@ -31,9 +32,10 @@ def main() -> NoReturn:
 def _status_of_command() -> int:
     """Run the command and return its exit status. Any error is reported in one line."""
     try:
-        from pipeline.cli.commands import run_command
+        with ending_at_ctrl_c():
+            from pipeline.cli.commands import run_command
 
-        status = run_command(sys.argv[1:])
+            status = run_command(sys.argv[1:])
         with name_in_errors("stdout"):
             sys.stdout.flush()
         return status

@@ -94,6 +94,27 @@ def test_a_closed_pipe_or_ctrl_c_ends_it_quietly(tmp_path, end):
         assert (solving.wait(), solving.stderr.read()) == (141 if end == "pipe" else 130, b"")
 
 
+@pytest.mark.parametrize("method", ["__set_name__", "__del__"])
+def test_ctrl_c_ends_it_even_where_python_wraps_or_drops_the_error(tmp_path, method):
+    problem = f"""import signal, threading
+class Field:
+    def {method}(self, *_):
+        signal.raise_signal(signal.SIGINT)
+class Owner:
+    field = Field()
+del Owner.field
+threading.Event().wait(20)
+"""
+    write_tree(tmp_path, {"problems/slow.py": problem, "slow.in": "1\n"})
+    solving = subprocess.run(
+        [PIPELINE, "solve", "slow.in"],
+        capture_output=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    assert solving.returncode == 130
+    assert b"Exception ignored" not in solving.stderr
+
+
 def test_generate_check_and_audit_agree(tmp_path):
     assert pipeline("generate", "terraforming", "-o", "t", "--seed", 7).stdout == "30 tests in t\n"
     assert pipeline("check", "--strict", "-p", "terraformacao", "t").stdout == "30 of 30 valid\n"

@@ -51,7 +51,7 @@ def serve(options: ReviewOptions, context_for: ContextFor, announce: Callable[[s
     report, mender = ReportDataCache(say), Mender(regrader)
     report.of(folder, context_for(None).workers)
     gc.freeze()  # or each collection would walk the whole class's results again
-    for each in (signal.SIGTERM, signal.SIGHUP):
+    for each in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(each, signal.default_int_handler)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns of every short wait
     with (

@@ -2,6 +2,7 @@
 
 import csv
 import shutil
+import signal
 import socket
 from pathlib import Path
 
@@ -79,6 +80,12 @@ def test_the_worksheet_and_the_gradebook_follow_and_lateness_still_counts(tmp_pa
         assert review.mark("Ana", "ex1", grade="1").status == 200
         assert "grades.csv was edited" in review.wait_for_reports()
     assert Path("o/grades.csv").read_text() == "mine" and review.process.returncode == 2
+
+
+def test_ctrl_c_is_the_usual_end(folder):
+    with Review("o", may_fork=False) as review:
+        review.process.send_signal(signal.SIGINT)
+        assert review.process.wait() == 0
 
 
 def test_no_page_overwrites_what_it_has_not_seen(folder):
