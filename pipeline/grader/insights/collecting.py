@@ -10,7 +10,7 @@ from pipeline.grader.judging.cohort_evaluation import CohortEvaluations, Pairing
 from pipeline.grader.judging.executors import Executor
 from pipeline.grader.judging.insight_results import DoubtfulKey, Mistake
 from pipeline.grader.judging.policy import Policy
-from pipeline.grader.judging.results import Results
+from pipeline.grader.judging.results import Results, submissions_for
 from pipeline.grader.judging.scoring.summary import GradedStudent
 from pipeline.grader.judging.selection.ranking import Selected
 from pipeline.grader.sandbox.program import Program
@@ -40,7 +40,7 @@ def _with_mistakes(
     mistakes: list[Mistake] = []
     doubts: list[DoubtfulKey] = []
     for at, (exercise, suite) in enumerate(zip(exercises, results.problems, strict=True)):
-        own = results.submissions[at :: len(exercises)]
+        own = submissions_for(results, at)
         mistakes += mistakes_in(suite, own)
         if not (exercise.problem and context.catalog.registry.is_built_in(exercise.problem)):
             doubts += doubtful_keys(suite, own)
@@ -78,7 +78,7 @@ def _with_similar(
 
     programs = programs_by_exercise(earlier, exercises, context) if earlier else {}
     found = [
-        find_similar(each, results.submissions[at :: len(exercises)], context, programs.get(each))
+        find_similar(each, submissions_for(results, at), context, programs.get(each))
         for at, each in enumerate(exercises)
     ]
     checks, pairs = [each.check for each in found], [pair for e in found for pair in e.pairs]

@@ -304,3 +304,8 @@ class Results(Stored):
     def weights(self) -> dict[str | None, float]:
         """The weight of each exercise, by its name."""
         return {each.problem: each.weight for each in self.problems}
+
+
+def submissions_for(results: Results, exercise: int) -> list[SubmissionResult]:
+    """Return every student's submission for the exercise that has this index."""
+    return results.submissions[exercise :: len(results.problems)]

@@ -5,7 +5,12 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from pipeline.grader.insights.mistakes import failing_alike, mistake_of
-from pipeline.grader.judging.results import ExerciseSummary, Results, SubmissionResult
+from pipeline.grader.judging.results import (
+    ExerciseSummary,
+    Results,
+    SubmissionResult,
+    submissions_for,
+)
 from pipeline.grader.reports.phrases import VERDICTS, describe_test, tally_of, why_blank
 from pipeline.messages.text import Text, joined
 
@@ -38,9 +43,9 @@ class QueueItem(NamedTuple):
 
 def queue_of(computed: Results, adjusted: Results) -> list[QueueItem]:
     """Return the items by kind, the largest group first. Those that were marked are included."""
-    items, count = [], len(computed.problems)
+    items = []
     for at, suite in enumerate(computed.problems):
-        every = enumerate(computed.submissions[at::count])
+        every = enumerate(submissions_for(computed, at))
         own = {s: each for s, each in every if not computed.students[s].kept_grade}
         doubtful = {e.test for e in computed.doubtful_keys if e.problem == suite.problem}
         items += [*_blanks(at, own), *_rules_and_failures(at, own, suite, doubtful)]
