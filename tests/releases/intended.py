@@ -137,6 +137,10 @@ _CORRECTED = {
         ("usage_of_tests", "no_inputs.stderr[*Expected: pairs such as*]"),
         ("usage_of_tests", "no_keys.stderr[*Expected: pairs such as*]"),
     ],
+    "The hint at an unknown name left out the teacher's folders of exercises.": [
+        ("problems_with_a_broken_folder", "an_empty_one.stderr"),
+        ("drop_inputs_and_answers", "first.outbox[enunciado.json].is.diagnostics[0].message"),
+    ],
 }
 INTENDED = [
     Intended(scenario, path, reason)
