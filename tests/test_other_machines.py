@@ -12,7 +12,9 @@ from tests.support.lab import PROBLEMS, SUM
 
 # The standard library and click have chosen their ways by the time that these are removed.
 LIKE_WINDOWS = """
-import multiprocessing.connection, os, signal, subprocess, sys, tempfile, shutil, click
+import os
+os.supports_dir_fd.clear()  # so shutil removes folders as it does on Windows
+import multiprocessing.connection, signal, subprocess, sys, tempfile, shutil, click
 sys.platform, linux = "win32", sys.platform
 import pipeline.machine
 sys.platform = linux
