@@ -25,9 +25,11 @@ class Journal:
     def append(self, line: str) -> None:
         """Append a whole line or nothing. The file is opened each time, as people delete logs."""
         data = line.encode() + b"\n"
-        descriptor = os.open(self._path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o666)
+        descriptor = os.open(self._path, os.O_RDWR | os.O_APPEND | os.O_CREAT, 0o666)
         try:
             with name_in_errors(self._path):
+                if _ends_within_a_line(descriptor):
+                    data = b"\n" + data
                 written = os.write(descriptor, data)
             end = os.lseek(descriptor, 0, os.SEEK_CUR)
             if written < len(data):
@@ -45,10 +47,16 @@ class Journal:
                 os.rename(newer, older)
 
 
+def _ends_within_a_line(descriptor: int) -> bool:
+    """Return whether the last line is half-written, as a kill or a power cut may leave it."""
+    size = os.fstat(descriptor).st_size
+    return size > 0 and os.pread(descriptor, 1, size - 1) != b"\n"
+
+
 def recent_events(outbox: str) -> Iterator[dict[str, Any]]:
     """Yield the events of the last two log files, oldest first."""
     for path in (f"{outbox}/{LOG}.1", f"{outbox}/{LOG}"):
         with suppress(FileNotFoundError), open(path, "rb") as file:
             for line in file:
-                with suppress(ValueError):  # a line that a power cut left half-written
+                with suppress(ValueError):  # a half-written line
                     yield json.loads(line)

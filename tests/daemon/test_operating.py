@@ -79,6 +79,16 @@ def test_the_log_rotates(site):
     assert all(1000 <= log.stat().st_size < 1400 for log in logs)
 
 
+def test_a_line_that_a_kill_cut_short_spoils_no_other(site):
+    fragment = '{"id": "20260101-120000-0a1b2c3d-4e5f60718293", "input": "lot'
+    write_tree(site.outbox, {"pipeline.jsonl": fragment})
+    site.drop("loteria.in")
+    pipeline("run")
+    first, *later = (site.outbox / "pipeline.jsonl").read_text().splitlines()
+    assert first == fragment
+    assert [json.loads(line)["event"] for line in later] == ["started", "job", "stopped"]
+
+
 def test_the_archive_is_pruned_only_when_asked(site):
     write_tree(site.outbox, {"_archive/2001-02-03/x/a.in": "", "_archive/notes/a": ""})
     site.drop("loteria.in")
