@@ -2,7 +2,9 @@
 
 import json
 import os
+from contextlib import suppress
 from hashlib import sha256
+from itertools import takewhile
 from pathlib import Path
 
 from tests.support.command import LOTERIA, LOTERIA_ANSWER
@@ -34,6 +36,8 @@ class Traffic(Site):
         write_problems(self)
         self.dropped = []
         self.rounds = 0
+        self._finished = 0  # drops that the log has an outcome for
+        self._bytes_read = 0  # of the log
 
     def start(self, *flags, **options):
         return super().start(*flags, log_size="1GiB", **options)  # the check reads one log
@@ -48,9 +52,16 @@ class Traffic(Site):
                 self.dropped.append(content)
 
     def backlog(self):
-        log = self.outbox / "pipeline.jsonl"
-        text = log.read_text() if log.exists() else ""
-        return len(self.dropped) - text.count('"job"') + text.count(".zip/")
+        """The number of drops with no outcome yet. Only the log's new lines are read."""
+        with suppress(FileNotFoundError), open(self.outbox / "pipeline.jsonl", "rb") as log:
+            log.seek(self._bytes_read)
+            lines = list(takewhile(lambda line: line.endswith(b"\n"), log))
+            self._bytes_read += sum(map(len, lines))
+            self._finished += len([job for job in _jobs_in(lines) if not is_of_a_member(job)])
+        return len(self.dropped) - self._finished
+
+    def jobs(self):
+        return _jobs_in((self.outbox / "pipeline.jsonl").read_bytes().splitlines())
 
     def outcomes(self):
         """By the kind of drop: every different outcome that one of that kind had."""
@@ -68,6 +79,14 @@ class Traffic(Site):
         self.assert_one_outcome_each(self.dropped)
         for name, outcomes in self.outcomes().items():
             assert outcomes == quiet[name], (name, outcomes - quiet[name])
+
+
+def _jobs_in(lines):
+    events = []
+    for line in lines:
+        with suppress(ValueError):  # a kill may leave a line half-written
+            events.append(json.loads(line))
+    return [event for event in events if event["event"] == "job"]
 
 
 def _result_of(record: Path):
