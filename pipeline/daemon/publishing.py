@@ -37,11 +37,7 @@ class Publisher:
         """
         while self._planned:
             batch, plan = self._planned[0]
-            logged: set[Any] = set()
-            if batch in self._may_be_logged:
-                logged = {
-                    event.get("id") for each in self._outboxes for event in recent_events(each)
-                }
+            logged = self._logged_jobs() if batch in self._may_be_logged else set()
             self._may_be_logged.add(batch)
             carry_out(batch, plan)
             for summary in plan.summaries:
@@ -52,6 +48,11 @@ class Publisher:
             batch.remove_published()
             self._may_be_logged.remove(batch)
             yield self._planned.popleft()
+
+    def _logged_jobs(self) -> set[str]:
+        """Return the ids of the jobs whose outcome is in a log. Other events may name a job too."""
+        events = (event for outbox in self._outboxes for event in recent_events(outbox))
+        return {event["id"] for event in events if event.get("event") == JOB_EVENT}
 
     def _log_method_for(self, event: dict[str, Any]) -> Callable[..., object]:
         counts = tally(event)
