@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import psutil
 
-from tests.soak.traffic import Traffic
+from tests.soak.traffic import Traffic, TrafficWithKills
 from tests.support.command import wait_for
 
 FLAGS = ("--run-programs", "--settle", 0.1)
@@ -36,7 +36,7 @@ def quiet_outcomes(root):
 
 def survive(root, count, quiet):
     chance, kills, before = random.Random(1), 0, temporary_folders()
-    with Traffic(root) as site:
+    with TrafficWithKills(root) as site:
         while kills < count:
             is_up = chance.random() < 0.9  # or else it is killed while it starts
             daemon = site.start(*FLAGS, wait=is_up)

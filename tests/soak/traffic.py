@@ -60,9 +60,6 @@ class Traffic(Site):
             self._finished += len([job for job in _jobs_in(lines) if not is_of_a_member(job)])
         return len(self.dropped) - self._finished
 
-    def jobs(self):
-        return _jobs_in((self.outbox / "pipeline.jsonl").read_bytes().splitlines())
-
     def outcomes(self):
         """By the kind of drop: every different outcome that one of that kind had."""
         found = {name: set() for name in MIX}
@@ -79,6 +76,13 @@ class Traffic(Site):
         self.assert_one_outcome_each(self.dropped)
         for name, outcomes in self.outcomes().items():
             assert outcomes == quiet[name], (name, outcomes - quiet[name])
+
+
+class TrafficWithKills(Traffic):
+    """Only where the daemon is killed may the log hold a half-written line."""
+
+    def jobs(self):
+        return _jobs_in((self.outbox / "pipeline.jsonl").read_bytes().splitlines())
 
 
 def _jobs_in(lines):
