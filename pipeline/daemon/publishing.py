@@ -50,8 +50,9 @@ class Publisher:
             yield self._planned.popleft()
 
     def _logged_jobs(self) -> set[str]:
-        """Return the ids of the jobs whose outcome is in a log. Other events may name a job too."""
+        """Return the ids of the jobs that have a `job` event in the outboxes' recent logs."""
         events = (event for outbox in self._outboxes for event in recent_events(outbox))
+        # A `long job` event has the job's id too, but is not its outcome.
         return {event["id"] for event in events if event.get("event") == JOB_EVENT}
 
     def _log_method_for(self, event: dict[str, Any]) -> Callable[..., object]:

@@ -48,7 +48,7 @@ class Journal:
 
 
 def _ends_within_a_line(descriptor: int) -> bool:
-    """Return whether the last line is half-written, as a kill or a power cut may leave it."""
+    """Return whether the open log file lacks its last newline, as it may after a kill."""
     size = os.fstat(descriptor).st_size
     return size > 0 and os.pread(descriptor, 1, size - 1) != b"\n"
 
